@@ -1,0 +1,127 @@
+# `make` builds both programs; `make run` also installs what is missing and starts a ride.
+# `make test`, `make test-full` and `make lint` are the checks. docs/developing.md has the rest.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PYTHON ?= /usr/bin/python3
+JOBS := $(shell nproc)
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+
+COMMON_LIBS := jansson expat libprotobuf-c
+SERVER_LIBS := $(COMMON_LIBS) libuv libwebsockets openssl sqlite3 libargon2
+CLIENT_LIBS := $(COMMON_LIBS) libwebsockets openssl inih sdl2 SDL2_ttf SDL2_image epoxy cglm fontconfig
+ALL_LIBS := $(SERVER_LIBS) $(CLIENT_LIBS) cmocka
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+	-Wundef -Wpointer-arith -Wno-missing-field-initializers $(FATAL)
+# Contraction would fuse multiplies and adds on some processors only, and change race results.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -I. -isystem $(BUILD)/generated \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(sort $(SERVER_LIBS) $(CLIENT_LIBS)) 2>/dev/null))
+HARDENING ?= -fstack-protector-strong -D_FORTIFY_SOURCE=2
+SANITIZERS := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer
+link = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -Wl,--as-needed $(shell pkg-config --libs $(1)) -lm
+
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
+PROTO := $(BUILD)/generated/proto/paceline.pb-c
+MIGRATIONS := $(BUILD)/generated/migrations.inc
+COMMON := $(call objects,$(wildcard common/*/*.c proto/*.c) $(PROTO).c)
+SERVER := $(call objects,$(filter-out %/main.c,$(wildcard server/*/*.c)))
+CLIENT := $(call objects,$(filter-out %/main.c,$(wildcard client/*/*.c)))
+SUPPORT := $(call objects,$(wildcard tests/support/*.c))
+PROGRAMS := $(if $(wildcard server/cli/main.c),$(BUILD)/paceline-server) $(if $(wildcard client/cli/main.c),$(BUILD)/paceline)
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c tests/*/*.c)
+HEADERS := $(wildcard common/*/*.h proto/*.h server/*/*.h client/*/*.h tests/*/*.h)
+
+.PHONY: all programs run test test-full check lint tidy format bench clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all:
+	@deploy/install-packages --check build
+	@$(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) programs
+
+programs: $(PROGRAMS)
+
+run:
+	@deploy/install-packages build
+	@$(MAKE) -s all
+	@deploy/first-ride $(BUILD)/paceline
+
+test:
+	@deploy/install-packages build test
+	@$(MAKE) -s -j$(JOBS) programs $(UNIT_TESTS)
+	@$(MAKE) -s check
+
+test-full:
+	@deploy/install-packages build test
+	@$(MAKE) -s -j$(JOBS) BUILD=build/sanitized CFLAGS='$(SANITIZERS)' HARDENING= programs \
+		$(UNIT_TESTS:$(BUILD)/%=build/sanitized/%)
+	@LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0:exitcode=99 \
+		ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
+		$(MAKE) -s BUILD=build/sanitized check
+
+# Runs what is already built.
+check:
+	@failed=0; for test in $(UNIT_TESTS); do $$test || failed=1; done; exit $$failed
+	@PACELINE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/e2e
+
+lint:
+	@deploy/install-packages build test lint
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+	$(PYTHON) -B tests/lint/folder_rule.py
+	$(PYTHON) -m flake8 tests
+	shellcheck .ci/run deploy/install-packages deploy/first-ride
+	@$(MAKE) -s -j$(JOBS) -k BUILD=build/lint FATAL=-Werror tidy
+
+tidy: $(patsubst %.c,$(BUILD)/objects/%.tidy,$(SOURCES))
+
+format:
+	clang-format -i $(SOURCES) $(HEADERS)
+
+bench: all
+	@$(MAKE) -s -j$(JOBS) $(BENCHMARKS)
+	@for benchmark in $(BENCHMARKS); do $$benchmark || exit 1; done
+
+clean:
+	rm -rf build
+
+$(BUILD)/paceline-server: $(call objects,server/cli/main.c) $(BUILD)/server.a $(BUILD)/common.a
+	$(call link,$(SERVER_LIBS))
+
+$(BUILD)/paceline: $(call objects,client/cli/main.c) $(BUILD)/client.a $(BUILD)/common.a
+	$(call link,$(CLIENT_LIBS))
+
+$(BUILD)/tests/%: $(BUILD)/objects/tests/%.o $(addprefix $(BUILD)/,support.a server.a client.a common.a)
+	@mkdir -p $(@D)
+	$(call link,$(ALL_LIBS))
+
+$(BUILD)/common.a: $(COMMON)
+$(BUILD)/server.a: $(SERVER)
+$(BUILD)/client.a: $(CLIENT)
+$(BUILD)/support.a: $(SUPPORT)
+$(BUILD)/%.a:
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/objects/%.o: %.c | $(PROTO).h $(MIGRATIONS)
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(HARDENING) $(WARNINGS) $(CFLAGS) -MD -MP -c -o $@ $<
+
+# The object stands for the file and its headers, and proves that gcc has no warning either.
+$(BUILD)/objects/%.tidy: $(BUILD)/objects/%.o .clang-tidy
+	@clang-tidy --quiet $*.c -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+$(PROTO).c $(PROTO).h &: proto/paceline.proto
+	@mkdir -p $(BUILD)/generated
+	protoc-c --c_out=$(BUILD)/generated $<
+
+# Each migration becomes one C string, in the order of its number.
+$(MIGRATIONS): $(sort $(wildcard migrations/*.sql))
+	@mkdir -p $(@D)
+	for file in $^; do sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $$file; echo ,; done >$@
+
+-include $(patsubst %.o,%.d,$(call objects,$(SOURCES)))

@@ -1,0 +1,23 @@
+/* Whole files and folders. Errors name the path. */
+#pragma once
+
+#include "common/base/bytes.h"
+#include "common/base/error.h"
+
+#include <sys/types.h>
+
+enum { PATH_SIZE = 4096 };
+
+bool file_exists(const char *path);
+/* Fills an empty `out`, with a terminator after its last byte. Free it after success only. */
+bool file_read(const char *path, size_t limit_bytes, Buffer *out, Error *err);
+/* Writes beside the file, syncs and renames, so that a crash leaves the old or the new. */
+bool file_replace(const char *path, const void *data, size_t size, mode_t mode, Error *err);
+/* Repeats write() until all is out. On failure errno says why. */
+bool file_write_all(int descriptor, const void *data, size_t size);
+/* Makes a folder and its missing parents, readable by the owner alone. */
+bool folder_make(const char *path, Error *err);
+bool path_join(char out[PATH_SIZE], const char *folder, const char *name, Error *err);
+/* Paceline's own folder under XDG_DATA_HOME or XDG_CONFIG_HOME. It may not exist yet. */
+bool path_data_home(char out[PATH_SIZE], Error *err);
+bool path_config_home(char out[PATH_SIZE], Error *err);

@@ -1,0 +1,67 @@
+/* Command lines described as data, so that parsing, range checks and --help cannot disagree. */
+#pragma once
+
+#include "common/base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, OPTION_LIST_MAX = 8 };
+
+typedef struct {
+    const char *items[OPTION_LIST_MAX];
+    int count;
+} OptionList;
+
+/* Set exactly one of the targets. It keeps its value when the option is absent. */
+typedef struct Option {
+    const char *name;  /* "--laps", or "COURSE" for a positional argument */
+    const char *value; /* "N": what --help calls the value */
+    const char *help;
+    bool required;
+
+    bool *flag;
+    const char **text;
+    OptionList *list; /* may be repeated */
+    int *integer;     /* within min and max */
+    double *number;   /* within min and max */
+    uint64_t *seed;
+    int *choice; /* an index into `choices` */
+
+    double min, max;
+    const char *const *choices; /* ends with NULL */
+} Option;
+
+typedef struct {
+    const char *command; /* "paceline-server user add" */
+    const char *summary;
+    const char *example;
+    const Option *options; /* ends with {0} */
+} Usage;
+
+/* `argv` starts after the command's name. False means stop with *exit_code: the help or the
+ * mistake has been printed. */
+bool options_parse(const Usage *usage, int argc, char **argv, int *exit_code);
+/* Prints a mistake that only the command can see, and returns EXIT_USAGE. */
+int options_mistake(const Usage *usage, const char *format, ...) PRINTF_LIKE(2, 3);
+
+typedef struct {
+    const char *name; /* one or two words */
+    const char *summary;
+    int (*run)(int argc, char **argv);
+} Command;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *example;
+    const Command *commands; /* ends with {0} */
+} Program;
+
+/* Runs the command that main's arguments name; answers --help and --version itself. */
+int program_run(const Program *program, int argc, char **argv);
+
+enum { PASSWORD_SIZE = 257 };
+
+/* From PACELINE_PASSWORD, or else asked at the terminal without echo (twice if `confirm`). */
+bool password_read(char out[PASSWORD_SIZE], const char *user, bool confirm, Error *err);

@@ -1,0 +1,3 @@
+#pragma once
+
+#define PACELINE_VERSION "0.1.0"

@@ -1,0 +1,31 @@
+/* One row of a race's results, and the one way that every command prints it. */
+#pragma once
+
+#include "common/event/rules.h"
+
+#include <jansson.h>
+
+/* These values are on the wire and in race logs. */
+typedef enum { RESULT_FINISHED = 1, RESULT_DNF, RESULT_DNS, RESULT_DSQ } ResultStatus;
+
+typedef struct {
+    RiderNumber rider; /* 0 for an entrant who never came to the pen */
+    int position;      /* 0 unless finished */
+    char name[NAME_SIZE];
+    bool bot;
+    ResultStatus status;
+    double time_s; /* from the gun to the line; 0 unless finished */
+    double distance_m, avg_speed_kmh, max_speed_kmh;
+    double avg_power_w;
+    bool power_known;  /* false for other people's watts */
+    bool from_trainer; /* false for keyboard, fixed watts and replayed files */
+} Result;
+
+const char *result_status_name(ResultStatus status); /* "finished", "dnf", "dns", "dsq" */
+/* Finishers by position, then the rest by status and by how far they got. */
+void results_sort(Result *results, int count);
+json_t *result_to_json(const Result *result);
+json_t *results_to_json(const Result *results, int count); /* an array */
+/* Marks the row of `you`, unless that is 0. */
+void results_print_table(const Result *results, int count, RiderNumber you);
+void results_print_csv(const Result *results, int count);

@@ -1,0 +1,25 @@
+#include "common/event/rules.h"
+
+#include "common/base/maths.h"
+
+bool weather_check(const Weather *weather, Error *err)
+{
+    /* Written so that NaN fails each test. */
+    if (!(weather->temperature_c >= TEMPERATURE_MIN_C &&
+          weather->temperature_c <= TEMPERATURE_MAX_C))
+        return error_set(err, ERR_RANGE, "temperature must be from %d to %d °C", TEMPERATURE_MIN_C,
+                         TEMPERATURE_MAX_C);
+    if (!(weather->humidity_pct >= 0 && weather->humidity_pct <= 100))
+        return error_set(err, ERR_RANGE, "humidity must be from 0 to 100%%");
+    if (!(weather->wind_mps >= 0 && weather->wind_mps <= WIND_MAX_MPS))
+        return error_set(err, ERR_RANGE, "wind must be from 0 to %d m/s", WIND_MAX_MPS);
+    if (!(weather->wind_from_deg >= 0 && weather->wind_from_deg <= 360))
+        return error_set(err, ERR_RANGE, "wind direction must be from 0 to 360 degrees");
+    return true;
+}
+
+double level_threshold_wkg(int level)
+{
+    static const double threshold_wkg[LEVEL_MAX] = {1.8, 2.5, 3.2, 4.0, 5.0};
+    return threshold_wkg[clamp_int(level, LEVEL_MIN, LEVEL_MAX) - LEVEL_MIN];
+}

@@ -1,0 +1,60 @@
+/* What server and client both say about a race: its set-up, its limits and a rider's state. */
+#pragma once
+
+#include "common/base/error.h"
+
+#include <stdint.h>
+
+enum {
+    TICK_HZ = 60,
+    LAPS_MAX = 1000,
+    BOTS_MAX = 10000,       /* in `simulate`; a server allows HOSTED_BOTS_MAX */
+    HOSTED_BOTS_MAX = 500,
+    RACE_RIDERS_MAX = 12000,
+    RACE_DISTANCE_MAX_M = 2000000,
+    LEVEL_MIN = 1,
+    LEVEL_MAX = 5,
+    LEVEL_DEFAULT = 3,
+    TIME_SCALE_MAX = 1000,
+    NAME_LENGTH_MAX = 40, /* a rider's name, in code points */
+    NAME_SIZE = 4 * NAME_LENGTH_MAX + 1,
+};
+
+/* 1, 2, 3... in the order of joining a race; 0 is nobody. */
+typedef uint16_t RiderNumber;
+
+typedef enum { PHASE_PEN, PHASE_RACING, PHASE_PAUSED, PHASE_OVER } RacePhase;
+
+/* These values are on the wire and in race logs. */
+enum {
+    RIDER_BRAKING = 1 << 0,
+    RIDER_SPRINTING = 1 << 1, /* out of the saddle */
+    RIDER_FINISHED = 1 << 2,  /* rolling out past the line */
+    RIDER_LINK_LOST = 1 << 3,
+    RIDER_OFF_ROAD = 1 << 4, /* stopped at the roadside, and not solid */
+    RIDER_OUT = 1 << 5,      /* left, or was taken out: draw nothing */
+};
+
+typedef struct {
+    double temperature_c, humidity_pct;
+    double wind_mps, wind_from_deg; /* a compass bearing: 0 blows from the north */
+} Weather;
+
+#define WEATHER_DEFAULT ((Weather){.temperature_c = 20, .humidity_pct = 50})
+
+enum { TEMPERATURE_MIN_C = -20, TEMPERATURE_MAX_C = 50, WIND_MAX_MPS = 25 };
+
+/* Rows for an Option table. */
+#define WEATHER_OPTIONS(weather)                                                                   \
+    {"--temperature", "C", "air temperature (default 20)", .number = &(weather).temperature_c,     \
+     .min = TEMPERATURE_MIN_C, .max = TEMPERATURE_MAX_C},                                          \
+    {"--humidity", "PERCENT", "relative humidity (default 50)",                                    \
+     .number = &(weather).humidity_pct, .max = 100},                                               \
+    {"--wind", "M_PER_S", "wind speed (default 0)", .number = &(weather).wind_mps,                 \
+     .max = WIND_MAX_MPS},                                                                         \
+    {"--wind-from", "DEGREES", "where the wind comes from (default 0, north)",                     \
+     .number = &(weather).wind_from_deg, .max = 360}
+
+bool weather_check(const Weather *weather, Error *err);
+/* The threshold power of an average bot at a level. */
+double level_threshold_wkg(int level);

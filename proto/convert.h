@@ -1,0 +1,36 @@
+/* Between wire messages and the plain structs of `common`. Whatever comes from the wire is
+ * checked and its text cleaned on the way in. */
+#pragma once
+
+#include "common/athlete/body.h"
+#include "common/base/arena.h"
+#include "common/course/course.h"
+#include "common/event/result.h"
+#include "proto/paceline.pb-c.h"
+
+enum {
+    PROTOCOL_VERSION = 1,
+    REQUEST_MAX_BYTES = 4096,            /* until logged in */
+    MESSAGE_MAX_BYTES = 16 * 1024 * 1024, /* room for the longest course */
+    LINK_SILENCE_MS = 1500,
+};
+
+/* An initialised message that lives as long as the arena: WIRE_NEW(arena, wire__rider). */
+#define WIRE_NEW(arena, prefix) wire_new(arena, &prefix##__descriptor)
+void *wire_new(Arena *arena, const ProtobufCMessageDescriptor *descriptor);
+/* Appends any message to `out`. */
+void wire_pack(const ProtobufCMessage *message, Buffer *out);
+
+Wire__Course *wire_from_course(Arena *arena, const Course *course);
+Course *wire_to_course(const Wire__Course *message, Error *err);
+Wire__Result *wire_from_result(Arena *arena, const Result *result);
+Result wire_to_result(const Wire__Result *message);
+/* Release with free(). */
+Result *wire_to_results(const Wire__Results *message, int *count);
+Wire__Weather *wire_from_weather(Arena *arena, const Weather *weather);
+Weather wire_to_weather(const Wire__Weather *message); /* NULL gives the default */
+Wire__Body *wire_from_body(Arena *arena, const Body *body);
+/* Absent values come from `fallback`; `message` may be NULL. */
+Body wire_to_body(const Wire__Body *message, Body fallback);
+Wire__Failure *wire_from_error(Arena *arena, const Error *err);
+bool wire_to_error(const Wire__Failure *message, Error *err); /* returns false */

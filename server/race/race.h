@@ -1,0 +1,108 @@
+/* One race, advanced in fixed ticks. It reads no clock, does no I/O and allocates nothing after
+ * race_create, so the same options and inputs always give the same bytes; replays depend on that.
+ *
+ * A race begins in the pen, where riders join and stand on the grid, and runs from the gun until
+ * everyone has an outcome. It always ends: at the cut-off, or when a rider has stood still for
+ * RACE_IDLE_LIMIT_S, that rider is out (DNS if they never pedalled, otherwise DNF). */
+#pragma once
+
+#include "common/athlete/body.h"
+#include "common/course/course.h"
+#include "common/event/result.h"
+#include "common/event/rules.h"
+
+/* Goes up whenever the same inputs would give another result; a golden hash enforces it. */
+enum { RULES_VERSION = 1, RACE_IDLE_LIMIT_S = 600 };
+
+typedef struct Race Race;
+
+/* The weather as physics needs it. libm made these, so the log stores them. */
+typedef struct {
+    double density_kgm3;
+    double wind_east_mps, wind_north_mps; /* where it blows to */
+} RaceAir;
+
+typedef struct {
+    const Course *course; /* borrowed; must outlive the race */
+    uint64_t seed;
+    int laps;     /* 0 selects the course's usual laps */
+    int capacity; /* the most riders that can ever join, bots included */
+    RaceAir air;
+    double cutoff_s; /* from the gun; 0 selects race_default_cutoff_s */
+} RaceOptions;
+
+typedef struct {
+    bool bot;
+    double mass_kg, bike_mass_kg, drag_area_m2, ftp_w;
+} Entrant;
+
+/* These values are in race logs. */
+typedef enum {
+    INPUT_JOIN = 1, /* in the pen only; `rider` must be one more than the last to join */
+    INPUT_POWER,    /* holds until the next; also ends a lost link */
+    INPUT_NUDGE,
+    INPUT_LEAVE,     /* in the pen, the rider may come back with INPUT_LINK_BACK; later, a DNF */
+    INPUT_LINK_LOST, /* the rider coasts */
+    INPUT_LINK_BACK,
+    INPUT_GUN,
+    INPUT_PAUSE,
+    INPUT_RESUME,
+} RaceInputKind;
+
+typedef struct {
+    RaceInputKind kind;
+    RiderNumber rider;
+    union {
+        Entrant entrant;
+        struct {
+            uint16_t power_w;
+            uint8_t cadence_rpm;
+            bool from_trainer;
+        } pedalling;
+        int nudge; /* -1 asks for the next line to the left, 1 to the right */
+    };
+} RaceInput;
+
+/* A rider as the outside sees them. */
+typedef struct {
+    double distance_m; /* of the front wheel, from the start line over all laps; negative behind */
+    float offset_m, speed_mps;
+    float power_w, power_wkg, cadence_rpm;
+    float drag_factor;  /* 1 with no shelter */
+    float headwind_mps; /* negative from behind */
+    float spare_w;      /* what holding a wheel leaves unused */
+    float reserve;      /* the share left of the work that can be done above threshold */
+    uint16_t position;  /* 1 leads; 0 when out */
+    uint8_t flags;      /* RIDER_* */
+    bool bot;
+} RiderView;
+
+RaceAir race_air(const Weather *weather, const Course *course);
+/* Generous enough for a beginner: it exists so that a race ends, not to sort riders. */
+double race_default_cutoff_s(const Course *course, int laps);
+Entrant race_person(const Body *body, const Course *course);
+/* Bot number `index` (from 0) of a field around this threshold, and its name. Both depend on
+ * the arguments alone, and no two names in a field are the same. */
+Entrant race_bot(uint64_t seed, int index, double threshold_wkg, const Course *course);
+void race_bot_name(uint64_t seed, int index, char name[NAME_SIZE]);
+
+Race *race_create(const RaceOptions *options, Error *err); /* NULL on failure */
+void race_destroy(Race *race);
+/* The only way in. False when it changed nothing, and then it need not be logged. Any values
+ * are safe to pass. */
+bool race_apply(Race *race, const RaceInput *input);
+/* One tick. Nothing moves in the pen, while paused or once the race is over. */
+void race_step(Race *race);
+
+/* With laps and cut-off resolved. */
+const RaceOptions *race_options(const Race *race);
+RacePhase race_phase(const Race *race);
+/* Ticks ridden since the gun; race time is this over TICK_HZ. */
+uint32_t race_tick(const Race *race);
+int race_rider_count(const Race *race);
+RiderView race_rider(const Race *race, RiderNumber rider);
+/* People who have no outcome yet. */
+int race_people_racing(const Race *race);
+/* Outcomes in the order they were decided, which never change; names are left empty. */
+int race_outcome_count(const Race *race);
+Result race_outcome(const Race *race, int index);

@@ -1,0 +1,33 @@
+/* The race log as bytes: a header, then checksummed records. Inputs re-run the race under the
+ * same rules; positions let any later version still show it. No I/O happens here. */
+#pragma once
+
+#include "server/race/race.h"
+
+void race_log_write_header(Buffer *out, const Race *race);
+/* Call for every input that race_apply accepted, straight after it. */
+void race_log_write_input(Buffer *out, const Race *race, const RaceInput *input);
+/* Call after every race_step that moved race_tick on. Writes what is due: positions each second,
+ * a checkpoint each minute. */
+void race_log_write_tick(Buffer *out, const Race *race);
+/* Call once for each outcome, in order. */
+void race_log_write_outcome(Buffer *out, const Race *race, int index);
+/* Call once, when the race is over. */
+void race_log_write_end(Buffer *out, const Race *race);
+
+typedef enum {
+    REPLAY_VERIFIED,
+    REPLAY_MISMATCH,
+    REPLAY_OTHER_RULES,
+    REPLAY_INCOMPLETE, /* cut short or damaged, and right as far as it goes */
+} ReplayStatus;
+
+typedef struct {
+    ReplayStatus status;
+    char reason[ERROR_MESSAGE_SIZE]; /* empty when verified */
+} ReplayVerdict;
+
+const char *replay_status_name(ReplayStatus status);
+/* Re-runs the log from its inputs and compares every outcome, exactly, with the log's own and
+ * with `results`, in any order. Rows with rider 0 never raced, and must be DNS. */
+ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *results, int count);
