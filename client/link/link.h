@@ -1,0 +1,118 @@
+/* A client's session with one server. Nothing here blocks but link_request_wait and link_destroy,
+ * so a window can poll every frame, and any thread may call.
+ *
+ * Once a link has been up, it mends itself: it reconnects, logs in again by token and re-enters
+ * its race. A first attempt that fails is final, so that a wrong address is said at once. */
+#pragma once
+
+#include "common/athlete/body.h"
+#include "common/course/course.h"
+#include "common/event/result.h"
+#include "proto/address.h"
+
+enum { LINK_TOKEN_SIZE = 257, LINK_PROFILE_POINTS_MAX = 256, LINK_LABEL_SIZE = 64 };
+
+typedef struct Link Link;
+
+typedef enum {
+    LINK_CONNECTING,
+    LINK_UP,
+    LINK_RECONNECTING,
+    LINK_FAILED, /* for good: destroy it and make another */
+} LinkState;
+
+typedef enum { SIGN_UP_CLOSED, SIGN_UP_BY_INVITE, SIGN_UP_OPEN } SignUpRule;
+
+typedef struct {
+    LinkState state;
+    Error error; /* why it is reconnecting or has failed */
+    bool is_private;
+    ServerAddress address;
+    SignUpRule sign_up; /* known once it is up */
+    double time_scale;
+    bool logged_in; /* the rest is set only then */
+    char name[NAME_SIZE];
+    char token[LINK_TOKEN_SIZE];
+    Body body;
+} LinkStatus;
+
+/* Neither gives NULL: a failure shows in the status, and in every request. */
+Link *link_connect(const ServerAddress *address);
+/* Starts a server of our own, which ends with the link, and logs in to it. */
+Link *link_start_private(double time_scale);
+/* Destroy its requests and its ride first. */
+void link_destroy(Link *link);
+LinkStatus link_status(Link *link);
+
+/* ---- Requests ----
+ * They may be made at any time, and go out in order once the link is up. Each ends within half a
+ * minute. Destroying one that is pending only drops its answer. */
+
+typedef struct LinkRequest LinkRequest;
+typedef enum { REQUEST_PENDING, REQUEST_DONE, REQUEST_FAILED } LinkRequestState;
+
+/* client/ride/login.h keeps the token that these three bring. Signing up sends the invite code
+ * of the link's address; a 0 in `body` takes the server's default. */
+LinkRequest *link_sign_up(Link *link, const char *name, const char *password, const Body *body);
+LinkRequest *link_log_in(Link *link, const char *name, const char *password);
+LinkRequest *link_resume(Link *link, const char *token);
+LinkRequest *link_log_out(Link *link);
+LinkRequest *link_set_body(Link *link, const Body *body);
+LinkRequest *link_list_logins(Link *link);
+LinkRequest *link_list_courses(Link *link);
+LinkRequest *link_list_events(Link *link);
+LinkRequest *link_get_course(Link *link, const char *name);
+LinkRequest *link_get_results(Link *link, uint32_t event_id);
+LinkRequest *link_withdraw(Link *link, uint32_t event_id);
+
+/* Sets `err`, which may be NULL, when the request has failed. */
+LinkRequestState link_request_poll(LinkRequest *request, Error *err);
+bool link_request_wait(LinkRequest *request, Error *err);
+void link_request_destroy(LinkRequest *request);
+
+typedef struct {
+    int64_t time_unix_ms;
+    char address[LINK_LABEL_SIZE];
+    char outcome[LINK_LABEL_SIZE]; /* "signed up", "logged in", "wrong password", "logged out" */
+} ListedLogin;
+
+typedef struct {
+    char name[COURSE_NAME_SIZE];
+    double length_m, ascent_m; /* one lap */
+    bool loop, built_in;
+    int usual_laps;
+    float profile_m[LINK_PROFILE_POINTS_MAX]; /* heights at even steps along one lap */
+    int profile_count;
+} ListedCourse;
+
+typedef enum { LISTED_SCHEDULED, LISTED_RACING, LISTED_FINISHED, LISTED_ABANDONED } ListedState;
+
+typedef struct {
+    uint32_t id; /* 0 for training */
+    char name[COURSE_NAME_SIZE], course[COURSE_NAME_SIZE];
+    ListedState state;
+    int64_t start_unix_ms;
+    int64_t start_monotonic_ms; /* count down to this one: it holds if our own clock is wrong */
+    int laps, bots, level;
+    Weather weather;
+    double distance_m, ascent_m; /* the whole race */
+    int entrants;                /* people */
+    bool entered;
+} ListedEvent;
+
+/* Only the part that was asked for is set. All text has been cleaned. */
+typedef struct {
+    ListedLogin *logins; /* newest first */
+    int login_count;
+    ListedCourse *courses;
+    int course_count;
+    ListedEvent *events; /* to come or under way by start, then past ones */
+    int event_count;
+    Course *course;
+    ListedEvent event; /* the one that `results` belong to */
+    Result *results;
+    int result_count;
+} LinkAnswer;
+
+/* Empty until the request is done. It lives as long as the request. */
+const LinkAnswer *link_request_answer(LinkRequest *request);

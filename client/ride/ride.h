@@ -1,0 +1,105 @@
+/* One ride with no window. A thread of its own sends the sensors' readings to the server and the
+ * road to the trainer, and records the ride, so nothing waits for a frame.
+ *
+ * client/cli reaches the window through client/ui/app.h, in three ways: the window from its first
+ * screen (with an invite link or none); a window on a ride that client/cli has already started;
+ * and a screenshot of such a ride. In the last two, client/cli owns the link, the sensors and the
+ * ride, and afterwards calls ride_leave if need be, and prints the results. */
+#pragma once
+
+#include "client/link/field.h"
+#include "client/link/link.h"
+#include "common/base/file.h"
+
+typedef struct Ride Ride;
+typedef struct Sensors Sensors;
+
+typedef struct {
+    const char *course; /* a name that the server lists, or the path of a route file */
+    int laps;           /* 0: the course's usual laps */
+    int bots;
+    int level;
+    uint64_t seed; /* 0: the server picks one */
+    Weather weather;
+    Body body; /* a 0 keeps the account's value */
+} Training;
+
+typedef struct {
+    Link *link;               /* logged in, or about to be; one ride at a time */
+    Sensors *sensors;         /* both are borrowed, and must outlive the ride */
+    const Training *training; /* or NULL, to enter... */
+    uint32_t event_id;        /* ...this event, or go back to it after a crash */
+    const char *fit_path;     /* NULL: a new file among the stored rides */
+} RideOptions;
+
+typedef enum {
+    RIDE_JOINING,
+    RIDE_WAITING, /* entered, but the pen is still shut */
+    RIDE_PEN,
+    RIDE_RACING,
+    RIDE_PAUSED,
+    RIDE_FINISHED, /* you have your outcome; others are still out there */
+    RIDE_OVER,     /* the results are final, or you have left */
+    RIDE_FAILED,
+} RidePhase;
+
+typedef struct {
+    double power_w, cadence_rpm;
+    double heart_rate_bpm; /* 0: unknown */
+    double speed_mps;
+    double distance_m;  /* 0 to the race's distance */
+    double remaining_m; /* to the finish */
+    double grade;       /* rise over run */
+    int lap;            /* from 1 */
+    int position;       /* from 1; 0 in the pen */
+    int draft_pct;      /* air resistance saved */
+    int spare_w;        /* what holding a wheel leaves unused */
+    int reserve_pct;
+    double headwind_mps;
+    double avg_power_w;
+} RideNumbers;
+
+typedef struct {
+    RidePhase phase;
+    Error error;          /* why it is RIDE_FAILED */
+    LinkState link_state; /* while LINK_RECONNECTING, the riders stand still */
+    bool can_pause;
+    Body body;
+
+    ListedEvent event;     /* from RIDE_WAITING on: name, laps, distance, weather */
+    double pen_opens_in_s; /* RIDE_WAITING; real seconds */
+    double countdown_s;    /* RIDE_WAITING and RIDE_PEN; real seconds to the gun */
+
+    /* NULL until RIDE_PEN; then the same until ride_destroy, and everything below is set. */
+    const Course *course;
+    double race_time_s;       /* the moment that `riders` show */
+    const FieldRider *riders; /* by rising number; those with RIDER_OUT are left out */
+    int rider_count;
+    const FieldRider *you; /* among `riders`, even when out */
+    RideNumbers numbers;
+
+    const Result *results; /* in order; outcomes so far, until `results_final` */
+    int result_count;
+    bool results_final;
+    const Result *your_result; /* among `results`, or NULL */
+
+    /* The file is written once you have an outcome, leave or fail, if you rode at all. */
+    char fit_path[PATH_SIZE]; /* empty until then */
+    Error fit_error;          /* ERR_NONE unless that went wrong */
+} RideView;
+
+/* Reads a route file, if that is what the course is, but does not wait for the server. NULL for
+ * a broken route file or a `fit_path` that cannot be written. */
+Ride *ride_start(const RideOptions *options, Error *err);
+/* Writes the FIT file if that is still to do. It does not give up the race: without ride_leave,
+ * the rider stays on the road as after a lost link. */
+void ride_destroy(Ride *ride);
+
+/* The ride as it is now. Call from one thread; what it points to holds until the next call. */
+const RideView *ride_view(Ride *ride);
+
+void ride_nudge(Ride *ride, int direction); /* -1 left, 1 right */
+void ride_pause(Ride *ride, bool paused);   /* ignored unless `can_pause` */
+/* Gives up the race, or the entry before the start; a finish stands. RIDE_OVER follows within
+ * two seconds, with the FIT file written. */
+void ride_leave(Ride *ride);

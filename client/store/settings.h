@@ -1,0 +1,27 @@
+/* What the client remembers between runs, in settings.ini in its configuration folder. People
+ * may edit the file by hand. */
+#pragma once
+
+#include "common/athlete/body.h"
+#include "common/base/file.h"
+#include "common/event/rules.h"
+
+enum { SETTINGS_TEXT_SIZE = 512, SETTINGS_SOURCES_MAX = 4 };
+
+typedef struct {
+    Body body;
+    char server[SETTINGS_TEXT_SIZE]; /* the last one's URL, with its pin; empty if none */
+    char user[NAME_SIZE];
+    char sources[SETTINGS_SOURCES_MAX][SETTINGS_TEXT_SIZE]; /* as --source takes them */
+    int source_count;
+    /* The last training ride */
+    char course[PATH_SIZE];
+    int laps, bots, level;
+} Settings;
+
+/* With no file, gives the defaults. A broken file gives them too, and false with the line. */
+bool settings_load(Settings *out, Error *err);
+/* Writes only what differs from `before`, the settings as they were loaded or last saved, so that
+ * it keeps what login_remember or another client has stored meanwhile. Never replaces a file that
+ * it cannot read. */
+bool settings_save(const Settings *before, const Settings *after, Error *err);
