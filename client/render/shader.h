@@ -1,0 +1,10 @@
+/* GLSL programs, written in what OpenGL 3.3 and OpenGL ES 3.0 share. */
+#pragma once
+
+#include "common/base/error.h"
+
+#include <epoxy/gl.h>
+
+/* The sources have no #version or precision lines: those that suit the context are put in front.
+ * 0 on failure. Release with glDeleteProgram. */
+GLuint shader_compile(const char *vertex_source, const char *fragment_source, Error *err);
