@@ -1,0 +1,16 @@
+/* Between degrees and a flat map around an origin. The map is stereographic: it keeps the shape
+ * of bends, works across the date line and at the poles, and stretches by 0.04% at 250 km. */
+#pragma once
+
+typedef struct {
+    double latitude_deg, longitude_deg;
+} Place;
+
+typedef struct {
+    double x_m, y_m; /* east and north */
+} MapPoint;
+
+/* Along the surface, ignoring heights. */
+double earth_distance_m(Place from, Place to);
+MapPoint earth_project(Place origin, Place place);
+Place earth_unproject(Place origin, MapPoint point);

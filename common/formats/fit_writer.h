@@ -1,0 +1,26 @@
+/* A ride written as a FIT activity of the kind "virtual ride". */
+#pragma once
+
+#include "common/base/bytes.h"
+
+enum { FIT_ABSENT = -1 };
+
+typedef struct {
+    int time_s; /* since the ride's start; a record no later than the one before is left out */
+    double latitude_deg, longitude_deg; /* used only when the ride is on_earth */
+    double elevation_m, grade;          /* grade is rise over run */
+    double distance_m, speed_mps;
+    int power_w, cadence_rpm, heart_rate_bpm; /* FIT_ABSENT without a sensor */
+} FitRecord;
+
+typedef struct {
+    int64_t start_unix_s;
+    int utc_offset_s; /* of the rider's clock: tm_gmtoff */
+    bool on_earth;
+    double lap_length_m;      /* a new lap starts at each multiple; 0 makes the ride one lap */
+    const FitRecord *records; /* one a second */
+    int record_count;         /* at least 1 */
+} FitRide;
+
+/* Appends the whole file to `out`. Values beyond what FIT can hold are clamped. */
+void fit_write_ride(const FitRide *ride, Buffer *out);
