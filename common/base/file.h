@@ -8,6 +8,8 @@
 
 enum { PATH_SIZE = 4096 };
 
+/* Reports errno as "cannot ACTION PATH: cause", and returns false. */
+bool file_error(Error *err, const char *action, const char *path);
 bool file_exists(const char *path);
 /* Fills an empty `out`, with a terminator after its last byte. Free it after success only. */
 bool file_read(const char *path, size_t limit_bytes, Buffer *out, Error *err);
@@ -15,6 +17,8 @@ bool file_read(const char *path, size_t limit_bytes, Buffer *out, Error *err);
 bool file_replace(const char *path, const void *data, size_t size, mode_t mode, Error *err);
 /* Repeats write() until all is out. On failure errno says why. */
 bool file_write_all(int descriptor, const void *data, size_t size);
+/* Syncs the folder that holds a new file, so that its name survives a power cut. */
+void file_sync_name(const char *path);
 /* Makes a folder and its missing parents, readable by the owner alone. */
 bool folder_make(const char *path, Error *err);
 bool path_join(char out[PATH_SIZE], const char *folder, const char *name, Error *err);

@@ -29,3 +29,6 @@ bool text_starts_with(const char *text, const char *prefix);
 /* The whole text, blanks around it aside, must be one finite decimal number. */
 bool text_to_number(const char *text, double *out);
 bool text_to_integer(const char *text, int64_t *out);
+/* Hex, two digits a byte: `out` needs room for 2 * count + 1, and `hex` must be exactly that. */
+char *text_from_bytes(char *out, const uint8_t *bytes, size_t count);
+bool text_to_bytes(const char *hex, uint8_t *out, size_t count);

@@ -1,0 +1,139 @@
+#include "common/event/result.h"
+
+#include "common/base/clock.h"
+#include "common/base/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *result_status_name(ResultStatus status)
+{
+    switch (status) {
+    case RESULT_FINISHED:
+        return "finished";
+    case RESULT_DNS:
+        return "dns";
+    case RESULT_DSQ:
+        return "dsq";
+    default:
+        return "dnf";
+    }
+}
+
+static int compare_results(const void *left, const void *right)
+{
+    const Result *a = left, *b = right;
+    if (a->status != b->status)
+        return a->status < b->status ? -1 : 1;
+    if (a->position != b->position)
+        return a->position < b->position ? -1 : 1;
+    if (a->distance_m != b->distance_m)
+        return a->distance_m > b->distance_m ? -1 : 1;
+    return a->rider != b->rider ? a->rider - b->rider : strcmp(a->name, b->name);
+}
+
+void results_sort(Result *results, int count)
+{
+    if (count > 1)
+        qsort(results, count, sizeof *results, compare_results);
+}
+
+static json_t *number_if(bool known, double value, int decimals)
+{
+    return known ? output_rounded(value, decimals) : json_null();
+}
+
+json_t *result_to_json(const Result *result)
+{
+    bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
+    json_t *row = json_object();
+    json_object_set_new(row, "position", finished ? json_integer(result->position) : json_null());
+    json_object_set_new(row, "name", json_string(result->name));
+    json_object_set_new(row, "bot", json_boolean(result->bot));
+    json_object_set_new(row, "status", json_string(result_status_name(result->status)));
+    json_object_set_new(row, "time_s", number_if(finished, result->time_s, 3));
+    json_object_set_new(row, "avg_speed_kmh", number_if(started, result->avg_speed_kmh, 2));
+    json_object_set_new(row, "max_speed_kmh", number_if(started, result->max_speed_kmh, 2));
+    json_object_set_new(row, "avg_power_w",
+                        number_if(started && result->power_known, result->avg_power_w, 1));
+    json_object_set_new(row, "distance_m", output_rounded(result->distance_m, 1));
+    json_object_set_new(row, "from_trainer", json_boolean(result->from_trainer));
+    return row;
+}
+
+json_t *results_to_json(const Result *results, int count)
+{
+    json_t *rows = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(rows, result_to_json(&results[i]));
+    return rows;
+}
+
+static void cell_if(Table *table, bool known, double value, int decimals)
+{
+    if (known)
+        table_cell(table, "%.*f", decimals, value);
+    else
+        table_blank(table);
+}
+
+static const char *remark(const Result *result, bool is_you)
+{
+    if (result->bot)
+        return "bot";
+    if (result->from_trainer || result->status == RESULT_DNS)
+        return is_you ? "you" : "";
+    return is_you ? "you, not from a trainer" : "not from a trainer";
+}
+
+void results_print_table(const Result *results, int count, RiderNumber you)
+{
+    static const char *const headings[] = {">Pos",  "Name",      ">Time",  ">Gap", ">km/h",
+                                           ">Max km/h", ">Watts", "",     NULL};
+    static const char *const status_labels[] = {
+        [RESULT_DNF] = "DNF", [RESULT_DNS] = "DNS", [RESULT_DSQ] = "DSQ"};
+    Table *table = table_create(headings);
+    for (const Result *result = results; result < results + count; result++) {
+        bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
+        char time[CLOCK_TEXT_SIZE];
+        cell_if(table, finished, result->position, 0);
+        table_cell(table, "%s", result->name);
+        table_cell(table, "%s",
+                   finished ? clock_format_duration(time, result->time_s, 3)
+                            : status_labels[result->status]);
+        if (finished && result > results)
+            table_cell(table, "+%s",
+                       clock_format_duration(time, result->time_s - results[0].time_s, 3));
+        else
+            table_blank(table);
+        cell_if(table, started, result->avg_speed_kmh, 1);
+        cell_if(table, started, result->max_speed_kmh, 1);
+        cell_if(table, started && result->power_known, result->avg_power_w, 0);
+        table_cell(table, "%s", remark(result, you && result->rider == you));
+    }
+    table_print(table);
+    table_destroy(table);
+}
+
+void results_print_csv(const Result *results, int count)
+{
+    static const char *const headings[] = {
+        "position",      "name",        "bot",        "status",       "time_s", "avg_speed_kmh",
+        "max_speed_kmh", "avg_power_w", "distance_m", "from_trainer", NULL};
+    Table *table = table_create(headings);
+    for (const Result *result = results; result < results + count; result++) {
+        bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
+        cell_if(table, finished, result->position, 0);
+        table_cell(table, "%s", result->name);
+        table_cell(table, "%s", result->bot ? "true" : "false");
+        table_cell(table, "%s", result_status_name(result->status));
+        cell_if(table, finished, result->time_s, 3);
+        cell_if(table, started, result->avg_speed_kmh, 2);
+        cell_if(table, started, result->max_speed_kmh, 2);
+        cell_if(table, started && result->power_known, result->avg_power_w, 1);
+        table_cell(table, "%.1f", result->distance_m);
+        table_cell(table, "%s", result->from_trainer ? "true" : "false");
+    }
+    table_print_csv(table);
+    table_destroy(table);
+}
