@@ -1,0 +1,212 @@
+#include "proto/convert.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+
+#include <math.h>
+
+_Static_assert((int)WIRE__FAILURE_CODE__FAILURE_IO == (int)ERR_IO, "codes cross the wire as is");
+
+/* Each float of a sample, and the array that carries it on the wire. */
+#define COLUMN(name)                                                                               \
+    {                                                                                              \
+        offsetof(CoursePoint, name), offsetof(Wire__Course, name), offsetof(Wire__Course, n_##name) \
+    }
+static const struct {
+    size_t value, array, count;
+} columns[] = {COLUMN(x_m),   COLUMN(y_m),     COLUMN(elevation_m),
+               COLUMN(east),  COLUMN(north),   COLUMN(grade),
+               COLUMN(curvature_per_m), COLUMN(banking), COLUMN(width_m)};
+
+#define MEMBER(type, base, offset) (*(type *)((char *)(base) + (offset)))
+
+void *wire_new(Arena *arena, const ProtobufCMessageDescriptor *descriptor)
+{
+    void *message = arena_zeroed(arena, 1, descriptor->sizeof_message);
+    protobuf_c_message_init(descriptor, message);
+    return message;
+}
+
+void wire_pack(const ProtobufCMessage *message, Buffer *out)
+{
+    protobuf_c_message_pack(message,
+                            buffer_extend(out, protobuf_c_message_get_packed_size(message)));
+}
+
+Wire__Course *wire_from_course(Arena *arena, const Course *course)
+{
+    Wire__Course *message = WIRE_NEW(arena, wire__course);
+    message->name = arena_text(arena, course->name);
+    message->length_m = course->length_m;
+    message->loop = course->loop;
+    message->indoor = course->indoor;
+    message->bike = course->bike;
+    message->usual_laps = course->usual_laps;
+    message->on_earth = course->on_earth;
+    message->origin_latitude_deg = course->origin_latitude_deg;
+    message->origin_longitude_deg = course->origin_longitude_deg;
+
+    size_t count = course->sample_count;
+    for (size_t column = 0; column < COUNT_OF(columns); column++) {
+        float *values = arena_zeroed(arena, count, sizeof *values);
+        for (size_t i = 0; i < count; i++)
+            values[i] = MEMBER(float, &course->samples[i], columns[column].value);
+        MEMBER(float *, message, columns[column].array) = values;
+        MEMBER(size_t, message, columns[column].count) = count;
+    }
+    message->surface = (ProtobufCBinaryData){count, arena_zeroed(arena, count, 1)};
+    for (size_t i = 0; i < count; i++)
+        message->surface.data[i] = course->samples[i].surface;
+
+    message->marks = arena_zeroed(arena, course->mark_count, sizeof *message->marks);
+    for (int i = 0; i < course->mark_count; i++) {
+        Wire__Mark *mark = message->marks[message->n_marks++] = WIRE_NEW(arena, wire__mark);
+        mark->kind = course->marks[i].kind;
+        mark->distance_m = course->marks[i].distance_m;
+    }
+    return message;
+}
+
+static bool check_course_shape(const Wire__Course *message, Error *err)
+{
+    size_t count = message->surface.len;
+    if (count < 2 || count > COURSE_SAMPLES_MAX || message->n_marks > COURSE_MARKS_MAX)
+        return error_set(err, ERR_RANGE, "a course has 2 to %d samples and at most %d marks",
+                         COURSE_SAMPLES_MAX, COURSE_MARKS_MAX);
+    for (size_t column = 0; column < COUNT_OF(columns); column++)
+        if (MEMBER(const size_t, message, columns[column].count) != count)
+            return error_set(err, ERR_MALFORMED, "the course's arrays differ in length");
+    return true;
+}
+
+Course *wire_to_course(const Wire__Course *message, Error *err)
+{
+    if (!check_course_shape(message, err))
+        return NULL;
+    Course *course = course_create((int)message->surface.len, (int)message->n_marks);
+    text_copy_clean(course->name, sizeof course->name, message->name);
+    course->length_m = message->length_m;
+    course->loop = message->loop;
+    course->indoor = message->indoor;
+    course->bike = message->bike;
+    course->usual_laps = (int)message->usual_laps;
+    course->on_earth = message->on_earth;
+    course->origin_latitude_deg = message->origin_latitude_deg;
+    course->origin_longitude_deg = message->origin_longitude_deg;
+    for (int i = 0; i < course->sample_count; i++) {
+        for (size_t column = 0; column < COUNT_OF(columns); column++)
+            MEMBER(float, &course->samples[i], columns[column].value) =
+                MEMBER(float *, message, columns[column].array)[i];
+        course->samples[i].surface = message->surface.data[i];
+    }
+    for (int i = 0; i < course->mark_count; i++)
+        course->marks[i] = (CourseMark){message->marks[i]->kind, message->marks[i]->distance_m};
+    if (course_check(course, err))
+        return course;
+    course_destroy(course);
+    return NULL;
+}
+
+Wire__Result *wire_from_result(Arena *arena, const Result *result)
+{
+    Wire__Result *message = WIRE_NEW(arena, wire__result);
+    message->rider = result->rider;
+    message->position = result->position;
+    message->name = arena_text(arena, result->name);
+    message->bot = result->bot;
+    message->status = (Wire__Status)result->status;
+    message->time_s = result->time_s;
+    message->distance_m = result->distance_m;
+    message->avg_speed_kmh = result->avg_speed_kmh;
+    message->max_speed_kmh = result->max_speed_kmh;
+    message->avg_power_w = result->power_known ? result->avg_power_w : 0;
+    message->power_known = result->power_known;
+    message->from_trainer = result->from_trainer;
+    return message;
+}
+
+static double bounded(double value)
+{
+    return isfinite(value) ? clamp(value, -1e9, 1e9) : 0;
+}
+
+Result wire_to_result(const Wire__Result *message)
+{
+    int status = message->status;
+    Result result = {
+        .rider = message->rider <= RACE_RIDERS_MAX ? message->rider : 0,
+        .position = message->position <= RACE_RIDERS_MAX ? (int)message->position : 0,
+        .bot = message->bot,
+        .status = status >= RESULT_FINISHED && status <= RESULT_DSQ ? status : RESULT_DNF,
+        .time_s = bounded(message->time_s),
+        .distance_m = bounded(message->distance_m),
+        .avg_speed_kmh = bounded(message->avg_speed_kmh),
+        .max_speed_kmh = bounded(message->max_speed_kmh),
+        .avg_power_w = bounded(message->avg_power_w),
+        .power_known = message->power_known,
+        .from_trainer = message->from_trainer,
+    };
+    text_copy_clean(result.name, sizeof result.name, message->name);
+    return result;
+}
+
+Result *wire_to_results(const Wire__Results *message, int *count)
+{
+    Result *results = memory_zeroed(message->n_results, sizeof *results);
+    for (size_t i = 0; i < message->n_results; i++)
+        results[i] = wire_to_result(message->results[i]);
+    *count = (int)message->n_results;
+    return results;
+}
+
+Wire__Weather *wire_from_weather(Arena *arena, const Weather *weather)
+{
+    Wire__Weather *message = WIRE_NEW(arena, wire__weather);
+    message->temperature_c = weather->temperature_c;
+    message->humidity_pct = weather->humidity_pct;
+    message->wind_mps = weather->wind_mps;
+    message->wind_from_deg = weather->wind_from_deg;
+    return message;
+}
+
+Weather wire_to_weather(const Wire__Weather *message)
+{
+    if (!message)
+        return WEATHER_DEFAULT;
+    return (Weather){message->temperature_c, message->humidity_pct, message->wind_mps,
+                     message->wind_from_deg};
+}
+
+Wire__Body *wire_from_body(Arena *arena, const Body *body)
+{
+    Wire__Body *message = WIRE_NEW(arena, wire__body);
+    message->mass_kg = body->mass_kg;
+    message->height_cm = body->height_cm;
+    message->ftp_w = body->ftp_w;
+    return message;
+}
+
+Body wire_to_body(const Wire__Body *message, Body fallback)
+{
+    if (!message)
+        return fallback;
+    return (Body){.mass_kg = message->mass_kg != 0 ? message->mass_kg : fallback.mass_kg,
+                  .height_cm = message->height_cm != 0 ? message->height_cm : fallback.height_cm,
+                  .ftp_w = message->ftp_w != 0 ? message->ftp_w : fallback.ftp_w};
+}
+
+Wire__Failure *wire_from_error(Arena *arena, const Error *err)
+{
+    Wire__Failure *message = WIRE_NEW(arena, wire__failure);
+    message->code = (Wire__FailureCode)err->code;
+    message->message = arena_text(arena, err->message);
+    return message;
+}
+
+bool wire_to_error(const Wire__Failure *message, Error *err)
+{
+    int code = message->code;
+    return error_set(err, code > ERR_NONE && code <= ERR_IO ? code : ERR_IO, "%s",
+                     message->message);
+}
