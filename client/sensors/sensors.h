@@ -38,7 +38,7 @@ typedef struct {
 /* From best to worst. */
 typedef enum {
     SENSORS_LIVE,
-    SENSORS_CONNECTING, /* has not been reached yet, and has not failed yet */
+    SENSORS_CONNECTING, /* on its way, and nothing has gone wrong yet */
     SENSORS_SILENT,     /* connected, but sends no power */
     SENSORS_LOST,       /* unreachable or dropped; being tried again */
 } SensorsState;
