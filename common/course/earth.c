@@ -1,4 +1,4 @@
-/* The earth as a sphere. */
+/* The earth as a sphere, and plane geometry on its map. */
 #include "common/course/earth.h"
 
 #include "common/base/maths.h"
@@ -42,4 +42,35 @@ Place earth_unproject(Place origin, MapPoint point)
         atan2(polar, hypot(outward, east)) / RADIANS_PER_DEGREE,
         remainder(origin.longitude_deg + atan2(east, outward) / RADIANS_PER_DEGREE, 360),
     };
+}
+
+double map_distance_m(MapPoint from, MapPoint to)
+{
+    double east_m = to.x_m - from.x_m, north_m = to.y_m - from.y_m;
+    return sqrt(east_m * east_m + north_m * north_m);
+}
+
+MapPoint map_between(MapPoint from, MapPoint to, double share)
+{
+    return (MapPoint){lerp(from.x_m, to.x_m, share), lerp(from.y_m, to.y_m, share)};
+}
+
+double map_share(MapPoint point, MapPoint from, MapPoint to)
+{
+    double east_m = to.x_m - from.x_m, north_m = to.y_m - from.y_m;
+    double square_m2 = east_m * east_m + north_m * north_m;
+    double along_m2 = (point.x_m - from.x_m) * east_m + (point.y_m - from.y_m) * north_m;
+    return square_m2 > 0 ? clamp(along_m2 / square_m2, 0, 1) : 0;
+}
+
+double map_miss_m(MapPoint point, MapPoint from, MapPoint to)
+{
+    return map_distance_m(point, map_between(from, to, map_share(point, from, to)));
+}
+
+double map_turn_rad(MapPoint from, MapPoint at, MapPoint to)
+{
+    double in_x = at.x_m - from.x_m, in_y = at.y_m - from.y_m;
+    double out_x = to.x_m - at.x_m, out_y = to.y_m - at.y_m;
+    return atan2(in_x * out_y - in_y * out_x, in_x * out_x + in_y * out_y);
 }

@@ -14,3 +14,12 @@ typedef struct {
 double earth_distance_m(Place from, Place to);
 MapPoint earth_project(Place origin, Place place);
 Place earth_unproject(Place origin, MapPoint point);
+
+double map_distance_m(MapPoint from, MapPoint to);
+MapPoint map_between(MapPoint from, MapPoint to, double share);
+/* How far along the line from `from` to `to` it comes nearest to `point`: 0 to 1. */
+double map_share(MapPoint point, MapPoint from, MapPoint to);
+/* How near it comes. */
+double map_miss_m(MapPoint point, MapPoint from, MapPoint to);
+/* The change of heading at `at`, positive to the left. */
+double map_turn_rad(MapPoint from, MapPoint at, MapPoint to);

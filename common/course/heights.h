@@ -1,0 +1,8 @@
+/* A track's heights, made into a profile that a trainer can follow. Private to cleaning. */
+#pragma once
+
+#include "common/course/shape.h"
+#include "common/course/track.h"
+
+/* Sets the elevation and grade of a course made from `shape`. */
+void heights_apply(const Fixes *fixes, const Shape *shape, Course *course, RouteWarnings *warnings);

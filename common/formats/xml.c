@@ -1,0 +1,149 @@
+/* Expat, with the leniency that real files need and the limits that hostile ones need. */
+#include "common/formats/xml.h"
+
+#include "common/formats/charset.h"
+
+#include <expat.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    XML_Parser parser;
+    const XmlHandlers *handlers;
+    Error *err;
+    bool stopped;
+    unsigned long stopped_line;
+    int depth;
+    char text[XML_TEXT_SIZE];
+    size_t text_size;
+} Reading;
+
+static bool is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+static const char *without_prefix(const char *name)
+{
+    const char *colon = strrchr(name, ':');
+    return colon ? colon + 1 : name;
+}
+
+const char *xml_attribute(const char **attributes, const char *name)
+{
+    for (; *attributes; attributes += 2)
+        if (strcasecmp(without_prefix(attributes[0]), name) == 0)
+            return attributes[1];
+    return NULL;
+}
+
+static void stop_unless(Reading *reading, bool fine)
+{
+    if (fine)
+        return;
+    reading->stopped = true;
+    reading->stopped_line = XML_GetCurrentLineNumber(reading->parser);
+    XML_StopParser(reading->parser, XML_FALSE);
+}
+
+static void on_open(void *context, const char *name, const char **attributes)
+{
+    Reading *reading = context;
+    const XmlHandlers *handlers = reading->handlers;
+    reading->text_size = 0;
+    if (++reading->depth > XML_DEPTH_MAX)
+        stop_unless(reading, error_set(reading->err, ERR_RANGE,
+                                       "elements are nested more than %d deep", XML_DEPTH_MAX));
+    else
+        stop_unless(reading, handlers->open(handlers->context, without_prefix(name), attributes,
+                                            reading->err));
+}
+
+static void on_close(void *context, const char *name)
+{
+    (void)name;
+    Reading *reading = context;
+    const XmlHandlers *handlers = reading->handlers;
+    if (reading->stopped) /* expat still closes an empty element that it was stopped in */
+        return;
+    while (reading->text_size > 0 && is_blank(reading->text[reading->text_size - 1]))
+        reading->text_size--;
+    reading->text[reading->text_size] = '\0';
+    reading->text_size = 0;
+    reading->depth--;
+    stop_unless(reading, handlers->close(handlers->context, reading->text, reading->err));
+}
+
+static void on_text(void *context, const char *text, int size)
+{
+    Reading *reading = context;
+    for (int i = 0; i < size && reading->text_size + 1 < sizeof reading->text; i++)
+        if (reading->text_size > 0 || !is_blank(text[i]))
+            reading->text[reading->text_size++] = text[i];
+}
+
+/* Entities can swell a small file to gigabytes or name other files, and no route needs them. */
+static void on_doctype(void *context, const char *name, const char *system_id,
+                       const char *public_id, int has_definitions)
+{
+    (void)name, (void)system_id, (void)public_id;
+    Reading *reading = context;
+    if (has_definitions)
+        stop_unless(reading,
+                    error_set(reading->err, ERR_UNSUPPORTED,
+                              "a DOCTYPE that defines entities is not allowed; remove it"));
+}
+
+static void explain(enum XML_Error code, Error *err)
+{
+    switch (code) {
+    case XML_ERROR_NO_ELEMENTS:
+    case XML_ERROR_UNCLOSED_TOKEN:
+    case XML_ERROR_PARTIAL_CHAR:
+    case XML_ERROR_UNCLOSED_CDATA_SECTION:
+        error_set(err, ERR_MALFORMED, "the file is cut short; export or download it again");
+        break;
+    case XML_ERROR_INVALID_TOKEN:
+        error_set(err, ERR_MALFORMED,
+                  "the XML has a character out of place, such as a bare & or < or a lost quote");
+        break;
+    default:
+        error_set(err, ERR_MALFORMED, "the XML is broken (%s)", XML_ErrorString(code));
+    }
+}
+
+static bool parse(const char *text, size_t size, const XmlHandlers *handlers, Error *err)
+{
+    /* Expat allows nothing before the declaration, nor the padding that some devices end with. */
+    unsigned long skipped_lines = 0;
+    for (; size > 0 && is_blank(*text); text++, size--)
+        skipped_lines += *text == '\n';
+    while (size > 0 && (unsigned char)text[size - 1] <= ' ')
+        size--;
+    if (size == 0 || *text != '<')
+        return error_set(err, ERR_MALFORMED, "this is not %s", handlers->expected);
+
+    Reading reading = {.parser = XML_ParserCreate("UTF-8"), .handlers = handlers, .err = err};
+    if (!reading.parser)
+        return error_set(err, ERR_IO, "there is not enough memory to read XML");
+    XML_SetUserData(reading.parser, &reading);
+    XML_SetElementHandler(reading.parser, on_open, on_close);
+    XML_SetCharacterDataHandler(reading.parser, on_text);
+    XML_SetStartDoctypeDeclHandler(reading.parser, on_doctype);
+    bool parsed = XML_Parse(reading.parser, text, size, XML_TRUE) == XML_STATUS_OK;
+    if (!parsed && !reading.stopped) {
+        explain(XML_GetErrorCode(reading.parser), err);
+        reading.stopped_line = XML_GetCurrentLineNumber(reading.parser);
+    }
+    XML_ParserFree(reading.parser);
+    return parsed || error_prefix(err, "line %lu", skipped_lines + reading.stopped_line);
+}
+
+bool xml_read(const void *data, size_t size, const XmlHandlers *handlers, Error *err)
+{
+    Buffer text = {0};
+    charset_to_utf8(data, size, &text);
+    bool parsed = parse((const char *)text.data, text.size, handlers, err);
+    buffer_free(&text);
+    return parsed;
+}
