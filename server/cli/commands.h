@@ -2,3 +2,5 @@
  * exit code. */
 #pragma once
 
+
+int command_course_inspect(int argc, char **argv);

@@ -4,6 +4,7 @@
 #include <signal.h>
 
 static const Command commands[] = {
+    {"course inspect", "show a road as it will be ridden", command_course_inspect},
     {0},
 };
 

@@ -1,0 +1,76 @@
+/* `course inspect`: a road as it will be ridden, and what cleaning changed. */
+#include "common/base/log.h"
+#include "common/base/options.h"
+#include "common/base/output.h"
+#include "server/cli/commands.h"
+#include "server/cli/course_argument.h"
+
+#include <stdio.h>
+
+static void print_json(const Course *course, const RouteWarnings *warnings)
+{
+    CourseSummary summary = course_summarise(course);
+    json_t *messages = json_array();
+    for (int i = 0; i < warnings->count; i++)
+        json_array_append_new(messages, json_string(warnings->messages[i]));
+
+    json_t *object = json_object();
+    json_object_set_new(object, "name", json_string(course->name));
+    json_object_set_new(object, "length_m", output_rounded(course->length_m, 1));
+    json_object_set_new(object, "ascent_m", output_rounded(summary.ascent_m, 1));
+    json_object_set_new(object, "min_elevation_m", output_rounded(summary.min_elevation_m, 1));
+    json_object_set_new(object, "max_elevation_m", output_rounded(summary.max_elevation_m, 1));
+    json_object_set_new(object, "max_grade_pct", output_rounded(summary.max_grade * 100, 1));
+    json_object_set_new(object, "loop", json_boolean(course->loop));
+    json_object_set_new(object, "usual_laps", json_integer(course->usual_laps));
+    json_object_set_new(object, "warnings", messages);
+    output_json(object);
+}
+
+static void print_text(const Course *course, const RouteWarnings *warnings)
+{
+    CourseSummary summary = course_summarise(course);
+    printf("Name       %s\n", course->name);
+    printf("Length     %.2f km, %s\n", course->length_m / 1000,
+           course->loop ? "a loop" : "point to point");
+    if (course->usual_laps > 1)
+        printf("Usual race %d laps, %.2f km\n", course->usual_laps,
+               course->usual_laps * course->length_m / 1000);
+    printf("Ascent     %.0f m\n", summary.ascent_m);
+    printf("Elevation  %.0f to %.0f m\n", summary.min_elevation_m, summary.max_elevation_m);
+    printf("Steepest   %.1f%%\n", summary.max_grade * 100);
+    fflush(stdout);
+    for (int i = 0; i < warnings->count; i++)
+        log_warning("%s", warnings->messages[i]);
+}
+
+int command_course_inspect(int argc, char **argv)
+{
+    const char *argument = NULL, *data_folder = NULL;
+    bool json = false;
+    const Usage usage = {
+        .command = "paceline-server course inspect",
+        .summary = "Shows a road as it will be ridden, after cleaning.",
+        .example = "paceline-server course inspect sunday-loop.gpx",
+        .options =
+            (const Option[]){
+                {"COURSE", .help = "a GPX, TCX or FIT file, or a course's name", .required = true,
+                 .text = &argument},
+                DATA_OPTION(data_folder),
+                {"--json", .help = "print JSON", .flag = &json},
+                {0},
+            },
+    };
+    int exit_code;
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+
+    Error err;
+    RouteWarnings warnings = {0};
+    Course *course = course_argument_load(argument, data_folder, &warnings, &err);
+    if (!course)
+        return log_failure(&err);
+    (json ? print_json : print_text)(course, &warnings);
+    course_destroy(course);
+    return EXIT_DONE;
+}
