@@ -12,11 +12,13 @@ JSON object for each slope that it is sent.
 """
 
 import argparse
+import contextlib
 import json
 import select
 import signal
 import socket
 import struct
+import sys
 import threading
 import time
 import uuid
@@ -234,6 +236,26 @@ class FakeTrainer:
         self.notify(CONTROL_POINT, bytes([0x80, op, result]))
 
 
+def obey(trainer: FakeTrainer, line: str) -> None:
+    match line.split():
+        case ["watts", watts]:
+            trainer.power_w = int(watts)
+        case ["silent", "on" | "off" as switch]:
+            trainer.silent = switch == "on"
+        case ["refuse", "on" | "off" as switch]:
+            trainer.refuse_control = switch == "on"
+        case ["drop", away_s]:
+            trainer.drop_link(float(away_s))
+        case ["revoke", "loudly" | "quietly" as manner]:
+            trainer.revoke_control(announce=manner == "loudly")
+        case ["rubbish", data]:
+            trainer.send_rubbish(bytes.fromhex(data))
+        case ["notify", characteristic, value]:
+            trainer.notify(int(characteristic, 16), bytes.fromhex(value))
+        case _:
+            sys.exit(f"unknown order: {line.strip()}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--port", type=int, default=0)
@@ -242,21 +264,21 @@ def main() -> None:
     parser.add_argument("--pulse", type=int, default=0)
     parser.add_argument("--segments", choices=["whole", "split", "joined"], default="whole")
     parser.add_argument("--refuse-control", action="store_true")
-    parser.add_argument("--drop-every", type=float, metavar="SECONDS")
+    parser.add_argument("--orders", action="store_true", help=(
+        "obey standard input until it ends: watts N, silent on|off, refuse on|off, drop SECONDS, "
+        "revoke loudly|quietly, rubbish HEX, notify UUID HEX"))
     options = parser.parse_args()
 
-    stop_signals = {signal.SIGINT, signal.SIGTERM}
-    signal.pthread_sigmask(signal.SIG_BLOCK, stop_signals)
     with FakeTrainer(options.watts, options.cadence, options.pulse, port=options.port,
                      segments=options.segments, refuse_control=options.refuse_control,
                      on_slope=lambda slope: print(json.dumps(slope._asdict()), flush=True)
-                     ) as trainer:
+                     ) as trainer, contextlib.suppress(KeyboardInterrupt):
         print(trainer.port, flush=True)
-        if options.drop_every:
-            while not signal.sigtimedwait(stop_signals, options.drop_every):
-                trainer.drop_link()
+        if options.orders:
+            for line in sys.stdin:
+                obey(trainer, line)
         else:
-            signal.sigwait(stop_signals)
+            signal.pause()
 
 
 if __name__ == "__main__":
