@@ -10,17 +10,15 @@
 #include "common/course/course.h"
 #include "common/event/result.h"
 #include "common/event/rules.h"
+#include "server/sim/air.h"
 
 /* Goes up whenever the same inputs would give another result; a golden hash enforces it. */
-enum { RULES_VERSION = 1, RACE_IDLE_LIMIT_S = 600 };
+enum { RULES_VERSION = 1, RACE_IDLE_LIMIT_S = 600, RACE_STATE_SIZE = 96 };
 
 typedef struct Race Race;
 
 /* The weather as physics needs it. libm made these, so the log stores them. */
-typedef struct {
-    double density_kgm3;
-    double wind_east_mps, wind_north_mps; /* where it blows to */
-} RaceAir;
+typedef Air RaceAir;
 
 typedef struct {
     const Course *course; /* borrowed; must outlive the race */
@@ -80,6 +78,8 @@ typedef struct {
 RaceAir race_air(const Weather *weather, const Course *course);
 /* Generous enough for a beginner: it exists so that a race ends, not to sort riders. */
 double race_default_cutoff_s(const Course *course, int laps);
+/* The most riders that fit on the grid, which only a short loop limits. Any more cannot join. */
+int race_grid_size(const Course *course);
 Entrant race_person(const Body *body, const Course *course);
 /* Bot number `index` (from 0) of a field around this threshold, and its name. Both depend on
  * the arguments alone, and no two names in a field are the same. */
@@ -106,3 +106,7 @@ int race_people_racing(const Race *race);
 /* Outcomes in the order they were decided, which never change; names are left empty. */
 int race_outcome_count(const Race *race);
 Result race_outcome(const Race *race, int index);
+/* What a bot is doing, as its path through its tree; empty for a person. */
+void race_rider_state(const Race *race, RiderNumber rider, char state[RACE_STATE_SIZE]);
+/* Differs as soon as two runs of a race differ in any bit of any rider's motion. */
+uint64_t race_state_hash(const Race *race);

@@ -1,0 +1,6 @@
+/* The tactics of a bunch racer. */
+#pragma once
+
+#include "server/bots/tree.h"
+
+const BtNode *racer_tree(void);

@@ -1,0 +1,148 @@
+/* A record is its kind, tick and length, its body, and a CRC-32 of all that. */
+#include "server/race/log_format.h"
+
+#include <math.h>
+
+enum { RECORD_PREFIX_SIZE = 9 };
+
+/* The CRC of zlib and Ethernet, four bits at a time. */
+static uint32_t checksum(const uint8_t *data, size_t size)
+{
+    static const uint32_t table[16] = {
+        0x00000000, 0x1db71064, 0x3b6e20c8, 0x26d930ac, 0x76dc4190, 0x6b6b51f4,
+        0x4db26158, 0x5005713c, 0xedb88320, 0xf00f9344, 0xd6d6a3e8, 0xcb61b38c,
+        0x9b64c2b0, 0x86d3d2d4, 0xa00ae278, 0xbdbdf21c,
+    };
+    uint32_t crc = UINT32_MAX;
+    for (size_t i = 0; i < size; i++) {
+        crc ^= data[i];
+        crc = table[crc & 15] ^ (crc >> 4);
+        crc = table[crc & 15] ^ (crc >> 4);
+    }
+    return ~crc;
+}
+
+size_t record_begin(Buffer *out, RecordKind kind, uint32_t tick)
+{
+    size_t start = out->size;
+    write_u8(out, kind);
+    write_u32(out, tick);
+    write_u32(out, 0);
+    return start;
+}
+
+void record_end(Buffer *out, size_t start)
+{
+    size_t body = start + RECORD_PREFIX_SIZE, length = out->size - body;
+    for (size_t i = 0; i < 4; i++)
+        out->data[body - 4 + i] = (uint8_t)(length >> (8 * i));
+    write_u32(out, checksum(out->data + start, out->size - start));
+}
+
+bool record_read(Reader *in, Record *record)
+{
+    size_t start = in->position;
+    record->kind = read_u8(in);
+    record->tick = read_u32(in);
+    uint32_t length = read_u32(in);
+    const uint8_t *body = read_bytes(in, length);
+    uint32_t expected = read_u32(in);
+    if (in->failed)
+        return false;
+    record->body = reader_over(body, length);
+    return checksum(in->data + start, RECORD_PREFIX_SIZE + (size_t)length) == expected;
+}
+
+void record_write_options(Buffer *out, const RaceOptions *options)
+{
+    write_u64(out, options->seed);
+    write_u16(out, (uint16_t)options->laps);
+    write_u16(out, (uint16_t)options->capacity);
+    write_f64(out, options->cutoff_s);
+    write_f64(out, options->air.density_kgm3);
+    write_f64(out, options->air.wind_east_mps);
+    write_f64(out, options->air.wind_north_mps);
+    course_encode(options->course, out);
+}
+
+Course *record_read_options(Reader *in, RaceOptions *options, Error *err)
+{
+    options->seed = read_u64(in);
+    options->laps = read_u16(in);
+    options->capacity = read_u16(in);
+    options->cutoff_s = read_f64(in);
+    options->air.density_kgm3 = read_f64(in);
+    options->air.wind_east_mps = read_f64(in);
+    options->air.wind_north_mps = read_f64(in);
+    Course *course = course_decode(in, err);
+    options->course = course;
+    return course;
+}
+
+void record_write_input(Buffer *out, const RaceInput *input)
+{
+    write_u8(out, input->kind);
+    write_u16(out, input->rider);
+    if (input->kind == INPUT_JOIN) {
+        write_u8(out, input->entrant.bot);
+        write_f64(out, input->entrant.mass_kg);
+        write_f64(out, input->entrant.bike_mass_kg);
+        write_f64(out, input->entrant.drag_area_m2);
+        write_f64(out, input->entrant.ftp_w);
+    } else if (input->kind == INPUT_POWER) {
+        write_u16(out, input->pedalling.power_w);
+        write_u8(out, input->pedalling.cadence_rpm);
+        write_u8(out, input->pedalling.from_trainer);
+    } else if (input->kind == INPUT_NUDGE) {
+        write_u8(out, input->nudge > 0);
+    }
+}
+
+bool record_read_input(Reader *in, RaceInput *input)
+{
+    *input = (RaceInput){.kind = read_u8(in)};
+    input->rider = read_u16(in);
+    if (input->kind == INPUT_JOIN) {
+        input->entrant.bot = read_u8(in);
+        input->entrant.mass_kg = read_f64(in);
+        input->entrant.bike_mass_kg = read_f64(in);
+        input->entrant.drag_area_m2 = read_f64(in);
+        input->entrant.ftp_w = read_f64(in);
+    } else if (input->kind == INPUT_POWER) {
+        input->pedalling.power_w = read_u16(in);
+        input->pedalling.cadence_rpm = read_u8(in);
+        input->pedalling.from_trainer = read_u8(in);
+    } else if (input->kind == INPUT_NUDGE) {
+        input->nudge = read_u8(in) ? 1 : -1;
+    }
+    return reader_consumed_exactly(in);
+}
+
+/* Not deltas, so that a viewer can seek to any second. */
+void record_write_positions(Buffer *out, const Race *race)
+{
+    int count = race_rider_count(race);
+    write_u16(out, (uint16_t)count);
+    for (int number = 1; number <= count; number++) {
+        RiderView view = race_rider(race, (RiderNumber)number);
+        write_u8(out, view.flags);
+        write_zigzag(out, llround(view.distance_m * 100));
+        write_zigzag(out, llround(view.offset_m * 100.0));
+        write_varint(out, (uint64_t)llround(view.speed_mps * 100.0));
+        write_varint(out, (uint64_t)llround(view.power_wkg * 10.0));
+        write_u8(out, (uint8_t)view.cadence_rpm);
+    }
+}
+
+void record_write_outcome(Buffer *out, const Result *result)
+{
+    write_u16(out, result->rider);
+    write_u8(out, result->status);
+    write_u16(out, (uint16_t)result->position);
+    write_u8(out, result->from_trainer);
+    write_f64(out, result->time_s);
+    write_f64(out, result->distance_m);
+    write_f64(out, result->avg_speed_kmh);
+    write_f64(out, result->max_speed_kmh);
+    write_f64(out, result->avg_power_w);
+}

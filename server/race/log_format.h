@@ -1,0 +1,41 @@
+/* The bytes of a race log, for the writer and the verifier. docs/simulation.md has the layout. */
+#pragma once
+
+#include "server/race/race.h"
+
+/* Goes up only if old readers would misread a log; new kinds of record do not need it. */
+enum { LOG_FORMAT_VERSION = 1 };
+enum { POSITIONS_PERIOD = TICK_HZ, CHECKPOINT_PERIOD = 60 * TICK_HZ };
+
+#define LOG_MAGIC "PACELINE-RACE\n"
+
+/* These values are in race logs. */
+typedef enum {
+    RECORD_HEADER = 1,
+    RECORD_INPUT,
+    RECORD_POSITIONS,
+    RECORD_CHECKPOINT,
+    RECORD_OUTCOME,
+    RECORD_END,
+} RecordKind;
+
+typedef struct {
+    uint8_t kind;
+    uint32_t tick;
+    Reader body;
+} Record;
+
+/* Write the body between these two, and give the second what the first returned. */
+size_t record_begin(Buffer *out, RecordKind kind, uint32_t tick);
+void record_end(Buffer *out, size_t start);
+/* False if what comes next is cut short or fails its checksum. */
+bool record_read(Reader *in, Record *record);
+
+/* Bodies. */
+void record_write_options(Buffer *out, const RaceOptions *options);
+void record_write_input(Buffer *out, const RaceInput *input);
+void record_write_positions(Buffer *out, const Race *race);
+void record_write_outcome(Buffer *out, const Result *result);
+/* Returns the course, which the caller owns and `options` borrows; NULL on failure. */
+Course *record_read_options(Reader *in, RaceOptions *options, Error *err);
+bool record_read_input(Reader *in, RaceInput *input);

@@ -1,0 +1,212 @@
+/* Verifying a race log: the race is run again from its inputs, and every other record must be
+ * what that run would have written. Checksums find damage; only the re-run finds forgery. */
+#include "server/race/race_log.h"
+
+#include "common/base/memory.h"
+#include "server/race/log_format.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Course *course;
+    Race *race;
+    Buffer expected; /* the body of the record in hand, as the re-run has it */
+    int outcomes_logged;
+    bool ended;
+    ReplayVerdict verdict;
+} Replay;
+
+const char *replay_status_name(ReplayStatus status)
+{
+    static const char *const names[] = {
+        [REPLAY_VERIFIED] = "verified",
+        [REPLAY_MISMATCH] = "mismatch",
+        [REPLAY_OTHER_RULES] = "other_rules",
+        [REPLAY_INCOMPLETE] = "incomplete",
+    };
+    return names[status];
+}
+
+/* Returns false, so that a check can `return conclude(...)`. */
+PRINTF_LIKE(3, 4) static bool conclude(Replay *replay, ReplayStatus status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(replay->verdict.reason, sizeof(replay->verdict.reason), format, arguments);
+    va_end(arguments);
+    replay->verdict.status = status;
+    return false;
+}
+
+static double elapsed_s(const Replay *replay)
+{
+    return (double)race_tick(replay->race) / TICK_HZ;
+}
+
+static bool read_header(Replay *replay, Reader *in)
+{
+    const uint8_t *magic = read_bytes(in, strlen(LOG_MAGIC));
+    Record header;
+    if (!magic || memcmp(magic, LOG_MAGIC, strlen(LOG_MAGIC)) != 0 || !record_read(in, &header) ||
+        header.kind != RECORD_HEADER)
+        return conclude(replay, REPLAY_INCOMPLETE, "the log's header is missing or damaged");
+    int format = read_u16(&header.body);
+    int rules = read_u16(&header.body);
+    if (format != LOG_FORMAT_VERSION)
+        return conclude(replay, REPLAY_OTHER_RULES, "the log has format %d, and this program reads %d",
+                        format, LOG_FORMAT_VERSION);
+    if (rules != RULES_VERSION)
+        return conclude(replay, REPLAY_OTHER_RULES,
+                        "the race was run under rules %d, and this program has rules %d", rules,
+                        RULES_VERSION);
+    RaceOptions options = {0};
+    Error err = {0};
+    replay->course = record_read_options(&header.body, &options, &err);
+    replay->race = replay->course ? race_create(&options, &err) : NULL;
+    if (!replay->race)
+        return conclude(replay, REPLAY_MISMATCH, "the log describes no possible race: %s",
+                        err.message);
+    return true;
+}
+
+/* Positions come each second, so the work that a log can cause is bounded by its size. */
+static bool run_until(Replay *replay, uint32_t tick)
+{
+    Race *race = replay->race;
+    if (tick < race_tick(race) || tick - race_tick(race) > POSITIONS_PERIOD)
+        return conclude(replay, REPLAY_MISMATCH, "records are missing or out of order after %.2f s",
+                        elapsed_s(replay));
+    while (race_tick(race) < tick && race_phase(race) == PHASE_RACING)
+        race_step(race);
+    if (race_tick(race) < tick)
+        return conclude(replay, REPLAY_MISMATCH, "the log goes on after the race stops at %.2f s",
+                        elapsed_s(replay));
+    return true;
+}
+
+static bool is_as_expected(Replay *replay, const Record *record, const char *what)
+{
+    const Buffer *expected = &replay->expected;
+    if (record->body.size == expected->size &&
+        memcmp(record->body.data, expected->data, expected->size) == 0)
+        return true;
+    return conclude(replay, REPLAY_MISMATCH, "the log and the re-run differ in %s at %.2f s", what,
+                    elapsed_s(replay));
+}
+
+static bool replay_record(Replay *replay, Record *record)
+{
+    Race *race = replay->race;
+    RaceInput input;
+    replay->expected.size = 0;
+    switch (record->kind) {
+    case RECORD_INPUT:
+        if (record_read_input(&record->body, &input) && race_apply(race, &input))
+            return true;
+        return conclude(replay, REPLAY_MISMATCH, "the race would not have taken the input at %.2f s",
+                        elapsed_s(replay));
+    case RECORD_POSITIONS:
+        record_write_positions(&replay->expected, race);
+        return is_as_expected(replay, record, "riders' positions");
+    case RECORD_CHECKPOINT:
+        write_u64(&replay->expected, race_state_hash(race));
+        return is_as_expected(replay, record, "the checkpoint");
+    case RECORD_OUTCOME:
+        if (replay->outcomes_logged == race_outcome_count(race))
+            return conclude(replay, REPLAY_MISMATCH, "the re-run has no outcome at %.2f s",
+                            elapsed_s(replay));
+        Result result = race_outcome(race, replay->outcomes_logged++);
+        record_write_outcome(&replay->expected, &result);
+        return is_as_expected(replay, record, "a rider's outcome");
+    case RECORD_END:
+        replay->ended = true;
+        if (race_phase(race) != PHASE_OVER || replay->outcomes_logged != race_outcome_count(race))
+            return conclude(replay, REPLAY_MISMATCH, "the log ends without every rider's outcome");
+        write_u64(&replay->expected, race_state_hash(race));
+        return is_as_expected(replay, record, "the final state");
+    default:
+        return true;
+    }
+}
+
+static void replay_records(Replay *replay, Reader *in)
+{
+    while (reader_remaining(in) > 0) {
+        Record record;
+        if (!record_read(in, &record)) {
+            conclude(replay, REPLAY_INCOMPLETE, "the log is cut short or damaged after %.2f s",
+                     elapsed_s(replay));
+            return;
+        }
+        bool is_known = record.kind > RECORD_HEADER && record.kind <= RECORD_END;
+        if (is_known && !(run_until(replay, record.tick) && replay_record(replay, &record)))
+            return;
+    }
+    if (!replay->ended)
+        conclude(replay, REPLAY_INCOMPLETE, "the log stops at %.2f s, before the race's end",
+                 elapsed_s(replay));
+}
+
+static bool is_same_result(const Result *stored, const Result *rerun)
+{
+    return stored->status == rerun->status && stored->position == rerun->position &&
+           stored->bot == rerun->bot && stored->time_s == rerun->time_s &&
+           stored->distance_m == rerun->distance_m &&
+           stored->avg_speed_kmh == rerun->avg_speed_kmh &&
+           stored->max_speed_kmh == rerun->max_speed_kmh &&
+           stored->from_trainer == rerun->from_trainer &&
+           (!stored->power_known || stored->avg_power_w == rerun->avg_power_w);
+}
+
+/* Files each row under its rider's number, in `rows`. */
+static bool index_results(Replay *replay, const Result *results, int count, const Result **rows)
+{
+    for (int i = 0; i < count; i++) {
+        const Result *row = &results[i];
+        if (row->rider == 0 && row->status != RESULT_DNS)
+            return conclude(replay, REPLAY_MISMATCH, "someone who never raced has a result");
+        if (row->rider > race_rider_count(replay->race)) {
+            if (replay->ended)
+                return conclude(replay, REPLAY_MISMATCH, "rider %d was not in the race", row->rider);
+        } else if (row->rider > 0 && rows[row->rider]) {
+            return conclude(replay, REPLAY_MISMATCH, "rider %d has two results", row->rider);
+        } else {
+            rows[row->rider] = row;
+        }
+    }
+    return true;
+}
+
+static void compare_results(Replay *replay, const Result *results, int count)
+{
+    const Result **rows = memory_zeroed(race_rider_count(replay->race) + 1, sizeof(*rows));
+    bool agree = index_results(replay, results, count, rows);
+    for (int i = 0; agree && i < race_outcome_count(replay->race); i++) {
+        Result rerun = race_outcome(replay->race, i);
+        const Result *stored = rows[rerun.rider];
+        if (!stored && replay->ended)
+            agree = conclude(replay, REPLAY_MISMATCH, "rider %d has no result", rerun.rider);
+        else if (stored && !is_same_result(stored, &rerun))
+            agree = conclude(replay, REPLAY_MISMATCH,
+                             "the result of rider %d differs from the re-run", rerun.rider);
+    }
+    free(rows);
+}
+
+ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *results, int count)
+{
+    Replay replay = {.verdict.status = REPLAY_VERIFIED};
+    Reader in = reader_over(log, size);
+    if (read_header(&replay, &in)) {
+        replay_records(&replay, &in);
+        if (replay.verdict.status != REPLAY_MISMATCH)
+            compare_results(&replay, results, count);
+    }
+    buffer_free(&replay.expected);
+    race_destroy(replay.race);
+    course_destroy(replay.course);
+    return replay.verdict;
+}

@@ -1,0 +1,180 @@
+/* The grid, and the order of work in a tick: roadside, neighbours, shelter, lines, motion. */
+#include "server/sim/bunch.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "server/sim/contact.h"
+#include "server/sim/draft.h"
+#include "server/sim/roadside.h"
+#include "server/sim/steering.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { GROUPS_PERIOD = TICK_HZ / 5, DRAFT_PERIOD = TICK_HZ / 5, STEERING_PERIOD = TICK_HZ / 2 };
+
+static const double GRID_ROW_M = 2.4, GRID_COLUMN_M = 0.8;
+static const double GRID_SHARE_OF_LAP = 0.8;
+/* The grid leaves the passing lanes clear, for those who come up from the back. */
+static const double GRID_VERGE_M = 1.1;
+static const double BRAKING_FOR_RIDER_MPS2 = 8;
+static const double BRAKING_MPS2 = 4;
+static const double EASING_MPS2 = 1.5;
+static const double SMOOTHING_S = 0.5;
+
+static int grid_columns(const Course *course)
+{
+    double width_m = FAR_M;
+    for (int i = 0; i < course->sample_count; i++)
+        width_m = lesser(width_m, course->samples[i].width_m);
+    return 1 + (int)(greater(width_m - 2 * GRID_VERGE_M, 0) / GRID_COLUMN_M);
+}
+
+int bunch_grid_size(const Course *course)
+{
+    if (!course->loop)
+        return RACE_RIDERS_MAX;
+    int rows = (int)(GRID_SHARE_OF_LAP * course->length_m / GRID_ROW_M);
+    return (int)lesser((double)rows * grid_columns(course), RACE_RIDERS_MAX);
+}
+
+Bunch *bunch_create(const Course *course, const Air *air, int capacity)
+{
+    Bunch *bunch = memory_zeroed(1, sizeof(Bunch));
+    bunch->road = road_build(course, air);
+    bunch->capacity = clamp_int(capacity, 1, bunch_grid_size(course));
+    bunch->riders = memory_zeroed(bunch->capacity, sizeof(Rider));
+    bunch->neighbours = neighbours_create(&bunch->road, bunch->capacity);
+    bunch->standings.order = memory_zeroed(bunch->capacity, sizeof(int));
+    bunch->grid_columns = grid_columns(course);
+    return bunch;
+}
+
+void bunch_destroy(Bunch *bunch)
+{
+    if (!bunch)
+        return;
+    road_free(&bunch->road);
+    neighbours_free(&bunch->neighbours);
+    free(bunch->standings.order);
+    free(bunch->riders);
+    free(bunch);
+}
+
+/* Each row fills from the middle outwards. */
+static double grid_offset_m(int column, int columns)
+{
+    int from_middle = column % 2 ? (column + 1) / 2 : -column / 2;
+    return (from_middle - (columns % 2 ? 0 : 0.5)) * GRID_COLUMN_M;
+}
+
+Rider *bunch_add(Bunch *bunch, const Physique *physique)
+{
+    assert(bunch->count < bunch->capacity);
+    int index = bunch->count++, row = index / bunch->grid_columns;
+    double distance_m = -row * GRID_ROW_M;
+    double lap_m = bunch->road.loop && row > 0 ? distance_m + bunch->road.lap_m : distance_m;
+    double offset_m = grid_offset_m(index % bunch->grid_columns, bunch->grid_columns);
+    bunch->riders[index] = (Rider){
+        .mass_kg = physique->mass_kg,
+        .drag_area_m2 = physique->drag_area_m2,
+        .distance_m = distance_m,
+        .lap_m = lap_m,
+        .offset_m = offset_m,
+        .stretch = road_at(&bunch->road, lap_m),
+        .reserve = {physique->critical_w, physique->reserve_j, physique->reserve_j},
+        .controls = {.brake_to_mps = SPEED_MAX_MPS, .line.spread_m = FAR_M, .sets_pace = true},
+        .drag_factor = 1,
+        .target_m = offset_m,
+        .room = ROOM_UNLIMITED,
+        .group = {.size = 1, .pacer = index, .next_gap_m = FAR_M, .chase_m = FAR_M},
+        .standing = bunch->standings.count,
+        .racing = true,
+        .present = true,
+        .solid = true,
+    };
+    bunch->standings.order[bunch->standings.count++] = index;
+    return &bunch->riders[index];
+}
+
+void bunch_remove(Rider *rider)
+{
+    rider->racing = rider->present = rider->solid = false;
+    rider->speed_mps = rider->controls.power_w = rider->spare_w = rider->braking_w = 0;
+}
+
+/* Brakes towards a limit, no harder than `braking_mps2`. */
+static double braked_mps(double speed_mps, double old_mps, double limit_mps, double braking_mps2)
+{
+    return lesser(speed_mps, greater(limit_mps, old_mps - braking_mps2 * TICK_S));
+}
+
+/* Moves a rider on, unless the road ahead is too narrow for their line. */
+static void advance(Rider *rider, const Road *road)
+{
+    double step_m = rider->speed_mps * TICK_S, lap_m = rider->lap_m + step_m;
+    if (road->loop && lap_m >= road->lap_m)
+        lap_m -= road->lap_m;
+    const Stretch *stretch = road_at(road, lap_m);
+    if (rider->solid && stretch->edge_m < rider->stretch->edge_m &&
+        fabs(rider->offset_m) > stretch->edge_m) {
+        rider->speed_mps = 0;
+        return;
+    }
+    rider->distance_m += step_m;
+    rider->lap_m = lap_m;
+    rider->stretch = stretch;
+}
+
+static void ride(Rider *rider, const Road *road)
+{
+    const Room *room = &rider->room;
+    Load load = rider_load(rider, road, rider->drag_factor);
+    double power_w = rider->controls.power_w, old_mps = rider->speed_mps;
+    double free_mps = physics_next_speed_mps(&load, old_mps, power_w);
+    double limit_mps = lesser(rider->stretch->limit_mps, rider->controls.brake_to_mps);
+    double speed_mps = braked_mps(free_mps, old_mps, limit_mps, BRAKING_MPS2);
+    speed_mps = braked_mps(speed_mps, old_mps, room->zip_mps, EASING_MPS2);
+    speed_mps = braked_mps(speed_mps, old_mps, room->follow_mps, BRAKING_FOR_RIDER_MPS2);
+    rider->speed_mps = lesser(speed_mps, room->advance_m * TICK_HZ);
+
+    double lost_w = (free_mps - rider->speed_mps) * TICK_HZ * rider->mass_kg * old_mps;
+    rider->spare_w = lerp(rider->spare_w, lesser(lost_w, power_w), TICK_S / SMOOTHING_S);
+    rider->braking_w = lerp(rider->braking_w, greater(lost_w - power_w, 0), TICK_S / SMOOTHING_S);
+    /* Left to fade for ever, these would become denormal, and slow every tick. */
+    if (rider->spare_w + rider->braking_w < 0.01)
+        rider->spare_w = rider->braking_w = 0;
+
+    reserve_step(&rider->reserve, power_w);
+    steering_move(rider);
+    advance(rider, road);
+}
+
+void bunch_step(Bunch *bunch)
+{
+    Rider *riders = bunch->riders;
+    Neighbours *neighbours = &bunch->neighbours;
+    roadside_update(riders, bunch->count, &bunch->road, bunch->tick);
+    neighbours_rebuild(neighbours, riders, bunch->count);
+    for (int rank = 0; rank < neighbours->count; rank++) {
+        int index = neighbours->places[rank].rider;
+        if (rider_is_due(index, bunch->tick, DRAFT_PERIOD))
+            draft_update(neighbours, rank, &riders[index]);
+        if (rider_is_due(index, bunch->tick, STEERING_PERIOD))
+            steering_choose_line(neighbours, rank, &riders[index], bunch->tick);
+    }
+    contact_find_room(neighbours, riders, bunch->count);
+    for (int index = 0; index < bunch->count; index++)
+        if (riders[index].present)
+            ride(&riders[index], &bunch->road);
+    standings_update(&bunch->standings, riders);
+    if (bunch->tick % GROUPS_PERIOD == 0)
+        groups_update(&bunch->standings, riders);
+    bunch->tick++;
+}
+
+double bunch_crossing_time_s(const Bunch *bunch, const Rider *rider, double distance_m)
+{
+    return bunch->tick * TICK_S - (rider->distance_m - distance_m) / rider->speed_mps;
+}

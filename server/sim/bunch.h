@@ -1,0 +1,34 @@
+/* Everyone on one road. Set riders' controls, then step: each rule reads the places that riders
+ * had when the tick began. A step reads no clock and allocates nothing. */
+#pragma once
+
+#include "server/sim/groups.h"
+#include "server/sim/neighbours.h"
+
+typedef struct {
+    Road road;
+    Rider *riders;
+    int count, capacity;
+    Neighbours neighbours;
+    Standings standings;
+    uint32_t tick;
+    int grid_columns;
+} Bunch;
+
+typedef struct {
+    double mass_kg; /* with the bike */
+    double drag_area_m2;
+    double critical_w, reserve_j;
+} Physique;
+
+/* How many riders fit behind the start line: on a short loop, the grid would meet itself. */
+int bunch_grid_size(const Course *course);
+Bunch *bunch_create(const Course *course, const Air *air, int capacity);
+void bunch_destroy(Bunch *bunch);
+/* Stands a rider on the next place of the grid. There must be room. */
+Rider *bunch_add(Bunch *bunch, const Physique *physique);
+/* Takes a rider off the road for good. */
+void bunch_remove(Rider *rider);
+void bunch_step(Bunch *bunch);
+/* When, in seconds, a rider who passed `distance_m` during the last step did so. */
+double bunch_crossing_time_s(const Bunch *bunch, const Rider *rider, double distance_m);

@@ -1,0 +1,94 @@
+/* The rules for one pair of riders: follow, keep apart, or let the other in. */
+#include "server/sim/contact.h"
+
+#include "common/base/maths.h"
+
+#include <math.h>
+
+/* More than a tick's travel at SPEED_MAX_MPS: pairs further apart cannot touch. */
+static const double TOUCHING_RANGE_M = 1;
+static const double TYRE_CLEARANCE_M = 0.01;
+static const double ZIP_EASE_MPS = 0.7;
+
+bool contact_is_abreast(double gap_m, double rear_mps, double front_mps)
+{
+    double closing_mps = greater(rear_mps - front_mps, 0);
+    double braking_m = greater(0.5 * closing_mps, 0.25 * closing_mps * closing_mps);
+    return gap_m < 0.8 * rider_safe_gap_m(rear_mps) + braking_m;
+}
+
+static void follow(Rider *rear, const Place *front, double gap_m)
+{
+    Room *room = &rear->room;
+    double excess_m = gap_m - rider_safe_gap_m(rear->speed_mps);
+    double closing_mps = excess_m < 1 ? 2 * excess_m : 2 * sqrt(excess_m);
+    room->follow_mps = lesser(room->follow_mps, greater(front->speed_mps + closing_mps, 0));
+    room->advance_m = lesser(room->advance_m, greater(gap_m - TYRE_CLEARANCE_M, 0));
+    if (gap_m < room->wheel_gap_m) {
+        room->wheel_gap_m = gap_m;
+        room->wheel = front->rider;
+    }
+}
+
+static bool presses_on(const Rider *rider, const Rider *other)
+{
+    return rider->asks_for_room &&
+           (rider->target_m > rider->offset_m) == (other->offset_m > rider->offset_m);
+}
+
+/* It is always the rear rider who eases, so two never wait for each other, and never by much
+ * below the group's speed, or easing would cascade into a jam. */
+static void zip(Rider *rear, const Rider *front)
+{
+    if (front->speed_mps < 1.5 || fabs(front->speed_mps - rear->speed_mps) > 2)
+        return;
+    if (!presses_on(rear, front) && !presses_on(front, rear))
+        return;
+    double eased_mps = greater(front->speed_mps, rear->group.speed_mps) - ZIP_EASE_MPS;
+    rear->room.zip_mps = lesser(rear->room.zip_mps, eased_mps);
+}
+
+static void keep_apart(Rider *rear, Rider *front, double across_m)
+{
+    double share_m = greater(fabs(across_m) - ELBOW_ROOM_M, 0) / 2;
+    Room *left = across_m > 0 ? &rear->room : &front->room;
+    Room *right = across_m > 0 ? &front->room : &rear->room;
+    left->right_m = lesser(left->right_m, share_m);
+    right->left_m = lesser(right->left_m, share_m);
+    if (share_m < 0.05)
+        zip(rear, front);
+}
+
+/* Everyone in one strip who is within touching range, and one more. */
+static void check_strip(const Neighbours *neighbours, Rider *riders, int rank, int link)
+{
+    const Place *own = &neighbours->places[rank];
+    Rider *rear = &riders[own->rider];
+    for (int other = own->ahead[link]; other >= 0;) {
+        const Place *front = &neighbours->places[other];
+        double distance_m = neighbours_distance_m(neighbours, rank, other);
+        if (distance_m > SIGHT_M)
+            return;
+        double gap_m = distance_m - RIDER_LENGTH_M, across_m = front->offset_m - own->offset_m;
+        if (fabs(across_m) < IN_LINE_M)
+            follow(rear, front, gap_m);
+        else if (contact_is_abreast(gap_m, own->speed_mps, front->speed_mps))
+            keep_apart(rear, &riders[front->rider], across_m);
+        if (gap_m > TOUCHING_RANGE_M)
+            return;
+        /* A link that leads round the whole lap comes back to riders already seen. */
+        int next = front->ahead[STRIP_OWN];
+        if (next >= 0 && neighbours_distance_m(neighbours, other, next) > SIGHT_M)
+            return;
+        other = next;
+    }
+}
+
+void contact_find_room(const Neighbours *neighbours, Rider *riders, int count)
+{
+    for (int index = 0; index < count; index++)
+        riders[index].room = ROOM_UNLIMITED;
+    for (int rank = 0; rank < neighbours->count; rank++)
+        for (int link = 0; link < STRIP_LINKS; link++)
+            check_strip(neighbours, riders, rank, link);
+}

@@ -1,0 +1,15 @@
+/* Riders are solid. Each pair of close riders limits how far the two may move in a tick. The
+ * limits combine by taking the least, so their order cannot matter, and boxes never overlap. */
+#pragma once
+
+#include "server/sim/neighbours.h"
+
+/* Closer than this across the road, one rider is behind the other. */
+#define IN_LINE_M (RIDER_WIDTH_M + 0.02)
+/* Riders alongside each other come no closer than this. */
+#define ELBOW_ROOM_M (RIDER_WIDTH_M + 0.06)
+
+/* Sets every rider's `room`. */
+void contact_find_room(const Neighbours *neighbours, Rider *riders, int count);
+/* Whether two riders with this gap are too close for either to move into the other's line. */
+bool contact_is_abreast(double gap_m, double rear_mps, double front_mps);

@@ -1,0 +1,117 @@
+/* The neighbour index: an insertion sort, then one sweep from the front that links the strips. */
+#include "server/sim/neighbours.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+
+#include <stdlib.h>
+
+/* Riders two strips apart cannot touch within a tick. On a road wider than all the strips, the
+ * outermost ones are wider too, which is slower but still right. */
+static const double STRIP_WIDTH_M = 0.7;
+enum { STRIP_COUNT = 48 };
+
+Neighbours neighbours_create(const Road *road, int capacity)
+{
+    return (Neighbours){
+        .places = memory_zeroed(capacity, sizeof(Place)),
+        .lap_m = road->lap_m,
+        .loop = road->loop,
+    };
+}
+
+void neighbours_free(Neighbours *neighbours)
+{
+    free(neighbours->places);
+    *neighbours = (Neighbours){0};
+}
+
+static void insert(Neighbours *neighbours, const Rider *riders, int index)
+{
+    const Rider *rider = &riders[index];
+    Place *places = neighbours->places;
+    int rank = neighbours->count++;
+    for (; rank > 0 && places[rank - 1].lap_m > rider->lap_m; rank--)
+        places[rank] = places[rank - 1];
+    places[rank] = (Place){rider->lap_m, rider->offset_m, rider->speed_mps, index};
+}
+
+/* From 1, leaving an empty strip beyond each edge. */
+static int strip_of(const Place *place)
+{
+    return clamp_int((int)(place->offset_m * (1 / STRIP_WIDTH_M) + STRIP_COUNT / 2.0), 1,
+                     STRIP_COUNT - 2);
+}
+
+static void link_strips(Neighbours *neighbours)
+{
+    Place *places = neighbours->places;
+    int nearest[STRIP_COUNT];
+    for (int strip = 0; strip < STRIP_COUNT; strip++)
+        nearest[strip] = -1;
+    /* Those just past the line are ahead of those about to cross it. */
+    for (int rank = 0; neighbours->loop && rank < neighbours->count; rank++) {
+        if (places[rank].lap_m > SIGHT_M)
+            break;
+        int strip = strip_of(&places[rank]);
+        if (nearest[strip] < 0)
+            nearest[strip] = rank;
+    }
+    for (int rank = neighbours->count - 1; rank >= 0; rank--) {
+        int strip = strip_of(&places[rank]);
+        for (int link = 0; link < STRIP_LINKS; link++)
+            places[rank].ahead[link] = nearest[strip + link - STRIP_OWN];
+        nearest[strip] = rank;
+    }
+}
+
+void neighbours_rebuild(Neighbours *neighbours, Rider *riders, int count)
+{
+    int old_count = neighbours->count;
+    neighbours->count = 0;
+    for (int rank = 0; rank < old_count; rank++) {
+        int index = neighbours->places[rank].rider;
+        riders[index].indexed = riders[index].solid;
+        if (riders[index].solid)
+            insert(neighbours, riders, index);
+    }
+    /* Backwards, because the grid fills from the front. */
+    for (int index = count - 1; index >= 0; index--) {
+        if (riders[index].solid && !riders[index].indexed) {
+            riders[index].indexed = true;
+            insert(neighbours, riders, index);
+        }
+    }
+    link_strips(neighbours);
+}
+
+static int collect(const Neighbours *neighbours, int rank, int step, double range_m, Nearby *out,
+                   int max)
+{
+    int count = 0;
+    for (int other = rank; count < max && count < neighbours->count - 1; count++) {
+        other += step;
+        if (other < 0 || other == neighbours->count) {
+            if (!neighbours->loop)
+                break;
+            other -= step * neighbours->count;
+        }
+        double distance_m = step > 0 ? neighbours_distance_m(neighbours, rank, other)
+                                     : neighbours_distance_m(neighbours, other, rank);
+        if (distance_m - RIDER_LENGTH_M > range_m)
+            break;
+        const Place *place = &neighbours->places[other];
+        out[count] = (Nearby){distance_m - RIDER_LENGTH_M, place->offset_m, place->speed_mps};
+    }
+    return count;
+}
+
+int neighbours_ahead(const Neighbours *neighbours, int rank, double range_m, Nearby *out, int max)
+{
+    return collect(neighbours, rank, 1, range_m, out, max);
+}
+
+int neighbours_behind(const Neighbours *neighbours, int rank, double range_m, Nearby *out, int max)
+{
+    return collect(neighbours, rank, -1, range_m, out, max);
+}

@@ -1,0 +1,45 @@
+/* Who is near whom. Solid riders are kept sorted by their place in the lap, so lapped riders are
+ * neighbours too, and each is linked to the next one ahead in its own strip of road and in the
+ * strip on either side. Order barely changes in a tick, so a rebuild takes linear time. */
+#pragma once
+
+#include "server/sim/rider.h"
+
+/* Nobody further away matters. Under half of the shortest lap. */
+#define SIGHT_M 45.0
+
+enum { STRIP_LEFT, STRIP_OWN, STRIP_RIGHT, STRIP_LINKS };
+
+/* A copy of a rider's place as the tick began. */
+typedef struct {
+    double lap_m, offset_m, speed_mps;
+    int rider;
+    int ahead[STRIP_LINKS]; /* ranks, or -1 */
+} Place;
+
+typedef struct {
+    Place *places; /* by rank: from the start of the lap to its end */
+    int count;
+    double lap_m;
+    bool loop;
+} Neighbours;
+
+typedef struct {
+    double gap_m; /* wheel to wheel; negative when alongside */
+    double offset_m, speed_mps;
+} Nearby;
+
+Neighbours neighbours_create(const Road *road, int capacity);
+void neighbours_free(Neighbours *neighbours);
+void neighbours_rebuild(Neighbours *neighbours, Rider *riders, int count);
+
+/* The nearest riders within a gap of `range_m`, nearest first. They return how many. */
+int neighbours_ahead(const Neighbours *neighbours, int rank, double range_m, Nearby *out, int max);
+int neighbours_behind(const Neighbours *neighbours, int rank, double range_m, Nearby *out, int max);
+
+/* Forwards from one rank to another, across the line if need be. */
+static inline double neighbours_distance_m(const Neighbours *neighbours, int from, int to)
+{
+    double distance_m = neighbours->places[to].lap_m - neighbours->places[from].lap_m;
+    return to > from ? distance_m : distance_m + neighbours->lap_m;
+}

@@ -1,0 +1,102 @@
+/* One rider on the road: a place, a speed, and the controls that a person or a bot sets. Nothing
+ * here knows which of the two it is. */
+#pragma once
+
+#include "server/sim/physics.h"
+#include "server/sim/road.h"
+
+/* The gap reported where there is nobody to measure to. */
+#define FAR_M 1e9
+
+typedef enum {
+    LINE_SHELTER, /* find a wheel, and keep out of the passing lanes */
+    LINE_PASS,    /* find open road */
+    LINE_YIELD,   /* leave the line of riders, so that it can come through */
+} LineWish;
+
+typedef struct {
+    LineWish wish;
+    double speed_mps; /* a line is no better for allowing more than this */
+    double spread_m;  /* how far to stray from the line of the rider who sets the pace */
+    bool insist;      /* riders alongside make room */
+} Line;
+
+typedef struct {
+    double power_w;
+    double brake_to_mps; /* SPEED_MAX_MPS leaves the brakes alone */
+    Line line;
+    bool sets_pace; /* at the front of a group, the others take their speed from this rider */
+    bool pull_over; /* leave the road, and stop being solid */
+} Controls;
+
+/* What the riders nearby allow in this tick. */
+typedef struct {
+    double advance_m, left_m, right_m; /* hard limits, which make overlap impossible */
+    double follow_mps;                 /* what keeps a safe gap to the wheel in front */
+    double zip_mps;                    /* what lets a rider alongside in */
+    double wheel_gap_m;                /* to the nearest rider straight ahead, or FAR_M */
+    int wheel;                         /* that rider, or -1 */
+} Room;
+
+#define ROOM_UNLIMITED ((Room){FAR_M, FAR_M, FAR_M, SPEED_MAX_MPS, SPEED_MAX_MPS, FAR_M, -1})
+
+/* The riders who are together in the race, as one of them sees it. */
+typedef struct {
+    int size, place;          /* place 0 is the front */
+    int pacer;                /* the first rider who sets the pace, or else the first */
+    double speed_mps, line_m; /* the pacer's */
+    double behind_pacer_m;
+    double next_gap_m, next_mps; /* the rider one place up, if in this group; else FAR_M */
+    double chase_m;              /* from this group to the one ahead, or FAR_M */
+} Group;
+
+typedef struct {
+    double mass_kg; /* with the bike */
+    double drag_area_m2;
+
+    double distance_m; /* of the front wheel, from the start line over all laps */
+    double lap_m;      /* the same, within the lap */
+    double offset_m, speed_mps, sideways_mps;
+    const Stretch *stretch;
+    Reserve reserve;
+    Controls controls;
+
+    double drag_factor; /* 1 with no shelter */
+    double spare_w;     /* power that is being braked away, smoothed */
+    double braking_w;   /* the same, beyond the power put in */
+    double target_m;    /* the offset being steered to */
+    uint32_t target_tick, nudge_end_tick;
+    bool asks_for_room; /* someone alongside is between the rider and the target */
+    Room room;
+    Group group;
+    int standing; /* among those still racing; 0 leads */
+
+    bool racing;  /* counts in the standings and in groups */
+    bool present; /* false once gone for good */
+    bool solid;   /* false at the roadside */
+    bool indexed;
+    int still_ticks;
+} Rider;
+
+static inline Load rider_load(const Rider *rider, const Road *road, double drag_factor)
+{
+    return (Load){
+        .mass_kg = rider->mass_kg,
+        .drag_area_m2 = rider->drag_area_m2 * drag_factor,
+        .density_kgm3 = road->density_kgm3,
+        .headwind_mps = rider->stretch->headwind_mps,
+        .weight_share = rider->stretch->weight_share,
+    };
+}
+
+/* The closest that a rider follows at this speed. */
+static inline double rider_safe_gap_m(double speed_mps)
+{
+    return 0.15 + 0.04 * speed_mps;
+}
+
+/* Spreads work that is done every `period` ticks evenly over the riders. */
+static inline bool rider_is_due(int index, uint32_t tick, uint32_t period)
+{
+    return (tick + (uint32_t)index) % period == 0;
+}

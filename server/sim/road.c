@@ -1,0 +1,106 @@
+/* Works out slope, wind, corner speeds and edges once, so that a tick only indexes them. */
+#include "server/sim/road.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "server/sim/physics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double CORNERING_MPS2 = 4; /* a lean of 22 degrees */
+static const double BRAKING_FOR_BEND_MPS2 = 3;
+static const double CORNER_SPEED_MIN_MPS = 2.5;
+static const double EDGE_MARGIN_M = 0.05;
+static const double FUNNEL_SLOPE = 0.015;
+
+double road_corner_speed_mps(double curvature_per_m, double banking)
+{
+    double grip = CORNERING_MPS2 / GRAVITY_MPS2;
+    double support = curvature_per_m > 0 ? banking : -banking;
+    double demand = fabs(curvature_per_m) * (1 - grip * support);
+    if (demand <= 0)
+        return SPEED_MAX_MPS;
+    return clamp(sqrt(GRAVITY_MPS2 * greater(grip + support, 0) / demand), CORNER_SPEED_MIN_MPS,
+                 SPEED_MAX_MPS);
+}
+
+static Stretch stretch_of(const CoursePoint *point, double width_m, const Air *air)
+{
+    double edge_m = greater((width_m - RIDER_WIDTH_M) / 2 - EDGE_MARGIN_M, 0);
+    return (Stretch){
+        .grade = point->grade,
+        .weight_share =
+            physics_weight_share(point->grade, surface_rolling_resistance(point->surface)),
+        .headwind_mps = -(air->wind_east_mps * point->east + air->wind_north_mps * point->north),
+        .crosswind_mps = air->wind_east_mps * point->north - air->wind_north_mps * point->east,
+        .limit_mps = road_corner_speed_mps(point->curvature_per_m, point->banking),
+        .edge_m = edge_m,
+        .funnel_m = edge_m,
+    };
+}
+
+static Stretch stretch_beyond(CoursePoint end, const Air *air)
+{
+    end.grade = end.curvature_per_m = 0;
+    return stretch_of(&end, end.width_m, air);
+}
+
+static void prepare_for(Stretch *stretch, const Stretch *next, double distance_m)
+{
+    double next_mps = next->limit_mps;
+    double entry_mps = sqrt(next_mps * next_mps + 2 * BRAKING_FOR_BEND_MPS2 * distance_m);
+    stretch->limit_mps = lesser(stretch->limit_mps, entry_mps);
+    stretch->funnel_m = lesser(stretch->funnel_m, next->funnel_m + FUNNEL_SLOPE * distance_m);
+}
+
+/* Carries each bend and narrowing back up the road; twice round a loop, to cross the line. */
+static void look_ahead(Road *road)
+{
+    Stretch *stretches = road->stretches;
+    int last = road->count - 1;
+    for (int pass = 0; pass < (road->loop ? 2 : 1); pass++) {
+        if (road->loop)
+            prepare_for(&stretches[last], &stretches[0], 0);
+        for (int i = last - 1; i >= 0; i--)
+            prepare_for(&stretches[i], &stretches[i + 1], road->lap_m / last);
+    }
+}
+
+Road road_build(const Course *course, const Air *air)
+{
+    const CoursePoint *samples = course->samples;
+    int last = course->sample_count - 1;
+    Road road = {
+        .stretches = memory_zeroed(course->sample_count, sizeof(Stretch)),
+        .before = stretch_beyond(samples[0], air),
+        .after = stretch_beyond(samples[last], air),
+        .count = course->sample_count,
+        .lap_m = course->length_m,
+        .stretches_per_m = last / course->length_m,
+        .loop = course->loop,
+        .density_kgm3 = air->density_kgm3,
+    };
+    for (int i = 0; i <= last; i++) {
+        double beside_m = lesser(samples[clamp_int(i - 1, 0, last)].width_m,
+                                 samples[clamp_int(i + 1, 0, last)].width_m);
+        road.stretches[i] = stretch_of(&samples[i], lesser(samples[i].width_m, beside_m), air);
+    }
+    look_ahead(&road);
+    return road;
+}
+
+void road_free(Road *road)
+{
+    free(road->stretches);
+    *road = (Road){0};
+}
+
+void road_set_rolling_resistance(Road *road, double rolling_resistance)
+{
+    for (int i = 0; i < road->count; i++)
+        road->stretches[i].weight_share =
+            physics_weight_share(road->stretches[i].grade, rolling_resistance);
+    road->before.weight_share = road->after.weight_share =
+        physics_weight_share(0, rolling_resistance);
+}

@@ -1,0 +1,8 @@
+/* Stopped riders who stayed solid could wall off the road for good. So whoever stands still, or
+ * is told to pull over, stops being solid and drifts to the verge. They ride on there, with no
+ * shelter, and come back where there is room. */
+#pragma once
+
+#include "server/sim/rider.h"
+
+void roadside_update(Rider *riders, int count, const Road *road, uint32_t tick);

@@ -1,0 +1,206 @@
+/* Scores are in metres a second: what shelter, a detour or a change of mind is worth in speed. */
+#include "server/sim/steering.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "server/sim/contact.h"
+#include "server/sim/draft.h"
+
+#include <math.h>
+
+enum { RIDERS_AHEAD_MAX = 32, RIDERS_BEHIND_MAX = 12, NUDGE_HOLD_TICKS = 5 * TICK_HZ };
+
+static const double LANE_M = 0.72;
+static const double LOOK_AHEAD_S = 4;
+static const double SIDEWAYS_MAX_MPS = 1;
+static const double SIDEWAYS_MAX_MPS2 = 3;
+
+static const double WORTH_OF_SHELTER = 1.5, WORTH_OF_SHELTER_PASSING = 0.3;
+static const double WORTH_OF_KEEPING_TARGET = 0.1, WORTH_OF_NEW_TARGET = 0.5;
+static const double WORTH_OF_OUTSIDE_PER_M = 0.1;
+static const double COST_OF_MOVING_PER_M = 0.05;
+static const double COST_OF_OUTSIDE_PER_M = 0.03;
+static const double COST_OF_STRAYING_PER_M = 0.15;
+static const double COST_OF_ASKING_FOR_ROOM = 0.2;
+static const double COST_OF_BLOCKING_PER_M = 1;
+
+typedef struct {
+    const Rider *rider;
+    Nearby ahead[RIDERS_AHEAD_MAX];
+    int count;
+    double wake_slope;
+    double limit_m;         /* the largest offset that this rider may aim for */
+    double left_m, right_m; /* the offsets within reach without asking for room */
+    bool in_traffic;        /* someone just ahead is slower than the rider wants */
+    bool may_ask_for_room;
+} Scene;
+
+static void wall_off(Scene *scene, double offset_m)
+{
+    double own_m = scene->rider->offset_m;
+    if (offset_m <= own_m - IN_LINE_M)
+        scene->left_m = greater(scene->left_m, lesser(offset_m + ELBOW_ROOM_M, own_m));
+    else if (offset_m >= own_m + IN_LINE_M)
+        scene->right_m = lesser(scene->right_m, greater(offset_m - ELBOW_ROOM_M, own_m));
+}
+
+static void look_around(Scene *scene, const Neighbours *neighbours, int rank, const Rider *rider)
+{
+    const Line *line = &rider->controls.line;
+    scene->rider = rider;
+    scene->count =
+        neighbours_ahead(neighbours, rank, SIGHT_M - RIDER_LENGTH_M, scene->ahead, RIDERS_AHEAD_MAX);
+    scene->wake_slope = draft_wake_slope(rider);
+    scene->left_m = -FAR_M;
+    scene->right_m = FAR_M;
+    scene->in_traffic = false;
+    bool obstacle = false;
+    for (int i = 0; i < scene->count; i++) {
+        const Nearby *other = &scene->ahead[i];
+        if (contact_is_abreast(other->gap_m, rider->speed_mps, other->speed_mps))
+            wall_off(scene, other->offset_m);
+        double closing_mps = line->speed_mps - other->speed_mps;
+        bool in_the_way = closing_mps * LOOK_AHEAD_S > other->gap_m;
+        scene->in_traffic |= in_the_way;
+        obstacle |= in_the_way && closing_mps > 2;
+    }
+    Nearby behind[RIDERS_BEHIND_MAX];
+    int count = neighbours_behind(neighbours, rank, 10, behind, RIDERS_BEHIND_MAX);
+    for (int i = 0; i < count; i++)
+        if (contact_is_abreast(behind[i].gap_m, behind[i].speed_mps, rider->speed_mps))
+            wall_off(scene, behind[i].offset_m);
+
+    double edge_m = rider->stretch->funnel_m;
+    bool may_use_lanes = line->wish == LINE_PASS || obstacle;
+    scene->limit_m = may_use_lanes ? edge_m : greater(edge_m - LANE_M, 0);
+    scene->may_ask_for_room = line->insist || fabs(rider->offset_m) > scene->limit_m + 0.01;
+}
+
+static double speed_possible_mps(const Scene *scene, double offset_m)
+{
+    const Rider *rider = scene->rider;
+    double speed_mps = rider->controls.line.speed_mps;
+    double safe_gap_m = rider_safe_gap_m(rider->speed_mps);
+    for (int i = 0; i < scene->count; i++) {
+        const Nearby *other = &scene->ahead[i];
+        if (fabs(other->offset_m - offset_m) < ELBOW_ROOM_M - 0.01)
+            speed_mps = lesser(speed_mps, other->speed_mps +
+                                              greater(other->gap_m - safe_gap_m, 0) / LOOK_AHEAD_S);
+    }
+    return speed_mps;
+}
+
+static bool is_walled_off(const Scene *scene, double offset_m)
+{
+    return offset_m < scene->left_m - 0.05 || offset_m > scene->right_m + 0.05;
+}
+
+static double score_line(const Scene *scene, double offset_m)
+{
+    const Rider *rider = scene->rider;
+    double score = -COST_OF_MOVING_PER_M * fabs(offset_m - rider->offset_m);
+    if (is_walled_off(scene, offset_m)) {
+        if (!scene->may_ask_for_room)
+            return -FAR_M;
+        score -= COST_OF_ASKING_FOR_ROOM;
+    }
+    score += speed_possible_mps(scene, offset_m);
+    double shelter = 1 - draft_factor(scene->ahead, scene->count, offset_m, scene->wake_slope);
+    double from_pacer_m = fabs(offset_m - rider->group.line_m);
+    switch (rider->controls.line.wish) {
+    case LINE_SHELTER:
+        return score + WORTH_OF_SHELTER * shelter - COST_OF_OUTSIDE_PER_M * fabs(offset_m) -
+               COST_OF_STRAYING_PER_M * greater(from_pacer_m - rider->controls.line.spread_m, 0);
+    case LINE_PASS:
+        return score + WORTH_OF_SHELTER_PASSING * shelter +
+               (scene->in_traffic ? WORTH_OF_OUTSIDE_PER_M * fabs(offset_m) : 0);
+    case LINE_YIELD:
+        return score - COST_OF_OUTSIDE_PER_M * fabs(offset_m) -
+               COST_OF_BLOCKING_PER_M * greater(1.5 * LANE_M - from_pacer_m, 0);
+    }
+    return score;
+}
+
+/* Where the wake of the nearest wheel within easy reach passes this rider. */
+static double best_wheel_m(const Scene *scene)
+{
+    double own_m = scene->rider->offset_m, best_m = own_m, least_cost = FAR_M;
+    for (int i = 0; i < scene->count; i++) {
+        const Nearby *other = &scene->ahead[i];
+        double wake_m = other->offset_m + scene->wake_slope * (other->gap_m + RIDER_LENGTH_M);
+        double cost = other->gap_m + 2 * fabs(wake_m - own_m);
+        if (other->gap_m > 0 && cost < least_cost) {
+            least_cost = cost;
+            best_m = wake_m;
+        }
+    }
+    return best_m;
+}
+
+void steering_choose_line(const Neighbours *neighbours, int rank, Rider *rider, uint32_t tick)
+{
+    static const double steps_m[] = {0, -0.35, 0.35, -0.72, 0.72, -1.44, 1.44, -2.2, 2.2};
+    if (tick < rider->nudge_end_tick) {
+        rider->target_m = clamp(rider->target_m, -rider->stretch->funnel_m, rider->stretch->funnel_m);
+        return;
+    }
+    Scene scene;
+    look_around(&scene, neighbours, rank, rider);
+
+    double old_m = clamp(rider->target_m, -scene.limit_m, scene.limit_m), best_m = old_m;
+    double best_score = score_line(&scene, old_m) + WORTH_OF_KEEPING_TARGET +
+                        (tick - rider->target_tick < TICK_HZ ? WORTH_OF_NEW_TARGET : 0);
+    for (size_t i = 0; i <= COUNT_OF(steps_m); i++) {
+        double line_m = i < COUNT_OF(steps_m) ? rider->offset_m + steps_m[i] : best_wheel_m(&scene);
+        line_m = clamp(line_m, -scene.limit_m, scene.limit_m);
+        double score = score_line(&scene, line_m);
+        if (score > best_score) {
+            best_score = score;
+            best_m = line_m;
+        }
+    }
+    if (best_m != old_m)
+        rider->target_tick = tick;
+    rider->target_m = best_m;
+    rider->asks_for_room = scene.may_ask_for_room && is_walled_off(&scene, best_m);
+}
+
+void steering_move(Rider *rider)
+{
+    /* Slow riders turn their bars further, but still cross the road more slowly. */
+    double top_mps = lesser(SIDEWAYS_MAX_MPS, 0.3 + 0.2 * rider->speed_mps);
+    double wanted_mps = clamp(3 * (rider->target_m - rider->offset_m), -top_mps, top_mps);
+    double change_mps = SIDEWAYS_MAX_MPS2 * TICK_S;
+    double sideways_mps =
+        clamp(wanted_mps, rider->sideways_mps - change_mps, rider->sideways_mps + change_mps);
+    double left_m = rider->room.left_m, right_m = rider->room.right_m;
+    if (rider->solid) {
+        left_m = clamp(rider->stretch->edge_m + rider->offset_m, 0, left_m);
+        right_m = clamp(rider->stretch->edge_m - rider->offset_m, 0, right_m);
+    }
+    double step_m = clamp(sideways_mps * TICK_S, -left_m, right_m);
+    rider->offset_m += step_m;
+    rider->sideways_mps = step_m * TICK_HZ;
+}
+
+void steering_nudge(Rider *rider, int direction, uint32_t tick)
+{
+    double from_m = tick < rider->nudge_end_tick ? rider->target_m : rider->offset_m;
+    double edge_m = rider->stretch->funnel_m;
+    rider->target_m = clamp(from_m + direction * LANE_M, -edge_m, edge_m);
+    rider->nudge_end_tick = tick + NUDGE_HOLD_TICKS;
+    rider->asks_for_room = false;
+}
+
+Line steering_line_for_power(const Rider *rider, const Road *road, double power_w)
+{
+    Load open = rider_load(rider, road, 1), sheltered = rider_load(rider, road, rider->drag_factor);
+    double limit_mps = rider->stretch->limit_mps;
+    double open_mps = lesser(physics_steady_speed_mps(&open, power_w), limit_mps);
+    double margin_mps = rider->controls.line.wish == LINE_PASS ? 0.1 : 0.4;
+    if (open_mps > lesser(rider->speed_mps, rider->group.speed_mps) + margin_mps)
+        return (Line){LINE_PASS, lesser(open_mps, rider->speed_mps + 3), FAR_M, .insist = true};
+    double sheltered_mps = greater(physics_steady_speed_mps(&sheltered, power_w), rider->speed_mps);
+    double wanted_mps = lesser(sheltered_mps, greater(rider->group.speed_mps, rider->speed_mps));
+    return (Line){LINE_SHELTER, wanted_mps, FAR_M, .insist = true};
+}
