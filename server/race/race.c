@@ -23,7 +23,6 @@ enum {
 
 _Static_assert((int)RACE_STATE_SIZE >= (int)BT_PATH_SIZE, "a state holds a path");
 
-static const double RESERVE_S = 75; /* W' as seconds of critical power */
 static const double MEAN_POWER_S = 2;
 static const double IDLE_MPS = 0.05;
 static const double ROLL_OUT_BRAKING_MPS2 = 0.7;

@@ -27,6 +27,9 @@ double physics_power_w(const Load *load, double speed_mps, double acceleration_m
 /* The speed at which this power settles, to about 0.001 m/s. */
 double physics_steady_speed_mps(const Load *load, double power_w);
 
+/* A typical reserve, as seconds of critical power. */
+#define RESERVE_S 75.0
+
 /* The work that can be done above critical power (W'). */
 typedef struct {
     double critical_w;
