@@ -4,3 +4,5 @@
 
 
 int command_course_inspect(int argc, char **argv);
+int command_predict(int argc, char **argv);
+int command_simulate(int argc, char **argv);

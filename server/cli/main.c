@@ -5,6 +5,8 @@
 
 static const Command commands[] = {
     {"course inspect", "show a road as it will be ridden", command_course_inspect},
+    {"predict", "time one rider at steady power", command_predict},
+    {"simulate", "race bots against each other", command_simulate},
     {0},
 };
 

@@ -4,6 +4,7 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/maths.h"
+#include "common/base/options.h"
 #include "common/base/output.h"
 #include "server/cli/course_argument.h"
 #include "server/race/race.h"

@@ -158,7 +158,7 @@ void bunch_step(Bunch *bunch)
     roadside_update(riders, bunch->count, &bunch->road, bunch->tick);
     neighbours_rebuild(neighbours, riders, bunch->count);
     for (int rank = 0; rank < neighbours->count; rank++) {
-        int index = neighbours->places[rank].rider;
+        int index = neighbours->spots[rank].rider;
         if (rider_is_due(index, bunch->tick, DRAFT_PERIOD))
             draft_update(neighbours, rank, &riders[index]);
         if (rider_is_due(index, bunch->tick, STEERING_PERIOD))

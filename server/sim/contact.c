@@ -17,7 +17,7 @@ bool contact_is_abreast(double gap_m, double rear_mps, double front_mps)
     return gap_m < 0.8 * rider_safe_gap_m(rear_mps) + braking_m;
 }
 
-static void follow(Rider *rear, const Place *front, double gap_m)
+static void follow(Rider *rear, const Spot *front, double gap_m)
 {
     Room *room = &rear->room;
     double excess_m = gap_m - rider_safe_gap_m(rear->speed_mps);
@@ -62,10 +62,10 @@ static void keep_apart(Rider *rear, Rider *front, double across_m)
 /* Everyone in one strip who is within touching range, and one more. */
 static void check_strip(const Neighbours *neighbours, Rider *riders, int rank, int link)
 {
-    const Place *own = &neighbours->places[rank];
+    const Spot *own = &neighbours->spots[rank];
     Rider *rear = &riders[own->rider];
     for (int other = own->ahead[link]; other >= 0;) {
-        const Place *front = &neighbours->places[other];
+        const Spot *front = &neighbours->spots[other];
         double distance_m = neighbours_distance_m(neighbours, rank, other);
         if (distance_m > SIGHT_M)
             return;

@@ -14,7 +14,7 @@ enum { STRIP_COUNT = 48 };
 Neighbours neighbours_create(const Road *road, int capacity)
 {
     return (Neighbours){
-        .places = memory_zeroed(capacity, sizeof(Place)),
+        .spots = memory_zeroed(capacity, sizeof(Spot)),
         .lap_m = road->lap_m,
         .loop = road->loop,
     };
@@ -22,45 +22,45 @@ Neighbours neighbours_create(const Road *road, int capacity)
 
 void neighbours_free(Neighbours *neighbours)
 {
-    free(neighbours->places);
+    free(neighbours->spots);
     *neighbours = (Neighbours){0};
 }
 
 static void insert(Neighbours *neighbours, const Rider *riders, int index)
 {
     const Rider *rider = &riders[index];
-    Place *places = neighbours->places;
+    Spot *spots = neighbours->spots;
     int rank = neighbours->count++;
-    for (; rank > 0 && places[rank - 1].lap_m > rider->lap_m; rank--)
-        places[rank] = places[rank - 1];
-    places[rank] = (Place){rider->lap_m, rider->offset_m, rider->speed_mps, index};
+    for (; rank > 0 && spots[rank - 1].lap_m > rider->lap_m; rank--)
+        spots[rank] = spots[rank - 1];
+    spots[rank] = (Spot){rider->lap_m, rider->offset_m, rider->speed_mps, index};
 }
 
 /* From 1, leaving an empty strip beyond each edge. */
-static int strip_of(const Place *place)
+static int strip_of(const Spot *spot)
 {
-    return clamp_int((int)(place->offset_m * (1 / STRIP_WIDTH_M) + STRIP_COUNT / 2.0), 1,
+    return clamp_int((int)(spot->offset_m * (1 / STRIP_WIDTH_M) + STRIP_COUNT / 2.0), 1,
                      STRIP_COUNT - 2);
 }
 
 static void link_strips(Neighbours *neighbours)
 {
-    Place *places = neighbours->places;
+    Spot *spots = neighbours->spots;
     int nearest[STRIP_COUNT];
     for (int strip = 0; strip < STRIP_COUNT; strip++)
         nearest[strip] = -1;
     /* Those just past the line are ahead of those about to cross it. */
     for (int rank = 0; neighbours->loop && rank < neighbours->count; rank++) {
-        if (places[rank].lap_m > SIGHT_M)
+        if (spots[rank].lap_m > SIGHT_M)
             break;
-        int strip = strip_of(&places[rank]);
+        int strip = strip_of(&spots[rank]);
         if (nearest[strip] < 0)
             nearest[strip] = rank;
     }
     for (int rank = neighbours->count - 1; rank >= 0; rank--) {
-        int strip = strip_of(&places[rank]);
+        int strip = strip_of(&spots[rank]);
         for (int link = 0; link < STRIP_LINKS; link++)
-            places[rank].ahead[link] = nearest[strip + link - STRIP_OWN];
+            spots[rank].ahead[link] = nearest[strip + link - STRIP_OWN];
         nearest[strip] = rank;
     }
 }
@@ -70,7 +70,7 @@ void neighbours_rebuild(Neighbours *neighbours, Rider *riders, int count)
     int old_count = neighbours->count;
     neighbours->count = 0;
     for (int rank = 0; rank < old_count; rank++) {
-        int index = neighbours->places[rank].rider;
+        int index = neighbours->spots[rank].rider;
         riders[index].indexed = riders[index].solid;
         if (riders[index].solid)
             insert(neighbours, riders, index);
@@ -100,8 +100,8 @@ static int collect(const Neighbours *neighbours, int rank, int step, double rang
                                      : neighbours_distance_m(neighbours, other, rank);
         if (distance_m - RIDER_LENGTH_M > range_m)
             break;
-        const Place *place = &neighbours->places[other];
-        out[count] = (Nearby){distance_m - RIDER_LENGTH_M, place->offset_m, place->speed_mps};
+        const Spot *spot = &neighbours->spots[other];
+        out[count] = (Nearby){distance_m - RIDER_LENGTH_M, spot->offset_m, spot->speed_mps};
     }
     return count;
 }

@@ -15,10 +15,10 @@ typedef struct {
     double lap_m, offset_m, speed_mps;
     int rider;
     int ahead[STRIP_LINKS]; /* ranks, or -1 */
-} Place;
+} Spot;
 
 typedef struct {
-    Place *places; /* by rank: from the start of the lap to its end */
+    Spot *spots; /* by rank: from the start of the lap to its end */
     int count;
     double lap_m;
     bool loop;
@@ -40,6 +40,6 @@ int neighbours_behind(const Neighbours *neighbours, int rank, double range_m, Ne
 /* Forwards from one rank to another, across the line if need be. */
 static inline double neighbours_distance_m(const Neighbours *neighbours, int from, int to)
 {
-    double distance_m = neighbours->places[to].lap_m - neighbours->places[from].lap_m;
+    double distance_m = neighbours->spots[to].lap_m - neighbours->spots[from].lap_m;
     return to > from ? distance_m : distance_m + neighbours->lap_m;
 }
