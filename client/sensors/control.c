@@ -77,7 +77,8 @@ static void settle_road(Control *control, int result, int64_t now_ms)
     control->trouble = result == FTMS_UNSUPPORTED     ? CONTROL_UNSUPPORTED
                        : result == FTMS_NOT_PERMITTED ? CONTROL_DENIED
                                                       : CONTROL_FAILING;
-    control->retry_ms = now_ms + CONTROL_RETRY_MS;
+    if (result != NO_ANSWER) /* it may be obeying mutely, and has been waited for already */
+        control->retry_ms = now_ms + CONTROL_RETRY_MS;
     control->gave_up = control->leaving;
 }
 

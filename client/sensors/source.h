@@ -8,11 +8,11 @@ enum { SOURCE_HOST_SIZE = 256, SOURCE_DIRCON_PORT = 36866 };
 typedef enum { SOURCE_KEYBOARD, SOURCE_WATTS, SOURCE_FILE, SOURCE_DIRCON } SourceKind;
 
 typedef struct {
-    SourceKind kind;
     double power_w;              /* watts: */
     const char *path;            /* file: points into the parsed text */
     char host[SOURCE_HOST_SIZE]; /* dircon: */
     int port;
+    SourceKind kind;
 } Source;
 
 bool source_parse(const char *text, Source *out, Error *err);

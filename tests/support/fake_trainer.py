@@ -53,7 +53,7 @@ def frame(kind: int, payload: bytes = b"", sequence: int = 0, code: int = 0) -> 
 class FakeTrainer:
     def __init__(self, power_w: int = 200, cadence_rpm: float = 90, heart_rate_bpm: int = 0, *,
                  port: int = 0, rate_hz: float = 10, segments: Segments = "whole",
-                 refuse_control: bool = False,
+                 refuse_control: bool = False, read_only: bool = False,
                  on_slope: Optional[Callable[[Slope], None]] = None) -> None:
         self.power_w = power_w
         self.cadence_rpm = cadence_rpm
@@ -61,6 +61,7 @@ class FakeTrainer:
         self.rate_hz = rate_hz
         self.segments = segments  # "split" sends byte by byte; "joined" saves up until a packet
         self.refuse_control = refuse_control
+        self.read_only = read_only  # a bike with no control point
         self.silent = False  # stays connected and answers, but measures nothing
         self.slopes: list[Slope] = []
         self.ops: list[int] = []  # of every command, granted or not
@@ -190,8 +191,9 @@ class FakeTrainer:
                 self._command(payload[16], payload[17:])
 
     def _answer(self, kind: int, subject: bytes, value: bytes) -> tuple[int, bytes]:
-        properties = {long_uuid(FEATURE): 1, long_uuid(BIKE_DATA): 4,
-                      long_uuid(CONTROL_POINT): 6, long_uuid(STATUS): 4}
+        properties = {long_uuid(FEATURE): 1, long_uuid(BIKE_DATA): 4}
+        if not self.read_only:
+            properties |= {long_uuid(CONTROL_POINT): 6, long_uuid(STATUS): 4}
         if kind == LIST_SERVICES:
             return 0, long_uuid(DEVICE_INFORMATION) + long_uuid(FTMS)
         if kind == LIST_CHARACTERISTICS:
@@ -264,6 +266,7 @@ def main() -> None:
     parser.add_argument("--pulse", type=int, default=0)
     parser.add_argument("--segments", choices=["whole", "split", "joined"], default="whole")
     parser.add_argument("--refuse-control", action="store_true")
+    parser.add_argument("--read-only", action="store_true")
     parser.add_argument("--orders", action="store_true", help=(
         "obey standard input until it ends: watts N, silent on|off, refuse on|off, drop SECONDS, "
         "revoke loudly|quietly, rubbish HEX, notify UUID HEX"))
@@ -271,6 +274,7 @@ def main() -> None:
 
     with FakeTrainer(options.watts, options.cadence, options.pulse, port=options.port,
                      segments=options.segments, refuse_control=options.refuse_control,
+                     read_only=options.read_only,
                      on_slope=lambda slope: print(json.dumps(slope._asdict()), flush=True)
                      ) as trainer, contextlib.suppress(KeyboardInterrupt):
         print(trainer.port, flush=True)

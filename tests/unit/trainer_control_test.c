@@ -132,6 +132,15 @@ static void one_failed_slope_is_repeated_and_two_are_reported(void **state)
     assert_int_equal(control.trouble, CONTROL_FINE);
 }
 
+static void a_mute_trainer_is_sent_a_road_after_every_timeout(void **state)
+{
+    Control control = control_make();
+    grant(&control, 0);
+    for (int i = 0; i < 5; i++)
+        expect(&control, i * CONTROL_REPLY_TIMEOUT_MS, FTMS_SIMULATE);
+    assert_int_equal(control.trouble, CONTROL_FAILING);
+}
+
 static void leaving_flattens_even_behind_a_slope_in_flight(void **state)
 {
     Control control = climbing(0);
@@ -165,6 +174,7 @@ int main(void)
         cmocka_unit_test(the_slope_is_restored_however_control_was_lost),
         cmocka_unit_test(control_lost_with_a_command_in_flight_is_not_forgotten),
         cmocka_unit_test(one_failed_slope_is_repeated_and_two_are_reported),
+        cmocka_unit_test(a_mute_trainer_is_sent_a_road_after_every_timeout),
         cmocka_unit_test(leaving_flattens_even_behind_a_slope_in_flight),
         cmocka_unit_test(leaving_does_not_argue_with_another_app),
     };

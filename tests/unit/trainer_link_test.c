@@ -176,6 +176,15 @@ static void a_trainer_is_found_by_name(void **state)
     await(says(rig, SENSORS_LIVE, "the trainer at localhost is connected"));
 }
 
+static void a_bike_without_slopes_gives_watts_and_no_alarm(void **state)
+{
+    Rig *rig = *state;
+    open_sensors(rig, "127.0.0.1", start_trainer(rig, "--read-only"));
+    await(says(rig, SENSORS_LIVE, "cannot simulate slopes"));
+    assert_near(power_w(rig), 250, 0);
+    assert_false(sensors_status(rig->sensors).needs_attention);
+}
+
 static void a_dropped_link_comes_back_with_its_slope(void **state)
 {
     Rig *rig = climbing(state, NULL);
@@ -302,6 +311,7 @@ int main(void)
         rig_test(a_ride_works_when_frames_come_byte_by_byte),
         rig_test(a_ride_works_when_frames_come_joined),
         rig_test(a_trainer_is_found_by_name),
+        rig_test(a_bike_without_slopes_gives_watts_and_no_alarm),
         rig_test(a_dropped_link_comes_back_with_its_slope),
         rig_test(silence_gives_no_watts_and_then_a_new_connection),
         rig_test(watts_flow_while_control_is_refused),
