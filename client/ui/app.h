@@ -4,7 +4,8 @@
 
 #include "client/ride/ride.h"
 
-/* From the first screen until the rider quits. `invite` is a server's URL, an invite link or NULL. */
+/* From the first screen until the rider quits. `invite` is a server's URL, an invite link or NULL.
+ */
 bool app_run(const char *invite, Error *err);
 
 /* Shows a ride that the caller started and still owns. Returns when the rider closes the results

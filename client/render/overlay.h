@@ -1,0 +1,92 @@
+/* The flat layer over the world: shapes and text gathered into one list of triangles, with no
+ * OpenGL, which overlay_painter then draws in one call.
+ *
+ * Positions are in units, from the top left. The canvas is at least OVERLAY_WIDTH by
+ * OVERLAY_HEIGHT units and grows one way to the window's shape, so one layout fits every window. */
+#pragma once
+
+#include "client/render/glyph.h"
+
+#include <stddef.h>
+
+enum { OVERLAY_WIDTH = 1280, OVERLAY_HEIGHT = 720 };
+
+typedef uint32_t Ink; /* 0xRRGGBBAA */
+
+typedef struct {
+    float x, y;
+} Point;
+
+typedef struct {
+    float x, y, width, height;
+} Box;
+
+typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Align;
+
+typedef struct {
+    float size;
+    Ink ink;
+    FontWeight weight;
+    Align align;
+    float max_width; /* longer text ends in an ellipsis; 0 sets no limit */
+    bool tabular;    /* digits in equal cells, so that a changing number stands still */
+} Type;
+
+/* Every shape is a rounded box in its own frame, which the painter turns into coverage. */
+typedef struct {
+    float x, y;     /* pixels */
+    float frame[4]; /* position from the box's centre, then its half size; atlas pixels for text */
+    float radius;   /* negative for text */
+    float stroke;   /* 0 fills */
+    uint8_t ink[4];
+} OverlayVertex;
+
+typedef struct {
+    GlyphAtlas *atlas;
+    int width_px, height_px;
+    float scale;         /* pixels in a unit */
+    float width, height; /* units */
+    OverlayVertex *vertices;
+    size_t vertex_count, vertex_capacity;
+} Overlay;
+
+Overlay *overlay_create(Error *err);
+void overlay_destroy(Overlay *overlay);
+/* Empties the list. */
+void overlay_begin(Overlay *overlay, int width_px, int height_px);
+
+void overlay_box(Overlay *overlay, Box box, float radius, Ink ink);
+/* The stroke lies inside the box. */
+void overlay_outline(Overlay *overlay, Box box, float radius, float stroke, Ink ink);
+void overlay_gradient(Overlay *overlay, Box box, Ink top, Ink bottom);
+/* A stroke of 0 fills the circle. */
+void overlay_circle(Overlay *overlay, Point centre, float radius, float stroke, Ink ink);
+void overlay_line(Overlay *overlay, Point from, Point to, float thickness, Ink ink);
+/* Fills from the line between two points down to `floor_y`. Neighbours join without a seam. */
+void overlay_slope(Overlay *overlay, Point left, Point right, float floor_y, Ink ink);
+
+/* `at` is on the baseline. Returns the width drawn. */
+float overlay_text(Overlay *overlay, Point at, Type type, const char *text);
+/* Ignores type.max_width. */
+float overlay_text_width(Overlay *overlay, Type type, const char *text);
+/* Breaks lines to fit type.max_width, between words where it can, and ends the last allowed line
+ * in an ellipsis. Returns the number of lines. */
+int overlay_paragraph(Overlay *overlay, Point at, Type type, int max_lines, const char *text);
+/* The same count, with nothing drawn. */
+int overlay_paragraph_lines(Overlay *overlay, Type type, int max_lines, const char *text);
+
+static inline Ink ink_faded(Ink ink, float opacity)
+{
+    return (ink & 0xFFFFFF00) | (uint8_t)((ink & 0xFF) * opacity);
+}
+
+static inline Box box_inset(Box box, float margin)
+{
+    return (Box){box.x + margin, box.y + margin, box.width - 2 * margin, box.height - 2 * margin};
+}
+
+static inline bool box_contains(Box box, Point point)
+{
+    return point.x >= box.x && point.x < box.x + box.width && point.y >= box.y &&
+           point.y < box.y + box.height;
+}

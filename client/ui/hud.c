@@ -1,0 +1,274 @@
+/* Each panel is one function. Nothing is told by colour alone: a zone has its number, a bot its
+ * mark, and a low reserve its figure. */
+#include "client/ui/hud.h"
+
+#include "client/ui/words.h"
+#include "common/base/clock.h"
+#include "common/base/maths.h"
+#include "common/base/text.h"
+
+#include <math.h>
+
+#define PADDING 18.0F
+#define CENTRE_WIDTH 560.0F
+#define NAME_TAG_RANGE_M 30.0F
+#define KEYBOARD_STEP_W 10.0
+
+static void draw_panel(Ui *ui, Box box)
+{
+    overlay_box(ui->overlay, box, CORNER, INK_PANEL);
+}
+
+static void draw_heart(Ui *ui, Point tip)
+{
+    overlay_line(ui->overlay, (Point){tip.x - 4, tip.y - 11}, (Point){tip.x, tip.y - 7}, 11,
+                 INK_HEART);
+    overlay_line(ui->overlay, (Point){tip.x + 4, tip.y - 11}, (Point){tip.x, tip.y - 7}, 11,
+                 INK_HEART);
+    overlay_line(ui->overlay, (Point){tip.x - 6, tip.y - 7}, (Point){tip.x, tip.y - 1}, 3,
+                 INK_HEART);
+    overlay_line(ui->overlay, (Point){tip.x + 6, tip.y - 7}, (Point){tip.x, tip.y - 1}, 3,
+                 INK_HEART);
+}
+
+void hud_draw_power(Ui *ui, const RideNumbers *numbers, const Body *body)
+{
+    static const Ink zone_inks[POWER_ZONE_COUNT] = {INK_LABEL,  0x5BA8F5FF, INK_GOOD,  INK_CAUTION,
+                                                    0xFF9440FF, INK_DANGER, 0xD98CFFFF};
+    char text[WORDS_SIZE];
+    Box panel = {HUD_MARGIN, HUD_MARGIN, HUD_SIDE_WIDTH, 226}, inside = box_inset(panel, PADDING);
+    float right = inside.x + inside.width;
+    int zone = body_power_zone(body, numbers->power_w);
+    draw_panel(ui, panel);
+    ui_figure(ui, (Point){inside.x, inside.y + 70}, 92, INK_TEXT,
+              text_format(text, sizeof text, "%.0f", numbers->power_w), "W");
+
+    float pitch = (inside.width + 4) / POWER_ZONE_COUNT;
+    for (int i = 0; i < POWER_ZONE_COUNT; i++)
+        overlay_box(ui->overlay, (Box){inside.x + i * pitch, inside.y + 86, pitch - 4, 10}, 3,
+                    i < zone ? zone_inks[zone - 1] : INK_TRACK);
+    ui_figure(ui, (Point){inside.x, inside.y + 132}, 32, INK_TEXT,
+              text_format(text, sizeof text, "%.1f", numbers->power_w / body->mass_kg), "W/kg");
+    overlay_text(ui->overlay, (Point){right, inside.y + 132},
+                 TEXT_DIGITS(28, zone_inks[zone - 1], .align = ALIGN_RIGHT),
+                 text_format(text, sizeof text, "Zone %d", zone));
+
+    float baseline = inside.y + inside.height;
+    ui_figure(ui, (Point){inside.x, baseline}, 48, INK_TEXT,
+              text_format(text, sizeof text, "%.0f", numbers->cadence_rpm), "rpm");
+    text_format(text, sizeof text, "%.0f", numbers->heart_rate_bpm);
+    overlay_text(ui->overlay, (Point){right - 26, baseline},
+                 TEXT_DIGITS(48, INK_HEART, .align = ALIGN_RIGHT),
+                 numbers->heart_rate_bpm > 0 ? text : "–");
+    draw_heart(ui, (Point){right - 10, baseline - 1});
+}
+
+static void draw_centre_cell(Ui *ui, Point at, Ink ink, const char *number, const char *label)
+{
+    overlay_text(ui->overlay, at, TEXT_DIGITS(54, ink, .align = ALIGN_CENTRE), number);
+    overlay_text(ui->overlay, (Point){at.x, at.y + 27},
+                 TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE), label);
+}
+
+static void draw_pace(Ui *ui, const RideNumbers *numbers)
+{
+    char text[WORDS_SIZE];
+    Box panel = {(ui->overlay->width - CENTRE_WIDTH) / 2, HUD_MARGIN, CENTRE_WIDTH, 100};
+    float middle = panel.x + panel.width / 2, baseline = panel.y + 57, pitch = 184;
+    draw_panel(ui, panel);
+    draw_centre_cell(ui, (Point){middle - pitch, baseline}, INK_TEXT,
+                     text_format(text, sizeof text, "%.1f", numbers->speed_mps * KMH_PER_MPS),
+                     "km/h");
+
+    bool last_kilometre = numbers->remaining_m < 995;
+    if (last_kilometre)
+        text_format(text, sizeof text, "%.0f", 10 * round(numbers->remaining_m / 10));
+    else
+        text_format(text, sizeof text, "%.1f", numbers->remaining_m / 1000);
+    draw_centre_cell(ui, (Point){middle, baseline}, last_kilometre ? INK_YOU : INK_TEXT, text,
+                     last_kilometre ? "m to go" : "km to go");
+
+    long percent = lround(numbers->grade * 100);
+    Ink ink = profile_grade_ink(numbers->grade);
+    text_format(text, sizeof text, "%s%ld%%", percent < 0 ? "−" : "", labs(percent));
+    draw_centre_cell(ui, (Point){middle + pitch, baseline}, ink == INK_GOOD ? INK_TEXT : ink, text,
+                     "gradient");
+}
+
+static void draw_standings(Ui *ui, const Outing *outing)
+{
+    const float head = 76, row_height = 42;
+    const Readout *readout = &outing->readout;
+    const RideView *view = outing->view;
+    char text[WORDS_SIZE], field[WORDS_SIZE];
+    Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH, HUD_MARGIN, HUD_SIDE_WIDTH,
+                 head + readout->nearby_count * row_height + 12};
+    float left = panel.x + PADDING, right = panel.x + panel.width - PADDING;
+    int position = readout->numbers.position;
+    draw_panel(ui, panel);
+    text_format(field, sizeof field, " / %d", SDL_max(view->rider_count, position));
+    float width = overlay_text(ui->overlay, (Point){left, panel.y + 60}, TEXT_DIGITS(58, INK_TEXT),
+                               position > 0 ? text_format(text, sizeof text, "%d", position) : "–");
+    overlay_text(ui->overlay, (Point){left + width, panel.y + 60}, TEXT_PLAIN(30, INK_LABEL),
+                 field);
+
+    for (int i = 0; i < readout->nearby_count; i++) {
+        const NearbyRider *rider = &readout->nearby[i];
+        Box row = {panel.x, panel.y + head + i * row_height, panel.width, row_height};
+        Point at = {left, baseline_in(row, 28)};
+        if (rider->you) {
+            overlay_box(ui->overlay, row, 0, INK_YOU);
+            overlay_text(ui->overlay, at, TEXT_BOLD(28, INK_NIGHT), "You");
+            continue;
+        }
+        float gap_width = overlay_text(ui->overlay, (Point){right, at.y},
+                                       TEXT_DIGITS(26, INK_TEXT, .align = ALIGN_RIGHT),
+                                       words_gap(text, rider->gap_s));
+        Type type = TEXT_BOLD(28, rider->bot ? INK_LABEL : INK_TEXT,
+                              .max_width = right - left - fmaxf(gap_width, 60) - 6);
+        ui_rider_name(ui, at, type, rider->name, rider->bot);
+    }
+}
+
+void hud_draw_profile(Ui *ui, const Outing *outing, float footer)
+{
+    const RideView *view = outing->view;
+    char text[WORDS_SIZE];
+    Box panel = {HUD_MARGIN, ui->overlay->height - footer - HUD_MARGIN - 132, 400, 132};
+    Box inside = box_inset(panel, PADDING);
+    int lap = clamp_int(view->numbers.lap, 1, view->event.laps);
+    draw_panel(ui, panel);
+    overlay_text(ui->overlay, (Point){inside.x, inside.y + 24}, TEXT_DIGITS(34, INK_TEXT),
+                 clock_format_duration(text, floor(greater(view->race_time_s, 0)), 0));
+    bool last_lap = lap == view->event.laps;
+    if (view->event.laps > 1)
+        overlay_text(ui->overlay, (Point){inside.x + inside.width, inside.y + 24},
+                     TEXT_DIGITS(30, last_lap ? INK_CAUTION : INK_TEXT, .align = ALIGN_RIGHT),
+                     last_lap
+                         ? "Last lap"
+                         : text_format(text, sizeof text, "Lap %d / %d", lap, view->event.laps));
+    double ridden = view->numbers.distance_m / view->course->length_m - (lap - 1);
+    profile_draw(ui->overlay, (Box){inside.x, inside.y + 42, inside.width, inside.height - 42},
+                 &outing->profile, clamp(ridden, 0, 1));
+}
+
+static void draw_meter(Ui *ui, Box box, const char *label, int percent, int full, Ink ink)
+{
+    char text[WORDS_SIZE];
+    overlay_text(ui->overlay, (Point){box.x, box.y + 24}, TEXT_BOLD(24, ink), label);
+    overlay_text(ui->overlay, (Point){box.x + box.width, box.y + 24},
+                 TEXT_DIGITS(32, INK_TEXT, .align = ALIGN_RIGHT),
+                 text_format(text, sizeof text, "%d%%", percent));
+    ui_gauge(ui, (Box){box.x, box.y + 33, box.width, 9}, (double)percent / full, ink);
+}
+
+static void draw_effort(Ui *ui, const Outing *outing, float footer)
+{
+    const int deepest_draft_pct = 60;
+    const RideNumbers *numbers = &outing->readout.numbers;
+    Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH,
+                 ui->overlay->height - footer - HUD_MARGIN - 132, HUD_SIDE_WIDTH, 132};
+    Box meter = box_inset(panel, PADDING);
+    int reserve = numbers->reserve_pct;
+    draw_panel(ui, panel);
+    draw_meter(ui, meter, "Draft", numbers->draft_pct, deepest_draft_pct, INK_DRAFT);
+    meter.y += 56;
+    draw_meter(ui, meter, "Reserve", reserve, 100,
+               reserve > 50   ? INK_GOOD
+               : reserve > 20 ? INK_CAUTION
+                              : INK_DANGER);
+    if (outing->view->you->flags & RIDER_BRAKING) {
+        Box sign = {panel.x, panel.y - 56, panel.width, 48};
+        overlay_box(ui->overlay, sign, CORNER, INK_DANGER);
+        overlay_text(ui->overlay, (Point){sign.x + sign.width / 2, baseline_in(sign, 30)},
+                     TEXT_BOLD(30, INK_NIGHT, .align = ALIGN_CENTRE), "Braking");
+    }
+}
+
+/* Only people are named on the road: they are the ones a rider looks for. */
+static void draw_name_tags(Ui *ui, const Outing *outing)
+{
+    const RideView *view = outing->view;
+    Type type = TEXT_BOLD(20, INK_TEXT, .align = ALIGN_CENTRE, .max_width = 200);
+    for (const FieldRider *rider = view->riders; rider < view->riders + view->rider_count;
+         rider++) {
+        SceneSpot spot;
+        if (rider->bot || rider == view->you ||
+            !scene_locate_rider(outing->scene, rider->number, &spot) ||
+            spot.range_m > NAME_TAG_RANGE_M)
+            continue;
+        float width =
+            fminf(overlay_text_width(ui->overlay, type, rider->name), type.max_width) + 20;
+        Point at = {spot.x / ui->overlay->scale, spot.y / ui->overlay->scale};
+        Box tag = {at.x - width / 2, at.y - 32, width, 30};
+        overlay_box(ui->overlay, tag, 15, INK_PANEL);
+        overlay_text(ui->overlay, (Point){at.x, baseline_in(tag, 20)}, type, rider->name);
+    }
+}
+
+static float draw_banner(Ui *ui, float top, const char *heading, const char *message)
+{
+    char sentence[WORDS_SIZE];
+    Box box = {(ui->overlay->width - CENTRE_WIDTH) / 2, top, CENTRE_WIDTH, 0};
+    Type type = TEXT_PLAIN(20, INK_NIGHT, .max_width = box.width - 2 * PADDING);
+    int lines =
+        overlay_paragraph_lines(ui->overlay, type, 3, words_problem(sentence, message, NULL));
+    box.height = 62 + 27 * lines;
+    overlay_box(ui->overlay, box, CORNER, INK_CAUTION);
+    overlay_text(ui->overlay, (Point){box.x + PADDING, top + 42}, TEXT_BOLD(34, INK_NIGHT),
+                 heading);
+    overlay_paragraph(ui->overlay, (Point){box.x + PADDING, top + 72}, type, 3, sentence);
+    return top + box.height + 8;
+}
+
+void hud_draw_banners(Ui *ui, const Outing *outing, float top)
+{
+    static const char *const headings[] = {
+        [SENSORS_LIVE] = "Check your trainer",
+        [SENSORS_CONNECTING] = "Finding your trainer…",
+        [SENSORS_SILENT] = "Trainer is silent",
+        [SENSORS_LOST] = "Trainer lost",
+    };
+    const SensorsStatus *sensors = &outing->sensors_status;
+    if (outing->view->link_state == LINK_RECONNECTING)
+        top = draw_banner(ui, top, "Link lost: reconnecting…",
+                          "keep pedalling; you return as the same rider");
+    if (sensors->needs_attention)
+        draw_banner(ui, top, headings[sensors->state], sensors->sentence);
+}
+
+void hud_draw(Ui *ui, const Outing *outing, float footer)
+{
+    draw_name_tags(ui, outing);
+    hud_draw_power(ui, &outing->readout.numbers, &outing->view->body);
+    draw_pace(ui, &outing->readout.numbers);
+    draw_standings(ui, outing);
+    hud_draw_profile(ui, outing, footer);
+    draw_effort(ui, outing, footer);
+    hud_draw_banners(ui, outing, HUD_MARGIN + 110);
+}
+
+float hud_begin_keys(Ui *ui)
+{
+    Box strip = {0, ui->overlay->height - 44, ui->overlay->width, 44};
+    overlay_box(ui->overlay, strip, 0, INK_PANEL);
+    ui->hint_pen = (Point){HUD_MARGIN, strip.y + strip.height / 2};
+    return strip.height - HUD_MARGIN / 2;
+}
+
+void hud_keyboard_power(Ui *ui, const Outing *outing, bool shown)
+{
+    if (!outing->sensors_status.has_keyboard)
+        return;
+    int steps = ui_key(ui, SDLK_UP) - ui_key(ui, SDLK_DOWN);
+    if (steps != 0)
+        sensors_keyboard_adjust(outing->sensors, steps * KEYBOARD_STEP_W);
+    sensors_keyboard_sprint(outing->sensors, SDL_GetKeyboardState(NULL)[SDL_SCANCODE_SPACE] ||
+                                                 ui->held_key == SDLK_SPACE);
+    if (shown) {
+        char text[WORDS_SIZE];
+        ui_hint(ui, SDLK_UP, SDLK_DOWN,
+                text_format(text, sizeof text, "%.0f W", outing->sensors_status.keyboard_w));
+        ui_hint(ui, SDLK_SPACE, 0, "Sprint");
+    }
+}

@@ -1,0 +1,23 @@
+/* What a rider reads while riding, sized for a laptop 2 m away. It keeps to the window's edges,
+ * and the road stays clear. */
+#pragma once
+
+#include "client/ui/outing.h"
+#include "client/ui/widgets.h"
+
+#define HUD_MARGIN 24.0F
+#define HUD_SIDE_WIDTH 316.0F
+
+/* All of it, leaving `footer` units free at the bottom. */
+void hud_draw(Ui *ui, const Outing *outing, float footer);
+
+/* The parts that the pen shows too */
+void hud_draw_power(Ui *ui, const RideNumbers *numbers, const Body *body);
+void hud_draw_profile(Ui *ui, const Outing *outing, float footer);
+/* For a lost link or a trainer in trouble, from `top` down. */
+void hud_draw_banners(Ui *ui, const Outing *outing, float top);
+
+/* Draws the strip for a line of keys and places ui->hint_pen. Returns its height. */
+float hud_begin_keys(Ui *ui);
+/* Acts on the keyboard source's keys, if it is in use, and adds them to the line if `shown`. */
+void hud_keyboard_power(Ui *ui, const Outing *outing, bool shown);

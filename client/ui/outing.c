@@ -1,0 +1,97 @@
+/* Carries the ride's view over to the 3D scene and the readout. */
+#include "client/ui/outing.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+
+#define FRAME_MAX_S 0.25 /* a stall must not fling the camera */
+
+bool outing_start(Outing *outing, RideOptions options, const Settings *settings, Error *err)
+{
+    const char *sources[SETTINGS_SOURCES_MAX] = {"keyboard"};
+    for (int i = 0; i < settings->source_count; i++)
+        sources[i] = settings->sources[i];
+    options.sensors = sensors_open(
+        &(SensorsOptions){
+            .sources = sources,
+            .source_count = settings->source_count > 0 ? settings->source_count : 1,
+            .ftp_w = settings->body.ftp_w,
+        },
+        err);
+    Ride *ride = options.sensors ? ride_start(&options, err) : NULL;
+    if (!ride) {
+        sensors_close(options.sensors);
+        return false;
+    }
+    *outing = (Outing){.ride = ride, .sensors = options.sensors, .owned = true};
+    outing->view = ride_view(ride);
+    return true;
+}
+
+void outing_end(Outing *outing)
+{
+    if (outing->owned) {
+        ride_destroy(outing->ride);
+        sensors_close(outing->sensors);
+    }
+    scene_destroy(outing->scene);
+    free(outing->riders);
+    *outing = (Outing){0};
+}
+
+bool outing_update(Outing *outing, const Display *display, int64_t now_ms, Error *err)
+{
+    if (!outing->ride)
+        return true;
+    const RideView *view = outing->view = ride_view(outing->ride);
+    outing->sensors_status = sensors_status(outing->sensors);
+    if (!view->course)
+        return true;
+    readout_update(&outing->readout, view, now_ms);
+    if (!outing->scene) {
+        outing->profile = profile_of_course(view->course);
+        outing->scene = scene_create(display, view->course, err);
+        outing->drawn_ms = now_ms;
+    }
+    return outing->scene != NULL;
+}
+
+void outing_draw_road(Outing *outing, int64_t now_ms)
+{
+    const RideView *view = outing->view;
+    outing->riders = memory_reserve(outing->riders, &outing->rider_capacity, view->rider_count,
+                                    sizeof *outing->riders);
+    for (int i = 0; i < view->rider_count; i++) {
+        const FieldRider *rider = &view->riders[i];
+        outing->riders[i] = (SceneRider){
+            .number = rider->number,
+            .distance_m = rider->distance_m,
+            .offset_m = rider->offset_m,
+            .speed_mps = rider->speed_mps,
+            .cadence_rpm = rider->cadence_rpm,
+            .flags = rider->flags,
+            .you = rider == view->you,
+        };
+    }
+    double elapsed_s = lesser((now_ms - outing->drawn_ms) / 1000.0, FRAME_MAX_S);
+    outing->drawn_ms = now_ms;
+    scene_draw(outing->scene, &(SceneFrame){
+                                  .riders = outing->riders,
+                                  .rider_count = view->rider_count,
+                                  .followed = view->you->number,
+                                  .camera = outing->camera,
+                                  .elapsed_s = view->phase == RIDE_PAUSED ? 0 : elapsed_s,
+                              });
+}
+
+void outing_leave(Outing *outing)
+{
+    if (!outing->leaving)
+        ride_leave(outing->ride);
+    outing->leaving = true;
+}
+
+bool outing_has_ended(const Outing *outing)
+{
+    return outing->view->phase == RIDE_OVER || outing->view->phase == RIDE_FAILED;
+}

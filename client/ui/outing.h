@@ -1,0 +1,39 @@
+/* One ride as the window shows it, from joining until its results are closed: what the pen, the
+ * ride and the results share. All zero is none. */
+#pragma once
+
+#include "client/render/scene.h"
+#include "client/sensors/sensors.h"
+#include "client/store/settings.h"
+#include "client/ui/profile.h"
+#include "client/ui/readout.h"
+
+typedef struct {
+    Ride *ride;
+    Sensors *sensors;
+    bool owned;   /* false when the command line started it */
+    bool leaving; /* ride_leave has been called */
+
+    /* As of the last outing_update */
+    const RideView *view;
+    SensorsStatus sensors_status;
+    Readout readout;
+
+    /* From the pen on */
+    Scene *scene;
+    Profile profile;
+    CameraKind camera;
+    SceneRider *riders;
+    size_t rider_capacity;
+    int64_t drawn_ms;
+} Outing;
+
+/* Opens the rider's sources and starts the ride. `options.sensors` is filled in here. */
+bool outing_start(Outing *outing, RideOptions options, const Settings *settings, Error *err);
+void outing_end(Outing *outing);
+/* Call every frame. False if the course cannot be drawn. */
+bool outing_update(Outing *outing, const Display *display, int64_t now_ms, Error *err);
+void outing_draw_road(Outing *outing, int64_t now_ms);
+void outing_leave(Outing *outing);
+/* Whether it is over or has failed. */
+bool outing_has_ended(const Outing *outing);

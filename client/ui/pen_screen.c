@@ -1,0 +1,168 @@
+/* From asking to ride until the gun: joining, waiting for the pen to open, and the countdown on
+ * the grid. The rider's watts show throughout, so a dead trainer is found before the start. */
+#include "client/ui/backdrop.h"
+#include "client/ui/hud.h"
+#include "client/ui/page.h"
+#include "client/ui/screen.h"
+#include "client/ui/words.h"
+#include "common/base/text.h"
+
+#include <math.h>
+
+enum { NAMES_SHOWN = 8, LAST_SECONDS = 10 };
+
+static void end_ride(App *app)
+{
+    outing_end(&app->outing);
+    screen_close(app);
+}
+
+static void run_joining(App *app)
+{
+    Ui *ui = &app->ui;
+    const RideView *view = app->outing.view;
+    bool failed = view->phase == RIDE_FAILED;
+    backdrop_dusk(ui->overlay);
+    Box body = page_begin(ui, "", NULL);
+    if (failed) {
+        page_empty(ui, body, "The ride could not start", "");
+        page_problem(ui, &view->error, "go back and try again");
+    } else {
+        ui_spinner(ui, (Point){body.x + body.width / 2, body.y + 100}, 28);
+        page_empty(ui, body, app->outing.leaving ? "Leaving…" : "Rolling to the start…", "");
+    }
+    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    if (failed && (ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_RETURN)))
+        end_ride(app);
+    else if (ui_key(ui, SDLK_ESCAPE))
+        outing_leave(&app->outing);
+}
+
+/* Returns where the panel ends. */
+static float draw_countdown(Ui *ui, const RideView *view)
+{
+    char text[WORDS_SIZE], course[WORDS_SIZE], distance[WORDS_SIZE], laps[WORDS_SIZE];
+    Box panel = {ui->overlay->width / 2 - 280, HUD_MARGIN, 560, 226};
+    float middle = ui->overlay->width / 2, room = panel.width - 40;
+    const ListedEvent *event = &view->event;
+    overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
+    overlay_text(ui->overlay, (Point){middle, panel.y + 46},
+                 TEXT_BOLD(30, INK_TEXT, .align = ALIGN_CENTRE, .max_width = room),
+                 event->id ? event->name : "Training");
+    text_format(text, sizeof text, "%s · %s · %s", words_distance(distance, event->distance_m),
+                words_count(laps, event->laps, "lap"), words_title(course, event->course));
+    overlay_text(ui->overlay, (Point){middle, panel.y + 78},
+                 TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE, .max_width = room), text);
+    bool imminent = view->countdown_s <= LAST_SECONDS;
+    if (imminent)
+        text_format(text, sizeof text, "%.0f", fmax(ceil(view->countdown_s), 1));
+    else
+        words_countdown(text, view->countdown_s);
+    overlay_text(ui->overlay, (Point){middle, panel.y + 172},
+                 TEXT_DIGITS(strchr(text, ' ') ? 72 : 92, imminent ? INK_YOU : INK_TEXT,
+                             .align = ALIGN_CENTRE),
+                 text);
+    overlay_text(ui->overlay, (Point){middle, panel.y + 206},
+                 TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE),
+                 imminent ? "Start pedalling" : "until the start");
+    return panel.y + panel.height;
+}
+
+static void draw_riders(Ui *ui, const RideView *view)
+{
+    const float head = 56, row_height = 36;
+    char text[WORDS_SIZE];
+    int named = SDL_min(view->rider_count, NAMES_SHOWN), unnamed = view->rider_count - named;
+    Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH, HUD_MARGIN, HUD_SIDE_WIDTH,
+                 head + (named + (unnamed > 0)) * row_height + 12};
+    Point at = {panel.x + 18, panel.y + 44};
+    overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
+    overlay_text(ui->overlay, at, TEXT_BOLD(28, INK_TEXT),
+                 text_format(text, sizeof text, "%d in the pen", view->rider_count));
+    at.y += 4;
+    for (int bots = 0; bots < 2; bots++) {
+        for (int i = 0; i < view->rider_count && named > 0; i++) {
+            const FieldRider *rider = &view->riders[i];
+            if (rider->bot != bots)
+                continue;
+            Ink ink = rider == view->you ? INK_YOU : rider->bot ? INK_LABEL : INK_TEXT;
+            at.y += row_height;
+            ui_rider_name(ui, at, TEXT_BOLD(24, ink, .max_width = panel.width - 36), rider->name,
+                          rider->bot);
+            named--;
+        }
+    }
+    if (unnamed > 0)
+        overlay_text(ui->overlay, (Point){at.x, at.y + row_height}, TEXT_PLAIN(21, INK_LABEL),
+                     text_format(text, sizeof text, "and %d more", unnamed));
+}
+
+static void run_waiting(App *app)
+{
+    Ui *ui = &app->ui;
+    Outing *outing = &app->outing;
+    char text[WORDS_SIZE], wait[WORDS_SIZE];
+    SensorReading reading = sensors_read(outing->sensors, 0);
+    RideNumbers numbers = {.power_w = reading.power_w,
+                           .cadence_rpm = reading.cadence_rpm,
+                           .heart_rate_bpm = reading.heart_rate_bpm};
+    backdrop_dusk(ui->overlay);
+    hud_draw_power(ui, &numbers, &outing->view->body);
+    page_empty(ui, (Box){0, 400, ui->overlay->width, 240}, "You are entered",
+               text_format(text, sizeof text,
+                           "The pen opens in %s. Stay here to be taken to the start, or come back "
+                           "before it.",
+                           words_countdown(wait, outing->view->pen_opens_in_s)));
+    hud_draw_banners(ui, outing, draw_countdown(ui, outing->view) + 10);
+    hud_begin_keys(ui);
+    hud_keyboard_power(ui, outing, true);
+    ui_hint(ui, SDLK_w, 0, "Withdraw");
+    ui_hint(ui, SDLK_ESCAPE, 0, outing->owned ? "Back, and stay entered" : "Close");
+    if (ui_key(ui, SDLK_w))
+        outing_leave(outing);
+    else if (ui_key(ui, SDLK_ESCAPE))
+        end_ride(app);
+}
+
+static void run_grid(App *app)
+{
+    Ui *ui = &app->ui;
+    Outing *outing = &app->outing;
+    hud_draw_power(ui, &outing->readout.numbers, &outing->view->body);
+    hud_draw_banners(ui, outing, draw_countdown(ui, outing->view) + 10);
+    draw_riders(ui, outing->view);
+    hud_draw_profile(ui, outing, hud_begin_keys(ui));
+    hud_keyboard_power(ui, outing, true);
+    ui_hint(ui, SDLK_c, 0, "Camera");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Leave");
+    if (ui_key(ui, SDLK_c))
+        outing->camera = (outing->camera + 1) % CAMERA_COUNT;
+    else if (ui_key(ui, SDLK_ESCAPE))
+        leave_screen_open(app);
+}
+
+static void run(App *app, void *state)
+{
+    (void)state;
+    const Outing *outing = &app->outing;
+    RidePhase phase = outing->view->phase;
+    bool has_raced = outing->view->course && outing->view->race_time_s > 0;
+    if (outing->leaving && outing_has_ended(outing)) {
+        end_ride(app);
+    } else if (outing->leaving || phase == RIDE_JOINING || (phase == RIDE_FAILED && !has_raced)) {
+        run_joining(app);
+    } else if (phase == RIDE_WAITING) {
+        run_waiting(app);
+    } else if (phase == RIDE_PEN) {
+        run_grid(app);
+    } else {
+        screen_close(app);
+        ride_screen_open(app);
+    }
+}
+
+void pen_screen_open(App *app)
+{
+    static const ScreenKind kind = {.title = "Pen", .on_road = true, .run = run};
+    screen_push(app, &kind);
+}

@@ -1,0 +1,203 @@
+/* The club's races. The list refreshes itself, and the selection follows its race when the order
+ * changes, so that Enter never enters a different one. */
+#include "client/ui/backdrop.h"
+#include "client/ui/page.h"
+#include "client/ui/screen.h"
+#include "client/ui/words.h"
+#include "common/base/maths.h"
+#include "common/base/text.h"
+
+#include <time.h>
+
+enum { ROWS_SHOWN = 5, REFRESH_MS = 3000 };
+
+typedef struct {
+    LinkRequest *list;    /* the answer on display */
+    LinkRequest *refresh; /* the next one */
+    LinkRequest *withdrawal;
+    int64_t refresh_due_ms;
+    int selected, first;
+    Error list_error, error;
+} Races;
+
+static void take_new_list(Races *races)
+{
+    const LinkAnswer *fresh = link_request_answer(races->refresh);
+    const LinkAnswer *old = races->list ? link_request_answer(races->list) : NULL;
+    uint32_t id = old && old->event_count > 0 ? old->events[races->selected].id : 0;
+    races->selected = 0;
+    for (int i = 0; i < fresh->event_count; i++)
+        if (fresh->events[i].id == id)
+            races->selected = i;
+    link_request_destroy(races->list);
+    races->list = races->refresh;
+    races->list_error = (Error){0};
+}
+
+static void poll_requests(App *app, Races *races)
+{
+    if (races->withdrawal &&
+        link_request_poll(races->withdrawal, &races->error) != REQUEST_PENDING) {
+        link_request_destroy(races->withdrawal);
+        races->withdrawal = NULL;
+        races->refresh_due_ms = 0;
+    }
+    if (!races->refresh && app->ui.now_ms >= races->refresh_due_ms) {
+        races->refresh = link_list_events(app->club.link);
+        races->refresh_due_ms = app->ui.now_ms + REFRESH_MS;
+    }
+    LinkRequestState state =
+        races->refresh ? link_request_poll(races->refresh, &races->list_error) : REQUEST_PENDING;
+    if (state == REQUEST_DONE)
+        take_new_list(races);
+    else if (state == REQUEST_FAILED)
+        link_request_destroy(races->refresh);
+    if (state != REQUEST_PENDING)
+        races->refresh = NULL;
+}
+
+static void draw_start(Ui *ui, Box row, const ListedEvent *event)
+{
+    char time_text[32] = "", day_text[32] = "";
+    time_t start = event->start_unix_ms / 1000;
+    struct tm local;
+    if (localtime_r(&start, &local)) {
+        strftime(time_text, sizeof time_text, "%H:%M", &local);
+        strftime(day_text, sizeof day_text, "%a %d %b", &local);
+    }
+    Ink ink = event->state >= LISTED_FINISHED ? INK_LABEL : INK_TEXT;
+    overlay_text(ui->overlay, (Point){row.x + 24, row.y + 37}, TEXT_DIGITS(28, ink), time_text);
+    overlay_text(ui->overlay, (Point){row.x + 24, row.y + 64}, TEXT_PLAIN(19, INK_LABEL), day_text);
+}
+
+static void draw_event(Ui *ui, Box row, const ListedEvent *event)
+{
+    char text[WORDS_SIZE], course[WORDS_SIZE], distance[WORDS_SIZE], count[WORDS_SIZE];
+    const float name_x = row.x + 170, room = 690, right = row.x + row.width - 24;
+    bool past = event->state >= LISTED_FINISHED;
+    draw_start(ui, row, event);
+    float width = overlay_text(ui->overlay, (Point){name_x, row.y + 37},
+                               TEXT_BOLD(28, past ? INK_LABEL : INK_TEXT, .max_width = room - 110),
+                               event->name);
+    if (event->entered && !past)
+        ui_chip(ui, (Point){name_x + width + 12, row.y + 27}, "ENTERED", INK_GOOD);
+    text_format(text, sizeof text, "%s · %s · %.0f m up · %s",
+                words_distance(distance, event->distance_m), words_count(count, event->laps, "lap"),
+                event->ascent_m, words_title(course, event->course));
+    overlay_text(ui->overlay, (Point){name_x, row.y + 64},
+                 TEXT_PLAIN(19, INK_LABEL, .max_width = room), text);
+
+    static const char *const states[] = {[LISTED_RACING] = "Under way",
+                                         [LISTED_FINISHED] = "Results",
+                                         [LISTED_ABANDONED] = "Abandoned"};
+    double left_s = (event->start_monotonic_ms - ui->now_ms) / 1000.0;
+    Ink ink = past ? INK_LABEL : left_s < 600 ? INK_CAUTION : INK_TEXT;
+    text_format(text, sizeof text, "in %s", words_countdown(count, left_s));
+    overlay_text(ui->overlay, (Point){right, row.y + 37},
+                 TEXT_DIGITS(28, ink, .align = ALIGN_RIGHT),
+                 event->state == LISTED_SCHEDULED ? text : states[event->state]);
+    words_count(count, event->entrants, "rider");
+    if (event->bots > 0)
+        text_format(text, sizeof text, "%s + %s", count, words_count(distance, event->bots, "bot"));
+    overlay_text(ui->overlay, (Point){right, row.y + 64},
+                 TEXT_PLAIN(19, INK_LABEL, .align = ALIGN_RIGHT), event->bots > 0 ? text : count);
+}
+
+static bool can_ride(const ListedEvent *event)
+{
+    return event->state == LISTED_SCHEDULED || (event->state == LISTED_RACING && event->entered);
+}
+
+static void choose(App *app, Races *races, const ListedEvent *event)
+{
+    races->refresh_due_ms = 0;
+    if (can_ride(event))
+        screen_start_ride(app, (RideOptions){.link = app->club.link, .event_id = event->id},
+                          &races->error);
+    else
+        past_results_screen_open(app, event);
+}
+
+static void run_list(App *app, Races *races, Box body, const LinkAnswer *answer)
+{
+    Ui *ui = &app->ui;
+    int count = answer->event_count;
+    races->selected = clamp_int(races->selected + ui_scroll(ui, ROWS_SHOWN), 0, count - 1);
+    races->first = clamp_int(races->first, races->selected - ROWS_SHOWN + 1, races->selected);
+    races->first = clamp_int(races->first, 0, SDL_max(count - ROWS_SHOWN, 0));
+    for (int i = races->first; i < count && i < races->first + ROWS_SHOWN; i++) {
+        Box row = {body.x, body.y + (i - races->first) * 89, body.width, 80};
+        if (ui_row(ui, row, i == races->selected)) {
+            races->selected = i;
+            choose(app, races, &answer->events[i]);
+        }
+        draw_event(ui, row, &answer->events[i]);
+    }
+    ui_scrollbar(ui, body, races->first, ROWS_SHOWN, count);
+
+    const ListedEvent *event = &answer->events[races->selected];
+    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
+    ui_hint(ui, SDLK_RETURN, 0,
+            !can_ride(event) ? "Results"
+            : event->entered ? "Go to the start"
+                             : "Enter this race");
+    if (event->entered && event->state == LISTED_SCHEDULED) {
+        ui_hint(ui, SDLK_w, 0, "Withdraw");
+        if (ui_key(ui, SDLK_w) && !races->withdrawal) {
+            races->error = (Error){0};
+            races->withdrawal = link_withdraw(app->club.link, event->id);
+        }
+    }
+}
+
+static void run(App *app, void *state)
+{
+    Races *races = state;
+    Ui *ui = &app->ui;
+    const LinkStatus *status = &app->club.status;
+    char text[WORDS_SIZE];
+    if (!club_is_logged_in(&app->club)) {
+        screen_close(app);
+        login_screen_open(app, AFTER_LOGIN_RACES, NULL);
+        return;
+    }
+    poll_requests(app, races);
+
+    backdrop_dusk(ui->overlay);
+    Box body =
+        page_begin(ui, "Club races",
+                   text_format(text, sizeof text, "%s at %s", status->name, status->address.host));
+    const LinkAnswer *answer = races->list ? link_request_answer(races->list) : NULL;
+    if (answer && answer->event_count > 0)
+        run_list(app, races, body, answer);
+    else if (answer)
+        page_empty(ui, body, "No races yet",
+                   "They appear here as soon as your organiser adds them.");
+
+    if (status->state == LINK_RECONNECTING)
+        page_progress(ui, "The link to the server is lost. Reconnecting…");
+    else if (races->error.code != ERR_NONE)
+        page_problem(ui, &races->error, "put that right and try again");
+    else if (races->list_error.code != ERR_NONE)
+        page_problem(ui, &races->list_error, "wait, and the list is fetched again");
+    else if (!answer || races->withdrawal)
+        page_progress(ui, answer ? "Withdrawing…" : "Fetching the races…");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    if (ui_key(ui, SDLK_ESCAPE))
+        screen_close(app);
+}
+
+static void release(void *state)
+{
+    Races *races = state;
+    link_request_destroy(races->list);
+    link_request_destroy(races->refresh);
+    link_request_destroy(races->withdrawal);
+}
+
+void races_screen_open(App *app)
+{
+    static const ScreenKind kind = {
+        .title = "Races", .state_size = sizeof(Races), .run = run, .release = release};
+    screen_push(app, &kind);
+}

@@ -1,0 +1,28 @@
+/* The HUD's numbers, steadied for tired eyes: power is a three-second mean, and nothing changes
+ * more than twice a second. It reads no clock. All zero is a readout that has seen nothing. */
+#pragma once
+
+#include "client/ride/ride.h"
+
+enum { READOUT_STEP_MS = 500, READOUT_STEPS = 6, READOUT_NEARBY_MAX = 5 };
+
+typedef struct {
+    char name[NAME_SIZE];
+    bool bot, you;
+    double gap_s; /* negative is ahead of you */
+} NearbyRider;
+
+typedef struct {
+    RideNumbers numbers;
+    NearbyRider nearby[READOUT_NEARBY_MAX]; /* from the front, with you among them */
+    int nearby_count;
+
+    struct {
+        double work_j, duration_s;
+    } steps[READOUT_STEPS]; /* newest first */
+    bool started;
+    int64_t updated_ms, shown_ms;
+} Readout;
+
+/* Call every frame, from the pen on. */
+void readout_update(Readout *readout, const RideView *view, int64_t now_ms);

@@ -1,0 +1,89 @@
+/* The results of the ride just ended. They fill in as the others finish. */
+#include "client/ui/backdrop.h"
+#include "client/ui/page.h"
+#include "client/ui/results_table.h"
+#include "client/ui/screen.h"
+#include "client/ui/words.h"
+#include "common/base/text.h"
+
+typedef struct {
+    ResultsTable table;
+    bool closing;
+} Results;
+
+/* Riders who gave up are no longer among view->riders, and finishers are in both lists. */
+static int count_still_riding(const RideView *view)
+{
+    int riding = view->rider_count;
+    for (int i = 0; i < view->rider_count; i++)
+        for (int j = 0; j < view->result_count; j++)
+            riding -= view->results[j].rider == view->riders[i].number;
+    return view->results_final ? 0 : riding;
+}
+
+static void draw_saved_file(Ui *ui, Box body, const RideView *view)
+{
+    char text[PATH_SIZE + WORDS_SIZE];
+    text_format(text, sizeof text, "Your ride is saved as %s", view->fit_path);
+    if (view->fit_error.code != ERR_NONE)
+        page_problem(ui, &view->fit_error, "make room there before your next ride");
+    else if (view->fit_path[0])
+        overlay_paragraph(ui->overlay, (Point){body.x, body.y + body.height + 38},
+                          TEXT_PLAIN(20, INK_LABEL, .max_width = body.width), 2, text);
+}
+
+static void run(App *app, void *state)
+{
+    Results *results = state;
+    Ui *ui = &app->ui;
+    Outing *outing = &app->outing;
+    const RideView *view = outing->view;
+    char title[WORDS_SIZE], subtitle[WORDS_SIZE], course[WORDS_SIZE], distance[WORDS_SIZE];
+    if (results->closing && outing_has_ended(outing)) {
+        outing_end(outing);
+        screen_close(app);
+        return;
+    }
+
+    int riding = count_still_riding(view);
+    if (view->your_result)
+        results_table_verdict(title, sizeof title, view->your_result, view->result_count + riding);
+    else
+        text_copy(title, sizeof title,
+                  outing->leaving ? "You left the ride" : "The ride has ended");
+    text_format(
+        subtitle, sizeof subtitle, "%s · %s · %s", view->event.id ? view->event.name : "Training",
+        words_title(course, view->event.course), words_distance(distance, view->event.distance_m));
+    backdrop_dusk(ui->overlay);
+    Box body = page_begin(ui, title, subtitle);
+    results_table_run(ui, body, &results->table, view->results, view->result_count,
+                      view->your_result);
+    if (!outing_has_ended(outing)) {
+        Point corner = {body.x + body.width, body.y - 70};
+        text_format(title, sizeof title, "%d still riding", riding);
+        ui_spinner(ui, (Point){corner.x - 12, corner.y - 8}, 12);
+        overlay_text(ui->overlay, (Point){corner.x - 40, corner.y},
+                     TEXT_PLAIN(24, INK_TEXT, .align = ALIGN_RIGHT),
+                     view->link_state == LINK_RECONNECTING ? "Reconnecting…"
+                     : outing->leaving                     ? "Leaving…"
+                                                           : title);
+    }
+    if (view->phase == RIDE_FAILED) {
+        text_format(subtitle, sizeof subtitle, "what you rode is saved as %s", view->fit_path);
+        page_problem(ui, &view->error, view->fit_path[0] ? subtitle : "go back and try again");
+    } else {
+        draw_saved_file(ui, body, view);
+    }
+    ui_hint(ui, SDLK_RETURN, 0, "Done");
+    if (ui_key(ui, SDLK_RETURN) || ui_key(ui, SDLK_ESCAPE)) {
+        results->closing = true;
+        if (!outing_has_ended(outing))
+            outing_leave(outing);
+    }
+}
+
+void results_screen_open(App *app)
+{
+    static const ScreenKind kind = {.title = "Results", .state_size = sizeof(Results), .run = run};
+    screen_push(app, &kind);
+}

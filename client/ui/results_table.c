@@ -1,0 +1,102 @@
+/* Columns are placed from the right edge, and the name has whatever is left. */
+#include "client/ui/results_table.h"
+
+#include "client/ui/words.h"
+#include "common/base/clock.h"
+#include "common/base/maths.h"
+#include "common/base/text.h"
+
+#define HEAD_HEIGHT 40.0F
+#define ROW_HEIGHT 43.0F
+#define NAME_X 96.0F
+#define NAME_WIDTH 490.0F
+
+enum { COLUMN_TIME, COLUMN_MARGIN, COLUMN_SPEED, COLUMN_POWER, COLUMN_COUNT };
+
+static const struct {
+    const char *heading;
+    float from_right;
+} columns[COLUMN_COUNT] = {{"Time", 400}, {"Behind", 250}, {"km/h", 130}, {"Watts", 24}};
+
+static const struct {
+    const char *code, *words;
+} statuses[] = {
+    [RESULT_DNF] = {"DNF", "Did not finish"},
+    [RESULT_DNS] = {"DNS", "Did not start"},
+    [RESULT_DSQ] = {"DSQ", "Disqualified"},
+};
+
+char *results_table_verdict(char *out, size_t size, const Result *result, int field)
+{
+    char ordinal[WORDS_SIZE];
+    if (result->status != RESULT_FINISHED)
+        return text_copy(out, size, statuses[result->status].words);
+    return text_format(out, size, "%s of %d", words_ordinal(ordinal, result->position), field);
+}
+
+static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner, bool yours)
+{
+    static const char no_trainer[] = "NO TRAINER";
+    char cells[COLUMN_COUNT][WORDS_SIZE] = {""}, place[WORDS_SIZE];
+    bool finished = result->status == RESULT_FINISHED;
+    bool marked = !result->bot && !result->from_trainer && result->status != RESULT_DNS;
+    Ink ink = yours ? INK_NIGHT : result->bot ? INK_LABEL : INK_TEXT;
+    float baseline = baseline_in(row, 24);
+    if (finished) {
+        text_format(place, sizeof place, "%d", result->position);
+        clock_format_duration(cells[COLUMN_TIME], result->time_s, 2);
+    } else {
+        text_copy(place, sizeof place, statuses[result->status].code);
+    }
+    if (result->status == RESULT_DNF)
+        text_format(cells[COLUMN_TIME], WORDS_SIZE, "at %s",
+                    words_distance(cells[COLUMN_SPEED], result->distance_m));
+    if (finished && result != winner)
+        words_margin(cells[COLUMN_MARGIN], result->time_s - winner->time_s);
+    if (result->status != RESULT_DNS)
+        text_format(cells[COLUMN_SPEED], WORDS_SIZE, "%.1f", result->avg_speed_kmh);
+    if (result->status != RESULT_DNS && result->power_known)
+        text_format(cells[COLUMN_POWER], WORDS_SIZE, "%.0f", result->avg_power_w);
+
+    overlay_text(ui->overlay, (Point){row.x + NAME_X - 24, baseline},
+                 TEXT_DIGITS(finished ? 24 : 21, yours ? ink : INK_TEXT, .align = ALIGN_RIGHT),
+                 place);
+    float room = NAME_WIDTH - (marked ? ui_chip_width(ui, no_trainer) + 10 : 0);
+    float width = ui_rider_name(ui, (Point){row.x + NAME_X, baseline},
+                                TEXT_BOLD(24, ink, .max_width = room), result->name, result->bot);
+    if (marked)
+        ui_chip(ui, (Point){row.x + NAME_X + width + 10, row.y + row.height / 2}, no_trainer,
+                yours ? ink : INK_CAUTION);
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        overlay_text(ui->overlay, (Point){row.x + row.width - columns[column].from_right, baseline},
+                     TEXT_PLAIN(24, ink, .align = ALIGN_RIGHT, .tabular = true), cells[column]);
+}
+
+void results_table_run(Ui *ui, Box box, ResultsTable *table, const Result *results, int count,
+                       const Result *yours)
+{
+    int shown = (box.height - HEAD_HEIGHT) / ROW_HEIGHT, rows = ui_scroll(ui, shown);
+    table->scrolled |= rows != 0;
+    if (yours && !table->scrolled)
+        table->first = yours - results < shown ? 0 : yours - results - shown / 2;
+    table->first = clamp_int(table->first + rows, 0, count > shown ? count - shown : 0);
+
+    overlay_box(ui->overlay, box, CORNER, INK_PANEL);
+    overlay_text(ui->overlay, (Point){box.x + NAME_X, box.y + 28}, TEXT_PLAIN(18, INK_FAINT),
+                 "Rider");
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        overlay_text(ui->overlay,
+                     (Point){box.x + box.width - columns[column].from_right, box.y + 28},
+                     TEXT_PLAIN(18, INK_FAINT, .align = ALIGN_RIGHT), columns[column].heading);
+    for (int i = 0; i < shown && table->first + i < count; i++) {
+        const Result *result = &results[table->first + i];
+        Box row = {box.x, box.y + HEAD_HEIGHT + i * ROW_HEIGHT, box.width, ROW_HEIGHT};
+        if (result == yours || i % 2 == 0)
+            overlay_box(ui->overlay, row, 0,
+                        result == yours ? INK_YOU : ink_faded(INK_TEXT, 0.05F));
+        draw_row(ui, row, result, results, result == yours);
+    }
+    ui_scrollbar(ui, box, table->first, shown, count);
+    if (count > shown)
+        ui_hint(ui, SDLK_UP, SDLK_DOWN, "Scroll");
+}

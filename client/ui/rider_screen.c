@@ -1,0 +1,228 @@
+/* The rider's numbers and where the watts come from. The chosen source is opened at once, so that
+ * its watts can be seen before a ride depends on them. */
+#include "client/ui/backdrop.h"
+#include "client/ui/page.h"
+#include "client/ui/screen.h"
+#include "client/ui/words.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+
+typedef struct {
+    const char *prefix; /* of the SOURCE; what is typed follows it */
+    const char *name;
+    FieldStyle field; /* no label: nothing to type */
+    const char *help;
+} SourceKind;
+
+static const SourceKind source_kinds[] = {
+    {"keyboard",
+     "Keyboard",
+     {0},
+     "While you ride, ↑ and ↓ set your watts and Space sprints. Results are marked as not from a "
+     "trainer."},
+    {"dircon:",
+     "Trainer",
+     {.label = "Address", .example = "HOST:PORT"},
+     "A Direct Connect trainer on your network. Type its address, press Enter and pedal."},
+    {"watts:",
+     "Fixed watts",
+     {.label = "Power", .example = "200", .unit = "W"},
+     "The same power all the way. Results are marked as not from a trainer."},
+    {"file:",
+     "FIT file",
+     {.label = "File", .example = "/path/to/ride.fit"},
+     "Replays a ride's power, cadence and pulse. Results are marked as not from a trainer."},
+};
+
+enum { KIND_COUNT = COUNT_OF(source_kinds) };
+enum { ROW_MASS, ROW_HEIGHT, ROW_FTP, ROW_SOURCE, ROW_DETAIL };
+
+typedef struct {
+    TextField numbers[ROW_SOURCE];
+    int kind;
+    TextField details[KIND_COUNT];
+    Sensors *trial;
+    int64_t trial_began_ms;
+    Error error;
+} RiderForm;
+
+static int kind_in(const Settings *settings)
+{
+    for (int kind = 0; settings->source_count > 0 && kind < KIND_COUNT; kind++)
+        if (text_starts_with(settings->sources[0], source_kinds[kind].prefix))
+            return kind;
+    return 0;
+}
+
+const char *rider_screen_source_name(const Settings *settings)
+{
+    return source_kinds[kind_in(settings)].name;
+}
+
+static bool read_source(const RiderForm *form, char out[SETTINGS_TEXT_SIZE], Error *err)
+{
+    const SourceKind *kind = &source_kinds[form->kind];
+    char detail[TEXT_FIELD_SIZE];
+    text_field_trimmed(&form->details[form->kind], detail);
+    if (kind->field.label && !detail[0])
+        return error_set(err, ERR_MALFORMED, "%s is empty; fill it in, or choose another source",
+                         kind->field.label);
+    if (strlen(kind->prefix) + strlen(detail) >= SETTINGS_TEXT_SIZE)
+        return error_set(err, ERR_RANGE, "a source can be at most %d bytes long",
+                         SETTINGS_TEXT_SIZE - 1);
+    text_format(out, SETTINGS_TEXT_SIZE, "%s%s", kind->prefix, detail);
+    return sensors_check_source(out, err);
+}
+
+static bool try_source(App *app, RiderForm *form, Error *err)
+{
+    char source[SETTINGS_TEXT_SIZE];
+    const char *sources[] = {source};
+    sensors_close(form->trial);
+    form->trial = NULL;
+    form->error = (Error){0};
+    if (!read_source(form, source, err))
+        return false;
+    form->trial = sensors_open(
+        &(SensorsOptions){.sources = sources, .source_count = 1, .ftp_w = app->settings.body.ftp_w},
+        err);
+    form->trial_began_ms = app->ui.now_ms;
+    return form->trial != NULL;
+}
+
+/* Moves the focus to the number that is wrong. */
+static bool read_body(Ui *ui, RiderForm *form, Body *body)
+{
+    static const char *const names[] = {"weight", "height", "FTP"};
+    double *values[] = {&body->mass_kg, &body->height_cm, &body->ftp_w};
+    *body = BODY_DEFAULT;
+    for (int row = ROW_MASS; row <= ROW_FTP; row++) {
+        char text[TEXT_FIELD_SIZE];
+        char *comma = strchr(text_field_trimmed(&form->numbers[row], text), ',');
+        if (comma)
+            *comma = '.';
+        bool is_number = text_to_number(text, values[row]) ||
+                         error_set(&form->error, ERR_MALFORMED, "%s must be a number", names[row]);
+        if (!is_number || !body_check(body, &form->error)) {
+            ui->focus = row;
+            text_field_edit(&form->numbers[row], EDIT_SELECT_ALL);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void save(App *app, RiderForm *form)
+{
+    Settings *settings = &app->settings;
+    Body body;
+    if (!read_body(&app->ui, form, &body))
+        return;
+    if (!try_source(app, form, &form->error)) {
+        app->ui.focus = ROW_DETAIL;
+        return;
+    }
+    settings->body = body;
+    read_source(form, settings->sources[0], NULL);
+    if (settings->source_count == 0)
+        settings->source_count = 1;
+    app->trouble = (Error){0};
+    screen_store_settings(app, &app->trouble);
+    club_set_body(&app->club, &body);
+    screen_close(app);
+}
+
+static void draw_card(Ui *ui, Box card, const RiderForm *form)
+{
+    char text[WORDS_SIZE];
+    SensorReading reading = {0};
+    Type note = TEXT_PLAIN(20, INK_LABEL, .max_width = card.width);
+    overlay_text(ui->overlay, (Point){card.x, card.y + 18}, TEXT_PLAIN(20, INK_FAINT), "Right now");
+    if (form->trial) {
+        SensorsStatus status = sensors_status(form->trial);
+        reading = sensors_read(form->trial, (ui->now_ms - form->trial_began_ms) / 1000.0);
+        Point corner = {card.x + card.width, card.y + 11};
+        if (status.state == SENSORS_CONNECTING)
+            ui_spinner(ui, (Point){corner.x - 12, corner.y}, 12);
+        else if (status.state == SENSORS_LIVE)
+            ui_chip(ui, (Point){corner.x - ui_chip_width(ui, "LIVE"), corner.y}, "LIVE", INK_GOOD);
+        if (status.needs_attention)
+            note.ink = INK_CAUTION;
+        words_problem(text, status.sentence, NULL);
+    }
+    overlay_paragraph(ui->overlay, (Point){card.x, card.y + 256}, note, 5,
+                      note.ink == INK_CAUTION ? text : source_kinds[form->kind].help);
+
+    text_format(text, sizeof text, "%.0f", reading.power_w);
+    ui_figure(ui, (Point){card.x, card.y + 112}, 92, INK_TEXT, reading.has_power ? text : "–", "W");
+    text_format(text, sizeof text, "%.0f", reading.cadence_rpm);
+    ui_figure(ui, (Point){card.x, card.y + 180}, 44, INK_TEXT, reading.has_cadence ? text : "–",
+              "rpm");
+    text_format(text, sizeof text, "%.0f", reading.heart_rate_bpm);
+    ui_figure(ui, (Point){card.x + card.width / 2, card.y + 180}, 44, INK_HEART,
+              reading.has_heart_rate ? text : "–", "bpm");
+    overlay_box(ui->overlay, (Box){card.x, card.y + 212, card.width, 2}, 0, INK_TRACK);
+}
+
+static void run(App *app, void *state)
+{
+    static const FieldStyle styles[] = {{.label = "Weight", .unit = "kg"},
+                                        {.label = "Height", .unit = "cm"},
+                                        {.label = "FTP", .unit = "W"}};
+    RiderForm *form = state;
+    Ui *ui = &app->ui;
+    backdrop_dusk(ui->overlay);
+    Box body = page_begin(ui, "Rider and power",
+                          "Weight and height set your speed. FTP, the power you can hold for an "
+                          "hour, sets your zones.");
+    for (int row = ROW_MASS; row <= ROW_FTP; row++)
+        ui_field(ui, page_row(body, row), styles[row], &form->numbers[row]);
+    int step =
+        ui_stepper(ui, page_row(body, ROW_SOURCE), "Power from", source_kinds[form->kind].name);
+    if (step != 0) {
+        form->kind = (form->kind + step + KIND_COUNT) % KIND_COUNT;
+        try_source(app, form, NULL);
+    }
+    FieldStyle detail = source_kinds[form->kind].field;
+    bool in_detail = detail.label &&
+                     ui_field(ui, page_row(body, ROW_DETAIL), detail, &form->details[form->kind]);
+    bool saves = ui_button(ui, page_row(body, ui->focus_count), "Save", NULL);
+    draw_card(ui, page_card(ui, body), form);
+    page_problem(ui, &form->error, "correct it and press Enter");
+    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
+    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
+    ui_hint(ui, SDLK_RETURN, 0, in_detail ? "Try it" : "Save");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Cancel");
+
+    if (in_detail && ui_key(ui, SDLK_RETURN))
+        ui->focus += try_source(app, form, &form->error);
+    else if (saves || ui_key(ui, SDLK_RETURN))
+        save(app, form);
+    else if (ui_key(ui, SDLK_ESCAPE))
+        screen_close(app);
+}
+
+static void release(void *state)
+{
+    RiderForm *form = state;
+    sensors_close(form->trial);
+}
+
+void rider_screen_open(App *app)
+{
+    static const ScreenKind kind = {
+        .title = "Rider", .state_size = sizeof(RiderForm), .run = run, .release = release};
+    RiderForm *form = screen_push(app, &kind);
+    const Settings *settings = &app->settings;
+    const double values[] = {settings->body.mass_kg, settings->body.height_cm,
+                             settings->body.ftp_w};
+    char text[WORDS_SIZE];
+    for (int row = ROW_MASS; row <= ROW_FTP; row++)
+        text_field_set(&form->numbers[row], text_format(text, sizeof text, "%g", values[row]));
+    text_field_edit(&form->numbers[ROW_MASS], EDIT_SELECT_ALL);
+    form->kind = kind_in(settings);
+    if (source_kinds[form->kind].field.label)
+        text_field_set(&form->details[form->kind],
+                       settings->sources[0] + strlen(source_kinds[form->kind].prefix));
+    try_source(app, form, &form->error);
+}

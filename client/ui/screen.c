@@ -1,0 +1,98 @@
+/* A screen closes itself in the middle of its own pass, so it is only marked then, and released
+ * when the pass is over. */
+#include "client/ui/screen.h"
+
+#include "common/base/memory.h"
+
+#include <assert.h>
+
+void *screen_push(App *app, const ScreenKind *kind)
+{
+    assert(app->screen_count < SCREENS_MAX);
+    Screen *screen = &app->screens[app->screen_count++];
+    *screen = (Screen){.kind = kind, .state = memory_zeroed(1, kind->state_size + 1)};
+    return screen->state;
+}
+
+void screen_close(App *app)
+{
+    app->screens[app->screen_count - 1].closed = true;
+}
+
+static void release_closed(App *app)
+{
+    int kept = 0;
+    for (int i = 0; i < app->screen_count; i++) {
+        Screen screen = app->screens[i];
+        if (!screen.closed) {
+            app->screens[kept++] = screen;
+            continue;
+        }
+        if (screen.kind->release)
+            screen.kind->release(screen.state);
+        free(screen.state);
+    }
+    app->screen_count = kept;
+}
+
+bool screen_run(App *app, DisplaySize size, UiInput input)
+{
+    int count = app->screen_count;
+    Screen *screen = &app->screens[count - 1];
+    app->ui.focus = screen->focus;
+    ui_begin(&app->ui, size.width, size.height, input);
+    screen->kind->run(app, screen->state);
+    ui_end(&app->ui);
+    screen->focus = app->ui.focus;
+    bool changed = screen->closed || app->screen_count != count;
+    release_closed(app);
+    return changed;
+}
+
+void screen_close_all(App *app)
+{
+    for (int i = 0; i < app->screen_count; i++)
+        app->screens[i].closed = true;
+    release_closed(app);
+}
+
+Link *screen_private_link(App *app)
+{
+    if (app->private_link && link_status(app->private_link).state >= LINK_RECONNECTING) {
+        link_destroy(app->private_link);
+        app->private_link = NULL;
+    }
+    if (!app->private_link)
+        app->private_link = link_start_private(1);
+    return app->private_link;
+}
+
+bool screen_store_settings(App *app, Error *err)
+{
+    if (!settings_save(&app->stored_settings, &app->settings, err))
+        return false;
+    app->stored_settings = app->settings;
+    return true;
+}
+
+bool screen_start_ride(App *app, RideOptions options, Error *err)
+{
+    *err = (Error){0};
+    if (!outing_start(&app->outing, options, &app->settings, err))
+        return false;
+    pen_screen_open(app);
+    return true;
+}
+
+bool screen_start_training(App *app, Link *link, const char *course, int laps, Error *err)
+{
+    Training training = {
+        .course = course,
+        .laps = laps,
+        .bots = app->settings.bots,
+        .level = app->settings.level,
+        .weather = WEATHER_DEFAULT,
+        .body = app->settings.body,
+    };
+    return screen_start_ride(app, (RideOptions){.link = link, .training = &training}, err);
+}

@@ -1,0 +1,72 @@
+/* The stack of screens, and all that they share. Only the top one runs. */
+#pragma once
+
+#include "client/ui/club.h"
+#include "client/ui/outing.h"
+#include "client/ui/widgets.h"
+
+enum { SCREENS_MAX = 8 };
+
+typedef struct App App;
+
+typedef struct {
+    const char *title; /* of the window */
+    size_t state_size;
+    bool on_road; /* drawn over the outing's 3D view, once there is one */
+    /* One pass: acts on app->ui.input and describes the screen. */
+    void (*run)(App *app, void *state);
+    void (*release)(void *state); /* may be NULL */
+} ScreenKind;
+
+typedef struct {
+    const ScreenKind *kind;
+    void *state;
+    int focus;
+    bool closed;
+} Screen;
+
+struct App {
+    Ui ui;
+    Screen screens[SCREENS_MAX];
+    int screen_count;
+    Settings settings, stored_settings;
+    Error trouble; /* with stored settings or the account, for the start screen to tell */
+    Link *private_link;
+    Club club;
+    Outing outing;
+};
+
+/* Returns the new screen's zeroed state. */
+void *screen_push(App *app, const ScreenKind *kind);
+/* Closes the top screen. Its state lasts until the pass is over. */
+void screen_close(App *app);
+/* Runs one pass of the top screen. True if another is now on top. */
+bool screen_run(App *app, DisplaySize size, UiInput input);
+void screen_close_all(App *app);
+
+/* Our own server, started on first use and again if it has died. */
+Link *screen_private_link(App *app);
+/* Stores what has changed in app->settings. */
+bool screen_store_settings(App *app, Error *err);
+/* Starts the ride and opens its pen. */
+bool screen_start_ride(App *app, RideOptions options, Error *err);
+/* The same for training as the settings describe it, but on `course`. */
+bool screen_start_training(App *app, Link *link, const char *course, int laps, Error *err);
+
+typedef enum { AFTER_LOGIN_RACES, AFTER_LOGIN_START } AfterLogin;
+
+/* Each pushes its screen, and lives in NAME_screen.c. */
+void start_screen_open(App *app);
+void training_screen_open(App *app);
+void rider_screen_open(App *app);
+void login_screen_open(App *app, AfterLogin after, const char *invite); /* `invite` may be NULL */
+void account_screen_open(App *app);
+void races_screen_open(App *app);
+void pen_screen_open(App *app);
+void ride_screen_open(App *app);
+void leave_screen_open(App *app);
+void results_screen_open(App *app);
+void past_results_screen_open(App *app, const ListedEvent *event);
+
+/* "Keyboard", "Trainer"... */
+const char *rider_screen_source_name(const Settings *settings);

@@ -1,0 +1,98 @@
+/* The first screen. Its first choice needs no account, no network and no decisions. */
+#include "client/ui/backdrop.h"
+#include "client/ui/page.h"
+#include "client/ui/screen.h"
+#include "client/ui/words.h"
+#include "common/base/text.h"
+
+#define MENU_WIDTH 600.0F
+
+typedef struct {
+    Error error;
+} Start;
+
+static char *describe_ride(char out[WORDS_SIZE], const Settings *settings)
+{
+    char course[WORDS_SIZE], bots[WORDS_SIZE];
+    const char *file_name = strrchr(settings->course, '/');
+    return text_format(out, WORDS_SIZE, "%s · %s · level %d",
+                       words_title(course, file_name ? file_name + 1 : settings->course),
+                       words_count(bots, settings->bots, "bot"), settings->level);
+}
+
+static char *describe_rider(char out[WORDS_SIZE], const Settings *settings)
+{
+    return text_format(out, WORDS_SIZE, "%g kg · FTP %g W · %s", settings->body.mass_kg,
+                       settings->body.ftp_w, rider_screen_source_name(settings));
+}
+
+static char *describe_account(char out[WORDS_SIZE], const Club *club)
+{
+    if (club_is_logged_in(club))
+        return text_format(out, WORDS_SIZE, "Logged in as %s", club->status.name);
+    if (club->login)
+        return text_format(out, WORDS_SIZE, "Connecting to %s…", club->status.address.host);
+    return text_copy(out, WORDS_SIZE, "Log in, or register with your club");
+}
+
+static Box menu_row(Point corner, int index)
+{
+    return (Box){corner.x, corner.y + index * 84, MENU_WIDTH - 128, 76};
+}
+
+static void run(App *app, void *state)
+{
+    Start *start = state;
+    Ui *ui = &app->ui;
+    const Settings *settings = &app->settings;
+    bool logged_in = club_is_logged_in(&app->club);
+    char text[WORDS_SIZE];
+    Point corner = {64, (ui->overlay->height - OVERLAY_HEIGHT) / 2 + 160};
+    backdrop_morning(ui->overlay);
+    overlay_box(ui->overlay, (Box){0, 0, MENU_WIDTH, ui->overlay->height}, 0, INK_NIGHT);
+    float width = overlay_text(ui->overlay, (Point){corner.x - 3, corner.y - 66},
+                               TEXT_BOLD(68, INK_TEXT), "Pace");
+    overlay_text(ui->overlay, (Point){corner.x - 3 + width, corner.y - 66}, TEXT_BOLD(68, INK_YOU),
+                 "line");
+    overlay_text(ui->overlay, (Point){corner.x, corner.y - 30}, TEXT_PLAIN(22, INK_LABEL),
+                 "Indoor racing that your club owns");
+
+    if (ui_button(ui, menu_row(corner, 0), "Ride against bots", describe_ride(text, settings)))
+        screen_start_training(app, screen_private_link(app), settings->course, settings->laps,
+                              &start->error);
+    if (ui_button(ui, menu_row(corner, 1), "Set up training", "Course, laps and opponents"))
+        training_screen_open(app);
+    if (ui_button(ui, menu_row(corner, 2), "Club races", "Enter a race, or see its results")) {
+        if (logged_in)
+            races_screen_open(app);
+        else
+            login_screen_open(app, AFTER_LOGIN_RACES, NULL);
+    }
+    if (ui_button(ui, menu_row(corner, 3), "Rider and power", describe_rider(text, settings))) {
+        start->error = (Error){0};
+        rider_screen_open(app);
+    }
+    if (ui_button(ui, menu_row(corner, 4), "Account", describe_account(text, &app->club))) {
+        if (logged_in)
+            account_screen_open(app);
+        else
+            login_screen_open(app, AFTER_LOGIN_START, NULL);
+    }
+
+    if (start->error.code != ERR_NONE)
+        page_problem(ui, &start->error, "check Rider and power, or choose a course in training");
+    else
+        page_problem(ui, &app->trouble, "until that is mended, changes may not be remembered");
+    ui->hint_pen = (Point){corner.x, corner.y + 524};
+    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
+    ui_hint(ui, SDLK_RETURN, 0, "Choose");
+    ui_hint(ui, SDLK_q, 0, "Quit");
+    if (ui_key(ui, SDLK_q))
+        screen_close(app);
+}
+
+void start_screen_open(App *app)
+{
+    static const ScreenKind kind = {.title = "Start", .state_size = sizeof(Start), .run = run};
+    screen_push(app, &kind);
+}

@@ -1,0 +1,176 @@
+/* Choosing a ride against bots. The courses come from the server that will run it: our own, or
+ * the club's. */
+#include "client/ui/backdrop.h"
+#include "client/ui/page.h"
+#include "client/ui/screen.h"
+#include "client/ui/words.h"
+#include "common/base/maths.h"
+#include "common/base/text.h"
+
+typedef struct {
+    bool at_club;
+    Link *link;
+    LinkRequest *courses;
+    bool listed;
+    int course, laps;
+    Error error;
+} TrainingSetup;
+
+static void list_courses(App *app, TrainingSetup *setup)
+{
+    link_request_destroy(setup->courses);
+    *setup = (TrainingSetup){.at_club = setup->at_club};
+    setup->link = setup->at_club ? app->club.link : screen_private_link(app);
+    setup->courses = link_list_courses(setup->link);
+}
+
+static void select_last_course(TrainingSetup *setup, const LinkAnswer *answer,
+                               const Settings *settings)
+{
+    setup->listed = true;
+    setup->laps = answer->courses[0].usual_laps;
+    for (int i = 0; i < answer->course_count; i++) {
+        if (strcmp(answer->courses[i].name, settings->course) == 0) {
+            setup->course = i;
+            setup->laps = settings->laps > 0 ? settings->laps : answer->courses[i].usual_laps;
+        }
+    }
+}
+
+/* Ones, then fives, then tens and fifties, so that any sensible count is a few presses away. */
+static int step_count(int count, int direction, int least, int most)
+{
+    int below = direction < 0 ? count - 1 : count;
+    int step = below < 10 ? 1 : below < 50 ? 5 : below < 100 ? 10 : 50;
+    if (direction != 0)
+        count = (below / step + (direction > 0)) * step;
+    return clamp_int(below < 0 ? 0 : count, least, most);
+}
+
+static void choose_course(Ui *ui, Box body, TrainingSetup *setup, const LinkAnswer *answer)
+{
+    char text[WORDS_SIZE];
+    if (!setup->listed) {
+        ui_stepper(ui, page_row(body, 0), "Course", "…");
+        ui_stepper(ui, page_row(body, 1), "Laps", "…");
+        return;
+    }
+    int step = ui_stepper(ui, page_row(body, 0), "Course",
+                          words_title(text, answer->courses[setup->course].name));
+    setup->course = (setup->course + step + answer->course_count) % answer->course_count;
+    const ListedCourse *course = &answer->courses[setup->course];
+    if (step != 0)
+        setup->laps = course->usual_laps;
+    int most = course->loop ? clamp(RACE_DISTANCE_MAX_M / course->length_m, 1, LAPS_MAX) : 1;
+    text_format(text, sizeof text, "%d", setup->laps);
+    step = ui_stepper(ui, page_row(body, 1), "Laps", course->loop ? text : "Point to point");
+    setup->laps = step_count(setup->laps, step, 1, most);
+}
+
+static void choose_bots(Ui *ui, Box body, Settings *settings)
+{
+    static const char *const levels[LEVEL_MAX] = {"Gentle", "Steady", "Club", "Strong", "Elite"};
+    char text[WORDS_SIZE];
+    int level = clamp_int(settings->level, LEVEL_MIN, LEVEL_MAX);
+    text_format(text, sizeof text, "%d %s · %.1f W/kg", level, levels[level - LEVEL_MIN],
+                level_threshold_wkg(level));
+    level += ui_stepper(ui, page_row(body, 2), "Difficulty", text);
+    settings->level = clamp_int(level, LEVEL_MIN, LEVEL_MAX);
+    text_format(text, sizeof text, "%d", settings->bots);
+    int step = ui_stepper(ui, page_row(body, 3), "Bots", settings->bots > 0 ? text : "Ride alone");
+    settings->bots = step_count(settings->bots, step, 0, HOSTED_BOTS_MAX);
+}
+
+static void draw_card(Ui *ui, Box card, const ListedCourse *course, int laps,
+                      const Settings *settings)
+{
+    char text[WORDS_SIZE];
+    float half = card.width / 2;
+    Profile profile =
+        profile_of_heights(course->profile_m, course->profile_count, course->length_m);
+    overlay_text(ui->overlay, (Point){card.x, card.y + 26},
+                 TEXT_BOLD(34, INK_TEXT, .max_width = card.width), words_title(text, course->name));
+    char length[WORDS_SIZE];
+    text_format(text, sizeof text, course->loop ? "A loop of %s" : "%s from start to finish",
+                words_distance(length, course->length_m));
+    overlay_text(ui->overlay, (Point){card.x, card.y + 58}, TEXT_PLAIN(20, INK_LABEL), text);
+    profile_draw(ui->overlay, (Box){card.x, card.y + 84, card.width, 130}, &profile, -1);
+    page_fact(ui, (Point){card.x, card.y + 262}, half, "Distance",
+              words_distance(text, laps * course->length_m));
+    page_fact(ui, (Point){card.x + half, card.y + 262}, half, "Climbing",
+              text_format(text, sizeof text, "%.0f m", laps * course->ascent_m));
+    page_fact(
+        ui, (Point){card.x, card.y + 344}, half, "Your threshold",
+        text_format(text, sizeof text, "%.1f W/kg", settings->body.ftp_w / settings->body.mass_kg));
+    page_fact(ui, (Point){card.x + half, card.y + 344}, half, "Average bot",
+              text_format(text, sizeof text, "%.1f W/kg", level_threshold_wkg(settings->level)));
+}
+
+static void start(App *app, TrainingSetup *setup, const ListedCourse *course)
+{
+    /* The start screen repeats this ride on our own server, which has only the built-in courses. */
+    if (course->built_in) {
+        text_copy(app->settings.course, sizeof app->settings.course, course->name);
+        app->settings.laps = setup->laps;
+    }
+    screen_store_settings(app, &app->trouble);
+    if (link_status(setup->link).state == LINK_FAILED) {
+        setup->at_club = false;
+        list_courses(app, setup);
+        return;
+    }
+    screen_start_training(app, setup->link, course->name, setup->laps, &setup->error);
+}
+
+static void run(App *app, void *state)
+{
+    TrainingSetup *setup = state;
+    Ui *ui = &app->ui;
+    LinkRequestState listing = link_request_poll(setup->courses, &setup->error);
+    const LinkAnswer *answer = link_request_answer(setup->courses);
+    if (!setup->listed && answer->course_count > 0)
+        select_last_course(setup, answer, &app->settings);
+
+    backdrop_dusk(ui->overlay);
+    Box body = page_begin(ui, "Training", "A race against bots, which you can pause");
+    choose_course(ui, body, setup, answer);
+    choose_bots(ui, body, &app->settings);
+    bool has_choice = setup->at_club || club_is_logged_in(&app->club);
+    bool moves = has_choice && ui_stepper(ui, page_row(body, 4), "Server",
+                                          setup->at_club ? "Your club's" : "This computer") != 0;
+    bool starts = ui_button(ui, page_row(body, has_choice ? 5 : 4), "Start the ride", NULL) ||
+                  ui_key(ui, SDLK_RETURN);
+    Box card = page_card(ui, body);
+    if (setup->listed)
+        draw_card(ui, card, &answer->courses[setup->course], setup->laps, &app->settings);
+    if (listing == REQUEST_PENDING)
+        page_progress(ui, "Fetching the courses…");
+    page_problem(ui, &setup->error,
+                 setup->listed ? "check Rider and power" : "press Enter to try again");
+    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
+    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
+    ui_hint(ui, SDLK_RETURN, 0, "Start");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+
+    if (moves)
+        setup->at_club = !setup->at_club;
+    if (moves || (starts && listing == REQUEST_FAILED))
+        list_courses(app, setup);
+    else if (starts && setup->listed)
+        start(app, setup, &answer->courses[setup->course]);
+    else if (ui_key(ui, SDLK_ESCAPE))
+        screen_close(app);
+}
+
+static void release(void *state)
+{
+    TrainingSetup *setup = state;
+    link_request_destroy(setup->courses);
+}
+
+void training_screen_open(App *app)
+{
+    static const ScreenKind kind = {
+        .title = "Training", .state_size = sizeof(TrainingSetup), .run = run, .release = release};
+    list_courses(app, screen_push(app, &kind));
+}
