@@ -62,6 +62,37 @@ static double room_m(const Polygon *polygon, size_t index, size_t neighbour)
            (own_rad + fabs(turn_rad(polygon, neighbour)));
 }
 
+/* How far before and after a corner its arc meets the legs. */
+static double arc_reach_m(const Polygon *polygon, size_t index)
+{
+    return lesser(CORNER_CUT_M / tan(fabs(turn_rad(polygon, index)) / 4),
+                  lesser(room_m(polygon, index, before(polygon, index)),
+                         room_m(polygon, index, after(polygon, index))));
+}
+
+static double entry_heading_rad(const Polygon *polygon, size_t index)
+{
+    MapPoint from = polygon->corners[before(polygon, index)].at, at = polygon->corners[index].at;
+    return atan2(at.y_m - from.y_m, at.x_m - from.x_m);
+}
+
+/* The corners were on the road, and arcs inside them would shorten it by about 1%. This moves each
+ * outward by what gives that length back. Release with free(). */
+static Corner *widen(const Polygon *polygon)
+{
+    Corner *corners = memory_copy(polygon->corners, (polygon->last + 1) * sizeof *corners);
+    for (size_t i = 0; i <= polygon->last; i++) {
+        double half_rad = turn_rad(polygon, i) / 2;
+        if (fabs(half_rad) < STRAIGHT_RAD)
+            continue;
+        double right_m = arc_reach_m(polygon, i) * (1 - half_rad / tan(half_rad)) / sin(half_rad);
+        double heading_rad = entry_heading_rad(polygon, i) + half_rad;
+        corners[i].at.x_m += right_m * sin(heading_rad);
+        corners[i].at.y_m -= right_m * cos(heading_rad);
+    }
+    return corners;
+}
+
 static void add_arc(Path *path, const Polygon *polygon, size_t index)
 {
     const Corner *corner = &polygon->corners[index];
@@ -70,12 +101,9 @@ static void add_arc(Path *path, const Polygon *polygon, size_t index)
         path_add(path, corner->at, corner->along_m);
         return;
     }
-    double reach_m = lesser(CORNER_CUT_M / tan(fabs(turn) / 4),
-                            lesser(room_m(polygon, index, before(polygon, index)),
-                                   room_m(polygon, index, after(polygon, index))));
+    double reach_m = arc_reach_m(polygon, index);
     double radius_m = reach_m / tan(turn / 2); /* negative to the right */
-    MapPoint from = polygon->corners[before(polygon, index)].at;
-    double heading_rad = atan2(corner->at.y_m - from.y_m, corner->at.x_m - from.x_m);
+    double heading_rad = entry_heading_rad(polygon, index);
     MapPoint centre = {corner->at.x_m - reach_m * cos(heading_rad) - radius_m * sin(heading_rad),
                        corner->at.y_m - reach_m * sin(heading_rad) + radius_m * cos(heading_rad)};
 
@@ -119,6 +147,8 @@ Shape shape_draw(Fixes *fixes)
 {
     Outline outline = outline_trace(fixes);
     Polygon polygon = {outline.corners, outline.count - 1, fixes->loop};
+    Corner *widened = widen(&polygon);
+    polygon.corners = widened;
     Path path = {0};
     add_arc(&path, &polygon, 0);
     size_t index = 0;
@@ -127,6 +157,7 @@ Shape shape_draw(Fixes *fixes)
     while (index < polygon.last);
     Shape shape = resample(path.points, path.count);
     free(path.points);
+    free(widened);
     free(outline.corners);
     return shape;
 }

@@ -82,7 +82,8 @@ static double apart_m(const TrackPoint *from, const TrackPoint *to)
 static size_t count_strays(const TrackPoint *kept, const TrackPoint *next, size_t remaining)
 {
     double out_m = apart_m(kept, next);
-    if (out_m < greater(STRAY_MIN_M, STRAY_STEP_RATIO * apart_m(kept - 1, kept)))
+    if (next->starts_piece ||
+        out_m < greater(STRAY_MIN_M, STRAY_STEP_RATIO * apart_m(kept - 1, kept)))
         return 0;
     for (size_t run = 1; run <= STRAY_RUN_MAX && run + 1 < remaining; run++) {
         const TrackPoint *back = next + run;

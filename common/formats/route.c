@@ -2,12 +2,13 @@
 #include "common/formats/route.h"
 
 #include "common/base/file.h"
-#include "common/base/text.h"
+#include "common/base/memory.h"
 #include "common/formats/fit_reader.h"
 #include "common/formats/route_xml.h"
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static bool add_fit_record(const FitMessage *record, bool starts_piece, Track *track, Error *err)
 {
@@ -62,16 +63,24 @@ static bool read_track(const void *data, size_t size, Track *track, Error *err)
     return route_xml_read(data, size, track, err);
 }
 
-static void name_after_file(Track *track, const char *file_name)
+/* Converters often give a route the name of the file that it came from. */
+static void drop_extension(char *name)
+{
+    static const char *const extensions[] = {".gpx", ".tcx", ".fit", ".xml"};
+    char *dot = strrchr(name, '.');
+    for (size_t i = 0; dot && dot > name && i < COUNT_OF(extensions); i++)
+        if (strcasecmp(dot, extensions[i]) == 0)
+            *dot = '\0';
+}
+
+static void settle_name(Track *track, const char *file_name)
 {
     const char *slash = strrchr(file_name, '/');
-    char stem[PATH_SIZE];
-    char *dot = strrchr(text_copy(stem, sizeof stem, slash ? slash + 1 : file_name), '.');
-    if (dot)
-        *dot = '\0';
-    track_set_name(track, stem);
+    if (!track->name[0])
+        track_set_name(track, slash ? slash + 1 : file_name);
     if (!track->name[0])
         track_set_name(track, "Route");
+    drop_extension(track->name);
 }
 
 Course *route_decode(const void *data, size_t size, const char *file_name, RouteWarnings *warnings,
@@ -81,8 +90,7 @@ Course *route_decode(const void *data, size_t size, const char *file_name, Route
     Course *course = NULL;
     warnings->count = 0;
     if (read_track(data, size, &track, err)) {
-        if (!track.name[0])
-            name_after_file(&track, file_name);
+        settle_name(&track, file_name);
         course = track_to_course(&track, warnings, err);
     }
     track_free(&track);

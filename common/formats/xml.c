@@ -105,7 +105,8 @@ static void explain(enum XML_Error code, Error *err)
         break;
     case XML_ERROR_INVALID_TOKEN:
         error_set(err, ERR_MALFORMED,
-                  "the XML has a character out of place, such as a bare & or < or a lost quote");
+                  "the XML has a character out of place: a bare & or <, a lost quote or a "
+                  "control code");
         break;
     default:
         error_set(err, ERR_MALFORMED, "the XML is broken (%s)", XML_ErrorString(code));
