@@ -1,0 +1,159 @@
+/* Text and widgets as a draw list, with the machine's real fonts and no OpenGL. */
+#include "client/ui/widgets.h"
+
+#include "common/base/memory.h"
+#include "tests/support/unit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const char *const long_names[] = {
+    "Maximiliane Freifrau von Hohenzollern-Sig",
+    "Αλέξανδρος Παπαδημητρακόπουλος",
+    "Александра Константинопольская",
+    "山田太郎山田太郎山田太郎山田太郎",
+    "김민준김민준김민준김민준김민준",
+};
+
+static int open_overlay(void **state)
+{
+    *state = overlay_create(NULL);
+    return *state ? 0 : -1;
+}
+
+static int close_overlay(void **state)
+{
+    overlay_destroy(*state);
+    return 0;
+}
+
+static float right_edge(const Overlay *overlay)
+{
+    float right_px = 0;
+    for (size_t i = 0; i < overlay->vertex_count; i++)
+        right_px = fmaxf(right_px, overlay->vertices[i].x);
+    return right_px / overlay->scale;
+}
+
+static void long_names_stay_in_their_room_in_any_window(void **state)
+{
+    Overlay *overlay = *state;
+    for (int height_px = 360; height_px <= 2160; height_px += 900) {
+        for (size_t i = 0; i < COUNT_OF(long_names); i++) {
+            Type type = TEXT_BOLD(28, INK_TEXT, .max_width = 200);
+            overlay_begin(overlay, height_px * 16 / 9, height_px);
+            overlay_text(overlay, (Point){100, 100}, type, long_names[i]);
+            assert_between(right_edge(overlay), 260, 302);
+            assert_between(overlay_paragraph(overlay, (Point){100, 200}, type, 4, long_names[i]), 2,
+                           4);
+            assert_between(right_edge(overlay), 260, 302);
+        }
+    }
+}
+
+static void every_alphabet_has_real_letters(void **state)
+{
+    const uint32_t unassigned = 0x0378, letters[] = {0x03A9, 0x0416, 0x5C71, 0x3042, 0xAE40};
+    Fonts *fonts = fonts_create(NULL);
+    FontImage missing = fonts_draw(fonts, unassigned, FONT_BOLD, 32);
+    for (size_t i = 0; i < COUNT_OF(letters); i++) {
+        FontImage image = fonts_draw(fonts, letters[i], FONT_BOLD, 32);
+        assert_between(image.height, 20, 34);
+        assert_between(image.top + image.height, -1, 6); /* it stands on the baseline */
+        assert_false(image.width == missing.width && image.height == missing.height);
+        free(image.coverage);
+    }
+    free(missing.coverage);
+    fonts_destroy(fonts);
+}
+
+static void a_changing_number_keeps_its_width(void **state)
+{
+    Overlay *overlay = *state;
+    overlay_begin(overlay, 1280, 720);
+    assert_near(overlay_text_width(overlay, TEXT_DIGITS(92, INK_TEXT), "111"),
+                overlay_text_width(overlay, TEXT_DIGITS(92, INK_TEXT), "480"), 0);
+}
+
+static void text_returns_one_frame_after_resizing_fills_the_atlas(void **state)
+{
+    Overlay *overlay = *state;
+    const size_t whole = 4 * 6;
+    int height_px = 2000;
+    do {
+        height_px += 10;
+        assert_true(height_px < 3900);
+        overlay_begin(overlay, 2 * height_px, height_px);
+        overlay_text(overlay, (Point){0, 100}, TEXT_BOLD(92, INK_TEXT), "W@M%");
+    } while (overlay->vertex_count == whole);
+    overlay_begin(overlay, 2 * height_px, height_px);
+    overlay_text(overlay, (Point){0, 100}, TEXT_BOLD(92, INK_TEXT), "W@M%");
+    assert_int_equal(overlay->vertex_count, whole);
+}
+
+typedef struct {
+    TextField name;
+    int laps, starts;
+} Form;
+
+static void run_form(Ui *ui, Form *form, UiInput input)
+{
+    ui_begin(ui, 1280, 720, input);
+    ui_field(ui, (Box){0, 0, 600, 60}, (FieldStyle){.label = "Name"}, &form->name);
+    form->laps += ui_stepper(ui, (Box){0, 100, 600, 60}, "Laps", "1");
+    form->starts += ui_button(ui, (Box){0, 200, 600, 60}, "Start", NULL);
+    ui_end(ui);
+}
+
+static void keys_reach_only_the_focused_widget(void **state)
+{
+    const UiInput inputs[] = {
+        {.text = "Ada"},   {.key = SDLK_RIGHT}, {.key = SDLK_RETURN},
+        {.key = SDLK_TAB}, {.key = SDLK_RIGHT}, {.text = "x"},
+        {.key = SDLK_UP},  {.key = SDLK_UP},    {.key = SDLK_RETURN},
+    };
+    Ui ui = {.overlay = *state};
+    Form form = {0};
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        run_form(&ui, &form, inputs[i]);
+    assert_string_equal(form.name.text, "Ada");
+    assert_int_equal(form.laps, 1);
+    assert_int_equal(form.starts, 1);
+}
+
+static void the_mouse_needs_no_focus(void **state)
+{
+    Ui ui = {.overlay = *state, .pointer = {580, 130}};
+    Form form = {0};
+    run_form(&ui, &form, (UiInput){.click = true});
+    ui.pointer = (Point){300, 230};
+    run_form(&ui, &form, (UiInput){.click = true});
+    assert_int_equal(form.laps, 1);
+    assert_int_equal(form.starts, 1);
+}
+
+static void a_long_text_stays_inside_its_field(void **state)
+{
+    Ui ui = {.overlay = *state};
+    Form form = {0};
+    for (int i = 0; i < 50; i++)
+        text_field_insert(&form.name, long_names[i % COUNT_OF(long_names)]);
+    for (int i = 0; i < 40; i++) {
+        run_form(&ui, &form, (UiInput){.key = i == 39 ? SDLK_HOME : SDLK_LEFT});
+        assert_between(right_edge(ui.overlay), 600, 601);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(long_names_stay_in_their_room_in_any_window),
+        cmocka_unit_test(every_alphabet_has_real_letters),
+        cmocka_unit_test(a_changing_number_keeps_its_width),
+        cmocka_unit_test(text_returns_one_frame_after_resizing_fills_the_atlas),
+        cmocka_unit_test(keys_reach_only_the_focused_widget),
+        cmocka_unit_test(the_mouse_needs_no_focus),
+        cmocka_unit_test(a_long_text_stays_inside_its_field),
+    };
+    return cmocka_run_group_tests(tests, open_overlay, close_overlay);
+}

@@ -1,0 +1,119 @@
+/* The numbers on the HUD, and the words for them. */
+#include "client/ui/readout.h"
+
+#include "client/ui/words.h"
+#include "common/base/memory.h"
+#include "tests/support/unit.h"
+
+/* By number, as a ride lists them; on the road they are F, B, G, A, D, C, E. */
+static const FieldRider field[] = {
+    {1, "A", .distance_m = 100, .speed_mps = 10},
+    {2, "B", .distance_m = 130, .speed_mps = 5},
+    {3, "C", .distance_m = 60, .speed_mps = 20, .bot = true},
+    {4, "D", .distance_m = 100, .speed_mps = 10},
+    {5, "E", .distance_m = 30, .speed_mps = 0},
+    {6, "F", .distance_m = 500, .speed_mps = 10},
+    {7, "G", .distance_m = 106, .speed_mps = 10},
+};
+
+static Readout readout_for(int you, int rider_count)
+{
+    Readout readout = {0};
+    RideView view = {.riders = field, .rider_count = rider_count, .you = &field[you]};
+    readout_update(&readout, &view, 0);
+    return readout;
+}
+
+static void assert_order(Readout readout, const char *expected)
+{
+    char order[READOUT_NEARBY_MAX + 1] = "";
+    for (int i = 0; i < readout.nearby_count; i++)
+        order[i] = readout.nearby[i].name[0];
+    assert_string_equal(order, expected);
+}
+
+static void a_gap_is_the_time_the_chaser_needs(void **state)
+{
+    Readout readout = readout_for(0, COUNT_OF(field));
+    assert_order(readout, "BGADC");
+    assert_near(readout.nearby[0].gap_s, -3, 1e-9);
+    assert_near(readout.nearby[1].gap_s, -0.6, 1e-9);
+    assert_true(readout.nearby[2].you);
+    assert_near(readout.nearby[3].gap_s, 0, 1e-9);
+    assert_near(readout.nearby[4].gap_s, 2, 1e-9);
+    assert_true(readout.nearby[4].bot);
+}
+
+static void the_list_is_full_at_either_end_of_the_race(void **state)
+{
+    assert_order(readout_for(5, COUNT_OF(field)), "FBGAD");
+    assert_order(readout_for(4, COUNT_OF(field)), "GADCE");
+    assert_order(readout_for(0, 2), "BA");
+    assert_order(readout_for(0, 1), "A");
+}
+
+static void a_rider_at_a_standstill_has_a_finite_gap(void **state)
+{
+    assert_near(readout_for(4, COUNT_OF(field)).nearby[3].gap_s, -10, 1e-9);
+}
+
+static double power_shown_after_a_jump(int frame_ms, int after_ms)
+{
+    Readout readout = {0};
+    RideView view = {.riders = field, .rider_count = 1, .you = field};
+    for (int now_ms = 0; now_ms <= 5000 + after_ms; now_ms += frame_ms) {
+        view.numbers.power_w = now_ms <= 5000 ? 200 : 500;
+        readout_update(&readout, &view, now_ms);
+    }
+    return readout.numbers.power_w;
+}
+
+static void power_is_a_three_second_mean_at_any_frame_rate(void **state)
+{
+    for (int frame_ms = 10; frame_ms <= 250; frame_ms *= 5) {
+        assert_near(power_shown_after_a_jump(frame_ms, 400), 200, 0);
+        assert_near(power_shown_after_a_jump(frame_ms, 1000), 300, 0);
+        assert_near(power_shown_after_a_jump(frame_ms, 3000), 500, 0);
+    }
+}
+
+static void times_and_distances_round_before_choosing_a_unit(void **state)
+{
+    char text[WORDS_SIZE];
+    assert_string_equal(words_gap(text, -0.62), "−0.6");
+    assert_string_equal(words_gap(text, -0.01), "0.0");
+    assert_string_equal(words_gap(text, 9.97), "+10");
+    assert_string_equal(words_gap(text, 59.7), "+1:00");
+    assert_string_equal(words_margin(text, 0.0421), "+0.042");
+    assert_string_equal(words_margin(text, 7.26), "+7.3");
+    assert_string_equal(words_distance(text, 999.7), "1.0 km");
+    assert_string_equal(words_countdown(text, 0.2), "0:01");
+    assert_string_equal(words_countdown(text, -5), "0:00");
+    assert_string_equal(words_countdown(text, 3599.5), "1 h 00 min");
+    assert_string_equal(words_ordinal(text, 112), "112th");
+    assert_string_equal(words_ordinal(text, 23), "23rd");
+}
+
+static void a_problem_is_one_sentence_with_one_piece_of_advice(void **state)
+{
+    char text[WORDS_SIZE];
+    assert_string_equal(words_problem(text, "wrong password", "retype it"),
+                        "Wrong password; retype it.");
+    assert_string_equal(words_problem(text, "no font; install one", "retry"),
+                        "No font; install one.");
+    assert_string_equal(words_problem(text, "ride.fit: no such file", NULL),
+                        "ride.fit: no such file.");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_gap_is_the_time_the_chaser_needs),
+        cmocka_unit_test(the_list_is_full_at_either_end_of_the_race),
+        cmocka_unit_test(a_rider_at_a_standstill_has_a_finite_gap),
+        cmocka_unit_test(power_is_a_three_second_mean_at_any_frame_rate),
+        cmocka_unit_test(times_and_distances_round_before_choosing_a_unit),
+        cmocka_unit_test(a_problem_is_one_sentence_with_one_piece_of_advice),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
