@@ -16,3 +16,24 @@ typedef struct {
     double cadence_rpm;
     int flags; /* RIDER_* */
 } FieldRider;
+
+typedef struct Field Field;
+
+Field *field_create(double time_scale, int snapshot_hz);
+void field_destroy(Field *field);
+
+/* Numbers run from 1 to RACE_RIDERS_MAX; these two ignore any other. */
+void field_name(Field *field, uint32_t number, const char *name, bool bot);
+/* Call field_tick for each snapshot, and then field_place for each rider in it. */
+void field_tick(Field *field, uint32_t tick, RacePhase phase, int64_t now_ms);
+void field_place(Field *field, const RiderState *state);
+
+/* The race time to draw: a little behind the server, so that there is a snapshot on each side.
+ * It never runs backwards, and stops soon after snapshots do. */
+double field_time_s(const Field *field, int64_t now_ms);
+/* The server's own race time, as well as we can tell. It runs on when snapshots stop. */
+double field_server_time_s(const Field *field, int64_t now_ms);
+
+int field_highest_number(const Field *field);
+/* False for a rider whom no snapshot has placed yet. */
+bool field_rider(const Field *field, int number, double time_s, FieldRider *out);

@@ -1,28 +1,13 @@
 /* One ride with no window. A thread of its own sends the sensors' readings to the server and the
- * road to the trainer, and records the ride, so nothing waits for a frame.
- *
- * client/cli reaches the window through client/ui/app.h, in three ways: the window from its first
- * screen (with an invite link or none); a window on a ride that client/cli has already started;
- * and a screenshot of such a ride. In the last two, client/cli owns the link, the sensors and the
- * ride, and afterwards calls ride_leave if need be, and prints the results. */
+ * road to the trainer, and records the ride, so nothing waits for a frame. */
 #pragma once
 
-#include "client/link/field.h"
-#include "client/link/link.h"
+#include "client/link/entrant.h"
+#include "client/sensors/sensors.h"
 #include "common/base/file.h"
+#include "common/formats/route.h"
 
 typedef struct Ride Ride;
-typedef struct Sensors Sensors;
-
-typedef struct {
-    const char *course; /* a name that the server lists, or the path of a route file */
-    int laps;           /* 0: the course's usual laps */
-    int bots;
-    int level;
-    uint64_t seed; /* 0: the server picks one */
-    Weather weather;
-    Body body; /* a 0 keeps the account's value */
-} Training;
 
 typedef struct {
     Link *link;               /* logged in, or about to be; one ride at a time */
@@ -61,8 +46,9 @@ typedef struct {
 
 typedef struct {
     RidePhase phase;
-    Error error;          /* why it is RIDE_FAILED */
-    LinkState link_state; /* while LINK_RECONNECTING, the riders stand still */
+    Error error;            /* why it is RIDE_FAILED, or RIDE_OVER before the results were final */
+    LinkState link_state;   /* while LINK_RECONNECTING, the riders stand still */
+    RouteWarnings warnings; /* what cleaning changed in a route file */
     bool can_pause;
     Body body;
 
@@ -70,7 +56,8 @@ typedef struct {
     double pen_opens_in_s; /* RIDE_WAITING; real seconds */
     double countdown_s;    /* RIDE_WAITING and RIDE_PEN; real seconds to the gun */
 
-    /* NULL until RIDE_PEN; then the same until ride_destroy, and everything below is set. */
+    /* NULL until RIDE_PEN, then the same until ride_destroy. The rest of this group needs it. A
+     * rider who leaves early, or comes back to a race that is over, may never get one. */
     const Course *course;
     double race_time_s;       /* the moment that `riders` show */
     const FieldRider *riders; /* by rising number; those with RIDER_OUT are left out */
@@ -91,8 +78,11 @@ typedef struct {
 /* Reads a route file, if that is what the course is, but does not wait for the server. NULL for
  * a broken route file or a `fit_path` that cannot be written. */
 Ride *ride_start(const RideOptions *options, Error *err);
-/* Writes the FIT file if that is still to do. It does not give up the race: without ride_leave,
- * the rider stays on the road as after a lost link. */
+/* Stops sending, and writes the FIT file if that is still to do; the view then has its path. It
+ * does not give up the race: without ride_leave, the rider stays on the road as after a lost link.
+ */
+void ride_stop(Ride *ride);
+/* Stops it first. */
 void ride_destroy(Ride *ride);
 
 /* The ride as it is now. Call from one thread; what it points to holds until the next call. */

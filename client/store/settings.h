@@ -6,7 +6,7 @@
 #include "common/base/file.h"
 #include "common/event/rules.h"
 
-enum { SETTINGS_TEXT_SIZE = 512, SETTINGS_SOURCES_MAX = 4 };
+enum { SETTINGS_TEXT_SIZE = 512, SETTINGS_SOURCES_MAX = 4, SETTINGS_BOTS_DEFAULT = 20 };
 
 typedef struct {
     Body body;

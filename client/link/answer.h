@@ -1,0 +1,11 @@
+/* From the server's replies to the plain structs that the rest of the client sees. */
+#pragma once
+
+#include "client/link/link.h"
+#include "proto/convert.h"
+
+/* Fills an empty answer, which is to be freed even after a failure. */
+bool answer_read(const Wire__Reply *reply, LinkAnswer *answer, Error *err);
+void answer_free(LinkAnswer *answer);
+/* `message` may be NULL. */
+ListedEvent answer_read_event(const Wire__Event *message);

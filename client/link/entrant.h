@@ -1,0 +1,77 @@
+/* One rider's place in one race, kept up over a link: entering, entering again after a drop, and
+ * all that the server says about the race. Any thread may call. */
+#pragma once
+
+#include "client/link/field.h"
+#include "client/link/link.h"
+
+typedef struct Entrant Entrant;
+
+typedef struct {
+    const char *course; /* a name that the server lists, or the path of a route file */
+    int laps;           /* 0: the course's usual laps */
+    int bots;
+    int level;
+    uint64_t seed; /* 0: the server picks one */
+    Weather weather;
+    Body body; /* a 0 keeps the account's value */
+} Training;
+
+/* `chosen`, with each 0 taken from `usual`. */
+Body training_body(Body chosen, Body usual);
+
+typedef enum {
+    ENTRANT_JOINING,
+    ENTRANT_WAITING, /* for the pen to open */
+    ENTRANT_RIDING,
+    ENTRANT_FOLLOWING, /* came back too late to ride; waits for the final results */
+    ENTRANT_OVER,
+    ENTRANT_FAILED,
+} EntrantStage;
+
+typedef struct {
+    EntrantStage stage;
+    Error error;
+    ListedEvent event;
+    int64_t pen_opens_ms, gun_ms; /* on the monotonic clock */
+    bool has_outcome, results_final;
+    Result outcome;
+
+    const Course *course; /* NULL until a snapshot has placed us; the rest is set from then on */
+    RacePhase phase;
+    double time_s;        /* the moment to draw, and of `you` */
+    double server_time_s; /* see field_server_time_s */
+    FieldRider you;
+    int position, draft_pct, spare_w, reserve_pct;
+    double headwind_mps;
+} EntrantStatus;
+
+/* Copies for one reader. All zero is empty. */
+typedef struct {
+    FieldRider *riders;
+    int rider_count;
+    size_t rider_capacity;
+    Result *results;
+    int result_count;
+    unsigned results_version;
+} EntrantLists;
+
+/* `upload`, unless NULL, is ridden instead of the course that `training` names. */
+Entrant *entrant_train(Link *link, const Training *training, const Course *upload);
+Entrant *entrant_enter(Link *link, uint32_t event_id);
+void entrant_destroy(Entrant *entrant);
+
+/* Also brings `lists` up to date, unless that is NULL. */
+EntrantStatus entrant_status(Entrant *entrant, EntrantLists *lists);
+void entrant_lists_free(EntrantLists *lists);
+
+typedef struct {
+    int power_w, cadence_rpm, heart_rate_bpm;
+    bool from_trainer;
+    int nudge;
+} Effort;
+
+/* False, and not sent, unless this connection is in the race. */
+bool entrant_send_effort(Entrant *entrant, Effort effort);
+void entrant_pause(Entrant *entrant, bool paused);
+void entrant_leave(Entrant *entrant);

@@ -1,0 +1,205 @@
+/* Interpolation. The clock that we draw by chases the server's by running slightly fast or slow,
+ * because a jump would show in every rider at once. A rider who is sent rarely is carried forward
+ * at their last speed, and the error of that guess is faded out when the truth arrives. */
+#include "client/link/field.h"
+
+#include "common/base/arena.h"
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In real seconds */
+#define DELAY_MIN_S 0.1
+#define DRIFT_PERIOD_S 1.0 /* over which the clock would make up its error */
+#define JUMP_AFTER_S 0.5
+#define CARRY_MAX_S 1.5
+#define FADE_S 0.4
+/* In race seconds */
+#define OVERRUN_S 0.3 /* how far the clock may pass the newest snapshot */
+
+#define DRIFT_MAX 0.1
+#define FADE_MAX_M 10.0 /* a larger error is no bad guess: the rider has been moved */
+
+enum { HISTORY = 16 };
+
+typedef struct {
+    const char *name;
+    bool bot;
+    RiderState states[HISTORY]; /* oldest first */
+    int state_count;
+    double error_m, offset_error_m; /* what was drawn, less the truth, at error_s */
+    double error_s;
+} Track;
+
+struct Field {
+    double time_scale, delay_s;
+    Track *tracks; /* by number, from 1 */
+    size_t capacity;
+    int highest;
+    Arena names;
+
+    RacePhase phase;
+    bool started, jumped;
+    int64_t arrival_ms; /* of the newest snapshot */
+    double newest_s;
+    double clock_s, rate; /* at that arrival */
+};
+
+Field *field_create(double time_scale, int snapshot_hz)
+{
+    Field *field = memory_zeroed(1, sizeof *field);
+    field->time_scale = time_scale;
+    field->delay_s = greater(DELAY_MIN_S, 2.0 / snapshot_hz) * time_scale;
+    return field;
+}
+
+void field_destroy(Field *field)
+{
+    if (!field)
+        return;
+    arena_free(&field->names);
+    free(field->tracks);
+    free(field);
+}
+
+static Track *track_for(Field *field, uint32_t number)
+{
+    if (number < 1 || number > RACE_RIDERS_MAX)
+        return NULL;
+    field->tracks = memory_reserve(field->tracks, &field->capacity, number, sizeof(Track));
+    while (field->highest < (int)number)
+        field->tracks[field->highest++] = (Track){.name = ""};
+    return &field->tracks[number - 1];
+}
+
+void field_name(Field *field, uint32_t number, const char *name, bool bot)
+{
+    Track *track = track_for(field, number);
+    if (!track)
+        return;
+    char clean[NAME_SIZE];
+    if (strcmp(text_copy_clean(clean, sizeof clean, name), track->name) != 0)
+        track->name = arena_text(&field->names, clean);
+    track->bot = bot;
+}
+
+static double since_arrival_s(const Field *field, int64_t now_ms)
+{
+    return greater(0, (double)(now_ms - field->arrival_ms) / 1000);
+}
+
+double field_time_s(const Field *field, int64_t now_ms)
+{
+    double limit_s = field->newest_s + (field->phase == PHASE_RACING ? OVERRUN_S : 0);
+    double running_s = field->clock_s + field->rate * since_arrival_s(field, now_ms);
+    return greater(field->clock_s, lesser(running_s, limit_s));
+}
+
+double field_server_time_s(const Field *field, int64_t now_ms)
+{
+    double rate = field->phase == PHASE_RACING ? field->time_scale : 0;
+    return field->newest_s + rate * since_arrival_s(field, now_ms);
+}
+
+void field_tick(Field *field, uint32_t tick, RacePhase phase, int64_t now_ms)
+{
+    double clock_s = field_time_s(field, now_ms);
+    double newest_s = (double)tick / TICK_HZ;
+    double wanted_s = phase == PHASE_RACING ? newest_s - field->delay_s : newest_s;
+    double behind_s = (wanted_s - clock_s) / field->time_scale;
+
+    field->jumped = !field->started || behind_s > JUMP_AFTER_S;
+    double drift = field->jumped ? 0 : clamp(behind_s / DRIFT_PERIOD_S, -DRIFT_MAX, DRIFT_MAX);
+    field->clock_s = field->jumped ? greater(0, wanted_s) : clock_s;
+    field->rate = field->time_scale * (1 + drift);
+    field->newest_s = newest_s;
+    field->phase = phase;
+    field->arrival_ms = now_ms;
+    field->started = true;
+}
+
+static double state_time_s(const RiderState *state)
+{
+    return (double)state->tick / TICK_HZ;
+}
+
+/* Where the snapshots alone put a rider. */
+static FieldRider interpolate(const Field *field, const Track *track, double time_s)
+{
+    int before = track->state_count - 1;
+    while (before > 0 && state_time_s(&track->states[before]) > time_s)
+        before--;
+    const RiderState *from = &track->states[before], *to = from;
+    double since_s = time_s - state_time_s(from), share = 0, carried_s = 0;
+    if (since_s >= 0 && before + 1 < track->state_count) {
+        to = from + 1;
+        share = since_s / (state_time_s(to) - state_time_s(from));
+    } else {
+        double limit_s = CARRY_MAX_S * field->time_scale;
+        carried_s = clamp(since_s, -limit_s, limit_s);
+    }
+    double distance_cm = lerp(from->distance_cm, to->distance_cm, share);
+    return (FieldRider){
+        .number = from->number,
+        .name = track->name,
+        .bot = track->bot,
+        .distance_m = (distance_cm + carried_s * from->speed_cmps) / 100,
+        .offset_m = lerp(from->offset_cm, to->offset_cm, share) / 100,
+        .speed_mps = lerp(from->speed_cmps, to->speed_cmps, share) / 100,
+        .effort_wkg = lerp(from->effort_dwkg, to->effort_dwkg, share) / 10,
+        .cadence_rpm = lerp(from->cadence_rpm, to->cadence_rpm, share),
+        .flags = from->flags,
+    };
+}
+
+static FieldRider drawn(const Field *field, const Track *track, double time_s)
+{
+    FieldRider rider = interpolate(field, track, time_s);
+    double left = clamp(1 - (time_s - track->error_s) / (FADE_S * field->time_scale), 0, 1);
+    rider.distance_m += left * track->error_m;
+    rider.offset_m += left * track->offset_error_m;
+    return rider;
+}
+
+static void remember(Track *track, const RiderState *state)
+{
+    /* In the pen and in a pause, one tick is sent again and again. */
+    while (track->state_count && track->states[track->state_count - 1].tick >= state->tick)
+        track->state_count--;
+    if (track->state_count == HISTORY)
+        memmove(track->states, track->states + 1, --track->state_count * sizeof *state);
+    track->states[track->state_count++] = *state;
+}
+
+void field_place(Field *field, const RiderState *state)
+{
+    Track *track = track_for(field, state->number);
+    if (!track)
+        return;
+    bool smooth = track->state_count && !field->jumped && field->phase != PHASE_PEN;
+    FieldRider was = smooth ? drawn(field, track, field->clock_s) : (FieldRider){0};
+    remember(track, state);
+    FieldRider is = interpolate(field, track, field->clock_s);
+
+    smooth = smooth && fabs(was.distance_m - is.distance_m) < FADE_MAX_M;
+    track->error_m = smooth ? was.distance_m - is.distance_m : 0;
+    track->offset_error_m = smooth ? was.offset_m - is.offset_m : 0;
+    track->error_s = field->clock_s;
+}
+
+int field_highest_number(const Field *field)
+{
+    return field->highest;
+}
+
+bool field_rider(const Field *field, int number, double time_s, FieldRider *out)
+{
+    if (number < 1 || number > field->highest || !field->tracks[number - 1].state_count)
+        return false;
+    *out = drawn(field, &field->tracks[number - 1], time_s);
+    return true;
+}

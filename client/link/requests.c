@@ -1,0 +1,91 @@
+/* Each thing that a rider can ask of a server, as its wire message. */
+#include "client/link/exchange.h"
+
+/* protobuf-c takes `char *` even for text that it only reads. */
+static char *borrowed(const char *text)
+{
+    return (char *)text;
+}
+
+static Wire__Body body_message(const Body *body)
+{
+    Wire__Body message = WIRE__BODY__INIT;
+    message.mass_kg = body->mass_kg;
+    message.height_cm = body->height_cm;
+    message.ftp_w = body->ftp_w;
+    return message;
+}
+
+LinkRequest *link_sign_up(Link *link, const char *name, const char *password, const Body *body)
+{
+    LinkStatus status = link_status(link);
+    Wire__Body numbers = body_message(body);
+    Wire__SignUp message = WIRE__SIGN_UP__INIT;
+    message.name = borrowed(name);
+    message.password = borrowed(password);
+    message.body = &numbers;
+    message.invite = status.address.invite;
+    return LINK_SUBMIT(link, sign_up, SIGN_UP, &message, SESSION);
+}
+
+LinkRequest *link_log_in(Link *link, const char *name, const char *password)
+{
+    Wire__LogIn message = WIRE__LOG_IN__INIT;
+    message.name = borrowed(name);
+    message.password = borrowed(password);
+    return LINK_SUBMIT(link, log_in, LOG_IN, &message, SESSION);
+}
+
+LinkRequest *link_resume(Link *link, const char *token)
+{
+    Wire__Resume message = WIRE__RESUME__INIT;
+    message.token = borrowed(token);
+    return LINK_SUBMIT(link, resume, RESUME, &message, SESSION);
+}
+
+LinkRequest *link_log_out(Link *link)
+{
+    return LINK_SUBMIT(link, log_out, LOG_OUT, &(Wire__Empty)WIRE__EMPTY__INIT, DONE);
+}
+
+LinkRequest *link_set_body(Link *link, const Body *body)
+{
+    Wire__Body message = body_message(body);
+    return LINK_SUBMIT(link, set_body, SET_BODY, &message, DONE);
+}
+
+LinkRequest *link_list_logins(Link *link)
+{
+    return LINK_SUBMIT(link, list_logins, LIST_LOGINS, &(Wire__Empty)WIRE__EMPTY__INIT, LOGINS);
+}
+
+LinkRequest *link_list_courses(Link *link)
+{
+    return LINK_SUBMIT(link, list_courses, LIST_COURSES, &(Wire__Empty)WIRE__EMPTY__INIT, COURSES);
+}
+
+LinkRequest *link_list_events(Link *link)
+{
+    return LINK_SUBMIT(link, list_events, LIST_EVENTS, &(Wire__Empty)WIRE__EMPTY__INIT, EVENTS);
+}
+
+LinkRequest *link_get_course(Link *link, const char *name)
+{
+    Wire__Name message = WIRE__NAME__INIT;
+    message.name = borrowed(name);
+    return LINK_SUBMIT(link, get_course, GET_COURSE, &message, COURSE);
+}
+
+LinkRequest *link_get_results(Link *link, uint32_t event_id)
+{
+    Wire__EventId message = WIRE__EVENT_ID__INIT;
+    message.id = event_id;
+    return LINK_SUBMIT(link, get_results, GET_RESULTS, &message, RESULTS);
+}
+
+LinkRequest *link_withdraw(Link *link, uint32_t event_id)
+{
+    Wire__EventId message = WIRE__EVENT_ID__INIT;
+    message.id = event_id;
+    return LINK_SUBMIT(link, withdraw, WITHDRAW, &message, DONE);
+}

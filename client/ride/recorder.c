@@ -1,0 +1,179 @@
+/* Records grow at the end as efforts come in; `placed` follows behind them. */
+#include "client/ride/recorder.h"
+
+#include "client/store/journal.h"
+#include "client/store/rides.h"
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+
+typedef struct {
+    double time_s, distance_m, speed_mps;
+} Place;
+
+struct Recorder {
+    const Course *course; /* NULL until recorder_begin */
+    JournalContents ride;
+    size_t capacity;
+    int placed; /* how many records have their place */
+    int next_second;
+    Place last;
+    double work_j;
+    Journal *journal;
+};
+
+Recorder *recorder_create(void)
+{
+    return memory_zeroed(1, sizeof(Recorder));
+}
+
+void recorder_destroy(Recorder *recorder, bool keep_journal)
+{
+    if (!recorder)
+        return;
+    journal_close(recorder->journal, keep_journal);
+    free(recorder->ride.records);
+    free(recorder);
+}
+
+bool recorder_keep_journal(Recorder *recorder, const char *key, Error *err)
+{
+    JournalContents *ride = &recorder->ride;
+    recorder->journal = journal_open(key, ride, err);
+    recorder->capacity = recorder->placed = ride->record_count;
+    for (int i = 0; i < ride->record_count; i++) {
+        recorder->work_j += greater(0, ride->records[i].power_w);
+        recorder->next_second = ride->records[i].time_s + 1;
+    }
+    return recorder->journal != NULL;
+}
+
+void recorder_begin(Recorder *recorder, const Course *course, double time_s, int64_t now_unix_ms)
+{
+    JournalContents *ride = &recorder->ride;
+    recorder->course = course;
+    ride->on_earth = course->on_earth;
+    ride->lap_length_m = course->loop ? course->length_m : 0;
+    if (ride->record_count == 0)
+        ride->start_unix_s = now_unix_ms / 1000 - (int64_t)time_s;
+    recorder->next_second = (int)greater(recorder->next_second, floor(time_s));
+    recorder->last.time_s = time_s > 0 ? NAN : 0;
+}
+
+int recorder_next_second(const Recorder *recorder)
+{
+    return recorder->next_second;
+}
+
+static int measured(bool known, double value)
+{
+    return known ? (int)lround(value) : FIT_ABSENT;
+}
+
+void recorder_add_effort(Recorder *recorder, SensorReading reading)
+{
+    JournalContents *ride = &recorder->ride;
+    ride->records = memory_reserve(ride->records, &recorder->capacity, ride->record_count + 1,
+                                   sizeof(FitRecord));
+    ride->records[ride->record_count++] = (FitRecord){
+        .time_s = recorder->next_second++,
+        .power_w = measured(reading.has_power, reading.power_w),
+        .cadence_rpm = measured(reading.has_cadence, reading.cadence_rpm),
+        .heart_rate_bpm = measured(reading.has_heart_rate, reading.heart_rate_bpm),
+    };
+    recorder->work_j += round(reading.power_w);
+}
+
+static void place_record(const Course *course, FitRecord *record, double distance_m,
+                         double speed_mps)
+{
+    CoursePoint point = course_at(course, distance_m);
+    if (course->on_earth)
+        course_to_degrees(course, &point, &record->latitude_deg, &record->longitude_deg);
+    record->elevation_m = point.elevation_m;
+    record->grade = point.grade;
+    record->distance_m = greater(0, distance_m);
+    record->speed_mps = speed_mps;
+}
+
+void recorder_add_place(Recorder *recorder, double time_s, double distance_m, double speed_mps)
+{
+    JournalContents *ride = &recorder->ride;
+    Place from = recorder->last, to = {time_s, distance_m, speed_mps};
+    if (!(from.time_s < to.time_s)) /* also when there is no last place */
+        from = (Place){time_s - 1, distance_m - speed_mps, speed_mps};
+    for (; recorder->placed < ride->record_count; recorder->placed++) {
+        FitRecord *record = &ride->records[recorder->placed];
+        if (record->time_s > time_s)
+            break;
+        double share = clamp((record->time_s - from.time_s) / (to.time_s - from.time_s), 0, 1);
+        double reached_m = recorder->placed ? record[-1].distance_m : 0;
+        place_record(recorder->course, record,
+                     greater(reached_m, lerp(from.distance_m, to.distance_m, share)),
+                     lerp(from.speed_mps, to.speed_mps, share));
+    }
+    recorder->last = to;
+
+    JournalContents whole = *ride;
+    whole.record_count = recorder->placed;
+    if (recorder->journal)
+        journal_extend(recorder->journal, &whole);
+}
+
+void recorder_finish(Recorder *recorder, double time_s, double distance_m)
+{
+    JournalContents *ride = &recorder->ride;
+    while (ride->record_count && ride->records[ride->record_count - 1].time_s > ceil(time_s))
+        recorder->work_j -= greater(0, ride->records[--ride->record_count].power_w);
+    recorder->placed = (int)lesser(recorder->placed, ride->record_count);
+    if (!recorder->course || !ride->record_count)
+        return;
+    double speed_mps = recorder->last.speed_mps;
+    recorder_add_place(recorder, ceil(time_s), distance_m, speed_mps);
+    FitRecord *last = &ride->records[ride->record_count - 1];
+    if (last->time_s >= time_s)
+        place_record(recorder->course, last, distance_m, last->speed_mps);
+}
+
+bool recorder_is_empty(const Recorder *recorder)
+{
+    return recorder->ride.record_count < 2;
+}
+
+double recorder_average_power_w(const Recorder *recorder)
+{
+    return recorder->work_j / greater(1, recorder->ride.record_count);
+}
+
+void recorder_save(Recorder *recorder, const char *wanted, const char *title, char path[PATH_SIZE],
+                   Error *err)
+{
+    JournalContents *ride = &recorder->ride;
+    /* Seconds whose place never came were still ridden. */
+    for (int i = recorder->placed; i < ride->record_count; i++)
+        place_record(recorder->course, &ride->records[i], i ? ride->records[i - 1].distance_m : 0,
+                     0);
+
+    struct tm local = {0};
+    localtime_r(&(time_t){ride->start_unix_s}, &local);
+    Buffer fit = {0};
+    fit_write_ride(
+        &(FitRide){
+            .start_unix_s = ride->start_unix_s,
+            .utc_offset_s = (int)local.tm_gmtoff,
+            .on_earth = ride->on_earth,
+            .lap_length_m = ride->lap_length_m,
+            .records = ride->records,
+            .record_count = ride->record_count,
+        },
+        &fit);
+    if (wanted && file_replace(wanted, fit.data, fit.size, 0600, err))
+        text_copy(path, PATH_SIZE, wanted);
+    else if (!rides_store(&fit, ride->start_unix_s, title, path, err))
+        path[0] = '\0';
+    buffer_free(&fit);
+}

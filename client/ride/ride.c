@@ -1,0 +1,376 @@
+/* The ride's thread, and the view that is put together for whoever shows the ride. */
+#include "client/ride/ride.h"
+
+#include "client/ride/recorder.h"
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    STEP_MS = 10,
+    INPUT_GAP_MIN_MS = 100,
+    INPUT_GAP_MAX_MS = 400,
+    CADENCE_MAX_RPM = 250,
+    HEART_RATE_MAX_BPM = 250,
+    RECORDED_MAX_S = 7 * 24 * 3600,
+    OUT_OF_STEP_S = 60, /* further than this from the server's clock, we were not riding */
+};
+
+/* What the thread tells the view. */
+typedef struct {
+    SensorReading reading;
+    double avg_power_w;
+    bool saved;
+    char fit_path[PATH_SIZE];
+    Error fit_error;
+} Report;
+
+struct Ride {
+    Link *link;
+    Sensors *sensors;
+    Entrant *entrant;
+    uint32_t event_id;
+    Body body; /* as in Training */
+    char *fit_path;
+
+    pthread_t thread;
+    atomic_bool stopping;
+    atomic_int nudge;
+    pthread_mutex_t lock;
+    Report shared; /* under the lock */
+
+    /* The thread's own */
+    Report report;
+    Recorder *recorder;
+    bool journal_opened, saw_pen, recording, race_is_done;
+    Effort sent;
+    int64_t sent_ms;
+
+    /* The viewer's own */
+    RideView view;
+    EntrantLists lists;
+};
+
+/* ---- The thread ---- */
+
+static void send_effort(Ride *ride, double time_scale)
+{
+    const SensorReading *reading = &ride->report.reading;
+    Effort effort = {
+        .power_w = (int)lround(clamp(reading->power_w, 0, POWER_MAX_W)),
+        .cadence_rpm = (int)lround(clamp(reading->cadence_rpm, 0, CADENCE_MAX_RPM)),
+        .heart_rate_bpm = (int)lround(clamp(reading->heart_rate_bpm, 0, HEART_RATE_MAX_BPM)),
+        .from_trainer = reading->from_trainer,
+    };
+    bool changed = effort.power_w != ride->sent.power_w ||
+                   effort.cadence_rpm != ride->sent.cadence_rpm ||
+                   effort.heart_rate_bpm != ride->sent.heart_rate_bpm || ride->nudge;
+    int64_t now_ms = clock_monotonic_ms();
+    double gap_ms = (double)(now_ms - ride->sent_ms) * greater(1, time_scale);
+    if (gap_ms < (changed ? INPUT_GAP_MIN_MS : INPUT_GAP_MAX_MS))
+        return;
+    effort.nudge = atomic_exchange(&ride->nudge, 0);
+    if (entrant_send_effort(ride->entrant, effort)) {
+        ride->sent = effort;
+        ride->sent_ms = now_ms;
+    }
+}
+
+static void send_road(Ride *ride, const EntrantStatus *status)
+{
+    SensorRoad road = {0}; /* flat for warming up, a pause and cooling down */
+    if (status->stage == ENTRANT_RIDING && status->course && status->phase == PHASE_RACING &&
+        !status->has_outcome) {
+        CoursePoint point = course_at(status->course, status->you.distance_m);
+        road = (SensorRoad){
+            .grade = point.grade,
+            .headwind_mps = status->headwind_mps,
+            .draft = status->draft_pct / 100.0,
+            .rolling_resistance = surface_rolling_resistance(point.surface),
+        };
+    }
+    sensors_set_road(ride->sensors, road);
+}
+
+/* Only an event can be gone back to. Its start is in the key, as a server may reuse an id. */
+static void open_journal(Ride *ride, const EntrantStatus *status, const LinkStatus *link)
+{
+    ride->journal_opened = true;
+    char url[ADDRESS_TEXT_SIZE], key[2 * ADDRESS_TEXT_SIZE];
+    text_format(key, sizeof key, "%s %s %u %lld", address_format_url(url, &link->address),
+                link->name, ride->event_id, (long long)status->event.start_unix_ms);
+    Error err;
+    if (!recorder_keep_journal(ride->recorder, key, &err))
+        log_warning("a crash would lose this ride's file: %s", err.message);
+}
+
+static void record(Ride *ride, const EntrantStatus *status, const LinkStatus *link)
+{
+    ride->saw_pen = ride->saw_pen || status->phase == PHASE_PEN;
+    if (status->phase == PHASE_PEN || (status->has_outcome && !ride->recording))
+        return;
+    double until_s = lesser(status->server_time_s, RECORDED_MAX_S);
+    if (status->has_outcome && status->outcome.status == RESULT_FINISHED)
+        until_s = lesser(ceil(status->outcome.time_s), RECORDED_MAX_S);
+    else if (status->has_outcome)
+        return; /* the server may be running ahead through the rest of the race */
+
+    if (!ride->recording) {
+        ride->recording = true;
+        bool from_the_gun = ride->saw_pen && until_s < OUT_OF_STEP_S * link->time_scale;
+        recorder_begin(ride->recorder, status->course, from_the_gun ? 0 : until_s, clock_unix_ms());
+    }
+    for (int second; (second = recorder_next_second(ride->recorder)) <= until_s;)
+        recorder_add_effort(ride->recorder, sensors_read(ride->sensors, second));
+    recorder_add_place(ride->recorder, status->time_s,
+                       lesser(status->you.distance_m, status->event.distance_m),
+                       status->you.speed_mps);
+}
+
+static void save(Ride *ride, const EntrantStatus *status)
+{
+    Report *report = &ride->report;
+    if (status->has_outcome && status->outcome.status == RESULT_FINISHED)
+        recorder_finish(ride->recorder, status->outcome.time_s, status->event.distance_m);
+    const char *title = ride->event_id ? status->event.name : status->event.course;
+    if (!recorder_is_empty(ride->recorder))
+        recorder_save(ride->recorder, ride->fit_path, title, report->fit_path, &report->fit_error);
+    report->saved = true;
+    ride->race_is_done = status->has_outcome && report->fit_path[0];
+}
+
+static void step(Ride *ride, bool last)
+{
+    EntrantStatus status = entrant_status(ride->entrant, NULL);
+    LinkStatus link = link_status(ride->link);
+    Report *report = &ride->report;
+    report->reading = sensors_read(ride->sensors, status.server_time_s);
+    send_effort(ride, link.time_scale);
+    send_road(ride, &status);
+
+    if (ride->event_id && status.event.id && !ride->journal_opened &&
+        (status.has_outcome || (status.course && status.phase != PHASE_PEN)))
+        open_journal(ride, &status, &link);
+    if (!report->saved && status.course)
+        record(ride, &status, &link);
+    if (!report->saved && (status.has_outcome || status.stage >= ENTRANT_OVER || last))
+        save(ride, &status);
+    report->avg_power_w = recorder_average_power_w(ride->recorder);
+
+    pthread_mutex_lock(&ride->lock);
+    ride->shared = *report;
+    pthread_mutex_unlock(&ride->lock);
+}
+
+static void *run(void *context)
+{
+    Ride *ride = context;
+    while (!ride->stopping) {
+        step(ride, false);
+        clock_sleep_ms(STEP_MS);
+    }
+    step(ride, true);
+    sensors_set_road(ride->sensors, (SensorRoad){0});
+    return NULL;
+}
+
+/* ---- Starting and stopping ---- */
+
+/* Better to hear of a bad path before the ride than after it. */
+static bool check_writable(const char *path, Error *err)
+{
+    char folder[PATH_SIZE];
+    struct stat info;
+    if (stat(path, &info) == 0 && !S_ISREG(info.st_mode))
+        return error_set(err, ERR_IO, "cannot write the ride to %s: it is not an ordinary file",
+                         path);
+    errno = ENOENT;
+    if (!*path || access(dirname(text_copy(folder, sizeof folder, path)), W_OK | X_OK) != 0)
+        return file_error(err, "write the ride to", path);
+    return true;
+}
+
+/* A folder called "lake" does not hide the course of that name. */
+static bool names_a_file(const char *course)
+{
+    struct stat info;
+    if (stat(course, &info) == 0 && !S_ISDIR(info.st_mode))
+        return true;
+    const char *ending = strrchr(course, '.');
+    return course[0] == '/' || text_starts_with(course, "./") || text_starts_with(course, "../") ||
+           (ending && (strcasecmp(ending, ".gpx") == 0 || strcasecmp(ending, ".tcx") == 0 ||
+                       strcasecmp(ending, ".fit") == 0));
+}
+
+static Entrant *enter(const RideOptions *options, RouteWarnings *warnings, Error *err)
+{
+    const Training *training = options->training;
+    if (!training)
+        return entrant_enter(options->link, options->event_id);
+    if (!names_a_file(training->course))
+        return entrant_train(options->link, training, NULL);
+    Course *course = route_load(training->course, warnings, err);
+    Entrant *entrant = course ? entrant_train(options->link, training, course) : NULL;
+    course_destroy(course);
+    return entrant;
+}
+
+static void release(Ride *ride)
+{
+    recorder_destroy(ride->recorder, !ride->race_is_done);
+    entrant_lists_free(&ride->lists);
+    entrant_destroy(ride->entrant);
+    pthread_mutex_destroy(&ride->lock);
+    free(ride->fit_path);
+    free(ride);
+}
+
+Ride *ride_start(const RideOptions *options, Error *err)
+{
+    if (options->fit_path && !check_writable(options->fit_path, err))
+        return NULL;
+    Ride *ride = memory_zeroed(1, sizeof *ride);
+    pthread_mutex_init(&ride->lock, NULL);
+    ride->link = options->link;
+    ride->sensors = options->sensors;
+    ride->event_id = options->training ? 0 : options->event_id;
+    ride->body = options->training ? options->training->body : (Body){0};
+    ride->fit_path = options->fit_path ? memory_copy_text(options->fit_path) : NULL;
+    ride->recorder = recorder_create();
+    ride->entrant = enter(options, &ride->view.warnings, err);
+    if (ride->entrant && pthread_create(&ride->thread, NULL, run, ride) == 0)
+        return ride;
+    if (ride->entrant)
+        error_set(err, ERR_IO, "cannot start a thread for the ride");
+    release(ride);
+    return NULL;
+}
+
+void ride_stop(Ride *ride)
+{
+    if (!atomic_exchange(&ride->stopping, true))
+        pthread_join(ride->thread, NULL);
+}
+
+void ride_destroy(Ride *ride)
+{
+    if (!ride)
+        return;
+    ride_stop(ride);
+    release(ride);
+}
+
+void ride_nudge(Ride *ride, int direction)
+{
+    ride->nudge = clamp_int(direction, -1, 1);
+}
+
+void ride_pause(Ride *ride, bool paused)
+{
+    if (!ride->event_id)
+        entrant_pause(ride->entrant, paused);
+}
+
+void ride_leave(Ride *ride)
+{
+    entrant_leave(ride->entrant);
+}
+
+/* ---- The view ---- */
+
+static RidePhase phase_of(const EntrantStatus *status, bool saved)
+{
+    /* The end is held back for the moment that the file takes, so that it comes with its path. */
+    if (status->stage >= ENTRANT_OVER && saved)
+        return status->stage == ENTRANT_OVER ? RIDE_OVER : RIDE_FAILED;
+    if (status->has_outcome && saved && (status->course || status->stage == ENTRANT_FOLLOWING))
+        return RIDE_FINISHED;
+    if (!status->course)
+        return status->pen_opens_ms ? RIDE_WAITING : RIDE_JOINING;
+    if (status->phase == PHASE_PEN)
+        return RIDE_PEN;
+    return status->phase == PHASE_PAUSED ? RIDE_PAUSED : RIDE_RACING;
+}
+
+static RideNumbers numbers_of(const EntrantStatus *status, const Report *report)
+{
+    RideNumbers numbers = {
+        .power_w = report->reading.power_w,
+        .cadence_rpm = report->reading.cadence_rpm,
+        .heart_rate_bpm = report->reading.heart_rate_bpm,
+        .avg_power_w = report->avg_power_w,
+    };
+    if (!status->course)
+        return numbers;
+    numbers.speed_mps = status->you.speed_mps;
+    numbers.distance_m = clamp(status->you.distance_m, 0, status->event.distance_m);
+    numbers.remaining_m = status->event.distance_m - numbers.distance_m;
+    numbers.grade = course_at(status->course, status->you.distance_m).grade;
+    numbers.lap =
+        (int)lesser(numbers.distance_m / status->course->length_m + 1, status->event.laps);
+    numbers.position = status->phase == PHASE_PEN ? 0 : status->position;
+    numbers.draft_pct = status->draft_pct;
+    numbers.spare_w = status->spare_w;
+    numbers.reserve_pct = status->reserve_pct;
+    numbers.headwind_mps = status->headwind_mps;
+    return numbers;
+}
+
+static void show_lists(RideView *view, const EntrantLists *lists, const EntrantStatus *status)
+{
+    view->riders = lists->riders;
+    view->rider_count = lists->rider_count;
+    view->you = NULL;
+    for (int i = 0; i < view->rider_count; i++)
+        if (view->riders[i].number == status->you.number)
+            view->you = &view->riders[i];
+
+    view->results = lists->results;
+    view->result_count = lists->result_count;
+    view->results_final = status->results_final;
+    view->your_result = NULL;
+    for (int i = 0; status->has_outcome && i < view->result_count; i++)
+        if (view->results[i].rider == status->outcome.rider &&
+            strcmp(view->results[i].name, status->outcome.name) == 0)
+            view->your_result = &view->results[i];
+}
+
+const RideView *ride_view(Ride *ride)
+{
+    pthread_mutex_lock(&ride->lock);
+    Report report = ride->shared;
+    pthread_mutex_unlock(&ride->lock);
+    EntrantStatus status = entrant_status(ride->entrant, &ride->lists);
+    LinkStatus link = link_status(ride->link);
+    int64_t now_ms = clock_monotonic_ms();
+
+    RideView *view = &ride->view;
+    view->phase = phase_of(&status, report.saved);
+    view->error = status.error;
+    view->link_state = link.state;
+    view->can_pause = !ride->event_id && (view->phase == RIDE_RACING || view->phase == RIDE_PAUSED);
+    view->body = training_body(ride->body, link.logged_in ? link.body : BODY_DEFAULT);
+    view->event = status.event;
+    view->pen_opens_in_s = greater(0, (double)(status.pen_opens_ms - now_ms) / 1000);
+    view->countdown_s =
+        view->phase <= RIDE_PEN ? greater(0, (double)(status.gun_ms - now_ms) / 1000) : 0;
+    view->course = status.course;
+    view->race_time_s = status.time_s;
+    view->numbers = numbers_of(&status, &report);
+    show_lists(view, &ride->lists, &status);
+    text_copy(view->fit_path, sizeof view->fit_path, report.fit_path);
+    view->fit_error = report.fit_error;
+    return view;
+}

@@ -1,0 +1,223 @@
+/* inih parses; this file feeds it one line at a time, and so knows where each value stands. */
+#include "client/store/ini_file.h"
+
+#include "common/base/file.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+
+#include <ctype.h>
+#include <iconv.h>
+#include <ini.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { FILE_MAX_BYTES = 1000 * 1000, INI_LINE_SIZE = 2 * PATH_SIZE };
+
+static IniLine *insert_line(IniFile *file, int index, const char *text)
+{
+    file->lines =
+        memory_reserve(file->lines, &file->capacity, file->line_count + 1, sizeof(IniLine));
+    IniLine *line = &file->lines[index];
+    memmove(line + 1, line, (file->line_count++ - index) * sizeof *line);
+    *line = (IniLine){.text = arena_text(&file->arena, text)};
+    return line;
+}
+
+/* ---- Reading ---- */
+
+/* Windows editors save UTF-16 with a byte order mark, or their own code page. */
+static char *to_utf8(const Buffer *bytes)
+{
+    char *in = (char *)bytes->data;
+    bool wide = text_starts_with(in, "\xFF\xFE") || text_starts_with(in, "\xFE\xFF");
+    if (!wide && strlen(in) != bytes->size)
+        return NULL;
+    if (!wide && text_is_utf8(in, bytes->size))
+        return memory_copy_text(text_starts_with(in, "\xEF\xBB\xBF") ? in + 3 : in);
+
+    iconv_t converter = iconv_open("UTF-8", wide ? "UTF-16" : "WINDOWS-1252");
+    if ((intptr_t)converter == -1)
+        return NULL;
+    size_t in_left = bytes->size, out_left = 3 * bytes->size;
+    char *text = memory_zeroed(out_left + 1, 1), *out = text;
+    if (iconv(converter, &in, &in_left, &out, &out_left) == (size_t)-1) {
+        free(text);
+        text = NULL;
+    }
+    iconv_close(converter);
+    return text;
+}
+
+static void split_lines(IniFile *file, char *text)
+{
+    while (*text) {
+        size_t length = strcspn(text, "\r\n");
+        size_t ending = text_starts_with(text + length, "\r\n") ? 2 : text[length] != '\0';
+        text[length] = '\0';
+        insert_line(file, file->line_count, text);
+        text += length + ending;
+    }
+}
+
+static char *trimmed(Arena *arena, const char *text, size_t length)
+{
+    while (length && isspace((unsigned char)text[length - 1]))
+        length--;
+    for (; length && isspace((unsigned char)*text); length--)
+        text++;
+    return memcpy(arena_zeroed(arena, length + 1, 1), text, length);
+}
+
+static bool is_only_comment(const char *text)
+{
+    text += strspn(text, " \t");
+    return !*text || *text == ';' || *text == '#';
+}
+
+/* Quotes keep a value as it is, with a quote inside doubled. Otherwise a comment may follow. */
+static const char *bare_value(Arena *arena, const char *value)
+{
+    char quote = value[0];
+    if (quote == '"' || quote == '\'') {
+        char *inside = arena_zeroed(arena, strlen(value), 1), *out = inside;
+        const char *c = value + 1;
+        for (; *c && (*c != quote || c[1] == quote); c += *c == quote ? 2 : 1)
+            *out++ = *c;
+        if (*c && is_only_comment(c + 1))
+            return inside;
+    }
+    size_t length = 0;
+    while (!((length == 0 || isspace((unsigned char)value[length])) &&
+             is_only_comment(value + length)) &&
+           value[length])
+        length++;
+    return trimmed(arena, value, length);
+}
+
+typedef struct {
+    IniFile *file;
+    int lines_fed;
+} Parse;
+
+static char *feed_line(char *out, int size, void *context)
+{
+    Parse *parse = context;
+    if (parse->lines_fed == parse->file->line_count)
+        return NULL;
+    return text_copy(out, size, parse->file->lines[parse->lines_fed++].text);
+}
+
+static int take_value(void *context, const char *section, const char *key, const char *value)
+{
+    Parse *parse = context;
+    Arena *arena = &parse->file->arena;
+    IniLine *line = &parse->file->lines[parse->lines_fed - 1];
+    line->section = trimmed(arena, section, strlen(section));
+    line->key = arena_text(arena, key);
+    line->value = bare_value(arena, value);
+    return 1;
+}
+
+bool ini_file_read(const char *path, IniFile *file, Error *err)
+{
+    if (!file_exists(path))
+        return true;
+    Buffer bytes = {0};
+    if (!file_read(path, FILE_MAX_BYTES, &bytes, err))
+        return false;
+    char *text = to_utf8(&bytes);
+    buffer_free(&bytes);
+    if (!text)
+        return error_set(err, ERR_MALFORMED, "%s is not a text file", path);
+    split_lines(file, text);
+    free(text);
+
+    /* An indented line is a key like any other, and a quoted value may hold a semicolon. */
+    ini_allow_multiline = ini_allow_inline_comments = ini_use_stack = false;
+    ini_max_line = ini_initial_alloc = INI_LINE_SIZE;
+    Parse parse = {.file = file};
+    int bad_line = ini_parse_stream(feed_line, &parse, take_value, &parse);
+    return bad_line == 0 ||
+           error_set(err, ERR_MALFORMED, "%s, line %d: expected [section] or key = value", path,
+                     bad_line);
+}
+
+/* ---- Changing ---- */
+
+bool ini_line_sets(const IniLine *line, const char *section, const char *key)
+{
+    return line->key && strcasecmp(line->section, section) == 0 &&
+           (!key || strcasecmp(line->key, key) == 0);
+}
+
+static void insert_value(IniFile *file, int index, const char *section, const char *key,
+                         const char *value)
+{
+    bool quoted = strcmp(bare_value(&file->arena, value), value) != 0;
+    Buffer text = {0};
+    buffer_append(&text, key, strlen(key));
+    buffer_append(&text, " = \"", quoted ? 4 : 3);
+    for (const char *c = value; *c; c++) {
+        if (quoted && *c == '"')
+            write_u8(&text, '"');
+        write_u8(&text, *c == '\n' || *c == '\r' ? ' ' : *c);
+    }
+    if (quoted)
+        write_u8(&text, '"');
+    write_u8(&text, '\0');
+    IniLine *line = insert_line(file, index, (const char *)text.data);
+    line->section = arena_text(&file->arena, section);
+    line->key = arena_text(&file->arena, key);
+    line->value = arena_text(&file->arena, value);
+    buffer_free(&text);
+}
+
+static int place_for_new_key(IniFile *file, const char *section)
+{
+    for (int i = file->line_count; i > 0; i--)
+        if (ini_line_sets(&file->lines[i - 1], section, NULL))
+            return i;
+    if (!*section)
+        return 0;
+    char heading[INI_LINE_SIZE];
+    insert_line(file, file->line_count, "");
+    insert_line(file, file->line_count, text_format(heading, sizeof heading, "[%s]", section));
+    return file->line_count;
+}
+
+void ini_file_set(IniFile *file, const char *section, const char *key, const char *const *values,
+                  int count)
+{
+    int place = -1;
+    for (int i = file->line_count - 1; i >= 0; i--) {
+        IniLine *line = &file->lines[i];
+        if (ini_line_sets(line, section, key)) {
+            memmove(line, line + 1, (--file->line_count - i) * sizeof *line);
+            place = i;
+        }
+    }
+    if (place < 0 && count)
+        place = place_for_new_key(file, section);
+    for (int i = 0; i < count; i++)
+        insert_value(file, place + i, section, key, values[i]);
+}
+
+bool ini_file_write(const char *path, const IniFile *file, Error *err)
+{
+    Buffer bytes = {0};
+    for (int i = 0; i < file->line_count; i++) {
+        buffer_append(&bytes, file->lines[i].text, strlen(file->lines[i].text));
+        write_u8(&bytes, '\n');
+    }
+    bool written = file_replace(path, bytes.data, bytes.size, 0600, err);
+    buffer_free(&bytes);
+    return written;
+}
+
+void ini_file_free(IniFile *file)
+{
+    free(file->lines);
+    arena_free(&file->arena);
+    *file = (IniFile){0};
+}

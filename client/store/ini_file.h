@@ -1,0 +1,31 @@
+/* An INI file that people edit too. It is read however their editor saved it, and changed line by
+ * line, so that their comments, and keys that we do not know, are kept. */
+#pragma once
+
+#include "common/base/arena.h"
+#include "common/base/error.h"
+
+typedef struct {
+    const char *text;
+    const char *section, *key, *value; /* NULL unless the line sets a value */
+} IniLine;
+
+/* All zero is empty. */
+typedef struct {
+    IniLine *lines;
+    int line_count;
+    size_t capacity;
+    Arena arena;
+} IniFile;
+
+/* A missing file is an empty one. Free it after a failure too. */
+bool ini_file_read(const char *path, IniFile *file, Error *err);
+/* As UTF-8, readable by the owner alone. */
+bool ini_file_write(const char *path, const IniFile *file, Error *err);
+void ini_file_free(IniFile *file);
+
+/* Case does not matter. A NULL key stands for any. */
+bool ini_line_sets(const IniLine *line, const char *section, const char *key);
+/* Leaves the key with one line for each value. */
+void ini_file_set(IniFile *file, const char *section, const char *key, const char *const *values,
+                  int count);
