@@ -188,7 +188,7 @@ static double limit_grades(double *elevations_m, Grid grid)
 static void build_profile(const Heights *heights, const Shape *shape, Course *course,
                           RouteWarnings *warnings)
 {
-    static const double ripple_spreads_m[] = {15, 25, 40, 60};
+    static const double ripple_spreads_m[] = {15, 30, 50, 70};
     Grid grid = {shape->count, shape->length_m / (shape->count - 1), course->loop};
     double *elevations_m = memory_zeroed(grid.count, sizeof *elevations_m);
     double *steps_m = memory_zeroed(grid.count, sizeof *steps_m);

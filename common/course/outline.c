@@ -8,10 +8,12 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define RECORDED_STEP_MAX_M 30.0 /* longer steps are drawn, or a gap in the recording */
 #define JITTER_IGNORED_M 0.6
 #define TOLERANCE_M 1.5
+#define END_JITTERS 10.0
 #define TANGLE_RADIUS_M 20.0
 #define TANGLE_TURN_RAD (1.5 * PI) /* more than any hairpin */
 
@@ -161,6 +163,20 @@ static void untangle(Outline *outline)
     *outline = plain;
 }
 
+/* The ends have no neighbours to steady them, so a corner close to one is only its jitter. */
+static void straighten_ends(Outline *outline, double within_m)
+{
+    Corner *corners = outline->corners, end = corners[outline->count - 1];
+    size_t first = 1, after = outline->count - 1;
+    while (first < after && map_distance_m(corners[first].at, corners[0].at) < within_m)
+        first++;
+    while (first < after && map_distance_m(corners[after - 1].at, end.at) < within_m)
+        after--;
+    memmove(corners + 1, corners + first, (after - first) * sizeof *corners);
+    outline->count = after - first + 2;
+    corners[outline->count - 1] = end;
+}
+
 static void measure_along(Outline *outline, Fixes *fixes)
 {
     for (size_t i = 1; i < outline->count; i++) {
@@ -180,8 +196,9 @@ Outline outline_trace(Fixes *fixes)
     double jitter_m = measure_jitter_m(fixes);
     if (jitter_m > JITTER_IGNORED_M)
         steady(fixes, lesser(ceil(1.5 * jitter_m), STEADY_REACH_MAX));
-    Outline outline = simplify(fixes, TOLERANCE_M + jitter_m);
+    Outline outline = simplify(fixes, TOLERANCE_M + 1.5 * jitter_m);
     untangle(&outline);
+    straighten_ends(&outline, END_JITTERS * jitter_m);
     measure_along(&outline, fixes);
     return outline;
 }

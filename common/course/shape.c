@@ -14,6 +14,9 @@
 #define ARC_STEP_RAD 0.05
 #define STRAIGHT_RAD 1e-4
 #define RACING_LINE_M 8.0 /* riders use the road's width to spread a turn over more ground */
+#define WIGGLE_SPREAD_M 25.0
+#define WIGGLE_PER_M 0.01 /* mean curvature nearby: up to here a wiggle, from twice this a corner  \
+                           */
 #define RADIUS_MIN_M 6.0
 
 typedef struct {
@@ -167,6 +170,24 @@ void shape_free(Shape *shape)
     free(shape->points);
 }
 
+/* Slight bends to and fro, such as a receiver's slow wander leaves, fit inside the road's width,
+ * and a rider goes straight through them. */
+static void straighten_wiggles(double *curvatures, Grid grid)
+{
+    double *eased = memory_copy(curvatures, grid.count * sizeof *eased);
+    double *turning = memory_zeroed(grid.count, sizeof *turning);
+    for (int i = 0; i < grid.count; i++)
+        turning[i] = fabs(curvatures[i]);
+    series_smooth(eased, grid, WIGGLE_SPREAD_M, ENDS_MIRRORED);
+    series_smooth(turning, grid, WIGGLE_SPREAD_M, ENDS_MIRRORED);
+    for (int i = 0; i < grid.count; i++) {
+        double gentle = clamp(eased[i], lesser(0, curvatures[i]), greater(0, curvatures[i]));
+        curvatures[i] = lerp(gentle, curvatures[i], clamp(turning[i] / WIGGLE_PER_M - 1, 0, 1));
+    }
+    free(turning);
+    free(eased);
+}
+
 void shape_apply(const Shape *shape, Course *course)
 {
     int last = shape->count - 1;
@@ -185,6 +206,7 @@ void shape_apply(const Shape *shape, Course *course)
         curvatures[i] = end ? 0 : map_turn_rad(from, at, to) / grid.spacing_m;
     }
     series_smooth(curvatures, grid, RACING_LINE_M, ENDS_MIRRORED);
+    straighten_wiggles(curvatures, grid);
     for (int i = 0; i <= last; i++)
         course->samples[i].curvature_per_m =
             clamp(curvatures[i], -1 / RADIUS_MIN_M, 1 / RADIUS_MIN_M);

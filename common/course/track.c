@@ -20,10 +20,10 @@
 #define SPARSE_STEP_M 2000.0
 #define LOOP_GAP_MAX_M 100.0
 #define LOOP_OVERRUN_MAX_M 200.0
-#define LOOP_MERGE_M 20.0
+#define LOOP_MERGE_M 30.0
 #define ROAD_WIDTH_M 7.0
 
-enum { STRAY_RUN_MAX = 5 };
+enum { STRAY_RUN_MAX = 5, END_STRAY_WITNESSES = 20 };
 
 void track_free(Track *track)
 {
@@ -95,15 +95,36 @@ static size_t count_strays(const TrackPoint *kept, const TrackPoint *next, size_
     return 0;
 }
 
+/* How many points at one end are cut off by a leap: a receiver that is switched on first reports
+ * where it last was. `inward` is 1 from the start and -1 from the end. */
+static size_t count_end_strays(const TrackPoint *end, ptrdiff_t inward)
+{
+    for (ptrdiff_t run = STRAY_RUN_MAX; run > 0; run--) {
+        const TrackPoint *inner = end + run * inward;
+        double after_m = 0;
+        for (ptrdiff_t i = 0; i < END_STRAY_WITNESSES; i++)
+            after_m += apart_m(inner + i * inward, inner + (i + 1) * inward);
+        if (apart_m(inner - inward, inner) > greater(SPARSE_STEP_M, STRAY_STEP_RATIO * after_m))
+            return run;
+    }
+    return 0;
+}
+
 static void drop_strays(Track *track, RouteWarnings *warnings)
 {
     TrackPoint *points = track->points;
+    size_t count = track->count;
+    if (count > 2 * (size_t)(STRAY_RUN_MAX + END_STRAY_WITNESSES)) {
+        size_t first = count_end_strays(points, 1);
+        track->count -= first + count_end_strays(points + count - 1, -1);
+        memmove(points, points + first, track->count * sizeof *points);
+    }
     size_t kept = 2;
     for (size_t i = kept; i < track->count; i++) {
         i += count_strays(&points[kept - 1], &points[i], track->count - i);
         points[kept++] = points[i];
     }
-    size_t dropped = track->count - kept;
+    size_t dropped = count - kept;
     if (dropped > 0)
         route_warn(warnings, "%zu %s far off the line and left out", dropped,
                    dropped == 1 ? "point was" : "points were");

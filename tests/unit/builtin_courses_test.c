@@ -1,0 +1,93 @@
+/* The built-in courses have the figures that the paper's rider model was fitted on. */
+#include "common/base/maths.h"
+#include "server/courses/builtin.h"
+#include "tests/support/unit.h"
+
+#include <math.h>
+
+static double apart_m(CoursePoint a, CoursePoint b)
+{
+    return hypotf(a.x_m - b.x_m, a.y_m - b.y_m);
+}
+
+static void every_course_is_a_smooth_loop_that_goes_where_it_points(void **state)
+{
+    assert_int_equal(builtin_course_count(), 3);
+    for (int i = 0; i < builtin_course_count(); i++) {
+        Course *course = builtin_course_create(builtin_course_name(i));
+        assert_true(course_check(course, NULL));
+        assert_true(course->loop);
+        double turn_rad = 0;
+        for (int metre = 0; metre < course->length_m; metre++) {
+            CoursePoint from = course_at(course, metre), middle = course_at(course, metre + 0.5);
+            CoursePoint to = course_at(course, metre + 1);
+            assert_near(to.x_m - from.x_m, middle.east, 0.05);
+            assert_near(to.y_m - from.y_m, middle.north, 0.05);
+            assert_near(to.elevation_m - from.elevation_m, middle.grade, 0.0002);
+            turn_rad += middle.curvature_per_m;
+        }
+        assert_near(turn_rad, 2 * PI, 0.7);
+        course_destroy(course);
+    }
+}
+
+static void the_velodrome_is_banked_towards_its_middle(void **state)
+{
+    Course *course = builtin_course_create("Velodrome");
+    assert_true(course->indoor);
+    assert_int_equal(course->bike, BIKE_TRACK);
+    assert_near(course->length_m * course->usual_laps, 4500, 0);
+    CoursePoint turn = course_at(course, 62.5);
+    assert_near(1 / turn.curvature_per_m, 23, 0.2);
+    assert_near(atanf(turn.banking) * 180 / PI, 42, 0.5);
+    assert_near(atanf(course_at(course, 0).banking) * 180 / PI, 12, 0.5);
+    assert_near(surface_rolling_resistance(turn.surface), 0.002, 0);
+    assert_near(course_summarise(course).ascent_m, 0, 0);
+    course_destroy(course);
+}
+
+static void check_road(const char *name, double length_m, double grade, double resistance)
+{
+    Course *course = builtin_course_create(name);
+    assert_near(course->length_m * course->usual_laps, length_m, 0);
+    assert_near(course_summarise(course).max_grade, grade, 1e-5);
+    assert_near(surface_rolling_resistance(course->samples[0].surface), resistance, 0);
+    assert_int_equal(course->mark_count, 3);
+    for (int i = 0; i < 3; i++) {
+        assert_int_equal(course->marks[i].kind, MARK_WATER);
+        assert_near(course->marks[i].distance_m, length_m * (i + 1) / 4, 0);
+    }
+    for (int i = 0; i < course->sample_count; i++) {
+        int in_block_m = i * 5 % 1175;
+        double radius_m = in_block_m >= 200 && in_block_m < 230 ? 20 : 80;
+        assert_near(fabsf(course->samples[i].curvature_per_m), in_block_m < 475 ? 1 / radius_m : 0,
+                    1e-6);
+    }
+    /* Places 200 m apart by road are never close on the ground, so it cannot cross itself. */
+    for (int from_m = 0; from_m < length_m; from_m += 20)
+        for (int to_m = from_m + 200; to_m < lesser(length_m, from_m + length_m - 200); to_m += 20)
+            assert_true(apart_m(course_at(course, from_m), course_at(course, to_m)) > 100);
+    course_destroy(course);
+}
+
+static void the_roads_repeat_the_fitted_block(void **state)
+{
+    check_road("lake", 11750, 0.01, 0.004);
+    check_road("island", 23500, 0.02, 0.005);
+}
+
+static void an_unknown_name_gives_no_course(void **state)
+{
+    assert_null(builtin_course_create("lakes"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_course_is_a_smooth_loop_that_goes_where_it_points),
+        cmocka_unit_test(the_velodrome_is_banked_towards_its_middle),
+        cmocka_unit_test(the_roads_repeat_the_fitted_block),
+        cmocka_unit_test(an_unknown_name_gives_no_course),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
