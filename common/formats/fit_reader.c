@@ -16,9 +16,9 @@ enum {
 };
 
 typedef struct {
-    bool defined, big_endian;
-    int number, field_count;
     size_t size; /* of a message, developer fields included */
+    int number, field_count;
+    bool defined, big_endian;
     FitField fields[UINT8_MAX];
 } Definition;
 

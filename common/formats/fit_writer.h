@@ -6,10 +6,10 @@
 enum { FIT_ABSENT = -1 };
 
 typedef struct {
-    int time_s; /* since the ride's start; a record no later than the one before is left out */
     double latitude_deg, longitude_deg; /* used only when the ride is on_earth */
     double elevation_m, grade;          /* grade is rise over run */
     double distance_m, speed_mps;
+    int time_s; /* since the ride's start; a record no later than the one before is left out */
     int power_w, cadence_rpm, heart_rate_bpm; /* FIT_ABSENT without a sensor */
 } FitRecord;
 
