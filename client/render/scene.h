@@ -2,7 +2,9 @@
 #pragma once
 
 #include "client/render/display.h"
+#include "client/render/gpu_mesh.h"
 #include "client/world/frame.h"
+#include "client/world/scenery.h"
 #include "common/course/course.h"
 
 typedef struct Scene Scene;
@@ -13,8 +15,9 @@ typedef struct {
     float range_m; /* from the camera */
 } SceneSpot;
 
-/* Keeps a copy of the course. NULL on failure. */
+/* Keeps a copy of the course. NULL on failure. The first picks the quality to suit the display. */
 Scene *scene_create(const Display *display, const Course *course, Error *err);
+Scene *scene_create_at(const Display *display, const Course *course, Quality quality, Error *err);
 void scene_destroy(Scene *scene);
 /* Fills the whole display. Any frame is complete, the first too, so one makes a screenshot.
  * Leaves the display's framebuffer bound with a full viewport, and with depth testing, culling
@@ -22,3 +25,5 @@ void scene_destroy(Scene *scene);
 void scene_draw(Scene *scene, const SceneFrame *frame);
 /* Just above a rider's helmet in the last frame. False when the rider was not in view. */
 bool scene_locate_rider(const Scene *scene, RiderNumber rider, SceneSpot *spot);
+/* Of the last frame. */
+DrawCost scene_cost(const Scene *scene);

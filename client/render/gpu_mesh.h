@@ -1,0 +1,28 @@
+/* A mesh in the graphics card's memory. */
+#pragma once
+
+#include "client/world/mesh.h"
+
+#include <epoxy/gl.h>
+
+/* The vertex shader's view of a Vertex. */
+#define GPU_MESH_GLSL                                                                              \
+    "layout(location = 0) in vec3 position;\n"                                                     \
+    "layout(location = 1) in vec4 normal_and_bone;\n"                                              \
+    "layout(location = 2) in vec4 colour_and_tag;\n"
+
+/* All zero is empty. */
+typedef struct {
+    GLuint array, buffer;
+    int vertex_count;
+} GpuMesh;
+
+/* What a frame has asked of the graphics card. */
+typedef struct {
+    int draw_calls, triangles;
+} DrawCost;
+
+/* Replaces what it held. */
+void gpu_mesh_upload(GpuMesh *gpu, const Mesh *mesh);
+void gpu_mesh_free(GpuMesh *gpu);
+void gpu_mesh_draw(const GpuMesh *gpu, int instances, DrawCost *cost);

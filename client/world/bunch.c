@@ -1,0 +1,156 @@
+/* The riders' animation. */
+#include "client/world/bunch.h"
+
+#include "common/base/memory.h"
+
+#include <stdlib.h>
+
+static const double BRACKET_BEHIND_M = FRONT_AXLE_M + WHEEL_RADIUS_M;
+static const double LEAN_MAX_RAD = 0.95, TUCK_MPS = 13, POSTURE_S = 0.2;
+
+typedef struct {
+    Posture posture;
+    bool known;
+} Motion;
+
+typedef struct {
+    const SceneRider *rider;
+    RoadFrame road;
+    vec3s foot; /* from the eye */
+    float range_m, opacity;
+} Sighting;
+
+struct Bunch {
+    Motion motions[UINT16_MAX + 1]; /* by number; pages that no rider touches cost nothing */
+    Sighting *sightings;
+    size_t sighting_capacity;
+    PosedRider posed[BUNCH_SHOWN_MAX];
+};
+
+Bunch *bunch_create(void)
+{
+    return memory_zeroed(1, sizeof(Bunch));
+}
+
+void bunch_destroy(Bunch *bunch)
+{
+    if (bunch)
+        free(bunch->sightings);
+    free(bunch);
+}
+
+static void animate(Motion *motion, const SceneRider *rider, double elapsed_s)
+{
+    Posture *posture = &motion->posture;
+    /* A rider first seen is already in the right posture, and out of step with the others. */
+    double settle_s = motion->known ? elapsed_s : HUGE_VAL;
+    if (!motion->known)
+        posture->crank_rad = rider->number * 2.4;
+    motion->known = true;
+
+    bool pedalling = rider->cadence_rpm > 0;
+    if (pedalling) {
+        posture->crank_rad = fmod(posture->crank_rad + rider->cadence_rpm * PI / 30 * elapsed_s, 2 * PI);
+    } else {
+        double level_rad = PI * ceil(posture->crank_rad / PI - 0.1);
+        posture->crank_rad = ease(posture->crank_rad, level_rad, settle_s, POSTURE_S);
+    }
+    bool standing = pedalling && rider->flags & RIDER_SPRINTING;
+    bool tucked = !pedalling && rider->speed_mps > TUCK_MPS && !(rider->flags & (RIDER_BRAKING | RIDER_FINISHED));
+    posture->standing = ease(posture->standing, standing, settle_s, POSTURE_S);
+    posture->tucked = ease(posture->tucked, tucked, settle_s, 2 * POSTURE_S);
+}
+
+/* Fades a rider who is about to fill the picture, or who hides the followed one. */
+static double opacity_of(const Sighting *sighting, const Road *road, const View *view)
+{
+    const SceneRider *rider = sighting->rider;
+    const SceneRider *followed = view->followed;
+    bool first_person = followed && view->kind == CAMERA_FIRST_PERSON;
+    if (rider == followed)
+        return !first_person;
+    double from_eye_m = hypotf(sighting->foot.x, sighting->foot.y);
+    if (first_person)
+        return ramp(0.35, 0.65, from_eye_m);
+    if (!followed || view->kind != CAMERA_CHASE || sighting->range_m > 12)
+        return 1;
+    vec3s subject = place_from(road_place(road, followed->distance_m - BRACKET_BEHIND_M, followed->offset_m), view->eye);
+    double subject_m = greater(hypotf(subject.x, subject.y), 1);
+    double beside_m = fabsf(sighting->foot.x * subject.y - sighting->foot.y * subject.x) / subject_m;
+    double behind_m = road_gap_m(road, rider->distance_m, followed->distance_m);
+    double in_the_way = ramp(0.7, 1.3, behind_m) * ramp(0.75, 0.5, beside_m);
+    return (1 - 0.8 * in_the_way) * ramp(2.7, 3.3, from_eye_m);
+}
+
+static Bone shadow_of(const Sighting *sighting, const Bone *bike, const Light *light)
+{
+    const RoadFrame *road = &sighting->road;
+    vec3s normal = glms_vec3_crossn(road->right, road->forward);
+    /* Drawn towards where the sun would cast the hips, but kept under the wheels. */
+    vec3s hips = glms_vec3_scale(bike->z, 0.3F);
+    double fall_m = glms_vec3_dot(hips, normal) / greater(glms_vec3_dot(light->to_sun, normal), 0.5);
+    vec3s cast = vec_step(hips, light->to_sun, -fall_m);
+    cast = vec_step(cast, normal, 0.03 - glms_vec3_dot(cast, normal));
+    return (Bone){glms_vec3_scale(road->right, 0.36F), glms_vec3_scale(road->forward, 0.92F), normal,
+                  vec_step(glms_vec3_add(bike->origin, cast), road->forward, 0.08)};
+}
+
+static void pose(const Sighting *sighting, const Posture *posture, const View *view,
+                 const Light *light, PosedRider *posed)
+{
+    const SceneRider *rider = sighting->rider;
+    const RoadFrame *road = &sighting->road;
+    Bone upright = {road->level_right, road->forward, glms_vec3_cross(road->level_right, road->forward), sighting->foot};
+    double lean_rad = atan(rider->speed_mps * rider->speed_mps * road->curvature_per_m / GRAVITY_MPS2);
+    Bone bike = bone_rolled(&upright, -clamp(lean_rad, -LEAN_MAX_RAD, LEAN_MAX_RAD));
+
+    posed->number = rider->number;
+    posed->range_m = sighting->range_m;
+    posed->opacity = sighting->opacity;
+    posed->kit = kit_of(rider->number, rider->you);
+    pose_solve(posture, &bike, posed->bones);
+    posed->bones[BONE_SHADOW] = shadow_of(sighting, &bike, light);
+
+    /* The chase camera leaves no doubt which rider is yours. */
+    bool pointed = rider->you && (rider != view->followed || view->kind == CAMERA_HELICOPTER);
+    double size_m = pointed ? 0.2 + 0.016 * sighting->range_m : 0;
+    posed->bones[BONE_POINTER] = (Bone){vec(size_m, 0, 0), vec(0, size_m, 0), vec(0, 0, size_m),
+                                        vec_step(posed->bones[BONE_HEAD].origin, UP, 0.4)};
+}
+
+static int nearest_first(const void *left, const void *right)
+{
+    const Sighting *a = left;
+    const Sighting *b = right;
+    return (a->range_m > b->range_m) - (a->range_m < b->range_m);
+}
+
+PosedRiders bunch_update(Bunch *bunch, const Road *road, const SceneFrame *frame, const View *view,
+                         const Light *light)
+{
+    bunch->sightings = memory_reserve(bunch->sightings, &bunch->sighting_capacity,
+                                      frame->rider_count + 1, sizeof(Sighting));
+    int count = 0;
+    for (int i = 0; i < frame->rider_count; i++) {
+        const SceneRider *rider = &frame->riders[i];
+        if (rider->flags & RIDER_OUT)
+            continue;
+        animate(&bunch->motions[rider->number], rider, frame->elapsed_s);
+        Sighting sighting = {rider, road_at(road, rider->distance_m - BRACKET_BEHIND_M)};
+        Place foot = place_step(sighting.road.centre, sighting.road.right, rider->offset_m);
+        sighting.foot = place_from(foot, view->eye);
+        sighting.range_m = glms_vec3_norm(sighting.foot);
+        if (sighting.range_m > BUNCH_RANGE_M || !view_sees_ball(view, place_step(foot, UP, 0.8), 1.4))
+            continue;
+        sighting.opacity = (float)opacity_of(&sighting, road, view);
+        if (sighting.opacity > 0)
+            bunch->sightings[count++] = sighting;
+    }
+    qsort(bunch->sightings, count, sizeof(Sighting), nearest_first);
+    count = clamp_int(count, 0, BUNCH_SHOWN_MAX);
+    for (int i = 0; i < count; i++) {
+        const Sighting *sighting = &bunch->sightings[i];
+        pose(sighting, &bunch->motions[sighting->rider->number].posture, view, light, &bunch->posed[i]);
+    }
+    return (PosedRiders){bunch->posed, count};
+}

@@ -1,0 +1,29 @@
+/* Brings a frame's riders to life: turns their cranks, and places, leans and poses those in view. */
+#pragma once
+
+#include "client/world/camera.h"
+#include "client/world/figure.h"
+#include "client/world/light.h"
+#include "client/world/pose.h"
+
+enum { BUNCH_SHOWN_MAX = 256, BUNCH_RANGE_M = 500 };
+
+typedef struct Bunch Bunch;
+
+typedef struct {
+    RiderNumber number;
+    float range_m;
+    float opacity; /* below 1 for a rider who is in the camera's way */
+    Kit kit;
+    Bone bones[BONE_COUNT]; /* measured from the eye */
+} PosedRider;
+
+typedef struct {
+    const PosedRider *riders; /* nearest first; valid until the next update */
+    int count;
+} PosedRiders;
+
+Bunch *bunch_create(void);
+void bunch_destroy(Bunch *bunch);
+PosedRiders bunch_update(Bunch *bunch, const Road *road, const SceneFrame *frame, const View *view,
+                         const Light *light);

@@ -1,0 +1,96 @@
+/* The cameras, as one rig with different measurements. */
+#include "client/world/camera.h"
+
+static const double FLIGHT_MPS = 5, FLIGHT_START_M = -45, FOLLOW_S = 0.4;
+
+typedef struct {
+    double behind_m, aside_m, height_m; /* the eye, from the front wheel */
+    double ahead_m, aim_height_m;       /* what it looks at */
+    double into_bend;                   /* 0 looks along the bike, 1 at the road ahead */
+    double field_deg, near_m;
+} Rig;
+
+static const Rig RIGS[CAMERA_COUNT] = {
+    [CAMERA_CHASE] = {6.5, 0.8, 2.5, 11, 0.75, 0.35, 48, 0.5},
+    [CAMERA_FIRST_PERSON] = {0.75, 0, 1.55, 12, 0.95, 0.6, 58, 0.25},
+    [CAMERA_HELICOPTER] = {20, 2.5, 11, 7, 1.5, 0.6, 46, 1},
+};
+static const Rig FLIGHT = {0, 0, 4.2, 30, 3.2, 0.8, 52, 0.5};
+
+static const SceneRider *find_followed(const SceneFrame *frame)
+{
+    for (int i = 0; i < frame->rider_count && frame->followed; i++)
+        if (frame->riders[i].number == frame->followed)
+            return &frame->riders[i];
+    return NULL;
+}
+
+static void aim(View *view, const Road *road, const Rig *rig, double offset_m, double aspect)
+{
+    RoadFrame here = road_at(road, view->distance_m);
+    RoadFrame behind = road_at(road, view->distance_m - rig->behind_m);
+    Place subject = place_step(here.centre, here.right, offset_m);
+    double eye_offset_m = clamp(offset_m + rig->aside_m, -behind.half_width_m, behind.half_width_m);
+    view->eye = place_step(behind.centre, behind.right, eye_offset_m);
+    /* On a climb the eye stays part of the way up to the rider, which shows the slope. */
+    view->eye.z = greater(view->eye.z, lerp(view->eye.z, subject.z, 0.4)) + rig->height_m;
+
+    Place straight_on = place_step(subject, here.forward, rig->ahead_m);
+    Place round_bend = road_place(road, view->distance_m + rig->ahead_m, offset_m);
+    vec3s look = glms_vec3_lerp(place_from(straight_on, view->eye), place_from(round_bend, view->eye),
+                                (float)rig->into_bend);
+    look.z += (float)rig->aim_height_m;
+    if (hypotf(look.x, look.y) < 1) /* where a route doubles back */
+        look = vec_step(look, here.forward, 2);
+
+    /* A tall window shows more above and below, rather than less of the road. */
+    double half_height = tan(rig->field_deg * PI / 360) * greater(1, 1.3 / aspect);
+    mat4s lens = glms_perspective((float)(2 * atan(half_height)), (float)aspect, (float)rig->near_m,
+                                  1.5F * VIEW_RANGE_M);
+    view->to_clip = glms_mat4_mul(lens, glms_look(vec(0, 0, 0), look, UP));
+    glms_frustum_planes(view->to_clip, view->planes);
+}
+
+View camera_view(Camera *camera, const Road *road, const SceneFrame *frame, double aspect)
+{
+    View view = {.followed = find_followed(frame), .kind = frame->camera};
+    if (!view.followed) {
+        camera->followed = 0;
+        camera->flown_m = fmod(camera->flown_m + FLIGHT_MPS * frame->elapsed_s, road->course->length_m);
+        view.distance_m = FLIGHT_START_M + camera->flown_m;
+        aim(&view, road, &FLIGHT, 0, aspect);
+        return view;
+    }
+    if (camera->followed != frame->followed)
+        camera->offset_m = view.followed->offset_m;
+    camera->followed = frame->followed;
+    camera->offset_m = ease(camera->offset_m, view.followed->offset_m, frame->elapsed_s, FOLLOW_S);
+    view.distance_m = view.followed->distance_m;
+    aim(&view, road, &RIGS[frame->camera], camera->offset_m, aspect);
+    return view;
+}
+
+bool view_sees_ball(const View *view, Place centre, double radius_m)
+{
+    vec3s from_eye = place_from(centre, view->eye);
+    for (int i = 0; i < 6; i++)
+        if (glms_vec3_dot(glms_vec3(view->planes[i]), from_eye) + view->planes[i].w < -radius_m)
+            return false;
+    return true;
+}
+
+bool view_sees_box(const View *view, Place low, Place high)
+{
+    vec3s box[] = {place_from(low, view->eye), place_from(high, view->eye)};
+    View copy = *view; /* cglm takes no const */
+    return glms_aabb_frustum(box, copy.planes);
+}
+
+bool view_project(const View *view, Place place, vec2s *spot)
+{
+    vec4s clip = glms_mat4_mulv(view->to_clip, glms_vec4(place_from(place, view->eye), 1));
+    if (clip.w <= 0 || fabsf(clip.x) > clip.w || fabsf(clip.y) > clip.w)
+        return false;
+    *spot = (vec2s){{0.5F + 0.5F * clip.x / clip.w, 0.5F - 0.5F * clip.y / clip.w}};
+    return true;
+}

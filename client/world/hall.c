@@ -1,0 +1,201 @@
+/* Everything in the hall is a profile swept round the track, so it fits any oval. */
+#include "client/world/hall.h"
+
+#include "client/world/roadway.h"
+#include "common/base/memory.h"
+
+enum { TRACK_STEPS = 200, BAYS = 50, TIERS = 7, PLANKS = 12 };
+
+static const double APRON_M = 0.9, RUN_OFF_M = 3.5, WALKWAY_M = 1.8;
+static const double TIER_DEPTH_M = 1.1, TIER_RISE_M = 0.65;
+static const double EAVES_M = 15, CROWN_M = 22;
+
+/* A cut across the hall at one distance. */
+typedef struct {
+    vec3s inner, outer; /* the track's edges */
+    vec3s up_track;     /* the unit vector from one to the other */
+    vec3s out;          /* level, away from the infield */
+    double width_m;
+} Cut;
+
+typedef struct {
+    vec3s middle;  /* of the floor */
+    float stand_m; /* the height of the lowest seats, which look over the highest banking */
+} Hall;
+
+static Cut cut_at(const Road *road, double share, Place origin)
+{
+    RoadFrame frame = road_at(road, share * road->course->length_m);
+    vec3s centre = place_from(frame.centre, origin);
+    vec3s up_track = glms_vec3_scale(frame.right, -road->inside);
+    return (Cut){vec_step(centre, up_track, -frame.half_width_m),
+                 vec_step(centre, up_track, frame.half_width_m), up_track,
+                 glms_vec3_scale(frame.level_right, -road->inside), 2 * frame.half_width_m};
+}
+
+static void add_boards(const Cut *a, const Cut *b, double from_m, double to_m, Colour colour, Mesh *mesh)
+{
+    mesh_quad(mesh, vec_step(a->inner, a->up_track, from_m), vec_step(a->inner, a->up_track, to_m),
+              vec_step(b->inner, b->up_track, to_m * b->width_m / a->width_m),
+              vec_step(b->inner, b->up_track, from_m * b->width_m / a->width_m), UP, colour);
+}
+
+static void add_track_step(const Cut *a, const Cut *b, int step, Mesh *mesh)
+{
+    /* The measuring line, the sprinters' line and the stayers' line, up from the inner edge. */
+    static const struct {
+        double share;
+        Colour colour;
+    } lines[] = {{0.03, COLOUR_INK}, {0.125, 0xD8322E}, {0.4, 0x2565C0}};
+    static const double LINE_M = 0.07;
+    double done_m = 0;
+    size_t line = 0;
+    for (int plank = 1; plank <= PLANKS; plank++) {
+        /* Planks are three steps long, with staggered joints. */
+        Random random = random_stream(plank, (step + plank) / 3);
+        Colour wood = colour_scale(COLOUR_BOARDS, random_between(&random, 0.965, 1.035));
+        double edge_m = a->width_m * plank / PLANKS;
+        if (line < COUNT_OF(lines) && lines[line].share * a->width_m < edge_m) {
+            double line_m = lines[line].share * a->width_m;
+            add_boards(a, b, done_m, line_m, wood, mesh);
+            done_m = line_m + LINE_M;
+            add_boards(a, b, line_m, done_m, lines[line++].colour, mesh);
+        }
+        add_boards(a, b, done_m, edge_m, wood, mesh);
+        done_m = edge_m;
+    }
+}
+
+/* An upright band from one foot to another. */
+static void add_wall(vec3s a, vec3s b, double height_m, vec3s facing, Colour colour, Mesh *mesh)
+{
+    mesh_quad(mesh, a, b, vec_step(b, UP, height_m), vec_step(a, UP, height_m), facing, colour);
+}
+
+/* Out from the top of the track, at a height above the floor. */
+static vec3s beyond(const Cut *cut, double out_m, double height_m)
+{
+    vec3s point = vec_step(cut->outer, cut->out, out_m);
+    point.z = (float)height_m;
+    return point;
+}
+
+static void add_trackside(const Hall *hall, const Cut *a, const Cut *b, int step, Mesh *mesh)
+{
+    vec3s in = glms_vec3_negate(a->out);
+    vec3s apron[] = {vec_step(a->inner, a->out, -APRON_M), vec_step(b->inner, b->out, -APRON_M)};
+    vec3s fence[] = {vec_step(a->inner, a->out, -RUN_OFF_M), vec_step(b->inner, b->out, -RUN_OFF_M)};
+    mesh_quad(mesh, a->inner, b->inner, apron[1], apron[0], UP, 0x62B4E2);
+    mesh_quad(mesh, apron[0], apron[1], fence[1], fence[0], UP, 0x3A4E80);
+    mesh_triangle(mesh, fence[0], fence[1], hall->middle, UP, 0x5E8F8C);
+    Colour panel = step % 4 ? 0xD9DEE6 : 0xB9C1CE;
+    add_wall(fence[0], fence[1], 0.8, a->out, panel, mesh);
+    add_wall(fence[0], fence[1], 0.8, in, panel, mesh);
+
+    Colour hoarding = step / 4 % 2 ? COLOUR_WHITE : colour_of_clothes(step / 8);
+    add_wall(a->outer, b->outer, 0.9, in, hoarding, mesh);
+    add_wall(a->outer, b->outer, 0.9, a->out, hoarding, mesh);
+    vec3s back[] = {vec_step(a->outer, a->out, WALKWAY_M), vec_step(b->outer, b->out, WALKWAY_M)};
+    mesh_quad(mesh, a->outer, b->outer, back[1], back[0], UP, 0x70778A);
+    mesh_quad(mesh, back[0], back[1], beyond(b, WALKWAY_M, hall->stand_m),
+              beyond(a, WALKWAY_M, hall->stand_m), in, COLOUR_NAVY);
+}
+
+static void add_spectator(vec3s seat, Random *random, Mesh *mesh)
+{
+    static const Colour skins[] = {0xF0C3A0, 0xD9A178, 0x8D5B3E};
+    Colour shirt = colour_scale(colour_of_clothes(random_next(random)), 0.85);
+    Colour skin = skins[random_below(random, COUNT_OF(skins))];
+    Ring body[] = {{0, 0.3F, 0.3F, shirt}, {0.62F, 0.22F, 0.22F, shirt}};
+    Ring head[] = {{0.55F, 0, 0, skin}, {0.82F, 0.16F, 0.16F, 0x4A382E}, {1}};
+    vec3s top = vec_step(seat, UP, random_between(random, 0.9, 1.1));
+    mesh_loft(mesh, seat, top, body, 2, 4);
+    mesh_loft(mesh, seat, top, head, 3, 4);
+}
+
+static void add_stand(const Hall *hall, const Cut *a, const Cut *b, int bay, Mesh *mesh)
+{
+    enum { SEATS = 5 };
+    Random random = random_stream(0, bay);
+    Colour seats = bay / 5 % 2 ? 0x35599A : 0x3F6BB3;
+    for (int tier = 0; tier < TIERS; tier++) {
+        double front_m = WALKWAY_M + tier * TIER_DEPTH_M;
+        double height_m = hall->stand_m + tier * TIER_RISE_M;
+        vec3s back[] = {beyond(a, front_m + TIER_DEPTH_M, height_m), beyond(b, front_m + TIER_DEPTH_M, height_m)};
+        /* The lowest reaches a little forward, over the wall that follows the track more closely. */
+        double lip_m = tier == 0 ? front_m - 0.2 : front_m;
+        mesh_quad(mesh, beyond(a, lip_m, height_m), beyond(b, lip_m, height_m), back[1], back[0], UP, 0x596178);
+        add_wall(back[0], back[1], TIER_RISE_M, glms_vec3_negate(a->out), seats, mesh);
+        for (int seat = 0; seat < SEATS; seat++) {
+            vec3s place = glms_vec3_lerp(back[0], back[1], (seat + (float)random_between(&random, 0.2, 0.8)) / SEATS);
+            if (random_unit(&random) < 0.62 - 0.07 * tier)
+                add_spectator(vec_step(place, a->out, -0.55), &random, mesh);
+        }
+    }
+}
+
+static void add_wall_and_roof(const Hall *hall, const Cut *a, const Cut *b, int bay, Mesh *mesh)
+{
+    enum { RINGS = 4 };
+    double wall_m = WALKWAY_M + TIERS * TIER_DEPTH_M;
+    double top_seat_m = hall->stand_m + TIERS * TIER_RISE_M;
+    double eaves_m = greater(hall->middle.z + EAVES_M, top_seat_m + 4);
+    vec3s in = glms_vec3_negate(a->out);
+    double bands_m[] = {top_seat_m, eaves_m - 3, eaves_m - 1, eaves_m};
+    Colour bands[] = {0xC9C3B8, TAGGED(0xBFDDF5, FINISH_LAMP), 0xC9C3B8};
+    for (int i = 0; i < 3; i++)
+        add_wall(beyond(a, wall_m, bands_m[i]), beyond(b, wall_m, bands_m[i]), bands_m[i + 1] - bands_m[i], in, bands[i], mesh);
+
+    vec3s eaves[] = {beyond(a, wall_m, eaves_m), beyond(b, wall_m, eaves_m)};
+    mesh_tube(mesh, beyond(a, wall_m, top_seat_m), eaves[0], 0.35, 4, 0x9A7048);
+    vec3s last[] = {eaves[0], eaves[1]};
+    for (int ring = 1; ring <= RINGS; ring++) {
+        float share = (float)ring / RINGS;
+        vec3s next[2];
+        for (int i = 0; i < 2; i++) {
+            next[i] = glms_vec3_lerp(eaves[i], hall->middle, share);
+            next[i].z = (float)(eaves_m + (CROWN_M - EAVES_M) * share * (2 - share));
+        }
+        mesh_quad(mesh, last[0], last[1], next[1], next[0], vec(0, 0, -1),
+                  ring == RINGS ? TAGGED(0xDCEBF8, FINISH_LAMP) : bay % 2 ? 0xB99B76 : 0xB2936E);
+        mesh_tube(mesh, last[0], next[0], 0.3, 3, 0x8A623E);
+        if (ring == 1)
+            mesh_box(mesh, vec_step(glms_vec3_center(next[0], next[1]), UP, -0.7), in,
+                     vec(1, 1.8, 0.3), TAGGED(0xFFF8E4, FINISH_LAMP));
+        last[0] = next[0];
+        last[1] = next[1];
+    }
+}
+
+/* The teams' pens, in the middle. */
+static void add_infield(const Hall *hall, const Cut *cut, int bay, Mesh *mesh)
+{
+    vec3s place = glms_vec3_lerp(vec_step(cut->inner, cut->out, -RUN_OFF_M), hall->middle, 0.35F);
+    mesh_box(mesh, place, cut->out, vec(1.8, 3, 0.9), 0xD9DEE6);
+    mesh_box(mesh, vec_step(place, UP, 0.9), cut->out, vec(2, 3.2, 0.12), colour_of_clothes(bay));
+}
+
+void hall_build(const Road *road, Mesh *mesh)
+{
+    Hall hall = {.stand_m = -HUGE_VALF};
+    for (int i = 0; i < TRACK_STEPS; i++) {
+        Cut cut = cut_at(road, (double)i / TRACK_STEPS, mesh->origin);
+        hall.middle = vec_step(hall.middle, cut.inner, 1.0 / TRACK_STEPS);
+        hall.stand_m = fmaxf(hall.stand_m, cut.outer.z + 0.6F);
+    }
+    for (int i = 0; i < TRACK_STEPS; i++) {
+        Cut a = cut_at(road, (double)i / TRACK_STEPS, mesh->origin);
+        Cut b = cut_at(road, (i + 1.0) / TRACK_STEPS, mesh->origin);
+        add_track_step(&a, &b, i, mesh);
+        add_trackside(&hall, &a, &b, i, mesh);
+    }
+    roadway_build_line(road, 0, mesh);
+    for (int bay = 0; bay < BAYS; bay++) {
+        Cut a = cut_at(road, (double)bay / BAYS, mesh->origin);
+        Cut b = cut_at(road, (bay + 1.0) / BAYS, mesh->origin);
+        add_stand(&hall, &a, &b, bay, mesh);
+        add_wall_and_roof(&hall, &a, &b, bay, mesh);
+        if (bay % 3 == 1)
+            add_infield(&hall, &a, bay, mesh);
+    }
+}

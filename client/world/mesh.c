@@ -1,0 +1,133 @@
+/* Builds meshes. */
+#include "client/world/mesh.h"
+
+#include "common/base/memory.h"
+
+#include <stdlib.h>
+
+void mesh_free(Mesh *mesh)
+{
+    free(mesh->vertices);
+    *mesh = (Mesh){0};
+}
+
+void mesh_triangle(Mesh *mesh, vec3s a, vec3s b, vec3s c, vec3s facing, Colour colour)
+{
+    vec3s normal = glms_vec3_cross(glms_vec3_sub(b, a), glms_vec3_sub(c, a));
+    float length = glms_vec3_norm(normal);
+    if (length < 1e-7F)
+        return;
+    bool reversed = glms_vec3_dot(normal, facing) < 0;
+    normal = glms_vec3_scale(normal, (reversed ? -127.0F : 127.0F) / length);
+
+    mesh->vertices =
+        memory_reserve(mesh->vertices, &mesh->capacity, mesh->count + 3, sizeof(Vertex));
+    vec3s corners[] = {a, reversed ? c : b, reversed ? b : c};
+    for (int i = 0; i < 3; i++)
+        mesh->vertices[mesh->count++] = (Vertex){
+            .position = corners[i],
+            .normal = {(int8_t)normal.x, (int8_t)normal.y, (int8_t)normal.z},
+            .bone = mesh->bone,
+            .colour = {colour >> 16 & 0xFF, colour >> 8 & 0xFF, colour & 0xFF},
+            .tag = colour >> 24,
+        };
+}
+
+void mesh_quad(Mesh *mesh, vec3s a, vec3s b, vec3s c, vec3s d, vec3s facing, Colour colour)
+{
+    mesh_triangle(mesh, a, b, c, facing, colour);
+    mesh_triangle(mesh, a, c, d, facing, colour);
+}
+
+/* The side from which three corners run anticlockwise. */
+static vec3s front_of(vec3s a, vec3s b, vec3s c)
+{
+    return glms_vec3_cross(glms_vec3_sub(b, a), glms_vec3_sub(c, a));
+}
+
+void mesh_loft(Mesh *mesh, vec3s from, vec3s to, const Ring *rings, int ring_count, int sides)
+{
+    vec3s axis = glms_vec3_sub(to, from);
+    vec3s unit = glms_vec3_normalize(axis);
+    vec3s deep = glms_vec3_crossn(unit, fabsf(unit.x) < 0.9F ? vec(1, 0, 0) : vec(0, 1, 0));
+    vec3s wide = glms_vec3_cross(deep, unit);
+    for (int side = 0; side < sides; side++) {
+        float angles[] = {(side - 0.5F) * 2 * GLM_PIf / sides, (side + 0.5F) * 2 * GLM_PIf / sides};
+        vec3s across[2], through[2], last[2], next[2];
+        for (int edge = 0; edge < 2; edge++) {
+            across[edge] = glms_vec3_scale(wide, cosf(angles[edge]));
+            through[edge] = glms_vec3_scale(deep, sinf(angles[edge]));
+        }
+        for (int i = 0; i < ring_count; i++) {
+            vec3s centre = vec_step(from, axis, rings[i].along);
+            for (int edge = 0; edge < 2; edge++)
+                next[edge] = vec_step(vec_step(centre, across[edge], rings[i].half_width_m),
+                                      through[edge], rings[i].half_depth_m);
+            if (i > 0) {
+                Colour colour = rings[i - 1].colour;
+                mesh_triangle(mesh, last[0], last[1], next[1], front_of(last[0], last[1], next[1]),
+                              colour);
+                mesh_triangle(mesh, last[0], next[1], next[0], front_of(last[0], next[1], next[0]),
+                              colour);
+            }
+            last[0] = next[0];
+            last[1] = next[1];
+        }
+    }
+}
+
+void mesh_tube(Mesh *mesh, vec3s from, vec3s to, double radius_m, int sides, Colour colour)
+{
+    Ring rings[] = {{0, radius_m, radius_m, colour}, {1, radius_m, radius_m, colour}};
+    mesh_loft(mesh, from, to, rings, 2, sides);
+}
+
+void mesh_box(Mesh *mesh, vec3s base_centre, vec3s along, vec3s length_depth_height, Colour colour)
+{
+    vec3s half[] = {
+        glms_vec3_scale(along, length_depth_height.x / 2),
+        glms_vec3_scale(glms_vec3_cross(along, UP), length_depth_height.y / 2),
+        vec(0, 0, length_depth_height.z / 2),
+    };
+    vec3s centre = glms_vec3_add(base_centre, half[2]);
+    for (int face = 0; face < 6; face++) {
+        vec3s out = glms_vec3_scale(half[face % 3], face < 3 ? 1 : -1);
+        vec3s u = half[(face + 1) % 3];
+        vec3s v = half[(face + 2) % 3];
+        vec3s near = glms_vec3_sub(glms_vec3_add(centre, out), u);
+        vec3s far = vec_step(near, u, 2);
+        mesh_quad(mesh, vec_step(near, v, -1), vec_step(near, v, 1), vec_step(far, v, 1),
+                  vec_step(far, v, -1), out, colour);
+    }
+}
+
+void mesh_lump(Mesh *mesh, vec3s centre, vec3s radii, bool round, Random *random, Colour colour)
+{
+    /* An icosahedron is two poles and two rings of five; an octahedron has one ring of four. */
+    int sides = round ? 5 : 4;
+    double turn = random_between(random, 0, 2 * PI);
+    vec3s rings[2][5];
+    for (int ring = 0; ring < 2; ring++)
+        for (int i = 0; i < sides; i++) {
+            double angle = turn + (i + 0.5 * ring) * 2 * PI / sides;
+            double reach = random_between(random, 0.85, 1.1);
+            vec3s out = round ? vec(0.9 * cos(angle), 0.9 * sin(angle), ring ? -0.45 : 0.45)
+                              : vec(1.1 * cos(angle), 1.1 * sin(angle), 0);
+            rings[ring][i] = vec_step(centre, glms_vec3_mul(out, radii), reach);
+        }
+    const vec3s *upper = rings[0];
+    const vec3s *lower = rings[round];
+    for (int i = 0; i < sides; i++) {
+        int j = (i + 1) % sides;
+        vec3s faces[][3] = {
+            {vec_step(centre, UP, radii.z), upper[i], upper[j]},
+            {vec_step(centre, UP, -radii.z), lower[j], lower[i]},
+            {upper[i], lower[i], upper[j]},
+            {upper[j], lower[i], lower[j]},
+        };
+        for (int k = 0; k < (round ? 4 : 2); k++)
+            mesh_triangle(mesh, faces[k][0], faces[k][1], faces[k][2],
+                          glms_vec3_sub(faces[k][0], centre),
+                          colour_scale(colour, random_between(random, 0.96, 1.04)));
+    }
+}

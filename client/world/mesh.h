@@ -1,0 +1,42 @@
+/* Flat-shaded triangles, and the few solids that everything in the world is made of. */
+#pragma once
+
+#include "client/world/palette.h"
+#include "client/world/space.h"
+#include "common/base/random.h"
+
+typedef struct {
+    vec3s position;
+    int8_t normal[3];
+    uint8_t bone;
+    uint8_t colour[3];
+    uint8_t tag; /* the colour's top byte */
+} Vertex;
+
+/* All zero is empty. */
+typedef struct {
+    Vertex *vertices; /* three to a triangle, anticlockwise from outside */
+    size_t count, capacity;
+    Place origin; /* what positions are measured from */
+    uint8_t bone; /* given to the triangles added next */
+} Mesh;
+
+/* One cross-section of a loft: an ellipse, or with no size a point. */
+typedef struct {
+    float along; /* 0 at the start of the axis and 1 at its end */
+    float half_width_m, half_depth_m;
+    Colour colour; /* from here to the next ring */
+} Ring;
+
+void mesh_free(Mesh *mesh);
+/* Corners may come in either order: the face is seen from the side that `facing` points to. */
+void mesh_triangle(Mesh *mesh, vec3s a, vec3s b, vec3s c, vec3s facing, Colour colour);
+void mesh_quad(Mesh *mesh, vec3s a, vec3s b, vec3s c, vec3s d, vec3s facing, Colour colour);
+/* A skin over rings along an axis. Widths lie as near to x as the axis allows. */
+void mesh_loft(Mesh *mesh, vec3s from, vec3s to, const Ring *rings, int ring_count, int sides);
+/* Open at both ends. */
+void mesh_tube(Mesh *mesh, vec3s from, vec3s to, double radius_m, int sides, Colour colour);
+/* Upright, with its length along the level unit vector `along`, and its depth across it. */
+void mesh_box(Mesh *mesh, vec3s base_centre, vec3s along, vec3s length_depth_height, Colour colour);
+/* An uneven ball of 20 faces, or of 8 if not `round`. */
+void mesh_lump(Mesh *mesh, vec3s centre, vec3s radii, bool round, Random *random, Colour colour);

@@ -1,0 +1,37 @@
+/* All that stands still, cut into chunks that can each be built alone. Only those in view are
+ * ever built, so a route's length costs neither time nor memory here. */
+#pragma once
+
+#include "client/world/camera.h"
+#include "client/world/light.h"
+#include "client/world/mesh.h"
+
+enum { CHUNKS_MAX = 256 };
+
+typedef struct Scenery Scenery;
+
+typedef enum { QUALITY_LOW, QUALITY_STANDARD } Quality;
+typedef enum { CHUNK_HALL, CHUNK_ROAD, CHUNK_TILE } ChunkKind;
+
+/* The same id always gives the same mesh. */
+typedef struct {
+    ChunkKind kind;
+    int level; /* 0 has the most detail */
+    int column, row;
+} ChunkId;
+
+typedef struct {
+    ChunkId ids[CHUNKS_MAX]; /* roughly nearest first */
+    int count;
+} ChunkList;
+
+/* Borrows the course. */
+Scenery *scenery_create(const Course *course, Quality quality);
+void scenery_destroy(Scenery *scenery);
+const Road *scenery_road(const Scenery *scenery);
+Light scenery_light(const Scenery *scenery);
+/* The chunks that may be in view. */
+void scenery_select(const Scenery *scenery, const View *view, ChunkList *list);
+/* Both replace what the mesh held. Clouds are measured from the eye, wherever it is. */
+void scenery_build(Scenery *scenery, ChunkId id, Mesh *mesh);
+void scenery_build_clouds(const Scenery *scenery, Mesh *mesh);

@@ -1,0 +1,183 @@
+/* A binary tree of circles over stations along the road. Stretches that are near in distance are
+ * near on the map, so halving by distance gives tight circles with no sorting. */
+#include "client/world/survey.h"
+
+#include "common/base/memory.h"
+
+#include <stdlib.h>
+
+enum { STATION_SPACING_M = 4, LEAF_STATIONS = 4 };
+
+typedef struct {
+    Place place;
+    float rise_east, rise_north; /* the slope of the surface */
+    float half_width_m;
+} Station;
+
+/* The stretch from one station to a later one. Its halves are at 2i + 1 and 2i + 2. */
+typedef struct {
+    Place centre;
+    float radius_m; /* holds the road's whole width */
+    int first, last;
+} Stretch;
+
+struct Survey {
+    Station *stations;
+    Stretch *stretches;
+};
+
+static bool is_leaf(const Stretch *stretch)
+{
+    return stretch->last - stretch->first <= LEAF_STATIONS;
+}
+
+static double range_squared(Place place, double x, double y)
+{
+    return (place.x - x) * (place.x - x) + (place.y - y) * (place.y - y);
+}
+
+static double range_to(const Stretch *stretch, double x, double y)
+{
+    return sqrt(range_squared(stretch->centre, x, y)) - stretch->radius_m;
+}
+
+static void build(Survey *survey, int index, int first, int last)
+{
+    Stretch *stretch = &survey->stretches[index];
+    *stretch = (Stretch){.first = first, .last = last};
+    for (int i = first; i <= last; i++) {
+        double share = 1.0 / (last - first + 1);
+        stretch->centre.x += survey->stations[i].place.x * share;
+        stretch->centre.y += survey->stations[i].place.y * share;
+        stretch->centre.z += survey->stations[i].place.z * share;
+    }
+    for (int i = first; i <= last; i++) {
+        const Station *station = &survey->stations[i];
+        double range_m = sqrt(range_squared(station->place, stretch->centre.x, stretch->centre.y));
+        stretch->radius_m = (float)greater(stretch->radius_m, range_m + station->half_width_m);
+    }
+    if (is_leaf(stretch))
+        return;
+    build(survey, 2 * index + 1, first, (first + last) / 2);
+    build(survey, 2 * index + 2, (first + last) / 2, last);
+}
+
+Survey *survey_create(const Road *road)
+{
+    int last = (int)ceil((road->end_m - road->start_m) / STATION_SPACING_M);
+    Survey *survey = memory_zeroed(1, sizeof *survey);
+    survey->stations = memory_zeroed(last + 1, sizeof(Station));
+    for (int i = 0; i <= last; i++) {
+        RoadFrame frame = road_at(road, lerp(road->start_m, road->end_m, (double)i / last));
+        vec3s normal = glms_vec3_cross(frame.right, frame.forward);
+        survey->stations[i] = (Station){frame.centre, -normal.x / normal.z, -normal.y / normal.z,
+                                        (float)frame.half_width_m};
+    }
+    int leaves = 1;
+    while (leaves * LEAF_STATIONS < last)
+        leaves *= 2;
+    survey->stretches = memory_zeroed(2 * leaves, sizeof(Stretch));
+    build(survey, 0, 0, last);
+    return survey;
+}
+
+void survey_destroy(Survey *survey)
+{
+    if (!survey)
+        return;
+    free(survey->stations);
+    free(survey->stretches);
+    free(survey);
+}
+
+static void find_nearest(const Survey *survey, int index, double x, double y, RoadBearing *best)
+{
+    const Stretch *stretch = &survey->stretches[index];
+    if (!is_leaf(stretch)) {
+        double ranges[] = {range_to(&survey->stretches[2 * index + 1], x, y),
+                           range_to(&survey->stretches[2 * index + 2], x, y)};
+        int nearer = ranges[1] < ranges[0];
+        if (ranges[nearer] < best->range_m)
+            find_nearest(survey, 2 * index + 1 + nearer, x, y, best);
+        if (ranges[!nearer] < best->range_m)
+            find_nearest(survey, 2 * index + 1 + !nearer, x, y, best);
+        return;
+    }
+    for (int i = stretch->first; i < stretch->last; i++) {
+        Place from = survey->stations[i].place;
+        double east = survey->stations[i + 1].place.x - from.x;
+        double north = survey->stations[i + 1].place.y - from.y;
+        double along = (x - from.x) * east + (y - from.y) * north;
+        double share = clamp(along / (east * east + north * north + 1e-9), 0, 1);
+        double range_m = sqrt(range_squared(from, x - east * share, y - north * share)) -
+                         survey->stations[i].half_width_m;
+        if (range_m < best->range_m)
+            *best = (RoadBearing){range_m, (x - from.x) * north > (y - from.y) * east ? 1 : -1};
+    }
+}
+
+RoadBearing survey_nearest(const Survey *survey, double x, double y)
+{
+    RoadBearing best = {.range_m = HUGE_VAL};
+    find_nearest(survey, 0, x, y, &best);
+    return best;
+}
+
+typedef struct {
+    double weight, weighted_height;
+} Mean;
+
+static void weigh(Mean *mean, Place place, int stations, double x, double y)
+{
+    double spread = range_squared(place, x, y) + STATION_SPACING_M * STATION_SPACING_M;
+    double weight = stations / (spread * spread);
+    mean->weight += weight;
+    mean->weighted_height += weight * place.z;
+}
+
+static void add_heights(const Survey *survey, int index, double x, double y, Mean *mean)
+{
+    const Stretch *stretch = &survey->stretches[index];
+    /* From four radii away, a stretch counts as a point. */
+    if (range_squared(stretch->centre, x, y) > 16.0 * stretch->radius_m * stretch->radius_m) {
+        weigh(mean, stretch->centre, stretch->last - stretch->first, x, y);
+    } else if (is_leaf(stretch)) {
+        for (int i = stretch->first; i < stretch->last; i++)
+            weigh(mean, survey->stations[i].place, 1, x, y);
+    } else {
+        add_heights(survey, 2 * index + 1, x, y, mean);
+        add_heights(survey, 2 * index + 2, x, y, mean);
+    }
+}
+
+double survey_mean_height(const Survey *survey, double x, double y)
+{
+    Mean mean = {0};
+    add_heights(survey, 0, x, y, &mean);
+    return mean.weighted_height / mean.weight;
+}
+
+static double find_ceiling(const Survey *survey, int index, double x, double y, double reach_m)
+{
+    const Stretch *stretch = &survey->stretches[index];
+    if (range_to(stretch, x, y) > reach_m)
+        return HUGE_VAL;
+    if (!is_leaf(stretch))
+        return lesser(find_ceiling(survey, 2 * index + 1, x, y, reach_m),
+                      find_ceiling(survey, 2 * index + 2, x, y, reach_m));
+    double ceiling = HUGE_VAL;
+    for (int i = stretch->first; i <= stretch->last; i++) {
+        const Station *station = &survey->stations[i];
+        double within_m = reach_m + station->half_width_m;
+        if (range_squared(station->place, x, y) <= within_m * within_m)
+            ceiling = lesser(ceiling, station->place.z + station->rise_east * (x - station->place.x) +
+                                          station->rise_north * (y - station->place.y));
+    }
+    return ceiling;
+}
+
+double survey_ceiling(const Survey *survey, double x, double y, double reach_m)
+{
+    /* The road between two stations is a little further out than either. */
+    return find_ceiling(survey, 0, x, y, reach_m + STATION_SPACING_M / 4.0);
+}

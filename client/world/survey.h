@@ -1,0 +1,21 @@
+/* Answers "how does the road lie from here?" for any point on the map, in logarithmic time. */
+#pragma once
+
+#include "client/world/road.h"
+
+typedef struct Survey Survey;
+
+typedef struct {
+    double range_m; /* to the nearest edge of the road; negative on it */
+    int side;       /* of the direction of travel there: -1 left, 1 right */
+} RoadBearing;
+
+Survey *survey_create(const Road *road);
+void survey_destroy(Survey *survey);
+RoadBearing survey_nearest(const Survey *survey, double x, double y);
+/* The road's own height beside it, and a smooth blend of all its heights further away. */
+double survey_mean_height(const Survey *survey, double x, double y);
+/* The lowest that the surface of any road within `reach_m` would be if it were extended flat to
+ * this point, or HUGE_VAL with none. A triangle whose sides are no longer than the reach, and
+ * whose corners are below their ceilings, cannot come up through the road. */
+double survey_ceiling(const Survey *survey, double x, double y, double reach_m);
