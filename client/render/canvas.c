@@ -47,7 +47,8 @@ static void copy(GLuint from, DisplaySize from_size, GLuint to, DisplaySize to_s
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
     glBlitFramebuffer(0, 0, from_size.width, from_size.height, 0, 0, to_size.width, to_size.height,
-                      GL_COLOR_BUFFER_BIT, from_size.height == to_size.height ? GL_NEAREST : GL_LINEAR);
+                      GL_COLOR_BUFFER_BIT,
+                      from_size.height == to_size.height ? GL_NEAREST : GL_LINEAR);
 }
 
 void canvas_finish(const Canvas *canvas, DisplaySize display)

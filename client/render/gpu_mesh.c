@@ -16,7 +16,8 @@ void gpu_mesh_upload(GpuMesh *gpu, const Mesh *mesh)
     }
     glBindVertexArray(gpu->array);
     glBindBuffer(GL_ARRAY_BUFFER, gpu->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->count * sizeof(Vertex)), mesh->vertices, GL_STATIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->count * sizeof(Vertex)), mesh->vertices,
+                 GL_STATIC_DRAW);
     describe(0, 3, GL_FLOAT, offsetof(Vertex, position));
     describe(1, 4, GL_BYTE, offsetof(Vertex, normal));
     describe(2, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, colour));

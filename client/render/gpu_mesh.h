@@ -1,6 +1,7 @@
 /* A mesh in the graphics card's memory. */
 #pragma once
 
+#include "client/render/draw_cost.h"
 #include "client/world/mesh.h"
 
 #include <epoxy/gl.h>
@@ -16,11 +17,6 @@ typedef struct {
     GLuint array, buffer;
     int vertex_count;
 } GpuMesh;
-
-/* What a frame has asked of the graphics card. */
-typedef struct {
-    int draw_calls, triangles;
-} DrawCost;
 
 /* Replaces what it held. */
 void gpu_mesh_upload(GpuMesh *gpu, const Mesh *mesh);

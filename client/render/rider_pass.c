@@ -6,36 +6,37 @@
 
 #include <stdlib.h>
 
-static const char RIDER_VERTEX[] = LIGHTING_GLSL
-    "uniform highp sampler2D riders;\n"
-    "uniform int first_row, first_paint;\n"
-    "uniform float opacity;\n"
-    "vec4 texel(int column) {\n"
-    "    return texelFetch(riders, ivec2(column, first_row + gl_InstanceID), 0);\n"
-    "}\n"
-    "void main() {\n"
-    "    int column = 3 * int(normal_and_bone.w);\n"
-    "    mat3x4 bone = mat3x4(texel(column), texel(column + 1), texel(column + 2));\n"
-    "    vec3 point = vec4(position, 1.0) * bone;\n"
-    "    vec3 normal = vec4(normal_and_bone.xyz, 0.0) * bone;\n"
-    "    normal *= inversesqrt(dot(normal, normal) + 1e-6);\n"
-    "    vec4 paint = texel(first_paint + int(colour_and_tag.a));\n"
-    "    vec3 colour = lit(paint.rgb * colour_and_tag.rgb / 255.0, normal, point);\n"
-    "    shade = vec4(hazed(colour, point), paint.a * opacity);\n"
-    "    gl_Position = to_clip * vec4(point, 1.0);\n"
-    "}\n";
+static const char RIDER_VERTEX[] =
+    LIGHTING_GLSL "uniform highp sampler2D riders;\n"
+                  "uniform int first_row, first_paint;\n"
+                  "uniform float opacity;\n"
+                  "vec4 texel(int column) {\n"
+                  "    return texelFetch(riders, ivec2(column, first_row + gl_InstanceID), 0);\n"
+                  "}\n"
+                  "void main() {\n"
+                  "    int column = 3 * int(normal_and_bone.w);\n"
+                  "    mat3x4 bone = mat3x4(texel(column), texel(column + 1), texel(column + 2));\n"
+                  "    vec3 point = vec4(position, 1.0) * bone;\n"
+                  "    vec3 normal = vec4(normal_and_bone.xyz, 0.0) * bone;\n"
+                  "    normal *= inversesqrt(dot(normal, normal) + 1e-6);\n"
+                  "    vec4 paint = texel(first_paint + int(colour_and_tag.a));\n"
+                  "    vec3 colour = lit(paint.rgb * colour_and_tag.rgb / 255.0, normal, point);\n"
+                  "    shade = vec4(hazed(colour, point), paint.a * opacity);\n"
+                  "    gl_Position = to_clip * vec4(point, 1.0);\n"
+                  "}\n";
 
 static const float SHADOW_OPACITY = 0.3F;
 
-/* A level of detail ends at a range, or sooner in a bunch so dense that it would break the budget. */
+/* A level of detail ends at a range, or sooner in a bunch so dense that it would break the budget.
+ */
 typedef struct {
     float range_m;
     int riders;
 } DetailLimit;
 
 static const DetailLimit LIMITS[][FIGURE_DETAILS] = {
-    [QUALITY_LOW] = {{11, 6}, {32, 24}, {BUNCH_RANGE_M, BUNCH_SHOWN_MAX}},
-    [QUALITY_STANDARD] = {{24, 18}, {70, 50}, {BUNCH_RANGE_M, BUNCH_SHOWN_MAX}},
+    [QUALITY_LOW] = {{11, 6}, {32, 24}, {PELOTON_RANGE_M, PELOTON_SHOWN_MAX}},
+    [QUALITY_STANDARD] = {{24, 18}, {70, 50}, {PELOTON_RANGE_M, PELOTON_SHOWN_MAX}},
 };
 
 typedef struct {
@@ -49,7 +50,7 @@ struct RiderPass {
     Quality quality;
     GLuint program, texture;
     GpuMesh figures[FIGURE_DETAILS], shadow;
-    Row rows[BUNCH_SHOWN_MAX];
+    Row rows[PELOTON_SHOWN_MAX];
 };
 
 RiderPass *rider_pass_create(Quality quality, Error *err)
@@ -109,7 +110,8 @@ static void fill_row(Row *row, const PosedRider *rider)
     }
 }
 
-static void draw_rows(const RiderPass *pass, const GpuMesh *mesh, int first, int count, DrawCost *cost)
+static void draw_rows(const RiderPass *pass, const GpuMesh *mesh, int first, int count,
+                      DrawCost *cost)
 {
     glUniform1i(glGetUniformLocation(pass->program, "first_row"), first);
     gpu_mesh_draw(mesh, count, cost);
@@ -139,7 +141,8 @@ void rider_pass_draw(RiderPass *pass, PosedRiders posed, const View *view, const
     }
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D, pass->texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, ROW_TEXELS, posed.count, 0, GL_RGBA, GL_FLOAT, pass->rows);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, ROW_TEXELS, posed.count, 0, GL_RGBA, GL_FLOAT,
+                 pass->rows);
 
     lighting_use(pass->program, view, light);
     glUniform1i(glGetUniformLocation(pass->program, "first_paint"), 3 * BONE_COUNT);

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "client/render/gpu_mesh.h"
-#include "client/world/bunch.h"
-#include "client/world/scenery.h"
+#include "client/world/peloton.h"
 
 typedef struct RiderPass RiderPass;
 

@@ -15,7 +15,7 @@ struct Scene {
     Quality quality;
     Course *course;
     Scenery *scenery;
-    Bunch *bunch;
+    Peloton *peloton;
     Camera camera;
     Canvas canvas;
     SceneryPass *scenery_pass;
@@ -30,7 +30,8 @@ struct Scene {
 
 Scene *scene_create(const Display *display, const Course *course, Error *err)
 {
-    return scene_create_at(display, course, display_is_software(display) ? QUALITY_LOW : QUALITY_STANDARD, err);
+    return scene_create_at(display, course,
+                           display_is_software(display) ? QUALITY_LOW : QUALITY_STANDARD, err);
 }
 
 Scene *scene_create_at(const Display *display, const Course *course, Quality quality, Error *err)
@@ -42,7 +43,7 @@ Scene *scene_create_at(const Display *display, const Course *course, Quality qua
     scene->quality = quality;
     scene->course = course_clone(course);
     scene->scenery = scenery_create(scene->course, quality);
-    scene->bunch = bunch_create();
+    scene->peloton = peloton_create();
     scene->scenery_pass = scenery_pass_create(scene->scenery, err);
     scene->rider_pass = rider_pass_create(quality, err);
     if (!scene->scenery_pass || !scene->rider_pass) {
@@ -59,7 +60,7 @@ void scene_destroy(Scene *scene)
     rider_pass_destroy(scene->rider_pass);
     scenery_pass_destroy(scene->scenery_pass);
     canvas_free(&scene->canvas);
-    bunch_destroy(scene->bunch);
+    peloton_destroy(scene->peloton);
     scenery_destroy(scene->scenery);
     course_destroy(scene->course);
     free(scene);
@@ -79,8 +80,9 @@ void scene_draw(Scene *scene, const SceneFrame *frame)
     const Road *road = scenery_road(scene->scenery);
     Light light = scenery_light(scene->scenery);
     scene->size = display_size(scene->display);
-    scene->view = camera_view(&scene->camera, road, frame, (double)scene->size.width / scene->size.height);
-    scene->posed = bunch_update(scene->bunch, road, frame, &scene->view, &light);
+    scene->view =
+        camera_view(&scene->camera, road, frame, (double)scene->size.width / scene->size.height);
+    scene->posed = peloton_update(scene->peloton, road, frame, &scene->view, &light);
     scene->cost = (DrawCost){0};
 
     canvas_begin(&scene->canvas, canvas_size(scene), scene->quality == QUALITY_STANDARD);
@@ -103,9 +105,11 @@ bool scene_locate_rider(const Scene *scene, RiderNumber rider, SceneSpot *spot)
             continue;
         vec3s above = vec_step(posed->bones[BONE_HEAD].origin, UP, 0.25);
         vec2s share;
-        if (posed->opacity < 0.5F || !view_project(&scene->view, place_step(scene->view.eye, above, 1), &share))
+        if (posed->opacity < 0.5F ||
+            !view_project(&scene->view, position_step(scene->view.eye, above, 1), &share))
             return false;
-        *spot = (SceneSpot){share.x * scene->size.width, share.y * scene->size.height, posed->range_m};
+        *spot =
+            (SceneSpot){share.x * scene->size.width, share.y * scene->size.height, posed->range_m};
         return true;
     }
     return false;

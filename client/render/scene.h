@@ -2,9 +2,8 @@
 #pragma once
 
 #include "client/render/display.h"
-#include "client/render/gpu_mesh.h"
+#include "client/render/draw_cost.h"
 #include "client/world/frame.h"
-#include "client/world/scenery.h"
 #include "common/course/course.h"
 
 typedef struct Scene Scene;

@@ -54,7 +54,7 @@ static const char SKY_FRAGMENT[] =
 typedef struct {
     ChunkId id;
     GpuMesh mesh;
-    Place origin, low, high;
+    Position origin, low, high;
     int64_t used_in_frame; /* 0 when empty */
 } Chunk;
 
@@ -111,8 +111,8 @@ static void load(SceneryPass *pass, Chunk *chunk, ChunkId id)
     }
     chunk->id = id;
     chunk->origin = mesh->origin;
-    chunk->low = place_step(mesh->origin, low, 1);
-    chunk->high = place_step(mesh->origin, high, 1);
+    chunk->low = position_step(mesh->origin, low, 1);
+    chunk->high = position_step(mesh->origin, high, 1);
 }
 
 static Chunk *find_or_load(SceneryPass *pass, ChunkId id)
@@ -156,7 +156,7 @@ void scenery_pass_draw(SceneryPass *pass, const View *view, double elapsed_s, Dr
         chunk->used_in_frame = pass->frame;
         if (!view_sees_box(view, chunk->low, chunk->high))
             continue;
-        uniform_set_vector(pass->program, "origin", place_from(chunk->origin, view->eye));
+        uniform_set_vector(pass->program, "origin", position_from(chunk->origin, view->eye));
         gpu_mesh_draw(&chunk->mesh, 1, cost);
     }
     uniform_set_vector(pass->program, "origin", vec(0, 0, 0));

@@ -27,18 +27,18 @@ static const SceneRider *find_followed(const SceneFrame *frame)
 
 static void aim(View *view, const Road *road, const Rig *rig, double offset_m, double aspect)
 {
-    RoadFrame here = road_at(road, view->distance_m);
-    RoadFrame behind = road_at(road, view->distance_m - rig->behind_m);
-    Place subject = place_step(here.centre, here.right, offset_m);
+    RoadFrame here = road_frame(road, view->distance_m);
+    RoadFrame behind = road_frame(road, view->distance_m - rig->behind_m);
+    Position subject = position_step(here.centre, here.right, offset_m);
     double eye_offset_m = clamp(offset_m + rig->aside_m, -behind.half_width_m, behind.half_width_m);
-    view->eye = place_step(behind.centre, behind.right, eye_offset_m);
+    view->eye = position_step(behind.centre, behind.right, eye_offset_m);
     /* On a climb the eye stays part of the way up to the rider, which shows the slope. */
     view->eye.z = greater(view->eye.z, lerp(view->eye.z, subject.z, 0.4)) + rig->height_m;
 
-    Place straight_on = place_step(subject, here.forward, rig->ahead_m);
-    Place round_bend = road_place(road, view->distance_m + rig->ahead_m, offset_m);
-    vec3s look = glms_vec3_lerp(place_from(straight_on, view->eye), place_from(round_bend, view->eye),
-                                (float)rig->into_bend);
+    Position straight_on = position_step(subject, here.forward, rig->ahead_m);
+    Position round_bend = road_position(road, view->distance_m + rig->ahead_m, offset_m);
+    vec3s look = glms_vec3_lerp(position_from(straight_on, view->eye),
+                                position_from(round_bend, view->eye), (float)rig->into_bend);
     look.z += (float)rig->aim_height_m;
     if (hypotf(look.x, look.y) < 1) /* where a route doubles back */
         look = vec_step(look, here.forward, 2);
@@ -56,7 +56,8 @@ View camera_view(Camera *camera, const Road *road, const SceneFrame *frame, doub
     View view = {.followed = find_followed(frame), .kind = frame->camera};
     if (!view.followed) {
         camera->followed = 0;
-        camera->flown_m = fmod(camera->flown_m + FLIGHT_MPS * frame->elapsed_s, road->course->length_m);
+        camera->flown_m =
+            fmod(camera->flown_m + FLIGHT_MPS * frame->elapsed_s, road->course->length_m);
         view.distance_m = FLIGHT_START_M + camera->flown_m;
         aim(&view, road, &FLIGHT, 0, aspect);
         return view;
@@ -70,25 +71,25 @@ View camera_view(Camera *camera, const Road *road, const SceneFrame *frame, doub
     return view;
 }
 
-bool view_sees_ball(const View *view, Place centre, double radius_m)
+bool view_sees_ball(const View *view, Position centre, double radius_m)
 {
-    vec3s from_eye = place_from(centre, view->eye);
+    vec3s from_eye = position_from(centre, view->eye);
     for (int i = 0; i < 6; i++)
         if (glms_vec3_dot(glms_vec3(view->planes[i]), from_eye) + view->planes[i].w < -radius_m)
             return false;
     return true;
 }
 
-bool view_sees_box(const View *view, Place low, Place high)
+bool view_sees_box(const View *view, Position low, Position high)
 {
-    vec3s box[] = {place_from(low, view->eye), place_from(high, view->eye)};
+    vec3s box[] = {position_from(low, view->eye), position_from(high, view->eye)};
     View copy = *view; /* cglm takes no const */
     return glms_aabb_frustum(box, copy.planes);
 }
 
-bool view_project(const View *view, Place place, vec2s *spot)
+bool view_project(const View *view, Position place, vec2s *spot)
 {
-    vec4s clip = glms_mat4_mulv(view->to_clip, glms_vec4(place_from(place, view->eye), 1));
+    vec4s clip = glms_mat4_mulv(view->to_clip, glms_vec4(position_from(place, view->eye), 1));
     if (clip.w <= 0 || fabsf(clip.x) > clip.w || fabsf(clip.y) > clip.w)
         return false;
     *spot = (vec2s){{0.5F + 0.5F * clip.x / clip.w, 0.5F - 0.5F * clip.y / clip.w}};

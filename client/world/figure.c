@@ -43,8 +43,8 @@ static void add_wheel(double axle_m, int segments, bool hollow, Mesh *mesh)
                   vec_step(tread[1], across, 1), vec_step(tread[1], across, -1), a, TYRE);
         for (int side = -1; side <= 1; side += 2)
             mesh_quad(mesh, vec_step(tread[0], across, side), vec_step(tread[1], across, side),
-                      vec_step(hub, b, WHEEL_RADIUS_M - 0.065), vec_step(hub, a, WHEEL_RADIUS_M - 0.065),
-                      vec(side, 0, 0), 0x2C2E37);
+                      vec_step(hub, b, WHEEL_RADIUS_M - 0.065),
+                      vec_step(hub, a, WHEEL_RADIUS_M - 0.065), vec(side, 0, 0), 0x2C2E37);
     }
 }
 
@@ -54,20 +54,23 @@ static void add_bike_details(vec3s seat, vec3s head, Mesh *mesh)
         vec3s rear = vec(side * 0.055, REAR_AXLE_M, WHEEL_RADIUS_M);
         mesh_tube(mesh, rear, seat, 0.015, 3, PAINTED(PAINT_FRAME));
         mesh_tube(mesh, rear, vec(0, 0, BRACKET_HEIGHT_M), 0.016, 3, PAINTED(PAINT_FRAME));
-        mesh_tube(mesh, vec(side * 0.05, FRONT_AXLE_M, WHEEL_RADIUS_M), head, 0.019, 3, PAINTED(PAINT_FRAME));
+        mesh_tube(mesh, vec(side * 0.05, FRONT_AXLE_M, WHEEL_RADIUS_M), head, 0.019, 3,
+                  PAINTED(PAINT_FRAME));
         vec3s drop[] = {vec(side * 0.21, 0.52, 0.92), vec(side * 0.21, 0.63, 0.91),
                         vec(side * 0.21, 0.63, 0.81), vec(side * 0.21, 0.5, 0.78)};
         for (int i = 1; i < 4; i++)
             mesh_tube(mesh, drop[i - 1], drop[i], 0.018, 3, TYRE);
     }
     mesh_tube(mesh, head, vec(0, 0.52, 0.92), 0.02, 3, TYRE);
-    mesh_tube(mesh, vec(0, REAR_AXLE_M, WHEEL_RADIUS_M), vec(0.06, REAR_AXLE_M, WHEEL_RADIUS_M), 0.045, 5, STEEL);
+    mesh_tube(mesh, vec(0, REAR_AXLE_M, WHEEL_RADIUS_M), vec(0.06, REAR_AXLE_M, WHEEL_RADIUS_M),
+              0.045, 5, STEEL);
     Ring saddle[] = {{0, 0, 0, TYRE}, {0.1F, 0.08F, 0.025F, TYRE}, {1}};
     mesh_loft(mesh, vec(0, -0.33, 0.93), vec(0, -0.05, 0.93), saddle, 3, 4);
 
     mesh->bone = BONE_CRANKS;
     for (int side = -1; side <= 1; side += 2)
-        mesh_tube(mesh, vec(side * 0.055, 0, 0), vec(side * 0.075, side * CRANK_M, 0), 0.017, 3, STEEL);
+        mesh_tube(mesh, vec(side * 0.055, 0, 0), vec(side * 0.075, side * CRANK_M, 0), 0.017, 3,
+                  STEEL);
     Ring chainring[] = {{0, 0, 0, STEEL}, {0.5F, 0.1F, 0.1F, STEEL}, {1}};
     mesh_loft(mesh, vec(0.035, 0, 0), vec(0.055, 0, 0), chainring, 3, 8);
 }
@@ -114,7 +117,10 @@ typedef struct {
 #define HELMET PAINTED(PAINT_HELMET)
 
 static const Part PARTS[] = {
-    {BONE_TORSO, 1, TORSO_M, {8, 6, 4},
+    {BONE_TORSO,
+     1,
+     TORSO_M,
+     {8, 6, 4},
      {{FIGURE_FAR, {-0.23F, 0, 0, SHORTS}},
       {FIGURE_NEAR, {-0.15F, 0.135F, 0.085F, SHORTS}},
       {FIGURE_FAR, {0.06F, 0.178F, 0.122F, JERSEY}},
@@ -123,29 +129,44 @@ static const Part PARTS[] = {
       {FIGURE_MIDDLE, {0.68F, 0.197F, 0.135F, SHOULDERS}},
       {FIGURE_FAR, {0.96F, 0.205F, 0.105F, SHOULDERS}},
       {FIGURE_FAR, {1.12F, 0, 0, SHOULDERS}}}},
-    {BONE_HEAD, 1, 0.15, {7, 5, 3},
+    {BONE_HEAD,
+     1,
+     0.15,
+     {7, 5, 3},
      {{FIGURE_FAR, {-1.15F, 0, 0, HELMET}},
       {FIGURE_NEAR, {-0.7F, 0.085F, 0.062F, HELMET}},
       {FIGURE_FAR, {0, 0.118F, 0.09F, HELMET}},
       {FIGURE_NEAR, {0.65F, 0.095F, 0.068F, HELMET}},
       {FIGURE_FAR, {1, 0, 0, HELMET}}}},
-    {BONE_THIGH, 2, THIGH_M, {6, 4, 3},
+    {BONE_THIGH,
+     2,
+     THIGH_M,
+     {6, 4, 3},
      {{FIGURE_NEAR, {-0.18F, 0, 0, SHORTS}},
       {FIGURE_FAR, {0, 0.092F, 0.098F, SHORTS}},
       {FIGURE_MIDDLE, {0.68F, 0.076F, 0.082F, SKIN}},
       {FIGURE_FAR, {1, 0.058F, 0.06F, SKIN}},
       {FIGURE_NEAR, {1.1F, 0, 0, SKIN}}}},
-    {BONE_SHIN, 2, SHIN_M, {6, 4, 3},
+    {BONE_SHIN,
+     2,
+     SHIN_M,
+     {6, 4, 3},
      {{FIGURE_FAR, {-0.02F, 0.054F, 0.056F, SKIN}},
       {FIGURE_NEAR, {0.3F, 0.06F, 0.068F, SKIN}},
       {FIGURE_MIDDLE, {0.72F, 0.04F, 0.043F, COLOUR_WHITE}},
       {FIGURE_FAR, {1.04F, 0.036F, 0.04F, COLOUR_WHITE}}}},
-    {BONE_UPPER_ARM, 2, UPPER_ARM_M, {5, 3, 0},
+    {BONE_UPPER_ARM,
+     2,
+     UPPER_ARM_M,
+     {5, 3, 0},
      {{FIGURE_NEAR, {-0.22F, 0, 0, SHOULDERS}},
       {FIGURE_MIDDLE, {0, 0.064F, 0.066F, SHOULDERS}},
       {FIGURE_NEAR, {0.65F, 0.052F, 0.054F, SKIN}},
       {FIGURE_MIDDLE, {1.06F, 0.043F, 0.045F, SKIN}}}},
-    {BONE_FOREARM, 2, FOREARM_M, {5, 3, 0},
+    {BONE_FOREARM,
+     2,
+     FOREARM_M,
+     {5, 3, 0},
      {{FIGURE_NEAR, {-0.14F, 0, 0, SKIN}},
       {FIGURE_MIDDLE, {0, 0.044F, 0.046F, SKIN}},
       {FIGURE_NEAR, {0.8F, 0.031F, 0.031F, SHORTS}},
@@ -176,10 +197,14 @@ static void add_face_and_shoes(FigureDetail detail, Mesh *mesh)
         mesh_tube(mesh, vec(0, 0, -0.05), vec(0, -0.14, -0.16), 0.055, 5, SKIN);
         mesh_box(mesh, vec(0, 0.08, -0.09), vec(1, 0, 0), vec(0.16, 0.07, 0.04), TYRE);
     }
-    Ring shoe[] = {{0, 0, 0, COLOUR_WHITE}, {0.2F, 0.052F, 0.055F, COLOUR_WHITE}, {0.75F, 0.052F, 0.036F, COLOUR_WHITE}, {1}};
+    Ring shoe[] = {{0, 0, 0, COLOUR_WHITE},
+                   {0.2F, 0.052F, 0.055F, COLOUR_WHITE},
+                   {0.75F, 0.052F, 0.036F, COLOUR_WHITE},
+                   {1}};
     for (int i = 0; i < 2; i++) {
         mesh->bone = BONE_FOOT + i;
-        mesh_loft(mesh, vec(0, -0.02, -0.07), vec(0, FOOT_M + 0.06, 0.07), shoe, 4, detail == FIGURE_NEAR ? 4 : 3);
+        mesh_loft(mesh, vec(0, -0.02, -0.07), vec(0, FOOT_M + 0.06, 0.07), shoe, 4,
+                  detail == FIGURE_NEAR ? 4 : 3);
     }
 }
 
@@ -202,6 +227,7 @@ void figure_build_shadow(Mesh *mesh)
     for (int i = 2; i < SIDES; i++) {
         double from = (i - 1) * 2 * PI / SIDES;
         double to = i * 2 * PI / SIDES;
-        mesh_triangle(mesh, vec(1, 0, 0), vec(cos(from), sin(from), 0), vec(cos(to), sin(to), 0), UP, 0x0C1230);
+        mesh_triangle(mesh, vec(1, 0, 0), vec(cos(from), sin(from), 0), vec(cos(to), sin(to), 0),
+                      UP, 0x0C1230);
     }
 }

@@ -13,6 +13,7 @@ typedef struct {
     bool you;
 } SceneRider;
 
+typedef enum { QUALITY_LOW, QUALITY_STANDARD } Quality;
 typedef enum { CAMERA_CHASE, CAMERA_FIRST_PERSON, CAMERA_HELICOPTER, CAMERA_COUNT } CameraKind;
 
 typedef struct {

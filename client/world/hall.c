@@ -23,17 +23,18 @@ typedef struct {
     float stand_m; /* the height of the lowest seats, which look over the highest banking */
 } Hall;
 
-static Cut cut_at(const Road *road, double share, Place origin)
+static Cut cut_at(const Road *road, double share, Position origin)
 {
-    RoadFrame frame = road_at(road, share * road->course->length_m);
-    vec3s centre = place_from(frame.centre, origin);
+    RoadFrame frame = road_frame(road, share * road->course->length_m);
+    vec3s centre = position_from(frame.centre, origin);
     vec3s up_track = glms_vec3_scale(frame.right, -road->inside);
     return (Cut){vec_step(centre, up_track, -frame.half_width_m),
                  vec_step(centre, up_track, frame.half_width_m), up_track,
                  glms_vec3_scale(frame.level_right, -road->inside), 2 * frame.half_width_m};
 }
 
-static void add_boards(const Cut *a, const Cut *b, double from_m, double to_m, Colour colour, Mesh *mesh)
+static void add_boards(const Cut *a, const Cut *b, double from_m, double to_m, Colour colour,
+                       Mesh *mesh)
 {
     mesh_quad(mesh, vec_step(a->inner, a->up_track, from_m), vec_step(a->inner, a->up_track, to_m),
               vec_step(b->inner, b->up_track, to_m * b->width_m / a->width_m),
@@ -84,7 +85,8 @@ static void add_trackside(const Hall *hall, const Cut *a, const Cut *b, int step
 {
     vec3s in = glms_vec3_negate(a->out);
     vec3s apron[] = {vec_step(a->inner, a->out, -APRON_M), vec_step(b->inner, b->out, -APRON_M)};
-    vec3s fence[] = {vec_step(a->inner, a->out, -RUN_OFF_M), vec_step(b->inner, b->out, -RUN_OFF_M)};
+    vec3s fence[] = {vec_step(a->inner, a->out, -RUN_OFF_M),
+                     vec_step(b->inner, b->out, -RUN_OFF_M)};
     mesh_quad(mesh, a->inner, b->inner, apron[1], apron[0], UP, 0x62B4E2);
     mesh_quad(mesh, apron[0], apron[1], fence[1], fence[0], UP, 0x3A4E80);
     mesh_triangle(mesh, fence[0], fence[1], hall->middle, UP, 0x5E8F8C);
@@ -121,13 +123,17 @@ static void add_stand(const Hall *hall, const Cut *a, const Cut *b, int bay, Mes
     for (int tier = 0; tier < TIERS; tier++) {
         double front_m = WALKWAY_M + tier * TIER_DEPTH_M;
         double height_m = hall->stand_m + tier * TIER_RISE_M;
-        vec3s back[] = {beyond(a, front_m + TIER_DEPTH_M, height_m), beyond(b, front_m + TIER_DEPTH_M, height_m)};
-        /* The lowest reaches a little forward, over the wall that follows the track more closely. */
+        vec3s back[] = {beyond(a, front_m + TIER_DEPTH_M, height_m),
+                        beyond(b, front_m + TIER_DEPTH_M, height_m)};
+        /* The lowest reaches a little forward, over the wall that follows the track more closely.
+         */
         double lip_m = tier == 0 ? front_m - 0.2 : front_m;
-        mesh_quad(mesh, beyond(a, lip_m, height_m), beyond(b, lip_m, height_m), back[1], back[0], UP, 0x596178);
+        mesh_quad(mesh, beyond(a, lip_m, height_m), beyond(b, lip_m, height_m), back[1], back[0],
+                  UP, 0x596178);
         add_wall(back[0], back[1], TIER_RISE_M, glms_vec3_negate(a->out), seats, mesh);
         for (int seat = 0; seat < SEATS; seat++) {
-            vec3s place = glms_vec3_lerp(back[0], back[1], (seat + (float)random_between(&random, 0.2, 0.8)) / SEATS);
+            vec3s place = glms_vec3_lerp(back[0], back[1],
+                                         (seat + (float)random_between(&random, 0.2, 0.8)) / SEATS);
             if (random_unit(&random) < 0.62 - 0.07 * tier)
                 add_spectator(vec_step(place, a->out, -0.55), &random, mesh);
         }
@@ -144,7 +150,8 @@ static void add_wall_and_roof(const Hall *hall, const Cut *a, const Cut *b, int 
     double bands_m[] = {top_seat_m, eaves_m - 3, eaves_m - 1, eaves_m};
     Colour bands[] = {0xC9C3B8, TAGGED(0xBFDDF5, FINISH_LAMP), 0xC9C3B8};
     for (int i = 0; i < 3; i++)
-        add_wall(beyond(a, wall_m, bands_m[i]), beyond(b, wall_m, bands_m[i]), bands_m[i + 1] - bands_m[i], in, bands[i], mesh);
+        add_wall(beyond(a, wall_m, bands_m[i]), beyond(b, wall_m, bands_m[i]),
+                 bands_m[i + 1] - bands_m[i], in, bands[i], mesh);
 
     vec3s eaves[] = {beyond(a, wall_m, eaves_m), beyond(b, wall_m, eaves_m)};
     mesh_tube(mesh, beyond(a, wall_m, top_seat_m), eaves[0], 0.35, 4, 0x9A7048);
@@ -157,7 +164,9 @@ static void add_wall_and_roof(const Hall *hall, const Cut *a, const Cut *b, int 
             next[i].z = (float)(eaves_m + (CROWN_M - EAVES_M) * share * (2 - share));
         }
         mesh_quad(mesh, last[0], last[1], next[1], next[0], vec(0, 0, -1),
-                  ring == RINGS ? TAGGED(0xDCEBF8, FINISH_LAMP) : bay % 2 ? 0xB99B76 : 0xB2936E);
+                  ring == RINGS ? TAGGED(0xDCEBF8, FINISH_LAMP)
+                  : bay % 2     ? 0xB99B76
+                                : 0xB2936E);
         mesh_tube(mesh, last[0], next[0], 0.3, 3, 0x8A623E);
         if (ring == 1)
             mesh_box(mesh, vec_step(glms_vec3_center(next[0], next[1]), UP, -0.7), in,

@@ -87,14 +87,16 @@ Ground land_at(const Land *land, double x, double y)
         ground.height_m += hills_m(land->seed, x, y, road.range_m) + share * land->mountain_m;
         ground.alpine = share * 1.45;
     }
-    double by_altitude = lerp(0.4, 0.7, (ground.height_m - TREE_LINE_M) / (SNOW_LINE_M - TREE_LINE_M));
+    double by_altitude =
+        lerp(0.4, 0.7, (ground.height_m - TREE_LINE_M) / (SNOW_LINE_M - TREE_LINE_M));
     ground.alpine = greater(ground.alpine, by_altitude);
     return ground;
 }
 
 double land_woods(const Land *land, double x, double y)
 {
-    return ramp(0.5, 0.66, 0.7 * noise_at(land->seed, x, y, 240) + 0.3 * noise_at(land->seed, x, y, 70));
+    return ramp(0.5, 0.66,
+                0.7 * noise_at(land->seed, x, y, 240) + 0.3 * noise_at(land->seed, x, y, 70));
 }
 
 Colour land_colour(const Land *land, double x, double y, double alpine, double upright)
@@ -106,5 +108,6 @@ Colour land_colour(const Land *land, double x, double y, double alpine, double u
     Colour colour = colour_mix(COLOUR_GRASS, COLOUR_MEADOW, ramp(0.15, 0.8, patch));
     double dark = greater(0.55 * land_woods(land, x, y), 0.7 * ramp(0.02, 0.25, height));
     colour = colour_mix(colour, COLOUR_UPLAND, dark);
-    return colour_mix(colour, COLOUR_ROCK, greater(ramp(0.3, 0.52, height), ramp(0.8, 0.68, upright)));
+    return colour_mix(colour, COLOUR_ROCK,
+                      greater(ramp(0.3, 0.52, height), ramp(0.8, 0.68, upright)));
 }

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     double height_m;
     double road_range_m;
-    double alpine; /* 0 in the valley; trees end near 0.4 and snow begins near 0.7 */
+    double alpine;  /* 0 in the valley; trees end near 0.4 and snow begins near 0.7 */
     bool waterside; /* between the road and its lake or sea, where the view stays open */
 } Ground;
 

@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     Vertex *vertices; /* three to a triangle, anticlockwise from outside */
     size_t count, capacity;
-    Place origin; /* what positions are measured from */
-    uint8_t bone; /* given to the triangles added next */
+    Position origin; /* what positions are measured from */
+    uint8_t bone;    /* given to the triangles added next */
 } Mesh;
 
 /* One cross-section of a loft: an ellipse, or with no size a point. */

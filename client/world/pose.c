@@ -5,7 +5,8 @@ static const double ROCK_RAD = 7 * PI / 180;
 
 static vec3s bone_vector(const Bone *bone, vec3s local)
 {
-    return vec_step(vec_step(glms_vec3_scale(bone->x, local.x), bone->y, local.y), bone->z, local.z);
+    return vec_step(vec_step(glms_vec3_scale(bone->x, local.x), bone->y, local.y), bone->z,
+                    local.z);
 }
 
 vec3s bone_point(const Bone *bone, vec3s local)
@@ -17,7 +18,8 @@ Bone bone_rolled(const Bone *bone, double angle_rad)
 {
     double s = sin(angle_rad);
     double c = cos(angle_rad);
-    return (Bone){bone_vector(bone, vec(c, 0, -s)), bone->y, bone_vector(bone, vec(s, 0, c)), bone->origin};
+    return (Bone){bone_vector(bone, vec(c, 0, -s)), bone->y, bone_vector(bone, vec(s, 0, c)),
+                  bone->origin};
 }
 
 static Bone bone_towards(vec3s from, vec3s to)
@@ -53,22 +55,25 @@ static void solve_in_bike_space(const Posture *posture, Bone bones[BONE_COUNT])
 
     /* Out of the saddle the body stays upright while the bike rocks beneath it. */
     double sway_m = stroke * lerp(0.012, 0.11, standing);
-    vec3s hips = vec(0.6 * sway_m * standing, lerp(-0.2, -0.01, standing), lerp(1.02, 1.065, standing));
+    vec3s hips =
+        vec(0.6 * sway_m * standing, lerp(-0.2, -0.01, standing), lerp(1.02, 1.065, standing));
     double back_rad = lerp(lerp(0.56, 0.2, posture->tucked), 0.42, standing);
-    bones[BONE_TORSO] = bone_towards(hips, glms_vec3_add(hips, vec(sway_m, cos(back_rad), sin(back_rad))));
+    bones[BONE_TORSO] =
+        bone_towards(hips, glms_vec3_add(hips, vec(sway_m, cos(back_rad), sin(back_rad))));
     vec3s neck = bone_point(&bones[BONE_TORSO], vec(0, TORSO_M, 0));
     vec3s head = glms_vec3_add(neck, vec(0, 0.11, lerp(0.14, 0.1, low)));
     bones[BONE_HEAD] = bone_towards(head, glms_vec3_add(head, vec(0, 1, -0.15)));
 
     for (int i = 0; i < 2; i++) {
         int side = 2 * i - 1;
-        vec3s pedal = vec_step(vec(side * PEDAL_SPREAD_M, 0, BRACKET_HEIGHT_M), crank, side * CRANK_M);
+        vec3s pedal =
+            vec_step(vec(side * PEDAL_SPREAD_M, 0, BRACKET_HEIGHT_M), crank, side * CRANK_M);
         /* The heel drops on the way down and lifts on the way up. */
         double heel_rad = lerp(0.85, 1.2, standing) - 0.2 * side * stroke;
         vec3s ankle = vec_step(pedal, vec(0, -cos(heel_rad), sin(heel_rad)), FOOT_M);
         bones[BONE_FOOT + i] = bone_towards(ankle, pedal);
-        reach(vec_step(hips, vec(side, 0, 0), 0.09), ankle, THIGH_M, SHIN_M, vec(side * 0.06, 1, 0.3),
-              &bones[BONE_THIGH + i], &bones[BONE_SHIN + i]);
+        reach(vec_step(hips, vec(side, 0, 0), 0.09), ankle, THIGH_M, SHIN_M,
+              vec(side * 0.06, 1, 0.3), &bones[BONE_THIGH + i], &bones[BONE_SHIN + i]);
 
         vec3s shoulder = bone_point(&bones[BONE_TORSO], vec(side * 0.17, TORSO_M - 0.04, 0));
         vec3s hand = vec(side * 0.21, lerp(0.6, 0.56, low), lerp(0.94, 0.81, low));

@@ -39,7 +39,7 @@ typedef struct {
 } Bone;
 
 typedef struct {
-    double crank_rad; /* forwards from the right pedal being in front */
+    double crank_rad;        /* forwards from the right pedal being in front */
     double standing, tucked; /* each from 0 to 1 */
 } Posture;
 

@@ -10,16 +10,17 @@ static void add_shadow(const Prop *prop, const Tile *tile, const Land *land, Mes
     enum { SIDES = 7 };
     vec3s to_sun = light_outdoors().to_sun;
     vec3s away = glms_vec3_normalize(vec(-to_sun.x, -to_sun.y, 0));
-    Place centre = place_step(prop->foot, away, 0.7 * prop->radius_m);
+    Position centre = position_step(prop->foot, away, 0.7 * prop->radius_m);
     vec3s points[SIDES + 1];
     for (int i = 0; i <= SIDES; i++) {
         vec3s out = glms_vec3_rotate(away, i * 2 * GLM_PIf / SIDES, UP);
         out = vec_step(out, away, 0.45 * glms_vec3_dot(out, away));
-        Place place = place_step(centre, out, i < SIDES ? 0.8 * prop->radius_m : 0);
+        Position place = position_step(centre, out, i < SIDES ? 0.8 * prop->radius_m : 0);
         place.z = tile_height(tile, place.x, place.y) + 0.1;
-        if (place.z < land->water_level_m + 0.8 || fabs(place.z - prop->foot.z) > 0.5 * prop->radius_m)
+        if (place.z < land->water_level_m + 0.8 ||
+            fabs(place.z - prop->foot.z) > 0.5 * prop->radius_m)
             return;
-        points[i] = place_from(place, tile->origin);
+        points[i] = position_from(place, tile->origin);
     }
     Colour ground = land_colour(land, centre.x, centre.y, 0, 1);
     Colour shade = colour_mix(ground, 0x1C3A40, 0.36);
@@ -55,13 +56,15 @@ static void add_broadleaf(vec3s foot, float radius_m, bool detailed, Random *ran
                         ? COLOUR_AUTUMN
                         : colour_mix(COLOUR_LEAF, 0x8DB84A, random_unit(random));
     vec3s crown = vec_step(foot, UP, radius_m * 1.6);
-    mesh_tube(mesh, vec_step(foot, UP, -0.6), crown, radius_m * 0.11, detailed ? 4 : 3, COLOUR_BARK);
+    mesh_tube(mesh, vec_step(foot, UP, -0.6), crown, radius_m * 0.11, detailed ? 4 : 3,
+              COLOUR_BARK);
     mesh_lump(mesh, crown, vec(radius_m * 0.9, radius_m * 0.9, radius_m), detailed, random, colour);
     if (!detailed)
         return;
     double angle = random_between(random, 0, 2 * PI);
     vec3s bough = vec_step(crown, vec(cos(angle), sin(angle), -0.8), radius_m * 0.42);
-    mesh_lump(mesh, bough, glms_vec3_fill(radius_m * 0.58F), true, random, colour_scale(colour, 0.94));
+    mesh_lump(mesh, bough, glms_vec3_fill(radius_m * 0.58F), true, random,
+              colour_scale(colour, 0.94));
 }
 
 /* A door and windows on the wall whose middle, at floor level, is `base`. */
@@ -97,10 +100,12 @@ static void add_house(vec3s foot, float radius_m, bool detailed, Random *random,
     double overhang_m = half_length_m + 0.4;
     for (int side = -1; side <= 1; side += 2) {
         vec3s gable = vec_step(loft, along, side * half_length_m);
-        mesh_triangle(mesh, vec_step(gable, across, half_depth_m), vec_step(gable, across, -half_depth_m),
-                      vec_step(ridge, along, side * half_length_m), glms_vec3_scale(along, side), wall);
+        mesh_triangle(
+            mesh, vec_step(gable, across, half_depth_m), vec_step(gable, across, -half_depth_m),
+            vec_step(ridge, along, side * half_length_m), glms_vec3_scale(along, side), wall);
         vec3s outward = glms_vec3_scale(across, side);
-        vec3s gutter = vec_step(ridge, glms_vec3_sub(vec_step(loft, outward, half_depth_m), ridge), 1.16);
+        vec3s gutter =
+            vec_step(ridge, glms_vec3_sub(vec_step(loft, outward, half_depth_m), ridge), 1.16);
         for (int face = -1; face <= 1; face += 2)
             mesh_quad(mesh, vec_step(ridge, along, overhang_m), vec_step(ridge, along, -overhang_m),
                       vec_step(gutter, along, -overhang_m), vec_step(gutter, along, overhang_m),
@@ -109,14 +114,15 @@ static void add_house(vec3s foot, float radius_m, bool detailed, Random *random,
             add_openings(vec_step(foot, outward, half_depth_m), along, outward, mesh);
     }
     if (detailed)
-        mesh_box(mesh, vec_step(vec_step(ridge, along, 1.5), UP, -0.6), along, vec(0.7, 0.7, 1.4), wall);
+        mesh_box(mesh, vec_step(vec_step(ridge, along, 1.5), UP, -0.6), along, vec(0.7, 0.7, 1.4),
+                 wall);
 }
 
 void prop_build(const Prop *prop, const Tile *tile, const Land *land, bool detailed, Mesh *mesh)
 {
     static const Colour petals[] = {COLOUR_WHITE, COLOUR_WHITE, COLOUR_YELLOW, 0xD98AD0};
     Random random = prop->random;
-    vec3s foot = place_from(prop->foot, tile->origin);
+    vec3s foot = position_from(prop->foot, tile->origin);
     float radius_m = (float)prop->radius_m;
     vec3s middle = vec_step(foot, UP, radius_m * 0.3);
     vec3s squat = glms_vec3_scale(vec(0.9, 0.9, 0.65), radius_m);

@@ -27,10 +27,11 @@ static Prop prop_in_cell(const Land *land, int layer, double cell_m, int64_t col
 static void stand(const Scatter *scatter, Prop prop, const Ground *ground, double slope_max)
 {
     const Tile *tile = scatter->tile;
-    Place *foot = &prop.foot;
+    Position *foot = &prop.foot;
     foot->z = tile_height(tile, foot->x, foot->y);
     double slope = hypot(tile_height(tile, foot->x + 0.1, foot->y) - foot->z,
-                         tile_height(tile, foot->x, foot->y + 0.1) - foot->z) / 0.1;
+                         tile_height(tile, foot->x, foot->y + 0.1) - foot->z) /
+                   0.1;
     if (ground->road_range_m < prop.radius_m + ROADSIDE_M || slope > slope_max ||
         foot->z < scatter->land->water_level_m + 0.8)
         return;
@@ -43,7 +44,8 @@ static void stand(const Scatter *scatter, Prop prop, const Ground *ground, doubl
 static bool plan_house(const Land *land, int64_t column, int64_t row, Prop *house, Ground *ground)
 {
     *house = prop_in_cell(land, LAYER_HOUSES, PLOT_M, column, row);
-    double chance = 0.02 + 0.7 * ramp(0.68, 0.8, noise_at(land->seed, house->foot.x, house->foot.y, 380));
+    double chance =
+        0.02 + 0.7 * ramp(0.68, 0.8, noise_at(land->seed, house->foot.x, house->foot.y, 380));
     if (random_unit(&house->random) > chance)
         return false;
     house->kind = PROP_HOUSE;
@@ -72,7 +74,8 @@ static void plant_tree(const Scatter *scatter, int64_t column, int64_t row, cons
     if (luck > 0.035 + 0.6 * woods)
         return;
     Ground ground = land_at(land, tree.foot.x, tree.foot.y);
-    if (ground.alpine > random_between(&tree.random, 0.25, 0.42) || (ground.waterside && luck > 0.02))
+    if (ground.alpine > random_between(&tree.random, 0.25, 0.42) ||
+        (ground.waterside && luck > 0.02))
         return;
     double pines = 0.15 + 0.55 * woods + 3 * ground.alpine + ramp(60, 300, ground.road_range_m) / 4;
     tree.kind = random_unit(&tree.random) < pines ? PROP_PINE : PROP_BROADLEAF;
@@ -83,7 +86,8 @@ static void plant_tree(const Scatter *scatter, int64_t column, int64_t row, cons
 }
 
 /* Small things close to the road are what give a sense of speed. */
-static void plant_undergrowth(const Scatter *scatter, int64_t column, int64_t row, const Prop *house)
+static void plant_undergrowth(const Scatter *scatter, int64_t column, int64_t row,
+                              const Prop *house)
 {
     Prop prop = prop_in_cell(scatter->land, LAYER_UNDERGROWTH, UNDERGROWTH_CELL_M, column, row);
     double luck = random_unit(&prop.random) / (0.3 * scatter->density);
@@ -113,7 +117,8 @@ static void fill_plot(const Scatter *scatter, int64_t column, int64_t row)
     Prop plan;
     Ground ground;
     const Prop *house = NULL;
-    if (scatter->tile->level < HOUSE_LEVELS && plan_house(scatter->land, column, row, &plan, &ground)) {
+    if (scatter->tile->level < HOUSE_LEVELS &&
+        plan_house(scatter->land, column, row, &plan, &ground)) {
         house = &plan;
         stand(scatter, plan, &ground, 0.3);
     }

@@ -8,7 +8,7 @@ typedef enum { PROP_PINE, PROP_BROADLEAF, PROP_HOUSE, PROP_BUSH, PROP_STONE, PRO
 
 typedef struct {
     PropKind kind;
-    Place foot;
+    Position foot;
     double radius_m; /* as seen from above */
     Random random;   /* chooses the rest of its looks */
 } Prop;

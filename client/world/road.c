@@ -26,19 +26,19 @@ Road road_of(const Course *course)
 }
 
 /* Any index is allowed: a loop wraps, and an open road runs on straight and level. */
-static const CoursePoint *control_point(const Course *course, int64_t index, Place *place)
+static const CoursePoint *control_point(const Course *course, int64_t index, Position *place)
 {
     int last = course->sample_count - 1;
-    int64_t within = course->loop ? (index % last + last) % last
-                                  : (int64_t)clamp((double)index, 0, last);
+    int64_t within =
+        course->loop ? (index % last + last) % last : (int64_t)clamp((double)index, 0, last);
     const CoursePoint *sample = &course->samples[within];
     double beyond_m = course->loop ? 0 : (double)(index - within) * course->length_m / last;
-    *place = (Place){sample->x_m + sample->east * beyond_m, sample->y_m + sample->north * beyond_m,
-                     sample->elevation_m};
+    *place = (Position){sample->x_m + sample->east * beyond_m,
+                        sample->y_m + sample->north * beyond_m, sample->elevation_m};
     return sample;
 }
 
-RoadFrame road_at(const Road *road, double distance_m)
+RoadFrame road_frame(const Road *road, double distance_m)
 {
     const Course *course = road->course;
     double position = distance_m * (course->sample_count - 1) / course->length_m;
@@ -53,7 +53,7 @@ RoadFrame road_at(const Road *road, double distance_m)
     double grade = 0;
     for (int i = 0; i < 4; i++) {
         int64_t index = (int64_t)floor(position) + i - 1;
-        Place place;
+        Position place;
         const CoursePoint *sample = control_point(course, index, &place);
         frame.centre.x += weights[i] * place.x;
         frame.centre.y += weights[i] * place.y;
@@ -79,10 +79,10 @@ RoadFrame road_at(const Road *road, double distance_m)
     return frame;
 }
 
-Place road_place(const Road *road, double distance_m, double offset_m)
+Position road_position(const Road *road, double distance_m, double offset_m)
 {
-    RoadFrame frame = road_at(road, distance_m);
-    return place_step(frame.centre, frame.right, offset_m);
+    RoadFrame frame = road_frame(road, distance_m);
+    return position_step(frame.centre, frame.right, offset_m);
 }
 
 double road_gap_m(const Road *road, double from_m, double to_m)

@@ -15,7 +15,7 @@ typedef struct {
 } Road;
 
 typedef struct {
-    Place centre;
+    Position centre;
     vec3s forward, right; /* unit vectors in the surface, so pitched and banked */
     vec3s level_right;
     double half_width_m, curvature_per_m;
@@ -23,8 +23,8 @@ typedef struct {
 } RoadFrame;
 
 Road road_of(const Course *course);
-RoadFrame road_at(const Road *road, double distance_m);
+RoadFrame road_frame(const Road *road, double distance_m);
 /* On the surface, `offset_m` to the right of the centre line. */
-Place road_place(const Road *road, double distance_m, double offset_m);
+Position road_position(const Road *road, double distance_m, double offset_m);
 /* How far `to_m` lies ahead of `from_m`; on a loop, by the shorter way round. */
 double road_gap_m(const Road *road, double from_m, double to_m);

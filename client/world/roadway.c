@@ -5,7 +5,16 @@
 enum { POST_SPACING_M = 16, DASH_PERIOD_STEPS = 4, BEND_SEARCH_M = 120 };
 
 /* From the centre line outwards, on either side. */
-enum { EDGE_DASH, EDGE_LANE, EDGE_LINE, EDGE_ROAD, EDGE_SHOULDER, EDGE_VERGE, EDGE_WALL, EDGE_COUNT };
+enum {
+    EDGE_DASH,
+    EDGE_LANE,
+    EDGE_LINE,
+    EDGE_ROAD,
+    EDGE_SHOULDER,
+    EDGE_VERGE,
+    EDGE_WALL,
+    EDGE_COUNT
+};
 
 typedef struct {
     RoadFrame frame;
@@ -14,23 +23,23 @@ typedef struct {
 } Section;
 
 /* Whether a place lies on the road just before or after, as inside a very tight hairpin. */
-static bool is_on_same_bend(const Land *land, double distance_m, Place place)
+static bool is_on_same_bend(const Land *land, double distance_m, Position place)
 {
     if (survey_nearest(land->survey, place.x, place.y).range_m > 0.5)
         return false;
     for (int ahead_m = -BEND_SEARCH_M; ahead_m <= BEND_SEARCH_M; ahead_m += 3) {
-        RoadFrame other = road_at(&land->road, distance_m + ahead_m);
+        RoadFrame other = road_frame(&land->road, distance_m + ahead_m);
         if (hypot(other.centre.x - place.x, other.centre.y - place.y) < other.half_width_m + 0.5)
             return true;
     }
     return false;
 }
 
-static Section section_at(const Land *land, double distance_m, Place origin)
+static Section section_at(const Land *land, double distance_m, Position origin)
 {
-    Section section = {.frame = road_at(&land->road, distance_m)};
+    Section section = {.frame = road_frame(&land->road, distance_m)};
     const RoadFrame *frame = &section.frame;
-    vec3s centre = place_from(frame->centre, origin);
+    vec3s centre = position_from(frame->centre, origin);
     for (int i = 0; i < 2; i++) {
         vec3s across = glms_vec3_scale(frame->right, i ? 1 : -1);
         vec3s out = glms_vec3_scale(frame->level_right, i ? 1 : -1);
@@ -39,7 +48,7 @@ static Section section_at(const Land *land, double distance_m, Place origin)
         edges[EDGE_LANE] = vec_step(centre, across, frame->half_width_m - 0.24);
         edges[EDGE_LINE] = vec_step(centre, across, frame->half_width_m - 0.1);
         edges[EDGE_ROAD] = vec_step(centre, across, frame->half_width_m + 0.15);
-        Place verge = place_step(origin, vec_step(edges[EDGE_ROAD], out, 2.2), 1);
+        Position verge = position_step(origin, vec_step(edges[EDGE_ROAD], out, 2.2), 1);
         section.crowded[i] = is_on_same_bend(land, distance_m, verge);
         double room = section.crowded[i] ? 0.05 : 1;
         edges[EDGE_SHOULDER] = vec_step(vec_step(edges[EDGE_ROAD], out, 0.7 * room), UP, -0.05);
@@ -66,7 +75,8 @@ static void add_step(const Section *from, const Section *to, int step, bool deta
     bool painted = kind == SURFACE_TARMAC || kind == SURFACE_ROUGH_TARMAC;
     Random random = random_stream(0, step);
     double wear = painted ? 0.008 : 0.04;
-    Colour surface = colour_scale(surface_colour(kind), random_between(&random, 1 - wear, 1 + wear));
+    Colour surface =
+        colour_scale(surface_colour(kind), random_between(&random, 1 - wear, 1 + wear));
     bool dash = painted && detailed && step % DASH_PERIOD_STEPS == 0;
     mesh_quad(mesh, from->edges[0][EDGE_DASH], from->edges[1][EDGE_DASH], to->edges[1][EDGE_DASH],
               to->edges[0][EDGE_DASH], UP, dash ? COLOUR_PAINT : surface);
@@ -83,8 +93,8 @@ static void add_step(const Section *from, const Section *to, int step, bool deta
         const vec3s *b = to->edges[side];
         vec3s out = glms_vec3_scale(from->frame.level_right, side ? 1 : -1);
         for (int edge = EDGE_LANE; edge < EDGE_COUNT; edge++)
-            mesh_quad(mesh, a[edge - 1], a[edge], b[edge], b[edge - 1], edge == EDGE_WALL ? out : UP,
-                      colours[edge]);
+            mesh_quad(mesh, a[edge - 1], a[edge], b[edge], b[edge - 1],
+                      edge == EDGE_WALL ? out : UP, colours[edge]);
     }
 }
 
@@ -94,10 +104,11 @@ static void add_posts(const Land *land, double distance_m, Mesh *mesh)
                                 {0.76F, 0.07F, 0.07F, COLOUR_MARKER},
                                 {1, 0.07F, 0.07F, COLOUR_MARKER},
                                 {1.02F}};
-    RoadFrame frame = road_at(&land->road, distance_m);
+    RoadFrame frame = road_frame(&land->road, distance_m);
     for (int side = -1; side <= 1; side += 2) {
-        Place place = place_step(frame.centre, frame.right, side * (frame.half_width_m + 1.2));
-        vec3s foot = place_from(place, mesh->origin);
+        Position place =
+            position_step(frame.centre, frame.right, side * (frame.half_width_m + 1.2));
+        vec3s foot = position_from(place, mesh->origin);
         if (survey_nearest(land->survey, place.x, place.y).range_m > 0.8)
             mesh_loft(mesh, foot, vec_step(foot, UP, 0.85), post, 4, 4);
     }
@@ -106,7 +117,7 @@ static void add_posts(const Land *land, double distance_m, Mesh *mesh)
 void roadway_build_line(const Road *road, double distance_m, Mesh *mesh)
 {
     static const double SQUARE_M = 0.4;
-    double half_width_m = road_at(road, distance_m).half_width_m;
+    double half_width_m = road_frame(road, distance_m).half_width_m;
     int squares = (int)ceil(2 * half_width_m / SQUARE_M);
     for (int row = 0; row < 2; row++)
         for (int i = 0; i < squares; i++) {
@@ -114,9 +125,9 @@ void roadway_build_line(const Road *road, double distance_m, Mesh *mesh)
             for (int k = 0; k < 4; k++) {
                 int ahead = row + k / 2;
                 int across = i + (k == 1 || k == 2);
-                Place place = road_place(road, distance_m + ahead * SQUARE_M,
-                                         half_width_m * (2.0 * across / squares - 1));
-                corners[k] = vec_step(place_from(place, mesh->origin), UP, 0.015);
+                Position place = road_position(road, distance_m + ahead * SQUARE_M,
+                                               half_width_m * (2.0 * across / squares - 1));
+                corners[k] = vec_step(position_from(place, mesh->origin), UP, 0.015);
             }
             mesh_quad(mesh, corners[0], corners[1], corners[2], corners[3], UP,
                       (row + i) % 2 ? COLOUR_INK : COLOUR_PAINT);
@@ -127,11 +138,12 @@ static void add_arch(const Road *road, double distance_m, Colour colour, Mesh *m
 {
     enum { STRIPES = 11 };
     static const double HEADROOM_M = 5.4;
-    RoadFrame frame = road_at(road, distance_m);
-    vec3s centre = place_from(frame.centre, mesh->origin);
+    RoadFrame frame = road_frame(road, distance_m);
+    vec3s centre = position_from(frame.centre, mesh->origin);
     double span_m = 2 * frame.half_width_m + 2.8;
     for (int side = -1; side <= 1; side += 2)
-        mesh_box(mesh, vec_step(vec_step(centre, frame.level_right, side * (span_m + 0.7) / 2), UP, -3),
+        mesh_box(mesh,
+                 vec_step(vec_step(centre, frame.level_right, side * (span_m + 0.7) / 2), UP, -3),
                  frame.level_right, vec(0.7, 0.8, HEADROOM_M + 4.1), colour);
     for (int i = 0; i < STRIPES; i++) {
         vec3s under = vec_step(centre, frame.level_right, span_m * ((i + 0.5) / STRIPES - 0.5));
@@ -152,14 +164,17 @@ static void add_arches(const Road *road, double from_m, double to_m, Mesh *mesh)
     for (int i = 0; i < course->mark_count; i++) {
         const CourseMark *mark = &course->marks[i];
         bool at_a_line = mark->distance_m < 30 || mark->distance_m > course->length_m - 30;
-        if (mark->kind != MARK_WATER && !at_a_line && mark->distance_m >= from_m && mark->distance_m < to_m)
-            add_arch(road, mark->distance_m, mark->kind == MARK_SPRINT ? COLOUR_TEAL : COLOUR_VIOLET, mesh);
+        if (mark->kind != MARK_WATER && !at_a_line && mark->distance_m >= from_m &&
+            mark->distance_m < to_m)
+            add_arch(road, mark->distance_m,
+                     mark->kind == MARK_SPRINT ? COLOUR_TEAL : COLOUR_VIOLET, mesh);
     }
 }
 
 void roadway_build(const Land *land, double from_m, double to_m, bool detailed, Mesh *mesh)
 {
-    int steps = DASH_PERIOD_STEPS * (int)ceil((to_m - from_m) / (detailed ? 2 : 8) / DASH_PERIOD_STEPS);
+    int steps =
+        DASH_PERIOD_STEPS * (int)ceil((to_m - from_m) / (detailed ? 2 : 8) / DASH_PERIOD_STEPS);
     Section last = section_at(land, from_m, mesh->origin);
     for (int step = 0; step < steps; step++) {
         Section next = section_at(land, lerp(from_m, to_m, (step + 1.0) / steps), mesh->origin);

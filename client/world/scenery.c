@@ -31,7 +31,7 @@ static const Detail DETAILS[] = {
 struct Scenery {
     Land land;
     Detail detail;
-    Place *piece_middles;
+    Position *piece_middles;
     int piece_count;
     double piece_m;
     Props props; /* kept between builds to save allocating */
@@ -50,9 +50,9 @@ Scenery *scenery_create(const Course *course, Quality quality)
     const Road *road = &scenery->land.road;
     scenery->piece_count = (int)ceil((road->end_m - road->start_m) / PIECE_M);
     scenery->piece_m = (road->end_m - road->start_m) / scenery->piece_count;
-    scenery->piece_middles = memory_zeroed(scenery->piece_count, sizeof(Place));
+    scenery->piece_middles = memory_zeroed(scenery->piece_count, sizeof(Position));
     for (int i = 0; i < scenery->piece_count; i++)
-        scenery->piece_middles[i] = road_at(road, piece_start_m(scenery, i + 0.5)).centre;
+        scenery->piece_middles[i] = road_frame(road, piece_start_m(scenery, i + 0.5)).centre;
     return scenery;
 }
 
@@ -86,13 +86,14 @@ enum { OVERLAP_STEP_M = 8, OWN_POINTS = (OWN_BEHIND_M + OWN_AHEAD_M) / OVERLAP_S
 
 /* A route that crosses or retraces itself seldom does so at quite the same height, and the other
  * pass would lie across the rider's way. */
-static bool covers_own_road(const Scenery *scenery, int piece, const Place own[OWN_POINTS])
+static bool covers_own_road(const Scenery *scenery, int piece, const Position own[OWN_POINTS])
 {
     for (int along_m = 0; along_m <= PIECE_M; along_m += OVERLAP_STEP_M) {
-        RoadFrame frame = road_at(&scenery->land.road, piece_start_m(scenery, piece + (double)along_m / PIECE_M));
+        RoadFrame frame = road_frame(&scenery->land.road,
+                                     piece_start_m(scenery, piece + (double)along_m / PIECE_M));
         double within_m = 2 * frame.half_width_m + 1;
         for (int i = 0; i < OWN_POINTS; i++) {
-            vec3s apart = place_from(frame.centre, own[i]);
+            vec3s apart = position_from(frame.centre, own[i]);
             if (apart.x * apart.x + apart.y * apart.y < within_m * within_m && apart.z > -1)
                 return true;
         }
@@ -103,17 +104,17 @@ static bool covers_own_road(const Scenery *scenery, int piece, const Place own[O
 static void select_road(const Scenery *scenery, const View *view, ChunkList *list)
 {
     const Road *road = &scenery->land.road;
-    Place own[OWN_POINTS];
+    Position own[OWN_POINTS];
     for (int i = 0; i < OWN_POINTS; i++)
-        own[i] = road_at(road, view->distance_m - OWN_BEHIND_M + i * OVERLAP_STEP_M).centre;
+        own[i] = road_frame(road, view->distance_m - OWN_BEHIND_M + i * OVERLAP_STEP_M).centre;
 
     /* Outwards from the rider's piece, so that it is the remote ones that miss a full list. */
     int count = scenery->piece_count;
     int64_t first = (int64_t)floor((view->distance_m - road->start_m) / scenery->piece_m);
     for (int i = 0; i < count && list->count < PIECES_SHOWN_MAX; i++) {
         int piece = (int)(((first + (i % 2 ? (i + 1) / 2 : -(i / 2))) % count + count) % count);
-        Place middle = scenery->piece_middles[piece];
-        double range_m = glms_vec3_norm(place_from(middle, view->eye)) - PIECE_M / 2.0;
+        Position middle = scenery->piece_middles[piece];
+        double range_m = glms_vec3_norm(position_from(middle, view->eye)) - PIECE_M / 2.0;
         if (range_m > scenery->detail.road_range_m || !view_sees_ball(view, middle, PIECE_M * 0.7))
             continue;
         double ahead_m = road_gap_m(road, view->distance_m, piece_start_m(scenery, piece + 0.5));
@@ -130,12 +131,16 @@ static void select_tiles(const Scenery *scenery, const View *view, ChunkId id, C
     double size_m = tile_size_m(id.level);
     double east_m = view->eye.x - (id.column + 0.5) * size_m;
     double north_m = view->eye.y - (id.row + 0.5) * size_m;
-    double range_m = hypot(greater(fabs(east_m) - size_m / 2, 0), greater(fabs(north_m) - size_m / 2, 0));
-    Place low = {id.column * size_m - OVERHANG_M, id.row * size_m - OVERHANG_M, scenery->land.water_level_m};
-    Place high = {low.x + size_m + 2 * OVERHANG_M, low.y + size_m + 2 * OVERHANG_M, scenery->land.top_m};
+    double range_m =
+        hypot(greater(fabs(east_m) - size_m / 2, 0), greater(fabs(north_m) - size_m / 2, 0));
+    Position low = {id.column * size_m - OVERHANG_M, id.row * size_m - OVERHANG_M,
+                    scenery->land.water_level_m};
+    Position high = {low.x + size_m + 2 * OVERHANG_M, low.y + size_m + 2 * OVERHANG_M,
+                     scenery->land.top_m};
     if (range_m > VIEW_RANGE_M || !view_sees_box(view, low, high))
         return;
-    if (id.level == 0 || (id.level < TILE_LEVELS && range_m > scenery->detail.split_range * size_m)) {
+    if (id.level == 0 ||
+        (id.level < TILE_LEVELS && range_m > scenery->detail.split_range * size_m)) {
         add_chunk(list, id);
         return;
     }
@@ -143,7 +148,8 @@ static void select_tiles(const Scenery *scenery, const View *view, ChunkId id, C
     for (int i = 0; i < 4; i++) {
         int quarter = i ^ nearest;
         select_tiles(scenery, view,
-                     (ChunkId){CHUNK_TILE, id.level - 1, 2 * id.column + quarter % 2, 2 * id.row + quarter / 2},
+                     (ChunkId){CHUNK_TILE, id.level - 1, 2 * id.column + quarter % 2,
+                               2 * id.row + quarter / 2},
                      list);
     }
 }
@@ -161,7 +167,8 @@ void scenery_select(const Scenery *scenery, const View *view, ChunkList *list)
     double size_m = tile_size_m(TILE_LEVELS);
     for (int i = 0; i < 9; i++)
         select_tiles(scenery, view,
-                     (ChunkId){CHUNK_TILE, TILE_LEVELS, (int)floor(view->eye.x / size_m) + steps[i % 3],
+                     (ChunkId){CHUNK_TILE, TILE_LEVELS,
+                               (int)floor(view->eye.x / size_m) + steps[i % 3],
                                (int)floor(view->eye.y / size_m) + steps[i / 3]},
                      list);
 }
@@ -209,10 +216,13 @@ void scenery_build_clouds(const Scenery *scenery, Mesh *mesh)
         vec3s centre = glms_vec3_scale(vec(cos(bearing), sin(bearing), rise), VIEW_RANGE_M);
         for (int puff = 0; puff < PUFFS; puff++) {
             double along = puff - (PUFFS - 1) / 2.0;
-            double radius_m = size_m * random_between(&random, 0.85, 1.2) * (1.2 - 0.3 * fabs(along));
-            vec3s place = vec_step(centre, vec(-sin(bearing), cos(bearing), 0), 0.85 * along * size_m);
-            mesh_lump(mesh, vec_step(place, UP, 0.3 * radius_m), vec(radius_m, radius_m, 0.4 * radius_m),
-                      true, &random, TAGGED(0xFFFFFF, FINISH_CLOUD));
+            double radius_m =
+                size_m * random_between(&random, 0.85, 1.2) * (1.2 - 0.3 * fabs(along));
+            vec3s place =
+                vec_step(centre, vec(-sin(bearing), cos(bearing), 0), 0.85 * along * size_m);
+            mesh_lump(mesh, vec_step(place, UP, 0.3 * radius_m),
+                      vec(radius_m, radius_m, 0.4 * radius_m), true, &random,
+                      TAGGED(0xFFFFFF, FINISH_CLOUD));
         }
     }
 }

@@ -10,7 +10,6 @@ enum { CHUNKS_MAX = 256 };
 
 typedef struct Scenery Scenery;
 
-typedef enum { QUALITY_LOW, QUALITY_STANDARD } Quality;
 typedef enum { CHUNK_HALL, CHUNK_ROAD, CHUNK_TILE } ChunkKind;
 
 /* The same id always gives the same mesh. */

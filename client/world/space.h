@@ -8,7 +8,7 @@
 
 typedef struct {
     double x, y, z;
-} Place;
+} Position;
 
 #define UP vec(0, 0, 1)
 
@@ -23,13 +23,13 @@ static inline vec3s vec_step(vec3s from, vec3s direction, double amount)
     return glms_vec3_add(from, glms_vec3_scale(direction, (float)amount));
 }
 
-static inline Place place_step(Place from, vec3s direction, double amount)
+static inline Position position_step(Position from, vec3s direction, double amount)
 {
-    return (Place){from.x + direction.x * amount, from.y + direction.y * amount,
-                   from.z + direction.z * amount};
+    return (Position){from.x + direction.x * amount, from.y + direction.y * amount,
+                      from.z + direction.z * amount};
 }
 
-static inline vec3s place_from(Place place, Place origin)
+static inline vec3s position_from(Position place, Position origin)
 {
     return vec(place.x - origin.x, place.y - origin.y, place.z - origin.z);
 }

@@ -9,14 +9,14 @@
 enum { STATION_SPACING_M = 4, LEAF_STATIONS = 4 };
 
 typedef struct {
-    Place place;
+    Position place;
     float rise_east, rise_north; /* the slope of the surface */
     float half_width_m;
 } Station;
 
 /* The stretch from one station to a later one. Its halves are at 2i + 1 and 2i + 2. */
 typedef struct {
-    Place centre;
+    Position centre;
     float radius_m; /* holds the road's whole width */
     int first, last;
 } Stretch;
@@ -31,7 +31,7 @@ static bool is_leaf(const Stretch *stretch)
     return stretch->last - stretch->first <= LEAF_STATIONS;
 }
 
-static double range_squared(Place place, double x, double y)
+static double range_squared(Position place, double x, double y)
 {
     return (place.x - x) * (place.x - x) + (place.y - y) * (place.y - y);
 }
@@ -68,7 +68,7 @@ Survey *survey_create(const Road *road)
     Survey *survey = memory_zeroed(1, sizeof *survey);
     survey->stations = memory_zeroed(last + 1, sizeof(Station));
     for (int i = 0; i <= last; i++) {
-        RoadFrame frame = road_at(road, lerp(road->start_m, road->end_m, (double)i / last));
+        RoadFrame frame = road_frame(road, lerp(road->start_m, road->end_m, (double)i / last));
         vec3s normal = glms_vec3_cross(frame.right, frame.forward);
         survey->stations[i] = (Station){frame.centre, -normal.x / normal.z, -normal.y / normal.z,
                                         (float)frame.half_width_m};
@@ -104,7 +104,7 @@ static void find_nearest(const Survey *survey, int index, double x, double y, Ro
         return;
     }
     for (int i = stretch->first; i < stretch->last; i++) {
-        Place from = survey->stations[i].place;
+        Position from = survey->stations[i].place;
         double east = survey->stations[i + 1].place.x - from.x;
         double north = survey->stations[i + 1].place.y - from.y;
         double along = (x - from.x) * east + (y - from.y) * north;
@@ -127,7 +127,7 @@ typedef struct {
     double weight, weighted_height;
 } Mean;
 
-static void weigh(Mean *mean, Place place, int stations, double x, double y)
+static void weigh(Mean *mean, Position place, int stations, double x, double y)
 {
     double spread = range_squared(place, x, y) + STATION_SPACING_M * STATION_SPACING_M;
     double weight = stations / (spread * spread);
@@ -170,8 +170,9 @@ static double find_ceiling(const Survey *survey, int index, double x, double y, 
         const Station *station = &survey->stations[i];
         double within_m = reach_m + station->half_width_m;
         if (range_squared(station->place, x, y) <= within_m * within_m)
-            ceiling = lesser(ceiling, station->place.z + station->rise_east * (x - station->place.x) +
-                                          station->rise_north * (y - station->place.y));
+            ceiling =
+                lesser(ceiling, station->place.z + station->rise_east * (x - station->place.x) +
+                                    station->rise_north * (y - station->place.y));
     }
     return ceiling;
 }

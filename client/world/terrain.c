@@ -15,7 +15,7 @@ void tile_survey(Tile *tile, const Land *land, int level, int column, int row)
 {
     tile->level = level;
     tile->size_m = tile_size_m(level);
-    tile->origin = (Place){column * tile->size_m, row * tile->size_m, land->water_level_m};
+    tile->origin = (Position){column * tile->size_m, row * tile->size_m, land->water_level_m};
     double cell_m = tile->size_m / TILE_CELLS;
     for (int j = 0; j <= TILE_CELLS; j++)
         for (int i = 0; i <= TILE_CELLS; i++) {
@@ -97,10 +97,11 @@ static void add_polygon(Mesh *mesh, const Polygon *polygon, Colour colour)
 static Colour add_face(const Tile *tile, const Land *land, Polygon face, double alpine, Mesh *mesh)
 {
     const vec3s *corners = face.corners;
-    vec3s middle = glms_vec3_divs(glms_vec3_add(corners[0], glms_vec3_add(corners[1], corners[2])), 3);
+    vec3s middle =
+        glms_vec3_divs(glms_vec3_add(corners[0], glms_vec3_add(corners[1], corners[2])), 3);
     vec3s normal = glms_vec3_crossn(glms_vec3_sub(corners[1], corners[0]),
                                     glms_vec3_sub(corners[2], corners[0]));
-    Place place = place_step(tile->origin, middle, 1);
+    Position place = position_step(tile->origin, middle, 1);
     Random random = noise_cell(land->seed, (int64_t)place.x, (int64_t)place.y);
     double brightness = random_between(&random, 0.975, 1.025);
     Colour dry = land_colour(land, place.x, place.y, alpine, fabsf(normal.z));
@@ -143,10 +144,13 @@ static void add_cell(const Tile *tile, const Land *land, int i, int j, Mesh *mes
     vec3s nw = corner_at(tile, i, j + 1);
     vec3s ne = corner_at(tile, i + 1, j + 1);
     bool rising = splits_north_east(i, j);
-    Colour south = add_face(tile, land, (Polygon){{sw, se, rising ? ne : nw}, 3},
-                            (tile->alpine[j][i] + tile->alpine[j][i + 1] + tile->alpine[j + 1][i + rising]) / 3, mesh);
-    Colour north = add_face(tile, land, (Polygon){{nw, ne, rising ? sw : se}, 3},
-                            (tile->alpine[j + 1][i] + tile->alpine[j + 1][i + 1] + tile->alpine[j][i + !rising]) / 3, mesh);
+    Colour south = add_face(
+        tile, land, (Polygon){{sw, se, rising ? ne : nw}, 3},
+        (tile->alpine[j][i] + tile->alpine[j][i + 1] + tile->alpine[j + 1][i + rising]) / 3, mesh);
+    Colour north = add_face(
+        tile, land, (Polygon){{nw, ne, rising ? sw : se}, 3},
+        (tile->alpine[j + 1][i] + tile->alpine[j + 1][i + 1] + tile->alpine[j][i + !rising]) / 3,
+        mesh);
     if (j == 0)
         add_skirt(tile, sw, se, vec(0, -1, 0), south, mesh);
     if (j == TILE_CELLS - 1)

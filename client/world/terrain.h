@@ -14,7 +14,7 @@ enum {
 
 typedef struct {
     int level;
-    Place origin; /* the south-west corner, at water level */
+    Position origin; /* the south-west corner, at water level */
     double size_m;
     float heights_m[TILE_CELLS + 1][TILE_CELLS + 1]; /* by row, then column; above the origin */
     float alpine[TILE_CELLS + 1][TILE_CELLS + 1];

@@ -1,12 +1,14 @@
 /* Measures the 3D view offscreen at 1280x720, or saves single frames of it to look at. */
 #include "client/render/scene.h"
-#include "common/base/clock.h"
+#include "client/world/peloton.h"
+#include "client/world/scenery.h"
 #include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/options.h"
 #include "common/formats/route.h"
 #include "server/courses/builtin.h"
 
+#include <epoxy/gl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -35,7 +37,8 @@ static SceneFrame place_bunch(const Settings *settings, const Course *course, do
         riders[i] = (SceneRider){
             .number = i + 1,
             .distance_m = distance_m + 3.2 * rows_ahead + stagger_m,
-            .offset_m = lane_m * (i % ABREAST + 0.5 - ABREAST / 2.0 + random_between(&random, -0.3, 0.3)),
+            .offset_m =
+                lane_m * (i % ABREAST + 0.5 - ABREAST / 2.0 + random_between(&random, -0.3, 0.3)),
             .speed_mps = settings->speed_mps,
             .cadence_rpm = i % 11 == 5 ? 0 : 80 + i % 20,
             .flags = i % 7 == 3 ? RIDER_SPRINTING : 0,
@@ -69,7 +72,7 @@ static double median(double values[FRAMES])
 static void measure_world(const Settings *settings, const Course *course, SceneRider *riders)
 {
     Scenery *scenery = scenery_create(course, settings->quality);
-    Bunch *bunch = bunch_create();
+    Peloton *peloton = peloton_create();
     Light light = scenery_light(scenery);
     Camera camera = {0};
     ChunkList list;
@@ -78,7 +81,7 @@ static void measure_world(const Settings *settings, const Course *course, SceneR
         SceneFrame frame = place_bunch(settings, course, course->length_m * i / FRAMES, riders);
         double start_ms = clock_ms(CLOCK_THREAD_CPUTIME_ID);
         View view = camera_view(&camera, scenery_road(scenery), &frame, 16.0 / 9);
-        bunch_update(bunch, scenery_road(scenery), &frame, &view, &light);
+        peloton_update(peloton, scenery_road(scenery), &frame, &view, &light);
         scenery_select(scenery, &view, &list);
         frame_ms[i] = clock_ms(CLOCK_THREAD_CPUTIME_ID) - start_ms;
     }
@@ -89,13 +92,15 @@ static void measure_world(const Settings *settings, const Course *course, SceneR
         scenery_build(scenery, list.ids[i], &mesh);
         slowest_ms = greater(slowest_ms, clock_ms(CLOCK_THREAD_CPUTIME_ID) - start_ms);
     }
-    printf("  posing and choosing %.2f ms a frame; slowest chunk %.1f ms\n", median(frame_ms), slowest_ms);
+    printf("  posing and choosing %.2f ms a frame; slowest chunk %.1f ms\n", median(frame_ms),
+           slowest_ms);
     mesh_free(&mesh);
-    bunch_destroy(bunch);
+    peloton_destroy(peloton);
     scenery_destroy(scenery);
 }
 
-static void measure(const Settings *settings, const Course *course, Scene *scene, SceneRider *riders)
+static void measure(const Settings *settings, const Course *course, Scene *scene,
+                    SceneRider *riders)
 {
     double elapsed_ms[FRAMES], cpu_ms[FRAMES];
     for (int i = 0; i < FRAMES; i++) {
@@ -112,8 +117,8 @@ static void measure(const Settings *settings, const Course *course, Scene *scene
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     DrawCost cost = scene_cost(scene);
-    printf("render %s, %d riders: %d triangles in %d draw calls; peak memory %ld MB\n", course->name,
-           settings->riders, cost.triangles, cost.draw_calls, usage.ru_maxrss / 1024);
+    printf("render %s, %d riders: %d triangles in %d draw calls; peak memory %ld MB\n",
+           course->name, settings->riders, cost.triangles, cost.draw_calls, usage.ru_maxrss / 1024);
     printf("  a frame takes %.1f ms, and %.1f ms of processor time; the first %.0f ms\n",
            median(elapsed_ms), median(cpu_ms), first_ms);
     measure_world(settings, course, riders);
@@ -124,7 +129,8 @@ static bool save_frames(const Settings *settings, const Course *course, const Di
 {
     for (int i = 0; i < settings->shares.count; i++) {
         const char *share = settings->shares.items[i];
-        SceneFrame frame = place_bunch(settings, course, strtod(share, NULL) * course->length_m, riders);
+        SceneFrame frame =
+            place_bunch(settings, course, strtod(share, NULL) * course->length_m, riders);
         scene_draw(scene, &frame);
         char name[64];
         char path[PATH_SIZE];
@@ -144,11 +150,13 @@ static bool run(const Settings *settings, Error *err)
     Course *course = builtin_course_create(settings->course);
     if (!course)
         course = route_load(settings->course, &warnings, err);
-    Display *display = course ? display_create(&(DisplayOptions){1280, 720, .offscreen = true}, err) : NULL;
+    Display *display =
+        course ? display_create(&(DisplayOptions){1280, 720, .offscreen = true}, err) : NULL;
     Scene *scene = display ? scene_create_at(display, course, settings->quality, err) : NULL;
     bool done = scene != NULL;
     if (scene && settings->shares.count > 0)
-        done = folder_make(settings->folder, err) && save_frames(settings, course, display, scene, riders, err);
+        done = folder_make(settings->folder, err) &&
+               save_frames(settings, course, display, scene, riders, err);
     else if (scene)
         measure(settings, course, scene, riders);
     scene_destroy(scene);
@@ -163,12 +171,17 @@ int main(int argc, char **argv)
     static const char *const cameras[] = {"chase", "first-person", "helicopter", NULL};
     Settings settings = {.course = "lake", .folder = ".", .riders = 100, .speed_mps = 11};
     const Option options[] = {
-        {"--course", "COURSE", "a built-in course or a route file (default lake)", .text = &settings.course},
-        {"--riders", "N", "the size of the bunch (default 100)", .integer = &settings.riders, .max = RIDERS_MAX},
-        {"--speed", "M_PER_S", "their speed (default 11)", .number = &settings.speed_mps, .max = 30},
-        {"--quality", "QUALITY", "(default low)", .choice = &settings.quality, .choices = qualities},
+        {"--course", "COURSE", "a built-in course or a route file (default lake)",
+         .text = &settings.course},
+        {"--riders", "N", "the size of the bunch (default 100)", .integer = &settings.riders,
+         .max = RIDERS_MAX},
+        {"--speed", "M_PER_S", "their speed (default 11)", .number = &settings.speed_mps,
+         .max = 30},
+        {"--quality", "QUALITY", "(default low)", .choice = &settings.quality,
+         .choices = qualities},
         {"--camera", "CAMERA", "(default chase)", .choice = &settings.camera, .choices = cameras},
-        {"--save-at", "SHARE", "save the frame this far round, from 0 to 1", .list = &settings.shares},
+        {"--save-at", "SHARE", "save the frame this far round, from 0 to 1",
+         .list = &settings.shares},
         {"--into", "FOLDER", "where frames are saved (default here)", .text = &settings.folder},
         {0},
     };

@@ -1,5 +1,5 @@
 /* The riders' animation. */
-#include "client/world/bunch.h"
+#include "client/world/peloton.h"
 
 #include "common/base/memory.h"
 
@@ -20,23 +20,23 @@ typedef struct {
     float range_m, opacity;
 } Sighting;
 
-struct Bunch {
+struct Peloton {
     Motion motions[UINT16_MAX + 1]; /* by number; pages that no rider touches cost nothing */
     Sighting *sightings;
     size_t sighting_capacity;
-    PosedRider posed[BUNCH_SHOWN_MAX];
+    PosedRider posed[PELOTON_SHOWN_MAX];
 };
 
-Bunch *bunch_create(void)
+Peloton *peloton_create(void)
 {
-    return memory_zeroed(1, sizeof(Bunch));
+    return memory_zeroed(1, sizeof(Peloton));
 }
 
-void bunch_destroy(Bunch *bunch)
+void peloton_destroy(Peloton *peloton)
 {
-    if (bunch)
-        free(bunch->sightings);
-    free(bunch);
+    if (peloton)
+        free(peloton->sightings);
+    free(peloton);
 }
 
 static void animate(Motion *motion, const SceneRider *rider, double elapsed_s)
@@ -50,13 +50,15 @@ static void animate(Motion *motion, const SceneRider *rider, double elapsed_s)
 
     bool pedalling = rider->cadence_rpm > 0;
     if (pedalling) {
-        posture->crank_rad = fmod(posture->crank_rad + rider->cadence_rpm * PI / 30 * elapsed_s, 2 * PI);
+        posture->crank_rad =
+            fmod(posture->crank_rad + rider->cadence_rpm * PI / 30 * elapsed_s, 2 * PI);
     } else {
         double level_rad = PI * ceil(posture->crank_rad / PI - 0.1);
         posture->crank_rad = ease(posture->crank_rad, level_rad, settle_s, POSTURE_S);
     }
     bool standing = pedalling && rider->flags & RIDER_SPRINTING;
-    bool tucked = !pedalling && rider->speed_mps > TUCK_MPS && !(rider->flags & (RIDER_BRAKING | RIDER_FINISHED));
+    bool tucked = !pedalling && rider->speed_mps > TUCK_MPS &&
+                  !(rider->flags & (RIDER_BRAKING | RIDER_FINISHED));
     posture->standing = ease(posture->standing, standing, settle_s, POSTURE_S);
     posture->tucked = ease(posture->tucked, tucked, settle_s, 2 * POSTURE_S);
 }
@@ -74,9 +76,12 @@ static double opacity_of(const Sighting *sighting, const Road *road, const View 
         return ramp(0.35, 0.65, from_eye_m);
     if (!followed || view->kind != CAMERA_CHASE || sighting->range_m > 12)
         return 1;
-    vec3s subject = place_from(road_place(road, followed->distance_m - BRACKET_BEHIND_M, followed->offset_m), view->eye);
+    vec3s subject = position_from(
+        road_position(road, followed->distance_m - BRACKET_BEHIND_M, followed->offset_m),
+        view->eye);
     double subject_m = greater(hypotf(subject.x, subject.y), 1);
-    double beside_m = fabsf(sighting->foot.x * subject.y - sighting->foot.y * subject.x) / subject_m;
+    double beside_m =
+        fabsf(sighting->foot.x * subject.y - sighting->foot.y * subject.x) / subject_m;
     double behind_m = road_gap_m(road, rider->distance_m, followed->distance_m);
     double in_the_way = ramp(0.7, 1.3, behind_m) * ramp(0.75, 0.5, beside_m);
     return (1 - 0.8 * in_the_way) * ramp(2.7, 3.3, from_eye_m);
@@ -88,11 +93,12 @@ static Bone shadow_of(const Sighting *sighting, const Bone *bike, const Light *l
     vec3s normal = glms_vec3_crossn(road->right, road->forward);
     /* Drawn towards where the sun would cast the hips, but kept under the wheels. */
     vec3s hips = glms_vec3_scale(bike->z, 0.3F);
-    double fall_m = glms_vec3_dot(hips, normal) / greater(glms_vec3_dot(light->to_sun, normal), 0.5);
+    double fall_m =
+        glms_vec3_dot(hips, normal) / greater(glms_vec3_dot(light->to_sun, normal), 0.5);
     vec3s cast = vec_step(hips, light->to_sun, -fall_m);
     cast = vec_step(cast, normal, 0.03 - glms_vec3_dot(cast, normal));
-    return (Bone){glms_vec3_scale(road->right, 0.36F), glms_vec3_scale(road->forward, 0.92F), normal,
-                  vec_step(glms_vec3_add(bike->origin, cast), road->forward, 0.08)};
+    return (Bone){glms_vec3_scale(road->right, 0.36F), glms_vec3_scale(road->forward, 0.92F),
+                  normal, vec_step(glms_vec3_add(bike->origin, cast), road->forward, 0.08)};
 }
 
 static void pose(const Sighting *sighting, const Posture *posture, const View *view,
@@ -100,8 +106,10 @@ static void pose(const Sighting *sighting, const Posture *posture, const View *v
 {
     const SceneRider *rider = sighting->rider;
     const RoadFrame *road = &sighting->road;
-    Bone upright = {road->level_right, road->forward, glms_vec3_cross(road->level_right, road->forward), sighting->foot};
-    double lean_rad = atan(rider->speed_mps * rider->speed_mps * road->curvature_per_m / GRAVITY_MPS2);
+    Bone upright = {road->level_right, road->forward,
+                    glms_vec3_cross(road->level_right, road->forward), sighting->foot};
+    double lean_rad =
+        atan(rider->speed_mps * rider->speed_mps * road->curvature_per_m / GRAVITY_MPS2);
     Bone bike = bone_rolled(&upright, -clamp(lean_rad, -LEAN_MAX_RAD, LEAN_MAX_RAD));
 
     posed->number = rider->number;
@@ -125,32 +133,34 @@ static int nearest_first(const void *left, const void *right)
     return (a->range_m > b->range_m) - (a->range_m < b->range_m);
 }
 
-PosedRiders bunch_update(Bunch *bunch, const Road *road, const SceneFrame *frame, const View *view,
-                         const Light *light)
+PosedRiders peloton_update(Peloton *peloton, const Road *road, const SceneFrame *frame,
+                           const View *view, const Light *light)
 {
-    bunch->sightings = memory_reserve(bunch->sightings, &bunch->sighting_capacity,
-                                      frame->rider_count + 1, sizeof(Sighting));
+    peloton->sightings = memory_reserve(peloton->sightings, &peloton->sighting_capacity,
+                                        frame->rider_count + 1, sizeof(Sighting));
     int count = 0;
     for (int i = 0; i < frame->rider_count; i++) {
         const SceneRider *rider = &frame->riders[i];
         if (rider->flags & RIDER_OUT)
             continue;
-        animate(&bunch->motions[rider->number], rider, frame->elapsed_s);
-        Sighting sighting = {rider, road_at(road, rider->distance_m - BRACKET_BEHIND_M)};
-        Place foot = place_step(sighting.road.centre, sighting.road.right, rider->offset_m);
-        sighting.foot = place_from(foot, view->eye);
+        animate(&peloton->motions[rider->number], rider, frame->elapsed_s);
+        Sighting sighting = {rider, road_frame(road, rider->distance_m - BRACKET_BEHIND_M)};
+        Position foot = position_step(sighting.road.centre, sighting.road.right, rider->offset_m);
+        sighting.foot = position_from(foot, view->eye);
         sighting.range_m = glms_vec3_norm(sighting.foot);
-        if (sighting.range_m > BUNCH_RANGE_M || !view_sees_ball(view, place_step(foot, UP, 0.8), 1.4))
+        if (sighting.range_m > PELOTON_RANGE_M ||
+            !view_sees_ball(view, position_step(foot, UP, 0.8), 1.4))
             continue;
         sighting.opacity = (float)opacity_of(&sighting, road, view);
         if (sighting.opacity > 0)
-            bunch->sightings[count++] = sighting;
+            peloton->sightings[count++] = sighting;
     }
-    qsort(bunch->sightings, count, sizeof(Sighting), nearest_first);
-    count = clamp_int(count, 0, BUNCH_SHOWN_MAX);
+    qsort(peloton->sightings, count, sizeof(Sighting), nearest_first);
+    count = clamp_int(count, 0, PELOTON_SHOWN_MAX);
     for (int i = 0; i < count; i++) {
-        const Sighting *sighting = &bunch->sightings[i];
-        pose(sighting, &bunch->motions[sighting->rider->number].posture, view, light, &bunch->posed[i]);
+        const Sighting *sighting = &peloton->sightings[i];
+        pose(sighting, &peloton->motions[sighting->rider->number].posture, view, light,
+             &peloton->posed[i]);
     }
-    return (PosedRiders){bunch->posed, count};
+    return (PosedRiders){peloton->posed, count};
 }

@@ -1,4 +1,5 @@
-/* Brings a frame's riders to life: turns their cranks, and places, leans and poses those in view. */
+/* Brings a frame's riders to life: turns their cranks, and places, leans and poses those in view.
+ */
 #pragma once
 
 #include "client/world/camera.h"
@@ -6,9 +7,9 @@
 #include "client/world/light.h"
 #include "client/world/pose.h"
 
-enum { BUNCH_SHOWN_MAX = 256, BUNCH_RANGE_M = 500 };
+enum { PELOTON_SHOWN_MAX = 256, PELOTON_RANGE_M = 500 };
 
-typedef struct Bunch Bunch;
+typedef struct Peloton Peloton;
 
 typedef struct {
     RiderNumber number;
@@ -23,7 +24,7 @@ typedef struct {
     int count;
 } PosedRiders;
 
-Bunch *bunch_create(void);
-void bunch_destroy(Bunch *bunch);
-PosedRiders bunch_update(Bunch *bunch, const Road *road, const SceneFrame *frame, const View *view,
-                         const Light *light);
+Peloton *peloton_create(void);
+void peloton_destroy(Peloton *peloton);
+PosedRiders peloton_update(Peloton *peloton, const Road *road, const SceneFrame *frame,
+                           const View *view, const Light *light);
