@@ -20,7 +20,7 @@ typedef struct {
     App app;
     Display *display;
     OverlayPainter *painter;
-    const ScreenKind *titled;
+    
     OverlayVertex *shown; /* the menu on display, if that is still good */
     size_t shown_count;
 } Window;
@@ -166,6 +166,14 @@ static bool menu_has_changed(Window *window)
     return true;
 }
 
+static void set_title(SDL_Window *sdl, const char *screen, const char *caption)
+{
+    char title[2 * UI_CAPTION_SIZE];
+    text_format(title, sizeof title, "%s%s%s - Paceline", screen, caption[0] ? ": " : "", caption);
+    if (strcmp(title, SDL_GetWindowTitle(sdl)) != 0)
+        SDL_SetWindowTitle(sdl, title);
+}
+
 /* Returns the least time that this frame should take. */
 static int draw_frame(Window *window)
 {
@@ -182,11 +190,7 @@ static int draw_frame(Window *window)
         overlay_painter_draw(window->painter, app->ui.overlay);
         display_present(window->display);
     }
-    if (kind != window->titled) {
-        char title[64];
-        SDL_SetWindowTitle(sdl, text_format(title, sizeof title, "%s - Paceline", kind->title));
-        window->titled = kind;
-    }
+    set_title(sdl, kind->title, app->ui.caption);
     if (!on_road)
         return hidden ? HIDDEN_FRAME_MS : MENU_FRAME_MS;
     return display_is_software(window->display) ? SOFTWARE_FRAME_MS : 0;

@@ -214,6 +214,7 @@ static float draw_banner(Ui *ui, float top, const char *heading, const char *mes
     int lines =
         overlay_paragraph_lines(ui->overlay, type, 3, words_problem(sentence, message, NULL));
     box.height = 62 + 27 * lines;
+    ui_caption(ui, heading);
     overlay_box(ui->overlay, box, CORNER, INK_CAUTION);
     overlay_text(ui->overlay, (Point){box.x + PADDING, top + 42}, TEXT_BOLD(34, INK_NIGHT),
                  heading);

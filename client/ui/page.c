@@ -50,6 +50,7 @@ Box page_card(Ui *ui, Box body)
 void page_progress(Ui *ui, const char *text)
 {
     Box box = message_box(ui);
+    ui_caption(ui, text);
     ui_spinner(ui, (Point){box.x + 16, box.y + box.height / 2}, 12);
     overlay_text(ui->overlay, (Point){box.x + 46, baseline_in(box, 22)},
                  TEXT_PLAIN(22, INK_TEXT, .max_width = box.width - 46), text);
@@ -60,7 +61,7 @@ void page_problem(Ui *ui, const Error *err, const char *advice)
     if (err->code == ERR_NONE)
         return;
     char sentence[WORDS_SIZE];
-    words_problem(sentence, err->message, advice);
+    ui_caption(ui, words_problem(sentence, err->message, advice));
     Box box = message_box(ui);
     Point sign = {box.x + 32, box.y + box.height / 2};
     overlay_box(ui->overlay, box, CORNER, 0x55222EFF);

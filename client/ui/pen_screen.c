@@ -53,11 +53,9 @@ static float draw_countdown(Ui *ui, const RideView *view)
                 words_count(laps, event->laps, "lap"), words_title(course, event->course));
     overlay_text(ui->overlay, (Point){middle, panel.y + 78},
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE, .max_width = room), text);
+    ui_caption(ui, words_countdown(text, view->countdown_s));
     bool imminent = view->countdown_s <= LAST_SECONDS;
-    if (imminent)
-        text_format(text, sizeof text, "%.0f", fmax(ceil(view->countdown_s), 1));
-    else
-        words_countdown(text, view->countdown_s);
+    if (imminent) text_format(text, sizeof text, "%.0f", fmax(ceil(view->countdown_s), 1));
     overlay_text(ui->overlay, (Point){middle, panel.y + 172},
                  TEXT_DIGITS(strchr(text, ' ') ? 72 : 92, imminent ? INK_YOU : INK_TEXT,
                              .align = ALIGN_CENTRE),

@@ -136,6 +136,7 @@ static void run_list(App *app, Races *races, Box body, const LinkAnswer *answer)
     ui_scrollbar(ui, body, races->first, ROWS_SHOWN, count);
 
     const ListedEvent *event = &answer->events[races->selected];
+    ui_caption(ui, event->name);
     ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
     ui_hint(ui, SDLK_RETURN, 0,
             !can_ride(event) ? "Results"

@@ -55,6 +55,7 @@ static void run(App *app, void *state)
         subtitle, sizeof subtitle, "%s · %s · %s", view->event.id ? view->event.name : "Training",
         words_title(course, view->event.course), words_distance(distance, view->event.distance_m));
     backdrop_dusk(ui->overlay);
+    ui_caption(ui, title);
     Box body = page_begin(ui, title, subtitle);
     results_table_run(ui, body, &results->table, view->results, view->result_count,
                       view->your_result);

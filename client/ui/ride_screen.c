@@ -13,6 +13,7 @@ static void draw_call(Ui *ui, const char *word, Ink ink)
     Type type = TEXT_BOLD(72, ink, .align = ALIGN_CENTRE);
     float width = overlay_text_width(ui->overlay, type, word) + 96;
     Box box = {(ui->overlay->width - width) / 2, ui->overlay->height / 2 - 70, width, 112};
+    ui_caption(ui, word);
     overlay_box(ui->overlay, box, 2 * CORNER, INK_PANEL);
     overlay_text(ui->overlay, (Point){ui->overlay->width / 2, baseline_in(box, 72)}, type, word);
 }

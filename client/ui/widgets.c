@@ -21,6 +21,12 @@ void ui_begin(Ui *ui, int width_px, int height_px, UiInput input)
     ui->input = input;
     ui->focus_count = 0;
     ui->clicked_key = 0;
+    ui->caption[0] = '\0';
+}
+
+void ui_caption(Ui *ui, const char *text)
+{
+    text_copy(ui->caption, sizeof ui->caption, text);
 }
 
 void ui_end(Ui *ui)

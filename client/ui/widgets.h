@@ -8,6 +8,8 @@
 
 #include <SDL_keycode.h>
 
+enum { UI_CAPTION_SIZE = 256 };
+
 typedef struct {
     SDL_Keycode key;
     bool shift, control;
@@ -24,6 +26,7 @@ typedef struct {
     int focus, focus_count;
     bool focus_is_new; /* the keys have just moved it */
     Point hint_pen;
+    char caption[UI_CAPTION_SIZE]; /* what this pass has to tell, for the window's title */
     SDL_Keycode clicked_key; /* a key's picture was clicked: pass it in as the next input */
     SDL_Keycode held_key;    /* the same, until the button is released */
 } Ui;
@@ -31,6 +34,8 @@ typedef struct {
 void ui_begin(Ui *ui, int width_px, int height_px, UiInput input);
 /* Moves the focus for the Up, Down and Tab that nobody took. */
 void ui_end(Ui *ui);
+/* Puts news in the title too, where it shows while the window is hidden. */
+void ui_caption(Ui *ui, const char *text);
 /* Takes the input if it is this key. */
 bool ui_key(Ui *ui, SDL_Keycode key);
 /* Takes Up, Down, the paging keys or the wheel, and says how many rows they ask to move. */
