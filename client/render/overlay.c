@@ -124,15 +124,18 @@ void overlay_line(Overlay *overlay, Point from, Point to, float thickness, Ink i
 
 void overlay_slope(Overlay *overlay, Point left, Point right, float floor_y, Ink ink)
 {
+    /* The soft edge is one pixel wide across the slope, which is more than one in height. */
+    float across = (right.x - left.x) / hypotf(right.x - left.x, right.y - left.y);
+    if (!(across > 0))
+        return;
     OverlayVertex corners[4];
-    for (int i = 0; i < 4; i++) {
-        Point top = i & 1 ? right : left;
+    for (int i = 0; i < 4; i++) { Point top = i & 1 ? right : left;
         float top_px = top.y * overlay->scale;
-        float y = i & 2 ? roundf(floor_y * overlay->scale) : top_px - 1;
+        float y = i & 2 ? roundf(floor_y * overlay->scale) : top_px - 1 / across;
         corners[i] = (OverlayVertex){
             .x = top.x * overlay->scale,
             .y = y,
-            .frame = {0, y - top_px - FAR_PX, FAR_PX, FAR_PX},
+            .frame = {0, (y - top_px) * across - FAR_PX, FAR_PX, FAR_PX},
         };
     }
     add_quad(overlay, corners, ink, ink);

@@ -77,7 +77,8 @@ static void draw_rider(Overlay *overlay, Point ground, Ink jersey, Ink skin)
         Ink ink;
     } limbs[] = {
         {far_knee, far_foot, .09F, skin},
-        {hip, far_knee, .14F, INK_NIGHT},
+        {far_foot, {-.03F, .18F}, .07F, INK_LABEL},
+{hip, far_knee, .14F, INK_NIGHT},
         {rear, bracket, .035F, jersey},
         {rear, seat, .035F, jersey},
         {bracket, hip, .045F, jersey},
@@ -133,7 +134,7 @@ void backdrop_morning(Overlay *overlay)
     draw_band(overlay, 24, 0x5B606CFF);
     draw_band(overlay, -34, 0xF2EFE6FF);
     draw_band(overlay, -39, 0x6FA54EFF);
-    draw_rider(overlay, by_road(overlay, 555, -8), 0x2D7DD2FF, 0x9A6844FF);
-    draw_rider(overlay, by_road(overlay, 370, -8), INK_CAUTION, 0xF0C2A0FF);
-    draw_rider(overlay, by_road(overlay, 185, -8), INK_YOU, 0xD9A47CFF);
+    draw_rider(overlay, by_road(overlay, 525, -8), 0x2D7DD2FF, 0x9A6844FF);
+    draw_rider(overlay, by_road(overlay, 338, -8), INK_CAUTION, 0xF0C2A0FF);
+    draw_rider(overlay, by_road(overlay, 151, -8), INK_YOU, 0xD9A47CFF);
 }

@@ -31,12 +31,12 @@ static void draw_heart(Ui *ui, Point tip)
                  INK_HEART);
 }
 
-void hud_draw_power(Ui *ui, const RideNumbers *numbers, const Body *body)
+void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body *body)
 {
     static const Ink zone_inks[POWER_ZONE_COUNT] = {INK_LABEL,  0x5BA8F5FF, INK_GOOD,  INK_CAUTION,
                                                     0xFF9440FF, INK_DANGER, 0xD98CFFFF};
     char text[WORDS_SIZE];
-    Box panel = {HUD_MARGIN, HUD_MARGIN, HUD_SIDE_WIDTH, 226}, inside = box_inset(panel, PADDING);
+    Box panel = {corner.x, corner.y, HUD_SIDE_WIDTH, 226}, inside = box_inset(panel, PADDING);
     float right = inside.x + inside.width;
     int zone = body_power_zone(body, numbers->power_w);
     draw_panel(ui, panel);
@@ -241,7 +241,7 @@ void hud_draw_banners(Ui *ui, const Outing *outing, float top)
 void hud_draw(Ui *ui, const Outing *outing, float footer)
 {
     draw_name_tags(ui, outing);
-    hud_draw_power(ui, &outing->readout.numbers, &outing->view->body);
+    hud_draw_power(ui, HUD_CORNER, &outing->readout.numbers, &outing->view->body);
     draw_pace(ui, &outing->readout.numbers);
     draw_standings(ui, outing);
     hud_draw_profile(ui, outing, footer);

@@ -6,13 +6,14 @@
 #include "client/ui/widgets.h"
 
 #define HUD_MARGIN 24.0F
+#define HUD_CORNER ((Point){HUD_MARGIN, HUD_MARGIN})
 #define HUD_SIDE_WIDTH 316.0F
 
 /* All of it, leaving `footer` units free at the bottom. */
 void hud_draw(Ui *ui, const Outing *outing, float footer);
 
 /* The parts that the pen shows too */
-void hud_draw_power(Ui *ui, const RideNumbers *numbers, const Body *body);
+void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body *body);
 void hud_draw_profile(Ui *ui, const Outing *outing, float footer);
 /* For a lost link or a trainer in trouble, from `top` down. */
 void hud_draw_banners(Ui *ui, const Outing *outing, float top);

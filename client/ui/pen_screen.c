@@ -38,10 +38,17 @@ static void run_joining(App *app)
         outing_leave(&app->outing);
 }
 
+static char *describe_race(char out[WORDS_SIZE], const ListedEvent *event)
+{
+    char course[WORDS_SIZE], distance[WORDS_SIZE], laps[WORDS_SIZE];
+    return text_format(out, WORDS_SIZE, "%s · %s · %s", words_distance(distance, event->distance_m),
+                words_count(laps, event->laps, "lap"), words_title(course, event->course));
+}
+
 /* Returns where the panel ends. */
 static float draw_countdown(Ui *ui, const RideView *view)
 {
-    char text[WORDS_SIZE], course[WORDS_SIZE], distance[WORDS_SIZE], laps[WORDS_SIZE];
+    char text[WORDS_SIZE];
     Box panel = {ui->overlay->width / 2 - 280, HUD_MARGIN, 560, 226};
     float middle = ui->overlay->width / 2, room = panel.width - 40;
     const ListedEvent *event = &view->event;
@@ -49,15 +56,14 @@ static float draw_countdown(Ui *ui, const RideView *view)
     overlay_text(ui->overlay, (Point){middle, panel.y + 46},
                  TEXT_BOLD(30, INK_TEXT, .align = ALIGN_CENTRE, .max_width = room),
                  event->id ? event->name : "Training");
-    text_format(text, sizeof text, "%s · %s · %s", words_distance(distance, event->distance_m),
-                words_count(laps, event->laps, "lap"), words_title(course, event->course));
+    describe_race(text, event);
     overlay_text(ui->overlay, (Point){middle, panel.y + 78},
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE, .max_width = room), text);
     ui_caption(ui, words_countdown(text, view->countdown_s));
     bool imminent = view->countdown_s <= LAST_SECONDS;
     if (imminent) text_format(text, sizeof text, "%.0f", fmax(ceil(view->countdown_s), 1));
     overlay_text(ui->overlay, (Point){middle, panel.y + 172},
-                 TEXT_DIGITS(strchr(text, ' ') ? 72 : 92, imminent ? INK_YOU : INK_TEXT,
+                 TEXT_DIGITS(92, imminent ? INK_YOU : INK_TEXT,
                              .align = ALIGN_CENTRE),
                  text);
     overlay_text(ui->overlay, (Point){middle, panel.y + 206},
@@ -100,19 +106,26 @@ static void run_waiting(App *app)
     Ui *ui = &app->ui;
     Outing *outing = &app->outing;
     char text[WORDS_SIZE], wait[WORDS_SIZE];
-    SensorReading reading = sensors_read(outing->sensors, 0);
-    RideNumbers numbers = {.power_w = reading.power_w,
-                           .cadence_rpm = reading.cadence_rpm,
-                           .heart_rate_bpm = reading.heart_rate_bpm};
+    const RideView *view = outing->view;
     backdrop_dusk(ui->overlay);
-    hud_draw_power(ui, &numbers, &outing->view->body);
-    page_empty(ui, (Box){0, 400, ui->overlay->width, 240}, "You are entered",
-               text_format(text, sizeof text,
-                           "The pen opens in %s. Stay here to be taken to the start, or come back "
-                           "before it.",
-                           words_countdown(wait, outing->view->pen_opens_in_s)));
-    hud_draw_banners(ui, outing, draw_countdown(ui, outing->view) + 10);
-    hud_begin_keys(ui);
+    Box body = page_begin(ui, view->event.name, describe_race(text, &view->event));
+    Box card = page_card(ui, body);
+    overlay_text(ui->overlay, (Point){card.x, card.y + 18}, TEXT_PLAIN(20, INK_FAINT), "Warm up");
+    hud_draw_power(ui, (Point){card.x + (card.width - HUD_SIDE_WIDTH) / 2, card.y + 76}, &view->numbers, &view->body);
+
+    ui_chip(ui, (Point){body.x, body.y + 30}, "ENTERED", INK_GOOD);
+    overlay_text(ui->overlay, (Point){body.x, body.y + 96}, TEXT_PLAIN(28, INK_LABEL), "The race starts in");
+    ui_caption(ui, words_countdown(wait, view->countdown_s));
+    overlay_text(ui->overlay, (Point){body.x, body.y + 190}, TEXT_DIGITS(92, INK_TEXT), wait);
+    text_format(text, sizeof text, "The pen opens in %s. Stay here to be taken to the grid, or come back before the start.", words_countdown(wait, view->pen_opens_in_s));
+    overlay_paragraph(ui->overlay, (Point){body.x, body.y + 244}, TEXT_PLAIN(22, INK_LABEL, .max_width = 560), 3, text);
+    if (view->link_state == LINK_RECONNECTING)
+        page_progress(ui, "The link to the server is lost. Reconnecting…");
+    else if (outing->sensors_status.needs_attention) {
+        Error trouble;
+        error_set(&trouble, ERR_IO, "%s", outing->sensors_status.sentence);
+        page_problem(ui, &trouble, NULL);
+    }
     hud_keyboard_power(ui, outing, true);
     ui_hint(ui, SDLK_w, 0, "Withdraw");
     ui_hint(ui, SDLK_ESCAPE, 0, outing->owned ? "Back, and stay entered" : "Close");
@@ -126,7 +139,7 @@ static void run_grid(App *app)
 {
     Ui *ui = &app->ui;
     Outing *outing = &app->outing;
-    hud_draw_power(ui, &outing->readout.numbers, &outing->view->body);
+    hud_draw_power(ui, HUD_CORNER, &outing->readout.numbers, &outing->view->body);
     hud_draw_banners(ui, outing, draw_countdown(ui, outing->view) + 10);
     draw_riders(ui, outing->view);
     hud_draw_profile(ui, outing, hud_begin_keys(ui));

@@ -71,7 +71,7 @@ char *words_problem(char out[WORDS_SIZE], const char *message, const char *advic
     size_t length = strlen(message);
     if (length > 0 && message[length - 1] == '?')
         text_copy(sentence, sizeof sentence, message);
-    else if (advice && !strchr(message, ';'))
+    else if (advice && !strchr(message, ';') && !strstr(message, ", so "))
         text_format(sentence, sizeof sentence, "%s; %s.", message, advice);
     else
         text_format(sentence, sizeof sentence, "%s.", message);

@@ -20,5 +20,5 @@ char *words_ordinal(char out[WORDS_SIZE], int position);
 /* With a capital letter. */
 char *words_title(char out[WORDS_SIZE], const char *name);
 /* An error's message as a sentence. `advice` says what to do, unless it is NULL or the message
- * already does so after a semicolon. */
+ * already does so after a semicolon or ", so". */
 char *words_problem(char out[WORDS_SIZE], const char *message, const char *advice);

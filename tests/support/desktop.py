@@ -59,7 +59,8 @@ class Window:
         self.desktop.xdotool("key", *keys)
 
     def type(self, text: str) -> None:
-        self.desktop.xdotool("type", "--delay", 2, "--", text)
+        """A line break presses Enter."""
+        self.desktop.xdotool("type", "--delay", 2, "--", text.replace("\n", "\r"))
 
     def click(self, x: float, y: float) -> None:
         scale = self.desktop.width / CANVAS_WIDTH
