@@ -129,7 +129,8 @@ void overlay_slope(Overlay *overlay, Point left, Point right, float floor_y, Ink
     if (!(across > 0))
         return;
     OverlayVertex corners[4];
-    for (int i = 0; i < 4; i++) { Point top = i & 1 ? right : left;
+    for (int i = 0; i < 4; i++) {
+        Point top = i & 1 ? right : left;
         float top_px = top.y * overlay->scale;
         float y = i & 2 ? roundf(floor_y * overlay->scale) : top_px - 1 / across;
         corners[i] = (OverlayVertex){

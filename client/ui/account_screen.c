@@ -10,7 +10,7 @@
 
 #define ROW_HEIGHT 40.0F
 
-enum { ROWS_SHOWN = 8 };
+enum { ROWS_SHOWN = 9 };
 
 typedef struct {
     LinkRequest *logins, *logout;
@@ -33,11 +33,11 @@ static void draw_logins(Ui *ui, Box list, Account *account)
     account->first = clamp_int(account->first + ui_scroll(ui, ROWS_SHOWN), 0,
                                SDL_max(answer->login_count - ROWS_SHOWN, 0));
     overlay_box(ui->overlay, list, CORNER, INK_PANEL);
-    overlay_text(ui->overlay, (Point){list.x + 24, list.y + 30}, TEXT_PLAIN(18, INK_FAINT),
+    overlay_text(ui->overlay, (Point){list.x + 24, list.y + 36}, TEXT_PLAIN(18, INK_FAINT),
                  "Recent logins");
     for (int i = 0; i < ROWS_SHOWN && account->first + i < answer->login_count; i++) {
         const ListedLogin *login = &answer->logins[account->first + i];
-        float baseline = list.y + 66 + i * ROW_HEIGHT;
+        float baseline = list.y + 76 + i * ROW_HEIGHT;
         Ink ink = strcmp(login->outcome, "wrong password") == 0 ? INK_CAUTION : INK_TEXT;
         overlay_text(ui->overlay, (Point){list.x + 24, baseline},
                      TEXT_PLAIN(22, INK_LABEL, .tabular = true),
@@ -68,9 +68,8 @@ static void run(App *app, void *state)
     Box body = page_begin(ui, club->status.name,
                           text_format(text, sizeof text, "Logged in at %s, port %d",
                                       club->status.address.host, club->status.address.port));
-    draw_logins(ui, (Box){body.x, body.y, body.width, page_row(body, 5).y - body.y - 8}, account);
-    if (ui_button(ui, page_row(body, 5), "Log out", NULL) && !account->logout &&
-        login_forget(club->link, &account->error))
+    draw_logins(ui, body, account);
+    if (ui_key(ui, SDLK_l) && !account->logout && login_forget(club->link, &account->error))
         account->logout = link_log_out(club->link);
     if (account->logout)
         page_progress(ui, "Logging out…");
@@ -79,7 +78,7 @@ static void run(App *app, void *state)
     else
         page_problem(ui, &account->error, "go back and try again");
     ui_hint(ui, SDLK_UP, SDLK_DOWN, "Scroll");
-    ui_hint(ui, SDLK_RETURN, 0, "Log out");
+    ui_hint(ui, SDLK_l, 0, "Log out");
     ui_hint(ui, SDLK_ESCAPE, 0, "Back");
     if (ui_key(ui, SDLK_ESCAPE)) {
         bool logged_out = account->logout != NULL;

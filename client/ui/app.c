@@ -20,7 +20,7 @@ typedef struct {
     App app;
     Display *display;
     OverlayPainter *painter;
-    
+
     OverlayVertex *shown; /* the menu on display, if that is still good */
     size_t shown_count;
 } Window;

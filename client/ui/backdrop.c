@@ -78,7 +78,7 @@ static void draw_rider(Overlay *overlay, Point ground, Ink jersey, Ink skin)
     } limbs[] = {
         {far_knee, far_foot, .09F, skin},
         {far_foot, {-.03F, .18F}, .07F, INK_LABEL},
-{hip, far_knee, .14F, INK_NIGHT},
+        {hip, far_knee, .14F, INK_NIGHT},
         {rear, bracket, .035F, jersey},
         {rear, seat, .035F, jersey},
         {bracket, hip, .045F, jersey},

@@ -16,8 +16,8 @@ static void run(App *app, void *state)
     Ui *ui = &app->ui;
     Outing *outing = &app->outing;
     bool in_pen = question->phase == RIDE_PEN;
-    Box panel = {ui->overlay->width / 2 - 280, ui->overlay->height / 2 - 200, 560, 310};
-    Box inside = box_inset(panel, 28), button = {inside.x, inside.y + 114, inside.width, 66};
+    Box panel = {ui->overlay->width / 2 - 250, ui->overlay->height / 2 - 128, 500, 296};
+    Box inside = box_inset(panel, 24), button = {inside.x, inside.y + 108, inside.width, 66};
     float footer = hud_begin_keys(ui);
     if (!in_pen)
         hud_draw(ui, outing, footer);

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { NAMES_SHOWN = 8, LAST_SECONDS = 10 };
+enum { NAMES_SHOWN = 12, LAST_SECONDS = 10 };
 
 static void end_ride(App *app)
 {
@@ -42,7 +42,7 @@ static char *describe_race(char out[WORDS_SIZE], const ListedEvent *event)
 {
     char course[WORDS_SIZE], distance[WORDS_SIZE], laps[WORDS_SIZE];
     return text_format(out, WORDS_SIZE, "%s · %s · %s", words_distance(distance, event->distance_m),
-                words_count(laps, event->laps, "lap"), words_title(course, event->course));
+                       words_count(laps, event->laps, "lap"), words_title(course, event->course));
 }
 
 /* Returns where the panel ends. */
@@ -61,11 +61,10 @@ static float draw_countdown(Ui *ui, const RideView *view)
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE, .max_width = room), text);
     ui_caption(ui, words_countdown(text, view->countdown_s));
     bool imminent = view->countdown_s <= LAST_SECONDS;
-    if (imminent) text_format(text, sizeof text, "%.0f", fmax(ceil(view->countdown_s), 1));
+    if (imminent)
+        text_format(text, sizeof text, "%.0f", fmax(ceil(view->countdown_s), 1));
     overlay_text(ui->overlay, (Point){middle, panel.y + 172},
-                 TEXT_DIGITS(92, imminent ? INK_YOU : INK_TEXT,
-                             .align = ALIGN_CENTRE),
-                 text);
+                 TEXT_DIGITS(92, imminent ? INK_YOU : INK_TEXT, .align = ALIGN_CENTRE), text);
     overlay_text(ui->overlay, (Point){middle, panel.y + 206},
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE),
                  imminent ? "Start pedalling" : "until the start");
@@ -111,14 +110,20 @@ static void run_waiting(App *app)
     Box body = page_begin(ui, view->event.name, describe_race(text, &view->event));
     Box card = page_card(ui, body);
     overlay_text(ui->overlay, (Point){card.x, card.y + 18}, TEXT_PLAIN(20, INK_FAINT), "Warm up");
-    hud_draw_power(ui, (Point){card.x + (card.width - HUD_SIDE_WIDTH) / 2, card.y + 76}, &view->numbers, &view->body);
+    hud_draw_power(ui, (Point){card.x + (card.width - HUD_SIDE_WIDTH) / 2, card.y + 76},
+                   &view->numbers, &view->body);
 
     ui_chip(ui, (Point){body.x, body.y + 30}, "ENTERED", INK_GOOD);
-    overlay_text(ui->overlay, (Point){body.x, body.y + 96}, TEXT_PLAIN(28, INK_LABEL), "The race starts in");
+    overlay_text(ui->overlay, (Point){body.x, body.y + 96}, TEXT_PLAIN(28, INK_LABEL),
+                 "The race starts in");
     ui_caption(ui, words_countdown(wait, view->countdown_s));
     overlay_text(ui->overlay, (Point){body.x, body.y + 190}, TEXT_DIGITS(92, INK_TEXT), wait);
-    text_format(text, sizeof text, "The pen opens in %s. Stay here to be taken to the grid, or come back before the start.", words_countdown(wait, view->pen_opens_in_s));
-    overlay_paragraph(ui->overlay, (Point){body.x, body.y + 244}, TEXT_PLAIN(22, INK_LABEL, .max_width = 560), 3, text);
+    text_format(
+        text, sizeof text,
+        "The pen opens in %s. Stay here to be taken to the grid, or come back before the start.",
+        words_countdown(wait, view->pen_opens_in_s));
+    overlay_paragraph(ui->overlay, (Point){body.x, body.y + 244},
+                      TEXT_PLAIN(22, INK_LABEL, .max_width = 560), 3, text);
     if (view->link_state == LINK_RECONNECTING)
         page_progress(ui, "The link to the server is lost. Reconnecting…");
     else if (outing->sensors_status.needs_attention) {

@@ -20,14 +20,19 @@ typedef struct {
     Error list_error, error;
 } Races;
 
+static bool can_ride(const ListedEvent *event)
+{
+    return event->state == LISTED_SCHEDULED || (event->state == LISTED_RACING && event->entered);
+}
+
 static void take_new_list(Races *races)
 {
     const LinkAnswer *fresh = link_request_answer(races->refresh);
     const LinkAnswer *old = races->list ? link_request_answer(races->list) : NULL;
     uint32_t id = old && old->event_count > 0 ? old->events[races->selected].id : 0;
     races->selected = 0;
-    for (int i = 0; i < fresh->event_count; i++)
-        if (fresh->events[i].id == id)
+    for (int i = fresh->event_count - 1; i >= 0; i--)
+        if (id ? fresh->events[i].id == id : can_ride(&fresh->events[i]))
             races->selected = i;
     link_request_destroy(races->list);
     races->list = races->refresh;
@@ -101,11 +106,6 @@ static void draw_event(Ui *ui, Box row, const ListedEvent *event)
         text_format(text, sizeof text, "%s + %s", count, words_count(distance, event->bots, "bot"));
     overlay_text(ui->overlay, (Point){right, row.y + 64},
                  TEXT_PLAIN(19, INK_LABEL, .align = ALIGN_RIGHT), event->bots > 0 ? text : count);
-}
-
-static bool can_ride(const ListedEvent *event)
-{
-    return event->state == LISTED_SCHEDULED || (event->state == LISTED_RACING && event->entered);
 }
 
 static void choose(App *app, Races *races, const ListedEvent *event)

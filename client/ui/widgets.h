@@ -27,8 +27,8 @@ typedef struct {
     bool focus_is_new; /* the keys have just moved it */
     Point hint_pen;
     char caption[UI_CAPTION_SIZE]; /* what this pass has to tell, for the window's title */
-    SDL_Keycode clicked_key; /* a key's picture was clicked: pass it in as the next input */
-    SDL_Keycode held_key;    /* the same, until the button is released */
+    SDL_Keycode clicked_key;       /* a key's picture was clicked: pass it in as the next input */
+    SDL_Keycode held_key;          /* the same, until the button is released */
 } Ui;
 
 void ui_begin(Ui *ui, int width_px, int height_px, UiInput input);
