@@ -7,6 +7,8 @@
 #include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
 
+enum { EMBOLDEN_MIN_PX = 22 };
+
 typedef struct {
     TTF_Font *font;
     int size_px;
@@ -140,6 +142,24 @@ static FontImage crop_to_ink(const SDL_Surface *surface)
     return image;
 }
 
+/* Widens each stroke by one pixel, for a face that has no bold of its own. More would fill in
+ * the counters of Han characters. */
+static void embolden(FontImage *image)
+{
+    int width = image->width + 1;
+    uint8_t *coverage = memory_zeroed(image->height, width);
+    for (int y = 0; y < image->height; y++) {
+        for (int x = 0; x < image->width; x++) {
+            uint8_t ink = image->coverage[y * image->width + x], *out = &coverage[y * width + x];
+            out[0] = SDL_min(out[0] + ink, UINT8_MAX);
+            out[1] = ink;
+        }
+    }
+    free(image->coverage);
+    image->coverage = coverage;
+    image->width = width;
+}
+
 FontImage fonts_draw(Fonts *fonts, uint32_t code_point, FontWeight weight, int size_px)
 {
     TTF_Font *font = font_for(&fonts->chains[weight], code_point, size_px);
@@ -155,6 +175,9 @@ FontImage fonts_draw(Fonts *fonts, uint32_t code_point, FontWeight weight, int s
     if (surface)
         image = crop_to_ink(surface);
     SDL_FreeSurface(surface);
+    if (image.coverage && weight == FONT_BOLD && size_px >= EMBOLDEN_MIN_PX &&
+        !(TTF_GetFontStyle(font) & TTF_STYLE_BOLD))
+        embolden(&image);
     image.left += SDL_min(min_x, 0);
     image.top -= SDL_max(TTF_FontAscent(font), max_y);
     image.advance = advance;

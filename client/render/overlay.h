@@ -90,3 +90,9 @@ static inline bool box_contains(Box box, Point point)
     return point.x >= box.x && point.x < box.x + box.width && point.y >= box.y &&
            point.y < box.y + box.height;
 }
+
+static inline bool box_overlaps(Box a, Box b)
+{
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
+           b.y < a.y + a.height;
+}

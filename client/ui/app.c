@@ -54,6 +54,9 @@ static void fit_to_desktop(SDL_Window *window)
 static Window *window_create(bool offscreen, Error *err)
 {
     Window *window = memory_zeroed(1, sizeof *window);
+    /* Ctrl+C and a shutdown then close the window as its button does, which saves the ride. */
+    if (!offscreen)
+        SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "0", SDL_HINT_OVERRIDE);
     window->display = display_create(
         &(DisplayOptions){.width = OVERLAY_WIDTH, .height = OVERLAY_HEIGHT, .offscreen = offscreen},
         err);

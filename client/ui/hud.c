@@ -11,7 +11,7 @@
 
 #define PADDING 18.0F
 #define CENTRE_WIDTH 560.0F
-#define NAME_TAG_RANGE_M 30.0F
+#define NAME_TAG_RANGE_M 22.0F
 #define KEYBOARD_STEP_W 10.0
 
 static void draw_panel(Ui *ui, Box box)
@@ -185,22 +185,45 @@ static void draw_effort(Ui *ui, const Outing *outing, float footer)
     }
 }
 
-/* Only people are named on the road: they are the ones a rider looks for. */
-static void draw_name_tags(Ui *ui, const Outing *outing)
+/* The nearest person in view who is further from the camera than `spot`, which moves to them. */
+static const FieldRider *next_person(const Outing *outing, SceneSpot *spot)
 {
     const RideView *view = outing->view;
-    Type type = TEXT_BOLD(20, INK_TEXT, .align = ALIGN_CENTRE, .max_width = 200);
-    for (const FieldRider *rider = view->riders; rider < view->riders + view->rider_count;
-         rider++) {
-        SceneSpot spot;
-        if (rider->bot || rider == view->you ||
-            !scene_locate_rider(outing->scene, rider->number, &spot) ||
-            spot.range_m > NAME_TAG_RANGE_M)
-            continue;
+    const FieldRider *nearest = NULL;
+    float beyond_m = spot->range_m;
+    spot->range_m = NAME_TAG_RANGE_M;
+    for (int i = 0; i < view->rider_count; i++) {
+        const FieldRider *rider = &view->riders[i];
+        SceneSpot found;
+        if (!rider->bot && rider != view->you &&
+            scene_locate_rider(outing->scene, rider->number, &found) && found.range_m > beyond_m &&
+            found.range_m < spot->range_m) {
+            nearest = rider;
+            *spot = found;
+        }
+    }
+    return nearest;
+}
+
+/* Only people are named on the road, and only a few, so that a bunch is not lost under labels. */
+static void draw_name_tags(Ui *ui, const Outing *outing)
+{
+    enum { TAGS_MAX = 3 };
+    Type type = TEXT_BOLD(20, INK_TEXT, .align = ALIGN_CENTRE, .max_width = 180);
+    Box tags[TAGS_MAX];
+    SceneSpot spot = {0};
+    int count = 0;
+    for (const FieldRider *rider; count < TAGS_MAX && (rider = next_person(outing, &spot));) {
         float width =
             fminf(overlay_text_width(ui->overlay, type, rider->name), type.max_width) + 20;
         Point at = {spot.x / ui->overlay->scale, spot.y / ui->overlay->scale};
         Box tag = {at.x - width / 2, at.y - 32, width, 30};
+        bool clear = true;
+        for (int i = 0; i < count; i++)
+            clear = clear && !box_overlaps(tag, tags[i]);
+        if (!clear)
+            continue;
+        tags[count++] = tag;
         overlay_box(ui->overlay, tag, 15, INK_PANEL);
         overlay_text(ui->overlay, (Point){at.x, baseline_in(tag, 20)}, type, rider->name);
     }

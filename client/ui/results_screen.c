@@ -69,7 +69,7 @@ static void run(App *app, void *state)
                      : outing->leaving                     ? "Leaving…"
                                                            : title);
     }
-    if (view->phase == RIDE_FAILED) {
+    if (outing_has_ended(outing) && view->error.code != ERR_NONE) {
         text_format(subtitle, sizeof subtitle, "what you rode is saved as %s", view->fit_path);
         page_problem(ui, &view->error, view->fit_path[0] ? subtitle : "go back and try again");
     } else {

@@ -85,6 +85,15 @@ def test_the_first_choice_rides_and_only_a_deliberate_step_leaves(programs, desk
     assert len(ride_files(programs)) == 1
 
 
+def test_a_ride_survives_the_program_being_told_to_stop(programs, desktop):
+    window = Window(programs, desktop)
+    window.press("Return")
+    window.wait_for("Ride")
+    window.process.terminate()
+    programs.finish(window.process)
+    assert len(ride_files(programs)) == 1
+
+
 def test_a_member_logs_in_races_and_is_remembered(programs, club, desktop):
     club.add_riders("Ada")
     url = club.serve("--time-scale", 10)

@@ -2,18 +2,19 @@
 #include "client/ui/readout.h"
 
 #include "client/ui/words.h"
-#include "common/base/memory.h"
 #include "tests/support/unit.h"
 
+enum { FIELD_SIZE = 7 };
+
 /* By number, as a ride lists them; on the road they are F, B, G, A, D, C, E. */
-static const FieldRider field[] = {
-    {1, "A", .distance_m = 100, .speed_mps = 10},
-    {2, "B", .distance_m = 130, .speed_mps = 5},
-    {3, "C", .distance_m = 60, .speed_mps = 20, .bot = true},
-    {4, "D", .distance_m = 100, .speed_mps = 10},
-    {5, "E", .distance_m = 30, .speed_mps = 0},
-    {6, "F", .distance_m = 500, .speed_mps = 10},
-    {7, "G", .distance_m = 106, .speed_mps = 10},
+static const FieldRider *const field = (const FieldRider[FIELD_SIZE]){
+    {.number = 1, .name = "A", .distance_m = 100, .speed_mps = 10},
+    {.number = 2, .name = "B", .distance_m = 130, .speed_mps = 5},
+    {.number = 3, .name = "C", .distance_m = 60, .speed_mps = 20, .bot = true},
+    {.number = 4, .name = "D", .distance_m = 100, .speed_mps = 10},
+    {.number = 5, .name = "E", .distance_m = 30, .speed_mps = 0},
+    {.number = 6, .name = "F", .distance_m = 500, .speed_mps = 10},
+    {.number = 7, .name = "G", .distance_m = 106, .speed_mps = 10},
 };
 
 static Readout readout_for(int you, int rider_count)
@@ -34,7 +35,7 @@ static void assert_order(Readout readout, const char *expected)
 
 static void a_gap_is_the_time_the_chaser_needs(void **state)
 {
-    Readout readout = readout_for(0, COUNT_OF(field));
+    Readout readout = readout_for(0, FIELD_SIZE);
     assert_order(readout, "BGADC");
     assert_near(readout.nearby[0].gap_s, -3, 1e-9);
     assert_near(readout.nearby[1].gap_s, -0.6, 1e-9);
@@ -46,15 +47,15 @@ static void a_gap_is_the_time_the_chaser_needs(void **state)
 
 static void the_list_is_full_at_either_end_of_the_race(void **state)
 {
-    assert_order(readout_for(5, COUNT_OF(field)), "FBGAD");
-    assert_order(readout_for(4, COUNT_OF(field)), "GADCE");
+    assert_order(readout_for(5, FIELD_SIZE), "FBGAD");
+    assert_order(readout_for(4, FIELD_SIZE), "GADCE");
     assert_order(readout_for(0, 2), "BA");
     assert_order(readout_for(0, 1), "A");
 }
 
 static void a_rider_at_a_standstill_has_a_finite_gap(void **state)
 {
-    assert_near(readout_for(4, COUNT_OF(field)).nearby[3].gap_s, -10, 1e-9);
+    assert_near(readout_for(4, FIELD_SIZE).nearby[3].gap_s, -10, 1e-9);
 }
 
 static double power_shown_after_a_jump(int frame_ms, int after_ms)
