@@ -144,8 +144,8 @@ static bool sit_down(Entrant *entrant, const Wire__Entry *entry, Error *err)
 
     entrant->you = (RiderNumber)entry->you;
     for (size_t i = 0; i < entry->n_riders; i++)
-        field_name(entrant->field, entry->riders[i]->number, entry->riders[i]->name,
-                   entry->riders[i]->bot);
+        field_introduce(entrant->field, entry->riders[i]->number, entry->riders[i]->name,
+                        entry->riders[i]->bot);
     entrant->result_count = 0;
     entrant->status.has_outcome = false;
     for (size_t i = 0; i < entry->n_outcomes; i++)
@@ -284,7 +284,8 @@ static void on_pushed(void *context, const Wire__Reply *reply)
         take_snapshot(entrant, reply->snapshot);
         break;
     case WIRE__REPLY__BODY_JOINED:
-        field_name(entrant->field, reply->joined->number, reply->joined->name, reply->joined->bot);
+        field_introduce(entrant->field, reply->joined->number, reply->joined->name,
+                        reply->joined->bot);
         break;
     case WIRE__REPLY__BODY_OUTCOME:
         add_outcome(entrant, wire_to_result(reply->outcome));

@@ -76,7 +76,7 @@ static Track *track_for(Field *field, uint32_t number)
     return &field->tracks[number - 1];
 }
 
-void field_name(Field *field, uint32_t number, const char *name, bool bot)
+void field_introduce(Field *field, uint32_t number, const char *name, bool bot)
 {
     Track *track = track_for(field, number);
     if (!track)

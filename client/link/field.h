@@ -23,7 +23,7 @@ Field *field_create(double time_scale, int snapshot_hz);
 void field_destroy(Field *field);
 
 /* Numbers run from 1 to RACE_RIDERS_MAX; these two ignore any other. */
-void field_name(Field *field, uint32_t number, const char *name, bool bot);
+void field_introduce(Field *field, uint32_t number, const char *name, bool bot);
 /* Call field_tick for each snapshot, and then field_place for each rider in it. */
 void field_tick(Field *field, uint32_t tick, RacePhase phase, int64_t now_ms);
 void field_place(Field *field, const RiderState *state);

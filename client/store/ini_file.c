@@ -4,9 +4,9 @@
 #include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/formats/charset.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <ini.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,29 +25,6 @@ static IniLine *insert_line(IniFile *file, int index, const char *text)
 }
 
 /* ---- Reading ---- */
-
-/* Windows editors save UTF-16 with a byte order mark, or their own code page. */
-static char *to_utf8(const Buffer *bytes)
-{
-    char *in = (char *)bytes->data;
-    bool wide = text_starts_with(in, "\xFF\xFE") || text_starts_with(in, "\xFE\xFF");
-    if (!wide && strlen(in) != bytes->size)
-        return NULL;
-    if (!wide && text_is_utf8(in, bytes->size))
-        return memory_copy_text(text_starts_with(in, "\xEF\xBB\xBF") ? in + 3 : in);
-
-    iconv_t converter = iconv_open("UTF-8", wide ? "UTF-16" : "WINDOWS-1252");
-    if ((intptr_t)converter == -1)
-        return NULL;
-    size_t in_left = bytes->size, out_left = 3 * bytes->size;
-    char *text = memory_zeroed(out_left + 1, 1), *out = text;
-    if (iconv(converter, &in, &in_left, &out, &out_left) == (size_t)-1) {
-        free(text);
-        text = NULL;
-    }
-    iconv_close(converter);
-    return text;
-}
 
 static void split_lines(IniFile *file, char *text)
 {
@@ -126,12 +103,15 @@ bool ini_file_read(const char *path, IniFile *file, Error *err)
     Buffer bytes = {0};
     if (!file_read(path, FILE_MAX_BYTES, &bytes, err))
         return false;
-    char *text = to_utf8(&bytes);
+    Buffer text = {0};
+    charset_to_utf8(bytes.data, bytes.size, &text);
     buffer_free(&bytes);
-    if (!text)
+    write_u8(&text, '\0');
+    bool is_text = strlen((char *)text.data) + 1 == text.size;
+    split_lines(file, (char *)text.data);
+    buffer_free(&text);
+    if (!is_text)
         return error_set(err, ERR_MALFORMED, "%s is not a text file", path);
-    split_lines(file, text);
-    free(text);
 
     /* An indented line is a key like any other, and a quoted value may hold a semicolon. */
     ini_allow_multiline = ini_allow_inline_comments = ini_use_stack = false;

@@ -1,0 +1,113 @@
+/* The server is reached before a password is asked for, so that nobody types one for nothing. */
+#include "client/cli/account.h"
+
+#include "client/ride/login.h"
+#include "client/store/settings.h"
+#include "client/store/tokens.h"
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "common/base/output.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { CONNECT_POLL_MS = 2 };
+
+int account_choose_server(const Usage *usage, const char *given, ServerAddress *address)
+{
+    Error err;
+    if (given && !address_parse(given, address, &err))
+        return options_mistake(usage, "--server: %s", err.message);
+    if (given)
+        return EXIT_DONE;
+    Settings settings;
+    if (!settings_load(&settings, &err))
+        return log_failure(&err);
+    if (!settings.server[0])
+        return options_mistake(usage, "--server is needed the first time");
+    if (address_parse(settings.server, address, &err))
+        return EXIT_DONE;
+    error_prefix(&err, "the server in settings.ini");
+    return log_failure(&err);
+}
+
+Link *account_connect(const Usage *usage, const AccountOptions *options, int *exit_code)
+{
+    ServerAddress address;
+    *exit_code = account_choose_server(usage, options->server, &address);
+    if (*exit_code != EXIT_DONE)
+        return NULL;
+    Link *link = link_connect(&address);
+    LinkStatus status;
+    while ((status = link_status(link)).state == LINK_CONNECTING)
+        clock_sleep_ms(CONNECT_POLL_MS);
+    if (status.state != LINK_FAILED)
+        return link;
+    *exit_code = log_failure(&status.error);
+    link_destroy(link);
+    return NULL;
+}
+
+bool account_finish_login(Link *link, LinkRequest *request, Error *err)
+{
+    bool done = link_request_wait(request, err);
+    link_request_destroy(request);
+    Error unsaved;
+    if (done && !login_remember(link, &unsaved))
+        log_warning("this login may not be remembered: %s", unsaved.message);
+    return done;
+}
+
+bool account_log_in(Link *link, const char *user, Error *err)
+{
+    char password[PASSWORD_SIZE];
+    if (!password_read(password, user, false, err))
+        return false;
+    LinkRequest *request = link_log_in(link, user, password);
+    explicit_bzero(password, sizeof password);
+    return account_finish_login(link, request, err);
+}
+
+static int authenticate(const Usage *usage, Link *link, const char *user)
+{
+    LinkStatus status = link_status(link);
+    char url[ADDRESS_TEXT_SIZE];
+    StoredLogin stored;
+    Error err;
+    if (tokens_find(address_format_url(url, &status.address), user, &stored)) {
+        if (account_finish_login(link, link_resume(link, stored.token), &err))
+            return EXIT_DONE;
+        if (err.code != ERR_DENIED)
+            return log_failure(&err);
+        user = stored.user;
+    }
+    if (!user)
+        return options_mistake(usage, "--user is needed, as nobody is logged in to this server");
+    return account_log_in(link, user, &err) ? EXIT_DONE : log_failure(&err);
+}
+
+Link *account_open(const Usage *usage, const AccountOptions *options, int *exit_code)
+{
+    Link *link = account_connect(usage, options, exit_code);
+    if (link)
+        *exit_code = authenticate(usage, link, options->user);
+    if (*exit_code == EXIT_DONE)
+        return link;
+    link_destroy(link);
+    return NULL;
+}
+
+void account_print(Link *link, bool json)
+{
+    LinkStatus status = link_status(link);
+    char url[ADDRESS_TEXT_SIZE];
+    address_format_url(url, &status.address);
+    if (json)
+        output_json(json_pack("{ss ss so so so}", "server", url, "name", status.name, "mass_kg",
+                              output_rounded(status.body.mass_kg, 1), "height_cm",
+                              output_rounded(status.body.height_cm, 1), "ftp_w",
+                              output_rounded(status.body.ftp_w, 0)));
+    else
+        printf("Logged in to %s as %s (%g kg, %g cm, FTP %g W).\n", status.address.host,
+               status.name, status.body.mass_kg, status.body.height_cm, status.body.ftp_w);
+}

@@ -1,0 +1,42 @@
+/* Getting from --server and --user to a link that is logged in. */
+#pragma once
+
+#include "client/link/link.h"
+#include "common/base/options.h"
+
+typedef struct {
+    const char *server, *user; /* NULL when not given */
+    bool json;
+} AccountOptions;
+
+/* clang-format off */
+/* Rows for an Option table. */
+#define ACCOUNT_OPTIONS(account)                                                                   \
+    {"--server", "URL", "the server's address or an invite link (default: the last one)",          \
+     .text = &(account).server},                                                                   \
+    {"--user", "NAME", "who you are there (default: whoever logged in last)",                      \
+     .text = &(account).user},                                                                     \
+    {"--json", NULL, "print JSON", .flag = &(account).json}
+
+/* Like BODY_OPTIONS, where an absent value keeps the one that is stored. */
+#define BODY_CHANGE_OPTIONS(body, whose)                                                           \
+    {"--mass", "KG", whose " weight", .number = &(body).mass_kg,                                   \
+     .min = BODY_MASS_MIN_KG, .max = BODY_MASS_MAX_KG},                                            \
+    {"--height", "CM", whose " height", .number = &(body).height_cm,                               \
+     .min = BODY_HEIGHT_MIN_CM, .max = BODY_HEIGHT_MAX_CM},                                        \
+    {"--ftp", "W", whose " one-hour power", .number = &(body).ftp_w,                               \
+     .min = BODY_FTP_MIN_W, .max = BODY_FTP_MAX_W}
+/* clang-format on */
+
+/* These three print their own errors. This one returns the exit code. */
+int account_choose_server(const Usage *usage, const char *given, ServerAddress *address);
+/* A link that is up with nobody logged in, or NULL with *exit_code set. */
+Link *account_connect(const Usage *usage, const AccountOptions *options, int *exit_code);
+/* The same, logged in: by a stored token if there is one that works, and else by password. */
+Link *account_open(const Usage *usage, const AccountOptions *options, int *exit_code);
+
+bool account_log_in(Link *link, const char *user, Error *err);
+/* Waits for a request that logs in, destroys it, and stores the login. */
+bool account_finish_login(Link *link, LinkRequest *request, Error *err);
+/* Says who is logged in where. */
+void account_print(Link *link, bool json);

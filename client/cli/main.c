@@ -1,0 +1,46 @@
+/* paceline: the window, or one command. */
+#include "client/cli/commands.h"
+#include "client/ui/app.h"
+#include "common/base/log.h"
+#include "common/base/options.h"
+
+#include <signal.h>
+#include <string.h>
+
+static const Command commands[] = {
+    {"train", "ride against bots, offline or on a club's server", command_train},
+    {"race", "enter a club's event and race it", command_race},
+    {"events", "list a club's events", command_events},
+    {"results", "show an event's results", command_results},
+    {"register", "make an account on a club's server", command_register},
+    {"login", "log in, and stay logged in", command_login},
+    {"logout", "log out, and revoke this machine's login", command_logout},
+    {"logins", "list when and from where your account was used", command_logins},
+    {0},
+};
+
+static const Program program = {
+    .name = "paceline",
+    .summary = "Indoor bike racing. With no command, or with an invite link, opens the window.",
+    .example = "paceline train --course lake --bots 20",
+    .commands = commands,
+};
+
+static int open_window(const char *invite)
+{
+    Error err;
+    ServerAddress address;
+    if (invite && !address_parse(invite, &address, &err))
+        return log_failure(&err);
+    return app_run(invite, &err) ? EXIT_DONE : log_failure(&err);
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGPIPE, SIG_IGN);
+    if (argc == 1)
+        return open_window(NULL);
+    if (argc == 2 && argv[1][0] != '-' && strstr(argv[1], "://"))
+        return open_window(argv[1]);
+    return program_run(&program, argc, argv);
+}

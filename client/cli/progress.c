@@ -1,0 +1,85 @@
+/* Whole lines only, so that a log file reads as well as a terminal. */
+#include "client/cli/progress.h"
+
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "common/base/maths.h"
+
+#include <math.h>
+
+enum { LINE_EVERY_MS = 10000 };
+
+static void report_outcome(const RideView *view)
+{
+    const Result *you = view->your_result;
+    char time[CLOCK_TEXT_SIZE];
+    if (you->status == RESULT_FINISHED)
+        log_info("you finished in place %d, in %s; waiting for the others", you->position,
+                 clock_format_duration(time, you->time_s, 2));
+    else
+        log_info("you are out of the race (%s); waiting for the others",
+                 result_status_name(you->status));
+}
+
+static void report_phase(const RideView *view, RidePhase before)
+{
+    char start[CLOCK_TEXT_SIZE], pen[CLOCK_TEXT_SIZE];
+    clock_format_duration(start, ceil(view->countdown_s), 0);
+    if (view->phase == RIDE_WAITING)
+        log_info("entered %s; the pen opens in %s, and the race starts in %s", view->event.name,
+                 clock_format_duration(pen, ceil(view->pen_opens_in_s), 0), start);
+    else if (view->phase == RIDE_PEN)
+        log_info("in the pen for %.1f km on %s; the start is in %s", view->event.distance_m / 1000,
+                 view->course->name, start);
+    else if (view->phase == RIDE_RACING && before == RIDE_PEN)
+        log_info("racing in a field of %d", view->rider_count);
+    else if (view->phase == RIDE_RACING)
+        log_info("racing, at %.1f of %.1f km", view->numbers.distance_m / 1000,
+                 view->event.distance_m / 1000);
+    else if (view->phase == RIDE_FINISHED && view->your_result)
+        report_outcome(view);
+}
+
+static void report_numbers(const RideView *view)
+{
+    const RideNumbers *numbers = &view->numbers;
+    char time[CLOCK_TEXT_SIZE];
+    log_info("%s  %.1f km to go  place %d of %d  %.0f W  %.1f km/h  %+.1f%%",
+             clock_format_duration(time, view->race_time_s, 0), numbers->remaining_m / 1000,
+             numbers->position, view->rider_count, numbers->power_w,
+             numbers->speed_mps * KMH_PER_MPS, numbers->grade * 100);
+}
+
+static void report_sensors(Progress *progress, const SensorsStatus *sensors)
+{
+    bool troubled = sensors->needs_attention && sensors->state != SENSORS_CONNECTING;
+    if (troubled && (!progress->sensors_troubled || sensors->state != progress->sensors_state))
+        log_warning("%s", sensors->sentence);
+    else if (!troubled && progress->sensors_troubled)
+        log_info("%s", sensors->sentence);
+    progress->sensors_troubled = troubled;
+    progress->sensors_state = sensors->state;
+}
+
+void progress_report(Progress *progress, const RideView *view, SensorsStatus sensors)
+{
+    report_sensors(progress, &sensors);
+
+    bool link_lost = view->link_state == LINK_RECONNECTING;
+    if (link_lost && !progress->link_lost)
+        log_warning("the link to the server is down; keep pedalling while it reconnects");
+    else if (progress->link_lost && view->link_state == LINK_UP)
+        log_info("the link is back");
+    progress->link_lost = link_lost;
+
+    int64_t now_ms = clock_monotonic_ms();
+    if (view->phase != progress->phase) {
+        report_phase(view, progress->phase);
+        progress->phase = view->phase;
+        progress->line_ms = now_ms;
+    } else if (view->phase == RIDE_RACING && !link_lost &&
+               now_ms - progress->line_ms >= LINE_EVERY_MS) {
+        report_numbers(view);
+        progress->line_ms = now_ms;
+    }
+}

@@ -1,0 +1,21 @@
+/* What `events`, `results` and `logins` share. */
+#include "client/cli/query.h"
+
+#include "common/base/log.h"
+
+int query_finish(Link *link, LinkRequest *request, QueryPrint *print, bool json)
+{
+    Error err;
+    bool done = link_request_wait(request, &err);
+    if (done)
+        print(link_request_answer(request), json);
+    link_request_destroy(request);
+    link_destroy(link);
+    return done ? EXIT_DONE : log_failure(&err);
+}
+
+const char *query_state_name(ListedState state)
+{
+    static const char *const names[] = {"scheduled", "racing", "finished", "abandoned"};
+    return names[state];
+}

@@ -1,0 +1,46 @@
+/* paceline results */
+#include "client/cli/commands.h"
+#include "client/cli/query.h"
+#include "common/base/output.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+static void print_results(const LinkAnswer *answer, bool json)
+{
+    const char *state = query_state_name(answer->event.state);
+    if (json) {
+        output_json(json_pack("{ss ss so}", "name", answer->event.name, "state", state, "results",
+                              results_to_json(answer->results, answer->result_count)));
+        return;
+    }
+    printf("%s (%s)\n", answer->event.name, state);
+    if (answer->result_count)
+        results_print_table(answer->results, answer->result_count, 0);
+    else
+        puts("There are no results.");
+}
+
+int command_results(int argc, char **argv)
+{
+    AccountOptions account = {0};
+    int id = 0;
+    const Usage usage = {
+        .command = "paceline results",
+        .summary = "Shows an event's results, or those so far while it is being raced.",
+        .example = "paceline results 12",
+        .options =
+            (const Option[]){
+                {"ID", NULL, "the event, as `paceline events` lists it", .required = true,
+                 .integer = &id, .min = 1, .max = INT_MAX},
+                ACCOUNT_OPTIONS(account),
+                {0},
+            },
+    };
+    int exit_code;
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Link *link = account_open(&usage, &account, &exit_code);
+    return link ? query_finish(link, link_get_results(link, id), print_results, account.json)
+                : exit_code;
+}

@@ -1,0 +1,168 @@
+/* Ctrl-C ends a ride in good order, with its file. It gives up training, but not an event, which
+ * the rider can go back to. */
+#include "client/cli/riding.h"
+
+#include "client/cli/progress.h"
+#include "client/ui/app.h"
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "common/base/output.h"
+#include "common/base/text.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { POLL_MS = 20 };
+
+/* A signal handler can reach nothing but a global. */
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number)
+{
+    interrupted = number;
+}
+
+/* A second signal of the same kind ends the program at once. */
+static void catch_signals(void)
+{
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    struct sigaction inherited;
+    if (sigaction(SIGHUP, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) /* nohup */
+        sigaction(SIGHUP, &action, NULL);
+}
+
+int riding_prepare(const Usage *usage, RidingOptions *options, const Settings *settings)
+{
+    if ((options->screenshot != NULL) != (options->at_s >= 0))
+        return options_mistake(usage, "--screenshot and --at go together");
+    OptionList *sources = &options->sources;
+    bool given = sources->count > 0;
+    bool has_keys = !options->headless || options->screenshot;
+    for (int i = 0; !given && i < settings->source_count; i++)
+        if (has_keys || strcmp(settings->sources[i], "keyboard") != 0)
+            sources->items[sources->count++] = settings->sources[i];
+    if (sources->count == 0 && !has_keys)
+        return options_mistake(usage, "--headless needs a --source, such as watts:200");
+    if (sources->count == 0)
+        sources->items[sources->count++] = "keyboard";
+
+    for (int i = 0; i < sources->count; i++) {
+        Error err;
+        if (sensors_check_source(sources->items[i], &err))
+            continue;
+        if (given)
+            return options_mistake(usage, "%s", err.message);
+        error_prefix(&err, "a source in settings.ini");
+        return log_failure(&err);
+    }
+    return EXIT_DONE;
+}
+
+static bool has_ended(const RideView *view)
+{
+    return view->phase == RIDE_OVER || view->phase == RIDE_FAILED;
+}
+
+static void follow(Ride *ride, Sensors *sensors)
+{
+    Progress progress = {0};
+    for (const RideView *view; !has_ended(view = ride_view(ride)) && !interrupted;) {
+        progress_report(&progress, view, sensors_status(sensors));
+        clock_sleep_ms(POLL_MS);
+    }
+}
+
+static void print_ride(const RideView *view, bool json)
+{
+    const Result *you = view->your_result;
+    char path[PATH_SIZE];
+    text_copy_clean(path, sizeof path, view->fit_path);
+    if (json) {
+        output_json(json_pack("{so so sb ss?}", "you", you ? result_to_json(you) : json_null(),
+                              "results", results_to_json(view->results, view->result_count),
+                              "final", view->results_final, "fit_file", path[0] ? path : NULL));
+        return;
+    }
+    if (view->result_count)
+        results_print_table(view->results, view->result_count, you ? you->rider : 0);
+    if (path[0])
+        printf("The ride is saved as %s\n", path);
+}
+
+/* `failure` is what went wrong in showing the ride, if anything did. */
+static int report(const RideView *view, const Error *failure, bool json)
+{
+    if (view->phase == RIDE_FAILED)
+        failure = &view->error;
+    bool ride_lost = view->fit_error.code != ERR_NONE && !view->fit_path[0];
+    if (view->fit_error.code != ERR_NONE && (!ride_lost || failure->code != ERR_NONE))
+        log_warning("%s", view->fit_error.message);
+    if (failure->code != ERR_NONE) {
+        if (view->fit_path[0])
+            log_info("the ride so far is saved as %s", view->fit_path);
+        return log_failure(failure);
+    }
+    if (view->event.state == LISTED_ABANDONED)
+        log_warning("the race was abandoned");
+    if (view->error.code != ERR_NONE)
+        log_warning("these results are not final: %s", view->error.message);
+    print_ride(view, json);
+    return ride_lost ? log_failure(&view->fit_error) : EXIT_DONE;
+}
+
+static int see_through(Ride *ride, const RidingOptions *options, const RideOptions *setup,
+                       bool json)
+{
+    const RouteWarnings *warnings = &ride_view(ride)->warnings;
+    for (int i = 0; i < warnings->count; i++)
+        log_warning("%s", warnings->messages[i]);
+
+    Error failure = {0};
+    bool shown = true;
+    if (options->screenshot) {
+        shown = app_screenshot(ride, setup->sensors, options->at_s, options->screenshot, &failure);
+    } else if (!options->headless) {
+        shown = app_show_ride(ride, setup->sensors, &failure);
+    } else {
+        catch_signals();
+        follow(ride, setup->sensors);
+    }
+    if (shown)
+        failure = (Error){0};
+
+    const RideView *view = ride_view(ride);
+    if (interrupted && !view->your_result && !has_ended(view))
+        error_set(&failure, ERR_IO, "interrupted%s",
+                  setup->training ? "" : "; run the same command again to go back to the race");
+    if (setup->training || (options->screenshot && shown)) {
+        ride_leave(ride);
+        while (!has_ended(ride_view(ride)))
+            clock_sleep_ms(POLL_MS);
+    }
+    ride_stop(ride);
+    return report(ride_view(ride), &failure, json);
+}
+
+int riding_run(const RidingOptions *options, RideOptions ride, double ftp_w, bool json)
+{
+    Error err;
+    ride.fit_path = options->fit;
+    ride.sensors = sensors_open(
+        &(SensorsOptions){
+            .sources = options->sources.items,
+            .source_count = options->sources.count,
+            .log_path = options->sensor_log,
+            .ftp_w = ftp_w,
+        },
+        &err);
+    if (!ride.sensors)
+        return log_failure(&err);
+    Ride *started = ride_start(&ride, &err);
+    int exit_code = started ? see_through(started, options, &ride, json) : log_failure(&err);
+    ride_destroy(started);
+    sensors_close(ride.sensors);
+    return exit_code;
+}

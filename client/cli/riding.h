@@ -1,0 +1,36 @@
+/* What `train` and `race` share: the sources, a ride in a window or without, and its results. */
+#pragma once
+
+#include "client/ride/ride.h"
+#include "client/store/settings.h"
+#include "common/base/options.h"
+
+typedef struct {
+    OptionList sources;
+    bool headless;
+    const char *fit, *sensor_log, *screenshot;
+    double at_s; /* negative when not given */
+} RidingOptions;
+
+#define RIDING_DEFAULTS ((RidingOptions){.at_s = -1})
+
+/* clang-format off */
+/* Rows for an Option table. */
+#define RIDING_OPTIONS(riding)                                                                     \
+    {"--source", "SOURCE", "dircon:HOST:PORT, keyboard, watts:N or file:RIDE.fit",                 \
+     .list = &(riding).sources},                                                                   \
+    {"--headless", NULL, "ride without a window", .flag = &(riding).headless},                     \
+    {"--fit", "FILE", "where to save the ride (default: among the stored rides)",                  \
+     .text = &(riding).fit},                                                                       \
+    {"--sensor-log", "FILE", "log every sensor packet here", .text = &(riding).sensor_log},        \
+    {"--screenshot", "FILE.png", "save one frame and end the ride; needs no display",              \
+     .text = &(riding).screenshot},                                                                \
+    {"--at", "SECONDS", "the race time of the screenshot", .number = &(riding).at_s, .max = 86400}
+/* clang-format on */
+
+/* Checks the options, and fills in sources from `settings`, which must outlive them. Returns
+ * EXIT_DONE, or prints the mistake. */
+int riding_prepare(const Usage *usage, RidingOptions *options, const Settings *settings);
+/* Rides to the end, prints the results and returns the exit code. `ride` lacks only what comes
+ * from `options`. */
+int riding_run(const RidingOptions *options, RideOptions ride, double ftp_w, bool json);
