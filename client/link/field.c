@@ -17,8 +17,8 @@
 #define DRIFT_PERIOD_S 1.0 /* over which the clock would make up its error */
 #define JUMP_AFTER_S 0.5
 #define CARRY_MAX_S 1.5
-#define FADE_S 0.4
 /* In race seconds */
+#define FADE_S 0.4
 #define OVERRUN_S 0.3 /* how far the clock may pass the newest snapshot */
 
 #define DRIFT_MAX 0.1
@@ -159,7 +159,7 @@ static FieldRider interpolate(const Field *field, const Track *track, double tim
 static FieldRider drawn(const Field *field, const Track *track, double time_s)
 {
     FieldRider rider = interpolate(field, track, time_s);
-    double left = clamp(1 - (time_s - track->error_s) / (FADE_S * field->time_scale), 0, 1);
+    double left = clamp(1 - (time_s - track->error_s) / FADE_S, 0, 1);
     rider.distance_m += left * track->error_m;
     rider.offset_m += left * track->offset_error_m;
     return rider;

@@ -29,9 +29,9 @@ struct WebSocket {
     char place[PLACE_SIZE]; /* HOST:PORT */
 
     struct lws *wsi;
-    bool active; /* from dialling until `closed` has been called */
-    bool open, trusted;
-    Error reason; /* set when we are the one who ends it */
+    bool active;                   /* from dialling until `closed` has been called */
+    bool trusted, upgrading, open; /* how far it has got */
+    Error reason;                  /* set when we are the one who ends it */
     int64_t heard_ms;
     Buffer incoming;
     Buffer *outgoing;
@@ -47,29 +47,32 @@ static void drop_messages(WebSocket *socket)
     buffer_free(&socket->incoming);
 }
 
-/* libwebsockets tells why an attempt failed only as text for programmers. */
-static void explain_failed_dial(const WebSocket *socket, const char *detail, Error *err)
+/* libwebsockets tells why an attempt failed only as text for programmers, so we go mostly by how
+ * far it got. */
+static bool explain_failed_dial(const WebSocket *socket, const char *detail, Error *err)
 {
     const char *place = socket->place;
-    if (strcasestr(detail, "dns") || strstr(detail, "getaddrinfo") || strstr(detail, "ipv6 lws"))
-        error_set(err, ERR_IO, "cannot find the host %s; check its spelling and your network",
-                  socket->address.host);
-    else if (strcasestr(detail, "timed out") || strcasestr(detail, "timeout"))
-        error_set(err, ERR_IO, "the server at %s did not answer within %d seconds", place,
-                  DIAL_TIMEOUT_S);
-    else if (!*detail || strstr(detail, "conn") || strstr(detail, "Conn"))
-        error_set(err, ERR_IO,
-                  "cannot reach a server at %s; check the address and that it is running", place);
-    else if (socket->address.tls && !socket->trusted)
-        error_set(err, ERR_IO,
-                  "the server at %s does not answer in TLS; its address may start with ws://",
-                  place);
-    else if (strstr(detail, "HS:") || socket->address.tls)
-        error_set(err, ERR_IO, "what answers at %s is not a Paceline server", place);
-    else
-        error_set(err, ERR_IO,
-                  "the server at %s hung up at once; if it uses TLS, give its whole wss:// address",
-                  place);
+    if (strcasestr(detail, "dns") || strstr(detail, "getaddrinfo"))
+        return error_set(err, ERR_IO,
+                         "cannot find the host %s; check its spelling and your network",
+                         socket->address.host);
+    if (clock_monotonic_ms() - socket->heard_ms > (DIAL_TIMEOUT_S - 1) * 1000)
+        return error_set(err, ERR_IO, "the server at %s did not answer within %d seconds", place,
+                         DIAL_TIMEOUT_S);
+    if (socket->upgrading && (socket->address.tls || text_starts_with(detail, "HS:")))
+        return error_set(err, ERR_IO, "what answers at %s is not a Paceline server", place);
+    if (socket->upgrading)
+        return error_set(
+            err, ERR_IO,
+            "the server at %s hung up at once; if it uses TLS, give its whole wss:// address",
+            place);
+    if (strstr(detail, "SSL") || strcasestr(detail, "tls"))
+        return error_set(
+            err, ERR_IO,
+            "the server at %s does not answer in TLS; its address may start with ws://", place);
+    return error_set(err, ERR_IO,
+                     "cannot reach a server at %s; check the address and that it is running",
+                     place);
 }
 
 static void finish(WebSocket *socket, const char *detail)
@@ -161,6 +164,9 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
         SSL_CTX_set1_groups_list((SSL_CTX *)user, "X25519:P-256:P-384");
         SSL_CTX_set_min_proto_version((SSL_CTX *)user, TLS1_2_VERSION);
         return 0;
+    case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER:
+        socket->upgrading = true;
+        return 0;
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         return on_established(socket);
     case LWS_CALLBACK_CLIENT_RECEIVE:
@@ -168,14 +174,12 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_CLIENT_WRITEABLE:
         return on_writable(socket, wsi);
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
-        if (getenv("LINKDEBUG"))
-            fprintf(stderr, "DETAIL %s\n", (char *)in);
         finish(socket, in);
         return 0;
     case LWS_CALLBACK_CLIENT_CLOSED:
     case LWS_CALLBACK_WSI_DESTROY:
         if (wsi == socket->wsi)
-            finish(socket, "closed");
+            finish(socket, NULL);
         return 0;
     default:
         return 0;
@@ -240,7 +244,8 @@ void websocket_dial(WebSocket *socket, const ServerAddress *address)
     text_format(socket->place, sizeof socket->place, "%s%s%s:%d", ipv6 ? "[" : "", address->host,
                 ipv6 ? "]" : "", address->port);
     socket->active = true;
-    socket->trusted = false;
+    socket->trusted = socket->upgrading = false;
+    socket->heard_ms = clock_monotonic_ms();
     socket->reason = (Error){0};
     /* trust_check looks at the host name. A redirect would carry a token to another server. */
     int tls = LCCSCF_USE_SSL | LCCSCF_SKIP_SERVER_CERT_HOSTNAME_CHECK;

@@ -12,6 +12,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 enum { FILE_MAX_BYTES = 1000 * 1000, INI_LINE_SIZE = 2 * PATH_SIZE };
 
 static IniLine *insert_line(IniFile *file, int index, const char *text)
@@ -82,7 +84,15 @@ static char *feed_line(char *out, int size, void *context)
     Parse *parse = context;
     if (parse->lines_fed == parse->file->line_count)
         return NULL;
-    return text_copy(out, size, parse->file->lines[parse->lines_fed++].text);
+    text_copy(out, size, parse->file->lines[parse->lines_fed++].text);
+    /* Text pasted from a web page brings these, and nobody can see them. */
+    for (char *blank = out; (blank = strstr(blank, NO_BREAK_SPACE));) {
+        if (strcspn(out, "\"'") < (size_t)(blank - out))
+            break;
+        *blank = ' ';
+        memmove(blank + 1, blank + 2, strlen(blank + 2) + 1);
+    }
+    return out;
 }
 
 static int take_value(void *context, const char *section, const char *key, const char *value)
@@ -134,7 +144,8 @@ bool ini_line_sets(const IniLine *line, const char *section, const char *key)
 static void insert_value(IniFile *file, int index, const char *section, const char *key,
                          const char *value)
 {
-    bool quoted = strcmp(bare_value(&file->arena, value), value) != 0;
+    bool quoted =
+        strcmp(bare_value(&file->arena, value), value) != 0 || strstr(value, NO_BREAK_SPACE);
     Buffer text = {0};
     buffer_append(&text, key, strlen(key));
     buffer_append(&text, " = \"", quoted ? 4 : 3);
