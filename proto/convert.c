@@ -34,6 +34,34 @@ void wire_pack(const ProtobufCMessage *message, Buffer *out)
                             buffer_extend(out, protobuf_c_message_get_packed_size(message)));
 }
 
+typedef struct {
+    Arena *arena;
+    size_t bytes_left;
+} Budget;
+
+static void *allocate_within(void *context, size_t size)
+{
+    enum { OVERHEAD_BYTES = 32 };
+    Budget *budget = context;
+    if (size + OVERHEAD_BYTES > budget->bytes_left)
+        return NULL;
+    budget->bytes_left -= size + OVERHEAD_BYTES;
+    return arena_zeroed(budget->arena, size, 1);
+}
+
+static void leave_to_the_arena(void *context, void *memory)
+{
+    (void)context, (void)memory;
+}
+
+void *wire_unpack(Arena *arena, const ProtobufCMessageDescriptor *descriptor, const uint8_t *bytes,
+                  size_t size)
+{
+    Budget budget = {arena, 2 * (size_t)MESSAGE_MAX_BYTES};
+    ProtobufCAllocator allocator = {allocate_within, leave_to_the_arena, &budget};
+    return protobuf_c_message_unpack(descriptor, &allocator, size, bytes);
+}
+
 Wire__Course *wire_from_course(Arena *arena, const Course *course)
 {
     Wire__Course *message = WIRE_NEW(arena, wire__course);

@@ -20,6 +20,10 @@ enum {
 void *wire_new(Arena *arena, const ProtobufCMessageDescriptor *descriptor);
 /* Appends any message to `out`. */
 void wire_pack(const ProtobufCMessage *message, Buffer *out);
+/* A message that lives as long as the arena. NULL for bad bytes, and for bytes that would swell to
+ * far more memory than any real message needs. */
+void *wire_unpack(Arena *arena, const ProtobufCMessageDescriptor *descriptor, const uint8_t *bytes,
+                  size_t size);
 
 Wire__Course *wire_from_course(Arena *arena, const Course *course);
 Course *wire_to_course(const Wire__Course *message, Error *err);

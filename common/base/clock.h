@@ -5,6 +5,8 @@
 
 #include <stdint.h>
 
+#define MS_PER_DAY INT64_C(86400000)
+
 enum { CLOCK_TEXT_SIZE = 40 };
 
 int64_t clock_monotonic_ns(void);

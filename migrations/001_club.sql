@@ -1,0 +1,95 @@
+-- Times are milliseconds since 1970. A name_key is the name with its case folded.
+
+CREATE TABLE accounts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL UNIQUE,
+    role INTEGER NOT NULL, -- 1 rider, 2 organiser, 3 admin
+    password_hash TEXT NOT NULL, -- argon2id, with its own salt and costs
+    mass_kg REAL NOT NULL,
+    height_cm REAL NOT NULL,
+    ftp_w REAL NOT NULL,
+    created_ms INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE tokens (
+    hash TEXT PRIMARY KEY, -- SHA-256
+    account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    expires_ms INTEGER NOT NULL
+) STRICT;
+CREATE INDEX tokens_by_expiry ON tokens (expires_ms);
+
+CREATE TABLE logins (
+    id INTEGER PRIMARY KEY,
+    account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    time_ms INTEGER NOT NULL,
+    address TEXT NOT NULL,
+    outcome TEXT NOT NULL
+) STRICT;
+CREATE INDEX logins_by_account ON logins (account, id);
+
+CREATE TABLE invites (
+    hash TEXT PRIMARY KEY, -- SHA-256
+    uses_left INTEGER NOT NULL,
+    expires_ms INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE courses (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    name_key TEXT UNIQUE, -- NULL for a course that only its event uses
+    length_m REAL NOT NULL,
+    ascent_m REAL NOT NULL,
+    loop INTEGER NOT NULL,
+    usual_laps INTEGER NOT NULL,
+    profile BLOB NOT NULL, -- heights as little-endian floats
+    encoded BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    state INTEGER NOT NULL, -- 0 scheduled, 1 racing, 2 finished, 3 abandoned
+    start_ms INTEGER NOT NULL,
+    course INTEGER NOT NULL REFERENCES courses,
+    laps INTEGER NOT NULL,
+    bots INTEGER NOT NULL,
+    level INTEGER NOT NULL,
+    temperature_c REAL NOT NULL,
+    humidity_pct REAL NOT NULL,
+    wind_mps REAL NOT NULL,
+    wind_from_deg REAL NOT NULL,
+    seed INTEGER NOT NULL,
+    cutoff_s INTEGER NOT NULL,
+    time_scale REAL -- of the server that ran it
+) STRICT;
+CREATE INDEX events_by_state ON events (state, start_ms);
+
+CREATE TABLE entries (
+    event INTEGER NOT NULL REFERENCES events,
+    account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    PRIMARY KEY (event, account)
+) STRICT;
+
+CREATE TABLE results (
+    event INTEGER NOT NULL REFERENCES events,
+    rider INTEGER, -- the number in the race log; NULL for an entrant who never came to the pen
+    account INTEGER REFERENCES accounts ON DELETE SET NULL,
+    name TEXT NOT NULL,
+    bot INTEGER NOT NULL,
+    status INTEGER NOT NULL CHECK (status BETWEEN 1 AND 4), -- finished, DNF, DNS, DSQ
+    position INTEGER NOT NULL,
+    time_s REAL NOT NULL,
+    distance_m REAL NOT NULL,
+    avg_speed_kmh REAL NOT NULL,
+    max_speed_kmh REAL NOT NULL,
+    avg_power_w REAL NOT NULL,
+    from_trainer INTEGER NOT NULL,
+    UNIQUE (event, rider),
+    UNIQUE (event, account)
+) STRICT;
+
+CREATE TABLE settings (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT;

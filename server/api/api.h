@@ -1,0 +1,52 @@
+/* The server's one table of tasks: who may ask, what each takes and what it gives. WebSocket
+ * requests and commands both come through here, on the club's loop. */
+#pragma once
+
+#include "common/base/bytes.h"
+#include "server/club/accounts.h"
+#include "server/club/races.h"
+
+typedef struct Api Api;
+typedef struct Caller Caller;
+
+/* A message for one caller, and how that caller stands once it has been sent. */
+typedef struct {
+    uint32_t connection;
+    Buffer message; /* a packed Reply, or empty; the receiver's to free */
+    bool answers;   /* the request in hand is done, so the next may come */
+    bool hang_up;
+    bool logged_in;
+    RaceId race; /* whose snapshots it gets; 0 for none */
+    RiderNumber rider;
+    bool fresh_snapshots;
+} Delivery;
+
+typedef struct {
+    uv_loop_t *loop;
+    Store *store;
+    Accounts *accounts;
+    Registration registration;
+    int snapshot_hz;
+    double time_scale;
+} ApiOptions;
+
+typedef struct {
+    uint32_t connection; /* echoed in deliveries */
+    const char *address;
+    bool owner; /* has the data folder, so needs no hello and no login, and may do everything */
+    void (*deliver)(void *context, Delivery *delivery); /* must not call back into the Api */
+    void *context;
+} CallerOptions;
+
+Api *api_create(const ApiOptions *options);
+/* Once every caller has been disconnected and the loop has run dry. */
+void api_destroy(Api *api);
+/* Without races, as for a command with no server, nobody can ride. */
+RaceListener api_race_listener(Api *api);
+void api_set_races(Api *api, Races *races);
+
+Caller *api_connect(Api *api, const CallerOptions *options);
+/* One request at a time: wait for the delivery that `answers`, which may come before this
+ * returns. */
+void api_receive(Caller *caller, const uint8_t *request, size_t size);
+void api_disconnect(Caller *caller); /* nothing is delivered after this */

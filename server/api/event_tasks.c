@@ -1,0 +1,114 @@
+#include "server/api/tasks.h"
+
+#include "common/base/memory.h"
+#include "server/api/messages.h"
+#include "server/club/catalogue.h"
+#include "server/club/events.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PAST_EVENTS_FOR_RIDERS = 50, PAST_EVENTS_FOR_COMMANDS = 20000 };
+
+static Wire__CourseInfo *message_course_info(Arena *arena, const CourseInfo *info)
+{
+    Wire__CourseInfo *message = WIRE_NEW(arena, wire__course_info);
+    message->name = arena_text(arena, info->name);
+    message->length_m = info->length_m;
+    message->ascent_m = info->ascent_m;
+    message->loop = info->loop;
+    message->usual_laps = info->usual_laps;
+    message->built_in = info->built_in;
+    message->n_profile_m = COUNT_OF(info->profile_m);
+    message->profile_m = memcpy(arena_zeroed(arena, 1, sizeof info->profile_m), info->profile_m,
+                                sizeof info->profile_m);
+    return message;
+}
+
+bool task_list_courses(Call *call, Error *err)
+{
+    int count;
+    CourseInfo *courses = catalogue_list(call->store, &count, err);
+    if (!courses)
+        return false;
+    Wire__Courses *list = WIRE_NEW(&call->arena, wire__courses);
+    list->courses = arena_zeroed(&call->arena, count, sizeof *list->courses);
+    for (int i = 0; i < count; i++)
+        list->courses[list->n_courses++] = message_course_info(&call->arena, &courses[i]);
+    free(courses);
+    REPLY_WITH(&call->reply, COURSES, courses) = list;
+    return true;
+}
+
+bool task_get_course(Call *call, Error *err)
+{
+    CourseId id;
+    Course *course = catalogue_load(call->store, call->request->get_course->name, &id, err);
+    if (!course)
+        return false;
+    REPLY_WITH(&call->reply, COURSE, course) = wire_from_course(&call->arena, course);
+    course_destroy(course);
+    return true;
+}
+
+bool task_add_course(Call *call, Error *err)
+{
+    Course *course = wire_to_course(call->request->add_course, err);
+    bool ok = course && catalogue_add(call->store, course, err);
+    course_destroy(course);
+    return ok;
+}
+
+bool task_list_events(Call *call, Error *err)
+{
+    const Caller *caller = call->caller;
+    int count, past = caller->options.owner ? PAST_EVENTS_FOR_COMMANDS : PAST_EVENTS_FOR_RIDERS;
+    Event *events = store_list_events(call->store, caller->session.account.id, past, &count, err);
+    if (!events)
+        return false;
+    Wire__Events *list = WIRE_NEW(&call->arena, wire__events);
+    list->events = arena_zeroed(&call->arena, count, sizeof *list->events);
+    for (int i = 0; i < count; i++) {
+        /* A start that the server missed is later than the one announced. */
+        Races *races = call->api->races;
+        const LiveRace *live = races ? races_find_event(races, events[i].id) : NULL;
+        Wire__Event *message = message_event(&call->arena, caller, &events[i]);
+        message->starts_in_ms += live ? live->event.start_ms - events[i].start_ms : 0;
+        list->events[list->n_events++] = message;
+    }
+    free(events);
+    REPLY_WITH(&call->reply, EVENTS, events) = list;
+    return true;
+}
+
+bool task_create_event(Call *call, Error *err)
+{
+    const Wire__CreateEvent *request = call->request->create_event;
+    Event event = {.start_ms = request->start_unix_ms, .setup = setup_from_message(request->setup)};
+    Course *course =
+        course_from_request(call->store, request->setup, request->course, &event.course, err);
+    bool ok = course && event_create(call->store, &event, request->name, course, err);
+    course_destroy(course);
+    if (!ok)
+        return false;
+    if (call->api->races)
+        races_reschedule(call->api->races);
+    REPLY_WITH(&call->reply, EVENT, event) = message_event(&call->arena, call->caller, &event);
+    return true;
+}
+
+bool task_get_results(Call *call, Error *err)
+{
+    Event event;
+    int count;
+    if (!store_get_event(call->store, call->request->get_results->id,
+                         call->caller->session.account.id, &event, err))
+        return false;
+    ResultRow *rows = store_list_results(call->store, event.id, &count, err);
+    if (!rows)
+        return false;
+    REPLY_WITH(&call->reply, RESULTS, results) =
+        message_results(&call->arena, call->caller, &event, rows, count);
+    free(rows);
+    return true;
+}

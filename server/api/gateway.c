@@ -1,0 +1,102 @@
+#include "server/api/gateway.h"
+
+#include "common/base/clock.h"
+#include "common/base/memory.h"
+
+#include <stdlib.h>
+
+/* Then the loop gets a turn, so that a rush of requests cannot hold up a starting gun. */
+enum { ARRIVALS_A_TURN = 32 };
+
+struct Gateway {
+    uv_async_t wake;
+    Api *api;
+    GatewayQueues queues;
+    Caller *callers[CONNECTIONS_MAX];
+};
+
+static void deliver(void *context, Delivery *delivery)
+{
+    /* The network thread never waits for this one, so there will be room. */
+    while (!queue_push(context, delivery))
+        clock_sleep_ms(1);
+}
+
+static void admit(Gateway *gateway, Arrival *arrival)
+{
+    Caller **caller = &gateway->callers[arrival->connection % CONNECTIONS_MAX];
+    if (arrival->kind == ARRIVAL_OPENED) {
+        *caller = api_connect(gateway->api, &(CallerOptions){.connection = arrival->connection,
+                                                             .address = arrival->address,
+                                                             .deliver = deliver,
+                                                             .context = gateway->queues.deliveries});
+    } else if (arrival->kind == ARRIVAL_REQUEST) {
+        api_receive(*caller, arrival->request.data, arrival->request.size);
+        buffer_free(&arrival->request);
+    } else {
+        api_disconnect(*caller);
+        *caller = NULL;
+    }
+}
+
+static void on_wake(uv_async_t *wake)
+{
+    Gateway *gateway = wake->data;
+    for (int taken = 0; taken < ARRIVALS_A_TURN; taken++) {
+        Arrival arrival;
+        if (!gateway->api || !queue_pop(gateway->queues.arrivals, &arrival))
+            return;
+        admit(gateway, &arrival);
+    }
+    uv_async_send(wake);
+}
+
+static void wake_club(void *context)
+{
+    uv_async_send(context);
+}
+
+Gateway *gateway_create(uv_loop_t *loop, Api *api)
+{
+    Gateway *gateway = memory_zeroed(1, sizeof *gateway);
+    gateway->api = api;
+    gateway->queues.arrivals = queue_create(sizeof(Arrival), ARRIVALS_MAX);
+    gateway->queues.deliveries = queue_create(sizeof(Delivery), DELIVERIES_MAX);
+    gateway->wake.data = gateway;
+    uv_async_init(loop, &gateway->wake, on_wake);
+    queue_set_wake(gateway->queues.arrivals, wake_club, &gateway->wake);
+    return gateway;
+}
+
+GatewayQueues gateway_queues(const Gateway *gateway)
+{
+    return gateway->queues;
+}
+
+void gateway_close(Gateway *gateway)
+{
+    if (!gateway)
+        return;
+    gateway->api = NULL;
+    for (int i = 0; i < CONNECTIONS_MAX; i++)
+        api_disconnect(gateway->callers[i]);
+}
+
+static void on_closed(uv_handle_t *wake)
+{
+    free(wake->data);
+}
+
+void gateway_destroy(Gateway *gateway)
+{
+    if (!gateway)
+        return;
+    for (Arrival arrival; queue_pop(gateway->queues.arrivals, &arrival);)
+        if (arrival.kind == ARRIVAL_REQUEST)
+            buffer_free(&arrival.request);
+    for (Delivery delivery; queue_pop(gateway->queues.deliveries, &delivery);)
+        buffer_free(&delivery.message);
+    queue_destroy(gateway->queues.arrivals);
+    queue_destroy(gateway->queues.deliveries);
+    uv_close((uv_handle_t *)&gateway->wake, on_closed);
+}

@@ -1,0 +1,34 @@
+/* Where the network thread meets the club's: two queues, and a caller for each connection. */
+#pragma once
+
+#include "server/api/api.h"
+
+enum {
+    CONNECTIONS_MAX = 4096, /* a connection's id modulo this is its own while it lasts */
+    /* Opened, one request and closed for each connection, and as many again for those gone. */
+    ARRIVALS_MAX = 6 * CONNECTIONS_MAX,
+    DELIVERIES_MAX = 65536,
+};
+
+typedef struct {
+    enum { ARRIVAL_OPENED, ARRIVAL_REQUEST, ARRIVAL_CLOSED } kind;
+    uint32_t connection;
+    union {
+        char address[PEER_ADDRESS_SIZE];
+        Buffer request;
+    };
+} Arrival;
+
+typedef struct {
+    Queue *arrivals;   /* Arrival, from the network */
+    Queue *deliveries; /* Delivery, to it */
+} GatewayQueues;
+
+typedef struct Gateway Gateway;
+
+Gateway *gateway_create(uv_loop_t *loop, Api *api);
+GatewayQueues gateway_queues(const Gateway *gateway);
+/* Takes no more requests, and disconnects every caller. */
+void gateway_close(Gateway *gateway);
+/* After that, and once the network thread has ended. The memory goes when the loop next runs. */
+void gateway_destroy(Gateway *gateway);

@@ -1,0 +1,96 @@
+#include "server/api/messages.h"
+
+#include "common/base/clock.h"
+#include "server/club/catalogue.h"
+
+#include <limits.h>
+
+Wire__Event *message_event(Arena *arena, const Caller *reader, const Event *event)
+{
+    Wire__Setup *setup = WIRE_NEW(arena, wire__setup);
+    setup->course = arena_text(arena, event->course_name);
+    setup->laps = event->setup.laps;
+    setup->bots = event->setup.bots;
+    setup->level = event->setup.level;
+    setup->weather = wire_from_weather(arena, &event->setup.weather);
+    setup->seed = !event->id || reader->options.owner ? event->setup.seed : 0;
+    setup->cutoff_s = event->setup.cutoff_s;
+
+    Wire__Event *message = WIRE_NEW(arena, wire__event);
+    message->id = event->id;
+    message->name = arena_text(arena, event->name);
+    message->state = (Wire__EventState)event->state;
+    message->start_unix_ms = event->start_ms;
+    message->starts_in_ms = event->start_ms - clock_unix_ms();
+    message->setup = setup;
+    message->distance_m = event->distance_m;
+    message->ascent_m = event->ascent_m;
+    message->entrants = event->entrants;
+    message->entered = event->entered;
+    return message;
+}
+
+static Result as_seen_by(const Caller *reader, const ResultRow *row)
+{
+    Result result = row->result;
+    result.power_known = result.bot || caller_role(reader) >= ROLE_ORGANISER ||
+                         (row->account && row->account == reader->session.account.id);
+    return result;
+}
+
+Wire__Result *message_result(Arena *arena, const Caller *reader, const ResultRow *row)
+{
+    Result result = as_seen_by(reader, row);
+    return wire_from_result(arena, &result);
+}
+
+Wire__Results *message_results(Arena *arena, const Caller *reader, const Event *event,
+                               const ResultRow *rows, int count)
+{
+    Result *results = arena_zeroed(arena, count, sizeof *results);
+    for (int i = 0; i < count; i++)
+        results[i] = as_seen_by(reader, &rows[i]);
+    results_sort(results, count);
+
+    Wire__Results *message = WIRE_NEW(arena, wire__results);
+    message->event = message_event(arena, reader, event);
+    message->results = arena_zeroed(arena, count, sizeof *message->results);
+    for (int i = 0; i < count; i++)
+        message->results[message->n_results++] = wire_from_result(arena, &results[i]);
+    return message;
+}
+
+Wire__Rider *message_rider(Arena *arena, const LiveRace *live, RiderNumber rider)
+{
+    const Seat *seat = &live->seats[rider - 1];
+    Wire__Rider *message = WIRE_NEW(arena, wire__rider);
+    message->number = rider;
+    message->name = arena_text(arena, seat->name);
+    message->bot = !seat->account;
+    return message;
+}
+
+static int saturated(uint32_t value)
+{
+    return value > INT_MAX ? INT_MAX : (int)value;
+}
+
+Setup setup_from_message(const Wire__Setup *message)
+{
+    if (!message)
+        return (Setup){.weather = WEATHER_DEFAULT};
+    return (Setup){.laps = saturated(message->laps),
+                   .bots = saturated(message->bots),
+                   .level = saturated(message->level),
+                   .weather = wire_to_weather(message->weather),
+                   .seed = message->seed,
+                   .cutoff_s = saturated(message->cutoff_s)};
+}
+
+Course *course_from_request(Store *store, const Wire__Setup *setup, const Wire__Course *sent,
+                            CourseId *id, Error *err)
+{
+    *id = 0;
+    return sent ? wire_to_course(sent, err)
+                : catalogue_load(store, setup ? setup->course : "", id, err);
+}

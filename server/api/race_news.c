@@ -1,0 +1,68 @@
+#include "server/api/race_news.h"
+
+#include "server/api/messages.h"
+
+#include <stdlib.h>
+
+static void on_joined(void *context, const LiveRace *live, RiderNumber rider)
+{
+    Arena arena = {0};
+    Wire__Reply reply = WIRE__REPLY__INIT;
+    REPLY_WITH(&reply, JOINED, joined) = message_rider(&arena, live, rider);
+    for (Caller *caller = ((Api *)context)->callers; caller; caller = caller->next)
+        if (caller->race == live->id)
+            caller_send(caller, &reply);
+    arena_free(&arena);
+}
+
+static void on_outcome(void *context, const LiveRace *live, const ResultRow *row)
+{
+    for (Caller *caller = ((Api *)context)->callers; caller; caller = caller->next) {
+        if (caller->race != live->id)
+            continue;
+        Arena arena = {0};
+        Wire__Reply reply = WIRE__REPLY__INIT;
+        REPLY_WITH(&reply, OUTCOME, outcome) = message_result(&arena, caller, row);
+        caller_send(caller, &reply);
+        arena_free(&arena);
+    }
+}
+
+static void send_results(Caller *caller, const Event *event, const ResultRow *rows, int count)
+{
+    Arena arena = {0};
+    Wire__Reply reply = WIRE__REPLY__INIT;
+    REPLY_WITH(&reply, RESULTS, results) = message_results(&arena, caller, event, rows, count);
+    caller_send(caller, &reply);
+    arena_free(&arena);
+}
+
+void race_news_send_results(Caller *caller, const LiveRace *live)
+{
+    send_results(caller, &live->event, live->outcomes, live->outcomes_stored);
+}
+
+static void on_ended(void *context, const LiveRace *live)
+{
+    Api *api = context;
+    Store *store = api->options.store;
+    /* The stored rows also have the entrants who never came. */
+    Event event;
+    int count;
+    ResultRow *rows = live->event.id && store_get_event(store, live->event.id, 0, &event, NULL)
+                          ? store_list_results(store, event.id, &count, NULL)
+                          : NULL;
+    event.entered = true;
+    for (Caller *caller = api->callers; caller; caller = caller->next) {
+        if (caller->race == live->id && rows)
+            send_results(caller, &event, rows, count);
+        else if (caller->race == live->id)
+            race_news_send_results(caller, live);
+    }
+    free(rows);
+}
+
+RaceListener api_race_listener(Api *api)
+{
+    return (RaceListener){api, on_joined, on_outcome, on_ended};
+}

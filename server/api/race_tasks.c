@@ -1,0 +1,136 @@
+#include "server/api/tasks.h"
+
+#include "common/base/clock.h"
+#include "server/api/messages.h"
+
+/* Takes the account out of this race on every other connection. */
+static void displace(Call *call, RaceId race, const char *reason)
+{
+    for (Caller *other = call->api->callers; other; other = other->next)
+        if (other != call->caller && other->race == race &&
+            other->session.account.id == call->caller->session.account.id)
+            caller_hang_up(other, ERR_CONFLICT, reason);
+}
+
+static Wire__Entry *reply_with_entry(Call *call, const Event *event)
+{
+    Wire__Entry *entry = WIRE_NEW(&call->arena, wire__entry);
+    entry->event = message_event(&call->arena, call->caller, event);
+    return REPLY_WITH(&call->reply, ENTRY, entry) = entry;
+}
+
+/* Makes this connection the one that rides for its account. */
+static bool take_the_saddle(Call *call, const LiveRace *live, const Event *event)
+{
+    Arena *arena = &call->arena;
+    Caller *caller = call->caller;
+    displace(call, live->id, "you are now riding this race from another connection");
+    caller->race = live->id;
+    caller->rider = live_race_find(live, caller->session.account.id);
+    call->fresh_snapshots = true;
+
+    Wire__Entry *entry = reply_with_entry(call, event);
+    entry->event->starts_in_ms = live->gun_ms - clock_monotonic_ms();
+    entry->you = caller->rider;
+    entry->course = wire_from_course(arena, live->course);
+    entry->riders = arena_zeroed(arena, live->seat_count, sizeof *entry->riders);
+    for (int rider = 1; rider <= live->seat_count; rider++)
+        entry->riders[entry->n_riders++] = message_rider(arena, live, rider);
+    entry->outcomes = arena_zeroed(arena, live->outcomes_stored, sizeof *entry->outcomes);
+    for (int i = 0; i < live->outcomes_stored; i++)
+        entry->outcomes[entry->n_outcomes++] = message_result(arena, caller, &live->outcomes[i]);
+    return true;
+}
+
+bool task_enter(Call *call, Error *err)
+{
+    AccountId id = call->caller->session.account.id;
+    Account account;
+    Event event;
+    LiveRace *live;
+    if (!store_get_account(call->store, id, &account, err) ||
+        !store_get_event(call->store, call->request->enter->id, id, &event, err) ||
+        !races_enter(call->api->races, &account, &event, &live, err))
+        return false;
+    if (live)
+        return take_the_saddle(call, live, &event);
+    Wire__Entry *entry = reply_with_entry(call, &event);
+    int64_t wait_ms = entry->event->starts_in_ms - PEN_OPENS_BEFORE_MS;
+    entry->pen_opens_in_ms = wait_ms > 0 ? wait_ms : 1;
+    return true;
+}
+
+bool task_withdraw(Call *call, Error *err)
+{
+    Caller *caller = call->caller;
+    AccountId id = caller->session.account.id;
+    Event event;
+    if (!store_get_event(call->store, call->request->withdraw->id, id, &event, err) ||
+        !races_withdraw(call->api->races, id, &event, err))
+        return false;
+    const LiveRace *live = races_find_event(call->api->races, event.id);
+    if (live)
+        displace(call, live->id, "you have withdrawn from this race on another connection");
+    if (live && caller->race == live->id)
+        caller->race = 0;
+    return true;
+}
+
+bool task_train(Call *call, Error *err)
+{
+    const Wire__Train *request = call->request->train;
+    Account account;
+    if (!store_get_account(call->store, call->caller->session.account.id, &account, err))
+        return false;
+    account.body = wire_to_body(request->body, account.body);
+    if (!body_check(&account.body, err))
+        return false;
+    CourseId course_id;
+    Course *course =
+        course_from_request(call->store, request->setup, request->course, &course_id, err);
+    if (!course)
+        return false;
+
+    const LiveRace *earlier = races_find_training(call->api->races, account.id);
+    RaceId replaced = earlier && !earlier->ended_ms ? earlier->id : 0;
+    Setup setup = setup_from_message(request->setup);
+    const LiveRace *live = races_train(call->api->races, &account, &setup, course, err);
+    if (live && replaced)
+        displace(call, replaced, "you have started other training from another connection");
+    return live && take_the_saddle(call, live, &live->event);
+}
+
+bool task_resume_training(Call *call, Error *err)
+{
+    AccountId id = call->caller->session.account.id;
+    const LiveRace *live = races_find_training(call->api->races, id);
+    if (!live)
+        return error_set(err, ERR_NOT_FOUND, "the server no longer has your training ride");
+    live_race_apply(live, (RaceInput){.kind = INPUT_LINK_BACK, .rider = live_race_find(live, id)});
+    if (live->event.state == EVENT_FINISHED)
+        call->results_follow = live;
+    return take_the_saddle(call, live, &live->event);
+}
+
+bool task_leave(Call *call, Error *err)
+{
+    const Caller *caller = call->caller;
+    if (!caller->race)
+        return error_set(err, ERR_CONFLICT, "you are not in a race");
+    const LiveRace *live = races_find(call->api->races, caller->race);
+    if (live && !live->event.id)
+        live_race_apply(live, (RaceInput){.kind = INPUT_RESUME});
+    if (live)
+        live_race_apply(live, (RaceInput){.kind = INPUT_LEAVE, .rider = caller->rider});
+    return true;
+}
+
+bool task_pause(Call *call, Error *err)
+{
+    const LiveRace *live = races_find(call->api->races, call->caller->race);
+    if (!live || live->event.id)
+        return error_set(err, ERR_CONFLICT, "only training can be paused");
+    live_race_apply(live,
+                    (RaceInput){.kind = call->request->pause->paused ? INPUT_PAUSE : INPUT_RESUME});
+    return true;
+}

@@ -1,0 +1,16 @@
+/* The steps that the table in api.c is made of. A `finish` step runs after a password's hash. */
+#pragma once
+
+#include "server/api/call.h"
+
+/* account_tasks.c */
+TaskStep task_sign_up, finish_sign_up, task_log_in, finish_log_in, task_resume, task_log_out;
+TaskStep task_list_logins, task_set_body, task_add_user, finish_add_user, task_list_users;
+TaskStep task_list_user_logins, task_create_invite;
+
+/* event_tasks.c */
+TaskStep task_list_courses, task_get_course, task_add_course;
+TaskStep task_list_events, task_create_event, task_get_results;
+
+/* race_tasks.c */
+TaskStep task_enter, task_withdraw, task_train, task_resume_training, task_leave, task_pause;

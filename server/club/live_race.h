@@ -1,0 +1,43 @@
+/* The club's side of one race, from the opening of its pen: who has which number, and what has
+ * become of them. The race itself runs elsewhere, and knows no names. */
+#pragma once
+
+#include "server/race/runner.h"
+#include "server/store/event_rows.h"
+
+typedef struct {
+    AccountId account; /* 0 for a bot */
+    char name[NAME_SIZE];
+} Seat;
+
+typedef struct LiveRace {
+    struct LiveRace *next;
+    RaceId id;
+    Queue *orders;
+    Event event; /* with an id of 0 for training, which is never stored */
+    Course *course;
+    int64_t gun_ms, ended_ms; /* on the monotonic clock; ended_ms is 0 until then */
+
+    Seat *seats; /* rider number 1 first */
+    int seat_count, capacity;
+
+    /* Nobody hears of these before they are stored. */
+    ResultRow *outcomes;
+    int outcome_count, outcomes_stored;
+    bool start_stored, store_failing;
+} LiveRace;
+
+/* Opens the pen with the event's bots in it. Takes `course`, also on failure. */
+LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *course,
+                         int64_t gun_ms, Error *err);
+void live_race_destroy(LiveRace *live);
+
+void live_race_apply(const LiveRace *live, RaceInput input);
+/* Has the race thread drop the race, with no more reports. */
+void live_race_discard(const LiveRace *live);
+RiderNumber live_race_find(const LiveRace *live, AccountId account); /* 0 if not in it */
+/* Before the gun. Gives 0 when the pen is full. */
+RiderNumber live_race_join(LiveRace *live, const Account *account);
+void live_race_add_outcome(LiveRace *live, const Result *outcome);
+/* Stores, all or nothing, what has happened since the last call that succeeded. */
+bool live_race_store(LiveRace *live, Store *store, double time_scale, Error *err);

@@ -1,0 +1,47 @@
+/* Every race that is open or under way: pens, the starting gun, and results as they come in.
+ * It lives on the club's loop. */
+#pragma once
+
+#include "server/club/live_race.h"
+
+#include <uv.h>
+
+enum { PEN_OPENS_BEFORE_MS = 30 * 60 * 1000 };
+
+typedef struct Races Races;
+
+typedef struct {
+    void *context;
+    void (*joined)(void *context, const LiveRace *live, RiderNumber rider);
+    void (*outcome)(void *context, const LiveRace *live, const ResultRow *row);
+    void (*ended)(void *context, const LiveRace *live);
+} RaceListener;
+
+typedef struct {
+    uv_loop_t *loop;
+    Store *store;
+    Queue *orders;  /* RaceOrder, to the race thread */
+    Queue *reports; /* RaceReport, from the log thread */
+    double time_scale;
+    RaceListener listener;
+} RacesOptions;
+
+/* Events that fell due while no server ran start after a fresh countdown, or are abandoned. */
+Races *races_create(const RacesOptions *options);
+/* Stores the last reports. The memory goes when the loop next runs. */
+void races_destroy(Races *races);
+/* Call when an event has been added. */
+void races_reschedule(Races *races);
+
+LiveRace *races_find(Races *races, RaceId id);
+LiveRace *races_find_event(Races *races, EventId id);
+/* It stays for a while after its end, for a rider whose link dropped at the line. */
+LiveRace *races_find_training(Races *races, AccountId account);
+
+/* Stores the entry and, if the pen is open, puts the rider in it, or back in the race. *live is
+ * NULL while the pen is shut. */
+bool races_enter(Races *races, const Account *account, Event *event, LiveRace **live, Error *err);
+bool races_withdraw(Races *races, AccountId account, const Event *event, Error *err);
+/* Replaces the account's earlier training. Takes `course`, also on failure. */
+LiveRace *races_train(Races *races, const Account *account, const Setup *setup, Course *course,
+                      Error *err);

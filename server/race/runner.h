@@ -1,0 +1,69 @@
+/* The race thread: steps every race at a drift-free 60 Hz. It touches no socket and no disk, and
+ * knows the rest of the server only through these four queues. */
+#pragma once
+
+#include "common/base/queue.h"
+#include "server/race/race.h"
+
+typedef uint32_t RaceId; /* 0 is none; never reused while the server runs */
+
+typedef struct {
+    Course *course; /* the runner's from now on, as is the race on it */
+    Race *race;
+    int64_t gun_ms; /* on the monotonic clock, for the countdown; the gun itself is an input */
+    uint32_t log;   /* names its log in reports; 0 for a race that keeps none */
+} RaceOpening;
+
+typedef struct {
+    enum { ORDER_OPEN, ORDER_APPLY, ORDER_DISCARD } kind;
+    RaceId race;
+    union {
+        RaceOpening opening;
+        RaceInput input;
+    };
+} RaceOrder;
+
+/* An outcome or the end always comes after the log's bytes up to that tick. */
+typedef struct {
+    enum { REPORT_LOG, REPORT_OUTCOME, REPORT_END } kind;
+    RaceId race;
+    uint32_t log;
+    union {
+        Buffer bytes;
+        Result outcome;
+    };
+} RaceReport;
+
+/* A race at one moment. Released with free(). */
+typedef struct {
+    RaceId race;
+    RacePhase phase;
+    uint32_t tick, countdown_ms;
+    double loop_m; /* after which the road comes round again; 0 if it never does */
+    int rider_count;
+    RiderView riders[]; /* rider number 1 first */
+} RaceFrame;
+
+typedef struct {
+    Queue *orders;  /* RaceOrder, from the club */
+    Queue *inputs;  /* RaceOrder, from the network: apart, so that they cannot crowd orders out */
+    Queue *reports; /* RaceReport; held back and offered again while it is full */
+    Queue *frames;  /* RaceFrame *; dropped while it is full */
+} RaceQueues;
+
+RaceQueues race_queues_create(void);
+/* Once no thread uses them; releases whatever they still hold. */
+void race_queues_destroy(RaceQueues *queues);
+
+typedef struct {
+    RaceQueues queues;
+    double time_scale;
+    int frame_hz;
+    int silence_ms; /* after which a person's link counts as lost */
+} RunnerOptions;
+
+typedef struct Runner Runner;
+
+Runner *runner_start(const RunnerOptions *options, Error *err);
+/* Reports the rest of each log, drops the races and ends the thread. */
+void runner_stop(Runner *runner);

@@ -1,0 +1,185 @@
+#include "server/race/runner_race.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "server/race/race_log.h"
+
+#include <stdlib.h>
+
+enum {
+    CATCH_UP_TICKS_MAX = TICK_HZ, /* after a longer stall, race time falls behind instead */
+    LOG_INTERVAL_MS = 250,
+    UNSENT_LOG_MAX_BYTES = 64 * 1024 * 1024,
+    PAUSE_SILENCE_MAX_MS = RACE_IDLE_LIMIT_S * 1000,
+    /* Nobody waits for bots: this long after the last person, they ride in at full speed. */
+    FAST_FORWARD_AFTER_TICKS = 5 * TICK_HZ,
+    FAST_FORWARD_TICKS = 100000,
+    /* A scaled race slows for a while after a lost link, which takes real time to mend. */
+    MENDING_MS = 10000,
+    MENDING_TIME_SCALE_MAX = 20,
+};
+
+RunningRace *running_race_create(RaceId id, const RaceOpening *opening)
+{
+    RunningRace *running = memory_zeroed(1, sizeof *running);
+    running->id = id;
+    running->opened = *opening;
+    running->heard_ms =
+        memory_zeroed(race_options(opening->race)->capacity + 1, sizeof *running->heard_ms);
+    if (opening->log)
+        race_log_write_header(&running->unsent_log, opening->race);
+    return running;
+}
+
+void running_race_destroy(RunningRace *running)
+{
+    if (!running)
+        return;
+    race_destroy(running->opened.race);
+    course_destroy(running->opened.course);
+    buffer_free(&running->unsent_log);
+    free(running->heard_ms);
+    free(running);
+}
+
+static bool is_logging(const RunningRace *running)
+{
+    return running->opened.log && !running->log_dropped;
+}
+
+static void log_outcomes(RunningRace *running)
+{
+    const Race *race = running->opened.race;
+    for (; running->outcomes_logged < race_outcome_count(race); running->outcomes_logged++)
+        if (is_logging(running))
+            race_log_write_outcome(&running->unsent_log, race, running->outcomes_logged);
+    if (race_phase(race) == PHASE_OVER && !running->end_logged) {
+        running->end_logged = true;
+        if (is_logging(running))
+            race_log_write_end(&running->unsent_log, race);
+    }
+}
+
+static bool apply_and_log(RunningRace *running, const RaceInput *input)
+{
+    if (!race_apply(running->opened.race, input))
+        return false;
+    if (is_logging(running))
+        race_log_write_input(&running->unsent_log, running->opened.race, input);
+    log_outcomes(running);
+    return true;
+}
+
+void running_race_apply(RunningRace *running, const RaceInput *input, int64_t now_ms)
+{
+    apply_and_log(running, input);
+    bool from_person = input->kind == INPUT_POWER || input->kind == INPUT_LINK_BACK ||
+                       (input->kind == INPUT_JOIN && !input->entrant.bot);
+    if (from_person && input->rider <= race_rider_count(running->opened.race)) {
+        running->heard_ms[input->rider] = running->last_heard_ms = now_ms;
+        running->had_people = true;
+    }
+}
+
+void running_race_notice_silence(RunningRace *running, int silence_ms, int64_t now_ms)
+{
+    const Race *race = running->opened.race;
+    for (int rider = 1; rider <= race_rider_count(race); rider++) {
+        if (!running->heard_ms[rider] || now_ms - running->heard_ms[rider] < silence_ms)
+            continue;
+        running->heard_ms[rider] = 0;
+        if (apply_and_log(running, &(RaceInput){.kind = INPUT_LINK_LOST, .rider = rider}))
+            running->last_loss_ms = now_ms;
+    }
+    /* A paused ride that was walked away from must end too. */
+    if (race_phase(race) == PHASE_PAUSED && now_ms - running->last_heard_ms > PAUSE_SILENCE_MAX_MS)
+        apply_and_log(running, &(RaceInput){.kind = INPUT_RESUME});
+}
+
+void running_race_owe(RunningRace *running, int periods, double time_scale, int64_t now_ms)
+{
+    const Race *race = running->opened.race;
+    if (race_phase(race) != PHASE_RACING) {
+        running->ticks_owed = 0;
+        return;
+    }
+    if (race_people_racing(race) > 0)
+        running->people_done_tick = race_tick(race);
+    if (running->had_people &&
+        race_tick(race) - running->people_done_tick >= FAST_FORWARD_AFTER_TICKS) {
+        running->ticks_owed = FAST_FORWARD_TICKS;
+        return;
+    }
+    if (running->last_loss_ms && now_ms - running->last_loss_ms < MENDING_MS)
+        time_scale = lesser(time_scale, MENDING_TIME_SCALE_MAX);
+    running->ticks_owed =
+        lesser(running->ticks_owed + periods * time_scale, CATCH_UP_TICKS_MAX + time_scale);
+}
+
+bool running_race_step(RunningRace *running)
+{
+    Race *race = running->opened.race;
+    if (running->ticks_owed < 1 || race_phase(race) != PHASE_RACING)
+        return false;
+    running->ticks_owed--;
+    race_step(race);
+    if (is_logging(running))
+        race_log_write_tick(&running->unsent_log, race);
+    log_outcomes(running);
+    return true;
+}
+
+RaceFrame *running_race_frame(const RunningRace *running, int64_t now_ms)
+{
+    const Race *race = running->opened.race;
+    const Course *course = running->opened.course;
+    int count = race_rider_count(race);
+    RaceFrame *frame = memory_zeroed(1, sizeof *frame + count * sizeof(RiderView));
+    frame->race = running->id;
+    frame->phase = race_phase(race);
+    frame->tick = race_tick(race);
+    if (frame->phase == PHASE_PEN && now_ms < running->opened.gun_ms)
+        frame->countdown_ms = (uint32_t)(running->opened.gun_ms - now_ms);
+    frame->loop_m = course->loop ? course->length_m : 0;
+    frame->rider_count = count;
+    for (int i = 0; i < count; i++)
+        frame->riders[i] = race_rider(race, i + 1);
+    return frame;
+}
+
+static bool send_report(const RunningRace *running, Queue *reports, RaceReport report)
+{
+    report.race = running->id;
+    report.log = running->opened.log;
+    return queue_push(reports, &report);
+}
+
+void running_race_send_log(RunningRace *running, Queue *reports)
+{
+    if (running->unsent_log.size == 0)
+        return;
+    if (send_report(running, reports, (RaceReport){REPORT_LOG, .bytes = running->unsent_log})) {
+        running->unsent_log = (Buffer){0};
+    } else if (running->unsent_log.size > UNSENT_LOG_MAX_BYTES) {
+        /* The disk cannot keep up. The race goes on, and its log will read as incomplete. */
+        buffer_free(&running->unsent_log);
+        running->log_dropped = true;
+    }
+}
+
+bool running_race_report(RunningRace *running, Queue *reports, int64_t now_ms)
+{
+    bool news = running->outcomes_reported < running->outcomes_logged || running->end_logged;
+    if (news || now_ms - running->log_sent_ms >= LOG_INTERVAL_MS) {
+        running_race_send_log(running, reports);
+        running->log_sent_ms = now_ms;
+    }
+    if (running->unsent_log.size > 0)
+        return false;
+    for (; running->outcomes_reported < running->outcomes_logged; running->outcomes_reported++) {
+        Result outcome = race_outcome(running->opened.race, running->outcomes_reported);
+        if (!send_report(running, reports, (RaceReport){REPORT_OUTCOME, .outcome = outcome}))
+            return false;
+    }
+    return running->end_logged && send_report(running, reports, (RaceReport){REPORT_END});
+}

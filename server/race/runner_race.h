@@ -1,0 +1,35 @@
+/* One race on the race thread: what turns real time, silence and full queues into the inputs,
+ * ticks and reports of a race that knows nothing of them. */
+#pragma once
+
+#include "server/race/runner.h"
+
+typedef struct RunningRace {
+    struct RunningRace *next;
+    RaceId id;
+    RaceOpening opened;
+    double ticks_owed;
+
+    int64_t *heard_ms; /* by rider number; 0 for a bot and for a link already lost */
+    int64_t last_heard_ms, last_loss_ms;
+    bool had_people;
+    uint32_t people_done_tick;
+
+    Buffer unsent_log;
+    bool log_dropped, end_logged;
+    int64_t log_sent_ms;
+    int outcomes_logged, outcomes_reported;
+} RunningRace;
+
+RunningRace *running_race_create(RaceId id, const RaceOpening *opening);
+void running_race_destroy(RunningRace *running);
+void running_race_apply(RunningRace *running, const RaceInput *input, int64_t now_ms);
+void running_race_notice_silence(RunningRace *running, int silence_ms, int64_t now_ms);
+/* Adds the ticks that this many sixtieths of a real second are worth. */
+void running_race_owe(RunningRace *running, int periods, double time_scale, int64_t now_ms);
+/* Rides one of the ticks it is owed; false when there is none. */
+bool running_race_step(RunningRace *running);
+RaceFrame *running_race_frame(const RunningRace *running, int64_t now_ms);
+void running_race_send_log(RunningRace *running, Queue *reports);
+/* Sends what is due. True once the end has been reported, and nothing is left to do. */
+bool running_race_report(RunningRace *running, Queue *reports, int64_t now_ms);

@@ -1,0 +1,138 @@
+#include "server/store/account_rows.h"
+
+#include "common/base/clock.h"
+#include "server/store/query.h"
+
+#define ACCOUNT_COLUMNS "id, name, role, mass_kg, height_cm, ftp_w, password_hash"
+
+static void read_account(Query *query, void *row)
+{
+    Account *account = row;
+    account->id = query_int(query);
+    query_text(query, account->name, sizeof account->name);
+    account->role = (Role)query_int(query);
+    account->body.mass_kg = query_real(query);
+    account->body.height_cm = query_real(query);
+    account->body.ftp_w = query_real(query);
+    query_text(query, account->password_hash, sizeof account->password_hash);
+}
+
+bool store_add_account(Store *store, Account *account, const char *name_key, Error *err)
+{
+    const Body *body = &account->body;
+    bool ok = query_run(store,
+                        "INSERT INTO accounts (name, name_key, role, password_hash, mass_kg,"
+                        " height_cm, ftp_w, created_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                        SQL_VALUES(SQL_TEXT(account->name), SQL_TEXT(name_key),
+                                   SQL_INT(account->role), SQL_TEXT(account->password_hash),
+                                   SQL_REAL(body->mass_kg), SQL_REAL(body->height_cm),
+                                   SQL_REAL(body->ftp_w), SQL_INT(clock_unix_ms())),
+                        err);
+    account->id = ok ? sqlite3_last_insert_rowid(store->database) : 0;
+    return ok;
+}
+
+bool store_find_account(Store *store, const char *name_key, Account *account, Error *err)
+{
+    Query query = query_start(store, "SELECT " ACCOUNT_COLUMNS " FROM accounts WHERE name_key = ?",
+                              SQL_VALUES(SQL_TEXT(name_key)));
+    return query_one_row(&query, read_account, account, sizeof *account, err);
+}
+
+bool store_get_account(Store *store, AccountId id, Account *account, Error *err)
+{
+    Query query = query_start(store, "SELECT " ACCOUNT_COLUMNS " FROM accounts WHERE id = ?",
+                              SQL_VALUES(SQL_INT(id)));
+    return query_one_row(&query, read_account, account, sizeof *account, err);
+}
+
+Account *store_list_accounts(Store *store, int *count, Error *err)
+{
+    Query query =
+        query_start(store, "SELECT " ACCOUNT_COLUMNS " FROM accounts ORDER BY name_key", NULL);
+    return query_all_rows(&query, read_account, sizeof(Account), count, err);
+}
+
+bool store_set_body(Store *store, AccountId id, const Body *body, Error *err)
+{
+    return query_run(store, "UPDATE accounts SET mass_kg = ?, height_cm = ?, ftp_w = ? WHERE id = ?",
+                     SQL_VALUES(SQL_REAL(body->mass_kg), SQL_REAL(body->height_cm),
+                                SQL_REAL(body->ftp_w), SQL_INT(id)),
+                     err);
+}
+
+bool store_put_token(Store *store, const char *hash, AccountId id, int64_t expires_ms, Error *err)
+{
+    return query_run(store, "DELETE FROM tokens WHERE expires_ms <= ?",
+                     SQL_VALUES(SQL_INT(clock_unix_ms())), err) &&
+           query_run(store, "REPLACE INTO tokens VALUES (?, ?, ?)",
+                     SQL_VALUES(SQL_TEXT(hash), SQL_INT(id), SQL_INT(expires_ms)), err);
+}
+
+bool store_find_token(Store *store, const char *hash, Account *account, int64_t *expires_ms,
+                      Error *err)
+{
+    Query query = query_start(store,
+                              "SELECT " ACCOUNT_COLUMNS ", expires_ms FROM tokens"
+                              " JOIN accounts ON id = account WHERE hash = ? AND expires_ms > ?",
+                              SQL_VALUES(SQL_TEXT(hash), SQL_INT(clock_unix_ms())));
+    *account = (Account){0};
+    if (query_next_row(&query)) {
+        read_account(&query, account);
+        *expires_ms = query_int(&query);
+    }
+    return query_finish(&query, err);
+}
+
+bool store_remove_token(Store *store, const char *hash, Error *err)
+{
+    return query_run(store, "DELETE FROM tokens WHERE hash = ?", SQL_VALUES(SQL_TEXT(hash)), err);
+}
+
+bool store_add_login(Store *store, AccountId id, const char *address, const char *outcome,
+                     Error *err)
+{
+    return query_run(store,
+                     "INSERT INTO logins (account, time_ms, address, outcome) VALUES (?, ?, ?, ?)",
+                     SQL_VALUES(SQL_INT(id), SQL_INT(clock_unix_ms()), SQL_TEXT(address),
+                                SQL_TEXT(outcome)),
+                     err) &&
+           query_run(store,
+                     "DELETE FROM logins WHERE id IN (SELECT id FROM logins"
+                     " WHERE account = ? AND outcome = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
+                     SQL_VALUES(SQL_INT(id), SQL_TEXT(outcome), SQL_INT(LOGINS_KEPT)), err);
+}
+
+static void read_login(Query *query, void *row)
+{
+    Login *login = row;
+    login->time_ms = query_int(query);
+    query_text(query, login->address, sizeof login->address);
+    query_text(query, login->outcome, sizeof login->outcome);
+}
+
+Login *store_list_logins(Store *store, AccountId id, int *count, Error *err)
+{
+    Query query = query_start(
+        store, "SELECT time_ms, address, outcome FROM logins WHERE account = ? ORDER BY id DESC",
+        SQL_VALUES(SQL_INT(id)));
+    return query_all_rows(&query, read_login, sizeof(Login), count, err);
+}
+
+bool store_add_invite(Store *store, const char *hash, int uses, int64_t expires_ms, Error *err)
+{
+    return query_run(store, "INSERT INTO invites VALUES (?, ?, ?)",
+                     SQL_VALUES(SQL_TEXT(hash), SQL_INT(uses), SQL_INT(expires_ms)), err);
+}
+
+bool store_use_invite(Store *store, const char *hash, int uses, Error *err)
+{
+    if (!query_run(store,
+                   "UPDATE invites SET uses_left = uses_left - ?"
+                   " WHERE hash = ? AND uses_left > 0 AND expires_ms > ?",
+                   SQL_VALUES(SQL_INT(uses), SQL_TEXT(hash), SQL_INT(clock_unix_ms())), err))
+        return false;
+    return sqlite3_changes(store->database) == 1 ||
+           error_set(err, ERR_DENIED,
+                     "this invite is unknown, expired or used up; ask the club for a new one");
+}

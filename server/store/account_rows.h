@@ -1,0 +1,51 @@
+/* Accounts, their login tokens and history, and invites, as stored. Secrets arrive hashed.
+ * A look-up that finds nothing succeeds, and leaves the id 0. Lists are released with free(). */
+#pragma once
+
+#include "common/athlete/body.h"
+#include "common/event/rules.h"
+#include "server/store/store.h"
+
+enum { PASSWORD_HASH_SIZE = 160, PEER_ADDRESS_SIZE = 64, LOGINS_KEPT = 200 };
+
+typedef int64_t AccountId; /* 0 is nobody */
+
+/* Each may do what those before it may. These values are stored and on the wire. */
+typedef enum { ROLE_NONE, ROLE_RIDER, ROLE_ORGANISER, ROLE_ADMIN } Role;
+
+typedef struct {
+    AccountId id;
+    char name[NAME_SIZE];
+    Role role;
+    Body body;
+    char password_hash[PASSWORD_HASH_SIZE];
+} Account;
+
+typedef struct {
+    int64_t time_ms;
+    char address[PEER_ADDRESS_SIZE];
+    char outcome[32];
+} Login;
+
+/* Sets account->id. */
+bool store_add_account(Store *store, Account *account, const char *name_key, Error *err);
+bool store_find_account(Store *store, const char *name_key, Account *account, Error *err);
+bool store_get_account(Store *store, AccountId id, Account *account, Error *err);
+Account *store_list_accounts(Store *store, int *count, Error *err); /* by name */
+bool store_set_body(Store *store, AccountId id, const Body *body, Error *err);
+
+/* Adds a token or renews it, and clears out the expired ones. */
+bool store_put_token(Store *store, const char *hash, AccountId id, int64_t expires_ms, Error *err);
+bool store_find_token(Store *store, const char *hash, Account *account, int64_t *expires_ms,
+                      Error *err);
+bool store_remove_token(Store *store, const char *hash, Error *err);
+
+/* Keeps an account's newest LOGINS_KEPT of each outcome, so that guesses cannot push out the
+ * record of a real login. */
+bool store_add_login(Store *store, AccountId id, const char *address, const char *outcome,
+                     Error *err);
+Login *store_list_logins(Store *store, AccountId id, int *count, Error *err); /* newest first */
+
+bool store_add_invite(Store *store, const char *hash, int uses, int64_t expires_ms, Error *err);
+/* Takes `uses` from an invite. ERR_DENIED when it is unknown, expired or used up. */
+bool store_use_invite(Store *store, const char *hash, int uses, Error *err);

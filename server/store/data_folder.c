@@ -1,0 +1,91 @@
+#include "server/store/data_folder.h"
+
+#include "common/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+bool data_folder_locate(DataFolder *folder, const char *path, Error *err)
+{
+    char usual[PATH_SIZE];
+    folder->descriptor = -1;
+    if (!path) {
+        if (!path_data_home(usual, err) || !path_join(usual, usual, "server", err))
+            return false;
+        path = usual;
+    }
+    if (strlen(path) >= sizeof folder->path)
+        return error_set(err, ERR_RANGE, "the data folder's path may be at most %zu bytes long",
+                         sizeof folder->path - 1);
+    text_copy(folder->path, sizeof folder->path, path);
+    return true;
+}
+
+bool data_folder_open(DataFolder *folder, Error *err)
+{
+    if (!folder_make(folder->path, err))
+        return false;
+    folder->descriptor = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return folder->descriptor >= 0 || file_error(err, "open", folder->path);
+}
+
+void data_folder_close(DataFolder *folder)
+{
+    if (folder->descriptor >= 0)
+        close(folder->descriptor);
+    folder->descriptor = -1;
+}
+
+bool data_folder_lock(DataFolder *folder, Error *err)
+{
+    if (flock(folder->descriptor, LOCK_EX | LOCK_NB) == 0)
+        return true;
+    if (errno != EWOULDBLOCK)
+        return file_error(err, "lock", folder->path);
+    return error_set(err, ERR_BUSY, "another paceline-server is already using %s", folder->path);
+}
+
+char *data_folder_database(const DataFolder *folder, char out[PATH_SIZE])
+{
+    /* SQLite would read a relative path that starts with "file:" as a URI. */
+    return text_format(out, PATH_SIZE, "%s%s/paceline.db",
+                       text_starts_with(folder->path, "file:") ? "./" : "", folder->path);
+}
+
+char *data_folder_race_log(const DataFolder *folder, EventId id, char out[PATH_SIZE])
+{
+    return text_format(out, PATH_SIZE, "%s/races/%u.log", folder->path, id);
+}
+
+char *data_folder_tls_identity(const DataFolder *folder, char out[PATH_SIZE])
+{
+    return text_format(out, PATH_SIZE, "%s/tls.pem", folder->path);
+}
+
+struct sockaddr_un data_folder_socket(const DataFolder *folder)
+{
+    /* A socket's path may have only 107 bytes, so it goes by way of the open folder. */
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    text_format(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/commands.sock",
+                folder->descriptor);
+    return address;
+}
+
+int data_folder_create_race_log(const DataFolder *folder, EventId id, Error *err)
+{
+    char path[PATH_SIZE];
+    if (!path_join(path, folder->path, "races", err) || !folder_make(path, err))
+        return -1;
+    file_sync_name(path);
+    data_folder_race_log(folder, id, path);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (descriptor < 0)
+        file_error(err, "write", path);
+    else
+        file_sync_name(path);
+    return descriptor;
+}

@@ -1,0 +1,29 @@
+/* The folder that holds everything a club has, and the lock that gives it one writer. */
+#pragma once
+
+#include "common/base/file.h"
+#include "server/store/event_rows.h"
+
+#include <sys/un.h>
+
+typedef struct {
+    char path[PATH_SIZE / 2]; /* so that every name below fits after it */
+    int descriptor;           /* -1 until opened */
+} DataFolder;
+
+/* Names the folder without touching it. NULL selects the default. */
+bool data_folder_locate(DataFolder *folder, const char *path, Error *err);
+bool data_folder_open(DataFolder *folder, Error *err); /* creates it when missing */
+void data_folder_close(DataFolder *folder);            /* also unlocks */
+/* Never waits: ERR_BUSY when a server or a command holds it. */
+bool data_folder_lock(DataFolder *folder, Error *err);
+
+/* These return `out`. */
+char *data_folder_database(const DataFolder *folder, char out[PATH_SIZE]);
+char *data_folder_race_log(const DataFolder *folder, EventId id, char out[PATH_SIZE]);
+char *data_folder_tls_identity(const DataFolder *folder, char out[PATH_SIZE]);
+/* The command socket of an open folder. */
+struct sockaddr_un data_folder_socket(const DataFolder *folder);
+
+/* An empty race log to append to, or -1. */
+int data_folder_create_race_log(const DataFolder *folder, EventId id, Error *err);

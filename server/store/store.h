@@ -1,0 +1,25 @@
+/* The club's database. Only the thread that opened it may use it. */
+#pragma once
+
+#include "common/base/error.h"
+
+#include <stddef.h>
+
+typedef struct Store Store;
+
+/* Creates or migrates the file; a NULL `path` keeps everything in memory. A database from a newer
+ * program, or from another program, is refused untouched. */
+Store *store_open(const char *path, Error *err);
+/* The same with other migrations than the compiled-in ones. */
+Store *store_open_with(const char *path, const char *const *migrations, int count, Error *err);
+void store_close(Store *store);
+
+bool store_begin(Store *store, Error *err);
+/* Commits when `ok` and rolls back otherwise; true only when it was committed. */
+bool store_end(Store *store, bool ok, Error *err);
+
+#define SETTING_SERVER_URL "server_url" /* where riders find the server, for invite links */
+
+bool store_set_setting(Store *store, const char *name, const char *value, Error *err);
+/* Gives "" for a setting that was never made. */
+bool store_get_setting(Store *store, const char *name, char *value, size_t size, Error *err);
