@@ -7,9 +7,9 @@ PYTHON ?= /usr/bin/python3
 JOBS := $(shell nproc)
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
-COMMON_LIBS := jansson expat libprotobuf-c
+COMMON_LIBS := jansson expat inih libprotobuf-c
 SERVER_LIBS := $(COMMON_LIBS) libuv libwebsockets openssl sqlite3 libargon2
-CLIENT_LIBS := $(COMMON_LIBS) libwebsockets openssl inih sdl2 SDL2_ttf SDL2_image epoxy cglm fontconfig
+CLIENT_LIBS := $(COMMON_LIBS) libwebsockets openssl sdl2 SDL2_ttf SDL2_image epoxy cglm fontconfig
 ALL_LIBS := $(SERVER_LIBS) $(CLIENT_LIBS) cmocka
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
@@ -29,7 +29,7 @@ COMMON := $(call objects,$(wildcard common/*/*.c proto/*.c) $(PROTO).c)
 SERVER := $(call objects,$(filter-out %/main.c,$(wildcard server/*/*.c)))
 CLIENT := $(call objects,$(filter-out %/main.c,$(wildcard client/*/*.c)))
 SUPPORT := $(call objects,$(wildcard tests/support/*.c))
-PROGRAMS := $(if $(wildcard server/cli/main.c),$(BUILD)/paceline-server) $(if $(wildcard client/cli/main.c),$(BUILD)/paceline)
+PROGRAMS := $(BUILD)/paceline-server $(BUILD)/paceline
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c tests/*/*.c)

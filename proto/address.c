@@ -39,7 +39,8 @@ bool address_parse(const char *text, ServerAddress *out, Error *err)
         const char *prefix;
         bool tls;
         int port;
-    } schemes[] = {{"ws://", false, 80}, {"wss://", true, 443}, {"paceline://", true, DEFAULT_PORT}};
+    } schemes[] = {
+        {"ws://", false, 80}, {"wss://", true, 443}, {"paceline://", true, DEFAULT_PORT}};
 
     char copy[2 * ADDRESS_TEXT_SIZE], *host = NULL;
     char *url = trim_pasted(text_copy(copy, sizeof copy, text));
@@ -82,8 +83,9 @@ static void append_parameter(char out[ADDRESS_TEXT_SIZE], const char *name, cons
 static char *format_with_scheme(char out[ADDRESS_TEXT_SIZE], const char *scheme,
                                 const ServerAddress *address)
 {
-    text_format(out, ADDRESS_TEXT_SIZE, strchr(address->host, ':') ? "%s://[%s]:%d/" : "%s://%s:%d/",
-                scheme, address->host, address->port);
+    text_format(out, ADDRESS_TEXT_SIZE,
+                strchr(address->host, ':') ? "%s://[%s]:%d/" : "%s://%s:%d/", scheme, address->host,
+                address->port);
     char pin[2 * PIN_BYTES + 1];
     if (address->pinned)
         append_parameter(out, "pin", text_from_bytes(pin, address->pin, PIN_BYTES));

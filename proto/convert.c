@@ -11,13 +11,14 @@ _Static_assert((int)WIRE__FAILURE_CODE__FAILURE_IO == (int)ERR_IO, "codes cross 
 /* Each float of a sample, and the array that carries it on the wire. */
 #define COLUMN(name)                                                                               \
     {                                                                                              \
-        offsetof(CoursePoint, name), offsetof(Wire__Course, name), offsetof(Wire__Course, n_##name) \
+        offsetof(CoursePoint, name), offsetof(Wire__Course, name),                                 \
+            offsetof(Wire__Course, n_##name)                                                       \
     }
 static const struct {
     size_t value, array, count;
-} columns[] = {COLUMN(x_m),   COLUMN(y_m),     COLUMN(elevation_m),
-               COLUMN(east),  COLUMN(north),   COLUMN(grade),
-               COLUMN(curvature_per_m), COLUMN(banking), COLUMN(width_m)};
+} columns[] = {COLUMN(x_m),    COLUMN(y_m),   COLUMN(elevation_m),     COLUMN(east),
+               COLUMN(north),  COLUMN(grade), COLUMN(curvature_per_m), COLUMN(banking),
+               COLUMN(width_m)};
 
 #define MEMBER(type, base, offset) (*(type *)((char *)(base) + (offset)))
 
@@ -154,9 +155,14 @@ Wire__Result *wire_from_result(Arena *arena, const Result *result)
     return message;
 }
 
-static double bounded(double value)
+double wire_bounded(double value, double low, double high)
 {
-    return isfinite(value) ? clamp(value, -1e9, 1e9) : 0;
+    return isnan(value) ? low : clamp(value, low, high);
+}
+
+static double measure(double value)
+{
+    return wire_bounded(value, -1e9, 1e9);
 }
 
 Result wire_to_result(const Wire__Result *message)
@@ -167,11 +173,11 @@ Result wire_to_result(const Wire__Result *message)
         .position = message->position <= RACE_RIDERS_MAX ? (int)message->position : 0,
         .bot = message->bot,
         .status = status >= RESULT_FINISHED && status <= RESULT_DSQ ? status : RESULT_DNF,
-        .time_s = bounded(message->time_s),
-        .distance_m = bounded(message->distance_m),
-        .avg_speed_kmh = bounded(message->avg_speed_kmh),
-        .max_speed_kmh = bounded(message->max_speed_kmh),
-        .avg_power_w = bounded(message->avg_power_w),
+        .time_s = measure(message->time_s),
+        .distance_m = measure(message->distance_m),
+        .avg_speed_kmh = measure(message->avg_speed_kmh),
+        .max_speed_kmh = measure(message->max_speed_kmh),
+        .avg_power_w = measure(message->avg_power_w),
         .power_known = message->power_known,
         .from_trainer = message->from_trainer,
     };

@@ -5,12 +5,12 @@
 #include "common/athlete/body.h"
 #include "common/base/arena.h"
 #include "common/course/course.h"
-#include "common/event/result.h"
+#include "common/event/listing.h"
 #include "proto/paceline.pb-c.h"
 
 enum {
     PROTOCOL_VERSION = 1,
-    REQUEST_MAX_BYTES = 4096,            /* until logged in */
+    REQUEST_MAX_BYTES = 4096,             /* until logged in */
     MESSAGE_MAX_BYTES = 16 * 1024 * 1024, /* room for the longest course */
     LINK_SILENCE_MS = 1500,
 };
@@ -25,11 +25,17 @@ void wire_pack(const ProtobufCMessage *message, Buffer *out);
 void *wire_unpack(Arena *arena, const ProtobufCMessageDescriptor *descriptor, const uint8_t *bytes,
                   size_t size);
 
+/* A number from the wire, kept within limits; NaN gives `low`. */
+double wire_bounded(double value, double low, double high);
+
 Wire__Course *wire_from_course(Arena *arena, const Course *course);
 Course *wire_to_course(const Wire__Course *message, Error *err);
 Wire__Result *wire_from_result(Arena *arena, const Result *result);
 Result wire_to_result(const Wire__Result *message);
-/* Release with free(). */
+ListedEvent wire_to_event(const Wire__Event *message); /* NULL gives an empty one */
+/* Release these three with free(). */
+ListedEvent *wire_to_events(const Wire__Events *message, int *count);
+ListedLogin *wire_to_logins(const Wire__Logins *message, int *count);
 Result *wire_to_results(const Wire__Results *message, int *count);
 Wire__Weather *wire_from_weather(Arena *arena, const Weather *weather);
 Weather wire_to_weather(const Wire__Weather *message); /* NULL gives the default */

@@ -13,9 +13,3 @@ int query_finish(Link *link, LinkRequest *request, QueryPrint *print, bool json)
     link_destroy(link);
     return done ? EXIT_DONE : log_failure(&err);
 }
-
-const char *query_state_name(ListedState state)
-{
-    static const char *const names[] = {"scheduled", "racing", "finished", "abandoned"};
-    return names[state];
-}

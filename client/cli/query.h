@@ -7,4 +7,3 @@ typedef void QueryPrint(const LinkAnswer *answer, bool json);
 
 /* Destroys the request and the link, and returns the exit code. */
 int query_finish(Link *link, LinkRequest *request, QueryPrint *print, bool json);
-const char *query_state_name(ListedState state);

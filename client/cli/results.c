@@ -1,24 +1,12 @@
 /* paceline results */
 #include "client/cli/commands.h"
 #include "client/cli/query.h"
-#include "common/base/output.h"
 
 #include <limits.h>
-#include <stdio.h>
 
 static void print_results(const LinkAnswer *answer, bool json)
 {
-    const char *state = query_state_name(answer->event.state);
-    if (json) {
-        output_json(json_pack("{ss ss so}", "name", answer->event.name, "state", state, "results",
-                              results_to_json(answer->results, answer->result_count)));
-        return;
-    }
-    printf("%s (%s)\n", answer->event.name, state);
-    if (answer->result_count)
-        results_print_table(answer->results, answer->result_count, 0);
-    else
-        puts("There are no results.");
+    listing_print_results(&answer->event, answer->results, answer->result_count, json);
 }
 
 int command_results(int argc, char **argv)

@@ -105,7 +105,7 @@ static int report(const RideView *view, const Error *failure, bool json)
             log_info("the ride so far is saved as %s", view->fit_path);
         return log_failure(failure);
     }
-    if (view->event.state == LISTED_ABANDONED)
+    if (view->event.state == EVENT_ABANDONED)
         log_warning("the race was abandoned");
     if (view->error.code != ERR_NONE)
         log_warning("these results are not final: %s", view->error.message);

@@ -7,5 +7,3 @@
 /* Fills an empty answer, which is to be freed even after a failure. */
 bool answer_read(const Wire__Reply *reply, LinkAnswer *answer, Error *err);
 void answer_free(LinkAnswer *answer);
-/* `message` may be NULL. */
-ListedEvent answer_read_event(const Wire__Event *message);

@@ -97,8 +97,8 @@ static void take_results(Entrant *entrant, const Wire__Results *message, bool fi
     entrant->results = wire_to_results(message, &entrant->result_count);
     results_changed(entrant);
     if (message->event)
-        entrant->status.event = answer_read_event(message->event);
-    entrant->status.results_final = final || entrant->status.event.state >= LISTED_FINISHED;
+        entrant->status.event = wire_to_event(message->event);
+    entrant->status.results_final = final || entrant->status.event.state >= EVENT_FINISHED;
     entrant->status.stage = entrant->status.results_final ? ENTRANT_OVER : ENTRANT_FOLLOWING;
     entrant->seated = false;
 }
@@ -161,7 +161,7 @@ static bool sit_down(Entrant *entrant, const Wire__Entry *entry, Error *err)
 static void take_entry(Entrant *entrant, const Wire__Entry *entry)
 {
     EntrantStatus *status = &entrant->status;
-    status->event = answer_read_event(entry->event);
+    status->event = wire_to_event(entry->event);
     status->gun_ms = status->event.start_monotonic_ms;
     Error why;
     if (entry->pen_opens_in_ms > 0) {

@@ -7,7 +7,7 @@
 
 #include "common/athlete/body.h"
 #include "common/course/course.h"
-#include "common/event/result.h"
+#include "common/event/listing.h"
 #include "proto/address.h"
 
 enum { LINK_TOKEN_SIZE = 257, LINK_PROFILE_POINTS_MAX = 256, LINK_LABEL_SIZE = 64 };
@@ -71,12 +71,6 @@ bool link_request_wait(LinkRequest *request, Error *err);
 void link_request_destroy(LinkRequest *request);
 
 typedef struct {
-    int64_t time_unix_ms;
-    char address[LINK_LABEL_SIZE];
-    char outcome[LINK_LABEL_SIZE]; /* "signed up", "logged in", "wrong password", "logged out" */
-} ListedLogin;
-
-typedef struct {
     char name[COURSE_NAME_SIZE];
     double length_m, ascent_m; /* one lap */
     bool loop, built_in;
@@ -84,21 +78,6 @@ typedef struct {
     float profile_m[LINK_PROFILE_POINTS_MAX]; /* heights at even steps along one lap */
     int profile_count;
 } ListedCourse;
-
-typedef enum { LISTED_SCHEDULED, LISTED_RACING, LISTED_FINISHED, LISTED_ABANDONED } ListedState;
-
-typedef struct {
-    uint32_t id; /* 0 for training */
-    char name[COURSE_NAME_SIZE], course[COURSE_NAME_SIZE];
-    ListedState state;
-    int64_t start_unix_ms;
-    int64_t start_monotonic_ms; /* count down to this one: it holds if our own clock is wrong */
-    int laps, bots, level;
-    Weather weather;
-    double distance_m, ascent_m; /* the whole race */
-    int entrants;                /* people */
-    bool entered;
-} ListedEvent;
 
 /* Only the part that was asked for is set. All text has been cleaned. */
 typedef struct {

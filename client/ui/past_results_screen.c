@@ -19,7 +19,7 @@ typedef struct {
 
 static void poll_results(App *app, PastResults *past)
 {
-    bool is_final = past->shown && past->event.state >= LISTED_FINISHED;
+    bool is_final = past->shown && past->event.state >= EVENT_FINISHED;
     if (!past->refresh && !is_final && app->ui.now_ms >= past->refresh_due_ms)
         past->refresh = link_get_results(app->club.link, past->event.id);
     LinkRequestState state =
@@ -52,7 +52,7 @@ static void run(App *app, void *state)
     char subtitle[WORDS_SIZE], start[CLOCK_TEXT_SIZE], course[WORDS_SIZE], distance[WORDS_SIZE];
     poll_results(app, past);
     text_format(subtitle, sizeof subtitle, "%s%s · %s · %s",
-                event->state == LISTED_ABANDONED ? "Abandoned · " : "",
+                event->state == EVENT_ABANDONED ? "Abandoned · " : "",
                 clock_format_local(start, event->start_unix_ms), words_title(course, event->course),
                 words_distance(distance, event->distance_m));
     backdrop_dusk(ui->overlay);
@@ -68,7 +68,7 @@ static void run(App *app, void *state)
         page_problem(ui, &past->error, "wait, and the results are fetched again");
     else if (!answer)
         page_progress(ui, "Fetching the results…");
-    else if (event->state < LISTED_FINISHED)
+    else if (event->state < EVENT_FINISHED)
         page_progress(ui, "This race has started without you. Riders appear as they finish.");
     ui_hint(ui, SDLK_ESCAPE, 0, "Back");
     if (ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_RETURN))

@@ -22,7 +22,7 @@ typedef struct {
 
 static bool can_ride(const ListedEvent *event)
 {
-    return event->state == LISTED_SCHEDULED || (event->state == LISTED_RACING && event->entered);
+    return event->state == EVENT_SCHEDULED || (event->state == EVENT_RACING && event->entered);
 }
 
 static void take_new_list(Races *races)
@@ -70,7 +70,7 @@ static void draw_start(Ui *ui, Box row, const ListedEvent *event)
         strftime(time_text, sizeof time_text, "%H:%M", &local);
         strftime(day_text, sizeof day_text, "%a %d %b", &local);
     }
-    Ink ink = event->state >= LISTED_FINISHED ? INK_LABEL : INK_TEXT;
+    Ink ink = event->state >= EVENT_FINISHED ? INK_LABEL : INK_TEXT;
     overlay_text(ui->overlay, (Point){row.x + 24, row.y + 37}, TEXT_DIGITS(28, ink), time_text);
     overlay_text(ui->overlay, (Point){row.x + 24, row.y + 64}, TEXT_PLAIN(19, INK_LABEL), day_text);
 }
@@ -79,7 +79,7 @@ static void draw_event(Ui *ui, Box row, const ListedEvent *event)
 {
     char text[WORDS_SIZE], course[WORDS_SIZE], distance[WORDS_SIZE], count[WORDS_SIZE];
     const float name_x = row.x + 170, room = 690, right = row.x + row.width - 24;
-    bool past = event->state >= LISTED_FINISHED;
+    bool past = event->state >= EVENT_FINISHED;
     draw_start(ui, row, event);
     float width = overlay_text(ui->overlay, (Point){name_x, row.y + 37},
                                TEXT_BOLD(28, past ? INK_LABEL : INK_TEXT, .max_width = room - 110),
@@ -92,15 +92,15 @@ static void draw_event(Ui *ui, Box row, const ListedEvent *event)
     overlay_text(ui->overlay, (Point){name_x, row.y + 64},
                  TEXT_PLAIN(19, INK_LABEL, .max_width = room), text);
 
-    static const char *const states[] = {[LISTED_RACING] = "Under way",
-                                         [LISTED_FINISHED] = "Results",
-                                         [LISTED_ABANDONED] = "Abandoned"};
+    static const char *const states[] = {[EVENT_RACING] = "Under way",
+                                         [EVENT_FINISHED] = "Results",
+                                         [EVENT_ABANDONED] = "Abandoned"};
     double left_s = (event->start_monotonic_ms - ui->now_ms) / 1000.0;
     Ink ink = past ? INK_LABEL : left_s < 600 ? INK_CAUTION : INK_TEXT;
     text_format(text, sizeof text, "in %s", words_countdown(count, left_s));
     overlay_text(ui->overlay, (Point){right, row.y + 37},
                  TEXT_DIGITS(28, ink, .align = ALIGN_RIGHT),
-                 event->state == LISTED_SCHEDULED ? text : states[event->state]);
+                 event->state == EVENT_SCHEDULED ? text : states[event->state]);
     words_count(count, event->entrants, "rider");
     if (event->bots > 0)
         text_format(text, sizeof text, "%s + %s", count, words_count(distance, event->bots, "bot"));
@@ -142,7 +142,7 @@ static void run_list(App *app, Races *races, Box body, const LinkAnswer *answer)
             !can_ride(event) ? "Results"
             : event->entered ? "Go to the start"
                              : "Enter this race");
-    if (event->entered && event->state == LISTED_SCHEDULED) {
+    if (event->entered && event->state == EVENT_SCHEDULED) {
         ui_hint(ui, SDLK_w, 0, "Withdraw");
         if (ui_key(ui, SDLK_w) && !races->withdrawal) {
             races->error = (Error){0};

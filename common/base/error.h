@@ -9,8 +9,8 @@
 
 typedef enum {
     ERR_NONE,
-    ERR_MALFORMED,   /* the bytes or text are not what they claim to be */
-    ERR_RANGE,       /* well formed, but outside a stated limit */
+    ERR_MALFORMED, /* the bytes or text are not what they claim to be */
+    ERR_RANGE,     /* well formed, but outside a stated limit */
     ERR_NOT_FOUND,
     ERR_DENIED,      /* wrong password, token, pin or role */
     ERR_CONFLICT,    /* already exists, or the wrong moment for it */

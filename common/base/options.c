@@ -99,7 +99,7 @@ static bool set_number(const Option *option, const char *value, Error *err)
     return true;
 }
 
-static bool set_value(const Option *option, const char *value, Error *err)
+bool option_set(const Option *option, const char *value, Error *err)
 {
     if (option->choice)
         return set_choice(option, value, err);
@@ -135,7 +135,7 @@ static bool parse_positional(Parser *parser, const char *argument, Error *err)
     for (int i = 0; parser->options[i].name; i++)
         if (is_positional(&parser->options[i]) && !parser->given[i]) {
             parser->given[i] = true;
-            return set_value(&parser->options[i], argument, err);
+            return option_set(&parser->options[i], argument, err);
         }
     return error_set(err, ERR_MALFORMED, "unexpected argument \"%s\"", argument);
 }
@@ -155,7 +155,7 @@ static bool parse_named(Parser *parser, const char *argument, Error *err)
         }
         if (!value && (parser->next == parser->end || text_starts_with(*parser->next, "--")))
             return error_set(err, ERR_MALFORMED, "%s needs a value", option->name);
-        return set_value(option, value ? value : *parser->next++, err);
+        return option_set(option, value ? value : *parser->next++, err);
     }
     return error_set(err, ERR_MALFORMED, "unknown option %.*s", (int)length, argument);
 }

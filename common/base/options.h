@@ -42,6 +42,8 @@ typedef struct {
 /* `argv` starts after the command's name. False means stop with *exit_code: the help or the
  * mistake has been printed. */
 bool options_parse(const Usage *usage, int argc, char **argv, int *exit_code);
+/* Checks one value and stores it, for an option that is no flag. The text is not copied. */
+bool option_set(const Option *option, const char *value, Error *err);
 /* Prints a mistake that only the command can see, and returns EXIT_USAGE. */
 int options_mistake(const Usage *usage, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -117,3 +117,13 @@ void output_json(json_t *value)
     putchar('\n');
     json_decref(value);
 }
+
+void output_either(bool json, json_t *value, Table *table)
+{
+    if (json)
+        output_json(json_incref(value));
+    else
+        table_print(table);
+    json_decref(value);
+    table_destroy(table);
+}

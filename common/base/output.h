@@ -21,3 +21,5 @@ void table_print_csv(const Table *table);
 json_t *output_rounded(double value, int decimals);
 /* Prints the value and releases it. */
 void output_json(json_t *value);
+/* Prints one of the two, and releases both. */
+void output_either(bool json, json_t *value, Table *table);

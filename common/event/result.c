@@ -88,8 +88,8 @@ static const char *remark(const Result *result, bool is_you)
 
 void results_print_table(const Result *results, int count, RiderNumber you)
 {
-    static const char *const headings[] = {">Pos",  "Name",      ">Time",  ">Gap", ">km/h",
-                                           ">Max km/h", ">Watts", "",     NULL};
+    static const char *const headings[] = {">Pos",      "Name",   ">Time", ">Gap", ">km/h",
+                                           ">Max km/h", ">Watts", "",      NULL};
     static const char *const status_labels[] = {
         [RESULT_DNF] = "DNF", [RESULT_DNS] = "DNS", [RESULT_DSQ] = "DSQ"};
     Table *table = table_create(headings);

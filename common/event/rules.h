@@ -8,7 +8,7 @@
 enum {
     TICK_HZ = 60,
     LAPS_MAX = 1000,
-    BOTS_MAX = 10000,       /* in `simulate`; a server allows HOSTED_BOTS_MAX */
+    BOTS_MAX = 10000, /* in `simulate`; a server allows HOSTED_BOTS_MAX */
     HOSTED_BOTS_MAX = 500,
     RACE_RIDERS_MAX = 12000,
     RACE_DISTANCE_MAX_M = 2000000,
@@ -46,14 +46,20 @@ enum { TEMPERATURE_MIN_C = -20, TEMPERATURE_MAX_C = 50, WIND_MAX_MPS = 25 };
 
 /* Rows for an Option table. */
 #define WEATHER_OPTIONS(weather)                                                                   \
-    {"--temperature", "C", "air temperature (default 20)", .number = &(weather).temperature_c,     \
-     .min = TEMPERATURE_MIN_C, .max = TEMPERATURE_MAX_C},                                          \
-    {"--humidity", "PERCENT", "relative humidity (default 50)",                                    \
-     .number = &(weather).humidity_pct, .max = 100},                                               \
-    {"--wind", "M_PER_S", "wind speed (default 0)", .number = &(weather).wind_mps,                 \
-     .max = WIND_MAX_MPS},                                                                         \
-    {"--wind-from", "DEGREES", "where the wind comes from (default 0, north)",                     \
-     .number = &(weather).wind_from_deg, .max = 360}
+    {"--temperature",                                                                              \
+     "C",                                                                                          \
+     "air temperature (default 20)",                                                               \
+     .number = &(weather).temperature_c,                                                           \
+     .min = TEMPERATURE_MIN_C,                                                                     \
+     .max = TEMPERATURE_MAX_C},                                                                    \
+        {"--humidity", "PERCENT", "relative humidity (default 50)",                                \
+         .number = &(weather).humidity_pct, .max = 100},                                           \
+        {"--wind", "M_PER_S", "wind speed (default 0)", .number = &(weather).wind_mps,             \
+         .max = WIND_MAX_MPS},                                                                     \
+    {                                                                                              \
+        "--wind-from", "DEGREES", "where the wind comes from (default 0, north)",                  \
+            .number = &(weather).wind_from_deg, .max = 360                                         \
+    }
 
 bool weather_check(const Weather *weather, Error *err);
 /* The threshold power of an average bot at a level. */

@@ -6,10 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { CONNECTIONS_AN_ACCOUNT_MAX = 32 };
+
 /* A connection that becomes somebody else must not keep the first one's rider. */
-static bool reply_with_session(Call *call, const Session *session)
+static bool reply_with_session(Call *call, const Session *session, Error *err)
 {
     Caller *caller = call->caller;
+    int others = 0;
+    for (const Caller *other = call->api->callers; other; other = other->next)
+        others += other != caller && other->session.account.id == session->account.id;
+    if (others >= CONNECTIONS_AN_ACCOUNT_MAX)
+        return error_set(err, ERR_BUSY, "this account already has %d connections", others);
     if (caller->session.account.id != session->account.id)
         caller->race = 0;
     caller->session = *session;
@@ -35,7 +42,7 @@ bool finish_sign_up(Call *call, Error *err)
 {
     Session session;
     return accounts_finish_sign_up(call->api->options.accounts, &call->attempt, &session, err) &&
-           reply_with_session(call, &session);
+           reply_with_session(call, &session, err);
 }
 
 bool task_log_in(Call *call, Error *err)
@@ -49,7 +56,7 @@ bool finish_log_in(Call *call, Error *err)
 {
     Session session;
     return accounts_finish_log_in(call->api->options.accounts, &call->attempt, &session, err) &&
-           reply_with_session(call, &session);
+           reply_with_session(call, &session, err);
 }
 
 bool task_resume(Call *call, Error *err)
@@ -57,7 +64,7 @@ bool task_resume(Call *call, Error *err)
     Session session;
     return accounts_resume(call->api->options.accounts, call->request->resume->token, &session,
                            err) &&
-           reply_with_session(call, &session);
+           reply_with_session(call, &session, err);
 }
 
 bool task_log_out(Call *call, Error *err)
@@ -164,8 +171,8 @@ bool task_create_invite(Call *call, Error *err)
     invite->server_url = arena_zeroed(&call->arena, ADDRESS_TEXT_SIZE, 1);
     invite->expires_unix_ms = clock_unix_ms() + request->days * MS_PER_DAY;
     REPLY_WITH(&call->reply, INVITE, invite) = invite;
-    return store_get_setting(call->store, SETTING_SERVER_URL, invite->server_url,
-                             ADDRESS_TEXT_SIZE, err) &&
+    return store_get_setting(call->store, SETTING_SERVER_URL, invite->server_url, ADDRESS_TEXT_SIZE,
+                             err) &&
            accounts_create_invite(call->api->options.accounts, (int)request->uses,
                                   invite->expires_unix_ms, invite->code, err);
 }

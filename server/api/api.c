@@ -227,7 +227,8 @@ static bool check_allowed(Call *call, Error *err)
 
 static bool read_request(Call *call, const uint8_t *bytes, size_t size, Error *err)
 {
-    const Wire__Request *request = wire_unpack(&call->arena, &wire__request__descriptor, bytes, size);
+    const Wire__Request *request =
+        wire_unpack(&call->arena, &wire__request__descriptor, bytes, size);
     if (!request)
         return error_set(err, ERR_MALFORMED, "that message is not a Paceline request");
     if (!call->caller->greeted && request->body_case != REQUEST(HELLO))

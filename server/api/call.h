@@ -42,7 +42,8 @@ typedef struct Call {
 typedef bool TaskStep(Call *call, Error *err);
 
 /* Sets a Reply's body: REPLY_WITH(&reply, EVENT, event) = message. */
-#define REPLY_WITH(reply, CASE, field) ((reply)->body_case = WIRE__REPLY__BODY_##CASE, (reply))->field
+#define REPLY_WITH(reply, CASE, field)                                                             \
+    ((reply)->body_case = WIRE__REPLY__BODY_##CASE, (reply))->field
 
 Role caller_role(const Caller *caller);
 /* For what the server says by itself. */

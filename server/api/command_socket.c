@@ -91,9 +91,10 @@ static void on_connection(uv_stream_t *listener, int status)
     Visit *visit = memory_zeroed(1, sizeof *visit);
     *visit = (Visit){.pipe.data = visit, .next = commands->visits, .commands = commands};
     commands->visits = visit;
-    visit->caller = api_connect(
-        commands->api,
-        &(CallerOptions){.address = "command", .owner = true, .deliver = deliver, .context = visit});
+    visit->caller =
+        api_connect(commands->api,
+                    &(CallerOptions){
+                        .address = "command", .owner = true, .deliver = deliver, .context = visit});
     uv_pipe_init(listener->loop, &visit->pipe, false);
     uv_stream_t *pipe = (uv_stream_t *)&visit->pipe;
     if (uv_accept(listener, pipe) != 0 || uv_read_start(pipe, make_room, on_read) != 0)

@@ -26,10 +26,11 @@ static void admit(Gateway *gateway, Arrival *arrival)
 {
     Caller **caller = &gateway->callers[arrival->connection % CONNECTIONS_MAX];
     if (arrival->kind == ARRIVAL_OPENED) {
-        *caller = api_connect(gateway->api, &(CallerOptions){.connection = arrival->connection,
-                                                             .address = arrival->address,
-                                                             .deliver = deliver,
-                                                             .context = gateway->queues.deliveries});
+        *caller =
+            api_connect(gateway->api, &(CallerOptions){.connection = arrival->connection,
+                                                       .address = arrival->address,
+                                                       .deliver = deliver,
+                                                       .context = gateway->queues.deliveries});
     } else if (arrival->kind == ARRIVAL_REQUEST) {
         api_receive(*caller, arrival->request.data, arrival->request.size);
         buffer_free(&arrival->request);

@@ -2,7 +2,17 @@
  * exit code. */
 #pragma once
 
-
+int command_serve(int argc, char **argv);
+int command_user_add(int argc, char **argv);
+int command_user_list(int argc, char **argv);
+int command_user_logins(int argc, char **argv);
+int command_invite_create(int argc, char **argv);
+int command_event_create(int argc, char **argv);
+int command_event_list(int argc, char **argv);
+int command_results(int argc, char **argv);
+int command_replay_verify(int argc, char **argv);
+int command_course_add(int argc, char **argv);
+int command_course_list(int argc, char **argv);
 int command_course_inspect(int argc, char **argv);
 int command_predict(int argc, char **argv);
 int command_simulate(int argc, char **argv);

@@ -1,8 +1,8 @@
 #include "server/cli/course_argument.h"
 
-#include "common/base/file.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
+#include "server/cli/ask.h"
 #include "server/courses/builtin.h"
 
 #include <string.h>
@@ -23,7 +23,7 @@ bool course_argument_is_file(const char *argument)
     return stat(argument, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
-static Course *load_file(const char *path, RouteWarnings *warnings, Error *err)
+Course *course_argument_load_file(const char *path, RouteWarnings *warnings, Error *err)
 {
     RouteWarnings own = {0};
     Course *course = route_load(path, warnings ? warnings : &own, err);
@@ -32,14 +32,22 @@ static Course *load_file(const char *path, RouteWarnings *warnings, Error *err)
     return course;
 }
 
+static Course *load_from_club(const char *name, const char *data_folder, Error *err)
+{
+    Arena arena = {0};
+    Wire__Request request = WIRE__REQUEST__INIT;
+    (ASK_FOR(&request, GET_COURSE, get_course) = WIRE_NEW(&arena, wire__name))->name = (char *)name;
+    const Wire__Reply *reply = ask_club(data_folder, &request, &arena, err);
+    Course *course = reply ? wire_to_course(reply->course, err) : NULL;
+    arena_free(&arena);
+    return course;
+}
+
 Course *course_argument_load(const char *argument, const char *data_folder, RouteWarnings *warnings,
                              Error *err)
 {
     if (course_argument_is_file(argument))
-        return load_file(argument, warnings, err);
+        return course_argument_load_file(argument, warnings, err);
     Course *course = builtin_course_create(argument);
-    (void)data_folder;
-    if (!course)
-        error_set(err, ERR_NOT_FOUND, "there is no course or route file called \"%s\"", argument);
-    return course;
+    return course ? course : load_from_club(argument, data_folder, err);
 }

@@ -9,6 +9,8 @@ bool course_argument_is_file(const char *argument);
 Course *course_argument_load(const char *argument, const char *data_folder, RouteWarnings *warnings,
                              Error *err);
 
+Course *course_argument_load_file(const char *path, RouteWarnings *warnings, Error *err);
+
 /* A row for an Option table. */
 #define DATA_OPTION(folder)                                                                        \
     {                                                                                              \

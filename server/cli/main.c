@@ -4,6 +4,17 @@
 #include <signal.h>
 
 static const Command commands[] = {
+    {"serve", "run the server", command_serve},
+    {"user add", "add an account", command_user_add},
+    {"user list", "list the accounts", command_user_list},
+    {"user logins", "show an account's login history", command_user_logins},
+    {"invite create", "make a link with which riders register", command_invite_create},
+    {"event create", "plan a race", command_event_create},
+    {"event list", "list the races", command_event_list},
+    {"results", "show a race's results", command_results},
+    {"replay verify", "ride a race again from its log, and compare", command_replay_verify},
+    {"course add", "keep a route file as a course", command_course_add},
+    {"course list", "list the courses", command_course_list},
     {"course inspect", "show a road as it will be ridden", command_course_inspect},
     {"predict", "time one rider at steady power", command_predict},
     {"simulate", "race bots against each other", command_simulate},

@@ -42,8 +42,8 @@ void accounts_destroy(Accounts *accounts)
 static bool check_allowance(Throttle *throttle, const char *name, Rate rate, Error *err)
 {
     double wait_ms = rate_wait_ms(rate, *throttle_allowance(throttle, name), clock_monotonic_ms());
-    return wait_ms == 0 || error_set(err, ERR_BUSY, "too many attempts; try again in %.0f s",
-                                     ceil(wait_ms / 1000));
+    return wait_ms == 0 ||
+           error_set(err, ERR_BUSY, "too many attempts; try again in %.0f s", ceil(wait_ms / 1000));
 }
 
 static bool take_allowance(Throttle *throttle, const char *name, Rate rate, Error *err)
@@ -117,8 +117,8 @@ static bool check_invite(Accounts *accounts, const char *invite, Attempt *attemp
 bool accounts_begin_sign_up(Accounts *accounts, const NewAccount *wanted, const char *invite,
                             Attempt *attempt, Error *err)
 {
-    return take_allowance(accounts->sign_ups_by_address, attempt->address,
-                          sign_ups_from_an_address, err) &&
+    return take_allowance(accounts->sign_ups_by_address, attempt->address, sign_ups_from_an_address,
+                          err) &&
            check_invite(accounts, invite, attempt, err) &&
            accounts_begin_add(accounts, wanted, attempt, err);
 }

@@ -58,8 +58,8 @@ char *name_key(char out[NAME_KEY_SIZE], const char *name)
          size + TEXT_CODE_POINT_SIZE < NAME_KEY_SIZE && (code_point = next_character(&name));) {
         if (is_invisible(code_point) || (code_point == ' ' && (size == 0 || out[size - 1] == ' ')))
             continue;
-        code_point = unicode ? towlower_l(towupper_l(code_point, unicode), unicode)
-                             : towlower(code_point);
+        code_point =
+            unicode ? towlower_l(towupper_l(code_point, unicode), unicode) : towlower(code_point);
         size += text_encode(code_point, out + size);
     }
     out[size - (size > 0 && out[size - 1] == ' ')] = '\0';

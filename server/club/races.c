@@ -133,8 +133,8 @@ static void open_due_pens(Races *races, int64_t late_countdown_ms)
     Error err;
     int count;
     int64_t now_ms = clock_unix_ms();
-    Event *due = store_list_due_events(races->options.store, now_ms + CHECK_INTERVAL_MS, &count,
-                                       &err);
+    Event *due =
+        store_list_due_events(races->options.store, now_ms + CHECK_INTERVAL_MS, &count, &err);
     for (int i = 0; i < count; i++) {
         const Event *event = &due[i];
         error_set(&err, ERR_CONFLICT, "the server was not running at its start");
@@ -234,7 +234,8 @@ static bool check_not_started(const Event *event, const LiveRace *live, Error *e
 {
     static const char *const states[] = {[EVENT_RACING] = "has already started",
                                          [EVENT_FINISHED] = "is over",
-                                         [EVENT_ABANDONED] = "was abandoned when the server stopped"};
+                                         [EVENT_ABANDONED] =
+                                             "was abandoned when the server stopped"};
     EventState state = live ? live->event.state : event->state;
     return state == EVENT_SCHEDULED ||
            error_set(err, ERR_CONFLICT, "event %u, %s, %s", event->id, event->name, states[state]);

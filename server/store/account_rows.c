@@ -55,7 +55,8 @@ Account *store_list_accounts(Store *store, int *count, Error *err)
 
 bool store_set_body(Store *store, AccountId id, const Body *body, Error *err)
 {
-    return query_run(store, "UPDATE accounts SET mass_kg = ?, height_cm = ?, ftp_w = ? WHERE id = ?",
+    return query_run(store,
+                     "UPDATE accounts SET mass_kg = ?, height_cm = ?, ftp_w = ? WHERE id = ?",
                      SQL_VALUES(SQL_REAL(body->mass_kg), SQL_REAL(body->height_cm),
                                 SQL_REAL(body->ftp_w), SQL_INT(id)),
                      err);

@@ -131,17 +131,16 @@ bool store_remove_entry(Store *store, EventId id, AccountId account, Error *err)
 bool store_add_result(Store *store, EventId id, const ResultRow *row, Error *err)
 {
     const Result *result = &row->result;
-    return query_run(
-        store,
-        "INSERT INTO results VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        " ON CONFLICT (event, rider) DO NOTHING",
-        SQL_VALUES(SQL_INT(id), SQL_INT(result->rider), SQL_INT(row->account),
-                   SQL_TEXT(result->name), SQL_INT(result->bot), SQL_INT(result->status),
-                   SQL_INT(result->position), SQL_REAL(result->time_s),
-                   SQL_REAL(result->distance_m), SQL_REAL(result->avg_speed_kmh),
-                   SQL_REAL(result->max_speed_kmh), SQL_REAL(result->avg_power_w),
-                   SQL_INT(result->from_trainer)),
-        err);
+    return query_run(store,
+                     "INSERT INTO results VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                     " ON CONFLICT (event, rider) DO NOTHING",
+                     SQL_VALUES(SQL_INT(id), SQL_INT(result->rider), SQL_INT(row->account),
+                                SQL_TEXT(result->name), SQL_INT(result->bot),
+                                SQL_INT(result->status), SQL_INT(result->position),
+                                SQL_REAL(result->time_s), SQL_REAL(result->distance_m),
+                                SQL_REAL(result->avg_speed_kmh), SQL_REAL(result->max_speed_kmh),
+                                SQL_REAL(result->avg_power_w), SQL_INT(result->from_trainer)),
+                     err);
 }
 
 static void read_result(Query *query, void *out)

@@ -1,16 +1,11 @@
 /* Events, who entered them and their results, as stored. Lists are released with free(). */
 #pragma once
 
-#include "common/event/result.h"
+#include "common/event/listing.h"
 #include "server/store/account_rows.h"
 #include "server/store/course_rows.h"
 
-enum { EVENT_NAME_LENGTH_MAX = 100, EVENT_NAME_SIZE = 4 * EVENT_NAME_LENGTH_MAX + 1 };
-
 typedef uint32_t EventId; /* 0 is none, and training */
-
-/* These values are stored and on the wire. */
-typedef enum { EVENT_SCHEDULED, EVENT_RACING, EVENT_FINISHED, EVENT_ABANDONED } EventState;
 
 typedef struct {
     int laps, bots, level;

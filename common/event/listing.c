@@ -1,0 +1,77 @@
+#include "common/event/listing.h"
+
+#include "common/base/clock.h"
+#include "common/base/output.h"
+
+#include <stdio.h>
+
+static const char *const state_names[] = {"scheduled", "racing", "finished", "abandoned"};
+
+json_t *listing_event_to_json(const ListedEvent *event)
+{
+    char start[CLOCK_TEXT_SIZE];
+    return json_pack("{sI ss ss ss ss si so so si si si sb}", "id", (json_int_t)event->id, "name",
+                     event->name, "state", state_names[event->state], "start",
+                     clock_format_iso(start, event->start_unix_ms), "course", event->course, "laps",
+                     event->laps, "distance_m", output_rounded(event->distance_m, 1), "ascent_m",
+                     output_rounded(event->ascent_m, 1), "bots", event->bots, "level", event->level,
+                     "entrants", event->entrants, "entered", event->entered);
+}
+
+void listing_print_events(const ListedEvent *events, int count, bool json)
+{
+    static const char *const headings[] = {">ID",   "Event",   "Start", "Course", ">km",
+                                           ">Up m", ">Riders", ">Bots", "State",  NULL};
+    if (!json && count == 0) {
+        puts("There are no events yet.");
+        return;
+    }
+    json_t *rows = json_array();
+    Table *table = table_create(headings);
+    for (const ListedEvent *event = events; event < events + count; event++) {
+        char start[CLOCK_TEXT_SIZE];
+        json_array_append_new(rows, listing_event_to_json(event));
+        table_cell(table, "%u", event->id);
+        table_cell(table, "%s", event->name);
+        table_cell(table, "%s", clock_format_local(start, event->start_unix_ms));
+        table_cell(table, "%s", event->course);
+        table_cell(table, "%.1f", event->distance_m / 1000);
+        table_cell(table, "%.0f", event->ascent_m);
+        table_cell(table, "%d", event->entrants);
+        table_cell(table, "%d", event->bots);
+        table_cell(table, "%s%s", state_names[event->state], event->entered ? ", entered" : "");
+    }
+    output_either(json, rows, table);
+}
+
+void listing_print_logins(const ListedLogin *logins, int count, bool json)
+{
+    static const char *const headings[] = {"When", "From", "What", NULL};
+    json_t *rows = json_array();
+    Table *table = table_create(headings);
+    for (const ListedLogin *login = logins; login < logins + count; login++) {
+        char time[CLOCK_TEXT_SIZE];
+        json_array_append_new(
+            rows, json_pack("{ss ss ss}", "time", clock_format_iso(time, login->time_unix_ms),
+                            "address", login->address, "outcome", login->outcome));
+        table_cell(table, "%s", clock_format_local(time, login->time_unix_ms));
+        table_cell(table, "%s", login->address);
+        table_cell(table, "%s", login->outcome);
+    }
+    output_either(json, rows, table);
+}
+
+void listing_print_results(const ListedEvent *event, const Result *results, int count, bool json)
+{
+    const char *state = state_names[event->state];
+    if (json) {
+        output_json(json_pack("{sI ss ss so}", "id", (json_int_t)event->id, "name", event->name,
+                              "state", state, "results", results_to_json(results, count)));
+        return;
+    }
+    printf("%s: %.1f km on %s (%s)\n", event->name, event->distance_m / 1000, event->course, state);
+    if (count > 0)
+        results_print_table(results, count, 0);
+    else
+        puts("There are no results.");
+}

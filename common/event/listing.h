@@ -1,0 +1,37 @@
+/* Events and logins as a server lists them, and the one way that every command prints them. */
+#pragma once
+
+#include "common/event/result.h"
+
+enum {
+    EVENT_NAME_LENGTH_MAX = 100,
+    EVENT_NAME_SIZE = 4 * EVENT_NAME_LENGTH_MAX + 1,
+    LOGIN_LABEL_SIZE = 64,
+};
+
+/* These values are stored and on the wire. */
+typedef enum { EVENT_SCHEDULED, EVENT_RACING, EVENT_FINISHED, EVENT_ABANDONED } EventState;
+
+typedef struct {
+    uint32_t id; /* 0 for training */
+    char name[EVENT_NAME_SIZE], course[EVENT_NAME_SIZE];
+    EventState state;
+    int64_t start_unix_ms;
+    int64_t start_monotonic_ms; /* count down to this one: it holds if our own clock is wrong */
+    int laps, bots, level;
+    Weather weather;
+    double distance_m, ascent_m; /* the whole race */
+    int entrants;                /* people */
+    bool entered;
+} ListedEvent;
+
+typedef struct {
+    int64_t time_unix_ms;
+    char address[LOGIN_LABEL_SIZE];
+    char outcome[LOGIN_LABEL_SIZE]; /* "signed up", "logged in", "wrong password", "logged out" */
+} ListedLogin;
+
+json_t *listing_event_to_json(const ListedEvent *event);
+void listing_print_events(const ListedEvent *events, int count, bool json);
+void listing_print_logins(const ListedLogin *logins, int count, bool json);
+void listing_print_results(const ListedEvent *event, const Result *results, int count, bool json);

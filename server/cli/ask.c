@@ -1,0 +1,91 @@
+#include "server/cli/ask.h"
+
+#include "common/base/clock.h"
+#include "server/api/command_socket.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* For a lock that another command holds, or a server that is starting or stopping. */
+enum { PATIENCE_MS = 60000, RETRY_MS = 20 };
+
+static void keep_reply(void *context, Delivery *delivery)
+{
+    *(Buffer *)context = delivery->message;
+}
+
+static bool run_here(const char *database, const Buffer *request, Buffer *reply, Error *err)
+{
+    Store *store = store_open(database, err);
+    uv_loop_t loop;
+    if (!store || !store_abandon_races(store, err) ||
+        (uv_loop_init(&loop) != 0 && !file_error(err, "start", "an event loop"))) {
+        store_close(store);
+        return false;
+    }
+    Accounts *accounts = accounts_create(store, REGISTRATION_CLOSED);
+    Api *api = api_create(&(ApiOptions){.loop = &loop, .store = store, .accounts = accounts});
+    Caller *caller = api_connect(
+        api, &(CallerOptions){
+                 .address = "command", .owner = true, .deliver = keep_reply, .context = reply});
+    api_receive(caller, request->data, request->size);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    api_disconnect(caller);
+    api_destroy(api);
+    accounts_destroy(accounts);
+    uv_loop_close(&loop);
+    store_close(store);
+    return true;
+}
+
+static bool run_in_folder(DataFolder *folder, const Buffer *request, Buffer *reply, Error *err)
+{
+    for (int64_t deadline_ms = clock_monotonic_ms() + PATIENCE_MS;; clock_sleep_ms(RETRY_MS)) {
+        char database[PATH_SIZE];
+        if (data_folder_lock(folder, err))
+            return run_here(data_folder_database(folder, database), request, reply, err);
+        if (err->code != ERR_BUSY || clock_monotonic_ms() > deadline_ms)
+            return false;
+        int connection = command_socket_connect(folder);
+        if (connection >= 0)
+            return command_socket_ask(connection, request, reply, err);
+    }
+}
+
+static bool only_reads(const Wire__Request *request)
+{
+    return request->body_case != WIRE__REQUEST__BODY_ADD_USER &&
+           request->body_case != WIRE__REQUEST__BODY_ADD_COURSE &&
+           request->body_case != WIRE__REQUEST__BODY_CREATE_EVENT &&
+           request->body_case != WIRE__REQUEST__BODY_CREATE_INVITE;
+}
+
+const Wire__Reply *ask_club(const char *data_folder, const Wire__Request *request, Arena *arena,
+                            Error *err)
+{
+    DataFolder folder;
+    if (!data_folder_locate(&folder, data_folder, err))
+        return NULL;
+    char database[PATH_SIZE];
+    bool empty = only_reads(request) &&
+                 access(data_folder_database(&folder, database), F_OK) != 0 && errno == ENOENT;
+    Buffer question = {0}, answer = {0};
+    wire_pack(&request->base, &question);
+    bool ok =
+        empty ? run_here(NULL, &question, &answer, err)
+              : data_folder_open(&folder, err) && run_in_folder(&folder, &question, &answer, err);
+    data_folder_close(&folder);
+
+    const Wire__Reply *reply =
+        ok ? wire_unpack(arena, &wire__reply__descriptor, answer.data, answer.size) : NULL;
+    buffer_free(&question);
+    buffer_free(&answer);
+    if (ok && !reply)
+        error_set(err, ERR_MALFORMED, "the running server's answer cannot be read; restart it");
+    if (!reply || reply->body_case != WIRE__REPLY__BODY_FAILURE)
+        return reply;
+    wire_to_error(reply->failure, err);
+    if (empty && data_folder)
+        error_prefix(err, "%s holds no club yet", folder.path);
+    return NULL;
+}

@@ -1,0 +1,25 @@
+/* How a command gets its task done: by the running server, or else here, under the folder's lock.
+ * Either way it is the same task. */
+#pragma once
+
+#include "proto/convert.h"
+
+/* The reply, or NULL with the failure in `err`. `data_folder` is --data, or NULL. A request that
+ * only reads never creates a folder or a database. */
+const Wire__Reply *ask_club(const char *data_folder, const Wire__Request *request, Arena *arena,
+                            Error *err);
+
+/* Sets a Request's body: ASK_FOR(&request, GET_COURSE, get_course) = message. */
+#define ASK_FOR(request, CASE, field)                                                              \
+    ((request)->body_case = WIRE__REQUEST__BODY_##CASE, (request))->field
+
+/* Rows for an Option table. */
+#define JSON_OPTION(wanted)                                                                        \
+    {                                                                                              \
+        "--json", NULL, "print JSON instead of text", .flag = &(wanted)                            \
+    }
+#define EVENT_ID_OPTION(id)                                                                        \
+    {                                                                                              \
+        "ID", NULL, "the event's number, from `event list`", .required = true, .integer = &(id),   \
+                                                             .min = 1, .max = INT32_MAX            \
+    }

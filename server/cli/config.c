@@ -1,0 +1,101 @@
+#include "server/cli/config.h"
+
+#include "common/base/file.h"
+#include "common/base/text.h"
+
+#include <ini.h>
+#include <string.h>
+#include <strings.h>
+
+enum { CONFIG_MAX_BYTES = 1000 * 1000 };
+
+typedef struct {
+    const Option *options;
+    Arena *arena;
+    const char *next;
+    int line, failed_line;
+    Error *err;
+} Config;
+
+static void fail_here(Config *config)
+{
+    if (!config->failed_line)
+        config->failed_line = config->line;
+}
+
+/* Drops indentation, which inih would read as the last line going on, and takes any line end. */
+static char *next_line(char *line, int size, void *context)
+{
+    Config *config = context;
+    if (!*config->next || config->failed_line)
+        return NULL;
+    const char *start = config->next + strspn(config->next, " \t");
+    size_t length = strcspn(start, "\r\n");
+    const char *end = start + length;
+    config->next = end + (text_starts_with(end, "\r\n") ? 2 : *end != '\0');
+    config->line++;
+    if (*start == '#' || *start == ';')
+        length = 0;
+    if (length >= (size_t)size) {
+        error_set(config->err, ERR_RANGE, "a line may have at most %d bytes", size - 1);
+        fail_here(config);
+        return NULL;
+    }
+    memcpy(line, start, length);
+    line[length] = '\0';
+    return line;
+}
+
+static bool set_flag(const Option *option, const char *value, Error *err)
+{
+    static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (!strcasecmp(value, words[i])) {
+            *option->flag = i % 2;
+            return true;
+        }
+    return error_set(err, ERR_RANGE, "%s must be yes or no, not \"%s\"", option->name + 2, value);
+}
+
+static bool set_key(Config *config, const char *key, const char *typed)
+{
+    char *value = arena_text(config->arena, typed);
+    size_t length = strlen(value);
+    if (length >= 2 && *value == '"' && value[length - 1] == '"') {
+        value[length - 1] = '\0';
+        value++;
+    }
+    for (const Option *option = config->options; option->name; option++)
+        if (!strcasecmp(option->name + 2, key))
+            return option->flag ? set_flag(option, value, config->err)
+                                : option_set(option, value, config->err);
+    return error_set(config->err, ERR_MALFORMED, "there is no setting called \"%s\"", key);
+}
+
+static int on_key(void *context, const char *section, const char *key, const char *value)
+{
+    Config *config = context;
+    bool ok = !*section || !strcasecmp(section, "server")
+                  ? set_key(config, key, value)
+                  : error_set(config->err, ERR_MALFORMED, "the only section is [server]");
+    if (!ok)
+        fail_here(config);
+    return ok;
+}
+
+bool config_read(const char *path, const Option *options, Arena *arena, Error *err)
+{
+    Buffer text = {0};
+    if (!file_read(path, CONFIG_MAX_BYTES, &text, err))
+        return false;
+    Config config = {options, arena, (const char *)text.data, .err = err};
+    bool is_text = strlen(config.next) == text.size;
+    int line = is_text ? ini_parse_stream(next_line, &config, on_key, &config) : 1;
+    buffer_free(&text);
+    if (line == 0 && !config.failed_line)
+        return true;
+    if (line != 0 && line != config.failed_line)
+        error_set(err, ERR_MALFORMED,
+                  is_text ? "this is not NAME = VALUE" : "save it as UTF-8 text");
+    return error_prefix(err, "%s:%d", path, line ? line : config.failed_line);
+}

@@ -1,0 +1,135 @@
+/* event create and event list. */
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "common/base/options.h"
+#include "common/base/output.h"
+#include "common/base/text.h"
+#include "server/cli/ask.h"
+#include "server/cli/commands.h"
+#include "server/cli/course_argument.h"
+#include "server/club/events.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool parse_start(const char *text, int64_t *start_ms, Error *err)
+{
+    if (*text != '+')
+        return clock_parse_iso(text, start_ms, err);
+    double wait_s;
+    if (!text_to_number(text, &wait_s) || wait_s > 1e9)
+        return error_set(err, ERR_MALFORMED, "\"%s\" is not a number of seconds such as +600",
+                         text);
+    *start_ms = clock_unix_ms() + (int64_t)(wait_s * 1000);
+    return true;
+}
+
+/* A file's road is sent along; a name is the server's to look up. */
+static bool attach_course(Wire__CreateEvent *wanted, const char *argument, Arena *arena, Error *err)
+{
+    wanted->setup->course = (char *)argument;
+    if (!course_argument_is_file(argument))
+        return true;
+    Course *course = course_argument_load_file(argument, NULL, err);
+    if (course)
+        wanted->course = wire_from_course(arena, course);
+    course_destroy(course);
+    return wanted->course;
+}
+
+static void print_created(const Wire__Event *created, bool json)
+{
+    ListedEvent event = wire_to_event(created);
+    char start[CLOCK_TEXT_SIZE];
+    if (json)
+        output_json(listing_event_to_json(&event));
+    else
+        printf("Created event %u, %s: %.1f km on %s, starting %s.\n", event.id, event.name,
+               event.distance_m / 1000, event.course,
+               clock_format_local(start, event.start_unix_ms));
+}
+
+int command_event_create(int argc, char **argv)
+{
+    const char *name = NULL, *course = NULL, *start = NULL, *data = NULL;
+    Setup setup = {.level = LEVEL_DEFAULT, .weather = WEATHER_DEFAULT};
+    bool json = false;
+    int exit_code;
+    const Usage usage = {
+        "paceline-server event create", "Plans a race. Its pen opens 30 minutes before the start.",
+        "paceline-server event create --name \"Club night\" --course lake --start +600 --bots 20",
+        (const Option[]){
+            {"--name", "NAME", "what riders see in the list", true, .text = &name},
+            {"--course", "COURSE", "a name from `course list`, or a route file", true,
+             .text = &course},
+            {"--start", "TIME", "such as 2027-01-05T19:30 (local time), or +SECONDS from now", true,
+             .text = &start},
+            {"--laps", "N", "laps of a loop (default: the course's usual)", .integer = &setup.laps,
+             .min = 1, .max = LAPS_MAX},
+            {"--bots", "N", "bots in the field (default 0)", .integer = &setup.bots,
+             .max = HOSTED_BOTS_MAX},
+            {"--level", "1-5", "the bots' strength, from 1.8 to 5.0 W/kg (default 3)",
+             .integer = &setup.level, .min = LEVEL_MIN, .max = LEVEL_MAX},
+            {"--cutoff", "SECONDS", "race time after which those still riding are out",
+             .integer = &setup.cutoff_s, .min = 1, .max = CUTOFF_MAX_S},
+            {"--seed", "N", "gives the same bots again (default: new ones)", .seed = &setup.seed},
+            WEATHER_OPTIONS(setup.weather),
+            DATA_OPTION(data),
+            JSON_OPTION(json),
+            {0}}};
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Error err;
+    int64_t start_ms;
+    if (!parse_start(start, &start_ms, &err))
+        return options_mistake(&usage, "--start: %s", err.message);
+
+    Arena arena = {0};
+    Wire__Request request = WIRE__REQUEST__INIT;
+    Wire__CreateEvent *wanted = WIRE_NEW(&arena, wire__create_event);
+    ASK_FOR(&request, CREATE_EVENT, create_event) = wanted;
+    wanted->name = (char *)name;
+    wanted->start_unix_ms = start_ms;
+    wanted->setup = WIRE_NEW(&arena, wire__setup);
+    wanted->setup->laps = setup.laps;
+    wanted->setup->bots = setup.bots;
+    wanted->setup->level = setup.level;
+    wanted->setup->cutoff_s = setup.cutoff_s;
+    wanted->setup->seed = setup.seed;
+    wanted->setup->weather = wire_from_weather(&arena, &setup.weather);
+    const Wire__Reply *reply =
+        attach_course(wanted, course, &arena, &err) ? ask_club(data, &request, &arena, &err) : NULL;
+    if (reply)
+        print_created(reply->event, json);
+    arena_free(&arena);
+    return reply ? EXIT_DONE : log_failure(&err);
+}
+
+static void print_events(const Wire__Events *list, bool json)
+{
+    int count;
+    ListedEvent *events = wire_to_events(list, &count);
+    listing_print_events(events, count, json);
+    free(events);
+}
+
+int command_event_list(int argc, char **argv)
+{
+    const char *data = NULL;
+    bool json = false;
+    int exit_code;
+    const Usage usage = {
+        "paceline-server event list", "Lists the races to come, and then the past ones.",
+        "paceline-server event list", (const Option[]){DATA_OPTION(data), JSON_OPTION(json), {0}}};
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Error err;
+    Arena arena = {0};
+    Wire__Request request = WIRE__REQUEST__INIT;
+    ASK_FOR(&request, LIST_EVENTS, list_events) = WIRE_NEW(&arena, wire__empty);
+    const Wire__Reply *reply = ask_club(data, &request, &arena, &err);
+    if (reply)
+        print_events(reply->events, json);
+    arena_free(&arena);
+    return reply ? EXIT_DONE : log_failure(&err);
+}

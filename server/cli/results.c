@@ -1,0 +1,123 @@
+/* results and replay verify. */
+#include "common/base/log.h"
+#include "common/base/options.h"
+#include "common/base/output.h"
+#include "common/base/text.h"
+#include "server/cli/ask.h"
+#include "server/cli/commands.h"
+#include "server/cli/course_argument.h"
+#include "server/race/race_log.h"
+#include "server/store/data_folder.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define RACE_LOG_MAX_BYTES ((size_t)4000 * 1000 * 1000)
+
+static const Wire__Results *ask_for_results(const char *data, int id, Arena *arena, Error *err)
+{
+    Wire__Request request = WIRE__REQUEST__INIT;
+    ASK_FOR(&request, GET_RESULTS, get_results) = WIRE_NEW(arena, wire__event_id);
+    request.get_results->id = id;
+    const Wire__Reply *reply = ask_club(data, &request, arena, err);
+    return reply ? reply->results : NULL;
+}
+
+static void print_results(const Wire__Results *stored, bool json, bool csv)
+{
+    int count;
+    Result *results = wire_to_results(stored, &count);
+    ListedEvent event = wire_to_event(stored->event);
+    if (csv)
+        results_print_csv(results, count);
+    else
+        listing_print_results(&event, results, count, json);
+    if (csv && event.state != EVENT_FINISHED)
+        log_warning("event %d has not finished, so these are not all its results", event.id);
+    free(results);
+}
+
+int command_results(int argc, char **argv)
+{
+    const char *data = NULL;
+    bool json = false, csv = false;
+    int id = 0, exit_code;
+    const Usage usage = {
+        "paceline-server results", "Shows an event's results, also while it is being raced.",
+        "paceline-server results 1 --csv > results.csv",
+        (const Option[]){EVENT_ID_OPTION(id),
+                         {"--csv", NULL, "print CSV for a spreadsheet", .flag = &csv},
+                         DATA_OPTION(data),
+                         JSON_OPTION(json),
+                         {0}}};
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    if (json && csv)
+        return options_mistake(&usage, "choose --json or --csv, not both");
+    Error err;
+    Arena arena = {0};
+    const Wire__Results *results = ask_for_results(data, id, &arena, &err);
+    if (results)
+        print_results(results, json, csv);
+    arena_free(&arena);
+    return results ? EXIT_DONE : log_failure(&err);
+}
+
+static ReplayVerdict verify(const char *data, const Wire__Results *stored)
+{
+    ReplayVerdict verdict = {REPLAY_INCOMPLETE};
+    DataFolder folder;
+    char path[PATH_SIZE];
+    Buffer log = {0};
+    Error err;
+    Wire__EventState state = stored->event->state;
+    if (state == WIRE__EVENT_STATE__EVENT_STATE_SCHEDULED ||
+        state == WIRE__EVENT_STATE__EVENT_STATE_RACING) {
+        error_set(&err, ERR_CONFLICT, "the race is not over yet");
+    } else if (data_folder_locate(&folder, data, &err) &&
+               file_read(data_folder_race_log(&folder, stored->event->id, path), RACE_LOG_MAX_BYTES,
+                         &log, &err)) {
+        int count;
+        Result *results = wire_to_results(stored, &count);
+        verdict = race_log_verify(log.data, log.size, results, count);
+        free(results);
+        buffer_free(&log);
+        return verdict;
+    }
+    text_copy(verdict.reason, sizeof verdict.reason, err.message);
+    return verdict;
+}
+
+int command_replay_verify(int argc, char **argv)
+{
+    const char *data = NULL;
+    bool json = false;
+    int id = 0, exit_code;
+    const Usage usage = {
+        "paceline-server replay verify",
+        "Rides a race again from its logged inputs, and compares every stored result.",
+        "paceline-server replay verify 1",
+        (const Option[]){EVENT_ID_OPTION(id), DATA_OPTION(data), JSON_OPTION(json), {0}}};
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Error err;
+    Arena arena = {0};
+    const Wire__Results *stored = ask_for_results(data, id, &arena, &err);
+    if (!stored) {
+        arena_free(&arena);
+        return log_failure(&err);
+    }
+    ReplayVerdict verdict = verify(data, stored);
+    const char *status = replay_status_name(verdict.status);
+    bool verified = verdict.status == REPLAY_VERIFIED;
+    if (json)
+        output_json(
+            json_pack("{ss ss?}", "status", status, "reason", verified ? NULL : verdict.reason));
+    else if (verified)
+        printf("verified: riding event %d again gives the same %zu results\n", id,
+               stored->n_results);
+    if (!verified)
+        log_info("error: event %d is not verified (%s): %s", id, status, verdict.reason);
+    arena_free(&arena);
+    return verified ? EXIT_DONE : EXIT_FAILED;
+}

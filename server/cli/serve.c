@@ -1,0 +1,76 @@
+#include "common/base/log.h"
+#include "server/cli/commands.h"
+#include "server/cli/config.h"
+#include "server/cli/course_argument.h"
+#include "server/cli/server.h"
+
+static const char *find_mistake(const ServerOptions *options)
+{
+    if (!options->certificate != !options->key)
+        return "--certificate and --key go together";
+    if (options->plain_text && (options->tls || options->certificate))
+        return "--plain-text contradicts --tls and --certificate";
+    if (options->private_ride && (options->data || options->listen || options->tls ||
+                                  options->certificate || options->public_address))
+        return "a private server keeps no data and chooses its own address";
+    return NULL;
+}
+
+static int serve(const Usage *usage, ServerOptions *options)
+{
+    const char *mistake = find_mistake(options);
+    if (mistake)
+        return options_mistake(usage, "%s", mistake);
+    if (options->private_ride)
+        options->registration = REGISTRATION_CLOSED;
+    if (!options->listen)
+        options->listen = options->private_ride ? "127.0.0.1:0" : "127.0.0.1";
+    Error err;
+    return server_run(options, &err) ? EXIT_DONE : log_failure(&err);
+}
+
+int command_serve(int argc, char **argv)
+{
+    static const char *const registrations[] = {"closed", "invite", "open", NULL};
+    ServerOptions options = {.snapshot_hz = 20, .time_scale = 1};
+    const char *config = NULL;
+    int registration = REGISTRATION_INVITE, exit_code;
+    enum { COMMAND_LINE_ONLY = 2 };
+    const Option table[] = {
+        {"--config", "FILE", "an INI file of the options below; the command line wins",
+         .text = &config},
+        {"--private", NULL, "for the client's own use: one ride, and nothing kept",
+         .flag = &options.private_ride},
+        DATA_OPTION(options.data),
+        {"--listen", "HOST:PORT", "default 127.0.0.1:7460; 0.0.0.0 is everyone; port 0 picks one",
+         .text = &options.listen},
+        {"--public-address", "HOST:PORT", "what riders connect to, if that is another address",
+         .text = &options.public_address},
+        {"--registration", NULL, "who may make an account (default invite)",
+         .choice = &registration, .choices = registrations},
+        {"--tls", NULL, "use TLS on loopback too, as everywhere else", .flag = &options.tls},
+        {"--plain-text", NULL, "use no TLS even beyond loopback", .flag = &options.plain_text},
+        {"--certificate", "FILE", "a PEM chain from a CA, instead of the server's own",
+         .text = &options.certificate},
+        {"--key", "FILE", "that certificate's private key", .text = &options.key},
+        {"--snapshot-hz", "N", "updates a second to each rider (default 20)",
+         .integer = &options.snapshot_hz, .min = 5, .max = TICK_HZ},
+        {"--time-scale", "N", "run races up to N times faster, for rehearsals",
+         .number = &options.time_scale, .min = 0.1, .max = TIME_SCALE_MAX},
+        {0}};
+    const Usage usage = {"paceline-server serve", "Runs the server until Ctrl-C.",
+                         "paceline-server serve --listen 0.0.0.0:7460", table};
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+
+    Error err;
+    Arena arena = {0};
+    if (config && !config_read(config, table + COMMAND_LINE_ONLY, &arena, &err)) {
+        exit_code = log_failure(&err);
+    } else if (options_parse(&usage, argc, argv, &exit_code)) { /* again, to win over the file */
+        options.registration = registration;
+        exit_code = serve(&usage, &options);
+    }
+    arena_free(&arena);
+    return exit_code;
+}

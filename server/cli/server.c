@@ -1,0 +1,241 @@
+#include "server/cli/server.h"
+
+#include "common/base/clock.h"
+#include "common/base/endpoint.h"
+#include "common/base/log.h"
+#include "proto/convert.h"
+#include "server/api/command_socket.h"
+#include "server/club/recorder.h"
+#include "server/net/identity.h"
+#include "server/net/listener.h"
+#include "server/net/net.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum { LOCK_PATIENCE_MS = 30000, LOCK_RETRY_MS = 20, DURABLE_REPORTS_MAX = 16384 };
+
+typedef struct {
+    const ServerOptions *options;
+    uv_loop_t loop;
+    uv_signal_t interrupt, terminate;
+    uv_poll_t parent;
+
+    DataFolder folder;
+    Listener listener;
+    char own_identity[PATH_SIZE];
+    const char *certificate, *key;
+    Store *store;
+    Accounts *accounts;
+    Api *api;
+    Gateway *gateway;
+    CommandSocket *commands;
+    RaceQueues queues;
+    Queue *durable_reports;
+    Runner *runner;
+    Recorder *recorder;
+    Races *races;
+    Net *net;
+} Server;
+
+/* A command holds the lock for a moment; a server, which answers on the socket, for good. */
+static bool lock_folder(DataFolder *folder, Error *err)
+{
+    for (int64_t deadline_ms = clock_monotonic_ms() + LOCK_PATIENCE_MS;
+         !data_folder_lock(folder, err); clock_sleep_ms(LOCK_RETRY_MS)) {
+        int other_server = command_socket_connect(folder);
+        if (other_server >= 0)
+            close(other_server);
+        if (other_server >= 0 || err->code != ERR_BUSY || clock_monotonic_ms() > deadline_ms)
+            return false;
+    }
+    return true;
+}
+
+static bool open_data(Server *server, Error *err)
+{
+    DataFolder *folder = &server->folder;
+    if (server->options->private_ride)
+        return (server->store = store_open(NULL, err));
+    char database[PATH_SIZE];
+    return data_folder_locate(folder, server->options->data, err) &&
+           data_folder_open(folder, err) && lock_folder(folder, err) &&
+           (server->store = store_open(data_folder_database(folder, database), err)) &&
+           store_abandon_races(server->store, err);
+}
+
+static bool open_port(Server *server, Error *err)
+{
+    const ServerOptions *options = server->options;
+    ServerAddress *address = &server->listener.address;
+    if (!listener_open(&server->listener, options->listen, err) ||
+        (options->public_address && !endpoint_parse(options->public_address, address->host,
+                                                    sizeof address->host, &address->port, err)))
+        return false;
+    address->tls = options->tls || options->certificate ||
+                   (!server->listener.loopback && !options->plain_text);
+    if (options->certificate) {
+        server->certificate = options->certificate;
+        server->key = options->key;
+        return identity_check(server->certificate, server->key, err);
+    }
+    if (!address->tls)
+        return true;
+    address->pinned = true;
+    server->certificate = server->key =
+        data_folder_tls_identity(&server->folder, server->own_identity);
+    return identity_ensure(server->own_identity, address->pin, err);
+}
+
+static bool start_threads(Server *server, Error *err)
+{
+    const ServerOptions *options = server->options;
+    server->accounts = accounts_create(server->store, options->registration);
+    server->api = api_create(&(ApiOptions){.loop = &server->loop,
+                                           .store = server->store,
+                                           .accounts = server->accounts,
+                                           .registration = options->registration,
+                                           .snapshot_hz = options->snapshot_hz,
+                                           .time_scale = options->time_scale});
+    server->gateway = gateway_create(&server->loop, server->api);
+    if (!options->private_ride &&
+        !(server->commands = command_socket_open(&server->loop, server->api, &server->folder, err)))
+        return false;
+    server->recorder =
+        recorder_start(&server->folder, server->queues.reports, server->durable_reports, err);
+    server->runner = runner_start(&(RunnerOptions){.queues = server->queues,
+                                                   .time_scale = options->time_scale,
+                                                   .frame_hz = options->snapshot_hz,
+                                                   .silence_ms = LINK_SILENCE_MS},
+                                  err);
+    if (!server->recorder || !server->runner)
+        return false;
+    server->net = net_start(&(NetOptions){.listener = server->listener.descriptor,
+                                          .certificate_path = server->certificate,
+                                          .key_path = server->key,
+                                          .club = gateway_queues(server->gateway),
+                                          .races = server->queues,
+                                          .time_scale = options->time_scale},
+                            err);
+    server->listener.descriptor = -1;
+    if (!server->net)
+        return false;
+    server->races = races_create(&(RacesOptions){.loop = &server->loop,
+                                                 .store = server->store,
+                                                 .orders = server->queues.orders,
+                                                 .reports = server->durable_reports,
+                                                 .time_scale = options->time_scale,
+                                                 .listener = api_race_listener(server->api)});
+    api_set_races(server->api, server->races);
+    return true;
+}
+
+static void on_signal(uv_signal_t *signal, int number)
+{
+    (void)number;
+    uv_stop(signal->loop);
+}
+
+static void on_parent(uv_poll_t *poll, int status, int events)
+{
+    (void)events;
+    char ignored[256];
+    if (status < 0 || read(STDIN_FILENO, ignored, sizeof ignored) == 0) {
+        uv_poll_stop(poll);
+        uv_stop(poll->loop);
+    }
+}
+
+static bool watch_for_the_end(Server *server, Error *err)
+{
+    uv_signal_init(&server->loop, &server->terminate);
+    uv_signal_start(&server->terminate, on_signal, SIGTERM);
+    if (!server->options->private_ride) {
+        uv_signal_init(&server->loop, &server->interrupt);
+        uv_signal_start(&server->interrupt, on_signal, SIGINT);
+        return true;
+    }
+    /* Ctrl-C reaches the client too, which first wants to end its ride properly. */
+    signal(SIGINT, SIG_IGN);
+    if (uv_poll_init(&server->loop, &server->parent, STDIN_FILENO) != 0)
+        return error_set(err, ERR_UNSUPPORTED, "a private server needs a pipe as standard input");
+    uv_poll_start(&server->parent, UV_READABLE, on_parent);
+    return true;
+}
+
+static bool announce(Server *server, Error *err)
+{
+    const ServerOptions *options = server->options;
+    char url[ADDRESS_TEXT_SIZE];
+    address_format_url(url, &server->listener.address);
+    Session guest;
+    if (options->private_ride ? !accounts_add_guest(server->accounts, &guest, err)
+                              : !store_set_setting(server->store, SETTING_SERVER_URL, url, err))
+        return false;
+    printf("listening on %s\n", url);
+    if (options->private_ride)
+        printf("token %s\n", guest.token);
+    fflush(stdout);
+    if (options->private_ride)
+        return true;
+
+    log_info("the club's data is in %s", server->folder.path);
+    if (server->listener.loopback && !options->public_address)
+        log_info("only this computer can connect; --listen 0.0.0.0:%d lets others in",
+                 server->listener.address.port);
+    if (!server->listener.loopback && !server->listener.address.tls)
+        log_warning("without TLS, anyone on the way can read passwords");
+    if (options->registration == REGISTRATION_INVITE)
+        log_info("riders register with a link from `paceline-server invite create`");
+    if (options->time_scale != 1)
+        log_warning("races run at up to %g times real time", options->time_scale);
+    return true;
+}
+
+static void close_handle(void *handle)
+{
+    if (((uv_handle_t *)handle)->loop)
+        uv_close(handle, NULL);
+}
+
+/* Upstream first, so that a finish on its way is still logged, stored and told. */
+static void stop(Server *server)
+{
+    command_socket_close(server->commands);
+    runner_stop(server->runner);
+    recorder_stop(server->recorder);
+    races_destroy(server->races);
+    gateway_close(server->gateway);
+    net_stop(server->net);
+    gateway_destroy(server->gateway);
+    close_handle(&server->interrupt);
+    close_handle(&server->terminate);
+    close_handle(&server->parent);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&server->loop);
+
+    api_destroy(server->api);
+    accounts_destroy(server->accounts);
+    queue_destroy(server->durable_reports);
+    race_queues_destroy(&server->queues);
+    store_close(server->store);
+    if (server->listener.descriptor >= 0)
+        close(server->listener.descriptor);
+    data_folder_close(&server->folder);
+}
+
+bool server_run(const ServerOptions *options, Error *err)
+{
+    Server server = {.options = options, .folder.descriptor = -1, .listener.descriptor = -1};
+    if (uv_loop_init(&server.loop) != 0)
+        return file_error(err, "start", "an event loop");
+    server.queues = race_queues_create();
+    server.durable_reports = queue_create(sizeof(RaceReport), DURABLE_REPORTS_MAX);
+    bool ok = open_data(&server, err) && open_port(&server, err) &&
+              watch_for_the_end(&server, err) && start_threads(&server, err) &&
+              announce(&server, err);
+    if (ok)
+        uv_run(&server.loop, UV_RUN_DEFAULT);
+    stop(&server);
+    return ok;
+}

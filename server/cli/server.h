@@ -1,0 +1,18 @@
+/* The running server: its threads, started in order and stopped in reverse. */
+#pragma once
+
+#include "server/club/accounts.h"
+
+typedef struct {
+    const char *data, *listen;
+    const char *public_address; /* HOST[:PORT] for links, when not the one listened on */
+    const char *certificate, *key;
+    bool tls, plain_text;
+    bool private_ride;
+    Registration registration;
+    int snapshot_hz;
+    double time_scale;
+} ServerOptions;
+
+/* Returns after SIGINT or SIGTERM, or when a private server's standard input closes. */
+bool server_run(const ServerOptions *options, Error *err);

@@ -1,0 +1,128 @@
+/* user add, user list and user logins. */
+#include "common/base/log.h"
+#include "common/base/options.h"
+#include "common/base/output.h"
+#include "server/cli/ask.h"
+#include "server/cli/commands.h"
+#include "server/cli/course_argument.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char *const role_names[] = {"rider", "organiser", "admin", NULL};
+
+static const char *role_name(Wire__Role role)
+{
+    return role_names[role == WIRE__ROLE__ROLE_ADMIN ? 2 : role == WIRE__ROLE__ROLE_ORGANISER];
+}
+
+int command_user_add(int argc, char **argv)
+{
+    const char *name = NULL, *data = NULL;
+    int role = 0, exit_code;
+    Body body = BODY_DEFAULT;
+    bool json = false;
+    const Usage usage = {
+        "paceline-server user add",
+        "Adds an account. Its password is asked for, or taken from PACELINE_PASSWORD.",
+        "paceline-server user add Ada --mass 61 --height 168 --ftp 215",
+        (const Option[]){{"NAME", NULL, "the name that others see", true, .text = &name},
+                         {"--role", NULL, "what it may do (default rider)", .choice = &role,
+                          .choices = role_names},
+                         BODY_OPTIONS(body),
+                         DATA_OPTION(data),
+                         JSON_OPTION(json),
+                         {0}}};
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Error err;
+    char password[PASSWORD_SIZE];
+    if (!password_read(password, name, true, &err))
+        return log_failure(&err);
+
+    Arena arena = {0};
+    Wire__Request request = WIRE__REQUEST__INIT;
+    Wire__AddUser *user = ASK_FOR(&request, ADD_USER, add_user) = WIRE_NEW(&arena, wire__add_user);
+    user->name = (char *)name;
+    user->password = password;
+    user->role = WIRE__ROLE__ROLE_RIDER + role;
+    user->body = wire_from_body(&arena, &body);
+    bool ok = ask_club(data, &request, &arena, &err);
+    arena_free(&arena);
+    if (!ok)
+        return log_failure(&err);
+    if (json)
+        output_json(json_pack("{ss ss}", "name", name, "role", role_names[role]));
+    else
+        printf("Added the %s %s.\n", role_names[role], name);
+    return EXIT_DONE;
+}
+
+static void print_users(const Wire__Users *list, bool json)
+{
+    json_t *rows = json_array();
+    Table *table = table_create((const char *const[]){"Name", "Role", NULL});
+    for (size_t i = 0; i < list->n_users; i++) {
+        const Wire__User *user = list->users[i];
+        json_array_append_new(
+            rows, json_pack("{ss ss}", "name", user->name, "role", role_name(user->role)));
+        table_cell(table, "%s", user->name);
+        table_cell(table, "%s", role_name(user->role));
+    }
+    output_either(json, rows, table);
+}
+
+int command_user_list(int argc, char **argv)
+{
+    const char *data = NULL;
+    bool json = false;
+    int exit_code;
+    const Usage usage = {"paceline-server user list", "Lists the accounts.",
+                         "paceline-server user list --json",
+                         (const Option[]){DATA_OPTION(data), JSON_OPTION(json), {0}}};
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Error err;
+    Arena arena = {0};
+    Wire__Request request = WIRE__REQUEST__INIT;
+    ASK_FOR(&request, LIST_USERS, list_users) = WIRE_NEW(&arena, wire__empty);
+    const Wire__Reply *reply = ask_club(data, &request, &arena, &err);
+    if (reply)
+        print_users(reply->users, json);
+    arena_free(&arena);
+    return reply ? EXIT_DONE : log_failure(&err);
+}
+
+static void print_logins(const Wire__Logins *list, bool json)
+{
+    int count;
+    ListedLogin *logins = wire_to_logins(list, &count);
+    listing_print_logins(logins, count, json);
+    free(logins);
+}
+
+int command_user_logins(int argc, char **argv)
+{
+    const char *name = NULL, *data = NULL;
+    bool json = false;
+    int exit_code;
+    const Usage usage = {"paceline-server user logins",
+                         "Shows an account's logins and wrong passwords, newest first.",
+                         "paceline-server user logins Ada",
+                         (const Option[]){{"NAME", NULL, "the account", true, .text = &name},
+                                          DATA_OPTION(data),
+                                          JSON_OPTION(json),
+                                          {0}}};
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Error err;
+    Arena arena = {0};
+    Wire__Request request = WIRE__REQUEST__INIT;
+    ASK_FOR(&request, LIST_USER_LOGINS, list_user_logins) = WIRE_NEW(&arena, wire__name);
+    request.list_user_logins->name = (char *)name;
+    const Wire__Reply *reply = ask_club(data, &request, &arena, &err);
+    if (reply)
+        print_logins(reply->logins, json);
+    arena_free(&arena);
+    return reply ? EXIT_DONE : log_failure(&err);
+}

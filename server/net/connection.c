@@ -1,0 +1,268 @@
+#include "server/net/connection.h"
+
+#include "common/base/clock.h"
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "common/base/rate.h"
+#include "proto/convert.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LOGIN_WITHIN_S = 300,
+    GOODBYE_WITHIN_S = 5,
+    REQUESTS_WAITING_MAX = 256,
+    OUTBOX_MAX_BYTES = 2 * MESSAGE_MAX_BYTES,
+    /* Twice what the protocol allows, and with a burst for what a stalled link held back. */
+    INPUT_HZ = 20,
+    INPUT_HZ_MAX = 600,
+    INPUT_BURST = 200,
+    FLOOD_BURST = 2000,
+    CADENCE_MAX_RPM = 255,
+};
+
+static void list_push(MessageList *list, Buffer message)
+{
+    list->items = memory_reserve(list->items, &list->capacity, list->first + list->count + 1,
+                                 sizeof *list->items);
+    list->items[list->first + list->count++] = message;
+    list->bytes += message.size;
+}
+
+static Buffer list_pop(MessageList *list)
+{
+    Buffer message = list->items[list->first++];
+    list->bytes -= message.size;
+    if (--list->count <= list->first) {
+        memmove(list->items, list->items + list->first, list->count * sizeof *list->items);
+        list->first = 0;
+    }
+    return message;
+}
+
+static void list_free(MessageList *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        buffer_free(&list->items[list->first + i]);
+    free(list->items);
+    *list = (MessageList){0};
+}
+
+static void start_timer(Connection *connection, int duration_s)
+{
+    lws_set_timer_usecs(connection->socket, duration_s * LWS_US_PER_SEC);
+}
+
+void connection_opened(Connection *connection)
+{
+    Arrival arrival = {ARRIVAL_OPENED, connection->id};
+    memcpy(arrival.address, connection->address, sizeof arrival.address);
+    queue_push(connection->shared->arrivals, &arrival);
+    start_timer(connection, LOGIN_WITHIN_S);
+}
+
+void connection_closed(Connection *connection)
+{
+    queue_push(connection->shared->arrivals, &(Arrival){ARRIVAL_CLOSED, connection->id});
+    buffer_free(&connection->incoming);
+    list_free(&connection->requests);
+    list_free(&connection->outbox);
+    viewpoint_free(&connection->viewpoint);
+}
+
+static void begin_closing(Connection *connection)
+{
+    connection->closing = true;
+    start_timer(connection, GOODBYE_WITHIN_S);
+    lws_callback_on_writable(connection->socket);
+}
+
+void connection_hang_up(Connection *connection, const Error *reason)
+{
+    if (connection->closing)
+        return;
+    Arena arena = {0};
+    Wire__Reply reply = WIRE__REPLY__INIT;
+    reply.body_case = WIRE__REPLY__BODY_FAILURE;
+    reply.failure = wire_from_error(&arena, reason);
+    Buffer message = {0};
+    wire_pack(&reply.base, &message);
+    arena_free(&arena);
+    list_push(&connection->outbox, message);
+    begin_closing(connection);
+}
+
+bool connection_time_is_up(Connection *connection)
+{
+    if (connection->closing)
+        return false;
+    Error reason;
+    error_set(&reason, ERR_DENIED, "nobody logged in within %d s", LOGIN_WITHIN_S);
+    if (!connection->logged_in)
+        connection_hang_up(connection, &reason);
+    return true;
+}
+
+static void ask_next(Connection *connection)
+{
+    if (connection->asking || connection->closing || connection->outbox.count > 0 ||
+        connection->requests.count == 0)
+        return;
+    connection->asking = true;
+    queue_push(
+        connection->shared->arrivals,
+        &(Arrival){ARRIVAL_REQUEST, connection->id, .request = list_pop(&connection->requests)});
+}
+
+static void tell_race(const Connection *connection, RaceInput input)
+{
+    input.rider = connection->viewpoint.rider;
+    queue_push(connection->shared->inputs,
+               &(RaceOrder){ORDER_APPLY, connection->race, .input = input});
+}
+
+static bool take_input(Connection *connection, const Wire__Input *input, Error *err)
+{
+    if (input->power_w > POWER_MAX_W || input->cadence_rpm > CADENCE_MAX_RPM)
+        return error_set(err, ERR_RANGE, "an input has at most %d W and %d rpm", POWER_MAX_W,
+                         CADENCE_MAX_RPM);
+    double allowed_hz = clamp(INPUT_HZ * connection->shared->time_scale, INPUT_HZ, INPUT_HZ_MAX);
+    Rate passed_on = {INPUT_BURST, 1000 / allowed_hz};
+    Rate tolerated = {FLOOD_BURST, 1000 / (INPUT_HZ * greater(connection->shared->time_scale, 10))};
+    int64_t now_ms = clock_monotonic_ms();
+    if (!rate_take(tolerated, &connection->flood_full_at_ms, now_ms))
+        return error_set(err, ERR_RANGE, "too many inputs; send at most 10 a second");
+    if (!connection->race || !rate_take(passed_on, &connection->inputs_full_at_ms, now_ms))
+        return true;
+    tell_race(connection, (RaceInput){INPUT_POWER, .pedalling = {input->power_w, input->cadence_rpm,
+                                                                 input->from_trainer}});
+    if (input->nudge)
+        tell_race(connection, (RaceInput){INPUT_NUDGE, .nudge = input->nudge < 0 ? -1 : 1});
+    return true;
+}
+
+static bool take_request(Connection *connection, Error *err)
+{
+    MessageList *requests = &connection->requests;
+    if (requests->count == REQUESTS_WAITING_MAX ||
+        requests->bytes + connection->incoming.size > MESSAGE_MAX_BYTES)
+        return error_set(err, ERR_RANGE, "too many requests are waiting for their replies");
+    list_push(requests, connection->incoming);
+    connection->incoming = (Buffer){0};
+    ask_next(connection);
+    return true;
+}
+
+static bool take_message(Connection *connection, Error *err)
+{
+    /* Large messages are left to the club, so that unpacking one never delays a snapshot. */
+    Arena arena = {0};
+    const Buffer *bytes = &connection->incoming;
+    const Wire__Request *request =
+        connection->logged_in && bytes->size <= REQUEST_MAX_BYTES
+            ? wire_unpack(&arena, &wire__request__descriptor, bytes->data, bytes->size)
+            : NULL;
+    bool ok = request && request->body_case == WIRE__REQUEST__BODY_INPUT
+                  ? take_input(connection, request->input, err)
+                  : take_request(connection, err);
+    arena_free(&arena);
+    connection->incoming.size = 0;
+    return ok;
+}
+
+static bool take_piece(Connection *connection, const void *piece, size_t size, Error *err)
+{
+    size_t limit_bytes = connection->logged_in ? MESSAGE_MAX_BYTES : REQUEST_MAX_BYTES;
+    if (!lws_frame_is_binary(connection->socket))
+        return error_set(err, ERR_MALFORMED, "messages must be binary protobuf, not text");
+    if (connection->incoming.size + size > limit_bytes)
+        return error_set(err, ERR_RANGE, "the message is larger than the limit of %zu bytes%s",
+                         limit_bytes, connection->logged_in ? "" : " before logging in");
+    buffer_append(&connection->incoming, piece, size);
+    if (lws_is_final_fragment(connection->socket))
+        return take_message(connection, err);
+    /* A long upload holds up the pong that would show that the sender is alive. */
+    lws_validity_confirmed(connection->socket);
+    return true;
+}
+
+void connection_receive(Connection *connection, const void *piece, size_t size)
+{
+    Error err;
+    if (!connection->closing && !take_piece(connection, piece, size, &err))
+        connection_hang_up(connection, &err);
+}
+
+void connection_deliver(Connection *connection, Delivery *delivery)
+{
+    if (connection->closing || delivery->message.size == 0)
+        buffer_free(&delivery->message);
+    else
+        list_push(&connection->outbox, delivery->message);
+    if (connection->closing)
+        return;
+    if (connection->logged_in && !delivery->logged_in)
+        start_timer(connection, LOGIN_WITHIN_S);
+    connection->logged_in = delivery->logged_in;
+    connection->asking &= !delivery->answers;
+    connection->race = delivery->race;
+    if (delivery->fresh_snapshots) {
+        viewpoint_free(&connection->viewpoint);
+        connection->viewpoint.rider = delivery->rider;
+        connection->snapshot_due = false;
+    }
+    if (delivery->hang_up || connection->outbox.bytes > OUTBOX_MAX_BYTES)
+        begin_closing(connection);
+    ask_next(connection);
+    lws_callback_on_writable(connection->socket);
+}
+
+/* libwebsockets needs room in front of the bytes for its frame header. */
+static Buffer *begin_frame(Connection *connection)
+{
+    Buffer *scratch = &connection->shared->scratch;
+    scratch->size = 0;
+    buffer_extend(scratch, LWS_PRE);
+    return scratch;
+}
+
+static bool send_frame(Connection *connection, bool first, bool last)
+{
+    Buffer *scratch = &connection->shared->scratch;
+    return lws_write(connection->socket, scratch->data + LWS_PRE, scratch->size - LWS_PRE,
+                     lws_write_ws_flags(LWS_WRITE_BINARY, first, last)) >= 0;
+}
+
+static bool write_outbox(Connection *connection)
+{
+    Buffer *message = &connection->outbox.items[connection->outbox.first];
+    size_t start = connection->written_bytes, left = message->size - start;
+    bool last = left <= PIECE_BYTES;
+    buffer_append(begin_frame(connection), message->data + start, last ? left : PIECE_BYTES);
+    connection->written_bytes = last ? 0 : start + PIECE_BYTES;
+    if (last) {
+        Buffer written = list_pop(&connection->outbox);
+        buffer_free(&written);
+        ask_next(connection);
+    }
+    if (connection->outbox.count > 0 || connection->snapshot_due || connection->closing)
+        lws_callback_on_writable(connection->socket);
+    return send_frame(connection, start == 0, last);
+}
+
+bool connection_write(Connection *connection, const RaceFrame *frame)
+{
+    if (connection->outbox.count > 0)
+        return write_outbox(connection);
+    if (connection->closing) {
+        lws_close_reason(connection->socket, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
+        return false;
+    }
+    /* Only ever the newest frame: a slow reader skips those in between. */
+    bool due = connection->snapshot_due && frame;
+    connection->snapshot_due = false;
+    if (!due || !viewpoint_write(&connection->viewpoint, frame, begin_frame(connection)))
+        return true;
+    return send_frame(connection, true, true);
+}

@@ -1,0 +1,59 @@
+/* One WebSocket, on the network thread. Inputs go straight to the race. Other requests go to the
+ * club one at a time, the next when the last one's reply has been written, so that neither a
+ * flood nor a slow reader can make a queue grow. */
+#pragma once
+
+#include "server/api/gateway.h"
+#include "server/net/viewpoint.h"
+
+#include <libwebsockets.h>
+
+/* The most that is written at once: between such pieces of a large message, pings can pass. */
+enum { PIECE_BYTES = 16384 };
+
+typedef struct {
+    Buffer *items;
+    size_t first, count, capacity;
+    size_t bytes;
+} MessageList;
+
+/* What every connection of a server uses. */
+typedef struct {
+    Queue *arrivals, *inputs;
+    double time_scale;
+    Buffer scratch;
+} ConnectionShared;
+
+typedef struct Connection {
+    struct lws *socket;
+    ConnectionShared *shared;
+    uint32_t id;
+    char address[PEER_ADDRESS_SIZE];
+    bool logged_in, closing;
+
+    Buffer incoming;
+    MessageList requests;
+    bool asking; /* the club has a request of ours */
+    double inputs_full_at_ms, flood_full_at_ms;
+
+    MessageList outbox;
+    size_t written_bytes; /* of the outbox's first message */
+
+    struct Audience *audience;
+    struct Connection *next_in_audience, **audience_link;
+    RaceId race;
+    Viewpoint viewpoint;
+    bool snapshot_due;
+} Connection;
+
+/* Once `socket`, `shared`, `id` and `address` are set. */
+void connection_opened(Connection *connection);
+void connection_closed(Connection *connection);
+void connection_receive(Connection *connection, const void *piece, size_t size);
+/* Takes the delivery's message. */
+void connection_deliver(Connection *connection, Delivery *delivery);
+/* Says why, and then closes. */
+void connection_hang_up(Connection *connection, const Error *reason);
+/* These are libwebsockets' callbacks, and return false to close. `frame` may be NULL. */
+bool connection_write(Connection *connection, const RaceFrame *frame);
+bool connection_time_is_up(Connection *connection);

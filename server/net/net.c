@@ -1,0 +1,279 @@
+#include "server/net/net.h"
+
+#include "common/base/memory.h"
+#include "server/net/audience.h"
+#include "server/net/listener.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    OTHER_FILES_MAX = 256, /* the database, race logs and commands must never find none left */
+    STRANGERS_AN_ADDRESS_MAX = 256,
+    ACCEPTS_A_TURN = 8, /* TLS handshakes take a millisecond each, and snapshots wait for them */
+    HANDSHAKE_WITHIN_S = 10,
+    RECEIVE_BYTES = 4096,
+    GOODBYE_WAIT_US = 300000,
+};
+
+static const lws_retry_bo_t liveness = {.secs_since_valid_ping = 5, .secs_since_valid_hangup = 15};
+
+struct Net {
+    lws_sorted_usec_list_t goodbye_timer; /* first, so that its callback can find the rest */
+    NetOptions options;
+    struct lws_context *context;
+    pthread_t thread;
+    atomic_bool stopping;
+    bool goodbyes_over;
+
+    ConnectionShared shared;
+    int socket_count, socket_max; /* including those that are not WebSockets yet */
+    int connection_count;
+    uint32_t last_id;
+    Connection *connections[CONNECTIONS_MAX];
+    Audience *audiences;
+};
+
+static void accept_some(Net *net, struct lws *listener)
+{
+    for (int i = 0, socket; i < ACCEPTS_A_TURN; i++) {
+        if ((socket = listener_accept(lws_get_socket_fd(listener))) < 0)
+            return;
+        if (net->socket_count >= net->socket_max || net->stopping)
+            close(socket);
+        else
+            lws_adopt_socket_vhost(lws_get_vhost(listener), socket);
+    }
+}
+
+static int count_strangers(const Net *net, const char *address)
+{
+    int count = 0;
+    for (int i = 0; i < CONNECTIONS_MAX; i++) {
+        const Connection *other = net->connections[i];
+        count += other && !other->logged_in && !strcmp(other->address, address);
+    }
+    return count;
+}
+
+static bool admit(Net *net, struct lws *socket, Connection *connection)
+{
+    /* Room for every connection's next request and its closing means that no push can fail. */
+    if (net->connection_count == CONNECTIONS_MAX ||
+        queue_room(net->shared.arrivals) < 2 * (size_t)net->connection_count + 3)
+        return false;
+    do
+        net->last_id++;
+    while (net->connections[net->last_id % CONNECTIONS_MAX]);
+    *connection = (Connection){.socket = socket, .shared = &net->shared, .id = net->last_id};
+    listener_peer_address(lws_get_socket_fd(socket), connection->address,
+                          sizeof connection->address);
+    bool crowded = count_strangers(net, connection->address) >= STRANGERS_AN_ADDRESS_MAX;
+    net->connections[connection->id % CONNECTIONS_MAX] = connection;
+    net->connection_count++;
+    connection_opened(connection);
+    if (crowded)
+        connection_hang_up(connection,
+                           &(Error){ERR_BUSY, "too many connections from your address have not "
+                                              "logged in; try again in a moment"});
+    return true;
+}
+
+static void dismiss(Net *net, Connection *connection)
+{
+    audiences_seat(&net->audiences, connection, 0);
+    connection_closed(connection);
+    net->connections[connection->id % CONNECTIONS_MAX] = NULL;
+    net->connection_count--;
+    connection->socket = NULL;
+}
+
+static void take_from_queues(Net *net)
+{
+    for (Delivery delivery; queue_pop(net->options.club.deliveries, &delivery);) {
+        Connection *connection = net->connections[delivery.connection % CONNECTIONS_MAX];
+        if (!connection || connection->id != delivery.connection) {
+            buffer_free(&delivery.message);
+            continue;
+        }
+        connection_deliver(connection, &delivery);
+        audiences_seat(&net->audiences, connection, connection->race);
+    }
+    for (RaceFrame *frame; queue_pop(net->options.races.frames, &frame);)
+        audiences_show(net->audiences, frame);
+}
+
+/* For somebody who opens the server's address in a browser. */
+static void explain_to_browser(struct lws *socket)
+{
+    lws_return_http_status(socket, HTTP_STATUS_NOT_FOUND,
+                           "This is a Paceline race server. Give its address to the Paceline "
+                           "program, not to a browser.");
+}
+
+static bool on_websocket(Net *net, Connection *connection, enum lws_callback_reasons reason,
+                         const void *in, size_t size)
+{
+    if (reason == LWS_CALLBACK_RECEIVE)
+        connection_receive(connection, in, size);
+    else if (reason == LWS_CALLBACK_CLOSED)
+        dismiss(net, connection);
+    else if (reason == LWS_CALLBACK_TIMER)
+        return connection_time_is_up(connection);
+    else
+        return connection_write(connection,
+                                connection->audience ? connection->audience->frame : NULL);
+    return true;
+}
+
+static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in,
+                    size_t size)
+{
+    Net *net = lws_context_user(lws_get_context(socket));
+    Connection *connection = user;
+    switch (reason) {
+    case LWS_CALLBACK_RAW_RX_FILE:
+        accept_some(net, socket);
+        return 0;
+    case LWS_CALLBACK_WSI_CREATE:
+    case LWS_CALLBACK_WSI_DESTROY:
+        net->socket_count += reason == LWS_CALLBACK_WSI_CREATE ? 1 : -1;
+        return 0;
+    case LWS_CALLBACK_HTTP:
+        explain_to_browser(socket);
+        return -1;
+    case LWS_CALLBACK_ESTABLISHED:
+        return admit(net, socket, connection) ? 0 : -1;
+    case LWS_CALLBACK_RECEIVE:
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+    case LWS_CALLBACK_TIMER:
+    case LWS_CALLBACK_CLOSED:
+        return connection && connection->socket && on_websocket(net, connection, reason, in, size)
+                   ? 0
+                   : -1;
+    default:
+        return 0;
+    }
+}
+
+static const struct lws_protocols protocols[] = {
+    {.name = "paceline",
+     .callback = on_event,
+     .per_session_data_size = sizeof(Connection),
+     .rx_buffer_size = RECEIVE_BYTES,
+     .tx_packet_size = (size_t)2 * PIECE_BYTES},
+    {0},
+};
+
+static void on_goodbyes_over(lws_sorted_usec_list_t *timer)
+{
+    Net *net = (Net *)timer;
+    net->goodbyes_over = true;
+    lws_cancel_service(net->context);
+}
+
+static void *run(void *context)
+{
+    Net *net = context;
+    while (!net->stopping) {
+        lws_service(net->context, 0);
+        take_from_queues(net);
+    }
+    take_from_queues(net);
+    for (int i = 0; i < CONNECTIONS_MAX; i++)
+        if (net->connections[i])
+            connection_hang_up(net->connections[i], &(Error){ERR_BUSY, "the server is stopping"});
+    lws_sul_schedule(net->context, 0, &net->goodbye_timer, on_goodbyes_over, GOODBYE_WAIT_US);
+    while (net->connection_count > 0 && !net->goodbyes_over)
+        lws_service(net->context, 0);
+    lws_sul_cancel(&net->goodbye_timer);
+    return NULL;
+}
+
+static void wake_net(void *context)
+{
+    lws_cancel_service(context);
+}
+
+/* Also lowers the limit, since libwebsockets sizes its tables by it. */
+static int claim_sockets(void)
+{
+    struct rlimit files = {0};
+    getrlimit(RLIMIT_NOFILE, &files);
+    rlim_t wanted = CONNECTIONS_MAX + OTHER_FILES_MAX;
+    files.rlim_cur = files.rlim_max < wanted ? files.rlim_max : wanted;
+    setrlimit(RLIMIT_NOFILE, &files);
+    int count = (int)files.rlim_cur;
+    return count > 2 * OTHER_FILES_MAX ? count - OTHER_FILES_MAX : count / 2;
+}
+
+static bool create_context(Net *net)
+{
+    const NetOptions *options = &net->options;
+    lws_set_log_level(0, NULL);
+    const struct lws_context_creation_info info = {
+        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                   (options->key_path ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .protocols = protocols,
+        .ssl_cert_filepath = options->certificate_path,
+        .ssl_private_key_filepath = options->key_path,
+        .alpn = "http/1.1",
+        .retry_and_idle_policy = &liveness,
+        .timeout_secs = HANDSHAKE_WITHIN_S,
+        .gid = -1,
+        .uid = -1,
+        .user = net,
+    };
+    net->context = lws_create_context(&info);
+    struct lws_vhost *host = net->context ? lws_create_vhost(net->context, &info) : NULL;
+    if (!host) {
+        close(options->listener);
+        return false;
+    }
+    return lws_adopt_descriptor_vhost(host, LWS_ADOPT_RAW_FILE_DESC,
+                                      (lws_sock_file_fd_type){.filefd = options->listener},
+                                      protocols[0].name, NULL);
+}
+
+static void release(Net *net)
+{
+    if (net->context)
+        lws_context_destroy(net->context);
+    buffer_free(&net->shared.scratch);
+    free(net);
+}
+
+Net *net_start(const NetOptions *options, Error *err)
+{
+    Net *net = memory_zeroed(1, sizeof *net);
+    net->options = *options;
+    net->shared =
+        (ConnectionShared){options->club.arrivals, options->races.inputs, options->time_scale};
+    net->socket_max = claim_sockets();
+    if (!create_context(net) || pthread_create(&net->thread, NULL, run, net) != 0) {
+        error_set(err, ERR_IO, "libwebsockets could not start%s",
+                  options->key_path ? " with this TLS certificate" : "");
+        release(net);
+        return NULL;
+    }
+    queue_set_wake(options->club.deliveries, wake_net, net->context);
+    queue_set_wake(options->races.frames, wake_net, net->context);
+    return net;
+}
+
+void net_stop(Net *net)
+{
+    if (!net)
+        return;
+    queue_set_wake(net->options.club.deliveries, NULL, NULL);
+    queue_set_wake(net->options.races.frames, NULL, NULL);
+    net->stopping = true;
+    lws_cancel_service(net->context);
+    pthread_join(net->thread, NULL);
+    release(net);
+}

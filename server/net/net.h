@@ -1,0 +1,19 @@
+/* The network thread, and the server's one libwebsockets context. It never hashes a password or
+ * waits for SQLite: it reaches the club and the races through their queues alone. */
+#pragma once
+
+#include "server/api/gateway.h"
+
+typedef struct Net Net;
+
+typedef struct {
+    int listener;                            /* taken, also on failure */
+    const char *certificate_path, *key_path; /* NULL for plain text */
+    GatewayQueues club;
+    RaceQueues races;
+    double time_scale;
+} NetOptions;
+
+Net *net_start(const NetOptions *options, Error *err);
+/* Tells every client that the server is stopping, and ends the thread. */
+void net_stop(Net *net);
