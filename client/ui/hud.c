@@ -224,6 +224,7 @@ static void draw_name_tags(Ui *ui, const Outing *outing)
         if (!clear)
             continue;
         tags[count++] = tag;
+        overlay_line(ui->overlay, (Point){at.x, at.y - 2}, (Point){at.x, at.y + 8}, 3, INK_TEXT);
         overlay_box(ui->overlay, tag, 15, INK_PANEL);
         overlay_text(ui->overlay, (Point){at.x, baseline_in(tag, 20)}, type, rider->name);
     }
