@@ -6,15 +6,15 @@
 #include "proto/snapshot.h"
 
 typedef struct {
-    RiderNumber number;
     const char *name; /* lives as long as the field */
+    RiderNumber number;
     bool bot;
+    int flags;         /* RIDER_* */
     double distance_m; /* from the start line over all laps; negative behind it */
     double offset_m;   /* positive to the right of the centre line */
     double speed_mps;
     double effort_wkg;
     double cadence_rpm;
-    int flags; /* RIDER_* */
 } FieldRider;
 
 typedef struct Field Field;

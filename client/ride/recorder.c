@@ -52,16 +52,19 @@ bool recorder_keep_journal(Recorder *recorder, const char *key, Error *err)
     return recorder->journal != NULL;
 }
 
-void recorder_begin(Recorder *recorder, const Course *course, double time_s, int64_t now_unix_ms)
+void recorder_begin(Recorder *recorder, const Course *course, int64_t gun_unix_ms)
 {
     JournalContents *ride = &recorder->ride;
     recorder->course = course;
     ride->on_earth = course->on_earth;
     ride->lap_length_m = course->loop ? course->length_m : 0;
     if (ride->record_count == 0)
-        ride->start_unix_s = now_unix_ms / 1000 - (int64_t)time_s;
-    recorder->next_second = (int)greater(recorder->next_second, floor(time_s));
-    recorder->last.time_s = time_s > 0 ? NAN : 0;
+        ride->start_unix_s = gun_unix_ms / 1000;
+}
+
+void recorder_skip_to(Recorder *recorder, int second)
+{
+    recorder->next_second = (int)greater(recorder->next_second, second);
 }
 
 int recorder_next_second(const Recorder *recorder)
@@ -104,7 +107,7 @@ void recorder_add_place(Recorder *recorder, double time_s, double distance_m, do
 {
     JournalContents *ride = &recorder->ride;
     Place from = recorder->last, to = {time_s, distance_m, speed_mps};
-    if (!(from.time_s < to.time_s)) /* also when there is no last place */
+    if (from.time_s >= to.time_s)
         from = (Place){time_s - 1, distance_m - speed_mps, speed_mps};
     for (; recorder->placed < ride->record_count; recorder->placed++) {
         FitRecord *record = &ride->records[recorder->placed];

@@ -14,8 +14,9 @@ void recorder_destroy(Recorder *recorder, bool keep_journal);
 /* Before anything is recorded: goes on from the journal of `key`, and adds to it. */
 bool recorder_keep_journal(Recorder *recorder, const char *key, Error *err);
 
-/* Starts at the race second that the rider is seen in, after whatever a journal held. */
-void recorder_begin(Recorder *recorder, const Course *course, double time_s, int64_t now_unix_ms);
+void recorder_begin(Recorder *recorder, const Course *course, int64_t gun_unix_ms);
+/* Leaves a gap in the records, unless they are already there. */
+void recorder_skip_to(Recorder *recorder, int second);
 /* The race second that recorder_add_effort will be taken for. */
 int recorder_next_second(const Recorder *recorder);
 void recorder_add_effort(Recorder *recorder, SensorReading reading);

@@ -25,7 +25,7 @@ enum {
     CADENCE_MAX_RPM = 250,
     HEART_RATE_MAX_BPM = 250,
     RECORDED_MAX_S = 7 * 24 * 3600,
-    OUT_OF_STEP_S = 60, /* further than this from the server's clock, we were not riding */
+    ASLEEP_AFTER_S = 5,
 };
 
 /* What the thread tells the view. */
@@ -116,27 +116,32 @@ static void open_journal(Ride *ride, const EntrantStatus *status, const LinkStat
         log_warning("a crash would lose this ride's file: %s", err.message);
 }
 
-static void record(Ride *ride, const EntrantStatus *status, const LinkStatus *link)
+static void record(Ride *ride, const EntrantStatus *status, double time_scale)
 {
     ride->saw_pen = ride->saw_pen || status->phase == PHASE_PEN;
-    if (status->phase == PHASE_PEN || (status->has_outcome && !ride->recording))
+    /* Once we are out of the race, the server may be running ahead through the rest of it. */
+    bool finished = status->has_outcome && status->outcome.status == RESULT_FINISHED;
+    bool riding = !status->has_outcome && !(status->you.flags & (RIDER_FINISHED | RIDER_OUT));
+    if (status->phase == PHASE_PEN || !(riding || (finished && ride->recording)))
         return;
-    double until_s = lesser(status->server_time_s, RECORDED_MAX_S);
-    if (status->has_outcome && status->outcome.status == RESULT_FINISHED)
-        until_s = lesser(ceil(status->outcome.time_s), RECORDED_MAX_S);
-    else if (status->has_outcome)
-        return; /* the server may be running ahead through the rest of the race */
+    double until_s = riding ? status->server_time_s : ceil(status->outcome.time_s);
+    until_s = clamp(until_s, 0, RECORDED_MAX_S);
 
-    if (!ride->recording) {
-        ride->recording = true;
-        bool from_the_gun = ride->saw_pen && until_s < OUT_OF_STEP_S * link->time_scale;
-        recorder_begin(ride->recorder, status->course, from_the_gun ? 0 : until_s, clock_unix_ms());
-    }
-    for (int second; (second = recorder_next_second(ride->recorder)) <= until_s;)
-        recorder_add_effort(ride->recorder, sensors_read(ride->sensors, second));
-    recorder_add_place(ride->recorder, status->time_s,
-                       lesser(status->you.distance_m, status->event.distance_m),
-                       status->you.speed_mps);
+    Recorder *recorder = ride->recorder;
+    if (!ride->recording)
+        recorder_begin(recorder, status->course, clock_unix_ms() - (int64_t)(until_s * 1000));
+    /* Nobody measured the seconds before we came, or those that the computer slept through. */
+    if ((!ride->recording && !ride->saw_pen) ||
+        until_s - recorder_next_second(recorder) > ASLEEP_AFTER_S * greater(1, time_scale))
+        recorder_skip_to(recorder, (int)until_s);
+    ride->recording = true;
+
+    for (int second; (second = recorder_next_second(recorder)) <= until_s;)
+        recorder_add_effort(recorder, sensors_read(ride->sensors, second));
+    if (riding)
+        recorder_add_place(recorder, status->time_s,
+                           lesser(status->you.distance_m, status->event.distance_m),
+                           status->you.speed_mps);
 }
 
 static void save(Ride *ride, const EntrantStatus *status)
@@ -164,7 +169,7 @@ static void step(Ride *ride, bool last)
         (status.has_outcome || (status.course && status.phase != PHASE_PEN)))
         open_journal(ride, &status, &link);
     if (!report->saved && status.course)
-        record(ride, &status, &link);
+        record(ride, &status, link.time_scale);
     if (!report->saved && (status.has_outcome || status.stage >= ENTRANT_OVER || last))
         save(ride, &status);
     report->avg_power_w = recorder_average_power_w(ride->recorder);

@@ -74,8 +74,8 @@ static void settings_read_the_same_however_they_were_saved(void **state)
         "[rider]\nmass_kg = 61.5\n[club]\nuser = Zoë\n",
         "\xEF\xBB\xBF[rider]\r\nmass_kg=61.5\r\n\r\n[club]\r\nuser=Zoë",
         "[rider]\rmass_kg = 61.5\r[club]\ruser = Zoë\r",
-        "# mine\n[ Rider ]\n\tMASS_KG : 61,5 kg ; in winter\n  ftp_w =\n[CLUB]\n  User = \"Zoë\" # "
-        "me\n",
+        "# mine\n[ Rider ]\n\tMASS_KG : 61,5 kg ; in winter\n[CLUB]\n  User = \"Zoë\" # me\n",
+        "[rider]\nmass_kg = 61.5\nftp_w =\n[club]\nuser = Zoë\n",
         "[rider]\nmass_kg = '61.5'\n[club]\nuser = Zo\xEB\n",
         "[rider]\nmass_kg = 61.5\xC2\xA0kg\n[club]\nuser = Zoë\xC2\xA0\n",
     };
