@@ -5,11 +5,14 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 JOBS := $(shell nproc)
+# A pytest marker expression; empty selects every end-to-end test.
+TESTS ?= not slow
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
 COMMON_LIBS := jansson expat inih libprotobuf-c
 SERVER_LIBS := $(COMMON_LIBS) libuv libwebsockets openssl sqlite3 libargon2
-CLIENT_LIBS := $(COMMON_LIBS) libwebsockets openssl sdl2 SDL2_ttf SDL2_image epoxy cglm fontconfig
+CLIENT_LIBS := $(COMMON_LIBS) libwebsockets openssl sdl2 SDL2_ttf SDL2_image epoxy cglm fontconfig \
+	libsystemd avahi-client
 ALL_LIBS := $(SERVER_LIBS) $(CLIENT_LIBS) cmocka
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
@@ -61,12 +64,12 @@ test-full:
 		$(UNIT_TESTS:$(BUILD)/%=build/sanitized/%)
 	@LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0:exitcode=99 \
 		ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
-		$(MAKE) -s BUILD=build/sanitized check
+		$(MAKE) -s BUILD=build/sanitized TESTS= check
 
 # Runs what is already built.
 check:
 	@failed=0; for test in $(UNIT_TESTS); do $$test || failed=1; done; exit $$failed
-	@PACELINE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/e2e
+	@PACELINE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/e2e -m '$(TESTS)'
 
 lint:
 	@deploy/install-packages build test lint
@@ -124,4 +127,5 @@ $(MIGRATIONS): $(sort $(wildcard migrations/*.sql))
 	@mkdir -p $(@D)
 	for file in $^; do sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $$file; echo ,; done >$@
 
+include $(wildcard deploy/*.mk tests/*.mk server/*/*.mk)
 -include $(patsubst %.o,%.d,$(call objects,$(SOURCES)))

@@ -10,6 +10,10 @@ sys.path.insert(0, str(pathlib.Path(__file__).parents[1] / "support"))
 from programs import ROOT, Club, Programs  # noqa: E402
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: runs in `make test-full` only")
+
+
 @pytest.fixture
 def programs(tmp_path):
     running = Programs(tmp_path)
