@@ -1,5 +1,79 @@
-/* Vertex buffers. */
+/* Vertex buffers. A flat triangle takes its shading from its last corner alone, so the other two
+ * can be any vertex at the same position. Sharing those spares the vertex shader about two thirds
+ * of its work, which a software renderer feels. */
 #include "client/render/gpu_mesh.h"
+
+#include "common/base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RECENT_SLOTS = 1024 };
+
+typedef struct {
+    Vertex *vertices;
+    bool *shades; /* whether a vertex is already some triangle's last corner */
+    GLuint count;
+    GLuint recent[RECENT_SLOTS]; /* by a hash of position; a collision only costs a vertex */
+} Welder;
+
+static GLuint *recent_slot(Welder *welder, const Vertex *vertex)
+{
+    uint32_t bits[3];
+    memcpy(bits, vertex->position.raw, sizeof bits);
+    uint64_t hash = random_mix(((uint64_t)bits[0] << 32 | bits[1]) ^ (uint64_t)bits[2] << 16);
+    return &welder->recent[hash % RECENT_SLOTS];
+}
+
+static bool is_at(const Welder *welder, GLuint index, const Vertex *vertex)
+{
+    return index < welder->count && welder->vertices[index].bone == vertex->bone &&
+           glms_vec3_eqv(welder->vertices[index].position, vertex->position);
+}
+
+static GLuint append(Welder *welder, const Vertex *vertex)
+{
+    welder->vertices[welder->count] = *vertex;
+    return *recent_slot(welder, vertex) = welder->count++;
+}
+
+static void weld(Welder *welder, const Vertex corners[3], GLuint indices[3])
+{
+    GLuint found[3];
+    int last = -1;
+    for (int i = 0; i < 3; i++) {
+        found[i] = *recent_slot(welder, &corners[i]);
+        if (!is_at(welder, found[i], &corners[i]))
+            found[i] = append(welder, &corners[i]);
+        if (last < 0 && !welder->shades[found[i]])
+            last = i;
+    }
+    if (last < 0) {
+        last = 2;
+        found[last] = append(welder, &corners[last]);
+    }
+    welder->vertices[found[last]] = corners[last];
+    welder->shades[found[last]] = true;
+    for (int i = 0; i < 3; i++)
+        indices[i] = found[(last + 1 + i) % 3];
+}
+
+static void fill_buffers(const Mesh *mesh)
+{
+    /* A triangle adds a vertex for its shading only if it added none for its corners. */
+    Welder welder = {
+        .vertices = memory_zeroed(mesh->count, sizeof(Vertex)),
+        .shades = memory_zeroed(mesh->count, sizeof(bool)),
+    };
+    GLuint *indices = memory_zeroed(mesh->count, sizeof *indices);
+    for (size_t i = 0; i < mesh->count; i += 3)
+        weld(&welder, &mesh->vertices[i], &indices[i]);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(welder.count * sizeof(Vertex)), welder.vertices, GL_STATIC_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh->count * sizeof *indices), indices, GL_STATIC_DRAW);
+    free(indices);
+    free(welder.shades);
+    free(welder.vertices);
+}
 
 static void describe(GLuint location, GLint size, GLenum type, size_t offset)
 {
@@ -12,31 +86,32 @@ void gpu_mesh_upload(GpuMesh *gpu, const Mesh *mesh)
 {
     if (!gpu->array) {
         glGenVertexArrays(1, &gpu->array);
-        glGenBuffers(1, &gpu->buffer);
+        glGenBuffers(1, &gpu->vertices);
+        glGenBuffers(1, &gpu->indices);
     }
     glBindVertexArray(gpu->array);
-    glBindBuffer(GL_ARRAY_BUFFER, gpu->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->count * sizeof(Vertex)), mesh->vertices,
-                 GL_STATIC_DRAW);
+    glBindBuffer(GL_ARRAY_BUFFER, gpu->vertices);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, gpu->indices);
+    fill_buffers(mesh);
     describe(0, 3, GL_FLOAT, offsetof(Vertex, position));
     describe(1, 4, GL_BYTE, offsetof(Vertex, normal));
     describe(2, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, colour));
-    gpu->vertex_count = (int)mesh->count;
+    gpu->triangles = (int)(mesh->count / 3);
 }
 
 void gpu_mesh_free(GpuMesh *gpu)
 {
     glDeleteVertexArrays(1, &gpu->array);
-    glDeleteBuffers(1, &gpu->buffer);
+    glDeleteBuffers(2, (GLuint[]){gpu->vertices, gpu->indices});
     *gpu = (GpuMesh){0};
 }
 
 void gpu_mesh_draw(const GpuMesh *gpu, int instances, DrawCost *cost)
 {
-    if (instances == 0 || gpu->vertex_count == 0)
+    if (instances == 0 || gpu->triangles == 0)
         return;
     glBindVertexArray(gpu->array);
-    glDrawArraysInstanced(GL_TRIANGLES, 0, gpu->vertex_count, instances);
+    glDrawElementsInstanced(GL_TRIANGLES, 3 * gpu->triangles, GL_UNSIGNED_INT, NULL, instances);
     cost->draw_calls++;
-    cost->triangles += instances * gpu->vertex_count / 3;
+    cost->triangles += instances * gpu->triangles;
 }

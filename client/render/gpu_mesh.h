@@ -14,8 +14,8 @@
 
 /* All zero is empty. */
 typedef struct {
-    GLuint array, buffer;
-    int vertex_count;
+    GLuint array, vertices, indices;
+    int triangles;
 } GpuMesh;
 
 /* Replaces what it held. */

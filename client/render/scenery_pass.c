@@ -138,7 +138,9 @@ static void draw_sky(const SceneryPass *pass, const View *view, const Light *lig
     uniform_set_vector(program, "zenith", light->zenith);
     uniform_set_vector(program, "horizon", light->horizon);
     uniform_set_vector(program, "haze", light->haze);
-    gpu_mesh_draw(&(GpuMesh){.array = pass->no_vertices, .vertex_count = 3}, 1, cost);
+    glBindVertexArray(pass->no_vertices);
+ glDrawArrays(GL_TRIANGLES, 0, 3);
+ cost->draw_calls++;
 }
 
 void scenery_pass_draw(SceneryPass *pass, const View *view, double elapsed_s, DrawCost *cost)
