@@ -68,8 +68,10 @@ static void fill_buffers(const Mesh *mesh)
     GLuint *indices = memory_zeroed(mesh->count, sizeof *indices);
     for (size_t i = 0; i < mesh->count; i += 3)
         weld(&welder, &mesh->vertices[i], &indices[i]);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(welder.count * sizeof(Vertex)), welder.vertices, GL_STATIC_DRAW);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh->count * sizeof *indices), indices, GL_STATIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(welder.count * sizeof(Vertex)), welder.vertices,
+                 GL_STATIC_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh->count * sizeof *indices), indices,
+                 GL_STATIC_DRAW);
     free(indices);
     free(welder.shades);
     free(welder.vertices);

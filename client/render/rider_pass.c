@@ -35,7 +35,7 @@ typedef struct {
 } DetailLimit;
 
 static const DetailLimit LIMITS[][FIGURE_DETAILS] = {
-    [QUALITY_LOW] = {{11, 6}, {32, 24}, {PELOTON_RANGE_M, PELOTON_SHOWN_MAX}},
+    [QUALITY_LOW] = {{11, 5}, {30, 14}, {PELOTON_RANGE_M, PELOTON_SHOWN_MAX}},
     [QUALITY_STANDARD] = {{24, 18}, {70, 50}, {PELOTON_RANGE_M, PELOTON_SHOWN_MAX}},
 };
 

@@ -13,7 +13,6 @@ enum { LOW_QUALITY_PIXELS = 1280 * 720 };
 struct Scene {
     const Display *display;
     Quality quality;
-    Course *course;
     Scenery *scenery;
     Peloton *peloton;
     Camera camera;
@@ -41,8 +40,7 @@ Scene *scene_create_at(const Display *display, const Course *course, Quality qua
     Scene *scene = memory_zeroed(1, sizeof *scene);
     scene->display = display;
     scene->quality = quality;
-    scene->course = course_clone(course);
-    scene->scenery = scenery_create(scene->course, quality);
+    scene->scenery = scenery_create(course, quality);
     scene->peloton = peloton_create();
     scene->scenery_pass = scenery_pass_create(scene->scenery, err);
     scene->rider_pass = rider_pass_create(quality, err);
@@ -62,7 +60,6 @@ void scene_destroy(Scene *scene)
     canvas_free(&scene->canvas);
     peloton_destroy(scene->peloton);
     scenery_destroy(scene->scenery);
-    course_destroy(scene->course);
     free(scene);
 }
 

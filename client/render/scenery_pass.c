@@ -139,8 +139,8 @@ static void draw_sky(const SceneryPass *pass, const View *view, const Light *lig
     uniform_set_vector(program, "horizon", light->horizon);
     uniform_set_vector(program, "haze", light->haze);
     glBindVertexArray(pass->no_vertices);
- glDrawArrays(GL_TRIANGLES, 0, 3);
- cost->draw_calls++;
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    cost->draw_calls++;
 }
 
 void scenery_pass_draw(SceneryPass *pass, const View *view, double elapsed_s, DrawCost *cost)

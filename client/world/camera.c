@@ -1,7 +1,7 @@
 /* The cameras, as one rig with different measurements. */
 #include "client/world/camera.h"
 
-static const double FLIGHT_MPS = 5, FLIGHT_START_M = -45, FOLLOW_S = 0.4;
+static const double FLIGHT_MPS = 5, FLIGHT_START_M = -45, FOLLOW_S = 0.4, BIKE_LENGTH_M = 1.4;
 
 typedef struct {
     double behind_m, aside_m, height_m; /* the eye, from the front wheel */
@@ -13,7 +13,7 @@ typedef struct {
 static const Rig RIGS[CAMERA_COUNT] = {
     [CAMERA_CHASE] = {6.5, 0.8, 2.5, 11, 0.75, 0.35, 48, 0.5},
     [CAMERA_FIRST_PERSON] = {0.75, 0, 1.55, 12, 0.95, 0.6, 58, 0.25},
-    [CAMERA_HELICOPTER] = {20, 2.5, 11, 7, 1.5, 0.6, 46, 1},
+    [CAMERA_HELICOPTER] = {18, 2.5, 9, 8, 2.2, 0.5, 48, 1},
 };
 static const Rig FLIGHT = {0, 0, 4.2, 30, 3.2, 0.8, 52, 0.5};
 
@@ -25,23 +25,43 @@ static const SceneRider *find_followed(const SceneFrame *frame)
     return NULL;
 }
 
+/* Tilts down, if that is what it takes to keep a point above the bottom of the picture. */
+static vec3s keep_in_view(vec3s look, vec3s point, double field_deg)
+{
+    double level_m = hypotf(look.x, look.y);
+    double ahead_m = (point.x * look.x + point.y * look.y) / level_m;
+    double highest_rad = atan2(point.z, greater(ahead_m, 1)) + 0.9 * field_deg * PI / 360;
+    look.z = (float)lesser(look.z, level_m * tan(lesser(highest_rad, 1)));
+    return look;
+}
+
 static void aim(View *view, const Road *road, const Rig *rig, double offset_m, double aspect)
 {
     RoadFrame here = road_frame(road, view->distance_m);
     RoadFrame behind = road_frame(road, view->distance_m - rig->behind_m);
     Position subject = position_step(here.centre, here.right, offset_m);
     double eye_offset_m = clamp(offset_m + rig->aside_m, -behind.half_width_m, behind.half_width_m);
-    view->eye = position_step(behind.centre, behind.right, eye_offset_m);
+    /* Riders lean away from a banking, and a low camera goes with them. */
+    double lean_m = -behind.right.z * lesser(rig->height_m, 2.5);
+    view->eye = position_step(position_step(behind.centre, behind.right, eye_offset_m),
+                              behind.level_right, lean_m);
     /* On a climb the eye stays part of the way up to the rider, which shows the slope. */
-    view->eye.z = greater(view->eye.z, lerp(view->eye.z, subject.z, 0.4)) + rig->height_m;
+    view->eye.z = greater(view->eye.z, lerp(view->eye.z, subject.z, 0.4)) + rig->height_m -
+                  0.35 * fabs(lean_m);
 
     Position straight_on = position_step(subject, here.forward, rig->ahead_m);
     Position round_bend = road_position(road, view->distance_m + rig->ahead_m, offset_m);
     vec3s look = glms_vec3_lerp(position_from(straight_on, view->eye),
                                 position_from(round_bend, view->eye), (float)rig->into_bend);
     look.z += (float)rig->aim_height_m;
+    /* Tilting all the way up with a climb would make it look flat. */
+    look.z -= (float)(0.3 * rig->ahead_m * greater(here.forward.z, 0));
     if (hypotf(look.x, look.y) < 1) /* where a route doubles back */
         look = vec_step(look, here.forward, 2);
+    if (rig->behind_m > BIKE_LENGTH_M) {
+        Position rear_wheel = road_position(road, view->distance_m - BIKE_LENGTH_M, offset_m);
+        look = keep_in_view(look, position_from(rear_wheel, view->eye), rig->field_deg);
+    }
 
     /* A tall window shows more above and below, rather than less of the road. */
     double half_height = tan(rig->field_deg * PI / 360) * greater(1, 1.3 / aspect);

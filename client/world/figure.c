@@ -77,7 +77,7 @@ static void add_bike_details(vec3s seat, vec3s head, Mesh *mesh)
 
 static void add_bike(FigureDetail detail, Mesh *mesh)
 {
-    static const int segments[FIGURE_DETAILS] = {18, 8, 5};
+    static const int segments[FIGURE_DETAILS] = {18, 10, 5};
     mesh->bone = BONE_BIKE;
     add_wheel(REAR_AXLE_M, segments[detail], detail == FIGURE_NEAR, mesh);
     if (detail == FIGURE_FAR)
@@ -216,7 +216,7 @@ void figure_build(FigureDetail detail, Mesh *mesh)
     if (detail != FIGURE_FAR)
         add_face_and_shoes(detail, mesh);
     mesh->bone = BONE_POINTER;
-    Ring pointer[] = {{0, 0, 0, COLOUR_YOU}, {0.8F, 0.6F, 0.6F, COLOUR_YOU}, {1}};
+    Ring pointer[] = {{0, 0, 0, COLOUR_YOU}, {1, 0.5F, 0.5F, COLOUR_WHITE}, {1.1F}};
     mesh_loft(mesh, vec(0, 0, 0), UP, pointer, 3, 4);
 }
 

@@ -19,8 +19,8 @@ typedef struct {
 } Cut;
 
 typedef struct {
-    vec3s middle;  /* of the floor */
-    float stand_m; /* the height of the lowest seats, which look over the highest banking */
+    vec3s middle; /* of the floor */
+    float banking_top_m;
 } Hall;
 
 static Cut cut_at(const Road *road, double share, Position origin)
@@ -99,8 +99,6 @@ static void add_trackside(const Hall *hall, const Cut *a, const Cut *b, int step
     add_wall(a->outer, b->outer, 0.9, a->out, hoarding, mesh);
     vec3s back[] = {vec_step(a->outer, a->out, WALKWAY_M), vec_step(b->outer, b->out, WALKWAY_M)};
     mesh_quad(mesh, a->outer, b->outer, back[1], back[0], UP, 0x70778A);
-    mesh_quad(mesh, back[0], back[1], beyond(b, WALKWAY_M, hall->stand_m),
-              beyond(a, WALKWAY_M, hall->stand_m), in, COLOUR_NAVY);
 }
 
 static void add_spectator(vec3s seat, Random *random, Mesh *mesh)
@@ -115,27 +113,28 @@ static void add_spectator(vec3s seat, Random *random, Mesh *mesh)
     mesh_loft(mesh, seat, top, head, 3, 4);
 }
 
-static void add_stand(const Hall *hall, const Cut *a, const Cut *b, int bay, Mesh *mesh)
+/* The front edge of a tier. The stands rise and fall with the top of the banking. */
+static vec3s tier_edge(const Cut *cut, int tier)
+{
+    return beyond(cut, WALKWAY_M + tier * TIER_DEPTH_M, cut->outer.z + (tier + 1) * TIER_RISE_M);
+}
+
+static void add_stand(const Cut *a, const Cut *b, int bay, Mesh *mesh)
 {
     enum { SEATS = 5 };
     Random random = random_stream(0, bay);
-    Colour seats = bay / 5 % 2 ? 0x35599A : 0x3F6BB3;
+    Colour seats = bay / 5 % 2 ? 0x4A72B8 : 0x5A86CC;
     for (int tier = 0; tier < TIERS; tier++) {
-        double front_m = WALKWAY_M + tier * TIER_DEPTH_M;
-        double height_m = hall->stand_m + tier * TIER_RISE_M;
-        vec3s back[] = {beyond(a, front_m + TIER_DEPTH_M, height_m),
-                        beyond(b, front_m + TIER_DEPTH_M, height_m)};
-        /* The lowest reaches a little forward, over the wall that follows the track more closely.
-         */
-        double lip_m = tier == 0 ? front_m - 0.2 : front_m;
-        mesh_quad(mesh, beyond(a, lip_m, height_m), beyond(b, lip_m, height_m), back[1], back[0],
-                  UP, 0x596178);
-        add_wall(back[0], back[1], TIER_RISE_M, glms_vec3_negate(a->out), seats, mesh);
+        vec3s front[] = {tier_edge(a, tier), tier_edge(b, tier)};
+        vec3s back[] = {vec_step(front[0], a->out, TIER_DEPTH_M),
+                        vec_step(front[1], b->out, TIER_DEPTH_M)};
+        add_wall(front[0], front[1], -2 * TIER_RISE_M, glms_vec3_negate(a->out), seats, mesh);
+        mesh_quad(mesh, front[0], front[1], back[1], back[0], UP, 0x7C849A);
         for (int seat = 0; seat < SEATS; seat++) {
-            vec3s place = glms_vec3_lerp(back[0], back[1],
-                                         (seat + (float)random_between(&random, 0.2, 0.8)) / SEATS);
+            float along = (seat + (float)random_between(&random, 0.2, 0.8)) / SEATS;
+            vec3s place = vec_step(glms_vec3_lerp(front[0], front[1], along), a->out, 0.5);
             if (random_unit(&random) < 0.62 - 0.07 * tier)
-                add_spectator(vec_step(place, a->out, -0.55), &random, mesh);
+                add_spectator(place, &random, mesh);
         }
     }
 }
@@ -144,17 +143,17 @@ static void add_wall_and_roof(const Hall *hall, const Cut *a, const Cut *b, int 
 {
     enum { RINGS = 4 };
     double wall_m = WALKWAY_M + TIERS * TIER_DEPTH_M;
-    double top_seat_m = hall->stand_m + TIERS * TIER_RISE_M;
+    double top_seat_m = hall->banking_top_m + TIERS * TIER_RISE_M;
     double eaves_m = greater(hall->middle.z + EAVES_M, top_seat_m + 4);
     vec3s in = glms_vec3_negate(a->out);
-    double bands_m[] = {top_seat_m, eaves_m - 3, eaves_m - 1, eaves_m};
-    Colour bands[] = {0xC9C3B8, TAGGED(0xBFDDF5, FINISH_LAMP), 0xC9C3B8};
+    double bands_m[] = {hall->middle.z, eaves_m - 3, eaves_m - 1, eaves_m};
+    Colour bands[] = {COLOUR_WALL, TAGGED(0xBFDDF5, FINISH_LAMP), COLOUR_WALL};
     for (int i = 0; i < 3; i++)
         add_wall(beyond(a, wall_m, bands_m[i]), beyond(b, wall_m, bands_m[i]),
                  bands_m[i + 1] - bands_m[i], in, bands[i], mesh);
 
     vec3s eaves[] = {beyond(a, wall_m, eaves_m), beyond(b, wall_m, eaves_m)};
-    mesh_tube(mesh, beyond(a, wall_m, top_seat_m), eaves[0], 0.35, 4, 0x9A7048);
+    mesh_tube(mesh, beyond(a, wall_m, hall->middle.z), eaves[0], 0.35, 4, 0x9A7048);
     vec3s last[] = {eaves[0], eaves[1]};
     for (int ring = 1; ring <= RINGS; ring++) {
         float share = (float)ring / RINGS;
@@ -165,8 +164,8 @@ static void add_wall_and_roof(const Hall *hall, const Cut *a, const Cut *b, int 
         }
         mesh_quad(mesh, last[0], last[1], next[1], next[0], vec(0, 0, -1),
                   ring == RINGS ? TAGGED(0xDCEBF8, FINISH_LAMP)
-                  : bay % 2     ? 0xB99B76
-                                : 0xB2936E);
+                  : bay % 2     ? 0xE2C8A2
+                                : 0xD9BE97);
         mesh_tube(mesh, last[0], next[0], 0.3, 3, 0x8A623E);
         if (ring == 1)
             mesh_box(mesh, vec_step(glms_vec3_center(next[0], next[1]), UP, -0.7), in,
@@ -186,11 +185,11 @@ static void add_infield(const Hall *hall, const Cut *cut, int bay, Mesh *mesh)
 
 void hall_build(const Road *road, Mesh *mesh)
 {
-    Hall hall = {.stand_m = -HUGE_VALF};
+    Hall hall = {.banking_top_m = -HUGE_VALF};
     for (int i = 0; i < TRACK_STEPS; i++) {
         Cut cut = cut_at(road, (double)i / TRACK_STEPS, mesh->origin);
         hall.middle = vec_step(hall.middle, cut.inner, 1.0 / TRACK_STEPS);
-        hall.stand_m = fmaxf(hall.stand_m, cut.outer.z + 0.6F);
+        hall.banking_top_m = fmaxf(hall.banking_top_m, cut.outer.z);
     }
     for (int i = 0; i < TRACK_STEPS; i++) {
         Cut a = cut_at(road, (double)i / TRACK_STEPS, mesh->origin);
@@ -202,7 +201,7 @@ void hall_build(const Road *road, Mesh *mesh)
     for (int bay = 0; bay < BAYS; bay++) {
         Cut a = cut_at(road, (double)bay / BAYS, mesh->origin);
         Cut b = cut_at(road, (bay + 1.0) / BAYS, mesh->origin);
-        add_stand(&hall, &a, &b, bay, mesh);
+        add_stand(&a, &b, bay, mesh);
         add_wall_and_roof(&hall, &a, &b, bay, mesh);
         if (bay % 3 == 1)
             add_infield(&hall, &a, bay, mesh);

@@ -3,10 +3,11 @@
 #include "client/world/land.h"
 
 #include "client/world/noise.h"
+#include "client/world/untangle.h"
 
 #include <string.h>
 
-enum { WATER_BELOW_ROAD_M = 3, TREE_LINE_M = 2200, SNOW_LINE_M = 2850 };
+enum { WATER_BELOW_ROAD_M = 3, VALLEY_TOP_M = 1100, HIGHEST_PASTURE_M = 2900 };
 
 static uint64_t seed_of(const Course *course)
 {
@@ -15,9 +16,11 @@ static uint64_t seed_of(const Course *course)
 
 Land land_create(const Course *course)
 {
-    CourseSummary summary = course_summarise(course);
+    Course *drawn = untangle_course(course);
+    CourseSummary summary = course_summarise(drawn);
     Land land = {
-        .road = road_of(course),
+        .course = drawn,
+        .road = road_of(drawn),
         .seed = seed_of(course),
         .water_level_m = summary.min_elevation_m - WATER_BELOW_ROAD_M,
         .mountain_m = lesser(760 + 0.3 * (summary.max_elevation_m - summary.min_elevation_m), 1100),
@@ -37,7 +40,8 @@ Land land_create(const Course *course)
 void land_free(Land *land)
 {
     survey_destroy(land->survey);
-    land->survey = NULL;
+    course_destroy(land->course);
+    *land = (Land){0};
 }
 
 static double ridge(uint64_t seed, double x, double y, double wavelength_m)
@@ -79,17 +83,20 @@ Ground land_at(const Land *land, double x, double y)
         .height_m = survey_mean_height(land->survey, x, y),
         .road_range_m = road.range_m,
     };
+    double altitude =
+        clamp((ground.height_m - VALLEY_TOP_M) / (HIGHEST_PASTURE_M - VALLEY_TOP_M), 0, 1);
+    ground.alpine = 0.48 * altitude;
     if (road.side == land->water_side) {
         ground.height_m = flood(land, x, y, road.range_m, ground.height_m);
         ground.waterside = road.range_m < 250;
-    } else {
-        double share = peaks(land->seed, x, y) * ramp(300, 2100, road.range_m);
-        ground.height_m += hills_m(land->seed, x, y, road.range_m) + share * land->mountain_m;
-        ground.alpine = share * 1.45;
+        return ground;
     }
-    double by_altitude =
-        lerp(0.4, 0.7, (ground.height_m - TREE_LINE_M) / (SNOW_LINE_M - TREE_LINE_M));
-    ground.alpine = greater(ground.alpine, by_altitude);
+    /* A high road runs through rougher country, with the mountains closer in. */
+    double share =
+        peaks(land->seed, x, y) * ramp(300 - 260 * altitude, 2100 - 700 * altitude, road.range_m);
+    ground.height_m +=
+        hills_m(land->seed, x, y, road.range_m) * (1 + 0.7 * altitude) + share * land->mountain_m;
+    ground.alpine += share * (1.45 - 0.7 * altitude);
     return ground;
 }
 
@@ -102,12 +109,13 @@ double land_woods(const Land *land, double x, double y)
 Colour land_colour(const Land *land, double x, double y, double alpine, double upright)
 {
     double patch = 0.6 * noise_at(land->seed, x, y, 110) + 0.4 * noise_at(land->seed, x, y, 23);
-    double height = alpine + (patch - 0.5) * 0.16;
+    double height = alpine + (patch - 0.5) * 0.24;
     if (height > 0.7 && upright > 0.6)
         return COLOUR_SNOW;
     Colour colour = colour_mix(COLOUR_GRASS, COLOUR_MEADOW, ramp(0.15, 0.8, patch));
-    double dark = greater(0.55 * land_woods(land, x, y), 0.7 * ramp(0.02, 0.25, height));
+    double dark = greater(0.5 * land_woods(land, x, y), 0.4 * ramp(0.02, 0.2, height));
     colour = colour_mix(colour, COLOUR_UPLAND, dark);
+    colour = colour_mix(colour, COLOUR_PASTURE, 0.7 * ramp(0.26, 0.42, height));
     return colour_mix(colour, COLOUR_ROCK,
-                      greater(ramp(0.3, 0.52, height), ramp(0.8, 0.68, upright)));
+                      greater(ramp(0.44, 0.54, height), ramp(0.82, 0.7, upright)));
 }

@@ -6,6 +6,7 @@
 #include "client/world/survey.h"
 
 typedef struct {
+    Course *course; /* untangled for drawing */
     Road road;
     Survey *survey;
     uint64_t seed;
@@ -19,11 +20,12 @@ typedef struct {
 typedef struct {
     double height_m;
     double road_range_m;
-    double alpine;  /* 0 in the valley; trees end near 0.4 and snow begins near 0.7 */
+    double
+        alpine; /* 0 in the valley; trees end near 0.3, grass near 0.5, and snow begins near 0.7 */
     bool waterside; /* between the road and its lake or sea, where the view stays open */
 } Ground;
 
-/* Borrows the course. */
+/* Keeps its own copy of the course. */
 Land land_create(const Course *course);
 void land_free(Land *land);
 Ground land_at(const Land *land, double x, double y);

@@ -121,7 +121,7 @@ static void pose(const Sighting *sighting, const Posture *posture, const View *v
 
     /* The chase camera leaves no doubt which rider is yours. */
     bool pointed = rider->you && (rider != view->followed || view->kind == CAMERA_HELICOPTER);
-    double size_m = pointed ? 0.2 + 0.016 * sighting->range_m : 0;
+    double size_m = pointed ? 0.25 + 0.028 * sighting->range_m : 0;
     posed->bones[BONE_POINTER] = (Bone){vec(size_m, 0, 0), vec(0, size_m, 0), vec(0, 0, size_m),
                                         vec_step(posed->bones[BONE_HEAD].origin, UP, 0.4)};
 }

@@ -22,7 +22,8 @@ static void add_shadow(const Prop *prop, const Tile *tile, const Land *land, Mes
             return;
         points[i] = position_from(place, tile->origin);
     }
-    Colour ground = land_colour(land, centre.x, centre.y, 0, 1);
+    Colour ground =
+        land_colour(land, centre.x, centre.y, land_at(land, centre.x, centre.y).alpine, 1);
     Colour shade = colour_mix(ground, 0x1C3A40, 0.36);
     for (int i = 0; i < SIDES; i++)
         mesh_triangle(mesh, points[SIDES], points[i], points[(i + 1) % SIDES], UP, shade);

@@ -51,7 +51,7 @@ static bool plan_house(const Land *land, int64_t column, int64_t row, Prop *hous
     house->kind = PROP_HOUSE;
     house->radius_m = random_between(&house->random, 5, 6.4);
     *ground = land_at(land, house->foot.x, house->foot.y);
-    return ground->road_range_m > 11 && ground->road_range_m < 90 && ground->alpine < 0.35 &&
+    return ground->road_range_m > 11 && ground->road_range_m < 90 && ground->alpine < 0.3 &&
            !ground->waterside;
 }
 
@@ -71,10 +71,10 @@ static void plant_tree(const Scatter *scatter, int64_t column, int64_t row, cons
         return;
     double luck = random_unit(&tree.random);
     double woods = land_woods(land, tree.foot.x, tree.foot.y);
-    if (luck > 0.035 + 0.6 * woods)
+    if (luck > 0.05 + 0.6 * woods)
         return;
     Ground ground = land_at(land, tree.foot.x, tree.foot.y);
-    if (ground.alpine > random_between(&tree.random, 0.25, 0.42) ||
+    if (ground.alpine > random_between(&tree.random, 0.24, 0.36) ||
         (ground.waterside && luck > 0.02))
         return;
     double pines = 0.15 + 0.55 * woods + 3 * ground.alpine + ramp(60, 300, ground.road_range_m) / 4;
@@ -98,7 +98,7 @@ static void plant_undergrowth(const Scatter *scatter, int64_t column, int64_t ro
         return;
     double choice = random_unit(&prop.random);
     double size = random_unit(&prop.random);
-    if (choice < 0.12 + ramp(0.25, 0.6, ground.alpine)) {
+    if (choice < 0.12 + 0.6 * ramp(0.2, 0.45, ground.alpine)) {
         prop.kind = PROP_STONE;
         prop.radius_m = 0.2 + 0.8 * size * size * size;
     } else if (choice < 0.55) {
@@ -106,7 +106,7 @@ static void plant_undergrowth(const Scatter *scatter, int64_t column, int64_t ro
         prop.radius_m = 0.35 + 0.55 * size * size;
     } else {
         prop.kind = PROP_FLOWER;
-        prop.radius_m = 0.1 + 0.05 * size;
+        prop.radius_m = 0.12 + 0.06 * size;
     }
     if (!is_indoors(&prop, house))
         stand(scatter, prop, &ground, 0.8);

@@ -2,7 +2,7 @@
  * nothing lying on the surface to flicker against it. */
 #include "client/world/roadway.h"
 
-enum { POST_SPACING_M = 16, DASH_PERIOD_STEPS = 4, BEND_SEARCH_M = 120 };
+enum { POST_SPACING_M = 16, DASH_PERIOD_STEPS = 4, BEND_SEARCH_M = 240 };
 
 /* From the centre line outwards, on either side. */
 enum {
@@ -20,6 +20,7 @@ typedef struct {
     RoadFrame frame;
     vec3s edges[2][EDGE_COUNT]; /* left, right */
     bool crowded[2];
+    Colour grass;
 } Section;
 
 /* Whether a place lies on the road just before or after, as inside a very tight hairpin. */
@@ -27,7 +28,7 @@ static bool is_on_same_bend(const Land *land, double distance_m, Position place)
 {
     if (survey_nearest(land->survey, place.x, place.y).range_m > 0.5)
         return false;
-    for (int ahead_m = -BEND_SEARCH_M; ahead_m <= BEND_SEARCH_M; ahead_m += 3) {
+    for (int ahead_m = -BEND_SEARCH_M; ahead_m <= BEND_SEARCH_M; ahead_m += 4) {
         RoadFrame other = road_frame(&land->road, distance_m + ahead_m);
         if (hypot(other.centre.x - place.x, other.centre.y - place.y) < other.half_width_m + 0.5)
             return true;
@@ -39,6 +40,8 @@ static Section section_at(const Land *land, double distance_m, Position origin)
 {
     Section section = {.frame = road_frame(&land->road, distance_m)};
     const RoadFrame *frame = &section.frame;
+    Ground ground = land_at(land, frame->centre.x, frame->centre.y);
+    section.grass = land_colour(land, frame->centre.x, frame->centre.y, ground.alpine, 1);
     vec3s centre = position_from(frame->centre, origin);
     for (int i = 0; i < 2; i++) {
         vec3s across = glms_vec3_scale(frame->right, i ? 1 : -1);
@@ -86,8 +89,8 @@ static void add_step(const Section *from, const Section *to, int step, bool deta
             [EDGE_LINE] = painted && !from->crowded[side] ? COLOUR_PAINT : surface,
             [EDGE_ROAD] = surface,
             [EDGE_SHOULDER] = colour_scale(COLOUR_GRAVEL, random_between(&random, 0.98, 1.02)),
-            [EDGE_VERGE] = colour_scale(COLOUR_VERGE, random_between(&random, 0.97, 1.03)),
-            [EDGE_WALL] = colour_scale(0xA39C94, random_between(&random, 0.93, 1.07)),
+            [EDGE_VERGE] = colour_scale(from->grass, random_between(&random, 0.97, 1.03)),
+            [EDGE_WALL] = colour_scale(0xC4BCB0, random_between(&random, 0.93, 1.07)),
         };
         const vec3s *a = from->edges[side];
         const vec3s *b = to->edges[side];

@@ -24,7 +24,7 @@ typedef struct {
     int count;
 } ChunkList;
 
-/* Borrows the course. */
+/* Keeps its own copy of the course. */
 Scenery *scenery_create(const Course *course, Quality quality);
 void scenery_destroy(Scenery *scenery);
 const Road *scenery_road(const Scenery *scenery);

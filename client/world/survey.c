@@ -12,6 +12,7 @@ typedef struct {
     Position place;
     float rise_east, rise_north; /* the slope of the surface */
     float half_width_m;
+    float sag_m; /* how far the surface nearby falls below that slope, as it twists or crests */
 } Station;
 
 /* The stretch from one station to a later one. Its halves are at 2i + 1 and 2i + 2. */
@@ -62,17 +63,36 @@ static void build(Survey *survey, int index, int first, int last)
     build(survey, 2 * index + 2, (first + last) / 2, last);
 }
 
+static double extended_height(const Station *station, double x, double y)
+{
+    return station->place.z + station->rise_east * (x - station->place.x) +
+           station->rise_north * (y - station->place.y);
+}
+
+static Station station_at(const Road *road, double distance_m)
+{
+    RoadFrame frame = road_frame(road, distance_m);
+    vec3s normal = glms_vec3_cross(frame.right, frame.forward);
+    Station station = {frame.centre, -normal.x / normal.z, -normal.y / normal.z,
+                       (float)frame.half_width_m};
+    for (int way = -1; way <= 1; way += 2) {
+        frame = road_frame(road, distance_m + way * STATION_SPACING_M / 2.0);
+        for (int side = -1; side <= 1; side += 2) {
+            Position edge = position_step(frame.centre, frame.right, side * frame.half_width_m);
+            station.sag_m =
+                (float)greater(station.sag_m, extended_height(&station, edge.x, edge.y) - edge.z);
+        }
+    }
+    return station;
+}
+
 Survey *survey_create(const Road *road)
 {
     int last = (int)ceil((road->end_m - road->start_m) / STATION_SPACING_M);
     Survey *survey = memory_zeroed(1, sizeof *survey);
     survey->stations = memory_zeroed(last + 1, sizeof(Station));
-    for (int i = 0; i <= last; i++) {
-        RoadFrame frame = road_frame(road, lerp(road->start_m, road->end_m, (double)i / last));
-        vec3s normal = glms_vec3_cross(frame.right, frame.forward);
-        survey->stations[i] = (Station){frame.centre, -normal.x / normal.z, -normal.y / normal.z,
-                                        (float)frame.half_width_m};
-    }
+    for (int i = 0; i <= last; i++)
+        survey->stations[i] = station_at(road, lerp(road->start_m, road->end_m, (double)i / last));
     int leaves = 1;
     while (leaves * LEAF_STATIONS < last)
         leaves *= 2;
@@ -170,9 +190,7 @@ static double find_ceiling(const Survey *survey, int index, double x, double y, 
         const Station *station = &survey->stations[i];
         double within_m = reach_m + station->half_width_m;
         if (range_squared(station->place, x, y) <= within_m * within_m)
-            ceiling =
-                lesser(ceiling, station->place.z + station->rise_east * (x - station->place.x) +
-                                    station->rise_north * (y - station->place.y));
+            ceiling = lesser(ceiling, extended_height(station, x, y) - station->sag_m);
     }
     return ceiling;
 }

@@ -1,0 +1,225 @@
+/* Riders' poses and the cameras that watch them, as plain data. */
+#include "client/world/peloton.h"
+#include "server/courses/builtin.h"
+#include "tests/support/unit.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Course *course;
+    Road road;
+    Peloton *peloton;
+    Camera camera;
+    View view;
+} Stage;
+
+static Stage stage_create(const char *name)
+{
+    Course *course = builtin_course_create(name);
+    return (Stage){course, road_of(course), peloton_create()};
+}
+
+static void stage_free(Stage *stage)
+{
+    peloton_destroy(stage->peloton);
+    course_destroy(stage->course);
+}
+
+static PosedRiders show(Stage *stage, SceneFrame frame)
+{
+    Light light = light_outdoors();
+    stage->view = camera_view(&stage->camera, &stage->road, &frame, 16.0 / 9);
+    return peloton_update(stage->peloton, &stage->road, &frame, &stage->view, &light);
+}
+
+static PosedRider show_alone(Stage *stage, SceneRider rider, double elapsed_s)
+{
+    rider.number = 1;
+    PosedRiders posed = show(stage, (SceneFrame){&rider, 1, 1, CAMERA_CHASE, elapsed_s});
+    assert_int_equal(posed.count, 1);
+    return posed.riders[0];
+}
+
+static double opacity_of(PosedRiders posed, RiderNumber number)
+{
+    for (int i = 0; i < posed.count; i++)
+        if (posed.riders[i].number == number)
+            return posed.riders[i].opacity;
+    return 0;
+}
+
+static double miss_m(const Bone *bone, double length_m, vec3s goal)
+{
+    return glms_vec3_distance(bone_point(bone, vec(0, length_m, 0)), goal);
+}
+
+static void feet_stay_on_the_pedals_and_hands_on_the_bars(void **state)
+{
+    Bone bike = bone_rolled(&(Bone){vec(0, -1, 0), vec(1, 0, 0), UP, vec(3, 4, 5)}, 0.4);
+    for (int step = 0; step < 36 * 9; step++) {
+        Posture posture = {step * PI / 18, step / 36 % 3 * 0.5, floor(step / 108.0) * 0.5};
+        Bone bones[BONE_COUNT];
+        pose_solve(&posture, &bike, bones);
+        for (int i = 0; i < 2; i++) {
+            int side = 2 * i - 1;
+            vec3s pedal =
+                bone_point(&bones[BONE_CRANKS], vec(side * PEDAL_SPREAD_M, side * CRANK_M, 0));
+            assert_between(miss_m(&bones[BONE_FOOT + i], FOOT_M, pedal), 0, 0.002);
+            assert_between(miss_m(&bones[BONE_SHIN + i], SHIN_M, bones[BONE_FOOT + i].origin), 0,
+                           0.005);
+            assert_between(miss_m(&bones[BONE_THIGH + i], THIGH_M, bones[BONE_SHIN + i].origin), 0,
+                           0.002);
+            vec3s bar_end = bone_point(&bones[BONE_BIKE], vec(side * 0.21, 0.58, 0.87));
+            assert_between(miss_m(&bones[BONE_FOREARM + i], FOREARM_M, bar_end), 0, 0.08);
+            /* Knees bend forwards. */
+            assert_between(
+                glms_vec3_dot(glms_vec3_sub(bones[BONE_THIGH + i].y, bones[BONE_SHIN + i].y),
+                              bike.y),
+                0, 2);
+        }
+    }
+}
+
+static void cranks_turn_forwards_at_the_real_cadence_at_any_frame_rate(void **state)
+{
+    for (int rate_hz = 20; rate_hz <= 140; rate_hz += 60) {
+        Stage stage = stage_create("lake");
+        SceneRider rider = {.cadence_rpm = 93};
+        Bone last = show_alone(&stage, rider, 0).bones[BONE_CRANKS];
+        double turned_rad = 0;
+        for (int frame = 0; frame < 10 * rate_hz; frame++) {
+            Bone next = show_alone(&stage, rider, 1.0 / rate_hz).bones[BONE_CRANKS];
+            turned_rad += atan2f(-glms_vec3_dot(next.y, last.z), glms_vec3_dot(next.y, last.y));
+            last = next;
+        }
+        assert_near(turned_rad / (2 * PI) * 6, 93, 0.1);
+        stage_free(&stage);
+    }
+}
+
+static void a_coasting_rider_levels_the_cranks_and_a_sprinter_stands(void **state)
+{
+    Stage stage = stage_create("lake");
+    PosedRider seated = show_alone(&stage, (SceneRider){.cadence_rpm = 90}, 0.1);
+    PosedRider coasting = show_alone(&stage, (SceneRider){0}, 3);
+    assert_near(glms_vec3_dot(coasting.bones[BONE_CRANKS].y, coasting.bones[BONE_BIKE].z), 0, 0.01);
+    PosedRider sprinting =
+        show_alone(&stage, (SceneRider){.cadence_rpm = 110, .flags = RIDER_SPRINTING}, 3);
+    vec3s hips_moved =
+        glms_vec3_sub(sprinting.bones[BONE_TORSO].origin, seated.bones[BONE_TORSO].origin);
+    assert_between(glms_vec3_dot(hips_moved, seated.bones[BONE_BIKE].y), 0.15, 0.3);
+    assert_between(hips_moved.z, 0.02, 0.15);
+    stage_free(&stage);
+}
+
+static void riders_lean_into_a_bend_as_far_as_balance_asks(void **state)
+{
+    Stage stage = stage_create("velodrome");
+    double apex_m = 0;
+    for (int distance_m = 0; distance_m < stage.course->length_m; distance_m++)
+        if (course_at(stage.course, distance_m).curvature_per_m >
+            course_at(stage.course, apex_m).curvature_per_m)
+            apex_m = distance_m;
+    CoursePoint apex = course_at(stage.course, apex_m);
+    vec3s up = show_alone(&stage, (SceneRider){.distance_m = apex_m + 1, .speed_mps = 14}, 0)
+                   .bones[BONE_BIKE]
+                   .z;
+    double leftwards = glms_vec3_dot(up, vec(-apex.north, apex.east, 0));
+    assert_between(leftwards, 0.3, 0.9);
+    assert_near(leftwards / up.z, 14 * 14 * apex.curvature_per_m / GRAVITY_MPS2, 0.03);
+    stage_free(&stage);
+}
+
+static void riders_who_would_hide_you_fade_and_others_do_not(void **state)
+{
+    Stage stage = stage_create("lake");
+    SceneRider riders[] = {
+        {1, 800, 0, .you = true},        {2, 798, 0.2F}, {3, 802, 0}, {4, 799.5, -1.5F},
+        {5, 804, 0, .flags = RIDER_OUT},
+    };
+    PosedRiders posed = show(&stage, (SceneFrame){riders, 5, 1});
+    assert_near(opacity_of(posed, 1), 1, 0);
+    assert_between(opacity_of(posed, 2), 0, 0.3);
+    assert_near(opacity_of(posed, 3), 1, 0);
+    assert_near(opacity_of(posed, 4), 1, 0);
+    assert_near(opacity_of(posed, 5), 0, 0);
+    posed = show(&stage, (SceneFrame){riders, 5, 1, CAMERA_FIRST_PERSON});
+    assert_near(opacity_of(posed, 1), 0, 0);
+    assert_near(opacity_of(posed, 3), 1, 0);
+    stage_free(&stage);
+}
+
+static void a_huge_field_shows_its_nearest_riders(void **state)
+{
+    enum { FIELD = 2000 };
+    Stage stage = stage_create("lake");
+    SceneRider *riders = calloc(FIELD, sizeof *riders);
+    for (int i = 0; i < FIELD; i++)
+        riders[i] = (SceneRider){.number = i + 1, .distance_m = 800 + 0.1 * (FIELD - 1 - i)};
+    PosedRiders posed = show(&stage, (SceneFrame){riders, FIELD, FIELD});
+    assert_int_equal(posed.count, PELOTON_SHOWN_MAX);
+    assert_int_equal(posed.riders[0].number, FIELD);
+    free(riders);
+    stage_free(&stage);
+}
+
+static void the_followed_rider_is_in_view_from_wheels_to_helmet_everywhere(void **state)
+{
+    static const CameraKind cameras[] = {CAMERA_CHASE, CAMERA_HELICOPTER};
+    for (int i = 0; i < builtin_course_count(); i++) {
+        Stage stage = stage_create(builtin_course_name(i));
+        for (int step = 0; step < 3000; step++) {
+            SceneRider rider = {1, stage.course->length_m * step / 3000, (step % 3 - 1) * 3.0F, 12};
+            PosedRiders posed = show(&stage, (SceneFrame){&rider, 1, 1, cameras[step % 2], 10});
+            assert_int_equal(posed.count, 1);
+            const Bone *bones = posed.riders[0].bones;
+            vec3s rear_wheel = bone_point(&bones[BONE_BIKE], vec(0, REAR_AXLE_M, 0));
+            vec2s spot;
+            assert_true(
+                view_project(&stage.view, position_step(stage.view.eye, rear_wheel, 1), &spot));
+            assert_true(view_project(
+                &stage.view, position_step(stage.view.eye, bones[BONE_HEAD].origin, 1), &spot));
+            assert_between(spot.x, 0.25, 0.75);
+        }
+        stage_free(&stage);
+    }
+}
+
+static void the_camera_glides_after_a_change_of_line(void **state)
+{
+    Stage stage = stage_create("lake");
+    show_alone(&stage, (SceneRider){.distance_m = 800}, 0);
+    Position before = stage.view.eye;
+    show_alone(&stage, (SceneRider){.distance_m = 800, .offset_m = 1}, 1.0 / 60);
+    assert_between(glms_vec3_norm(position_from(stage.view.eye, before)), 0.01, 0.1);
+    show_alone(&stage, (SceneRider){.distance_m = 800, .offset_m = 1}, 3);
+    assert_near(glms_vec3_norm(position_from(stage.view.eye, before)), 1, 0.02);
+    stage_free(&stage);
+}
+
+static void nobody_else_wears_your_colour(void **state)
+{
+    for (RiderNumber number = 1; number < 600; number++) {
+        Kit kit = kit_of(number, false);
+        for (int paint = 0; paint < PAINT_COUNT; paint++)
+            assert_int_not_equal(kit.paints[paint], kit_of(number, true).paints[PAINT_JERSEY]);
+        assert_int_not_equal(kit.paints[PAINT_JERSEY],
+                             kit_of(number + 1, false).paints[PAINT_JERSEY]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(feet_stay_on_the_pedals_and_hands_on_the_bars),
+        cmocka_unit_test(cranks_turn_forwards_at_the_real_cadence_at_any_frame_rate),
+        cmocka_unit_test(a_coasting_rider_levels_the_cranks_and_a_sprinter_stands),
+        cmocka_unit_test(riders_lean_into_a_bend_as_far_as_balance_asks),
+        cmocka_unit_test(riders_who_would_hide_you_fade_and_others_do_not),
+        cmocka_unit_test(a_huge_field_shows_its_nearest_riders),
+        cmocka_unit_test(the_followed_rider_is_in_view_from_wheels_to_helmet_everywhere),
+        cmocka_unit_test(the_camera_glides_after_a_change_of_line),
+        cmocka_unit_test(nobody_else_wears_your_colour),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
