@@ -4,8 +4,9 @@
 #include "common/base/maths.h"
 
 static const double POWER_LAG_S = 0.3;
-/* A difference from the planned speed is made up in about this time. */
-static const double SPEED_RESPONSE_S = 1;
+/* A difference in speed is made up in about these times. Gaining is slow, as surges cost dearly. */
+static const double SPEEDING_UP_S = 4, SLOWING_S = 2.5, LIMIT_RESPONSE_S = 0.8;
+static const double ANTICIPATION = 0.9;
 /* Even a sprint fades as the reserve runs out, so that it never goes below nothing. */
 static const double LAST_GASP_S = 6;
 static const double COASTING_W = 10;
@@ -20,15 +21,29 @@ void bot_init(Bot *bot, Rider *rider, Random random)
     bot->sprint_s = random_between(&bot->random, 12, 22);
 }
 
-static double power_for_plan_w(const Plan *plan, const Rider *rider, const Road *road)
+/* Short of whatever would make the rider brake, so that no work is wasted. */
+static double acceleration_allowed_mps2(const Rider *rider, const Bunch *bunch)
 {
-    double allowed_mps = lesser(rider->stretch->limit_mps,
-                                lesser(rider->room.follow_mps, rider->room.zip_mps));
-    double shortfall_mps = lesser(plan->speed_mps, allowed_mps) - rider->speed_mps;
-    Load load = rider_load(rider, road, rider->drag_factor);
+    const Room *room = &rider->room;
+    double limit_mps = lesser(rider->stretch->limit_mps, room->zip_mps);
+    double allowed_mps2 = (limit_mps - rider->speed_mps) * (1 / LIMIT_RESPONSE_S);
+    if (room->wheel < 0)
+        return allowed_mps2;
+    return lesser(allowed_mps2, (room->follow_mps - rider->speed_mps) * (1 / LIMIT_RESPONSE_S) +
+                                    bunch->riders[room->wheel].acceleration_mps2);
+}
+
+static double power_for_plan_w(const Plan *plan, const Rider *rider, const Bunch *bunch)
+{
+    /* Answering the front's acceleration, and not only the gap that it opens, is what keeps the
+     * back of a bunch from yo-yoing. */
+    double shortfall_mps = plan->speed_mps - rider->speed_mps;
+    double wanted_mps2 = shortfall_mps * (shortfall_mps > 0 ? 1 / SPEEDING_UP_S : 1 / SLOWING_S) +
+                         ANTICIPATION * clamp(rider->group.acceleration_mps2, -0.3, 1);
+    double acceleration_mps2 = lesser(wanted_mps2, acceleration_allowed_mps2(rider, bunch));
+    Load load = rider_load(rider, &bunch->road, rider->drag_factor);
     /* At a standstill any force takes no power, and the bot would never start. */
-    double speed_mps = greater(rider->speed_mps, 0.5);
-    double needed_w = physics_power_w(&load, speed_mps, shortfall_mps * (1 / SPEED_RESPONSE_S));
+    double needed_w = physics_power_w(&load, greater(rider->speed_mps, 1), acceleration_mps2);
     return clamp(needed_w, 0, plan->power_w);
 }
 
@@ -41,8 +56,8 @@ void bot_step(const BtTree *tree, BtAgent *agent)
         (void)bt_tick(tree, &bot->memory, agent, &bot->random);
 
     Controls *controls = &rider->controls;
-    double wanted_w = power_for_plan_w(&bot->plan, rider, &agent->bunch->road);
-    double power_w = lerp(controls->power_w, wanted_w, TICK_S / POWER_LAG_S);
+    double wanted_w = power_for_plan_w(&bot->plan, rider, agent->bunch);
+    double power_w = physics_lag(controls->power_w, wanted_w, POWER_LAG_S);
     double most_w = lesser(bot->sprint_w, reserve_power_w(&rider->reserve, LAST_GASP_S));
     controls->power_w = wanted_w == 0 && power_w < COASTING_W ? 0 : lesser(power_w, most_w);
     controls->line = bot->plan.line;

@@ -10,6 +10,7 @@
 
 enum { OBSERVE_PERIOD = TICK_HZ / 5, CLIMB_LINE_PERIOD = TICK_HZ / 2, PACELINE_MAX = 8 };
 
+static const double GRID_S = 12;
 static const double OPENING_S = 45; /* ridden gently, so that a slow starter gets on */
 static const double FINALE_S = 100;
 static const double CLIMB_GRADE = 0.03;
@@ -84,6 +85,11 @@ static bool line_is_in_reach(const BtAgent *agent)
     return agent->bot->outlook.left_s < agent->bot->sprint_s;
 }
 
+static bool is_leaving_grid(const BtAgent *agent)
+{
+    return race_time_s(agent) < GRID_S;
+}
+
 static bool is_finale(const BtAgent *agent)
 {
     return agent->bot->outlook.left_s < FINALE_S;
@@ -121,6 +127,13 @@ static bool has_legs(const BtAgent *agent)
     return reserve_share(&agent->rider->reserve) > 0.6 && race_time_s(agent) > OPENING_S;
 }
 
+static bool pace_is_slack(const BtAgent *agent)
+{
+    const Rider *rider = agent->rider;
+    return rider->group.place == 1 && rider->group.behind_pacer_m > 0 &&
+           agent->bot->outlook.pace_share < (has_legs(agent) ? 1 : 0.75);
+}
+
 static bool is_badly_placed(const BtAgent *agent)
 {
     return is_finale(agent) && has_legs(agent) && agent->rider->group.behind_pacer_m > 12;
@@ -130,7 +143,7 @@ static bool attack_could_work(const BtAgent *agent)
 {
     const Rider *rider = agent->rider;
     return agent->bunch->tick >= agent->bot->next_attack_tick &&
-           race_time_s(agent) > 2 * OPENING_S && reserve_share(&rider->reserve) > 0.85 &&
+           race_time_s(agent) > 2 * OPENING_S && reserve_share(&rider->reserve) > 0.7 &&
            rider->group.behind_pacer_m < 20 && agent->bot->outlook.pace_share < 1.3 &&
            rider->stretch->limit_mps > rider->speed_mps + 3;
 }
@@ -159,8 +172,10 @@ static BtStatus observe(BtAgent *agent, bool starting)
     Outlook *outlook = &agent->bot->outlook;
     Load open = rider_load(rider, &bunch->road, 1);
     outlook->left_s = (agent->finish_m - rider->distance_m) / greater(rider->speed_mps, 1);
-    outlook->pace_share =
-        physics_power_w(&open, rider->group.speed_mps, 0) / rider->reserve.critical_w;
+    double pace_w = physics_power_w(&open, rider->group.speed_mps,
+                                    greater(rider->group.acceleration_mps2, 0));
+    if (rider->stretch->limit_mps > rider->speed_mps + 2) /* a bend says nothing of the pace */
+        outlook->pace_share = lerp(outlook->pace_share, pace_w / rider->reserve.critical_w, 0.05);
     outlook->grade = lerp(outlook->grade, rider->stretch->grade, 0.05);
     outlook->wheel_is_fading = rider->room.wheel_gap_m < LOST_WHEEL_M &&
                                is_letting_go(&bunch->riders[rider->room.wheel]);
@@ -174,6 +189,15 @@ static BtStatus sprint(BtAgent *agent, bool starting)
     double power_w = reserve_power_w(&rider->reserve, agent->bot->outlook.left_s + 1);
     Line line = {LINE_PASS, rider->speed_mps + 2, FAR_M, .insist = true};
     agent->bot->plan = (Plan){SPEED_MAX_MPS, power_w, line, .sets_pace = true};
+    return BT_RUNNING;
+}
+
+static BtStatus leave_grid(BtAgent *agent, bool starting)
+{
+    (void)starting;
+    /* The front row goes off easily, and the grid rolls away in one piece. */
+    double effort = agent->rider->room.wheel < 0 ? 0.8 : 1.1;
+    agent->bot->plan = plan_on_power(agent, effort * agent->rider->reserve.critical_w);
     return BT_RUNNING;
 }
 
@@ -202,16 +226,18 @@ static BtStatus pull(BtAgent *agent, bool starting)
     Bot *bot = agent->bot;
     const Rider *rider = agent->rider;
     if (starting)
-        bot->effort = random_between(&bot->random, 1.0, 1.2);
+        bot->effort = random_between(&bot->random, 1.05, 1.22) - (rider->group.size <= PACELINE_MAX ? 0.05 : 0);
     double effort = bot->effort;
     if (is_finale(agent))
-        effort += 0.35;
+        effort += 0.3;
     else if (race_time_s(agent) < OPENING_S)
         effort = 1;
     else if (rider->group.chase_m < CHASE_RANGE_M)
         effort += 0.1;
     bot->plan = plan_on_power(agent, lesser(effort * rider->reserve.critical_w,
                                             reserve_power_w(&rider->reserve, 60)));
+    if (rider->group.place > 0) /* goes by those who have been caught, without slowing */
+        bot->plan.line = (Line){LINE_PASS, rider->speed_mps + 0.5, FAR_M};
     BtStatus status = keep_on(agent, starting, 20, 45);
     return is_tired(agent) && !is_finale(agent) ? BT_SUCCESS : status;
 }
@@ -220,10 +246,10 @@ static BtStatus swing_off(BtAgent *agent, bool starting)
 {
     const Rider *rider = agent->rider;
     double speed_mps = rider->group.speed_mps - 0.7;
-    /* With nobody left to come through, easing would only slow the group that it is part of. */
-    if (is_on_front(agent))
-        speed_mps = rider->speed_mps - 0.1;
-    agent->bot->plan = (Plan){speed_mps, rider->reserve.critical_w, {LINE_YIELD, speed_mps, FAR_M}};
+    Line line = {LINE_YIELD, speed_mps, FAR_M};
+    /* Until someone comes through, there is no speed to ease from but the bot's own. */
+    agent->bot->plan = (Plan){is_on_front(agent) ? SPEED_MAX_MPS : speed_mps,
+                              0.9 * rider->reserve.critical_w, line};
     BtStatus status = keep_on(agent, starting, 7, 9);
     return rider->group.place == rider->group.size - 1 ? BT_SUCCESS : status;
 }
@@ -249,7 +275,7 @@ static double following_speed_mps(const BtAgent *agent, double spread)
     if (in_the_wind && fabs(rider->offset_m - group->line_m) > spread)
         return pace_mps - 0.4;
     if (rider->room.wheel_gap_m > 2 * LOST_WHEEL_M)
-        return pace_mps + clamp(0.3 * (group->behind_pacer_m - 2.5), -0.4, 0.6);
+        return pace_mps + clamp(0.3 * (group->behind_pacer_m - 2.5), -0.4, 0.4);
     double wheel_mps = agent->bunch->riders[rider->room.wheel].speed_mps;
     double excess_m = rider->room.wheel_gap_m - rider_safe_gap_m(rider->speed_mps) - 0.3;
     return lesser((wheel_mps + pace_mps) / 2 + 0.3 * excess_m, pace_mps + 0.6);
@@ -269,6 +295,12 @@ static BtStatus overtake(BtAgent *agent, bool starting)
     agent->bot->plan = plan_to_pass(agent, 1, own_pace_w(agent, 45));
     BtStatus status = keep_on(agent, starting, 6, 14);
     return agent->rider->group.behind_pacer_m < 3 || is_tired(agent) ? BT_SUCCESS : status;
+}
+
+static BtStatus come_through(BtAgent *agent, bool starting)
+{
+    agent->bot->plan = plan_to_pass(agent, 0.8, own_pace_w(agent, 90));
+    return keep_on(agent, starting, 10, 12);
 }
 
 /* The attack itself sits higher in the tree, so that reaching the front does not end it. */
@@ -300,10 +332,12 @@ static const BtNode RACER = BT_PARALLEL(NULL,
     BT_DO(observe),
     BT_SELECTOR(NULL,
         BT_SEQUENCE("finish", BT_IF(line_is_in_reach), BT_DO(sprint)),
+        BT_WHILE(is_leaving_grid, BT_DO(leave_grid)),
         BT_WHILE(is_climbing, BT_DO(climb)),
         BT_SEQUENCE("break", BT_IF(means_to_attack), BT_DO_OR_HALT(attack, rest_from_attacking)),
         BT_WHILE(is_alone, BT_DO(ride_alone)),
         BT_SEQUENCE("turn", BT_WHILE(is_on_front, BT_DO(pull)), BT_DO(swing_off)),
+        BT_SEQUENCE("turn", BT_IF(pace_is_slack), BT_DO(come_through)),
         BT_SEQUENCE("bridge", BT_IF(wheel_is_fading), BT_DO(overtake)),
         BT_WHILE(has_lost_wheel, BT_DO(close_gap)),
         BT_SEQUENCE("position", BT_IF(is_badly_placed), BT_DO(overtake)),

@@ -274,7 +274,7 @@ bool race_apply(Race *race, const RaceInput *input)
 static void steer_person(Entry *entry, Rider *rider, const Bunch *bunch, int index)
 {
     Controls *controls = &rider->controls;
-    entry->mean_power_w = lerp(entry->mean_power_w, controls->power_w, TICK_S / MEAN_POWER_S);
+    entry->mean_power_w = physics_lag(entry->mean_power_w, controls->power_w, MEAN_POWER_S);
     if (rider_is_due(index, bunch->tick, LINE_PERIOD))
         controls->line = steering_line_for_power(rider, &bunch->road, entry->mean_power_w);
     controls->pull_over =

@@ -110,6 +110,11 @@ static double braked_mps(double speed_mps, double old_mps, double limit_mps, dou
     return lesser(speed_mps, greater(limit_mps, old_mps - braking_mps2 * TICK_S));
 }
 
+static double smoothed(double mean, double value)
+{
+    return physics_lag(mean, value, SMOOTHING_S);
+}
+
 /* Moves a rider on, unless the road ahead is too narrow for their line. */
 static void advance(Rider *rider, const Road *road)
 {
@@ -139,12 +144,10 @@ static void ride(Rider *rider, const Road *road)
     speed_mps = braked_mps(speed_mps, old_mps, room->follow_mps, BRAKING_FOR_RIDER_MPS2);
     rider->speed_mps = lesser(speed_mps, room->advance_m * TICK_HZ);
 
+    rider->acceleration_mps2 = smoothed(rider->acceleration_mps2, (rider->speed_mps - old_mps) * TICK_HZ);
     double lost_w = (free_mps - rider->speed_mps) * TICK_HZ * rider->mass_kg * old_mps;
-    rider->spare_w = lerp(rider->spare_w, lesser(lost_w, power_w), TICK_S / SMOOTHING_S);
-    rider->braking_w = lerp(rider->braking_w, greater(lost_w - power_w, 0), TICK_S / SMOOTHING_S);
-    /* Left to fade for ever, these would become denormal, and slow every tick. */
-    if (rider->spare_w + rider->braking_w < 0.01)
-        rider->spare_w = rider->braking_w = 0;
+    rider->spare_w = smoothed(rider->spare_w, lesser(lost_w, power_w));
+    rider->braking_w = smoothed(rider->braking_w, greater(lost_w - power_w, 0));
 
     reserve_step(&rider->reserve, power_w);
     steering_move(rider);

@@ -36,6 +36,11 @@ static bool presses_on(const Rider *rider, const Rider *other)
            (rider->target_m > rider->offset_m) == (other->offset_m > rider->offset_m);
 }
 
+static bool is_in_funnel(const Rider *rider)
+{
+    return fabs(rider->offset_m) <= rider->stretch->funnel_m + 0.01;
+}
+
 /* It is always the rear rider who eases, so two never wait for each other, and never by much
  * below the group's speed, or easing would cascade into a jam. */
 static void zip(Rider *rear, const Rider *front)
@@ -43,6 +48,10 @@ static void zip(Rider *rear, const Rider *front)
     if (front->speed_mps < 1.5 || fabs(front->speed_mps - rear->speed_mps) > 2)
         return;
     if (!presses_on(rear, front) && !presses_on(front, rear))
+        return;
+    /* A rider who is looking for a wheel has no watts to spare for getting the speed back. */
+    const Line *line = &rear->controls.line;
+    if (line->insist && line->wish == LINE_SHELTER && is_in_funnel(rear) && is_in_funnel(front))
         return;
     double eased_mps = greater(front->speed_mps, rear->group.speed_mps) - ZIP_EASE_MPS;
     rear->room.zip_mps = lesser(rear->room.zip_mps, eased_mps);

@@ -3,6 +3,7 @@
 
 /* Beyond this there is little shelter left to share. */
 static const double GROUP_GAP_M = 15;
+static const double CATCHING_MPS = 0.3;
 
 void standings_update(Standings *standings, Rider *riders)
 {
@@ -28,12 +29,21 @@ static double gap_m(const Rider *front, const Rider *rear)
     return front->distance_m - rear->distance_m - RIDER_LENGTH_M;
 }
 
+/* The first who is willing; but a group that catches slower riders does not brake to their speed,
+ * so whoever was leading it goes on doing so. */
 static int find_pacer(const Rider *riders, const int *members, int size)
 {
-    for (int place = 0; place < size; place++)
-        if (riders[members[place]].controls.sets_pace && riders[members[place]].solid)
-            return members[place];
-    return members[0];
+    int pacer = -1;
+    for (int place = 0; place < size; place++) {
+        int index = members[place];
+        const Rider *rider = &riders[index];
+        if (!rider->controls.sets_pace || !rider->solid)
+            continue;
+        if (pacer < 0 || (rider->group.pacer == index && rider->group.size > 1 &&
+                          rider->speed_mps > riders[pacer].speed_mps + CATCHING_MPS))
+            pacer = index;
+    }
+    return pacer < 0 ? members[0] : pacer;
 }
 
 static void describe_group(Rider *riders, const int *members, int size, double chase_m)
@@ -47,6 +57,7 @@ static void describe_group(Rider *riders, const int *members, int size, double c
             .place = place,
             .pacer = pacer,
             .speed_mps = riders[pacer].speed_mps,
+            .acceleration_mps2 = riders[pacer].acceleration_mps2,
             .line_m = riders[pacer].offset_m,
             .behind_pacer_m = riders[pacer].distance_m - rider->distance_m,
             .next_gap_m = next ? gap_m(next, rider) : FAR_M,

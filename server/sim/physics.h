@@ -9,6 +9,14 @@
 /* Nothing on a bicycle goes faster, and contact.c relies on it. */
 #define SPEED_MAX_MPS 45.0
 
+/* One tick of following `target` with this time constant. It does arrive, because a difference
+ * left to fade for ever would become denormal, and slow every tick. */
+static inline double physics_lag(double value, double target, double lag_s)
+{
+    double difference = target - value;
+    return difference * difference < 1e-12 ? target : value + difference * (TICK_S / lag_s);
+}
+
 /* Everything that resists a rider at one moment. */
 typedef struct {
     double mass_kg;      /* rider and bike */

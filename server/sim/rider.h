@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     int size, place;          /* place 0 is the front */
     int pacer;                /* the first rider who sets the pace, or else the first */
-    double speed_mps, line_m; /* the pacer's */
+    double speed_mps, acceleration_mps2, line_m; /* the pacer's */
     double behind_pacer_m;
     double next_gap_m, next_mps; /* the rider one place up, if in this group; else FAR_M */
     double chase_m;              /* from this group to the one ahead, or FAR_M */
@@ -57,6 +57,7 @@ typedef struct {
     double distance_m; /* of the front wheel, from the start line over all laps */
     double lap_m;      /* the same, within the lap */
     double offset_m, speed_mps, sideways_mps;
+    double acceleration_mps2; /* smoothed */
     const Stretch *stretch;
     Reserve reserve;
     Controls controls;

@@ -15,7 +15,7 @@ static const double LOOK_AHEAD_S = 4;
 static const double SIDEWAYS_MAX_MPS = 1;
 static const double SIDEWAYS_MAX_MPS2 = 3;
 
-static const double WORTH_OF_SHELTER = 1.5, WORTH_OF_SHELTER_PASSING = 0.3;
+static const double WORTH_OF_SHELTER = 1.5, WORTH_OF_SHELTER_INSISTING = 3, WORTH_OF_SHELTER_PASSING = 0.3;
 static const double WORTH_OF_KEEPING_TARGET = 0.1, WORTH_OF_NEW_TARGET = 0.5;
 static const double WORTH_OF_OUTSIDE_PER_M = 0.1;
 static const double COST_OF_MOVING_PER_M = 0.05;
@@ -109,7 +109,10 @@ static double score_line(const Scene *scene, double offset_m)
     double from_pacer_m = fabs(offset_m - rider->group.line_m);
     switch (rider->controls.line.wish) {
     case LINE_SHELTER:
-        return score + WORTH_OF_SHELTER * shelter - COST_OF_OUTSIDE_PER_M * fabs(offset_m) -
+        score += shelter * (rider->controls.line.insist ? WORTH_OF_SHELTER_INSISTING : WORTH_OF_SHELTER);
+        if (rider->group.place == 0) /* takes the middle, leaving room on both sides */
+            return score - COST_OF_STRAYING_PER_M * greater(fabs(offset_m) - LANE_M, 0);
+        return score - COST_OF_OUTSIDE_PER_M * fabs(offset_m) -
                COST_OF_STRAYING_PER_M * greater(from_pacer_m - rider->controls.line.spread_m, 0);
     case LINE_PASS:
         return score + WORTH_OF_SHELTER_PASSING * shelter +
@@ -197,8 +200,13 @@ Line steering_line_for_power(const Rider *rider, const Road *road, double power_
     Load open = rider_load(rider, road, 1), sheltered = rider_load(rider, road, rider->drag_factor);
     double limit_mps = rider->stretch->limit_mps;
     double open_mps = lesser(physics_steady_speed_mps(&open, power_w), limit_mps);
-    double margin_mps = rider->controls.line.wish == LINE_PASS ? 0.1 : 0.4;
-    if (open_mps > lesser(rider->speed_mps, rider->group.speed_mps) + margin_mps)
+    bool passing = rider->controls.line.wish == LINE_PASS;
+    double others_mps = lesser(rider->speed_mps, rider->group.speed_mps);
+    /* While a group gathers speed, everyone's power would beat it; the sign of being stronger is
+     * to be held back, or to be gaining. */
+    bool stronger = rider->spare_w > 0.05 * power_w ||
+                    rider->speed_mps > rider->group.speed_mps + (passing ? -0.1 : 0.4);
+    if (stronger && open_mps > others_mps + (passing ? 0.1 : 0.4))
         return (Line){LINE_PASS, lesser(open_mps, rider->speed_mps + 3), FAR_M, .insist = true};
     double sheltered_mps = greater(physics_steady_speed_mps(&sheltered, power_w), rider->speed_mps);
     double wanted_mps = lesser(sheltered_mps, greater(rider->group.speed_mps, rider->speed_mps));

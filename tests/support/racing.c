@@ -60,7 +60,7 @@ void join_bots(Race *race, int count, double threshold_wkg)
 RiderNumber join_person(Race *race, int power_w)
 {
     RiderNumber rider =
-        join(race, (Entrant){.mass_kg = 75, .bike_mass_kg = 8, .drag_area_m2 = 0.3, .ftp_w = 240});
+        join(race, race_person(&(Body){75, 180, 240}, race_options(race)->course));
     pedal_at(race, rider, power_w);
     return rider;
 }

@@ -18,7 +18,7 @@ void bend_road(Course *course, double from_m, double to_m, double radius_m);
 /* In the pen, in calm standard air. */
 Race *pen_create(const Course *course, int laps, uint64_t seed);
 void join_bots(Race *race, int count, double threshold_wkg);
-/* 75 kg on an 8 kg bike, with a drag area of 0.3 m², already pedalling on a trainer. */
+/* 75 kg and 180 cm, with a threshold of 240 W, already pedalling on a trainer. */
 RiderNumber join_person(Race *race, int power_w);
 bool pedal_at(Race *race, RiderNumber rider, int power_w);
 /* An input that carries no value. */
