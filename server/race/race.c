@@ -189,6 +189,7 @@ static bool fire_gun(Race *race)
     for (int index = 0; index < race->bunch->count; index++)
         if (race->entries[index].left_pen)
             take_out(race, index, RESULT_DNS);
+    standings_update(&race->bunch->standings, race->bunch->riders);
     return true;
 }
 
@@ -234,6 +235,7 @@ static bool apply_to_person(Race *race, int index, const RaceInput *input)
             entry->left_pen = true;
         else
             take_out(race, index, RESULT_DNF);
+        standings_update(&race->bunch->standings, race->bunch->riders);
         return true;
     case INPUT_LINK_LOST:
         if (entry->link_lost)

@@ -15,7 +15,7 @@
 enum { GROUPS_PERIOD = TICK_HZ / 5, DRAFT_PERIOD = TICK_HZ / 5, STEERING_PERIOD = TICK_HZ / 2 };
 
 static const double GRID_ROW_M = 2.4, GRID_COLUMN_M = 0.8;
-static const double GRID_SHARE_OF_LAP = 0.8;
+static const double GRID_SHARE_OF_LAP = 0.9;
 /* The grid leaves the passing lanes clear, for those who come up from the back. */
 static const double GRID_VERGE_M = 1.1;
 static const double BRAKING_FOR_RIDER_MPS2 = 8;

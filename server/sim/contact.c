@@ -9,6 +9,7 @@
 static const double TOUCHING_RANGE_M = 1;
 static const double TYRE_CLEARANCE_M = 0.01;
 static const double ZIP_EASE_MPS = 0.7;
+static const double MAKING_WAY_S = 5;
 
 bool contact_is_abreast(double gap_m, double rear_mps, double front_mps)
 {
@@ -17,8 +18,13 @@ bool contact_is_abreast(double gap_m, double rear_mps, double front_mps)
     return gap_m < 0.8 * rider_safe_gap_m(rear_mps) + braking_m;
 }
 
-static void follow(Rider *rear, const Spot *front, double gap_m)
+static void follow(Rider *rear, Rider *front, int front_index, double gap_m)
 {
+    const Line *line = &rear->controls.line;
+    if (line->wish == LINE_PASS && line->insist &&
+        gap_m < MAKING_WAY_S * (line->speed_mps - front->speed_mps - 0.3))
+        front->room.passer_m = rear->offset_m;
+
     Room *room = &rear->room;
     double excess_m = gap_m - rider_safe_gap_m(rear->speed_mps);
     double closing_mps = excess_m < 1 ? 2 * excess_m : 2 * sqrt(excess_m);
@@ -26,7 +32,7 @@ static void follow(Rider *rear, const Spot *front, double gap_m)
     room->advance_m = lesser(room->advance_m, greater(gap_m - TYRE_CLEARANCE_M, 0));
     if (gap_m < room->wheel_gap_m) {
         room->wheel_gap_m = gap_m;
-        room->wheel = front->rider;
+        room->wheel = front_index;
     }
 }
 
@@ -80,7 +86,7 @@ static void check_strip(const Neighbours *neighbours, Rider *riders, int rank, i
             return;
         double gap_m = distance_m - RIDER_LENGTH_M, across_m = front->offset_m - own->offset_m;
         if (fabs(across_m) < IN_LINE_M)
-            follow(rear, front, gap_m);
+            follow(rear, &riders[front->rider], front->rider, gap_m);
         else if (contact_is_abreast(gap_m, own->speed_mps, front->speed_mps))
             keep_apart(rear, &riders[front->rider], across_m);
         if (gap_m > TOUCHING_RANGE_M)

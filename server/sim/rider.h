@@ -35,10 +35,11 @@ typedef struct {
     double follow_mps;                 /* what keeps a safe gap to the wheel in front */
     double zip_mps;                    /* what lets a rider alongside in */
     double wheel_gap_m;                /* to the nearest rider straight ahead, or FAR_M */
+    double passer_m; /* the offset of someone who is held up just behind, or FAR_M */
     int wheel;                         /* that rider, or -1 */
 } Room;
 
-#define ROOM_UNLIMITED ((Room){FAR_M, FAR_M, FAR_M, SPEED_MAX_MPS, SPEED_MAX_MPS, FAR_M, -1})
+#define ROOM_UNLIMITED ((Room){FAR_M, FAR_M, FAR_M, SPEED_MAX_MPS, SPEED_MAX_MPS, FAR_M, FAR_M, -1})
 
 /* The riders who are together in the race, as one of them sees it. */
 typedef struct {

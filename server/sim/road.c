@@ -65,6 +65,11 @@ static void look_ahead(Road *road)
         for (int i = last - 1; i >= 0; i--)
             prepare_for(&stretches[i], &stretches[i + 1], road->lap_m / last);
     }
+    /* Limits fall in steps, so each must be asked for one stretch early to be met in time. */
+    for (int i = 0; i < last; i++)
+        stretches[i].limit_mps = lesser(stretches[i].limit_mps, stretches[i + 1].limit_mps);
+    if (road->loop)
+        stretches[last].limit_mps = stretches[0].limit_mps;
 }
 
 Road road_build(const Course *course, const Air *air)

@@ -11,17 +11,18 @@
 enum { RIDERS_AHEAD_MAX = 32, RIDERS_BEHIND_MAX = 12, NUDGE_HOLD_TICKS = 5 * TICK_HZ };
 
 static const double LANE_M = 0.72;
-static const double LOOK_AHEAD_S = 4;
+static const double LOOK_AHEAD_S = 4, TRAFFIC_AHEAD_S = 10;
 static const double SIDEWAYS_MAX_MPS = 1;
 static const double SIDEWAYS_MAX_MPS2 = 3;
 
 static const double WORTH_OF_SHELTER = 1.5, WORTH_OF_SHELTER_INSISTING = 3, WORTH_OF_SHELTER_PASSING = 0.3;
 static const double WORTH_OF_KEEPING_TARGET = 0.1, WORTH_OF_NEW_TARGET = 0.5;
-static const double WORTH_OF_OUTSIDE_PER_M = 0.1;
+static const double WORTH_OF_OUTSIDE_PER_M = 0.03; /* for each rider to be passed */
 static const double COST_OF_MOVING_PER_M = 0.05;
 static const double COST_OF_OUTSIDE_PER_M = 0.03;
 static const double COST_OF_STRAYING_PER_M = 0.15;
 static const double COST_OF_ASKING_FOR_ROOM = 0.2;
+static const double COST_OF_HOLDING_UP = 2;
 static const double COST_OF_BLOCKING_PER_M = 1;
 
 typedef struct {
@@ -31,7 +32,8 @@ typedef struct {
     double wake_slope;
     double limit_m;         /* the largest offset that this rider may aim for */
     double left_m, right_m; /* the offsets within reach without asking for room */
-    bool in_traffic;        /* someone just ahead is slower than the rider wants */
+    int traffic;            /* riders ahead who are slower than this one wants to go */
+    bool makes_way;         /* for a rider behind who insists */
     bool may_ask_for_room;
 } Scene;
 
@@ -53,16 +55,15 @@ static void look_around(Scene *scene, const Neighbours *neighbours, int rank, co
     scene->wake_slope = draft_wake_slope(rider);
     scene->left_m = -FAR_M;
     scene->right_m = FAR_M;
-    scene->in_traffic = false;
+    scene->traffic = 0;
     bool obstacle = false;
     for (int i = 0; i < scene->count; i++) {
         const Nearby *other = &scene->ahead[i];
         if (contact_is_abreast(other->gap_m, rider->speed_mps, other->speed_mps))
             wall_off(scene, other->offset_m);
         double closing_mps = line->speed_mps - other->speed_mps;
-        bool in_the_way = closing_mps * LOOK_AHEAD_S > other->gap_m;
-        scene->in_traffic |= in_the_way;
-        obstacle |= in_the_way && closing_mps > 2;
+        scene->traffic += closing_mps * TRAFFIC_AHEAD_S > other->gap_m;
+        obstacle |= closing_mps > 2 && closing_mps * LOOK_AHEAD_S > other->gap_m;
     }
     Nearby behind[RIDERS_BEHIND_MAX];
     int count = neighbours_behind(neighbours, rank, 10, behind, RIDERS_BEHIND_MAX);
@@ -73,7 +74,8 @@ static void look_around(Scene *scene, const Neighbours *neighbours, int rank, co
     double edge_m = rider->stretch->funnel_m;
     bool may_use_lanes = line->wish == LINE_PASS || obstacle;
     scene->limit_m = may_use_lanes ? edge_m : greater(edge_m - LANE_M, 0);
-    scene->may_ask_for_room = line->insist || fabs(rider->offset_m) > scene->limit_m + 0.01;
+    scene->makes_way = !line->insist && rider->room.passer_m < FAR_M;
+    scene->may_ask_for_room = line->insist || scene->makes_way || fabs(rider->offset_m) > scene->limit_m + 0.01;
 }
 
 static double speed_possible_mps(const Scene *scene, double offset_m)
@@ -105,6 +107,8 @@ static double score_line(const Scene *scene, double offset_m)
         score -= COST_OF_ASKING_FOR_ROOM;
     }
     score += speed_possible_mps(scene, offset_m);
+    if (scene->makes_way && fabs(offset_m - rider->room.passer_m) < ELBOW_ROOM_M)
+        score -= COST_OF_HOLDING_UP;
     double shelter = 1 - draft_factor(scene->ahead, scene->count, offset_m, scene->wake_slope);
     double from_pacer_m = fabs(offset_m - rider->group.line_m);
     switch (rider->controls.line.wish) {
@@ -116,7 +120,7 @@ static double score_line(const Scene *scene, double offset_m)
                COST_OF_STRAYING_PER_M * greater(from_pacer_m - rider->controls.line.spread_m, 0);
     case LINE_PASS:
         return score + WORTH_OF_SHELTER_PASSING * shelter +
-               (scene->in_traffic ? WORTH_OF_OUTSIDE_PER_M * fabs(offset_m) : 0);
+               WORTH_OF_OUTSIDE_PER_M * scene->traffic * fabs(offset_m);
     case LINE_YIELD:
         return score - COST_OF_OUTSIDE_PER_M * fabs(offset_m) -
                COST_OF_BLOCKING_PER_M * greater(1.5 * LANE_M - from_pacer_m, 0);

@@ -19,7 +19,7 @@ Course *plain_road(RoadPlan plan)
     for (int i = 0; i < count; i++) {
         double distance_m = i * plan.length_m / (count - 1);
         course->samples[i] = (CoursePoint){
-            .y_m = distance_m,
+            .y_m = plan.loop ? fmin(distance_m, plan.length_m - distance_m) : distance_m,
             .elevation_m = distance_m * plan.grade,
             .north = 1,
             .grade = plan.grade,

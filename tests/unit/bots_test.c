@@ -70,16 +70,20 @@ static void on_the_flat_bots_shelter_share_the_work_attack_and_sprint(void **sta
     course_destroy(course);
 }
 
-static void a_bunch_is_faster_than_any_of_its_riders_alone(void **state)
+static void a_bunch_is_faster_than_its_riders_are_alone(void **state)
 {
     Course *course = plain_road((RoadPlan){12000});
-    Race *alone = pen_create(course, 1, 1);
-    join_bots(alone, 1, 3.2);
-    tell(alone, INPUT_GUN, 0);
-    ride_to_the_end(alone);
-    assert_between(watch(course, 1).median.time_s / race_outcome(alone, 0).time_s, 0.85, 0.99);
-    assert_between(race_rider(alone, 1).reserve, 0, 0.15);
-    race_destroy(alone);
+    double mean_alone_s = 0;
+    for (int i = 0; i < BOTS; i++) {
+        Race *alone = pen_create(course, 1, 1);
+        race_apply(alone, &(RaceInput){INPUT_JOIN, 1, .entrant = race_bot(1, i, 3.2, course)});
+        tell(alone, INPUT_GUN, 0);
+        ride_to_the_end(alone);
+        mean_alone_s += race_outcome(alone, 0).time_s / BOTS;
+        assert_between(race_rider(alone, 1).reserve, 0, 0.15);
+        race_destroy(alone);
+    }
+    assert_between(watch(course, 1).median.time_s / mean_alone_s, 0.85, 0.99);
     course_destroy(course);
 }
 
@@ -182,7 +186,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_the_flat_bots_shelter_share_the_work_attack_and_sprint),
-        cmocka_unit_test(a_bunch_is_faster_than_any_of_its_riders_alone),
+        cmocka_unit_test(a_bunch_is_faster_than_its_riders_are_alone),
         cmocka_unit_test(a_mountain_sorts_bots_by_watts_per_kilogram),
         cmocka_unit_test(no_bot_does_more_work_than_its_critical_power_allows),
         cmocka_unit_test(bots_do_not_wait_for_a_slow_person_on_the_front),

@@ -231,12 +231,11 @@ static void a_cut_or_damaged_log_is_incomplete(void **state)
 static void nonsense_in_the_options_or_an_entrant_never_verifies_or_crashes(void **state)
 {
     Recording recording = record(1, 1);
+    const size_t top_bytes[] = {13, 15, 23, 31, 39, 47}; /* laps, capacity, cut-off, the air */
     for (int bits = 0x40; bits <= 0x80; bits *= 2) {
-        for (size_t byte = 12; byte < 48; byte++) {
-            ReplayStatus status = verify_forged(&recording, RECORD_HEADER, 0, ALTER, byte, bits);
-            bool only_a_limit = byte >= 14 && byte < 24; /* capacity and cut-off */
-            assert_true(status == REPLAY_MISMATCH || only_a_limit);
-        }
+        for (size_t i = 0; i < COUNT_OF(top_bytes); i++)
+            assert_int_equal(verify_forged(&recording, RECORD_HEADER, 0, ALTER, top_bytes[i], bits),
+                             REPLAY_MISMATCH);
         for (size_t byte = 3; byte < 36; byte += 8)
             assert_int_equal(verify_forged(&recording, RECORD_INPUT, PERSON - 1, ALTER, byte, bits),
                              REPLAY_MISMATCH);

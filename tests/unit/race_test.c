@@ -218,7 +218,7 @@ static void a_short_loop_takes_only_the_riders_that_fit_on_it(void **state)
     Race *race = pen_create(course, 3, 1);
     join_bots(race, 200, 3);
     assert_int_equal(race_rider_count(race), race_grid_size(course));
-    assert_between(race_rider_count(race), 80, 120);
+    assert_between(race_rider_count(race), 90, 125);
     assert_int_equal(count_fouls(race), 0);
     tell(race, INPUT_GUN, 0);
     ride_to_the_end(race);
