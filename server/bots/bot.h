@@ -14,10 +14,10 @@ typedef struct {
 
 /* What a bot has noticed. Refreshed five times a second. */
 typedef struct {
-    double left_s; /* to the finish */
-    double pace_share;     /* the group's pace in the open wind, as a share of critical power */
-    double grade;          /* of the last few seconds */
-    bool wheel_is_fading;  /* the rider in front is letting a gap open */
+    double left_s;        /* to the finish */
+    double pace_share;    /* the group's pace in the open wind, as a share of critical power */
+    double grade;         /* of the last few seconds */
+    bool wheel_is_fading; /* the rider in front is letting a gap open */
 } Outlook;
 
 typedef struct {

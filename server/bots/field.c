@@ -9,19 +9,19 @@
 enum { NAME_STREAM = 1 << 16, BODY_STREAMS = 1 << 17 };
 
 static const char *const GIVEN_NAMES[] = {
-    "Ada",  "Bruno", "Cleo",  "Dario", "Edda",  "Fritz", "Greta", "Hugo",  "Ines", "Jonas",
-    "Kaja", "Lasse", "Mina",  "Nico",  "Odile", "Pavel", "Quinn", "Rosa",  "Sami", "Tove",
-    "Ugo",  "Vera",  "Wim",   "Ximena", "Yuki", "Zeno",  "Amara", "Bao",   "Chidi", "Dev",
-    "Elif", "Farid", "Gwen",  "Hana",  "Ivo",   "Juno",  "Kofi",  "Leila", "Mateo", "Noor",
+    "Ada",  "Bruno", "Cleo", "Dario",  "Edda",  "Fritz", "Greta", "Hugo",  "Ines",  "Jonas",
+    "Kaja", "Lasse", "Mina", "Nico",   "Odile", "Pavel", "Quinn", "Rosa",  "Sami",  "Tove",
+    "Ugo",  "Vera",  "Wim",  "Ximena", "Yuki",  "Zeno",  "Amara", "Bao",   "Chidi", "Dev",
+    "Elif", "Farid", "Gwen", "Hana",   "Ivo",   "Juno",  "Kofi",  "Leila", "Mateo", "Noor",
 };
 
 static const char *const SURNAMES[] = {
-    "Sprocket",   "Crankset",  "Freewheel", "Chainring", "Headset",   "Derailleur", "Tubular",
-    "Clincher",   "Seatpost",  "Dropout",   "Cassette",  "Bidon",     "Musette",    "Toeclip",
-    "Chainstay",  "Downtube",  "Barplug",   "Freehub",   "Lockring",  "Mudguard",   "Rimtape",
-    "Valvecap",   "Spokekey",  "Brakepad",  "Crankarm",  "Toptube",   "Bartape",    "Thruaxle",
-    "Jockeywheel", "Innertube", "Pannier",  "Kickstand", "Handlebar", "Quicklink",  "Saddlebag",
-    "Trackpump",  "Wheelset",  "Tyrelever", "Gearcable", "Hubshell",
+    "Sprocket",    "Crankset",  "Freewheel", "Chainring", "Headset",   "Derailleur", "Tubular",
+    "Clincher",    "Seatpost",  "Dropout",   "Cassette",  "Bidon",     "Musette",    "Toeclip",
+    "Chainstay",   "Downtube",  "Barplug",   "Freehub",   "Lockring",  "Mudguard",   "Rimtape",
+    "Valvecap",    "Spokekey",  "Brakepad",  "Crankarm",  "Toptube",   "Bartape",    "Thruaxle",
+    "Jockeywheel", "Innertube", "Pannier",   "Kickstand", "Handlebar", "Quicklink",  "Saddlebag",
+    "Trackpump",   "Wheelset",  "Tyrelever", "Gearcable", "Hubshell",
 };
 
 enum { NAME_COUNT = COUNT_OF(GIVEN_NAMES) };

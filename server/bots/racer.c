@@ -14,8 +14,8 @@ static const double GRID_S = 12;
 static const double OPENING_S = 45; /* ridden gently, so that a slow starter gets on */
 static const double FINALE_S = 100;
 static const double CLIMB_GRADE = 0.03;
-static const double TIRED_SHARE = 0.3;     /* of the reserve */
-static const double HOLDING_ON_S = 25;     /* a wheel is worth spending the reserve this fast */
+static const double TIRED_SHARE = 0.3; /* of the reserve */
+static const double HOLDING_ON_S = 25; /* a wheel is worth spending the reserve this fast */
 static const double LOST_WHEEL_M = 3;
 static const double CHASE_RANGE_M = 1000;
 static const double ATTACK_REST_S = 180;
@@ -172,13 +172,13 @@ static BtStatus observe(BtAgent *agent, bool starting)
     Outlook *outlook = &agent->bot->outlook;
     Load open = rider_load(rider, &bunch->road, 1);
     outlook->left_s = (agent->finish_m - rider->distance_m) / greater(rider->speed_mps, 1);
-    double pace_w = physics_power_w(&open, rider->group.speed_mps,
-                                    greater(rider->group.acceleration_mps2, 0));
+    double pace_w =
+        physics_power_w(&open, rider->group.speed_mps, greater(rider->group.acceleration_mps2, 0));
     if (rider->stretch->limit_mps > rider->speed_mps + 2) /* a bend says nothing of the pace */
         outlook->pace_share = lerp(outlook->pace_share, pace_w / rider->reserve.critical_w, 0.05);
     outlook->grade = lerp(outlook->grade, rider->stretch->grade, 0.05);
-    outlook->wheel_is_fading = rider->room.wheel_gap_m < LOST_WHEEL_M &&
-                               is_letting_go(&bunch->riders[rider->room.wheel]);
+    outlook->wheel_is_fading =
+        rider->room.wheel_gap_m < LOST_WHEEL_M && is_letting_go(&bunch->riders[rider->room.wheel]);
     return BT_SUCCESS;
 }
 
@@ -226,7 +226,8 @@ static BtStatus pull(BtAgent *agent, bool starting)
     Bot *bot = agent->bot;
     const Rider *rider = agent->rider;
     if (starting)
-        bot->effort = random_between(&bot->random, 1.05, 1.22) - (rider->group.size <= PACELINE_MAX ? 0.05 : 0);
+        bot->effort = random_between(&bot->random, 1.05, 1.22) -
+                      (rider->group.size <= PACELINE_MAX ? 0.05 : 0);
     double effort = bot->effort;
     if (is_finale(agent))
         effort += 0.3;
@@ -234,8 +235,8 @@ static BtStatus pull(BtAgent *agent, bool starting)
         effort = 1;
     else if (rider->group.chase_m < CHASE_RANGE_M)
         effort += 0.1;
-    bot->plan = plan_on_power(agent, lesser(effort * rider->reserve.critical_w,
-                                            reserve_power_w(&rider->reserve, 60)));
+    bot->plan = plan_on_power(
+        agent, lesser(effort * rider->reserve.critical_w, reserve_power_w(&rider->reserve, 60)));
     if (rider->group.place > 0) /* goes by those who have been caught, without slowing */
         bot->plan.line = (Line){LINE_PASS, rider->speed_mps + 0.5, FAR_M};
     BtStatus status = keep_on(agent, starting, 20, 45);
@@ -259,8 +260,10 @@ static BtStatus close_gap(BtAgent *agent, bool starting)
     (void)starting;
     const Rider *rider = agent->rider;
     double speed_mps = rider->group.next_mps + lesser(0.2 * rider->group.next_gap_m, 1.5);
-    agent->bot->plan = (Plan){speed_mps, own_pace_w(agent, HOLDING_ON_S),
-                              {LINE_SHELTER, speed_mps, FAR_M}, .sets_pace = true};
+    agent->bot->plan = (Plan){speed_mps,
+                              own_pace_w(agent, HOLDING_ON_S),
+                              {LINE_SHELTER, speed_mps, FAR_M},
+                              .sets_pace = true};
     return BT_RUNNING;
 }
 

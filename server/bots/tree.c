@@ -17,7 +17,7 @@ static void number_nodes(BtTree *tree, const BtNode *node)
 {
     assert(tree->count < BT_NODES_MAX);
     int number = tree->count++;
-    tree->nodes[number] = node;
+    tree->nodes[number] = *node;
     for (const BtNode *child = node->children; child && child->kind != BT_KIND_END; child++)
         number_nodes(tree, child);
     tree->after[number] = (uint8_t)tree->count;
@@ -32,14 +32,14 @@ void bt_compile(BtTree *tree, const BtNode *root)
 static void halt(const Walk *walk, int number)
 {
     for (int inner = number; inner < walk->tree->after[number]; inner++) {
-        const BtNode *node = walk->tree->nodes[inner];
+        const BtNode *node = &walk->tree->nodes[inner];
         if (walk->running[inner] && node->halt)
             node->halt(walk->agent);
         walk->running[inner] = 0;
     }
 }
 
-static BtStatus tick(const Walk *walk, int number);
+static BtStatus tick_branch(const Walk *walk, int number);
 
 /* Records how a node's child ended, and passes that on. */
 static BtStatus settle(const Walk *walk, int number, int child, BtStatus status)
@@ -48,13 +48,18 @@ static BtStatus settle(const Walk *walk, int number, int child, BtStatus status)
     return status;
 }
 
-static BtStatus tick_guard(const Walk *walk, int number)
+/* Most of a tick is conditions that say no, so those are answered without another call. */
+static inline BtStatus tick(const Walk *walk, int number)
 {
-    if (walk->tree->nodes[number]->test(walk->agent))
-        return settle(walk, number, number + 1, tick(walk, number + 1));
-    if (walk->running[number])
-        halt(walk, number);
-    return BT_FAILURE;
+    const BtNode *node = &walk->tree->nodes[number];
+    if (node->test && !node->test(walk->agent)) {
+        if (walk->running[number])
+            halt(walk, number);
+        return BT_FAILURE;
+    }
+    if (node->kind == BT_KIND_ACTION)
+        return settle(walk, number, 1, node->act(walk->agent, !walk->running[number]));
+    return node->kind == BT_KIND_CONDITION ? BT_SUCCESS : tick_branch(walk, number);
 }
 
 static BtStatus tick_sequence(const Walk *walk, int number)
@@ -102,7 +107,7 @@ static BtStatus tick_parallel(const Walk *walk, int number)
 static int draw_child(const Walk *walk, int number)
 {
     const uint8_t *after = walk->tree->after;
-    const double *weights = walk->tree->nodes[number]->weights;
+    const double *weights = walk->tree->nodes[number].weights;
     double total = 0;
     for (int child = number + 1, i = 0; child < after[number]; child = after[child])
         total += weights[i++];
@@ -113,16 +118,11 @@ static int draw_child(const Walk *walk, int number)
     return child;
 }
 
-static BtStatus tick(const Walk *walk, int number)
+static BtStatus tick_branch(const Walk *walk, int number)
 {
-    const BtNode *node = walk->tree->nodes[number];
-    switch (node->kind) {
-    case BT_KIND_ACTION:
-        return settle(walk, number, 1, node->act(walk->agent, !walk->running[number]));
-    case BT_KIND_CONDITION:
-        return node->test(walk->agent) ? BT_SUCCESS : BT_FAILURE;
+    switch (walk->tree->nodes[number].kind) {
     case BT_KIND_GUARD:
-        return tick_guard(walk, number);
+        return settle(walk, number, number + 1, tick(walk, number + 1));
     case BT_KIND_SEQUENCE:
         return tick_sequence(walk, number);
     case BT_KIND_SELECTOR:
@@ -133,10 +133,9 @@ static BtStatus tick(const Walk *walk, int number)
         int child = walk->running[number] ? walk->running[number] : draw_child(walk, number);
         return settle(walk, number, child, tick(walk, child));
     }
-    case BT_KIND_END:
-        break;
+    default:
+        return BT_FAILURE;
     }
-    return BT_FAILURE;
 }
 
 BtStatus bt_tick(const BtTree *tree, BtMemory *memory, BtAgent *agent, Random *random)
@@ -149,7 +148,7 @@ void bt_active_path(const BtTree *tree, const BtMemory *memory, char path[BT_PAT
     const char *separator = "";
     path[0] = '\0';
     for (int number = 0; number < tree->count; number++) {
-        const BtNode *node = tree->nodes[number];
+        const BtNode *node = &tree->nodes[number];
         if (!memory->running[number] || !node->name)
             continue;
         size_t length = strlen(path);

@@ -59,7 +59,7 @@ typedef struct BtNode {
 
 /* A tree's nodes, numbered depth first, so that memory can be a small array. */
 typedef struct {
-    const BtNode *nodes[BT_NODES_MAX];
+    BtNode nodes[BT_NODES_MAX];
     uint8_t after[BT_NODES_MAX]; /* the first number beyond a node and its descendants */
     int count;
 } BtTree;

@@ -74,8 +74,8 @@ static bool predict(const Request *request, const Course *course, Prediction *ou
     double finish_m = laps * course->length_m;
     bool finished = ride_to(bunch, rider, finish_m, err);
     if (finished)
-        *out = (Prediction){finish_m, bunch_crossing_time_s(bunch, rider, finish_m),
-                            rider->speed_mps};
+        *out =
+            (Prediction){finish_m, bunch_crossing_time_s(bunch, rider, finish_m), rider->speed_mps};
     bunch_destroy(bunch);
     return finished;
 }
@@ -85,8 +85,9 @@ static void print_prediction(const Prediction *prediction, bool json)
     double average_kmh = KMH_PER_MPS * prediction->distance_m / prediction->time_s;
     double finish_kmh = KMH_PER_MPS * prediction->finish_speed_mps;
     if (json) {
-        output_json(json_pack("{s:o, s:o, s:o, s:o}", "time_s", output_rounded(prediction->time_s, 3),
-                              "avg_speed_kmh", output_rounded(average_kmh, 3), "finish_speed_kmh",
+        output_json(json_pack("{s:o, s:o, s:o, s:o}", "time_s",
+                              output_rounded(prediction->time_s, 3), "avg_speed_kmh",
+                              output_rounded(average_kmh, 3), "finish_speed_kmh",
                               output_rounded(finish_kmh, 3), "distance_m",
                               output_rounded(prediction->distance_m, 1)));
         return;

@@ -98,7 +98,8 @@ static bool run_and_trace(Race *race, const Request *request, Outcomes *outcomes
     }
     FILE *trace = fopen(request->trace, "we");
     if (trace) {
-        fputs("time_s,rider,distance_m,offset_m,speed_kmh,power_w,drag_factor,energy,state\n", trace);
+        fputs("time_s,rider,distance_m,offset_m,speed_kmh,power_w,drag_factor,energy,state\n",
+              trace);
         run_race(race, trace, request->trace_hz ? request->trace_hz : 1, outcomes);
         bool written = !ferror(trace);
         if (fclose(trace) == 0 && written)

@@ -225,7 +225,8 @@ static bool apply_to_person(Race *race, int index, const RaceInput *input)
     case INPUT_POWER:
         return pedal(entry, rider, input);
     case INPUT_NUDGE:
-        if (race->phase != PHASE_RACING || !rider->solid || (input->nudge != -1 && input->nudge != 1))
+        if (race->phase != PHASE_RACING || !rider->solid ||
+            (input->nudge != -1 && input->nudge != 1))
             return false;
         steering_nudge(rider, input->nudge, race->bunch->tick);
         return true;
@@ -306,7 +307,8 @@ static void set_controls(Race *race, int index)
     else if (entry->status)
         return;
     else if (entry->entrant.bot)
-        bot_step(&race->tactics, &(BtAgent){&entry->bot, rider, index, race->bunch, race->finish_m});
+        bot_step(&race->tactics,
+                 &(BtAgent){&entry->bot, rider, index, race->bunch, race->finish_m});
     else
         steer_person(entry, rider, race->bunch, index);
 }

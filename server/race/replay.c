@@ -56,8 +56,9 @@ static bool read_header(Replay *replay, Reader *in)
     int format = read_u16(&header.body);
     int rules = read_u16(&header.body);
     if (format != LOG_FORMAT_VERSION)
-        return conclude(replay, REPLAY_OTHER_RULES, "the log has format %d, and this program reads %d",
-                        format, LOG_FORMAT_VERSION);
+        return conclude(replay, REPLAY_OTHER_RULES,
+                        "the log has format %d, and this program reads %d", format,
+                        LOG_FORMAT_VERSION);
     if (rules != RULES_VERSION)
         return conclude(replay, REPLAY_OTHER_RULES,
                         "the race was run under rules %d, and this program has rules %d", rules,
@@ -106,8 +107,8 @@ static bool replay_record(Replay *replay, Record *record)
     case RECORD_INPUT:
         if (record_read_input(&record->body, &input) && race_apply(race, &input))
             return true;
-        return conclude(replay, REPLAY_MISMATCH, "the race would not have taken the input at %.2f s",
-                        elapsed_s(replay));
+        return conclude(replay, REPLAY_MISMATCH,
+                        "the race would not have taken the input at %.2f s", elapsed_s(replay));
     case RECORD_POSITIONS:
         record_write_positions(&replay->expected, race);
         return is_as_expected(replay, record, "riders' positions");
@@ -170,7 +171,8 @@ static bool index_results(Replay *replay, const Result *results, int count, cons
             return conclude(replay, REPLAY_MISMATCH, "someone who never raced has a result");
         if (row->rider > race_rider_count(replay->race)) {
             if (replay->ended)
-                return conclude(replay, REPLAY_MISMATCH, "rider %d was not in the race", row->rider);
+                return conclude(replay, REPLAY_MISMATCH, "rider %d was not in the race",
+                                row->rider);
         } else if (row->rider > 0 && rows[row->rider]) {
             return conclude(replay, REPLAY_MISMATCH, "rider %d has two results", row->rider);
         } else {

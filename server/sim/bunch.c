@@ -144,7 +144,8 @@ static void ride(Rider *rider, const Road *road)
     speed_mps = braked_mps(speed_mps, old_mps, room->follow_mps, BRAKING_FOR_RIDER_MPS2);
     rider->speed_mps = lesser(speed_mps, room->advance_m * TICK_HZ);
 
-    rider->acceleration_mps2 = smoothed(rider->acceleration_mps2, (rider->speed_mps - old_mps) * TICK_HZ);
+    rider->acceleration_mps2 =
+        smoothed(rider->acceleration_mps2, (rider->speed_mps - old_mps) * TICK_HZ);
     double lost_w = (free_mps - rider->speed_mps) * TICK_HZ * rider->mass_kg * old_mps;
     rider->spare_w = smoothed(rider->spare_w, lesser(lost_w, power_w));
     rider->braking_w = smoothed(rider->braking_w, greater(lost_w - power_w, 0));

@@ -59,7 +59,10 @@ static void zip(Rider *rear, const Rider *front)
     const Line *line = &rear->controls.line;
     if (line->insist && line->wish == LINE_SHELTER && is_in_funnel(rear) && is_in_funnel(front))
         return;
-    double eased_mps = greater(front->speed_mps, rear->group.speed_mps) - ZIP_EASE_MPS;
+    /* Few riders insist, so for them it is safe to ease further. */
+    bool insisted = line->insist || front->controls.line.insist;
+    double floor_mps = rear->group.speed_mps - (insisted ? 3 : 1) * ZIP_EASE_MPS;
+    double eased_mps = greater(front->speed_mps - (insisted ? 1.5 : 1) * ZIP_EASE_MPS, floor_mps);
     rear->room.zip_mps = lesser(rear->room.zip_mps, eased_mps);
 }
 

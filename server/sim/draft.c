@@ -8,6 +8,7 @@
 
 enum { OFFERS_COUNTED = 6, RIDERS_AHEAD_MAX = 32, RIDERS_BEHIND_MAX = 8 };
 
+static const double DRAFT_RANGE_M = 25;
 static const double SHELTER_ON_WHEEL = 0.37;
 static const double SHELTER_FADE_M = 10;
 static const double NEXT_OFFER_WEIGHT = 0.65;
@@ -32,30 +33,32 @@ double draft_wake_slope(const Rider *rider)
     return clamp(rider->stretch->crosswind_mps / air_mps, -1, 1);
 }
 
-static double shelter_from(const Nearby *other, double offset_m, double wake_slope)
+void draft_find_wakes(const Nearby *ahead, int count, double wake_slope, Wake *wakes)
 {
-    double behind_m = other->gap_m + RIDER_LENGTH_M, gap_m = greater(other->gap_m, 0);
-    double off_wake_m = offset_m - (other->offset_m + wake_slope * behind_m);
-    double wake_width_m = 0.4 + 0.05 * gap_m;
-    if (fabs(off_wake_m) > 2.5 * wake_width_m)
-        return 0;
-    double across = off_wake_m / wake_width_m;
-    double overlap_fade = lesser(behind_m * (1 / RIDER_LENGTH_M), 1);
-    return SHELTER_ON_WHEEL * overlap_fade * decay(gap_m * (1 / SHELTER_FADE_M)) *
-           decay(across * across);
+    for (int i = 0; i < count; i++) {
+        double behind_m = ahead[i].gap_m + RIDER_LENGTH_M, gap_m = greater(ahead[i].gap_m, 0);
+        double overlap_fade = lesser(behind_m * (1 / RIDER_LENGTH_M), 1);
+        wakes[i] = (Wake){
+            .offset_m = ahead[i].offset_m + wake_slope * behind_m,
+            .widths_per_m = 1 / (0.4 + 0.05 * gap_m),
+            .shelter = SHELTER_ON_WHEEL * overlap_fade * decay(gap_m * (1 / SHELTER_FADE_M)),
+        };
+    }
 }
 
-double draft_factor(const Nearby *ahead, int count, double offset_m, double wake_slope)
+double draft_factor(const Wake *wakes, int count, double offset_m)
 {
+    /* Insertion without branches, which would be mispredicted half of the time. */
     double best[OFFERS_COUNTED] = {0};
     for (int i = 0; i < count; i++) {
-        double offer = shelter_from(&ahead[i], offset_m, wake_slope);
-        if (offer <= best[OFFERS_COUNTED - 1])
-            continue;
-        int slot = OFFERS_COUNTED - 1;
-        for (; slot > 0 && best[slot - 1] < offer; slot--)
-            best[slot] = best[slot - 1];
-        best[slot] = offer;
+        double across = (offset_m - wakes[i].offset_m) * wakes[i].widths_per_m;
+        double offer = wakes[i].shelter * decay(across * across);
+#pragma GCC unroll 6
+        for (int slot = 0; slot < OFFERS_COUNTED; slot++) {
+            double displaced = lesser(best[slot], offer);
+            best[slot] = greater(best[slot], offer);
+            offer = displaced;
+        }
     }
     double factor = 1, weight = 1;
     for (int i = 0; i < OFFERS_COUNTED; i++) {
@@ -84,7 +87,9 @@ void draft_update(const Neighbours *neighbours, int rank, Rider *rider)
     }
     Nearby ahead[RIDERS_AHEAD_MAX];
     int count = neighbours_ahead(neighbours, rank, DRAFT_RANGE_M, ahead, RIDERS_AHEAD_MAX);
-    double factor = draft_factor(ahead, count, rider->offset_m, draft_wake_slope(rider)) *
+    Wake wakes[RIDERS_AHEAD_MAX];
+    draft_find_wakes(ahead, count, draft_wake_slope(rider), wakes);
+    double factor = draft_factor(wakes, count, rider->offset_m) *
                     (1 - push_from_behind(neighbours, rank, rider->offset_m));
     rider->drag_factor = greater(factor, DRAG_FACTOR_MIN);
 }

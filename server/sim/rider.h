@@ -36,15 +36,15 @@ typedef struct {
     double zip_mps;                    /* what lets a rider alongside in */
     double wheel_gap_m;                /* to the nearest rider straight ahead, or FAR_M */
     double passer_m; /* the offset of someone who is held up just behind, or FAR_M */
-    int wheel;                         /* that rider, or -1 */
+    int wheel;       /* that rider, or -1 */
 } Room;
 
 #define ROOM_UNLIMITED ((Room){FAR_M, FAR_M, FAR_M, SPEED_MAX_MPS, SPEED_MAX_MPS, FAR_M, FAR_M, -1})
 
 /* The riders who are together in the race, as one of them sees it. */
 typedef struct {
-    int size, place;          /* place 0 is the front */
-    int pacer;                /* the first rider who sets the pace, or else the first */
+    int size, place; /* place 0 is the front */
+    int pacer;       /* the first rider who sets the pace, or else the first */
     double speed_mps, acceleration_mps2, line_m; /* the pacer's */
     double behind_pacer_m;
     double next_gap_m, next_mps; /* the rider one place up, if in this group; else FAR_M */

@@ -15,7 +15,8 @@ static const double LOOK_AHEAD_S = 4, TRAFFIC_AHEAD_S = 10;
 static const double SIDEWAYS_MAX_MPS = 1;
 static const double SIDEWAYS_MAX_MPS2 = 3;
 
-static const double WORTH_OF_SHELTER = 1.5, WORTH_OF_SHELTER_INSISTING = 3, WORTH_OF_SHELTER_PASSING = 0.3;
+static const double WORTH_OF_SHELTER = 1.5, WORTH_OF_SHELTER_INSISTING = 3,
+                    WORTH_OF_SHELTER_PASSING = 0.3;
 static const double WORTH_OF_KEEPING_TARGET = 0.1, WORTH_OF_NEW_TARGET = 0.5;
 static const double WORTH_OF_OUTSIDE_PER_M = 0.03; /* for each rider to be passed */
 static const double COST_OF_MOVING_PER_M = 0.05;
@@ -29,7 +30,7 @@ typedef struct {
     const Rider *rider;
     Nearby ahead[RIDERS_AHEAD_MAX];
     int count;
-    double wake_slope;
+    Wake wakes[RIDERS_AHEAD_MAX];
     double limit_m;         /* the largest offset that this rider may aim for */
     double left_m, right_m; /* the offsets within reach without asking for room */
     int traffic;            /* riders ahead who are slower than this one wants to go */
@@ -50,9 +51,9 @@ static void look_around(Scene *scene, const Neighbours *neighbours, int rank, co
 {
     const Line *line = &rider->controls.line;
     scene->rider = rider;
-    scene->count =
-        neighbours_ahead(neighbours, rank, SIGHT_M - RIDER_LENGTH_M, scene->ahead, RIDERS_AHEAD_MAX);
-    scene->wake_slope = draft_wake_slope(rider);
+    scene->count = neighbours_ahead(neighbours, rank, SIGHT_M - RIDER_LENGTH_M, scene->ahead,
+                                    RIDERS_AHEAD_MAX);
+    draft_find_wakes(scene->ahead, scene->count, draft_wake_slope(rider), scene->wakes);
     scene->left_m = -FAR_M;
     scene->right_m = FAR_M;
     scene->traffic = 0;
@@ -75,7 +76,8 @@ static void look_around(Scene *scene, const Neighbours *neighbours, int rank, co
     bool may_use_lanes = line->wish == LINE_PASS || obstacle;
     scene->limit_m = may_use_lanes ? edge_m : greater(edge_m - LANE_M, 0);
     scene->makes_way = !line->insist && rider->room.passer_m < FAR_M;
-    scene->may_ask_for_room = line->insist || scene->makes_way || fabs(rider->offset_m) > scene->limit_m + 0.01;
+    scene->may_ask_for_room =
+        line->insist || scene->makes_way || fabs(rider->offset_m) > scene->limit_m + 0.01;
 }
 
 static double speed_possible_mps(const Scene *scene, double offset_m)
@@ -109,11 +111,12 @@ static double score_line(const Scene *scene, double offset_m)
     score += speed_possible_mps(scene, offset_m);
     if (scene->makes_way && fabs(offset_m - rider->room.passer_m) < ELBOW_ROOM_M)
         score -= COST_OF_HOLDING_UP;
-    double shelter = 1 - draft_factor(scene->ahead, scene->count, offset_m, scene->wake_slope);
+    double shelter = 1 - draft_factor(scene->wakes, scene->count, offset_m);
     double from_pacer_m = fabs(offset_m - rider->group.line_m);
     switch (rider->controls.line.wish) {
     case LINE_SHELTER:
-        score += shelter * (rider->controls.line.insist ? WORTH_OF_SHELTER_INSISTING : WORTH_OF_SHELTER);
+        score +=
+            shelter * (rider->controls.line.insist ? WORTH_OF_SHELTER_INSISTING : WORTH_OF_SHELTER);
         if (rider->group.place == 0) /* takes the middle, leaving room on both sides */
             return score - COST_OF_STRAYING_PER_M * greater(fabs(offset_m) - LANE_M, 0);
         return score - COST_OF_OUTSIDE_PER_M * fabs(offset_m) -
@@ -134,7 +137,7 @@ static double best_wheel_m(const Scene *scene)
     double own_m = scene->rider->offset_m, best_m = own_m, least_cost = FAR_M;
     for (int i = 0; i < scene->count; i++) {
         const Nearby *other = &scene->ahead[i];
-        double wake_m = other->offset_m + scene->wake_slope * (other->gap_m + RIDER_LENGTH_M);
+        double wake_m = scene->wakes[i].offset_m;
         double cost = other->gap_m + 2 * fabs(wake_m - own_m);
         if (other->gap_m > 0 && cost < least_cost) {
             least_cost = cost;
@@ -148,7 +151,8 @@ void steering_choose_line(const Neighbours *neighbours, int rank, Rider *rider, 
 {
     static const double steps_m[] = {0, -0.35, 0.35, -0.72, 0.72, -1.44, 1.44, -2.2, 2.2};
     if (tick < rider->nudge_end_tick) {
-        rider->target_m = clamp(rider->target_m, -rider->stretch->funnel_m, rider->stretch->funnel_m);
+        rider->target_m =
+            clamp(rider->target_m, -rider->stretch->funnel_m, rider->stretch->funnel_m);
         return;
     }
     Scene scene;

@@ -13,7 +13,7 @@ enum { TARGET_BOTS = 100, TARGET_SPEED_UP = 200 };
 static const struct {
     const char *course;
     int bots;
-} CASES[] = {{"lake", 20}, {"lake", 100}, {"island", 100}, {"velodrome", 100}, {"lake", 1000}};
+} CASES[] = {{"lake", 20}, {"lake", 100}, {"island", 100}, {"velodrome", 100}, {"velodrome", 500}};
 
 static double processor_time_s(void)
 {

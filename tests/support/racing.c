@@ -59,8 +59,7 @@ void join_bots(Race *race, int count, double threshold_wkg)
 
 RiderNumber join_person(Race *race, int power_w)
 {
-    RiderNumber rider =
-        join(race, race_person(&(Body){75, 180, 240}, race_options(race)->course));
+    RiderNumber rider = join(race, race_person(&(Body){75, 180, 240}, race_options(race)->course));
     pedal_at(race, rider, power_w);
     return rider;
 }

@@ -53,7 +53,8 @@ static void a_ride_from_rest_settles_at_the_published_speed(void **state)
         Air air = {STEADY[i].density_kgm3, .wind_north_mps = -STEADY[i].headwind_mps};
         Bunch *bunch = bunch_create(course, &air, 1);
         road_set_rolling_resistance(&bunch->road, STEADY[i].rolling_resistance);
-        Rider *rider = bunch_add(bunch, &(Physique){STEADY[i].mass_kg, STEADY[i].drag_area_m2, 1, 1});
+        Rider *rider =
+            bunch_add(bunch, &(Physique){STEADY[i].mass_kg, STEADY[i].drag_area_m2, 1, 1});
         rider->controls.power_w = STEADY[i].power_w * STEADY[i].efficiency / DRIVETRAIN_EFFICIENCY;
 
         while (bunch->tick < 400 * TICK_HZ)
@@ -139,23 +140,30 @@ static void a_rider_brakes_before_a_hairpin_not_in_it(void **state)
     course_destroy(course);
 }
 
+static double factor_behind(const Nearby *ahead, int count, double offset_m, double wake_slope)
+{
+    Wake wakes[4];
+    draft_find_wakes(ahead, count, wake_slope, wakes);
+    return draft_factor(wakes, count, offset_m);
+}
+
 static void shelter_grows_down_a_line_and_fades_with_the_gap(void **state)
 {
     const double by_place[] = {0.64, 0.51, 0.46, 0.43};
     Nearby line[4];
     for (int i = 0; i < 4; i++) {
         line[i] = (Nearby){.gap_m = 0.15 + i * (RIDER_LENGTH_M + 0.15)};
-        assert_near(draft_factor(line, i + 1, 0, 0), by_place[i], 0.01);
+        assert_near(factor_behind(line, i + 1, 0, 0), by_place[i], 0.01);
     }
-    assert_near(draft_factor(&(Nearby){.gap_m = 10}, 1, 0, 0), 0.87, 0.01);
-    assert_near(draft_factor(line, 1, 1.5, 0), 1, 0.001);
+    assert_near(factor_behind(&(Nearby){.gap_m = 10}, 1, 0, 0), 0.87, 0.01);
+    assert_near(factor_behind(line, 1, 1.5, 0), 1, 0.001);
 }
 
 static void in_a_crosswind_shelter_lies_downwind(void **state)
 {
     Nearby leader = {.gap_m = 0.2};
-    assert_between(draft_factor(&leader, 1, 0, 0.5), 0.99, 1);
-    assert_near(draft_factor(&leader, 1, 1, 0.5), 0.64, 0.01);
+    assert_between(factor_behind(&leader, 1, 0, 0.5), 0.99, 1);
+    assert_near(factor_behind(&leader, 1, 1, 0.5), 0.64, 0.01);
 }
 
 static void the_reserve_drains_above_threshold_and_refills_ever_more_slowly(void **state)

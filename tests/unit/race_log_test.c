@@ -37,7 +37,8 @@ static void apply(Recording *recording, RaceInput input)
 static void play_the_people(Recording *recording, uint32_t tick)
 {
     if (tick % 20 == 0 && (tick < 3000 || tick > 3400))
-        apply(recording, (RaceInput){INPUT_POWER, PERSON, .pedalling = {200 + tick % 170, 88, true}});
+        apply(recording,
+              (RaceInput){INPUT_POWER, PERSON, .pedalling = {200 + tick % 170, 88, true}});
     if (tick == 0)
         apply(recording, (RaceInput){INPUT_POWER, QUITTER, .pedalling = {250}});
     if (tick % 1000 == 500)
@@ -63,7 +64,8 @@ static Recording record(uint64_t seed, int laps)
     Race *race = recording.race;
     race_log_write_header(&recording.log, race);
     for (int number = 1; number <= RIDERS; number++) {
-        Entrant entrant = {number <= BOTS, 60 + 2 * number, 8, 0.28 + 0.004 * number, 220 + 5 * number};
+        Entrant entrant = {number <= BOTS, 60 + 2 * number, 8, 0.28 + 0.004 * number,
+                           220 + 5 * number};
         apply(&recording, (RaceInput){INPUT_JOIN, number, .entrant = entrant});
     }
     apply(&recording, (RaceInput){INPUT_GUN});
@@ -126,7 +128,7 @@ static ReplayStatus verify_forged(const Recording *recording, RecordKind kind, i
 static void results_do_not_change_unless_the_rules_version_does(void **state)
 {
     static const uint64_t golden[] = {
-        [1] = 0x0,
+        [1] = 0xb0014913992423e3,
     };
     assert_int_equal(COUNT_OF(golden), RULES_VERSION + 1);
     Recording recording = record(1, 8);
@@ -167,12 +169,23 @@ static void stored_results_must_match_to_the_last_bit(void **state)
         Recording edited = honest;
         Result *row = &edited.results[2];
         switch (way) {
-        case 0: row->time_s = nextafter(row->time_s, 0); break;
-        case 1: row->position--; break;
-        case 2: row->rider = 0; break;
-        case 3: edited.count--; break;
-        case 4: edited.results[edited.count++] = *row; break;
-        default: edited.results[edited.count++] = (Result){RIDERS + 1, .status = RESULT_DNS};
+        case 0:
+            row->time_s = nextafter(row->time_s, 0);
+            break;
+        case 1:
+            row->position--;
+            break;
+        case 2:
+            row->rider = 0;
+            break;
+        case 3:
+            edited.count--;
+            break;
+        case 4:
+            edited.results[edited.count++] = *row;
+            break;
+        default:
+            edited.results[edited.count++] = (Result){RIDERS + 1, .status = RESULT_DNS};
         }
         assert_int_equal(verify(&edited, &honest.log).status, REPLAY_MISMATCH);
     }
@@ -187,11 +200,11 @@ static void a_forgery_with_good_checksums_is_a_mismatch(void **state)
         Edit edit;
         size_t byte;
     } forgeries[] = {
-        {RECORD_HEADER, 0, ALTER, 4},    /* the seed */
-        {RECORD_INPUT, 50, ALTER, 3},    /* one watt for a third of a second */
-        {RECORD_INPUT, 50, DROP},        {RECORD_INPUT, RIDERS, DROP}, /* the gun */
-        {RECORD_POSITIONS, 9, ALTER, 3}, {RECORD_POSITIONS, 53, DROP},
-        {RECORD_CHECKPOINT, 0, ALTER},   {RECORD_OUTCOME, 1, ALTER, 6},
+        {RECORD_HEADER, 0, ALTER, 4}, /* the seed */
+        {RECORD_INPUT, 50, ALTER, 3}, /* one watt for a third of a second */
+        {RECORD_INPUT, 50, DROP},           {RECORD_INPUT, RIDERS, DROP}, /* the gun */
+        {RECORD_POSITIONS, 9, ALTER, 3},    {RECORD_POSITIONS, 53, DROP},
+        {RECORD_CHECKPOINT, 0, ALTER},      {RECORD_OUTCOME, 1, ALTER, 6},
         {RECORD_OUTCOME, RIDERS - 1, DROP}, {RECORD_END, 0, ALTER},
     };
     Recording recording = record(1, 1);
@@ -223,7 +236,8 @@ static void a_cut_or_damaged_log_is_incomplete(void **state)
         log->data[at] ^= 4;
     }
     recording.results[1].time_s -= 1;
-    assert_int_equal(verify(&recording, &(Buffer){log->data, log->size - 1}).status, REPLAY_MISMATCH);
+    assert_int_equal(verify(&recording, &(Buffer){log->data, log->size - 1}).status,
+                     REPLAY_MISMATCH);
     buffer_free(log);
 }
 
