@@ -16,7 +16,7 @@ enum { WINDOW_MIN_WIDTH = 640, WINDOW_MIN_HEIGHT = 360, USUAL_REFRESH_HZ = 60, S
 struct Display {
     SDL_Window *window;
     SDL_GLContext context;
-    bool software;
+    bool software, offscreen;
     int64_t frame_min_ns, presented_ns;
 };
 
@@ -89,6 +89,7 @@ Display *display_create(const DisplayOptions *options, Error *err)
     }
     const char *renderer = (const char *)glGetString(GL_RENDERER);
     display->software = renderer && (strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"));
+    display->offscreen = options->offscreen;
     display->frame_min_ns = options->offscreen ? 0 : shortest_frame_ns(display);
     return display;
 }
@@ -120,6 +121,11 @@ DisplaySize display_size(const Display *display)
 bool display_is_software(const Display *display)
 {
     return display->software;
+}
+
+bool display_is_offscreen(const Display *display)
+{
+    return display->offscreen;
 }
 
 void display_present(Display *display)

@@ -27,6 +27,7 @@ SDL_Window *display_window(const Display *display);
 DisplaySize display_size(const Display *display);
 /* Whether the processor draws, for want of a graphics card. */
 bool display_is_software(const Display *display);
+bool display_is_offscreen(const Display *display);
 /* Shows the frame, and waits as long as it takes to stay within the screen's rate. */
 void display_present(Display *display);
 /* Saves what has been drawn; call it before display_present. */

@@ -26,6 +26,7 @@ static const char RIDER_VERTEX[] =
                   "}\n";
 
 static const float SHADOW_OPACITY = 0.3F;
+static const float CLOSE_UP_M = 5.5F; /* always in full detail: few riders fit that near */
 
 /* A level of detail ends at a range, or sooner in a bunch so dense that it would break the budget.
  */
@@ -133,8 +134,8 @@ void rider_pass_draw(RiderPass *pass, PosedRiders posed, const View *view, const
             fill_row(&pass->rows[posed.count - ++faded], rider);
             continue;
         }
-        while (detail < FIGURE_FAR &&
-               (rider->range_m > limits[detail].range_m || counts[detail] == limits[detail].riders))
+        while (detail < FIGURE_FAR && rider->range_m > CLOSE_UP_M &&
+               (rider->range_m > limits[detail].range_m || counts[detail] >= limits[detail].riders))
             detail++;
         counts[detail]++;
         fill_row(&pass->rows[solid++], rider);

@@ -29,8 +29,9 @@ struct Scene {
 
 Scene *scene_create(const Display *display, const Course *course, Error *err)
 {
-    return scene_create_at(display, course,
-                           display_is_software(display) ? QUALITY_LOW : QUALITY_STANDARD, err);
+    /* A screenshot has no frame rate to keep up. */
+    bool hurried = display_is_software(display) && !display_is_offscreen(display);
+    return scene_create_at(display, course, hurried ? QUALITY_LOW : QUALITY_STANDARD, err);
 }
 
 Scene *scene_create_at(const Display *display, const Course *course, Quality quality, Error *err)

@@ -42,7 +42,7 @@ static void aim(View *view, const Road *road, const Rig *rig, double offset_m, d
     Position subject = position_step(here.centre, here.right, offset_m);
     double eye_offset_m = clamp(offset_m + rig->aside_m, -behind.half_width_m, behind.half_width_m);
     /* Riders lean away from a banking, and a low camera goes with them. */
-    double lean_m = -behind.right.z * lesser(rig->height_m, 2.5);
+    double lean_m = -behind.right.z * lesser(rig->height_m, 1.5);
     view->eye = position_step(position_step(behind.centre, behind.right, eye_offset_m),
                               behind.level_right, lean_m);
     /* On a climb the eye stays part of the way up to the rider, which shows the slope. */
@@ -50,7 +50,8 @@ static void aim(View *view, const Road *road, const Rig *rig, double offset_m, d
                   0.35 * fabs(lean_m);
 
     Position straight_on = position_step(subject, here.forward, rig->ahead_m);
-    Position round_bend = road_position(road, view->distance_m + rig->ahead_m, offset_m);
+    /* From the edge, it looks towards the middle of the road, where the other riders are. */
+    Position round_bend = road_position(road, view->distance_m + rig->ahead_m, 0);
     vec3s look = glms_vec3_lerp(position_from(straight_on, view->eye),
                                 position_from(round_bend, view->eye), (float)rig->into_bend);
     look.z += (float)rig->aim_height_m;

@@ -142,7 +142,7 @@ static const Part PARTS[] = {
      2,
      THIGH_M,
      {6, 4, 3},
-     {{FIGURE_NEAR, {-0.18F, 0, 0, SHORTS}},
+     {{FIGURE_MIDDLE, {-0.18F, 0, 0, SHORTS}},
       {FIGURE_FAR, {0, 0.092F, 0.098F, SHORTS}},
       {FIGURE_MIDDLE, {0.68F, 0.076F, 0.082F, SKIN}},
       {FIGURE_FAR, {1, 0.058F, 0.06F, SKIN}},
