@@ -51,7 +51,7 @@ static void aim(View *view, const Road *road, const Rig *rig, double offset_m, d
 
     Position straight_on = position_step(subject, here.forward, rig->ahead_m);
     /* From the edge, it looks towards the middle of the road, where the other riders are. */
-    Position round_bend = road_position(road, view->distance_m + rig->ahead_m, 0);
+    Position round_bend = road_position(road, view->distance_m + rig->ahead_m, offset_m / 2);
     vec3s look = glms_vec3_lerp(position_from(straight_on, view->eye),
                                 position_from(round_bend, view->eye), (float)rig->into_bend);
     look.z += (float)rig->aim_height_m;
