@@ -16,11 +16,12 @@
 enum { POLL_MS = 20 };
 
 /* A signal handler can reach nothing but a global. */
-static volatile sig_atomic_t interrupted;
+static atomic_bool interrupted;
 
 static void on_signal(int number)
 {
-    interrupted = number;
+    (void)number;
+    interrupted = true;
 }
 
 /* A second signal of the same kind ends the program at once. */
@@ -123,6 +124,7 @@ static int see_through(Ride *ride, const RidingOptions *options, const RideOptio
     Error failure = {0};
     bool shown = true;
     if (options->screenshot) {
+        catch_signals();
         shown = app_screenshot(ride, setup->sensors, options->at_s, options->screenshot, &failure);
     } else if (!options->headless) {
         shown = app_show_ride(ride, setup->sensors, &failure);
@@ -134,7 +136,9 @@ static int see_through(Ride *ride, const RidingOptions *options, const RideOptio
         failure = (Error){0};
 
     const RideView *view = ride_view(ride);
-    if (interrupted && !view->your_result && !has_ended(view))
+    if (interrupted && !shown)
+        error_set(&failure, ERR_IO, "interrupted before the screenshot");
+    else if (interrupted && !options->screenshot && !view->your_result && !has_ended(view))
         error_set(&failure, ERR_IO, "interrupted%s",
                   setup->training ? "" : "; run the same command again to go back to the race");
     if (setup->training || (options->screenshot && shown)) {
@@ -150,6 +154,7 @@ int riding_run(const RidingOptions *options, RideOptions ride, double ftp_w, boo
 {
     Error err;
     ride.fit_path = options->fit;
+    ride.leave_when = options->screenshot ? &interrupted : NULL;
     ride.sensors = sensors_open(
         &(SensorsOptions){
             .sources = options->sources.items,

@@ -26,6 +26,9 @@ static bool start_video(bool offscreen, Error *err)
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     if (offscreen)
         SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+    else if (!getenv("XDG_RUNTIME_DIR") &&
+             !getenv("WAYLAND_DISPLAY")) /* libwayland would complain */
+        SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,kmsdrm");
     bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
     if (offscreen)
         return started ||

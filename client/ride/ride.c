@@ -12,7 +12,6 @@
 #include <libgen.h>
 #include <math.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -26,6 +25,7 @@ enum {
     HEART_RATE_MAX_BPM = 250,
     RECORDED_MAX_S = 7 * 24 * 3600,
     ASLEEP_AFTER_S = 5,
+    WAKING_MS = 300,
 };
 
 /* What the thread tells the view. */
@@ -44,6 +44,7 @@ struct Ride {
     uint32_t event_id;
     Body body; /* as in Training */
     char *fit_path;
+    const atomic_bool *leave_when;
 
     pthread_t thread;
     atomic_bool stopping;
@@ -56,7 +57,7 @@ struct Ride {
     Recorder *recorder;
     bool journal_opened, saw_pen, recording, race_is_done;
     Effort sent;
-    int64_t sent_ms;
+    int64_t sent_ms, recorded_ms, woke_ms;
 
     /* The viewer's own */
     RideView view;
@@ -116,6 +117,19 @@ static void open_journal(Ride *ride, const EntrantStatus *status, const LinkStat
         log_warning("a crash would lose this ride's file: %s", err.message);
 }
 
+/* A suspended computer's clock stands still, so only the race's shows the gap. A stopped process
+ * sees it on its own clock, while old snapshots take a moment to drain. */
+static bool was_asleep(Ride *ride, double race_time_s, double time_scale)
+{
+    int64_t now_ms = clock_monotonic_ms();
+    if (ride->recording && now_ms - ride->recorded_ms > ASLEEP_AFTER_S * 1000)
+        ride->woke_ms = now_ms;
+    ride->recorded_ms = now_ms;
+    return (ride->woke_ms && now_ms - ride->woke_ms < WAKING_MS) ||
+           race_time_s - recorder_next_second(ride->recorder) >
+               ASLEEP_AFTER_S * greater(1, time_scale);
+}
+
 static void record(Ride *ride, const EntrantStatus *status, double time_scale)
 {
     ride->saw_pen = ride->saw_pen || status->phase == PHASE_PEN;
@@ -131,8 +145,7 @@ static void record(Ride *ride, const EntrantStatus *status, double time_scale)
     if (!ride->recording)
         recorder_begin(recorder, status->course, clock_unix_ms() - (int64_t)(until_s * 1000));
     /* Nobody measured the seconds before we came, or those that the computer slept through. */
-    if ((!ride->recording && !ride->saw_pen) ||
-        until_s - recorder_next_second(recorder) > ASLEEP_AFTER_S * greater(1, time_scale))
+    if (was_asleep(ride, until_s, time_scale) || (!ride->recording && !ride->saw_pen))
         recorder_skip_to(recorder, (int)until_s);
     ride->recording = true;
 
@@ -183,6 +196,8 @@ static void *run(void *context)
 {
     Ride *ride = context;
     while (!ride->stopping) {
+        if (ride->leave_when && *ride->leave_when)
+            ride_leave(ride);
         step(ride, false);
         clock_sleep_ms(STEP_MS);
     }
@@ -253,6 +268,7 @@ Ride *ride_start(const RideOptions *options, Error *err)
     ride->event_id = options->training ? 0 : options->event_id;
     ride->body = options->training ? options->training->body : (Body){0};
     ride->fit_path = options->fit_path ? memory_copy_text(options->fit_path) : NULL;
+    ride->leave_when = options->leave_when;
     ride->recorder = recorder_create();
     ride->entrant = enter(options, &ride->view.warnings, err);
     if (ride->entrant && pthread_create(&ride->thread, NULL, run, ride) == 0)

@@ -7,14 +7,17 @@
 #include "common/base/file.h"
 #include "common/formats/route.h"
 
+#include <stdatomic.h>
+
 typedef struct Ride Ride;
 
 typedef struct {
-    Link *link;               /* logged in, or about to be; one ride at a time */
-    Sensors *sensors;         /* both are borrowed, and must outlive the ride */
-    const Training *training; /* or NULL, to enter... */
-    uint32_t event_id;        /* ...this event, or go back to it after a crash */
-    const char *fit_path;     /* NULL: a new file among the stored rides */
+    Link *link;                    /* logged in, or about to be; one ride at a time */
+    Sensors *sensors;              /* both are borrowed, and must outlive the ride */
+    const Training *training;      /* or NULL, to enter... */
+    uint32_t event_id;             /* ...this event, or go back to it after a crash */
+    const char *fit_path;          /* NULL: a new file among the stored rides */
+    const atomic_bool *leave_when; /* optional: ride_leave, for a signal handler */
 } RideOptions;
 
 typedef enum {
