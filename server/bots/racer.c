@@ -69,7 +69,7 @@ static double spread_m(const BtAgent *agent)
     double widening = clamp(0.5 * (1.25 - agent->bot->outlook.pace_share), 0.01, 0.3);
     if (group->size <= PACELINE_MAX)
         widening = 0;
-    double echelon = fabs(agent->rider->stretch->crosswind_mps) / greater(group->speed_mps, 5);
+    double echelon = fabsf(agent->rider->stretch->crosswind_mps) / greater(group->speed_mps, 5);
     return 0.4 + greater(group->behind_pacer_m, 0) * (widening + echelon);
 }
 

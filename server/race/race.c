@@ -282,7 +282,7 @@ static void steer_person(Entry *entry, Rider *rider, const Bunch *bunch, int ind
         controls->line = steering_line_for_power(rider, &bunch->road, entry->mean_power_w);
     controls->pull_over =
         entry->link_lost && bunch->tick - entry->link_lost_tick >= LINK_GRACE_TICKS;
-    /* A bunch does not wait for a leader who stops pedalling while it is still worth doing. */
+    /* A bunch does not slow down for a leader who has stopped trying. */
     controls->sets_pace = !entry->link_lost && (entry->mean_power_w > 0.5 * entry->entrant.ftp_w ||
                                                 controls->line.wish == LINE_PASS);
 }
