@@ -152,6 +152,11 @@ Wire__Result *wire_from_result(Arena *arena, const Result *result)
     message->avg_power_w = result->power_known ? result->avg_power_w : 0;
     message->power_known = result->power_known;
     message->from_trainer = result->from_trainer;
+    message->category = arena_text(arena, result->category);
+    message->place = result->place;
+    message->points = result->points;
+    message->prime_points = result->prime_points;
+    message->penalty_s = result->penalty_s;
     return message;
 }
 
@@ -180,7 +185,12 @@ Result wire_to_result(const Wire__Result *message)
         .avg_power_w = measure(message->avg_power_w),
         .power_known = message->power_known,
         .from_trainer = message->from_trainer,
+        .place = (int)measure(message->place),
+        .points = (int)measure(message->points),
+        .prime_points = (int)measure(message->prime_points),
+        .penalty_s = measure(message->penalty_s),
     };
+    text_copy_clean(result.category, sizeof result.category, message->category);
     text_copy_clean(result.name, sizeof result.name, message->name);
     return result;
 }
@@ -201,6 +211,9 @@ Wire__Weather *wire_from_weather(Arena *arena, const Weather *weather)
     message->humidity_pct = weather->humidity_pct;
     message->wind_mps = weather->wind_mps;
     message->wind_from_deg = weather->wind_from_deg;
+    message->rain = weather->rain;
+    message->fog = weather->fog;
+    message->hour = weather->hour;
     return message;
 }
 
@@ -209,7 +222,8 @@ Weather wire_to_weather(const Wire__Weather *message)
     if (!message)
         return WEATHER_DEFAULT;
     return (Weather){message->temperature_c, message->humidity_pct, message->wind_mps,
-                     message->wind_from_deg};
+                     message->wind_from_deg, message->rain,         message->fog,
+                     message->hour};
 }
 
 Wire__Body *wire_from_body(Arena *arena, const Body *body)
@@ -228,6 +242,27 @@ Body wire_to_body(const Wire__Body *message, Body fallback)
     return (Body){.mass_kg = message->mass_kg != 0 ? message->mass_kg : fallback.mass_kg,
                   .height_cm = message->height_cm != 0 ? message->height_cm : fallback.height_cm,
                   .ftp_w = message->ftp_w != 0 ? message->ftp_w : fallback.ftp_w};
+}
+
+Wire__Kit *wire_from_kit(Arena *arena, const Kit *kit)
+{
+    Wire__Kit *message = WIRE_NEW(arena, wire__kit);
+    message->figure = kit->figure;
+    message->bike = kit->bike;
+    message->jersey = kit->jersey;
+    message->helmet = kit->helmet;
+    message->frame = kit->frame;
+    return message;
+}
+
+Kit wire_to_kit(const Wire__Kit *message, Kit fallback)
+{
+    enum { COLOUR_BITS = 0xFFFFFF };
+    if (!message)
+        return fallback;
+    return (Kit){(int)(message->figure % KIT_FIGURE_COUNT), (int)(message->bike % KIT_BIKE_COUNT),
+                 message->jersey & COLOUR_BITS, message->helmet & COLOUR_BITS,
+                 message->frame & COLOUR_BITS};
 }
 
 Wire__Failure *wire_from_error(Arena *arena, const Error *err)

@@ -5,7 +5,8 @@
 
 #include <stdio.h>
 
-static const char *const state_names[] = {"scheduled", "racing", "finished", "abandoned"};
+static const char *const state_names[] = {"scheduled", "racing", "finished", "abandoned",
+                                          "cancelled"};
 
 json_t *listing_event_to_json(const ListedEvent *event)
 {

@@ -10,7 +10,20 @@ enum {
 };
 
 /* These values are stored and on the wire. */
-typedef enum { EVENT_SCHEDULED, EVENT_RACING, EVENT_FINISHED, EVENT_ABANDONED } EventState;
+typedef enum {
+    EVENT_SCHEDULED,
+    EVENT_RACING,
+    EVENT_FINISHED,
+    EVENT_ABANDONED,
+    EVENT_CANCELLED
+} EventState;
+
+typedef struct {
+    Format format;
+    bool categories, primes, trainers_only;
+    int late_join_s;
+    int interval_s; /* between the starts of a time trial */
+} EventRules;
 
 typedef struct {
     uint32_t id; /* 0 for training */
@@ -23,6 +36,9 @@ typedef struct {
     double distance_m, ascent_m; /* the whole race */
     int entrants;                /* people */
     bool entered;
+    EventRules rules;
+    char series[EVENT_NAME_SIZE]; /* empty for none */
+    bool final;                   /* the results are no longer provisional */
 } ListedEvent;
 
 typedef struct {

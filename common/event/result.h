@@ -19,6 +19,12 @@ typedef struct {
     double avg_power_w;
     bool power_known;  /* false for other people's watts */
     bool from_trainer; /* false for keyboard, fixed watts and replayed files */
+
+    /* What the club adds to the race's own outcome. */
+    char category[CATEGORY_SIZE]; /* "A" to "D", or empty */
+    int place;                    /* among the people of that category */
+    int points, prime_points;
+    double penalty_s; /* already in time_s */
 } Result;
 
 const char *result_status_name(ResultStatus status); /* "finished", "dnf", "dns", "dsq" */

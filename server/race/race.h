@@ -71,7 +71,7 @@ typedef struct {
     float spare_w;      /* what holding a wheel leaves unused */
     float reserve;      /* the share left of the work that can be done above threshold */
     uint16_t position;  /* 1 leads; 0 when out */
-    uint8_t flags;      /* RIDER_* */
+    uint16_t flags;     /* RIDER_* */
     bool bot;
 } RiderView;
 
