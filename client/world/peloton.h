@@ -15,7 +15,7 @@ typedef struct {
     RiderNumber number;
     float range_m;
     float opacity; /* below 1 for a rider who is in the camera's way */
-    Kit kit;
+    Outfit outfit;
     Bone bones[BONE_COUNT]; /* measured from the eye */
 } PosedRider;
 
