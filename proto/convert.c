@@ -157,6 +157,8 @@ Wire__Result *wire_from_result(Arena *arena, const Result *result)
     message->points = result->points;
     message->prime_points = result->prime_points;
     message->penalty_s = result->penalty_s;
+    message->stand_in_uses = result->stand_in_uses;
+    message->stand_in_s = result->stand_in_s;
     return message;
 }
 
@@ -189,6 +191,8 @@ Result wire_to_result(const Wire__Result *message)
         .points = (int)measure(message->points),
         .prime_points = (int)measure(message->prime_points),
         .penalty_s = measure(message->penalty_s),
+        .stand_in_uses = (int)measure(message->stand_in_uses),
+        .stand_in_s = measure(message->stand_in_s),
     };
     text_copy_clean(result.category, sizeof result.category, message->category);
     text_copy_clean(result.name, sizeof result.name, message->name);

@@ -19,6 +19,9 @@ typedef struct {
     double avg_power_w;
     bool power_known;  /* false for other people's watts */
     bool from_trainer; /* false for keyboard, fixed watts and replayed files */
+    int link_losses, stand_in_uses;
+    double stand_in_s;
+    double bridged_s; /* gaps in the sensor's readings that the client filled */
 
     /* What the club adds to the race's own outcome. */
     char category[CATEGORY_SIZE]; /* "A" to "D", or empty */

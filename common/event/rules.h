@@ -37,8 +37,9 @@ enum {
     RIDER_OFF_ROAD = 1 << 4, /* stopped at the roadside, and not solid */
     RIDER_OUT = 1 << 5,      /* left, or was taken out: draw nothing */
     RIDER_DRINKING = 1 << 6,
-    RIDER_GHOST = 1 << 7,   /* an earlier ride: not solid, no shelter and no result */
-    RIDER_AT_GATE = 1 << 8, /* waiting for a later start, and not solid */
+    RIDER_GHOST = 1 << 7,    /* an earlier ride: not solid, no shelter and no result */
+    RIDER_AT_GATE = 1 << 8,  /* waiting for a later start, and not solid */
+    RIDER_STAND_IN = 1 << 9, /* the link is lost, and the server holds the wheel for a moment */
 };
 
 /* The values of these four are on the wire; the last three are stored too. */

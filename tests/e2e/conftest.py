@@ -7,7 +7,8 @@ import pytest
 
 sys.path.insert(0, str(pathlib.Path(__file__).parents[1] / "support"))
 
-from programs import ROOT, Club, Programs  # noqa: E402
+from programs import PASSWORD, ROOT, Club, Programs  # noqa: E402
+from wire_client import WireClient  # noqa: E402
 
 
 def pytest_configure(config):
@@ -27,6 +28,22 @@ def club(programs):
     hosted = Club(programs)
     yield hosted
     hosted.stop()
+
+
+@pytest.fixture
+def connect(club):
+    """`connect()` gives a WireClient on the club's server; `connect(name)` also logs in."""
+    clients = []
+
+    def open_one(name=None, **options):
+        clients.append(WireClient(club.url, **options))
+        if name:
+            clients[-1].session = clients[-1].ask("log_in", name=name, password=PASSWORD)
+        return clients[-1]
+
+    yield open_one
+    for client in clients:
+        client.close()
 
 
 @pytest.fixture
