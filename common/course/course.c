@@ -123,6 +123,8 @@ bool course_check(const Course *course, Error *err)
                          COURSE_LENGTH_MIN_M, COURSE_LENGTH_MAX_M / 1000);
     if ((unsigned)course->bike >= BIKE_COUNT)
         return error_set(err, ERR_RANGE, "the course asks for an unknown kind of bike");
+    if ((unsigned)course->scenery >= SCENERY_COUNT)
+        return error_set(err, ERR_RANGE, "the course asks for an unknown kind of scenery");
     if (!within(course->usual_laps, 1, course->loop ? COURSE_LENGTH_MAX_M / course->length_m : 1))
         return error_set(err, ERR_RANGE, "the course cannot be ridden for its usual %d laps",
                          course->usual_laps);

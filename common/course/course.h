@@ -14,7 +14,7 @@ enum {
     COURSE_MARKS_MAX = 1000,
 };
 
-/* The values of these three are on the wire and in stored courses. */
+/* The values of these four are on the wire and in stored courses. */
 typedef enum {
     SURFACE_TARMAC,
     SURFACE_TRACK,
@@ -26,6 +26,14 @@ typedef enum {
 } Surface;
 typedef enum { BIKE_ROAD, BIKE_TRACK, BIKE_COUNT } Bike;
 typedef enum { MARK_WATER, MARK_SPRINT, MARK_SUMMIT, MARK_KIND_COUNT } MarkKind;
+typedef enum {
+    SCENERY_COUNTRY,
+    SCENERY_LAKE,
+    SCENERY_ISLAND,
+    SCENERY_MOUNTAIN,
+    SCENERY_TOWN,
+    SCENERY_COUNT
+} CourseScenery;
 
 typedef struct {
     float x_m, y_m, elevation_m;
@@ -47,6 +55,7 @@ typedef struct {
     double length_m; /* one lap */
     bool loop, indoor;
     Bike bike;
+    CourseScenery scenery;
     int usual_laps; /* always 1 unless it is a loop */
     bool on_earth;  /* whether (0, 0) is a real place */
     double origin_latitude_deg, origin_longitude_deg;

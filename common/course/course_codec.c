@@ -46,6 +46,7 @@ void course_encode(const Course *course, Buffer *out)
     write_u8(out, (course->loop ? FLAG_LOOP : 0) | (course->indoor ? FLAG_INDOOR : 0) |
                       (course->on_earth ? FLAG_ON_EARTH : 0));
     write_u8(out, course->bike);
+    write_u8(out, course->scenery);
     write_u16(out, course->usual_laps);
     write_f64(out, course->origin_latitude_deg);
     write_f64(out, course->origin_longitude_deg);
@@ -70,6 +71,7 @@ static bool read_body(Reader *in, Course *course)
     course->indoor = flags & FLAG_INDOOR;
     course->on_earth = flags & FLAG_ON_EARTH;
     course->bike = read_u8(in);
+    course->scenery = read_u8(in);
     course->usual_laps = read_u16(in);
     course->origin_latitude_deg = read_f64(in);
     course->origin_longitude_deg = read_f64(in);

@@ -5,6 +5,7 @@
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/course/climbs.h"
 #include "common/course/heights.h"
 #include "common/course/shape.h"
 
@@ -22,6 +23,9 @@
 #define LOOP_OVERRUN_MAX_M 200.0
 #define LOOP_MERGE_M 30.0
 #define ROAD_WIDTH_M 7.0
+#define MOUNTAIN_RELIEF_M 600.0
+#define MOUNTAIN_ELEVATION_M 1500.0
+#define TOWN_LAP_MAX_M 3000.0
 
 enum { STRAY_RUN_MAX = 5, END_STRAY_WITNESSES = 20 };
 
@@ -220,6 +224,15 @@ static bool check_length(double length_m, Error *err)
     return true;
 }
 
+static CourseScenery guess_scenery(const Course *course)
+{
+    CourseSummary summary = course_summarise(course);
+    if (summary.max_elevation_m - summary.min_elevation_m > MOUNTAIN_RELIEF_M ||
+        summary.max_elevation_m > MOUNTAIN_ELEVATION_M)
+        return SCENERY_MOUNTAIN;
+    return course->loop && course->length_m < TOWN_LAP_MAX_M ? SCENERY_TOWN : SCENERY_COUNTRY;
+}
+
 static Course *build(const Track *track, const Fixes *fixes, const Shape *shape,
                      RouteWarnings *warnings)
 {
@@ -237,6 +250,8 @@ static Course *build(const Track *track, const Fixes *fixes, const Shape *shape,
     heights_apply(fixes, shape, course, warnings);
     if (course->loop)
         course->samples[course->sample_count - 1] = course->samples[0];
+    course->scenery = guess_scenery(course);
+    course_place_marks(course);
     return course;
 }
 

@@ -1,11 +1,14 @@
-/* The three courses of Ding et al. 2020. The paper gives their lengths and little else; the bends,
- * grades and surfaces here are those that the `paper` rider model was fitted on, so a change to
- * them changes its speeds. */
+/* The list of built-in courses, and the three of Ding et al. 2020. The paper gives their lengths
+ * and little else; the bends, grades and surfaces here are those that the `paper` rider model was
+ * fitted on, so a change to them changes its speeds. */
 #include "server/courses/builtin.h"
 
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/course/climbs.h"
+#include "server/courses/circuits.h"
+#include "server/courses/layout.h"
 
 #include <math.h>
 #include <strings.h>
@@ -33,17 +36,7 @@
 #define TRACK_WIDTH_M 7.0
 #define TRACK_SPACING_M 1.0
 
-enum { TRACK_LAPS = 18, WATER_POINTS = 3, PIECES_MAX = 160, LEFT = 1, RIGHT = -1 };
-
-/* A stretch whose curvature changes evenly: a straight, an arc, or the spiral between them. */
-typedef struct {
-    double length_m, from_per_m, to_per_m;
-} Piece;
-
-typedef struct {
-    Piece pieces[PIECES_MAX];
-    int count;
-} Layout;
+enum { TRACK_LAPS = 18, LEFT = 1, RIGHT = -1 };
 
 typedef struct {
     int heading_deg; /* of the block's straight, anticlockwise from east */
@@ -63,23 +56,13 @@ static const Block island_blocks[] = {
     {296, LEFT, 0.7},  {342, LEFT, 0.5},  {287, RIGHT, 0.7}, {327, LEFT, 0.6}, {360, LEFT, 0.7},
 };
 
-static void add_spiral(Layout *layout, double length_m, double from_per_m, double to_per_m)
-{
-    layout->pieces[layout->count++] = (Piece){length_m, from_per_m, to_per_m};
-}
-
-static void add_arc(Layout *layout, double length_m, double curvature_per_m)
-{
-    add_spiral(layout, length_m, curvature_per_m, curvature_per_m);
-}
-
 /* Three bends, the middle one to `side`, whose lengths add up to a turn of `turn_rad`. */
 static void add_bends(Layout *layout, double length_m, double turn_rad, int side, double sway)
 {
     double middle_m = (length_m + side * BEND_RADIUS_M * turn_rad) / 2;
-    add_arc(layout, (length_m - middle_m) * sway, -side / BEND_RADIUS_M);
-    add_arc(layout, middle_m, side / BEND_RADIUS_M);
-    add_arc(layout, (length_m - middle_m) * (1 - sway), -side / BEND_RADIUS_M);
+    layout_add_arc(layout, (length_m - middle_m) * sway, -side / BEND_RADIUS_M);
+    layout_add_arc(layout, middle_m, side / BEND_RADIUS_M);
+    layout_add_arc(layout, (length_m - middle_m) * (1 - sway), -side / BEND_RADIUS_M);
 }
 
 static void add_block(Layout *layout, const Block *block, int entry_deg)
@@ -87,62 +70,23 @@ static void add_block(Layout *layout, const Block *block, int entry_deg)
     double corner_per_m = block->corner / CORNER_RADIUS_M;
     double bends_rad = (block->heading_deg - entry_deg) * PI / 180 - CORNER_M * corner_per_m;
     add_bends(layout, APPROACH_M, bends_rad / 2, block->corner, block->sway);
-    add_arc(layout, CORNER_M, corner_per_m);
+    layout_add_arc(layout, CORNER_M, corner_per_m);
     add_bends(layout, DEPARTURE_M, bends_rad / 2, block->corner, 1 - block->sway);
-    add_arc(layout, STRAIGHT_M, 0);
+    layout_add_arc(layout, STRAIGHT_M, 0);
 }
 
-/* Returns the heading at a distance, in radians anticlockwise from east. */
-static double layout_at(const Layout *layout, double distance_m, double *curvature_per_m)
-{
-    const Piece *piece = layout->pieces;
-    double heading_rad = 0;
-    /* The margin keeps rounding from deciding which piece a sample on a boundary belongs to. */
-    for (; piece < &layout->pieces[layout->count - 1] && distance_m > piece->length_m - 1e-6;
-         piece++) {
-        heading_rad += piece->length_m * (piece->from_per_m + piece->to_per_m) / 2;
-        distance_m -= piece->length_m;
-    }
-    *curvature_per_m = lerp(piece->from_per_m, piece->to_per_m, distance_m / piece->length_m);
-    return heading_rad + distance_m * (piece->from_per_m + *curvature_per_m) / 2;
-}
-
-/* Fills in positions, directions and curvature, and spreads what is left of the gap at the line
- * over the whole lap. */
-static void trace_loop(const Layout *layout, Course *course)
-{
-    int last = course->sample_count - 1;
-    double spacing_m = course->length_m / last, x_m = 0, y_m = 0;
-    for (int i = 0; i < last; i++) {
-        CoursePoint *sample = &course->samples[i];
-        double curvature_per_m;
-        double heading_rad = layout_at(layout, i * spacing_m, &curvature_per_m);
-        sample->x_m = x_m;
-        sample->y_m = y_m;
-        sample->east = cos(heading_rad);
-        sample->north = sin(heading_rad);
-        sample->curvature_per_m = curvature_per_m;
-
-        heading_rad = layout_at(layout, (i + 0.5) * spacing_m, &curvature_per_m);
-        x_m += spacing_m * cos(heading_rad);
-        y_m += spacing_m * sin(heading_rad);
-    }
-    for (int i = 0; i < last; i++) {
-        course->samples[i].x_m -= x_m * i / last;
-        course->samples[i].y_m -= y_m * i / last;
-    }
-}
-
-static Course *create_road(const Block *blocks, int block_count, double max_grade, Surface surface)
+static Course *create_road(const Block *blocks, int block_count, double max_grade, Surface surface,
+                           CourseScenery scenery)
 {
     Layout layout = {0};
     for (int i = 0; i < block_count; i++)
         add_block(&layout, &blocks[i], i ? blocks[i - 1].heading_deg : 0);
 
-    Course *course = course_create(block_count * BLOCK_M / ROAD_SPACING_M + 1, WATER_POINTS);
+    Course *course = course_create(block_count * BLOCK_M / ROAD_SPACING_M + 1, 0);
     course->length_m = block_count * BLOCK_M;
     course->usual_laps = 1;
-    trace_loop(&layout, course);
+    course->scenery = scenery;
+    layout_trace_loop(&layout, course);
     for (int i = 0; i < course->sample_count; i++) {
         CoursePoint *sample = &course->samples[i];
         double phase_rad = 2 * PI * fmod(i * ROAD_SPACING_M, HILL_M) / HILL_M;
@@ -152,20 +96,18 @@ static Course *create_road(const Block *blocks, int block_count, double max_grad
         sample->width_m = ROAD_WIDTH_M;
         sample->surface = surface;
     }
-    for (int i = 0; i < WATER_POINTS; i++)
-        course->marks[i] =
-            (CourseMark){MARK_WATER, course->length_m * (i + 1) / (WATER_POINTS + 1)};
     return course;
 }
 
 static Course *create_lake(void)
 {
-    return create_road(lake_blocks, COUNT_OF(lake_blocks), 0.01, SURFACE_TARMAC);
+    return create_road(lake_blocks, COUNT_OF(lake_blocks), 0.01, SURFACE_TARMAC, SCENERY_LAKE);
 }
 
 static Course *create_island(void)
 {
-    return create_road(island_blocks, COUNT_OF(island_blocks), 0.02, SURFACE_ROUGH_TARMAC);
+    return create_road(island_blocks, COUNT_OF(island_blocks), 0.02, SURFACE_ROUGH_TARMAC,
+                       SCENERY_ISLAND);
 }
 
 /* Ridden anticlockwise, with the line in the middle of the home straight. */
@@ -174,11 +116,11 @@ static Course *create_velodrome(void)
     double turn_per_m = PI / (TRACK_TURN_M + TRACK_EASING_M);
     Layout layout = {0};
     for (int half = 0; half < 2; half++) {
-        add_arc(&layout, TRACK_STRAIGHT_M / 2, 0);
-        add_spiral(&layout, TRACK_EASING_M, 0, turn_per_m);
-        add_arc(&layout, TRACK_TURN_M, turn_per_m);
-        add_spiral(&layout, TRACK_EASING_M, turn_per_m, 0);
-        add_arc(&layout, TRACK_STRAIGHT_M / 2, 0);
+        layout_add_arc(&layout, TRACK_STRAIGHT_M / 2, 0);
+        layout_add_spiral(&layout, TRACK_EASING_M, 0, turn_per_m);
+        layout_add_arc(&layout, TRACK_TURN_M, turn_per_m);
+        layout_add_spiral(&layout, TRACK_EASING_M, turn_per_m, 0);
+        layout_add_arc(&layout, TRACK_STRAIGHT_M / 2, 0);
     }
 
     Course *course = course_create(TRACK_LAP_M / TRACK_SPACING_M + 1, 0);
@@ -186,7 +128,7 @@ static Course *create_velodrome(void)
     course->usual_laps = TRACK_LAPS;
     course->indoor = true;
     course->bike = BIKE_TRACK;
-    trace_loop(&layout, course);
+    layout_trace_loop(&layout, course);
     for (int i = 0; i < course->sample_count; i++) {
         CoursePoint *sample = &course->samples[i];
         double share = sample->curvature_per_m / turn_per_m;
@@ -205,6 +147,8 @@ static const struct {
     {"velodrome", create_velodrome},
     {"lake", create_lake},
     {"island", create_island},
+    {"mountain", circuit_create_mountain},
+    {"criterium", circuit_create_criterium},
 };
 
 int builtin_course_count(void)
@@ -226,6 +170,7 @@ Course *builtin_course_create(const char *name)
         text_copy(course->name, sizeof course->name, builtins[i].name);
         course->loop = true;
         course->samples[course->sample_count - 1] = course->samples[0];
+        course_place_marks(course);
         return course;
     }
     return NULL;

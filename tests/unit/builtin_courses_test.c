@@ -1,9 +1,12 @@
 /* The built-in courses have the figures that the paper's rider model was fitted on. */
 #include "common/base/maths.h"
+#include "common/course/climbs.h"
 #include "server/courses/builtin.h"
 #include "tests/support/unit.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 static double apart_m(CoursePoint a, CoursePoint b)
 {
@@ -12,7 +15,7 @@ static double apart_m(CoursePoint a, CoursePoint b)
 
 static void every_course_is_a_smooth_loop_that_goes_where_it_points(void **state)
 {
-    assert_int_equal(builtin_course_count(), 3);
+    assert_int_equal(builtin_course_count(), 5);
     for (int i = 0; i < builtin_course_count(); i++) {
         Course *course = builtin_course_create(builtin_course_name(i));
         assert_true(course_check(course, NULL));
@@ -23,7 +26,8 @@ static void every_course_is_a_smooth_loop_that_goes_where_it_points(void **state
             CoursePoint to = course_at(course, metre + 1);
             assert_near(to.x_m - from.x_m, middle.east, 0.05);
             assert_near(to.y_m - from.y_m, middle.north, 0.05);
-            assert_near(to.elevation_m - from.elevation_m, middle.grade, 0.0002);
+            assert_near(to.elevation_m - from.elevation_m, middle.grade,
+                        0.0002 + FLT_EPSILON * to.elevation_m);
             turn_rad += middle.curvature_per_m;
         }
         assert_near(turn_rad, 2 * PI, 0.7);
@@ -52,11 +56,13 @@ static void check_road(const char *name, double length_m, double grade, double r
     assert_near(course->length_m * course->usual_laps, length_m, 0);
     assert_near(course_summarise(course).max_grade, grade, 1e-5);
     assert_near(surface_rolling_resistance(course->samples[0].surface), resistance, 0);
-    assert_int_equal(course->mark_count, 3);
-    for (int i = 0; i < 3; i++) {
-        assert_int_equal(course->marks[i].kind, MARK_WATER);
-        assert_near(course->marks[i].distance_m, length_m * (i + 1) / 4, 0);
-    }
+    int waters = 0;
+    for (int i = 0; i < course->mark_count; i++)
+        if (course->marks[i].kind == MARK_WATER) {
+            waters++;
+            assert_near(course->marks[i].distance_m, length_m * waters / 4, 0);
+        }
+    assert_int_equal(waters, 3);
     for (int i = 0; i < course->sample_count; i++) {
         int in_block_m = i * 5 % 1175;
         double radius_m = in_block_m >= 200 && in_block_m < 230 ? 20 : 80;
@@ -76,6 +82,56 @@ static void the_roads_repeat_the_fitted_block(void **state)
     check_road("island", 23500, 0.02, 0.005);
 }
 
+static int count_marks(const Course *course, MarkKind kind)
+{
+    int count = 0;
+    for (int i = 0; i < course->mark_count; i++)
+        count += course->marks[i].kind == kind;
+    return count;
+}
+
+static void every_course_has_its_scenery_and_marks(void **state)
+{
+    static const struct {
+        const char *name;
+        CourseScenery scenery;
+        int summits, waters;
+    } expected[] = {
+        {"velodrome", SCENERY_COUNTRY, 0, 0}, {"lake", SCENERY_LAKE, 1, 3},
+        {"island", SCENERY_ISLAND, 1, 3},     {"mountain", SCENERY_MOUNTAIN, 1, 3},
+        {"criterium", SCENERY_TOWN, 1, 0},
+    };
+    for (int i = 0; i < builtin_course_count(); i++) {
+        Course *course = builtin_course_create(expected[i].name);
+        assert_int_equal(course->scenery, expected[i].scenery);
+        assert_int_equal(count_marks(course, MARK_SPRINT), 1);
+        assert_int_equal(count_marks(course, MARK_SUMMIT), expected[i].summits);
+        assert_int_equal(count_marks(course, MARK_WATER), expected[i].waters);
+        course_destroy(course);
+    }
+}
+
+static void the_mountain_climbs_by_hairpins_that_a_hillside_could_hold(void **state)
+{
+    Course *course = builtin_course_create("mountain");
+    int count, hairpins = 0;
+    Climb *climb = course_find_climbs(course, &count);
+    assert_int_equal(count, 1);
+    assert_between(climb->mean_grade, 0.06, 0.08);
+    for (int at_m = climb->start_m; at_m < climb->summit_m; at_m += 10)
+        hairpins += fabsf(course_at(course, at_m).curvature_per_m) > 0.05 &&
+                    fabsf(course_at(course, at_m - 10).curvature_per_m) <= 0.05;
+    assert_int_equal(hairpins, 11);
+    for (int from_m = 0; from_m < course->length_m; from_m += 20)
+        for (int to_m = from_m + 100; to_m < course->length_m - 100; to_m += 20) {
+            CoursePoint from = course_at(course, from_m), to = course_at(course, to_m);
+            assert_true(apart_m(from, to) > 25);
+            assert_true(fabsf(from.elevation_m - to.elevation_m) < 0.6 * apart_m(from, to));
+        }
+    free(climb);
+    course_destroy(course);
+}
+
 static void an_unknown_name_gives_no_course(void **state)
 {
     assert_null(builtin_course_create("lakes"));
@@ -87,6 +143,8 @@ int main(void)
         cmocka_unit_test(every_course_is_a_smooth_loop_that_goes_where_it_points),
         cmocka_unit_test(the_velodrome_is_banked_towards_its_middle),
         cmocka_unit_test(the_roads_repeat_the_fitted_block),
+        cmocka_unit_test(every_course_has_its_scenery_and_marks),
+        cmocka_unit_test(the_mountain_climbs_by_hairpins_that_a_hillside_could_hold),
         cmocka_unit_test(an_unknown_name_gives_no_course),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
