@@ -1,8 +1,15 @@
-"""A private X screen, and a rider who works the real window on it with xdotool."""
+"""A private X screen, and a rider who works the real window on it with xdotool.
+
+PACELINE_SHOTS names a folder for a picture of every screen that a test waits for, and
+PACELINE_SCREEN a size for them, such as 1280x720.
+"""
 import os
+import pathlib
 import re
 import subprocess
 from typing import Any
+
+from PIL import Image, ImageGrab
 
 from programs import PATIENCE_S, Programs, wait_until
 
@@ -12,11 +19,11 @@ CANVAS_WIDTH = 1280  # the window lays itself out on this many units
 class Desktop:
     """The window shrinks to a small screen, which keeps software rendering cheap."""
 
-    def __init__(self, width: int = 480, height: int = 270) -> None:
-        self.width = width
+    def __init__(self) -> None:
+        size = os.environ.get("PACELINE_SCREEN", "480x270")
         reading, writing = os.pipe()
         self._server = subprocess.Popen(
-            ["Xvfb", "-displayfd", str(writing), "-screen", "0", f"{width}x{height}x24",
+            ["Xvfb", "-displayfd", str(writing), "-screen", "0", f"{size}x24",
              "-nolisten", "tcp", "-noreset"], pass_fds=[writing], stderr=subprocess.DEVNULL)
         os.close(writing)
         with open(reading) as pipe:
@@ -28,6 +35,9 @@ class Desktop:
                               env={**os.environ, "DISPLAY": self.display, "LC_ALL": "C.UTF-8"},
                               timeout=PATIENCE_S).stdout.strip()
 
+    def picture(self) -> Image.Image:
+        return ImageGrab.grab(xdisplay=self.display)
+
     def close(self) -> None:
         self._server.terminate()
         self._server.wait()
@@ -38,7 +48,8 @@ class Window:
 
     def __init__(self, programs: Programs, desktop: Desktop, *arguments: Any) -> None:
         self.desktop = desktop
-        self.process = programs.start("paceline", *arguments, env={"DISPLAY": desktop.display})
+        self.process = programs.start("paceline", *arguments,
+                                      env={"DISPLAY": desktop.display, "LP_NUM_THREADS": "1"})
         self._id = wait_until(lambda: self._ask("search", "--name", " - Paceline$"), "the window")
         desktop.xdotool("windowfocus", "--sync", self._id)
 
@@ -51,17 +62,30 @@ class Window:
 
     def wait_for(self, pattern: str) -> re.Match:
         try:
-            return wait_until(lambda: re.fullmatch(pattern, self.title()), pattern)
+            match = wait_until(lambda: re.fullmatch(pattern, self.title()), pattern)
         except AssertionError as failure:
             raise AssertionError(f"{failure}; the title is {self.title()!r}") from None
+        if folder := os.environ.get("PACELINE_SHOTS"):
+            name = re.sub(r"\W+", "-", match[0].lower())[:40].strip("-")
+            self.desktop.picture().save(pathlib.Path(folder) / f"{name}.png")
+        return match
+
+    def size(self) -> tuple[int, int]:
+        width, height = re.search(r"(\d+)x(\d+)", self._ask("getwindowgeometry", self._id)).groups()
+        return int(width), int(height)
 
     def press(self, *keys: str) -> None:
         self.desktop.xdotool("key", *keys)
 
     def type(self, text: str) -> None:
-        """A line break presses Enter."""
-        self.desktop.xdotool("type", "--delay", 2, "--", text.replace("\n", "\r"))
+        """A line break presses Enter, unhurried: SDL takes two within 2 ms for a held key."""
+        for index, line in enumerate(text.split("\n")):
+            if index > 0:
+                self.press("Return")
+            if line:
+                self.desktop.xdotool("type", "--delay", 2 if line.isascii() else 150, "--", line)
 
     def click(self, x: float, y: float) -> None:
-        scale = self.desktop.width / CANVAS_WIDTH
-        self.desktop.xdotool("mousemove", round(x * scale), round(y * scale), "click", 1)
+        scale = self.size()[0] / CANVAS_WIDTH
+        self.desktop.xdotool("mousemove", "--window", self._id, round(x * scale), round(y * scale),
+                             "click", 1)
