@@ -2,6 +2,7 @@
  * no clock: the caller says what time it is. */
 #pragma once
 
+#include "common/event/kit.h"
 #include "common/event/rules.h"
 #include "proto/snapshot.h"
 
@@ -15,6 +16,8 @@ typedef struct {
     double speed_mps;
     double effort_wkg;
     double cadence_rpm;
+    Kit kit;
+    char category[CATEGORY_SIZE]; /* empty in a race without them */
 } FieldRider;
 
 typedef struct Field Field;
