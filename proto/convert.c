@@ -71,6 +71,7 @@ Wire__Course *wire_from_course(Arena *arena, const Course *course)
     message->loop = course->loop;
     message->indoor = course->indoor;
     message->bike = course->bike;
+    message->scenery = course->scenery;
     message->usual_laps = course->usual_laps;
     message->on_earth = course->on_earth;
     message->origin_latitude_deg = course->origin_latitude_deg;
@@ -119,6 +120,7 @@ Course *wire_to_course(const Wire__Course *message, Error *err)
     course->loop = message->loop;
     course->indoor = message->indoor;
     course->bike = message->bike;
+    course->scenery = message->scenery;
     course->usual_laps = (int)message->usual_laps;
     course->on_earth = message->on_earth;
     course->origin_latitude_deg = message->origin_latitude_deg;
@@ -154,6 +156,9 @@ Wire__Result *wire_from_result(Arena *arena, const Result *result)
     message->from_trainer = result->from_trainer;
     message->category = arena_text(arena, result->category);
     message->place = result->place;
+    message->estimated = result->estimated;
+    message->member = result->member;
+    message->gate_s = result->gate_s;
     message->points = result->points;
     message->prime_points = result->prime_points;
     message->penalty_s = result->penalty_s;
@@ -187,6 +192,9 @@ Result wire_to_result(const Wire__Result *message)
         .avg_power_w = measure(message->avg_power_w),
         .power_known = message->power_known,
         .from_trainer = message->from_trainer,
+        .estimated = message->estimated,
+        .member = message->member,
+        .gate_s = measure(message->gate_s),
         .place = (int)measure(message->place),
         .points = (int)measure(message->points),
         .prime_points = (int)measure(message->prime_points),

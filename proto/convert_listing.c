@@ -60,6 +60,9 @@ ListedEvent wire_to_event(const Wire__Event *message)
     event.rules = wire_to_rules(message->rules);
     text_copy_clean(event.series, sizeof event.series, message->series_name);
     event.final = message->final;
+    event.series_id = message->series;
+    text_copy_clean(event.opened_by, sizeof event.opened_by, message->opened_by);
+    event.may_control = message->may_control;
 
     const Wire__Setup *setup = message->setup;
     if (!setup)
@@ -68,6 +71,8 @@ ListedEvent wire_to_event(const Wire__Event *message)
     event.laps = (int)wire_bounded(setup->laps, 1, LAPS_MAX);
     event.bots = (int)lesser(setup->bots, BOTS_MAX);
     event.level = (int)wire_bounded(setup->level, LEVEL_MIN, LEVEL_MAX);
+    event.duration_s = (int)lesser(setup->duration_s, DURATION_MAX_S);
+    event.company = clamp_int(setup->company, 0, COMPANY_COUNT - 1);
     Weather weather = wire_to_weather(setup->weather);
     if (weather_check(&weather, NULL))
         event.weather = weather;

@@ -80,27 +80,27 @@ void table_print(const Table *table)
     free(widths);
 }
 
-static void print_csv_cell(const char *cell)
+static void write_csv_cell(const char *cell, FILE *out)
 {
     char first = cell[strspn(cell, " ")];
     bool formula = first && strchr("=+-@", first);
     /* Spreadsheets in many countries also split at a semicolon. */
     bool quoted = strpbrk(cell, ",;\"") != NULL;
-    printf("%s%s", quoted ? "\"" : "", formula ? "'" : "");
+    fprintf(out, "%s%s", quoted ? "\"" : "", formula ? "'" : "");
     for (; *cell; cell++) {
         if (*cell == '"')
-            putchar('"');
-        putchar(*cell);
+            fputc('"', out);
+        fputc(*cell, out);
     }
     if (quoted)
-        putchar('"');
+        fputc('"', out);
 }
 
-void table_print_csv(const Table *table)
+void table_write_csv(const Table *table, FILE *out)
 {
     for (size_t i = 0; i < table->cell_count; i++) {
-        print_csv_cell(table->cells[i]);
-        putchar((i + 1) % table->column_count ? ',' : '\n');
+        write_csv_cell(table->cells[i], out);
+        fputc((i + 1) % table->column_count ? ',' : '\n', out);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "common/base/error.h"
 
 #include <jansson.h>
+#include <stdio.h>
 
 typedef struct Table Table;
 
@@ -15,7 +16,7 @@ void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_blank(Table *table);
 void table_print(const Table *table);
 /* Cells that a spreadsheet would run as a formula get a leading apostrophe. */
-void table_print_csv(const Table *table);
+void table_write_csv(const Table *table, FILE *out);
 
 /* A JSON number with at most this many decimals. */
 json_t *output_rounded(double value, int decimals);

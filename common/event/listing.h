@@ -37,6 +37,11 @@ typedef struct {
     int entrants;                /* people */
     bool entered;
     EventRules rules;
+    int duration_s; /* of a race over a time */
+    Company company;
+    char opened_by[NAME_SIZE]; /* of a quick race */
+    bool may_control;
+    uint32_t series_id;
     char series[EVENT_NAME_SIZE]; /* empty for none */
     bool final;                   /* the results are no longer provisional */
 } ListedEvent;
