@@ -71,7 +71,6 @@ Wire__Course *wire_from_course(Arena *arena, const Course *course)
     message->loop = course->loop;
     message->indoor = course->indoor;
     message->bike = course->bike;
-    message->scenery = course->scenery;
     message->usual_laps = course->usual_laps;
     message->on_earth = course->on_earth;
     message->origin_latitude_deg = course->origin_latitude_deg;
@@ -120,7 +119,6 @@ Course *wire_to_course(const Wire__Course *message, Error *err)
     course->loop = message->loop;
     course->indoor = message->indoor;
     course->bike = message->bike;
-    course->scenery = message->scenery;
     course->usual_laps = (int)message->usual_laps;
     course->on_earth = message->on_earth;
     course->origin_latitude_deg = message->origin_latitude_deg;
@@ -154,16 +152,6 @@ Wire__Result *wire_from_result(Arena *arena, const Result *result)
     message->avg_power_w = result->power_known ? result->avg_power_w : 0;
     message->power_known = result->power_known;
     message->from_trainer = result->from_trainer;
-    message->category = arena_text(arena, result->category);
-    message->place = result->place;
-    message->estimated = result->estimated;
-    message->member = result->member;
-    message->gate_s = result->gate_s;
-    message->points = result->points;
-    message->prime_points = result->prime_points;
-    message->penalty_s = result->penalty_s;
-    message->stand_in_uses = result->stand_in_uses;
-    message->stand_in_s = result->stand_in_s;
     return message;
 }
 
@@ -192,17 +180,7 @@ Result wire_to_result(const Wire__Result *message)
         .avg_power_w = measure(message->avg_power_w),
         .power_known = message->power_known,
         .from_trainer = message->from_trainer,
-        .estimated = message->estimated,
-        .member = message->member,
-        .gate_s = measure(message->gate_s),
-        .place = (int)measure(message->place),
-        .points = (int)measure(message->points),
-        .prime_points = (int)measure(message->prime_points),
-        .penalty_s = measure(message->penalty_s),
-        .stand_in_uses = (int)measure(message->stand_in_uses),
-        .stand_in_s = measure(message->stand_in_s),
     };
-    text_copy_clean(result.category, sizeof result.category, message->category);
     text_copy_clean(result.name, sizeof result.name, message->name);
     return result;
 }
@@ -223,9 +201,6 @@ Wire__Weather *wire_from_weather(Arena *arena, const Weather *weather)
     message->humidity_pct = weather->humidity_pct;
     message->wind_mps = weather->wind_mps;
     message->wind_from_deg = weather->wind_from_deg;
-    message->rain = weather->rain;
-    message->fog = weather->fog;
-    message->hour = weather->hour;
     return message;
 }
 
@@ -234,8 +209,7 @@ Weather wire_to_weather(const Wire__Weather *message)
     if (!message)
         return WEATHER_DEFAULT;
     return (Weather){message->temperature_c, message->humidity_pct, message->wind_mps,
-                     message->wind_from_deg, message->rain,         message->fog,
-                     message->hour};
+                     message->wind_from_deg};
 }
 
 Wire__Body *wire_from_body(Arena *arena, const Body *body)
@@ -254,27 +228,6 @@ Body wire_to_body(const Wire__Body *message, Body fallback)
     return (Body){.mass_kg = message->mass_kg != 0 ? message->mass_kg : fallback.mass_kg,
                   .height_cm = message->height_cm != 0 ? message->height_cm : fallback.height_cm,
                   .ftp_w = message->ftp_w != 0 ? message->ftp_w : fallback.ftp_w};
-}
-
-Wire__Kit *wire_from_kit(Arena *arena, const Kit *kit)
-{
-    Wire__Kit *message = WIRE_NEW(arena, wire__kit);
-    message->figure = kit->figure;
-    message->bike = kit->bike;
-    message->jersey = kit->jersey;
-    message->helmet = kit->helmet;
-    message->frame = kit->frame;
-    return message;
-}
-
-Kit wire_to_kit(const Wire__Kit *message, Kit fallback)
-{
-    enum { COLOUR_BITS = 0xFFFFFF };
-    if (!message)
-        return fallback;
-    return (Kit){(int)(message->figure % KIT_FIGURE_COUNT), (int)(message->bike % KIT_BIKE_COUNT),
-                 message->jersey & COLOUR_BITS, message->helmet & COLOUR_BITS,
-                 message->frame & COLOUR_BITS};
 }
 
 Wire__Failure *wire_from_error(Arena *arena, const Error *err)

@@ -5,7 +5,6 @@
 #include "common/athlete/body.h"
 #include "common/base/arena.h"
 #include "common/course/course.h"
-#include "common/event/kit.h"
 #include "common/event/listing.h"
 #include "proto/paceline.pb-c.h"
 
@@ -33,8 +32,6 @@ Wire__Course *wire_from_course(Arena *arena, const Course *course);
 Course *wire_to_course(const Wire__Course *message, Error *err);
 Wire__Result *wire_from_result(Arena *arena, const Result *result);
 Result wire_to_result(const Wire__Result *message);
-Wire__Rules *wire_from_rules(Arena *arena, const EventRules *rules);
-EventRules wire_to_rules(const Wire__Rules *message);  /* NULL gives a plain scratch race */
 ListedEvent wire_to_event(const Wire__Event *message); /* NULL gives an empty one */
 /* Release these three with free(). */
 ListedEvent *wire_to_events(const Wire__Events *message, int *count);
@@ -45,7 +42,5 @@ Weather wire_to_weather(const Wire__Weather *message); /* NULL gives the default
 Wire__Body *wire_from_body(Arena *arena, const Body *body);
 /* Absent values come from `fallback`; `message` may be NULL. */
 Body wire_to_body(const Wire__Body *message, Body fallback);
-Wire__Kit *wire_from_kit(Arena *arena, const Kit *kit);
-Kit wire_to_kit(const Wire__Kit *message, Kit fallback); /* `fallback` is for NULL */
 Wire__Failure *wire_from_error(Arena *arena, const Error *err);
 bool wire_to_error(const Wire__Failure *message, Error *err); /* returns false */

@@ -17,30 +17,6 @@ static ListedLogin read_login(const Wire__Login *message)
     return login;
 }
 
-EventRules wire_to_rules(const Wire__Rules *message)
-{
-    if (!message)
-        return (EventRules){0};
-    return (EventRules){.format = clamp_int(message->format, 0, FORMAT_COUNT - 1),
-                        .categories = message->categories,
-                        .primes = message->primes,
-                        .trainers_only = message->trainers_only,
-                        .late_join_s = (int)lesser(message->late_join_s, INT32_MAX),
-                        .interval_s = (int)lesser(message->interval_s, INT32_MAX)};
-}
-
-Wire__Rules *wire_from_rules(Arena *arena, const EventRules *rules)
-{
-    Wire__Rules *message = WIRE_NEW(arena, wire__rules);
-    message->format = (Wire__Format)rules->format;
-    message->categories = rules->categories;
-    message->primes = rules->primes;
-    message->trainers_only = rules->trainers_only;
-    message->late_join_s = rules->late_join_s;
-    message->interval_s = rules->interval_s;
-    return message;
-}
-
 ListedEvent wire_to_event(const Wire__Event *message)
 {
     ListedEvent event = {.laps = 1, .level = LEVEL_DEFAULT, .weather = WEATHER_DEFAULT};
@@ -48,7 +24,7 @@ ListedEvent wire_to_event(const Wire__Event *message)
         return event;
     event.id = message->id;
     text_copy_clean(event.name, sizeof event.name, message->name);
-    event.state = (EventState)clamp_int(message->state, EVENT_SCHEDULED, EVENT_CANCELLED);
+    event.state = (EventState)clamp_int(message->state, EVENT_SCHEDULED, EVENT_ABANDONED);
     event.start_unix_ms = (int64_t)wire_bounded(message->start_unix_ms, 0, TIME_MAX_MS);
     event.start_monotonic_ms =
         clock_monotonic_ms() +
@@ -57,12 +33,6 @@ ListedEvent wire_to_event(const Wire__Event *message)
     event.ascent_m = wire_bounded(message->ascent_m, 0, RACE_DISTANCE_MAX_M);
     event.entrants = (int)lesser(message->entrants, RACE_RIDERS_MAX);
     event.entered = message->entered;
-    event.rules = wire_to_rules(message->rules);
-    text_copy_clean(event.series, sizeof event.series, message->series_name);
-    event.final = message->final;
-    event.series_id = message->series;
-    text_copy_clean(event.opened_by, sizeof event.opened_by, message->opened_by);
-    event.may_control = message->may_control;
 
     const Wire__Setup *setup = message->setup;
     if (!setup)
@@ -71,8 +41,6 @@ ListedEvent wire_to_event(const Wire__Event *message)
     event.laps = (int)wire_bounded(setup->laps, 1, LAPS_MAX);
     event.bots = (int)lesser(setup->bots, BOTS_MAX);
     event.level = (int)wire_bounded(setup->level, LEVEL_MIN, LEVEL_MAX);
-    event.duration_s = (int)lesser(setup->duration_s, DURATION_MAX_S);
-    event.company = clamp_int(setup->company, 0, COMPANY_COUNT - 1);
     Weather weather = wire_to_weather(setup->weather);
     if (weather_check(&weather, NULL))
         event.weather = weather;

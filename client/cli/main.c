@@ -1,10 +1,8 @@
 /* paceline: the window, or one command. */
 #include "client/cli/commands.h"
-#include "client/store/profiles.h"
 #include "client/ui/app.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
-#include "common/base/text.h"
 
 #include <signal.h>
 #include <string.h>
@@ -23,9 +21,7 @@ static const Command commands[] = {
 
 static const Program program = {
     .name = "paceline",
-    .summary =
-        "Indoor bike racing. With no command, or with an invite link, opens the window.\n"
-        "--profile NAME, before or after a command, says who of those at this computer you are.",
+    .summary = "Indoor bike racing. With no command, or with an invite link, opens the window.",
     .example = "paceline train --course lake --bots 20",
     .commands = commands,
 };
@@ -39,36 +35,9 @@ static int open_window(const char *invite)
     return app_run(invite, &err) ? EXIT_DONE : log_failure(&err);
 }
 
-/* Every command takes --profile, so it is taken out before they see their arguments. */
-static bool take_profile(int *argc, char **argv, const char **profile)
-{
-    static const char joined[] = "--profile=";
-    *profile = NULL;
-    int kept = 1;
-    for (int i = 1; i < *argc; i++) {
-        if (text_starts_with(argv[i], joined))
-            *profile = argv[i] + strlen(joined);
-        else if (strcmp(argv[i], "--profile") != 0)
-            argv[kept++] = argv[i];
-        else if (++i < *argc)
-            *profile = argv[i];
-        else
-            return false;
-    }
-    *argc = kept;
-    argv[kept] = NULL;
-    return true;
-}
-
 int main(int argc, char **argv)
 {
     signal(SIGPIPE, SIG_IGN);
-    const char *profile;
-    if (!take_profile(&argc, argv, &profile))
-        return options_mistake(&(Usage){.command = program.name}, "--profile needs a name");
-    Error err;
-    if (!profiles_begin(profile, &err))
-        return log_failure(&err);
     if (argc == 1)
         return open_window(NULL);
     if (argc == 2 && argv[1][0] != '-' && strstr(argv[1], "://"))

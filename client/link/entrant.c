@@ -209,7 +209,7 @@ static void collect_answer(Entrant *entrant)
 static void ask_next(Entrant *entrant)
 {
     Link *link = entrant->link;
-    Wire__Enter event = WIRE__ENTER__INIT;
+    Wire__EventId event = WIRE__EVENT_ID__INIT;
     event.id = entrant->event_id;
     Wire__Empty empty = WIRE__EMPTY__INIT;
     if (entrant->status.stage == ENTRANT_FOLLOWING)

@@ -2,7 +2,6 @@
  * all that the server says about the race. Any thread may call. */
 #pragma once
 
-#include "client/link/chat.h"
 #include "client/link/field.h"
 #include "client/link/link.h"
 
@@ -11,32 +10,12 @@ typedef struct Entrant Entrant;
 typedef struct {
     const char *course; /* a name that the server lists, or the path of a route file */
     int laps;           /* 0: the course's usual laps */
-    int duration_s;     /* not 0: a race over this time, whatever `laps` says */
     int bots;
     int level;
-    double wkg;    /* not 0: the bots' threshold, or a pace group's pace, whatever `level` says */
-    bool my_level; /* as `wkg`, from your own FTP and weight */
-    Model model;
-    Company company; /* with a workout, COMPANY_RACE means COMPANY_WORKOUT */
-    bool adaptive;
     uint64_t seed; /* 0: the server picks one */
     Weather weather;
-    Body body;      /* a 0 keeps the account's value */
-    const Kit *kit; /* NULL: the account's */
-
-    /* What the client adds by itself */
-    const char *workout; /* a built-in one's name, a file, or NULL */
-    bool ghost;          /* your best ride on this road, if there is one */
-    bool reverse;
-    double start_m; /* from part-way along the road, after reversing it */
+    Body body; /* a 0 keeps the account's value */
 } Training;
-
-enum { THOUGHTS_MAX = 16, THOUGHT_SIZE = 160 };
-
-typedef struct {
-    RiderNumber rider;
-    char path[THOUGHT_SIZE]; /* through the bot's behaviour tree */
-} Thought;
 
 /* `chosen`, with each 0 taken from `usual`. */
 Body training_body(Body chosen, Body usual);

@@ -2,7 +2,6 @@
  * no clock: the caller says what time it is. */
 #pragma once
 
-#include "common/event/kit.h"
 #include "common/event/rules.h"
 #include "proto/snapshot.h"
 
@@ -16,8 +15,6 @@ typedef struct {
     double speed_mps;
     double effort_wkg;
     double cadence_rpm;
-    Kit kit;
-    char category[CATEGORY_SIZE]; /* empty in a race without them */
 } FieldRider;
 
 typedef struct Field Field;

@@ -110,8 +110,6 @@ static void take_session(Link *link, const Wire__Session *session)
     status->body = wire_to_body(session->body, BODY_DEFAULT);
     if (!body_check(&status->body, NULL))
         status->body = BODY_DEFAULT;
-    status->member = session->member;
-    status->kit = wire_to_kit(session->kit, kit_from_seed(session->member));
 }
 
 static void forget_session(Link *link)
@@ -135,7 +133,6 @@ static void take_welcome(Link *link, const Wire__Welcome *welcome)
         return;
     }
     link->status.sign_up = (SignUpRule)clamp_int(welcome->registration, 0, SIGN_UP_OPEN);
-    text_copy_clean(link->status.club_name, sizeof link->status.club_name, welcome->club_name);
     link->status.time_scale =
         welcome->time_scale > 0 ? lesser(welcome->time_scale, TIME_SCALE_MAX) : 1;
     link->snapshot_hz =
@@ -183,8 +180,6 @@ static void take_answer(Link *link, Wire__Reply *reply)
             forget_session(link);
         else if (request->kind == WIRE__REQUEST__BODY_SET_BODY)
             link->status.body = request->body;
-        else if (request->kind == WIRE__REQUEST__BODY_SET_KIT)
-            link->status.kit = request->kit;
     }
     request_line_answer(&link->requests, reply);
     step_listener(link);
@@ -247,22 +242,6 @@ static void on_opened(void *context)
 
 /* ---- Losing the connection ---- */
 
-/* These may have worked, and would then be refused or be done twice. */
-static bool may_be_repeated(const LinkRequest *request)
-{
-    switch (request->kind) {
-    case WIRE__REQUEST__BODY_SIGN_UP:
-    case WIRE__REQUEST__BODY_RESET_PASSWORD:
-    case WIRE__REQUEST__BODY_CHANGE_PASSWORD:
-    case WIRE__REQUEST__BODY_CREATE_QUICK_RACE:
-    case WIRE__REQUEST__BODY_DELAY_EVENT:
-    case WIRE__REQUEST__BODY_SAY:
-        return false;
-    default:
-        return true;
-    }
-}
-
 static void note_loss(Link *link, const Error *why)
 {
     link->status.error = *why;
@@ -274,8 +253,9 @@ static void note_loss(Link *link, const Error *why)
         link->back_off_ms = BACK_OFF_FIRST_MS;
     link->input_waiting = false;
 
+    /* Every request may be repeated but this one, which would find its own name taken. */
     LinkRequest *request = link->requests.first;
-    if (request && request->sent && !may_be_repeated(request))
+    if (request && request->sent && request->kind == WIRE__REQUEST__BODY_SIGN_UP)
         request_line_fail(&link->requests, why);
     else if (request)
         request->sent = false;
@@ -500,8 +480,6 @@ LinkRequest *link_submit(Link *link, Wire__Request *message, Wire__Reply__BodyCa
     wire_pack(&message->base, &request->message);
     if (request->kind == WIRE__REQUEST__BODY_SET_BODY)
         request->body = wire_to_body(message->set_body, link->status.body);
-    if (request->kind == WIRE__REQUEST__BODY_SET_KIT)
-        request->kit = wire_to_kit(message->set_kit, link->status.kit);
     request_line_add(&link->requests, request);
     if (link->stage == STAGE_FAILED)
         request_line_fail(&link->requests, &link->status.error);

@@ -5,7 +5,6 @@
  * its race. A first attempt that fails is final, so that a wrong address is said at once. */
 #pragma once
 
-#include "client/link/league.h"
 #include "common/athlete/body.h"
 #include "common/course/course.h"
 #include "common/event/listing.h"
@@ -30,14 +29,11 @@ typedef struct {
     bool is_private;
     ServerAddress address;
     SignUpRule sign_up; /* known once it is up */
-    char club_name[EVENT_NAME_SIZE];
     double time_scale;
     bool logged_in; /* the rest is set only then */
     char name[NAME_SIZE];
     char token[LINK_TOKEN_SIZE];
     Body body;
-    Kit kit;
-    uint32_t member;
 } LinkStatus;
 
 /* Neither gives NULL: a failure shows in the status, and in every request. */
@@ -68,33 +64,6 @@ LinkRequest *link_list_events(Link *link);
 LinkRequest *link_get_course(Link *link, const char *name);
 LinkRequest *link_get_results(Link *link, uint32_t event_id);
 LinkRequest *link_withdraw(Link *link, uint32_t event_id);
-LinkRequest *link_set_kit(Link *link, const Kit *kit);
-/* Both end the account's other logins. A reset logs in; see login_read_reset_link. */
-LinkRequest *link_reset_password(Link *link, const char *code, const char *password);
-LinkRequest *link_change_password(Link *link, const char *old_password, const char *new_password);
-/* Enters without going to the pen. `category` is one to ride up in, or NULL for your own. */
-LinkRequest *link_reserve(Link *link, uint32_t event_id, bool from_trainer, const char *category);
-LinkRequest *link_get_entrants(Link *link, uint32_t event_id);   /* event, entrants */
-LinkRequest *link_get_outline(Link *link, uint32_t event_id);    /* courses: that of the event */
-LinkRequest *link_list_past(Link *link, uint32_t before_event);  /* events; 0: the newest 50 */
-LinkRequest *link_list_series(Link *link);                       /* series */
-LinkRequest *link_get_standings(Link *link, uint32_t series_id); /* series, events, standings */
-LinkRequest *link_get_member(Link *link, uint32_t member);       /* member; 0: yourself */
-
-typedef struct {
-    const char *name;
-    const char *course; /* a name that the server lists */
-    int starts_in_s;
-    int laps; /* 0: the course's usual laps */
-    int bots, level;
-    Weather weather;
-    EventRules rules;
-} QuickRace;
-
-LinkRequest *link_create_quick_race(Link *link, const QuickRace *race); /* event */
-/* For an organiser, and for the rider whose quick race it is. */
-LinkRequest *link_delay_event(Link *link, uint32_t event_id, int seconds); /* event */
-LinkRequest *link_cancel_event(Link *link, uint32_t event_id);
 
 /* Sets `err`, which may be NULL, when the request has failed. */
 LinkRequestState link_request_poll(LinkRequest *request, Error *err);
@@ -122,15 +91,6 @@ typedef struct {
     ListedEvent event; /* the one that `results` belong to */
     Result *results;
     int result_count;
-    ListedPenalty *penalties; /* with results */
-    int penalty_count;
-    ListedEntrant *entrants;
-    int entrant_count;
-    ListedSeries *series;
-    int series_count;
-    ListedStanding *standings; /* by category, then position */
-    int standing_count;
-    ListedMember member;
 } LinkAnswer;
 
 /* Empty until the request is done. It lives as long as the request. */

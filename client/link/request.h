@@ -12,7 +12,6 @@ struct LinkRequest {
     Wire__Request__BodyCase kind;
     Wire__Reply__BodyCase expected;
     Body body; /* what `set_body` asks for */
-    Kit kit;   /* and `set_kit` */
     int64_t deadline_ms;
     bool sent;
     bool abandoned; /* destroyed while pending; it still goes out, and is freed when it ends */

@@ -37,7 +37,6 @@ typedef struct {
 
 static const DetailLimit LIMITS[][FIGURE_DETAILS] = {
     [QUALITY_LOW] = {{11, 5}, {30, 14}, {PELOTON_RANGE_M, PELOTON_SHOWN_MAX}},
-    [QUALITY_HIGH] = {{40, 60}, {120, 140}, {PELOTON_RANGE_M, PELOTON_SHOWN_MAX}},
     [QUALITY_STANDARD] = {{24, 18}, {70, 50}, {PELOTON_RANGE_M, PELOTON_SHOWN_MAX}},
 };
 
@@ -106,7 +105,7 @@ static void fill_row(Row *row, const PosedRider *rider)
         }
     }
     for (int i = 0; i < PAINT_COUNT; i++) {
-        vec3s levels = colour_levels(rider->outfit.paints[i]);
+        vec3s levels = colour_levels(rider->kit.paints[i]);
         glm_vec3_copy(levels.raw, row->paints[i]);
         row->paints[i][3] = rider->opacity;
     }

@@ -27,16 +27,11 @@ struct Scene {
     DrawCost cost;
 };
 
-Quality scene_usual_quality(const Display *display)
+Scene *scene_create(const Display *display, const Course *course, Error *err)
 {
     /* A screenshot has no frame rate to keep up. */
     bool hurried = display_is_software(display) && !display_is_offscreen(display);
-    return hurried ? QUALITY_LOW : QUALITY_STANDARD;
-}
-
-Scene *scene_create(const Display *display, const Course *course, Error *err)
-{
-    return scene_create_at(display, course, scene_usual_quality(display), err);
+    return scene_create_at(display, course, hurried ? QUALITY_LOW : QUALITY_STANDARD, err);
 }
 
 Scene *scene_create_at(const Display *display, const Course *course, Quality quality, Error *err)
@@ -69,28 +64,11 @@ void scene_destroy(Scene *scene)
     free(scene);
 }
 
-void scene_set_quality(Scene *scene, Quality quality)
-{
-    scene->quality = quality;
-    canvas_free(&scene->canvas);
-}
-
-double scene_load(Scene *scene, const SceneFrame *frame)
-{
-    scene_draw(scene, frame);
-    return 1;
-}
-
-double scene_crowd_loudness(const Scene *scene)
-{
-    return scenery_road(scene->scenery)->in_hall ? 0.5 : 0;
-}
-
 static DisplaySize canvas_size(const Scene *scene)
 {
     DisplaySize size = scene->size;
     double scale = sqrt((double)LOW_QUALITY_PIXELS / size.width / size.height);
-    if (scene->quality != QUALITY_LOW || scale >= 1)
+    if (scene->quality == QUALITY_STANDARD || scale >= 1)
         return size;
     return (DisplaySize){(int)ceil(size.width * scale), (int)ceil(size.height * scale)};
 }
@@ -105,7 +83,7 @@ void scene_draw(Scene *scene, const SceneFrame *frame)
     scene->posed = peloton_update(scene->peloton, road, frame, &scene->view, &light);
     scene->cost = (DrawCost){0};
 
-    canvas_begin(&scene->canvas, canvas_size(scene), scene->quality != QUALITY_LOW);
+    canvas_begin(&scene->canvas, canvas_size(scene), scene->quality == QUALITY_STANDARD);
     glDisable(GL_BLEND);
     glEnable(GL_CULL_FACE);
     glEnable(GL_DEPTH_TEST);

@@ -18,20 +18,11 @@ typedef struct {
 Scene *scene_create(const Display *display, const Course *course, Error *err);
 Scene *scene_create_at(const Display *display, const Course *course, Quality quality, Error *err);
 void scene_destroy(Scene *scene);
-/* Low when the processor has to draw a window, and otherwise standard. */
-Quality scene_usual_quality(const Display *display);
-/* Takes effect from the next frame. */
-void scene_set_quality(Scene *scene, Quality quality);
-/* Spends a few milliseconds on what `frame` will need, and returns the share that is ready, from 0
- * to 1. Optional: it lets a loading screen show progress, and makes the first frame quick. */
-double scene_load(Scene *scene, const SceneFrame *frame);
 /* Fills the whole display. Any frame is complete, the first too, so one makes a screenshot.
  * Leaves the display's framebuffer bound with a full viewport, and with depth testing, culling
  * and blending off, ready for an overlay. */
 void scene_draw(Scene *scene, const SceneFrame *frame);
 /* Just above a rider's helmet in the last frame. False when the rider was not in view. */
 bool scene_locate_rider(const Scene *scene, RiderNumber rider, SceneSpot *spot);
-/* How loud the spectators are at the camera in the last frame, from 0 to 1. */
-double scene_crowd_loudness(const Scene *scene);
 /* Of the last frame. */
 DrawCost scene_cost(const Scene *scene);

@@ -3,8 +3,6 @@
 #pragma once
 
 #include "client/link/entrant.h"
-#include "client/ride/gaps.h"
-#include "client/ride/workout_view.h"
 #include "client/sensors/sensors.h"
 #include "common/base/file.h"
 #include "common/formats/route.h"
@@ -14,12 +12,10 @@
 typedef struct Ride Ride;
 
 typedef struct {
-    Link *link;               /* logged in, or about to be; one ride at a time */
-    Sensors *sensors;         /* both are borrowed, and must outlive the ride */
-    const Training *training; /* or NULL, to enter... */
-    uint32_t event_id;        /* ...this event, or go back to it after a crash */
-    const char *category;     /* to ride up in; NULL for your own */
-    bool watch; /* spectate the event, or replay it if it is over; `sensors` may be NULL */
+    Link *link;                    /* logged in, or about to be; one ride at a time */
+    Sensors *sensors;              /* both are borrowed, and must outlive the ride */
+    const Training *training;      /* or NULL, to enter... */
+    uint32_t event_id;             /* ...this event, or go back to it after a crash */
     const char *fit_path;          /* NULL: a new file among the stored rides */
     const atomic_bool *leave_when; /* optional: ride_leave, for a signal handler */
 } RideOptions;
@@ -49,21 +45,7 @@ typedef struct {
     int reserve_pct;
     double headwind_mps;
     double avg_power_w;
-    double remaining_s; /* of a race over a time; else 0 */
-    Braking braking;
-    double gate_in_s; /* race seconds until your own start, after the gun */
 } RideNumbers;
-
-typedef enum { WATCH_NONE, WATCH_LIVE, WATCH_REPLAY } WatchKind;
-
-/* `you` is the rider who is followed. Of the numbers, only those that anybody may see are set. */
-typedef struct {
-    WatchKind kind;
-    bool follows_leader;
-    /* Of a replay, which is RIDE_PAUSED when paused or at its end, and over only by ride_leave */
-    double duration_s, speed;
-    bool loading;
-} Watching;
 
 typedef struct {
     RidePhase phase;
@@ -72,17 +54,10 @@ typedef struct {
     RouteWarnings warnings; /* what cleaning changed in a route file */
     bool can_pause;
     Body body;
-    Watching watching;
-    bool endless; /* goes on until you leave, or the workout ends: show no distance left */
-    /* Grows when the race is restarted. The phase goes back to RIDE_PEN or RIDE_WAITING, and the
-     * riders' numbers may change; `course` stays. */
-    unsigned restarts;
 
     ListedEvent event;     /* from RIDE_WAITING on: name, laps, distance, weather */
     double pen_opens_in_s; /* RIDE_WAITING; real seconds */
-    double countdown_s;    /* real seconds to the gun, or in RIDE_PAUSED until the race goes on */
-    const Chat *chat;      /* never NULL */
-    bool can_type;         /* in the pen and after your finish; a phrase is for any time */
+    double countdown_s;    /* RIDE_WAITING and RIDE_PEN; real seconds to the gun */
 
     /* NULL until RIDE_PEN, then the same until ride_destroy. The rest of this group needs it. A
      * rider who leaves early, or comes back to a race that is over, may never get one. */
@@ -91,11 +66,7 @@ typedef struct {
     const FieldRider *riders; /* by rising number; those with RIDER_OUT are left out */
     int rider_count;
     const FieldRider *you; /* among `riders`, even when out */
-    RideNumbers numbers;   /* power, cadence and pulse are live in every phase */
-    Gaps gaps;
-    const Thought *thoughts; /* of the nearest bots, after ride_show_thoughts */
-    int thought_count;
-    const WorkoutView *workout; /* NULL without one; set in every phase */
+    RideNumbers numbers;
 
     const Result *results; /* in order; outcomes so far, until `results_final` */
     int result_count;
@@ -125,13 +96,3 @@ void ride_pause(Ride *ride, bool paused);   /* ignored unless `can_pause` */
 /* Gives up the race, or the entry before the start; a finish stands. RIDE_OVER follows within
  * two seconds, with the FIT file written. */
 void ride_leave(Ride *ride);
-
-void ride_say(Ride *ride, const char *text);
-void ride_say_phrase(Ride *ride, int index);  /* into the chat's phrases */
-void ride_show_thoughts(Ride *ride, bool on); /* in training */
-void ride_adjust_workout(Ride *ride, WorkoutAction action);
-
-/* While watching; call these from the thread that calls ride_view. ride_pause stops a replay. */
-void ride_follow(Ride *ride, RiderNumber rider); /* 0: whoever leads */
-void ride_seek(Ride *ride, double time_s);
-void ride_set_speed(Ride *ride, double speed); /* 0.25 to 32 */

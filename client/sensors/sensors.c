@@ -33,8 +33,6 @@ struct Sensors {
     double ftp_w;
     _Atomic double keyboard_w;
     atomic_bool sprinting;
-    _Atomic double target_w, mass_kg;
-    atomic_int shifted, feel_pct, races;
 };
 
 bool sensors_check_source(const char *text, Error *err)
@@ -201,29 +199,4 @@ void sensors_keyboard_adjust(Sensors *sensors, double change_w)
 void sensors_keyboard_sprint(Sensors *sensors, bool sprinting)
 {
     sensors->sprinting = sprinting;
-}
-
-void sensors_set_target(Sensors *sensors, double power_w)
-{
-    sensors->target_w = power_w;
-}
-
-void sensors_shift(Sensors *sensors, int steps)
-{
-    sensors->shifted += steps;
-}
-
-void sensors_set_feel(Sensors *sensors, int feel_pct)
-{
-    sensors->feel_pct = feel_pct;
-}
-
-void sensors_set_mass(Sensors *sensors, double mass_kg)
-{
-    sensors->mass_kg = mass_kg;
-}
-
-void sensors_start_race(Sensors *sensors)
-{
-    sensors->races++;
 }

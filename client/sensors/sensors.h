@@ -3,27 +3,21 @@
  * opening and closing, no call waits for a device, and any thread may make any call. */
 #pragma once
 
-#include "client/sensors/setup.h"
+#include "common/base/error.h"
 
-enum { SENSORS_SENTENCE_SIZE = 400, SENSORS_GEAR_COUNT = 24, SENSORS_GEAR_NEUTRAL = 12 };
+#include <stdbool.h>
 
-/* The source that stands for the devices of the set-up, each in its roles. */
-#define SENSORS_PAIRED "paired"
-/* A trainer takes this long to change its resistance, so send the road that far ahead. */
-#define SENSORS_ROAD_LEAD_S 1.0
+enum { SENSORS_MAX_SOURCES = 8, SENSORS_SENTENCE_SIZE = 400 };
 
 typedef struct Sensors Sensors;
 
 typedef struct {
-    /* `paired`, `ble:ADDRESS`, `ant:DEVICE`, `dircon:HOST[:PORT]`, `keyboard`, `watts:N` or
-     * `file:RIDE.fit`; at least one. Power comes from the first source that has it at that moment,
-     * and so do cadence and pulse. Copied. */
+    /* `keyboard`, `watts:N`, `file:RIDE.fit` or `dircon:HOST[:PORT]`; at least one. Power comes
+     * from the first source that has it at that moment, and so do cadence and pulse. Copied. */
     const char *const *sources;
     int source_count;
     const char *log_path; /* every measurement packet is appended here; NULL for no log */
     double ftp_w;         /* scales the keyboard's opening watts and its sprint; 0 selects 200 */
-    double mass_kg;       /* the rider's, for the trainer's resistance; 0 selects 75 */
-    const SensorSetup *setup; /* copied; NULL selects SENSOR_SETUP_DEFAULT */
 } SensorsOptions;
 
 typedef struct {
@@ -32,10 +26,6 @@ typedef struct {
     double heart_rate_bpm; /* 0 when unknown */
     bool has_power, has_cadence, has_heart_rate;
     bool from_trainer; /* every source is a real device; the same for the whole ride */
-    bool estimated;    /* the power is a classic trainer's curve at the wheel's speed */
-    bool bridged;      /* the power fills a gap in the sensor's packets */
-    bool has_speed;
-    double speed_kmh; /* of the wheel or flywheel; never the speed in a race */
 } SensorReading;
 
 typedef struct {
@@ -59,13 +49,6 @@ typedef struct {
     bool needs_attention; /* worth a banner: not live, or live but refusing the slope */
     bool has_keyboard;    /* the keyboard is a source, so its keys are worth showing */
     double keyboard_w;    /* what it is set to, sprint aside */
-    bool controllable;    /* a trainer is connected and takes slopes and targets */
-    int gear;             /* 1 (easiest) to SENSORS_GEAR_COUNT; 0 when gears would do nothing */
-    int feel_pct;
-    double target_w;   /* the fixed power that the trainer is being asked for; 0 on a slope */
-    bool target_eased; /* that is less than was set, until the cadence is back */
-    int gaps;          /* in the power, since the start... */
-    double bridged_s;  /* ...and how much of them was filled */
 } SensorsStatus;
 
 /* Checks the spelling and range of a SOURCE. Touches neither disk nor network. */
@@ -84,16 +67,6 @@ SensorsStatus sensors_status(Sensors *sensors);
 
 /* Call as often as you like: a trainer is sent only the newest road, at a pace it can take. */
 void sensors_set_road(Sensors *sensors, SensorRoad road);
-
-/* Fixed power (ERG), which overrides the road until it is set to 0. Call as often as you like. */
-void sensors_set_target(Sensors *sensors, double power_w);
-/* Virtual gears: positive is harder. They change the resistance, never the speed in a race. */
-void sensors_shift(Sensors *sensors, int steps);
-/* 0 to 100, for as long as the sensors are open. */
-void sensors_set_feel(Sensors *sensors, int feel_pct);
-void sensors_set_mass(Sensors *sensors, double mass_kg);
-/* Call at the gun: renews the allowance from which gaps are bridged. */
-void sensors_start_race(Sensors *sensors);
 
 /* Both do nothing unless `keyboard` is a source. A sprint lasts until it is switched off. */
 void sensors_keyboard_adjust(Sensors *sensors, double change_w);

@@ -1,10 +1,7 @@
-/* The current profile's configuration folder, which several clients may use at once. */
+/* The client's configuration folder, which several clients may use at once. */
 #pragma once
 
 #include "common/base/file.h"
-
-#define SETTINGS_FILE "settings.ini"
-#define TOKENS_FILE "tokens.json"
 
 bool config_folder_path(char out[PATH_SIZE], const char *name, Error *err);
 /* Makes the folder, and waits until no other client is changing a file in it. Gives a descriptor

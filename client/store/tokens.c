@@ -11,6 +11,8 @@
 #include <strings.h>
 #include <unistd.h>
 
+#define FILE_NAME "tokens.json"
+
 enum { TOKENS_VERSION = 1 };
 
 /* An array, or NULL for a file that a newer program wrote. */
@@ -41,7 +43,7 @@ static bool is_login_of(const json_t *login, const char *server, const char *use
 bool tokens_find(const char *server, const char *user, StoredLogin *out)
 {
     char path[PATH_SIZE];
-    json_t *logins = config_folder_path(path, TOKENS_FILE, NULL) ? load_logins(path) : NULL;
+    json_t *logins = config_folder_path(path, FILE_NAME, NULL) ? load_logins(path) : NULL;
     bool found = false;
     for (size_t i = 0; i < json_array_size(logins) && !found; i++) {
         const json_t *login = json_array_get(logins, i);
@@ -83,8 +85,7 @@ static bool change(const char *server, const char *user, const char *token, Erro
     if (lock < 0)
         return false;
     char path[PATH_SIZE];
-    bool done =
-        config_folder_path(path, TOKENS_FILE, err) && rewrite(path, server, user, token, err);
+    bool done = config_folder_path(path, FILE_NAME, err) && rewrite(path, server, user, token, err);
     close(lock);
     return done;
 }

@@ -14,8 +14,6 @@ static const Rig RIGS[CAMERA_COUNT] = {
     [CAMERA_CHASE] = {6.5, 0.8, 2.5, 11, 0.75, 0.35, 48, 0.5},
     [CAMERA_FIRST_PERSON] = {0.75, 0, 1.55, 12, 0.95, 0.6, 58, 0.25},
     [CAMERA_HELICOPTER] = {18, 2.5, 9, 8, 2.2, 0.5, 48, 1},
-    [CAMERA_ROADSIDE] = {-12, 4, 1.7, 0, 1, 0, 40, 0.5},
-    [CAMERA_FINISH_LINE] = {-20, 0, 3, 0, 1, 0, 30, 0.5},
 };
 static const Rig FLIGHT = {0, 0, 4.2, 30, 3.2, 0.8, 52, 0.5};
 

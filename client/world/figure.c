@@ -8,20 +8,25 @@
 
 enum { SHORTS = 0x22252F, TYRE = 0x1B1C22, STEEL = 0x9A9FAA };
 
-Outfit outfit_of(const SceneRider *rider)
+Kit kit_of(RiderNumber rider, bool you)
 {
-    Kit kit = rider->kit;
-    if (!(kit.figure || kit.bike || kit.jersey || kit.helmet || kit.frame))
-        kit = rider->you ? (Kit){0, 0, COLOUR_YOU, COLOUR_YOU, COLOUR_YOU}
-                         : kit_from_seed(rider->number);
-    return (Outfit){{
+    static const Colour skins[] = {0xF4C9A6, 0xEDB48C, 0xD9A178, 0xB07A52, 0x7A4E35};
+    Random random = random_stream(0, rider);
+    /* Neighbouring numbers differ in colour, and those that share one differ in trim. */
+    Colour jersey = you ? COLOUR_YOU : colour_of_clothes(rider);
+    Colour trim = you ? COLOUR_WHITE : colour_of_clothes(rider + 1 + (rider / 7 + 4) % 6);
+    int pattern = you ? 0 : random_below(&random, 4);
+    Colour skin = skins[random_below(&random, COUNT_OF(skins))];
+    Colour helmets[] = {COLOUR_WHITE, COLOUR_WHITE, jersey, 0x30343F};
+    Colour helmet = helmets[random_below(&random, COUNT_OF(helmets))];
+    return (Kit){{
         [PAINT_NONE] = 0xFFFFFF,
-        [PAINT_JERSEY] = kit.jersey,
-        [PAINT_BAND] = COLOUR_WHITE,
-        [PAINT_SHOULDERS] = kit.jersey,
-        [PAINT_SKIN] = 0xEDB48C,
-        [PAINT_HELMET] = kit.helmet,
-        [PAINT_FRAME] = kit.frame,
+        [PAINT_JERSEY] = jersey,
+        [PAINT_BAND] = pattern == 3 ? jersey : trim,
+        [PAINT_SHOULDERS] = pattern >= 2 ? trim : jersey,
+        [PAINT_SKIN] = skin,
+        [PAINT_HELMET] = you ? COLOUR_YOU : helmet,
+        [PAINT_FRAME] = pattern == 1 ? trim : jersey,
     }};
 }
 

@@ -2,8 +2,8 @@
  * bone, and its colour is multiplied by the paint that its tag names. */
 #pragma once
 
-#include "client/world/frame.h"
 #include "client/world/mesh.h"
+#include "common/event/rules.h"
 
 typedef enum { FIGURE_NEAR, FIGURE_MIDDLE, FIGURE_FAR, FIGURE_DETAILS } FigureDetail;
 
@@ -20,9 +20,10 @@ typedef enum {
 
 typedef struct {
     Colour paints[PAINT_COUNT];
-} Outfit;
+} Kit;
 
-Outfit outfit_of(const SceneRider *rider);
+/* Your own rider wears a colour that nobody else has. */
+Kit kit_of(RiderNumber rider, bool you);
 void figure_build(FigureDetail detail, Mesh *mesh);
 /* A disc of radius 1 on BONE_SHADOW. */
 void figure_build_shadow(Mesh *mesh);

@@ -115,7 +115,7 @@ static void pose(const Sighting *sighting, const Posture *posture, const View *v
     posed->number = rider->number;
     posed->range_m = sighting->range_m;
     posed->opacity = sighting->opacity;
-    posed->outfit = outfit_of(rider);
+    posed->kit = kit_of(rider->number, rider->you);
     pose_solve(posture, &bike, posed->bones);
     posed->bones[BONE_SHADOW] = shadow_of(sighting, &bike, light);
 

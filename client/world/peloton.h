@@ -15,7 +15,7 @@ typedef struct {
     RiderNumber number;
     float range_m;
     float opacity; /* below 1 for a rider who is in the camera's way */
-    Outfit outfit;
+    Kit kit;
     Bone bones[BONE_COUNT]; /* measured from the eye */
 } PosedRider;
 

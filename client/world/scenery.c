@@ -26,7 +26,6 @@ typedef struct {
 static const Detail DETAILS[] = {
     [QUALITY_LOW] = {0.5, 0.5, 1, 700},
     [QUALITY_STANDARD] = {0.85, 1, 2, 900},
-    [QUALITY_HIGH] = {1.1, 1, 3, 900},
 };
 
 struct Scenery {

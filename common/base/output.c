@@ -80,27 +80,27 @@ void table_print(const Table *table)
     free(widths);
 }
 
-static void write_csv_cell(const char *cell, FILE *out)
+static void print_csv_cell(const char *cell)
 {
     char first = cell[strspn(cell, " ")];
     bool formula = first && strchr("=+-@", first);
     /* Spreadsheets in many countries also split at a semicolon. */
     bool quoted = strpbrk(cell, ",;\"") != NULL;
-    fprintf(out, "%s%s", quoted ? "\"" : "", formula ? "'" : "");
+    printf("%s%s", quoted ? "\"" : "", formula ? "'" : "");
     for (; *cell; cell++) {
         if (*cell == '"')
-            fputc('"', out);
-        fputc(*cell, out);
+            putchar('"');
+        putchar(*cell);
     }
     if (quoted)
-        fputc('"', out);
+        putchar('"');
 }
 
-void table_write_csv(const Table *table, FILE *out)
+void table_print_csv(const Table *table)
 {
     for (size_t i = 0; i < table->cell_count; i++) {
-        write_csv_cell(table->cells[i], out);
-        fputc((i + 1) % table->column_count ? ',' : '\n', out);
+        print_csv_cell(table->cells[i]);
+        putchar((i + 1) % table->column_count ? ',' : '\n');
     }
 }
 

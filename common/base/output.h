@@ -4,7 +4,6 @@
 #include "common/base/error.h"
 
 #include <jansson.h>
-#include <stdio.h>
 
 typedef struct Table Table;
 
@@ -16,7 +15,7 @@ void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_blank(Table *table);
 void table_print(const Table *table);
 /* Cells that a spreadsheet would run as a formula get a leading apostrophe. */
-void table_write_csv(const Table *table, FILE *out);
+void table_print_csv(const Table *table);
 
 /* A JSON number with at most this many decimals. */
 json_t *output_rounded(double value, int decimals);

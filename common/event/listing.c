@@ -5,8 +5,7 @@
 
 #include <stdio.h>
 
-static const char *const state_names[] = {"scheduled", "racing", "finished", "abandoned",
-                                          "cancelled"};
+static const char *const state_names[] = {"scheduled", "racing", "finished", "abandoned"};
 
 json_t *listing_event_to_json(const ListedEvent *event)
 {

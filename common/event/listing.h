@@ -10,20 +10,7 @@ enum {
 };
 
 /* These values are stored and on the wire. */
-typedef enum {
-    EVENT_SCHEDULED,
-    EVENT_RACING,
-    EVENT_FINISHED,
-    EVENT_ABANDONED,
-    EVENT_CANCELLED
-} EventState;
-
-typedef struct {
-    Format format;
-    bool categories, primes, trainers_only;
-    int late_join_s;
-    int interval_s; /* between the starts of a time trial */
-} EventRules;
+typedef enum { EVENT_SCHEDULED, EVENT_RACING, EVENT_FINISHED, EVENT_ABANDONED } EventState;
 
 typedef struct {
     uint32_t id; /* 0 for training */
@@ -36,14 +23,6 @@ typedef struct {
     double distance_m, ascent_m; /* the whole race */
     int entrants;                /* people */
     bool entered;
-    EventRules rules;
-    int duration_s; /* of a race over a time */
-    Company company;
-    char opened_by[NAME_SIZE]; /* of a quick race */
-    bool may_control;
-    uint32_t series_id;
-    char series[EVENT_NAME_SIZE]; /* empty for none */
-    bool final;                   /* the results are no longer provisional */
 } ListedEvent;
 
 typedef struct {

@@ -2,7 +2,6 @@
 
 #include "common/base/clock.h"
 #include "common/base/output.h"
-#include "common/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,13 +58,6 @@ json_t *result_to_json(const Result *result)
                         number_if(started && result->power_known, result->avg_power_w, 1));
     json_object_set_new(row, "distance_m", output_rounded(result->distance_m, 1));
     json_object_set_new(row, "from_trainer", json_boolean(result->from_trainer));
-    json_object_update_new(
-        row, json_pack("{sb ss? so si si sf si so}", "estimated", result->estimated, "category",
-                       result->category[0] ? result->category : NULL, "place",
-                       result->place ? json_integer(result->place) : json_null(), "points",
-                       result->points, "prime_points", result->prime_points, "penalty_s",
-                       result->penalty_s, "stand_in_uses", result->stand_in_uses, "stand_in_s",
-                       output_rounded(result->stand_in_s, 1)));
     return row;
 }
 
@@ -85,33 +77,13 @@ static void cell_if(Table *table, bool known, double value, int decimals)
         table_blank(table);
 }
 
-enum { REMARKS_SIZE = 200 };
-
-static void add_remark(char remarks[REMARKS_SIZE], bool applies, const char *remark)
+static const char *remark(const Result *result, bool is_you)
 {
-    size_t length = strlen(remarks);
-    if (applies)
-        text_format(remarks + length, REMARKS_SIZE - length, "%s%s", length ? ", " : "", remark);
-}
-
-static char *remarks_on(char out[REMARKS_SIZE], const Result *result, bool is_you)
-{
-    char text[REMARKS_SIZE];
-    bool rode = !result->bot && result->status != RESULT_DNS;
-    int points = result->points + result->prime_points;
-    out[0] = '\0';
-    add_remark(out, result->bot, "bot");
-    add_remark(out, is_you, "you");
-    add_remark(out, result->category[0],
-               text_format(text, sizeof text, "category %s", result->category));
-    add_remark(out, points > 0, text_format(text, sizeof text, "%d points", points));
-    add_remark(out, result->penalty_s > 0,
-               text_format(text, sizeof text, "%g s penalty", result->penalty_s));
-    add_remark(out, result->stand_in_uses > 0,
-               text_format(text, sizeof text, "stand-in for %.0f s", result->stand_in_s));
-    add_remark(out, rode && !result->from_trainer,
-               result->estimated ? "estimated power" : "not from a trainer");
-    return out;
+    if (result->bot)
+        return "bot";
+    if (result->from_trainer || result->status == RESULT_DNS)
+        return is_you ? "you" : "";
+    return is_you ? "you, not from a trainer" : "not from a trainer";
 }
 
 void results_print_table(const Result *results, int count, RiderNumber you)
@@ -123,7 +95,7 @@ void results_print_table(const Result *results, int count, RiderNumber you)
     Table *table = table_create(headings);
     for (const Result *result = results; result < results + count; result++) {
         bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
-        char time[CLOCK_TEXT_SIZE], remarks[REMARKS_SIZE];
+        char time[CLOCK_TEXT_SIZE];
         cell_if(table, finished, result->position, 0);
         table_cell(table, "%s", result->name);
         table_cell(table, "%s",
@@ -137,19 +109,17 @@ void results_print_table(const Result *results, int count, RiderNumber you)
         cell_if(table, started, result->avg_speed_kmh, 1);
         cell_if(table, started, result->max_speed_kmh, 1);
         cell_if(table, started && result->power_known, result->avg_power_w, 0);
-        table_cell(table, "%s", remarks_on(remarks, result, you && result->rider == you));
+        table_cell(table, "%s", remark(result, you && result->rider == you));
     }
     table_print(table);
     table_destroy(table);
 }
 
-void results_write_csv(const Result *results, int count, FILE *out)
+void results_print_csv(const Result *results, int count)
 {
     static const char *const headings[] = {
-        "position",      "name",          "bot",         "status",     "time_s",
-        "avg_speed_kmh", "max_speed_kmh", "avg_power_w", "distance_m", "from_trainer",
-        "estimated",     "category",      "place",       "points",     "prime_points",
-        "penalty_s",     "stand_in_s",    NULL};
+        "position",      "name",        "bot",        "status",       "time_s", "avg_speed_kmh",
+        "max_speed_kmh", "avg_power_w", "distance_m", "from_trainer", NULL};
     Table *table = table_create(headings);
     for (const Result *result = results; result < results + count; result++) {
         bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
@@ -163,14 +133,7 @@ void results_write_csv(const Result *results, int count, FILE *out)
         cell_if(table, started && result->power_known, result->avg_power_w, 1);
         table_cell(table, "%.1f", result->distance_m);
         table_cell(table, "%s", result->from_trainer ? "true" : "false");
-        table_cell(table, "%s", result->estimated ? "true" : "false");
-        table_cell(table, "%s", result->category);
-        cell_if(table, result->place > 0, result->place, 0);
-        table_cell(table, "%d", result->points);
-        table_cell(table, "%d", result->prime_points);
-        table_cell(table, "%g", result->penalty_s);
-        table_cell(table, "%.1f", result->stand_in_s);
     }
-    table_write_csv(table, out);
+    table_print_csv(table);
     table_destroy(table);
 }

@@ -4,7 +4,6 @@
 #include "common/event/rules.h"
 
 #include <jansson.h>
-#include <stdio.h>
 
 /* These values are on the wire and in race logs. */
 typedef enum { RESULT_FINISHED = 1, RESULT_DNF, RESULT_DNS, RESULT_DSQ } ResultStatus;
@@ -20,18 +19,6 @@ typedef struct {
     double avg_power_w;
     bool power_known;  /* false for other people's watts */
     bool from_trainer; /* false for keyboard, fixed watts and replayed files */
-    bool estimated;    /* some of the watts came from a speed sensor and a curve */
-    int link_losses, stand_in_uses;
-    double stand_in_s;
-    double bridged_s; /* gaps in the sensor's readings that the client filled */
-
-    /* What the club adds to the race's own outcome. */
-    uint32_t member; /* 0 for a bot or a former member */
-    double gate_s;
-    char category[CATEGORY_SIZE]; /* "A" to "D", or empty */
-    int place;                    /* among the people of that category */
-    int points, prime_points;
-    double penalty_s; /* already in time_s */
 } Result;
 
 const char *result_status_name(ResultStatus status); /* "finished", "dnf", "dns", "dsq" */
@@ -41,4 +28,4 @@ json_t *result_to_json(const Result *result);
 json_t *results_to_json(const Result *results, int count); /* an array */
 /* Marks the row of `you`, unless that is 0. */
 void results_print_table(const Result *results, int count, RiderNumber you);
-void results_write_csv(const Result *results, int count, FILE *out);
+void results_print_csv(const Result *results, int count);

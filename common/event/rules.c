@@ -15,10 +15,6 @@ bool weather_check(const Weather *weather, Error *err)
         return error_set(err, ERR_RANGE, "wind must be from 0 to %d m/s", WIND_MAX_MPS);
     if (!(weather->wind_from_deg >= 0 && weather->wind_from_deg <= 360))
         return error_set(err, ERR_RANGE, "wind direction must be from 0 to 360 degrees");
-    if (!(weather->rain >= 0 && weather->rain <= 1 && weather->fog >= 0 && weather->fog <= 1))
-        return error_set(err, ERR_RANGE, "rain and fog must be from 0 to 1");
-    if (!(weather->hour >= 0 && weather->hour <= 24))
-        return error_set(err, ERR_RANGE, "the hour must be from 0 to 24");
     return true;
 }
 

@@ -15,9 +15,6 @@ enum {
     LEVEL_MIN = 1,
     LEVEL_MAX = 5,
     LEVEL_DEFAULT = 3,
-    DURATION_MAX_S = 24 * 3600, /* of a race over a time, and of a ghost */
-    CATEGORY_SIZE = 2,
-    CHAT_LENGTH_MAX = 200,
     TIME_SCALE_MAX = 1000,
     NAME_LENGTH_MAX = 40, /* a rider's name, in code points */
     NAME_SIZE = 4 * NAME_LENGTH_MAX + 1,
@@ -36,32 +33,11 @@ enum {
     RIDER_LINK_LOST = 1 << 3,
     RIDER_OFF_ROAD = 1 << 4, /* stopped at the roadside, and not solid */
     RIDER_OUT = 1 << 5,      /* left, or was taken out: draw nothing */
-    RIDER_DRINKING = 1 << 6,
-    RIDER_GHOST = 1 << 7,    /* an earlier ride: not solid, no shelter and no result */
-    RIDER_AT_GATE = 1 << 8,  /* waiting for a later start, and not solid */
-    RIDER_STAND_IN = 1 << 9, /* the link is lost, and the server holds the wheel for a moment */
 };
-
-/* The values of these four are on the wire; the last three are stored too. */
-typedef enum { BRAKING_NONE, BRAKING_BEND, BRAKING_RIDER, BRAKING_FINISH } Braking;
-typedef enum { MODEL_RACE, MODEL_PAPER, MODEL_COUNT } Model;
-typedef enum {
-    COMPANY_RACE,
-    COMPANY_FREE_RIDE, /* these three go on until the person leaves */
-    COMPANY_PACE_GROUP,
-    COMPANY_WORKOUT,
-    COMPANY_COUNT
-} Company;
-typedef enum { FORMAT_SCRATCH, FORMAT_TIME_TRIAL, FORMAT_HANDICAP, FORMAT_COUNT } Format;
-
-#define BOT_WKG_MIN 0.5
-#define BOT_WKG_MAX 8.0
 
 typedef struct {
     double temperature_c, humidity_pct;
     double wind_mps, wind_from_deg; /* a compass bearing: 0 blows from the north */
-    double rain, fog;               /* 0 to 1 */
-    double hour;                    /* the time of day that is drawn; 0 selects late afternoon */
 } Weather;
 
 #define WEATHER_DEFAULT ((Weather){.temperature_c = 20, .humidity_pct = 50})
@@ -69,22 +45,21 @@ typedef struct {
 enum { TEMPERATURE_MIN_C = -20, TEMPERATURE_MAX_C = 50, WIND_MAX_MPS = 25 };
 
 /* Rows for an Option table. */
-// clang-format off
-#define WEATHER_OPTIONS(weather) \
-    {"--temperature", "C", "air temperature (default 20)", .number = &(weather).temperature_c, \
-     .min = TEMPERATURE_MIN_C, .max = TEMPERATURE_MAX_C}, \
-    {"--humidity", "PERCENT", "relative humidity (default 50)", \
-     .number = &(weather).humidity_pct, .max = 100}, \
-    {"--wind", "M_PER_S", "wind speed (default 0)", .number = &(weather).wind_mps, \
-     .max = WIND_MAX_MPS}, \
-    {"--wind-from", "DEGREES", "where the wind comes from (default 0, north)", \
-     .number = &(weather).wind_from_deg, .max = 360}, \
-    {"--rain", "0-1", "from dry to pouring; a wet road has less grip (default 0)", \
-     .number = &(weather).rain, .max = 1}, \
-    {"--fog", "0-1", "from clear to thick (default 0)", .number = &(weather).fog, .max = 1}, \
-    {"--hour", "H", "the time of day that riders see (default: late afternoon)", \
-     .number = &(weather).hour, .max = 24}
-// clang-format on
+#define WEATHER_OPTIONS(weather)                                                                   \
+    {"--temperature",                                                                              \
+     "C",                                                                                          \
+     "air temperature (default 20)",                                                               \
+     .number = &(weather).temperature_c,                                                           \
+     .min = TEMPERATURE_MIN_C,                                                                     \
+     .max = TEMPERATURE_MAX_C},                                                                    \
+        {"--humidity", "PERCENT", "relative humidity (default 50)",                                \
+         .number = &(weather).humidity_pct, .max = 100},                                           \
+        {"--wind", "M_PER_S", "wind speed (default 0)", .number = &(weather).wind_mps,             \
+         .max = WIND_MAX_MPS},                                                                     \
+    {                                                                                              \
+        "--wind-from", "DEGREES", "where the wind comes from (default 0, north)",                  \
+            .number = &(weather).wind_from_deg, .max = 360                                         \
+    }
 
 bool weather_check(const Weather *weather, Error *err);
 /* The threshold power of an average bot at a level. */

@@ -29,7 +29,7 @@ static void print_results(const Wire__Results *stored, bool json, bool csv)
     Result *results = wire_to_results(stored, &count);
     ListedEvent event = wire_to_event(stored->event);
     if (csv)
-        results_write_csv(results, count, stdout);
+        results_print_csv(results, count);
     else
         listing_print_results(&event, results, count, json);
     if (csv && event.state != EVENT_FINISHED)

@@ -31,33 +31,3 @@ const char *replay_status_name(ReplayStatus status);
 /* Re-runs the log from its inputs and compares every outcome, exactly, with the log's own and
  * with `results`, in any order. Rows with rider 0 never raced, and must be DNS. */
 ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *results, int count);
-
-/* A race as it was at the last whole record of its log. */
-typedef struct {
-    Course *course; /* the caller's, as is the race on it */
-    Race *race;
-    size_t whole_bytes; /* cut the file to this length before anything is appended */
-    int outcomes_logged;
-    bool end_logged;
-} RebuiltRace;
-
-/* Fails with ERR_UNSUPPORTED under other rules, and with ERR_MALFORMED for a log that has no whole
- * header or disagrees with its re-run. Hand the result to the runner with race_opening_rebuilt. */
-bool race_log_rebuild(const uint8_t *log, size_t size, RebuiltRace *rebuilt, Error *err);
-
-/* For viewers: reads a log of any rules version, as far as it is whole, and runs no race. */
-typedef struct RaceFilm RaceFilm;
-
-/* Borrows the bytes. NULL if they are no race log. */
-RaceFilm *race_film_open(const uint8_t *log, size_t size, Error *err);
-void race_film_close(RaceFilm *film);
-/* There is a frame at each second from 0 to this. */
-int race_film_duration_s(const RaceFilm *film);
-/* Everyone who ever joined; a rider is RIDER_OUT in the frames before that. */
-int race_film_rider_count(const RaceFilm *film);
-/* Fills race_film_rider_count views, rider 1 first: their distance, offset, speed, W/kg, cadence
- * and flags. False for a second that the log does not have. */
-bool race_film_frame(const RaceFilm *film, int second, RiderView *riders);
-/* Fills race_film_duration_s means of the watts that a person sent, one for each second. They are
- * 0 while the link was lost, after their outcome, and for a bot. */
-void race_film_power(const RaceFilm *film, RiderNumber rider, uint16_t *power_w);

@@ -14,7 +14,7 @@
 enum {
     ORDERS_MAX = 16384,
     INPUTS_MAX = 65536,
-    REPORTS_MAX = 2048,
+    REPORTS_MAX = 16384,
     FRAMES_MAX = 1024,
     /* Of each 16.7 ms, what ticks beyond real time may use. */
     EXTRA_TICKS_BUDGET_NS = 12000000,

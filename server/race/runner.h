@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/base/queue.h"
-#include "server/race/race_log.h"
+#include "server/race/race.h"
 
 typedef uint32_t RaceId; /* 0 is none; never reused while the server runs */
 
@@ -12,24 +12,14 @@ typedef struct {
     Race *race;
     int64_t gun_ms; /* on the monotonic clock, for the countdown; the gun itself is an input */
     uint32_t log;   /* names its log in reports; 0 for a race that keeps none */
-    /* Set by race_opening_rebuilt. */
-    bool rebuilt, end_logged;
-    int outcomes_logged;
 } RaceOpening;
 
-/* The race carries on its log, with no second header, and reports all its outcomes again. One
- * that was under way comes back paused and counts down to `resume_ms`; INPUT_RESUME restarts it.
- * One in the pen counts down to its gun as ever, and one that was over reports its end. */
-RaceOpening race_opening_rebuilt(const RebuiltRace *rebuilt, uint32_t log, int64_t resume_ms);
-
 typedef struct {
-    enum { ORDER_OPEN, ORDER_APPLY, ORDER_DISCARD, ORDER_COUNTDOWN, ORDER_THOUGHTS } kind;
+    enum { ORDER_OPEN, ORDER_APPLY, ORDER_DISCARD } kind;
     RaceId race;
     union {
         RaceOpening opening;
         RaceInput input;
-        int64_t gun_ms; /* ORDER_COUNTDOWN: a delayed start */
-        bool thoughts;  /* ORDER_THOUGHTS: whether frames carry them */
     };
 } RaceOrder;
 
@@ -40,19 +30,9 @@ typedef struct {
     uint32_t log;
     union {
         Buffer bytes;
-        struct {
-            Result outcome;
-            RideFacts facts;
-        };
+        Result outcome;
     };
 } RaceReport;
-
-enum { THOUGHTS_MAX = 12 };
-
-typedef struct {
-    RiderNumber rider;
-    char path[RACE_STATE_SIZE];
-} Thought;
 
 /* A race at one moment. Released with free(). */
 typedef struct {
@@ -60,11 +40,6 @@ typedef struct {
     RacePhase phase;
     uint32_t tick, countdown_ms;
     double loop_m; /* after which the road comes round again; 0 if it never does */
-    /* Of the bots nearest to the first person, once ordered. Every frame has the latest, and the
-     * edition goes up from 1 twice a second: send them when it has changed. */
-    const Thought *thoughts; /* inside this frame */
-    int thought_count;
-    uint32_t thoughts_edition;
     int rider_count;
     RiderView riders[]; /* rider number 1 first */
 } RaceFrame;
@@ -92,22 +67,3 @@ typedef struct Runner Runner;
 Runner *runner_start(const RunnerOptions *options, Error *err);
 /* Reports the rest of each log, drops the races and ends the thread. */
 void runner_stop(Runner *runner);
-
-enum { LATENESS_BUCKETS = 10 };
-
-/* Counters run from runner_start; the rest is as of the last beat. */
-typedef struct {
-    int races, riders, people; /* people who have no outcome yet */
-    uint64_t beats;            /* of 60 Hz, while there was a race */
-    uint64_t missed_beats;     /* woken a whole period late or more; the ticks are made up */
-    uint64_t rider_ticks;
-    double busy_s;
-    /* How long after it was due each wake came. As in Prometheus, a bucket counts all up to its
-     * bound, and `wakes` is the +Inf bucket. */
-    double lateness_bound_s[LATENESS_BUCKETS];
-    uint64_t lateness_count[LATENESS_BUCKETS], wakes;
-    double lateness_sum_s;
-} RunnerStats;
-
-/* From any thread, until runner_stop. */
-RunnerStats runner_stats(Runner *runner);

@@ -197,12 +197,15 @@ static void the_camera_glides_after_a_change_of_line(void **state)
     stage_free(&stage);
 }
 
-static void a_rider_wears_the_kit_they_chose(void **state)
+static void nobody_else_wears_your_colour(void **state)
 {
-    Outfit outfit = outfit_of(&(SceneRider){.kit = {1, 2, 0x112233, 0x445566, 0x778899}});
-    assert_int_equal(outfit.paints[PAINT_JERSEY], 0x112233);
-    assert_int_equal(outfit.paints[PAINT_HELMET], 0x445566);
-    assert_int_equal(outfit.paints[PAINT_FRAME], 0x778899);
+    for (RiderNumber number = 1; number < 600; number++) {
+        Kit kit = kit_of(number, false);
+        for (int paint = 0; paint < PAINT_COUNT; paint++)
+            assert_int_not_equal(kit.paints[paint], kit_of(number, true).paints[PAINT_JERSEY]);
+        assert_int_not_equal(kit.paints[PAINT_JERSEY],
+                             kit_of(number + 1, false).paints[PAINT_JERSEY]);
+    }
 }
 
 int main(void)
@@ -216,7 +219,7 @@ int main(void)
         cmocka_unit_test(a_huge_field_shows_its_nearest_riders),
         cmocka_unit_test(the_followed_rider_is_in_view_from_wheels_to_helmet_everywhere),
         cmocka_unit_test(the_camera_glides_after_a_change_of_line),
-        cmocka_unit_test(a_rider_wears_the_kit_they_chose),
+        cmocka_unit_test(nobody_else_wears_your_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

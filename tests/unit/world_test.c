@@ -271,7 +271,7 @@ static void all_ground_in_view_has_exactly_one_tile(void **state)
     for (Quality quality = QUALITY_LOW; quality <= QUALITY_STANDARD; quality++) {
         Scenery *scenery = scenery_create(course, quality);
         for (int stop = 0; stop < 30; stop++) {
-            View view = view_from(scenery, random_between(&random, 0, 200000), stop % 3);
+            View view = view_from(scenery, random_between(&random, 0, 200000), stop % CAMERA_COUNT);
             ChunkList list;
             scenery_select(scenery, &view, &list);
             assert_in_range(list.count, 10, 95);
