@@ -71,6 +71,7 @@ Wire__Course *wire_from_course(Arena *arena, const Course *course)
     message->loop = course->loop;
     message->indoor = course->indoor;
     message->bike = course->bike;
+    message->scenery = course->scenery;
     message->usual_laps = course->usual_laps;
     message->on_earth = course->on_earth;
     message->origin_latitude_deg = course->origin_latitude_deg;
@@ -119,6 +120,7 @@ Course *wire_to_course(const Wire__Course *message, Error *err)
     course->loop = message->loop;
     course->indoor = message->indoor;
     course->bike = message->bike;
+    course->scenery = message->scenery < SCENERY_COUNT ? message->scenery : SCENERY_COUNTRY;
     course->usual_laps = (int)message->usual_laps;
     course->on_earth = message->on_earth;
     course->origin_latitude_deg = message->origin_latitude_deg;

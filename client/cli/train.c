@@ -62,7 +62,8 @@ int command_train(int argc, char **argv)
         .example = "paceline train --course lake --bots 20 --source dircon:192.168.1.50:36866",
         .options =
             (const Option[]){
-                {"--course", "COURSE", "velodrome, lake, island, a server's course or a route file",
+                {"--course", "COURSE",
+                 "a built-in course such as lake, a server's course or a route file",
                  .required = true, .text = &training->course},
                 {"--laps", "N", "laps of a loop (default: the course's usual)",
                  .integer = &training->laps, .min = 1, .max = LAPS_MAX},

@@ -27,11 +27,10 @@ Land land_create(const Course *course)
     };
     land.survey = survey_create(&land.road);
     land.top_m = summary.max_elevation_m + land.mountain_m + 200;
-    /* A course holds no map, so its name is the only word on what a loop goes round. */
-    if (strcasestr(course->name, "island")) {
+    if (course->scenery == SCENERY_ISLAND) {
         land.water_side = -land.road.inside;
         land.sea = true;
-    } else if (strcasestr(course->name, "lake")) {
+    } else if (course->scenery == SCENERY_LAKE) {
         land.water_side = land.road.inside;
     }
     return land;

@@ -22,12 +22,22 @@ enum {
 
 /* Rows for an Option table. */
 #define BODY_OPTIONS(body)                                                                         \
-    {"--mass", "KG", "the rider's weight (default 75)", .number = &(body).mass_kg,                 \
-     .min = BODY_MASS_MIN_KG, .max = BODY_MASS_MAX_KG},                                            \
-    {"--height", "CM", "the rider's height (default 178)", .number = &(body).height_cm,            \
-     .min = BODY_HEIGHT_MIN_CM, .max = BODY_HEIGHT_MAX_CM},                                        \
-    {"--ftp", "W", "the power held for an hour (default 200)", .number = &(body).ftp_w,            \
-     .min = BODY_FTP_MIN_W, .max = BODY_FTP_MAX_W}
+    {"--mass",                                                                                     \
+     "KG",                                                                                         \
+     "the rider's weight (default 75)",                                                            \
+     .number = &(body).mass_kg,                                                                    \
+     .min = BODY_MASS_MIN_KG,                                                                      \
+     .max = BODY_MASS_MAX_KG},                                                                     \
+        {"--height",                                                                               \
+         "CM",                                                                                     \
+         "the rider's height (default 178)",                                                       \
+         .number = &(body).height_cm,                                                              \
+         .min = BODY_HEIGHT_MIN_CM,                                                                \
+         .max = BODY_HEIGHT_MAX_CM},                                                               \
+    {                                                                                              \
+        "--ftp", "W", "the power held for an hour (default 200)",                                  \
+            .number = &(body).ftp_w, .min = BODY_FTP_MIN_W, .max = BODY_FTP_MAX_W                  \
+    }
 
 bool body_check(const Body *body, Error *err);
 /* On a road bike, in the drops. Uses libm, so a race log stores the result. */

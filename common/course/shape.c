@@ -15,8 +15,9 @@
 #define STRAIGHT_RAD 1e-4
 #define RACING_LINE_M 8.0 /* riders use the road's width to spread a turn over more ground */
 #define WIGGLE_SPREAD_M 25.0
-#define WIGGLE_PER_M 0.01 /* mean curvature nearby: up to here a wiggle, from twice this a corner  \
-                           */
+#define WIGGLE_PER_M                                                                               \
+    0.01 /* mean curvature nearby: up to here a wiggle, from twice this a corner                   \
+          */
 #define RADIUS_MIN_M 6.0
 
 typedef struct {

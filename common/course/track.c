@@ -23,9 +23,6 @@
 #define LOOP_OVERRUN_MAX_M 200.0
 #define LOOP_MERGE_M 30.0
 #define ROAD_WIDTH_M 7.0
-#define MOUNTAIN_RELIEF_M 600.0
-#define MOUNTAIN_ELEVATION_M 1500.0
-#define TOWN_LAP_MAX_M 3000.0
 
 enum { STRAY_RUN_MAX = 5, END_STRAY_WITNESSES = 20 };
 
@@ -224,13 +221,12 @@ static bool check_length(double length_m, Error *err)
     return true;
 }
 
+/* A route holds no map, so its name is the only word on what it goes round. */
 static CourseScenery guess_scenery(const Course *course)
 {
-    CourseSummary summary = course_summarise(course);
-    if (summary.max_elevation_m - summary.min_elevation_m > MOUNTAIN_RELIEF_M ||
-        summary.max_elevation_m > MOUNTAIN_ELEVATION_M)
-        return SCENERY_MOUNTAIN;
-    return course->loop && course->length_m < TOWN_LAP_MAX_M ? SCENERY_TOWN : SCENERY_COUNTRY;
+    if (strcasestr(course->name, "island"))
+        return SCENERY_ISLAND;
+    return strcasestr(course->name, "lake") ? SCENERY_LAKE : SCENERY_COUNTRY;
 }
 
 static Course *build(const Track *track, const Fixes *fixes, const Shape *shape,

@@ -13,22 +13,7 @@ static const double COASTING_W = 10;
 
 void bot_init(Bot *bot, Rider *rider, Random random)
 {
-    bot_init_as(bot, rider, MODEL_RACE, CHARACTER_ROULEUR, random);
-}
-
-void bot_init_for_person(Bot *bot, const Rider *rider, Random random)
-{
-    *bot = (Bot){.random = random, .energy = ENERGY_FULL, .sprint_w = rider->reserve.critical_w};
-}
-
-double bot_energy(const Bot *bot)
-{
-    return bot->energy.level;
-}
-
-void bot_init_as(Bot *bot, Rider *rider, Model model, Character character, Random random)
-{
-    *bot = (Bot){.random = random, .model = model, .character = character, .energy = ENERGY_FULL};
+    *bot = (Bot){.random = random};
     Reserve *reserve = &rider->reserve;
     double punch = random_unit(&bot->random);
     reserve->left_j = reserve->full_j *= lerp(0.85, 1.15, punch);
@@ -62,39 +47,10 @@ static double power_for_plan_w(const Plan *plan, const Rider *rider, const Bunch
     return clamp(needed_w, 0, plan->power_w);
 }
 
-enum { OBSERVE_PERIOD = TICK_HZ / 5 };
-static const double LOST_WHEEL_M = 3;
-
-static bool is_letting_go(const Rider *rider)
-{
-    const Group *group = &rider->group;
-    return group->behind_pacer_m > 0 && group->next_gap_m > LOST_WHEEL_M &&
-           group->next_gap_m < FAR_M && rider->speed_mps < group->next_mps;
-}
-
-static void observe(BtAgent *agent)
-{
-    const Bunch *bunch = agent->bunch;
-    if (bunch->tick > 0 && !rider_is_due(agent->index, bunch->tick, OBSERVE_PERIOD))
-        return;
-    const Rider *rider = agent->rider;
-    Outlook *outlook = &agent->bot->outlook;
-    Load open = rider_load(rider, &bunch->road, 1);
-    outlook->left_s = (agent->finish_m - rider->distance_m) / greater(rider->speed_mps, 1);
-    double pace_w =
-        physics_power_w(&open, rider->group.speed_mps, greater(rider->group.acceleration_mps2, 0));
-    if (rider->stretch->limit_mps > rider->speed_mps + 2) /* a bend says nothing of the pace */
-        outlook->pace_share = lerp(outlook->pace_share, pace_w / rider->reserve.critical_w, 0.05);
-    outlook->grade = lerp(outlook->grade, rider->stretch->grade, 0.05);
-    outlook->wheel_is_fading =
-        rider->room.wheel_gap_m < LOST_WHEEL_M && is_letting_go(&bunch->riders[rider->room.wheel]);
-}
-
 void bot_step(const BtTree *tree, BtAgent *agent)
 {
     Bot *bot = agent->bot;
     Rider *rider = agent->rider;
-    observe(agent);
     /* When one tactic ends, the next begins in the same tick. */
     if (bt_tick(tree, &bot->memory, agent, &bot->random) != BT_RUNNING)
         (void)bt_tick(tree, &bot->memory, agent, &bot->random);

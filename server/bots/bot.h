@@ -2,10 +2,8 @@
  * same controls as a person does, and its critical power bounds every effort. */
 #pragma once
 
-#include "server/bots/character.h"
 #include "server/bots/tree.h"
 #include "server/sim/bunch.h"
-#include "server/sim/energy.h"
 
 typedef struct {
     double speed_mps; /* to aim for; SPEED_MAX_MPS rides on power alone */
@@ -24,10 +22,6 @@ typedef struct {
 
 typedef struct {
     Random random;
-    Model model;
-    Character character;
-    Energy energy;
-    int drink_stops;
     double sprint_w; /* the most that these legs can give */
     double sprint_s; /* how long before the line it likes to go */
     BtMemory memory;
@@ -44,17 +38,11 @@ struct BtAgent {
     Rider *rider;
     int index; /* of the rider */
     const Bunch *bunch;
-    double finish_m;        /* FAR_M where there is no line to race to */
-    double end_s;           /* on the bunch's clock, in a race over a time; otherwise 0 */
-    const Rider *adapts_to; /* whom adaptive bots wait for and run from; otherwise NULL */
+    double finish_m;
 };
 
 /* Draws a bot's temperament and gives its rider a reserve to match. */
 void bot_init(Bot *bot, Rider *rider, Random random);
-void bot_init_as(Bot *bot, Rider *rider, Model model, Character character, Random random);
-/* For riding in a person's place: leaves the rider as they are, and never goes above threshold. */
-void bot_init_for_person(Bot *bot, const Rider *rider, Random random);
-double bot_energy(const Bot *bot);
 /* Ticks the tree and sets the rider's controls. */
 void bot_step(const BtTree *tree, BtAgent *agent);
 double bot_cadence_rpm(const Rider *rider);

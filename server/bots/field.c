@@ -8,8 +8,6 @@
 /* Keys of random streams; those below 65,536 belong to the riders of a race. */
 enum { NAME_STREAM = 1 << 16, BODY_STREAMS = 1 << 17 };
 
-static const double PAPER_MASS_KG = 70;
-
 static const char *const GIVEN_NAMES[] = {
     "Ada",  "Bruno", "Cleo", "Dario",  "Edda",  "Fritz", "Greta", "Hugo",  "Ines",  "Jonas",
     "Kaja", "Lasse", "Mina", "Nico",   "Odile", "Pavel", "Quinn", "Rosa",  "Sami",  "Tove",
@@ -34,28 +32,6 @@ static double draw_spread(Random *random)
 {
     double first = random_unit(random);
     return first - random_unit(random);
-}
-
-Character field_character(uint64_t seed, int index)
-{
-    return (Character)((random_mix(seed) % CHARACTER_COUNT + (uint64_t)index) % CHARACTER_COUNT);
-}
-
-double field_level_wkg(Model model, int level)
-{
-    static const double paper_base_w[LEVEL_MAX] = {245, 315, 420, 560, 730};
-    return model == MODEL_PAPER ? paper_base_w[level - LEVEL_MIN] / PAPER_MASS_KG
-                                : level_threshold_wkg(level);
-}
-
-Body field_paper_body(double base_wkg)
-{
-    return (Body){.mass_kg = PAPER_MASS_KG, .height_cm = 175, .ftp_w = base_wkg * PAPER_MASS_KG};
-}
-
-double field_paper_drag_area_m2(Bike bike)
-{
-    return bike == BIKE_TRACK ? 0.19 : 0.30;
 }
 
 Body field_body(uint64_t seed, int index, double threshold_wkg)

@@ -3,12 +3,12 @@
 #include "server/bots/racer.h"
 
 #include "common/base/maths.h"
-#include "server/bots/plans.h"
+#include "server/bots/bot.h"
 #include "server/sim/steering.h"
 
 #include <math.h>
 
-enum { CLIMB_LINE_PERIOD = TICK_HZ / 2, PACELINE_MAX = 8 };
+enum { OBSERVE_PERIOD = TICK_HZ / 5, CLIMB_LINE_PERIOD = TICK_HZ / 2, PACELINE_MAX = 8 };
 
 static const double GRID_S = 12;
 static const double OPENING_S = 45; /* ridden gently, so that a slow starter gets on */
@@ -46,6 +46,31 @@ static double own_pace_w(const BtAgent *agent, double horizon_s)
 {
     return reserve_power_w(&agent->rider->reserve,
                            lesser(horizon_s, agent->bot->outlook.left_s + 20));
+}
+
+static Plan plan_on_power(const BtAgent *agent, double power_w)
+{
+    Line line = {LINE_SHELTER, agent->rider->speed_mps + 0.5, FAR_M};
+    return (Plan){SPEED_MAX_MPS, power_w, line, .sets_pace = true};
+}
+
+static Plan plan_to_pass(const BtAgent *agent, double surplus_mps, double power_w)
+{
+    const Rider *rider = agent->rider;
+    double speed_mps = rider->group.speed_mps + surplus_mps;
+    return (Plan){speed_mps, power_w, {LINE_PASS, speed_mps, FAR_M}, .sets_pace = true};
+}
+
+/* Left alone, a bunch spreads from kerb to kerb. This gives it the shape of an arrowhead, which
+ * narrows to a line as the pace rises. */
+static double spread_m(const BtAgent *agent)
+{
+    const Group *group = &agent->rider->group;
+    double widening = clamp(0.5 * (1.25 - agent->bot->outlook.pace_share), 0.01, 0.3);
+    if (group->size <= PACELINE_MAX)
+        widening = 0;
+    double echelon = fabsf(agent->rider->stretch->crosswind_mps) / greater(group->speed_mps, 5);
+    return 0.4 + greater(group->behind_pacer_m, 0) * (widening + echelon);
 }
 
 /* Conditions */
@@ -129,6 +154,33 @@ static bool means_to_attack(const BtAgent *agent)
 }
 
 /* Actions */
+
+static bool is_letting_go(const Rider *rider)
+{
+    const Group *group = &rider->group;
+    return group->behind_pacer_m > 0 && group->next_gap_m > LOST_WHEEL_M &&
+           group->next_gap_m < FAR_M && rider->speed_mps < group->next_mps;
+}
+
+static BtStatus observe(BtAgent *agent, bool starting)
+{
+    (void)starting;
+    const Bunch *bunch = agent->bunch;
+    if (bunch->tick > 0 && !rider_is_due(agent->index, bunch->tick, OBSERVE_PERIOD))
+        return BT_SUCCESS;
+    const Rider *rider = agent->rider;
+    Outlook *outlook = &agent->bot->outlook;
+    Load open = rider_load(rider, &bunch->road, 1);
+    outlook->left_s = (agent->finish_m - rider->distance_m) / greater(rider->speed_mps, 1);
+    double pace_w =
+        physics_power_w(&open, rider->group.speed_mps, greater(rider->group.acceleration_mps2, 0));
+    if (rider->stretch->limit_mps > rider->speed_mps + 2) /* a bend says nothing of the pace */
+        outlook->pace_share = lerp(outlook->pace_share, pace_w / rider->reserve.critical_w, 0.05);
+    outlook->grade = lerp(outlook->grade, rider->stretch->grade, 0.05);
+    outlook->wheel_is_fading =
+        rider->room.wheel_gap_m < LOST_WHEEL_M && is_letting_go(&bunch->riders[rider->room.wheel]);
+    return BT_SUCCESS;
+}
 
 static BtStatus sprint(BtAgent *agent, bool starting)
 {
@@ -215,9 +267,29 @@ static BtStatus close_gap(BtAgent *agent, bool starting)
     return BT_RUNNING;
 }
 
+static double following_speed_mps(const BtAgent *agent, double spread)
+{
+    const Rider *rider = agent->rider;
+    const Group *group = &rider->group;
+    /* Far back, the front may be in a bend or on a slope that this rider has not reached. */
+    double local_mps = group->next_gap_m < FAR_M ? group->next_mps : group->speed_mps;
+    double pace_mps = clamp(group->speed_mps, local_mps - 1, local_mps + 1);
+    bool in_the_wind = rider->drag_factor > 0.8 && rider->speed_mps > 5;
+    if (in_the_wind && fabs(rider->offset_m - group->line_m) > spread)
+        return pace_mps - 0.4;
+    if (rider->room.wheel_gap_m > 2 * LOST_WHEEL_M)
+        return pace_mps + clamp(0.3 * (group->behind_pacer_m - 2.5), -0.4, 0.4);
+    double wheel_mps = agent->bunch->riders[rider->room.wheel].speed_mps;
+    double excess_m = rider->room.wheel_gap_m - rider_safe_gap_m(rider->speed_mps) - 0.3;
+    return lesser((wheel_mps + pace_mps) / 2 + 0.3 * excess_m, pace_mps + 0.6);
+}
+
 static BtStatus follow(BtAgent *agent, bool starting)
 {
-    agent->bot->plan = plan_to_follow(agent, own_pace_w(agent, HOLDING_ON_S));
+    double spread = spread_m(agent);
+    Line line = {LINE_SHELTER, agent->rider->group.speed_mps, spread};
+    agent->bot->plan = (Plan){following_speed_mps(agent, spread), own_pace_w(agent, HOLDING_ON_S),
+                              line, .sets_pace = true};
     return keep_on(agent, starting, 15, 45);
 }
 
@@ -259,7 +331,8 @@ static BtStatus attack(BtAgent *agent, bool starting)
 }
 
 /* clang-format off */
-static const BtNode RACER = 
+static const BtNode RACER = BT_PARALLEL(NULL,
+    BT_DO(observe),
     BT_SELECTOR(NULL,
         BT_SEQUENCE("finish", BT_IF(line_is_in_reach), BT_DO(sprint)),
         BT_WHILE(is_leaving_grid, BT_DO(leave_grid)),
@@ -276,15 +349,10 @@ static const BtNode RACER =
             BT_RANDOM(NULL, BT_WEIGHTS(70, 27, 3),
                 BT_DO(follow),
                 BT_SEQUENCE(NULL, BT_IF(has_legs), BT_DO(overtake)),
-                BT_SEQUENCE(NULL, BT_IF(attack_could_work), BT_DO(decide_to_attack)))));
+                BT_SEQUENCE(NULL, BT_IF(attack_could_work), BT_DO(decide_to_attack))))));
 /* clang-format on */
 
 const BtNode *racer_tree(void)
-{
-    return &RACER;
-}
-
-const BtNode *paper_tree(void)
 {
     return &RACER;
 }

@@ -4,5 +4,3 @@
 #include "server/bots/tree.h"
 
 const BtNode *racer_tree(void);
-/* The tree of Ding et al. 2020. */
-const BtNode *paper_tree(void);

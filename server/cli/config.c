@@ -2,6 +2,7 @@
 
 #include "common/base/file.h"
 #include "common/base/text.h"
+#include "common/formats/charset.h"
 
 #include <ini.h>
 #include <string.h>
@@ -85,17 +86,20 @@ static int on_key(void *context, const char *section, const char *key, const cha
 
 bool config_read(const char *path, const Option *options, Arena *arena, Error *err)
 {
-    Buffer text = {0};
-    if (!file_read(path, CONFIG_MAX_BYTES, &text, err))
+    Buffer saved = {0}, text = {0};
+    if (!file_read(path, CONFIG_MAX_BYTES, &saved, err))
         return false;
+    charset_to_utf8(saved.data, saved.size, &text);
+    buffer_free(&saved);
+    write_u8(&text, 0);
     Config config = {options, arena, (const char *)text.data, .err = err};
-    bool is_text = strlen(config.next) == text.size;
+    bool is_text = strlen(config.next) == text.size - 1;
     int line = is_text ? ini_parse_stream(next_line, &config, on_key, &config) : 1;
     buffer_free(&text);
     if (line == 0 && !config.failed_line)
         return true;
     if (line != 0 && line != config.failed_line)
         error_set(err, ERR_MALFORMED,
-                  is_text ? "this is not NAME = VALUE" : "save it as UTF-8 text");
+                  is_text ? "this is not NAME = VALUE" : "this is not a text file");
     return error_prefix(err, "%s:%d", path, line ? line : config.failed_line);
 }

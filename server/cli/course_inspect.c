@@ -2,10 +2,38 @@
 #include "common/base/log.h"
 #include "common/base/options.h"
 #include "common/base/output.h"
+#include "common/course/climbs.h"
 #include "server/cli/commands.h"
 #include "server/cli/course_argument.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+
+static json_t *climbs_to_json(const Course *course)
+{
+    int count;
+    Climb *climbs = course_find_climbs(course, &count);
+    json_t *rows = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(rows, json_pack("{ss ss so so so}", "name", climbs[i].name,
+                                              "category", climb_category_name(climbs[i].category),
+                                              "start_m", output_rounded(climbs[i].start_m, 0),
+                                              "length_m", output_rounded(climbs[i].length_m, 0),
+                                              "gain_m", output_rounded(climbs[i].gain_m, 0)));
+    free(climbs);
+    return rows;
+}
+
+static void print_climbs(const Course *course)
+{
+    int count;
+    Climb *climbs = course_find_climbs(course, &count);
+    for (int i = 0; i < count; i++)
+        printf("Climb      %s: %.1f km at %.1f%%%s%s\n", climbs[i].name, climbs[i].length_m / 1000,
+               climbs[i].mean_grade * 100, climbs[i].category ? ", category " : "",
+               climb_category_name(climbs[i].category));
+    free(climbs);
+}
 
 static void print_json(const Course *course, const RouteWarnings *warnings)
 {
@@ -23,6 +51,7 @@ static void print_json(const Course *course, const RouteWarnings *warnings)
     json_object_set_new(object, "max_grade_pct", output_rounded(summary.max_grade * 100, 1));
     json_object_set_new(object, "loop", json_boolean(course->loop));
     json_object_set_new(object, "usual_laps", json_integer(course->usual_laps));
+    json_object_set_new(object, "climbs", climbs_to_json(course));
     json_object_set_new(object, "warnings", messages);
     output_json(object);
 }
@@ -39,6 +68,7 @@ static void print_text(const Course *course, const RouteWarnings *warnings)
     printf("Ascent     %.0f m\n", summary.ascent_m);
     printf("Elevation  %.0f to %.0f m\n", summary.min_elevation_m, summary.max_elevation_m);
     printf("Steepest   %.1f%%\n", summary.max_grade * 100);
+    print_climbs(course);
     fflush(stdout);
     for (int i = 0; i < warnings->count; i++)
         log_warning("%s", warnings->messages[i]);

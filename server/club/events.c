@@ -4,6 +4,7 @@
 #include "common/base/random.h"
 #include "common/base/text.h"
 #include "server/club/names.h"
+#include "server/race/race.h"
 
 enum { START_LATE_MAX_MS = 60000, START_AHEAD_MAX_YEARS = 10 };
 
@@ -18,6 +19,9 @@ bool event_resolve(Event *event, const Course *course, Error *err)
         return error_set(err, ERR_RANGE, "the level must be from %d to %d", LEVEL_MIN, LEVEL_MAX);
     if (setup->bots < 0 || setup->bots > HOSTED_BOTS_MAX)
         return error_set(err, ERR_RANGE, "a race has at most %d bots", HOSTED_BOTS_MAX);
+    if (setup->bots >= race_grid_size(course))
+        return error_set(err, ERR_RANGE, "only %d riders fit on this loop, so at most %d bots",
+                         race_grid_size(course), race_grid_size(course) - 1);
     if (setup->laps < 0 || setup->laps > LAPS_MAX)
         return error_set(err, ERR_RANGE, "a race has at most %d laps", LAPS_MAX);
     if (setup->cutoff_s < 0 || setup->cutoff_s > CUTOFF_MAX_S)

@@ -1,6 +1,7 @@
 #include "server/club/live_race.h"
 
 #include "common/base/clock.h"
+#include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "server/club/events.h"
@@ -42,6 +43,7 @@ LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *c
                        .course = course,
                        .gun_ms = gun_ms,
                        .capacity = setup->bots + (event->id ? EVENT_PEOPLE_MAX : 1)};
+    live->capacity = clamp_int(live->capacity, 1, race_grid_size(course));
     live->seats = memory_zeroed(live->capacity, sizeof *live->seats);
     live->outcomes = memory_zeroed(live->capacity, sizeof *live->outcomes);
 

@@ -241,10 +241,10 @@ static bool check_not_started(const Event *event, const LiveRace *live, Error *e
            error_set(err, ERR_CONFLICT, "event %u, %s, %s", event->id, event->name, states[state]);
 }
 
-static bool is_full(const Event *event, Error *err)
+static bool is_full(const Event *event, int people, Error *err)
 {
-    return error_set(err, ERR_CONFLICT, "event %u is full, with %d people", event->id,
-                     EVENT_PEOPLE_MAX);
+    return error_set(err, ERR_CONFLICT, "event %u is full, with %d %s", event->id, people,
+                     people == 1 ? "person" : "people");
 }
 
 static bool add_entry(Races *races, AccountId account, Event *event, Error *err)
@@ -252,7 +252,7 @@ static bool add_entry(Races *races, AccountId account, Event *event, Error *err)
     if (event->entered)
         return true;
     if (event->entrants >= EVENT_PEOPLE_MAX)
-        return is_full(event, err);
+        return is_full(event, EVENT_PEOPLE_MAX, err);
     event->entered = true;
     event->entrants++;
     return store_add_entry(races->options.store, event->id, account, err);
@@ -273,8 +273,9 @@ bool races_enter(Races *races, const Account *account, Event *event, LiveRace **
         return true;
     if (!*live && !(*live = open_pen(races, event, 0, err)))
         return false;
-    if (!(rider = live_race_join(*live, account)))
-        return is_full(event, err);
+    if (!(rider = live_race_join(*live, account))) /* and so is not listed as absent later */
+        return store_remove_entry(races->options.store, event->id, account->id, err) &&
+               is_full(event, (*live)->capacity - event->setup.bots, err);
     races->options.listener.joined(races->options.listener.context, *live, rider);
     return true;
 }

@@ -155,7 +155,6 @@ Course *circuit_create_mountain(void)
     int count = COUNT_OF(mountain_legs);
     Course *course = create(&(RoadBook){mountain_legs, count, .southward = count - 3,
                                         .start_elevation_m = 1250, .width_m = 7});
-    course->scenery = SCENERY_MOUNTAIN;
     course->usual_laps = 1;
     return course;
 }
@@ -165,7 +164,6 @@ Course *circuit_create_criterium(void)
     int count = COUNT_OF(criterium_legs);
     Course *course = create(&(RoadBook){criterium_legs, count, .southward = count - 2,
                                         .start_elevation_m = 40, .width_m = 9});
-    course->scenery = SCENERY_TOWN;
     course->usual_laps = 10;
     return course;
 }

@@ -15,17 +15,6 @@ double air_density_kgm3(double temperature_c, double humidity_pct, double elevat
            (temperature_c + 273.15);
 }
 
-/* The published fit was made for still poultry houses. It holds only up to a light breeze, and
- * turns upwards again in cold or very dry air, so each input is kept where the fit makes sense.
- * A rider always feels more than that breeze, which makes the air speed a constant. */
-double air_climate_index(double temperature_c, double humidity_pct)
-{
-    const double v = 1.5, rh = greater(humidity_pct, 35);
-    double t = greater(temperature_c, (2.3107 - 0.0128968 * rh + 0.300928 * v) / 0.10984);
-    return 45.6026 - 2.3107 * t - 0.3683 * rh + 9.7092 * v + 0.05492 * t * t + 0.00121 * rh * rh +
-           0.66329 * v * v + 0.0128968 * t * rh - 0.300928 * t * v - 0.05952 * rh * v;
-}
-
 Air air_over_course(const Weather *weather, const Course *course)
 {
     double sum_m = 0;
@@ -38,8 +27,5 @@ Air air_over_course(const Weather *weather, const Course *course)
                                          sum_m / course->sample_count),
         .wind_east_mps = -wind_mps * sin(from_rad),
         .wind_north_mps = -wind_mps * cos(from_rad),
-        .heat = clamp((air_climate_index(weather->temperature_c, weather->humidity_pct) - 27) / 3,
-                      0, 1),
-        .rain = course->indoor ? 0 : weather->rain,
     };
 }

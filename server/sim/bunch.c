@@ -140,14 +140,9 @@ static void ride(Rider *rider, const Road *road)
     double free_mps = physics_next_speed_mps(&load, old_mps, power_w);
     double limit_mps = lesser(rider->stretch->limit_mps, rider->controls.brake_to_mps);
     double speed_mps = braked_mps(free_mps, old_mps, limit_mps, BRAKING_MPS2);
-    double alone_mps = speed_mps;
     speed_mps = braked_mps(speed_mps, old_mps, room->zip_mps, EASING_MPS2);
     speed_mps = braked_mps(speed_mps, old_mps, room->follow_mps, BRAKING_FOR_RIDER_MPS2);
     rider->speed_mps = lesser(speed_mps, room->advance_m * TICK_HZ);
-    if (rider->speed_mps < alone_mps)
-        rider->braked_for = BRAKING_RIDER;
-    else if (alone_mps < free_mps)
-        rider->braked_for = limit_mps < rider->stretch->limit_mps ? BRAKING_FINISH : BRAKING_BEND;
 
     rider->acceleration_mps2 =
         smoothed(rider->acceleration_mps2, (rider->speed_mps - old_mps) * TICK_HZ);
@@ -168,7 +163,7 @@ void bunch_step(Bunch *bunch)
     neighbours_rebuild(neighbours, riders, bunch->count);
     for (int rank = 0; rank < neighbours->count; rank++) {
         int index = neighbours->spots[rank].rider;
-        if (!bunch->no_draft && rider_is_due(index, bunch->tick, DRAFT_PERIOD))
+        if (rider_is_due(index, bunch->tick, DRAFT_PERIOD))
             draft_update(neighbours, rank, &riders[index]);
         if (rider_is_due(index, bunch->tick, STEERING_PERIOD))
             steering_choose_line(neighbours, rank, &riders[index], bunch->tick);

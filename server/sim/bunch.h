@@ -13,7 +13,6 @@ typedef struct {
     Standings standings;
     uint32_t tick;
     int grid_columns;
-    bool no_draft; /* nobody gives shelter; set it before the first step */
 } Bunch;
 
 typedef struct {

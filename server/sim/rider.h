@@ -27,7 +27,6 @@ typedef struct {
     Line line;
     bool sets_pace; /* at the front of a group, the others take their speed from this rider */
     bool pull_over; /* leave the road, and stop being solid */
-    bool drinking;
 } Controls;
 
 /* What the riders nearby allow in this tick. */
@@ -67,7 +66,6 @@ typedef struct {
     double drag_factor; /* 1 with no shelter */
     double spare_w;     /* power that is being braked away, smoothed */
     double braking_w;   /* the same, beyond the power put in */
-    Braking braked_for; /* what last held the rider back; see rider_braking */
     double target_m;    /* the offset being steered to */
     uint32_t target_tick, nudge_end_tick;
     bool asks_for_room; /* someone alongside is between the rider and the target */
@@ -91,15 +89,6 @@ static inline Load rider_load(const Rider *rider, const Road *road, double drag_
         .headwind_mps = rider->stretch->headwind_mps,
         .weight_share = rider->stretch->weight_share,
     };
-}
-
-/* Why the brakes are on. Watts that merely go unused on a wheel are `spare_w` instead. */
-static inline Braking rider_braking(const Rider *rider)
-{
-    const double shown_w = 100;
-    if (rider->braked_for == BRAKING_BEND && rider->spare_w + rider->braking_w > shown_w)
-        return BRAKING_BEND;
-    return rider->braking_w > shown_w ? rider->braked_for : BRAKING_NONE;
 }
 
 /* The closest that a rider follows at this speed. */

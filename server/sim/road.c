@@ -8,15 +8,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double CORNERING_MPS2 = 4, WET_CORNERING_MPS2 = 3; /* leans of 22 and 17 degrees */
+static const double CORNERING_MPS2 = 4; /* a lean of 22 degrees */
 static const double BRAKING_FOR_BEND_MPS2 = 3;
 static const double CORNER_SPEED_MIN_MPS = 2.5;
 static const double EDGE_MARGIN_M = 0.05;
 static const double FUNNEL_SLOPE = 0.015;
 
-double road_corner_speed_mps(double curvature_per_m, double banking, double rain)
+double road_corner_speed_mps(double curvature_per_m, double banking)
 {
-    double grip = lerp(CORNERING_MPS2, WET_CORNERING_MPS2, rain) / GRAVITY_MPS2;
+    double grip = CORNERING_MPS2 / GRAVITY_MPS2;
     double support = curvature_per_m > 0 ? banking : -banking;
     double demand = fabs(curvature_per_m) * (1 - grip * support);
     if (demand <= 0)
@@ -34,7 +34,7 @@ static Stretch stretch_of(const CoursePoint *point, double width_m, const Air *a
             physics_weight_share(point->grade, surface_rolling_resistance(point->surface)),
         .headwind_mps = -(air->wind_east_mps * point->east + air->wind_north_mps * point->north),
         .crosswind_mps = air->wind_east_mps * point->north - air->wind_north_mps * point->east,
-        .limit_mps = road_corner_speed_mps(point->curvature_per_m, point->banking, air->rain),
+        .limit_mps = road_corner_speed_mps(point->curvature_per_m, point->banking),
         .edge_m = edge_m,
         .funnel_m = edge_m,
     };
@@ -85,7 +85,6 @@ Road road_build(const Course *course, const Air *air)
         .stretches_per_m = last / course->length_m,
         .loop = course->loop,
         .density_kgm3 = air->density_kgm3,
-        .heat = air->heat,
     };
     for (int i = 0; i <= last; i++) {
         double beside_m = lesser(samples[clamp_int(i - 1, 0, last)].width_m,

@@ -23,7 +23,7 @@ typedef struct {
     int count;
     double lap_m, stretches_per_m;
     bool loop;
-    double density_kgm3, heat;
+    double density_kgm3;
 } Road;
 
 Road road_build(const Course *course, const Air *air);
@@ -31,7 +31,7 @@ void road_free(Road *road);
 /* Replaces the rolling resistance of every surface. */
 void road_set_rolling_resistance(Road *road, double rolling_resistance);
 /* The speed that tyres and banking allow in a bend. */
-double road_corner_speed_mps(double curvature_per_m, double banking, double rain);
+double road_corner_speed_mps(double curvature_per_m, double banking);
 
 /* On a loop, `lap_m` must be within the lap. */
 static inline const Stretch *road_at(const Road *road, double lap_m)

@@ -163,3 +163,9 @@ def test_real_exports_match_their_measured_figures(programs, samples):
         assert course["length_m"] == pytest.approx(float(row["length_m"]), rel=0.005), path
         ascent_m = 0 if row["min_ele"] == "-" else float(row["ascent_smooth100_m"])
         assert course["ascent_m"] == pytest.approx(ascent_m, rel=0.1), path
+
+
+def test_climbs_are_listed(programs):
+    [climb] = programs.json("paceline-server", "course", "inspect", "mountain")["climbs"]
+    assert climb["category"] == "2" and 400 < climb["gain_m"] < 451
+    assert programs.json("paceline-server", "course", "inspect", "lake")["climbs"] == []

@@ -123,3 +123,6 @@ class Club:
     def create_event(self, *flags: Any, course: Any = "velodrome", start: str = "+3") -> int:
         return self.json("event", "create", "--name", "Club night", "--course", course,
                          "--start", start, *flags)["id"]
+
+    def wait_for_state(self, event: int, state: str) -> None:
+        wait_until(lambda: self.json("results", event)["state"] == state, f"a {state} event")

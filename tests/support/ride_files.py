@@ -25,6 +25,16 @@ def write_hill(path: pathlib.Path, length_m: int = 1200, height_m: float = 20) -
     return path
 
 
+def write_circle(path: pathlib.Path, radius_m: float) -> pathlib.Path:
+    """A flat loop on the equator."""
+    size = radius_m / METRES_PER_DEGREE
+    points = "".join(f'<trkpt lat="{size * math.sin(math.radians(turn)):.7f}" '
+                     f'lon="{8 + size * math.cos(math.radians(turn)):.7f}"><ele>5</ele></trkpt>\n'
+                     for turn in range(0, 361, 10))
+    path.write_text(f"<gpx><trk><name>Circle</name><trkseg>\n{points}</trkseg></trk></gpx>\n")
+    return path
+
+
 def checksum(data: bytes) -> int:
     value = 0
     for byte in data:

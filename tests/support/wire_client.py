@@ -1,5 +1,6 @@
 """A small Paceline client, made from proto/paceline.proto and docs/protocol.md alone."""
 import asyncio
+import contextlib
 import dataclasses
 import functools
 import hashlib
@@ -108,7 +109,9 @@ class WireClient:
 
     def close(self) -> None:
         if not self.loop.is_closed():
-            self.loop.run_until_complete(self.socket.close())
+            with contextlib.suppress(websockets.ConnectionClosed):
+                self.loop.run_until_complete(self.socket.close())
+            self.loop.run_until_complete(self.socket.wait_closed())
             self.loop.close()
 
     def send_raw(self, message: Any) -> None:
@@ -170,6 +173,11 @@ class WireClient:
         except Refused as refused:
             return refused
         raise AssertionError(f"{task} was not refused")
+
+    def listen(self, duration_s: float) -> None:
+        until = self.loop.time() + duration_s
+        while self.loop.time() < until:
+            self._take_one()
 
     def wait_until(self, condition: Callable[[], Any]) -> Any:
         deadline = self.loop.time() + PATIENCE_S

@@ -1,0 +1,137 @@
+"""Accounts, roles and limits, as any client of the protocol meets them."""
+import sqlite3
+import stat
+
+import pytest
+
+from programs import PASSWORD
+from wire_client import Refused, messages
+
+RANKS = ["stranger", "rider", "organiser", "admin"]
+LEAST_RANK = {
+    **dict.fromkeys(["hello", "input", "sign_up", "log_in", "resume"], "stranger"),
+    **dict.fromkeys(["list_logins", "set_body", "list_courses", "get_course", "list_events",
+                     "enter", "withdraw", "train", "resume_training", "leave", "pause",
+                     "get_results", "log_out"], "rider"),
+    **dict.fromkeys(["list_users", "create_invite", "add_course", "create_event"], "organiser"),
+    **dict.fromkeys(["add_user", "list_user_logins"], "admin"),
+}
+
+
+def test_every_request_is_refused_below_its_role_and_only_there(club, connect):
+    requests = messages()["wire.Request"].DESCRIPTOR.oneofs_by_name["body"].fields
+    assert {field.name for field in requests} == set(LEAST_RANK)
+    for role in RANKS[1:]:
+        club.run("user", "add", role, "--role", role)
+    club.serve()
+    for rank in RANKS:
+        client = connect(None if rank == "stranger" else rank)
+        for task, least in sorted(LEAST_RANK.items(), key=lambda pair: pair[0] == "log_out"):
+            if least == "stranger":
+                continue
+            try:
+                client.ask(task)
+                denied = False
+            except Refused as refused:
+                denied = refused.code == "DENIED"
+            assert denied == (RANKS.index(rank) < RANKS.index(least)), (rank, task)
+
+
+def test_a_wrong_name_and_a_wrong_password_get_the_same_answer(club, connect):
+    club.add_riders("Ana")
+    club.serve()
+    client = connect()
+    wrong_password = client.refusal("log_in", name="Ana", password="not this one")
+    wrong_name = client.refusal("log_in", name="Nobody", password=PASSWORD)
+    assert (wrong_name.code, str(wrong_name)) == (wrong_password.code, str(wrong_password))
+    assert client.ask("log_in", name=" aNA ", password=PASSWORD).name == "Ana"
+    history = club.json("user", "logins", "Ana")
+    assert [(login["outcome"], login["address"]) for login in history] == \
+        [("logged in", "127.0.0.1"), ("wrong password", "127.0.0.1")]
+
+
+def test_guessing_is_slowed_but_cannot_lock_out_a_token(club, connect):
+    club.add_riders("Ana", "Ben")
+    club.serve()
+    token = connect("Ana").session.token
+    rival = connect()
+    codes = [rival.refusal("log_in", name="Ana", password="a guess").code for _ in range(6)]
+    assert codes == ["DENIED"] * 5 + ["BUSY"]
+    assert "try again in" in str(rival.refusal("log_in", name="ana", password=PASSWORD))
+    assert connect().ask("resume", token=token).name == "Ana"
+    assert connect("Ben").session.name == "Ben"
+
+
+def test_guessing_at_many_names_slows_the_address(club, connect):
+    club.serve()
+    client = connect()
+    codes = [client.refusal("log_in", name=f"Rider {i}", password="a guess").code
+             for i in range(45)]
+    assert codes[:30] == ["DENIED"] * 30 and "BUSY" in codes[30:]
+
+
+def test_a_token_outlives_a_restart_until_it_is_revoked_or_expires(club, connect):
+    club.add_riders("Ana")
+    club.serve()
+    revoked, expired = connect("Ana").session.token, connect("Ana").session.token
+    club.stop()
+    club.serve()
+    first, second = connect(), connect()
+    first.ask("resume", token=revoked)
+    second.ask("resume", token=revoked)
+    first.ask("log_out")
+    assert first.refusal("list_events").code == "DENIED"
+    with pytest.raises(Refused, match="has ended"):
+        second.wait_for("anything")
+    assert connect().refusal("resume", token=revoked).code == "DENIED"
+
+    assert connect().ask("resume", token=expired).name == "Ana"
+    with sqlite3.connect(club.data / "paceline.db") as database:
+        database.execute("UPDATE tokens SET expires_ms = 1")
+    assert connect().refusal("resume", token=expired).code == "DENIED"
+
+
+def test_no_secret_is_stored_or_logged_in_the_clear(club, connect):
+    club.serve("--tls")
+    code = club.json("invite", "create")["link"].split("invite=")[1]
+    token = connect().ask("sign_up", name="Ana", password=PASSWORD, invite=code).token
+    assert stat.S_IMODE((club.data / "commands.sock").stat().st_mode) == 0o600
+    club.stop()
+    files = [file for file in club.data.rglob("*") if file.is_file()]
+    kept = b"".join(file.read_bytes() for file in [*files, club.log])
+    assert b"$argon2id$" in kept
+    assert not any(secret.encode() in kept for secret in (PASSWORD, token, code))
+    assert {stat.S_IMODE(file.stat().st_mode) for file in files} == {0o600}
+
+
+def test_an_invite_is_used_up_only_by_accounts_that_were_made(club, connect):
+    club.add_riders("Ana")
+    club.serve()
+    code = club.json("invite", "create", "--uses", 1)["link"].split("invite=")[1].split("&")[0]
+    client = connect()
+    for name, invite, expected in [("Ben", "", "DENIED"), ("Ben", "00" * 12, "DENIED"),
+                                   ("ANA", code, "CONFLICT")]:
+        refused = client.refusal("sign_up", name=name, password=PASSWORD, invite=invite)
+        assert refused.code == expected
+    client.ask("sign_up", name="Ben", password=PASSWORD, invite=code)
+    assert connect().refusal("sign_up", name="Cy", password=PASSWORD, invite=code).code == "DENIED"
+    assert club.json("user", "list") == [{"name": "Ana", "role": "rider"},
+                                         {"name": "Ben", "role": "rider"}]
+
+
+@pytest.mark.parametrize("changes, words", [
+    ({"name": " \u200b "}, "empty"),
+    ({"name": "x" * 41}, "40 characters"),
+    ({"name": "Ana\x1b[2J"}, "control characters"),
+    ({"name": "A\u200bna"}, "taken"),
+    ({"password": "short"}, "8"),
+    ({"password": "x" * 300}, "at most"),
+    ({"body": {"mass_kg": 5}}, "kg"),
+    ({"body": {"ftp_w": "NaN"}}, "FTP"),
+])
+def test_a_bad_account_is_refused_with_its_cause(club, connect, changes, words):
+    club.add_riders("Ana")
+    club.serve("--registration", "open")
+    refused = connect().refusal("sign_up", **{"name": "Ben", "password": PASSWORD, **changes})
+    assert words in str(refused)
+    assert len(club.json("user", "list")) == 1

@@ -1,0 +1,194 @@
+"""Races ridden by a client that knows only the proto file and the protocol's page."""
+import sqlite3
+
+import pytest
+
+from programs import wait_until
+from ride_files import write_circle
+from wire_client import Refused
+
+LINK_LOST = 8
+
+
+def you(client, entry):
+    return client.riders.get(entry.you)
+
+
+def test_a_client_written_from_the_docs_registers_races_and_gets_the_result(club, connect):
+    club.serve("--tls", "--registration", "open", "--time-scale", 10)
+    client = connect()
+    client.ask("sign_up", name="Ana", password="long enough", body={"mass_kg": 60})
+    club.create_event("--laps", 2, "--bots", 4)
+    [event] = client.ask("list_events").events
+    entry = client.ask("enter", id=event.id)
+    assert entry.course.length_m == pytest.approx(250) and len(entry.course.x_m) > 100
+    assert [rider.bot for rider in entry.riders] == [True] * 4 + [False]
+
+    client.power_w = 300
+    assert client.wait_until(lambda: client.snapshot).countdown_ms > 0
+    assert len(client.riders) == 5 and you(client, entry).distance_cm <= 0
+    client.wait_until(lambda: you(client, entry).distance_cm > 25000)
+    assert (you(client, entry).effort_dwkg, you(client, entry).cadence_rpm) == (50, 90)
+    assert 700 < you(client, entry).speed_cmps < 1500
+
+    results = client.wait_for("results").results
+    assert you(client, entry).distance_cm > 49000
+    stored = club.json("results", event.id)["results"]
+    assert [(row.name, round(row.time_s, 3)) for row in results] == \
+        [(row["name"], row["time_s"]) for row in stored]
+    assert [news.name for kind, news in client.news if kind == "outcome"] == \
+        [row.name for row in results]
+
+
+def test_bad_messages_get_a_sentence_and_do_not_disturb_a_race(club, connect):
+    club.add_riders("Ana", "Ben")
+    club.serve("--time-scale", 10)
+    ana = connect("Ana")
+    event = club.create_event("--laps", 2, "--bots", 1, start="+1")
+    entry = ana.ask("enter", id=event)
+    ana.power_w = 250
+    ana.wait_until(lambda: you(ana, entry) and you(ana, entry).distance_cm > 0)
+
+    for name, message, words in [
+            (None, b"\xff\xff\xff", "not a Paceline request"),
+            (None, "hello", "not text"),
+            (None, bytes(5000), "4096 bytes before logging in"),
+            ("Ben", b"\x1a\x05\x08", "not a Paceline request"),
+            ("Ben", b"\x1a\x03\x08\xa8\x46", "at most 2500 W"),
+            ("Ben", bytes((16 << 20) + 1), "larger than the limit")]:
+        other = connect(name)
+        other.send_raw(message)
+        with pytest.raises(Refused, match=words):
+            other.wait_for("anything")
+        ana.ask("list_events")
+    assert "hello" in str(connect(hello=False).refusal("list_events"))
+    assert "update the server" in str(connect(hello=False).refusal("hello", protocol_version=2))
+
+    ben = connect("Ben")
+    assert "already started" in str(ben.refusal("enter", id=event))
+    assert ben.refusal("leave").code == ben.refusal("pause", paused=True).code == "CONFLICT"
+    assert ana.refusal("pause", paused=True).code == "CONFLICT"
+
+    assert [row.status for row in ana.wait_for("results").results] == [1, 1]
+    assert club.json("replay", "verify", event)["status"] == "verified"
+
+
+def test_a_request_from_a_later_version_is_refused_without_hanging_up(club, connect):
+    club.serve()
+    client = connect()
+    client.send_raw(b"\x08\x63\xfa\x3e\x00")
+    with pytest.raises(Refused, match="does not know that request"):
+        client.reply_to(99)
+    assert client.ask("hello", protocol_version=1).protocol_version == 1
+
+
+def test_a_flood_of_requests_is_slowed(club, connect):
+    club.add_riders("Ana")
+    club.serve()
+    client = connect("Ana")
+    refusals = []
+    for request in [client.send("list_logins") for _ in range(250)]:
+        try:
+            client.reply_to(request)
+        except Refused as refused:
+            refusals.append(refused.code)
+    assert set(refusals) == {"BUSY"} and len(refusals) <= 152
+
+
+def test_silence_is_a_lost_link_and_entering_again_is_the_same_rider(club, connect):
+    club.add_riders("Ana", "Ben")
+    club.serve()
+    ana, ben = connect("Ana"), connect("Ben")
+    event = club.create_event("--laps", 20, start="+1")
+    entry = ana.ask("enter", id=event)
+    ben.ask("enter", id=event)
+    assert ana.wait_for("joined").name == "Ben"
+    ana.power_w = 400
+    ana.wait_until(lambda: you(ana, entry) and you(ana, entry).distance_cm > 500)
+    ben.wait_until(lambda: you(ben, entry) and you(ben, entry).flags & LINK_LOST
+                   and you(ben, entry).distance_cm > 500)
+    assert you(ben, entry).effort_dwkg == 0
+
+    again = connect()
+    again.ask("resume", token=ana.session.token)
+    assert again.ask("enter", id=event).you == entry.you
+    again.power_w = 400
+    again.wait_until(lambda: you(again, entry) and you(again, entry).effort_dwkg > 0)
+    assert you(again, entry).distance_cm > 500 and not you(again, entry).flags & LINK_LOST
+    ana.power_w = None
+    with pytest.raises(Refused, match="another connection"):
+        ana.wait_for("anything")
+
+
+def test_a_race_ends_for_those_who_leave_stand_still_or_are_too_slow(club, connect):
+    names = ["Quick", "Slow", "Quitter", "Idle", "Withdrawn"]
+    club.add_riders(*names)
+    club.serve("--time-scale", 10)
+    clients = [connect(name) for name in names]
+    quick, slow, quitter, _, withdrawn = clients
+    event = club.create_event("--laps", 1, "--cutoff", 60, start="+2")
+    for client in clients:
+        client.ask("enter", id=event)
+    withdrawn.ask("withdraw", id=event)
+    quick.power_w, slow.power_w, quitter.power_w = 400, 10, 200
+
+    def everyone_pedals_until(condition):
+        def turn():
+            for client in quick, slow, quitter:
+                client.listen(0.02)
+            return condition()
+        wait_until(turn, "the race")
+
+    everyone_pedals_until(lambda: quitter.snapshot and quitter.snapshot.tick > 120)
+    quitter.ask("leave")
+    everyone_pedals_until(lambda: any(kind == "results" for kind, _ in quick.news))
+    statuses = {row["name"]: row["status"] for row in club.json("results", event)["results"]}
+    assert statuses == {"Quick": "finished", "Slow": "dnf", "Quitter": "dnf", "Idle": "dns",
+                        "Withdrawn": "dns"}
+    assert club.json("replay", "verify", event)["status"] == "verified"
+
+
+@pytest.mark.slow
+def test_an_entrant_who_never_comes_to_the_pen_did_not_start(club, connect):
+    club.add_riders("Ana")
+    club.serve()
+    event = club.create_event("--laps", 1, "--bots", 1, start="+7200")
+    entry = connect("Ana").ask("enter", id=event)
+    assert entry.you == 0 and entry.pen_opens_in_ms == pytest.approx(5400000, abs=120000)
+    club.stop()
+    with sqlite3.connect(club.data / "paceline.db") as database:
+        database.execute("UPDATE events SET start_ms = start_ms - 7200000")
+    club.serve("--time-scale", 100)
+    club.wait_for_state(event, "finished")
+    assert [(row["name"], row["status"]) for row in club.json("results", event)["results"]][1] == \
+        ("Ana", "dns")
+
+
+def test_a_short_loop_takes_only_as_many_as_fit_on_its_grid(programs, club, connect):
+    club.add_riders("Ana", "Ben")
+    club.serve()
+    loop = write_circle(programs.folder / "loop.gpx", 30)
+    said = club.refusal("event", "create", "--name", "Crush", "--course", loop, "--start", "+60",
+                        "--bots", 500)
+    event = club.create_event("--bots", said.split()[-2], course=loop, start="+600")
+    assert connect("Ana").ask("enter", id=event).you
+    assert "full, with 1 person" in str(connect("Ben").refusal("enter", id=event))
+    assert club.json("event", "list")[0]["entrants"] == 1
+
+
+def test_training_pauses_and_is_kept_out_of_the_club_s_results(club, connect):
+    club.add_riders("Ana")
+    club.serve("--time-scale", 10)
+    ana = connect("Ana")
+    assert "moon" in str(ana.refusal("train", setup={"course": "moon"}))
+    assert "500" in str(ana.refusal("train", setup={"course": "lake", "bots": 501}))
+    ana.ask("train", setup={"course": "velodrome", "laps": 1, "bots": 2})
+    ana.power_w = 300
+    ana.wait_until(lambda: ana.snapshot and ana.snapshot.tick > 0)
+    ana.ask("pause", paused=True)
+    tick = ana.wait_until(lambda: ana.snapshot.phase == 2 and ana.snapshot.tick)
+    ana.listen(0.5)
+    assert ana.snapshot.tick == tick
+    ana.ask("pause", paused=False)
+    assert len(ana.wait_for("results").results) == 3
+    assert club.json("event", "list") == []
