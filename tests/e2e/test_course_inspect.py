@@ -109,7 +109,8 @@ def inspect(programs, course):
 def test_built_in_courses(programs):
     assert inspect(programs, "velodrome") == {
         "name": "velodrome", "length_m": 250, "ascent_m": 0, "min_elevation_m": 0,
-        "max_elevation_m": 0, "max_grade_pct": 0, "loop": True, "usual_laps": 18, "warnings": []}
+        "max_elevation_m": 0, "max_grade_pct": 0, "loop": True, "usual_laps": 18,
+        "climbs": [], "warnings": []}
     assert "11.75 km, a loop" in programs.run("paceline-server", "course", "inspect", "Lake").stdout
     assert "atlantis" in programs.refusal("paceline-server", "course", "inspect", "atlantis")
 
@@ -118,7 +119,8 @@ def test_built_in_courses(programs):
 def test_every_way_of_saving_gives_the_same_road(programs, save, form):
     assert inspect(programs, save(SAME_ROAD[form])) == {
         "name": NAME, "length_m": 2000, "ascent_m": 100, "min_elevation_m": 800,
-        "max_elevation_m": 900, "max_grade_pct": 5, "loop": False, "usual_laps": 1, "warnings": []}
+        "max_elevation_m": 900, "max_grade_pct": 5, "loop": False, "usual_laps": 1, "warnings": [],
+        "climbs": [{"name": NAME, "category": "4", "start_m": 0, "length_m": 2000, "gain_m": 100}]}
 
 
 @pytest.mark.parametrize("fault", BROKEN)
