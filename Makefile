@@ -31,14 +31,14 @@ MIGRATIONS := $(BUILD)/generated/migrations.inc
 COMMON := $(call objects,$(wildcard common/*/*.c proto/*.c) $(PROTO).c)
 SERVER := $(call objects,$(filter-out %/main.c,$(wildcard server/*/*.c)))
 CLIENT := $(call objects,$(filter-out %/main.c,$(wildcard client/*/*.c)))
-SUPPORT := $(call objects,$(wildcard tests/support/*.c))
+SUPPORT := $(call objects,$(filter-out %/keep_modules.c,$(wildcard tests/support/*.c)))
 PROGRAMS := $(BUILD)/paceline-server $(BUILD)/paceline
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(filter-out %/bots.c,$(wildcard tests/bench/*.c)))
 SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c tests/*/*.c)
 HEADERS := $(wildcard common/*/*.h proto/*.h server/*/*.h client/*/*.h tests/*/*.h)
 
-.PHONY: all programs run test test-full check lint tidy format bench clean
+.PHONY: all programs run test test-full check lint tidy format bench bench-bots clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -60,10 +60,9 @@ test:
 
 test-full:
 	@deploy/install-packages build test
-	@$(MAKE) -s -j$(JOBS) BUILD=build/sanitized CFLAGS='$(SANITIZERS)' HARDENING= programs \
-		$(UNIT_TESTS:$(BUILD)/%=build/sanitized/%)
-	@LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0:exitcode=99 \
-		ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
+	@$(MAKE) -s -j$(JOBS) BUILD=build/sanitized CFLAGS='$(SANITIZERS)' HARDENING= \
+		LDFLAGS=tests/support/keep_modules.c programs $(UNIT_TESTS:$(BUILD)/%=build/sanitized/%)
+	@LSAN_OPTIONS=exitcode=99 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
 		$(MAKE) -s BUILD=build/sanitized TESTS= check
 
 # Runs what is already built.
@@ -87,6 +86,12 @@ format:
 bench: all
 	@$(MAKE) -s -j$(JOBS) $(BENCHMARKS)
 	@for benchmark in $(BENCHMARKS); do $$benchmark || exit 1; done
+
+# RACES=20 is quick enough for tuning; ONLY is signs, scripts or crowds.
+bench-bots:
+	@deploy/install-packages build test
+	@$(MAKE) -s -j$(JOBS) $(BUILD)/tests/bench/bots
+	@$(BUILD)/tests/bench/bots --races $(or $(RACES),200) --only $(or $(ONLY),all)
 
 clean:
 	rm -rf build

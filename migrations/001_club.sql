@@ -61,6 +61,8 @@ CREATE TABLE events (
     wind_from_deg REAL NOT NULL,
     seed INTEGER NOT NULL,
     cutoff_s INTEGER NOT NULL,
+    minutes INTEGER NOT NULL, -- unless 0, the race is over this time
+    wkg REAL NOT NULL, -- unless 0, it stands instead of the level
     time_scale REAL -- of the server that ran it
 ) STRICT;
 CREATE INDEX events_by_state ON events (state, start_ms);

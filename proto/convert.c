@@ -196,7 +196,7 @@ Result *wire_to_results(const Wire__Results *message, int *count)
     return results;
 }
 
-Wire__Weather *wire_from_weather(Arena *arena, const Weather *weather)
+static Wire__Weather *wire_from_weather(Arena *arena, const Weather *weather)
 {
     Wire__Weather *message = WIRE_NEW(arena, wire__weather);
     message->temperature_c = weather->temperature_c;
@@ -206,12 +206,50 @@ Wire__Weather *wire_from_weather(Arena *arena, const Weather *weather)
     return message;
 }
 
-Weather wire_to_weather(const Wire__Weather *message)
+static Weather wire_to_weather(const Wire__Weather *message)
 {
     if (!message)
         return WEATHER_DEFAULT;
     return (Weather){message->temperature_c, message->humidity_pct, message->wind_mps,
                      message->wind_from_deg};
+}
+
+Wire__Setup *wire_from_setup(Arena *arena, const Setup *setup, const char *course)
+{
+    Wire__Setup *message = WIRE_NEW(arena, wire__setup);
+    message->course = arena_text(arena, course);
+    message->laps = setup->laps;
+    message->minutes = setup->minutes;
+    message->bots = setup->bots;
+    message->level = setup->level;
+    message->wkg = setup->wkg;
+    message->model = (Wire__Model)setup->model;
+    message->bots_wait = setup->bots_wait;
+    message->weather = wire_from_weather(arena, &setup->weather);
+    message->seed = setup->seed;
+    message->cutoff_s = setup->cutoff_s;
+    return message;
+}
+
+static int saturated(uint32_t value)
+{
+    return value > INT32_MAX ? INT32_MAX : (int)value;
+}
+
+Setup wire_to_setup(const Wire__Setup *message)
+{
+    if (!message)
+        return (Setup){.weather = WEATHER_DEFAULT};
+    return (Setup){.laps = saturated(message->laps),
+                   .minutes = saturated(message->minutes),
+                   .bots = saturated(message->bots),
+                   .level = saturated(message->level),
+                   .wkg = message->wkg,
+                   .model = (int)message->model,
+                   .bots_wait = message->bots_wait,
+                   .weather = wire_to_weather(message->weather),
+                   .seed = message->seed,
+                   .cutoff_s = saturated(message->cutoff_s)};
 }
 
 Wire__Body *wire_from_body(Arena *arena, const Body *body)

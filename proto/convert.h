@@ -37,8 +37,8 @@ ListedEvent wire_to_event(const Wire__Event *message); /* NULL gives an empty on
 ListedEvent *wire_to_events(const Wire__Events *message, int *count);
 ListedLogin *wire_to_logins(const Wire__Logins *message, int *count);
 Result *wire_to_results(const Wire__Results *message, int *count);
-Wire__Weather *wire_from_weather(Arena *arena, const Weather *weather);
-Weather wire_to_weather(const Wire__Weather *message); /* NULL gives the default */
+Wire__Setup *wire_from_setup(Arena *arena, const Setup *setup, const char *course);
+Setup wire_to_setup(const Wire__Setup *message); /* still to be checked; NULL gives the defaults */
 Wire__Body *wire_from_body(Arena *arena, const Body *body);
 /* Absent values come from `fallback`; `message` may be NULL. */
 Body wire_to_body(const Wire__Body *message, Body fallback);

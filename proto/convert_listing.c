@@ -41,7 +41,9 @@ ListedEvent wire_to_event(const Wire__Event *message)
     event.laps = (int)wire_bounded(setup->laps, 1, LAPS_MAX);
     event.bots = (int)lesser(setup->bots, BOTS_MAX);
     event.level = (int)wire_bounded(setup->level, LEVEL_MIN, LEVEL_MAX);
-    Weather weather = wire_to_weather(setup->weather);
+    event.minutes = (int)lesser(setup->minutes, MINUTES_MAX);
+    event.wkg = wire_bounded(setup->wkg, 0, WKG_MAX);
+    Weather weather = wire_to_setup(setup).weather;
     if (weather_check(&weather, NULL))
         event.weather = weather;
     return event;

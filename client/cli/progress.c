@@ -4,6 +4,7 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/maths.h"
+#include "common/base/text.h"
 
 #include <math.h>
 
@@ -23,19 +24,18 @@ static void report_outcome(const RideView *view)
 
 static void report_phase(const RideView *view, RidePhase before)
 {
-    char start[CLOCK_TEXT_SIZE], pen[CLOCK_TEXT_SIZE];
+    char start[CLOCK_TEXT_SIZE], pen[CLOCK_TEXT_SIZE], length[EVENT_LENGTH_SIZE];
+    listing_event_length(length, &view->event);
     clock_format_duration(start, ceil(view->countdown_s), 0);
     if (view->phase == RIDE_WAITING)
         log_info("entered %s; the pen opens in %s, and the race starts in %s", view->event.name,
                  clock_format_duration(pen, ceil(view->pen_opens_in_s), 0), start);
     else if (view->phase == RIDE_PEN)
-        log_info("in the pen for %.1f km on %s; the start is in %s", view->event.distance_m / 1000,
-                 view->course->name, start);
+        log_info("in the pen for %s on %s; the start is in %s", length, view->course->name, start);
     else if (view->phase == RIDE_RACING && before == RIDE_PEN)
         log_info("racing in a field of %d", view->rider_count);
     else if (view->phase == RIDE_RACING)
-        log_info("racing, at %.1f of %.1f km", view->numbers.distance_m / 1000,
-                 view->event.distance_m / 1000);
+        log_info("racing, %.1f km into a race of %s", view->numbers.distance_m / 1000, length);
     else if (view->phase == RIDE_FINISHED && view->your_result)
         report_outcome(view);
 }
@@ -43,11 +43,15 @@ static void report_phase(const RideView *view, RidePhase before)
 static void report_numbers(const RideView *view)
 {
     const RideNumbers *numbers = &view->numbers;
-    char time[CLOCK_TEXT_SIZE];
-    log_info("%s  %.1f km to go  place %d of %d  %.0f W  %.1f km/h  %+.1f%%",
-             clock_format_duration(time, view->race_time_s, 0), numbers->remaining_m / 1000,
-             numbers->position, view->rider_count, numbers->power_w,
-             numbers->speed_mps * KMH_PER_MPS, numbers->grade * 100);
+    char time[CLOCK_TEXT_SIZE], left[CLOCK_TEXT_SIZE];
+    if (view->event.minutes)
+        clock_format_duration(left, ceil(numbers->remaining_s), 0);
+    else
+        text_format(left, sizeof left, "%.1f km", numbers->remaining_m / 1000);
+    log_info("%s  %s to go  place %d of %d  %.0f W  %.1f km/h  %+.1f%%",
+             clock_format_duration(time, view->race_time_s, 0), left, numbers->position,
+             view->rider_count, numbers->power_w, numbers->speed_mps * KMH_PER_MPS,
+             numbers->grade * 100);
 }
 
 static void report_sensors(Progress *progress, const SensorsStatus *sensors)

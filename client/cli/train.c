@@ -9,6 +9,7 @@ typedef struct {
     AccountOptions account;
     RidingOptions riding;
     double time_scale; /* 0 when not given */
+    bool my_level;
 } TrainOptions;
 
 static Link *open_link(const Usage *usage, TrainOptions *options, const Settings *settings,
@@ -28,6 +29,11 @@ static int train(const Usage *usage, TrainOptions *options)
                                "--time-scale is for a private server; a club's sets its own");
     if (options->account.user && !options->account.server)
         return options_mistake(usage, "--user needs --server");
+    Setup *setup = &options->training.setup;
+    if (setup_find_mistake(setup))
+        return options_mistake(usage, "%s", setup_find_mistake(setup));
+    if (options->my_level && (setup->level || setup->wkg > 0))
+        return options_mistake(usage, "--my-level stands instead of --level and --wkg");
     Settings settings;
     Error err;
     if (!settings_load(&settings, &err))
@@ -37,6 +43,8 @@ static int train(const Usage *usage, TrainOptions *options)
     if (!link)
         return exit_code;
     Body body = training_body(options->training.body, link_status(link).body);
+    if (options->my_level)
+        setup->wkg = training_own_wkg(&body);
     exit_code =
         riding_run(&options->riding, (RideOptions){.link = link, .training = &options->training},
                    body.ftp_w, options->account.json);
@@ -47,13 +55,11 @@ static int train(const Usage *usage, TrainOptions *options)
 int command_train(int argc, char **argv)
 {
     TrainOptions options = {
-        .training = {.bots = SETTINGS_BOTS_DEFAULT,
-                     .level = LEVEL_DEFAULT,
-                     .weather = WEATHER_DEFAULT},
+        .training.setup = {.bots = SETTINGS_BOTS_DEFAULT, .weather = WEATHER_DEFAULT},
         .riding = RIDING_DEFAULTS,
     };
     Training *training = &options.training;
-    int model = 0;
+    Setup *setup = &training->setup;
     const Usage usage = {
         .command = "paceline train",
         .summary =
@@ -65,16 +71,15 @@ int command_train(int argc, char **argv)
                 {"--course", "COURSE",
                  "a built-in course such as lake, a server's course or a route file",
                  .required = true, .text = &training->course},
-                {"--laps", "N", "laps of a loop (default: the course's usual)",
-                 .integer = &training->laps, .min = 1, .max = LAPS_MAX},
-                {"--bots", "N", "how many bots (default 20)", .integer = &training->bots,
+                {"--bots", "N", "how many bots (default 20)", .integer = &setup->bots,
                  .max = HOSTED_BOTS_MAX},
-                {"--level", "1-5", "how strong they are (default 3)", .integer = &training->level,
-                 .min = LEVEL_MIN, .max = LEVEL_MAX},
-                {"--model", "MODEL", "the riders' model: race", .choice = &model,
-                 .choices = (const char *const[]){"race", NULL}},
-                {"--seed", "N", "the same seed gives the same bots", .seed = &training->seed},
-                WEATHER_OPTIONS(training->weather),
+                MODEL_OPTION(*setup),
+                {"--my-level", NULL, "bots with your own threshold in W/kg",
+                 .flag = &options.my_level},
+                {"--wait", NULL, "bots ease when far ahead, and lift their pace when you close",
+                 .flag = &setup->bots_wait},
+                SETUP_OPTIONS(*setup),
+                {"--seed", "N", "the same seed gives the same bots", .seed = &setup->seed},
                 BODY_CHANGE_OPTIONS(training->body, "for this ride, your"),
                 {"--server", "URL", "train on this server, not a private one",
                  .text = &options.account.server},

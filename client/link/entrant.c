@@ -40,6 +40,7 @@ struct Entrant {
     Result *results;
     int result_count;
     unsigned results_version;
+    BotThoughts thoughts;
 };
 
 static bool has_ended(const Entrant *entrant)
@@ -248,6 +249,18 @@ static void on_step(void *context)
 
 /* ---- What the server sends by itself ---- */
 
+static void take_thoughts(BotThoughts *thoughts, const Wire__Thoughts *message)
+{
+    thoughts->count = (int)lesser(message->n_thoughts, BOT_THOUGHTS_MAX);
+    for (int i = 0; i < thoughts->count; i++) {
+        BotThought *thought = &thoughts->items[i];
+        thought->rider = (RiderNumber)message->thoughts[i]->rider;
+        text_copy_clean(thought->character, sizeof thought->character,
+                        message->thoughts[i]->character);
+        text_copy_clean(thought->path, sizeof thought->path, message->thoughts[i]->path);
+    }
+}
+
 static void take_snapshot(Entrant *entrant, const Wire__Snapshot *snapshot)
 {
     EntrantStatus *status = &entrant->status;
@@ -260,6 +273,10 @@ static void take_snapshot(Entrant *entrant, const Wire__Snapshot *snapshot)
     status->spare_w = (int)lesser(snapshot->spare_w, POWER_MAX_W);
     status->reserve_pct = (int)lesser(snapshot->reserve_pct, 100);
     status->headwind_mps = snapshot->headwind_cmps / 100.0;
+    bool known = (unsigned)snapshot->braking < BRAKING_REASON_COUNT;
+    status->braking = known ? (BrakingReason)snapshot->braking : BRAKING_NONE;
+    if (snapshot->thoughts)
+        take_thoughts(&entrant->thoughts, snapshot->thoughts);
 
     field_tick(entrant->field, snapshot->tick, status->phase, now_ms);
     Reader in = reader_over(snapshot->riders.data, snapshot->riders.len);
@@ -320,17 +337,10 @@ Entrant *entrant_train(Link *link, const Training *training, const Course *uploa
 {
     Arena arena = {0};
     Wire__Train *train = WIRE_NEW(&arena, wire__train);
-    train->setup = WIRE_NEW(&arena, wire__setup);
-    train->setup->laps = training->laps;
-    train->setup->bots = training->bots;
-    train->setup->level = training->level;
-    train->setup->seed = training->seed;
-    train->setup->weather = wire_from_weather(&arena, &training->weather);
+    train->setup = wire_from_setup(&arena, &training->setup, upload ? "" : training->course);
     train->body = wire_from_body(&arena, &training->body);
     if (upload)
         train->course = wire_from_course(&arena, upload);
-    else
-        train->setup->course = arena_text(&arena, training->course);
 
     link_lock(link);
     Entrant *entrant = create(link, 0);
@@ -366,6 +376,7 @@ void entrant_destroy(Entrant *entrant)
 
 static void update_lists(const Entrant *entrant, const EntrantStatus *status, EntrantLists *lists)
 {
+    lists->thoughts = entrant->thoughts;
     lists->rider_count = 0;
     int highest = status->course ? field_highest_number(entrant->field) : 0;
     for (int number = 1; number <= highest; number++) {
@@ -459,4 +470,9 @@ Body training_body(Body chosen, Body usual)
         .height_cm = chosen.height_cm > 0 ? chosen.height_cm : usual.height_cm,
         .ftp_w = chosen.ftp_w > 0 ? chosen.ftp_w : usual.ftp_w,
     };
+}
+
+double training_own_wkg(const Body *body)
+{
+    return clamp(body->ftp_w / body->mass_kg, WKG_MIN, WKG_MAX);
 }

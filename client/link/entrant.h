@@ -9,16 +9,14 @@ typedef struct Entrant Entrant;
 
 typedef struct {
     const char *course; /* a name that the server lists, or the path of a route file */
-    int laps;           /* 0: the course's usual laps */
-    int bots;
-    int level;
-    uint64_t seed; /* 0: the server picks one */
-    Weather weather;
+    Setup setup;
     Body body; /* a 0 keeps the account's value */
 } Training;
 
 /* `chosen`, with each 0 taken from `usual`. */
 Body training_body(Body chosen, Body usual);
+/* The threshold of bots who match this rider. */
+double training_own_wkg(const Body *body);
 
 typedef enum {
     ENTRANT_JOINING,
@@ -44,7 +42,21 @@ typedef struct {
     FieldRider you;
     int position, draft_pct, spare_w, reserve_pct;
     double headwind_mps;
+    BrakingReason braking;
 } EntrantStatus;
+
+enum { BOT_THOUGHTS_MAX = 16, BOT_CHARACTER_SIZE = 32, BOT_PATH_SIZE = 128 };
+
+/* What a bot nearby is doing. Only training has these. */
+typedef struct {
+    RiderNumber rider;
+    char character[BOT_CHARACTER_SIZE], path[BOT_PATH_SIZE];
+} BotThought;
+
+typedef struct {
+    BotThought items[BOT_THOUGHTS_MAX]; /* nearest first */
+    int count;
+} BotThoughts;
 
 /* Copies for one reader. All zero is empty. */
 typedef struct {
@@ -54,6 +66,7 @@ typedef struct {
     Result *results;
     int result_count;
     unsigned results_version;
+    BotThoughts thoughts;
 } EntrantLists;
 
 /* `upload`, unless NULL, is ridden instead of the course that `training` names. */

@@ -161,7 +161,7 @@ static void save(Ride *ride, const EntrantStatus *status)
 {
     Report *report = &ride->report;
     if (status->has_outcome && status->outcome.status == RESULT_FINISHED)
-        recorder_finish(ride->recorder, status->outcome.time_s, status->event.distance_m);
+        recorder_finish(ride->recorder, status->outcome.time_s, status->outcome.distance_m);
     const char *title = ride->event_id ? status->event.name : status->event.course;
     if (!recorder_is_empty(ride->recorder))
         recorder_save(ride->recorder, ride->fit_path, title, report->fit_path, &report->fit_error);
@@ -338,6 +338,8 @@ static RideNumbers numbers_of(const EntrantStatus *status, const Report *report)
     numbers.speed_mps = status->you.speed_mps;
     numbers.distance_m = clamp(status->you.distance_m, 0, status->event.distance_m);
     numbers.remaining_m = status->event.distance_m - numbers.distance_m;
+    numbers.remaining_s = greater(status->event.minutes * 60 - status->time_s, 0);
+    numbers.braking = status->braking;
     numbers.grade = course_at(status->course, status->you.distance_m).grade;
     numbers.lap =
         (int)lesser(numbers.distance_m / status->course->length_m + 1, status->event.laps);
@@ -353,6 +355,7 @@ static void show_lists(RideView *view, const EntrantLists *lists, const EntrantS
 {
     view->riders = lists->riders;
     view->rider_count = lists->rider_count;
+    view->thoughts = &lists->thoughts;
     view->you = NULL;
     for (int i = 0; i < view->rider_count; i++)
         if (view->riders[i].number == status->you.number)

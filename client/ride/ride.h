@@ -37,6 +37,7 @@ typedef struct {
     double speed_mps;
     double distance_m;  /* 0 to the race's distance */
     double remaining_m; /* to the finish */
+    double remaining_s; /* the same, in a race over a time */
     double grade;       /* rise over run */
     int lap;            /* from 1 */
     int position;       /* from 1; 0 in the pen */
@@ -45,6 +46,7 @@ typedef struct {
     int reserve_pct;
     double headwind_mps;
     double avg_power_w;
+    BrakingReason braking;
 } RideNumbers;
 
 typedef struct {
@@ -67,6 +69,7 @@ typedef struct {
     int rider_count;
     const FieldRider *you; /* among `riders`, even when out */
     RideNumbers numbers;
+    const BotThoughts *thoughts;
 
     const Result *results; /* in order; outcomes so far, until `results_final` */
     int result_count;

@@ -19,17 +19,20 @@
 
 enum { SETTINGS_VERSION = 1, NUMBER_TEXT_SIZE = 32 };
 
-typedef enum { KIND_NUMBER, KIND_COUNT, KIND_TEXT } Kind;
+typedef enum { KIND_NUMBER, KIND_COUNT, KIND_TEXT, KIND_CHOICE } Kind;
 
 typedef struct {
     const char *section, *key;
     Kind kind;
     size_t offset, size;
     double min, max;
-    const char *unit; /* people may write it after the number */
+    const char *unit;           /* people may write it after the number */
+    const char *const *choices; /* ends with NULL */
 } Setting;
 
 #define AT(member) offsetof(Settings, member), sizeof(((Settings *)0)->member)
+
+static const char *const NO_OR_YES[] = {"no", "yes", NULL};
 
 static const Setting table[] = {
     {"rider", "mass_kg", KIND_NUMBER, AT(body.mass_kg), BODY_MASS_MIN_KG, BODY_MASS_MAX_KG, "kg"},
@@ -41,15 +44,15 @@ static const Setting table[] = {
     {"training", "course", KIND_TEXT, AT(course)},
     {"training", "laps", KIND_COUNT, AT(laps), 0, LAPS_MAX, ""},
     {"training", "bots", KIND_COUNT, AT(bots), 0, HOSTED_BOTS_MAX, ""},
-    {"training", "level", KIND_COUNT, AT(level), LEVEL_MIN, LEVEL_MAX, ""},
+    {"training", "level", KIND_COUNT, AT(level), 0, LEVEL_MAX, ""},
+    {"training", "minutes", KIND_COUNT, AT(minutes), 0, MINUTES_MAX, "min"},
+    {"training", "model", KIND_CHOICE, AT(model), .choices = MODEL_NAMES},
+    {"training", "bots_wait", KIND_CHOICE, AT(bots_wait), .choices = NO_OR_YES},
 };
 
 static Settings defaults(void)
 {
-    return (Settings){.body = BODY_DEFAULT,
-                      .course = "lake",
-                      .bots = SETTINGS_BOTS_DEFAULT,
-                      .level = LEVEL_DEFAULT};
+    return (Settings){.body = BODY_DEFAULT, .course = "lake", .bots = SETTINGS_BOTS_DEFAULT};
 }
 
 /* ---- Reading ---- */
@@ -79,11 +82,25 @@ static bool read_text(const char *key, const char *value, char *out, size_t size
     return true;
 }
 
+static bool read_choice(const Setting *setting, const char *value, int *out, Error *err)
+{
+    for (int i = 0; setting->choices[i]; i++) {
+        if (strcasecmp(value, setting->choices[i]) == 0) {
+            *out = i;
+            return true;
+        }
+    }
+    return error_set(err, ERR_RANGE, "%s must be %s or %s, not \"%s\"", setting->key,
+                     setting->choices[0], setting->choices[1], value);
+}
+
 static bool read_setting(const Setting *setting, const char *value, Settings *out, Error *err)
 {
     void *target = (char *)out + setting->offset;
     if (setting->kind == KIND_TEXT)
         return read_text(setting->key, value, target, setting->size, err);
+    if (setting->kind == KIND_CHOICE)
+        return read_choice(setting, value, target, err);
     double number;
     bool whole = setting->kind == KIND_COUNT;
     if (!parse_number(value, setting->unit, &number) || number < setting->min ||
@@ -167,6 +184,8 @@ static const char *value_text(const Setting *setting, const Settings *settings,
     const void *value = (const char *)settings + setting->offset;
     if (setting->kind == KIND_TEXT)
         return value;
+    if (setting->kind == KIND_CHOICE)
+        return setting->choices[*(const int *)value];
     if (setting->kind == KIND_COUNT)
         return text_format(number, NUMBER_TEXT_SIZE, "%d", *(const int *)value);
     return text_format(number, NUMBER_TEXT_SIZE, "%g", *(const double *)value);

@@ -4,7 +4,7 @@
 
 #include "common/athlete/body.h"
 #include "common/base/file.h"
-#include "common/event/rules.h"
+#include "common/event/setup.h"
 
 enum { SETTINGS_TEXT_SIZE = 512, SETTINGS_SOURCES_MAX = 4, SETTINGS_BOTS_DEFAULT = 20 };
 
@@ -16,7 +16,9 @@ typedef struct {
     int source_count;
     /* The last training ride */
     char course[PATH_SIZE];
-    int laps, bots, level;
+    int laps, minutes; /* both 0: the course's usual laps */
+    int bots, level;   /* level 0 is the rider's own */
+    int model, bots_wait;
 } Settings;
 
 /* With no file, gives the defaults. A broken file gives them too, and false with the line. */

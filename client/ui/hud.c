@@ -2,6 +2,7 @@
  * mark, and a low reserve its figure. */
 #include "client/ui/hud.h"
 
+#include "client/ui/tags.h"
 #include "client/ui/words.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
@@ -11,7 +12,7 @@
 
 #define PADDING 18.0F
 #define CENTRE_WIDTH 560.0F
-#define NAME_TAG_RANGE_M 22.0F
+#define SPARE_SHOWN_W 15
 #define KEYBOARD_STEP_W 10.0
 
 static void draw_panel(Ui *ui, Box box)
@@ -70,7 +71,29 @@ static void draw_centre_cell(Ui *ui, Point at, Ink ink, const char *number, cons
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE), label);
 }
 
-static void draw_pace(Ui *ui, const RideNumbers *numbers)
+static void draw_to_go(Ui *ui, Point at, const RideNumbers *numbers, const ListedEvent *event)
+{
+    char text[WORDS_SIZE];
+    bool last_kilometre = numbers->remaining_m < 995;
+    if (last_kilometre)
+        draw_centre_cell(
+            ui, at, INK_YOU,
+            text_format(text, sizeof text, "%.0f", 10 * round(numbers->remaining_m / 10)),
+            "m to go");
+    else if (event->minutes && numbers->remaining_s > 3599)
+        draw_centre_cell(ui, at, INK_TEXT,
+                         text_format(text, sizeof text, "%.0f", ceil(numbers->remaining_s / 60)),
+                         "min to go");
+    else if (event->minutes)
+        draw_centre_cell(ui, at, numbers->remaining_s < 60 ? INK_YOU : INK_TEXT,
+                         words_countdown(text, numbers->remaining_s), "to go");
+    else
+        draw_centre_cell(ui, at, INK_TEXT,
+                         text_format(text, sizeof text, "%.1f", numbers->remaining_m / 1000),
+                         "km to go");
+}
+
+static void draw_pace(Ui *ui, const RideNumbers *numbers, const ListedEvent *event)
 {
     char text[WORDS_SIZE];
     Box panel = {(ui->overlay->width - CENTRE_WIDTH) / 2, HUD_MARGIN, CENTRE_WIDTH, 100};
@@ -79,14 +102,7 @@ static void draw_pace(Ui *ui, const RideNumbers *numbers)
     draw_centre_cell(ui, (Point){middle - pitch, baseline}, INK_TEXT,
                      text_format(text, sizeof text, "%.1f", numbers->speed_mps * KMH_PER_MPS),
                      "km/h");
-
-    bool last_kilometre = numbers->remaining_m < 995;
-    if (last_kilometre)
-        text_format(text, sizeof text, "%.0f", 10 * round(numbers->remaining_m / 10));
-    else
-        text_format(text, sizeof text, "%.1f", numbers->remaining_m / 1000);
-    draw_centre_cell(ui, (Point){middle, baseline}, last_kilometre ? INK_YOU : INK_TEXT, text,
-                     last_kilometre ? "m to go" : "km to go");
+    draw_to_go(ui, (Point){middle, baseline}, numbers, event);
 
     long percent = lround(numbers->grade * 100);
     Ink ink = profile_grade_ink(numbers->grade);
@@ -141,7 +157,11 @@ void hud_draw_profile(Ui *ui, const Outing *outing, float footer)
     overlay_text(ui->overlay, (Point){inside.x, inside.y + 24}, TEXT_DIGITS(34, INK_TEXT),
                  clock_format_duration(text, floor(greater(view->race_time_s, 0)), 0));
     bool last_lap = lap == view->event.laps;
-    if (view->event.laps > 1)
+    if (view->event.minutes)
+        overlay_text(ui->overlay, (Point){inside.x + inside.width, inside.y + 24},
+                     TEXT_DIGITS(30, INK_TEXT, .align = ALIGN_RIGHT),
+                     text_format(text, sizeof text, "%.1f km", view->numbers.distance_m / 1000));
+    else if (view->event.laps > 1)
         overlay_text(ui->overlay, (Point){inside.x + inside.width, inside.y + 24},
                      TEXT_DIGITS(30, last_lap ? INK_CAUTION : INK_TEXT, .align = ALIGN_RIGHT),
                      last_lap
@@ -162,6 +182,26 @@ static void draw_meter(Ui *ui, Box box, const char *label, int percent, int full
     ui_gauge(ui, (Box){box.x, box.y + 33, box.width, 9}, (double)percent / full, ink);
 }
 
+/* Why the rider is not going as fast as their watts would take them. */
+static void draw_sign(Ui *ui, Box sign, const Outing *outing)
+{
+    static const char *const reasons[BRAKING_REASON_COUNT] = {
+        [BRAKING_FOR_BEND] = "Braking: bend",
+        [BRAKING_FOR_RIDER] = "Braking: rider ahead",
+        [BRAKING_TO_MAKE_ROOM] = "Braking: making room",
+        [BRAKING_TO_STOP] = "Braking to a stop",
+    };
+    char text[WORDS_SIZE];
+    const char *reason = reasons[outing->view->numbers.braking];
+    int spare_w = outing->readout.numbers.spare_w;
+    if (!reason && spare_w < SPARE_SHOWN_W)
+        return;
+    text_format(text, sizeof text, "Ease off: %d W spare", spare_w / 5 * 5);
+    overlay_box(ui->overlay, sign, CORNER, reason ? INK_DANGER : INK_DRAFT);
+    overlay_text(ui->overlay, (Point){sign.x + sign.width / 2, baseline_in(sign, 26)},
+                 TEXT_BOLD(26, INK_NIGHT, .align = ALIGN_CENTRE), reason ? reason : text);
+}
+
 static void draw_effort(Ui *ui, const Outing *outing, float footer)
 {
     const int deepest_draft_pct = 60;
@@ -177,57 +217,7 @@ static void draw_effort(Ui *ui, const Outing *outing, float footer)
                reserve > 50   ? INK_GOOD
                : reserve > 20 ? INK_CAUTION
                               : INK_DANGER);
-    if (outing->view->you->flags & RIDER_BRAKING) {
-        Box sign = {panel.x, panel.y - 56, panel.width, 48};
-        overlay_box(ui->overlay, sign, CORNER, INK_DANGER);
-        overlay_text(ui->overlay, (Point){sign.x + sign.width / 2, baseline_in(sign, 30)},
-                     TEXT_BOLD(30, INK_NIGHT, .align = ALIGN_CENTRE), "Braking");
-    }
-}
-
-/* The nearest person in view who is further from the camera than `spot`, which moves to them. */
-static const FieldRider *next_person(const Outing *outing, SceneSpot *spot)
-{
-    const RideView *view = outing->view;
-    const FieldRider *nearest = NULL;
-    float beyond_m = spot->range_m;
-    spot->range_m = NAME_TAG_RANGE_M;
-    for (int i = 0; i < view->rider_count; i++) {
-        const FieldRider *rider = &view->riders[i];
-        SceneSpot found;
-        if (!rider->bot && rider != view->you &&
-            scene_locate_rider(outing->scene, rider->number, &found) && found.range_m > beyond_m &&
-            found.range_m < spot->range_m) {
-            nearest = rider;
-            *spot = found;
-        }
-    }
-    return nearest;
-}
-
-/* Only people are named on the road, and only a few, so that a bunch is not lost under labels. */
-static void draw_name_tags(Ui *ui, const Outing *outing)
-{
-    enum { TAGS_MAX = 3 };
-    Type type = TEXT_BOLD(20, INK_TEXT, .align = ALIGN_CENTRE, .max_width = 180);
-    Box tags[TAGS_MAX];
-    SceneSpot spot = {0};
-    int count = 0;
-    for (const FieldRider *rider; count < TAGS_MAX && (rider = next_person(outing, &spot));) {
-        float width =
-            fminf(overlay_text_width(ui->overlay, type, rider->name), type.max_width) + 20;
-        Point at = {spot.x / ui->overlay->scale, spot.y / ui->overlay->scale};
-        Box tag = {at.x - width / 2, at.y - 32, width, 30};
-        bool clear = true;
-        for (int i = 0; i < count; i++)
-            clear = clear && !box_overlaps(tag, tags[i]);
-        if (!clear)
-            continue;
-        tags[count++] = tag;
-        overlay_line(ui->overlay, (Point){at.x, at.y - 2}, (Point){at.x, at.y + 8}, 3, INK_TEXT);
-        overlay_box(ui->overlay, tag, 15, INK_PANEL);
-        overlay_text(ui->overlay, (Point){at.x, baseline_in(tag, 20)}, type, rider->name);
-    }
+    draw_sign(ui, (Box){panel.x, panel.y - 56, panel.width, 48}, outing);
 }
 
 static float draw_banner(Ui *ui, float top, const char *heading, const char *message)
@@ -264,9 +254,9 @@ void hud_draw_banners(Ui *ui, const Outing *outing, float top)
 
 void hud_draw(Ui *ui, const Outing *outing, float footer)
 {
-    draw_name_tags(ui, outing);
+    tags_draw(ui, outing);
     hud_draw_power(ui, HUD_CORNER, &outing->readout.numbers, &outing->view->body);
-    draw_pace(ui, &outing->readout.numbers);
+    draw_pace(ui, &outing->readout.numbers, &outing->view->event);
     draw_standings(ui, outing);
     hud_draw_profile(ui, outing, footer);
     draw_effort(ui, outing, footer);

@@ -23,6 +23,7 @@ typedef struct {
     Scene *scene;
     Profile profile;
     CameraKind camera;
+    bool shows_thoughts;
     SceneRider *riders;
     size_t rider_capacity;
     int64_t drawn_ms;

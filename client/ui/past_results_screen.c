@@ -51,10 +51,11 @@ static void run(App *app, void *state)
     const ListedEvent *event = &past->event;
     char subtitle[WORDS_SIZE], start[CLOCK_TEXT_SIZE], course[WORDS_SIZE], distance[WORDS_SIZE];
     poll_results(app, past);
+    past->table.timed = event->minutes > 0;
     text_format(subtitle, sizeof subtitle, "%s%s · %s · %s",
                 event->state == EVENT_ABANDONED ? "Abandoned · " : "",
                 clock_format_local(start, event->start_unix_ms), words_title(course, event->course),
-                words_distance(distance, event->distance_m));
+                listing_event_length(distance, event));
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, event->name, subtitle);
     const LinkAnswer *answer = past->shown ? link_request_answer(past->shown) : NULL;

@@ -38,13 +38,6 @@ static void run_joining(App *app)
         outing_leave(&app->outing);
 }
 
-static char *describe_race(char out[WORDS_SIZE], const ListedEvent *event)
-{
-    char course[WORDS_SIZE], distance[WORDS_SIZE], laps[WORDS_SIZE];
-    return text_format(out, WORDS_SIZE, "%s · %s · %s", words_distance(distance, event->distance_m),
-                       words_count(laps, event->laps, "lap"), words_title(course, event->course));
-}
-
 /* Returns where the panel ends. */
 static float draw_countdown(Ui *ui, const RideView *view)
 {
@@ -56,7 +49,7 @@ static float draw_countdown(Ui *ui, const RideView *view)
     overlay_text(ui->overlay, (Point){middle, panel.y + 46},
                  TEXT_BOLD(30, INK_TEXT, .align = ALIGN_CENTRE, .max_width = room),
                  event->id ? event->name : "Training");
-    describe_race(text, event);
+    words_race(text, event);
     overlay_text(ui->overlay, (Point){middle, panel.y + 78},
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE, .max_width = room), text);
     ui_caption(ui, words_countdown(text, view->countdown_s));
@@ -107,7 +100,7 @@ static void run_waiting(App *app)
     char text[WORDS_SIZE], wait[WORDS_SIZE];
     const RideView *view = outing->view;
     backdrop_dusk(ui->overlay);
-    Box body = page_begin(ui, view->event.name, describe_race(text, &view->event));
+    Box body = page_begin(ui, view->event.name, words_race(text, &view->event));
     Box card = page_card(ui, body);
     overlay_text(ui->overlay, (Point){card.x, card.y + 18}, TEXT_PLAIN(20, INK_FAINT), "Warm up");
     hud_draw_power(ui, (Point){card.x + (card.width - HUD_SIDE_WIDTH) / 2, card.y + 76},

@@ -86,9 +86,11 @@ static void draw_event(Ui *ui, Box row, const ListedEvent *event)
                                event->name);
     if (event->entered && !past)
         ui_chip(ui, (Point){name_x + width + 12, row.y + 27}, "ENTERED", INK_GOOD);
-    text_format(text, sizeof text, "%s · %s · %.0f m up · %s",
-                words_distance(distance, event->distance_m), words_count(count, event->laps, "lap"),
-                event->ascent_m, words_title(course, event->course));
+    if (event->minutes)
+        words_race(text, event);
+    else
+        text_format(text, sizeof text, "%s · %.0f m up", words_race(course, event),
+                    event->ascent_m);
     overlay_text(ui->overlay, (Point){name_x, row.y + 64},
                  TEXT_PLAIN(19, INK_LABEL, .max_width = room), text);
 

@@ -53,10 +53,11 @@ static void run(App *app, void *state)
                   outing->leaving ? "You left the ride" : "The ride has ended");
     text_format(
         subtitle, sizeof subtitle, "%s · %s · %s", view->event.id ? view->event.name : "Training",
-        words_title(course, view->event.course), words_distance(distance, view->event.distance_m));
+        words_title(course, view->event.course), listing_event_length(distance, &view->event));
     backdrop_dusk(ui->overlay);
     ui_caption(ui, title);
     Box body = page_begin(ui, title, subtitle);
+    results->table.timed = view->event.minutes > 0;
     results_table_run(ui, body, &results->table, view->results, view->result_count,
                       view->your_result);
     if (!outing_has_ended(outing)) {

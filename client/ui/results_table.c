@@ -34,7 +34,8 @@ char *results_table_verdict(char *out, size_t size, const Result *result, int fi
     return text_format(out, size, "%s of %d", words_ordinal(ordinal, result->position), field);
 }
 
-static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner, bool yours)
+static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner, bool yours,
+                     bool timed)
 {
     static const char no_trainer[] = "NO TRAINER";
     char cells[COLUMN_COUNT][WORDS_SIZE] = {""}, place[WORDS_SIZE];
@@ -44,14 +45,20 @@ static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner
     float baseline = baseline_in(row, 24);
     if (finished) {
         text_format(place, sizeof place, "%d", result->position);
-        clock_format_duration(cells[COLUMN_TIME], result->time_s, 2);
+        if (timed)
+            text_format(cells[COLUMN_TIME], WORDS_SIZE, "%.2f km", result->distance_m / 1000);
+        else
+            clock_format_duration(cells[COLUMN_TIME], result->time_s, 2);
     } else {
         text_copy(place, sizeof place, statuses[result->status].code);
     }
     if (result->status == RESULT_DNF)
         text_format(cells[COLUMN_TIME], WORDS_SIZE, "at %s",
                     words_distance(cells[COLUMN_SPEED], result->distance_m));
-    if (finished && result != winner)
+    double short_m = result_shortfall_m(result, winner);
+    if (finished && short_m > 0)
+        text_format(cells[COLUMN_MARGIN], WORDS_SIZE, "%.*f m", short_m < 10 ? 2 : 0, short_m);
+    else if (finished && result != winner)
         words_margin(cells[COLUMN_MARGIN], result->time_s - winner->time_s);
     if (result->status != RESULT_DNS)
         text_format(cells[COLUMN_SPEED], WORDS_SIZE, "%.1f", result->avg_speed_kmh);
@@ -87,14 +94,15 @@ void results_table_run(Ui *ui, Box box, ResultsTable *table, const Result *resul
     for (int column = 0; column < COLUMN_COUNT; column++)
         overlay_text(ui->overlay,
                      (Point){box.x + box.width - columns[column].from_right, box.y + 28},
-                     TEXT_PLAIN(18, INK_FAINT, .align = ALIGN_RIGHT), columns[column].heading);
+                     TEXT_PLAIN(18, INK_FAINT, .align = ALIGN_RIGHT),
+                     column == COLUMN_TIME && table->timed ? "Distance" : columns[column].heading);
     for (int i = 0; i < shown && table->first + i < count; i++) {
         const Result *result = &results[table->first + i];
         Box row = {box.x, box.y + HEAD_HEIGHT + i * ROW_HEIGHT, box.width, ROW_HEIGHT};
         if (result == yours || i % 2 == 0)
             overlay_box(ui->overlay, row, 0,
                         result == yours ? INK_YOU : ink_faded(INK_TEXT, 0.05F));
-        draw_row(ui, row, result, results, result == yours);
+        draw_row(ui, row, result, results, result == yours, table->timed);
     }
     ui_scrollbar(ui, box, table->first, shown, count);
     if (count > shown)

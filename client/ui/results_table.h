@@ -8,6 +8,7 @@
 typedef struct {
     int first;
     bool scrolled;
+    bool timed; /* the race was over a time */
 } ResultsTable;
 
 /* `yours` is among `results`, or NULL. Adds its keys to the line of keys. */

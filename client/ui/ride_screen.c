@@ -20,11 +20,13 @@ static void draw_call(Ui *ui, const char *word, Ink ink)
 
 static void draw_keys(Ui *ui, const RideView *view)
 {
-    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change line");
+    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Line");
     ui_hint(ui, SDLK_c, 0, "Camera");
     if (view->can_pause)
         ui_hint(ui, SDLK_p, 0, view->phase == RIDE_PAUSED ? "Ride on" : "Pause");
-    ui_hint(ui, SDLK_h, 0, "Hide keys");
+    if (!view->event.id && view->event.bots > 0)
+        ui_hint(ui, SDLK_b, 0, "Bots' plans");
+    ui_hint(ui, SDLK_h, 0, "Hide");
     ui_hint(ui, SDLK_ESCAPE, 0, "Leave");
 }
 
@@ -59,6 +61,8 @@ static void run(App *app, void *state)
         ride_nudge(outing->ride, nudge);
     if (ui_key(ui, SDLK_c))
         outing->camera = (outing->camera + 1) % CAMERA_COUNT;
+    if (ui_key(ui, SDLK_b))
+        outing->shows_thoughts = !outing->shows_thoughts;
     if (ui_key(ui, SDLK_p))
         ride_pause(outing->ride, !paused);
     if (ui_key(ui, SDLK_ESCAPE))

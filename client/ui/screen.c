@@ -84,15 +84,23 @@ bool screen_start_ride(App *app, RideOptions options, Error *err)
     return true;
 }
 
+Setup screen_training_setup(const Settings *settings)
+{
+    return (Setup){
+        .laps = settings->minutes ? 0 : settings->laps,
+        .minutes = settings->minutes,
+        .bots = settings->bots,
+        .level = settings->level,
+        .wkg = settings->level ? 0 : training_own_wkg(&settings->body),
+        .model = settings->model,
+        .bots_wait = settings->bots_wait,
+        .weather = WEATHER_DEFAULT,
+    };
+}
+
 bool screen_start_training(App *app, Link *link, const char *course, int laps, Error *err)
 {
-    Training training = {
-        .course = course,
-        .laps = laps,
-        .bots = app->settings.bots,
-        .level = app->settings.level,
-        .weather = WEATHER_DEFAULT,
-        .body = app->settings.body,
-    };
+    Training training = {course, screen_training_setup(&app->settings), app->settings.body};
+    training.setup.laps = training.setup.minutes ? 0 : laps;
     return screen_start_ride(app, (RideOptions){.link = link, .training = &training}, err);
 }

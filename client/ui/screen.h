@@ -50,6 +50,7 @@ Link *screen_private_link(App *app);
 bool screen_store_settings(App *app, Error *err);
 /* Starts the ride and opens its pen. */
 bool screen_start_ride(App *app, RideOptions options, Error *err);
+Setup screen_training_setup(const Settings *settings);
 /* The same for training as the settings describe it, but on `course`. */
 bool screen_start_training(App *app, Link *link, const char *course, int laps, Error *err);
 

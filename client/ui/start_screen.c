@@ -13,11 +13,13 @@ typedef struct {
 
 static char *describe_ride(char out[WORDS_SIZE], const Settings *settings)
 {
-    char course[WORDS_SIZE], bots[WORDS_SIZE];
+    char course[WORDS_SIZE], bots[WORDS_SIZE], level[WORDS_SIZE] = "your level";
+    if (settings->level)
+        text_format(level, sizeof level, "level %d", settings->level);
     const char *file_name = strrchr(settings->course, '/');
-    return text_format(out, WORDS_SIZE, "%s · %s · level %d",
+    return text_format(out, WORDS_SIZE, "%s · %s · %s",
                        words_title(course, file_name ? file_name + 1 : settings->course),
-                       words_count(bots, settings->bots, "bot"), settings->level);
+                       words_count(bots, settings->bots, "bot"), level);
 }
 
 static char *describe_rider(char out[WORDS_SIZE], const Settings *settings)

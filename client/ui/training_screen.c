@@ -7,6 +7,8 @@
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
+enum { MINUTES_AT_FIRST = 30 };
+
 typedef struct {
     bool at_club;
     Link *link;
@@ -47,38 +49,69 @@ static int step_count(int count, int direction, int least, int most)
     return clamp_int(below < 0 ? 0 : count, least, most);
 }
 
-static void choose_course(Ui *ui, Box body, TrainingSetup *setup, const LinkAnswer *answer)
+/* This screen has more rows than the others, so they are lower. */
+static Box row_at(Box body, int index)
+{
+    Box row = page_row(body, 0);
+    return (Box){row.x, row.y + index * 55, row.width, 50};
+}
+
+static void choose_length(Ui *ui, Box row, TrainingSetup *setup, const ListedCourse *course,
+                          Settings *settings)
+{
+    char text[WORDS_SIZE];
+    if (settings->minutes)
+        text_format(text, sizeof text, "%d minutes", settings->minutes);
+    else if (course->loop)
+        words_count(text, setup->laps, "lap");
+    else
+        text_copy(text, sizeof text, "Point to point");
+    int step = ui_stepper(ui, row, "Length", text);
+    int most = course->loop ? clamp(RACE_DISTANCE_MAX_M / course->length_m, 1, LAPS_MAX) : 1;
+    setup->laps = step_count(setup->laps, settings->minutes ? 0 : step, 1, most);
+    if (settings->minutes && step != 0)
+        settings->minutes = clamp_int((settings->minutes / 5 + step) * 5, 5, MINUTES_MAX);
+    if (ui_key(ui, SDLK_t))
+        settings->minutes = settings->minutes ? 0 : MINUTES_AT_FIRST;
+}
+
+static void choose_course(Ui *ui, Box body, TrainingSetup *setup, const LinkAnswer *answer,
+                          Settings *settings)
 {
     char text[WORDS_SIZE];
     if (!setup->listed) {
-        ui_stepper(ui, page_row(body, 0), "Course", "…");
-        ui_stepper(ui, page_row(body, 1), "Laps", "…");
+        ui_stepper(ui, row_at(body, 0), "Course", "…");
+        ui_stepper(ui, row_at(body, 1), "Length", "…");
         return;
     }
-    int step = ui_stepper(ui, page_row(body, 0), "Course",
+    int step = ui_stepper(ui, row_at(body, 0), "Course",
                           words_title(text, answer->courses[setup->course].name));
     setup->course = (setup->course + step + answer->course_count) % answer->course_count;
     const ListedCourse *course = &answer->courses[setup->course];
     if (step != 0)
         setup->laps = course->usual_laps;
-    int most = course->loop ? clamp(RACE_DISTANCE_MAX_M / course->length_m, 1, LAPS_MAX) : 1;
-    text_format(text, sizeof text, "%d", setup->laps);
-    step = ui_stepper(ui, page_row(body, 1), "Laps", course->loop ? text : "Point to point");
-    setup->laps = step_count(setup->laps, step, 1, most);
+    choose_length(ui, row_at(body, 1), setup, course, settings);
 }
 
 static void choose_bots(Ui *ui, Box body, Settings *settings)
 {
-    static const char *const levels[LEVEL_MAX] = {"Gentle", "Steady", "Club", "Strong", "Elite"};
+    static const char *const levels[] = {"My level", "1 Gentle", "2 Steady",
+                                         "3 Club",   "4 Strong", "5 Elite"};
     char text[WORDS_SIZE];
-    int level = clamp_int(settings->level, LEVEL_MIN, LEVEL_MAX);
-    text_format(text, sizeof text, "%d %s · %.1f W/kg", level, levels[level - LEVEL_MIN],
-                level_threshold_wkg(level));
-    level += ui_stepper(ui, page_row(body, 2), "Difficulty", text);
-    settings->level = clamp_int(level, LEVEL_MIN, LEVEL_MAX);
+    Setup chosen = screen_training_setup(settings);
+    text_format(text, sizeof text, "%s · %.1f W/kg", levels[settings->level],
+                setup_threshold_wkg(&chosen));
+    int step = ui_stepper(ui, row_at(body, 2), "Difficulty", text);
+    settings->level = clamp_int(settings->level + step, 0, LEVEL_MAX);
     text_format(text, sizeof text, "%d", settings->bots);
-    int step = ui_stepper(ui, page_row(body, 3), "Bots", settings->bots > 0 ? text : "Ride alone");
+    step = ui_stepper(ui, row_at(body, 3), "Bots", settings->bots > 0 ? text : "Ride alone");
     settings->bots = step_count(settings->bots, step, 0, HOSTED_BOTS_MAX);
+    if (ui_stepper(ui, row_at(body, 4), "Riders",
+                   settings->model == MODEL_PAPER ? "Paper (Ding et al.)" : "Racers"))
+        settings->model = settings->model == MODEL_PAPER ? MODEL_RACE : MODEL_PAPER;
+    if (ui_stepper(ui, row_at(body, 5), "If I am dropped",
+                   settings->bots_wait ? "They wait" : "They race on"))
+        settings->bots_wait = !settings->bots_wait;
 }
 
 static void draw_card(Ui *ui, Box card, const ListedCourse *course, int laps,
@@ -86,6 +119,7 @@ static void draw_card(Ui *ui, Box card, const ListedCourse *course, int laps,
 {
     char text[WORDS_SIZE];
     float half = card.width / 2;
+    Setup chosen = screen_training_setup(settings);
     Profile profile =
         profile_of_heights(course->profile_m, course->profile_count, course->length_m);
     overlay_text(ui->overlay, (Point){card.x, card.y + 26},
@@ -95,15 +129,17 @@ static void draw_card(Ui *ui, Box card, const ListedCourse *course, int laps,
                 words_distance(length, course->length_m));
     overlay_text(ui->overlay, (Point){card.x, card.y + 58}, TEXT_PLAIN(20, INK_LABEL), text);
     profile_draw(ui->overlay, (Box){card.x, card.y + 84, card.width, 130}, &profile, -1);
-    page_fact(ui, (Point){card.x, card.y + 262}, half, "Distance",
-              words_distance(text, laps * course->length_m));
-    page_fact(ui, (Point){card.x + half, card.y + 262}, half, "Climbing",
-              text_format(text, sizeof text, "%.0f m", laps * course->ascent_m));
+    page_fact(ui, (Point){card.x, card.y + 262}, half, settings->minutes ? "Winner" : "Distance",
+              settings->minutes ? "The furthest" : words_distance(text, laps * course->length_m));
+    page_fact(ui, (Point){card.x + half, card.y + 262}, half,
+              settings->minutes ? "Climbing in a lap" : "Climbing",
+              text_format(text, sizeof text, "%.0f m",
+                          (settings->minutes ? 1 : laps) * course->ascent_m));
     page_fact(
         ui, (Point){card.x, card.y + 344}, half, "Your threshold",
         text_format(text, sizeof text, "%.1f W/kg", settings->body.ftp_w / settings->body.mass_kg));
     page_fact(ui, (Point){card.x + half, card.y + 344}, half, "Average bot",
-              text_format(text, sizeof text, "%.1f W/kg", level_threshold_wkg(settings->level)));
+              text_format(text, sizeof text, "%.1f W/kg", setup_threshold_wkg(&chosen)));
 }
 
 static void start(App *app, TrainingSetup *setup, const ListedCourse *course)
@@ -133,12 +169,12 @@ static void run(App *app, void *state)
 
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Training", "A race against bots, which you can pause");
-    choose_course(ui, body, setup, answer);
+    choose_course(ui, body, setup, answer, &app->settings);
     choose_bots(ui, body, &app->settings);
     bool has_choice = setup->at_club || club_is_logged_in(&app->club);
-    bool moves = has_choice && ui_stepper(ui, page_row(body, 4), "Server",
+    bool moves = has_choice && ui_stepper(ui, row_at(body, 6), "Server",
                                           setup->at_club ? "Your club's" : "This computer") != 0;
-    bool starts = ui_button(ui, page_row(body, has_choice ? 5 : 4), "Start the ride", NULL) ||
+    bool starts = ui_button(ui, row_at(body, has_choice ? 7 : 6), "Start the ride", NULL) ||
                   ui_key(ui, SDLK_RETURN);
     Box card = page_card(ui, body);
     if (setup->listed)
@@ -149,6 +185,7 @@ static void run(App *app, void *state)
                  setup->listed ? "check Rider and power" : "press Enter to try again");
     ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
     ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
+    ui_hint(ui, SDLK_t, 0, app->settings.minutes ? "Race over laps" : "Race over a time");
     ui_hint(ui, SDLK_RETURN, 0, "Start");
     ui_hint(ui, SDLK_ESCAPE, 0, "Back");
 

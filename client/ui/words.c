@@ -65,6 +65,17 @@ char *words_title(char out[WORDS_SIZE], const char *name)
     return out;
 }
 
+char *words_race(char out[WORDS_SIZE], const ListedEvent *event)
+{
+    char course[WORDS_SIZE], length[EVENT_LENGTH_SIZE], laps[WORDS_SIZE];
+    listing_event_length(length, event);
+    words_title(course, event->course);
+    if (event->minutes)
+        return text_format(out, WORDS_SIZE, "%s · %s", length, course);
+    return text_format(out, WORDS_SIZE, "%s · %s · %s", length,
+                       words_count(laps, event->laps, "lap"), course);
+}
+
 char *words_problem(char out[WORDS_SIZE], const char *message, const char *advice)
 {
     char sentence[WORDS_SIZE];

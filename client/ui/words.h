@@ -1,7 +1,7 @@
 /* Numbers and errors as a rider reads them. Each function returns `out`. */
 #pragma once
 
-#include "common/base/error.h"
+#include "common/event/listing.h"
 
 enum { WORDS_SIZE = 600 };
 
@@ -17,6 +17,8 @@ char *words_margin(char out[WORDS_SIZE], double margin_s);
 char *words_countdown(char out[WORDS_SIZE], double left_s);
 /* "1st", "12th", "22nd" */
 char *words_ordinal(char out[WORDS_SIZE], int position);
+/* "23.5 km · 2 laps · Lake", "45 min · Lake" */
+char *words_race(char out[WORDS_SIZE], const ListedEvent *event);
 /* With a capital letter. */
 char *words_title(char out[WORDS_SIZE], const char *name);
 /* An error's message as a sentence. `advice` says what to do, unless it is NULL or the message

@@ -4,12 +4,12 @@
 #include "common/event/rules.h"
 
 typedef struct {
-    RiderNumber number; /* also chooses the kit */
-    double distance_m;  /* of the front wheel, from the start line over all laps */
-    float offset_m;     /* positive to the right of the centre line */
+    double distance_m; /* of the front wheel, from the start line over all laps */
+    float offset_m;    /* positive to the right of the centre line */
     float speed_mps;
-    float cadence_rpm; /* 0 is coasting */
-    unsigned flags;    /* RIDER_* */
+    float cadence_rpm;  /* 0 is coasting */
+    unsigned flags;     /* RIDER_* */
+    RiderNumber number; /* also chooses the kit */
     bool you;
 } SceneRider;
 

@@ -27,6 +27,17 @@ double body_drag_area_m2(const Body *body)
     return drag_coefficient * frontal_area_m2;
 }
 
+/* Both follow the rows of Coggan's power profile, and grow less than in proportion to threshold. */
+double body_reserve_j(const Body *body)
+{
+    return 130 * body->mass_kg + 30 * body->ftp_w;
+}
+
+double body_sprint_w(const Body *body)
+{
+    return 4.4 * body->mass_kg + 2.6 * body->ftp_w;
+}
+
 int body_power_zone(const Body *body, double power_w)
 {
     static const double upper_share_of_ftp[POWER_ZONE_COUNT - 1] = {0.55, 0.75, 0.90,

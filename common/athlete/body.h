@@ -42,5 +42,9 @@ enum {
 bool body_check(const Body *body, Error *err);
 /* On a road bike, in the drops. Uses libm, so a race log stores the result. */
 double body_drag_area_m2(const Body *body);
+/* What is usual for this weight and threshold: the work that can be done above threshold (W'), and
+ * the power of a short sprint. */
+double body_reserve_j(const Body *body);
+double body_sprint_w(const Body *body);
 /* 1 (recovery) to POWER_ZONE_COUNT (sprint). */
 int body_power_zone(const Body *body, double power_w);

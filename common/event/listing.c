@@ -2,25 +2,48 @@
 
 #include "common/base/clock.h"
 #include "common/base/output.h"
+#include "common/base/text.h"
 
 #include <stdio.h>
 
 static const char *const state_names[] = {"scheduled", "racing", "finished", "abandoned"};
 
+char *listing_event_length(char out[EVENT_LENGTH_SIZE], const ListedEvent *event)
+{
+    if (event->minutes)
+        return text_format(out, EVENT_LENGTH_SIZE, "%d min", event->minutes);
+    if (event->distance_m < 999.5)
+        return text_format(out, EVENT_LENGTH_SIZE, "%.0f m", event->distance_m);
+    return text_format(out, EVENT_LENGTH_SIZE, "%.1f km", event->distance_m / 1000);
+}
+
+static json_t *known_if(bool known, json_t *value)
+{
+    if (known)
+        return value;
+    json_decref(value);
+    return json_null();
+}
+
 json_t *listing_event_to_json(const ListedEvent *event)
 {
     char start[CLOCK_TEXT_SIZE];
-    return json_pack("{sI ss ss ss ss si so so si si si sb}", "id", (json_int_t)event->id, "name",
-                     event->name, "state", state_names[event->state], "start",
+    bool timed = event->minutes > 0;
+    return json_pack("{sI ss ss ss ss so so so so si so so si sb}", "id", (json_int_t)event->id,
+                     "name", event->name, "state", state_names[event->state], "start",
                      clock_format_iso(start, event->start_unix_ms), "course", event->course, "laps",
-                     event->laps, "distance_m", output_rounded(event->distance_m, 1), "ascent_m",
-                     output_rounded(event->ascent_m, 1), "bots", event->bots, "level", event->level,
-                     "entrants", event->entrants, "entered", event->entered);
+                     known_if(!timed, json_integer(event->laps)), "minutes",
+                     known_if(timed, json_integer(event->minutes)), "distance_m",
+                     known_if(!timed, output_rounded(event->distance_m, 1)), "ascent_m",
+                     known_if(!timed, output_rounded(event->ascent_m, 1)), "bots", event->bots,
+                     "level", known_if(event->wkg == 0, json_integer(event->level)), "wkg",
+                     known_if(event->wkg > 0, output_rounded(event->wkg, 2)), "entrants",
+                     event->entrants, "entered", event->entered);
 }
 
 void listing_print_events(const ListedEvent *events, int count, bool json)
 {
-    static const char *const headings[] = {">ID",   "Event",   "Start", "Course", ">km",
+    static const char *const headings[] = {">ID",   "Event",   "Start", "Course", ">Length",
                                            ">Up m", ">Riders", ">Bots", "State",  NULL};
     if (!json && count == 0) {
         puts("There are no events yet.");
@@ -29,14 +52,17 @@ void listing_print_events(const ListedEvent *events, int count, bool json)
     json_t *rows = json_array();
     Table *table = table_create(headings);
     for (const ListedEvent *event = events; event < events + count; event++) {
-        char start[CLOCK_TEXT_SIZE];
+        char start[CLOCK_TEXT_SIZE], length[EVENT_LENGTH_SIZE];
         json_array_append_new(rows, listing_event_to_json(event));
         table_cell(table, "%u", event->id);
         table_cell(table, "%s", event->name);
         table_cell(table, "%s", clock_format_local(start, event->start_unix_ms));
         table_cell(table, "%s", event->course);
-        table_cell(table, "%.1f", event->distance_m / 1000);
-        table_cell(table, "%.0f", event->ascent_m);
+        table_cell(table, "%s", listing_event_length(length, event));
+        if (event->minutes)
+            table_blank(table);
+        else
+            table_cell(table, "%.0f", event->ascent_m);
         table_cell(table, "%d", event->entrants);
         table_cell(table, "%d", event->bots);
         table_cell(table, "%s%s", state_names[event->state], event->entered ? ", entered" : "");
@@ -69,7 +95,9 @@ void listing_print_results(const ListedEvent *event, const Result *results, int 
                               "state", state, "results", results_to_json(results, count)));
         return;
     }
-    printf("%s: %.1f km on %s (%s)\n", event->name, event->distance_m / 1000, event->course, state);
+    char length[EVENT_LENGTH_SIZE];
+    printf("%s: %s on %s (%s)\n", event->name, listing_event_length(length, event), event->course,
+           state);
     if (count > 0)
         results_print_table(results, count, 0);
     else

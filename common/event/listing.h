@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/event/result.h"
+#include "common/event/setup.h"
 
 enum {
     EVENT_NAME_LENGTH_MAX = 100,
@@ -19,6 +20,8 @@ typedef struct {
     int64_t start_unix_ms;
     int64_t start_monotonic_ms; /* count down to this one: it holds if our own clock is wrong */
     int laps, bots, level;
+    int minutes; /* unless 0, the race is over this time, and laps and distance are only a bound */
+    double wkg;  /* unless 0, it stands instead of the level */
     Weather weather;
     double distance_m, ascent_m; /* the whole race */
     int entrants;                /* people */
@@ -31,6 +34,10 @@ typedef struct {
     char outcome[LOGIN_LABEL_SIZE]; /* "signed up", "logged in", "wrong password", "logged out" */
 } ListedLogin;
 
+enum { EVENT_LENGTH_SIZE = 32 };
+
+/* "11.8 km" or "45 min". Returns `out`. */
+char *listing_event_length(char out[EVENT_LENGTH_SIZE], const ListedEvent *event);
 json_t *listing_event_to_json(const ListedEvent *event);
 void listing_print_events(const ListedEvent *events, int count, bool json);
 void listing_print_logins(const ListedLogin *logins, int count, bool json);

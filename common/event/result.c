@@ -38,6 +38,11 @@ void results_sort(Result *results, int count)
         qsort(results, count, sizeof *results, compare_results);
 }
 
+double result_shortfall_m(const Result *result, const Result *winner)
+{
+    return winner->distance_m - result->distance_m;
+}
+
 static json_t *number_if(bool known, double value, int decimals)
 {
     return known ? output_rounded(value, decimals) : json_null();
@@ -88,8 +93,8 @@ static const char *remark(const Result *result, bool is_you)
 
 void results_print_table(const Result *results, int count, RiderNumber you)
 {
-    static const char *const headings[] = {">Pos",      "Name",   ">Time", ">Gap", ">km/h",
-                                           ">Max km/h", ">Watts", "",      NULL};
+    static const char *const headings[] = {">Pos",  "Name",      ">Time",  ">km", ">Gap",
+                                           ">km/h", ">Max km/h", ">Watts", "",    NULL};
     static const char *const status_labels[] = {
         [RESULT_DNF] = "DNF", [RESULT_DNS] = "DNS", [RESULT_DSQ] = "DSQ"};
     Table *table = table_create(headings);
@@ -101,7 +106,10 @@ void results_print_table(const Result *results, int count, RiderNumber you)
         table_cell(table, "%s",
                    finished ? clock_format_duration(time, result->time_s, 3)
                             : status_labels[result->status]);
-        if (finished && result > results)
+        cell_if(table, started, result->distance_m / 1000, 2);
+        if (finished && result_shortfall_m(result, results) > 0)
+            table_cell(table, "-%.1f m", result_shortfall_m(result, results));
+        else if (finished && result > results)
             table_cell(table, "+%s",
                        clock_format_duration(time, result->time_s - results[0].time_s, 3));
         else

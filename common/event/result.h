@@ -24,6 +24,8 @@ typedef struct {
 const char *result_status_name(ResultStatus status); /* "finished", "dnf", "dns", "dsq" */
 /* Finishers by position, then the rest by status and by how far they got. */
 void results_sort(Result *results, int count);
+/* Above 0 only in a race over a time, where it stands in place of a time gap. */
+double result_shortfall_m(const Result *result, const Result *winner);
 json_t *result_to_json(const Result *result);
 json_t *results_to_json(const Result *results, int count); /* an array */
 /* Marks the row of `you`, unless that is 0. */

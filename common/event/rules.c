@@ -1,7 +1,5 @@
 #include "common/event/rules.h"
 
-#include "common/base/maths.h"
-
 bool weather_check(const Weather *weather, Error *err)
 {
     /* Written so that NaN fails each test. */
@@ -16,10 +14,4 @@ bool weather_check(const Weather *weather, Error *err)
     if (!(weather->wind_from_deg >= 0 && weather->wind_from_deg <= 360))
         return error_set(err, ERR_RANGE, "wind direction must be from 0 to 360 degrees");
     return true;
-}
-
-double level_threshold_wkg(int level)
-{
-    static const double threshold_wkg[LEVEL_MAX] = {1.8, 2.5, 3.2, 4.0, 5.0};
-    return threshold_wkg[clamp_int(level, LEVEL_MIN, LEVEL_MAX) - LEVEL_MIN];
 }

@@ -35,6 +35,17 @@ enum {
     RIDER_OUT = 1 << 5,      /* left, or was taken out: draw nothing */
 };
 
+/* These values are on the wire, and the first in race logs. */
+typedef enum { MODEL_RACE, MODEL_PAPER, MODEL_COUNT } RiderModel;
+typedef enum {
+    BRAKING_NONE,
+    BRAKING_FOR_BEND,
+    BRAKING_FOR_RIDER,
+    BRAKING_TO_MAKE_ROOM,
+    BRAKING_TO_STOP,
+    BRAKING_REASON_COUNT
+} BrakingReason;
+
 typedef struct {
     double temperature_c, humidity_pct;
     double wind_mps, wind_from_deg; /* a compass bearing: 0 blows from the north */
@@ -62,5 +73,3 @@ enum { TEMPERATURE_MIN_C = -20, TEMPERATURE_MAX_C = 50, WIND_MAX_MPS = 25 };
     }
 
 bool weather_check(const Weather *weather, Error *err);
-/* The threshold power of an average bot at a level. */
-double level_threshold_wkg(int level);

@@ -84,7 +84,7 @@ bool task_list_events(Call *call, Error *err)
 bool task_create_event(Call *call, Error *err)
 {
     const Wire__CreateEvent *request = call->request->create_event;
-    Event event = {.start_ms = request->start_unix_ms, .setup = setup_from_message(request->setup)};
+    Event event = {.start_ms = request->start_unix_ms, .setup = wire_to_setup(request->setup)};
     Course *course =
         course_from_request(call->store, request->setup, request->course, &event.course, err);
     bool ok = course && event_create(call->store, &event, request->name, course, err);

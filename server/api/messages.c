@@ -3,18 +3,11 @@
 #include "common/base/clock.h"
 #include "server/club/catalogue.h"
 
-#include <limits.h>
-
 Wire__Event *message_event(Arena *arena, const Caller *reader, const Event *event)
 {
-    Wire__Setup *setup = WIRE_NEW(arena, wire__setup);
-    setup->course = arena_text(arena, event->course_name);
-    setup->laps = event->setup.laps;
-    setup->bots = event->setup.bots;
-    setup->level = event->setup.level;
-    setup->weather = wire_from_weather(arena, &event->setup.weather);
-    setup->seed = !event->id || reader->options.owner ? event->setup.seed : 0;
-    setup->cutoff_s = event->setup.cutoff_s;
+    Wire__Setup *setup = wire_from_setup(arena, &event->setup, event->course_name);
+    if (event->id && !reader->options.owner)
+        setup->seed = 0;
 
     Wire__Event *message = WIRE_NEW(arena, wire__event);
     message->id = event->id;
@@ -68,23 +61,6 @@ Wire__Rider *message_rider(Arena *arena, const LiveRace *live, RiderNumber rider
     message->name = arena_text(arena, seat->name);
     message->bot = !seat->account;
     return message;
-}
-
-static int saturated(uint32_t value)
-{
-    return value > INT_MAX ? INT_MAX : (int)value;
-}
-
-Setup setup_from_message(const Wire__Setup *message)
-{
-    if (!message)
-        return (Setup){.weather = WEATHER_DEFAULT};
-    return (Setup){.laps = saturated(message->laps),
-                   .bots = saturated(message->bots),
-                   .level = saturated(message->level),
-                   .weather = wire_to_weather(message->weather),
-                   .seed = message->seed,
-                   .cutoff_s = saturated(message->cutoff_s)};
 }
 
 Course *course_from_request(Store *store, const Wire__Setup *setup, const Wire__Course *sent,

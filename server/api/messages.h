@@ -11,7 +11,6 @@ Wire__Results *message_results(Arena *arena, const Caller *reader, const Event *
                                const ResultRow *rows, int count);
 Wire__Rider *message_rider(Arena *arena, const LiveRace *live, RiderNumber rider);
 
-Setup setup_from_message(const Wire__Setup *message); /* unchecked; NULL gives the defaults */
 /* The course that was sent along, or else the one that the setup names. */
 Course *course_from_request(Store *store, const Wire__Setup *setup, const Wire__Course *sent,
                             CourseId *id, Error *err);

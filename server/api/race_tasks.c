@@ -93,7 +93,7 @@ bool task_train(Call *call, Error *err)
 
     const LiveRace *earlier = races_find_training(call->api->races, account.id);
     RaceId replaced = earlier && !earlier->ended_ms ? earlier->id : 0;
-    Setup setup = setup_from_message(request->setup);
+    Setup setup = wire_to_setup(request->setup);
     const LiveRace *live = races_train(call->api->races, &account, &setup, course, err);
     if (live && replaced)
         displace(call, replaced, "you have started other training from another connection");

@@ -3,22 +3,40 @@
 
 #include "common/base/maths.h"
 
-static const double POWER_LAG_S = 0.3;
 /* A difference in speed is made up in about these times. Gaining is slow, as surges cost dearly. */
-static const double SPEEDING_UP_S = 4, SLOWING_S = 2.5, LIMIT_RESPONSE_S = 0.8;
+static const double SPEEDING_UP_S = 2, SLOWING_S = 1.8, LIMIT_RESPONSE_S = 0.8;
 static const double ANTICIPATION = 0.9;
 /* Even a sprint fades as the reserve runs out, so that it never goes below nothing. */
 static const double LAST_GASP_S = 6;
 static const double COASTING_W = 10;
 
-void bot_init(Bot *bot, Rider *rider, Random random)
+void bot_init(Bot *bot, const Rider *rider, BotKind kind, Random random)
 {
-    *bot = (Bot){.random = random};
-    Reserve *reserve = &rider->reserve;
-    double punch = random_unit(&bot->random);
-    reserve->left_j = reserve->full_j *= lerp(0.85, 1.15, punch);
-    bot->sprint_w = reserve->critical_w * lerp(2.9, 3.8, punch);
-    bot->sprint_s = random_between(&bot->random, 12, 22);
+    *bot = (Bot){.model = model_numbers(kind.model),
+                 .character = character_of(kind.character),
+                 .random = random,
+                 .base_w = rider->reserve.critical_w,
+                 .sprint_w = kind.sprint_w,
+                 .energy = ENERGY_FULL,
+                 .noise = 1,
+                 .dice = 1,
+                 .outlook = OUTLOOK_AT_START};
+    Habits *habits = &bot->habits;
+    habits->reaction_s = random_between(&bot->random, 0.5, 1.2);
+    habits->sprint_s = random_between(&bot->random, 23, 32);
+    habits->nerve = random_between(&bot->random, 0.6, 1.4);
+    if (random_unit(&bot->random) < bot->character->late_attack)
+        habits->late_attack_s = random_between(&bot->random, 45, 150);
+}
+
+double bot_effort_w(const BtAgent *agent, double effort)
+{
+    const Model *model = agent->bot->model;
+    const Bunch *bunch = agent->contest->bunch;
+    double rank = (agent->rider->standing + 1.0) / bunch->count;
+    double incentive =
+        model->distance_incentive * agent->bot->outlook.progress + model->rank_incentive * rank;
+    return (1 + incentive) * effort * agent->rider->reserve.critical_w;
 }
 
 /* Short of whatever would make the rider brake, so that no work is wasted. */
@@ -35,33 +53,60 @@ static double acceleration_allowed_mps2(const Rider *rider, const Bunch *bunch)
 
 static double power_for_plan_w(const Plan *plan, const Rider *rider, const Bunch *bunch)
 {
+    if (rider->speed_mps >= plan->brake_to_mps)
+        return 0;
+    /* At a standstill any force takes no power, and the bot would never start. */
+    double speed_mps = greater(rider->speed_mps, 1);
+    Load load = rider_load(rider, &bunch->road, rider->drag_factor);
+    double steady_w = physics_power_w(&load, speed_mps, 0);
+    double w_per_mps2 = physics_inertia_kg(&load) * speed_mps * (1 / DRIVETRAIN_EFFICIENCY);
     /* Answering the front's acceleration, and not only the gap that it opens, is what keeps the
      * back of a bunch from yo-yoing. */
     double shortfall_mps = plan->speed_mps - rider->speed_mps;
     double wanted_mps2 = shortfall_mps * (shortfall_mps > 0 ? 1 / SPEEDING_UP_S : 1 / SLOWING_S) +
                          ANTICIPATION * clamp(rider->group.acceleration_mps2, -0.3, 1);
-    double acceleration_mps2 = lesser(wanted_mps2, acceleration_allowed_mps2(rider, bunch));
-    Load load = rider_load(rider, &bunch->road, rider->drag_factor);
-    /* At a standstill any force takes no power, and the bot would never start. */
-    double needed_w = physics_power_w(&load, greater(rider->speed_mps, 1), acceleration_mps2);
-    return clamp(needed_w, 0, plan->power_w);
+    double wanted_w = clamp(steady_w + w_per_mps2 * wanted_mps2, plan->least_w, plan->most_w);
+    return clamp(steady_w + w_per_mps2 * acceleration_allowed_mps2(rider, bunch), 0, wanted_w);
+}
+
+/* Energy changes slowly, so it is settled along with the outlook. */
+static void tire(Bot *bot, Rider *rider)
+{
+    const EnergyRules *rules = &bot->model->energy;
+    energy_spend(&bot->energy, rules, rider->controls.power_w / bot->base_w, bot->outlook.strain,
+                 OUTLOOK_PERIOD * TICK_S);
+    rider->reserve.critical_w = bot->base_w * energy_power_share(&bot->energy, rules);
 }
 
 void bot_step(const BtTree *tree, BtAgent *agent)
 {
     Bot *bot = agent->bot;
     Rider *rider = agent->rider;
+    const Model *model = bot->model;
+    if (rider_is_due(agent->index, bot_now(agent), OUTLOOK_PERIOD))
+        tire(bot, rider);
+    if (rider_is_due(agent->index, bot_now(agent), TICK_HZ)) {
+        bot->noise = 1 + random_between(&bot->random, -model->noise, model->noise);
+        bot->dice = random_unit(&bot->random);
+    }
     /* When one tactic ends, the next begins in the same tick. */
     if (bt_tick(tree, &bot->memory, agent, &bot->random) != BT_RUNNING)
         (void)bt_tick(tree, &bot->memory, agent, &bot->random);
 
-    Controls *controls = &rider->controls;
-    double wanted_w = power_for_plan_w(&bot->plan, rider, agent->bunch);
-    double power_w = physics_lag(controls->power_w, wanted_w, POWER_LAG_S);
-    double most_w = lesser(bot->sprint_w, reserve_power_w(&rider->reserve, LAST_GASP_S));
-    controls->power_w = wanted_w == 0 && power_w < COASTING_W ? 0 : lesser(power_w, most_w);
-    controls->line = bot->plan.line;
-    controls->sets_pace = bot->plan.sets_pace;
+    const Plan *plan = &bot->plan;
+    double wanted_w = bot->noise * power_for_plan_w(plan, rider, agent->contest->bunch);
+    double most_w = bot->sprint_w;
+    if (model->bounded)
+        most_w = lesser(most_w, reserve_power_w(&rider->reserve, LAST_GASP_S));
+    double power_w =
+        physics_lag(rider->controls.power_w, lesser(wanted_w, bot->sprint_w), model->power_lag_s);
+    rider->controls = (Controls){
+        .power_w = wanted_w == 0 && power_w < COASTING_W ? 0 : lesser(power_w, most_w),
+        .brake_to_mps = plan->brake_to_mps,
+        .line = plan->line,
+        .sets_pace = !plan->yields,
+        .pull_over = plan->pull_over,
+    };
 }
 
 double bot_cadence_rpm(const Rider *rider)

@@ -1,48 +1,83 @@
 /* A bot: a behaviour tree that makes a plan, and legs that turn the plan into watts. It sets the
- * same controls as a person does, and its critical power bounds every effort. */
+ * same controls as a person does. */
 #pragma once
 
+#include "server/bots/character.h"
+#include "server/bots/model.h"
+#include "server/bots/outlook.h"
 #include "server/bots/tree.h"
-#include "server/sim/bunch.h"
 
+/* The legs give what the speed takes, within the two powers, and short of having to brake. */
 typedef struct {
-    double speed_mps; /* to aim for; SPEED_MAX_MPS rides on power alone */
-    double power_w;   /* the most to spend on it */
+    double speed_mps;
+    double least_w, most_w;
     Line line;
-    bool sets_pace;
+    bool yields; /* the group should not take its pace from this rider */
+    double brake_to_mps;
+    bool pull_over;
 } Plan;
 
-/* What a bot has noticed. Refreshed five times a second. */
+/* Drawn once, so that no two bots of a character are quite alike. */
 typedef struct {
-    double left_s;        /* to the finish */
-    double pace_share;    /* the group's pace in the open wind, as a share of critical power */
-    double grade;         /* of the last few seconds */
-    bool wheel_is_fading; /* the rider in front is letting a gap open */
-} Outlook;
+    double reaction_s;
+    double sprint_s;      /* how long before the line it likes to go */
+    double late_attack_s; /* the same for an attack; 0 if it waits for the sprint */
+    double nerve;         /* how much rope it gives a break; 1 is about right */
+} Habits;
 
 typedef struct {
+    const Model *model;
+    const Character *character;
+    Habits habits;
     Random random;
+    double base_w;   /* critical power when fresh; P0 in the paper */
     double sprint_w; /* the most that these legs can give */
-    double sprint_s; /* how long before the line it likes to go */
+
+    Energy energy;
+    int drinks;
+    double noise; /* a factor near 1 */
+    double dice;  /* from 0 to 1, thrown each second, for conditions that take a chance */
+
     BtMemory memory;
     Outlook outlook;
     Plan plan;
-    uint32_t action_end_tick; /* of whichever timed action is running */
-    uint32_t next_attack_tick;
-    bool means_to_attack;
-    double effort; /* of the running action, as a share of critical power */
+
+    /* What the running actions keep between ticks */
+    uint32_t action_end_tick, stop_end_tick;
+    uint32_t rested_at_tick; /* no attack before this */
+    uint32_t answered_tick;  /* outlook.reacts_at_tick of the last attack that it weighed up */
+    double effort;           /* a share of critical power */
+    double keep_j;           /* of the reserve, for later */
+    double stop_m;
+    int quarry; /* the rider whose wheel it wants */
 } Bot;
 
 struct BtAgent {
     Bot *bot;
     Rider *rider;
     int index; /* of the rider */
-    const Bunch *bunch;
-    double finish_m;
+    const Contest *contest;
 };
 
-/* Draws a bot's temperament and gives its rider a reserve to match. */
-void bot_init(Bot *bot, Rider *rider, Random random);
+typedef struct {
+    RiderModel model;
+    CharacterKind character;
+    double sprint_w;
+} BotKind;
+
+void bot_init(Bot *bot, const Rider *rider, BotKind kind, Random random);
 /* Ticks the tree and sets the rider's controls. */
 void bot_step(const BtTree *tree, BtAgent *agent);
+/* The watts of an effort that the bot chooses, with its band and its incentives. */
+double bot_effort_w(const BtAgent *agent, double effort);
 double bot_cadence_rpm(const Rider *rider);
+
+static inline uint32_t bot_now(const BtAgent *agent)
+{
+    return agent->contest->bunch->tick;
+}
+
+static inline uint32_t bot_after(const BtAgent *agent, double duration_s)
+{
+    return bot_now(agent) + (uint32_t)(duration_s * TICK_HZ);
+}

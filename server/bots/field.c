@@ -6,7 +6,7 @@
 #include "common/base/text.h"
 
 /* Keys of random streams; those below 65,536 belong to the riders of a race. */
-enum { NAME_STREAM = 1 << 16, BODY_STREAMS = 1 << 17 };
+enum { NAME_STREAM = 1 << 16, CHARACTER_STREAM, BODY_STREAMS = 1 << 17 };
 
 static const char *const GIVEN_NAMES[] = {
     "Ada",  "Bruno", "Cleo", "Dario",  "Edda",  "Fritz", "Greta", "Hugo",  "Ines",  "Jonas",
@@ -34,16 +34,32 @@ static double draw_spread(Random *random)
     return first - random_unit(random);
 }
 
-Body field_body(uint64_t seed, int index, double threshold_wkg)
+static CharacterKind character_at(uint64_t seed, int index)
 {
+    static const CharacterKind mix[] = {
+        CHARACTER_ROULEUR, CHARACTER_ATTACKER,     CHARACTER_SPRINTER, CHARACTER_CLIMBER,
+        CHARACTER_ROULEUR, CHARACTER_WHEEL_SITTER, CHARACTER_ATTACKER, CHARACTER_SPRINTER,
+        CHARACTER_CLIMBER, CHARACTER_ROULEUR,
+    };
+    Random random = random_stream(seed, CHARACTER_STREAM);
+    return mix[(random_next(&random) % COUNT_OF(mix) + (unsigned)index) % COUNT_OF(mix)];
+}
+
+FieldBot field_bot(uint64_t seed, int index, double threshold_wkg)
+{
+    CharacterKind kind = character_at(seed, index);
+    const Character *character = character_of(kind);
     Random random = random_stream(seed, BODY_STREAMS + (uint64_t)index);
     double size = draw_spread(&random);
     double build = draw_spread(&random);
     double form = draw_spread(&random);
-    double mass_kg = 71 + 16 * size + 5 * build;
-    /* Small riders have more watts for each kilogram, and large ones more watts. */
-    double wkg = threshold_wkg * (1 - 0.06 * size + 0.09 * form);
-    return (Body){.mass_kg = mass_kg, .height_cm = 176 + 17 * size, .ftp_w = wkg * mass_kg};
+    double punch = 1 + 0.06 * draw_spread(&random);
+    double mass_kg = character->mass_kg + 6 * size + 2 * build;
+    Body usual = {mass_kg, character->height_cm + 8 * size, threshold_wkg * mass_kg};
+    Body body = usual;
+    body.ftp_w *= character->threshold * (1 + 0.07 * form);
+    return (FieldBot){kind, body, punch * character->reserve * body_reserve_j(&usual),
+                      punch * character->sprint * body_sprint_w(&usual)};
 }
 
 void field_name(uint64_t seed, int index, char name[NAME_SIZE])

@@ -104,17 +104,23 @@ static BtStatus tick_parallel(const Walk *walk, int number)
     return settle(walk, number, 1, overall);
 }
 
+static double weight_of(const Walk *walk, int number, int nth_child)
+{
+    const BtNode *node = &walk->tree->nodes[number];
+    return node->weigh ? node->weigh(walk->agent, nth_child) : node->weights[nth_child];
+}
+
 static int draw_child(const Walk *walk, int number)
 {
     const uint8_t *after = walk->tree->after;
-    const double *weights = walk->tree->nodes[number].weights;
     double total = 0;
     for (int child = number + 1, i = 0; child < after[number]; child = after[child])
-        total += weights[i++];
+        total += weight_of(walk, number, i++);
     double draw = random_unit(walk->random) * total;
     int child = number + 1;
-    for (int i = 0; after[child] < after[number] && draw >= weights[i]; child = after[child])
-        draw -= weights[i++];
+    for (int i = 0; after[child] < after[number]; child = after[child])
+        if ((draw -= weight_of(walk, number, i++)) < 0)
+            break;
     return child;
 }
 
@@ -123,6 +129,10 @@ static BtStatus tick_branch(const Walk *walk, int number)
     switch (walk->tree->nodes[number].kind) {
     case BT_KIND_GUARD:
         return settle(walk, number, number + 1, tick(walk, number + 1));
+    case BT_KIND_MAYBE: {
+        BtStatus status = tick(walk, number + 1);
+        return settle(walk, number, number + 1, status == BT_FAILURE ? BT_SUCCESS : status);
+    }
     case BT_KIND_SEQUENCE:
         return tick_sequence(walk, number);
     case BT_KIND_SELECTOR:

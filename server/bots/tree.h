@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-enum { BT_NODES_MAX = 64, BT_PATH_SIZE = 96 };
+enum { BT_NODES_MAX = 96, BT_PATH_SIZE = 128 };
 
 typedef enum { BT_FAILURE, BT_SUCCESS, BT_RUNNING } BtStatus;
 
@@ -18,6 +18,7 @@ typedef enum {
     BT_KIND_ACTION,
     BT_KIND_CONDITION,
     BT_KIND_GUARD,
+    BT_KIND_MAYBE,
     BT_KIND_SEQUENCE,
     BT_KIND_SELECTOR,
     BT_KIND_PARALLEL,
@@ -31,7 +32,8 @@ typedef struct BtNode {
     BtStatus (*act)(BtAgent *agent, bool starting);
     void (*halt)(BtAgent *agent);
     const struct BtNode *children;
-    const double *weights; /* of a random node's children */
+    const double *weights; /* of a random node's children, unless it has `weigh` */
+    double (*weigh)(const BtAgent *agent, int child);
 } BtNode;
 
 /* clang-format off */
@@ -45,6 +47,8 @@ typedef struct BtNode {
 #define BT_IF(condition) {BT_KIND_CONDITION, .test = (condition)}
 /* Asks on every tick; when the answer is no, halts its child and fails. */
 #define BT_WHILE(condition, ...) {BT_KIND_GUARD, .test = (condition), BT_CHILDREN(__VA_ARGS__)}
+/* Succeeds where its child fails, so that a parallel node goes on without it. */
+#define BT_MAYBE(...) {BT_KIND_MAYBE, BT_CHILDREN(__VA_ARGS__)}
 /* Each child in turn until one fails, resuming at the one left running. */
 #define BT_SEQUENCE(name, ...) {BT_KIND_SEQUENCE, name, BT_CHILDREN(__VA_ARGS__)}
 /* The first child that does not fail, tried from the top on every tick. */
@@ -54,6 +58,9 @@ typedef struct BtNode {
 /* One child, drawn by BT_WEIGHTS, and kept for as long as it runs. */
 #define BT_RANDOM(name, odds, ...)                                                                 \
     {BT_KIND_RANDOM, name, .weights = (odds), BT_CHILDREN(__VA_ARGS__)}
+/* The same, with odds that depend on the agent; children count from 0. */
+#define BT_RANDOM_BY(name, odds, ...)                                                              \
+    {BT_KIND_RANDOM, name, .weigh = (odds), BT_CHILDREN(__VA_ARGS__)}
 #define BT_WEIGHTS(...) ((const double[]){__VA_ARGS__})
 /* clang-format on */
 

@@ -27,7 +27,6 @@ static bool parse_start(const char *text, int64_t *start_ms, Error *err)
 /* A file's road is sent along; a name is the server's to look up. */
 static bool attach_course(Wire__CreateEvent *wanted, const char *argument, Arena *arena, Error *err)
 {
-    wanted->setup->course = (char *)argument;
     if (!course_argument_is_file(argument))
         return true;
     Course *course = course_argument_load_file(argument, NULL, err);
@@ -40,19 +39,19 @@ static bool attach_course(Wire__CreateEvent *wanted, const char *argument, Arena
 static void print_created(const Wire__Event *created, bool json)
 {
     ListedEvent event = wire_to_event(created);
-    char start[CLOCK_TEXT_SIZE];
+    char start[CLOCK_TEXT_SIZE], length[EVENT_LENGTH_SIZE];
     if (json)
         output_json(listing_event_to_json(&event));
     else
-        printf("Created event %u, %s: %.1f km on %s, starting %s.\n", event.id, event.name,
-               event.distance_m / 1000, event.course,
+        printf("Created event %u, %s: %s on %s, starting %s.\n", event.id, event.name,
+               listing_event_length(length, &event), event.course,
                clock_format_local(start, event.start_unix_ms));
 }
 
 int command_event_create(int argc, char **argv)
 {
     const char *name = NULL, *course = NULL, *start = NULL, *data = NULL;
-    Setup setup = {.level = LEVEL_DEFAULT, .weather = WEATHER_DEFAULT};
+    Setup setup = {.weather = WEATHER_DEFAULT};
     bool json = false;
     int exit_code;
     const Usage usage = {
@@ -64,23 +63,21 @@ int command_event_create(int argc, char **argv)
              .text = &course},
             {"--start", "TIME", "such as 2027-01-05T19:30 (local time), or +SECONDS from now", true,
              .text = &start},
-            {"--laps", "N", "laps of a loop (default: the course's usual)", .integer = &setup.laps,
-             .min = 1, .max = LAPS_MAX},
             {"--bots", "N", "bots in the field (default 0)", .integer = &setup.bots,
              .max = HOSTED_BOTS_MAX},
-            {"--level", "1-5", "the bots' strength, from 1.8 to 5.0 W/kg (default 3)",
-             .integer = &setup.level, .min = LEVEL_MIN, .max = LEVEL_MAX},
+            SETUP_OPTIONS(setup),
             {"--cutoff", "SECONDS", "race time after which those still riding are out",
              .integer = &setup.cutoff_s, .min = 1, .max = CUTOFF_MAX_S},
             {"--seed", "N", "gives the same bots again (default: new ones)", .seed = &setup.seed},
-            WEATHER_OPTIONS(setup.weather),
             DATA_OPTION(data),
             JSON_OPTION(json),
             {0}}};
     if (!options_parse(&usage, argc, argv, &exit_code))
         return exit_code;
+    if (setup_find_mistake(&setup))
+        return options_mistake(&usage, "%s", setup_find_mistake(&setup));
     Error err;
-    int64_t start_ms;
+    int64_t start_ms = 0;
     if (!parse_start(start, &start_ms, &err))
         return options_mistake(&usage, "--start: %s", err.message);
 
@@ -90,13 +87,7 @@ int command_event_create(int argc, char **argv)
     ASK_FOR(&request, CREATE_EVENT, create_event) = wanted;
     wanted->name = (char *)name;
     wanted->start_unix_ms = start_ms;
-    wanted->setup = WIRE_NEW(&arena, wire__setup);
-    wanted->setup->laps = setup.laps;
-    wanted->setup->bots = setup.bots;
-    wanted->setup->level = setup.level;
-    wanted->setup->cutoff_s = setup.cutoff_s;
-    wanted->setup->seed = setup.seed;
-    wanted->setup->weather = wire_from_weather(&arena, &setup.weather);
+    wanted->setup = wire_from_setup(&arena, &setup, course);
     const Wire__Reply *reply =
         attach_course(wanted, course, &arena, &err) ? ask_club(data, &request, &arena, &err) : NULL;
     if (reply)

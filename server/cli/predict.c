@@ -39,7 +39,7 @@ static Rider *add_rider(Bunch *bunch, const Request *request, const Course *cour
         .mass_kg = entrant.mass_kg + entrant.bike_mass_kg,
         .drag_area_m2 = entrant.drag_area_m2,
         .critical_w = entrant.ftp_w,
-        .reserve_j = entrant.ftp_w * RESERVE_S,
+        .reserve_j = entrant.reserve_j,
     };
     Rider *rider = bunch_add(bunch, &physique);
     rider->controls.power_w = request->power_w;

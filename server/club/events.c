@@ -15,18 +15,15 @@ bool event_resolve(Event *event, const Course *course, Error *err)
         setup->level = LEVEL_DEFAULT;
     if (setup->seed == 0)
         setup->seed = random_fresh_seed();
-    if (setup->level < LEVEL_MIN || setup->level > LEVEL_MAX)
-        return error_set(err, ERR_RANGE, "the level must be from %d to %d", LEVEL_MIN, LEVEL_MAX);
+    if (!setup_check(setup, err))
+        return false;
     if (setup->bots < 0 || setup->bots > HOSTED_BOTS_MAX)
         return error_set(err, ERR_RANGE, "a race has at most %d bots", HOSTED_BOTS_MAX);
     if (setup->bots >= race_grid_size(course))
         return error_set(err, ERR_RANGE, "only %d riders fit on this loop, so at most %d bots",
                          race_grid_size(course), race_grid_size(course) - 1);
-    if (setup->laps < 0 || setup->laps > LAPS_MAX)
-        return error_set(err, ERR_RANGE, "a race has at most %d laps", LAPS_MAX);
-    if (setup->cutoff_s < 0 || setup->cutoff_s > CUTOFF_MAX_S)
-        return error_set(err, ERR_RANGE, "the cut-off may be at most %d s", CUTOFF_MAX_S);
-    if (!weather_check(&setup->weather, err) || !course_resolve_laps(course, &setup->laps, err))
+    setup->laps = race_laps(setup, course);
+    if (!course_resolve_laps(course, &setup->laps, err))
         return false;
     text_copy(event->course_name, sizeof event->course_name, course->name);
     event->distance_m = course->length_m * setup->laps;
@@ -49,6 +46,8 @@ static bool check_start(int64_t start_ms, Error *err)
 
 bool event_create(Store *store, Event *event, const char *name, const Course *course, Error *err)
 {
+    if (event->setup.bots_wait || event->setup.model != MODEL_RACE)
+        return error_set(err, ERR_RANGE, "bots that wait, and the paper's, are for training only");
     if (!name_tidy(event->name, EVENT_NAME_LENGTH_MAX, name, "an event's name", err) ||
         !check_start(event->start_ms, err) || !event_resolve(event, course, err) ||
         !store_begin(store, err))

@@ -3,7 +3,7 @@
 
 #include "server/store/event_rows.h"
 
-enum { EVENT_PEOPLE_MAX = 1000, CUTOFF_MAX_S = 7 * 24 * 3600 };
+enum { EVENT_PEOPLE_MAX = 1000 };
 
 /* Checks event->setup against its limits and the course, fills in its defaults, and works out the
  * event's course name, distance and ascent. */

@@ -47,14 +47,12 @@ LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *c
     live->seats = memory_zeroed(live->capacity, sizeof *live->seats);
     live->outcomes = memory_zeroed(live->capacity, sizeof *live->outcomes);
 
-    RaceOpening opening = {.course = course_clone(course), .gun_ms = gun_ms, .log = event->id};
-    opening.race = race_create(&(RaceOptions){.course = opening.course,
-                                              .seed = setup->seed,
-                                              .laps = setup->laps,
-                                              .capacity = live->capacity,
-                                              .air = race_air(&setup->weather, course),
-                                              .cutoff_s = setup->cutoff_s},
-                               err);
+    RaceOpening opening = {.course = course_clone(course),
+                           .gun_ms = gun_ms,
+                           .log = event->id,
+                           .shows_thoughts = !event->id};
+    RaceOptions options = race_options_for(setup, opening.course, live->capacity);
+    opening.race = race_create(&options, err);
     if (!opening.race) {
         course_destroy(opening.course);
         live_race_destroy(live);
@@ -62,7 +60,7 @@ LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *c
     }
     send_order(live, (RaceOrder){ORDER_OPEN, .opening = opening});
     for (int i = 0; i < setup->bots; i++) {
-        Entrant bot = race_bot(setup->seed, i, level_threshold_wkg(setup->level), course);
+        Entrant bot = race_bot(setup, i, course);
         race_bot_name(setup->seed, i, take_seat(live, bot)->name);
     }
     return live;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { NEAR_MIN_M = 10 };
+enum { NEAR_MIN_M = 10, THOUGHTS_EVERY = 7 };
 
 void viewpoint_free(Viewpoint *viewpoint)
 {
@@ -64,6 +64,20 @@ static uint32_t percent(double share)
     return (uint32_t)lrint(clamp(share, 0, 1) * 100);
 }
 
+static Wire__Thoughts *thoughts_of(Arena *arena, const RaceFrame *frame)
+{
+    Wire__Thoughts *list = WIRE_NEW(arena, wire__thoughts);
+    list->thoughts = arena_zeroed(arena, frame->thought_count, sizeof *list->thoughts);
+    for (int i = 0; i < frame->thought_count; i++) {
+        Wire__Thought *thought = list->thoughts[list->n_thoughts++] =
+            WIRE_NEW(arena, wire__thought);
+        thought->rider = frame->thoughts[i].rider;
+        thought->character = (char *)character_of(frame->thoughts[i].character)->name;
+        thought->path = (char *)frame->thoughts[i].path;
+    }
+    return list;
+}
+
 bool viewpoint_write(Viewpoint *viewpoint, const RaceFrame *frame, Buffer *out)
 {
     if (viewpoint->rider > frame->rider_count)
@@ -81,10 +95,15 @@ bool viewpoint_write(Viewpoint *viewpoint, const RaceFrame *frame, Buffer *out)
     snapshot.spare_w = (uint32_t)lrint(greater(you->spare_w, 0));
     snapshot.reserve_pct = percent(you->reserve);
     snapshot.headwind_cmps = (int32_t)lrintf(you->headwind_mps * 100);
+    snapshot.braking = (Wire__Braking)you->braking;
+    Arena arena = {0};
+    if (frame->shows_thoughts && viewpoint->written % THOUGHTS_EVERY == 1)
+        snapshot.thoughts = thoughts_of(&arena, frame);
 
     Wire__Reply reply = WIRE__REPLY__INIT;
     reply.body_case = WIRE__REPLY__BODY_SNAPSHOT;
     reply.snapshot = &snapshot;
     wire_pack(&reply.base, out);
+    arena_free(&arena);
     return true;
 }

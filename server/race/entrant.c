@@ -1,16 +1,22 @@
 /* What is settled before a race, with libm's help: the air, the entrants and the cut-off. */
 #include "server/race/race.h"
 
+#include "common/base/maths.h"
 #include "server/bots/field.h"
 #include "server/sim/bunch.h"
 
+#include <math.h>
+
 static const struct {
     double mass_kg;
-    double drag_share; /* of the same body on a road bike */
+    double drag_share;         /* of the same body on a road bike */
+    double paper_drag_area_m2; /* with the spokes' share taken out, which physics adds */
 } BIKES[BIKE_COUNT] = {
-    [BIKE_ROAD] = {8, 1},
-    [BIKE_TRACK] = {7, 0.8},
+    [BIKE_ROAD] = {8, 1, 0.2925},
+    [BIKE_TRACK] = {7, 0.8, 0.184},
 };
+
+static const double PAPER_RIDER_KG = 70, PAPER_POWER_MAX_W = 1300;
 
 RaceAir race_air(const Weather *weather, const Course *course)
 {
@@ -30,6 +36,27 @@ int race_grid_size(const Course *course)
     return bunch_grid_size(course);
 }
 
+int race_laps(const Setup *setup, const Course *course)
+{
+    if (!setup->minutes)
+        return setup->laps;
+    double enough = ceil(setup->minutes * 60 * SPEED_MAX_MPS / course->length_m);
+    double allowed = lesser(LAPS_MAX, RACE_DISTANCE_MAX_M / course->length_m);
+    return course->loop ? (int)lesser(enough, allowed) : 1;
+}
+
+RaceOptions race_options_for(const Setup *setup, const Course *course, int capacity)
+{
+    return (RaceOptions){.course = course,
+                         .seed = setup->seed,
+                         .laps = race_laps(setup, course),
+                         .capacity = capacity,
+                         .air = race_air(&setup->weather, course),
+                         .cutoff_s = setup->cutoff_s,
+                         .duration_s = setup->minutes * 60,
+                         .bots_wait = setup->bots_wait};
+}
+
 Entrant race_person(const Body *body, const Course *course)
 {
     return (Entrant){
@@ -37,14 +64,26 @@ Entrant race_person(const Body *body, const Course *course)
         .bike_mass_kg = BIKES[course->bike].mass_kg,
         .drag_area_m2 = body_drag_area_m2(body) * BIKES[course->bike].drag_share,
         .ftp_w = body->ftp_w,
+        .reserve_j = body_reserve_j(body),
+        .sprint_w = body_sprint_w(body),
     };
 }
 
-Entrant race_bot(uint64_t seed, int index, double threshold_wkg, const Course *course)
+Entrant race_bot(const Setup *setup, int index, const Course *course)
 {
-    Body body = field_body(seed, index, threshold_wkg);
-    Entrant entrant = race_person(&body, course);
+    FieldBot bot = field_bot(setup->seed, index, setup_threshold_wkg(setup));
+    Entrant entrant = race_person(&bot.body, course);
     entrant.bot = true;
+    entrant.model = setup->model;
+    entrant.character = bot.character;
+    entrant.reserve_j = bot.reserve_j;
+    entrant.sprint_w = bot.sprint_w;
+    if (setup->model == MODEL_PAPER) {
+        entrant.mass_kg = PAPER_RIDER_KG;
+        entrant.drag_area_m2 = BIKES[course->bike].paper_drag_area_m2;
+        entrant.ftp_w = setup_threshold_wkg(setup) * PAPER_RIDER_KG;
+        entrant.sprint_w = PAPER_POWER_MAX_W;
+    }
     return entrant;
 }
 

@@ -62,6 +62,10 @@ void record_write_options(Buffer *out, const RaceOptions *options)
     write_f64(out, options->air.density_kgm3);
     write_f64(out, options->air.wind_east_mps);
     write_f64(out, options->air.wind_north_mps);
+    write_f64(out, options->air.temperature_c);
+    write_f64(out, options->air.humidity_pct);
+    write_u32(out, (uint32_t)options->duration_s);
+    write_u8(out, options->bots_wait);
     course_encode(options->course, out);
 }
 
@@ -74,6 +78,10 @@ Course *record_read_options(Reader *in, RaceOptions *options, Error *err)
     options->air.density_kgm3 = read_f64(in);
     options->air.wind_east_mps = read_f64(in);
     options->air.wind_north_mps = read_f64(in);
+    options->air.temperature_c = read_f64(in);
+    options->air.humidity_pct = read_f64(in);
+    options->duration_s = (int)read_u32(in);
+    options->bots_wait = read_u8(in);
     Course *course = course_decode(in, err);
     options->course = course;
     return course;
@@ -89,6 +97,10 @@ void record_write_input(Buffer *out, const RaceInput *input)
         write_f64(out, input->entrant.bike_mass_kg);
         write_f64(out, input->entrant.drag_area_m2);
         write_f64(out, input->entrant.ftp_w);
+        write_f64(out, input->entrant.reserve_j);
+        write_f64(out, input->entrant.sprint_w);
+        write_u8(out, input->entrant.model);
+        write_u8(out, input->entrant.character);
     } else if (input->kind == INPUT_POWER) {
         write_u16(out, input->pedalling.power_w);
         write_u8(out, input->pedalling.cadence_rpm);
@@ -108,6 +120,10 @@ bool record_read_input(Reader *in, RaceInput *input)
         input->entrant.bike_mass_kg = read_f64(in);
         input->entrant.drag_area_m2 = read_f64(in);
         input->entrant.ftp_w = read_f64(in);
+        input->entrant.reserve_j = read_f64(in);
+        input->entrant.sprint_w = read_f64(in);
+        input->entrant.model = read_u8(in);
+        input->entrant.character = read_u8(in);
     } else if (input->kind == INPUT_POWER) {
         input->pedalling.power_w = read_u16(in);
         input->pedalling.cadence_rpm = read_u8(in);

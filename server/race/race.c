@@ -1,16 +1,14 @@
 /* The rules of a race, on top of the bunch: who may do what and when, and how each ride ends. */
-#include "server/race/race.h"
+#include "server/race/race_state.h"
 
 #include "common/base/maths.h"
 #include "common/base/memory.h"
-#include "server/bots/bot.h"
+#include "server/bots/paper.h"
 #include "server/bots/racer.h"
 #include "server/sim/steering.h"
 
-#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     LINE_PERIOD = TICK_HZ / 4,
@@ -18,49 +16,14 @@ enum {
     LINK_GRACE_TICKS = 3 * TICK_HZ,
     ROLL_ON_TICKS = 4 * TICK_HZ,
     ROLL_OUT_TICKS = 12 * TICK_HZ,
-    CUTOFF_MAX_S = 30000000, /* its ticks fit 32 bits */
+    LONGEST_S = 30000000, /* its ticks fit 32 bits */
 };
 
-_Static_assert((int)RACE_STATE_SIZE >= (int)BT_PATH_SIZE, "a state holds a path");
-
-static const double MEAN_POWER_S = 2;
+static const double MEAN_POWER_S = 2, RECENT_POWER_S = 0.3, LASTING_POWER_S = 20;
+static const double EASED = 0.8, RESUMED = 1.1; /* of the last 20 s */
+static const double SURGE = 1.4;                /* of the mean: more than a wobble of the pedals */
 static const double IDLE_MPS = 0.05;
 static const double ROLL_OUT_BRAKING_MPS2 = 0.7;
-static const double SPRINTING_SHARE = 2; /* of threshold */
-static const double BRAKING_SHOWN_W = 100;
-
-/* What the race knows about a rider, beside what the bunch does. */
-typedef struct {
-    Entrant entrant;
-    Bot bot;
-    uint8_t cadence_rpm;
-    double mean_power_w;
-    bool from_trainer;
-    bool link_lost, left_pen;
-    bool pedalled, pedalled_without_trainer;
-    uint32_t link_lost_tick, finish_tick;
-    int idle_ticks;
-    double work_j, max_speed_mps;
-    ResultStatus status; /* 0 while there is no outcome */
-    int position;
-} Entry;
-
-typedef struct {
-    int index;
-    ResultStatus status;
-    double time_s; /* when it was decided */
-} Outcome;
-
-struct Race {
-    RaceOptions options;
-    RacePhase phase;
-    double finish_m;
-    Bunch *bunch;
-    BtTree tactics;
-    Entry *entries; /* in step with the bunch's riders */
-    Outcome *outcomes;
-    int outcome_count, finisher_count, people_racing;
-};
 
 /* False for NaN. */
 static bool is_within(double value, double low, double high)
@@ -76,14 +39,17 @@ static bool resolve_options(RaceOptions *options, Error *err)
     if (!is_within(options->capacity, 1, RACE_RIDERS_MAX))
         return error_set(err, ERR_RANGE, "a race holds from 1 to %d riders", RACE_RIDERS_MAX);
     if (!is_within(air->density_kgm3, 0.1, 2) ||
-        !is_within(fabs(air->wind_east_mps) + fabs(air->wind_north_mps), 0, 2 * WIND_MAX_MPS))
+        !is_within(fabs(air->wind_east_mps) + fabs(air->wind_north_mps), 0, 2 * WIND_MAX_MPS) ||
+        !is_within(air->temperature_c, TEMPERATURE_MIN_C, TEMPERATURE_MAX_C) ||
+        !is_within(air->humidity_pct, 0, 100))
         return error_set(err, ERR_RANGE, "the air is not like any on Earth");
+    if (!is_within(options->duration_s, 0, LONGEST_S))
+        return error_set(err, ERR_RANGE, "a race lasts at most %d s", LONGEST_S);
     if (options->cutoff_s == 0)
-        options->cutoff_s =
-            lesser(race_default_cutoff_s(options->course, options->laps), CUTOFF_MAX_S);
-    if (!is_within(options->cutoff_s, TICK_S, CUTOFF_MAX_S))
-        return error_set(err, ERR_RANGE, "the cut-off must be above 0 and at most %d s",
-                         CUTOFF_MAX_S);
+        options->cutoff_s = clamp(race_default_cutoff_s(options->course, options->laps),
+                                  options->duration_s, LONGEST_S);
+    if (!is_within(options->cutoff_s, TICK_S, LONGEST_S))
+        return error_set(err, ERR_RANGE, "the cut-off must be above 0 and at most %d s", LONGEST_S);
     return true;
 }
 
@@ -95,11 +61,16 @@ Race *race_create(const RaceOptions *options, Error *err)
     Race *race = memory_zeroed(1, sizeof(Race));
     race->options = resolved;
     race->phase = PHASE_PEN;
-    race->finish_m = resolved.laps * resolved.course->length_m;
     race->bunch = bunch_create(resolved.course, &resolved.air, resolved.capacity);
     race->entries = memory_zeroed(race->bunch->capacity, sizeof(Entry));
     race->outcomes = memory_zeroed(race->bunch->capacity, sizeof(Outcome));
-    bt_compile(&race->tactics, racer_tree());
+    race->contest = (Contest){.bunch = race->bunch,
+                              .book = road_book_create(resolved.course, &race->bunch->road),
+                              .air = resolved.air,
+                              .finish_m = resolved.laps * resolved.course->length_m,
+                              .end_tick = (uint32_t)resolved.duration_s * TICK_HZ};
+    bt_compile(&race->trees[MODEL_RACE], racer_tree());
+    bt_compile(&race->trees[MODEL_PAPER], paper_tree());
     return race;
 }
 
@@ -107,6 +78,7 @@ void race_destroy(Race *race)
 {
     if (!race)
         return;
+    road_book_free(&race->contest.book);
     bunch_destroy(race->bunch);
     free(race->entries);
     free(race->outcomes);
@@ -119,7 +91,11 @@ static void decide(Race *race, int index, ResultStatus status, double time_s)
 {
     Entry *entry = &race->entries[index];
     entry->status = status;
-    race->outcomes[race->outcome_count++] = (Outcome){index, status, time_s};
+    race->outcomes[race->outcome_count++] =
+        (Outcome){index, status, time_s,
+                  clamp(race->bunch->riders[index].distance_m, 0, race->contest.finish_m)};
+    if (race->contest.awaited == &race->bunch->riders[index])
+        race->contest.awaited = NULL;
     race->people_racing -= !entry->entrant.bot;
     if (race->outcome_count == race->bunch->count)
         race->phase = PHASE_OVER;
@@ -131,23 +107,29 @@ static void take_out(Race *race, int index, ResultStatus status)
     bunch_remove(&race->bunch->riders[index]);
 }
 
-static void finish(Race *race, int index)
+static void finish(Race *race, int index, double time_s)
 {
     Rider *rider = &race->bunch->riders[index];
-    decide(race, index, RESULT_FINISHED, bunch_crossing_time_s(race->bunch, rider, race->finish_m));
+    decide(race, index, RESULT_FINISHED, time_s);
     race->entries[index].finish_tick = race->bunch->tick;
     rider->racing = false;
     rider->controls.power_w = race->entries[index].cadence_rpm = 0;
 }
 
-/* Those who crossed the line in one tick are placed by when in the tick they did. */
+static bool beats(const Outcome *a, const Outcome *b)
+{
+    return a->time_s != b->time_s ? a->time_s < b->time_s : a->distance_m > b->distance_m;
+}
+
+/* Those who finished in one tick are placed by when in the tick they did, or by how far they got.
+ */
 static void place_finishers(Race *race, int first)
 {
     Outcome *outcomes = race->outcomes;
     for (int i = first + 1; i < race->outcome_count; i++) {
         Outcome outcome = outcomes[i];
         int slot = i;
-        for (; slot > first && outcomes[slot - 1].time_s > outcome.time_s; slot--)
+        for (; slot > first && beats(&outcome, &outcomes[slot - 1]); slot--)
             outcomes[slot] = outcomes[slot - 1];
         outcomes[slot] = outcome;
     }
@@ -158,25 +140,37 @@ static void place_finishers(Race *race, int first)
 
 /* Inputs */
 
+static bool is_possible(const Entrant *entrant)
+{
+    return is_within(entrant->mass_kg, BODY_MASS_MIN_KG, BODY_MASS_MAX_KG) &&
+           is_within(entrant->bike_mass_kg, 0, 100) && is_within(entrant->drag_area_m2, 0.01, 2) &&
+           is_within(entrant->ftp_w, 1, POWER_MAX_W) && is_within(entrant->reserve_j, 1, 1e6) &&
+           is_within(entrant->sprint_w, 1, 4 * POWER_MAX_W) &&
+           (unsigned)entrant->model < MODEL_COUNT && (unsigned)entrant->character < CHARACTER_COUNT;
+}
+
 static bool join(Race *race, RiderNumber number, const Entrant *entrant)
 {
     Bunch *bunch = race->bunch;
-    if (race->phase != PHASE_PEN || number != bunch->count + 1 || bunch->count == bunch->capacity)
-        return false;
-    if (!is_within(entrant->mass_kg, BODY_MASS_MIN_KG, BODY_MASS_MAX_KG) ||
-        !is_within(entrant->bike_mass_kg, 0, 100) || !is_within(entrant->drag_area_m2, 0.01, 2) ||
-        !is_within(entrant->ftp_w, 1, POWER_MAX_W))
+    if (race->phase != PHASE_PEN || number != bunch->count + 1 || bunch->count == bunch->capacity ||
+        !is_possible(entrant))
         return false;
     Entry *entry = &race->entries[bunch->count];
     entry->entrant = *entrant;
-    Rider *rider = bunch_add(bunch, &(Physique){
-                                        .mass_kg = entrant->mass_kg + entrant->bike_mass_kg,
-                                        .drag_area_m2 = entrant->drag_area_m2,
-                                        .critical_w = entrant->ftp_w,
-                                        .reserve_j = entrant->ftp_w * RESERVE_S,
-                                    });
+    Rider *rider = bunch_add(
+        bunch, &(Physique){
+                   .mass_kg = entrant->mass_kg + entrant->bike_mass_kg,
+                   .drag_area_m2 = entrant->drag_area_m2,
+                   .critical_w = entrant->ftp_w,
+                   .reserve_j = entrant->reserve_j,
+                   .feels_no_shelter = entrant->bot && !model_numbers(entrant->model)->drafts,
+               });
     if (entrant->bot)
-        bot_init(&entry->bot, rider, random_stream(race->options.seed, number));
+        bot_init(&entry->bot, rider,
+                 (BotKind){entrant->model, entrant->character, entrant->sprint_w},
+                 random_stream(race->options.seed, number));
+    else if (race->options.bots_wait && !race->contest.awaited)
+        race->contest.awaited = rider;
     race->people_racing += !entrant->bot;
     return true;
 }
@@ -274,17 +268,30 @@ bool race_apply(Race *race, const RaceInput *input)
 
 /* The tick */
 
-static void steer_person(Entry *entry, Rider *rider, const Bunch *bunch, int index)
+static void steer_person(Race *race, Entry *entry, Rider *rider, int index)
 {
+    const Bunch *bunch = race->bunch;
     Controls *controls = &rider->controls;
     entry->mean_power_w = physics_lag(entry->mean_power_w, controls->power_w, MEAN_POWER_S);
+    entry->recent_power_w = physics_lag(entry->recent_power_w, controls->power_w, RECENT_POWER_S);
+    entry->lasting_power_w =
+        physics_lag(entry->lasting_power_w, controls->power_w, LASTING_POWER_S);
+    if (entry->recent_power_w > SURGE * entry->mean_power_w)
+        entry->mean_power_w = entry->recent_power_w;
+    if (rider == race->contest.awaited)
+        race->contest.awaited_wkg = entry->lasting_power_w / rider->mass_kg;
     if (rider_is_due(index, bunch->tick, LINE_PERIOD))
         controls->line = steering_line_for_power(rider, &bunch->road, entry->mean_power_w);
     controls->pull_over =
         entry->link_lost && bunch->tick - entry->link_lost_tick >= LINK_GRACE_TICKS;
-    /* A bunch does not slow down for a leader who has stopped trying. */
-    controls->sets_pace = !entry->link_lost && (entry->mean_power_w > 0.5 * entry->entrant.ftp_w ||
-                                                controls->line.wish == LINE_PASS);
+    /* A bunch does not slow down for a leader who has eased, and easing is how to swing off. */
+    bool is_swinging_off = !controls->sets_pace && rider->group.behind_pacer_m < 0;
+    double usual_w = (is_swinging_off ? RESUMED : EASED) * entry->lasting_power_w;
+    bool has_eased = entry->mean_power_w < greater(0.5 * entry->entrant.ftp_w, usual_w);
+    controls->sets_pace =
+        !entry->link_lost && (!has_eased || controls->line.state == SWARM_ESCAPING);
+    if (!controls->sets_pace && rider->group.behind_pacer_m < 0)
+        controls->line = (Line){SWARM_YIELDING, rider->speed_mps, FAR_M};
 }
 
 /* Finishers coast clear of the sprint behind them, then slow down and stop at the roadside. */
@@ -292,7 +299,7 @@ static void roll_out(const Entry *entry, Rider *rider, uint32_t tick)
 {
     uint32_t ticks = tick - entry->finish_tick;
     Controls *controls = &rider->controls;
-    controls->line = (Line){LINE_SHELTER, 0, FAR_M};
+    controls->line = (Line){SWARM_NORMAL, 0, FAR_M};
     controls->pull_over = ticks >= ROLL_OUT_TICKS;
     if (ticks >= ROLL_ON_TICKS)
         controls->brake_to_mps = greater(rider->speed_mps - ROLL_OUT_BRAKING_MPS2 * TICK_S, 0);
@@ -307,10 +314,10 @@ static void set_controls(Race *race, int index)
     else if (entry->status)
         return;
     else if (entry->entrant.bot)
-        bot_step(&race->tactics,
-                 &(BtAgent){&entry->bot, rider, index, race->bunch, race->finish_m});
+        bot_step(&race->trees[entry->entrant.model],
+                 &(BtAgent){&entry->bot, rider, index, &race->contest});
     else
-        steer_person(entry, rider, race->bunch, index);
+        steer_person(race, entry, rider, index);
 }
 
 static void judge(Race *race, int index)
@@ -324,9 +331,12 @@ static void judge(Race *race, int index)
         entry->pedalled = true;
         entry->pedalled_without_trainer |= !entry->from_trainer;
     }
-    if (rider->distance_m >= race->finish_m)
-        finish(race, index);
-    else if (entry->idle_ticks >= RACE_IDLE_LIMIT_S * TICK_HZ ||
+    if (rider->distance_m >= race->contest.finish_m)
+        finish(race, index, bunch_crossing_time_s(race->bunch, rider, race->contest.finish_m));
+    else if (race->bunch->tick == race->contest.end_tick && entry->pedalled)
+        finish(race, index, race->options.duration_s);
+    else if (race->bunch->tick == race->contest.end_tick ||
+             entry->idle_ticks >= RACE_IDLE_LIMIT_S * TICK_HZ ||
              race->bunch->tick >= race->options.cutoff_s * TICK_HZ)
         take_out(race, index, entry->pedalled ? RESULT_DNF : RESULT_DNS);
 }
@@ -347,117 +357,4 @@ void race_step(Race *race)
         place_finishers(race, first);
         standings_update(&bunch->standings, bunch->riders);
     }
-}
-
-/* The view from outside */
-
-const RaceOptions *race_options(const Race *race)
-{
-    return &race->options;
-}
-
-RacePhase race_phase(const Race *race)
-{
-    return race->phase;
-}
-
-uint32_t race_tick(const Race *race)
-{
-    return race->bunch->tick;
-}
-
-int race_rider_count(const Race *race)
-{
-    return race->bunch->count;
-}
-
-int race_people_racing(const Race *race)
-{
-    return race->people_racing;
-}
-
-static uint8_t flags_of(const Entry *entry, const Rider *rider)
-{
-    if (!rider->present || entry->left_pen)
-        return RIDER_OUT;
-    bool sprinting = rider->controls.power_w > SPRINTING_SHARE * entry->entrant.ftp_w;
-    return (rider->braking_w > BRAKING_SHOWN_W ? RIDER_BRAKING : 0) |
-           (sprinting ? RIDER_SPRINTING : 0) | (entry->status ? RIDER_FINISHED : 0) |
-           (entry->link_lost ? RIDER_LINK_LOST : 0) | (rider->solid ? 0 : RIDER_OFF_ROAD);
-}
-
-RiderView race_rider(const Race *race, RiderNumber rider)
-{
-    if (rider < 1 || rider > race->bunch->count)
-        return (RiderView){.flags = RIDER_OUT};
-    const Entry *entry = &race->entries[rider - 1];
-    const Rider *body = &race->bunch->riders[rider - 1];
-    int position = body->racing ? race->finisher_count + body->standing + 1 : entry->position;
-    return (RiderView){
-        .distance_m = body->distance_m,
-        .offset_m = body->offset_m,
-        .speed_mps = body->speed_mps,
-        .power_w = body->controls.power_w,
-        .power_wkg = body->controls.power_w / entry->entrant.mass_kg,
-        .cadence_rpm = entry->entrant.bot ? bot_cadence_rpm(body) : entry->cadence_rpm,
-        .drag_factor = body->drag_factor,
-        .headwind_mps = body->stretch->headwind_mps,
-        .spare_w = body->spare_w,
-        .reserve = reserve_share(&body->reserve),
-        .position = entry->left_pen ? 0 : position,
-        .flags = flags_of(entry, body),
-        .bot = entry->entrant.bot,
-    };
-}
-
-int race_outcome_count(const Race *race)
-{
-    return race->outcome_count;
-}
-
-Result race_outcome(const Race *race, int index)
-{
-    assert(index >= 0 && index < race->outcome_count);
-    const Outcome *outcome = &race->outcomes[index];
-    const Entry *entry = &race->entries[outcome->index];
-    bool finished = outcome->status == RESULT_FINISHED;
-    double distance_m = clamp(race->bunch->riders[outcome->index].distance_m, 0, race->finish_m);
-    /* Work is counted in whole ticks. */
-    double ridden_s = greater(finished ? entry->finish_tick * TICK_S : outcome->time_s, TICK_S);
-    return (Result){
-        .rider = outcome->index + 1,
-        .position = entry->position,
-        .bot = entry->entrant.bot,
-        .status = outcome->status,
-        .time_s = finished ? outcome->time_s : 0,
-        .distance_m = distance_m,
-        .avg_speed_kmh = KMH_PER_MPS * distance_m / greater(outcome->time_s, TICK_S),
-        .max_speed_kmh = KMH_PER_MPS * entry->max_speed_mps,
-        .avg_power_w = entry->work_j / ridden_s,
-        .power_known = true,
-        .from_trainer = entry->pedalled && !entry->pedalled_without_trainer,
-    };
-}
-
-void race_rider_state(const Race *race, RiderNumber rider, char state[RACE_STATE_SIZE])
-{
-    state[0] = '\0';
-    if (rider >= 1 && rider <= race->bunch->count)
-        bt_active_path(&race->tactics, &race->entries[rider - 1].bot.memory, state);
-}
-
-uint64_t race_state_hash(const Race *race)
-{
-    uint64_t hash = race->bunch->tick;
-    for (int index = 0; index < race->bunch->count; index++) {
-        const Rider *rider = &race->bunch->riders[index];
-        const double values[] = {rider->distance_m, rider->offset_m, rider->speed_mps,
-                                 rider->reserve.left_j, race->entries[index].work_j};
-        for (size_t i = 0; i < COUNT_OF(values); i++) {
-            uint64_t bits;
-            memcpy(&bits, &values[i], sizeof(bits));
-            hash = random_mix(hash ^ bits);
-        }
-    }
-    return hash;
 }

@@ -9,11 +9,12 @@
 #include "common/athlete/body.h"
 #include "common/course/course.h"
 #include "common/event/result.h"
-#include "common/event/rules.h"
+#include "common/event/setup.h"
+#include "server/bots/character.h"
 #include "server/sim/air.h"
 
 /* Goes up whenever the same inputs would give another result; a golden hash enforces it. */
-enum { RULES_VERSION = 1, RACE_IDLE_LIMIT_S = 600, RACE_STATE_SIZE = 96 };
+enum { RULES_VERSION = 2, RACE_IDLE_LIMIT_S = 600, RACE_STATE_SIZE = 128 };
 
 typedef struct Race Race;
 
@@ -27,11 +28,16 @@ typedef struct {
     int capacity; /* the most riders that can ever join, bots included */
     RaceAir air;
     double cutoff_s; /* from the gun; 0 selects race_default_cutoff_s */
+    int duration_s;  /* unless 0, the race ends then, and the furthest wins */
+    bool bots_wait;  /* for the first person to join */
 } RaceOptions;
 
 typedef struct {
     bool bot;
     double mass_kg, bike_mass_kg, drag_area_m2, ftp_w;
+    double reserve_j, sprint_w;
+    RiderModel model; /* these two are a bot's */
+    CharacterKind character;
 } Entrant;
 
 /* These values are in race logs. */
@@ -70,8 +76,11 @@ typedef struct {
     float headwind_mps; /* negative from behind */
     float spare_w;      /* what holding a wheel leaves unused */
     float reserve;      /* the share left of the work that can be done above threshold */
-    uint16_t position;  /* 1 leads; 0 when out */
-    uint8_t flags;      /* RIDER_* */
+    float energy;       /* a bot's slow fatigue, from 1 down to 0; always 1 for a person */
+    uint16_t drinks;
+    uint8_t braking;   /* a BrakingReason */
+    uint16_t position; /* 1 leads; 0 when out */
+    uint8_t flags;     /* RIDER_* */
     bool bot;
 } RiderView;
 
@@ -80,10 +89,13 @@ RaceAir race_air(const Weather *weather, const Course *course);
 double race_default_cutoff_s(const Course *course, int laps);
 /* The most riders that fit on the grid, which only a short loop limits. Any more cannot join. */
 int race_grid_size(const Course *course);
+/* As the setup has them, or for a race over a time, more than anybody can ride. */
+int race_laps(const Setup *setup, const Course *course);
+RaceOptions race_options_for(const Setup *setup, const Course *course, int capacity);
 Entrant race_person(const Body *body, const Course *course);
-/* Bot number `index` (from 0) of a field around this threshold, and its name. Both depend on
- * the arguments alone, and no two names in a field are the same. */
-Entrant race_bot(uint64_t seed, int index, double threshold_wkg, const Course *course);
+/* Bot number `index` (from 0) of a field, and its name. Both depend on the arguments alone, and no
+ * two names in a field are the same. */
+Entrant race_bot(const Setup *setup, int index, const Course *course);
 void race_bot_name(uint64_t seed, int index, char name[NAME_SIZE]);
 
 Race *race_create(const RaceOptions *options, Error *err); /* NULL on failure */
@@ -101,6 +113,7 @@ RacePhase race_phase(const Race *race);
 uint32_t race_tick(const Race *race);
 int race_rider_count(const Race *race);
 RiderView race_rider(const Race *race, RiderNumber rider);
+const Entrant *race_entrant(const Race *race, RiderNumber rider);
 /* People who have no outcome yet. */
 int race_people_racing(const Race *race);
 /* Outcomes in the order they were decided, which never change; names are left empty. */

@@ -10,8 +10,9 @@ typedef uint32_t RaceId; /* 0 is none; never reused while the server runs */
 typedef struct {
     Course *course; /* the runner's from now on, as is the race on it */
     Race *race;
-    int64_t gun_ms; /* on the monotonic clock, for the countdown; the gun itself is an input */
-    uint32_t log;   /* names its log in reports; 0 for a race that keeps none */
+    int64_t gun_ms;      /* on the monotonic clock, for the countdown; the gun itself is an input */
+    uint32_t log;        /* names its log in reports; 0 for a race that keeps none */
+    bool shows_thoughts; /* of the bots near the last rider to join */
 } RaceOpening;
 
 typedef struct {
@@ -34,12 +35,23 @@ typedef struct {
     };
 } RaceReport;
 
+enum { THOUGHTS_MAX = 12 };
+
+typedef struct {
+    RiderNumber rider;
+    CharacterKind character;
+    char path[RACE_STATE_SIZE];
+} Thought;
+
 /* A race at one moment. Released with free(). */
 typedef struct {
     RaceId race;
     RacePhase phase;
     uint32_t tick, countdown_ms;
     double loop_m; /* after which the road comes round again; 0 if it never does */
+    bool shows_thoughts;
+    Thought thoughts[THOUGHTS_MAX];
+    int thought_count;
     int rider_count;
     RiderView riders[]; /* rider number 1 first */
 } RaceFrame;

@@ -4,6 +4,7 @@
 #include "common/base/memory.h"
 #include "server/race/race_log.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -17,6 +18,7 @@ enum {
     /* A scaled race slows for a while after a lost link, which takes real time to mend. */
     MENDING_MS = 10000,
     MENDING_TIME_SCALE_MAX = 20,
+    THOUGHT_RANGE_M = 80,
 };
 
 RunningRace *running_race_create(RaceId id, const RaceOpening *opening)
@@ -129,6 +131,42 @@ bool running_race_step(RunningRace *running)
     return true;
 }
 
+/* Within sight of the chase camera: a little way behind, and further ahead. */
+static double remoteness_m(const RaceFrame *frame, const RiderView *rider)
+{
+    double ahead_m = rider->distance_m - frame->riders[frame->rider_count - 1].distance_m;
+    if (frame->loop_m > 0)
+        ahead_m = remainder(ahead_m, frame->loop_m);
+    return ahead_m > 0 ? ahead_m : -4 * ahead_m;
+}
+
+static void add_thoughts(RaceFrame *frame, const Race *race)
+{
+    double nearness_m[THOUGHTS_MAX + 1];
+    RiderNumber nearest[THOUGHTS_MAX + 1];
+    int count = 0;
+    for (int i = 0; i < frame->rider_count; i++) {
+        const RiderView *rider = &frame->riders[i];
+        double away_m = remoteness_m(frame, rider);
+        if (!rider->bot || rider->flags & (RIDER_FINISHED | RIDER_OUT) || away_m > THOUGHT_RANGE_M)
+            continue;
+        int slot = count;
+        for (; slot > 0 && nearness_m[slot - 1] > away_m; slot--) {
+            nearness_m[slot] = nearness_m[slot - 1];
+            nearest[slot] = nearest[slot - 1];
+        }
+        nearness_m[slot] = away_m;
+        nearest[slot] = i + 1;
+        count += count < THOUGHTS_MAX;
+    }
+    for (int i = 0; i < count; i++) {
+        frame->thoughts[i] = (Thought){nearest[i], race_entrant(race, nearest[i])->character};
+        race_rider_state(race, nearest[i], frame->thoughts[i].path);
+    }
+    frame->thought_count = count;
+    frame->shows_thoughts = true;
+}
+
 RaceFrame *running_race_frame(const RunningRace *running, int64_t now_ms)
 {
     const Race *race = running->opened.race;
@@ -144,6 +182,8 @@ RaceFrame *running_race_frame(const RunningRace *running, int64_t now_ms)
     frame->rider_count = count;
     for (int i = 0; i < count; i++)
         frame->riders[i] = race_rider(race, i + 1);
+    if (running->opened.shows_thoughts)
+        add_thoughts(frame, race);
     return frame;
 }
 

@@ -27,5 +27,7 @@ Air air_over_course(const Weather *weather, const Course *course)
                                          sum_m / course->sample_count),
         .wind_east_mps = -wind_mps * sin(from_rad),
         .wind_north_mps = -wind_mps * cos(from_rad),
+        .temperature_c = weather->temperature_c,
+        .humidity_pct = weather->humidity_pct,
     };
 }

@@ -8,6 +8,7 @@
 typedef struct {
     double density_kgm3;
     double wind_east_mps, wind_north_mps; /* where it blows to */
+    double temperature_c, humidity_pct;
 } Air;
 
 double air_density_kgm3(double temperature_c, double humidity_pct, double elevation_m);

@@ -12,7 +12,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { GROUPS_PERIOD = TICK_HZ / 5, DRAFT_PERIOD = TICK_HZ / 5, STEERING_PERIOD = TICK_HZ / 2 };
+enum { DRAFT_PERIOD = TICK_HZ / 5, STEERING_PERIOD = TICK_HZ / 2 };
 
 static const double GRID_ROW_M = 2.4, GRID_COLUMN_M = 0.8;
 static const double GRID_SHARE_OF_LAP = 0.9;
@@ -85,10 +85,17 @@ Rider *bunch_add(Bunch *bunch, const Physique *physique)
         .stretch = road_at(&bunch->road, lap_m),
         .reserve = {physique->critical_w, physique->reserve_j, physique->reserve_j},
         .controls = {.brake_to_mps = SPEED_MAX_MPS, .line.spread_m = FAR_M, .sets_pace = true},
+        .drafts = !physique->feels_no_shelter,
         .drag_factor = 1,
+        .shelterer = -1,
         .target_m = offset_m,
         .room = ROOM_UNLIMITED,
-        .group = {.size = 1, .pacer = index, .next_gap_m = FAR_M, .chase_m = FAR_M},
+        .group = {.size = 1,
+                  .pacer = index,
+                  .next_gap_m = FAR_M,
+                  .chase_m = FAR_M,
+                  .lead_m = FAR_M,
+                  .attacker = -1},
         .standing = bunch->standings.count,
         .racing = true,
         .present = true,
@@ -105,9 +112,14 @@ void bunch_remove(Rider *rider)
 }
 
 /* Brakes towards a limit, no harder than `braking_mps2`. */
-static double braked_mps(double speed_mps, double old_mps, double limit_mps, double braking_mps2)
+static void brake(Rider *rider, double old_mps, double limit_mps, double braking_mps2,
+                  BrakingReason reason)
 {
-    return lesser(speed_mps, greater(limit_mps, old_mps - braking_mps2 * TICK_S));
+    double braked_mps = greater(limit_mps, old_mps - braking_mps2 * TICK_S);
+    if (braked_mps < rider->speed_mps) {
+        rider->speed_mps = braked_mps;
+        rider->slowed_by = reason;
+    }
 }
 
 static double smoothed(double mean, double value)
@@ -138,11 +150,12 @@ static void ride(Rider *rider, const Road *road)
     Load load = rider_load(rider, road, rider->drag_factor);
     double power_w = rider->controls.power_w, old_mps = rider->speed_mps;
     double free_mps = physics_next_speed_mps(&load, old_mps, power_w);
-    double limit_mps = lesser(rider->stretch->limit_mps, rider->controls.brake_to_mps);
-    double speed_mps = braked_mps(free_mps, old_mps, limit_mps, BRAKING_MPS2);
-    speed_mps = braked_mps(speed_mps, old_mps, room->zip_mps, EASING_MPS2);
-    speed_mps = braked_mps(speed_mps, old_mps, room->follow_mps, BRAKING_FOR_RIDER_MPS2);
-    rider->speed_mps = lesser(speed_mps, room->advance_m * TICK_HZ);
+    rider->speed_mps = free_mps;
+    brake(rider, old_mps, rider->controls.brake_to_mps, BRAKING_MPS2, BRAKING_TO_STOP);
+    brake(rider, old_mps, rider->stretch->limit_mps, BRAKING_MPS2, BRAKING_FOR_BEND);
+    brake(rider, old_mps, room->zip_mps, EASING_MPS2, BRAKING_TO_MAKE_ROOM);
+    brake(rider, old_mps, room->follow_mps, BRAKING_FOR_RIDER_MPS2, BRAKING_FOR_RIDER);
+    brake(rider, old_mps, room->advance_m * TICK_HZ, FAR_M, BRAKING_FOR_RIDER);
 
     rider->acceleration_mps2 =
         smoothed(rider->acceleration_mps2, (rider->speed_mps - old_mps) * TICK_HZ);
@@ -163,9 +176,10 @@ void bunch_step(Bunch *bunch)
     neighbours_rebuild(neighbours, riders, bunch->count);
     for (int rank = 0; rank < neighbours->count; rank++) {
         int index = neighbours->spots[rank].rider;
-        if (rider_is_due(index, bunch->tick, DRAFT_PERIOD))
+        if (riders[index].drafts && rider_is_due(index, bunch->tick, DRAFT_PERIOD))
             draft_update(neighbours, rank, &riders[index]);
-        if (rider_is_due(index, bunch->tick, STEERING_PERIOD))
+        if (rider_is_due(index, bunch->tick, STEERING_PERIOD) ||
+            riders[index].controls.line.state != riders[index].steered_as)
             steering_choose_line(neighbours, rank, &riders[index], bunch->tick);
     }
     contact_find_room(neighbours, riders, bunch->count);

@@ -19,6 +19,7 @@ typedef struct {
     double mass_kg; /* with the bike */
     double drag_area_m2;
     double critical_w, reserve_j;
+    bool feels_no_shelter; /* as in the paper */
 } Physique;
 
 /* How many riders fit behind the start line: on a short loop, the grid would meet itself. */

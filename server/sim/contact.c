@@ -10,6 +10,10 @@ static const double TOUCHING_RANGE_M = 1;
 static const double TYRE_CLEARANCE_M = 0.01;
 static const double ZIP_EASE_MPS = 0.7;
 static const double MAKING_WAY_S = 5;
+/* Bikes are straight, so in a hairpin they swing into each other's lines, by this times the bend.
+ */
+static const double SWING_M2 = 0.8, SWING_IGNORED_M = 0.045;
+static const double PUSH_PER_S = 8;
 
 bool contact_is_abreast(double gap_m, double rear_mps, double front_mps)
 {
@@ -18,20 +22,20 @@ bool contact_is_abreast(double gap_m, double rear_mps, double front_mps)
     return gap_m < 0.8 * rider_safe_gap_m(rear_mps) + braking_m;
 }
 
-static void follow(Rider *rear, Rider *front, int front_index, double gap_m)
+static void follow(Rider *rear, Rider *front, int front_index, double gap_m, double clear_m)
 {
     const Line *line = &rear->controls.line;
-    if (line->wish == LINE_PASS && line->insist &&
+    if (line->state == SWARM_ESCAPING && line->insist &&
         gap_m < MAKING_WAY_S * (line->speed_mps - front->speed_mps - 0.3))
         front->room.passer_m = rear->offset_m;
 
     Room *room = &rear->room;
-    double excess_m = gap_m - rider_safe_gap_m(rear->speed_mps);
+    double excess_m = clear_m - rider_safe_gap_m(rear->speed_mps);
     double closing_mps = excess_m < 1 ? 2 * excess_m : 2 * sqrt(excess_m);
     room->follow_mps = lesser(room->follow_mps, greater(front->speed_mps + closing_mps, 0));
     room->advance_m = lesser(room->advance_m, greater(gap_m - TYRE_CLEARANCE_M, 0));
-    if (gap_m < room->wheel_gap_m) {
-        room->wheel_gap_m = gap_m;
+    if (clear_m < room->wheel_gap_m) {
+        room->wheel_gap_m = clear_m;
         room->wheel = front_index;
     }
 }
@@ -44,7 +48,7 @@ static bool presses_on(const Rider *rider, const Rider *other)
 
 static bool is_in_funnel(const Rider *rider)
 {
-    return fabs(rider->offset_m) <= rider->stretch->funnel_m + 0.01;
+    return stretch_funnel(rider->stretch, rider->offset_m, -0.01) == rider->offset_m;
 }
 
 /* It is always the rear rider who eases, so two never wait for each other, and never by much
@@ -57,7 +61,7 @@ static void zip(Rider *rear, const Rider *front)
         return;
     /* A rider who is looking for a wheel has no watts to spare for getting the speed back. */
     const Line *line = &rear->controls.line;
-    if (line->insist && line->wish == LINE_SHELTER && is_in_funnel(rear) && is_in_funnel(front))
+    if (line->insist && line->state == SWARM_NORMAL && is_in_funnel(rear) && is_in_funnel(front))
         return;
     /* Few riders insist, so for them it is safe to ease further. */
     bool insisted = line->insist || front->controls.line.insist;
@@ -68,13 +72,24 @@ static void zip(Rider *rear, const Rider *front)
 
 static void keep_apart(Rider *rear, Rider *front, double across_m)
 {
-    double share_m = greater(fabs(across_m) - ELBOW_ROOM_M, 0) / 2;
+    double swing_m = SWING_M2 * stretch_bend_per_m(rear->stretch);
+    double spare_m = fabs(across_m) - ELBOW_ROOM_M - (swing_m > SWING_IGNORED_M ? swing_m : 0);
+    double share_m = greater(spare_m, 0) / 2;
     Room *left = across_m > 0 ? &rear->room : &front->room;
     Room *right = across_m > 0 ? &front->room : &rear->room;
     left->right_m = lesser(left->right_m, share_m);
     right->left_m = lesser(right->left_m, share_m);
-    if (share_m < 0.05)
-        zip(rear, front);
+    if (spare_m < -SWING_IGNORED_M) {
+        left->push_mps += PUSH_PER_S * spare_m;
+        right->push_mps -= PUSH_PER_S * spare_m;
+    }
+    if (share_m >= 0.05)
+        return;
+    zip(rear, front);
+    if ((across_m > 0 ? rear : front)->shoves > 0)
+        right->shove = 1;
+    if ((across_m > 0 ? front : rear)->shoves < 0)
+        left->shove = -1;
 }
 
 /* Everyone in one strip who is within touching range, and one more. */
@@ -88,11 +103,12 @@ static void check_strip(const Neighbours *neighbours, Rider *riders, int rank, i
         if (distance_m > SIGHT_M)
             return;
         double gap_m = distance_m - RIDER_LENGTH_M, across_m = front->offset_m - own->offset_m;
+        double clear_m = gap_m - greater(own->extra_length_m, front->extra_length_m);
         if (fabs(across_m) < IN_LINE_M)
-            follow(rear, &riders[front->rider], front->rider, gap_m);
-        else if (contact_is_abreast(gap_m, own->speed_mps, front->speed_mps))
+            follow(rear, &riders[front->rider], front->rider, gap_m, clear_m);
+        else if (contact_is_abreast(clear_m, own->speed_mps, front->speed_mps))
             keep_apart(rear, &riders[front->rider], across_m);
-        if (gap_m > TOUCHING_RANGE_M)
+        if (clear_m > TOUCHING_RANGE_M)
             return;
         /* A link that leads round the whole lap comes back to riders already seen. */
         int next = front->ahead[STRIP_OWN];
@@ -102,10 +118,23 @@ static void check_strip(const Neighbours *neighbours, Rider *riders, int rank, i
     }
 }
 
+/* Before a hairpin a whole row moves outwards, each rider passing the need on to the next. */
+static int way_to_shove(const Rider *rider)
+{
+    const Side *sides = rider->stretch->sides;
+    if (sides[0].funnel_m == sides[1].funnel_m)
+        return 0;
+    int outwards = sides[0].funnel_m < sides[1].funnel_m ? 1 : -1;
+    bool too_far_in = !is_in_funnel(rider) && rider->offset_m * outwards < 0;
+    return too_far_in || rider->room.shove == outwards ? outwards : 0;
+}
+
 void contact_find_room(const Neighbours *neighbours, Rider *riders, int count)
 {
-    for (int index = 0; index < count; index++)
+    for (int index = 0; index < count; index++) {
+        riders[index].shoves = way_to_shove(&riders[index]);
         riders[index].room = ROOM_UNLIMITED;
+    }
     for (int rank = 0; rank < neighbours->count; rank++)
         for (int link = 0; link < STRIP_LINKS; link++)
             check_strip(neighbours, riders, rank, link);

@@ -10,6 +10,7 @@ enum { OFFERS_COUNTED = 6, RIDERS_AHEAD_MAX = 32, RIDERS_BEHIND_MAX = 8 };
 
 static const double DRAFT_RANGE_M = 25;
 static const double SHELTER_ON_WHEEL = 0.37;
+static const double SHELTER_WORTH_FOLLOWING = 0.08;
 static const double SHELTER_FADE_M = 10;
 static const double NEXT_OFFER_WEIGHT = 0.65;
 /* Far above what wind tunnels find deep in a peloton, so that an attack can succeed. */
@@ -46,13 +47,18 @@ void draft_find_wakes(const Nearby *ahead, int count, double wake_slope, Wake *w
     }
 }
 
+static double offer_of(const Wake *wake, double offset_m)
+{
+    double across = (offset_m - wake->offset_m) * wake->widths_per_m;
+    return wake->shelter * decay(across * across);
+}
+
 double draft_factor(const Wake *wakes, int count, double offset_m)
 {
     /* Insertion without branches, which would be mispredicted half of the time. */
     double best[OFFERS_COUNTED] = {0};
     for (int i = 0; i < count; i++) {
-        double across = (offset_m - wakes[i].offset_m) * wakes[i].widths_per_m;
-        double offer = wakes[i].shelter * decay(across * across);
+        double offer = offer_of(&wakes[i], offset_m);
 #pragma GCC unroll 6
         for (int slot = 0; slot < OFFERS_COUNTED; slot++) {
             double displaced = lesser(best[slot], offer);
@@ -79,8 +85,23 @@ static double push_from_behind(const Neighbours *neighbours, int rank, double of
     return 0;
 }
 
+static int best_shelterer(const Nearby *ahead, const Wake *wakes, int count, double offset_m)
+{
+    int rider = -1;
+    double best = SHELTER_WORTH_FOLLOWING;
+    for (int i = 0; i < count && wakes[i].shelter + (ahead[i].gap_m < 0) > best; i++) {
+        double offer = offer_of(&wakes[i], offset_m);
+        if (offer > best) {
+            best = offer;
+            rider = ahead[i].rider;
+        }
+    }
+    return rider;
+}
+
 void draft_update(const Neighbours *neighbours, int rank, Rider *rider)
 {
+    rider->shelterer = -1;
     if (rider->speed_mps + rider->stretch->headwind_mps <= 0) {
         rider->drag_factor = 1; /* the wind is pushing, and wakes lie ahead of their riders */
         return;
@@ -92,4 +113,5 @@ void draft_update(const Neighbours *neighbours, int rank, Rider *rider)
     double factor = draft_factor(wakes, count, rider->offset_m) *
                     (1 - push_from_behind(neighbours, rank, rider->offset_m));
     rider->drag_factor = greater(factor, DRAG_FACTOR_MIN);
+    rider->shelterer = best_shelterer(ahead, wakes, count, rider->offset_m);
 }

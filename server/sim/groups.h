@@ -4,6 +4,8 @@
 
 #include "server/sim/rider.h"
 
+enum { GROUPS_PERIOD = TICK_HZ / 5 };
+
 typedef struct {
     int *order; /* riders still racing, from the front */
     int count;
@@ -11,5 +13,5 @@ typedef struct {
 
 /* Sets each rider's `standing`, and drops those no longer racing. */
 void standings_update(Standings *standings, Rider *riders);
-/* Sets each rider's `group`. */
+/* Sets each rider's `group`, and notes who takes turns. Call every GROUPS_PERIOD. */
 void groups_update(const Standings *standings, Rider *riders);

@@ -9,11 +9,19 @@
 /* Riders two strips apart cannot touch within a tick. On a road wider than all the strips, the
  * outermost ones are wider too, which is slower but still right. */
 static const double STRIP_WIDTH_M = 0.7;
+/* Hairpins take more room between riders than that. */
+static const double HAIRPIN_STRIP_WIDTH_M = 1, HAIRPIN_PER_M = 0.1;
 enum { STRIP_COUNT = 48 };
+static const double MOVE_ALLOWED_M = 0.7;
 
 Neighbours neighbours_create(const Road *road, int capacity)
 {
+    double bend_per_m = 0;
+    for (const Stretch *stretch = road->stretches; stretch < road->stretches + road->count;
+         stretch++)
+        bend_per_m = greater(bend_per_m, stretch_bend_per_m(stretch));
     return (Neighbours){
+        .strips_per_m = 1 / (bend_per_m > HAIRPIN_PER_M ? HAIRPIN_STRIP_WIDTH_M : STRIP_WIDTH_M),
         .spots = memory_zeroed(capacity, sizeof(Spot)),
         .lap_m = road->lap_m,
         .loop = road->loop,
@@ -26,6 +34,16 @@ void neighbours_free(Neighbours *neighbours)
     *neighbours = (Neighbours){0};
 }
 
+/* For a line somewhat further in, so that the room is there before the rider moves. */
+double neighbours_extra_length_m(const Rider *rider)
+{
+    const Stretch *stretch = rider->stretch;
+    double left = stretch->sides[0].bend_per_m * (MOVE_ALLOWED_M - rider->offset_m);
+    double right = stretch->sides[1].bend_per_m * (MOVE_ALLOWED_M + rider->offset_m);
+    double shortening = lesser(greater(left, right), 0.65);
+    return shortening > 0.01 ? RIDER_LENGTH_M * shortening / (1 - shortening) : 0;
+}
+
 static void insert(Neighbours *neighbours, const Rider *riders, int index)
 {
     const Rider *rider = &riders[index];
@@ -33,14 +51,16 @@ static void insert(Neighbours *neighbours, const Rider *riders, int index)
     int rank = neighbours->count++;
     for (; rank > 0 && spots[rank - 1].lap_m > rider->lap_m; rank--)
         spots[rank] = spots[rank - 1];
-    spots[rank] = (Spot){rider->lap_m, rider->offset_m, rider->speed_mps, index};
+    spots[rank] = (Spot){rider->lap_m, rider->offset_m, rider->speed_mps,
+                         neighbours_extra_length_m(rider), index};
 }
 
 /* From 1, leaving an empty strip beyond each edge. */
-static int strip_of(const Spot *spot)
+static int strip_of(const Neighbours *neighbours, int rank)
 {
-    return clamp_int((int)(spot->offset_m * (1 / STRIP_WIDTH_M) + STRIP_COUNT / 2.0), 1,
-                     STRIP_COUNT - 2);
+    return clamp_int(
+        (int)(neighbours->spots[rank].offset_m * neighbours->strips_per_m + STRIP_COUNT / 2.0), 1,
+        STRIP_COUNT - 2);
 }
 
 static void link_strips(Neighbours *neighbours)
@@ -53,12 +73,12 @@ static void link_strips(Neighbours *neighbours)
     for (int rank = 0; neighbours->loop && rank < neighbours->count; rank++) {
         if (spots[rank].lap_m > SIGHT_M)
             break;
-        int strip = strip_of(&spots[rank]);
+        int strip = strip_of(neighbours, rank);
         if (nearest[strip] < 0)
             nearest[strip] = rank;
     }
     for (int rank = neighbours->count - 1; rank >= 0; rank--) {
-        int strip = strip_of(&spots[rank]);
+        int strip = strip_of(neighbours, rank);
         for (int link = 0; link < STRIP_LINKS; link++)
             spots[rank].ahead[link] = nearest[strip + link - STRIP_OWN];
         nearest[strip] = rank;
@@ -101,7 +121,9 @@ static int collect(const Neighbours *neighbours, int rank, int step, double rang
         if (distance_m - RIDER_LENGTH_M > range_m)
             break;
         const Spot *spot = &neighbours->spots[other];
-        out[count] = (Nearby){distance_m - RIDER_LENGTH_M, spot->offset_m, spot->speed_mps};
+        out[count] = (Nearby){distance_m - RIDER_LENGTH_M, spot->offset_m, spot->speed_mps,
+                              greater(spot->extra_length_m, neighbours->spots[rank].extra_length_m),
+                              spot->rider};
     }
     return count;
 }

@@ -13,6 +13,8 @@ enum { STRIP_LEFT, STRIP_OWN, STRIP_RIGHT, STRIP_LINKS };
 /* A copy of a rider's place as the tick began. */
 typedef struct {
     double lap_m, offset_m, speed_mps;
+    /* The inside of a bend is shorter than the centre line, so a bike there spans more of it. */
+    double extra_length_m;
     int rider;
     int ahead[STRIP_LINKS]; /* ranks, or -1 */
 } Spot;
@@ -20,13 +22,15 @@ typedef struct {
 typedef struct {
     Spot *spots; /* by rank: from the start of the lap to its end */
     int count;
-    double lap_m;
+    double lap_m, strips_per_m;
     bool loop;
 } Neighbours;
 
 typedef struct {
     double gap_m; /* wheel to wheel; negative when alongside */
     double offset_m, speed_mps;
+    double extra_length_m; /* of the pair */
+    int rider;
 } Nearby;
 
 Neighbours neighbours_create(const Road *road, int capacity);
@@ -36,6 +40,8 @@ void neighbours_rebuild(Neighbours *neighbours, Rider *riders, int count);
 /* The nearest riders within a gap of `range_m`, nearest first. They return how many. */
 int neighbours_ahead(const Neighbours *neighbours, int rank, double range_m, Nearby *out, int max);
 int neighbours_behind(const Neighbours *neighbours, int rank, double range_m, Nearby *out, int max);
+
+double neighbours_extra_length_m(const Rider *rider);
 
 /* Forwards from one rank to another, across the line if need be. */
 static inline double neighbours_distance_m(const Neighbours *neighbours, int from, int to)

@@ -27,20 +27,25 @@ double physics_resistance_n(const Load *load, double speed_mps)
            BEARING_FRICTION_N_PER_MPS * speed_mps;
 }
 
+double physics_inertia_kg(const Load *load)
+{
+    return load->mass_kg + WHEEL_INERTIA_KG;
+}
+
 double physics_next_speed_mps(const Load *load, double speed_mps, double power_w)
 {
     double resistance_n = physics_resistance_n(load, speed_mps);
     /* The limit is on top of the resistance, so that no slope is too steep to start on. */
     double drive_n = lesser(DRIVETRAIN_EFFICIENCY * power_w / greater(speed_mps, 0.001),
                             ACCELERATION_MAX_MPS2 * load->mass_kg + greater(resistance_n, 0));
-    double change_mps = TICK_S * (drive_n - resistance_n) / (load->mass_kg + WHEEL_INERTIA_KG);
+    double change_mps = TICK_S * (drive_n - resistance_n) / physics_inertia_kg(load);
     return clamp(speed_mps + change_mps, 0, SPEED_MAX_MPS);
 }
 
 double physics_power_w(const Load *load, double speed_mps, double acceleration_mps2)
 {
-    double force_n = physics_resistance_n(load, speed_mps) +
-                     (load->mass_kg + WHEEL_INERTIA_KG) * acceleration_mps2;
+    double force_n =
+        physics_resistance_n(load, speed_mps) + physics_inertia_kg(load) * acceleration_mps2;
     return force_n * speed_mps * (1 / DRIVETRAIN_EFFICIENCY);
 }
 

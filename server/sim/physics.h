@@ -28,15 +28,14 @@ typedef struct {
 /* Slope and rolling resistance together; negative on a descent. */
 double physics_weight_share(double grade, double rolling_resistance);
 double physics_resistance_n(const Load *load, double speed_mps);
+/* The mass to accelerate, with the wheels' spin. */
+double physics_inertia_kg(const Load *load);
 /* The speed one tick later, without brakes. Never negative. */
 double physics_next_speed_mps(const Load *load, double speed_mps, double power_w);
 /* The power at the pedals for an acceleration; negative where it takes brakes. */
 double physics_power_w(const Load *load, double speed_mps, double acceleration_mps2);
 /* The speed at which this power settles, to about 0.001 m/s. */
 double physics_steady_speed_mps(const Load *load, double power_w);
-
-/* A typical reserve, as seconds of critical power. */
-#define RESERVE_S 75.0
 
 /* The work that can be done above critical power (W'). */
 typedef struct {

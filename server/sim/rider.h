@@ -8,14 +8,20 @@
 /* The gap reported where there is nobody to measure to. */
 #define FAR_M 1e9
 
+/* Beyond this gap, a rider has lost the wheel in front. */
+#define LOST_WHEEL_M 3.0
+
+/* A rider's state in the swarm, which sets the weights of the flocking rules in steering.c. */
 typedef enum {
-    LINE_SHELTER, /* find a wheel, and keep out of the passing lanes */
-    LINE_PASS,    /* find open road */
-    LINE_YIELD,   /* leave the line of riders, so that it can come through */
-} LineWish;
+    SWARM_NORMAL,   /* find a wheel, and keep out of the passing lanes */
+    SWARM_JOINING,  /* get to a wheel further up, by any lane */
+    SWARM_ESCAPING, /* find open road */
+    SWARM_YIELDING, /* leave the line of riders, so that it can come through */
+    SWARM_STATE_COUNT
+} SwarmState;
 
 typedef struct {
-    LineWish wish;
+    SwarmState state;
     double speed_mps; /* a line is no better for allowing more than this */
     double spread_m;  /* how far to stray from the line of the rider who sets the pace */
     bool insist;      /* riders alongside make room */
@@ -36,7 +42,9 @@ typedef struct {
     double zip_mps;                    /* what lets a rider alongside in */
     double wheel_gap_m;                /* to the nearest rider straight ahead, or FAR_M */
     double passer_m; /* the offset of someone who is held up just behind, or FAR_M */
-    int wheel;       /* that rider, or -1 */
+    int wheel;       /* the rider straight ahead, or -1 */
+    double push_mps; /* to the right, away from riders who are too close alongside */
+    int shove;       /* -1 or 1: somebody on the inside of a hairpin needs this line */
 } Room;
 
 #define ROOM_UNLIMITED ((Room){FAR_M, FAR_M, FAR_M, SPEED_MAX_MPS, SPEED_MAX_MPS, FAR_M, FAR_M, -1})
@@ -48,7 +56,13 @@ typedef struct {
     double speed_mps, acceleration_mps2, line_m; /* the pacer's */
     double behind_pacer_m;
     double next_gap_m, next_mps; /* the rider one place up, if in this group; else FAR_M */
-    double chase_m;              /* from this group to the one ahead, or FAR_M */
+    double to_tail_m;
+    double chase_m, lead_m;        /* from this group to the one ahead, and behind; or FAR_M */
+    double leaders_m;              /* to the group that leads the race; 0 in it */
+    int riders_ahead, size_behind; /* in all groups ahead, and in the next one behind */
+    int attacker;                  /* the first rider who is jumping away, or -1 */
+    bool sprint_is_on;             /* somebody is out of the saddle, and in the wind */
+    int passengers;                /* others in the group who have been missing their turns */
 } Group;
 
 typedef struct {
@@ -63,12 +77,20 @@ typedef struct {
     Reserve reserve;
     Controls controls;
 
+    bool drafts;
     double drag_factor; /* 1 with no shelter */
-    double spare_w;     /* power that is being braked away, smoothed */
-    double braking_w;   /* the same, beyond the power put in */
-    double target_m;    /* the offset being steered to */
+    int shelterer;      /* the rider who gives most of it, or -1 */
+    double led_s;       /* how long this turn on the front has lasted */
+    double pulled_s;    /* the part of that in which the pace was kept up */
+    double sat_s;       /* in a group, since the last turn that was worth the name */
+    BrakingReason slowed_by;
+    double spare_w;        /* power that is being braked away, smoothed */
+    double braking_w;      /* the same, beyond the power put in */
+    double target_m;       /* the offset being steered to */
+    SwarmState steered_as; /* when that was chosen */
     uint32_t target_tick, nudge_end_tick;
     bool asks_for_room; /* someone alongside is between the rider and the target */
+    int shoves;         /* the way in which this rider needs those alongside to move, or 0 */
     Room room;
     Group group;
     int standing; /* among those still racing; 0 leads */
@@ -77,7 +99,7 @@ typedef struct {
     bool present; /* false once gone for good */
     bool solid;   /* false at the roadside */
     bool indexed;
-    int still_ticks;
+    int still_ticks, free_ticks; /* standing, and the part of that with room to move */
 } Rider;
 
 static inline Load rider_load(const Rider *rider, const Road *road, double drag_factor)
@@ -101,4 +123,17 @@ static inline double rider_safe_gap_m(double speed_mps)
 static inline bool rider_is_due(int index, uint32_t tick, uint32_t period)
 {
     return (tick + (uint32_t)index) % period == 0;
+}
+
+/* Anybody can see this. */
+static inline bool rider_is_out_of_saddle(const Rider *rider)
+{
+    return rider->controls.power_w > 2 * rider->reserve.critical_w;
+}
+
+/* Below this, the brakes only take off what the pedals put in too much. */
+static inline BrakingReason rider_braking_reason(const Rider *rider)
+{
+    const double shown_w = 100;
+    return rider->braking_w > shown_w ? rider->slowed_by : BRAKING_NONE;
 }

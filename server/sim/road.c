@@ -12,7 +12,10 @@ static const double CORNERING_MPS2 = 4; /* a lean of 22 degrees */
 static const double BRAKING_FOR_BEND_MPS2 = 3;
 static const double CORNER_SPEED_MIN_MPS = 2.5;
 static const double EDGE_MARGIN_M = 0.05;
-static const double FUNNEL_SLOPE = 0.015;
+static const double FUNNEL_SLOPE = 0.025;
+static const double SHORTENING_MAX = 0.45; /* of the innermost line that riders take */
+static const double STRAIGHT_RADIUS_M = 200;
+static const double BEND_FELT_AHEAD_M = 12, BEND_FELT_BEHIND_M = 3;
 
 double road_corner_speed_mps(double curvature_per_m, double banking)
 {
@@ -36,7 +39,7 @@ static Stretch stretch_of(const CoursePoint *point, double width_m, const Air *a
         .crosswind_mps = air->wind_east_mps * point->north - air->wind_north_mps * point->east,
         .limit_mps = road_corner_speed_mps(point->curvature_per_m, point->banking),
         .edge_m = edge_m,
-        .funnel_m = edge_m,
+        .sides = {{edge_m}, {edge_m}},
     };
 }
 
@@ -46,12 +49,39 @@ static Stretch stretch_beyond(CoursePoint end, const Air *air)
     return stretch_of(&end, end.width_m, air);
 }
 
+/* From where the samples lie, which is what gets drawn. Their stated curvature is that of a rider's
+ * line, and gentler. */
+static void measure_bend(Stretch *stretch, const CoursePoint *from, const CoursePoint *to,
+                         double spacing_m)
+{
+    double east = to->east - from->east, north = to->north - from->north;
+    double turn_per_m = sqrt(east * east + north * north) / spacing_m;
+    double x_m = to->x_m - from->x_m, y_m = to->y_m - from->y_m;
+    double cut = greater(1 - sqrt(x_m * x_m + y_m * y_m) / spacing_m, 0);
+    if (turn_per_m * STRAIGHT_RADIUS_M < 1)
+        return;
+    Side *inside = &stretch->sides[from->east * to->north < from->north * to->east];
+    inside->bend_per_m = greater(inside->bend_per_m, turn_per_m + cut);
+    inside->funnel_m = lesser(inside->funnel_m, SHORTENING_MAX / inside->bend_per_m);
+}
+
+static void feel_bend(Stretch *stretch, const Stretch *near, double distance_m, double range_m)
+{
+    double share = range_m / (range_m + distance_m);
+    for (int side = 0; side < 2; side++)
+        stretch->sides[side].bend_per_m =
+            greater(stretch->sides[side].bend_per_m, share * near->sides[side].bend_per_m);
+}
+
 static void prepare_for(Stretch *stretch, const Stretch *next, double distance_m)
 {
     double next_mps = next->limit_mps;
     double entry_mps = sqrt(next_mps * next_mps + 2 * BRAKING_FOR_BEND_MPS2 * distance_m);
     stretch->limit_mps = lesser(stretch->limit_mps, entry_mps);
-    stretch->funnel_m = lesser(stretch->funnel_m, next->funnel_m + FUNNEL_SLOPE * distance_m);
+    for (int side = 0; side < 2; side++)
+        stretch->sides[side].funnel_m = lesser(
+            stretch->sides[side].funnel_m, next->sides[side].funnel_m + FUNNEL_SLOPE * distance_m);
+    feel_bend(stretch, next, distance_m, BEND_FELT_AHEAD_M);
 }
 
 /* Carries each bend and narrowing back up the road; twice round a loop, to cross the line. */
@@ -65,6 +95,8 @@ static void look_ahead(Road *road)
         for (int i = last - 1; i >= 0; i--)
             prepare_for(&stretches[i], &stretches[i + 1], road->lap_m / last);
     }
+    for (int i = 1; i <= last; i++)
+        feel_bend(&stretches[i], &stretches[i - 1], road->lap_m / last, BEND_FELT_BEHIND_M);
     /* Limits fall in steps, so each must be asked for one stretch early to be met in time. */
     for (int i = 0; i < last; i++)
         stretches[i].limit_mps = lesser(stretches[i].limit_mps, stretches[i + 1].limit_mps);
@@ -91,6 +123,9 @@ Road road_build(const Course *course, const Air *air)
                                  samples[clamp_int(i + 1, 0, last)].width_m);
         road.stretches[i] = stretch_of(&samples[i], lesser(samples[i].width_m, beside_m), air);
     }
+    for (int i = 0; i < last; i++)
+        for (int end = i; end <= i + 1; end++)
+            measure_bend(&road.stretches[end], &samples[i], &samples[i + 1], road.lap_m / last);
     look_ahead(&road);
     return road;
 }

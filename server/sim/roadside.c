@@ -22,7 +22,8 @@ static bool is_in_the_way(const Rider *rider, const Rider *other, const Road *ro
     if (road->loop && fabs(ahead_m) > road->lap_m / 2)
         ahead_m -= copysign(road->lap_m, ahead_m);
     const Rider *rear = ahead_m > 0 ? rider : other, *front = ahead_m > 0 ? other : rider;
-    return contact_is_abreast(fabs(ahead_m) - RIDER_LENGTH_M, rear->speed_mps, front->speed_mps);
+    return contact_is_abreast(fabs(ahead_m) - RIDER_LENGTH_M - neighbours_extra_length_m(rider),
+                              rear->speed_mps, front->speed_mps);
 }
 
 /* Few riders are coming back at any time, so this can afford to look at everyone. */
@@ -38,13 +39,15 @@ static bool has_room(const Rider *rider, const Rider *riders, int count, const R
 
 static void leave_if_stopped(Rider *rider)
 {
+    bool queueing = rider->room.follow_mps < ROLLING_MPS;
     rider->still_ticks = rider->speed_mps < STILL_MPS ? rider->still_ticks + 1 : 0;
-    bool queueing = rider->room.follow_mps < STILL_MPS && rider->controls.power_w > 0;
-    if (rider->controls.pull_over ||
-        rider->still_ticks >= (queueing ? QUEUEING_TICKS : STANDING_TICKS)) {
+    rider->free_ticks = rider->still_ticks ? rider->free_ticks + !queueing : 0;
+    if (rider->controls.pull_over || rider->free_ticks >= STANDING_TICKS ||
+        rider->still_ticks >= QUEUEING_TICKS) {
         rider->solid = rider->asks_for_room = false;
-        rider->still_ticks = 0;
+        rider->still_ticks = rider->free_ticks = 0;
         rider->drag_factor = 1;
+        rider->shelterer = -1;
     }
 }
 
@@ -56,12 +59,12 @@ void roadside_update(Rider *riders, int count, const Road *road, uint32_t tick)
             leave_if_stopped(rider);
         if (rider->solid || !rider->present)
             continue;
-        double side = rider->offset_m < 0 ? -1 : 1, edge_m = rider->stretch->funnel_m;
+        double side = rider->offset_m < 0 ? -1 : 1;
         if (rider->controls.pull_over || rider->speed_mps < ROLLING_MPS) {
             rider->target_m = side * (rider->stretch->edge_m + VERGE_M);
             continue;
         }
-        rider->target_m = side * (edge_m - 0.05);
+        rider->target_m = stretch_funnel(rider->stretch, side * FAR_M, 0.05);
         if (rider_is_due(index, tick, RETURN_PERIOD) && has_room(rider, riders, count, road)) {
             rider->solid = true;
             rider->target_m = rider->offset_m;

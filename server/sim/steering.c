@@ -1,4 +1,6 @@
-/* Scores are in metres a second: what shelter, a detour or a change of mind is worth in speed. */
+/* The flocking rules across the road. Cohesion draws a rider to shelter, alignment to the line of
+ * the group, and avoidance round whoever is slower; separation, in contact.c, overrides them all.
+ * Scores are in metres a second: what each of these, or a change of mind, is worth in speed. */
 #include "server/sim/steering.h"
 
 #include "common/base/maths.h"
@@ -15,13 +17,23 @@ static const double LOOK_AHEAD_S = 4, TRAFFIC_AHEAD_S = 10;
 static const double SIDEWAYS_MAX_MPS = 1;
 static const double SIDEWAYS_MAX_MPS2 = 3;
 
-static const double WORTH_OF_SHELTER = 1.5, WORTH_OF_SHELTER_INSISTING = 3,
-                    WORTH_OF_SHELTER_PASSING = 0.3;
-static const double WORTH_OF_KEEPING_TARGET = 0.1, WORTH_OF_NEW_TARGET = 0.5;
-static const double WORTH_OF_OUTSIDE_PER_M = 0.03; /* for each rider to be passed */
+static const struct {
+    double cohesion;  /* for full shelter */
+    double alignment; /* for each metre astray */
+    double outwards;  /* for each metre from the middle, and each rider to be passed */
+    bool uses_lanes;
+} WEIGHTS[SWARM_STATE_COUNT] = {
+    [SWARM_NORMAL] = {.cohesion = 1.5, .alignment = 0.15},
+    [SWARM_JOINING] = {.cohesion = 1.5, .uses_lanes = true},
+    [SWARM_ESCAPING] = {.cohesion = 0.3, .outwards = 0.03, .uses_lanes = true},
+    [SWARM_YIELDING] = {0},
+};
+
+static const double WORTH_OF_KEEPING_TARGET = 0.17, WORTH_OF_NEW_TARGET = 0.5;
 static const double COST_OF_MOVING_PER_M = 0.05;
 static const double COST_OF_OUTSIDE_PER_M = 0.03;
-static const double COST_OF_STRAYING_PER_M = 0.15;
+static const double ECHELON_SLOPE =
+    0.25; /* of the wakes, at which a leader hugs the windward edge */
 static const double COST_OF_ASKING_FOR_ROOM = 0.2;
 static const double COST_OF_HOLDING_UP = 2;
 static const double COST_OF_BLOCKING_PER_M = 1;
@@ -31,7 +43,7 @@ typedef struct {
     Nearby ahead[RIDERS_AHEAD_MAX];
     int count;
     Wake wakes[RIDERS_AHEAD_MAX];
-    double limit_m;         /* the largest offset that this rider may aim for */
+    double margin_m;        /* at the edges, which this rider may not aim for */
     double left_m, right_m; /* the offsets within reach without asking for room */
     int traffic;            /* riders ahead who are slower than this one wants to go */
     bool makes_way;         /* for a rider behind who insists */
@@ -60,7 +72,8 @@ static void look_around(Scene *scene, const Neighbours *neighbours, int rank, co
     bool obstacle = false;
     for (int i = 0; i < scene->count; i++) {
         const Nearby *other = &scene->ahead[i];
-        if (contact_is_abreast(other->gap_m, rider->speed_mps, other->speed_mps))
+        if (contact_is_abreast(other->gap_m - other->extra_length_m, rider->speed_mps,
+                               other->speed_mps))
             wall_off(scene, other->offset_m);
         double closing_mps = line->speed_mps - other->speed_mps;
         scene->traffic += closing_mps * TRAFFIC_AHEAD_S > other->gap_m;
@@ -69,15 +82,16 @@ static void look_around(Scene *scene, const Neighbours *neighbours, int rank, co
     Nearby behind[RIDERS_BEHIND_MAX];
     int count = neighbours_behind(neighbours, rank, 10, behind, RIDERS_BEHIND_MAX);
     for (int i = 0; i < count; i++)
-        if (contact_is_abreast(behind[i].gap_m, behind[i].speed_mps, rider->speed_mps))
+        if (contact_is_abreast(behind[i].gap_m - behind[i].extra_length_m, behind[i].speed_mps,
+                               rider->speed_mps))
             wall_off(scene, behind[i].offset_m);
 
-    double edge_m = rider->stretch->funnel_m;
-    bool may_use_lanes = line->wish == LINE_PASS || obstacle;
-    scene->limit_m = may_use_lanes ? edge_m : greater(edge_m - LANE_M, 0);
+    bool may_use_lanes = WEIGHTS[line->state].uses_lanes || obstacle;
+    scene->margin_m = may_use_lanes ? 0 : LANE_M;
     scene->makes_way = !line->insist && rider->room.passer_m < FAR_M;
     scene->may_ask_for_room =
-        line->insist || scene->makes_way || fabs(rider->offset_m) > scene->limit_m + 0.01;
+        line->insist || scene->makes_way ||
+        stretch_funnel(rider->stretch, rider->offset_m, scene->margin_m - 0.01) != rider->offset_m;
 }
 
 static double speed_possible_mps(const Scene *scene, double offset_m)
@@ -99,6 +113,19 @@ static bool is_walled_off(const Scene *scene, double offset_m)
     return offset_m < scene->left_m - 0.05 || offset_m > scene->right_m + 0.05;
 }
 
+/* A leader takes the middle, or in a crosswind the windward side, which leaves room for an
+ * echelon. */
+static double astray_m(const Scene *scene, double offset_m)
+{
+    const Rider *rider = scene->rider;
+    if (rider->group.place > 0)
+        return greater(fabs(offset_m - rider->group.line_m) - rider->controls.line.spread_m, 0);
+    double leeward = rider->group.size > 1 ? draft_wake_slope(rider) / ECHELON_SLOPE : 0;
+    leeward = clamp(leeward, -1, 1);
+    double apart_m = fabs(offset_m + leeward * greater(rider->stretch->edge_m - LANE_M, 0));
+    return (1 + fabs(leeward)) * greater(apart_m - LANE_M * (1 - fabs(leeward)), 0);
+}
+
 static double score_line(const Scene *scene, double offset_m)
 {
     const Rider *rider = scene->rider;
@@ -111,23 +138,20 @@ static double score_line(const Scene *scene, double offset_m)
     score += speed_possible_mps(scene, offset_m);
     if (scene->makes_way && fabs(offset_m - rider->room.passer_m) < ELBOW_ROOM_M)
         score -= COST_OF_HOLDING_UP;
-    double shelter = 1 - draft_factor(scene->wakes, scene->count, offset_m);
-    double from_pacer_m = fabs(offset_m - rider->group.line_m);
-    switch (rider->controls.line.wish) {
-    case LINE_SHELTER:
-        score +=
-            shelter * (rider->controls.line.insist ? WORTH_OF_SHELTER_INSISTING : WORTH_OF_SHELTER);
-        if (rider->group.place == 0) /* takes the middle, leaving room on both sides */
-            return score - COST_OF_STRAYING_PER_M * greater(fabs(offset_m) - LANE_M, 0);
-        return score - COST_OF_OUTSIDE_PER_M * fabs(offset_m) -
-               COST_OF_STRAYING_PER_M * greater(from_pacer_m - rider->controls.line.spread_m, 0);
-    case LINE_PASS:
-        return score + WORTH_OF_SHELTER_PASSING * shelter +
-               WORTH_OF_OUTSIDE_PER_M * scene->traffic * fabs(offset_m);
-    case LINE_YIELD:
-        return score - COST_OF_OUTSIDE_PER_M * fabs(offset_m) -
-               COST_OF_BLOCKING_PER_M * greater(1.5 * LANE_M - from_pacer_m, 0);
-    }
+    const Line *line = &rider->controls.line;
+    /* Somebody who cannot choose their watts needs a wheel more. */
+    double cohesion =
+        WEIGHTS[line->state].cohesion * (line->insist && line->state == SWARM_NORMAL ? 2 : 1);
+    if (line->insist && rider->led_s > 0 && rider->group.place > 0) /* their turn has come */
+        cohesion = 0;
+    double outwards = WEIGHTS[line->state].uses_lanes
+                          ? WEIGHTS[line->state].outwards * scene->traffic
+                          : -COST_OF_OUTSIDE_PER_M;
+    score += cohesion * (1 - draft_factor(scene->wakes, scene->count, offset_m)) +
+             outwards * fabs(offset_m) - WEIGHTS[line->state].alignment * astray_m(scene, offset_m);
+    if (line->state == SWARM_YIELDING)
+        score -= COST_OF_BLOCKING_PER_M *
+                 greater(1.5 * LANE_M - fabs(offset_m - rider->group.line_m), 0);
     return score;
 }
 
@@ -150,20 +174,22 @@ static double best_wheel_m(const Scene *scene)
 void steering_choose_line(const Neighbours *neighbours, int rank, Rider *rider, uint32_t tick)
 {
     static const double steps_m[] = {0, -0.35, 0.35, -0.72, 0.72, -1.44, 1.44, -2.2, 2.2};
+    bool has_new_aim = rider->steered_as != rider->controls.line.state;
+    rider->steered_as = rider->controls.line.state;
     if (tick < rider->nudge_end_tick) {
-        rider->target_m =
-            clamp(rider->target_m, -rider->stretch->funnel_m, rider->stretch->funnel_m);
+        rider->target_m = stretch_funnel(rider->stretch, rider->target_m, 0);
         return;
     }
     Scene scene;
     look_around(&scene, neighbours, rank, rider);
 
-    double old_m = clamp(rider->target_m, -scene.limit_m, scene.limit_m), best_m = old_m;
-    double best_score = score_line(&scene, old_m) + WORTH_OF_KEEPING_TARGET +
-                        (tick - rider->target_tick < TICK_HZ ? WORTH_OF_NEW_TARGET : 0);
+    double old_m = stretch_funnel(rider->stretch, rider->target_m, scene.margin_m), best_m = old_m;
+    double best_score =
+        score_line(&scene, old_m) + WORTH_OF_KEEPING_TARGET +
+        (tick - rider->target_tick < TICK_HZ && !has_new_aim ? WORTH_OF_NEW_TARGET : 0);
     for (size_t i = 0; i <= COUNT_OF(steps_m); i++) {
         double line_m = i < COUNT_OF(steps_m) ? rider->offset_m + steps_m[i] : best_wheel_m(&scene);
-        line_m = clamp(line_m, -scene.limit_m, scene.limit_m);
+        line_m = stretch_funnel(rider->stretch, line_m, scene.margin_m);
         double score = score_line(&scene, line_m);
         if (score > best_score) {
             best_score = score;
@@ -180,7 +206,9 @@ void steering_move(Rider *rider)
 {
     /* Slow riders turn their bars further, but still cross the road more slowly. */
     double top_mps = lesser(SIDEWAYS_MAX_MPS, 0.3 + 0.2 * rider->speed_mps);
-    double wanted_mps = clamp(3 * (rider->target_m - rider->offset_m), -top_mps, top_mps);
+    double push_mps = rider->room.push_mps + rider->shoves * SIDEWAYS_MAX_MPS / 2;
+    double wanted_mps = clamp(push_mps != 0 ? push_mps : 3 * (rider->target_m - rider->offset_m),
+                              -top_mps, top_mps);
     double change_mps = SIDEWAYS_MAX_MPS2 * TICK_S;
     double sideways_mps =
         clamp(wanted_mps, rider->sideways_mps - change_mps, rider->sideways_mps + change_mps);
@@ -197,8 +225,7 @@ void steering_move(Rider *rider)
 void steering_nudge(Rider *rider, int direction, uint32_t tick)
 {
     double from_m = tick < rider->nudge_end_tick ? rider->target_m : rider->offset_m;
-    double edge_m = rider->stretch->funnel_m;
-    rider->target_m = clamp(from_m + direction * LANE_M, -edge_m, edge_m);
+    rider->target_m = stretch_funnel(rider->stretch, from_m + direction * LANE_M, 0);
     rider->nudge_end_tick = tick + NUDGE_HOLD_TICKS;
     rider->asks_for_room = false;
 }
@@ -208,15 +235,16 @@ Line steering_line_for_power(const Rider *rider, const Road *road, double power_
     Load open = rider_load(rider, road, 1), sheltered = rider_load(rider, road, rider->drag_factor);
     double limit_mps = rider->stretch->limit_mps;
     double open_mps = lesser(physics_steady_speed_mps(&open, power_w), limit_mps);
-    bool passing = rider->controls.line.wish == LINE_PASS;
+    bool passing = rider->controls.line.state == SWARM_ESCAPING;
     double others_mps = lesser(rider->speed_mps, rider->group.speed_mps);
     /* While a group gathers speed, everyone's power would beat it; the sign of being stronger is
      * to be held back, or to be gaining. */
     bool stronger = rider->spare_w > 0.05 * power_w ||
                     rider->speed_mps > rider->group.speed_mps + (passing ? -0.1 : 0.4);
     if (stronger && open_mps > others_mps + (passing ? 0.1 : 0.4))
-        return (Line){LINE_PASS, lesser(open_mps, rider->speed_mps + 3), FAR_M, .insist = true};
+        return (Line){SWARM_ESCAPING, lesser(open_mps, rider->speed_mps + 3), FAR_M,
+                      .insist = true};
     double sheltered_mps = greater(physics_steady_speed_mps(&sheltered, power_w), rider->speed_mps);
     double wanted_mps = lesser(sheltered_mps, greater(rider->group.speed_mps, rider->speed_mps));
-    return (Line){LINE_SHELTER, wanted_mps, FAR_M, .insist = true};
+    return (Line){SWARM_NORMAL, wanted_mps, FAR_M, .insist = true};
 }

@@ -7,7 +7,8 @@
 /* ?1 is the account that is asking. */
 #define SELECT_EVENTS                                                                              \
     "SELECT events.id, events.name, state, start_ms, course, laps, bots, level, temperature_c,"    \
-    " humidity_pct, wind_mps, wind_from_deg, seed, cutoff_s, courses.name, length_m * laps,"       \
+    " humidity_pct, wind_mps, wind_from_deg, seed, cutoff_s, minutes, wkg, courses.name,"          \
+    " length_m * laps,"                                                                            \
     " ascent_m * laps, (SELECT count(*) FROM entries WHERE event = events.id),"                    \
     " EXISTS (SELECT 1 FROM entries WHERE event = events.id AND account = ?1)"                     \
     " FROM events JOIN courses ON courses.id = course "
@@ -30,6 +31,8 @@ static void read_event(Query *query, void *row)
     setup->weather.wind_from_deg = query_real(query);
     setup->seed = (uint64_t)query_int(query);
     setup->cutoff_s = (int)query_int(query);
+    setup->minutes = (int)query_int(query);
+    setup->wkg = query_real(query);
     query_text(query, event->course_name, sizeof event->course_name);
     event->distance_m = query_real(query);
     event->ascent_m = query_real(query);
@@ -44,14 +47,14 @@ bool store_add_event(Store *store, Event *event, Error *err)
     bool ok = query_run(
         store,
         "INSERT INTO events (name, state, start_ms, course, laps, bots, level, temperature_c,"
-        " humidity_pct, wind_mps, wind_from_deg, seed, cutoff_s)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " humidity_pct, wind_mps, wind_from_deg, seed, cutoff_s, minutes, wkg)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         SQL_VALUES(SQL_TEXT(event->name), SQL_INT(EVENT_SCHEDULED), SQL_INT(event->start_ms),
                    SQL_INT(event->course), SQL_INT(setup->laps), SQL_INT(setup->bots),
                    SQL_INT(setup->level), SQL_REAL(weather->temperature_c),
                    SQL_REAL(weather->humidity_pct), SQL_REAL(weather->wind_mps),
-                   SQL_REAL(weather->wind_from_deg), SQL_INT(setup->seed),
-                   SQL_INT(setup->cutoff_s)),
+                   SQL_REAL(weather->wind_from_deg), SQL_INT(setup->seed), SQL_INT(setup->cutoff_s),
+                   SQL_INT(setup->minutes), SQL_REAL(setup->wkg)),
         err);
     event->id = ok ? (EventId)sqlite3_last_insert_rowid(store->database) : 0;
     return ok;

@@ -8,13 +8,6 @@
 typedef uint32_t EventId; /* 0 is none, and training */
 
 typedef struct {
-    int laps, bots, level;
-    Weather weather;
-    uint64_t seed;
-    int cutoff_s;
-} Setup;
-
-typedef struct {
     EventId id;
     char name[EVENT_NAME_SIZE];
     EventState state;

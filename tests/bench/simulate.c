@@ -29,7 +29,7 @@ static double measure_speed_up(const Course *course, int bots)
     RaceOptions options = {course, 1, .capacity = bots, .air = race_air(&WEATHER_DEFAULT, course)};
     Race *race = race_create(&options, NULL);
     for (int index = 0; index < bots; index++) {
-        Entrant bot = race_bot(options.seed, index, level_threshold_wkg(LEVEL_DEFAULT), course);
+        Entrant bot = race_bot(&(Setup){.seed = options.seed}, index, course);
         race_apply(race, &(RaceInput){INPUT_JOIN, index + 1, .entrant = bot});
     }
     race_apply(race, &(RaceInput){.kind = INPUT_GUN});

@@ -92,6 +92,24 @@ def test_the_stored_weight_and_source_are_used(programs):
     assert heavy["fit_file"] != light["fit_file"]
 
 
+def test_training_over_a_time_against_bots_at_my_level_and_the_paper_s(programs):
+    def train(*flags):
+        return programs.json("paceline", "train", "--course", "velodrome", "--minutes", 1,
+                             "--bots", 1, "--seed", 1, "--time-scale", 30, *STEADY, *flags)
+
+    def bot(*flags):
+        return next(row for row in train(*flags)["results"] if row["bot"])
+
+    ride = train("--mass", 60, "--ftp", 120, "--my-level")
+    first, second = ride["results"]
+    assert first["time_s"] == second["time_s"] == 60 and first["distance_m"] > second["distance_m"]
+    assert_whole(read_ride(ride["fit_file"]), ride, ride["you"]["distance_m"])
+    mine = next(row for row in ride["results"] if row["bot"])
+    assert mine["avg_power_w"] == pytest.approx(bot("--wkg", 2)["avg_power_w"], rel=0.1)
+    paper = ("--model", "paper", "--level", 5)
+    assert bot(*paper)["avg_power_w"] > 600 > bot(*paper, "--wait", "--mass", 250)["avg_power_w"]
+
+
 def test_hosted_training_goes_on_after_the_link_is_cut(programs, club):
     club.add_riders("Ana")
     with FaultyLink(club.serve("--time-scale", 10)) as link:
@@ -234,7 +252,9 @@ def test_a_private_server_that_dies_or_is_missing_is_one_sentence(programs):
 @pytest.mark.parametrize("flags, code, words", [
     (["--course", "lake", "--headless"], 2, "--source"),
     (["--course", "lake", "--headless", "--source", "watts:lots"], 2, "watts"),
-    (["--course", "lake", "--model", "paper", *STEADY], 2, "--model"),
+    (["--course", "lake", "--model", "arcade", *STEADY], 2, "--model"),
+    (["--course", "lake", "--laps", 2, "--minutes", 5, *STEADY], 2, "not both"),
+    (["--course", "lake", "--my-level", "--wkg", 3, *STEADY], 2, "--my-level"),
     (["--course", "lake", "--screenshot", "a.png"], 2, "--at"),
     (["--course", "lake", "--user", "Ana", *STEADY], 2, "--server"),
     (["--course", "moon", *STEADY], 1, "moon"),

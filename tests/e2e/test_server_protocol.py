@@ -185,6 +185,10 @@ def test_training_pauses_and_is_kept_out_of_the_club_s_results(club, connect):
     ana.ask("train", setup={"course": "velodrome", "laps": 1, "bots": 2})
     ana.power_w = 300
     ana.wait_until(lambda: ana.snapshot and ana.snapshot.tick > 0)
+    thoughts = ana.wait_until(lambda: ana.snapshot.thoughts.thoughts)
+    assert {thought.rider for thought in thoughts} == {1, 2}
+    assert all(thought.character for thought in thoughts)
+    ana.wait_until(lambda: any(thought.path for thought in ana.snapshot.thoughts.thoughts))
     ana.ask("pause", paused=True)
     tick = ana.wait_until(lambda: ana.snapshot.phase == 2 and ana.snapshot.tick)
     ana.listen(0.5)
@@ -192,3 +196,20 @@ def test_training_pauses_and_is_kept_out_of_the_club_s_results(club, connect):
     ana.ask("pause", paused=False)
     assert len(ana.wait_for("results").results) == 3
     assert club.json("event", "list") == []
+
+
+def test_an_event_over_a_time_verifies_and_keeps_its_bots_plans_to_itself(club, connect):
+    club.run("user", "add", "Olga", "--role", "organiser")
+    club.serve("--time-scale", 20)
+    olga = connect("Olga")
+    assert "training only" in str(olga.refusal(
+        "create_event", name="Soft", setup={"course": "lake", "bots_wait": True}))
+    event = club.create_event("--minutes", 1, "--bots", 2, "--wkg", 2.2, start="+2")
+    olga.ask("enter", id=event)
+    olga.power_w = 500
+    olga.wait_until(lambda: olga.news or olga.snapshot and olga.snapshot.HasField("thoughts"))
+    assert not olga.snapshot.HasField("thoughts")
+    assert olga.wait_for("results").results[0].name == "Olga"
+    [listed] = club.json("event", "list")
+    assert (listed["minutes"], listed["wkg"], listed["distance_m"]) == (1, 2.2, None)
+    assert club.json("replay", "verify", event)["status"] == "verified"

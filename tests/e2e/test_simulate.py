@@ -5,7 +5,7 @@ import csv
 import pytest
 
 SERVER = "paceline-server"
-SHORT_RACE = ("simulate", "--course", "velodrome", "--laps", 4, "--bots", 6)
+SHORT_RACE = ("simulate", "--course", "velodrome", "--laps", 6, "--bots", 6)
 
 
 @pytest.fixture
@@ -83,6 +83,8 @@ def test_a_trace_has_each_rider_at_the_rate_asked_for(programs, tmp_path, rate):
     (("--humidity", 300), 2, "--humidity"),
     (("--model", "arcade"), 2, "race"),
     (("--level", 2, "--wkg", 3), 2, "not both"),
+    (("--laps", 2, "--minutes", 3), 2, "not both"),
+    (("--plot", "missing/race.svg"), 1, "missing/race.svg"),
     (("--trace-hz", 5), 2, "needs --trace"),
     (("--bots", 5000), 1, "has room for"),
     (("--trace", "missing/race.csv"), 1, "missing/race.csv"),

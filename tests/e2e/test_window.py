@@ -51,6 +51,7 @@ def test_a_new_rider_sets_up_trains_and_sees_the_result(programs, desktop):
     window.press("Up", "Up", "Return")
     window.wait_for("Training")
     window.press("Left", "Down", *["Left"] * 30, "Down", "Down", *["Left"] * 20, "Right", "Right")
+    window.press("Down", "Down", "Right", "t", "t")
     window.press("Return")
     window.wait_for("Ride")
     window.press("p")
@@ -64,7 +65,8 @@ def test_a_new_rider_sets_up_trains_and_sees_the_result(programs, desktop):
 
     settings = stored_settings(programs)
     assert dict(settings["rider"]) == {"mass_kg": "68.5", "height_cm": "181", "ftp_w": "240"}
-    assert dict(settings["training"]) == {"course": "velodrome", "laps": "1", "bots": "2"}
+    assert dict(settings["training"]) == {"course": "velodrome", "laps": "1", "bots": "2",
+                                          "bots_wait": "yes"}
     assert len(ride_files(programs)) == 1
 
 
@@ -76,7 +78,7 @@ def test_the_first_choice_rides_and_only_a_deliberate_step_leaves(programs, desk
     window.wait_for("Leave")
     window.press("Return")
     window.wait_for("Ride")
-    window.click(1140, 698)
+    window.click(1180, 698)
     window.wait_for("Leave")
     window.click(640, 470)
     window.wait_for("Results: Did not finish")

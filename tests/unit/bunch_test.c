@@ -70,7 +70,10 @@ static void a_person_near_the_bots_level_can_sit_in_the_bunch(void **state)
         join_bots(race, 20, 3.2);
         RiderNumber person = join_person(race, 240);
         tell(race, INPUT_GUN, 0);
-        ride_to_the_end(race);
+        /* They ride as people do: easily on a wheel, and hard when it goes. */
+        for (; race_phase(race) == PHASE_RACING; ride_for_s(race, 1))
+            pedal_at(race, person, power_to_follow_w(race, person));
+        assert_between(result_of(race, person).avg_power_w, 190, 250);
         assert_between(result_of(race, person).time_s - race_outcome(race, 10).time_s, -10, 15);
         race_destroy(race);
     }
@@ -82,18 +85,67 @@ static void a_person_who_pushes_gets_through_a_hundred_bots(void **state)
     Course *course = plain_road((RoadPlan){20000});
     for (uint64_t seed = 1; seed <= 3; seed++) {
         Race *race = pen_create(course, 1, seed);
-        join_bots(race, 100, 3.8);
+        join_bots(race, 100, 3.6);
         RiderNumber person = join_person(race, 230);
         tell(race, INPUT_GUN, 0);
-        ride_for_s(race, 60);
+        for (int second = 0; second < 60; second++, ride_for_s(race, 1))
+            pedal_at(race, person, power_to_follow_w(race, person));
         assert_between(race_rider(race, person).position, 70, 101);
 
         pedal_at(race, person, 450);
-        while (race_rider(race, person).position > 1 && race_tick(race) < 135 * TICK_HZ)
-            race_step(race);
-        assert_int_equal(race_rider(race, person).position, 1);
+        double from_m = race_rider(race, 50).distance_m;
+        int seconds = 0;
+        for (; seconds < 75 &&
+               (gap_ahead_m(race, person) < 15 || race_rider(race, person).position > 10);
+             seconds++)
+            ride_for_s(race, 1);
+        assert_true(gap_ahead_m(race, person) >= 15);
+        assert_between(race_rider(race, person).position, 1, 10); /* a break may be up the road */
+        assert_between((race_rider(race, 50).distance_m - from_m) / seconds * KMH_PER_MPS, 38, 43);
         race_destroy(race);
     }
+    course_destroy(course);
+}
+
+static void a_person_who_pushes_is_out_of_the_line_within_two_seconds(void **state)
+{
+    Course *course = plain_road((RoadPlan){10000});
+    for (int delay_ticks = 0; delay_ticks < 30; delay_ticks += 7) {
+        Race *race = pen_create(course, 1, 1);
+        RiderNumber leader = join_person(race, 280), person = join_person(race, 270);
+        tell(race, INPUT_GUN, 0);
+        ride_for_s(race, 60);
+        pedal_at(race, person, 220);
+        ride_for_s(race, 40 + (double)delay_ticks / TICK_HZ);
+        assert_between(gap_m(race, leader, person), 1.8, 2.6);
+        assert_near(race_rider(race, person).offset_m, race_rider(race, leader).offset_m, 0.2);
+
+        pedal_at(race, person, 450);
+        ride_for_s(race, 2);
+        assert_between(fabsf(race_rider(race, person).offset_m - race_rider(race, leader).offset_m),
+                       0.62, 4);
+        race_destroy(race);
+    }
+    course_destroy(course);
+}
+
+static void braking_is_given_its_reason(void **state)
+{
+    Course *course = plain_road((RoadPlan){3000, .width_m = 1});
+    bend_road(course, 1000, 1030, 10);
+    Race *race = pen_create(course, 1, 1);
+    RiderNumber leader = join_person(race, 400), follower = join_person(race, 400);
+    tell(race, INPUT_GUN, 0);
+    int ticks[3][BRAKING_REASON_COUNT] = {0};
+    while (race_rider(race, leader).distance_m < 1100) {
+        race_step(race);
+        for (int rider = leader; rider <= follower; rider++)
+            ticks[rider][race_rider(race, rider).braking]++;
+    }
+    assert_between(ticks[leader][BRAKING_FOR_BEND], 60, 400);
+    assert_int_equal(ticks[leader][BRAKING_FOR_RIDER], 0);
+    assert_between(ticks[follower][BRAKING_FOR_RIDER], 30, 400);
+    race_destroy(race);
     course_destroy(course);
 }
 
@@ -224,6 +276,8 @@ int main(void)
         cmocka_unit_test(a_crowd_at_equal_watts_is_barely_faster_than_one_alone),
         cmocka_unit_test(a_person_near_the_bots_level_can_sit_in_the_bunch),
         cmocka_unit_test(a_person_who_pushes_gets_through_a_hundred_bots),
+        cmocka_unit_test(a_person_who_pushes_is_out_of_the_line_within_two_seconds),
+        cmocka_unit_test(braking_is_given_its_reason),
         cmocka_unit_test(a_nudge_moves_a_rider_one_line_but_never_off_the_road),
         cmocka_unit_test(a_front_row_that_never_starts_blocks_nobody),
         cmocka_unit_test(riders_who_lose_their_link_leave_the_road_and_come_back),

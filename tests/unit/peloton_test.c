@@ -134,8 +134,11 @@ static void riders_who_would_hide_you_fade_and_others_do_not(void **state)
 {
     Stage stage = stage_create("lake");
     SceneRider riders[] = {
-        {1, 800, 0, .you = true},        {2, 798, 0.2F}, {3, 802, 0}, {4, 799.5, -1.5F},
-        {5, 804, 0, .flags = RIDER_OUT},
+        {800, 0, .number = 1, .you = true},
+        {798, 0.2F, .number = 2},
+        {802, 0, .number = 3},
+        {799.5, -1.5F, .number = 4},
+        {804, 0, .number = 5, .flags = RIDER_OUT},
     };
     PosedRiders posed = show(&stage, (SceneFrame){riders, 5, 1});
     assert_near(opacity_of(posed, 1), 1, 0);
@@ -169,7 +172,8 @@ static void the_followed_rider_is_in_view_from_wheels_to_helmet_everywhere(void 
     for (int i = 0; i < builtin_course_count(); i++) {
         Stage stage = stage_create(builtin_course_name(i));
         for (int step = 0; step < 3000; step++) {
-            SceneRider rider = {1, stage.course->length_m * step / 3000, (step % 3 - 1) * 3.0F, 12};
+            SceneRider rider = {stage.course->length_m * step / 3000, (step % 3 - 1) * 3.0F, 12,
+                                .number = 1};
             PosedRiders posed = show(&stage, (SceneFrame){&rider, 1, 1, cameras[step % 2], 10});
             assert_int_equal(posed.count, 1);
             const Bone *bones = posed.riders[0].bones;

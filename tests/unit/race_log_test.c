@@ -52,20 +52,23 @@ static void play_the_people(Recording *recording, uint32_t tick)
     }
 }
 
-/* Wind, a bend, a hill and every kind of input, from numbers that owe nothing to libm. */
+/* Wind, heat, a bend, a hill, both models and every kind of input, from numbers that owe nothing to
+ * libm. */
 static Recording record(uint64_t seed, int laps)
 {
     Course *course = plain_road((RoadPlan){1000, .loop = true});
     bend_road(course, 300, 330, 15);
     for (int i = 100; i < 180; i++)
         course->samples[i].grade = i < 140 ? 0.05f : -0.05f;
-    RaceOptions options = {course, seed, laps, RIDERS, {1.2, 2, -1}};
+    RaceOptions options = {course, seed, laps, RIDERS, {1.2, 2, -1, 33, 60}};
     Recording recording = {.race = race_create(&options, NULL)};
     Race *race = recording.race;
     race_log_write_header(&recording.log, race);
     for (int number = 1; number <= RIDERS; number++) {
-        Entrant entrant = {number <= BOTS, 60 + 2 * number, 8, 0.28 + 0.004 * number,
-                           220 + 5 * number};
+        Entrant entrant = {
+            number <= BOTS,          60 + 2 * number, 8,   0.28 + 0.004 * number,
+            220 + 5 * number,        16000,           900, number == 1 ? MODEL_PAPER : MODEL_RACE,
+            number % CHARACTER_COUNT};
         apply(&recording, (RaceInput){INPUT_JOIN, number, .entrant = entrant});
     }
     apply(&recording, (RaceInput){INPUT_GUN});
@@ -129,6 +132,7 @@ static void results_do_not_change_unless_the_rules_version_does(void **state)
 {
     static const uint64_t golden[] = {
         [1] = 0xb0014913992423e3,
+        [2] = 0xa1a013a121ae0a3f,
     };
     assert_int_equal(COUNT_OF(golden), RULES_VERSION + 1);
     Recording recording = record(1, 8);

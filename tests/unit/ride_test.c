@@ -45,7 +45,7 @@ static int tear_down(void **state)
 static void train(Bench *bench, const char *course)
 {
     Training training = {
-        .course = course, .bots = BOTS, .weather = WEATHER_DEFAULT, .body.mass_kg = 60};
+        .course = course, .setup = {.bots = BOTS, .weather = WEATHER_DEFAULT}, .body.mass_kg = 60};
     ride_destroy(bench->ride);
     bench->ride = ride_start(&(RideOptions){.link = bench->link,
                                             .sensors = bench->sensors,

@@ -40,7 +40,8 @@ static void a_first_frame_shows_you_under_the_sky_within_budget(void **state)
     static const int triangle_budgets[] = {[QUALITY_LOW] = 60000, [QUALITY_STANDARD] = 150000};
     SceneRider riders[FIELD];
     for (int i = 0; i < FIELD; i++)
-        riders[i] = (SceneRider){i + 1, 3500 + 0.6 * i, (i + 2) % 5 - 2, 10, 90, .you = i == 0};
+        riders[i] =
+            (SceneRider){3500 + 0.6 * i, (i + 2) % 5 - 2, 10, 90, .number = i + 1, .you = i == 0};
     Display *display = open_offscreen();
     for (Quality quality = QUALITY_LOW; quality <= QUALITY_STANDARD; quality++) {
         Scene *scene = open_scene(display, "lake", quality);
@@ -71,7 +72,7 @@ static void a_place_looks_the_same_after_its_chunks_were_dropped(void **state)
     Display *display = open_offscreen();
     Scene *scene = open_scene(display, "island", QUALITY_LOW);
     for (int stop = 0; stop <= 10; stop++) {
-        SceneRider rider = {1, 100 + stop % 10 * 2300};
+        SceneRider rider = {100 + stop % 10 * 2300, .number = 1};
         scene_draw(scene, &(SceneFrame){&rider, 1, 1});
         glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pictures[stop > 0]);
         bool same = memcmp(pictures[0], pictures[1], sizeof pictures[0]) == 0;

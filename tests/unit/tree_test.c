@@ -113,6 +113,17 @@ static void a_parallel_node_runs_all_until_all_succeed_or_one_fails(void **state
     assert_tick(runner, BT_SUCCESS, "Ab", "");
 }
 
+static void a_parallel_node_goes_on_without_a_child_that_may_fail(void **state)
+{
+    const BtNode root = BT_PARALLEL("p", BT_MAYBE(DO_A), DO_B);
+    Runner runner = start(&root);
+    runner.agent.a = BT_FAILURE;
+    runner.agent.b = BT_RUNNING;
+    assert_tick(runner, BT_RUNNING, "AB", "p/b");
+    runner.agent.a = BT_RUNNING;
+    assert_tick(runner, BT_RUNNING, "Ab", "p/a+b");
+}
+
 static void a_random_node_follows_its_weights_and_keeps_a_running_child(void **state)
 {
     const BtNode root = BT_RANDOM(NULL, BT_WEIGHTS(3, 0, 1), DO_A, BT_IF(allowed), DO_B);
@@ -135,6 +146,7 @@ int main(void)
         cmocka_unit_test(a_sequence_resumes_where_it_was_and_asks_its_condition_once),
         cmocka_unit_test(a_selector_halts_what_a_higher_choice_displaces),
         cmocka_unit_test(a_parallel_node_runs_all_until_all_succeed_or_one_fails),
+        cmocka_unit_test(a_parallel_node_goes_on_without_a_child_that_may_fail),
         cmocka_unit_test(a_random_node_follows_its_weights_and_keeps_a_running_child),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,48 @@
+/* What a race is to be, as the one who makes it chooses. */
+#pragma once
+
+#include "common/event/rules.h"
+
+enum { MINUTES_MAX = 720, CUTOFF_MAX_S = 7 * 24 * 3600 };
+
+#define WKG_MIN 0.5
+#define WKG_MAX 10.0
+
+typedef struct {
+    int laps;    /* 0: the course's usual laps */
+    int minutes; /* instead of laps: whoever is furthest after this time wins */
+    int bots;
+    int level;      /* 0: LEVEL_DEFAULT */
+    double wkg;     /* instead of a level */
+    int model;      /* a RiderModel */
+    bool bots_wait; /* training only: bots ease when far ahead, and lift their pace when caught */
+    Weather weather;
+    uint64_t seed; /* 0: a new one */
+    int cutoff_s;  /* 0: a generous default */
+} Setup;
+
+extern const char *const MODEL_NAMES[]; /* by RiderModel, and then NULL */
+
+/* Rows for an Option table. */
+/* clang-format off */
+#define SETUP_OPTIONS(setup)                                                                       \
+    {"--laps", "N", "laps of a loop (default: the course's usual)",                                \
+     .integer = &(setup).laps, .min = 1, .max = LAPS_MAX},                                         \
+    {"--minutes", "N", "race over a time instead: the furthest wins",                              \
+     .integer = &(setup).minutes, .min = 1, .max = MINUTES_MAX},                                   \
+    {"--level", "1-5", "the bots' strength: 1.8, 2.5, 3.2, 4.0 or 5.0 W/kg (default 3)",           \
+     .integer = &(setup).level, .min = LEVEL_MIN, .max = LEVEL_MAX},                               \
+    {"--wkg", "X", "the bots' threshold in W/kg, instead of a level",                              \
+     .number = &(setup).wkg, .min = WKG_MIN, .max = WKG_MAX},                                      \
+    WEATHER_OPTIONS((setup).weather)
+#define MODEL_OPTION(setup)                                                                        \
+    {"--model", NULL, "bots with human numbers (default), or those of Ding et al. 2020",           \
+     .choice = &(setup).model, .choices = MODEL_NAMES}
+/* clang-format on */
+
+/* Options that contradict each other, as a sentence; or NULL. */
+const char *setup_find_mistake(const Setup *setup);
+/* All but the number of bots, whose limit depends on who asks. */
+bool setup_check(const Setup *setup, Error *err);
+/* The mean threshold of the bots. The paper's levels are far above the racers'. */
+double setup_threshold_wkg(const Setup *setup);

@@ -1,0 +1,31 @@
+/* The nodes that the paper's tree and the racer's both use, and the plans that actions share. */
+#pragma once
+
+#include "server/bots/bot.h"
+
+/* Observing; they refresh the outlook, and always succeed. */
+BtStatus path(BtAgent *agent, bool starting);
+BtStatus eyes(BtAgent *agent, bool starting);
+
+/* A water point is within 100 m, and energy is short. */
+bool is_thirsty(const BtAgent *agent);
+
+/* For training. They adjust the plan that the rest of the tree has made. */
+bool is_far_ahead(const BtAgent *agent);
+BtStatus wait_up(BtAgent *agent, bool starting);
+bool is_being_caught(const BtAgent *agent);
+BtStatus lift_pace(BtAgent *agent, bool starting);
+
+/* clang-format off */
+#define KEEP_CLOSE                                                                                 \
+    BT_MAYBE(BT_SELECTOR(NULL,                                                                     \
+        BT_WHILE(is_far_ahead, BT_DO(wait_up)),                                                    \
+        BT_WHILE(is_being_caught, BT_DO(lift_pace))))
+/* clang-format on */
+
+Plan plan_for_speed(double speed_mps, double most_w, Line line);
+Plan plan_for_power(double power_w, Line line);
+/* The line that a person would be given at this power, worked out afresh twice a second. */
+Line line_for_power(const BtAgent *agent, double power_w, bool starting);
+/* Runs for a time that is drawn when the action starts. */
+BtStatus keep_on(BtAgent *agent, bool starting, double least_s, double most_s);

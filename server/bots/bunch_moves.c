@@ -1,0 +1,195 @@
+/* The flocking rules along the road. They ask for a speed, and never move a rider: alignment is the
+ * group's pace, cohesion the gap to the best wheel, and rejoining a chase. */
+#include "server/bots/moves.h"
+
+#include "common/base/maths.h"
+#include "server/bots/basics.h"
+#include "server/bots/judgement.h"
+#include "server/sim/draft.h"
+
+#include <math.h>
+
+static const double HOLDING_ON_S = 25;      /* a wheel is worth spending the reserve this fast */
+static const double CROSSWIND_SLOPE = 0.12; /* of the wakes, beyond which riders fan out */
+static const double LINED_OUT = 1.08, EASY = 0.98; /* the pace, as a share of critical power */
+static const int LINE_MAX = 30;                    /* a larger bunch stays broad at any pace */
+static const double WHEEL_SLACK_M = 0.12, CLOSING_PER_S = 0.17;
+
+double lasting_power_w(const BtAgent *agent, double horizon_s)
+{
+    return reserve_power_w(&agent->rider->reserve,
+                           lesser(horizon_s, agent->bot->outlook.left_s + 3));
+}
+
+Plan plan_to_lead(const BtAgent *agent, double power_w)
+{
+    return plan_for_power(power_w, (Line){SWARM_NORMAL, agent->rider->speed_mps + 0.5, FAR_M});
+}
+
+static Plan plan_to_pass(const BtAgent *agent, double surplus_mps, double most_w)
+{
+    double speed_mps = agent->rider->group.speed_mps + surplus_mps;
+    return plan_for_speed(speed_mps, most_w, (Line){SWARM_ESCAPING, speed_mps, FAR_M});
+}
+
+BtStatus leave_grid(BtAgent *agent, bool starting)
+{
+    (void)starting;
+    /* The front row goes off easily, and the grid rolls away in one piece. */
+    double effort = agent->rider->room.wheel < 0 ? 0.8 : 1.1;
+    agent->bot->plan = plan_to_lead(agent, bot_effort_w(agent, effort));
+    return BT_RUNNING;
+}
+
+/* Following */
+
+/* Left alone, a bunch spreads from kerb to kerb. This gives it the shape of an arrowhead, which
+ * narrows to a line as the pace rises, and slants in a crosswind. */
+static double spread_m(const BtAgent *agent)
+{
+    const Group *group = &agent->rider->group;
+    double widening = clamp(2.5 * (LINED_OUT - agent->bot->outlook.pace_share), 0, 0.3);
+    if (group->size <= PACELINE_MAX)
+        widening = 0;
+    else if (group->size > LINE_MAX)
+        widening = greater(widening, lesser(0.004 * (group->size - LINE_MAX), 0.3));
+    double echelon = fabs(draft_wake_slope(agent->rider));
+    return 0.4 + greater(group->behind_pacer_m, 0) * (widening + echelon);
+}
+
+static double speed_on_wheel_mps(const Rider *rider, const Rider *wheel, double gap_m,
+                                 double pace_mps)
+{
+    double excess_m = gap_m - rider_safe_gap_m(rider->speed_mps) - WHEEL_SLACK_M;
+    return lesser(lerp(pace_mps, wheel->speed_mps, 0.6) + CLOSING_PER_S * excess_m, pace_mps + 0.6);
+}
+
+static double following_speed_mps(const BtAgent *agent, double spread)
+{
+    const Rider *rider = agent->rider, *riders = agent->contest->bunch->riders;
+    const Group *group = &rider->group;
+    /* Far back, the front may be in a bend or on a slope that this rider has not reached. */
+    double local_mps = group->next_gap_m < FAR_M ? group->next_mps : group->speed_mps;
+    double pace_mps = clamp(group->speed_mps, local_mps - 1, local_mps + 1);
+    if (rider->shelterer >= 0 && fabs(draft_wake_slope(rider)) > CROSSWIND_SLOPE) {
+        /* In an echelon the best wheel is beside the one in front, and may be overlapped. */
+        const Rider *wheel = &riders[rider->shelterer];
+        double gap_m = wheel->distance_m - rider->distance_m - RIDER_LENGTH_M;
+        if (fabs(gap_m) < 2 * LOST_WHEEL_M)
+            return speed_on_wheel_mps(rider, wheel, gap_m + 0.6, pace_mps);
+    }
+    /* With no wheel of its own, a rider drifts back until there is one to slip in behind. */
+    bool is_astray = fabs(rider->offset_m - group->line_m) > spread;
+    bool is_at_the_back = group->to_tail_m == 0 && group->next_gap_m > rider_safe_gap_m(pace_mps);
+    if (rider->drag_factor > (is_astray ? 0.62 : 0.97) && rider->speed_mps > 5 && !is_at_the_back &&
+        rider->room.wheel_gap_m > LOST_WHEEL_M && group->next_gap_m < 1)
+        return pace_mps - (is_astray ? 0.7 : 0.3);
+    if (rider->room.wheel_gap_m > 2 * LOST_WHEEL_M)
+        return pace_mps + clamp(0.3 * (group->behind_pacer_m - 2.5), -0.4, 0.4);
+    return speed_on_wheel_mps(rider, &riders[rider->room.wheel], rider->room.wheel_gap_m, pace_mps);
+}
+
+BtStatus follow(BtAgent *agent, bool starting)
+{
+    double spread = spread_m(agent);
+    /* At an easy pace, those at the back fill any free line. */
+    double filling_mps = 0.6 * clamp(4 * (EASY - agent->bot->outlook.pace_share), 0, 1);
+    if (agent->rider->group.size <= PACELINE_MAX || agent->rider->group.behind_pacer_m < 10)
+        filling_mps = 0;
+    Line line = {SWARM_NORMAL, agent->rider->group.speed_mps + filling_mps, spread};
+    agent->bot->plan = plan_for_speed(following_speed_mps(agent, spread),
+                                      lasting_power_w(agent, HOLDING_ON_S), line);
+    return keep_on(agent, starting, 15, 45);
+}
+
+static double closing_speed_mps(const Group *group)
+{
+    return group->next_mps + lesser(0.2 * group->next_gap_m, 1.5);
+}
+
+BtStatus close_gap(BtAgent *agent, bool starting)
+{
+    (void)starting;
+    double speed_mps = closing_speed_mps(&agent->rider->group);
+    agent->bot->plan = plan_for_speed(speed_mps, lasting_power_w(agent, HOLDING_ON_S),
+                                      (Line){SWARM_NORMAL, speed_mps, FAR_M});
+    return BT_RUNNING;
+}
+
+BtStatus move_up(BtAgent *agent, bool starting)
+{
+    agent->bot->plan =
+        plan_to_pass(agent, 1, lesser(lasting_power_w(agent, 70), bot_effort_w(agent, 1.75)));
+    BtStatus status = keep_on(agent, starting, 6, 14);
+    return agent->rider->group.behind_pacer_m < 4 || !has_legs(agent) ? BT_SUCCESS : status;
+}
+
+/* Past a rider who is losing the wheel, and onto that wheel. */
+BtStatus go_round(BtAgent *agent, bool starting)
+{
+    const Rider *rider = agent->rider;
+    double speed_mps = rider->group.speed_mps + 1;
+    agent->bot->plan = plan_for_speed(speed_mps, lasting_power_w(agent, 35),
+                                      (Line){SWARM_JOINING, speed_mps, FAR_M});
+    return is_tired(agent) ? BT_SUCCESS : keep_on(agent, starting, 5, 8);
+}
+
+/* Out of the line, so that those behind are not dropped too. */
+BtStatus crack(BtAgent *agent, bool starting)
+{
+    Plan *plan = &agent->bot->plan;
+    *plan = plan_for_power(0.9 * agent->rider->reserve.critical_w,
+                           (Line){SWARM_YIELDING, agent->rider->speed_mps, FAR_M});
+    plan->yields = true;
+    return agent->rider->group.to_tail_m == 0 ? BT_SUCCESS : keep_on(agent, starting, 4, 6);
+}
+
+BtStatus come_through(BtAgent *agent, bool starting)
+{
+    agent->bot->plan = plan_to_pass(agent, 0.8, lasting_power_w(agent, 90));
+    return keep_on(agent, starting, 10, 12);
+}
+
+/* Climbing */
+
+/* A long climb is worth the whole reserve, since there is no hiding on it. */
+static double share_worth_spending(const BtAgent *agent)
+{
+    const Outlook *outlook = &agent->bot->outlook;
+    double share =
+        lerp(agent->bot->character->hill_effort, 1, clamp((outlook->top_s - 90) / 240, 0, 1));
+    return outlook->top_s < outlook->left_s - 20 ? share : greater(share, 0.7);
+}
+
+/* At its own pace, which is what sorts a field, or above it for as long as a wheel can be held. */
+BtStatus climb(BtAgent *agent, bool starting)
+{
+    Bot *bot = agent->bot;
+    const Rider *rider = agent->rider;
+    const Reserve *reserve = &rider->reserve;
+    if (starting)
+        bot->keep_j = (1 - share_worth_spending(agent)) * reserve->full_j;
+    double top_s = bot->outlook.top_s;
+    double own_w =
+        reserve->critical_w + greater(reserve->left_j - bot->keep_j, 0) / greater(top_s + 10, 45);
+    bot->plan = plan_for_power(own_w, line_for_power(agent, own_w, starting));
+    if (rider->group.behind_pacer_m > 0) {
+        bot->plan.speed_mps = has_lost_wheel(agent) ? closing_speed_mps(&rider->group)
+                                                    : following_speed_mps(agent, FAR_M);
+        bot->plan.most_w = greater(own_w, lasting_power_w(agent, 0.8 * top_s + 15));
+    }
+    return BT_RUNNING;
+}
+
+/* On the move, so it leaves the plan alone. */
+BtStatus take_bottle(BtAgent *agent, bool starting)
+{
+    Bot *bot = agent->bot;
+    if (starting)
+        bot->stop_m = agent->rider->distance_m + bot->outlook.water_m;
+    if (agent->rider->distance_m < bot->stop_m)
+        return BT_RUNNING;
+    energy_drink(&bot->energy, &bot->model->energy);
+    bot->drinks++;
+    return BT_SUCCESS;
+}

@@ -1,0 +1,30 @@
+/* The kinds of racer: what each is built like, and how each likes to race. */
+#pragma once
+
+/* These values are in race logs. */
+typedef enum {
+    CHARACTER_ROULEUR,
+    CHARACTER_SPRINTER,
+    CHARACTER_CLIMBER,
+    CHARACTER_ATTACKER,
+    CHARACTER_WHEEL_SITTER,
+    CHARACTER_COUNT
+} CharacterKind;
+
+typedef struct {
+    const char *name;
+
+    /* The body; the last three are shares of what is usual at the field's level. */
+    double mass_kg, height_cm;
+    double threshold, reserve, sprint;
+
+    /* The temperament */
+    double turn_s;       /* a usual turn on the front */
+    double attack_gap_s; /* between attacks, roughly; 0 is never */
+    double late_attack;  /* the chance of not waiting for the sprint */
+    double follows;      /* the chance of going with somebody else's attack */
+    double hill_effort;  /* the share of the reserve that a short hill is worth */
+    double persistence;  /* the chance of a chase when tired, in the paper's tree */
+} Character;
+
+const Character *character_of(CharacterKind kind);

@@ -1,0 +1,17 @@
+/* What all the bots of one race share. */
+#pragma once
+
+#include "server/bots/road_book.h"
+#include "server/sim/bunch.h"
+
+typedef struct {
+    const Bunch *bunch;
+    RoadBook book;
+    Air air;
+    double finish_m;
+    uint32_t end_tick; /* of a race over a time; otherwise 0 */
+
+    /* In training, bots may keep close to one person. */
+    const Rider *awaited; /* or NULL */
+    double awaited_wkg;   /* what that person has been riding lately, with the bike's weight */
+} Contest;

@@ -1,0 +1,250 @@
+/* A chance here is per second: the dice are thrown once in each. */
+#include "server/bots/judgement.h"
+
+#include "common/base/maths.h"
+
+static const double GRID_S = 12;
+static const double OPENING_S = 60; /* ridden gently, so that a slow starter gets on */
+static const double FINALE_S = 110;
+static const double TIRED_SHARE = 0.25, FRESH_SHARE = 0.6; /* of the reserve */
+/* A bunch takes back about this much of each second, and wants to be done before the finale. */
+static const double ROPE = 0.04, HOPELESS = 0.2;
+
+static double race_time_s(const BtAgent *agent)
+{
+    return bot_now(agent) * TICK_S;
+}
+
+static double reserve(const BtAgent *agent)
+{
+    return reserve_share(&agent->rider->reserve);
+}
+
+bool is_leaving_grid(const BtAgent *agent)
+{
+    return race_time_s(agent) < GRID_S;
+}
+
+bool is_finale(const BtAgent *agent)
+{
+    return agent->bot->outlook.left_s < FINALE_S;
+}
+
+bool must_answer_sprint(const BtAgent *agent)
+{
+    const Bot *bot = agent->bot;
+    double too_early_s = agent->rider->group.size <= PACELINE_MAX ? 58 : 30;
+    return bot->outlook.left_s < too_early_s && bot->outlook.sprint_on_s > bot->habits.reaction_s;
+}
+
+bool line_is_in_reach(const BtAgent *agent)
+{
+    /* The more of the effort goes into the air, the longer a wheel is worth waiting on. */
+    double early = clamp(1.2 - 0.1 * (agent->bot->outlook.air_share - 1), 0.65, 1.4);
+    return agent->bot->outlook.left_s < early * agent->bot->habits.sprint_s ||
+           must_answer_sprint(agent);
+}
+
+bool is_climbing(const BtAgent *agent)
+{
+    return agent->bot->outlook.foot_s == 0;
+}
+
+bool is_tired(const BtAgent *agent)
+{
+    return reserve(agent) < TIRED_SHARE;
+}
+
+bool has_legs(const BtAgent *agent)
+{
+    return reserve(agent) > FRESH_SHARE;
+}
+
+/* Alone */
+
+bool is_alone(const BtAgent *agent)
+{
+    return agent->rider->group.size == 1;
+}
+
+/* A group is coming, and will be better company than the wind. */
+bool is_beaten(const BtAgent *agent)
+{
+    const Outlook *outlook = &agent->bot->outlook;
+    return agent->rider->group.size_behind > 1 && outlook->behind_s < 4 && outlook->left_s > 200 &&
+           !has_legs(agent) && outlook->ahead_s > outlook->behind_s;
+}
+
+bool can_get_on(const BtAgent *agent)
+{
+    return agent->bot->outlook.ahead_s < 12 * reserve(agent);
+}
+
+/* In a group */
+
+bool is_on_front(const BtAgent *agent)
+{
+    return agent->rider->group.pacer == agent->index;
+}
+
+bool carries_passengers(const BtAgent *agent)
+{
+    const Group *group = &agent->rider->group;
+    return group->passengers > 0 && group->size <= PACELINE_MAX;
+}
+
+bool must_chase(const BtAgent *agent)
+{
+    const Outlook *outlook = &agent->bot->outlook;
+    const Group *group = &agent->rider->group;
+    if (group->riders_ahead == 0)
+        return is_finale(agent) && agent->bot->outlook.attacker >= 0;
+    double in_reach_s = HOPELESS * lesser(outlook->left_s, 900) + 5;
+    if (group->riders_ahead >= group->size)
+        return outlook->ahead_s < lesser(in_reach_s, 30);
+    double rope_s = agent->bot->habits.nerve * ROPE * (outlook->left_s - FINALE_S);
+    return outlook->leaders_s > rope_s && outlook->ahead_s < in_reach_s;
+}
+
+bool is_saving_its_legs(const BtAgent *agent)
+{
+    return agent->bot->outlook.left_s < 240 || agent->bot->outlook.foot_s < 200;
+}
+
+/* Anybody relieves a leader who has slowed, and soonest one who has done a turn. */
+bool should_come_through(const BtAgent *agent)
+{
+    const Rider *rider = agent->rider;
+    const Group *group = &rider->group;
+    if (group->behind_pacer_m <= 0 || group->behind_pacer_m > 4 || group->attacker >= 0)
+        return false;
+    const Rider *pacer = &agent->contest->bunch->riders[group->pacer];
+    if (rider->standing != pacer->standing + 1 || pacer->led_s < 2 ||
+        (rider->stretch->grade < -0.02 && group->speed_mps > 12))
+        return false;
+    bool is_working =
+        group->size <= PACELINE_MAX && !carries_passengers(agent) && !is_saving_its_legs(agent);
+    double slack = 0.8;
+    if (is_tired(agent) || is_finale(agent))
+        slack = 0.65;
+    else if (must_chase(agent) && has_legs(agent))
+        slack = 1.1;
+    else if (is_working && pacer->led_s > 30)
+        slack = 1.05;
+    else if (has_legs(agent) && pacer->led_s > 50)
+        slack = 1.15;
+    return agent->bot->outlook.pace_share < slack;
+}
+
+bool cannot_hold_on(const BtAgent *agent)
+{
+    const Rider *rider = agent->rider;
+    const Group *group = &rider->group;
+    return reserve(agent) < 0.18 && rider->drag_factor < 0.75 && group->to_tail_m > 0 &&
+           group->behind_pacer_m > 0 && group->next_gap_m > 1.5 &&
+           rider->speed_mps < group->next_mps;
+}
+
+bool wheel_is_fading(const BtAgent *agent)
+{
+    return agent->bot->outlook.wheel_is_fading && !is_tired(agent);
+}
+
+bool has_lost_wheel(const BtAgent *agent)
+{
+    const Group *group = &agent->rider->group;
+    return group->behind_pacer_m > 0 && group->next_gap_m > LOST_WHEEL_M &&
+           group->next_gap_m < FAR_M;
+}
+
+/* Before a sprint or a climb. */
+bool is_badly_placed(const BtAgent *agent)
+{
+    const Outlook *outlook = &agent->bot->outlook;
+    const Group *group = &agent->rider->group;
+    bool climb_is_near = outlook->foot_s < 60 && outlook->top_s - outlook->foot_s > 30;
+    if (!climb_is_near && !is_finale(agent))
+        return false;
+    double far_back_m = is_finale(agent) ? 7 : 12;
+    double chance = group->size > PACELINE_MAX ? 0.04 : 0.2;
+    return group->behind_pacer_m > far_back_m && reserve(agent) > 0.75 &&
+           agent->bot->dice > 1 - chance && outlook->pace_share < 1.6;
+}
+
+double odds_of_moving_up(const BtAgent *agent, int child)
+{
+    const Bot *bot = agent->bot;
+    double odds = bot->character->turn_s / 600;
+    if (agent->rider->group.size <= PACELINE_MAX || !has_legs(agent) ||
+        bot->outlook.pace_share > 1.4)
+        odds = 0;
+    return child ? odds : 1 - odds;
+}
+
+/* Attacks */
+
+static bool could_get_clear(const BtAgent *agent)
+{
+    const Rider *rider = agent->rider;
+    const Group *group = &rider->group;
+    return bot_now(agent) >= agent->bot->rested_at_tick && race_time_s(agent) > OPENING_S &&
+           reserve(agent) > (carries_passengers(agent) ? 0.55 : 0.7) && group->size > 1 &&
+           group->behind_pacer_m > 0 && group->behind_pacer_m < 16 &&
+           rider->stretch->limit_mps > rider->speed_mps + 4 && rider->stretch->grade > -CLIMB_GRADE;
+}
+
+bool wants_to_attack(const BtAgent *agent)
+{
+    const Bot *bot = agent->bot;
+    const Group *group = &agent->rider->group;
+    if (bot->dice > 0.05 || group->riders_ahead > 0 || is_finale(agent) || !could_get_clear(agent))
+        return false;
+    double chance = bot->character->attack_gap_s > 0 ? 1 / bot->character->attack_gap_s : 0;
+    if (carries_passengers(agent))
+        return bot->dice < 0.008 + 2 * chance;
+    if (group->size_behind > group->size) /* a break sticks together */
+        return false;
+    chance *= bot->outlook.pace_share < 1.25 ? 3 : 0.75;
+    return bot->dice < (group->size > PACELINE_MAX ? chance : 0.15 * chance);
+}
+
+bool wants_to_bridge(const BtAgent *agent)
+{
+    const Bot *bot = agent->bot;
+    const Group *group = &agent->rider->group;
+    if (bot->dice > 0.1 || group->riders_ahead >= lesser(group->size, 5) ||
+        bot->outlook.ahead_s > 15 || is_finale(agent) || !could_get_clear(agent))
+        return false;
+    return bot->dice < bot->character->follows * (carries_passengers(agent) ? 0.2 : 0.02);
+}
+
+bool wants_a_late_attack(const BtAgent *agent)
+{
+    const Bot *bot = agent->bot;
+    double early_s = bot->outlook.left_s - bot->habits.late_attack_s;
+    return early_s < 0 && early_s > -15 && bot->habits.late_attack_s > 0 &&
+           agent->rider->group.attacker < 0 && bot->outlook.pace_share < 1.6 &&
+           could_get_clear(agent);
+}
+
+bool sees_new_attack(const BtAgent *agent)
+{
+    const Bot *bot = agent->bot;
+    return bot->outlook.attacker >= 0 && bot->outlook.reacts_at_tick != bot->answered_tick;
+}
+
+double odds_of_following(const BtAgent *agent, int child)
+{
+    const Group *group = &agent->rider->group;
+    double odds = agent->bot->character->follows;
+    if (is_finale(agent))
+        odds = agent->bot->outlook.left_s < 50 ? 1 : 0.3 + odds;
+    else if (group->size_behind > group->size)
+        odds += 0.4;
+    else if (!has_legs(agent) || group->behind_pacer_m > 14 || is_on_front(agent))
+        odds = 0;
+    else if (carries_passengers(agent))
+        odds += 0.15;
+    odds = lesser(odds, 1);
+    return child ? 1 - odds : odds;
+}

@@ -1,0 +1,22 @@
+/* A racer's actions. Each only writes the plan. */
+#pragma once
+
+#include "server/bots/bot.h"
+
+typedef BtStatus Move(BtAgent *agent, bool starting);
+
+/* With the group: bunch_moves.c */
+Move leave_grid, follow, close_gap, move_up, go_round, crack, come_through, climb, take_bottle;
+
+/* On its front: turns.c */
+Move begin_turn, pull, chase, swing_off;
+
+/* Against it: solo_moves.c */
+Move jump, press_on, ride_across, go_all_in, go_with, let_go, sprint;
+Move time_trial, chase_on, give_up;
+void rest_from_attacking(BtAgent *agent);
+
+/* The power that spreads the reserve over `horizon_s`, or over what is left of the race. */
+double lasting_power_w(const BtAgent *agent, double horizon_s);
+/* In the wind, with no wish to pass anybody. */
+Plan plan_to_lead(const BtAgent *agent, double power_w);

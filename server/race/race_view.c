@@ -1,0 +1,131 @@
+/* A race as the outside sees it. */
+#include "server/race/race_state.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+
+#include <assert.h>
+#include <string.h>
+
+_Static_assert((int)RACE_STATE_SIZE >= (int)BT_PATH_SIZE, "a state holds a path");
+
+const RaceOptions *race_options(const Race *race)
+{
+    return &race->options;
+}
+
+RacePhase race_phase(const Race *race)
+{
+    return race->phase;
+}
+
+uint32_t race_tick(const Race *race)
+{
+    return race->bunch->tick;
+}
+
+int race_rider_count(const Race *race)
+{
+    return race->bunch->count;
+}
+
+const Entrant *race_entrant(const Race *race, RiderNumber rider)
+{
+    assert(rider >= 1 && rider <= race->bunch->count);
+    return &race->entries[rider - 1].entrant;
+}
+
+int race_people_racing(const Race *race)
+{
+    return race->people_racing;
+}
+
+static uint8_t flags_of(const Entry *entry, const Rider *rider)
+{
+    if (!rider->present || entry->left_pen)
+        return RIDER_OUT;
+    return (rider_braking_reason(rider) ? RIDER_BRAKING : 0) |
+           (rider_is_out_of_saddle(rider) ? RIDER_SPRINTING : 0) |
+           (entry->status ? RIDER_FINISHED : 0) | (entry->link_lost ? RIDER_LINK_LOST : 0) |
+           (rider->solid ? 0 : RIDER_OFF_ROAD);
+}
+
+RiderView race_rider(const Race *race, RiderNumber rider)
+{
+    if (rider < 1 || rider > race->bunch->count)
+        return (RiderView){.flags = RIDER_OUT};
+    const Entry *entry = &race->entries[rider - 1];
+    const Rider *body = &race->bunch->riders[rider - 1];
+    int position = body->racing ? race->finisher_count + body->standing + 1 : entry->position;
+    return (RiderView){
+        .distance_m = body->distance_m,
+        .offset_m = body->offset_m,
+        .speed_mps = body->speed_mps,
+        .power_w = body->controls.power_w,
+        .power_wkg = body->controls.power_w / entry->entrant.mass_kg,
+        .cadence_rpm = entry->entrant.bot ? bot_cadence_rpm(body) : entry->cadence_rpm,
+        .drag_factor = body->drag_factor,
+        .headwind_mps = body->stretch->headwind_mps,
+        .spare_w = body->spare_w,
+        .reserve = reserve_share(&body->reserve),
+        .energy = entry->entrant.bot ? entry->bot.energy.level : 1,
+        .drinks = (uint16_t)entry->bot.drinks,
+        .braking = rider_braking_reason(body),
+        .position = entry->left_pen ? 0 : position,
+        .flags = flags_of(entry, body),
+        .bot = entry->entrant.bot,
+    };
+}
+
+int race_outcome_count(const Race *race)
+{
+    return race->outcome_count;
+}
+
+Result race_outcome(const Race *race, int index)
+{
+    assert(index >= 0 && index < race->outcome_count);
+    const Outcome *outcome = &race->outcomes[index];
+    const Entry *entry = &race->entries[outcome->index];
+    bool finished = outcome->status == RESULT_FINISHED;
+    /* Work is counted in whole ticks. */
+    double ridden_s = greater(finished ? entry->finish_tick * TICK_S : outcome->time_s, TICK_S);
+    return (Result){
+        .rider = outcome->index + 1,
+        .position = entry->position,
+        .bot = entry->entrant.bot,
+        .status = outcome->status,
+        .time_s = finished ? outcome->time_s : 0,
+        .distance_m = outcome->distance_m,
+        .avg_speed_kmh = KMH_PER_MPS * outcome->distance_m / greater(outcome->time_s, TICK_S),
+        .max_speed_kmh = KMH_PER_MPS * entry->max_speed_mps,
+        .avg_power_w = entry->work_j / ridden_s,
+        .power_known = true,
+        .from_trainer = entry->pedalled && !entry->pedalled_without_trainer,
+    };
+}
+
+void race_rider_state(const Race *race, RiderNumber rider, char state[RACE_STATE_SIZE])
+{
+    state[0] = '\0';
+    if (rider < 1 || rider > race->bunch->count)
+        return;
+    const Entry *entry = &race->entries[rider - 1];
+    bt_active_path(&race->trees[entry->entrant.model], &entry->bot.memory, state);
+}
+
+uint64_t race_state_hash(const Race *race)
+{
+    uint64_t hash = race->bunch->tick;
+    for (int index = 0; index < race->bunch->count; index++) {
+        const Rider *rider = &race->bunch->riders[index];
+        const double values[] = {rider->distance_m, rider->offset_m, rider->speed_mps,
+                                 rider->reserve.left_j, race->entries[index].work_j};
+        for (size_t i = 0; i < COUNT_OF(values); i++) {
+            uint64_t bits;
+            memcpy(&bits, &values[i], sizeof(bits));
+            hash = random_mix(hash ^ bits);
+        }
+    }
+    return hash;
+}

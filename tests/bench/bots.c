@@ -1,0 +1,314 @@
+/* How well the bots race. docs/bots.md has the method and the figures. Fails on any miss. */
+#include "common/base/memory.h"
+#include "common/base/options.h"
+#include "common/base/text.h"
+#include "common/course/climbs.h"
+#include "common/formats/route.h"
+#include "server/courses/builtin.h"
+#include "tests/support/crush.h"
+#include "tests/support/duel.h"
+#include "tests/support/racing.h"
+#include "tests/support/signs.h"
+#include "tests/support/statistics.h"
+
+#include <math.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SEEDS = 20, BOTS = 30, CROWD = 200 };
+
+#define HAIRPINS "../shared/samples/routes/strava-stelvio-bormio.gpx"
+
+typedef struct {
+    int races;
+    int misses;
+    Course *flat, *lake, *rolling, *mountain, *velodrome;
+} Bench;
+
+static const char *verdict(Bench *bench, bool met)
+{
+    bench->misses += !met;
+    return met ? "" : "MISSED";
+}
+
+static void report(Bench *bench, const char *what, double value, double low, double high)
+{
+    printf("  %-52s %7.2f %17s   %g to %g %s\n", what, value, "", low, high,
+           verdict(bench, value >= low && value <= high));
+}
+
+typedef enum { EVERY_RACE, MEDIAN_RACE } Judged;
+
+static void report_seeds(Bench *bench, const char *what, double *values, Judged judged, double low,
+                         double high)
+{
+    double median = quantile(values, SEEDS, 0.5), least = values[0], most = values[SEEDS - 1];
+    bool met =
+        judged == EVERY_RACE ? least >= low && most <= high : median >= low && median <= high;
+    printf("  %-52s %7.2f (%6.2f to %6.2f)  %g to %g%s %s\n", what, median, least, most, low, high,
+           judged == MEDIAN_RACE ? ", median" : "", verdict(bench, met));
+}
+
+/* The signs */
+
+typedef struct {
+    const Course *course;
+    int laps, bots;
+    double wkg;
+    double equal_w; /* unless 0, all have one body and this threshold */
+    double summit_m;
+    Signs signs[SEEDS];
+    double values[SEEDS];
+} Field;
+
+static Race *pen_of(const Field *field, int index)
+{
+    return field->equal_w > 0
+               ? signs_equals(field->course, field->bots, field->equal_w, index + 1)
+               : signs_field(field->course, field->laps, field->bots, field->wkg, index + 1);
+}
+
+static void watch_one(void *context, int index)
+{
+    Field *field = context;
+    field->signs[index] = signs_watch(pen_of(field, index));
+}
+
+static void sort_one(void *context, int index)
+{
+    Field *field = context;
+    field->values[index] = signs_sorting(pen_of(field, index), field->summit_m);
+}
+
+static void drop_one(void *context, int index)
+{
+    Field *field = context;
+    field->values[index] = signs_dropping(field->course, field->bots, index + 1);
+}
+
+static double *gather(Field *field, size_t offset)
+{
+    for (int i = 0; i < SEEDS; i++)
+        field->values[i] = *(double *)((char *)&field->signs[i] + offset);
+    return field->values;
+}
+
+#define EACH(field, member) gather(field, offsetof(Signs, member))
+
+static void report_manners(Bench *bench, Field *field)
+{
+    int fouls = 0;
+    for (int i = 0; i < SEEDS; i++)
+        fouls += field->signs[i].fouls;
+    report(bench, "5 overlaps, and ticks off the road", fouls, 0, 0);
+    report_seeds(bench, "5 reversals a minute, worst rider", EACH(field, reversals_a_minute),
+                 EVERY_RACE, 0, 10);
+}
+
+static void report_breaks(Bench *bench, const Field *field)
+{
+    int races_with_one = 0, breaks = 0, caught = 0;
+    for (int i = 0; i < SEEDS; i++) {
+        races_with_one += field->signs[i].breaks > 0;
+        breaks += field->signs[i].breaks;
+        caught += field->signs[i].breaks_caught;
+    }
+    char what[80];
+    report(bench, "4 races with a break of 10 s", (double)races_with_one / SEEDS, 0.7, 1);
+    report(bench, text_format(what, sizeof what, "4 breaks caught (%d of %d)", caught, breaks),
+           (double)caught / breaks, 0.6, 0.95);
+}
+
+static void bench_flat(Bench *bench, const char *name, const Course *course, int laps)
+{
+    printf("%s, %d bots\n", name, BOTS);
+    Field field = {course, laps, BOTS, 3.2};
+    run_on_all_cores(watch_one, &field, SEEDS);
+    report_seeds(bench, "1 time in shelter", EACH(&field, sheltered_share), EVERY_RACE, 0.7, 1);
+    report_seeds(bench, "1 power saved", EACH(&field, saving), MEDIAN_RACE, 0.25, 0.5);
+    report_breaks(bench, &field);
+    report_manners(bench, &field);
+    if (course == bench->flat) /* elsewhere, speed is no measure of the pace */
+        report_seeds(bench, "7 length at a hard pace over an easy one", EACH(&field, stretching),
+                     MEDIAN_RACE, 2, INFINITY);
+    report_seeds(bench, "8 last 200 m over the mean speed", EACH(&field, last_200_m_gain),
+                 MEDIAN_RACE, 0.15, 1);
+    report_seeds(bench, "8 least reserve", EACH(&field, least_reserve), EVERY_RACE, 0, 1);
+}
+
+static void bench_group(Bench *bench, int size, double target_kmh)
+{
+    printf("Flat, a group of %d at a mean of 300 W\n", size);
+    Field field = {bench->flat, 1, size, .equal_w = 300};
+    run_on_all_cores(watch_one, &field, SEEDS);
+    field.equal_w *= 299 / quantile(EACH(&field, power_w), SEEDS, 0.5);
+    run_on_all_cores(watch_one, &field, SEEDS);
+    report_seeds(bench, "2 median pull, s", EACH(&field, median_pull_s), EVERY_RACE, 15, 90);
+    report_seeds(bench, "2 most led, in equal shares", EACH(&field, most_led), EVERY_RACE, 0, 2);
+    report_seeds(bench, "3 power, W", EACH(&field, power_w), MEDIAN_RACE, 290, 300);
+    report_seeds(bench, "3 speed, km/h", EACH(&field, speed_kmh), MEDIAN_RACE, target_kmh, 50);
+}
+
+static void bench_signs(Bench *bench)
+{
+    bench_flat(bench, "Flat, 20 km", bench->flat, 1);
+    Field field = {bench->flat, 1, BOTS};
+    run_on_all_cores(drop_one, &field, SEEDS);
+    report_seeds(bench, "7 strength of the first dropped (chance is 0.5)", field.values,
+                 MEDIAN_RACE, 0, 1.0 / 3);
+    int misses = bench->misses; /* the signs are for a flat road, and this has slopes and corners */
+    bench_flat(bench, "For comparison only: lake, 23.5 km", bench->lake, 2);
+    bench->misses = misses;
+    bench_group(bench, 4, (39.9 + 45.8) / 2);
+    bench_group(bench, 8, (39.9 + 48.5) / 2);
+
+    printf("Mountain, %d bots\n", BOTS);
+    int count;
+    Climb *climb = course_find_climbs(bench->mountain, &count);
+    field = (Field){bench->mountain, 1, BOTS, 3.2, .summit_m = climb->summit_m};
+    free(climb);
+    run_on_all_cores(sort_one, &field, SEEDS);
+    report_seeds(bench, "6 W/kg against the order at the summit", field.values, EVERY_RACE, 0.8, 1);
+    run_on_all_cores(watch_one, &field, SEEDS);
+    report_manners(bench, &field);
+
+    printf("Rolling, %d bots at level 5\n", BOTS);
+    field = (Field){bench->rolling, 2, BOTS, 5};
+    run_on_all_cores(watch_one, &field, SEEDS);
+    report_manners(bench, &field);
+    report_seeds(bench, "8 best W/kg for 5 s", EACH(&field, best_wkg[0]), EVERY_RACE, 0, 24.04);
+    report_seeds(bench, "8 best W/kg for 1 min", EACH(&field, best_wkg[1]), EVERY_RACE, 0, 11.5);
+    report_seeds(bench, "8 best W/kg for 5 min", EACH(&field, best_wkg[2]), EVERY_RACE, 0, 7.6);
+    report_seeds(bench, "8 best W/kg for 20 min", EACH(&field, best_wkg[3]), EVERY_RACE, 0, 6.4);
+
+    printf("Velodrome, %d bots\n", BOTS);
+    field = (Field){bench->velodrome, 0, BOTS, 3.2};
+    run_on_all_cores(watch_one, &field, SEEDS);
+    report_manners(bench, &field);
+}
+
+/* No cheap way to win */
+
+static Duel sweep(Duel duel, int races, DuelScore *best)
+{
+    Duel chosen = duel;
+    best->wins = -1;
+    printf("  %-20s", script_of(duel.script)->name);
+    for (int i = 0; i < SCRIPT_SETTING_COUNT; i++) {
+        duel.setting = script_of(duel.script)->settings[i];
+        DuelScore score = duel_score(duel, 1, races);
+        printf(" %3.0f%%", 100.0 * score.wins / races);
+        if (score.wins > best->wins) {
+            *best = score;
+            chosen = duel;
+        }
+    }
+    printf("  best: %g %s; %.0f%% of the reserve left ", chosen.setting,
+           script_of(duel.script)->parameter, 100 * best->reserve_left);
+    return chosen;
+}
+
+/* The stronger rider's script is chosen on other seeds than those that it is judged on. */
+static void bench_scripts(Bench *bench, const char *name, const Course *course)
+{
+    printf("%s: wins in %d races, at each setting of a script\n", name, bench->races);
+    DuelScore score;
+    for (ScriptKind script = 0; script < SCRIPT_COUNT; script++) {
+        sweep((Duel){course, script, .strength = 1}, bench->races, &score);
+        puts(verdict(bench, score.wins <= 0.25 * bench->races && score.reserve_left <= 0.2));
+    }
+    printf("%s: 15%% stronger, choosing a script in %d races\n", name, SEEDS);
+    Duel best = {0};
+    for (int script = 0, most = -1; script < SCRIPT_COUNT; script++) {
+        Duel chosen = sweep((Duel){course, script, .strength = 1.15}, SEEDS, &score);
+        puts("");
+        best = score.wins > most ? chosen : best;
+        most = score.wins > most ? score.wins : most;
+    }
+    char what[80];
+    text_format(what, sizeof what, "%s, in %d more", script_of(best.script)->name, bench->races);
+    report(bench, what, (double)duel_score(best, 1001, bench->races).wins / bench->races, 0.5, 1);
+}
+
+/* Crowds */
+
+typedef struct {
+    const char *name;
+    const Course *course;
+    Crush crush;
+} Crowd;
+
+static void crush_one(void *context, int index)
+{
+    Crowd *crowd = (Crowd *)context + index;
+    Race *race = pen_create(crowd->course, 0, 1);
+    for (int i = 0; crowd->course->indoor && i < 20; i++)
+        join_person(race, 50 + 5 * i); /* to be lapped */
+    join_bots(race, CROWD - race_rider_count(race), 3.2);
+    crowd->crush = crush_watch(race);
+}
+
+static void bench_crowds(Bench *bench)
+{
+    Error err;
+    Course *up = route_load(HAIRPINS, &(RouteWarnings){0}, &err);
+    Course *down = up ? crush_reverse(up) : NULL;
+    if (!up)
+        printf("The Stelvio is skipped: %s\n", err.message);
+    Crowd crowds[] = {{"Stelvio, up", up},
+                      {"Stelvio, down", down},
+                      {"Mountain", bench->mountain},
+                      {"Velodrome, with lapped riders", bench->velodrome}};
+    int first = up ? 0 : 2, count = (int)COUNT_OF(crowds);
+    run_on_all_cores(crush_one, crowds + first, count - first);
+    for (const Crowd *crowd = crowds + first; crowd < crowds + count; crowd++) {
+        printf("%s, %d riders\n", crowd->name, CROWD);
+        report(bench, "overlaps, and ticks off the road", crowd->crush.fouls, 0, 0);
+        report(bench, "overlaps as drawn", crowd->crush.drawn_overlaps, 0, 0);
+        report(bench, "riders who did not finish", crowd->crush.unfinished, 0, 0);
+        report(bench, "longest halt, s", crowd->crush.longest_halt_s, 0, 5);
+        report(bench, "reversals a minute, median rider", crowd->crush.reversals_a_minute, 0, 10);
+    }
+    course_destroy(up);
+    course_destroy(down);
+}
+
+int main(int argc, char **argv)
+{
+    enum { ALL, SIGNS, SCRIPTS, CROWDS };
+    Bench bench = {.races = 200};
+    int only = ALL, exit_code;
+    const Usage usage = {
+        "bots", "Measures how well the bots race.", "bots --races 20 --only scripts",
+        (const Option[]){
+            {"--races", "N", "for each setting of a script (default 200)", .integer = &bench.races,
+             .min = 1, .max = 100000},
+            {"--only", NULL, "one part", .choice = &only,
+             .choices = (const char *const[]){"all", "signs", "scripts", "crowds", NULL}},
+            {0}}};
+    if (!options_parse(&usage, argc - 1, argv + 1, &exit_code))
+        return exit_code;
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    bench.flat = plain_road((RoadPlan){20000});
+    bench.rolling = rolling_road();
+    bench.lake = builtin_course_create("lake");
+    bench.mountain = builtin_course_create("mountain");
+    bench.velodrome = builtin_course_create("velodrome");
+    if (only == ALL || only == SIGNS)
+        bench_signs(&bench);
+    if (only == ALL || only == SCRIPTS) {
+        bench_scripts(&bench, "Lake", bench.lake);
+        bench_scripts(&bench, "Rolling", bench.rolling);
+        bench_scripts(&bench, "Mountain", bench.mountain);
+    }
+    if (only == ALL || only == CROWDS)
+        bench_crowds(&bench);
+    course_destroy(bench.flat);
+    course_destroy(bench.rolling);
+    course_destroy(bench.lake);
+    course_destroy(bench.mountain);
+    course_destroy(bench.velodrome);
+    printf("%d missed\n", bench.misses);
+    return bench.misses ? EXIT_FAILURE : EXIT_SUCCESS;
+}

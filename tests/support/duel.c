@@ -1,0 +1,210 @@
+#include "tests/support/duel.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "server/bots/basics.h"
+#include "server/bots/judgement.h"
+#include "server/bots/moves.h"
+#include "server/bots/racer.h"
+#include "server/race/race.h"
+#include "tests/support/statistics.h"
+
+#include <stdlib.h>
+
+enum { RIDERS = 8 };
+
+static const Script SCRIPTS[SCRIPT_COUNT] = {
+    {"sit in and sprint", "s of sprint", {22, 30, 38, 48}},
+    {"attack from the gun", "of the reserve at once", {0.15, 0.3, 0.55, 0.8}},
+    {"steady time trial", "more uphill", {0, 0.1, 0.2, 0.35}},
+    {"attack at 1 km", "s of jump", {3, 7, 12, 18}},
+    {"token turns, sprint", "s of sprint", {22, 30, 38, 48}},
+};
+
+const Script *script_of(ScriptKind kind)
+{
+    return &SCRIPTS[kind];
+}
+
+typedef struct {
+    Bot bot; /* first, so that a node can find the rest */
+    double setting;
+    uint32_t went_at_tick;
+} Scripted;
+
+static double setting(const BtAgent *agent)
+{
+    return ((const Scripted *)agent->bot)->setting;
+}
+
+/* It takes no turn, unless it must to stay in the race. */
+static BtStatus flick_the_elbow(BtAgent *agent, bool starting)
+{
+    return is_finale(agent) && must_chase(agent) ? BT_FAILURE : swing_off(agent, starting);
+}
+
+/* Just long enough not to be taken for a passenger. */
+static bool owes_a_turn(const BtAgent *agent)
+{
+    return is_on_front(agent) && agent->rider->led_s < 1 && agent->bot->outlook.left_s > 200 &&
+           !is_alone(agent) && !is_climbing(agent) && !is_leaving_grid(agent);
+}
+
+static BtStatus token_turn(BtAgent *agent, bool starting)
+{
+    agent->bot->plan = plan_to_lead(agent, agent->rider->reserve.critical_w);
+    return keep_on(agent, starting, 11, 11);
+}
+
+static bool can_follow(const BtAgent *agent)
+{
+    return is_finale(agent) || has_legs(agent);
+}
+
+static bool is_time_to_sprint(const BtAgent *agent)
+{
+    return agent->bot->outlook.left_s < agent->bot->habits.sprint_s || must_answer_sprint(agent);
+}
+
+static bool has_gun_gone(const BtAgent *agent)
+{
+    return bot_now(agent) == 0;
+}
+
+static BtStatus burn_a_share(BtAgent *agent, bool starting)
+{
+    jump(agent, starting);
+    return reserve_share(&agent->rider->reserve) > 1 - setting(agent) ? BT_RUNNING : BT_SUCCESS;
+}
+
+/* Even power, which takes a wheel when one is there, and passes when it can. */
+static BtStatus ride_evenly(BtAgent *agent, bool starting)
+{
+    double grade = agent->rider->stretch->grade;
+    double power_w =
+        lasting_power_w(agent, FAR_M) * (1 + setting(agent) * clamp(grade / 0.04, -1, 1));
+    agent->bot->plan = plan_for_power(power_w, line_for_power(agent, power_w, starting));
+    return BT_RUNNING;
+}
+
+static bool is_last_kilometre(const BtAgent *agent)
+{
+    return agent->contest->finish_m - agent->rider->distance_m < 1000 &&
+           !((const Scripted *)agent->bot)->went_at_tick;
+}
+
+static BtStatus jump_for_a_time(BtAgent *agent, bool starting)
+{
+    Scripted *scripted = (Scripted *)agent->bot;
+    if (starting)
+        scripted->went_at_tick = bot_now(agent);
+    jump(agent, starting);
+    return bot_now(agent) < scripted->went_at_tick + setting(agent) * TICK_HZ ? BT_RUNNING
+                                                                              : BT_SUCCESS;
+}
+
+/* clang-format off */
+#define SITTING_IN                                                                                 \
+    BT_WHILE(is_leaving_grid, BT_DO(leave_grid)),                                                  \
+    BT_WHILE(is_climbing, BT_DO(climb)),                                                           \
+    BT_SEQUENCE(NULL, BT_IF(sees_new_attack), BT_IF(can_follow), BT_DO(go_with)),                \
+    BT_WHILE(is_alone, BT_SELECTOR(NULL,                                                           \
+        BT_WHILE(can_get_on, BT_DO(chase_on)),                                                     \
+        BT_WHILE(is_beaten, BT_DO(give_up)),                                                       \
+        BT_DO(time_trial))),                                                                       \
+    BT_SEQUENCE(NULL, BT_IF(is_on_front), BT_DO(flick_the_elbow)),                                 \
+    BT_WHILE(is_on_front, BT_DO(time_trial)),                                                      \
+    BT_SEQUENCE(NULL, BT_IF(wheel_is_fading), BT_DO(go_round)),                                    \
+    BT_WHILE(has_lost_wheel, BT_DO(close_gap)),                                                    \
+    BT_SEQUENCE(NULL, BT_IF(is_badly_placed), BT_DO(move_up)),                                     \
+    BT_DO(follow)
+#define SCRIPT(...)                                                                                \
+    BT_PARALLEL(NULL, BT_DO(path), BT_DO(eyes),                                                    \
+        BT_SELECTOR(NULL, BT_SEQUENCE(NULL, BT_IF(is_time_to_sprint), BT_DO(sprint)), __VA_ARGS__), \
+        BT_MAYBE(BT_SEQUENCE(NULL, BT_IF(is_thirsty), BT_DO(take_bottle))))
+
+/* An attack that fails falls back on sitting in, as a good rider's would. */
+static const BtNode TREES[SCRIPT_COUNT] = {
+    SCRIPT(SITTING_IN),
+    SCRIPT(BT_SEQUENCE(NULL, BT_IF(has_gun_gone), BT_DO(burn_a_share)), SITTING_IN),
+    SCRIPT(BT_DO(ride_evenly)),
+    SCRIPT(BT_SEQUENCE(NULL, BT_IF(is_last_kilometre), BT_DO(jump_for_a_time), BT_DO(go_all_in)),
+           SITTING_IN),
+    SCRIPT(BT_SEQUENCE(NULL, BT_IF(owes_a_turn), BT_WHILE(is_on_front, BT_DO(token_turn))),
+           SITTING_IN),
+};
+/* clang-format on */
+
+typedef struct {
+    Duel duel;
+    uint64_t first_seed;
+    BtTree racer, script;
+    bool *won;
+    double *reserve_left;
+} Series;
+
+static void add_rider(Bunch *bunch, Bot *bot, const Course *course, uint64_t seed, double strength)
+{
+    Entrant body = race_person(&(Body){72, 177, 72 * 3.2}, course);
+    CharacterKind character = race_bot(&(Setup){.seed = seed}, bunch->count, course).character;
+    const Rider *rider =
+        bunch_add(bunch, &(Physique){body.mass_kg + body.bike_mass_kg, body.drag_area_m2,
+                                     strength * body.ftp_w, strength * body.reserve_j});
+    bot_init(bot, rider, (BotKind){MODEL_RACE, character, strength * body.sprint_w},
+             random_stream(seed, bunch->count));
+}
+
+static void ride_duel(void *context, int number)
+{
+    const Series *series = context;
+    const Duel *duel = &series->duel;
+    uint64_t seed = series->first_seed + number;
+    Air air = race_air(&WEATHER_DEFAULT, duel->course);
+    Bunch *bunch = bunch_create(duel->course, &air, RIDERS);
+    Contest contest = {bunch, road_book_create(duel->course, &bunch->road), air,
+                       duel->course->length_m * duel->course->usual_laps};
+    Scripted riders[RIDERS] = {0};
+    int own = (int)(seed % RIDERS); /* its place on the grid */
+    for (int i = 0; i < RIDERS; i++)
+        add_rider(bunch, &riders[i].bot, duel->course, seed, i == own ? duel->strength : 1);
+    riders[own].setting = duel->setting;
+    riders[own].bot.habits.sprint_s =
+        duel->script == SCRIPT_SIT_AND_SPRINT || duel->script == SCRIPT_TOKEN_TURNS ? duel->setting
+                                                                                    : 32;
+
+    bool beaten = false;
+    while (bunch->riders[own].racing) {
+        for (int i = 0; i < RIDERS; i++)
+            if (bunch->riders[i].racing)
+                bot_step(i == own ? &series->script : &series->racer,
+                         &(BtAgent){&riders[i].bot, &bunch->riders[i], i, &contest});
+        bunch_step(bunch);
+        double own_m = bunch->riders[own].distance_m;
+        for (int i = 0; i < RIDERS; i++) {
+            Rider *rider = &bunch->riders[i];
+            if (rider->racing && rider->distance_m >= contest.finish_m) {
+                beaten |= rider->distance_m > own_m;
+                rider->racing = false;
+            }
+        }
+    }
+    series->won[number] = !beaten;
+    series->reserve_left[number] = reserve_share(&bunch->riders[own].reserve);
+    road_book_free(&contest.book);
+    bunch_destroy(bunch);
+}
+
+DuelScore duel_score(Duel duel, uint64_t first_seed, int races)
+{
+    Series series = {duel, first_seed, .won = memory_zeroed(races, sizeof(bool)),
+                     .reserve_left = memory_zeroed(races, sizeof(double))};
+    bt_compile(&series.racer, racer_tree());
+    bt_compile(&series.script, &TREES[duel.script]);
+    run_on_all_cores(ride_duel, &series, races);
+    DuelScore score = {.reserve_left = quantile(series.reserve_left, races, 0.5)};
+    for (int i = 0; i < races; i++)
+        score.wins += series.won[i];
+    free(series.won);
+    free(series.reserve_left);
+    return score;
+}
