@@ -109,7 +109,7 @@ static void choose_bots(Ui *ui, Box body, Settings *settings)
     if (ui_stepper(ui, row_at(body, 4), "Riders",
                    settings->model == MODEL_PAPER ? "Paper (Ding et al.)" : "Racers"))
         settings->model = settings->model == MODEL_PAPER ? MODEL_RACE : MODEL_PAPER;
-    if (ui_stepper(ui, row_at(body, 5), "If I am dropped",
+    if (ui_stepper(ui, row_at(body, 5), "If dropped",
                    settings->bots_wait ? "They wait" : "They race on"))
         settings->bots_wait = !settings->bots_wait;
 }

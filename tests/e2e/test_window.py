@@ -78,7 +78,7 @@ def test_the_first_choice_rides_and_only_a_deliberate_step_leaves(programs, desk
     window.wait_for("Leave")
     window.press("Return")
     window.wait_for("Ride")
-    window.click(1180, 698)
+    window.click(1165, 698)
     window.wait_for("Leave")
     window.click(640, 470)
     window.wait_for("Results: Did not finish")
