@@ -57,7 +57,7 @@ FieldBot field_bot(uint64_t seed, int index, double threshold_wkg)
     double mass_kg = character->mass_kg + 6 * size + 2 * build;
     Body usual = {mass_kg, character->height_cm + 8 * size, threshold_wkg * mass_kg};
     Body body = usual;
-    body.ftp_w *= character->threshold * (1 + 0.07 * form);
+    body.ftp_w *= character->threshold * (1 + 0.085 * form);
     return (FieldBot){kind, body, punch * character->reserve * body_reserve_j(&usual),
                       punch * character->sprint * body_sprint_w(&usual)};
 }

@@ -103,6 +103,8 @@ bool must_chase(const BtAgent *agent)
     if (group->riders_ahead >= group->size)
         return outlook->ahead_s < lesser(in_reach_s, 30);
     double rope_s = agent->bot->habits.nerve * ROPE * (outlook->left_s - FINALE_S);
+    if (group->size > PACELINE_MAX) /* bends slow a bunch more than they do a break */
+        rope_s *= greater(1 - 1.6 * agent->contest->book.winding_share, 0.3);
     return outlook->leaders_s > rope_s && outlook->ahead_s < in_reach_s;
 }
 

@@ -81,6 +81,7 @@ static void find_shapes(RoadBook *book, const Course *course)
         RoadShape shape = bend || length_m < BETWEEN_BENDS_M ? ROAD_WINDING
                           : length_m < LONG_STRAIGHT_M       ? ROAD_PLAIN
                                                              : ROAD_STRAIGHT;
+        book->winding_share += shape == ROAD_WINDING ? (double)(to - from) / count : 0;
         for (int i = from; i < to; i++)
             book->pages[i % count].shape = shape;
     }

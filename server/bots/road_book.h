@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     Page *pages; /* one for each stretch of the road */
     const Road *road;
-    bool is_track; /* indoors and banked */
+    double winding_share; /* of the lap */
+    bool is_track;        /* indoors and banked */
 } RoadBook;
 
 /* `road` must outlive the book. What never comes is FAR_M away. */

@@ -157,9 +157,7 @@ static void bench_signs(Bench *bench)
     run_on_all_cores(drop_one, &field, SEEDS);
     report_seeds(bench, "7 strength of the first dropped (chance is 0.5)", field.values,
                  MEDIAN_RACE, 0, 1.0 / 3);
-    int misses = bench->misses; /* the signs are for a flat road, and this has slopes and corners */
-    bench_flat(bench, "For comparison only: lake, 23.5 km", bench->lake, 2);
-    bench->misses = misses;
+    bench_flat(bench, "Lake, 23.5 km", bench->lake, 2);
     bench_group(bench, 4, (39.9 + 45.8) / 2);
     bench_group(bench, 8, (39.9 + 48.5) / 2);
 

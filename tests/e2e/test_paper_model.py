@@ -1,4 +1,4 @@
-"""`simulate --model paper` against what Ding et al. 2020 report, and the model with human numbers."""
+"""`simulate --model paper` against what Ding et al. 2020 report, and heat's effect on racers."""
 import csv
 import xml.etree.ElementTree as ElementTree
 
