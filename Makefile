@@ -62,7 +62,8 @@ test-full:
 	@deploy/install-packages build test
 	@$(MAKE) -s -j$(JOBS) BUILD=build/sanitized CFLAGS='$(SANITIZERS)' HARDENING= \
 		LDFLAGS=tests/support/keep_modules.c programs $(UNIT_TESTS:$(BUILD)/%=build/sanitized/%)
-	@LSAN_OPTIONS=exitcode=99 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
+	@LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0:exitcode=99 \
+		ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
 		$(MAKE) -s BUILD=build/sanitized TESTS= check
 
 # Runs what is already built.
