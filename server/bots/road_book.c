@@ -46,10 +46,11 @@ static void find_climbs_and_water(RoadBook *book, const Course *course)
     const Road *road = book->road;
     Page *pages = book->pages;
     int last = road->count - 1;
-    for (int i = 0; i < course->mark_count; i++)
+    for (int i = 0; i < course->mark_count; i++) {
+        int index = (int)(course->marks[i].distance_m * road->stretches_per_m + 0.5);
         if (course->marks[i].kind == MARK_WATER)
-            pages[(int)(course->marks[i].distance_m * road->stretches_per_m + 0.5) % last].water_m =
-                0;
+            pages[road->loop && index == last ? 0 : index].water_m = 0;
+    }
     for (int pass = 0; pass < (road->loop ? 2 : 1); pass++) {
         for (int i = last - 1; i >= 0; i--)
             carry_back(book, &pages[i], &pages[road->loop && i + 1 == last ? 0 : i + 1],

@@ -4,9 +4,12 @@
 #include "common/base/text.h"
 #include "common/formats/charset.h"
 
+#include <ctype.h>
 #include <ini.h>
 #include <string.h>
 #include <strings.h>
+
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 enum { CONFIG_MAX_BYTES = 1000 * 1000 };
 
@@ -58,18 +61,37 @@ static bool set_flag(const Option *option, const char *value, Error *err)
     return error_set(err, ERR_RANGE, "%s must be yes or no, not \"%s\"", option->name + 2, value);
 }
 
+/* Quotes keep a value as it is. Otherwise a comment may follow it. */
+static char *bare_value(char *value)
+{
+    char *closing = *value == '"' ? strchr(value + 1, '"') : NULL;
+    if (closing) {
+        *closing = '\0';
+        return value + 1;
+    }
+    size_t length = 0;
+    while (value[length] &&
+           !(value[length] == '#' && length > 0 && isblank((unsigned char)value[length - 1])))
+        length++;
+    while (length > 0 && isblank((unsigned char)value[length - 1]))
+        length--;
+    value[length] = '\0';
+    return value;
+}
+
+static bool set_option(const Option *option, char *value, Error *err)
+{
+    for (char *c = value; option->choice && *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return option->flag ? set_flag(option, value, err) : option_set(option, value, err);
+}
+
 static bool set_key(Config *config, const char *key, const char *typed)
 {
-    char *value = arena_text(config->arena, typed);
-    size_t length = strlen(value);
-    if (length >= 2 && *value == '"' && value[length - 1] == '"') {
-        value[length - 1] = '\0';
-        value++;
-    }
+    char *value = bare_value(arena_text(config->arena, typed));
     for (const Option *option = config->options; option->name; option++)
         if (!strcasecmp(option->name + 2, key))
-            return option->flag ? set_flag(option, value, config->err)
-                                : option_set(option, value, config->err);
+            return set_option(option, value, config->err);
     return error_set(config->err, ERR_MALFORMED, "there is no setting called \"%s\"", key);
 }
 
@@ -92,6 +114,8 @@ bool config_read(const char *path, const Option *options, Arena *arena, Error *e
     charset_to_utf8(saved.data, saved.size, &text);
     buffer_free(&saved);
     write_u8(&text, 0);
+    for (char *blank = (char *)text.data; (blank = strstr(blank, NO_BREAK_SPACE));)
+        memset(blank, ' ', strlen(NO_BREAK_SPACE));
     Config config = {options, arena, (const char *)text.data, .err = err};
     bool is_text = strlen(config.next) == text.size - 1;
     int line = is_text ? ini_parse_stream(next_line, &config, on_key, &config) : 1;

@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     const Result *result;
+    const char *ink;
     const char *character;
     Sample *samples;
     size_t count, capacity;
@@ -49,9 +50,8 @@ typedef struct {
 Plot *plot_create(const Result *results, int count)
 {
     Plot *plot = memory_zeroed(1, sizeof *plot);
-    plot->line_count = clamp_int(count, 0, PLOT_RIDERS_MAX);
-    for (int i = 0; i < plot->line_count; i++)
-        plot->lines[i].result = &results[i];
+    for (int i = 0; i < count && i < PLOT_RIDERS_MAX; i++)
+        plot->lines[plot->line_count++] = (Line){&results[i], INKS[i]};
     plot->period = (uint32_t)greater(TICK_HZ / 2.0, results[0].time_s * TICK_HZ / POINTS_MAX);
     return plot;
 }
@@ -135,7 +135,7 @@ static void write_axes(const Plot *plot, const Panel *panel, FILE *out)
 static void write_line(const Plot *plot, const Panel *panel, int index, FILE *out)
 {
     const Line *line = &plot->lines[index];
-    fprintf(out, "<polyline fill='none' stroke='%s' stroke-width='%s' points='", INKS[index],
+    fprintf(out, "<polyline fill='none' stroke='%s' stroke-width='%s' points='", line->ink,
             index ? "1" : "1.8");
     for (size_t i = 0; i < line->count; i++)
         fprintf(out, "%.1f,%.1f ", x_of(plot, line->samples[i].time_s),
@@ -147,7 +147,7 @@ static void write_line(const Plot *plot, const Panel *panel, int index, FILE *ou
                     "<circle class='drink' cx='%.1f' cy='%.1f' r='5' fill='white' "
                     "stroke='%s' stroke-width='2'/>\n",
                     x_of(plot, line->samples[i].time_s),
-                    y_of(panel, line->samples[i].values[panel->measure]), INKS[index]);
+                    y_of(panel, line->samples[i].values[panel->measure]), line->ink);
 }
 
 static void write_legend(const Plot *plot, FILE *out)
@@ -156,7 +156,7 @@ static void write_legend(const Plot *plot, FILE *out)
         const Line *line = &plot->lines[i];
         char text[NAME_SIZE + 64];
         int x = LEFT + i * (RIGHT - LEFT) / PLOT_RIDERS_MAX;
-        fprintf(out, "<path d='M%d 62h18' stroke='%s' stroke-width='4'/>\n", x, INKS[i]);
+        fprintf(out, "<path d='M%d 62h18' stroke='%s' stroke-width='4'/>\n", x, line->ink);
         snprintf(text, sizeof text, "%d. %s", i + 1, line->result->name);
         write_text(out, x + 25, 66, "", text);
         snprintf(text, sizeof text, "%s, %.1f km/h", line->character, line->result->avg_speed_kmh);

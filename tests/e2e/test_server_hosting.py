@@ -174,7 +174,8 @@ def test_a_database_that_cannot_be_used_is_left_untouched(club, spoil, words):
     b"registration = open\nsnapshot-hz = 30\ntime-scale = 2\n",
     b'\xef\xbb\xbf; club\r\n[Server]\r\n  Registration = "open" ; why\r\n\tsnapshot-hz=30\r\n',
     "[server]\r\nregistration = open\r\nsnapshot-hz = 30\r\n".encode("utf-16"),
-], ids=["clean", "from Notepad", "UTF-16"])
+    "registration =\u00a0Open  # for the launch\nsnapshot-hz = 30\n".encode(),
+], ids=["clean", "from Notepad", "UTF-16", "pasted from a page"])
 def test_a_config_file_sets_options_and_the_command_line_wins(programs, club, connect, text):
     (programs.folder / "club.ini").write_bytes(text)
     club.serve("--config", "club.ini", "--time-scale", 5)
