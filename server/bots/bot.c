@@ -9,6 +9,8 @@ static const double ANTICIPATION = 0.9;
 /* Even a sprint fades as the reserve runs out, so that it never goes below nothing. */
 static const double LAST_GASP_S = 6;
 static const double COASTING_W = 10;
+static const double LEAVING_A_JAM_MPS = 6;
+static const int CROWD = 30;
 
 void bot_init(Bot *bot, const Rider *rider, BotKind kind, Random random)
 {
@@ -51,6 +53,13 @@ static double acceleration_allowed_mps2(const Rider *rider, const Bunch *bunch)
                                     bunch->riders[room->wheel].acceleration_mps2);
 }
 
+/* In a crowd's jam, matching the speed of those nearby would keep everybody standing. */
+static double aim_mps(const Plan *plan, const Rider *rider)
+{
+    bool could_jam = rider->group.size > CROWD && rider->stretch->grade < 0.02;
+    return could_jam ? greater(plan->speed_mps, LEAVING_A_JAM_MPS) : plan->speed_mps;
+}
+
 static double power_for_plan_w(const Plan *plan, const Rider *rider, const Bunch *bunch)
 {
     if (rider->speed_mps >= plan->brake_to_mps)
@@ -62,7 +71,7 @@ static double power_for_plan_w(const Plan *plan, const Rider *rider, const Bunch
     double w_per_mps2 = physics_inertia_kg(&load) * speed_mps * (1 / DRIVETRAIN_EFFICIENCY);
     /* Answering the front's acceleration, and not only the gap that it opens, is what keeps the
      * back of a bunch from yo-yoing. */
-    double shortfall_mps = plan->speed_mps - rider->speed_mps;
+    double shortfall_mps = aim_mps(plan, rider) - rider->speed_mps;
     double wanted_mps2 = shortfall_mps * (shortfall_mps > 0 ? 1 / SPEEDING_UP_S : 1 / SLOWING_S) +
                          ANTICIPATION * clamp(rider->group.acceleration_mps2, -0.3, 1);
     double wanted_w = clamp(steady_w + w_per_mps2 * wanted_mps2, plan->least_w, plan->most_w);

@@ -23,7 +23,7 @@ static const double MEAN_POWER_S = 2, RECENT_POWER_S = 0.3, LASTING_POWER_S = 20
 static const double EASED = 0.8, RESUMED = 1.1; /* of the last 20 s */
 static const double SURGE = 1.4;                /* of the mean: more than a wobble of the pedals */
 static const double IDLE_MPS = 0.05;
-static const double ROLL_OUT_BRAKING_MPS2 = 0.7;
+static const double ROLL_OUT_BRAKING_MPS2 = 0.7, IN_THE_WAY_MPS = 5;
 
 /* False for NaN. */
 static bool is_within(double value, double low, double high)
@@ -300,7 +300,8 @@ static void roll_out(const Entry *entry, Rider *rider, uint32_t tick)
     uint32_t ticks = tick - entry->finish_tick;
     Controls *controls = &rider->controls;
     controls->line = (Line){SWARM_NORMAL, 0, FAR_M};
-    controls->pull_over = ticks >= ROLL_OUT_TICKS;
+    controls->pull_over =
+        ticks >= ROLL_OUT_TICKS || (ticks >= ROLL_ON_TICKS && rider->speed_mps < IN_THE_WAY_MPS);
     if (ticks >= ROLL_ON_TICKS)
         controls->brake_to_mps = greater(rider->speed_mps - ROLL_OUT_BRAKING_MPS2 * TICK_S, 0);
 }

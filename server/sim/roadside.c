@@ -7,7 +7,7 @@
 
 enum {
     STANDING_TICKS = 2 * TICK_HZ,
-    QUEUEING_TICKS = 6 * TICK_HZ, /* longer, so that whoever causes a queue leaves it first */
+    QUEUEING_TICKS = 12 * TICK_HZ, /* longer, so that whoever causes a queue leaves it first */
     RETURN_PERIOD = TICK_HZ / 4,
 };
 

@@ -108,7 +108,7 @@ static void a_crowd_gets_down_real_hairpins_without_touching(void **state)
     if (!up)
         skip();
     Course *down = crush_reverse(up);
-    Crush crush = crush_watch(signs_field(down, 1, 50, 3.2, 1));
+    Crush crush = crush_watch(signs_field(down, 1, 200, 3.2, 1));
     assert_int_equal(crush.fouls + crush.drawn_overlaps + crush.unfinished, 0);
     assert_between(crush.longest_halt_s, 0, 5);
     course_destroy(up);

@@ -91,6 +91,17 @@ static void a_photo_finish_goes_to_the_first_wheel_not_the_first_number(void **s
     assert_int_equal(race_rider(race, 1).position, 2);
 }
 
+static void a_slow_finisher_leaves_the_road_before_stopping(void **state)
+{
+    Race *race = race_of(state);
+    RiderNumber slow = join_person(race, 35);
+    join_person(race, 5);
+    tell(race, INPUT_GUN, 0);
+    while (!result_of(race, slow).status || race_rider(race, slow).speed_mps > 1)
+        race_step(race);
+    assert_true(race_rider(race, slow).flags & RIDER_OFF_ROAD);
+}
+
 static void a_finisher_rolls_out_and_stops_and_their_result_stays(void **state)
 {
     Race *race = race_of(state);
@@ -254,6 +265,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_finish_is_timed_within_the_tick, open_pen, close_pen),
         cmocka_unit_test_setup_teardown(a_photo_finish_goes_to_the_first_wheel_not_the_first_number,
                                         open_pen, close_pen),
+        cmocka_unit_test_setup_teardown(a_slow_finisher_leaves_the_road_before_stopping, open_pen,
+                                        close_pen),
         cmocka_unit_test_setup_teardown(a_finisher_rolls_out_and_stops_and_their_result_stays,
                                         open_pen, close_pen),
         cmocka_unit_test_setup_teardown(leaving_is_a_dns_in_the_pen_and_a_dnf_on_the_road, open_pen,
