@@ -88,7 +88,7 @@ bench: all
 	@$(MAKE) -s -j$(JOBS) $(BENCHMARKS)
 	@for benchmark in $(BENCHMARKS); do $$benchmark || exit 1; done
 
-# RACES=20 is quick enough for tuning; ONLY is signs, scripts or crowds.
+# RACES=20 is quick enough for tuning; ONLY is signs, scripts, crowds, or one course of the scripts.
 bench-bots:
 	@deploy/install-packages build test
 	@$(MAKE) -s -j$(JOBS) $(BUILD)/tests/bench/bots

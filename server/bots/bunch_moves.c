@@ -173,11 +173,25 @@ BtStatus climb(BtAgent *agent, bool starting)
     double own_w =
         reserve->critical_w + greater(reserve->left_j - bot->keep_j, 0) / greater(top_s + 10, 45);
     bot->plan = plan_for_power(own_w, line_for_power(agent, own_w, starting));
+    /* At climbing speeds, a wheel that is only a little slower would leave the reserve unspent. */
+    if (agent->contest->book.has_mountain && own_w > 1.1 * reserve->critical_w &&
+        rider->group.place > 0 && bot->keep_j == 0)
+        bot->plan.line = (Line){SWARM_ESCAPING, rider->speed_mps + 0.7, FAR_M};
     if (rider->group.behind_pacer_m > 0) {
         bot->plan.speed_mps = has_lost_wheel(agent) ? closing_speed_mps(&rider->group)
                                                     : following_speed_mps(agent, FAR_M);
         bot->plan.most_w = greater(own_w, lasting_power_w(agent, 0.8 * top_s + 15));
     }
+    return BT_RUNNING;
+}
+
+/* The reserve buys three times as much on a mountain as before it, so no surge is answered. */
+BtStatus save_legs(BtAgent *agent, bool starting)
+{
+    (void)starting;
+    Plan *plan = &agent->bot->plan;
+    plan->most_w = lesser(plan->most_w, 1.04 * agent->rider->reserve.critical_w);
+    plan->least_w = lesser(plan->least_w, plan->most_w);
     return BT_RUNNING;
 }
 

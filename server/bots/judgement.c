@@ -93,12 +93,27 @@ bool carries_passengers(const BtAgent *agent)
     return group->passengers > 0 && group->size <= PACELINE_MAX;
 }
 
+bool mountain_is_near(const BtAgent *agent)
+{
+    const Outlook *outlook = &agent->bot->outlook;
+    return outlook->foot_s > 0 && outlook->foot_s < 400 &&
+           outlook->top_s - outlook->foot_s > MOUNTAIN_S;
+}
+
+bool is_on_a_mountain_descent(const BtAgent *agent)
+{
+    return agent->contest->book.has_mountain && agent->rider->stretch->grade < 0 &&
+           !mountain_is_near(agent);
+}
+
 bool must_chase(const BtAgent *agent)
 {
     const Outlook *outlook = &agent->bot->outlook;
     const Group *group = &agent->rider->group;
     if (group->riders_ahead == 0)
         return is_finale(agent) && agent->bot->outlook.attacker >= 0;
+    if (is_on_a_mountain_descent(agent)) /* where numbers are little help, nobody is given rope */
+        return outlook->ahead_s < 30;
     double in_reach_s = HOPELESS * lesser(outlook->left_s, 900) + 5;
     if (group->riders_ahead >= group->size)
         return outlook->ahead_s < lesser(in_reach_s, 30);
@@ -189,7 +204,8 @@ static bool could_get_clear(const BtAgent *agent)
 {
     const Rider *rider = agent->rider;
     const Group *group = &rider->group;
-    return bot_now(agent) >= agent->bot->rested_at_tick && race_time_s(agent) > OPENING_S &&
+    return !mountain_is_near(agent) && bot_now(agent) >= agent->bot->rested_at_tick &&
+           race_time_s(agent) > OPENING_S &&
            reserve(agent) > (carries_passengers(agent) ? 0.55 : 0.7) && group->size > 1 &&
            group->behind_pacer_m > 0 && group->behind_pacer_m < 16 &&
            rider->stretch->limit_mps > rider->speed_mps + 4 && rider->stretch->grade > -CLIMB_GRADE;

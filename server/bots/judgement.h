@@ -19,6 +19,8 @@ bool can_get_on(const BtAgent *agent);
 
 bool is_on_front(const BtAgent *agent);
 bool carries_passengers(const BtAgent *agent);
+bool mountain_is_near(const BtAgent *agent);
+bool is_on_a_mountain_descent(const BtAgent *agent);
 bool must_chase(const BtAgent *agent);
 bool is_saving_its_legs(const BtAgent *agent); /* for a climb, or the finish */
 bool should_come_through(const BtAgent *agent);

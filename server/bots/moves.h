@@ -6,7 +6,8 @@
 typedef BtStatus Move(BtAgent *agent, bool starting);
 
 /* With the group: bunch_moves.c */
-Move leave_grid, follow, close_gap, move_up, go_round, crack, come_through, climb, take_bottle;
+Move leave_grid, follow, close_gap, move_up, go_round, crack, come_through, climb;
+Move save_legs, take_bottle;
 
 /* On its front: turns.c */
 Move begin_turn, pull, chase, swing_off;

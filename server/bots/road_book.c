@@ -94,8 +94,10 @@ RoadBook road_book_create(const Course *course, const Road *road)
     time_the_road(&book);
     find_climbs_and_water(&book, course);
     find_shapes(&book, course);
-    for (int i = 0; i < course->sample_count; i++)
+    for (int i = 0; i < course->sample_count; i++) {
         book.is_track |= course->indoor && fabsf(course->samples[i].banking) > TRACK_BANKING;
+        book.has_mountain |= book.pages[i].foot_s == 0 && book.pages[i].top_s > MOUNTAIN_S;
+    }
     return book;
 }
 

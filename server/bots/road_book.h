@@ -5,6 +5,7 @@
 #include "server/sim/road.h"
 
 #define CLIMB_GRADE 0.03
+#define MOUNTAIN_S 600 /* the least that a climb takes to count as one */
 
 typedef enum { ROAD_PLAIN, ROAD_WINDING, ROAD_STRAIGHT } RoadShape;
 
@@ -22,7 +23,8 @@ typedef struct {
     Page *pages; /* one for each stretch of the road */
     const Road *road;
     double winding_share; /* of the lap */
-    bool is_track;        /* indoors and banked */
+    bool has_mountain;
+    bool is_track; /* indoors and banked */
 } RoadBook;
 
 /* `road` must outlive the book. What never comes is FAR_M away. */

@@ -12,6 +12,7 @@
 static const double SETTLING = 0.95, SAVING = 0.95, TOWING_A_PASSENGER = 0.8;
 static const double PACELINE = 1.3, BREAK = 1.28, BREAK_WITH_A_PASSENGER = 1.1;
 static const double BUNCH = 1.24, GIVING_ROPE = 0.85, LEAD_OUT = 1.45;
+static const double INTO_A_MOUNTAIN = 1;
 static const double CHASE = 1.35, URGENT_CHASE = 1.7, LAST_CHASE = 1.9, SULKING_CHASE = 0.85;
 
 static const double SETTLING_S = 45;
@@ -23,6 +24,8 @@ static double working_effort(const BtAgent *agent)
 {
     const Outlook *outlook = &agent->bot->outlook;
     const Group *group = &agent->rider->group;
+    if (mountain_is_near(agent))
+        return INTO_A_MOUNTAIN;
     if (bot_now(agent) < SETTLING_S * TICK_HZ)
         return SETTLING;
     bool is_hunted =
@@ -39,7 +42,7 @@ static double working_effort(const BtAgent *agent)
 static double chasing_effort(const BtAgent *agent)
 {
     const Outlook *outlook = &agent->bot->outlook;
-    if (is_finale(agent))
+    if (is_finale(agent) || is_on_a_mountain_descent(agent))
         return LAST_CHASE;
     if (carries_passengers(agent))
         return SULKING_CHASE;

@@ -274,17 +274,17 @@ static void bench_crowds(Bench *bench)
 
 int main(int argc, char **argv)
 {
-    enum { ALL, SIGNS, SCRIPTS, CROWDS };
+    enum { ALL, SIGNS, SCRIPTS, CROWDS, LAKE, ROLLING, MOUNTAIN };
     Bench bench = {.races = 200};
     int only = ALL, exit_code;
     const Usage usage = {
         "bots", "Measures how well the bots race.", "bots --races 20 --only scripts",
-        (const Option[]){
-            {"--races", "N", "for each setting of a script (default 200)", .integer = &bench.races,
-             .min = 1, .max = 100000},
-            {"--only", NULL, "one part", .choice = &only,
-             .choices = (const char *const[]){"all", "signs", "scripts", "crowds", NULL}},
-            {0}}};
+        (const Option[]){{"--races", "N", "for each setting of a script (default 200)",
+                          .integer = &bench.races, .min = 1, .max = 100000},
+                         {"--only", NULL, "one part", .choice = &only,
+                          .choices = (const char *const[]){"all", "signs", "scripts", "crowds",
+                                                           "lake", "rolling", "mountain", NULL}},
+                         {0}}};
     if (!options_parse(&usage, argc - 1, argv + 1, &exit_code))
         return exit_code;
     setvbuf(stdout, NULL, _IOLBF, 0);
@@ -295,11 +295,12 @@ int main(int argc, char **argv)
     bench.velodrome = builtin_course_create("velodrome");
     if (only == ALL || only == SIGNS)
         bench_signs(&bench);
-    if (only == ALL || only == SCRIPTS) {
+    if (only == ALL || only == SCRIPTS || only == LAKE)
         bench_scripts(&bench, "Lake", bench.lake);
+    if (only == ALL || only == SCRIPTS || only == ROLLING)
         bench_scripts(&bench, "Rolling", bench.rolling);
+    if (only == ALL || only == SCRIPTS || only == MOUNTAIN)
         bench_scripts(&bench, "Mountain", bench.mountain);
-    }
     if (only == ALL || only == CROWDS)
         bench_crowds(&bench);
     course_destroy(bench.flat);

@@ -66,6 +66,11 @@ static bool is_time_to_sprint(const BtAgent *agent)
     return agent->bot->outlook.left_s < agent->bot->habits.sprint_s || must_answer_sprint(agent);
 }
 
+static bool should_save_legs(const BtAgent *agent)
+{
+    return mountain_is_near(agent) && agent->bot->plan.line.state != SWARM_ESCAPING;
+}
+
 static bool has_gun_gone(const BtAgent *agent)
 {
     return bot_now(agent) == 0;
@@ -121,6 +126,7 @@ static BtStatus jump_for_a_time(BtAgent *agent, bool starting)
 #define SCRIPT(...)                                                                                \
     BT_PARALLEL(NULL, BT_DO(path), BT_DO(eyes),                                                    \
         BT_SELECTOR(NULL, BT_SEQUENCE(NULL, BT_IF(is_time_to_sprint), BT_DO(sprint)), __VA_ARGS__), \
+        BT_MAYBE(BT_WHILE(should_save_legs, BT_DO(save_legs))),                                    \
         BT_MAYBE(BT_SEQUENCE(NULL, BT_IF(is_thirsty), BT_DO(take_bottle))))
 
 /* An attack that fails falls back on sitting in, as a good rider's would. */
