@@ -57,12 +57,10 @@ bool is_far_ahead(const BtAgent *agent)
 BtStatus wait_up(BtAgent *agent, bool starting)
 {
     (void)starting;
-    Plan *plan = &agent->bot->plan;
     double easy_wkg = greater(WAITING_SHARE * agent->contest->awaited_wkg, WAITING_MIN_WKG);
     double share = lesser((lead_s(agent) - WAITS_FROM_S) / (WAITS_FULLY_S - WAITS_FROM_S), 1);
     double most_w = lerp(agent->rider->reserve.critical_w, easy_wkg * agent->rider->mass_kg, share);
-    plan->most_w = lesser(plan->most_w, most_w);
-    plan->least_w = lesser(plan->least_w, most_w);
+    plan_limit(&agent->bot->plan, most_w);
     return BT_RUNNING;
 }
 
@@ -90,6 +88,12 @@ Plan plan_for_speed(double speed_mps, double most_w, Line line)
 Plan plan_for_power(double power_w, Line line)
 {
     return (Plan){0, power_w, power_w, line, .brake_to_mps = SPEED_MAX_MPS};
+}
+
+void plan_limit(Plan *plan, double most_w)
+{
+    plan->most_w = lesser(plan->most_w, most_w);
+    plan->least_w = lesser(plan->least_w, most_w);
 }
 
 Line line_for_power(const BtAgent *agent, double power_w, bool starting)

@@ -25,6 +25,7 @@ BtStatus lift_pace(BtAgent *agent, bool starting);
 
 Plan plan_for_speed(double speed_mps, double most_w, Line line);
 Plan plan_for_power(double power_w, Line line);
+void plan_limit(Plan *plan, double most_w);
 /* The line that a person would be given at this power, worked out afresh twice a second. */
 Line line_for_power(const BtAgent *agent, double power_w, bool starting);
 /* Runs for a time that is drawn when the action starts. */

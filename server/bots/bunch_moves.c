@@ -189,9 +189,7 @@ BtStatus climb(BtAgent *agent, bool starting)
 BtStatus save_legs(BtAgent *agent, bool starting)
 {
     (void)starting;
-    Plan *plan = &agent->bot->plan;
-    plan->most_w = lesser(plan->most_w, 1.04 * agent->rider->reserve.critical_w);
-    plan->least_w = lesser(plan->least_w, plan->most_w);
+    plan_limit(&agent->bot->plan, 1.04 * agent->rider->reserve.critical_w);
     return BT_RUNNING;
 }
 

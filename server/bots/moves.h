@@ -15,7 +15,6 @@ Move begin_turn, pull, chase, swing_off;
 /* Against it: solo_moves.c */
 Move jump, press_on, ride_across, go_all_in, go_with, let_go, sprint;
 Move time_trial, chase_on, give_up;
-void rest_from_attacking(BtAgent *agent);
 
 /* The power that spreads the reserve over `horizon_s`, or over what is left of the race. */
 double lasting_power_w(const BtAgent *agent, double horizon_s);

@@ -15,17 +15,12 @@ static Plan plan_to_escape(const BtAgent *agent, double power_w)
     return plan_for_power(power_w, (Line){SWARM_ESCAPING, agent->rider->speed_mps + 2.5, FAR_M});
 }
 
-void rest_from_attacking(BtAgent *agent)
-{
-    agent->bot->rested_at_tick = bot_after(agent, ATTACK_REST_S);
-}
-
 /* Fails if the rider stays boxed in. */
 BtStatus jump(BtAgent *agent, bool starting)
 {
     const Rider *rider = agent->rider;
     agent->bot->plan = plan_to_escape(agent, bot_effort_w(agent, JUMP_EFFORT));
-    rest_from_attacking(agent);
+    agent->bot->rested_at_tick = bot_after(agent, ATTACK_REST_S);
     bool is_clear = rider->group.behind_pacer_m <= 0;
     if (keep_on(agent, starting, 14, 16) != BT_RUNNING)
         return is_clear ? BT_SUCCESS : BT_FAILURE;
