@@ -87,6 +87,7 @@ CREATE TABLE results (
     max_speed_kmh REAL NOT NULL,
     avg_power_w REAL NOT NULL,
     from_trainer INTEGER NOT NULL,
+    estimated_power INTEGER NOT NULL,
     UNIQUE (event, rider),
     UNIQUE (event, account)
 ) STRICT;

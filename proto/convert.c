@@ -154,6 +154,7 @@ Wire__Result *wire_from_result(Arena *arena, const Result *result)
     message->avg_power_w = result->power_known ? result->avg_power_w : 0;
     message->power_known = result->power_known;
     message->from_trainer = result->from_trainer;
+    message->estimated_power = result->estimated_power;
     return message;
 }
 
@@ -182,6 +183,7 @@ Result wire_to_result(const Wire__Result *message)
         .avg_power_w = measure(message->avg_power_w),
         .power_known = message->power_known,
         .from_trainer = message->from_trainer,
+        .estimated_power = message->estimated_power,
     };
     text_copy_clean(result.name, sizeof result.name, message->name);
     return result;

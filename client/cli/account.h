@@ -16,7 +16,7 @@ typedef struct {
      .text = &(account).server},                                                                   \
     {"--user", "NAME", "who you are there (default: whoever logged in last)",                      \
      .text = &(account).user},                                                                     \
-    {"--json", NULL, "print JSON", .flag = &(account).json}
+    JSON_OPTION((account).json)
 
 /* Like BODY_OPTIONS, where an absent value keeps the one that is stored. */
 #define BODY_CHANGE_OPTIONS(body, whose)                                                           \

@@ -29,7 +29,7 @@ int command_login(int argc, char **argv)
                  .text = &account.server},
                 {"--user", "NAME", "who you are there", .required = true, .text = &account.user},
                 BODY_CHANGE_OPTIONS(body, "change the account's"),
-                {"--json", NULL, "print JSON", .flag = &account.json},
+                JSON_OPTION(account.json),
                 {0},
             },
     };

@@ -16,6 +16,14 @@ static const Command commands[] = {
     {"login", "log in, and stay logged in", command_login},
     {"logout", "log out, and revoke this machine's login", command_logout},
     {"logins", "list when and from where your account was used", command_logins},
+    {"sensors scan", "list the trainers and sensors in reach", command_sensors_scan},
+    {"sensors pair", "remember a trainer or sensor", command_sensors_pair},
+    {"sensors forget", "forget one", command_sensors_forget},
+    {"sensors list", "show what is paired, and the trainer settings", command_sensors_list},
+    {"sensors set", "change the feel, the power curve or the ANT+ key", command_sensors_set},
+    {"sensors watch", "print live watts, cadence and pulse", command_sensors_watch},
+    {"sensors calibrate", "run a spin-down, or zero a power meter", command_sensors_calibrate},
+    {"sensors decode", "replay a sensor log", command_sensors_decode},
     {0},
 };
 

@@ -54,20 +54,24 @@ static void report_numbers(const RideView *view)
              numbers->grade * 100);
 }
 
-static void report_sensors(Progress *progress, const SensorsStatus *sensors)
+void progress_report_sensors(Progress *progress, const SensorsStatus *sensors)
 {
     bool troubled = sensors->needs_attention && sensors->state != SENSORS_CONNECTING;
     if (troubled && (!progress->sensors_troubled || sensors->state != progress->sensors_state))
         log_warning("%s", sensors->sentence);
     else if (!troubled && progress->sensors_troubled)
         log_info("%s", sensors->sentence);
+    if (sensors->gaps > progress->gaps)
+        log_info("gap %d in the watts is over; %.1f s of the %d s allowance have been used",
+                 sensors->gaps, sensors->bridged_s, CREDIT_ALLOWANCE_MS / 1000);
+    progress->gaps = sensors->gaps;
     progress->sensors_troubled = troubled;
     progress->sensors_state = sensors->state;
 }
 
 void progress_report(Progress *progress, const RideView *view, SensorsStatus sensors)
 {
-    report_sensors(progress, &sensors);
+    progress_report_sensors(progress, &sensors);
 
     bool link_lost = view->link_state == LINK_RECONNECTING;
     if (link_lost && !progress->link_lost)

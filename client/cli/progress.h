@@ -10,6 +10,9 @@ typedef struct {
     bool link_lost, sensors_troubled;
     SensorsState sensors_state;
     int64_t line_ms;
+    int gaps;
 } Progress;
 
 void progress_report(Progress *progress, const RideView *view, SensorsStatus sensors);
+/* Only the part about the sensors. */
+void progress_report_sensors(Progress *progress, const SensorsStatus *sensors);

@@ -39,7 +39,7 @@ int command_register(int argc, char **argv)
                 {"--user", "NAME", "the name that other riders will see", .required = true,
                  .text = &account.user},
                 BODY_OPTIONS(body),
-                {"--json", NULL, "print JSON", .flag = &account.json},
+                JSON_OPTION(account.json),
                 {0},
             },
     };

@@ -2,6 +2,7 @@
  * the rider can go back to. */
 #include "client/cli/riding.h"
 
+#include "client/cli/interrupt.h"
 #include "client/cli/progress.h"
 #include "client/ui/app.h"
 #include "common/base/clock.h"
@@ -9,31 +10,10 @@
 #include "common/base/output.h"
 #include "common/base/text.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { POLL_MS = 20 };
-
-/* A signal handler can reach nothing but a global. */
-static atomic_bool interrupted;
-
-static void on_signal(int number)
-{
-    (void)number;
-    interrupted = true;
-}
-
-/* A second signal of the same kind ends the program at once. */
-static void catch_signals(void)
-{
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    struct sigaction inherited;
-    if (sigaction(SIGHUP, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) /* nohup */
-        sigaction(SIGHUP, &action, NULL);
-}
 
 int riding_prepare(const Usage *usage, RidingOptions *options, const Settings *settings)
 {
@@ -45,8 +25,12 @@ int riding_prepare(const Usage *usage, RidingOptions *options, const Settings *s
     for (int i = 0; !given && i < settings->source_count; i++)
         if (has_keys || strcmp(settings->sources[i], "keyboard") != 0)
             sources->items[sources->count++] = settings->sources[i];
+    SensorSetup setup;
+    if (sources->count == 0 && equipment_load(&setup, NULL) && setup.device_count > 0)
+        sources->items[sources->count++] = SENSORS_PAIRED;
     if (sources->count == 0 && !has_keys)
-        return options_mistake(usage, "--headless needs a --source, such as watts:200");
+        return options_mistake(
+            usage, "--headless needs a --source, such as watts:200, or a paired trainer");
     if (sources->count == 0)
         sources->items[sources->count++] = "keyboard";
 
@@ -70,7 +54,7 @@ static bool has_ended(const RideView *view)
 static void follow(Ride *ride, Sensors *sensors)
 {
     Progress progress = {0};
-    for (const RideView *view; !has_ended(view = ride_view(ride)) && !interrupted;) {
+    for (const RideView *view; !has_ended(view = ride_view(ride)) && !*interrupt_flag();) {
         progress_report(&progress, view, sensors_status(sensors));
         clock_sleep_ms(POLL_MS);
     }
@@ -124,18 +108,19 @@ static int see_through(Ride *ride, const RidingOptions *options, const RideOptio
     Error failure = {0};
     bool shown = true;
     if (options->screenshot) {
-        catch_signals();
+        interrupt_catch();
         shown = app_screenshot(ride, setup->sensors, options->at_s, options->screenshot, &failure);
     } else if (!options->headless) {
         shown = app_show_ride(ride, setup->sensors, &failure);
     } else {
-        catch_signals();
+        interrupt_catch();
         follow(ride, setup->sensors);
     }
     if (shown)
         failure = (Error){0};
 
     const RideView *view = ride_view(ride);
+    bool interrupted = *interrupt_flag();
     if (interrupted && !shown)
         error_set(&failure, ERR_IO, "interrupted before the screenshot");
     else if (interrupted && !options->screenshot && !view->your_result && !has_ended(view))
@@ -150,19 +135,26 @@ static int see_through(Ride *ride, const RidingOptions *options, const RideOptio
     return report(ride_view(ride), &failure, json);
 }
 
+Sensors *riding_open_sensors(const RidingOptions *options, double ftp_w, Error *err)
+{
+    SensorsOptions wanted = {
+        .sources = options->sources.items,
+        .source_count = options->sources.count,
+        .log_path = options->sensor_log,
+        .ftp_w = ftp_w,
+    };
+    Sensors *sensors = equipment_open(&wanted, options->feel_pct, err);
+    if (sensors)
+        sensors_set_target(sensors, options->erg_w);
+    return sensors;
+}
+
 int riding_run(const RidingOptions *options, RideOptions ride, double ftp_w, bool json)
 {
     Error err;
     ride.fit_path = options->fit;
-    ride.leave_when = options->screenshot ? &interrupted : NULL;
-    ride.sensors = sensors_open(
-        &(SensorsOptions){
-            .sources = options->sources.items,
-            .source_count = options->sources.count,
-            .log_path = options->sensor_log,
-            .ftp_w = ftp_w,
-        },
-        &err);
+    ride.leave_when = options->screenshot ? interrupt_flag() : NULL;
+    ride.sensors = riding_open_sensors(options, ftp_w, &err);
     if (!ride.sensors)
         return log_failure(&err);
     Ride *started = ride_start(&ride, &err);

@@ -88,7 +88,7 @@ int command_train(int argc, char **argv)
                 {"--time-scale", "N", "run a private server up to N times faster",
                  .number = &options.time_scale, .min = 1, .max = TIME_SCALE_MAX},
                 RIDING_OPTIONS(options.riding),
-                {"--json", NULL, "print JSON", .flag = &options.account.json},
+                JSON_OPTION(options.account.json),
                 {0},
             },
     };

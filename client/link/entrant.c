@@ -429,6 +429,7 @@ bool entrant_send_effort(Entrant *entrant, Effort effort)
     input.cadence_rpm = effort.cadence_rpm;
     input.heart_rate_bpm = effort.heart_rate_bpm;
     input.from_trainer = effort.from_trainer;
+    input.estimated_power = effort.estimated;
     input.nudge = effort.nudge;
     link_lock(entrant->link);
     bool sending = entrant->seated && !entrant->leave_ms;

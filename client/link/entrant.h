@@ -80,7 +80,7 @@ void entrant_lists_free(EntrantLists *lists);
 
 typedef struct {
     int power_w, cadence_rpm, heart_rate_bpm;
-    bool from_trainer;
+    bool from_trainer, estimated;
     int nudge;
 } Effort;
 

@@ -28,6 +28,8 @@ enum {
     WAKING_MS = 300,
 };
 
+#define TRAINER_LAG_S 1.0 /* from sending a slope until the legs feel it */
+
 /* What the thread tells the view. */
 typedef struct {
     SensorReading reading;
@@ -55,7 +57,7 @@ struct Ride {
     /* The thread's own */
     Report report;
     Recorder *recorder;
-    bool journal_opened, saw_pen, recording, race_is_done;
+    bool journal_opened, saw_pen, heard_gun, recording, race_is_done;
     Effort sent;
     int64_t sent_ms, recorded_ms, woke_ms;
 
@@ -74,8 +76,10 @@ static void send_effort(Ride *ride, double time_scale)
         .cadence_rpm = (int)lround(clamp(reading->cadence_rpm, 0, CADENCE_MAX_RPM)),
         .heart_rate_bpm = (int)lround(clamp(reading->heart_rate_bpm, 0, HEART_RATE_MAX_BPM)),
         .from_trainer = reading->from_trainer,
+        .estimated = reading->estimated,
     };
     bool changed = effort.power_w != ride->sent.power_w ||
+                   effort.estimated != ride->sent.estimated ||
                    effort.cadence_rpm != ride->sent.cadence_rpm ||
                    effort.heart_rate_bpm != ride->sent.heart_rate_bpm || ride->nudge;
     int64_t now_ms = clock_monotonic_ms();
@@ -89,12 +93,21 @@ static void send_effort(Ride *ride, double time_scale)
     }
 }
 
-static void send_road(Ride *ride, const EntrantStatus *status)
+static void send_road(Ride *ride, const EntrantStatus *status, const LinkStatus *link)
 {
+    bool is_racing = status->stage == ENTRANT_RIDING && status->course &&
+                     status->phase == PHASE_RACING && !status->has_outcome;
+    if (is_racing && !ride->heard_gun) {
+        sensors_start_race(ride->sensors);
+        if (ride->event_id && ride->saw_pen) /* a warm-up's fixed power would miss the start */
+            sensors_set_target(ride->sensors, 0);
+    }
+    ride->heard_gun |= is_racing;
+
     SensorRoad road = {0}; /* flat for warming up, a pause and cooling down */
-    if (status->stage == ENTRANT_RIDING && status->course && status->phase == PHASE_RACING &&
-        !status->has_outcome) {
-        CoursePoint point = course_at(status->course, status->you.distance_m);
+    if (is_racing) {
+        CoursePoint point = course_at(status->course, status->you.distance_m +
+                                                          status->you.speed_mps * TRAINER_LAG_S);
         road = (SensorRoad){
             .grade = point.grade,
             .headwind_mps = status->headwind_mps,
@@ -102,7 +115,8 @@ static void send_road(Ride *ride, const EntrantStatus *status)
             .rolling_resistance = surface_rolling_resistance(point.surface),
         };
     }
-    sensors_set_road(ride->sensors, road);
+    Body body = training_body(ride->body, link->logged_in ? link->body : BODY_DEFAULT);
+    sensors_set_road(ride->sensors, road, body.mass_kg);
 }
 
 /* Only an event can be gone back to. Its start is in the key, as a server may reuse an id. */
@@ -176,7 +190,7 @@ static void step(Ride *ride, bool last)
     Report *report = &ride->report;
     report->reading = sensors_read(ride->sensors, status.server_time_s);
     send_effort(ride, link.time_scale);
-    send_road(ride, &status);
+    send_road(ride, &status, &link);
 
     if (ride->event_id && status.event.id && !ride->journal_opened &&
         (status.has_outcome || (status.course && status.phase != PHASE_PEN)))
@@ -202,7 +216,7 @@ static void *run(void *context)
         clock_sleep_ms(STEP_MS);
     }
     step(ride, true);
-    sensors_set_road(ride->sensors, (SensorRoad){0});
+    sensors_set_road(ride->sensors, (SensorRoad){0}, 0);
     return NULL;
 }
 
@@ -329,6 +343,7 @@ static RideNumbers numbers_of(const EntrantStatus *status, const Report *report)
 {
     RideNumbers numbers = {
         .power_w = report->reading.power_w,
+        .power_is_estimated = report->reading.estimated,
         .cadence_rpm = report->reading.cadence_rpm,
         .heart_rate_bpm = report->reading.heart_rate_bpm,
         .avg_power_w = report->avg_power_w,

@@ -33,6 +33,7 @@ typedef enum {
 
 typedef struct {
     double power_w, cadence_rpm;
+    bool power_is_estimated;
     double heart_rate_bpm; /* 0: unknown */
     double speed_mps;
     double distance_m;  /* 0 to the race's distance */

@@ -1,38 +1,63 @@
-/* A device's shared state behind one lock, and the sentences that describe it. */
+/* A device's meter, control and calibration behind one lock. */
 #include "client/sensors/device.h"
 
-#include "client/sensors/control.h"
-#include "client/sensors/merge.h"
+#include "client/sensors/fec.h"
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     STALL_MS = 6000,
     LEAVE_MS = CONTROL_REPLY_TIMEOUT_MS + 800, /* a command in flight, and then the flat road */
+    REMIND_MS = 10000,
+    TACX_ANT_CHANNEL = 5,
 };
 
 struct Device {
-    char name[100];
     SensorLog *log;
 
     pthread_mutex_t lock; /* guards all below */
-    Merge merge;
+    char name[SENSORS_NAME_SIZE];
+    char cause[ERROR_MESSAGE_SIZE]; /* of the last loss; empty if there has been none */
+    bool connected;
+    Channels channels;
+    int log_rank, signal_pct;
+    int64_t connected_ms, measured_ms, reminded_ms, leave_by_ms;
+    Meter meter;
+    bool is_one_sided, asks_for_calibration, lacks_spin_down;
+
     Control control;
-    bool connected, has_control_point;
-    char cause[200]; /* of the last loss; empty if there has been none */
-    int64_t connected_ms, measured_ms, leave_by_ms;
+    Channel control_channel;
+    bool is_steered, was_steered; /* one that we let go of is still owed a flat road */
+    Calibration calibration;
+    TrainerCommand zero_request; /* a power meter has no Control to carry it */
+    bool is_writing_order;
 };
+
+/* Returns the time once the lock is held, so that times never run backwards under it. */
+static int64_t lock(Device *device)
+{
+    pthread_mutex_lock(&device->lock);
+    return clock_monotonic_ms();
+}
+
+static void unlock(Device *device)
+{
+    pthread_mutex_unlock(&device->lock);
+}
 
 Device *device_create(const char *name, SensorLog *log)
 {
     Device *device = memory_zeroed(1, sizeof *device);
     text_copy_clean(device->name, sizeof device->name, name);
     device->log = log;
-    device->control = control_make();
+    device->meter = meter_make(SENSOR_SETUP_DEFAULT.wheel_mm, 0);
+    device->signal_pct = -1;
+    device->control_channel = CHANNEL_NONE;
     pthread_mutex_init(&device->lock, NULL);
     return device;
 }
@@ -44,161 +69,303 @@ void device_destroy(Device *device)
     free(device);
 }
 
+static bool has(const Device *device, Channel channel)
+{
+    return device->channels & CHANNEL_BIT(channel);
+}
+
+static bool takes_orders(const Device *device)
+{
+    return device->connected && device->was_steered && device->control_channel != CHANNEL_NONE;
+}
+
+/* ---- For the ride ---- */
+
+void device_configure(Device *device, DeviceSettings settings)
+{
+    lock(device);
+    device->meter.wheel_mm = settings.wheel_mm;
+    device->meter.curve = settings.curve;
+    device->log_rank = settings.log_rank;
+    unlock(device);
+}
+
 SensorReading device_read(Device *device)
 {
-    pthread_mutex_lock(&device->lock);
-    SensorReading reading = merge_read(&device->merge, clock_monotonic_ms());
-    pthread_mutex_unlock(&device->lock);
+    int64_t now_ms = lock(device);
+    SensorReading reading = meter_read(&device->meter, now_ms);
+    unlock(device);
     return reading;
 }
 
-static SensorsState state_at(const Device *device, int64_t now_ms)
+static SensorsState state_of(const Device *device, const DeviceStatus *status, int64_t now_ms)
 {
-    if (device->connected && merge_read(&device->merge, now_ms).has_power)
+    const SensorReading *reading = &status->reading;
+    bool delivers = status->offers & ROLE_BIT(ROLE_POWER)
+                        ? reading->has_power
+                        : reading->has_speed || reading->has_cadence || reading->has_heart_rate;
+    if (device->connected && delivers)
         return SENSORS_LIVE;
     if (device->connected && now_ms - device->connected_ms >= MERGE_EXPIRY_MS)
         return SENSORS_SILENT;
     return device->cause[0] ? SENSORS_LOST : SENSORS_CONNECTING;
 }
 
-static void describe_live(const Device *device, SensorsStatus *status)
+static Channel calibration_channel(const Device *device)
 {
-    static const char *const endings[] = {
-        [CONTROL_FINE] = "is connected",
-        [CONTROL_DENIED] = "gives watts but refuses control; close any other app that uses it",
-        [CONTROL_UNSUPPORTED] = "gives watts but cannot simulate slopes",
-        [CONTROL_FAILING] = "gives watts but is not taking the slope; trying again",
-    };
-    ControlTrouble trouble =
-        device->has_control_point ? device->control.trouble : CONTROL_UNSUPPORTED;
-    /* A bike without slopes is no fault: its rider can do nothing about it. */
-    status->needs_attention = trouble == CONTROL_DENIED || trouble == CONTROL_FAILING;
-    text_format(status->sentence, sizeof status->sentence, "%s %s", device->name, endings[trouble]);
+    if (device->control_channel != CHANNEL_NONE)
+        return takes_orders(device) && !device->lacks_spin_down &&
+                       device->control_channel != CHANNEL_WAHOO_CONTROL
+                   ? device->control_channel
+                   : CHANNEL_NONE;
+    if (device->connected && has(device, CHANNEL_ANT_POWER))
+        return CHANNEL_ANT_POWER;
+    return device->connected && has(device, CHANNEL_POWER_CONTROL) ? CHANNEL_POWER_CONTROL
+                                                                   : CHANNEL_NONE;
 }
 
-SensorsStatus device_status(Device *device)
+DeviceStatus device_status(Device *device)
 {
-    pthread_mutex_lock(&device->lock);
-    SensorsStatus status = {.state = state_at(device, clock_monotonic_ms()),
-                            .needs_attention = true};
-    char *out = status.sentence;
-    size_t size = sizeof status.sentence;
-    switch (status.state) {
-    case SENSORS_LIVE:
-        describe_live(device, &status);
-        break;
-    case SENSORS_CONNECTING:
-        text_format(out, size, "connecting to %s", device->name);
-        break;
-    case SENSORS_SILENT:
-        text_format(out, size, "%s sends no power; pedal to wake it", device->name);
-        break;
-    case SENSORS_LOST:
-        text_format(out, size, "no link to %s: %s; trying again", device->name, device->cause);
-        break;
-    }
-    pthread_mutex_unlock(&device->lock);
+    int64_t now_ms = lock(device);
+    bool is_trainer = device->control_channel != CHANNEL_NONE;
+    DeviceStatus status = {
+        .offers = channels_roles(device->channels) | (is_trainer ? ROLE_BIT(ROLE_RESISTANCE) : 0),
+        .reading = meter_read(&device->meter, now_ms),
+        .history = meter_history(&device->meter),
+        .battery_pct = device->meter.battery_pct,
+        .signal_pct = device->connected ? device->signal_pct : -1,
+        .is_controlled = is_trainer && device->is_steered,
+        .holds_targets = is_trainer && !device->control.dialect.lacks_targets,
+        .is_one_sided = device->is_one_sided,
+        .asks_for_calibration = device->asks_for_calibration,
+        .can_calibrate = calibration_channel(device) != CHANNEL_NONE,
+        .calibration = device->calibration,
+    };
+    /* A trainer may turn out to relay a strap, and a hub to know its speed. */
+    status.offers |= (status.reading.has_heart_rate ? ROLE_BIT(ROLE_PULSE) : 0) |
+                     (status.reading.has_speed ? ROLE_BIT(ROLE_SPEED) : 0);
+    if (status.is_controlled)
+        status.trouble = device->control.trouble;
+    else if (!is_trainer && has(device, CHANNEL_BIKE_DATA))
+        status.trouble = CONTROL_UNSUPPORTED;
+    status.state = state_of(device, &status, now_ms);
+    memcpy(status.name, device->name, sizeof status.name);
+    memcpy(status.cause, device->cause, sizeof status.cause);
+    unlock(device);
     return status;
 }
 
-void device_set_road(Device *device, SensorRoad road)
+void device_steer(Device *device, const Demand *demand)
 {
-    pthread_mutex_lock(&device->lock);
-    control_set_road(&device->control, road);
-    pthread_mutex_unlock(&device->lock);
+    lock(device);
+    device->is_steered = demand != NULL;
+    device->was_steered |= device->is_steered;
+    control_set_demand(&device->control, demand ? *demand : (Demand){0});
+    unlock(device);
+}
+
+void device_start_race(Device *device)
+{
+    lock(device);
+    meter_renew(&device->meter);
+    device->calibration = (Calibration){0};
+    unlock(device);
+}
+
+void device_calibrate(Device *device)
+{
+    int64_t now_ms = lock(device);
+    Channel channel = calibration_channel(device);
+    if (channel != CHANNEL_NONE) {
+        TrainerCommand request = calibration_begin(&device->calibration, channel, now_ms);
+        *(takes_orders(device) ? &device->control.errand : &device->zero_request) = request;
+    }
+    unlock(device);
+}
+
+void device_end_calibration(Device *device)
+{
+    lock(device);
+    device->calibration = (Calibration){0};
+    unlock(device);
 }
 
 void device_leave(Device *device)
 {
-    pthread_mutex_lock(&device->lock);
+    int64_t now_ms = lock(device);
+    device->leave_by_ms = now_ms + LEAVE_MS;
+    device->calibration = (Calibration){0};
     control_leave(&device->control);
-    device->leave_by_ms = clock_monotonic_ms() + LEAVE_MS;
-    pthread_mutex_unlock(&device->lock);
+    unlock(device);
 }
 
-void device_connected(Device *device, bool has_control_point)
+/* ---- For the transport ---- */
+
+void device_connected(Device *device, Channels channels)
 {
-    pthread_mutex_lock(&device->lock);
+    /* A trainer is controlled through one path only: the first of these that it has. */
+    static const struct {
+        Channel channel;
+        Protocol protocol;
+    } paths[] = {{CHANNEL_CONTROL_POINT, PROTOCOL_FTMS},
+                 {CHANNEL_TACX_CONTROL, PROTOCOL_FEC},
+                 {CHANNEL_ANT_TRAINER, PROTOCOL_FEC},
+                 {CHANNEL_WAHOO_CONTROL, PROTOCOL_WAHOO},
+                 {CHANNEL_NONE, PROTOCOL_NONE}};
+    size_t path = 0;
+    while (paths[path].protocol && !(channels & CHANNEL_BIT(paths[path].channel)))
+        path++;
+    int64_t now_ms = lock(device);
     device->connected = true;
-    device->has_control_point = has_control_point;
-    device->connected_ms = device->measured_ms = clock_monotonic_ms();
-    control_restart(&device->control);
-    pthread_mutex_unlock(&device->lock);
+    device->channels = channels;
+    device->connected_ms = device->measured_ms = device->reminded_ms = now_ms;
+    device->control_channel = paths[path].channel;
+    device->was_steered = device->is_steered;
+    control_restart(&device->control, paths[path].protocol);
+    unlock(device);
 }
 
 void device_lost(Device *device, const char *cause)
 {
     /* The last values run to their expiry, which carries a rider over a quick reconnection. */
-    pthread_mutex_lock(&device->lock);
+    int64_t now_ms = lock(device);
     device->connected = false;
     text_copy(device->cause, sizeof device->cause, cause);
-    pthread_mutex_unlock(&device->lock);
+    meter_forget_counts(&device->meter);
+    device->zero_request = (TrainerCommand){0};
+    if (calibration_runs(&device->calibration, now_ms))
+        device->calibration.stage = CALIBRATION_FAILED;
+    unlock(device);
 }
 
-static void take_bike_data(Device *device, FtmsBikeData data, int64_t now_ms)
+void device_set_name(Device *device, const char *name)
 {
-    static const FtmsField fields[QUANTITY_COUNT] = {
-        [QUANTITY_POWER] = FTMS_POWER_W,
-        [QUANTITY_CADENCE] = FTMS_CADENCE_RPM,
-        [QUANTITY_HEART_RATE] = FTMS_HEART_RATE_BPM,
-    };
-    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++)
-        if (data.present[fields[quantity]])
-            merge_put(&device->merge, quantity, data.values[fields[quantity]], now_ms);
-    device->measured_ms = now_ms;
+    lock(device);
+    text_copy_clean(device->name, sizeof device->name, name);
+    unlock(device);
 }
 
-void device_take_packet(Device *device, uint16_t characteristic, const uint8_t *bytes, size_t size)
+void device_set_signal(Device *device, int signal_pct)
 {
-    if (characteristic == FTMS_BIKE_DATA)
-        sensor_log_write(device->log, "2ad2", bytes, size);
+    lock(device);
+    device->signal_pct = signal_pct;
+    unlock(device);
+}
 
-    pthread_mutex_lock(&device->lock);
-    int64_t now_ms = clock_monotonic_ms();
+static void take_fec_news(Device *device, FecPage page, int64_t now_ms)
+{
+    Control *control = &device->control;
+    if (page.number == FEC_COMMAND_STATUS && page.command.status == FEC_STATUS_UNSUPPORTED)
+        dialect_adapt(&control->dialect, page.command.page, COMMAND_UNSUPPORTED);
+    if (page.number != FEC_TRAINER)
+        return;
+    device->asks_for_calibration = page.trainer.needs & FEC_NEEDS_SPIN_DOWN;
+    /* One that asks for the rider again has restarted. Some never stop asking. */
+    if ((page.trainer.needs & FEC_NEEDS_USER) && now_ms - device->reminded_ms >= REMIND_MS) {
+        device->reminded_ms = now_ms;
+        control_revoked(control);
+    }
+}
+
+/* A trainer that claims not even to measure power has left the list blank. */
+static bool lacks_spin_down(FtmsFeatures features)
+{
+    return features.power && !features.spins_down;
+}
+
+static void take_news(Device *device, Channel channel, const uint8_t *bytes, size_t size,
+                      int64_t now_ms)
+{
+    Control *control = &device->control;
+    Protocol protocol = control->dialect.protocol;
     FtmsReply reply;
-    if (characteristic == FTMS_BIKE_DATA)
-        take_bike_data(device, ftms_decode_bike_data(bytes, size), now_ms);
-    else if (characteristic == FTMS_CONTROL_POINT && ftms_decode_reply(bytes, size, &reply))
-        control_take_reply(&device->control, reply, now_ms);
-    else if (characteristic == FTMS_MACHINE_STATUS && ftms_status_ends_control(bytes, size))
-        control_revoked(&device->control);
-    pthread_mutex_unlock(&device->lock);
+    uint8_t page[ANT_PAGE_SIZE];
+    if (channel == CHANNEL_CONTROL_POINT && ftms_decode_reply(bytes, size, &reply))
+        control_take_reply(control, reply.op, reply.result, now_ms);
+    else if (channel == CHANNEL_MACHINE_STATUS && ftms_decode_status(bytes, size).ends_control)
+        control_revoked(control);
+    else if (channel == CHANNEL_FEATURE)
+        device->lacks_spin_down = lacks_spin_down(ftms_decode_features(bytes, size));
+    else if (channel == CHANNEL_RESISTANCE_RANGE)
+        control->dialect.levels = ftms_decode_resistance_range(bytes, size);
+    else if (channel == CHANNEL_POWER_RANGE)
+        control->dialect.watts = ftms_decode_power_range(bytes, size);
+    else if (channel == CHANNEL_SENSOR_LOCATION)
+        device->is_one_sided = cycling_is_one_sided(bytes, size);
+    else if (protocol == PROTOCOL_FEC && meter_page(channel, bytes, size, page))
+        take_fec_news(device, fec_decode(page), now_ms);
 }
 
-static bool is_controllable(const Device *device)
+void device_take_packet(Device *device, Channel channel, const uint8_t *bytes, size_t size)
 {
-    return device->connected && device->has_control_point;
+    if (channel == CHANNEL_NONE)
+        return;
+    int64_t now_ms = lock(device);
+    int log_rank = device->log_rank;
+    if (channel < CHANNEL_MEASUREMENT_COUNT)
+        device->measured_ms = now_ms;
+    meter_take(&device->meter, channel, bytes, size, now_ms);
+    calibration_take(&device->calibration, channel, bytes, size);
+    take_news(device, channel, bytes, size, now_ms);
+    unlock(device);
+    if (channel < CHANNEL_MEASUREMENT_COUNT)
+        sensor_log_write(device->log, log_rank, channel, bytes, size);
 }
 
-bool device_next_command(Device *device, FtmsCommand *out)
+static DeviceWrite write_of(Channel channel, const TrainerCommand *command)
 {
-    pthread_mutex_lock(&device->lock);
-    bool due = is_controllable(device) && control_next(&device->control, clock_monotonic_ms(), out);
-    pthread_mutex_unlock(&device->lock);
-    return due;
+    DeviceWrite write = {.channel = channel, .size = command->size};
+    memcpy(write.bytes, command->bytes, command->size);
+    if (channel == CHANNEL_TACX_CONTROL) {
+        AntFrame frame = ant_frame_of_page(TACX_ANT_CHANNEL, command->bytes);
+        write.size = ant_frame_encode(&frame, write.bytes);
+    }
+    return write;
 }
 
-void device_write_failed(Device *device)
+bool device_next_write(Device *device, DeviceWrite *out)
 {
-    pthread_mutex_lock(&device->lock);
-    control_write_failed(&device->control, clock_monotonic_ms());
-    pthread_mutex_unlock(&device->lock);
+    int64_t now_ms = lock(device);
+    Control *control = &device->control;
+    bool calibrates = calibration_runs(&device->calibration, now_ms);
+    if (control->held && !calibrates) /* a spin-down leaves the trainer in no mode */
+        control_revoked(control);
+    control->held = calibrates;
+
+    TrainerCommand command = device->zero_request;
+    device->zero_request = (TrainerCommand){0};
+    device->is_writing_order =
+        !command.size && takes_orders(device) && control_next(control, now_ms, &command);
+    *out = write_of(
+        device->is_writing_order ? device->control_channel : device->calibration.channel, &command);
+    unlock(device);
+    return command.size > 0;
+}
+
+void device_written(Device *device, bool arrived)
+{
+    int64_t now_ms = lock(device);
+    if (device->is_writing_order)
+        control_written(&device->control, arrived, now_ms);
+    else if (!arrived)
+        device->calibration.stage = CALIBRATION_FAILED;
+    unlock(device);
 }
 
 bool device_is_stalled(Device *device)
 {
-    pthread_mutex_lock(&device->lock);
-    bool stalled = device->connected && clock_monotonic_ms() - device->measured_ms >= STALL_MS;
-    pthread_mutex_unlock(&device->lock);
+    int64_t now_ms = lock(device);
+    bool stalled = device->connected && now_ms - device->measured_ms >= STALL_MS;
+    unlock(device);
     return stalled;
 }
 
 bool device_is_finished(Device *device)
 {
-    pthread_mutex_lock(&device->lock);
-    bool finished = device->control.leaving &&
-                    (!is_controllable(device) || control_has_left(&device->control) ||
-                     clock_monotonic_ms() >= device->leave_by_ms);
-    pthread_mutex_unlock(&device->lock);
+    int64_t now_ms = lock(device);
+    bool finished =
+        device->control.leaving && (!takes_orders(device) || control_has_left(&device->control) ||
+                                    now_ms >= device->leave_by_ms);
+    unlock(device);
     return finished;
 }

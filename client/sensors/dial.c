@@ -2,7 +2,8 @@
  * `.local` name whose trainer is off, so it runs on a thread that can be abandoned. */
 #include "client/sensors/dial.h"
 
-#include "client/sensors/transport.h"
+#include "client/sensors/avahi.h"
+#include "client/sensors/source.h"
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
@@ -27,7 +28,7 @@ typedef struct {
 
 /* Belongs to the look-up's thread, which sends Addresses as one message to `answer`. */
 typedef struct {
-    char host[SOURCE_HOST_SIZE], port[8];
+    char host[SOURCE_PLACE_SIZE], port[8];
     int answer;
 } Lookup;
 
@@ -49,10 +50,10 @@ bool dial_explain(int error_number, Error *cause)
     }
 }
 
-static bool await(Device *device, int descriptor, short events, int64_t deadline_ms)
+static bool await(Halt halt, int descriptor, short events, int64_t deadline_ms)
 {
-    while (!device_is_finished(device) && clock_monotonic_ms() < deadline_ms)
-        if (poll(&(struct pollfd){.fd = descriptor, .events = events}, 1, TRANSPORT_POLL_MS) > 0)
+    while (!halt_is_due(halt) && clock_monotonic_ms() < deadline_ms)
+        if (poll(&(struct pollfd){.fd = descriptor, .events = events}, 1, WORKER_POLL_MS) > 0)
             return true;
     return false;
 }
@@ -76,7 +77,7 @@ static void *look_up(void *argument)
     return NULL;
 }
 
-static bool resolve(Device *device, const char *host, int port, Addresses *out, Error *cause)
+static bool resolve(Halt halt, const char *host, int port, Addresses *out, Error *cause)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
@@ -95,7 +96,7 @@ static bool resolve(Device *device, const char *host, int port, Addresses *out, 
         return dial_explain(failure, cause);
     }
     /* No deadline: the resolver has its own, and giving up sooner would pile up threads. */
-    bool answered = await(device, ends[0], POLLIN, INT64_MAX) &&
+    bool answered = await(halt, ends[0], POLLIN, INT64_MAX) &&
                     recv(ends[0], out, sizeof *out, 0) == sizeof *out;
     close(ends[0]);
     if (answered)
@@ -106,7 +107,7 @@ static bool resolve(Device *device, const char *host, int port, Addresses *out, 
            error_set(cause, ERR_NOT_FOUND, "its name is not known on this network");
 }
 
-static int connect_to(Device *device, const struct sockaddr_storage *address, socklen_t size,
+static int connect_to(Halt halt, const struct sockaddr_storage *address, socklen_t size,
                       Error *cause)
 {
     int descriptor = socket(address->ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -117,7 +118,7 @@ static int connect_to(Device *device, const struct sockaddr_storage *address, so
     int failure = connect(descriptor, (const struct sockaddr *)address, size) == 0 ? 0 : errno;
     if (failure == EINPROGRESS) {
         failure = ETIMEDOUT;
-        if (await(device, descriptor, POLLOUT, clock_monotonic_ms() + CONNECT_TIMEOUT_MS))
+        if (await(halt, descriptor, POLLOUT, clock_monotonic_ms() + CONNECT_TIMEOUT_MS))
             getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &failure, &(socklen_t){sizeof failure});
     }
     if (failure) {
@@ -131,13 +132,16 @@ static int connect_to(Device *device, const struct sockaddr_storage *address, so
     return descriptor;
 }
 
-int dial_tcp(Device *device, const char *host, int port, Error *cause)
+int dial_tcp(Halt halt, const char *host, int port, Error *cause)
 {
+    char numeric[SOURCE_PLACE_SIZE];
+    if (!avahi_resolve(halt, host, numeric, cause))
+        return -1;
     Addresses addresses = {0};
-    if (!resolve(device, host, port, &addresses, cause))
+    if (!resolve(halt, numeric, port, &addresses, cause))
         return -1;
     int descriptor = -1;
     for (int i = 0; i < addresses.count && descriptor < 0; i++)
-        descriptor = connect_to(device, &addresses.items[i], addresses.sizes[i], cause);
+        descriptor = connect_to(halt, &addresses.items[i], addresses.sizes[i], cause);
     return descriptor;
 }

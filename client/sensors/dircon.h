@@ -1,7 +1,8 @@
 /* Wahoo Direct Connect, which is Bluetooth's GATT over TCP: its frames as pure functions of bytes.
- * UUIDs are given in their 16-bit form, and one that has no such form reads as 0. */
+ */
 #pragma once
 
+#include "client/sensors/channel.h"
 #include "common/base/bytes.h"
 
 /* Room for 240 characteristics, or for GATT's largest value eight times over. */
@@ -10,6 +11,7 @@ enum { DIRCON_HEADER_SIZE = 6, DIRCON_PAYLOAD_MAX = 4096 };
 typedef enum {
     DIRCON_LIST_SERVICES = 1,
     DIRCON_LIST_CHARACTERISTICS = 2,
+    DIRCON_READ = 3,
     DIRCON_WRITE = 4,
     DIRCON_SUBSCRIBE = 5,
     DIRCON_NOTIFICATION = 6,
@@ -18,7 +20,7 @@ typedef enum {
 typedef struct {
     uint8_t type, sequence;
     uint8_t code;         /* 0 is success */
-    uint16_t uuid;        /* what the frame is about; a list of services is about none */
+    Uuid uuid;            /* what the frame is about; a list of services is about none */
     const uint8_t *value; /* the rest of the payload; borrowed */
     size_t value_size;
 } DirconFrame;
@@ -29,5 +31,5 @@ typedef enum { DIRCON_COMPLETE, DIRCON_PARTIAL, DIRCON_BROKEN } DirconParse;
  * search for, so a broken stream stays broken. */
 DirconParse dircon_parse(Reader *stream, DirconFrame *out);
 void dircon_encode(const DirconFrame *frame, Buffer *out);
-/* Whether a list of services or of characteristics holds `uuid`. */
-bool dircon_lists(const DirconFrame *list, uint16_t uuid);
+/* An entry of a list of services or of characteristics. False past the last. */
+bool dircon_list_entry(const DirconFrame *list, size_t index, Uuid *out);

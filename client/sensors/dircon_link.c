@@ -1,9 +1,8 @@
-/* One Direct Connect connection: discovery, subscriptions, then packets in and commands out.
- * It reads as a sequence because it has a thread to itself. One request is open at a time. */
-#include "client/sensors/dircon_link.h"
-
+/* One Direct Connect connection: discovery, and then GATT's requests as frames. It reads as a
+ * sequence because it has a thread to itself. One request is open at a time. */
 #include "client/sensors/dial.h"
 #include "client/sensors/dircon.h"
+#include "client/sensors/gatt.h"
 #include "common/base/clock.h"
 
 #include <errno.h>
@@ -11,48 +10,55 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { DISCOVERY_TIMEOUT_MS = 3000, WRITE_TIMEOUT_MS = 2000 };
+enum { SERVICES_MAX = 16 };
 
 typedef struct {
-    Device *device;
+    Attempt *attempt;
     Error *cause;
     int socket;
     Buffer received; /* holds less than one frame between reads */
 
-    uint8_t request_type, sequence; /* of the latest request */
+    DirconFrame request; /* the latest */
     bool awaiting, granted;
-    bool has_service, has_bike_data, has_control_point, has_status;
+    Uuid services[SERVICES_MAX]; /* those that we know */
+    int service_count;
+    Channels channels;
 } Connection;
+
+static void take_list(Connection *connection, const DirconFrame *list)
+{
+    Uuid uuid;
+    for (size_t i = 0; dircon_list_entry(list, i, &uuid); i++) {
+        if (list->type == DIRCON_LIST_CHARACTERISTICS && channel_of_uuid(uuid) != CHANNEL_NONE)
+            connection->channels |= CHANNEL_BIT(channel_of_uuid(uuid));
+        if (list->type == DIRCON_LIST_SERVICES && channels_of_service(uuid) &&
+            connection->service_count < SERVICES_MAX)
+            connection->services[connection->service_count++] = uuid;
+    }
+}
 
 static void take_frame(Connection *connection, const DirconFrame *frame)
 {
-    if (frame->type == DIRCON_NOTIFICATION) {
-        device_take_packet(connection->device, frame->uuid, frame->value, frame->value_size);
-        return;
+    bool answers = connection->awaiting && frame->type == connection->request.type &&
+                   frame->sequence == connection->request.sequence;
+    if (answers) {
+        connection->awaiting = false;
+        connection->granted = frame->code == 0;
     }
-    if (!connection->awaiting || frame->type != connection->request_type ||
-        frame->sequence != connection->sequence)
-        return;
-    connection->awaiting = false;
-    connection->granted = frame->code == 0;
-    if (frame->type == DIRCON_LIST_SERVICES) {
-        connection->has_service = dircon_lists(frame, FTMS_SERVICE);
-    } else if (frame->type == DIRCON_LIST_CHARACTERISTICS) {
-        connection->has_bike_data = dircon_lists(frame, FTMS_BIKE_DATA);
-        connection->has_control_point = dircon_lists(frame, FTMS_CONTROL_POINT);
-        connection->has_status = dircon_lists(frame, FTMS_MACHINE_STATUS);
-    } else if (frame->type == DIRCON_WRITE && !connection->granted) {
-        device_write_failed(connection->device);
-    }
+    bool grants = answers && connection->granted;
+    if (frame->type == DIRCON_NOTIFICATION || (grants && frame->type == DIRCON_READ))
+        device_take_packet(connection->attempt->device, channel_of_uuid(frame->uuid), frame->value,
+                           frame->value_size);
+    else if (grants && frame->type <= DIRCON_LIST_CHARACTERISTICS)
+        take_list(connection, frame);
 }
 
 /* Waits briefly and handles what arrives. Like all below, false ends the connection. */
 static bool receive(Connection *connection)
 {
-    if (device_is_finished(connection->device))
+    if (halt_is_due(connection->attempt->halt))
         return false;
-    if (poll(&(struct pollfd){.fd = connection->socket, .events = POLLIN}, 1, TRANSPORT_POLL_MS) <
-        1)
+    if (poll(&(struct pollfd){.fd = connection->socket, .events = POLLIN}, 1, WORKER_POLL_MS) < 1)
         return true;
     uint8_t bytes[DIRCON_PAYLOAD_MAX];
     ssize_t size = recv(connection->socket, bytes, sizeof bytes, 0);
@@ -73,10 +79,10 @@ static bool receive(Connection *connection)
 }
 
 /* Sends a request and waits for its reply. If none comes in time, `awaiting` stays set. */
-static bool exchange(Connection *connection, DirconFrame request, int timeout_ms)
+static bool exchange(Connection *connection, DirconFrame request)
 {
-    request.sequence = ++connection->sequence;
-    connection->request_type = request.type;
+    request.sequence = connection->request.sequence + 1;
+    connection->request = request;
     connection->awaiting = true;
     connection->granted = false;
 
@@ -89,7 +95,7 @@ static bool exchange(Connection *connection, DirconFrame request, int timeout_ms
     if (failure)
         return dial_explain(failure, connection->cause);
 
-    int64_t deadline_ms = clock_monotonic_ms() + timeout_ms;
+    int64_t deadline_ms = clock_monotonic_ms() + GATT_TIMEOUT_MS;
     while (connection->awaiting && clock_monotonic_ms() < deadline_ms)
         if (!receive(connection))
             return false;
@@ -99,7 +105,7 @@ static bool exchange(Connection *connection, DirconFrame request, int timeout_ms
 /* For a step of discovery that the ride cannot do without. */
 static bool require(Connection *connection, DirconFrame request)
 {
-    if (!exchange(connection, request, DISCOVERY_TIMEOUT_MS))
+    if (!exchange(connection, request))
         return false;
     if (connection->awaiting)
         return error_set(connection->cause, ERR_IO,
@@ -108,59 +114,60 @@ static bool require(Connection *connection, DirconFrame request)
            error_set(connection->cause, ERR_DENIED, "it refuses to share its data");
 }
 
-static DirconFrame subscription(uint16_t uuid)
-{
-    static const uint8_t on = 1;
-    return (DirconFrame){.type = DIRCON_SUBSCRIBE, .uuid = uuid, .value = &on, .value_size = 1};
-}
-
 static bool discover(Connection *connection)
 {
     if (!require(connection, (DirconFrame){.type = DIRCON_LIST_SERVICES}))
         return false;
-    if (connection->has_service &&
-        !require(connection,
-                 (DirconFrame){.type = DIRCON_LIST_CHARACTERISTICS, .uuid = FTMS_SERVICE}))
-        return false;
-    if (!connection->has_bike_data)
-        return error_set(connection->cause, ERR_UNSUPPORTED,
-                         "it offers no FTMS bike data (newer firmware may add it)");
-    if (!require(connection, subscription(FTMS_BIKE_DATA)))
-        return false;
-
-    /* Watts are worth having without these two, and commands are tried even if they fail. */
-    if (connection->has_status &&
-        !exchange(connection, subscription(FTMS_MACHINE_STATUS), DISCOVERY_TIMEOUT_MS))
-        return false;
-    return !connection->has_control_point ||
-           exchange(connection, subscription(FTMS_CONTROL_POINT), DISCOVERY_TIMEOUT_MS);
+    for (int i = 0; i < connection->service_count; i++)
+        if (!exchange(connection, (DirconFrame){.type = DIRCON_LIST_CHARACTERISTICS,
+                                                .uuid = connection->services[i]}))
+            return false;
+    return true;
 }
 
-static bool serve(Connection *connection)
+static GattOutcome ask(Connection *connection, DirconType type, Channel channel,
+                       const uint8_t *value, size_t size)
 {
-    if (device_is_stalled(connection->device))
-        return error_set(connection->cause, ERR_IO, "it sends no data (pedal to wake it)");
-    FtmsCommand command;
-    if (!device_next_command(connection->device, &command))
-        return receive(connection);
-    DirconFrame request = {.type = DIRCON_WRITE,
-                           .uuid = FTMS_CONTROL_POINT,
-                           .value = command.bytes,
-                           .value_size = command.size};
-    return exchange(connection, request, WRITE_TIMEOUT_MS);
+    DirconFrame request = {.type = type,
+                           .uuid = uuid_parse(channel_info(channel)->uuid),
+                           .value = value,
+                           .value_size = size};
+    if (!exchange(connection, request))
+        return GATT_LOST;
+    return connection->granted ? GATT_DONE : GATT_REFUSED;
 }
 
-void dircon_link_run(Device *device, const Source *source, Error *cause)
+static GattOutcome subscribe(void *connection, Channel channel)
 {
-    Connection connection = {.device = device, .cause = cause};
-    connection.socket = dial_tcp(device, source->host, source->port, cause);
+    static const uint8_t on = 1;
+    return ask(connection, DIRCON_SUBSCRIBE, channel, &on, 1);
+}
+
+static GattOutcome read_value(void *connection, Channel channel)
+{
+    return ask(connection, DIRCON_READ, channel, NULL, 0);
+}
+
+static GattOutcome write_value(void *connection, const DeviceWrite *write)
+{
+    return ask(connection, DIRCON_WRITE, write->channel, write->bytes, write->size);
+}
+
+static GattOutcome listen_briefly(void *connection)
+{
+    return receive(connection) ? GATT_DONE : GATT_LOST;
+}
+
+void dircon_link_run(Attempt *attempt)
+{
+    static const GattCarrier carrier = {subscribe, read_value, write_value, listen_briefly};
+    Connection connection = {.attempt = attempt, .cause = &attempt->cause};
+    connection.socket =
+        dial_tcp(attempt->halt, attempt->source.place, attempt->source.port, &attempt->cause);
     if (connection.socket < 0)
         return;
-    if (discover(&connection)) {
-        device_connected(device, connection.has_control_point);
-        while (serve(&connection))
-            continue;
-    }
+    if (discover(&connection))
+        gatt_serve(attempt, connection.channels, &carrier, &connection);
     close(connection.socket);
     buffer_free(&connection.received);
 }

@@ -1,17 +1,21 @@
 /* FTMS packets in and commands out. */
 #include "client/sensors/ftms.h"
 
+#include "client/sensors/feel.h"
 #include "common/base/bytes.h"
 #include "common/base/maths.h"
 
 #include <math.h>
 
 enum { FLAG_MORE_DATA = 1 << 0, FLAG_CADENCE = 1 << 2 };
-enum { OP_REPLY = 0x80, STATUS_RESET = 0x01, STATUS_CONTROL_LOST = 0xFF };
-
-#define ASPHALT_ROLLING_RESISTANCE 0.004
-#define CLEAN_AIR_DRAG_KG_PER_M 0.51 /* what trainers are used to from other programs */
-#define GRADE_LIMIT 0.4              /* steeper than any road, and than any trainer goes */
+enum { OP_REPLY = 0x80 };
+enum {
+    STATUS_RESET = 0x01,
+    STATUS_TARGET_POWER = 0x08,
+    STATUS_SIMULATING = 0x12,
+    STATUS_SPIN_DOWN = 0x14,
+    STATUS_CONTROL_LOST = 0xFF,
+};
 
 typedef enum { UNSIGNED, SIGNED, ALL_ONES_UNKNOWN } Coding;
 
@@ -66,43 +70,110 @@ FtmsBikeData ftms_decode_bike_data(const uint8_t *bytes, size_t size)
         data.present[field] = true;
         data.values[field] = raw / layout[field].steps_per_unit;
     }
+    data.truncated = in.failed;
     return data;
 }
 
-FtmsCommand ftms_encode_op(FtmsOp op)
+TrainerCommand ftms_encode_op(FtmsOp op)
 {
-    return (FtmsCommand){.bytes = {op}, .size = 1};
+    return (TrainerCommand){.bytes = {op}, .size = 1};
 }
 
-static double bounded(double value, double low, double high)
+TrainerCommand ftms_encode_road(SensorRoad road)
 {
-    return isnan(value) ? 0 : clamp(value, low, high);
-}
-
-FtmsCommand ftms_encode_road(SensorRoad road)
-{
-    uint16_t wind = lround(bounded(road.headwind_mps * 1000, INT16_MIN, INT16_MAX));
-    uint16_t grade = lround(bounded(road.grade, -GRADE_LIMIT, GRADE_LIMIT) * 10000);
-    double rolling =
-        road.rolling_resistance > 0 ? road.rolling_resistance : ASPHALT_ROLLING_RESISTANCE;
+    road = feel_bounded(road);
+    uint16_t wind = lround(road.headwind_mps * 1000), grade = lround(road.grade * 10000);
     /* The command has no field for shelter, so a draft is sent as thinner air. */
-    double drag = CLEAN_AIR_DRAG_KG_PER_M * (1 - bounded(road.draft, 0, 1));
-    return (FtmsCommand){
+    double drag = FEEL_CLEAN_AIR_KG_PER_M * (1 - road.draft);
+    return (TrainerCommand){
         .bytes = {FTMS_SIMULATE, wind & 0xFF, wind >> 8, grade & 0xFF, grade >> 8,
-                  lround(lesser(rolling * 10000, UINT8_MAX)), lround(drag * 100)},
+                  lround(road.rolling_resistance * 10000), lround(drag * 100)},
         .size = 7,
     };
+}
+
+static TrainerCommand with_s16(FtmsOp op, double value)
+{
+    uint16_t whole = lround(clamp(value, INT16_MIN, INT16_MAX));
+    return (TrainerCommand){{op, whole & 0xFF, whole >> 8}, 3};
+}
+
+TrainerCommand ftms_encode_target_power(double power_w)
+{
+    return with_s16(FTMS_TARGET_POWER, power_w);
+}
+
+TrainerCommand ftms_encode_resistance(double level, bool in_one_byte)
+{
+    if (in_one_byte)
+        return (TrainerCommand){{FTMS_RESISTANCE_LEVEL, lround(clamp(level * 10, 0, UINT8_MAX))},
+                                2};
+    return with_s16(FTMS_RESISTANCE_LEVEL, level * 10);
+}
+
+TrainerCommand ftms_encode_spin_down(void)
+{
+    return (TrainerCommand){{FTMS_SPIN_DOWN, 1}, 2};
 }
 
 bool ftms_decode_reply(const uint8_t *bytes, size_t size, FtmsReply *out)
 {
     if (size < 3 || bytes[0] != OP_REPLY)
         return false;
-    *out = (FtmsReply){.op = bytes[1], .result = bytes[2]};
+    bool is_known = bytes[2] >= COMMAND_DONE && bytes[2] <= COMMAND_NOT_PERMITTED;
+    *out = (FtmsReply){.op = bytes[1], .result = is_known ? bytes[2] : COMMAND_FAILED};
+    if (out->op == FTMS_SPIN_DOWN) {
+        Reader in = reader_over(bytes + 3, size - 3);
+        double low = read_u16(&in), high = read_u16(&in);
+        out->spin_down_kmh = greater(low, high) / 100;
+    }
     return true;
 }
 
-bool ftms_status_ends_control(const uint8_t *bytes, size_t size)
+FtmsStatus ftms_decode_status(const uint8_t *bytes, size_t size)
 {
-    return size > 0 && (bytes[0] == STATUS_CONTROL_LOST || bytes[0] == STATUS_RESET);
+    Reader in = reader_over(bytes, size);
+    FtmsStatus status = {.op = read_u8(&in)};
+    status.ends_control = status.op == STATUS_CONTROL_LOST || status.op == STATUS_RESET;
+    if (status.op == STATUS_TARGET_POWER)
+        status.target_w = (int16_t)read_u16(&in);
+    if (status.op == STATUS_SPIN_DOWN)
+        status.spin_down = read_u8(&in);
+    if (status.op == STATUS_SIMULATING) {
+        status.road.headwind_mps = (int16_t)read_u16(&in) / 1000.0;
+        status.road.grade = (int16_t)read_u16(&in) / 10000.0;
+        status.road.rolling_resistance = read_u8(&in) / 10000.0;
+        status.road.draft = 1 - read_u8(&in) / 100.0 / FEEL_CLEAN_AIR_KG_PER_M;
+    }
+    status.truncated = in.failed;
+    return status;
+}
+
+FtmsFeatures ftms_decode_features(const uint8_t *bytes, size_t size)
+{
+    Reader in = reader_over(bytes, size);
+    uint32_t machine = read_u32(&in), targets = read_u32(&in);
+    return (FtmsFeatures){
+        .cadence = machine >> 1 & 1,
+        .power = machine >> 14 & 1,
+        .sets_resistance = targets >> 2 & 1,
+        .sets_power = targets >> 3 & 1,
+        .simulates = targets >> 13 & 1,
+        .spins_down = targets >> 15 & 1,
+    };
+}
+
+FtmsRange ftms_decode_power_range(const uint8_t *bytes, size_t size)
+{
+    Reader in = reader_over(bytes, size);
+    FtmsRange range = {.min = (int16_t)read_u16(&in)};
+    range.max = (int16_t)read_u16(&in);
+    range.step = read_u16(&in);
+    return in.failed ? (FtmsRange){0} : range;
+}
+
+FtmsRange ftms_decode_resistance_range(const uint8_t *bytes, size_t size)
+{
+    FtmsRange tenths = ftms_decode_power_range(bytes, size);
+    return (FtmsRange){tenths.min / 10, tenths.max / 10, tenths.step / 10};
 }

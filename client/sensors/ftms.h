@@ -1,18 +1,9 @@
 /* The Bluetooth Fitness Machine Service as pure functions of bytes, whatever carries them. */
 #pragma once
 
-#include "client/sensors/sensors.h"
+#include "client/sensors/reading.h"
 
 #include <stddef.h>
-#include <stdint.h>
-
-/* 16-bit Bluetooth UUIDs. */
-enum {
-    FTMS_SERVICE = 0x1826,
-    FTMS_BIKE_DATA = 0x2AD2,
-    FTMS_CONTROL_POINT = 0x2AD9,
-    FTMS_MACHINE_STATUS = 0x2ADA,
-};
 
 /* In the order of the packet. */
 typedef enum {
@@ -37,35 +28,62 @@ typedef enum {
 typedef struct {
     bool present[FTMS_FIELD_COUNT];
     double values[FTMS_FIELD_COUNT];
+    bool truncated;
 } FtmsBikeData;
 
 /* Never fails: a packet that is cut short gives the fields that were complete. */
 FtmsBikeData ftms_decode_bike_data(const uint8_t *bytes, size_t size);
 
-typedef enum { FTMS_REQUEST_CONTROL = 0x00, FTMS_START = 0x07, FTMS_SIMULATE = 0x11 } FtmsOp;
-
+/* The first byte of a value for the control point. */
 typedef enum {
-    FTMS_SUCCESS = 1,
-    FTMS_UNSUPPORTED,
-    FTMS_BAD_PARAMETER,
-    FTMS_FAILED,
-    FTMS_NOT_PERMITTED,
-} FtmsResult;
-
-/* A value for the control point. The first byte is its FtmsOp; unused bytes are zero. */
-typedef struct {
-    uint8_t bytes[7];
-    uint8_t size;
-} FtmsCommand;
-
-typedef struct {
-    uint8_t op, result;
-} FtmsReply;
+    FTMS_REQUEST_CONTROL = 0x00,
+    FTMS_RESISTANCE_LEVEL = 0x04,
+    FTMS_TARGET_POWER = 0x05,
+    FTMS_START = 0x07,
+    FTMS_SIMULATE = 0x11,
+    FTMS_SPIN_DOWN = 0x13,
+} FtmsOp;
 
 /* For an op without parameters. */
-FtmsCommand ftms_encode_op(FtmsOp op);
-/* Values beyond a field's range are clamped, and one that is not a number counts as 0. */
-FtmsCommand ftms_encode_road(SensorRoad road);
+TrainerCommand ftms_encode_op(FtmsOp op);
+/* Values beyond a field's range are clamped. */
+TrainerCommand ftms_encode_road(SensorRoad road);
+TrainerCommand ftms_encode_target_power(double power_w);
+TrainerCommand ftms_encode_resistance(double level, bool in_one_byte);
+TrainerCommand ftms_encode_spin_down(void);
+
+typedef struct {
+    uint8_t op;
+    CommandResult result;
+    double spin_down_kmh; /* the speed to reach; 0 unless that is what it answers */
+} FtmsReply;
+
 bool ftms_decode_reply(const uint8_t *bytes, size_t size, FtmsReply *out);
-/* Whether a machine status says that control must be asked for again. */
-bool ftms_status_ends_control(const uint8_t *bytes, size_t size);
+
+enum { FTMS_SPIN_DOWN_REQUESTED = 1, FTMS_SPIN_DOWN_DONE = 2, FTMS_STOP_PEDALLING = 4 };
+
+/* News from the machine. Only what its op carries is filled. */
+typedef struct {
+    uint8_t op;
+    bool truncated;
+    bool ends_control; /* control must be asked for again */
+    int target_w, spin_down;
+    SensorRoad road;
+} FtmsStatus;
+
+FtmsStatus ftms_decode_status(const uint8_t *bytes, size_t size);
+
+/* What it claims, which is only a hint. All false if the value is short. */
+typedef struct {
+    bool cadence, power, sets_resistance, sets_power, simulates, spins_down;
+} FtmsFeatures;
+
+FtmsFeatures ftms_decode_features(const uint8_t *bytes, size_t size);
+
+/* All zero if the value is short. */
+typedef struct {
+    double min, max, step;
+} FtmsRange;
+
+FtmsRange ftms_decode_resistance_range(const uint8_t *bytes, size_t size);
+FtmsRange ftms_decode_power_range(const uint8_t *bytes, size_t size);

@@ -10,14 +10,16 @@ static const struct {
     [QUANTITY_POWER] = {-POWER_MAX_W, POWER_MAX_W}, /* back-pedalling reads negative */
     [QUANTITY_CADENCE] = {0, 250},
     [QUANTITY_HEART_RATE] = {1, 250}, /* 0 and 255 mean that there is no strap */
+    [QUANTITY_SPEED] = {0, 130},
 };
 
-void merge_put(Merge *merge, Quantity quantity, double value, int64_t now_ms)
+bool merge_put(Merge *merge, Quantity quantity, double value, int64_t now_ms)
 {
     if (!(value >= plausible[quantity].low && value <= plausible[quantity].high))
-        return;
+        return false;
     merge->values[quantity] = greater(value, 0);
     merge->expires_ms[quantity] = now_ms + MERGE_EXPIRY_MS;
+    return true;
 }
 
 static bool fresh(const Merge *merge, Quantity quantity, int64_t now_ms, double *out)
@@ -34,14 +36,26 @@ SensorReading merge_read(const Merge *merge, int64_t now_ms)
     reading.has_power = fresh(merge, QUANTITY_POWER, now_ms, &reading.power_w);
     reading.has_cadence = fresh(merge, QUANTITY_CADENCE, now_ms, &reading.cadence_rpm);
     reading.has_heart_rate = fresh(merge, QUANTITY_HEART_RATE, now_ms, &reading.heart_rate_bpm);
+    reading.has_speed = fresh(merge, QUANTITY_SPEED, now_ms, &reading.speed_kmh);
     return reading;
+}
+
+static int power_rank(const SensorReading *reading)
+{
+    return !reading->has_power ? 0 : reading->estimated ? 1 : reading->bridged ? 2 : 3;
 }
 
 void merge_fill(SensorReading *reading, const SensorReading *fallback)
 {
-    if (!reading->has_power) {
-        reading->has_power = fallback->has_power;
+    if (power_rank(fallback) > power_rank(reading)) {
+        reading->has_power = true;
         reading->power_w = fallback->power_w;
+        reading->estimated = fallback->estimated;
+        reading->bridged = fallback->bridged;
+    }
+    if (!reading->has_speed) {
+        reading->has_speed = fallback->has_speed;
+        reading->speed_kmh = fallback->speed_kmh;
     }
     if (!reading->has_cadence) {
         reading->has_cadence = fallback->has_cadence;

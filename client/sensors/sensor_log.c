@@ -19,6 +19,7 @@ struct SensorLog {
     int descriptor;
     int64_t epoch_ms; /* makes monotonic time into Unix time that cannot jump during a ride */
     atomic_bool failed;
+    atomic_int best_ranks[CHANNEL_MEASUREMENT_COUNT]; /* 0 until the channel is used */
 };
 
 SensorLog *sensor_log_open(const char *path, Error *err)
@@ -42,19 +43,29 @@ void sensor_log_close(SensorLog *log)
     free(log);
 }
 
-void sensor_log_write(SensorLog *log, const char *channel, const uint8_t *bytes, size_t size)
+static bool ranks_first(SensorLog *log, int rank, Channel channel)
+{
+    int best = log->best_ranks[channel];
+    while ((best == 0 || rank < best) &&
+           !atomic_compare_exchange_weak(&log->best_ranks[channel], &best, rank))
+        continue;
+    return best == 0 || rank <= best;
+}
+
+void sensor_log_write(SensorLog *log, int rank, Channel channel, const uint8_t *bytes, size_t size)
 {
     if (!log || size == 0 || log->failed)
         return;
-    char start[64];
-    text_format(start, sizeof start, "%" PRId64 " %s ", log->epoch_ms + clock_monotonic_ms(),
-                channel);
+    char word[64];
+    text_format(word, sizeof word, "%" PRId64 " %s ", log->epoch_ms + clock_monotonic_ms(),
+                channel_info(channel)->name);
     Buffer line = {0};
-    buffer_append(&line, start, strlen(start));
-    for (size_t i = 0; i < size; i++) {
-        static const char digits[] = "0123456789abcdef";
-        write_u8(&line, digits[bytes[i] >> 4]);
-        write_u8(&line, digits[bytes[i] & 15]);
+    buffer_append(&line, word, strlen(word));
+    text_from_bytes((char *)buffer_extend(&line, 2 * size + 1), bytes, size);
+    line.size--; /* the terminator */
+    if (!ranks_first(log, rank, channel)) {
+        text_format(word, sizeof word, " %d", rank);
+        buffer_append(&line, word, strlen(word));
     }
     write_u8(&line, '\n');
     if (!file_write_all(log->descriptor, line.data, line.size) &&

@@ -1,10 +1,9 @@
 /* The sensor log: one packet a line, as `TIME_MS CHANNEL HEX`. Safe from any thread. */
 #pragma once
 
-#include "common/base/error.h"
+#include "client/sensors/channel.h"
 
-#include <stddef.h>
-#include <stdint.h>
+enum { SENSOR_LOG_RANKS = 32 };
 
 typedef struct SensorLog SensorLog;
 
@@ -12,4 +11,6 @@ typedef struct SensorLog SensorLog;
 SensorLog *sensor_log_open(const char *path, Error *err);
 /* Both accept a NULL log. A write that fails warns once and ends the log; the ride goes on. */
 void sensor_log_close(SensorLog *log);
-void sensor_log_write(SensorLog *log, const char *channel, const uint8_t *bytes, size_t size);
+/* For a measurement. Where devices share a channel, all but the one of lowest `rank` (1 to
+ * SENSOR_LOG_RANKS) have theirs added to the line, so that a replay can keep them apart. */
+void sensor_log_write(SensorLog *log, int rank, Channel channel, const uint8_t *bytes, size_t size);

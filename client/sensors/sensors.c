@@ -1,38 +1,41 @@
-/* Opens each SOURCE and answers for them all. The list never changes once it is open, and the
- * keyboard's state is atomic, so only the devices need locks. */
+/* The feeds and what the rider has set, behind one lock, and the thread that turns them into a
+ * demand on one trainer. */
 #include "client/sensors/sensors.h"
 
-#include "client/sensors/dircon_link.h"
-#include "client/sensors/merge.h"
-#include "client/sensors/stand_in.h"
+#include "client/sensors/erg.h"
+#include "client/sensors/feeds.h"
+#include "client/sensors/feel.h"
+#include "client/sensors/scan.h"
 #include "common/athlete/body.h"
+#include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
-#include "common/base/text.h"
 
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define KEYBOARD_OPENING_SHARE_OF_FTP 0.75
 #define KEYBOARD_SPRINT_SHARE_OF_FTP 3.0
 
-typedef struct {
-    SourceKind kind;
-    double power_w;     /* watts: */
-    Activity *activity; /* file: */
-    Device *device;     /* real devices */
-    Transport *transport;
-} Feed;
-
 struct Sensors {
-    Feed feeds[SENSORS_MAX_SOURCES];
-    int count;
     SensorLog *log;
-    double ftp_w;
-    _Atomic double keyboard_w;
-    atomic_bool sprinting;
+    Radios *radios;
+    Scan *scan;
+    pthread_t thread;
+    bool has_thread;
+    atomic_bool closing;
+
+    pthread_mutex_t lock; /* guards all below */
+    Feeds feeds;
+    Feed *leavers; /* devices no longer wanted, until their transports end */
+    size_t leaver_count, leaver_capacity;
+    double keyboard_w;
+    bool sprinting;
+    SensorRoad road;
+    double mass_kg, target_w, asked_w;
+    int gear;
+    Erg erg;
 };
 
 bool sensors_check_source(const char *text, Error *err)
@@ -41,67 +44,162 @@ bool sensors_check_source(const char *text, Error *err)
     return source_parse(text, &source, err);
 }
 
-static bool parse_sources(const SensorsOptions *options, Source *out, Error *err)
+/* ---- All of these need the lock ---- */
+
+static SensorReading read_feeds(const Sensors *sensors, double race_time_s)
 {
-    if (options->source_count < 1 || options->source_count > SENSORS_MAX_SOURCES)
-        return error_set(err, ERR_RANGE, "a ride takes from 1 to %d sources, not %d",
-                         SENSORS_MAX_SOURCES, options->source_count);
-    for (int i = 0; i < options->source_count; i++) {
-        if (!source_parse(options->sources[i], &out[i], err))
-            return false;
-        /* Two links to one trainer would fight over it. */
-        for (int earlier = 0; out[i].kind == SOURCE_DIRCON && earlier < i; earlier++)
-            if (out[earlier].port == out[i].port && strcmp(out[earlier].host, out[i].host) == 0)
-                return error_set(err, ERR_CONFLICT, "source \"%s\" is given twice",
-                                 options->sources[i]);
-    }
-    return true;
+    double sprint_w = sensors->sprinting ? sensors->feeds.ftp_w * KEYBOARD_SPRINT_SHARE_OF_FTP : 0;
+    return feeds_read(&sensors->feeds, race_time_s,
+                      lesser(greater(sensors->keyboard_w, sprint_w), POWER_MAX_W));
 }
 
-/* Everything that bad input can make fail, so that it does before any trainer is touched. */
-static bool open_files(Sensors *sensors, const Source *sources, const char *log_path, Error *err)
+static void steer(Sensors *sensors)
 {
-    for (int i = 0; i < sensors->count; i++) {
-        Feed *feed = &sensors->feeds[i];
-        *feed = (Feed){.kind = sources[i].kind, .power_w = sources[i].power_w};
-        if (feed->kind != SOURCE_FILE)
+    SensorReading reading = read_feeds(sensors, 0);
+    sensors->asked_w = erg_step(&sensors->erg, sensors->target_w, &reading, clock_monotonic_ms());
+    Demand demand = {
+        .road = feel_road(sensors->road, sensors->feeds.setup.feel_pct, sensors->gear,
+                          sensors->mass_kg),
+        .target_w = sensors->asked_w,
+        .mass_kg = sensors->mass_kg,
+    };
+    bool is_given = false;
+    for (int i = 0; i < sensors->feeds.count; i++) {
+        const Feed *feed = &sensors->feeds.items[i];
+        if (!feed->device)
             continue;
-        feed->activity = activity_load(sources[i].path, err);
-        if (!feed->activity)
-            return false;
+        bool takes_it = !is_given && (feed->source.roles & ROLE_BIT(ROLE_RESISTANCE) &
+                                      device_status(feed->device).offers);
+        device_steer(feed->device, takes_it ? &demand : NULL);
+        is_given |= takes_it;
     }
-    if (log_path)
-        sensors->log = sensor_log_open(log_path, err);
-    return !log_path || sensors->log;
 }
 
-static bool start_devices(Sensors *sensors, const Source *sources, Error *err)
+/* Lets go of the devices that `kept` has not taken over. */
+static void retire(Sensors *sensors, Feeds *feeds, Feeds *kept)
 {
-    for (int i = 0; i < sensors->count; i++) {
-        Feed *feed = &sensors->feeds[i];
-        if (feed->kind != SOURCE_DIRCON)
+    feeds_free_files(feeds);
+    for (int i = 0; i < feeds->count; i++) {
+        Feed *feed = &feeds->items[i];
+        if (!feed->device || (kept && feeds_find(kept, &feed->source)))
             continue;
-        char name[SOURCE_HOST_SIZE];
-        text_format(name, sizeof name, "the trainer at %s", sources[i].host);
-        feed->device = device_create(name, sensors->log);
-        feed->transport = transport_start(dircon_link_run, feed->device, &sources[i], err);
+        device_leave(feed->device);
+        sensors->leavers = memory_reserve(sensors->leavers, &sensors->leaver_capacity,
+                                          sensors->leaver_count + 1, sizeof *feed);
+        sensors->leavers[sensors->leaver_count++] = *feed;
+    }
+}
+
+static void reap(Sensors *sensors, bool waits)
+{
+    for (size_t i = sensors->leaver_count; i-- > 0;) {
+        Feed *leaver = &sensors->leavers[i];
+        if (!waits && leaver->transport && !transport_has_ended(leaver->transport))
+            continue;
+        transport_join(leaver->transport);
+        device_destroy(leaver->device);
+        *leaver = sensors->leavers[--sensors->leaver_count];
+    }
+}
+
+static bool start_devices(Sensors *sensors, Feeds *feeds, Error *err)
+{
+    for (int i = 0; i < feeds->count; i++) {
+        Feed *feed = &feeds->items[i];
+        if (!source_is_device(&feed->source))
+            continue;
+        const Feed *before = feeds_find(&sensors->feeds, &feed->source);
+        feed->device = before ? before->device : device_create(feed->name, sensors->log);
+        int log_rank = 1 + i + (feed->source.roles & ROLE_BIT(ROLE_POWER) ? 0 : FEEDS_MAX);
+        device_configure(feed->device,
+                         (DeviceSettings){feeds->setup.wheel_mm, feeds->setup.curve, log_rank});
+        feed->transport = before
+                              ? before->transport
+                              : transport_start(feed->device, &feed->source, sensors->radios, err);
         if (!feed->transport)
             return false;
     }
     return true;
 }
 
+static Device *find_device(Sensors *sensors, const char *text)
+{
+    Source source;
+    const Feed *feed =
+        source_parse(text, &source, NULL) ? feeds_find(&sensors->feeds, &source) : NULL;
+    return feed ? feed->device : NULL;
+}
+
+/* ---- Opening and closing ---- */
+
+static void *keep_steering(void *argument)
+{
+    Sensors *sensors = argument;
+    while (!sensors->closing) {
+        pthread_mutex_lock(&sensors->lock);
+        steer(sensors);
+        reap(sensors, false);
+        pthread_mutex_unlock(&sensors->lock);
+        clock_sleep_ms(WORKER_POLL_MS);
+    }
+    return NULL;
+}
+
+/* Takes over `feeds` either way. */
+static bool adopt(Sensors *sensors, Feeds *feeds, Error *err)
+{
+    pthread_mutex_lock(&sensors->lock);
+    bool started = start_devices(sensors, feeds, err);
+    if (started) {
+        retire(sensors, &sensors->feeds, feeds);
+        if (feeds->ftp_w != sensors->feeds.ftp_w)
+            sensors->keyboard_w = 10 * round(feeds->ftp_w * KEYBOARD_OPENING_SHARE_OF_FTP / 10);
+        sensors->feeds = *feeds;
+    } else {
+        retire(sensors, feeds, &sensors->feeds);
+    }
+    pthread_mutex_unlock(&sensors->lock);
+    return started;
+}
+
+bool sensors_use(Sensors *sensors, const SensorsOptions *options, Error *err)
+{
+    Feeds feeds = {0};
+    if (feeds_plan(options, &feeds, err) && radios_configure(sensors->radios, &feeds.setup, err))
+        return adopt(sensors, &feeds, err);
+    feeds_free_files(&feeds);
+    return false;
+}
+
+/* Better to hear of it now than to ride on nothing. */
+static bool check_ant_key(Sensors *sensors, const Feeds *feeds, Error *err)
+{
+    for (int i = 0; i < feeds->count; i++)
+        if (feeds->items[i].source.kind != SOURCE_ANT)
+            return true;
+    return feeds->count == 0 || radios_have_ant_key(sensors->radios, err);
+}
+
 Sensors *sensors_open(const SensorsOptions *options, Error *err)
 {
-    Source sources[SENSORS_MAX_SOURCES] = {0};
-    if (!parse_sources(options, sources, err))
-        return NULL;
     Sensors *sensors = memory_zeroed(1, sizeof *sensors);
-    sensors->count = options->source_count;
-    sensors->ftp_w = options->ftp_w > 0 ? options->ftp_w : BODY_DEFAULT.ftp_w;
-    sensors->keyboard_w = 10 * round(sensors->ftp_w * KEYBOARD_OPENING_SHARE_OF_FTP / 10);
-    if (open_files(sensors, sources, options->log_path, err) &&
-        start_devices(sensors, sources, err))
+    pthread_mutex_init(&sensors->lock, NULL);
+    sensors->radios = radios_create();
+    sensors->gear = GEAR_NEUTRAL;
+    sensors->mass_kg = FEEL_USUAL_RIDER_KG;
+    Feeds feeds = {0};
+    bool is_sound = feeds_plan(options, &feeds, err) &&
+                    radios_configure(sensors->radios, &feeds.setup, err) &&
+                    check_ant_key(sensors, &feeds, err);
+    if (is_sound && options->log_path) {
+        sensors->log = sensor_log_open(options->log_path, err);
+        is_sound = sensors->log != NULL;
+    }
+    if (!is_sound)
+        feeds_free_files(&feeds);
+    sensors->has_thread = is_sound && adopt(sensors, &feeds, err) &&
+                          worker_start(&sensors->thread, keep_steering, sensors, err);
+    if (sensors->has_thread)
         return sensors;
     sensors_close(sensors);
     return NULL;
@@ -111,92 +209,122 @@ void sensors_close(Sensors *sensors)
 {
     if (!sensors)
         return;
-    for (int i = 0; i < sensors->count; i++)
-        if (sensors->feeds[i].device)
-            device_leave(sensors->feeds[i].device);
-    for (int i = 0; i < sensors->count; i++) {
-        transport_join(sensors->feeds[i].transport);
-        device_destroy(sensors->feeds[i].device);
-        activity_destroy(sensors->feeds[i].activity);
-    }
+    sensors->closing = true;
+    if (sensors->has_thread)
+        pthread_join(sensors->thread, NULL);
+    retire(sensors, &sensors->feeds, NULL);
+    scan_stop(sensors->scan);
+    reap(sensors, true);
+    radios_destroy(sensors->radios);
     sensor_log_close(sensors->log);
+    pthread_mutex_destroy(&sensors->lock);
+    free(sensors->leavers);
     free(sensors);
 }
 
-static double keyboard_power_w(Sensors *sensors)
-{
-    double sprint_w = sensors->sprinting ? sensors->ftp_w * KEYBOARD_SPRINT_SHARE_OF_FTP : 0;
-    return lesser(greater(sensors->keyboard_w, sprint_w), POWER_MAX_W);
-}
-
-static SensorReading read_feed(Sensors *sensors, const Feed *feed, double race_time_s)
-{
-    if (feed->device)
-        return device_read(feed->device);
-    if (feed->activity)
-        return stand_in_replay(feed->activity, race_time_s);
-    double power_w = feed->kind == SOURCE_KEYBOARD ? keyboard_power_w(sensors) : feed->power_w;
-    return stand_in_steady(power_w, sensors->ftp_w, race_time_s);
-}
+/* ---- Riding ---- */
 
 SensorReading sensors_read(Sensors *sensors, double race_time_s)
 {
-    SensorReading merged = {.from_trainer = true};
-    for (int i = 0; i < sensors->count; i++) {
-        SensorReading reading = read_feed(sensors, &sensors->feeds[i], race_time_s);
-        merge_fill(&merged, &reading);
-        if (!sensors->feeds[i].device)
-            merged.from_trainer = false;
-    }
-    return merged;
-}
-
-static SensorsStatus feed_status(const Feed *feed)
-{
-    if (feed->device)
-        return device_status(feed->device);
-    SensorsStatus status = {.state = SENSORS_LIVE};
-    if (feed->kind == SOURCE_WATTS)
-        text_format(status.sentence, sizeof status.sentence, "riding at a steady %.0f W",
-                    feed->power_w);
-    else
-        text_copy(status.sentence, sizeof status.sentence,
-                  feed->activity ? "replaying a recorded ride" : "the keyboard sets the watts");
-    return status;
+    pthread_mutex_lock(&sensors->lock);
+    SensorReading reading = read_feeds(sensors, race_time_s);
+    pthread_mutex_unlock(&sensors->lock);
+    return reading;
 }
 
 SensorsStatus sensors_status(Sensors *sensors)
 {
-    SensorsStatus worst = {0};
-    bool has_keyboard = false;
-    for (int i = 0; i < sensors->count; i++) {
-        SensorsStatus status = feed_status(&sensors->feeds[i]);
-        if (i == 0 || status.state > worst.state ||
-            (status.needs_attention && !worst.needs_attention))
-            worst = status;
-        has_keyboard |= sensors->feeds[i].kind == SOURCE_KEYBOARD;
-    }
-    worst.has_keyboard = has_keyboard;
-    worst.keyboard_w = has_keyboard ? sensors->keyboard_w : 0;
-    return worst;
+    pthread_mutex_lock(&sensors->lock);
+    SensorsStatus status = feeds_status(&sensors->feeds);
+    status.keyboard_w = status.has_keyboard ? sensors->keyboard_w : 0;
+    status.gear = sensors->gear;
+    status.target_w = sensors->target_w;
+    status.is_eased = sensors->target_w > 0 && sensors->erg.ramp < 1;
+    pthread_mutex_unlock(&sensors->lock);
+    return status;
 }
 
-void sensors_set_road(Sensors *sensors, SensorRoad road)
+void sensors_start_race(Sensors *sensors)
 {
-    for (int i = 0; i < sensors->count; i++)
-        if (sensors->feeds[i].device)
-            device_set_road(sensors->feeds[i].device, road);
+    pthread_mutex_lock(&sensors->lock);
+    for (int i = 0; i < sensors->feeds.count; i++)
+        if (sensors->feeds.items[i].device)
+            device_start_race(sensors->feeds.items[i].device);
+    pthread_mutex_unlock(&sensors->lock);
+}
+
+void sensors_set_road(Sensors *sensors, SensorRoad road, double mass_kg)
+{
+    pthread_mutex_lock(&sensors->lock);
+    sensors->road = road;
+    sensors->mass_kg = mass_kg > 0 ? mass_kg : FEEL_USUAL_RIDER_KG;
+    pthread_mutex_unlock(&sensors->lock);
+}
+
+void sensors_set_target(Sensors *sensors, double target_w)
+{
+    pthread_mutex_lock(&sensors->lock);
+    sensors->target_w = target_w > 0 ? clamp(target_w, TARGET_MIN_W, TARGET_MAX_W) : 0;
+    pthread_mutex_unlock(&sensors->lock);
+}
+
+void sensors_shift(Sensors *sensors, int gears_harder)
+{
+    pthread_mutex_lock(&sensors->lock);
+    sensors->gear = clamp_int(sensors->gear + gears_harder, 1, GEAR_COUNT);
+    pthread_mutex_unlock(&sensors->lock);
 }
 
 void sensors_keyboard_adjust(Sensors *sensors, double change_w)
 {
-    double before_w = sensors->keyboard_w;
-    while (!atomic_compare_exchange_weak(&sensors->keyboard_w, &before_w,
-                                         clamp(before_w + change_w, 0, POWER_MAX_W)))
-        continue;
+    pthread_mutex_lock(&sensors->lock);
+    sensors->keyboard_w = clamp(sensors->keyboard_w + change_w, 0, POWER_MAX_W);
+    pthread_mutex_unlock(&sensors->lock);
 }
 
 void sensors_keyboard_sprint(Sensors *sensors, bool sprinting)
 {
+    pthread_mutex_lock(&sensors->lock);
     sensors->sprinting = sprinting;
+    pthread_mutex_unlock(&sensors->lock);
+}
+
+/* ---- Pairing ---- */
+
+bool sensors_device(Sensors *sensors, const char *source, DeviceStatus *out)
+{
+    pthread_mutex_lock(&sensors->lock);
+    Device *device = find_device(sensors, source);
+    if (device)
+        *out = device_status(device);
+    pthread_mutex_unlock(&sensors->lock);
+    return device != NULL;
+}
+
+void sensors_calibrate(Sensors *sensors, const char *source, bool begin)
+{
+    pthread_mutex_lock(&sensors->lock);
+    Device *device = find_device(sensors, source);
+    steer(sensors); /* a trainer that has only just connected must be ours first */
+    if (device)
+        (begin ? device_calibrate : device_end_calibration)(device);
+    pthread_mutex_unlock(&sensors->lock);
+}
+
+void sensors_search(Sensors *sensors, bool on)
+{
+    if (on && !sensors->scan)
+        sensors->scan = scan_start(sensors->radios);
+    if (!on) {
+        scan_stop(sensors->scan);
+        sensors->scan = NULL;
+    }
+}
+
+void sensors_found(Sensors *sensors, FindList *out)
+{
+    if (sensors->scan)
+        scan_list(sensors->scan, out);
+    else
+        *out = (FindList){0};
 }

@@ -1,18 +1,42 @@
 /* A SOURCE as people type it, taken apart. */
 #pragma once
 
-#include "common/base/error.h"
+#include "client/sensors/channel.h"
 
-enum { SOURCE_HOST_SIZE = 256, SOURCE_DIRCON_PORT = 36866 };
+/* Stands for the devices of the rider's SensorSetup. */
+#define SENSORS_PAIRED "paired"
 
-typedef enum { SOURCE_KEYBOARD, SOURCE_WATTS, SOURCE_FILE, SOURCE_DIRCON } SourceKind;
+enum { SOURCE_PLACE_SIZE = 256, SOURCE_DIRCON_PORT = 36866 };
+
+typedef enum {
+    SOURCE_KEYBOARD,
+    SOURCE_WATTS,
+    SOURCE_FILE,
+    SOURCE_PAIRED,
+    SOURCE_DIRCON,
+    SOURCE_BLUETOOTH,
+    SOURCE_ANT,
+} SourceKind;
 
 typedef struct {
-    double power_w;              /* watts: */
-    const char *path;            /* file: points into the parsed text */
-    char host[SOURCE_HOST_SIZE]; /* dircon: */
-    int port;
     SourceKind kind;
+    SensorRoles roles; /* all, unless some were named */
+    double power_w;    /* watts: */
+    const char *path;  /* file: points into the parsed text */
+    /* A host, a Bluetooth address in capitals, or an ANT+ stick's port (empty: the usual one). */
+    char place[SOURCE_PLACE_SIZE];
+    int port;        /* dircon: */
+    Channel profile; /* ant: CHANNEL_NONE for every profile */
+    int number;      /* ant: 0 for the first device that is heard */
 } Source;
 
 bool source_parse(const char *text, Source *out, Error *err);
+/* Refuses all but one device, known by its own address or number. */
+bool source_parse_device(const char *text, Source *out, Error *err);
+bool source_is_device(const Source *source);
+/* For devices: whether they are the same one, roles aside. */
+bool source_equals(const Source *a, const Source *b);
+/* These are for devices too, and return `out`: its usual spelling without roles, and words for a
+ * sentence, such as "the trainer at 10.0.0.7". */
+char *source_format(char out[SENSORS_SOURCE_SIZE], const Source *source);
+char *source_describe(char out[SENSORS_NAME_SIZE], const Source *source);

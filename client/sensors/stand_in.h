@@ -1,7 +1,7 @@
 /* Readings for a rider without a trainer, as pure functions of race time. */
 #pragma once
 
-#include "client/sensors/sensors.h"
+#include "client/sensors/reading.h"
 #include "common/formats/activity.h"
 
 /* These watts, at the cadence that a rider of this FTP would likely turn. */

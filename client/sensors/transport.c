@@ -5,58 +5,55 @@
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 
-#include <pthread.h>
-#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The first retry is quick, to be back before the last watts expire. */
-enum { RETRY_FIRST_MS = 100, RETRY_LONGEST_MS = 2000, STEADY_LINK_MS = 5000 };
+enum { RETRY_FIRST_MS = 100, RETRY_LONGEST_MS = 1000, STEADY_LINK_MS = 4000 };
 
 struct Transport {
-    TransportRun *run;
-    Device *device;
-    Source source;
+    Attempt attempt;
     pthread_t thread;
+    atomic_bool has_ended;
 };
+
+static bool is_finished(void *device)
+{
+    return device_is_finished(device);
+}
 
 static void *keep_connected(void *argument)
 {
+    static void (*const links[])(Attempt *) = {[SOURCE_DIRCON] = dircon_link_run,
+                                               [SOURCE_BLUETOOTH] = bluez_link_run,
+                                               [SOURCE_ANT] = ant_link_run};
     Transport *transport = argument;
-    int pause_ms = 0;
-    while (!device_is_finished(transport->device)) {
+    Attempt *attempt = &transport->attempt;
+    for (int pause_ms = 0; halt_sleep(attempt->halt, pause_ms);) {
         int64_t began_ms = clock_monotonic_ms();
-        Error cause = {0};
-        transport->run(transport->device, &transport->source, &cause);
-        device_lost(transport->device, cause.message);
-
-        int64_t ended_ms = clock_monotonic_ms();
-        pause_ms = ended_ms - began_ms >= STEADY_LINK_MS ? 0 : pause_ms * 2;
+        attempt->cause = (Error){0};
+        links[attempt->source.kind](attempt);
+        device_lost(attempt->device, attempt->cause.message);
+        pause_ms = clock_monotonic_ms() - began_ms >= STEADY_LINK_MS ? 0 : pause_ms * 2;
         pause_ms = clamp_int(pause_ms, RETRY_FIRST_MS, RETRY_LONGEST_MS);
-        while (clock_monotonic_ms() < ended_ms + pause_ms && !device_is_finished(transport->device))
-            clock_sleep_ms(TRANSPORT_POLL_MS);
     }
+    transport->has_ended = true;
     return NULL;
 }
 
-Transport *transport_start(TransportRun *run, Device *device, const Source *source, Error *err)
+Transport *transport_start(Device *device, const Source *source, Radios *radios, Error *err)
 {
     Transport *transport = memory_zeroed(1, sizeof *transport);
-    *transport = (Transport){.run = run, .device = device, .source = *source};
+    transport->attempt = (Attempt){device, *source, radios, {is_finished, device}};
+    if (worker_start(&transport->thread, keep_connected, transport, err))
+        return transport;
+    free(transport);
+    return NULL;
+}
 
-    /* The thread inherits this mask: signals stay the program's business, and a closed pipe or
-     * socket gives an error instead of ending the process. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&transport->thread, NULL, keep_connected, transport);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (failure) {
-        error_set(err, ERR_IO, "cannot start a thread for the trainer: %s", strerror(failure));
-        free(transport);
-        return NULL;
-    }
-    return transport;
+bool transport_has_ended(const Transport *transport)
+{
+    return transport->has_ended;
 }
 
 void transport_join(Transport *transport)

@@ -3,6 +3,7 @@
 #include "client/ui/app.h"
 
 #include "client/render/overlay_painter.h"
+#include "client/ui/gamepad.h"
 #include "client/ui/hud.h"
 #include "client/ui/screen.h"
 #include "common/base/clock.h"
@@ -34,7 +35,9 @@ static void window_destroy(Window *window)
     link_destroy(app->private_link);
     overlay_destroy(app->ui.overlay);
     overlay_painter_destroy(window->painter);
+    gamepad_stop();
     display_destroy(window->display);
+    sensors_close(app->sensors);
     free(window->shown);
     free(window);
 }
@@ -67,8 +70,10 @@ static Window *window_create(bool offscreen, Error *err)
         return NULL;
     }
     window->app.ui.pointer = (Point){-1, -1};
-    if (!offscreen)
+    if (!offscreen) {
         fit_to_desktop(display_window(window->display));
+        gamepad_start();
+    }
     return window;
 }
 
@@ -121,6 +126,9 @@ static void move_pointer(Window *window, int x, int y)
 
 static void handle_event(Window *window, const SDL_Event *event)
 {
+    SDL_Keycode pad_key = gamepad_take(event);
+    if (pad_key)
+        feed(window, (UiInput){.key = pad_key});
     switch (event->type) {
     case SDL_QUIT:
         screen_close_all(&window->app);
@@ -225,6 +233,13 @@ bool app_run(const char *invite, Error *err)
     App *app = &window->app;
     settings_load(&app->settings, &app->trouble);
     app->stored_settings = app->settings;
+    equipment_load(&app->equipment, &app->trouble);
+    app->sensors = sensors_open(&(SensorsOptions){(const char *[]){"keyboard"}, 1}, err);
+    if (!app->sensors) {
+        window_destroy(window);
+        return false;
+    }
+    screen_use_sources(app, NULL, NULL); /* a ride will say what is wrong with them */
     start_screen_open(app);
     ClubLogin last = {.entry = CLUB_RESUME, .name = app->settings.user};
     if (invite)

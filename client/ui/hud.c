@@ -2,6 +2,7 @@
  * mark, and a low reserve its figure. */
 #include "client/ui/hud.h"
 
+#include "client/sensors/feel.h"
 #include "client/ui/tags.h"
 #include "client/ui/words.h"
 #include "common/base/clock.h"
@@ -13,7 +14,6 @@
 #define PADDING 18.0F
 #define CENTRE_WIDTH 560.0F
 #define SPARE_SHOWN_W 15
-#define KEYBOARD_STEP_W 10.0
 
 static void draw_panel(Ui *ui, Box box)
 {
@@ -62,6 +62,32 @@ void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body
                  TEXT_DIGITS(48, INK_HEART, .align = ALIGN_RIGHT),
                  numbers->heart_rate_bpm > 0 ? text : "–");
     draw_heart(ui, (Point){right - 10, baseline - 1});
+}
+
+void hud_draw_trainer(Ui *ui, Point corner, const Outing *outing)
+{
+    const SensorsStatus *status = &outing->sensors_status;
+    char text[WORDS_SIZE];
+    bool is_fixed = status->target_w > 0 && status->holds_targets;
+    if (!status->has_trainer && !outing->view->numbers.power_is_estimated)
+        return;
+    Box panel = {corner.x, corner.y + 234, HUD_SIDE_WIDTH, 52}, inside = box_inset(panel, PADDING);
+    Point at = {inside.x, baseline_in(panel, 28)};
+    draw_panel(ui, panel);
+    if (!status->has_trainer) {
+        overlay_text(ui->overlay, at, TEXT_BOLD(26, INK_CAUTION), "Estimated watts");
+    } else if (is_fixed) {
+        overlay_text(ui->overlay, at, TEXT_DIGITS(28, INK_TEXT),
+                     text_format(text, sizeof text, "ERG %.0f W", status->target_w));
+        if (status->is_eased)
+            overlay_text(ui->overlay, (Point){inside.x + inside.width, at.y},
+                         TEXT_BOLD(24, INK_CAUTION, .align = ALIGN_RIGHT), "Eased");
+    } else {
+        overlay_text(ui->overlay, at, TEXT_DIGITS(28, INK_TEXT),
+                     text_format(text, sizeof text, "Gear %d", status->gear));
+        ui_gauge(ui, (Box){inside.x + 130, panel.y + 21, inside.width - 130, 10},
+                 (double)status->gear / GEAR_COUNT, INK_LABEL);
+    }
 }
 
 static void draw_centre_cell(Ui *ui, Point at, Ink ink, const char *number, const char *label)
@@ -256,6 +282,7 @@ void hud_draw(Ui *ui, const Outing *outing, float footer)
 {
     tags_draw(ui, outing);
     hud_draw_power(ui, HUD_CORNER, &outing->readout.numbers, &outing->view->body);
+    hud_draw_trainer(ui, HUD_CORNER, outing);
     draw_pace(ui, &outing->readout.numbers, &outing->view->event);
     draw_standings(ui, outing);
     hud_draw_profile(ui, outing, footer);
@@ -269,21 +296,4 @@ float hud_begin_keys(Ui *ui)
     overlay_box(ui->overlay, strip, 0, INK_PANEL);
     ui->hint_pen = (Point){HUD_MARGIN, strip.y + strip.height / 2};
     return strip.height - HUD_MARGIN / 2;
-}
-
-void hud_keyboard_power(Ui *ui, const Outing *outing, bool shown)
-{
-    if (!outing->sensors_status.has_keyboard)
-        return;
-    int steps = ui_key(ui, SDLK_UP) - ui_key(ui, SDLK_DOWN);
-    if (steps != 0)
-        sensors_keyboard_adjust(outing->sensors, steps * KEYBOARD_STEP_W);
-    sensors_keyboard_sprint(outing->sensors, SDL_GetKeyboardState(NULL)[SDL_SCANCODE_SPACE] ||
-                                                 ui->held_key == SDLK_SPACE);
-    if (shown) {
-        char text[WORDS_SIZE];
-        ui_hint(ui, SDLK_UP, SDLK_DOWN,
-                text_format(text, sizeof text, "%.0f W", outing->sensors_status.keyboard_w));
-        ui_hint(ui, SDLK_SPACE, 0, "Sprint");
-    }
 }

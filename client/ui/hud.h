@@ -14,11 +14,11 @@ void hud_draw(Ui *ui, const Outing *outing, float footer);
 
 /* The parts that the pen shows too */
 void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body *body);
+/* The gear or the fixed power, under the power that has this corner. */
+void hud_draw_trainer(Ui *ui, Point corner, const Outing *outing);
 void hud_draw_profile(Ui *ui, const Outing *outing, float footer);
 /* For a lost link or a trainer in trouble, from `top` down. */
 void hud_draw_banners(Ui *ui, const Outing *outing, float top);
 
 /* Draws the strip for a line of keys and places ui->hint_pen. Returns its height. */
 float hud_begin_keys(Ui *ui);
-/* Acts on the keyboard source's keys, if it is in use, and adds them to the line if `shown`. */
-void hud_keyboard_power(Ui *ui, const Outing *outing, bool shown);

@@ -6,23 +6,11 @@
 
 #define FRAME_MAX_S 0.25 /* a stall must not fling the camera */
 
-bool outing_start(Outing *outing, RideOptions options, const Settings *settings, Error *err)
+bool outing_start(Outing *outing, RideOptions options, Error *err)
 {
-    const char *sources[SETTINGS_SOURCES_MAX] = {"keyboard"};
-    for (int i = 0; i < settings->source_count; i++)
-        sources[i] = settings->sources[i];
-    options.sensors = sensors_open(
-        &(SensorsOptions){
-            .sources = sources,
-            .source_count = settings->source_count > 0 ? settings->source_count : 1,
-            .ftp_w = settings->body.ftp_w,
-        },
-        err);
-    Ride *ride = options.sensors ? ride_start(&options, err) : NULL;
-    if (!ride) {
-        sensors_close(options.sensors);
+    Ride *ride = ride_start(&options, err);
+    if (!ride)
         return false;
-    }
     *outing = (Outing){.ride = ride, .sensors = options.sensors, .owned = true};
     outing->view = ride_view(ride);
     return true;
@@ -32,7 +20,7 @@ void outing_end(Outing *outing)
 {
     if (outing->owned) {
         ride_destroy(outing->ride);
-        sensors_close(outing->sensors);
+        sensors_set_target(outing->sensors, 0);
     }
     scene_destroy(outing->scene);
     free(outing->riders);

@@ -4,15 +4,14 @@
 
 #include "client/render/scene.h"
 #include "client/sensors/sensors.h"
-#include "client/store/settings.h"
 #include "client/ui/profile.h"
 #include "client/ui/readout.h"
 
 typedef struct {
     Ride *ride;
-    Sensors *sensors;
-    bool owned;   /* false when the command line started it */
-    bool leaving; /* ride_leave has been called */
+    Sensors *sensors; /* borrowed */
+    bool owned;       /* false when the command line started it */
+    bool leaving;     /* ride_leave has been called */
 
     /* As of the last outing_update */
     const RideView *view;
@@ -29,8 +28,7 @@ typedef struct {
     int64_t drawn_ms;
 } Outing;
 
-/* Opens the rider's sources and starts the ride. `options.sensors` is filled in here. */
-bool outing_start(Outing *outing, RideOptions options, const Settings *settings, Error *err);
+bool outing_start(Outing *outing, RideOptions options, Error *err);
 void outing_end(Outing *outing);
 /* Call every frame. False if the course cannot be drawn. */
 bool outing_update(Outing *outing, const Display *display, int64_t now_ms, Error *err);

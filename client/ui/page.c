@@ -2,6 +2,7 @@
 #include "client/ui/page.h"
 
 #include "client/ui/words.h"
+#include "common/base/maths.h"
 
 #define MARGIN 64.0F
 #define BODY_TOP 140.0F
@@ -9,11 +10,13 @@
 #define ROW_HEIGHT 66.0F
 #define ROW_GAP 8.0F
 
+enum { ROWS_SHOWN = 6 };
+
 static Box body_box(const Ui *ui)
 {
     return (Box){(ui->overlay->width - OVERLAY_WIDTH) / 2 + MARGIN,
                  (ui->overlay->height - OVERLAY_HEIGHT) / 2 + BODY_TOP, OVERLAY_WIDTH - 2 * MARGIN,
-                 6 * ROW_HEIGHT + 5 * ROW_GAP};
+                 ROWS_SHOWN * (ROW_HEIGHT + ROW_GAP) - ROW_GAP};
 }
 
 static Box message_box(const Ui *ui)
@@ -37,6 +40,21 @@ Box page_begin(Ui *ui, const char *title, const char *subtitle)
 Box page_row(Box body, int index)
 {
     return (Box){body.x, body.y + index * (ROW_HEIGHT + ROW_GAP), ROW_WIDTH, ROW_HEIGHT};
+}
+
+void page_scroll(Ui *ui, Box body, int count, int *first)
+{
+    ui->focus = clamp_int(ui->focus + ui->input.wheel, 0, count - 1);
+    *first = clamp_int(*first, ui->focus - ROWS_SHOWN + 1, ui->focus);
+    *first = count > ROWS_SHOWN ? clamp_int(*first, 0, count - ROWS_SHOWN) : 0;
+    ui_scrollbar(ui, (Box){body.x, body.y, ROW_WIDTH - 3, body.height}, *first, ROWS_SHOWN, count);
+}
+
+Box page_list_row(Box body, int index, int first)
+{
+    bool is_shown = index >= first && index < first + ROWS_SHOWN;
+    return is_shown ? page_row(body, index - first)
+                    : (Box){0, -4 * ROW_HEIGHT, ROW_WIDTH, ROW_HEIGHT};
 }
 
 Box page_card(Ui *ui, Box body)

@@ -9,6 +9,10 @@
 Box page_begin(Ui *ui, const char *title, const char *subtitle);
 /* Six fit. */
 Box page_row(Box body, int index);
+/* For `count` rows, which may be more: keeps the focus in sight, and draws a scroll bar. */
+void page_scroll(Ui *ui, Box body, int count, int *first);
+/* A row that is scrolled away lies outside the window, where it can still take the focus. */
+Box page_list_row(Box body, int index, int first);
 /* Draws the card beside the rows and returns its inside. */
 Box page_card(Ui *ui, Box body);
 void page_progress(Ui *ui, const char *text);

@@ -1,6 +1,7 @@
 /* From asking to ride until the gun: joining, waiting for the pen to open, and the countdown on
  * the grid. The rider's watts show throughout, so a dead trainer is found before the start. */
 #include "client/ui/backdrop.h"
+#include "client/ui/effort_keys.h"
 #include "client/ui/hud.h"
 #include "client/ui/page.h"
 #include "client/ui/screen.h"
@@ -103,8 +104,9 @@ static void run_waiting(App *app)
     Box body = page_begin(ui, view->event.name, words_race(text, &view->event));
     Box card = page_card(ui, body);
     overlay_text(ui->overlay, (Point){card.x, card.y + 18}, TEXT_PLAIN(20, INK_FAINT), "Warm up");
-    hud_draw_power(ui, (Point){card.x + (card.width - HUD_SIDE_WIDTH) / 2, card.y + 76},
-                   &view->numbers, &view->body);
+    Point corner = {card.x + (card.width - HUD_SIDE_WIDTH) / 2, card.y + 64};
+    hud_draw_power(ui, corner, &view->numbers, &view->body);
+    hud_draw_trainer(ui, corner, outing);
 
     ui_chip(ui, (Point){body.x, body.y + 30}, "ENTERED", INK_GOOD);
     overlay_text(ui->overlay, (Point){body.x, body.y + 96}, TEXT_PLAIN(28, INK_LABEL),
@@ -124,7 +126,7 @@ static void run_waiting(App *app)
         error_set(&trouble, ERR_IO, "%s", outing->sensors_status.sentence);
         page_problem(ui, &trouble, NULL);
     }
-    hud_keyboard_power(ui, outing, true);
+    effort_keys_run(ui, outing, true);
     ui_hint(ui, SDLK_w, 0, "Withdraw");
     ui_hint(ui, SDLK_ESCAPE, 0, outing->owned ? "Back, and stay entered" : "Close");
     if (ui_key(ui, SDLK_w))
@@ -138,10 +140,11 @@ static void run_grid(App *app)
     Ui *ui = &app->ui;
     Outing *outing = &app->outing;
     hud_draw_power(ui, HUD_CORNER, &outing->readout.numbers, &outing->view->body);
+    hud_draw_trainer(ui, HUD_CORNER, outing);
     hud_draw_banners(ui, outing, draw_countdown(ui, outing->view) + 10);
     draw_riders(ui, outing->view);
     hud_draw_profile(ui, outing, hud_begin_keys(ui));
-    hud_keyboard_power(ui, outing, true);
+    effort_keys_run(ui, outing, true);
     ui_hint(ui, SDLK_c, 0, "Camera");
     ui_hint(ui, SDLK_ESCAPE, 0, "Leave");
     if (ui_key(ui, SDLK_c))

@@ -37,10 +37,11 @@ char *results_table_verdict(char *out, size_t size, const Result *result, int fi
 static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner, bool yours,
                      bool timed)
 {
-    static const char no_trainer[] = "NO TRAINER";
+    const char *mark = result->from_trainer ? "ESTIMATED" : "NO TRAINER";
     char cells[COLUMN_COUNT][WORDS_SIZE] = {""}, place[WORDS_SIZE];
     bool finished = result->status == RESULT_FINISHED;
-    bool marked = !result->bot && !result->from_trainer && result->status != RESULT_DNS;
+    bool marked = !result->bot && (!result->from_trainer || result->estimated_power) &&
+                  result->status != RESULT_DNS;
     Ink ink = yours ? INK_NIGHT : result->bot ? INK_LABEL : INK_TEXT;
     float baseline = baseline_in(row, 24);
     if (finished) {
@@ -68,11 +69,11 @@ static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner
     overlay_text(ui->overlay, (Point){row.x + NAME_X - 24, baseline},
                  TEXT_DIGITS(finished ? 24 : 21, yours ? ink : INK_TEXT, .align = ALIGN_RIGHT),
                  place);
-    float room = NAME_WIDTH - (marked ? ui_chip_width(ui, no_trainer) + 10 : 0);
+    float room = NAME_WIDTH - (marked ? ui_chip_width(ui, mark) + 10 : 0);
     float width = ui_rider_name(ui, (Point){row.x + NAME_X, baseline},
                                 TEXT_BOLD(24, ink, .max_width = room), result->name, result->bot);
     if (marked)
-        ui_chip(ui, (Point){row.x + NAME_X + width + 10, row.y + row.height / 2}, no_trainer,
+        ui_chip(ui, (Point){row.x + NAME_X + width + 10, row.y + row.height / 2}, mark,
                 yours ? ink : INK_CAUTION);
     for (int column = 0; column < COLUMN_COUNT; column++)
         overlay_text(ui->overlay, (Point){row.x + row.width - columns[column].from_right, baseline},

@@ -1,4 +1,5 @@
 /* The ride itself: the HUD over the road, and the few keys that a rider has. */
+#include "client/ui/effort_keys.h"
 #include "client/ui/hud.h"
 #include "client/ui/screen.h"
 
@@ -48,7 +49,7 @@ static void run(App *app, void *state)
         riding->keys_hidden = !riding->keys_hidden;
     bool shows_keys = !riding->keys_hidden || paused;
     hud_draw(ui, outing, shows_keys ? hud_begin_keys(ui) : 0);
-    hud_keyboard_power(ui, outing, shows_keys);
+    effort_keys_run(ui, outing, shows_keys);
     if (shows_keys)
         draw_keys(ui, view);
     if (paused)

@@ -3,6 +3,7 @@
 #include "client/ui/backdrop.h"
 #include "client/ui/page.h"
 #include "client/ui/screen.h"
+#include "client/ui/sensor_card.h"
 #include "client/ui/words.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
@@ -12,18 +13,15 @@ typedef struct {
     const char *name;
     FieldStyle field; /* no label: nothing to type */
     const char *help;
-} SourceKind;
+} PowerChoice;
 
-static const SourceKind source_kinds[] = {
+static const PowerChoice choices[] = {
     {"keyboard",
      "Keyboard",
      {0},
      "While you ride, ↑ and ↓ set your watts and Space sprints. Results are marked as not from a "
      "trainer."},
-    {"dircon:",
-     "Trainer",
-     {.label = "Address", .example = "HOST:PORT"},
-     "A Direct Connect trainer on your network. Type its address, press Enter and pedal."},
+    {SENSORS_PAIRED, "Trainer", {0}, "The devices that are paired under Trainer and sensors."},
     {"watts:",
      "Fixed watts",
      {.label = "Power", .example = "200", .unit = "W"},
@@ -34,34 +32,38 @@ static const SourceKind source_kinds[] = {
      "Replays a ride's power, cadence and pulse. Results are marked as not from a trainer."},
 };
 
-enum { KIND_COUNT = COUNT_OF(source_kinds) };
+enum { KIND_KEYBOARD, KIND_TRAINER, KIND_COUNT = COUNT_OF(choices) };
 enum { ROW_MASS, ROW_HEIGHT, ROW_FTP, ROW_SOURCE, ROW_DETAIL };
 
 typedef struct {
     TextField numbers[ROW_SOURCE];
     int kind;
     TextField details[KIND_COUNT];
-    Sensors *trial;
+    char devices[SETTINGS_TEXT_SIZE]; /* the SOURCE that KIND_TRAINER stands for */
+    bool is_on_trial;
     int64_t trial_began_ms;
     Error error;
 } RiderForm;
 
-static int kind_in(const Settings *settings)
+static int kind_in(const App *app)
 {
-    for (int kind = 0; settings->source_count > 0 && kind < KIND_COUNT; kind++)
-        if (text_starts_with(settings->sources[0], source_kinds[kind].prefix))
+    const Settings *settings = &app->settings;
+    if (settings->source_count == 0)
+        return app->equipment.device_count > 0 ? KIND_TRAINER : KIND_KEYBOARD;
+    for (int kind = 0; kind < KIND_COUNT; kind++)
+        if (text_starts_with(settings->sources[0], choices[kind].prefix))
             return kind;
-    return 0;
+    return KIND_TRAINER; /* a device that is named in the settings themselves */
 }
 
-const char *rider_screen_source_name(const Settings *settings)
+const char *rider_screen_source_name(const App *app)
 {
-    return source_kinds[kind_in(settings)].name;
+    return choices[kind_in(app)].name;
 }
 
 static bool read_source(const RiderForm *form, char out[SETTINGS_TEXT_SIZE], Error *err)
 {
-    const SourceKind *kind = &source_kinds[form->kind];
+    const PowerChoice *kind = &choices[form->kind];
     char detail[TEXT_FIELD_SIZE];
     text_field_trimmed(&form->details[form->kind], detail);
     if (kind->field.label && !detail[0])
@@ -70,24 +72,24 @@ static bool read_source(const RiderForm *form, char out[SETTINGS_TEXT_SIZE], Err
     if (strlen(kind->prefix) + strlen(detail) >= SETTINGS_TEXT_SIZE)
         return error_set(err, ERR_RANGE, "a source can be at most %d bytes long",
                          SETTINGS_TEXT_SIZE - 1);
-    text_format(out, SETTINGS_TEXT_SIZE, "%s%s", kind->prefix, detail);
+    text_format(out, SETTINGS_TEXT_SIZE, "%s%s",
+                form->kind == KIND_TRAINER ? form->devices : kind->prefix, detail);
     return sensors_check_source(out, err);
 }
 
 static bool try_source(App *app, RiderForm *form, Error *err)
 {
     char source[SETTINGS_TEXT_SIZE];
-    const char *sources[] = {source};
-    sensors_close(form->trial);
-    form->trial = NULL;
     form->error = (Error){0};
-    if (!read_source(form, source, err))
-        return false;
-    form->trial = sensors_open(
-        &(SensorsOptions){.sources = sources, .source_count = 1, .ftp_w = app->settings.body.ftp_w},
-        err);
+    form->is_on_trial = read_source(form, source, err) && screen_use_sources(app, source, err);
     form->trial_began_ms = app->ui.now_ms;
-    return form->trial != NULL;
+    return form->is_on_trial;
+}
+
+static void leave(App *app)
+{
+    screen_use_sources(app, NULL, NULL);
+    screen_close(app);
 }
 
 /* Moves the focus to the number that is wrong. */
@@ -129,39 +131,26 @@ static void save(App *app, RiderForm *form)
     app->trouble = (Error){0};
     screen_store_settings(app, &app->trouble);
     club_set_body(&app->club, &body);
-    screen_close(app);
+    leave(app);
+    if (strcmp(settings->sources[0], SENSORS_PAIRED) == 0 && app->equipment.device_count == 0)
+        pairing_screen_open(app);
 }
 
-static void draw_card(Ui *ui, Box card, const RiderForm *form)
+static void draw_card(App *app, Box card, const RiderForm *form)
 {
+    Ui *ui = &app->ui;
     char text[WORDS_SIZE];
     SensorReading reading = {0};
-    Type note = TEXT_PLAIN(20, INK_LABEL, .max_width = card.width);
-    overlay_text(ui->overlay, (Point){card.x, card.y + 18}, TEXT_PLAIN(20, INK_FAINT), "Right now");
-    if (form->trial) {
-        SensorsStatus status = sensors_status(form->trial);
-        reading = sensors_read(form->trial, (ui->now_ms - form->trial_began_ms) / 1000.0);
-        Point corner = {card.x + card.width, card.y + 11};
-        if (status.state == SENSORS_CONNECTING)
-            ui_spinner(ui, (Point){corner.x - 12, corner.y}, 12);
-        else if (status.state == SENSORS_LIVE)
-            ui_chip(ui, (Point){corner.x - ui_chip_width(ui, "LIVE"), corner.y}, "LIVE", INK_GOOD);
-        if (status.needs_attention)
-            note.ink = INK_CAUTION;
-        words_problem(text, status.sentence, NULL);
+    SensorsStatus status = {0};
+    if (form->is_on_trial) {
+        status = sensors_status(app->sensors);
+        reading = sensors_read(app->sensors, (ui->now_ms - form->trial_began_ms) / 1000.0);
+        sensor_card_draw_state(ui, card, status.state);
     }
-    overlay_paragraph(ui->overlay, (Point){card.x, card.y + 256}, note, 5,
-                      note.ink == INK_CAUTION ? text : source_kinds[form->kind].help);
-
-    text_format(text, sizeof text, "%.0f", reading.power_w);
-    ui_figure(ui, (Point){card.x, card.y + 112}, 92, INK_TEXT, reading.has_power ? text : "–", "W");
-    text_format(text, sizeof text, "%.0f", reading.cadence_rpm);
-    ui_figure(ui, (Point){card.x, card.y + 180}, 44, INK_TEXT, reading.has_cadence ? text : "–",
-              "rpm");
-    text_format(text, sizeof text, "%.0f", reading.heart_rate_bpm);
-    ui_figure(ui, (Point){card.x + card.width / 2, card.y + 180}, 44, INK_HEART,
-              reading.has_heart_rate ? text : "–", "bpm");
-    overlay_box(ui->overlay, (Box){card.x, card.y + 212, card.width, 2}, 0, INK_TRACK);
+    sensor_card_draw(ui, card, &reading,
+                     status.needs_attention ? words_problem(text, status.sentence, NULL)
+                                            : choices[form->kind].help,
+                     status.needs_attention);
 }
 
 static void run(App *app, void *state)
@@ -177,17 +166,16 @@ static void run(App *app, void *state)
                           "hour, sets your zones.");
     for (int row = ROW_MASS; row <= ROW_FTP; row++)
         ui_field(ui, page_row(body, row), styles[row], &form->numbers[row]);
-    int step =
-        ui_stepper(ui, page_row(body, ROW_SOURCE), "Power from", source_kinds[form->kind].name);
+    int step = ui_stepper(ui, page_row(body, ROW_SOURCE), "Power from", choices[form->kind].name);
     if (step != 0) {
         form->kind = (form->kind + step + KIND_COUNT) % KIND_COUNT;
         try_source(app, form, NULL);
     }
-    FieldStyle detail = source_kinds[form->kind].field;
+    FieldStyle detail = choices[form->kind].field;
     bool in_detail = detail.label &&
                      ui_field(ui, page_row(body, ROW_DETAIL), detail, &form->details[form->kind]);
     bool saves = ui_button(ui, page_row(body, ui->focus_count), "Save", NULL);
-    draw_card(ui, page_card(ui, body), form);
+    draw_card(app, page_card(ui, body), form);
     page_problem(ui, &form->error, "correct it and press Enter");
     ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
     ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
@@ -199,19 +187,12 @@ static void run(App *app, void *state)
     else if (saves || ui_key(ui, SDLK_RETURN))
         save(app, form);
     else if (ui_key(ui, SDLK_ESCAPE))
-        screen_close(app);
-}
-
-static void release(void *state)
-{
-    RiderForm *form = state;
-    sensors_close(form->trial);
+        leave(app);
 }
 
 void rider_screen_open(App *app)
 {
-    static const ScreenKind kind = {
-        .title = "Rider", .state_size = sizeof(RiderForm), .run = run, .release = release};
+    static const ScreenKind kind = {.title = "Rider", .state_size = sizeof(RiderForm), .run = run};
     RiderForm *form = screen_push(app, &kind);
     const Settings *settings = &app->settings;
     const double values[] = {settings->body.mass_kg, settings->body.height_cm,
@@ -220,9 +201,12 @@ void rider_screen_open(App *app)
     for (int row = ROW_MASS; row <= ROW_FTP; row++)
         text_field_set(&form->numbers[row], text_format(text, sizeof text, "%g", values[row]));
     text_field_edit(&form->numbers[ROW_MASS], EDIT_SELECT_ALL);
-    form->kind = kind_in(settings);
-    if (source_kinds[form->kind].field.label)
+    form->kind = kind_in(app);
+    text_copy(form->devices, sizeof form->devices,
+              form->kind == KIND_TRAINER && settings->source_count ? settings->sources[0]
+                                                                   : SENSORS_PAIRED);
+    if (choices[form->kind].field.label)
         text_field_set(&form->details[form->kind],
-                       settings->sources[0] + strlen(source_kinds[form->kind].prefix));
+                       settings->sources[0] + strlen(choices[form->kind].prefix));
     try_source(app, form, &form->error);
 }

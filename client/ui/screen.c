@@ -75,10 +75,41 @@ bool screen_store_settings(App *app, Error *err)
     return true;
 }
 
+bool screen_use_sources(App *app, const char *trial, Error *err)
+{
+    const Settings *settings = &app->settings;
+    const char *usual = app->equipment.device_count > 0 ? SENSORS_PAIRED : "keyboard";
+    const char *sources[SETTINGS_SOURCES_MAX] = {trial ? trial : usual};
+    int count = trial ? 0 : settings->source_count;
+    for (int i = 0; i < count; i++)
+        sources[i] = settings->sources[i];
+    return sensors_use(app->sensors,
+                       &(SensorsOptions){
+                           .sources = sources,
+                           .source_count = count > 0 ? count : 1,
+                           .ftp_w = settings->body.ftp_w,
+                           .setup = &app->equipment,
+                       },
+                       err);
+}
+
+bool screen_store_equipment(App *app, const SensorSetup *setup, Error *err)
+{
+    *err = (Error){0};
+    if (!equipment_save(setup, err))
+        return false;
+    app->equipment = *setup;
+    equipment_prefer(setup, &app->settings);
+    screen_store_settings(app, &app->trouble);
+    screen_use_sources(app, NULL, err);
+    return true;
+}
+
 bool screen_start_ride(App *app, RideOptions options, Error *err)
 {
     *err = (Error){0};
-    if (!outing_start(&app->outing, options, &app->settings, err))
+    options.sensors = app->sensors;
+    if (!screen_use_sources(app, NULL, err) || !outing_start(&app->outing, options, err))
         return false;
     pen_screen_open(app);
     return true;

@@ -1,6 +1,7 @@
 /* The stack of screens, and all that they share. Only the top one runs. */
 #pragma once
 
+#include "client/ride/equipment.h"
 #include "client/ui/club.h"
 #include "client/ui/outing.h"
 #include "client/ui/widgets.h"
@@ -31,6 +32,8 @@ struct App {
     int screen_count;
     Settings settings, stored_settings;
     Error trouble; /* with stored settings or the account, for the start screen to tell */
+    SensorSetup equipment;
+    Sensors *sensors; /* open from first to last, so that no ride waits for a connection */
     Link *private_link;
     Club club;
     Outing outing;
@@ -48,6 +51,10 @@ void screen_close_all(App *app);
 Link *screen_private_link(App *app);
 /* Stores what has changed in app->settings. */
 bool screen_store_settings(App *app, Error *err);
+/* Turns app->sensors to the sources in the settings, or to `trial` unless that is NULL. */
+bool screen_use_sources(App *app, const char *trial, Error *err);
+/* Makes it app->equipment, stored and in use. On failure that is as it was. */
+bool screen_store_equipment(App *app, const SensorSetup *setup, Error *err);
 /* Starts the ride and opens its pen. */
 bool screen_start_ride(App *app, RideOptions options, Error *err);
 Setup screen_training_setup(const Settings *settings);
@@ -60,6 +67,9 @@ typedef enum { AFTER_LOGIN_RACES, AFTER_LOGIN_START } AfterLogin;
 void start_screen_open(App *app);
 void training_screen_open(App *app);
 void rider_screen_open(App *app);
+void pairing_screen_open(App *app);
+void device_screen_open(App *app, const char *source);
+void trainer_screen_open(App *app);
 void login_screen_open(App *app, AfterLogin after, const char *invite); /* `invite` may be NULL */
 void account_screen_open(App *app);
 void races_screen_open(App *app);
@@ -70,4 +80,4 @@ void results_screen_open(App *app);
 void past_results_screen_open(App *app, const ListedEvent *event);
 
 /* "Keyboard", "Trainer"... */
-const char *rider_screen_source_name(const Settings *settings);
+const char *rider_screen_source_name(const App *app);

@@ -22,10 +22,27 @@ static char *describe_ride(char out[WORDS_SIZE], const Settings *settings)
                        words_count(bots, settings->bots, "bot"), level);
 }
 
-static char *describe_rider(char out[WORDS_SIZE], const Settings *settings)
+static char *describe_rider(char out[WORDS_SIZE], const App *app)
 {
+    const Settings *settings = &app->settings;
     return text_format(out, WORDS_SIZE, "%g kg · FTP %g W · %s", settings->body.mass_kg,
-                       settings->body.ftp_w, rider_screen_source_name(settings));
+                       settings->body.ftp_w, rider_screen_source_name(app));
+}
+
+static char *describe_devices(char out[WORDS_SIZE], App *app)
+{
+    char count[WORDS_SIZE];
+    SensorsStatus status = sensors_status(app->sensors);
+    SensorReading reading = sensors_read(app->sensors, 0);
+    if (app->equipment.device_count == 0)
+        return text_copy(out, WORDS_SIZE, "Bluetooth, ANT+ or Direct Connect");
+    words_count(count, app->equipment.device_count, "device");
+    if (!reading.from_trainer)
+        return text_format(out, WORDS_SIZE, "%s · not in use", count);
+    if (reading.has_power)
+        return text_format(out, WORDS_SIZE, "%s · live, %.0f W", count, reading.power_w);
+    return text_format(out, WORDS_SIZE, "%s · %s", count,
+                       status.state == SENSORS_CONNECTING ? "connecting…" : "pedal to wake");
 }
 
 static char *describe_account(char out[WORDS_SIZE], const Club *club)
@@ -39,7 +56,7 @@ static char *describe_account(char out[WORDS_SIZE], const Club *club)
 
 static Box menu_row(Point corner, int index)
 {
-    return (Box){corner.x, corner.y + index * 84, MENU_WIDTH - 128, 76};
+    return (Box){corner.x, corner.y + index * 72, MENU_WIDTH - 128, 66};
 }
 
 static void run(App *app, void *state)
@@ -49,7 +66,7 @@ static void run(App *app, void *state)
     const Settings *settings = &app->settings;
     bool logged_in = club_is_logged_in(&app->club);
     char text[WORDS_SIZE];
-    Point corner = {64, (ui->overlay->height - OVERLAY_HEIGHT) / 2 + 160};
+    Point corner = {64, (ui->overlay->height - OVERLAY_HEIGHT) / 2 + 152};
     backdrop_morning(ui->overlay);
     overlay_box(ui->overlay, (Box){0, 0, MENU_WIDTH, ui->overlay->height}, 0, INK_NIGHT);
     float width = overlay_text(ui->overlay, (Point){corner.x - 3, corner.y - 66},
@@ -70,11 +87,13 @@ static void run(App *app, void *state)
         else
             login_screen_open(app, AFTER_LOGIN_RACES, NULL);
     }
-    if (ui_button(ui, menu_row(corner, 3), "Rider and power", describe_rider(text, settings))) {
+    if (ui_button(ui, menu_row(corner, 3), "Rider and power", describe_rider(text, app))) {
         start->error = (Error){0};
         rider_screen_open(app);
     }
-    if (ui_button(ui, menu_row(corner, 4), "Account", describe_account(text, &app->club))) {
+    if (ui_button(ui, menu_row(corner, 4), "Trainer and sensors", describe_devices(text, app)))
+        pairing_screen_open(app);
+    if (ui_button(ui, menu_row(corner, 5), "Account", describe_account(text, &app->club))) {
         if (logged_in)
             account_screen_open(app);
         else
@@ -85,7 +104,7 @@ static void run(App *app, void *state)
         page_problem(ui, &start->error, "check Rider and power, or choose a course in training");
     else
         page_problem(ui, &app->trouble, "until that is mended, changes may not be remembered");
-    ui->hint_pen = (Point){corner.x, corner.y + 524};
+    ui->hint_pen = (Point){corner.x, corner.y + 532};
     ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
     ui_hint(ui, SDLK_RETURN, 0, "Choose");
     ui_hint(ui, SDLK_q, 0, "Quit");

@@ -101,22 +101,35 @@ bool ui_row(Ui *ui, Box box, bool focused)
     return take_click(ui, box) || (focused && ui_key(ui, SDLK_RETURN));
 }
 
+static void draw_caption(Ui *ui, Box box, const char *label, const char *detail, bool on_orange)
+{
+    float x = box.x + PADDING, room = box.width - 5 * PADDING, baseline = baseline_in(box, 28);
+    overlay_text(ui->overlay, (Point){x, detail ? baseline - 12 : baseline},
+                 TEXT_BOLD(28, on_orange ? INK_NIGHT : INK_TEXT, .max_width = room), label);
+    if (detail)
+        overlay_text(
+            ui->overlay, (Point){x, baseline + 12},
+            TEXT_PLAIN(19, on_orange ? INK_NIGHT : INK_LABEL, .max_width = room + 2 * PADDING),
+            detail);
+}
+
 bool ui_button(Ui *ui, Box box, const char *label, const char *detail)
 {
     bool focused = claim_focus(ui, box);
     bool chosen = ui_row(ui, box, focused);
     if (focused)
         overlay_box(ui->overlay, box, CORNER, INK_YOU);
-    Ink ink = focused ? INK_NIGHT : INK_TEXT;
-    float x = box.x + PADDING, room = box.width - 3 * PADDING, baseline = baseline_in(box, 28);
-    overlay_text(ui->overlay, (Point){x, detail ? baseline - 12 : baseline},
-                 TEXT_BOLD(28, ink, .max_width = room), label);
-    if (detail)
-        overlay_text(ui->overlay, (Point){x, baseline + 14},
-                     TEXT_PLAIN(19, focused ? INK_NIGHT : INK_LABEL, .max_width = room), detail);
+    draw_caption(ui, box, label, detail, focused);
     draw_chevron(ui, (Point){box.x + box.width - 30, box.y + box.height / 2}, 1,
                  focused ? INK_NIGHT : INK_FAINT);
     return chosen;
+}
+
+void ui_waiting_row(Ui *ui, Box box, const char *label, const char *detail)
+{
+    draw_row(ui, box, claim_focus(ui, box));
+    draw_caption(ui, box, label, detail, false);
+    ui_spinner(ui, (Point){box.x + box.width - 36, box.y + box.height / 2}, 12);
 }
 
 int ui_stepper(Ui *ui, Box box, const char *label, const char *value)

@@ -45,6 +45,8 @@ int ui_scroll(Ui *ui, int page_rows);
 bool ui_row(Ui *ui, Box box, bool focused);
 /* `detail` may be NULL. */
 bool ui_button(Ui *ui, Box box, const char *label, const char *detail);
+/* Takes the focus, but there is nothing to choose. */
+void ui_waiting_row(Ui *ui, Box box, const char *label, const char *detail);
 /* -1, 0 or 1. */
 int ui_stepper(Ui *ui, Box box, const char *label, const char *value);
 

@@ -32,6 +32,10 @@ typedef struct Option {
     const char *const *choices; /* ends with NULL */
 } Option;
 
+/* clang-format off */
+#define JSON_OPTION(wanted) {"--json", NULL, "print JSON instead of text", .flag = &(wanted)}
+/* clang-format on */
+
 typedef struct {
     const char *command; /* "paceline-server user add" */
     const char *summary;

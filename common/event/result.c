@@ -63,6 +63,7 @@ json_t *result_to_json(const Result *result)
                         number_if(started && result->power_known, result->avg_power_w, 1));
     json_object_set_new(row, "distance_m", output_rounded(result->distance_m, 1));
     json_object_set_new(row, "from_trainer", json_boolean(result->from_trainer));
+    json_object_set_new(row, "estimated_power", json_boolean(result->estimated_power));
     return row;
 }
 
@@ -86,6 +87,8 @@ static const char *remark(const Result *result, bool is_you)
 {
     if (result->bot)
         return "bot";
+    if (result->from_trainer && result->estimated_power)
+        return is_you ? "you, estimated power" : "estimated power";
     if (result->from_trainer || result->status == RESULT_DNS)
         return is_you ? "you" : "";
     return is_you ? "you, not from a trainer" : "not from a trainer";
@@ -125,9 +128,18 @@ void results_print_table(const Result *results, int count, RiderNumber you)
 
 void results_print_csv(const Result *results, int count)
 {
-    static const char *const headings[] = {
-        "position",      "name",        "bot",        "status",       "time_s", "avg_speed_kmh",
-        "max_speed_kmh", "avg_power_w", "distance_m", "from_trainer", NULL};
+    static const char *const headings[] = {"position",
+                                           "name",
+                                           "bot",
+                                           "status",
+                                           "time_s",
+                                           "avg_speed_kmh",
+                                           "max_speed_kmh",
+                                           "avg_power_w",
+                                           "distance_m",
+                                           "from_trainer",
+                                           "estimated_power",
+                                           NULL};
     Table *table = table_create(headings);
     for (const Result *result = results; result < results + count; result++) {
         bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
@@ -141,6 +153,7 @@ void results_print_csv(const Result *results, int count)
         cell_if(table, started && result->power_known, result->avg_power_w, 1);
         table_cell(table, "%.1f", result->distance_m);
         table_cell(table, "%s", result->from_trainer ? "true" : "false");
+        table_cell(table, "%s", result->estimated_power ? "true" : "false");
     }
     table_print_csv(table);
     table_destroy(table);

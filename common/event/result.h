@@ -17,8 +17,9 @@ typedef struct {
     double time_s; /* from the gun to the line; 0 unless finished */
     double distance_m, avg_speed_kmh, max_speed_kmh;
     double avg_power_w;
-    bool power_known;  /* false for other people's watts */
-    bool from_trainer; /* false for keyboard, fixed watts and replayed files */
+    bool power_known;     /* false for other people's watts */
+    bool from_trainer;    /* false for keyboard, fixed watts and replayed files */
+    bool estimated_power; /* some of it came from a classic trainer's curve */
 } Result;
 
 const char *result_status_name(ResultStatus status); /* "finished", "dnf", "dns", "dsq" */

@@ -13,11 +13,7 @@ const Wire__Reply *ask_club(const char *data_folder, const Wire__Request *reques
 #define ASK_FOR(request, CASE, field)                                                              \
     ((request)->body_case = WIRE__REQUEST__BODY_##CASE, (request))->field
 
-/* Rows for an Option table. */
-#define JSON_OPTION(wanted)                                                                        \
-    {                                                                                              \
-        "--json", NULL, "print JSON instead of text", .flag = &(wanted)                            \
-    }
+/* A row for an Option table. */
 #define EVENT_ID_OPTION(id)                                                                        \
     {                                                                                              \
         "ID", NULL, "the event's number, from `event list`", .required = true, .integer = &(id),   \

@@ -87,7 +87,7 @@ int command_course_inspect(int argc, char **argv)
                 {"COURSE", .help = "a GPX, TCX or FIT file, or a course's name", .required = true,
                  .text = &argument},
                 DATA_OPTION(data_folder),
-                {"--json", .help = "print JSON", .flag = &json},
+                JSON_OPTION(json),
                 {0},
             },
     };

@@ -129,7 +129,7 @@ int command_predict(int argc, char **argv)
          .min = 1, .max = LAPS_MAX},
         WEATHER_OPTIONS(request.weather),
         DATA_OPTION(request.data),
-        {"--json", NULL, "print JSON", .flag = &request.json},
+        JSON_OPTION(request.json),
         {0},
     };
     const Usage usage = {

@@ -178,7 +178,7 @@ int command_simulate(int argc, char **argv)
         {"--plot", "FILE.svg", "draw the speed and energy of the first five",
          .text = &request.plot},
         DATA_OPTION(request.data),
-        {"--json", NULL, "print JSON", .flag = &request.json},
+        JSON_OPTION(request.json),
         {0},
     };
     const Usage usage = {

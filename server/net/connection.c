@@ -135,8 +135,9 @@ static bool take_input(Connection *connection, const Wire__Input *input, Error *
         return error_set(err, ERR_RANGE, "too many inputs; send at most 10 a second");
     if (!connection->race || !rate_take(passed_on, &connection->inputs_full_at_ms, now_ms))
         return true;
-    tell_race(connection, (RaceInput){INPUT_POWER, .pedalling = {input->power_w, input->cadence_rpm,
-                                                                 input->from_trainer}});
+    tell_race(connection,
+              (RaceInput){INPUT_POWER, .pedalling = {input->power_w, input->cadence_rpm,
+                                                     input->from_trainer, input->estimated_power}});
     if (input->nudge)
         tell_race(connection, (RaceInput){INPUT_NUDGE, .nudge = input->nudge < 0 ? -1 : 1});
     return true;

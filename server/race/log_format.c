@@ -87,6 +87,13 @@ Course *record_read_options(Reader *in, RaceOptions *options, Error *err)
     return course;
 }
 
+enum { MARK_FROM_TRAINER = 1, MARK_ESTIMATED = 2 };
+
+static uint8_t power_marks(bool from_trainer, bool estimated)
+{
+    return (from_trainer ? MARK_FROM_TRAINER : 0) | (estimated ? MARK_ESTIMATED : 0);
+}
+
 void record_write_input(Buffer *out, const RaceInput *input)
 {
     write_u8(out, input->kind);
@@ -104,7 +111,7 @@ void record_write_input(Buffer *out, const RaceInput *input)
     } else if (input->kind == INPUT_POWER) {
         write_u16(out, input->pedalling.power_w);
         write_u8(out, input->pedalling.cadence_rpm);
-        write_u8(out, input->pedalling.from_trainer);
+        write_u8(out, power_marks(input->pedalling.from_trainer, input->pedalling.estimated));
     } else if (input->kind == INPUT_NUDGE) {
         write_u8(out, input->nudge > 0);
     }
@@ -127,7 +134,9 @@ bool record_read_input(Reader *in, RaceInput *input)
     } else if (input->kind == INPUT_POWER) {
         input->pedalling.power_w = read_u16(in);
         input->pedalling.cadence_rpm = read_u8(in);
-        input->pedalling.from_trainer = read_u8(in);
+        uint8_t marks = read_u8(in);
+        input->pedalling.from_trainer = marks & MARK_FROM_TRAINER;
+        input->pedalling.estimated = marks & MARK_ESTIMATED;
     } else if (input->kind == INPUT_NUDGE) {
         input->nudge = read_u8(in) ? 1 : -1;
     }
@@ -155,7 +164,7 @@ void record_write_outcome(Buffer *out, const Result *result)
     write_u16(out, result->rider);
     write_u8(out, result->status);
     write_u16(out, (uint16_t)result->position);
-    write_u8(out, result->from_trainer);
+    write_u8(out, power_marks(result->from_trainer, result->estimated_power));
     write_f64(out, result->time_s);
     write_f64(out, result->distance_m);
     write_f64(out, result->avg_speed_kmh);

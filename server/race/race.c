@@ -201,11 +201,13 @@ static bool pedal(Entry *entry, Rider *rider, const RaceInput *input)
         return false;
     bool changed = entry->link_lost || rider->controls.power_w != input->pedalling.power_w ||
                    entry->cadence_rpm != input->pedalling.cadence_rpm ||
-                   entry->from_trainer != input->pedalling.from_trainer;
+                   entry->from_trainer != input->pedalling.from_trainer ||
+                   entry->estimated != input->pedalling.estimated;
     entry->link_lost = false;
     rider->controls.power_w = input->pedalling.power_w;
     entry->cadence_rpm = input->pedalling.cadence_rpm;
     entry->from_trainer = input->pedalling.from_trainer;
+    entry->estimated = input->pedalling.estimated;
     return changed;
 }
 
@@ -331,6 +333,7 @@ static void judge(Race *race, int index)
     if (rider->controls.power_w > 0) {
         entry->pedalled = true;
         entry->pedalled_without_trainer |= !entry->from_trainer;
+        entry->pedalled_on_estimate |= entry->estimated;
     }
     if (rider->distance_m >= race->contest.finish_m)
         finish(race, index, bunch_crossing_time_s(race->bunch, rider, race->contest.finish_m));

@@ -61,7 +61,7 @@ typedef struct {
         struct {
             uint16_t power_w;
             uint8_t cadence_rpm;
-            bool from_trainer;
+            bool from_trainer, estimated;
         } pedalling;
         int nudge; /* -1 asks for the next line to the left, 1 to the right */
     };

@@ -10,9 +10,9 @@ typedef struct {
     Bot bot;
     uint8_t cadence_rpm;
     double mean_power_w, recent_power_w, lasting_power_w; /* over 2 s, 0.3 s and 20 s */
-    bool from_trainer;
+    bool from_trainer, estimated;
     bool link_lost, left_pen;
-    bool pedalled, pedalled_without_trainer;
+    bool pedalled, pedalled_without_trainer, pedalled_on_estimate;
     uint32_t link_lost_tick, finish_tick;
     int idle_ticks;
     double work_j, max_speed_mps;

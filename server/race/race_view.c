@@ -102,6 +102,7 @@ Result race_outcome(const Race *race, int index)
         .avg_power_w = entry->work_j / ridden_s,
         .power_known = true,
         .from_trainer = entry->pedalled && !entry->pedalled_without_trainer,
+        .estimated_power = entry->pedalled_on_estimate,
     };
 }
 

@@ -159,6 +159,7 @@ static bool is_same_result(const Result *stored, const Result *rerun)
            stored->avg_speed_kmh == rerun->avg_speed_kmh &&
            stored->max_speed_kmh == rerun->max_speed_kmh &&
            stored->from_trainer == rerun->from_trainer &&
+           stored->estimated_power == rerun->estimated_power &&
            (!stored->power_known || stored->avg_power_w == rerun->avg_power_w);
 }
 

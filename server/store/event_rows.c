@@ -106,7 +106,7 @@ bool store_start_event(Store *store, EventId id, double time_scale, const Accoun
                   SQL_VALUES(SQL_INT(EVENT_RACING), SQL_REAL(time_scale), SQL_INT(id)), err) &&
         query_run(store,
                   "INSERT OR IGNORE INTO results SELECT event, NULL, account, name, FALSE, ?,"
-                  " 0, 0, 0, 0, 0, 0, FALSE FROM entries JOIN accounts ON id = account"
+                  " 0, 0, 0, 0, 0, 0, FALSE, FALSE FROM entries JOIN accounts ON id = account"
                   " WHERE event = ? AND account NOT IN (SELECT value FROM json_each(?))",
                   SQL_VALUES(SQL_INT(RESULT_DNS), SQL_INT(id), SQL_TEXT(present_json)), err);
     free(present_json);
@@ -135,14 +135,16 @@ bool store_add_result(Store *store, EventId id, const ResultRow *row, Error *err
 {
     const Result *result = &row->result;
     return query_run(store,
-                     "INSERT INTO results VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                     "INSERT INTO results"
+                     " VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
                      " ON CONFLICT (event, rider) DO NOTHING",
                      SQL_VALUES(SQL_INT(id), SQL_INT(result->rider), SQL_INT(row->account),
                                 SQL_TEXT(result->name), SQL_INT(result->bot),
                                 SQL_INT(result->status), SQL_INT(result->position),
                                 SQL_REAL(result->time_s), SQL_REAL(result->distance_m),
                                 SQL_REAL(result->avg_speed_kmh), SQL_REAL(result->max_speed_kmh),
-                                SQL_REAL(result->avg_power_w), SQL_INT(result->from_trainer)),
+                                SQL_REAL(result->avg_power_w), SQL_INT(result->from_trainer),
+                                SQL_INT(result->estimated_power)),
                      err);
 }
 
@@ -162,14 +164,15 @@ static void read_result(Query *query, void *out)
     result->max_speed_kmh = query_real(query);
     result->avg_power_w = query_real(query);
     result->from_trainer = query_int(query);
+    result->estimated_power = query_int(query);
 }
 
 ResultRow *store_list_results(Store *store, EventId id, int *count, Error *err)
 {
     Query query = query_start(store,
                               "SELECT account, rider, name, bot, status, position, time_s,"
-                              " distance_m, avg_speed_kmh, max_speed_kmh, avg_power_w, from_trainer"
-                              " FROM results WHERE event = ?",
+                              " distance_m, avg_speed_kmh, max_speed_kmh, avg_power_w,"
+                              " from_trainer, estimated_power FROM results WHERE event = ?",
                               SQL_VALUES(SQL_INT(id)));
     return query_all_rows(&query, read_result, sizeof(ResultRow), count, err);
 }

@@ -7,6 +7,9 @@ import pytest
 
 sys.path.insert(0, str(pathlib.Path(__file__).parents[1] / "support"))
 
+from fake_ant_stick import KEY, FakeAntStick  # noqa: E402
+from fake_bluez import FakeBluez  # noqa: E402
+from fake_bus import PrivateBus  # noqa: E402
 from programs import PASSWORD, ROOT, Club, Programs  # noqa: E402
 from wire_client import WireClient  # noqa: E402
 
@@ -44,6 +47,28 @@ def connect(club):
     yield open_one
     for client in clients:
         client.close()
+
+
+@pytest.fixture
+def bus(programs):
+    """The system bus, for every program that the test starts."""
+    private = PrivateBus()
+    programs.variables.update(private.environment)
+    yield private
+    private.close()
+
+
+@pytest.fixture
+def bluez(bus):
+    with FakeBluez(bus) as fake:
+        yield fake
+
+
+@pytest.fixture
+def stick(programs):
+    programs.variables["PACELINE_ANT_KEY"] = KEY
+    with FakeAntStick(programs.folder / "stick") as fake:
+        yield fake
 
 
 @pytest.fixture

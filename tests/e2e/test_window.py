@@ -8,6 +8,7 @@ from PIL import Image
 from desktop import Desktop, Window
 from fake_trainer import FakeTrainer
 from programs import PASSWORD
+from simulated_device import SimulatedDevice
 
 YOUR_ORANGE = (0xFF, 0x6B, 0x35)
 
@@ -122,7 +123,7 @@ def test_a_member_logs_in_races_and_is_remembered(programs, club, desktop):
     window = Window(programs, desktop)
     window.press("Down", "Down", "Return")
     window.wait_for("Races: Club night")
-    window.press("Escape", "Down", "Down", "Return")
+    window.press("Escape", "Down", "Down", "Down", "Return")
     window.wait_for("Account")
     window.press("l")
     window.wait_for("Start")
@@ -145,6 +146,81 @@ def test_a_ride_from_the_command_line_warns_of_a_lost_trainer(programs, desktop)
     window.wait_for("Results: Did not finish")
     window.press("Return")
     assert json.loads(programs.finish(window.process).stdout)["you"]["status"] == "dnf"
+
+
+def test_a_rider_pairs_once_and_then_shifts_gears_and_holds_a_power(programs, desktop, bluez, stick):
+    trainer, neighbour = SimulatedDevice(name="KICKR CORE 5F2A"), SimulatedDevice(name="Next door")
+    programs.run("paceline", "sensors", "set", "--ant-stick", stick.path)
+    window = Window(programs, desktop)
+    window.wait_for("Start")
+    window.press("Up", "Up", "Return")
+    window.wait_for("Pairing")
+    bluez.add(trainer)
+    window.wait_for("Pairing: Pair KICKR CORE 5F2A")
+    window.press("Return")
+    window.wait_for("Pairing: KICKR CORE 5F2A, Live")
+    window.press("Return")
+    window.wait_for("Device")
+    window.press("Return")
+    window.wait_for("Device: Stop pedalling.*")
+    window.wait_for("Device: It is calibrated.")
+    trainer.wait_for(lambda: trainer.holds_slope(0))
+
+    window.press("Escape", "Down")
+    for name, device, radio in [
+            ("ANT. strap 3338", SimulatedDevice("strap", heart_rate_bpm=152), stick),
+            ("Assioma L", SimulatedDevice("pedals", 215, name="Assioma L", quirks=["one_sided"]),
+             bluez)]:
+        radio.add(device)
+        window.wait_for(f"Pairing: Pair {name}")
+        window.press("Return")
+        window.wait_for(f"Pairing: {name}, Live")
+        window.press("Down")
+    bluez.add(neighbour)
+    window.wait_for("Pairing: Pair Next door")
+    window.press("Down", "Down", "Down", "Return")
+    window.wait_for("Trainer settings")
+    window.press(*["Left"] * 10, "Escape", "Escape")
+    quit_from_start(programs, window)
+    stored = programs.json("paceline", "sensors", "list")
+    assert stored["feel_pct"] == 0
+    assert [device["roles"] for device in stored["devices"]] == [
+        ["resistance", "speed"], ["pulse"], ["power", "cadence"]]
+
+    window = Window(programs, desktop)
+    trainer.wait_for(lambda: trainer.connections == 2)
+    window.wait_for("Start")
+    window.press("Return")
+    window.wait_for("Ride")
+    window.press("Up", "Prior", "Up")
+    trainer.wait_for(lambda: trainer.slopes[-1].grade_pct > 0.5)
+    window.press(*["Down"] * 6)
+    trainer.wait_for(lambda: trainer.slopes[-1].grade_pct < -0.5)
+    window.press("e", "Up")
+    trainer.wait_for(lambda: trainer.holds_target(130))
+    window.wait_for("Ride")
+    window.process.terminate()
+    programs.finish(window.process)
+    assert trainer.holds_slope(0) and (trainer.connections, neighbour.connections) == (2, 0)
+
+
+def test_a_trainer_is_paired_by_its_address_and_forgotten(programs, desktop):
+    with FakeTrainer() as trainer:
+        programs.run("paceline", "sensors", "set", "--ant-stick", "no-stick")
+        window = Window(programs, desktop)
+        window.press("Up", "Up", "Return", "Down")
+        window.type("127.0.0.1:0\n")
+        window.wait_for("Pairing: .*port must be.*")
+        window.press("BackSpace")
+        window.type(f"{trainer.port}\n")
+        window.wait_for("Pairing: The trainer at 127.0.0.1, Live")
+        trainer.wait_for(lambda: trainer.holds_slope(0))
+        window.press("Return", "Up", "Return")
+        trainer.wait_for(lambda: not trainer.linked)
+        window.wait_for("Pairing")
+        window.press("Escape")
+        quit_from_start(programs, window)
+    assert programs.json("paceline", "sensors", "list")["devices"] == []
 
 
 def test_a_screenshot_needs_no_display_and_has_the_hud(programs):

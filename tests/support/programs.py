@@ -5,7 +5,7 @@ import pathlib
 import select
 import subprocess
 import time
-from typing import Any, Callable, Optional, TypeVar
+from typing import Any, Callable, Optional, Sequence, TypeVar
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("PACELINE_BUILD", ROOT / "build"))
@@ -30,6 +30,9 @@ class Programs:
     def __init__(self, folder: pathlib.Path) -> None:
         self.folder = folder
         self.started: list[subprocess.Popen] = []
+        # No test may reach this machine's own Bluetooth.
+        self.variables = {"DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={folder}/no-bus",
+                          "PACELINE_ANT_KEY": None}
 
     def environment(self, home: str, changes: Environment) -> dict[str, str]:
         """A value of None in `changes` removes the variable."""
@@ -37,14 +40,14 @@ class Programs:
         kept = {name: value for name, value in os.environ.items()
                 if not name.startswith("XDG_") and not name.endswith("DISPLAY")}
         merged = {**kept, "HOME": str(self.folder / home), "PACELINE_PASSWORD": PASSWORD,
-                  **(changes or {})}
+                  **self.variables, **(changes or {})}
         return {name: value for name, value in merged.items() if value is not None}
 
     def start(self, program: str, *arguments: Any, home: str = "home", env: Environment = None,
-              **options: Any) -> subprocess.Popen:
+              wrapper: Sequence[str] = (), **options: Any) -> subprocess.Popen:
         options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE,
                    "stderr": subprocess.PIPE, "cwd": self.folder, "text": True, **options}
-        process = subprocess.Popen([BUILD / program, *map(str, arguments)],
+        process = subprocess.Popen([*wrapper, BUILD / program, *map(str, arguments)],
                                    env=self.environment(home, env), **options)
         self.started.append(process)
         return process

@@ -1,11 +1,19 @@
 /* Sources that need no trainer, and the merging of readings. */
+#include "client/sensors/ant_port.h"
+#include "client/sensors/curves.h"
 #include "client/sensors/merge.h"
-#include "client/sensors/source.h"
+#include "client/sensors/sensors.h"
 #include "client/sensors/stand_in.h"
 #include "common/athlete/body.h"
 #include "common/base/file.h"
 #include "common/base/memory.h"
+#include "common/base/text.h"
 #include "tests/support/unit.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #define RECORDED_RACE "../shared/samples/routes/zwift-race-activity.fit"
 
@@ -23,10 +31,14 @@ static void a_bad_source_is_told_what_is_wrong(void **state)
 {
     static const char *const cases[][2] = {
         {"", "is not a source"},
-        {"kickr", "keyboard, watts:N, file:RIDE.fit or dircon:HOST:PORT"},
+        {"kickr", "ant:DEVICE, dircon:HOST:PORT, keyboard, watts:N or file:RIDE.fit"},
         {"keyboard:1", "is not a source"},
         {"ble:AA:BB", "Bluetooth"},
-        {"ant:12", "ANT+"},
+        {"ant:", "ANT+"},
+        {"ant:trainer-65536", "65535"},
+        {"ant:toaster-1", "ant:trainer-12345"},
+        {"legs=ant:12", "\"legs\" is not a role"},
+        {"power=watts:200", "takes roles"},
         {"watts:", "needs a number"},
         {"watts:200W", "source \"watts:200W\""},
         {"watts:nan", "needs a number"},
@@ -50,11 +62,89 @@ static void a_trainers_port_may_be_left_out(void **state)
 {
     Source source;
     assert_true(source_parse("dircon:kickr.local", &source, NULL));
-    assert_string_equal(source.host, "kickr.local");
+    assert_string_equal(source.place, "kickr.local");
     assert_int_equal(source.port, 36866);
     assert_true(source_parse("dircon:[::1]:99", &source, NULL));
-    assert_string_equal(source.host, "::1");
+    assert_string_equal(source.place, "::1");
     assert_int_equal(source.port, 99);
+}
+
+static void a_device_has_one_spelling(void **state)
+{
+    static const char *const cases[][2] = {
+        {"ble:f4-12-9a-03-5c-7e", "ble:F4:12:9A:03:5C:7E"},
+        {"Power, cadence=ant:12", "ant:trainer-12"},
+        {"ant:speed-cadence-7@/dev/ttyUSB1", "ant:speed-cadence-7@/dev/ttyUSB1"},
+        {"dircon:[::1]", "dircon:[::1]:36866"},
+    };
+    Source source;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[SENSORS_SOURCE_SIZE];
+        assert_true(source_parse_device(cases[i][0], &source, NULL));
+        assert_string_equal(source_format(text, &source), cases[i][1]);
+    }
+    assert_false(source_parse_device("ant:pulse", &source, NULL));
+    assert_false(source_parse_device("ant:/dev/ttyUSB0", &source, NULL));
+}
+
+static void a_new_trainer_replaces_the_old_and_leaves_sensors_their_roles(void **state)
+{
+    SensorSetup setup = SENSOR_SETUP_DEFAULT;
+    SensorRoles pulse = ROLE_BIT(ROLE_PULSE), trainer = ROLES_ALL & ~pulse;
+    const PairedDevice devices[] = {
+        {"ant:trainer-1", "", trainer}, {"ant:pulse-2", "", pulse}, {"ant:trainer-3", "", trainer}};
+    for (size_t i = 0; i < COUNT_OF(devices); i++) {
+        PairedDevice device = devices[i];
+        device.roles = setup_suggest_roles(&setup, device.roles);
+        assert_true(setup_pair(&setup, &device, NULL));
+    }
+    assert_int_equal(setup.devices[0].roles, 0);
+    assert_int_equal(setup.devices[1].roles, pulse);
+    assert_int_equal(setup.devices[2].roles, trainer);
+    assert_int_equal(setup_suggest_roles(&setup, 0), 0);
+}
+
+static void the_curves_give_their_published_watts_at_30_kmh(void **state)
+{
+    const double watts[CURVE_COUNT] = {0, 222, 251, 247, 241, 360, 195};
+    for (int curve = 0; curve < CURVE_COUNT; curve++) {
+        assert_near(curve_power_w(curve, 30), watts[curve], 0.51);
+        assert_near(curve_power_w(curve, 0), 0, 0);
+    }
+}
+
+/* As sysfs shows a USB serial port. */
+static void plug_in(const char *folder, const char *port, const char *vendor, const char *product)
+{
+    char path[PATH_SIZE], link[PATH_SIZE];
+    assert_true(folder_make(text_format(link, sizeof link, "%s/%s", folder, port), NULL));
+    text_format(path, sizeof path, "%s/usb-%s/1.0/%s", folder, port, port);
+    assert_true(folder_make(path, NULL));
+    assert_int_equal(symlink(path, text_format(link, sizeof link, "%s/%s/device", folder, port)),
+                     0);
+    text_format(path, sizeof path, "%s/usb-%s/idVendor", folder, port);
+    assert_true(file_replace(path, vendor, strlen(vendor), 0600, NULL));
+    text_format(path, sizeof path, "%s/usb-%s/idProduct", folder, port);
+    assert_true(file_replace(path, product, strlen(product), 0600, NULL));
+}
+
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
+{
+    return remove(path);
+}
+
+static void only_an_ant_stick_is_picked_among_serial_ports(void **state)
+{
+    char folder[] = "/tmp/paceline-ports-XXXXXX", found[PATH_SIZE];
+    Error err;
+    assert_non_null(mkdtemp(folder));
+    plug_in(folder, "ttyUSB0", "0403\n", "1008\n");
+    assert_false(ant_port_find("", folder, found, &err));
+    assert_mentions(err.message, "plug one in");
+    plug_in(folder, "ttyUSB3", "0fcf\n", "1009\n");
+    assert_true(ant_port_find("", folder, found, &err));
+    assert_string_equal(found, "/dev/ttyUSB3");
+    assert_int_equal(nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
 }
 
 static void assert_refused(SensorsOptions options, const char *cause)
@@ -192,6 +282,10 @@ int main(void)
         cmocka_unit_test(each_value_outlasts_a_missed_packet_but_not_three_seconds),
         cmocka_unit_test(a_spike_neither_counts_nor_keeps_old_watts_alive),
         cmocka_unit_test(coasting_is_not_filled_in_by_another_source),
+        cmocka_unit_test(a_device_has_one_spelling),
+        cmocka_unit_test(a_new_trainer_replaces_the_old_and_leaves_sensors_their_roles),
+        cmocka_unit_test(the_curves_give_their_published_watts_at_30_kmh),
+        cmocka_unit_test(only_an_ant_stick_is_picked_among_serial_ports),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,6 +86,7 @@ static int start_trainer(Rig *rig, char *option)
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     char *arguments[] = {"/usr/bin/python3",
+                         "-B",
                          "tests/support/fake_trainer.py",
                          "--orders",
                          "--watts=250",
@@ -139,7 +140,7 @@ static Rig *climbing(void **state, char *option)
 {
     Rig *rig = *state;
     open_sensors(rig, "127.0.0.1", start_trainer(rig, option));
-    sensors_set_road(rig->sensors, (SensorRoad){.grade = 0.065});
+    sensors_set_road(rig->sensors, (SensorRoad){.grade = 0.065}, 0);
     await_grade(rig, 6.5);
     await(power_w(rig) == 250);
     return rig;
@@ -153,7 +154,7 @@ static void ride_and_leave_flat(void **state, char *option)
     assert_near(reading.heart_rate_bpm, 150, 0);
     assert_true(reading.from_trainer);
     assert_false(sensors_status(rig->sensors).needs_attention);
-    sensors_set_road(rig->sensors, (SensorRoad){.grade = -0.03});
+    sensors_set_road(rig->sensors, (SensorRoad){.grade = -0.03}, 0);
     await_grade(rig, -3);
     close_sensors(rig);
     await_grade(rig, 0);
@@ -179,7 +180,7 @@ static void a_trainer_is_found_by_name(void **state)
 static void a_bike_without_slopes_gives_watts_and_no_alarm(void **state)
 {
     Rig *rig = *state;
-    open_sensors(rig, "127.0.0.1", start_trainer(rig, "--read-only"));
+    open_sensors(rig, "127.0.0.1", start_trainer(rig, "--quirk=read_only"));
     await(says(rig, SENSORS_LIVE, "cannot simulate slopes"));
     assert_near(power_w(rig), 250, 0);
     assert_false(sensors_status(rig->sensors).needs_attention);
@@ -211,7 +212,7 @@ static void watts_flow_while_control_is_refused(void **state)
 {
     Rig *rig = *state;
     open_sensors(rig, "127.0.0.1", start_trainer(rig, "--refuse-control"));
-    sensors_set_road(rig->sensors, (SensorRoad){.grade = 0.02});
+    sensors_set_road(rig->sensors, (SensorRoad){.grade = 0.02}, 0);
     await(says(rig, SENSORS_LIVE, "refuses control"));
     assert_true(sensors_status(rig->sensors).needs_attention);
     assert_near(power_w(rig), 250, 0);
@@ -227,7 +228,7 @@ static void lost_control_is_taken_back(void **state)
     await_grade(rig, 6.5);
     order(rig, "revoke quietly\nwatts 251");
     await(power_w(rig) == 251);
-    sensors_set_road(rig->sensors, (SensorRoad){.grade = 0.01});
+    sensors_set_road(rig->sensors, (SensorRoad){.grade = 0.01}, 0);
     await_grade(rig, 1);
 }
 
@@ -297,7 +298,7 @@ static void whatever_is_not_a_trainer_is_described(void **state)
     await(says(rig, SENSORS_LOST, "refuses the connection"));
     assert_int_equal(listen(rig->socket, 1), 0);
     answer_discovery_with(rig, "48545450", "not Direct Connect");
-    answer_discovery_with(rig, "0101010000100000181800001000800000805f9b34fb", "no FTMS");
+    answer_discovery_with(rig, "0101010000100000180a00001000800000805f9b34fb", "offers no power");
     answer_discovery_with(rig, "010101020000", "refuses to share");
     answer_discovery_with(rig, "", "does not answer");
     assert_false(sensors_read(rig->sensors, 0).has_power);

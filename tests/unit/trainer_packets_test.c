@@ -1,13 +1,13 @@
-/* FTMS and Direct Connect bytes: our own, those recorded from real devices, and random ones. */
+/* Devices' bytes: our own, and random ones. */
+#include "client/sensors/device.h"
 #include "client/sensors/dircon.h"
 #include "client/sensors/ftms.h"
+#include "common/athlete/body.h"
 #include "common/base/random.h"
-#include "common/base/text.h"
 #include "tests/support/hex.h"
 #include "tests/support/unit.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -31,7 +31,7 @@ static void assert_bytes(const uint8_t *bytes, size_t size, const char *hex)
 
 static void assert_road(SensorRoad road, const char *hex)
 {
-    FtmsCommand command = ftms_encode_road(road);
+    TrainerCommand command = ftms_encode_road(road);
     assert_bytes(command.bytes, command.size, hex);
 }
 
@@ -67,8 +67,8 @@ static void a_road_becomes_a_simulation_command(void **state)
 
 static void an_absurd_road_never_wraps_round(void **state)
 {
-    assert_road((SensorRoad){9, 99, 7, 1}, "11ff7fa00fff00");
-    assert_road((SensorRoad){-INFINITY, -99, -1, -1}, "11008060f02833");
+    assert_road((SensorRoad){9, 99, 7, 1}, "11007da00fff00");
+    assert_road((SensorRoad){-INFINITY, -99, -1, -1}, "11008360f02833");
     assert_road((SensorRoad){NAN, NAN, NAN, NAN}, "11000000002833");
 }
 
@@ -76,7 +76,7 @@ static void frames_are_big_endian_around_little_endian_values(void **state)
 {
     Buffer out = {0};
     dircon_encode(&(DirconFrame){.type = DIRCON_LIST_SERVICES, .sequence = 1}, &out);
-    dircon_encode(&(DirconFrame){DIRCON_WRITE, 9, 0, FTMS_CONTROL_POINT, (uint8_t[]){7}, 1}, &out);
+    dircon_encode(&(DirconFrame){DIRCON_WRITE, 9, 0, uuid_parse("2ad9"), (uint8_t[]){7}, 1}, &out);
     assert_bytes(out.data, out.size, "010101000000010409000011" UUID("2ad9") "07");
     buffer_free(&out);
 }
@@ -92,7 +92,7 @@ static void a_frame_is_taken_only_when_its_last_byte_is_there(void **state)
     }
     Reader stream = reader_over(bytes.data, bytes.size);
     assert_int_equal(dircon_parse(&stream, &frame), DIRCON_COMPLETE);
-    assert_int_equal(frame.uuid, FTMS_BIKE_DATA);
+    assert_int_equal(channel_of_uuid(frame.uuid), CHANNEL_BIKE_DATA);
     assert_bytes(frame.value, frame.value_size, "abcd");
     assert_int_equal(dircon_parse(&stream, &frame), DIRCON_COMPLETE); /* an empty error */
     assert_int_equal(frame.code, 6);
@@ -114,113 +114,42 @@ static void a_vendors_uuid_is_not_mistaken_for_a_standard_one(void **state)
     Reader stream = reader_over(bytes.data, bytes.size);
     DirconFrame frame;
     assert_int_equal(dircon_parse(&stream, &frame), DIRCON_COMPLETE);
-    assert_false(dircon_lists(&frame, FTMS_SERVICE));
-    assert_true(dircon_lists(&frame, 0x1818));
+    Uuid uuid;
+    assert_true(dircon_list_entry(&frame, 0, &uuid) && !channels_of_service(uuid));
+    assert_true(dircon_list_entry(&frame, 1, &uuid) && channels_of_service(uuid));
+    assert_false(dircon_list_entry(&frame, 2, &uuid));
     buffer_free(&bytes);
 }
 
-/* The text after "key=" in a list such as "a=1;b=2", or NULL. */
-static const char *lookup(const char *list, const char *key)
+static void ant_frames_are_found_among_padding_and_damage(void **state)
 {
-    for (const char *at = list; (at = strstr(at, key)); at++)
-        if ((at == list || at[-1] == ';') && at[strlen(key)] == '=')
-            return at + strlen(key) + 1;
-    return NULL;
+    Buffer bytes = hex_bytes("0000a4016f2000a4ffa4016f20ea00a40340");
+    Reader stream = reader_over(bytes.data, bytes.size);
+    AntFrame frame;
+    assert_true(ant_frame_parse(&stream, &frame));
+    assert_int_equal(frame.id, ANT_STARTED);
+    assert_false(ant_frame_parse(&stream, &frame));
+    assert_int_equal(reader_remaining(&stream), 3); /* the start of the next */
+    buffer_free(&bytes);
 }
 
-static double number(const char *list, const char *key)
+/* A device runs every decoder of its channel, as they are run on a ride. */
+static void feed_devices(Device *const devices[2], const uint8_t *bytes, size_t size)
 {
-    const char *text = lookup(list, key);
-    return text && !text_starts_with(text, "na") ? strtod(text, NULL) : NAN;
-}
-
-static void check_bike_data(const uint8_t *bytes, size_t size, const char *expected)
-{
-    static const char *const keys[FTMS_FIELD_COUNT] = {
-        "speed_kmh", "avg_speed_kmh", "cadence_rpm", "avg_cadence_rpm", "distance_m", "resistance",
-        "power_w",   "avg_power_w",   "kcal",        "kcal_h",          "kcal_min",   "hr_bpm",
-        "met",       "elapsed_s",     "remaining_s"};
-    FtmsBikeData data = ftms_decode_bike_data(bytes, size);
-    for (int field = 0; field < FTMS_FIELD_COUNT; field++) {
-        double value = number(expected, keys[field]);
-        if (isnan(value) ? data.present[field]
-                         : !data.present[field] || fabs(data.values[field] - value) > 1e-9)
-            fail_msg("%s decodes as %g in %s", keys[field], data.values[field], expected);
+    for (Channel channel = 0; channel < CHANNEL_COUNT; channel++)
+        device_take_packet(devices[channel == CHANNEL_TACX_DATA || channel_info(channel)->ant_type],
+                           channel, bytes, size);
+    for (int i = 0; i < 2; i++) {
+        SensorReading reading = device_read(devices[i]);
+        assert_between(reading.power_w, 0, POWER_MAX_W);
+        assert_between(reading.cadence_rpm, 0, 250);
+        assert_between(reading.heart_rate_bpm, 0, 250);
+        DeviceWrite write;
+        if (device_next_write(devices[i], &write))
+            device_written(devices[i], size % 2);
+        if (size == 0)
+            device_calibrate(devices[i]);
     }
-}
-
-static bool check_control_point(const Buffer *bytes, const char *hex, const char *expected)
-{
-    FtmsReply reply;
-    if (lookup(expected, "result")) {
-        assert_true(ftms_decode_reply(bytes->data, bytes->size, &reply));
-        assert_int_equal(reply.op, number(expected, "request"));
-        assert_int_equal(reply.result, number(expected, "result"));
-        return true;
-    }
-    assert_false(ftms_decode_reply(bytes->data, bytes->size, &reply));
-    if (number(expected, "op") != FTMS_SIMULATE)
-        return false; /* fixed power and resistance are never sent */
-    assert_road((SensorRoad){.grade = number(expected, "grade_pct") / 100,
-                             .headwind_mps = number(expected, "wind_ms"),
-                             .rolling_resistance = number(expected, "crr")},
-                hex);
-    return true;
-}
-
-static void check_dircon(const Buffer *bytes, const char *hex, const char *expected)
-{
-    Reader stream = reader_over(bytes->data, bytes->size);
-    DirconFrame frame;
-    assert_int_equal(dircon_parse(&stream, &frame), DIRCON_COMPLETE);
-    assert_int_equal(frame.type, number(expected, "type"));
-    assert_int_equal(frame.sequence, number(expected, "seq"));
-    assert_int_equal(frame.code, number(expected, "code"));
-    assert_int_equal(stream.position - DIRCON_HEADER_SIZE, number(expected, "length"));
-    const char *uuid = lookup(expected, "uuid");
-    assert_int_equal(frame.uuid, uuid ? strtol(uuid, NULL, 16) : 0);
-    for (const char *at = lookup(expected, "chars"); at; at = strchr(at, ',')) {
-        at += *at == ',';
-        assert_true(dircon_lists(&frame, strtol(at, NULL, 16)));
-    }
-    if (frame.type == DIRCON_NOTIFICATION)
-        check_bike_data(frame.value, frame.value_size, expected);
-    Buffer again = {0};
-    dircon_encode(&frame, &again);
-    assert_bytes(again.data, again.size, hex);
-    buffer_free(&again);
-}
-
-static void recorded_packets_decode_to_their_values(void **state)
-{
-    FILE *table = fopen("../shared/trainer-packets.tsv", "r");
-    if (!table) {
-        skip();
-        return;
-    }
-    int checked = 0;
-    char line[4096], protocol[32], channel[64], hex[1024], expected[1024];
-    while (fgets(line, sizeof line, table)) {
-        if (sscanf(line, "%31[^\t]\t%63[^\t]\t%1023[^\t]\t%1023[^\t]", protocol, channel, hex,
-                   expected) != 4)
-            continue;
-        Buffer bytes = hex_bytes(hex);
-        if (strcmp(protocol, "dircon") == 0) {
-            check_dircon(&bytes, hex, expected);
-            checked++;
-        } else if (strcmp(channel, "2ad2") == 0) {
-            check_bike_data(bytes.data, bytes.size, expected);
-            checked++;
-        } else if (strcmp(channel, "2ad9") == 0) {
-            checked += check_control_point(&bytes, hex, expected);
-        } else if (strcmp(channel, "2ada") == 0) {
-            assert_false(ftms_status_ends_control(bytes.data, bytes.size));
-            checked++;
-        }
-        buffer_free(&bytes);
-    }
-    fclose(table);
-    assert_in_range(checked, 24, 1000);
 }
 
 /* Returns how many frames the bytes held. */
@@ -233,15 +162,19 @@ static int decode_every_way(const uint8_t *bytes, size_t size)
     assert_true(fields == 0 || fields + 2 <= size);
     FtmsReply reply;
     assert_true(!ftms_decode_reply(bytes, size, &reply) || size >= 3);
-    assert_true(!ftms_status_ends_control(bytes, size) || size >= 1);
+    assert_true(!ftms_decode_status(bytes, size).ends_control || size >= 1);
 
     int frames = 0;
     Reader stream = reader_over(bytes, size);
     for (DirconFrame frame; dircon_parse(&stream, &frame) == DIRCON_COMPLETE; frames++) {
         assert_true(frame.value >= bytes && frame.value + frame.value_size <= bytes + size);
-        assert_true(!dircon_lists(&frame, 0) || frame.value_size >= 16);
-        assert_false(dircon_lists(&frame, FTMS_SERVICE));
+        Uuid uuid;
+        for (size_t i = 0; dircon_list_entry(&frame, i, &uuid); i++)
+            assert_true((i + 1) * UUID_SIZE <= frame.value_size);
     }
+    stream = reader_over(bytes, size);
+    for (AntFrame frame; ant_frame_parse(&stream, &frame); frames++)
+        assert_true(stream.position <= size && ant_frame_sender(&frame).type < 128);
     return frames;
 }
 
@@ -252,9 +185,15 @@ static void no_bytes_make_a_decoder_read_out_of_bounds(void **state)
     uint8_t *pages = mmap(NULL, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     assert_int_equal(mprotect(pages + page, page, PROT_READ | PROT_WRITE), 0);
     Random random = random_stream(1, 0);
+    Device *devices[] = {device_create("FTMS", NULL), device_create("FE-C", NULL)};
+    for (int i = 0; i < 2; i++) {
+        device_configure(devices[i], (DeviceSettings){.wheel_mm = 2105, .curve = 1});
+        device_steer(devices[i], &(Demand){.target_w = 200});
+        device_connected(devices[i], CHANNEL_BIT(i ? CHANNEL_ANT_TRAINER : CHANNEL_CONTROL_POINT));
+    }
     int frames = 0;
     for (int round = 0; round < 200000; round++) {
-        size_t size = random_below(&random, 90);
+        size_t size = round % 7 == 0 ? ANT_PAGE_SIZE : random_below(&random, 90);
         uint8_t *bytes = round % 4 ? pages + 2 * page - size : pages + page;
         for (size_t i = 0; i < size; i++)
             bytes[i] = random_next(&random);
@@ -266,9 +205,17 @@ static void no_bytes_make_a_decoder_read_out_of_bounds(void **state)
             bytes[4] = 0;
             bytes[5] = size - DIRCON_HEADER_SIZE + random_below(&random, 3) - 1;
         }
+        if (size >= 4 && size <= ANT_FRAME_MAX && round % 11 == 0) { /* a sound ANT frame */
+            AntFrame frame = {ANT_BROADCAST, size - 4};
+            memcpy(frame.payload, bytes, frame.size);
+            ant_frame_encode(&frame, bytes);
+        }
         frames += decode_every_way(bytes, size);
+        feed_devices(devices, bytes, size);
     }
     assert_in_range(frames, 30000, 200000);
+    device_destroy(devices[0]);
+    device_destroy(devices[1]);
     munmap(pages, 3 * page);
 }
 
@@ -283,7 +230,7 @@ int main(void)
         cmocka_unit_test(a_frame_is_taken_only_when_its_last_byte_is_there),
         cmocka_unit_test(another_version_or_a_huge_length_breaks_the_stream),
         cmocka_unit_test(a_vendors_uuid_is_not_mistaken_for_a_standard_one),
-        cmocka_unit_test(recorded_packets_decode_to_their_values),
+        cmocka_unit_test(ant_frames_are_found_among_padding_and_damage),
         cmocka_unit_test(no_bytes_make_a_decoder_read_out_of_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,208 @@
+/* paceline sensors pair, forget, list and set: the remembered equipment. */
+#include "client/cli/commands.h"
+#include "client/cli/interrupt.h"
+#include "client/ride/equipment.h"
+#include "client/sensors/curves.h"
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "common/base/options.h"
+#include "common/base/output.h"
+#include "common/base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { POLL_MS = 50 };
+
+static int print_setup(const SensorSetup *setup, bool json)
+{
+    static const char *const headings[] = {"Name", "Source", "Roles", NULL};
+    Table *table = table_create(headings);
+    json_t *devices = json_array();
+    for (const PairedDevice *device = setup->devices; device < setup->devices + setup->device_count;
+         device++) {
+        char roles[ROLES_TEXT_SIZE];
+        json_array_append_new(devices, equipment_device_to_json(device));
+        table_cell(table, "%s", device->name);
+        table_cell(table, "%s", device->source);
+        table_cell(table, "%s", roles_format(roles, device->roles));
+    }
+    output_either(json,
+                  json_pack("{so si si ss sb}", "devices", devices, "feel_pct", setup->feel_pct,
+                            "wheel_mm", setup->wheel_mm, "curve", curve_key(setup->curve),
+                            "has_ant_key", setup->ant_key[0] != '\0'),
+                  table);
+    if (!json)
+        printf("\nFeel %d%%, wheel %d mm, power curve %s, ANT+ key %s\n", setup->feel_pct,
+               setup->wheel_mm, curve_key(setup->curve), setup->ant_key[0] ? "set" : "not set");
+    return EXIT_DONE;
+}
+
+static int store_devices(const SensorSetup *setup, bool json)
+{
+    Error err;
+    Settings before, after;
+    if (!equipment_save(setup, &err) || !settings_load(&before, &err))
+        return log_failure(&err);
+    after = before;
+    equipment_prefer(setup, &after);
+    return settings_save(&before, &after, &err) ? print_setup(setup, json) : log_failure(&err);
+}
+
+/* Connects, to learn its name and what it can do. */
+static bool meet(const SensorSetup *setup, double patience_s, PairedDevice *device, Error *err)
+{
+    char source[SENSORS_SOURCE_SIZE + 1], sentence[SENSORS_SENTENCE_SIZE];
+    text_format(source, sizeof source, "=%s", device->source); /* no roles: it is left alone */
+    Sensors *sensors =
+        sensors_open(&(SensorsOptions){(const char *[]){source}, 1, .setup = setup}, err);
+    if (!sensors)
+        return false;
+    DeviceStatus status;
+    int64_t deadline_ms = clock_monotonic_ms() + (int64_t)(patience_s * 1000);
+    const atomic_bool *interrupted = interrupt_catch();
+    while (sensors_device(sensors, source, &status) && !status.offers && !*interrupted &&
+           clock_monotonic_ms() < deadline_ms)
+        clock_sleep_ms(POLL_MS);
+    sensors_close(sensors);
+    text_copy(device->name, sizeof device->name, status.name);
+    device->roles = setup_suggest_roles(setup, status.offers);
+    char *retrying = strstr(device_status_sentence(sentence, &status), "; trying again");
+    if (retrying)
+        *retrying = '\0';
+    return status.offers || error_set(err, ERR_NOT_FOUND, "nothing was paired: %s%s",
+                                      retrying ? "" : "still ", sentence);
+}
+
+int command_sensors_pair(int argc, char **argv)
+{
+    const char *text = NULL, *name = NULL;
+    double patience_s = 20;
+    bool json = false;
+    const Usage usage = {
+        .command = "paceline sensors pair",
+        .summary = "Remembers a device, for every ride that names no --source. It is given the "
+                   "roles that suit it, unless you put some in front.",
+        .example = "paceline sensors pair power,cadence=ble:F4:12:9A:03:5C:7E",
+        .options =
+            (const Option[]){
+                {"SOURCE", NULL, "as `paceline sensors scan` lists it", .required = true,
+                 .text = &text},
+                {"--name", "NAME", "what to call it", .text = &name},
+                {"--seconds", "N", "how long to wait for it (default 20)", .number = &patience_s,
+                 .min = 0.5, .max = 600},
+                JSON_OPTION(json),
+                {0},
+            },
+    };
+    int exit_code;
+    Error err;
+    Source source;
+    SensorSetup setup;
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    if (!source_parse_device(text, &source, &err))
+        return options_mistake(&usage, "%s", err.message);
+    PairedDevice device = {0};
+    source_format(device.source, &source);
+    if (!equipment_load(&setup, &err))
+        return log_failure(&err);
+    if (setup_find(&setup, device.source) >= 0)
+        setup_forget(&setup, setup_find(&setup, device.source));
+    if (!meet(&setup, patience_s, &device, &err))
+        return log_failure(&err);
+    if (source.roles != ROLES_ALL)
+        device.roles = source.roles;
+    if (name)
+        text_copy_clean(device.name, sizeof device.name, name);
+    return setup_pair(&setup, &device, &err) ? store_devices(&setup, json) : log_failure(&err);
+}
+
+int command_sensors_forget(int argc, char **argv)
+{
+    const char *text = NULL;
+    bool json = false;
+    const Usage usage = {
+        .command = "paceline sensors forget",
+        .summary = "Forgets a paired device. Its roles go back to the trainer.",
+        .example = "paceline sensors forget ant:pulse-678",
+        .options =
+            (const Option[]){
+                {"SOURCE", NULL, "as `paceline sensors list` shows it", .required = true,
+                 .text = &text},
+                JSON_OPTION(json),
+                {0},
+            },
+    };
+    int exit_code;
+    Error err;
+    Source source;
+    SensorSetup setup;
+    char spelt[SENSORS_SOURCE_SIZE];
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    if (!source_parse_device(text, &source, &err))
+        return options_mistake(&usage, "%s", err.message);
+    if (!equipment_load(&setup, &err))
+        return log_failure(&err);
+    int index = setup_find(&setup, source_format(spelt, &source));
+    if (index < 0) {
+        error_set(&err, ERR_NOT_FOUND, "%s is not paired; see `paceline sensors list`", spelt);
+        return log_failure(&err);
+    }
+    setup_forget(&setup, index);
+    return store_devices(&setup, json);
+}
+
+int command_sensors_list(int argc, char **argv)
+{
+    bool json = false;
+    const Usage usage = {
+        .command = "paceline sensors list",
+        .summary = "Shows the paired devices with their roles, and the trainer settings.",
+        .example = "paceline sensors list",
+        .options = (const Option[]){JSON_OPTION(json), {0}},
+    };
+    int exit_code;
+    Error err;
+    SensorSetup setup;
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    return equipment_load(&setup, &err) ? print_setup(&setup, json) : log_failure(&err);
+}
+
+int command_sensors_set(int argc, char **argv)
+{
+    const char *key = NULL, *stick = NULL;
+    bool json = false;
+    Error err;
+    SensorSetup setup;
+    bool is_loaded = equipment_load(&setup, &err);
+    const Usage usage = {
+        .command = "paceline sensors set",
+        .summary = "Changes the trainer settings, for every later ride.",
+        .example = "paceline sensors set --feel 50",
+        .options =
+            (const Option[]){
+                FEEL_OPTION(setup.feel_pct),
+                CLASSIC_TRAINER_OPTIONS(setup),
+                {"--ant-key", "KEY", "the ANT+ network key, from thisisant.com", .text = &key},
+                {"--ant-stick", "PORT", "the ANT+ stick; \"\" to look for it", .text = &stick},
+                JSON_OPTION(json),
+                {0},
+            },
+    };
+    int exit_code;
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    if (!is_loaded)
+        return log_failure(&err);
+    if (key && !setup_set_ant_key(&setup, key, &err))
+        return options_mistake(&usage, "%s", err.message);
+    if (stick && (strlen(stick) >= sizeof setup.ant_stick || !text_is_clean(stick)))
+        return options_mistake(&usage, "--ant-stick takes a path of up to %zu bytes",
+                               sizeof setup.ant_stick - 1);
+    if (stick)
+        text_copy(setup.ant_stick, sizeof setup.ant_stick, stick);
+    return equipment_save(&setup, &err) ? print_setup(&setup, json) : log_failure(&err);
+}

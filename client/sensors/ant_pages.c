@@ -1,0 +1,78 @@
+/* A page's number means different things in different profiles, so each has its own decoder. */
+#include "client/sensors/ant_pages.h"
+
+#include "common/base/maths.h"
+
+enum { PAGE_CALIBRATION = 0x01, PAGE_STRAP_BATTERY = 0x07, PAGE_BATTERY = 0x52 };
+enum { ZERO_REQUEST = 0xAA, ZERO_DONE = 0xAC, ZERO_FAILED = 0xAF };
+
+AntPower ant_decode_power(const uint8_t page[ANT_PAGE_SIZE])
+{
+    if (page[0] < ANT_PAGE_POWER || page[0] > ANT_PAGE_CRANK_TORQUE)
+        return (AntPower){0};
+    AntPower power = {.page = page[0], .events = page[1], .cadence_rpm = ant_optional(page[3])};
+    if (page[0] == ANT_PAGE_POWER) {
+        power.balance_pct = page[2] == 0xFF ? -1 : page[2] & 0x7F;
+        power.accumulated_w = ant_u16(page + 4);
+        power.power_w = ant_u16(page + 6);
+    } else {
+        power.ticks = page[2];
+        power.period = ant_u16(page + 4);
+        power.torque = ant_u16(page + 6);
+    }
+    return power;
+}
+
+double ant_torque_power_w(const AntPower *before, const AntPower *after)
+{
+    uint16_t period = after->period - before->period, torque = after->torque - before->torque;
+    return period ? 128 * PI * torque / period : 0;
+}
+
+AntHeart ant_decode_heart_rate(const uint8_t page[ANT_PAGE_SIZE])
+{
+    uint8_t number = page[0] & 0x7F;
+    return (AntHeart){
+        .page = number,
+        .toggle = page[0] >> 7,
+        .beat_time = ant_u16(page + 4),
+        .beats = page[6],
+        .rate_bpm = page[7],
+        .battery_pct = number == PAGE_STRAP_BATTERY && page[1] <= 100 ? page[1] : -1,
+    };
+}
+
+static TurnCount turns_at(const uint8_t *bytes)
+{
+    return (TurnCount){.present = true, .time = ant_u16(bytes), .turns = ant_u16(bytes + 2)};
+}
+
+CyclingData ant_decode_speed_cadence(const uint8_t page[ANT_PAGE_SIZE])
+{
+    return (CyclingData){.crank = turns_at(page), .wheel = turns_at(page + 4)};
+}
+
+TurnCount ant_decode_turns(const uint8_t page[ANT_PAGE_SIZE])
+{
+    return turns_at(page + 4);
+}
+
+int ant_decode_battery(const uint8_t page[ANT_PAGE_SIZE])
+{
+    /* New, good, fair, low and critical. */
+    static const int percents[8] = {-1, 100, 80, 50, 15, 5, -1, -1};
+    return page[0] == PAGE_BATTERY ? percents[page[7] >> 4 & 7] : -1;
+}
+
+TrainerCommand ant_encode_zero_offset(void)
+{
+    return (TrainerCommand){{PAGE_CALIBRATION, ZERO_REQUEST, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF},
+                            ANT_PAGE_SIZE};
+}
+
+CommandResult ant_decode_zero_offset(const uint8_t page[ANT_PAGE_SIZE])
+{
+    if (page[0] != PAGE_CALIBRATION || (page[1] != ZERO_DONE && page[1] != ZERO_FAILED))
+        return COMMAND_UNANSWERED;
+    return page[1] == ZERO_DONE ? COMMAND_DONE : COMMAND_FAILED;
+}

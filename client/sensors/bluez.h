@@ -1,0 +1,50 @@
+/* BlueZ's adapters, devices and characteristics as plain data, and the search for devices. */
+#pragma once
+
+#include "client/sensors/bus.h"
+#include "client/sensors/channel.h"
+#include "client/sensors/finds.h"
+
+#define BLUEZ_DEVICE "org.bluez.Device1"
+#define BLUEZ_CHARACTERISTIC "org.bluez.GattCharacteristic1"
+
+enum { BLUEZ_PATH_SIZE = 160 };
+
+/* One object, or what a signal says has changed about it. What was not said is zero. */
+typedef struct {
+    char path[BLUEZ_PATH_SIZE];
+    bool is_adapter, is_powered;
+
+    char address[20], name[SENSORS_NAME_SIZE]; /* of a device */
+    bool is_heard;                             /* by the search that is running */
+    bool is_paired, is_connected, has_dropped, is_resolved, has_battery;
+    int signal_pct;
+    uint8_t battery_pct;
+    Channels announced; /* what its advertised services may hold */
+
+    Channel channel;          /* of a characteristic; CHANNEL_NONE for all else */
+    bool takes_only_commands; /* writes without a response */
+    const uint8_t *value;     /* NULL if none; points into the message */
+    size_t value_size;
+} BluezObject;
+
+typedef struct {
+    Bus bus;
+    BluezObject *objects;
+    size_t count, capacity;
+    char searching[BLUEZ_PATH_SIZE]; /* the adapter that we have asked to; empty if none */
+} Bluez;
+
+/* On a zeroed Bluez. */
+void bluez_open(Bluez *bluez, Halt halt);
+void bluez_close(Bluez *bluez);
+/* Lists the objects afresh. False, with what to do, if there is no adapter that is on. */
+bool bluez_refresh(Bluez *bluez, Error *cause);
+/* After bluez_refresh. Does nothing if it is searching already. */
+bool bluez_search(Bluez *bluez, Error *cause);
+void bluez_end_search(Bluez *bluez);
+/* From a PropertiesChanged signal. */
+BluezObject bluez_read_change(sd_bus_message *signal);
+
+/* Notes the fitness devices in reach until halted, or until it fails. */
+void bluez_scan(Finds *finds, Halt halt, Error *cause);

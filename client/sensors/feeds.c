@@ -1,0 +1,137 @@
+/* Which source a value comes from, and whose trouble a rider hears of. */
+#include "client/sensors/feeds.h"
+
+#include "client/sensors/stand_in.h"
+#include "common/base/maths.h"
+#include "common/base/text.h"
+
+#define POWER ROLE_BIT(ROLE_POWER)
+
+static SensorReading read_feed(const Feeds *feeds, const Feed *feed, double race_time_s,
+                               double keyboard_w)
+{
+    if (feed->device)
+        return device_read(feed->device);
+    if (feed->activity)
+        return stand_in_replay(feed->activity, race_time_s);
+    double power_w = feed->source.kind == SOURCE_KEYBOARD ? keyboard_w : feed->source.power_w;
+    return stand_in_steady(power_w, feeds->ftp_w, race_time_s);
+}
+
+static SensorReading within(const SensorReading *reading, SensorRoles roles)
+{
+    SensorReading part = {0};
+    if (roles & (reading->estimated ? ROLE_BIT(ROLE_SPEED) | POWER : POWER))
+        part = (SensorReading){.has_power = reading->has_power,
+                               .power_w = reading->power_w,
+                               .estimated = reading->estimated,
+                               .bridged = reading->bridged};
+    if (roles & ROLE_BIT(ROLE_CADENCE)) {
+        part.has_cadence = reading->has_cadence;
+        part.cadence_rpm = reading->cadence_rpm;
+    }
+    if (roles & ROLE_BIT(ROLE_PULSE)) {
+        part.has_heart_rate = reading->has_heart_rate;
+        part.heart_rate_bpm = reading->heart_rate_bpm;
+    }
+    if (roles & ROLE_BIT(ROLE_SPEED)) {
+        part.has_speed = reading->has_speed;
+        part.speed_kmh = reading->speed_kmh;
+    }
+    return part;
+}
+
+SensorReading feeds_read(const Feeds *feeds, double race_time_s, double keyboard_w)
+{
+    SensorReading merged = {.from_trainer = true}, spare = {0};
+    for (int i = 0; i < feeds->count; i++) {
+        const Feed *feed = &feeds->items[i];
+        SensorReading reading = read_feed(feeds, feed, race_time_s, keyboard_w);
+        SensorReading own = within(&reading, feed->source.roles);
+        SensorReading lent = within(&reading, POWER | ROLE_BIT(ROLE_CADENCE));
+        merge_fill(&merged, &own);
+        merge_fill(&spare, &lent);
+        merged.from_trainer &= feed->device != NULL;
+    }
+    merge_fill(&merged, &spare);
+    return merged;
+}
+
+static SensorsStatus stand_in_status(const Feed *feed)
+{
+    SensorsStatus status = {.state = SENSORS_LIVE};
+    if (feed->source.kind == SOURCE_WATTS)
+        text_format(status.sentence, sizeof status.sentence, "riding at a steady %.0f W",
+                    feed->source.power_w);
+    else
+        text_copy(status.sentence, sizeof status.sentence,
+                  feed->activity ? "replaying a recorded ride" : "the keyboard sets the watts");
+    return status;
+}
+
+/* From 0, which is all well, upwards; -1 for a device whose absence costs no race. */
+static int urgency_of(const Feeds *feeds, const Feed *feed, DeviceStatus *device)
+{
+    SensorRoles roles = feed->source.roles & (device->offers ? device->offers : ROLES_ALL);
+    SensorRoles vital =
+        POWER | ROLE_BIT(ROLE_RESISTANCE) | (feeds->setup.curve ? ROLE_BIT(ROLE_SPEED) : 0);
+    if (!(roles & vital) || (feed->is_optional && !device->offers))
+        return -1;
+    if (device->state == SENSORS_SILENT && device->reading.has_speed && !(roles & POWER))
+        device->state = SENSORS_LIVE; /* it is not there for its watts */
+    return device->state == SENSORS_LIVE ? device_status_is_troubled(device)
+                                         : 1 + (int)device->state;
+}
+
+static SensorsStatus status_of(const DeviceStatus *device)
+{
+    /* No alarm while a gap is being bridged: most drop-outs are mended by then. */
+    bool is_covered = device->state != SENSORS_LIVE && device->reading.has_power;
+    SensorsStatus status = {.state = device->state,
+                            .needs_attention = device_status_is_troubled(device) && !is_covered};
+    device_status_sentence(status.sentence, device);
+    return status;
+}
+
+/* For when nothing that is connected could give watts. */
+static SensorsStatus status_without_power(const Feeds *feeds)
+{
+    SensorsStatus status = {SENSORS_SILENT,
+                            "nothing here measures power; pair a trainer or a power meter", true};
+    for (int i = feeds->count - 1; i >= 0; i--) {
+        DeviceStatus device = device_status(feeds->items[i].device);
+        if (device.reading.has_speed && !device.reading.has_power)
+            device.state = SENSORS_SILENT;
+        if (device.reading.has_speed || device.reading.has_power)
+            return status_of(&device);
+        if (!device.offers)
+            status = status_of(&device);
+    }
+    return status;
+}
+
+SensorsStatus feeds_status(const Feeds *feeds)
+{
+    SensorsStatus worst = {0}, totals = {0};
+    int worst_urgency = -1;
+    for (int i = 0; i < feeds->count; i++) {
+        const Feed *feed = &feeds->items[i];
+        DeviceStatus device = feed->device ? device_status(feed->device) : (DeviceStatus){0};
+        int urgency = feed->device ? urgency_of(feeds, feed, &device) : 0;
+        if (urgency > worst_urgency) {
+            worst_urgency = urgency;
+            worst = feed->device ? status_of(&device) : stand_in_status(feed);
+        }
+        totals.has_keyboard |= feed->source.kind == SOURCE_KEYBOARD;
+        totals.has_trainer |= device.is_controlled;
+        totals.holds_targets |= device.is_controlled && device.holds_targets;
+        totals.gaps += urgency >= 0 ? device.history.gaps : 0;
+        totals.bridged_s += urgency >= 0 ? device.history.bridged_s : 0;
+    }
+    if (worst_urgency < 0)
+        worst = status_without_power(feeds);
+    totals.state = worst.state;
+    totals.needs_attention = worst.needs_attention;
+    text_copy(totals.sentence, sizeof totals.sentence, worst.sentence);
+    return totals;
+}

@@ -1,0 +1,34 @@
+/* The sources of a ride, spelt out one device at a time, and what they add up to. */
+#pragma once
+
+#include "client/sensors/sensors.h"
+#include "client/sensors/transport.h"
+#include "common/formats/activity.h"
+
+enum { FEEDS_MAX = SENSOR_LOG_RANKS / 2 };
+
+typedef struct {
+    Source source;
+    char name[SENSORS_NAME_SIZE];
+    bool is_optional;   /* one of the guesses at what a stick may hear */
+    Activity *activity; /* file: */
+    Device *device;     /* real devices, once they are started */
+    Transport *transport;
+} Feed;
+
+typedef struct {
+    Feed items[FEEDS_MAX];
+    int count;
+    SensorSetup setup;
+    double ftp_w;
+} Feeds;
+
+/* Does all that bad input can make fail, and touches no device. Fills a zeroed `out`, which needs
+ * feeds_free_files either way. */
+bool feeds_plan(const SensorsOptions *options, Feeds *out, Error *err);
+void feeds_free_files(Feeds *feeds);
+Feed *feeds_find(Feeds *feeds, const Source *device); /* NULL if it is not there */
+
+SensorReading feeds_read(const Feeds *feeds, double race_time_s, double keyboard_w);
+/* All but what the rider sets. */
+SensorsStatus feeds_status(const Feeds *feeds);

@@ -1,0 +1,8 @@
+/* The keys that change how hard a ride is: the keyboard's watts, gears and fixed power. */
+#pragma once
+
+#include "client/ui/outing.h"
+#include "client/ui/widgets.h"
+
+/* Acts on those that apply, and adds them to the line of keys if `shown`. */
+void effort_keys_run(Ui *ui, const Outing *outing, bool shown);

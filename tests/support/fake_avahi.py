@@ -1,0 +1,40 @@
+"""As much of Avahi as finding Direct Connect trainers takes."""
+from jeepney import Message
+
+from fake_bus import BusError, BusService, PrivateBus, Reply
+from fake_trainer import FakeTrainer
+
+SERVICE_TYPE = "_wahoo-fitness-tnp._tcp"
+BROWSER = "/Client1/ServiceBrowser1"
+
+
+def host_of(trainer: FakeTrainer) -> str:
+    return f"trainer-{trainer.port}.local"
+
+
+class FakeAvahi(BusService):
+    def __init__(self, bus: PrivateBus, *trainers: FakeTrainer) -> None:
+        super().__init__(bus, "org.freedesktop.Avahi")
+        self.trainers = list(trainers)
+        self.start()
+
+    def on_ServiceBrowserNew(self, call: Message, interface: int, protocol: int, kind: str,
+                             domain: str, flags: int) -> Reply:
+        # As the real one may: before the caller knows its browser, and once for each protocol.
+        for trainer in self.trainers if kind == SERVICE_TYPE else []:
+            for family in 0, 1:
+                self.emit(BROWSER, "org.freedesktop.Avahi.ServiceBrowser", "ItemNew", "iisssu",
+                          2, family, trainer.name, kind, "local", 4)
+        return "o", (BROWSER,)
+
+    def on_ResolveService(self, call: Message, interface: int, protocol: int, name: str, kind: str,
+                          domain: str, wanted: int, flags: int) -> Reply:
+        trainer, = (trainer for trainer in self.trainers if trainer.name == name)
+        return "iissssisqaayu", (interface, protocol, name, kind, domain, host_of(trainer), 0,
+                                 "127.0.0.1", trainer.port, [b"ble-service-uuids=0x1826"], 4)
+
+    def on_ResolveHostName(self, call: Message, interface: int, protocol: int, name: str,
+                           wanted: int, flags: int) -> Reply:
+        if name not in map(host_of, self.trainers):
+            raise BusError("org.freedesktop.Avahi.TimeoutError", "Timeout reached")
+        return "iisisu", (2, 0, name, 0, "127.0.0.1", 4)
