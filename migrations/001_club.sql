@@ -59,6 +59,8 @@ CREATE TABLE events (
     humidity_pct REAL NOT NULL,
     wind_mps REAL NOT NULL,
     wind_from_deg REAL NOT NULL,
+    sky INTEGER NOT NULL, -- 0 clear, 1 cloudy, 2 rain, 3 fog
+    hour REAL NOT NULL,
     seed INTEGER NOT NULL,
     cutoff_s INTEGER NOT NULL,
     minutes INTEGER NOT NULL, -- unless 0, the race is over this time
@@ -88,6 +90,7 @@ CREATE TABLE results (
     avg_power_w REAL NOT NULL,
     from_trainer INTEGER NOT NULL,
     estimated_power INTEGER NOT NULL,
+    look INTEGER NOT NULL, -- as on the wire
     UNIQUE (event, rider),
     UNIQUE (event, account)
 ) STRICT;

@@ -205,6 +205,8 @@ static Wire__Weather *wire_from_weather(Arena *arena, const Weather *weather)
     message->humidity_pct = weather->humidity_pct;
     message->wind_mps = weather->wind_mps;
     message->wind_from_deg = weather->wind_from_deg;
+    message->sky = (Wire__Sky)weather->sky;
+    message->hour = weather->hour;
     return message;
 }
 
@@ -213,7 +215,7 @@ static Weather wire_to_weather(const Wire__Weather *message)
     if (!message)
         return WEATHER_DEFAULT;
     return (Weather){message->temperature_c, message->humidity_pct, message->wind_mps,
-                     message->wind_from_deg};
+                     message->wind_from_deg, (int)message->sky,     message->hour};
 }
 
 Wire__Setup *wire_from_setup(Arena *arena, const Setup *setup, const char *course)

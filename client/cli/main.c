@@ -1,5 +1,6 @@
 /* paceline: the window, or one command. */
 #include "client/cli/commands.h"
+#include "client/store/profiles.h"
 #include "client/ui/app.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
@@ -46,6 +47,7 @@ static int open_window(const char *invite)
 int main(int argc, char **argv)
 {
     signal(SIGPIPE, SIG_IGN);
+    profile_hold();
     if (argc == 1)
         return open_window(NULL);
     if (argc == 2 && argv[1][0] != '-' && strstr(argv[1], "://"))

@@ -45,9 +45,10 @@ static int train(const Usage *usage, TrainOptions *options)
     Body body = training_body(options->training.body, link_status(link).body);
     if (options->my_level)
         setup->wkg = training_own_wkg(&body);
-    exit_code =
-        riding_run(&options->riding, (RideOptions){.link = link, .training = &options->training},
-                   body.ftp_w, options->account.json);
+    exit_code = riding_run(
+        &options->riding,
+        (RideOptions){.link = link, .training = &options->training, .look = settings.look},
+        body.ftp_w, options->account.json);
     link_destroy(link);
     return exit_code;
 }

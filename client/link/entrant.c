@@ -24,6 +24,8 @@ typedef enum { ASK_ENTRY, ASK_RESULTS, ASK_LEAVE } Question;
 struct Entrant {
     Link *link;
     uint32_t event_id; /* 0 for training */
+    Look look;
+    bool watching;
     EntrantStatus status;
 
     LinkRequest *request;
@@ -41,6 +43,8 @@ struct Entrant {
     int result_count;
     unsigned results_version;
     BotThoughts thoughts;
+    Chat chat;
+    LinkRequest *saying;
 };
 
 static bool has_ended(const Entrant *entrant)
@@ -70,7 +74,7 @@ static void results_changed(Entrant *entrant)
     results_sort(entrant->results, entrant->result_count);
     entrant->results_version++;
     LinkStatus link = link_status(entrant->link);
-    for (int i = 0; i < entrant->result_count; i++) {
+    for (int i = 0; i < entrant->result_count && !entrant->watching; i++) {
         const Result *result = &entrant->results[i];
         if (entrant->you ? result->rider == entrant->you
                          : !result->bot && strcmp(result->name, link.name) == 0) {
@@ -107,7 +111,7 @@ static void take_results(Entrant *entrant, const Wire__Results *message, bool fi
 static void take_fetched_results(Entrant *entrant, const Wire__Results *message)
 {
     take_results(entrant, message, false);
-    if (!entrant->status.has_outcome)
+    if (entrant->watching ? !entrant->status.results_final : !entrant->status.has_outcome)
         fail(entrant, &entrant->refusal);
     entrant->ask_ms = clock_monotonic_ms() + ASK_AGAIN_MS;
 }
@@ -130,6 +134,12 @@ static void finish_leaving(Entrant *entrant)
 
 /* ---- Entering ---- */
 
+static void introduce(Entrant *entrant, const Wire__Rider *rider)
+{
+    field_introduce(entrant->field, rider->number, rider->name, rider->bot,
+                    look_unpack(rider->look));
+}
+
 static bool sit_down(Entrant *entrant, const Wire__Entry *entry, Error *err)
 {
     if (!entry->course || entry->you < 1 || entry->you > RACE_RIDERS_MAX)
@@ -143,10 +153,10 @@ static bool sit_down(Entrant *entrant, const Wire__Entry *entry, Error *err)
         entrant->field =
             field_create(link_status(entrant->link).time_scale, link_snapshot_hz(entrant->link));
 
+    RiderNumber followed = entrant->you;
     entrant->you = (RiderNumber)entry->you;
     for (size_t i = 0; i < entry->n_riders; i++)
-        field_introduce(entrant->field, entry->riders[i]->number, entry->riders[i]->name,
-                        entry->riders[i]->bot);
+        introduce(entrant, entry->riders[i]);
     entrant->result_count = 0;
     entrant->status.has_outcome = false;
     for (size_t i = 0; i < entry->n_outcomes; i++)
@@ -156,6 +166,8 @@ static bool sit_down(Entrant *entrant, const Wire__Entry *entry, Error *err)
     entrant->baseline = (SnapshotBaseline){0};
     entrant->seated = true;
     entrant->status.stage = ENTRANT_RIDING;
+    if (entrant->watching && followed)
+        entrant_follow(entrant, followed);
     return true;
 }
 
@@ -211,19 +223,37 @@ static void ask_next(Entrant *entrant)
 {
     Link *link = entrant->link;
     Wire__EventId event = WIRE__EVENT_ID__INIT;
-    event.id = entrant->event_id;
+    Wire__Enter enter = WIRE__ENTER__INIT;
+    enter.id = event.id = entrant->event_id;
+    enter.look = look_pack(entrant->look);
     Wire__Empty empty = WIRE__EMPTY__INIT;
     if (entrant->status.stage == ENTRANT_FOLLOWING)
         ask(entrant, ASK_RESULTS, link_get_results(link, event.id));
+    else if (entrant->watching)
+        ask(entrant, ASK_ENTRY, LINK_SUBMIT(link, watch, WATCH, &event, ENTRY));
     else if (event.id)
-        ask(entrant, ASK_ENTRY, LINK_SUBMIT(link, enter, ENTER, &event, ENTRY));
+        ask(entrant, ASK_ENTRY, LINK_SUBMIT(link, enter, ENTER, &enter, ENTRY));
     else
         ask(entrant, ASK_ENTRY, LINK_SUBMIT(link, resume_training, RESUME_TRAINING, &empty, ENTRY));
+}
+
+static void add_line(Chat *chat, const char *name, const char *text)
+{
+    memmove(chat->lines + 1, chat->lines, (CHAT_LINES - 1) * sizeof *chat->lines);
+    text_copy(chat->lines[0].name, sizeof chat->lines[0].name, name);
+    text_copy_clean(chat->lines[0].text, sizeof chat->lines[0].text, text);
+    chat->lines[0].heard_ms = clock_monotonic_ms();
 }
 
 static void on_step(void *context)
 {
     Entrant *entrant = context;
+    Error refusal;
+    if (entrant->saying && link_request_poll(entrant->saying, &refusal) == REQUEST_FAILED) {
+        add_line(&entrant->chat, "", refusal.message);
+        link_request_destroy(entrant->saying);
+        entrant->saying = NULL;
+    }
     if (!has_ended(entrant) && entrant->request)
         collect_answer(entrant);
     if (has_ended(entrant))
@@ -259,6 +289,13 @@ static void take_thoughts(BotThoughts *thoughts, const Wire__Thoughts *message)
                         message->thoughts[i]->character);
         text_copy_clean(thought->path, sizeof thought->path, message->thoughts[i]->path);
     }
+}
+
+static void take_words(Entrant *entrant, const Wire__Said *said)
+{
+    FieldRider rider;
+    if (said->rider <= RACE_RIDERS_MAX && field_rider(entrant->field, (int)said->rider, 0, &rider))
+        add_line(&entrant->chat, rider.name, said->text);
 }
 
 static void take_snapshot(Entrant *entrant, const Wire__Snapshot *snapshot)
@@ -301,8 +338,10 @@ static void on_pushed(void *context, const Wire__Reply *reply)
         take_snapshot(entrant, reply->snapshot);
         break;
     case WIRE__REPLY__BODY_JOINED:
-        field_introduce(entrant->field, reply->joined->number, reply->joined->name,
-                        reply->joined->bot);
+        introduce(entrant, reply->joined);
+        break;
+    case WIRE__REPLY__BODY_SAID:
+        take_words(entrant, reply->said);
         break;
     case WIRE__REPLY__BODY_OUTCOME:
         add_outcome(entrant, wire_to_result(reply->outcome));
@@ -333,12 +372,13 @@ static Entrant *create(Link *link, uint32_t event_id)
     return entrant;
 }
 
-Entrant *entrant_train(Link *link, const Training *training, const Course *upload)
+Entrant *entrant_train(Link *link, const Training *training, const Course *upload, Look look)
 {
     Arena arena = {0};
     Wire__Train *train = WIRE_NEW(&arena, wire__train);
     train->setup = wire_from_setup(&arena, &training->setup, upload ? "" : training->course);
     train->body = wire_from_body(&arena, &training->body);
+    train->look = look_pack(look);
     if (upload)
         train->course = wire_from_course(&arena, upload);
 
@@ -351,14 +391,26 @@ Entrant *entrant_train(Link *link, const Training *training, const Course *uploa
     return entrant;
 }
 
-Entrant *entrant_enter(Link *link, uint32_t event_id)
+static Entrant *join_event(Link *link, uint32_t event_id, Look look, bool watching)
 {
     link_lock(link);
     Entrant *entrant = create(link, event_id);
+    entrant->look = look;
+    entrant->watching = watching;
     ask_next(entrant);
     on_step(entrant);
     link_unlock(link);
     return entrant;
+}
+
+Entrant *entrant_enter(Link *link, uint32_t event_id, Look look)
+{
+    return join_event(link, event_id, look, false);
+}
+
+Entrant *entrant_watch(Link *link, uint32_t event_id)
+{
+    return join_event(link, event_id, (Look){0}, true);
 }
 
 void entrant_destroy(Entrant *entrant)
@@ -367,6 +419,7 @@ void entrant_destroy(Entrant *entrant)
         return;
     link_listen(entrant->link, (LinkListener){0});
     link_request_destroy(entrant->request);
+    link_request_destroy(entrant->saying);
     snapshot_baseline_free(&entrant->baseline);
     field_destroy(entrant->field);
     course_destroy(entrant->course);
@@ -377,6 +430,7 @@ void entrant_destroy(Entrant *entrant)
 static void update_lists(const Entrant *entrant, const EntrantStatus *status, EntrantLists *lists)
 {
     lists->thoughts = entrant->thoughts;
+    lists->chat = entrant->chat;
     lists->rider_count = 0;
     int highest = status->course ? field_highest_number(entrant->field) : 0;
     for (int number = 1; number <= highest; number++) {
@@ -446,6 +500,27 @@ void entrant_pause(Entrant *entrant, bool paused)
     link_lock(entrant->link);
     if (entrant->seated) /* the snapshots will show whether it worked */
         link_request_destroy(LINK_SUBMIT(entrant->link, pause, PAUSE, &message, DONE));
+    link_unlock(entrant->link);
+}
+
+void entrant_say(Entrant *entrant, const char *text)
+{
+    Wire__Say message = WIRE__SAY__INIT;
+    message.text = (char *)text;
+    link_lock(entrant->link);
+    link_request_destroy(entrant->saying);
+    entrant->saying = LINK_SUBMIT(entrant->link, say, SAY, &message, DONE);
+    link_unlock(entrant->link);
+}
+
+void entrant_follow(Entrant *entrant, RiderNumber rider)
+{
+    Wire__Follow message = WIRE__FOLLOW__INIT;
+    message.rider = rider;
+    link_lock(entrant->link);
+    entrant->you = rider;
+    if (entrant->seated)
+        link_request_destroy(LINK_SUBMIT(entrant->link, follow, FOLLOW, &message, DONE));
     link_unlock(entrant->link);
 }
 

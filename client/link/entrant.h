@@ -4,6 +4,7 @@
 
 #include "client/link/field.h"
 #include "client/link/link.h"
+#include "common/event/chat.h"
 
 typedef struct Entrant Entrant;
 
@@ -58,6 +59,18 @@ typedef struct {
     int count;
 } BotThoughts;
 
+enum { CHAT_LINES = 6 };
+
+typedef struct {
+    char name[NAME_SIZE]; /* empty when it is the server that speaks */
+    char text[CHAT_SIZE];
+    int64_t heard_ms; /* on the monotonic clock; 0 for no line */
+} ChatLine;
+
+typedef struct {
+    ChatLine lines[CHAT_LINES]; /* newest first */
+} Chat;
+
 /* Copies for one reader. All zero is empty. */
 typedef struct {
     FieldRider *riders;
@@ -67,11 +80,14 @@ typedef struct {
     int result_count;
     unsigned results_version;
     BotThoughts thoughts;
+    Chat chat;
 } EntrantLists;
 
 /* `upload`, unless NULL, is ridden instead of the course that `training` names. */
-Entrant *entrant_train(Link *link, const Training *training, const Course *upload);
-Entrant *entrant_enter(Link *link, uint32_t event_id);
+Entrant *entrant_train(Link *link, const Training *training, const Course *upload, Look look);
+Entrant *entrant_enter(Link *link, uint32_t event_id, Look look);
+/* Without riding: `you` is whoever is being followed, and there is never an outcome. */
+Entrant *entrant_watch(Link *link, uint32_t event_id);
 void entrant_destroy(Entrant *entrant);
 
 /* Also brings `lists` up to date, unless that is NULL. */
@@ -87,4 +103,7 @@ typedef struct {
 /* False, and not sent, unless this connection is in the race. */
 bool entrant_send_effort(Entrant *entrant, Effort effort);
 void entrant_pause(Entrant *entrant, bool paused);
+/* A refusal comes back as a line of the chat. */
+void entrant_say(Entrant *entrant, const char *text);
+void entrant_follow(Entrant *entrant, RiderNumber rider);
 void entrant_leave(Entrant *entrant);

@@ -29,6 +29,7 @@ enum { HISTORY = 16 };
 typedef struct {
     const char *name;
     bool bot;
+    Look look;
     RiderState states[HISTORY]; /* oldest first */
     int state_count;
     double error_m, offset_error_m; /* what was drawn, less the truth, at error_s */
@@ -76,7 +77,7 @@ static Track *track_for(Field *field, uint32_t number)
     return &field->tracks[number - 1];
 }
 
-void field_introduce(Field *field, uint32_t number, const char *name, bool bot)
+void field_introduce(Field *field, uint32_t number, const char *name, bool bot, Look look)
 {
     Track *track = track_for(field, number);
     if (!track)
@@ -85,6 +86,7 @@ void field_introduce(Field *field, uint32_t number, const char *name, bool bot)
     if (strcmp(text_copy_clean(clean, sizeof clean, name), track->name) != 0)
         track->name = arena_text(&field->names, clean);
     track->bot = bot;
+    track->look = look;
 }
 
 static double since_arrival_s(const Field *field, int64_t now_ms)
@@ -147,6 +149,7 @@ static FieldRider interpolate(const Field *field, const Track *track, double tim
         .number = from->number,
         .name = track->name,
         .bot = track->bot,
+        .look = track->look,
         .distance_m = (distance_cm + carried_s * from->speed_cmps) / 100,
         .offset_m = lerp(from->offset_cm, to->offset_cm, share) / 100,
         .speed_mps = lerp(from->speed_cmps, to->speed_cmps, share) / 100,

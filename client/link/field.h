@@ -2,6 +2,7 @@
  * no clock: the caller says what time it is. */
 #pragma once
 
+#include "common/event/look.h"
 #include "common/event/rules.h"
 #include "proto/snapshot.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     const char *name; /* lives as long as the field */
     RiderNumber number;
     bool bot;
+    Look look;
     int flags;         /* RIDER_* */
     double distance_m; /* from the start line over all laps; negative behind it */
     double offset_m;   /* positive to the right of the centre line */
@@ -23,7 +25,7 @@ Field *field_create(double time_scale, int snapshot_hz);
 void field_destroy(Field *field);
 
 /* Numbers run from 1 to RACE_RIDERS_MAX; these two ignore any other. */
-void field_introduce(Field *field, uint32_t number, const char *name, bool bot);
+void field_introduce(Field *field, uint32_t number, const char *name, bool bot, Look look);
 /* Call field_tick for each snapshot, and then field_place for each rider in it. */
 void field_tick(Field *field, uint32_t tick, RacePhase phase, int64_t now_ms);
 void field_place(Field *field, const RiderState *state);

@@ -3,4 +3,5 @@
 
 typedef struct {
     int draw_calls, triangles;
+    int chunks_awaited; /* that the frame had to build for itself */
 } DrawCost;

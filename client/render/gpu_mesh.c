@@ -58,7 +58,7 @@ static void weld(Welder *welder, const Vertex corners[3], GLuint indices[3])
         indices[i] = found[(last + 1 + i) % 3];
 }
 
-static void fill_buffers(const Mesh *mesh)
+WeldedMesh welded_mesh_of(const Mesh *mesh)
 {
     /* A triangle adds a vertex for its shading only if it added none for its corners. */
     Welder welder = {
@@ -68,13 +68,15 @@ static void fill_buffers(const Mesh *mesh)
     GLuint *indices = memory_zeroed(mesh->count, sizeof *indices);
     for (size_t i = 0; i < mesh->count; i += 3)
         weld(&welder, &mesh->vertices[i], &indices[i]);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(welder.count * sizeof(Vertex)), welder.vertices,
-                 GL_STATIC_DRAW);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh->count * sizeof *indices), indices,
-                 GL_STATIC_DRAW);
-    free(indices);
     free(welder.shades);
-    free(welder.vertices);
+    return (WeldedMesh){welder.vertices, indices, welder.count, mesh->count};
+}
+
+void welded_mesh_free(WeldedMesh *welded)
+{
+    free(welded->vertices);
+    free(welded->indices);
+    *welded = (WeldedMesh){0};
 }
 
 static void describe(GLuint location, GLint size, GLenum type, size_t offset)
@@ -84,7 +86,7 @@ static void describe(GLuint location, GLint size, GLenum type, size_t offset)
     glVertexAttribPointer(location, size, type, GL_FALSE, sizeof(Vertex), (const void *)offset);
 }
 
-void gpu_mesh_upload(GpuMesh *gpu, const Mesh *mesh)
+static void fill(GpuMesh *gpu, const WeldedMesh *mesh, GLenum use)
 {
     if (!gpu->array) {
         glGenVertexArrays(1, &gpu->array);
@@ -94,11 +96,33 @@ void gpu_mesh_upload(GpuMesh *gpu, const Mesh *mesh)
     glBindVertexArray(gpu->array);
     glBindBuffer(GL_ARRAY_BUFFER, gpu->vertices);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, gpu->indices);
-    fill_buffers(mesh);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof(Vertex)), mesh->vertices,
+                 use);
+    gpu->is_welded = mesh->indices != NULL;
+    if (gpu->is_welded)
+        glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh->index_count * sizeof(GLuint)),
+                     mesh->indices, use);
     describe(0, 3, GL_FLOAT, offsetof(Vertex, position));
     describe(1, 4, GL_BYTE, offsetof(Vertex, normal));
     describe(2, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, colour));
-    gpu->triangles = (int)(mesh->count / 3);
+    gpu->triangles = (int)(mesh->index_count / 3);
+}
+
+void gpu_mesh_upload_welded(GpuMesh *gpu, const WeldedMesh *welded)
+{
+    fill(gpu, welded, GL_STATIC_DRAW);
+}
+
+void gpu_mesh_upload(GpuMesh *gpu, const Mesh *mesh)
+{
+    WeldedMesh welded = welded_mesh_of(mesh);
+    gpu_mesh_upload_welded(gpu, &welded);
+    welded_mesh_free(&welded);
+}
+
+void gpu_mesh_stream(GpuMesh *gpu, const Mesh *mesh)
+{
+    fill(gpu, &(WeldedMesh){mesh->vertices, NULL, mesh->count, mesh->count}, GL_STREAM_DRAW);
 }
 
 void gpu_mesh_free(GpuMesh *gpu)
@@ -113,7 +137,10 @@ void gpu_mesh_draw(const GpuMesh *gpu, int instances, DrawCost *cost)
     if (instances == 0 || gpu->triangles == 0)
         return;
     glBindVertexArray(gpu->array);
-    glDrawElementsInstanced(GL_TRIANGLES, 3 * gpu->triangles, GL_UNSIGNED_INT, NULL, instances);
+    if (gpu->is_welded)
+        glDrawElementsInstanced(GL_TRIANGLES, 3 * gpu->triangles, GL_UNSIGNED_INT, NULL, instances);
+    else
+        glDrawArraysInstanced(GL_TRIANGLES, 0, 3 * gpu->triangles, instances);
     cost->draw_calls++;
     cost->triangles += instances * gpu->triangles;
 }

@@ -16,9 +16,22 @@
 typedef struct {
     GLuint array, vertices, indices;
     int triangles;
+    bool is_welded;
 } GpuMesh;
 
-/* Replaces what it held. */
+/* A mesh with its vertices shared, ready for the card. Any thread may make one. */
+typedef struct {
+    Vertex *vertices;
+    GLuint *indices;
+    size_t vertex_count, index_count;
+} WeldedMesh;
+
+WeldedMesh welded_mesh_of(const Mesh *mesh);
+void welded_mesh_free(WeldedMesh *welded);
+
+/* Each replaces what it held. The last is for a mesh that changes every frame. */
 void gpu_mesh_upload(GpuMesh *gpu, const Mesh *mesh);
+void gpu_mesh_upload_welded(GpuMesh *gpu, const WeldedMesh *welded);
+void gpu_mesh_stream(GpuMesh *gpu, const Mesh *mesh);
 void gpu_mesh_free(GpuMesh *gpu);
 void gpu_mesh_draw(const GpuMesh *gpu, int instances, DrawCost *cost);

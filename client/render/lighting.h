@@ -17,7 +17,7 @@
     "    vec3 light = mix(from_ground, from_sky, 0.5 + 0.5 * normal.z);\n"                         \
     "    float sunny = max(dot(normal, to_sun), 0.0);\n"                                           \
     "    float fill = max(-dot(normal.xy, normalize(point).xy), 0.0) * (1.0 - sunny);\n"           \
-    "    return colour * sqrt(light + sun * (sunny + 0.24 * fill));\n"                             \
+    "    return colour * sqrt(light + sun * (sunny + 0.34 * fill));\n"                             \
     "}\n"                                                                                          \
     "vec3 hazed(vec3 colour, vec3 point) {\n"                                                      \
     "    return mix(haze, min(colour, 1.0), exp(-length(point) / visibility));\n"                  \

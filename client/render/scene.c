@@ -8,43 +8,42 @@
 
 #include <stdlib.h>
 
-enum { LOW_QUALITY_PIXELS = 1280 * 720 };
+enum { LOW_QUALITY_LINES = 720 };
 
 struct Scene {
     const Display *display;
-    Quality quality;
-    Scenery *scenery;
-    Peloton *peloton;
-    Camera camera;
+    SceneOptions options;
+    Stage *stage;
     Canvas canvas;
     SceneryPass *scenery_pass;
     RiderPass *rider_pass;
 
     /* Of the last frame. */
     DisplaySize size;
-    View view;
-    PosedRiders posed;
+    const Shot *shot;
     DrawCost cost;
 };
 
-Scene *scene_create(const Display *display, const Course *course, Error *err)
+Quality scene_usual_quality(const Display *display)
 {
     /* A screenshot has no frame rate to keep up. */
-    bool hurried = display_is_software(display) && !display_is_offscreen(display);
-    return scene_create_at(display, course, hurried ? QUALITY_LOW : QUALITY_STANDARD, err);
+    return display_is_software(display) && !display_is_offscreen(display) ? QUALITY_LOW
+                                                                          : QUALITY_STANDARD;
 }
 
-Scene *scene_create_at(const Display *display, const Course *course, Quality quality, Error *err)
+Scene *scene_create(const Display *display, const Course *course, const Weather *weather,
+                    SceneOptions options, Error *err)
 {
     if (!course_check(course, err))
         return NULL;
     Scene *scene = memory_zeroed(1, sizeof *scene);
     scene->display = display;
-    scene->quality = quality;
-    scene->scenery = scenery_create(course, quality);
-    scene->peloton = peloton_create();
-    scene->scenery_pass = scenery_pass_create(scene->scenery, err);
-    scene->rider_pass = rider_pass_create(quality, err);
+    scene->options = options;
+    if (options.quality == QUALITY_LOW && !options.lines_max)
+        scene->options.lines_max = LOW_QUALITY_LINES;
+    scene->stage = stage_create(course, weather, options.quality);
+    scene->scenery_pass = scenery_pass_create(stage_scenery(scene->stage), err);
+    scene->rider_pass = rider_pass_create(options.quality, err);
     if (!scene->scenery_pass || !scene->rider_pass) {
         scene_destroy(scene);
         return NULL;
@@ -59,37 +58,33 @@ void scene_destroy(Scene *scene)
     rider_pass_destroy(scene->rider_pass);
     scenery_pass_destroy(scene->scenery_pass);
     canvas_free(&scene->canvas);
-    peloton_destroy(scene->peloton);
-    scenery_destroy(scene->scenery);
+    stage_destroy(scene->stage);
     free(scene);
 }
 
 static DisplaySize canvas_size(const Scene *scene)
 {
     DisplaySize size = scene->size;
-    double scale = sqrt((double)LOW_QUALITY_PIXELS / size.width / size.height);
-    if (scene->quality == QUALITY_STANDARD || scale >= 1)
+    int lines = scene->options.lines_max;
+    if (!lines || size.height <= lines)
         return size;
-    return (DisplaySize){(int)ceil(size.width * scale), (int)ceil(size.height * scale)};
+    return (DisplaySize){SDL_max(size.width * lines / size.height, 1), lines};
 }
 
 void scene_draw(Scene *scene, const SceneFrame *frame)
 {
-    const Road *road = scenery_road(scene->scenery);
-    Light light = scenery_light(scene->scenery);
     scene->size = display_size(scene->display);
-    scene->view =
-        camera_view(&scene->camera, road, frame, (double)scene->size.width / scene->size.height);
-    scene->posed = peloton_update(scene->peloton, road, frame, &scene->view, &light);
+    const Shot *shot = scene->shot =
+        stage_shoot(scene->stage, frame, (double)scene->size.width / scene->size.height);
     scene->cost = (DrawCost){0};
 
-    canvas_begin(&scene->canvas, canvas_size(scene), scene->quality == QUALITY_STANDARD);
+    canvas_begin(&scene->canvas, canvas_size(scene), scene->options.quality == QUALITY_STANDARD);
     glDisable(GL_BLEND);
     glEnable(GL_CULL_FACE);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    scenery_pass_draw(scene->scenery_pass, &scene->view, frame->elapsed_s, &scene->cost);
-    rider_pass_draw(scene->rider_pass, scene->posed, &scene->view, &light, &scene->cost);
+    scenery_pass_draw(scene->scenery_pass, shot, &scene->cost);
+    rider_pass_draw(scene->rider_pass, shot->riders, &shot->view, &shot->light, &scene->cost);
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);
     canvas_finish(&scene->canvas, scene->size);
@@ -97,14 +92,15 @@ void scene_draw(Scene *scene, const SceneFrame *frame)
 
 bool scene_locate_rider(const Scene *scene, RiderNumber rider, SceneSpot *spot)
 {
-    for (int i = 0; i < scene->posed.count; i++) {
-        const PosedRider *posed = &scene->posed.riders[i];
+    for (int i = 0; scene->shot && i < scene->shot->riders.count; i++) {
+        const PosedRider *posed = &scene->shot->riders.riders[i];
         if (posed->number != rider)
             continue;
         vec3s above = vec_step(posed->bones[BONE_HEAD].origin, UP, 0.25);
         vec2s share;
         if (posed->opacity < 0.5F ||
-            !view_project(&scene->view, position_step(scene->view.eye, above, 1), &share))
+            !view_project(&scene->shot->view, position_step(scene->shot->view.eye, above, 1),
+                          &share))
             return false;
         *spot =
             (SceneSpot){share.x * scene->size.width, share.y * scene->size.height, posed->range_m};
@@ -116,4 +112,9 @@ bool scene_locate_rider(const Scene *scene, RiderNumber rider, SceneSpot *spot)
 DrawCost scene_cost(const Scene *scene)
 {
     return scene->cost;
+}
+
+double scene_cheer(const Scene *scene)
+{
+    return scene->shot ? scene->shot->cheer : 0;
 }

@@ -14,9 +14,16 @@ typedef struct {
     float range_m; /* from the camera */
 } SceneSpot;
 
-/* Keeps a copy of the course. NULL on failure. The first picks the quality to suit the display. */
-Scene *scene_create(const Display *display, const Course *course, Error *err);
-Scene *scene_create_at(const Display *display, const Course *course, Quality quality, Error *err);
+typedef struct {
+    Quality quality;
+    int lines_max; /* a taller display gets the picture stretched; 0 leaves it to the quality */
+} SceneOptions;
+
+/* The quality that suits a display. */
+Quality scene_usual_quality(const Display *display);
+/* Keeps a copy of the course. NULL on failure. */
+Scene *scene_create(const Display *display, const Course *course, const Weather *weather,
+                    SceneOptions options, Error *err);
 void scene_destroy(Scene *scene);
 /* Fills the whole display. Any frame is complete, the first too, so one makes a screenshot.
  * Leaves the display's framebuffer bound with a full viewport, and with depth testing, culling
@@ -24,5 +31,6 @@ void scene_destroy(Scene *scene);
 void scene_draw(Scene *scene, const SceneFrame *frame);
 /* Just above a rider's helmet in the last frame. False when the rider was not in view. */
 bool scene_locate_rider(const Scene *scene, RiderNumber rider, SceneSpot *spot);
-/* Of the last frame. */
+/* Of the last frame. The crowd's cheer runs from 0 to 1. */
 DrawCost scene_cost(const Scene *scene);
+double scene_cheer(const Scene *scene);

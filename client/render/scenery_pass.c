@@ -1,19 +1,23 @@
-/* A fixed number of chunks stay on the graphics card; the one unused for longest makes room. */
 #include "client/render/scenery_pass.h"
 
+#include "client/render/chunk_store.h"
 #include "client/render/lighting.h"
 #include "client/render/shader.h"
 #include "common/base/memory.h"
 
 #include <stdlib.h>
 
-_Static_assert(FINISH_WATER == 1 && FINISH_LAMP == 2 && FINISH_CLOUD == 3, "the shader's tags");
+_Static_assert(FINISH_WATER == 1 && FINISH_LAMP == 2 && FINISH_CLOUD == 3 && FINISH_PAINT == 4,
+               "the shader's tags");
 
 static const char SCENERY_VERTEX[] = LIGHTING_GLSL
     "uniform vec3 origin;\n"
-    "uniform float ripple;\n"
+    "uniform vec3 flap;\n"
+    "uniform float ripple, flutter, cloud_relief;\n"
     "void main() {\n"
-    "    vec3 point = origin + position;\n"
+    "    float slack = normal_and_bone.w;\n" /* of a flag */
+    "    vec3 point = origin + position + flap * slack * sin(flutter - 1.3 * slack + 0.1 * "
+    "position.x);\n"
     "    vec3 normal = normal_and_bone.xyz / 127.0;\n"
     "    vec3 colour = colour_and_tag.rgb / 255.0;\n"
     "    float finish = colour_and_tag.a;\n"
@@ -22,9 +26,15 @@ static const char SCENERY_VERTEX[] = LIGHTING_GLSL
     "    } else if (finish == 1.0) {\n"
     "        float glint = 0.018 * sin(ripple + dot(position.xy, vec2(0.73, 1.31)));\n"
     "        float grazing = max(1.0 + 9.0 * normalize(point).z, 0.0);\n"
-    "        colour = hazed(mix(colour, haze, 0.16 * grazing) + glint, point);\n"
+    "        vec3 lit_water = colour * sqrt(from_sky + 0.9 * sun * to_sun.z);\n"
+    "        float mirror = 0.16 * grazing + 0.4 * (1.0 - min(2.4 * sun.g * to_sun.z, 1.0));\n"
+    "        colour = hazed(mix(lit_water, haze, mirror) + glint, point);\n"
     "    } else if (finish == 3.0) {\n"
-    "        colour = mix(haze, colour, 0.72 + 0.3 * dot(normal, to_sun) + 0.1 * normal.z);\n"
+    "        vec3 glow = colour * min(0.25 + 1.1 * haze + 0.25 * sun, 1.0);\n"
+    "        float shown = 0.72 + 0.3 * dot(normal, to_sun) + 0.1 * normal.z;\n"
+    "        colour = mix(haze, glow, cloud_relief * shown);\n"
+    "    } else if (finish == 4.0) {\n"
+    "        colour = hazed(colour, point);\n"
     "    }\n"
     "    shade = vec4(colour, 1.0);\n"
     "    gl_Position = to_clip * vec4(point, 1.0);\n"
@@ -41,34 +51,25 @@ static const char SKY_VERTEX[] =
     "}\n";
 
 static const char SKY_FRAGMENT[] =
-    "uniform vec3 zenith, horizon, haze;\n"
+    "uniform vec3 zenith, horizon, haze, to_sun, glare;\n"
     "in vec3 ray;\n"
     "out vec4 pixel;\n"
     "void main() {\n"
-    "    float rise = ray.z * inversesqrt(dot(ray, ray));\n"
+    "    vec3 way = ray * inversesqrt(dot(ray, ray));\n"
+    "    float rise = way.z, off_sun = 1.0 - dot(way, to_sun);\n"
     "    float low = 1.0 - clamp(rise * 2.4, 0.0, 1.0);\n"
-    "    vec3 sky = mix(zenith, horizon, low * low);\n"
+    "    vec3 sky = mix(zenith, horizon, low * low) + glare * (0.0007 / (off_sun + 0.0002));\n"
     "    pixel = vec4(mix(haze, sky, clamp(rise * 60.0, 0.0, 1.0)), 1.0);\n"
     "}\n";
 
-typedef struct {
-    ChunkId id;
-    GpuMesh mesh;
-    Position origin, low, high;
-    int64_t used_in_frame; /* 0 when empty */
-} Chunk;
-
 struct SceneryPass {
-    Scenery *scenery;
+    const Scenery *scenery;
+    ChunkStore *chunks;
     GLuint program, sky_program, no_vertices;
-    GpuMesh clouds;
-    Chunk chunks[CHUNKS_MAX];
-    Mesh scratch;
-    int64_t frame;
-    double ripple_rad;
+    GpuMesh clouds, moving;
 };
 
-SceneryPass *scenery_pass_create(Scenery *scenery, Error *err)
+SceneryPass *scenery_pass_create(const Scenery *scenery, Error *err)
 {
     SceneryPass *pass = memory_zeroed(1, sizeof *pass);
     pass->scenery = scenery;
@@ -79,8 +80,11 @@ SceneryPass *scenery_pass_create(Scenery *scenery, Error *err)
         return NULL;
     }
     glGenVertexArrays(1, &pass->no_vertices);
-    scenery_build_clouds(scenery, &pass->scratch);
-    gpu_mesh_upload(&pass->clouds, &pass->scratch);
+    pass->chunks = chunk_store_create(scenery);
+    Mesh clouds = {0};
+    scenery_build_clouds(scenery, &clouds);
+    gpu_mesh_upload(&pass->clouds, &clouds);
+    mesh_free(&clouds);
     return pass;
 }
 
@@ -88,45 +92,13 @@ void scenery_pass_destroy(SceneryPass *pass)
 {
     if (!pass)
         return;
-    for (int i = 0; i < CHUNKS_MAX; i++)
-        gpu_mesh_free(&pass->chunks[i].mesh);
+    chunk_store_destroy(pass->chunks);
+    gpu_mesh_free(&pass->moving);
     gpu_mesh_free(&pass->clouds);
     glDeleteVertexArrays(1, &pass->no_vertices);
     glDeleteProgram(pass->program);
     glDeleteProgram(pass->sky_program);
-    mesh_free(&pass->scratch);
     free(pass);
-}
-
-static void load(SceneryPass *pass, Chunk *chunk, ChunkId id)
-{
-    Mesh *mesh = &pass->scratch;
-    scenery_build(pass->scenery, id, mesh);
-    gpu_mesh_upload(&chunk->mesh, mesh);
-    vec3s low = glms_vec3_fill(FLT_MAX);
-    vec3s high = glms_vec3_fill(-FLT_MAX);
-    for (size_t i = 0; i < mesh->count; i++) {
-        low = glms_vec3_minv(low, mesh->vertices[i].position);
-        high = glms_vec3_maxv(high, mesh->vertices[i].position);
-    }
-    chunk->id = id;
-    chunk->origin = mesh->origin;
-    chunk->low = position_step(mesh->origin, low, 1);
-    chunk->high = position_step(mesh->origin, high, 1);
-}
-
-static Chunk *find_or_load(SceneryPass *pass, ChunkId id)
-{
-    Chunk *stalest = pass->chunks;
-    for (Chunk *chunk = pass->chunks; chunk < pass->chunks + CHUNKS_MAX; chunk++) {
-        if (chunk->used_in_frame && chunk->id.column == id.column && chunk->id.row == id.row &&
-            chunk->id.level == id.level && chunk->id.kind == id.kind)
-            return chunk;
-        if (chunk->used_in_frame < stalest->used_in_frame)
-            stalest = chunk;
-    }
-    load(pass, stalest, id);
-    return stalest;
 }
 
 static void draw_sky(const SceneryPass *pass, const View *view, const Light *light, DrawCost *cost)
@@ -138,30 +110,44 @@ static void draw_sky(const SceneryPass *pass, const View *view, const Light *lig
     uniform_set_vector(program, "zenith", light->zenith);
     uniform_set_vector(program, "horizon", light->horizon);
     uniform_set_vector(program, "haze", light->haze);
+    uniform_set_vector(program, "to_sun", light->to_sun);
+    uniform_set_vector(program, "glare",
+                       glms_vec3_scale(light->sun, light->sunshine * light->sunshine));
     glBindVertexArray(pass->no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     cost->draw_calls++;
 }
 
-void scenery_pass_draw(SceneryPass *pass, const View *view, double elapsed_s, DrawCost *cost)
+static void set_motion(const SceneryPass *pass, const Shot *shot)
 {
-    pass->frame++;
-    pass->ripple_rad = fmod(pass->ripple_rad + 1.3 * elapsed_s, 2 * PI);
-    Light light = scenery_light(pass->scenery);
-    lighting_use(pass->program, view, &light);
-    glUniform1f(glGetUniformLocation(pass->program, "ripple"), (float)pass->ripple_rad);
+    const Weather *weather = &scenery_land(pass->scenery)->weather;
+    GLuint program = pass->program;
+    double gale = ramp(0, 12, weather->wind_mps), from_rad = weather->wind_from_deg * PI / 180;
+    uniform_set_vector(
+        program, "flap",
+        glms_vec3_scale(vec(cos(from_rad), -sin(from_rad), 0.5), (float)lerp(0.015, 0.06, gale)));
+    glUniform1f(glGetUniformLocation(program, "flutter"),
+                (float)fmod(lerp(2, 14, gale) * shot->time_s, 2 * PI));
+    glUniform1f(glGetUniformLocation(program, "ripple"), (float)fmod(1.3 * shot->time_s, 2 * PI));
+    glUniform1f(glGetUniformLocation(program, "cloud_relief"), shot->light.cloud_relief);
+}
 
-    ChunkList list;
-    scenery_select(pass->scenery, view, &list);
-    for (int i = 0; i < list.count; i++) {
-        Chunk *chunk = find_or_load(pass, list.ids[i]);
-        chunk->used_in_frame = pass->frame;
+void scenery_pass_draw(SceneryPass *pass, const Shot *shot, DrawCost *cost)
+{
+    const View *view = &shot->view;
+    lighting_use(pass->program, view, &shot->light);
+    set_motion(pass, shot);
+    chunk_store_look_ahead(pass->chunks, view);
+    for (int i = 0; i < shot->chunks.count; i++) {
+        const Chunk *chunk = chunk_store_get(pass->chunks, shot->chunks.ids[i], cost);
         if (!view_sees_box(view, chunk->low, chunk->high))
             continue;
         uniform_set_vector(pass->program, "origin", position_from(chunk->origin, view->eye));
         gpu_mesh_draw(&chunk->mesh, 1, cost);
     }
     uniform_set_vector(pass->program, "origin", vec(0, 0, 0));
-    gpu_mesh_draw(&pass->clouds, 1, cost);
-    draw_sky(pass, view, &light, cost);
+    gpu_mesh_stream(&pass->moving, &shot->moving);
+    gpu_mesh_draw(&pass->moving, 1, cost);
+    gpu_mesh_draw(&pass->clouds, shot->light.cloud_relief > 0, cost);
+    draw_sky(pass, view, &shot->light, cost);
 }

@@ -1,13 +1,12 @@
-/* Draws the scenery and the sky, building chunks as they come into view. */
+/* Draws all of a shot but its riders: the chunks, what moves among them, the clouds and the sky. */
 #pragma once
 
-#include "client/render/gpu_mesh.h"
-#include "client/world/scenery.h"
+#include "client/life/stage.h"
+#include "client/render/draw_cost.h"
 
 typedef struct SceneryPass SceneryPass;
 
-/* Borrows the scenery. NULL on failure. */
-SceneryPass *scenery_pass_create(Scenery *scenery, Error *err);
+/* `scenery` is borrowed. NULL on failure. */
+SceneryPass *scenery_pass_create(const Scenery *scenery, Error *err);
 void scenery_pass_destroy(SceneryPass *pass);
-/* Leaves no pixel unpainted. */
-void scenery_pass_draw(SceneryPass *pass, const View *view, double elapsed_s, DrawCost *cost);
+void scenery_pass_draw(SceneryPass *pass, const Shot *shot, DrawCost *cost);

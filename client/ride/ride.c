@@ -1,6 +1,7 @@
 /* The ride's thread, and the view that is put together for whoever shows the ride. */
 #include "client/ride/ride.h"
 
+#include "client/ride/cool_down.h"
 #include "client/ride/recorder.h"
 #include "common/base/clock.h"
 #include "common/base/log.h"
@@ -64,6 +65,7 @@ struct Ride {
     /* The viewer's own */
     RideView view;
     EntrantLists lists;
+    CoolDown cool_down;
 };
 
 /* ---- The thread ---- */
@@ -252,11 +254,12 @@ static Entrant *enter(const RideOptions *options, RouteWarnings *warnings, Error
 {
     const Training *training = options->training;
     if (!training)
-        return entrant_enter(options->link, options->event_id);
+        return entrant_enter(options->link, options->event_id, options->look);
     if (!names_a_file(training->course))
-        return entrant_train(options->link, training, NULL);
+        return entrant_train(options->link, training, NULL, options->look);
     Course *course = route_load(training->course, warnings, err);
-    Entrant *entrant = course ? entrant_train(options->link, training, course) : NULL;
+    Entrant *entrant =
+        course ? entrant_train(options->link, training, course, options->look) : NULL;
     course_destroy(course);
     return entrant;
 }
@@ -307,6 +310,11 @@ void ride_destroy(Ride *ride)
     release(ride);
 }
 
+void ride_say(Ride *ride, const char *text)
+{
+    entrant_say(ride->entrant, text);
+}
+
 void ride_nudge(Ride *ride, int direction)
 {
     ride->nudge = clamp_int(direction, -1, 1);
@@ -339,31 +347,51 @@ static RidePhase phase_of(const EntrantStatus *status, bool saved)
     return status->phase == PHASE_PAUSED ? RIDE_PAUSED : RIDE_RACING;
 }
 
+RideNumbers ride_numbers_of(const FieldRider *rider, const Course *course, const ListedEvent *event,
+                            double race_time_s)
+{
+    double distance_m = clamp(rider->distance_m, 0, event->distance_m);
+    return (RideNumbers){
+        .speed_mps = rider->speed_mps,
+        .distance_m = distance_m,
+        .remaining_m = event->distance_m - distance_m,
+        .remaining_s = greater(event->minutes * 60 - race_time_s, 0),
+        .grade = course_at(course, rider->distance_m).grade,
+        .lap = (int)lesser(distance_m / course->length_m + 1, event->laps),
+    };
+}
+
 static RideNumbers numbers_of(const EntrantStatus *status, const Report *report)
 {
-    RideNumbers numbers = {
-        .power_w = report->reading.power_w,
-        .power_is_estimated = report->reading.estimated,
-        .cadence_rpm = report->reading.cadence_rpm,
-        .heart_rate_bpm = report->reading.heart_rate_bpm,
-        .avg_power_w = report->avg_power_w,
-    };
-    if (!status->course)
-        return numbers;
-    numbers.speed_mps = status->you.speed_mps;
-    numbers.distance_m = clamp(status->you.distance_m, 0, status->event.distance_m);
-    numbers.remaining_m = status->event.distance_m - numbers.distance_m;
-    numbers.remaining_s = greater(status->event.minutes * 60 - status->time_s, 0);
-    numbers.braking = status->braking;
-    numbers.grade = course_at(status->course, status->you.distance_m).grade;
-    numbers.lap =
-        (int)lesser(numbers.distance_m / status->course->length_m + 1, status->event.laps);
-    numbers.position = status->phase == PHASE_PEN ? 0 : status->position;
-    numbers.draft_pct = status->draft_pct;
-    numbers.spare_w = status->spare_w;
-    numbers.reserve_pct = status->reserve_pct;
-    numbers.headwind_mps = status->headwind_mps;
+    RideNumbers numbers = {0};
+    if (status->course) {
+        numbers = ride_numbers_of(&status->you, status->course, &status->event, status->time_s);
+        numbers.braking = status->has_outcome ? BRAKING_NONE : status->braking;
+        numbers.position = status->phase == PHASE_PEN ? 0 : status->position;
+        numbers.draft_pct = status->has_outcome ? 0 : status->draft_pct;
+        numbers.spare_w = status->has_outcome ? 0 : status->spare_w;
+        numbers.reserve_pct = status->reserve_pct;
+        numbers.headwind_mps = status->headwind_mps;
+    }
+    numbers.power_w = report->reading.power_w;
+    numbers.power_is_estimated = report->reading.estimated;
+    numbers.cadence_rpm = report->reading.cadence_rpm;
+    numbers.heart_rate_bpm = report->reading.heart_rate_bpm;
+    numbers.avg_power_w = report->avg_power_w;
     return numbers;
+}
+
+static void ride_on(Ride *ride, EntrantStatus *status, const SensorReading *reading, int64_t now_ms)
+{
+    if (!status->course || !status->has_outcome || status->outcome.status != RESULT_FINISHED)
+        return;
+    cool_down_ride(&ride->cool_down, status->course, &ride->view.body, reading->power_w, now_ms,
+                   &status->you);
+    status->you.cadence_rpm = reading->cadence_rpm;
+    status->you.effort_wkg = reading->power_w / ride->view.body.mass_kg;
+    for (int i = 0; i < ride->lists.rider_count; i++)
+        if (ride->lists.riders[i].number == status->you.number)
+            ride->lists.riders[i] = status->you;
 }
 
 static void show_lists(RideView *view, const EntrantLists *lists, const EntrantStatus *status)
@@ -371,6 +399,7 @@ static void show_lists(RideView *view, const EntrantLists *lists, const EntrantS
     view->riders = lists->riders;
     view->rider_count = lists->rider_count;
     view->thoughts = &lists->thoughts;
+    view->chat = &lists->chat;
     view->you = NULL;
     for (int i = 0; i < view->rider_count; i++)
         if (view->riders[i].number == status->you.number)
@@ -407,6 +436,7 @@ const RideView *ride_view(Ride *ride)
         view->phase <= RIDE_PEN ? greater(0, (double)(status.gun_ms - now_ms) / 1000) : 0;
     view->course = status.course;
     view->race_time_s = status.time_s;
+    ride_on(ride, &status, &report.reading, now_ms);
     view->numbers = numbers_of(&status, &report);
     show_lists(view, &ride->lists, &status);
     text_copy(view->fit_path, sizeof view->fit_path, report.fit_path);

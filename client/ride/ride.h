@@ -12,10 +12,11 @@
 typedef struct Ride Ride;
 
 typedef struct {
-    Link *link;                    /* logged in, or about to be; one ride at a time */
-    Sensors *sensors;              /* both are borrowed, and must outlive the ride */
-    const Training *training;      /* or NULL, to enter... */
-    uint32_t event_id;             /* ...this event, or go back to it after a crash */
+    Link *link;               /* logged in, or about to be; one ride at a time */
+    Sensors *sensors;         /* both are borrowed, and must outlive the ride */
+    const Training *training; /* or NULL, to enter... */
+    uint32_t event_id;        /* ...this event, or go back to it after a crash */
+    Look look;
     const char *fit_path;          /* NULL: a new file among the stored rides */
     const atomic_bool *leave_when; /* optional: ride_leave, for a signal handler */
 } RideOptions;
@@ -68,9 +69,10 @@ typedef struct {
     double race_time_s;       /* the moment that `riders` show */
     const FieldRider *riders; /* by rising number; those with RIDER_OUT are left out */
     int rider_count;
-    const FieldRider *you; /* among `riders`, even when out */
+    const FieldRider *you; /* among `riders`, even when out; rides on after a finish */
     RideNumbers numbers;
     const BotThoughts *thoughts;
+    const Chat *chat;
 
     const Result *results; /* in order; outcomes so far, until `results_final` */
     int result_count;
@@ -95,6 +97,11 @@ void ride_destroy(Ride *ride);
 /* The ride as it is now. Call from one thread; what it points to holds until the next call. */
 const RideView *ride_view(Ride *ride);
 
+/* Those that follow from where a rider is. */
+RideNumbers ride_numbers_of(const FieldRider *rider, const Course *course, const ListedEvent *event,
+                            double race_time_s);
+
+void ride_say(Ride *ride, const char *text);
 void ride_nudge(Ride *ride, int direction); /* -1 left, 1 right */
 void ride_pause(Ride *ride, bool paused);   /* ignored unless `can_pause` */
 /* Gives up the race, or the entry before the start; a finish stands. RIDE_OVER follows within

@@ -1,4 +1,4 @@
-/* The client's configuration folder, which several clients may use at once. */
+/* The current profile's configuration folder, which several clients may use at once. */
 #pragma once
 
 #include "common/base/file.h"

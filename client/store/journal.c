@@ -2,6 +2,7 @@
  * record, which is cut off. */
 #include "client/store/journal.h"
 
+#include "client/store/profiles.h"
 #include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
@@ -34,7 +35,7 @@ static bool journal_path(char out[PATH_SIZE], const char *key, Error *err)
         hash = random_mix(hash + (uint8_t)*c + 1);
     char home[PATH_SIZE], folder[PATH_SIZE], name[32];
     text_format(name, sizeof name, "%016" PRIx64 ".journal", hash);
-    return path_data_home(home, err) && path_join(folder, home, "unfinished", err) &&
+    return profile_data_folder(home, err) && path_join(folder, home, "unfinished", err) &&
            folder_make(folder, err) && path_join(out, folder, name, err);
 }
 

@@ -1,6 +1,7 @@
 /* Names and stores ride files. */
 #include "client/store/rides.h"
 
+#include "client/store/profiles.h"
 #include "common/base/text.h"
 
 #include <ctype.h>
@@ -58,7 +59,7 @@ bool rides_store(const Buffer *fit, int64_t start_unix_s, const char *title, cha
     text_format(stem, sizeof stem, "%s%s", stamp, slug);
 
     char home[PATH_SIZE], folder[PATH_SIZE];
-    if (!path_data_home(home, err) || !path_join(folder, home, "rides", err) ||
+    if (!profile_data_folder(home, err) || !path_join(folder, home, "rides", err) ||
         !folder_make(folder, err) || !claim_name(folder, stem, path, err))
         return false;
     if (file_replace(path, fit->data, fit->size, 0600, err))

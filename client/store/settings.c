@@ -3,12 +3,14 @@
 
 #include "client/store/config_folder.h"
 #include "client/store/ini_file.h"
+#include "client/store/profiles.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
 #include <math.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -32,9 +34,16 @@ typedef struct {
 
 #define AT(member) offsetof(Settings, member), sizeof(((Settings *)0)->member)
 
-static const char *const NO_OR_YES[] = {"no", "yes", NULL};
+const char *const NO_OR_YES[] = {"no", "yes", NULL};
+const char *const UNITS_NAMES[] = {"metric", "imperial", NULL};
+const char *const QUALITY_NAMES[] = {"automatic", "low", "standard", NULL};
+const char *const RESOLUTION_NAMES[] = {"automatic", "540p",  "720p", "1080p",
+                                        "1440p",     "2160p", NULL};
+const char *const WEATHER_NAMES[] = {"morning", "dawn", "sunset", "windy",
+                                     "cloudy",  "rain", "fog",    NULL};
 
 static const Setting table[] = {
+    {"rider", "name", KIND_TEXT, AT(name)},
     {"rider", "mass_kg", KIND_NUMBER, AT(body.mass_kg), BODY_MASS_MIN_KG, BODY_MASS_MAX_KG, "kg"},
     {"rider", "height_cm", KIND_NUMBER, AT(body.height_cm), BODY_HEIGHT_MIN_CM, BODY_HEIGHT_MAX_CM,
      "cm"},
@@ -48,11 +57,44 @@ static const Setting table[] = {
     {"training", "minutes", KIND_COUNT, AT(minutes), 0, MINUTES_MAX, "min"},
     {"training", "model", KIND_CHOICE, AT(model), .choices = MODEL_NAMES},
     {"training", "bots_wait", KIND_CHOICE, AT(bots_wait), .choices = NO_OR_YES},
+    {"training", "weather", KIND_CHOICE, AT(weather), .choices = WEATHER_NAMES},
+    {"kit", "figure", KIND_CHOICE, AT(look.figure), .choices = BUILD_NAMES},
+    {"kit", "bike", KIND_CHOICE, AT(look.bike), .choices = WHEELS_NAMES},
+    {"kit", "jersey", KIND_CHOICE, AT(look.jersey), .choices = DYE_NAMES},
+    {"kit", "helmet", KIND_CHOICE, AT(look.helmet), .choices = DYE_NAMES},
+    {"kit", "frame", KIND_CHOICE, AT(look.frame), .choices = DYE_NAMES},
+    {"window", "units", KIND_CHOICE, AT(imperial), .choices = UNITS_NAMES},
+    {"window", "large_numbers", KIND_CHOICE, AT(large_numbers), .choices = NO_OR_YES},
+    {"window", "full_screen", KIND_CHOICE, AT(full_screen), .choices = NO_OR_YES},
+    {"window", "quality", KIND_CHOICE, AT(quality), .choices = QUALITY_NAMES},
+    {"window", "resolution", KIND_CHOICE, AT(resolution), .choices = RESOLUTION_NAMES},
+    {"window", "volume", KIND_COUNT, AT(volume_pct), 0, 100, "%"},
 };
 
 static Settings defaults(void)
 {
-    return (Settings){.body = BODY_DEFAULT, .course = "lake", .bots = SETTINGS_BOTS_DEFAULT};
+    return (Settings){
+        .body = BODY_DEFAULT, .course = "lake", .bots = SETTINGS_BOTS_DEFAULT, .volume_pct = 70};
+}
+
+int settings_resolution_lines(const Settings *settings)
+{
+    return (int)strtol(RESOLUTION_NAMES[settings->resolution], NULL, 10);
+}
+
+Weather settings_weather(const Settings *settings)
+{
+    static const Weather weathers[] = {
+        {20, 50},
+        {12, 80, .hour = 5.7},
+        {22, 50, .hour = 19.8},
+        {17, 50, 8, 250, .hour = 15},
+        {16, 70, 3, 270, SKY_CLOUDY},
+        {12, 95, 4, 225, SKY_RAIN},
+        {9, 100, .sky = SKY_FOG, .hour = 8},
+    };
+    _Static_assert(COUNT_OF(weathers) + 1 == COUNT_OF(WEATHER_NAMES), "one for each name");
+    return weathers[settings->weather];
 }
 
 /* ---- Reading ---- */
@@ -90,8 +132,14 @@ static bool read_choice(const Setting *setting, const char *value, int *out, Err
             return true;
         }
     }
-    return error_set(err, ERR_RANGE, "%s must be %s or %s, not \"%s\"", setting->key,
-                     setting->choices[0], setting->choices[1], value);
+    char list[ERROR_MESSAGE_SIZE] = "";
+    for (int i = 0; setting->choices[i]; i++)
+        text_format(list + strlen(list), sizeof list - strlen(list), "%s%s",
+                    i == 0                    ? ""
+                    : setting->choices[i + 1] ? ", "
+                                              : " or ",
+                    setting->choices[i]);
+    return error_set(err, ERR_RANGE, "%s must be %s, not \"%s\"", setting->key, list, value);
 }
 
 static bool read_setting(const Setting *setting, const char *value, Settings *out, Error *err)
@@ -166,10 +214,15 @@ static bool read_file(const char *path, IniFile *file, bool warn, Settings *out,
 
 bool settings_load(Settings *out, Error *err)
 {
-    char path[PATH_SIZE];
+    return settings_load_profile(profile_current(), out, err);
+}
+
+bool settings_load_profile(int profile, Settings *out, Error *err)
+{
+    char folder[PATH_SIZE], path[PATH_SIZE];
     IniFile file = {0};
-    bool loaded =
-        config_folder_path(path, FILE_NAME, err) && read_file(path, &file, true, out, err);
+    bool loaded = profile_config_folder(folder, profile, err) &&
+                  path_join(path, folder, FILE_NAME, err) && read_file(path, &file, true, out, err);
     ini_file_free(&file);
     if (!loaded)
         *out = defaults();

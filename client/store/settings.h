@@ -4,12 +4,24 @@
 
 #include "common/athlete/body.h"
 #include "common/base/file.h"
+#include "common/event/look.h"
 #include "common/event/setup.h"
 
 enum { SETTINGS_TEXT_SIZE = 512, SETTINGS_SOURCES_MAX = 4, SETTINGS_BOTS_DEFAULT = 20 };
 
+enum { QUALITY_AUTOMATIC }; /* the others are one more than the scene's own */
+
+/* The words for the settings that are choices, each list ending in NULL. */
+extern const char *const NO_OR_YES[],
+    *const UNITS_NAMES[], *const QUALITY_NAMES[], *const RESOLUTION_NAMES[], *const WEATHER_NAMES[];
+
 typedef struct {
+    char name[NAME_SIZE]; /* empty until the first run has asked */
     Body body;
+    Look look;
+    int imperial, large_numbers, full_screen;
+    int quality, resolution;
+    int volume_pct;
     char server[SETTINGS_TEXT_SIZE]; /* the last one's URL, with its pin; empty if none */
     char user[NAME_SIZE];
     char sources[SETTINGS_SOURCES_MAX][SETTINGS_TEXT_SIZE]; /* as --source takes them */
@@ -18,11 +30,15 @@ typedef struct {
     char course[PATH_SIZE];
     int laps, minutes; /* both 0: the course's usual laps */
     int bots, level;   /* level 0 is the rider's own */
-    int model, bots_wait;
+    int model, bots_wait, weather;
 } Settings;
 
 /* With no file, gives the defaults. A broken file gives them too, and false with the line. */
 bool settings_load(Settings *out, Error *err);
+bool settings_load_profile(int profile, Settings *out, Error *err);
+/* 0 for automatic. */
+int settings_resolution_lines(const Settings *settings);
+Weather settings_weather(const Settings *settings);
 /* Writes only what differs from `before`, the settings as they were loaded or last saved, so that
  * it keeps what login_remember or another client has stored meanwhile. Never replaces a file that
  * it cannot read. */

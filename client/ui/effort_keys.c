@@ -10,19 +10,16 @@
 #define STEP_W 10.0
 #define OPENING_SHARE_OF_FTP 0.6
 
-static void run_keyboard(Ui *ui, const Outing *outing, bool shown)
+static void run_keyboard(Ui *ui, const Outing *outing)
 {
     int steps = ui_key(ui, SDLK_UP) - ui_key(ui, SDLK_DOWN);
     if (steps != 0)
         sensors_keyboard_adjust(outing->sensors, steps * STEP_W);
-    sensors_keyboard_sprint(outing->sensors, SDL_GetKeyboardState(NULL)[SDL_SCANCODE_SPACE] ||
-                                                 ui->held_key == SDLK_SPACE);
-    if (shown) {
-        char text[WORDS_SIZE];
-        ui_hint(ui, SDLK_UP, SDLK_DOWN,
-                text_format(text, sizeof text, "%.0f W", outing->sensors_status.keyboard_w));
-        ui_hint(ui, SDLK_SPACE, 0, "Sprint");
-    }
+    sensors_keyboard_sprint(outing->sensors, ui_is_held(ui, SDLK_SPACE));
+    char text[WORDS_SIZE];
+    ui_hint(ui, SDLK_UP, SDLK_DOWN,
+            text_format(text, sizeof text, "%.0f W", outing->sensors_status.keyboard_w));
+    ui_hint(ui, SDLK_SPACE, 0, "Sprint");
 }
 
 static void run_trainer(Ui *ui, const Outing *outing, bool shown)
@@ -45,11 +42,13 @@ static void run_trainer(Ui *ui, const Outing *outing, bool shown)
         ui_hint(ui, SDLK_e, 0, is_fixed ? "Road" : "ERG");
 }
 
-void effort_keys_run(Ui *ui, const Outing *outing, bool shown)
+void effort_keys_run(Ui *ui, const Outing *outing)
 {
+    if (outing->chat.is_open)
+        return;
     const SensorsStatus *status = &outing->sensors_status;
     if (status->has_keyboard)
-        run_keyboard(ui, outing, shown);
+        run_keyboard(ui, outing);
     if (status->has_trainer)
-        run_trainer(ui, outing, shown && !status->has_keyboard);
+        run_trainer(ui, outing, !status->has_keyboard);
 }

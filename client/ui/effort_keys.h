@@ -4,5 +4,5 @@
 #include "client/ui/outing.h"
 #include "client/ui/widgets.h"
 
-/* Acts on those that apply, and adds them to the line of keys if `shown`. */
-void effort_keys_run(Ui *ui, const Outing *outing, bool shown);
+/* Acts on those that apply, and adds them to the line of keys. */
+void effort_keys_run(Ui *ui, const Outing *outing);

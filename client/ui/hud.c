@@ -11,7 +11,6 @@
 
 #include <math.h>
 
-#define PADDING 18.0F
 #define CENTRE_WIDTH 560.0F
 #define SPARE_SHOWN_W 15
 
@@ -37,7 +36,7 @@ void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body
     static const Ink zone_inks[POWER_ZONE_COUNT] = {INK_LABEL,  0x5BA8F5FF, INK_GOOD,  INK_CAUTION,
                                                     0xFF9440FF, INK_DANGER, 0xD98CFFFF};
     char text[WORDS_SIZE];
-    Box panel = {corner.x, corner.y, HUD_SIDE_WIDTH, 226}, inside = box_inset(panel, PADDING);
+    Box panel = {corner.x, corner.y, HUD_SIDE_WIDTH, 226}, inside = box_inset(panel, HUD_PADDING);
     float right = inside.x + inside.width;
     int zone = body_power_zone(body, numbers->power_w);
     draw_panel(ui, panel);
@@ -71,7 +70,8 @@ void hud_draw_trainer(Ui *ui, Point corner, const Outing *outing)
     bool is_fixed = status->target_w > 0 && status->holds_targets;
     if (!status->has_trainer && !outing->view->numbers.power_is_estimated)
         return;
-    Box panel = {corner.x, corner.y + 234, HUD_SIDE_WIDTH, 52}, inside = box_inset(panel, PADDING);
+    Box panel = {corner.x, corner.y + 234, HUD_SIDE_WIDTH, 52},
+        inside = box_inset(panel, HUD_PADDING);
     Point at = {inside.x, baseline_in(panel, 28)};
     draw_panel(ui, panel);
     if (!status->has_trainer) {
@@ -97,102 +97,51 @@ static void draw_centre_cell(Ui *ui, Point at, Ink ink, const char *number, cons
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE), label);
 }
 
-static void draw_to_go(Ui *ui, Point at, const RideNumbers *numbers, const ListedEvent *event)
+Ink hud_grade_ink(double grade)
 {
-    char text[WORDS_SIZE];
-    bool last_kilometre = numbers->remaining_m < 995;
-    if (last_kilometre)
-        draw_centre_cell(
-            ui, at, INK_YOU,
-            text_format(text, sizeof text, "%.0f", 10 * round(numbers->remaining_m / 10)),
-            "m to go");
-    else if (event->minutes && numbers->remaining_s > 3599)
-        draw_centre_cell(ui, at, INK_TEXT,
-                         text_format(text, sizeof text, "%.0f", ceil(numbers->remaining_s / 60)),
-                         "min to go");
-    else if (event->minutes)
-        draw_centre_cell(ui, at, numbers->remaining_s < 60 ? INK_YOU : INK_TEXT,
-                         words_countdown(text, numbers->remaining_s), "to go");
-    else
-        draw_centre_cell(ui, at, INK_TEXT,
-                         text_format(text, sizeof text, "%.1f", numbers->remaining_m / 1000),
-                         "km to go");
+    return profile_grade_ink(grade) == INK_GOOD ? INK_TEXT : profile_grade_ink(grade);
 }
 
 static void draw_pace(Ui *ui, const RideNumbers *numbers, const ListedEvent *event)
 {
-    char text[WORDS_SIZE];
+    char text[WORDS_SIZE], label[WORDS_SIZE];
     Box panel = {(ui->overlay->width - CENTRE_WIDTH) / 2, HUD_MARGIN, CENTRE_WIDTH, 100};
     float middle = panel.x + panel.width / 2, baseline = panel.y + 57, pitch = 184;
     draw_panel(ui, panel);
-    draw_centre_cell(ui, (Point){middle - pitch, baseline}, INK_TEXT,
-                     text_format(text, sizeof text, "%.1f", numbers->speed_mps * KMH_PER_MPS),
-                     "km/h");
-    draw_to_go(ui, (Point){middle, baseline}, numbers, event);
-
-    long percent = lround(numbers->grade * 100);
-    Ink ink = profile_grade_ink(numbers->grade);
-    text_format(text, sizeof text, "%s%ld%%", percent < 0 ? "−" : "", labs(percent));
-    draw_centre_cell(ui, (Point){middle + pitch, baseline}, ink == INK_GOOD ? INK_TEXT : ink, text,
-                     "gradient");
-}
-
-static void draw_standings(Ui *ui, const Outing *outing)
-{
-    const float head = 76, row_height = 42;
-    const Readout *readout = &outing->readout;
-    const RideView *view = outing->view;
-    char text[WORDS_SIZE], field[WORDS_SIZE];
-    Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH, HUD_MARGIN, HUD_SIDE_WIDTH,
-                 head + readout->nearby_count * row_height + 12};
-    float left = panel.x + PADDING, right = panel.x + panel.width - PADDING;
-    int position = readout->numbers.position;
-    draw_panel(ui, panel);
-    text_format(field, sizeof field, " / %d", SDL_max(view->rider_count, position));
-    float width = overlay_text(ui->overlay, (Point){left, panel.y + 60}, TEXT_DIGITS(58, INK_TEXT),
-                               position > 0 ? text_format(text, sizeof text, "%d", position) : "–");
-    overlay_text(ui->overlay, (Point){left + width, panel.y + 60}, TEXT_PLAIN(30, INK_LABEL),
-                 field);
-
-    for (int i = 0; i < readout->nearby_count; i++) {
-        const NearbyRider *rider = &readout->nearby[i];
-        Box row = {panel.x, panel.y + head + i * row_height, panel.width, row_height};
-        Point at = {left, baseline_in(row, 28)};
-        if (rider->you) {
-            overlay_box(ui->overlay, row, 0, INK_YOU);
-            overlay_text(ui->overlay, at, TEXT_BOLD(28, INK_NIGHT), "You");
-            continue;
-        }
-        float gap_width = overlay_text(ui->overlay, (Point){right, at.y},
-                                       TEXT_DIGITS(26, INK_TEXT, .align = ALIGN_RIGHT),
-                                       words_gap(text, rider->gap_s));
-        Type type = TEXT_BOLD(28, rider->bot ? INK_LABEL : INK_TEXT,
-                              .max_width = right - left - fmaxf(gap_width, 60) - 6);
-        ui_rider_name(ui, at, type, rider->name, rider->bot);
-    }
+    draw_centre_cell(
+        ui, (Point){middle - pitch, baseline}, INK_TEXT,
+        text_format(text, sizeof text, "%.1f", numbers->speed_mps * ui->units->speed.per_metric),
+        ui->units->speed.name);
+    bool is_close = words_to_go(text, label, numbers, event, ui->units);
+    draw_centre_cell(ui, (Point){middle, baseline}, is_close ? INK_YOU : INK_TEXT, text, label);
+    draw_centre_cell(ui, (Point){middle + pitch, baseline}, hud_grade_ink(numbers->grade),
+                     words_grade(text, numbers->grade), "gradient");
 }
 
 void hud_draw_profile(Ui *ui, const Outing *outing, float footer)
 {
     const RideView *view = outing->view;
     char text[WORDS_SIZE];
-    Box panel = {HUD_MARGIN, ui->overlay->height - footer - HUD_MARGIN - 132, 400, 132};
-    Box inside = box_inset(panel, PADDING);
+    Box panel = {HUD_MARGIN, ui->overlay->height - footer - HUD_MARGIN - 132, 460, 132};
+    Box inside = box_inset(panel, HUD_PADDING);
+    Box map = {inside.x + inside.width - inside.height, inside.y, inside.height, inside.height};
+    inside.width -= map.width + 20;
     int lap = clamp_int(view->numbers.lap, 1, view->event.laps);
     draw_panel(ui, panel);
+    map_draw(ui->overlay, map, &outing->map, view->riders, view->rider_count, view->you);
     overlay_text(ui->overlay, (Point){inside.x, inside.y + 24}, TEXT_DIGITS(34, INK_TEXT),
                  clock_format_duration(text, floor(greater(view->race_time_s, 0)), 0));
     bool last_lap = lap == view->event.laps;
     if (view->event.minutes)
         overlay_text(ui->overlay, (Point){inside.x + inside.width, inside.y + 24},
                      TEXT_DIGITS(30, INK_TEXT, .align = ALIGN_RIGHT),
-                     text_format(text, sizeof text, "%.1f km", view->numbers.distance_m / 1000));
+                     words_distance(text, view->numbers.distance_m, ui->units));
     else if (view->event.laps > 1)
         overlay_text(ui->overlay, (Point){inside.x + inside.width, inside.y + 24},
-                     TEXT_DIGITS(30, last_lap ? INK_CAUTION : INK_TEXT, .align = ALIGN_RIGHT),
-                     last_lap
-                         ? "Last lap"
-                         : text_format(text, sizeof text, "Lap %d / %d", lap, view->event.laps));
+                     TEXT_DIGITS(view->event.laps < 100 ? 28 : 22,
+                                 last_lap ? INK_CAUTION : INK_TEXT, .align = ALIGN_RIGHT),
+                     last_lap ? "Last lap"
+                              : text_format(text, sizeof text, "Lap %d/%d", lap, view->event.laps));
     double ridden = view->numbers.distance_m / view->course->length_m - (lap - 1);
     profile_draw(ui->overlay, (Box){inside.x, inside.y + 42, inside.width, inside.height - 42},
                  &outing->profile, clamp(ridden, 0, 1));
@@ -228,13 +177,41 @@ static void draw_sign(Ui *ui, Box sign, const Outing *outing)
                  TEXT_BOLD(26, INK_NIGHT, .align = ALIGN_CENTRE), reason ? reason : text);
 }
 
+/* The arrow is the way that it blows, with the road ahead at the top. */
+static void draw_wind(Ui *ui, Box box, const Outing *outing)
+{
+    const RideView *view = outing->view;
+    const Weather *weather = &view->event.weather;
+    char text[WORDS_SIZE];
+    CoursePoint point = course_at(view->course, view->you->distance_m);
+    float from_rad = (float)(weather->wind_from_deg * PI / 180) - atan2f(point.east, point.north);
+    Point way = {-sinf(from_rad), cosf(from_rad)}, middle = {box.x + 36, box.y + box.height / 2};
+    Point tip = {middle.x + 15 * way.x, middle.y + 15 * way.y};
+    Ink ink = way.y > 0.5F ? INK_CAUTION : way.y < -0.5F ? INK_GOOD : INK_TEXT;
+    draw_panel(ui, box);
+    overlay_line(ui->overlay, (Point){2 * middle.x - tip.x, 2 * middle.y - tip.y}, tip, 5, ink);
+    for (int side = -1; side <= 1; side += 2)
+        overlay_line(ui->overlay,
+                     (Point){middle.x + 4 * way.x + 9 * (float)side * way.y,
+                             middle.y + 4 * way.y - 9 * (float)side * way.x},
+                     tip, 5, ink);
+    overlay_text(ui->overlay, (Point){box.x + 66, baseline_in(box, 24)}, TEXT_BOLD(24, ink),
+                 way.y > 0.5F    ? "Headwind"
+                 : way.y < -0.5F ? "Tailwind"
+                                 : "Crosswind");
+    text_format(text, sizeof text, "%.0f %s", weather->wind_mps * ui->units->speed.per_metric,
+                ui->units->speed.name);
+    overlay_text(ui->overlay, (Point){box.x + box.width - HUD_PADDING, baseline_in(box, 24)},
+                 TEXT_BOLD(24, INK_TEXT, .align = ALIGN_RIGHT), text);
+}
+
 static void draw_effort(Ui *ui, const Outing *outing, float footer)
 {
     const int deepest_draft_pct = 60;
     const RideNumbers *numbers = &outing->readout.numbers;
     Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH,
                  ui->overlay->height - footer - HUD_MARGIN - 132, HUD_SIDE_WIDTH, 132};
-    Box meter = box_inset(panel, PADDING);
+    Box meter = box_inset(panel, HUD_PADDING);
     int reserve = numbers->reserve_pct;
     draw_panel(ui, panel);
     draw_meter(ui, meter, "Draft", numbers->draft_pct, deepest_draft_pct, INK_DRAFT);
@@ -243,22 +220,27 @@ static void draw_effort(Ui *ui, const Outing *outing, float footer)
                reserve > 50   ? INK_GOOD
                : reserve > 20 ? INK_CAUTION
                               : INK_DANGER);
-    draw_sign(ui, (Box){panel.x, panel.y - 56, panel.width, 48}, outing);
+    Box above = {panel.x, panel.y - 56, panel.width, 48};
+    if (outing->view->event.weather.wind_mps > 0 && !outing->view->course->indoor) {
+        draw_wind(ui, above, outing);
+        above.y -= 56;
+    }
+    draw_sign(ui, above, outing);
 }
 
 static float draw_banner(Ui *ui, float top, const char *heading, const char *message)
 {
     char sentence[WORDS_SIZE];
     Box box = {(ui->overlay->width - CENTRE_WIDTH) / 2, top, CENTRE_WIDTH, 0};
-    Type type = TEXT_PLAIN(20, INK_NIGHT, .max_width = box.width - 2 * PADDING);
+    Type type = TEXT_PLAIN(20, INK_NIGHT, .max_width = box.width - 2 * HUD_PADDING);
     int lines =
         overlay_paragraph_lines(ui->overlay, type, 3, words_problem(sentence, message, NULL));
     box.height = 62 + 27 * lines;
     ui_caption(ui, heading);
     overlay_box(ui->overlay, box, CORNER, INK_CAUTION);
-    overlay_text(ui->overlay, (Point){box.x + PADDING, top + 42}, TEXT_BOLD(34, INK_NIGHT),
+    overlay_text(ui->overlay, (Point){box.x + HUD_PADDING, top + 42}, TEXT_BOLD(34, INK_NIGHT),
                  heading);
-    overlay_paragraph(ui->overlay, (Point){box.x + PADDING, top + 72}, type, 3, sentence);
+    overlay_paragraph(ui->overlay, (Point){box.x + HUD_PADDING, top + 72}, type, 3, sentence);
     return top + box.height + 8;
 }
 
@@ -273,21 +255,47 @@ void hud_draw_banners(Ui *ui, const Outing *outing, float top)
     const SensorsStatus *sensors = &outing->sensors_status;
     if (outing->view->link_state == LINK_RECONNECTING)
         top = draw_banner(ui, top, "Link lost: reconnecting…",
-                          "keep pedalling; you return as the same rider");
+                          outing->watching ? "the race will be back in a moment"
+                                           : "keep pedalling; you return as the same rider");
     if (sensors->needs_attention)
         draw_banner(ui, top, headings[sensors->state], sensors->sentence);
 }
 
-void hud_draw(Ui *ui, const Outing *outing, float footer)
+void hud_draw_race(Ui *ui, const Outing *outing, float footer)
 {
     tags_draw(ui, outing);
+    draw_pace(ui, &outing->readout.numbers, &outing->view->event);
+    hud_draw_standings(ui, outing);
+    hud_draw_profile(ui, outing, footer);
+    chat_draw_lines(ui, outing->view->chat);
+    hud_draw_banners(ui, outing, hud_draw_groups(ui, &outing->readout, HUD_MARGIN + 108));
+}
+
+void hud_draw(Ui *ui, const Outing *outing, float footer)
+{
+    hud_draw_race(ui, outing, footer);
     hud_draw_power(ui, HUD_CORNER, &outing->readout.numbers, &outing->view->body);
     hud_draw_trainer(ui, HUD_CORNER, outing);
-    draw_pace(ui, &outing->readout.numbers, &outing->view->event);
-    draw_standings(ui, outing);
-    hud_draw_profile(ui, outing, footer);
     draw_effort(ui, outing, footer);
-    hud_draw_banners(ui, outing, HUD_MARGIN + 110);
+}
+
+void hud_draw_call(Ui *ui, const char *word, Ink ink)
+{
+    Type type = TEXT_BOLD(72, ink, .align = ALIGN_CENTRE);
+    float width = overlay_text_width(ui->overlay, type, word) + 96;
+    Box box = {(ui->overlay->width - width) / 2, ui->overlay->height / 2 - 70, width, 112};
+    ui_caption(ui, word);
+    overlay_box(ui->overlay, box, 2 * CORNER, INK_PANEL);
+    overlay_text(ui->overlay, (Point){ui->overlay->width / 2, baseline_in(box, 72)}, type, word);
+}
+
+void hud_camera_key(Ui *ui, Outing *outing)
+{
+    static const char *const names[CAMERA_COUNT] = {"Chase", "First person", "Helicopter",
+                                                    "Roadside", "Finish line"};
+    if (!outing->chat.is_open && ui_key(ui, SDLK_c))
+        outing->camera = (outing->camera + 1) % CAMERA_COUNT;
+    ui_hint(ui, SDLK_c, 0, outing->camera == CAMERA_CHASE ? "Camera" : names[outing->camera]);
 }
 
 float hud_begin_keys(Ui *ui)

@@ -7,10 +7,23 @@
 
 #define HUD_MARGIN 24.0F
 #define HUD_CORNER ((Point){HUD_MARGIN, HUD_MARGIN})
+#define HUD_PADDING 18.0F
 #define HUD_SIDE_WIDTH 316.0F
 
 /* All of it, leaving `footer` units free at the bottom. */
 void hud_draw(Ui *ui, const Outing *outing, float footer);
+
+void hud_draw_large(Ui *ui, const Outing *outing, float footer);
+/* All but the rider's own effort, for a spectator. */
+void hud_draw_race(Ui *ui, const Outing *outing, float footer);
+void hud_draw_standings(Ui *ui, const Outing *outing);
+/* From `top` down. Returns where it ends. */
+float hud_draw_groups(Ui *ui, const Readout *readout, float top);
+/* One large word in the middle. */
+void hud_draw_call(Ui *ui, const char *word, Ink ink);
+Ink hud_grade_ink(double grade);
+/* Acts on it, and adds it to the line of keys. */
+void hud_camera_key(Ui *ui, Outing *outing);
 
 /* The parts that the pen shows too */
 void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body *body);

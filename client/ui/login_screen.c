@@ -119,6 +119,21 @@ static const char *advice_for(const Club *club)
                                         : "correct it and press Enter";
 }
 
+/* So that an invite need not be found again by somebody who is called away before registering. */
+static void remember_first_server(App *app, const LoginForm *form)
+{
+    char text[TEXT_FIELD_SIZE];
+    ServerAddress address;
+    Settings *settings = &app->settings;
+    text_field_trimmed(&form->server, text);
+    if (settings->user[0] || strlen(text) >= sizeof settings->server ||
+        strcmp(text, settings->server) == 0 || !address_parse(text, &address, NULL) ||
+        !address.invite[0])
+        return;
+    text_copy(settings->server, sizeof settings->server, text);
+    screen_store_settings(app, &app->trouble);
+}
+
 static void run(App *app, void *state)
 {
     LoginForm *form = state;
@@ -172,6 +187,7 @@ static void run(App *app, void *state)
         advance(app, form);
     else if (ui_key(ui, SDLK_ESCAPE))
         screen_close(app);
+    remember_first_server(app, form);
 }
 
 static void release(void *state)
@@ -186,6 +202,6 @@ void login_screen_open(App *app, AfterLogin after, const char *invite)
     LoginForm *form = screen_push(app, &kind);
     form->after = after;
     text_field_set(&form->server, invite ? invite : app->settings.server);
-    if (!invite)
-        text_field_set(&form->name, app->settings.user);
+    text_field_set(&form->name,
+                   invite || !app->settings.user[0] ? app->settings.name : app->settings.user);
 }

@@ -16,8 +16,15 @@ bool outing_start(Outing *outing, RideOptions options, Error *err)
     return true;
 }
 
+void outing_watch(Outing *outing, Link *link, const ListedEvent *event)
+{
+    *outing = (Outing){.watching = watching_start(link, event)};
+    outing->view = watching_view(outing->watching, 0);
+}
+
 void outing_end(Outing *outing)
 {
+    watching_destroy(outing->watching);
     if (outing->owned) {
         ride_destroy(outing->ride);
         sensors_set_target(outing->sensors, 0);
@@ -27,21 +34,33 @@ void outing_end(Outing *outing)
     *outing = (Outing){0};
 }
 
-bool outing_update(Outing *outing, const Display *display, int64_t now_ms, Error *err)
+bool outing_update(Outing *outing, const Display *display, SceneOptions options, int64_t now_ms,
+                   Error *err)
 {
-    if (!outing->ride)
+    if (!outing->ride && !outing->watching)
         return true;
-    const RideView *view = outing->view = ride_view(outing->ride);
-    outing->sensors_status = sensors_status(outing->sensors);
+    const RideView *view = outing->view =
+        outing->ride ? ride_view(outing->ride) : watching_view(outing->watching, now_ms);
+    if (outing->sensors)
+        outing->sensors_status = sensors_status(outing->sensors);
     if (!view->course)
         return true;
     readout_update(&outing->readout, view, now_ms);
+    if (!(view->you->flags & RIDER_FINISHED))
+        outing->finished_ms = now_ms;
     if (!outing->scene) {
         outing->profile = profile_of_course(view->course);
-        outing->scene = scene_create(display, view->course, err);
-        outing->drawn_ms = now_ms;
+        outing->map = map_of_course(view->course);
+        outing->scene = scene_create(display, view->course, &view->event.weather, options, err);
+        outing->drawn_ms = outing->finished_ms = now_ms;
     }
     return outing->scene != NULL;
+}
+
+static Look look_of_bot(RiderNumber number)
+{
+    return (Look){.figure = number % BUILD_COUNT,
+                  .bike = number % 4 == 0 ? WHEELS_AERO : WHEELS_ROAD};
 }
 
 void outing_draw_road(Outing *outing, int64_t now_ms)
@@ -58,10 +77,13 @@ void outing_draw_road(Outing *outing, int64_t now_ms)
             .speed_mps = rider->speed_mps,
             .cadence_rpm = rider->cadence_rpm,
             .flags = rider->flags,
-            .you = rider == view->you,
+            .you = rider == view->you && !outing->watching,
+            .look = rider->bot ? look_of_bot(rider->number) : rider->look,
         };
     }
     double elapsed_s = lesser((now_ms - outing->drawn_ms) / 1000.0, FRAME_MAX_S);
+    if (outing->watching && watching_playback(outing->watching).is_replay)
+        elapsed_s *= lesser(watching_playback(outing->watching).speed, 2);
     outing->drawn_ms = now_ms;
     scene_draw(outing->scene, &(SceneFrame){
                                   .riders = outing->riders,
@@ -69,7 +91,23 @@ void outing_draw_road(Outing *outing, int64_t now_ms)
                                   .followed = view->you->number,
                                   .camera = outing->camera,
                                   .elapsed_s = view->phase == RIDE_PAUSED ? 0 : elapsed_s,
+                                  .race_time_s = view->race_time_s - view->countdown_s,
+                                  .over_s = (double)(now_ms - outing->finished_ms) / 1000,
                               });
+}
+
+void outing_sound(Outing *outing, Speaker *speaker, double volume)
+{
+    Ambience ambience = {0};
+    if (outing->scene) {
+        ambience = ride_sounds_ambience(outing->view);
+        ambience.cheer = outing->view->phase == RIDE_PAUSED ? 0 : scene_cheer(outing->scene);
+        Cue cue = ride_sounds_cue(&outing->sounds, outing->view);
+        if (cue != CUE_COUNT)
+            speaker_cue(speaker, cue);
+    }
+    ambience.volume = volume;
+    speaker_set(speaker, &ambience);
 }
 
 void outing_leave(Outing *outing)

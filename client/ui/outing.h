@@ -3,15 +3,20 @@
 #pragma once
 
 #include "client/render/scene.h"
-#include "client/sensors/sensors.h"
+#include "client/ride/watching.h"
+#include "client/sound/speaker.h"
+#include "client/ui/chat_panel.h"
+#include "client/ui/map.h"
 #include "client/ui/profile.h"
 #include "client/ui/readout.h"
+#include "client/ui/ride_sounds.h"
 
 typedef struct {
     Ride *ride;
-    Sensors *sensors; /* borrowed */
-    bool owned;       /* false when the command line started it */
-    bool leaving;     /* ride_leave has been called */
+    Watching *watching; /* instead of a ride and its sensors */
+    Sensors *sensors;   /* borrowed */
+    bool owned;         /* false when the command line started it */
+    bool leaving;       /* ride_leave has been called */
 
     /* As of the last outing_update */
     const RideView *view;
@@ -21,18 +26,25 @@ typedef struct {
     /* From the pen on */
     Scene *scene;
     Profile profile;
+    Map map;
+    ChatPanel chat;
+    RideSounds sounds;
     CameraKind camera;
     bool shows_thoughts;
     SceneRider *riders;
     size_t rider_capacity;
-    int64_t drawn_ms;
+    int64_t drawn_ms, finished_ms;
 } Outing;
 
 bool outing_start(Outing *outing, RideOptions options, Error *err);
+void outing_watch(Outing *outing, Link *link, const ListedEvent *event);
 void outing_end(Outing *outing);
 /* Call every frame. False if the course cannot be drawn. */
-bool outing_update(Outing *outing, const Display *display, int64_t now_ms, Error *err);
+bool outing_update(Outing *outing, const Display *display, SceneOptions options, int64_t now_ms,
+                   Error *err);
 void outing_draw_road(Outing *outing, int64_t now_ms);
+/* Call every frame, with or without an outing. `volume` is from 0 to 1. */
+void outing_sound(Outing *outing, Speaker *speaker, double volume);
 void outing_leave(Outing *outing);
 /* Whether it is over or has failed. */
 bool outing_has_ended(const Outing *outing);

@@ -55,7 +55,7 @@ static void run(App *app, void *state)
     text_format(subtitle, sizeof subtitle, "%s%s · %s · %s",
                 event->state == EVENT_ABANDONED ? "Abandoned · " : "",
                 clock_format_local(start, event->start_unix_ms), words_title(course, event->course),
-                listing_event_length(distance, event));
+                words_length(distance, event, ui->units));
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, event->name, subtitle);
     const LinkAnswer *answer = past->shown ? link_request_answer(past->shown) : NULL;
@@ -71,6 +71,9 @@ static void run(App *app, void *state)
         page_progress(ui, "Fetching the results…");
     else if (event->state < EVENT_FINISHED)
         page_progress(ui, "This race has started without you. Riders appear as they finish.");
+    ui_hint(ui, SDLK_v, 0, event->state >= EVENT_FINISHED ? "Replay" : "Watch");
+    if (ui_key(ui, SDLK_v))
+        watch_screen_open(app, event);
     ui_hint(ui, SDLK_ESCAPE, 0, "Back");
     if (ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_RETURN))
         screen_close(app);

@@ -50,7 +50,7 @@ static float draw_countdown(Ui *ui, const RideView *view)
     overlay_text(ui->overlay, (Point){middle, panel.y + 46},
                  TEXT_BOLD(30, INK_TEXT, .align = ALIGN_CENTRE, .max_width = room),
                  event->id ? event->name : "Training");
-    words_race(text, event);
+    words_race(text, event, ui->units);
     overlay_text(ui->overlay, (Point){middle, panel.y + 78},
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE, .max_width = room), text);
     ui_caption(ui, words_countdown(text, view->countdown_s));
@@ -101,7 +101,7 @@ static void run_waiting(App *app)
     char text[WORDS_SIZE], wait[WORDS_SIZE];
     const RideView *view = outing->view;
     backdrop_dusk(ui->overlay);
-    Box body = page_begin(ui, view->event.name, words_race(text, &view->event));
+    Box body = page_begin(ui, view->event.name, words_race(text, &view->event, ui->units));
     Box card = page_card(ui, body);
     overlay_text(ui->overlay, (Point){card.x, card.y + 18}, TEXT_PLAIN(20, INK_FAINT), "Warm up");
     Point corner = {card.x + (card.width - HUD_SIDE_WIDTH) / 2, card.y + 64};
@@ -126,7 +126,7 @@ static void run_waiting(App *app)
         error_set(&trouble, ERR_IO, "%s", outing->sensors_status.sentence);
         page_problem(ui, &trouble, NULL);
     }
-    effort_keys_run(ui, outing, true);
+    effort_keys_run(ui, outing);
     ui_hint(ui, SDLK_w, 0, "Withdraw");
     ui_hint(ui, SDLK_ESCAPE, 0, outing->owned ? "Back, and stay entered" : "Close");
     if (ui_key(ui, SDLK_w))
@@ -135,27 +135,31 @@ static void run_waiting(App *app)
         end_ride(app);
 }
 
-static void run_grid(App *app)
+static void run_grid(App *app, Hold *leaving)
 {
     Ui *ui = &app->ui;
     Outing *outing = &app->outing;
+    bool has_company = outing->view->event.id != 0;
+    if (has_company)
+        chat_panel_take_keys(&outing->chat, ui, outing->ride, true);
     hud_draw_power(ui, HUD_CORNER, &outing->readout.numbers, &outing->view->body);
     hud_draw_trainer(ui, HUD_CORNER, outing);
     hud_draw_banners(ui, outing, draw_countdown(ui, outing->view) + 10);
     draw_riders(ui, outing->view);
     hud_draw_profile(ui, outing, hud_begin_keys(ui));
-    effort_keys_run(ui, outing, true);
-    ui_hint(ui, SDLK_c, 0, "Camera");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Leave");
-    if (ui_key(ui, SDLK_c))
-        outing->camera = (outing->camera + 1) % CAMERA_COUNT;
-    else if (ui_key(ui, SDLK_ESCAPE))
-        leave_screen_open(app);
+    chat_draw_lines(ui, outing->view->chat);
+    effort_keys_run(ui, outing);
+    hud_camera_key(ui, outing);
+    if (has_company)
+        ui_hint(ui, SDLK_RETURN, 0, "Chat");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Hold to leave");
+    if (ui_hold(ui, leaving, SDLK_ESCAPE, "Hold to give up your place"))
+        outing_leave(outing);
+    chat_panel_draw(&outing->chat, ui, outing->ride, true);
 }
 
 static void run(App *app, void *state)
 {
-    (void)state;
     const Outing *outing = &app->outing;
     RidePhase phase = outing->view->phase;
     bool has_raced = outing->view->course && outing->view->race_time_s > 0;
@@ -166,15 +170,17 @@ static void run(App *app, void *state)
     } else if (phase == RIDE_WAITING) {
         run_waiting(app);
     } else if (phase == RIDE_PEN) {
-        run_grid(app);
+        run_grid(app, state);
     } else {
         screen_close(app);
+        app->outing.chat.is_open = false;
         ride_screen_open(app);
     }
 }
 
 void pen_screen_open(App *app)
 {
-    static const ScreenKind kind = {.title = "Pen", .on_road = true, .run = run};
+    static const ScreenKind kind = {
+        .title = "Pen", .state_size = sizeof(Hold), .draw_scene = screen_draw_outing, .run = run};
     screen_push(app, &kind);
 }

@@ -87,10 +87,10 @@ static void draw_event(Ui *ui, Box row, const ListedEvent *event)
     if (event->entered && !past)
         ui_chip(ui, (Point){name_x + width + 12, row.y + 27}, "ENTERED", INK_GOOD);
     if (event->minutes)
-        words_race(text, event);
+        words_race(text, event, ui->units);
     else
-        text_format(text, sizeof text, "%s · %.0f m up", words_race(course, event),
-                    event->ascent_m);
+        text_format(text, sizeof text, "%s · %.0f %s up", words_race(course, event, ui->units),
+                    event->ascent_m * ui->units->rise.per_metric, ui->units->rise.name);
     overlay_text(ui->overlay, (Point){name_x, row.y + 64},
                  TEXT_PLAIN(19, INK_LABEL, .max_width = room), text);
 
@@ -144,6 +144,9 @@ static void run_list(App *app, Races *races, Box body, const LinkAnswer *answer)
             !can_ride(event) ? "Results"
             : event->entered ? "Go to the start"
                              : "Enter this race");
+    ui_hint(ui, SDLK_v, 0, event->state >= EVENT_FINISHED ? "Replay" : "Watch");
+    if (ui_key(ui, SDLK_v))
+        watch_screen_open(app, event);
     if (event->entered && event->state == EVENT_SCHEDULED) {
         ui_hint(ui, SDLK_w, 0, "Withdraw");
         if (ui_key(ui, SDLK_w) && !races->withdrawal) {

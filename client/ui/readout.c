@@ -2,13 +2,16 @@
 #include "client/ui/readout.h"
 
 #include "common/base/maths.h"
+#include "common/base/memory.h"
 #include "common/base/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A gap is the time that the rider behind needs to cover it; at a standstill that has no end. */
 #define GAP_SPEED_MIN_MPS 3.0
+#define GROUP_GAP_S 3.0
 
 static bool is_ahead(const FieldRider *rider, const FieldRider *other)
 {
@@ -17,8 +20,7 @@ static bool is_ahead(const FieldRider *rider, const FieldRider *other)
     return rider->number < other->number;
 }
 
-/* The next rider up the road from `from`, or down it. NULL if there is none. */
-static const FieldRider *neighbour(const RideView *view, const FieldRider *from, bool ahead)
+const FieldRider *readout_neighbour(const RideView *view, const FieldRider *from, bool ahead)
 {
     const FieldRider *nearest = NULL;
     for (const FieldRider *rider = view->riders; rider < view->riders + view->rider_count; rider++)
@@ -35,7 +37,8 @@ static void list_nearby(Readout *readout, const RideView *view)
     int count = 1;
     for (int turn = 0; turn < 2 * READOUT_NEARBY_MAX && count < READOUT_NEARBY_MAX; turn++) {
         bool ahead = turn % 2 == 0;
-        const FieldRider **end = ahead ? &first : &last, *next = neighbour(view, *end, ahead);
+        const FieldRider **end = ahead ? &first : &last,
+                         *next = readout_neighbour(view, *end, ahead);
         if (next) {
             *end = next;
             count++;
@@ -43,7 +46,7 @@ static void list_nearby(Readout *readout, const RideView *view)
     }
     readout->nearby_count = 0;
     for (const FieldRider *rider = first; rider && readout->nearby_count < count;
-         rider = neighbour(view, rider, false)) {
+         rider = readout_neighbour(view, rider, false)) {
         const FieldRider *chaser = is_ahead(rider, you) ? you : rider;
         NearbyRider *row = &readout->nearby[readout->nearby_count++];
         text_copy(row->name, sizeof row->name, rider->name);
@@ -52,6 +55,49 @@ static void list_nearby(Readout *readout, const RideView *view)
         row->gap_s =
             (you->distance_m - rider->distance_m) / greater(chaser->speed_mps, GAP_SPEED_MIN_MPS);
     }
+}
+
+static int front_first(const void *left, const void *right)
+{
+    return is_ahead(left, right) ? -1 : 1;
+}
+
+static double gap_s(const FieldRider *ahead, const FieldRider *behind)
+{
+    return (ahead->distance_m - behind->distance_m) / greater(behind->speed_mps, GAP_SPEED_MIN_MPS);
+}
+
+static void list_groups(Readout *readout, const RideView *view)
+{
+    FieldRider *riders = memory_zeroed(view->rider_count + 1, sizeof *riders);
+    int *starts = memory_zeroed(view->rider_count + 1, sizeof *starts), count = 0, groups = 0,
+        yours = -1;
+    for (int i = 0; i < view->rider_count; i++)
+        if (!(view->riders[i].flags & RIDER_FINISHED))
+            riders[count++] = view->riders[i];
+    qsort(riders, count, sizeof *riders, front_first);
+    for (int i = 0; i < count; i++) {
+        if (i == 0 || gap_s(&riders[i - 1], &riders[i]) > GROUP_GAP_S)
+            starts[groups++] = i;
+        yours = riders[i].number == view->you->number ? groups - 1 : yours;
+    }
+    starts[groups] = count;
+    int first = clamp_int(yours - 2, 0, (int)greater(groups - READOUT_GROUPS_MAX, 0));
+    readout->group_count =
+        yours < 0 || view->phase == RIDE_PEN ? 0 : (int)lesser(groups, READOUT_GROUPS_MAX);
+    for (int i = 0; i < readout->group_count; i++) {
+        int group = i == 0 ? 0 : first + i;
+        readout->groups[i] = (RoadGroup){
+            .size = starts[group + 1] - starts[group],
+            .gap_s = group < yours ? -gap_s(&riders[starts[group + 1] - 1], &riders[starts[yours]])
+                     : group > yours ? gap_s(&riders[starts[yours + 1] - 1], &riders[starts[group]])
+                                     : 0,
+            .leads = group == 0,
+            .has_you = group == yours,
+        };
+    }
+    free(starts);
+    free(riders);
 }
 
 void readout_update(Readout *readout, const RideView *view, int64_t now_ms)
@@ -77,5 +123,7 @@ void readout_update(Readout *readout, const RideView *view, int64_t now_ms)
     readout->numbers = view->numbers;
     if (duration_s > 0)
         readout->numbers.power_w = round(work_j / duration_s);
+    readout->effort_wkg = view->you->effort_wkg;
     list_nearby(readout, view);
+    list_groups(readout, view);
 }

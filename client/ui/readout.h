@@ -4,7 +4,7 @@
 
 #include "client/ride/ride.h"
 
-enum { READOUT_STEP_MS = 500, READOUT_STEPS = 6, READOUT_NEARBY_MAX = 5 };
+enum { READOUT_STEP_MS = 500, READOUT_STEPS = 6, READOUT_NEARBY_MAX = 5, READOUT_GROUPS_MAX = 5 };
 
 typedef struct {
     char name[NAME_SIZE];
@@ -12,8 +12,18 @@ typedef struct {
     double gap_s; /* negative is ahead of you */
 } NearbyRider;
 
+/* Riders with no more than a few seconds between one and the next. */
+typedef struct {
+    int size;
+    double gap_s; /* between its near end and your group's; negative is ahead */
+    bool leads, has_you;
+} RoadGroup;
+
 typedef struct {
     RideNumbers numbers;
+    double effort_wkg;
+    RoadGroup groups[READOUT_GROUPS_MAX]; /* from the front: the leaders, and those near yours */
+    int group_count;
     NearbyRider nearby[READOUT_NEARBY_MAX]; /* from the front, with you among them */
     int nearby_count;
 
@@ -26,3 +36,5 @@ typedef struct {
 
 /* Call every frame, from the pen on. */
 void readout_update(Readout *readout, const RideView *view, int64_t now_ms);
+/* The next rider up the road from `from`, or down it. NULL if there is none. */
+const FieldRider *readout_neighbour(const RideView *view, const FieldRider *from, bool ahead);

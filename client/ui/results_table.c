@@ -16,7 +16,7 @@ enum { COLUMN_TIME, COLUMN_MARGIN, COLUMN_SPEED, COLUMN_POWER, COLUMN_COUNT };
 static const struct {
     const char *heading;
     float from_right;
-} columns[COLUMN_COUNT] = {{"Time", 400}, {"Behind", 250}, {"km/h", 130}, {"Watts", 24}};
+} columns[COLUMN_COUNT] = {{"Time", 400}, {"Behind", 250}, {NULL, 130}, {"Watts", 24}};
 
 static const struct {
     const char *code, *words;
@@ -47,7 +47,8 @@ static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner
     if (finished) {
         text_format(place, sizeof place, "%d", result->position);
         if (timed)
-            text_format(cells[COLUMN_TIME], WORDS_SIZE, "%.2f km", result->distance_m / 1000);
+            text_format(cells[COLUMN_TIME], WORDS_SIZE, "%.2f %s",
+                        result->distance_m * ui->units->far.per_metric, ui->units->far.name);
         else
             clock_format_duration(cells[COLUMN_TIME], result->time_s, 2);
     } else {
@@ -55,14 +56,16 @@ static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner
     }
     if (result->status == RESULT_DNF)
         text_format(cells[COLUMN_TIME], WORDS_SIZE, "at %s",
-                    words_distance(cells[COLUMN_SPEED], result->distance_m));
+                    words_distance(cells[COLUMN_SPEED], result->distance_m, ui->units));
     double short_m = result_shortfall_m(result, winner);
     if (finished && short_m > 0)
-        text_format(cells[COLUMN_MARGIN], WORDS_SIZE, "%.*f m", short_m < 10 ? 2 : 0, short_m);
+        text_format(cells[COLUMN_MARGIN], WORDS_SIZE, "%.*f %s", short_m < 10 ? 2 : 0,
+                    short_m * ui->units->near.per_metric, ui->units->near.name);
     else if (finished && result != winner)
         words_margin(cells[COLUMN_MARGIN], result->time_s - winner->time_s);
     if (result->status != RESULT_DNS)
-        text_format(cells[COLUMN_SPEED], WORDS_SIZE, "%.1f", result->avg_speed_kmh);
+        text_format(cells[COLUMN_SPEED], WORDS_SIZE, "%.1f",
+                    result->avg_speed_kmh / KMH_PER_MPS * ui->units->speed.per_metric);
     if (result->status != RESULT_DNS && result->power_known)
         text_format(cells[COLUMN_POWER], WORDS_SIZE, "%.0f", result->avg_power_w);
 
@@ -96,7 +99,9 @@ void results_table_run(Ui *ui, Box box, ResultsTable *table, const Result *resul
         overlay_text(ui->overlay,
                      (Point){box.x + box.width - columns[column].from_right, box.y + 28},
                      TEXT_PLAIN(18, INK_FAINT, .align = ALIGN_RIGHT),
-                     column == COLUMN_TIME && table->timed ? "Distance" : columns[column].heading);
+                     column == COLUMN_TIME && table->timed ? "Distance"
+                     : column == COLUMN_SPEED              ? ui->units->speed.name
+                                                           : columns[column].heading);
     for (int i = 0; i < shown && table->first + i < count; i++) {
         const Result *result = &results[table->first + i];
         Box row = {box.x, box.y + HEAD_HEIGHT + i * ROW_HEIGHT, box.width, ROW_HEIGHT};

@@ -1,6 +1,7 @@
 /* The rider's numbers and where the watts come from. The chosen source is opened at once, so that
  * its watts can be seen before a ride depends on them. */
 #include "client/ui/backdrop.h"
+#include "client/ui/body_form.h"
 #include "client/ui/page.h"
 #include "client/ui/screen.h"
 #include "client/ui/sensor_card.h"
@@ -33,11 +34,11 @@ static const PowerChoice choices[] = {
 };
 
 enum { KIND_KEYBOARD, KIND_TRAINER, KIND_COUNT = COUNT_OF(choices) };
-enum { ROW_MASS, ROW_HEIGHT, ROW_FTP, ROW_SOURCE, ROW_DETAIL };
+enum { ROW_SOURCE = BODY_ROW_COUNT, ROW_DETAIL, ROWS_MAX = ROW_DETAIL + 2 };
 
 typedef struct {
-    TextField numbers[ROW_SOURCE];
-    int kind;
+    BodyForm body;
+    int kind, first_row;
     TextField details[KIND_COUNT];
     char devices[SETTINGS_TEXT_SIZE]; /* the SOURCE that KIND_TRAINER stands for */
     bool is_on_trial;
@@ -92,45 +93,23 @@ static void leave(App *app)
     screen_close(app);
 }
 
-/* Moves the focus to the number that is wrong. */
-static bool read_body(Ui *ui, RiderForm *form, Body *body)
-{
-    static const char *const names[] = {"weight", "height", "FTP"};
-    double *values[] = {&body->mass_kg, &body->height_cm, &body->ftp_w};
-    *body = BODY_DEFAULT;
-    for (int row = ROW_MASS; row <= ROW_FTP; row++) {
-        char text[TEXT_FIELD_SIZE];
-        char *comma = strchr(text_field_trimmed(&form->numbers[row], text), ',');
-        if (comma)
-            *comma = '.';
-        bool is_number = text_to_number(text, values[row]) ||
-                         error_set(&form->error, ERR_MALFORMED, "%s must be a number", names[row]);
-        if (!is_number || !body_check(body, &form->error)) {
-            ui->focus = row;
-            text_field_edit(&form->numbers[row], EDIT_SELECT_ALL);
-            return false;
-        }
-    }
-    return true;
-}
-
 static void save(App *app, RiderForm *form)
 {
     Settings *settings = &app->settings;
-    Body body;
-    if (!read_body(&app->ui, form, &body))
+    Settings changed = *settings;
+    if (!body_form_read(&form->body, &app->ui, &changed, &form->error))
         return;
     if (!try_source(app, form, &form->error)) {
         app->ui.focus = ROW_DETAIL;
         return;
     }
-    settings->body = body;
+    *settings = changed;
     read_source(form, settings->sources[0], NULL);
     if (settings->source_count == 0)
         settings->source_count = 1;
     app->trouble = (Error){0};
     screen_store_settings(app, &app->trouble);
-    club_set_body(&app->club, &body);
+    club_set_body(&app->club, &settings->body);
     leave(app);
     if (strcmp(settings->sources[0], SENSORS_PAIRED) == 0 && app->equipment.device_count == 0)
         pairing_screen_open(app);
@@ -155,26 +134,26 @@ static void draw_card(App *app, Box card, const RiderForm *form)
 
 static void run(App *app, void *state)
 {
-    static const FieldStyle styles[] = {{.label = "Weight", .unit = "kg"},
-                                        {.label = "Height", .unit = "cm"},
-                                        {.label = "FTP", .unit = "W"}};
     RiderForm *form = state;
     Ui *ui = &app->ui;
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Rider and power",
                           "Weight and height set your speed. FTP, the power you can hold for an "
                           "hour, sets your zones.");
-    for (int row = ROW_MASS; row <= ROW_FTP; row++)
-        ui_field(ui, page_row(body, row), styles[row], &form->numbers[row]);
-    int step = ui_stepper(ui, page_row(body, ROW_SOURCE), "Power from", choices[form->kind].name);
+    Box rows[ROWS_MAX];
+    page_scroll(ui, body, ROWS_MAX - !choices[form->kind].field.label, &form->first_row);
+    for (int row = 0; row < ROWS_MAX; row++)
+        rows[row] = page_list_row(body, row, form->first_row);
+    body_form_run(&form->body, ui, rows);
+    int step = ui_stepper(ui, rows[ROW_SOURCE], "Power from", choices[form->kind].name);
     if (step != 0) {
         form->kind = (form->kind + step + KIND_COUNT) % KIND_COUNT;
         try_source(app, form, NULL);
     }
     FieldStyle detail = choices[form->kind].field;
-    bool in_detail = detail.label &&
-                     ui_field(ui, page_row(body, ROW_DETAIL), detail, &form->details[form->kind]);
-    bool saves = ui_button(ui, page_row(body, ui->focus_count), "Save", NULL);
+    bool in_detail =
+        detail.label && ui_field(ui, rows[ROW_DETAIL], detail, &form->details[form->kind]);
+    bool saves = ui_button(ui, rows[ui->focus_count], "Save", NULL);
     draw_card(app, page_card(ui, body), form);
     page_problem(ui, &form->error, "correct it and press Enter");
     ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
@@ -195,12 +174,7 @@ void rider_screen_open(App *app)
     static const ScreenKind kind = {.title = "Rider", .state_size = sizeof(RiderForm), .run = run};
     RiderForm *form = screen_push(app, &kind);
     const Settings *settings = &app->settings;
-    const double values[] = {settings->body.mass_kg, settings->body.height_cm,
-                             settings->body.ftp_w};
-    char text[WORDS_SIZE];
-    for (int row = ROW_MASS; row <= ROW_FTP; row++)
-        text_field_set(&form->numbers[row], text_format(text, sizeof text, "%g", values[row]));
-    text_field_edit(&form->numbers[ROW_MASS], EDIT_SELECT_ALL);
+    body_form_fill(&form->body, settings, false);
     form->kind = kind_in(app);
     text_copy(form->devices, sizeof form->devices,
               form->kind == KIND_TRAINER && settings->source_count ? settings->sources[0]

@@ -35,16 +35,23 @@ static void release_closed(App *app)
     app->screen_count = kept;
 }
 
-bool screen_run(App *app, DisplaySize size, UiInput input)
+bool screen_run(App *app, UiInput input)
 {
     int count = app->screen_count;
     Screen *screen = &app->screens[count - 1];
+    DisplaySize size = display_size(app->display);
     app->ui.focus = screen->focus;
-    ui_begin(&app->ui, size.width, size.height, input);
+    app->ui.units = units_of(app->settings.imperial);
+    ui_begin(&app->ui, size.width, size.height,
+             app->aids.open && !input.from_aid ? (UiInput){0} : input);
     screen->kind->run(app, screen->state);
     ui_end(&app->ui);
+    ui_hidden_hint(&app->ui, SDLK_F11, 0, "Full screen");
+    aids_run(&app->aids, &app->ui, input.from_aid ? (UiInput){0} : input);
     screen->focus = app->ui.focus;
     bool changed = screen->closed || app->screen_count != count;
+    if (changed)
+        app->aids.open = AID_NONE;
     release_closed(app);
     return changed;
 }
@@ -54,6 +61,23 @@ void screen_close_all(App *app)
     for (int i = 0; i < app->screen_count; i++)
         app->screens[i].closed = true;
     release_closed(app);
+}
+
+bool screen_draw_outing(App *app, void *state)
+{
+    (void)state;
+    bool has_road = app->outing.scene && app->outing.view->course;
+    if (has_road)
+        outing_draw_road(&app->outing, app->ui.now_ms);
+    return has_road;
+}
+
+SceneOptions screen_scene_options(const App *app)
+{
+    int chosen = app->settings.quality;
+    return (SceneOptions){chosen == QUALITY_AUTOMATIC ? scene_usual_quality(app->display)
+                                                      : (Quality)(chosen - 1),
+                          settings_resolution_lines(&app->settings)};
 }
 
 Link *screen_private_link(App *app)
@@ -109,6 +133,7 @@ bool screen_start_ride(App *app, RideOptions options, Error *err)
 {
     *err = (Error){0};
     options.sensors = app->sensors;
+    options.look = app->settings.look;
     if (!screen_use_sources(app, NULL, err) || !outing_start(&app->outing, options, err))
         return false;
     pen_screen_open(app);
@@ -125,7 +150,7 @@ Setup screen_training_setup(const Settings *settings)
         .wkg = settings->level ? 0 : training_own_wkg(&settings->body),
         .model = settings->model,
         .bots_wait = settings->bots_wait,
-        .weather = WEATHER_DEFAULT,
+        .weather = settings_weather(settings),
     };
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/ride/equipment.h"
+#include "client/ui/aids.h"
 #include "client/ui/club.h"
 #include "client/ui/outing.h"
 #include "client/ui/widgets.h"
@@ -13,7 +14,8 @@ typedef struct App App;
 typedef struct {
     const char *title; /* of the window */
     size_t state_size;
-    bool on_road; /* drawn over the outing's 3D view, once there is one */
+    /* Draws the 3D view that it lies over, and says whether there was one. May be NULL. */
+    bool (*draw_scene)(App *app, void *state);
     /* One pass: acts on app->ui.input and describes the screen. */
     void (*run)(App *app, void *state);
     void (*release)(void *state); /* may be NULL */
@@ -27,7 +29,11 @@ typedef struct {
 } Screen;
 
 struct App {
+    Display *display;
+    Speaker *speaker;
     Ui ui;
+    Aids aids;
+    int next_profile; /* unless 0, everything is to close and begin again as this rider */
     Screen screens[SCREENS_MAX];
     int screen_count;
     Settings settings, stored_settings;
@@ -44,9 +50,12 @@ void *screen_push(App *app, const ScreenKind *kind);
 /* Closes the top screen. Its state lasts until the pass is over. */
 void screen_close(App *app);
 /* Runs one pass of the top screen. True if another is now on top. */
-bool screen_run(App *app, DisplaySize size, UiInput input);
+bool screen_run(App *app, UiInput input);
 void screen_close_all(App *app);
 
+/* A draw_scene for the screens of an outing. */
+bool screen_draw_outing(App *app, void *state);
+SceneOptions screen_scene_options(const App *app);
 /* Our own server, started on first use and again if it has died. */
 Link *screen_private_link(App *app);
 /* Stores what has changed in app->settings. */
@@ -75,7 +84,11 @@ void account_screen_open(App *app);
 void races_screen_open(App *app);
 void pen_screen_open(App *app);
 void ride_screen_open(App *app);
-void leave_screen_open(App *app);
+void watch_screen_open(App *app, const ListedEvent *event);
+void welcome_screen_open(App *app);
+void settings_screen_open(App *app);
+void kit_screen_open(App *app);
+void profiles_screen_open(App *app);
 void results_screen_open(App *app);
 void past_results_screen_open(App *app, const ListedEvent *event);
 

@@ -2,6 +2,7 @@
 #include "client/ui/sensor_card.h"
 
 #include "client/ui/words.h"
+#include "common/base/maths.h"
 #include "common/base/text.h"
 
 static void draw_figure(Ui *ui, Point at, float size, Ink ink, bool known, double value,
@@ -29,7 +30,8 @@ static void draw_figures(Ui *ui, Box card, const SensorReading *reading)
                 reading->has_heart_rate, reading->heart_rate_bpm, "bpm");
     if (reading->has_speed)
         draw_figure(ui, (Point){card.x + card.width * 0.7F, card.y + 184}, 44, INK_TEXT, true,
-                    reading->speed_kmh, "km/h");
+                    reading->speed_kmh / KMH_PER_MPS * ui->units->speed.per_metric,
+                    ui->units->speed.name);
 }
 
 void sensor_card_draw(Ui *ui, Box card, const SensorReading *reading, const char *note, bool warns)

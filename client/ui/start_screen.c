@@ -24,9 +24,10 @@ static char *describe_ride(char out[WORDS_SIZE], const Settings *settings)
 
 static char *describe_rider(char out[WORDS_SIZE], const App *app)
 {
-    const Settings *settings = &app->settings;
-    return text_format(out, WORDS_SIZE, "%g kg · FTP %g W · %s", settings->body.mass_kg,
-                       settings->body.ftp_w, rider_screen_source_name(app));
+    char body[WORDS_SIZE];
+    return text_format(out, WORDS_SIZE, "%s · %s",
+                       words_body(body, &app->settings.body, app->ui.units),
+                       rider_screen_source_name(app));
 }
 
 static char *describe_devices(char out[WORDS_SIZE], App *app)
@@ -45,13 +46,17 @@ static char *describe_devices(char out[WORDS_SIZE], App *app)
                        status.state == SENSORS_CONNECTING ? "connecting…" : "pedal to wake");
 }
 
-static char *describe_account(char out[WORDS_SIZE], const Club *club)
+static void take_invite(App *app)
 {
-    if (club_is_logged_in(club))
-        return text_format(out, WORDS_SIZE, "Logged in as %s", club->status.name);
-    if (club->login)
-        return text_format(out, WORDS_SIZE, "Connecting to %s…", club->status.address.host);
-    return text_copy(out, WORDS_SIZE, "Log in, or register with your club");
+    ServerAddress address;
+    TextField field = {0};
+    char pasted[TEXT_FIELD_SIZE];
+    text_field_insert(&field, app->ui.input.text);
+    if (strstr(text_field_trimmed(&field, pasted), "://") &&
+        address_parse(pasted, &address, NULL)) {
+        club_close(&app->club);
+        login_screen_open(app, AFTER_LOGIN_RACES, pasted);
+    }
 }
 
 static Box menu_row(Point corner, int index)
@@ -73,8 +78,11 @@ static void run(App *app, void *state)
                                TEXT_BOLD(68, INK_TEXT), "Pace");
     overlay_text(ui->overlay, (Point){corner.x - 3 + width, corner.y - 66}, TEXT_BOLD(68, INK_YOU),
                  "line");
-    overlay_text(ui->overlay, (Point){corner.x, corner.y - 30}, TEXT_PLAIN(22, INK_LABEL),
-                 "Indoor racing that your club owns");
+    overlay_text(ui->overlay, (Point){corner.x, corner.y - 30},
+                 TEXT_PLAIN(22, INK_LABEL, .max_width = MENU_WIDTH - 128),
+                 settings->name[0]
+                     ? text_format(text, sizeof text, "Ready when you are, %s", settings->name)
+                     : "Indoor racing that your club owns");
 
     if (ui_button(ui, menu_row(corner, 0), "Ride against bots", describe_ride(text, settings)))
         screen_start_training(app, screen_private_link(app), settings->course, settings->laps,
@@ -93,19 +101,17 @@ static void run(App *app, void *state)
     }
     if (ui_button(ui, menu_row(corner, 4), "Trainer and sensors", describe_devices(text, app)))
         pairing_screen_open(app);
-    if (ui_button(ui, menu_row(corner, 5), "Account", describe_account(text, &app->club))) {
-        if (logged_in)
-            account_screen_open(app);
-        else
-            login_screen_open(app, AFTER_LOGIN_START, NULL);
-    }
+    if (ui_button(ui, menu_row(corner, 5), "Settings", "Kit, account, sound, units, picture"))
+        settings_screen_open(app);
+    if (ui->input.text)
+        take_invite(app);
 
     if (start->error.code != ERR_NONE)
         page_problem(ui, &start->error, "check Rider and power, or choose a course in training");
     else
         page_problem(ui, &app->trouble, "until that is mended, changes may not be remembered");
     ui->hint_pen = (Point){corner.x, corner.y + 532};
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
+    ui_hidden_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
     ui_hint(ui, SDLK_RETURN, 0, "Choose");
     ui_hint(ui, SDLK_q, 0, "Quit");
     if (ui_key(ui, SDLK_q))

@@ -42,7 +42,7 @@ static const FieldRider *next_person(const Outing *outing, SceneSpot *spot)
     for (int i = 0; i < view->rider_count; i++) {
         const FieldRider *rider = &view->riders[i];
         SceneSpot found;
-        if (!rider->bot && rider != view->you &&
+        if (!rider->bot && (rider != view->you || outing->watching) &&
             scene_locate_rider(outing->scene, rider->number, &found) && found.range_m > beyond_m &&
             found.range_m < spot->range_m) {
             nearest = rider;

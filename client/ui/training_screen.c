@@ -53,7 +53,7 @@ static int step_count(int count, int direction, int least, int most)
 static Box row_at(Box body, int index)
 {
     Box row = page_row(body, 0);
-    return (Box){row.x, row.y + index * 55, row.width, 50};
+    return (Box){row.x, row.y + index * 49, row.width, 45};
 }
 
 static void choose_length(Ui *ui, Box row, TrainingSetup *setup, const ListedCourse *course,
@@ -112,6 +112,7 @@ static void choose_bots(Ui *ui, Box body, Settings *settings)
     if (ui_stepper(ui, row_at(body, 5), "If dropped",
                    settings->bots_wait ? "They wait" : "They race on"))
         settings->bots_wait = !settings->bots_wait;
+    ui_choice(ui, row_at(body, 6), "Weather", WEATHER_NAMES, &settings->weather);
 }
 
 static void draw_card(Ui *ui, Box card, const ListedCourse *course, int laps,
@@ -126,15 +127,18 @@ static void draw_card(Ui *ui, Box card, const ListedCourse *course, int laps,
                  TEXT_BOLD(34, INK_TEXT, .max_width = card.width), words_title(text, course->name));
     char length[WORDS_SIZE];
     text_format(text, sizeof text, course->loop ? "A loop of %s" : "%s from start to finish",
-                words_distance(length, course->length_m));
+                words_distance(length, course->length_m, ui->units));
     overlay_text(ui->overlay, (Point){card.x, card.y + 58}, TEXT_PLAIN(20, INK_LABEL), text);
     profile_draw(ui->overlay, (Box){card.x, card.y + 84, card.width, 130}, &profile, -1);
     page_fact(ui, (Point){card.x, card.y + 262}, half, settings->minutes ? "Winner" : "Distance",
-              settings->minutes ? "The furthest" : words_distance(text, laps * course->length_m));
-    page_fact(ui, (Point){card.x + half, card.y + 262}, half,
-              settings->minutes ? "Climbing in a lap" : "Climbing",
-              text_format(text, sizeof text, "%.0f m",
-                          (settings->minutes ? 1 : laps) * course->ascent_m));
+              settings->minutes ? "The furthest"
+                                : words_distance(text, laps * course->length_m, ui->units));
+    page_fact(
+        ui, (Point){card.x + half, card.y + 262}, half,
+        settings->minutes ? "Climbing in a lap" : "Climbing",
+        text_format(text, sizeof text, "%.0f %s",
+                    (settings->minutes ? 1 : laps) * course->ascent_m * ui->units->rise.per_metric,
+                    ui->units->rise.name));
     page_fact(
         ui, (Point){card.x, card.y + 344}, half, "Your threshold",
         text_format(text, sizeof text, "%.1f W/kg", settings->body.ftp_w / settings->body.mass_kg));
@@ -172,9 +176,9 @@ static void run(App *app, void *state)
     choose_course(ui, body, setup, answer, &app->settings);
     choose_bots(ui, body, &app->settings);
     bool has_choice = setup->at_club || club_is_logged_in(&app->club);
-    bool moves = has_choice && ui_stepper(ui, row_at(body, 6), "Server",
+    bool moves = has_choice && ui_stepper(ui, row_at(body, 7), "Server",
                                           setup->at_club ? "Your club's" : "This computer") != 0;
-    bool starts = ui_button(ui, row_at(body, has_choice ? 7 : 6), "Start the ride", NULL) ||
+    bool starts = ui_button(ui, row_at(body, has_choice ? 8 : 7), "Start the ride", NULL) ||
                   ui_key(ui, SDLK_RETURN);
     Box card = page_card(ui, body);
     if (setup->listed)

@@ -1,6 +1,7 @@
 /* Each widget draws itself and acts on the input in the same call. */
 #include "client/ui/widgets.h"
 
+#include "client/ui/words.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
@@ -14,13 +15,17 @@
 #define CHIP_TEXT_SIZE 15.0F
 
 enum { CARET_BLINK_MS = 600, SPINNER_DOTS = 8, SPINNER_STEP_MS = 125 };
+enum { HOLD_MS = 1200, HOLD_SHOWN_MS = 2500 };
 
 void ui_begin(Ui *ui, int width_px, int height_px, UiInput input)
 {
     overlay_begin(ui->overlay, width_px, height_px);
     ui->input = input;
     ui->focus_count = 0;
-    ui->clicked_key = 0;
+    ui->next = (UiInput){0};
+    ui->hint_pen = (Point){0};
+    ui->hint_count = 0;
+    ui->has_field = ui->wants_keyboard = false;
     ui->caption[0] = '\0';
 }
 
@@ -47,6 +52,11 @@ bool ui_key(Ui *ui, SDL_Keycode key)
         return false;
     ui->input = (UiInput){0};
     return true;
+}
+
+bool ui_is_held(const Ui *ui, SDL_Keycode key)
+{
+    return ui->held_key == key || SDL_GetKeyboardState(NULL)[SDL_GetScancodeFromKey(key)];
 }
 
 static bool take_click(Ui *ui, Box box)
@@ -152,6 +162,36 @@ int ui_stepper(Ui *ui, Box box, const char *label, const char *value)
     return take_click(ui, more) || ui_key(ui, SDLK_RIGHT);
 }
 
+bool ui_choice(Ui *ui, Box box, const char *label, const char *const *names, int *value)
+{
+    char text[WORDS_SIZE];
+    int count = 1;
+    while (names[count])
+        count++;
+    int step = ui_stepper(ui, box, label, words_title(text, names[*value]));
+    *value = (*value + step + count) % count;
+    return step != 0;
+}
+
+bool ui_hold(Ui *ui, Hold *hold, SDL_Keycode key, const char *words)
+{
+    if (ui_key(ui, key))
+        *hold = (Hold){ui->now_ms, true};
+    else
+        hold->is_down = hold->is_down && ui_is_held(ui, key);
+    int64_t held_ms = ui->now_ms - hold->pressed_ms;
+    if (!hold->pressed_ms || (!hold->is_down && held_ms > HOLD_SHOWN_MS))
+        return false;
+    Box box = {ui->overlay->width / 2 - 270, ui->overlay->height / 2 - 70, 540, 124};
+    ui_caption(ui, words);
+    overlay_box(ui->overlay, box, CORNER, INK_NIGHT);
+    overlay_text(ui->overlay, (Point){box.x + box.width / 2, box.y + 56},
+                 TEXT_BOLD(34, INK_TEXT, .align = ALIGN_CENTRE), words);
+    ui_gauge(ui, (Box){box.x + 28, box.y + 82, box.width - 56, 16},
+             hold->is_down ? (double)held_ms / HOLD_MS : 0, INK_DANGER);
+    return hold->is_down && held_ms >= HOLD_MS;
+}
+
 static void edit_field(Ui *ui, TextField *field)
 {
     static const SDL_Keycode keys[] = {
@@ -160,6 +200,9 @@ static void edit_field(Ui *ui, TextField *field)
     };
     if (ui->focus_is_new || ui->input.click || (ui->input.control && ui_key(ui, SDLK_a)))
         text_field_edit(field, EDIT_SELECT_ALL);
+    ui->has_field = true;
+    ui->wants_keyboard = ui_key(ui, SDLK_F2) || (ui->input.from_pad && ui_key(ui, SDLK_RETURN));
+    ui_hidden_hint(ui, SDLK_F2, 0, "A keyboard on the screen");
     if (ui->input.text)
         text_field_insert(field, ui->input.text);
     for (size_t edit = 0; edit < COUNT_OF(keys); edit++)
@@ -214,6 +257,8 @@ bool ui_field(Ui *ui, Box box, FieldStyle style, TextField *field)
     Type type = TEXT_PLAIN(26, INK_TEXT, .max_width = room);
     char shown[TEXT_FIELD_SIZE];
     float caret = visible_text(ui, field, style.secret, focused ? field->caret : 0, type, shown);
+    if (focused)
+        text_format(ui->field_text, sizeof ui->field_text, "%s: %s", style.label, shown);
     if (focused && field->selected)
         overlay_box(ui->overlay, (Box){at.x - 3, well.y + 5, caret + 6, well.height - 10}, 4,
                     ink_faded(INK_YOU, 0.45F));
@@ -231,8 +276,9 @@ static const char *key_name(SDL_Keycode key)
     static const struct {
         SDL_Keycode key;
         const char *name;
-    } names[] = {{SDLK_UP, "↑"},    {SDLK_DOWN, "↓"},       {SDLK_LEFT, "←"},
-                 {SDLK_RIGHT, "→"}, {SDLK_RETURN, "Enter"}, {SDLK_ESCAPE, "Esc"}};
+    } names[] = {{SDLK_UP, "↑"},        {SDLK_DOWN, "↓"},       {SDLK_LEFT, "←"},
+                 {SDLK_RIGHT, "→"},     {SDLK_RETURN, "Enter"}, {SDLK_ESCAPE, "Esc"},
+                 {SDLK_PAGEUP, "PgUp"}, {SDLK_PAGEDOWN, "PgDn"}};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i].key == key)
             return names[i].name;
@@ -248,13 +294,25 @@ static Box draw_key(Ui *ui, SDL_Keycode key)
     overlay_text(ui->overlay, (Point){cap.x + width / 2, baseline_in(cap, 17)}, type,
                  key_name(key));
     if (take_click(ui, cap))
-        ui->clicked_key = key;
+        ui->next.key = key;
     ui->hint_pen.x += width + 4;
     return cap;
 }
 
+void ui_hidden_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *action)
+{
+    if (ui->hint_count == UI_HINTS_MAX)
+        return;
+    Hint *hint = &ui->hints[ui->hint_count++];
+    *hint = (Hint){key, second};
+    text_copy(hint->action, sizeof hint->action, action);
+}
+
 void ui_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *action)
 {
+    ui_hidden_hint(ui, key, second, action);
+    if (ui->hint_pen.y <= 0)
+        return;
     Box words = draw_key(ui, key);
     if (second)
         draw_key(ui, second);
@@ -262,7 +320,7 @@ void ui_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *action)
     words.width = 6 + overlay_text(ui->overlay, (Point){words.x + 6, baseline_in(words, 20)},
                                    TEXT_PLAIN(20, INK_LABEL), action);
     if (!second && take_click(ui, words))
-        ui->clicked_key = key;
+        ui->next.key = key;
     ui->hint_pen.x += words.width + 28;
 }
 

@@ -5,30 +5,45 @@
 
 #include "client/ui/text_field.h"
 #include "client/ui/theme.h"
+#include "client/ui/units.h"
 
 #include <SDL_keycode.h>
 
-enum { UI_CAPTION_SIZE = 256 };
+enum { UI_CAPTION_SIZE = 256, UI_HINTS_MAX = 16 };
 
 typedef struct {
     SDL_Keycode key;
-    bool shift, control;
+    bool shift, control, from_pad;
+    bool
+        from_aid; /* it comes from a panel that lies over the screen, and is meant for the screen */
     const char *text; /* typed or pasted */
     bool click;
     int wheel; /* rows, positive downwards */
 } UiInput;
 
 typedef struct {
+    SDL_Keycode key, second;
+    char action[48];
+} Hint;
+
+typedef struct {
     Overlay *overlay;
+    const Units *units;
     int64_t now_ms;
     UiInput input; /* what this pass is about; a widget that acts on it clears it */
     Point pointer;
     int focus, focus_count;
-    bool focus_is_new; /* the keys have just moved it */
-    Point hint_pen;
+    bool focus_is_new;        /* the keys have just moved it */
+    Point hint_pen;           /* all zero while the screen has no line of keys */
+    Hint hints[UI_HINTS_MAX]; /* all that this pass has offered */
+    int hint_count;
     char caption[UI_CAPTION_SIZE]; /* what this pass has to tell, for the window's title */
-    SDL_Keycode clicked_key;       /* a key's picture was clicked: pass it in as the next input */
-    SDL_Keycode held_key;          /* the same, until the button is released */
+    bool has_field,
+        wants_keyboard; /* a text field has the focus, and the one on screen is wanted */
+    char field_text[UI_CAPTION_SIZE];
+    UiInput next; /* a key's picture was clicked, or the like: pass it in as the next input */
+    char next_text[2];
+    SDL_Keycode held_key; /* by the mouse or a gamepad, until the button is released */
 } Ui;
 
 void ui_begin(Ui *ui, int width_px, int height_px, UiInput input);
@@ -38,6 +53,7 @@ void ui_end(Ui *ui);
 void ui_caption(Ui *ui, const char *text);
 /* Takes the input if it is this key. */
 bool ui_key(Ui *ui, SDL_Keycode key);
+bool ui_is_held(const Ui *ui, SDL_Keycode key);
 /* Takes Up, Down, the paging keys or the wheel, and says how many rows they ask to move. */
 int ui_scroll(Ui *ui, int page_rows);
 
@@ -49,6 +65,18 @@ bool ui_button(Ui *ui, Box box, const char *label, const char *detail);
 void ui_waiting_row(Ui *ui, Box box, const char *label, const char *detail);
 /* -1, 0 or 1. */
 int ui_stepper(Ui *ui, Box box, const char *label, const char *value);
+/* Steps `value` round a list that ends in NULL. True if it has changed. */
+bool ui_choice(Ui *ui, Box box, const char *label, const char *const *names, int *value);
+
+/* All zero is not being held. */
+typedef struct {
+    int64_t pressed_ms;
+    bool is_down;
+} Hold;
+
+/* For what must not happen by accident: true once the key has been held for over a second. From
+ * the press on it shows `words` and how far along that is. */
+bool ui_hold(Ui *ui, Hold *hold, SDL_Keycode key, const char *words);
 
 typedef struct {
     const char *label;
@@ -63,6 +91,8 @@ bool ui_field(Ui *ui, Box box, FieldStyle style, TextField *field);
 /* The next entry on the line of keys at ui->hint_pen; `second` may be 0. A click presses the key.
  */
 void ui_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *action);
+/* The same, but only for the full list of keys. */
+void ui_hidden_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *action);
 void ui_spinner(Ui *ui, Point centre, float radius);
 /* A small word in a capsule. Returns its width. */
 float ui_chip(Ui *ui, Point left_middle, const char *text, Ink ink);

@@ -5,13 +5,55 @@
 #include "common/base/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-char *words_distance(char out[WORDS_SIZE], double distance_m)
+char *words_distance(char out[WORDS_SIZE], double distance_m, const Units *units)
 {
-    if (round(distance_m) < 1000)
-        return text_format(out, WORDS_SIZE, "%.0f m", distance_m);
-    return text_format(out, WORDS_SIZE, "%.1f km", distance_m / 1000);
+    if (round(distance_m) < units->near_below_m)
+        return text_format(out, WORDS_SIZE, "%.0f %s", distance_m * units->near.per_metric,
+                           units->near.name);
+    return text_format(out, WORDS_SIZE, "%.1f %s", distance_m * units->far.per_metric,
+                       units->far.name);
+}
+
+char *words_length(char out[WORDS_SIZE], const ListedEvent *event, const Units *units)
+{
+    return event->minutes ? listing_event_length(out, event)
+                          : words_distance(out, event->distance_m, units);
+}
+
+char *words_body(char out[WORDS_SIZE], const Body *body, const Units *units)
+{
+    return text_format(out, WORDS_SIZE, "%g %s · FTP %g W",
+                       round(10 * body->mass_kg * units->mass.per_metric) / 10, units->mass.name,
+                       body->ftp_w);
+}
+
+char *words_grade(char out[WORDS_SIZE], double grade)
+{
+    long percent = lround(grade * 100);
+    return text_format(out, WORDS_SIZE, "%s%ld%%", percent < 0 ? "−" : "", labs(percent));
+}
+
+bool words_to_go(char number[WORDS_SIZE], char label[WORDS_SIZE], const RideNumbers *numbers,
+                 const ListedEvent *event, const Units *units)
+{
+    bool is_near =
+        numbers->remaining_m<units->near_below_m - 5, is_long = numbers->remaining_s> 3599;
+    Unit unit = is_near ? units->near : units->far;
+    double left = numbers->remaining_m * unit.per_metric;
+    if (event->minutes && !is_near) {
+        text_copy(label, WORDS_SIZE, is_long ? "min to go" : "to go");
+        if (is_long)
+            text_format(number, WORDS_SIZE, "%.0f", ceil(numbers->remaining_s / 60));
+        else
+            words_countdown(number, numbers->remaining_s);
+        return numbers->remaining_s < 60;
+    }
+    text_format(label, WORDS_SIZE, "%s to go", unit.name);
+    text_format(number, WORDS_SIZE, "%.*f", !is_near, is_near ? 10 * round(left / 10) : left);
+    return is_near;
 }
 
 char *words_count(char out[WORDS_SIZE], int count, const char *noun)
@@ -65,10 +107,10 @@ char *words_title(char out[WORDS_SIZE], const char *name)
     return out;
 }
 
-char *words_race(char out[WORDS_SIZE], const ListedEvent *event)
+char *words_race(char out[WORDS_SIZE], const ListedEvent *event, const Units *units)
 {
-    char course[WORDS_SIZE], length[EVENT_LENGTH_SIZE], laps[WORDS_SIZE];
-    listing_event_length(length, event);
+    char course[WORDS_SIZE], length[WORDS_SIZE], laps[WORDS_SIZE];
+    words_length(length, event, units);
     words_title(course, event->course);
     if (event->minutes)
         return text_format(out, WORDS_SIZE, "%s · %s", length, course);

@@ -1,12 +1,22 @@
 /* Numbers and errors as a rider reads them. Each function returns `out`. */
 #pragma once
 
-#include "common/event/listing.h"
+#include "client/ride/ride.h"
+#include "client/ui/units.h"
 
 enum { WORDS_SIZE = 600 };
 
 /* "850 m", "12.6 km" */
-char *words_distance(char out[WORDS_SIZE], double distance_m);
+char *words_distance(char out[WORDS_SIZE], double distance_m, const Units *units);
+/* "11.8 km", "45 min" */
+char *words_length(char out[WORDS_SIZE], const ListedEvent *event, const Units *units);
+/* "75 kg · FTP 200 W" */
+char *words_body(char out[WORDS_SIZE], const Body *body, const Units *units);
+/* "−3%" */
+char *words_grade(char out[WORDS_SIZE], double grade);
+/* "12.6" and "km to go". Unlike the others, it returns whether the finish is close. */
+bool words_to_go(char number[WORDS_SIZE], char label[WORDS_SIZE], const RideNumbers *numbers,
+                 const ListedEvent *event, const Units *units);
 /* "1 lap", "3 laps" */
 char *words_count(char out[WORDS_SIZE], int count, const char *noun);
 /* Negative is ahead of you: "−0.6", "+12", "+1:05" */
@@ -18,7 +28,7 @@ char *words_countdown(char out[WORDS_SIZE], double left_s);
 /* "1st", "12th", "22nd" */
 char *words_ordinal(char out[WORDS_SIZE], int position);
 /* "23.5 km · 2 laps · Lake", "45 min · Lake" */
-char *words_race(char out[WORDS_SIZE], const ListedEvent *event);
+char *words_race(char out[WORDS_SIZE], const ListedEvent *event, const Units *units);
 /* With a capital letter. */
 char *words_title(char out[WORDS_SIZE], const char *name);
 /* An error's message as a sentence. `advice` says what to do, unless it is NULL or the message

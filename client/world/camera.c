@@ -1,7 +1,10 @@
-/* The cameras, as one rig with different measurements. */
+/* The cameras, as one rig with different measurements, or on a stand. */
 #include "client/world/camera.h"
 
+#include "client/world/venues.h"
+
 static const double FLIGHT_MPS = 5, FLIGHT_START_M = -45, FOLLOW_S = 0.4, BIKE_LENGTH_M = 1.4;
+static const double STAND_AHEAD_M = 70, STAND_BEHIND_M = 22, FINISH_SEEN_FROM_M = 110;
 
 typedef struct {
     double behind_m, aside_m, height_m; /* the eye, from the front wheel */
@@ -10,7 +13,7 @@ typedef struct {
     double field_deg, near_m;
 } Rig;
 
-static const Rig RIGS[CAMERA_COUNT] = {
+static const Rig RIGS[] = {
     [CAMERA_CHASE] = {6.5, 0.8, 2.5, 11, 0.75, 0.35, 48, 0.5},
     [CAMERA_FIRST_PERSON] = {0.75, 0, 1.55, 12, 0.95, 0.6, 58, 0.25},
     [CAMERA_HELICOPTER] = {18, 2.5, 9, 8, 2.2, 0.5, 48, 1},
@@ -33,6 +36,16 @@ static vec3s keep_in_view(vec3s look, vec3s point, double field_deg)
     double highest_rad = atan2(point.z, greater(ahead_m, 1)) + 0.9 * field_deg * PI / 360;
     look.z = (float)lesser(look.z, level_m * tan(lesser(highest_rad, 1)));
     return look;
+}
+
+static void fit_lens(View *view, vec3s look, double field_deg, double near_m, double aspect)
+{
+    /* A tall window shows more above and below, rather than less of the road. */
+    double half_height = tan(field_deg * PI / 360) * greater(1, 1.3 / aspect);
+    mat4s lens = glms_perspective((float)(2 * atan(half_height)), (float)aspect, (float)near_m,
+                                  1.5F * VIEW_RANGE_M);
+    view->to_clip = glms_mat4_mul(lens, glms_look(vec(0, 0, 0), look, UP));
+    glms_frustum_planes(view->to_clip, view->planes);
 }
 
 static void aim(View *view, const Road *road, const Rig *rig, double offset_m, double aspect)
@@ -64,12 +77,65 @@ static void aim(View *view, const Road *road, const Rig *rig, double offset_m, d
         look = keep_in_view(look, position_from(rear_wheel, view->eye), rig->field_deg);
     }
 
-    /* A tall window shows more above and below, rather than less of the road. */
-    double half_height = tan(rig->field_deg * PI / 360) * greater(1, 1.3 / aspect);
-    mat4s lens = glms_perspective((float)(2 * atan(half_height)), (float)aspect, (float)rig->near_m,
-                                  1.5F * VIEW_RANGE_M);
-    view->to_clip = glms_mat4_mul(lens, glms_look(vec(0, 0, 0), look, UP));
-    glms_frustum_planes(view->to_clip, view->planes);
+    fit_lens(view, look, rig->field_deg, rig->near_m, aspect);
+}
+
+/* Pans and zooms to keep a place on the road at one size. */
+static void aim_from(View *view, Position eye, Position subject, double half_height_m,
+                     double aspect)
+{
+    vec3s look = vec_step(position_from(subject, eye), UP, 1.1);
+    view->eye = eye;
+    if (hypotf(look.x, look.y) < 0.5)
+        look.x += 1;
+    fit_lens(view, look, clamp(atan(half_height_m / glms_vec3_norm(look)) * 360 / PI, 12, 55), 0.4,
+             aspect);
+}
+
+/* Outside a bend, where the view up the road is open; in a hall, from the infield. */
+static Position stand_at(const Road *road, double distance_m, double out_m, double height_m)
+{
+    int side = road->in_hall                                            ? road->inside
+               : road_frame(road, distance_m - 20).curvature_per_m >= 0 ? 1
+                                                                        : -1;
+    return position_step(road_beside(road, distance_m, side, road->in_hall ? 4 : out_m), UP,
+                         height_m);
+}
+
+bool camera_finds_stand(Camera *camera, const Road *road, const SceneFrame *frame)
+{
+    const SceneRider *rider = frame->camera == CAMERA_ROADSIDE ? find_followed(frame) : NULL;
+    double ahead_m = rider ? camera->stand_m - rider->distance_m : 0;
+    bool keeps = camera->has_stand && ahead_m > -STAND_BEHIND_M && ahead_m < 2 * STAND_AHEAD_M;
+    camera->has_stand = rider != NULL;
+    if (!rider || keeps)
+        return false;
+    camera->stand_m = rider->distance_m + clamp(4 * rider->speed_mps, 14, STAND_AHEAD_M);
+    camera->stand = stand_at(road, camera->stand_m, 0.5, 1.7);
+    return true;
+}
+
+static void aim_at_finish(View *view, const Road *road, double offset_m, double aspect)
+{
+    double line_m = road->course->loop ? 0 : road->course->length_m;
+    double to_go_m = road_gap_m(road, view->distance_m, line_m);
+    /* It picks the rider up as they come into the straight, and rests on the line otherwise. */
+    double share = to_go_m > 0 ? ramp(FINISH_SEEN_FROM_M + 40, FINISH_SEEN_FROM_M, to_go_m)
+                               : ramp(-9, -2, to_go_m);
+    view->distance_m = line_m;
+    aim_from(view, stand_at(road, line_m + 14, -0.3, 3.2),
+             road_position(road, line_m - lerp(12, to_go_m, share), offset_m * share),
+             lerp(12, 6, share), aspect);
+}
+
+/* The rider stands right of the middle, beside a menu. */
+static void aim_portrait(View *view, const Road *road, double turned_rad, double aspect)
+{
+    Position bike = road_position(road, view->distance_m - 0.85, 0);
+    vec3s out = vec(cos(turned_rad), sin(turned_rad), 0);
+    view->eye = position_step(position_step(bike, out, 4.6), UP, 1.5);
+    vec3s look = vec_step(position_from(bike, view->eye), glms_vec3_cross(UP, out), -0.75 * aspect);
+    fit_lens(view, vec_step(look, UP, 0.85), 38, 0.5, aspect);
 }
 
 View camera_view(Camera *camera, const Road *road, const SceneFrame *frame, double aspect)
@@ -88,8 +154,23 @@ View camera_view(Camera *camera, const Road *road, const SceneFrame *frame, doub
     camera->followed = frame->followed;
     camera->offset_m = ease(camera->offset_m, view.followed->offset_m, frame->elapsed_s, FOLLOW_S);
     view.distance_m = view.followed->distance_m;
-    aim(&view, road, &RIGS[frame->camera], camera->offset_m, aspect);
+    camera->turned_rad += 0.5 * frame->elapsed_s;
+    camera_finds_stand(camera, road, frame);
+    if (frame->camera == CAMERA_ROADSIDE)
+        aim_from(&view, camera->stand, road_position(road, view.distance_m - 1, camera->offset_m),
+                 4, aspect);
+    else if (frame->camera == CAMERA_FINISH)
+        aim_at_finish(&view, road, camera->offset_m, aspect);
+    else if (frame->camera == CAMERA_PORTRAIT)
+        aim_portrait(&view, road, camera->turned_rad + 1, aspect);
+    else
+        aim(&view, road, &RIGS[frame->camera], camera->offset_m, aspect);
     return view;
+}
+
+View view_all_round(Position eye, double distance_m)
+{
+    return (View){.eye = eye, .distance_m = distance_m}; /* planes of zero shut nothing out */
 }
 
 bool view_sees_ball(const View *view, Position centre, double radius_m)

@@ -1,5 +1,5 @@
-/* Where the race is seen from. Cameras travel along the road, so the land never comes between
- * them and the rider, and the horizon stays level. */
+/* Where the race is seen from. Cameras keep to the road or its edge, so the land seldom comes
+ * between them and the rider, and the horizon stays level. */
 #pragma once
 
 #include "client/world/frame.h"
@@ -11,7 +11,10 @@ enum { VIEW_RANGE_M = 8000 };
 typedef struct {
     RiderNumber followed;
     double offset_m; /* trails the rider's, so that a change of line is seen as one */
-    double flown_m;
+    double flown_m, turned_rad;
+    double stand_m; /* where the roadside camera is, if `has_stand` */
+    Position stand;
+    bool has_stand;
 } Camera;
 
 typedef struct {
@@ -23,7 +26,12 @@ typedef struct {
     const SceneRider *followed; /* in the frame, or NULL */
 } View;
 
+/* The roadside camera wants a new stand once the rider has passed. Call this first; if it is
+ * true, camera->stand may be moved to the eyes of a spectator near camera->stand_m. */
+bool camera_finds_stand(Camera *camera, const Road *road, const SceneFrame *frame);
 View camera_view(Camera *camera, const Road *road, const SceneFrame *frame, double aspect);
+/* One that sees in every direction from the same place. */
+View view_all_round(Position eye, double distance_m);
 bool view_sees_ball(const View *view, Position centre, double radius_m);
 bool view_sees_box(const View *view, Position low, Position high);
 /* To the right and down from the top left corner, each from 0 to 1. False when out of view. */

@@ -6,16 +6,31 @@
 
 #define PAINTED(paint) TAGGED(0xFFFFFF, paint)
 
-enum { SHORTS = 0x22252F, TYRE = 0x1B1C22, STEEL = 0x9A9FAA };
+enum { SHORTS = 0x22252F, TYRE = 0x1B1C22, STEEL = 0x9A9FAA, HAIR = 0x6A4226 };
 
-Kit kit_of(RiderNumber rider, bool you)
+Colour kit_dye(int dye)
+{
+    static const Colour dyes[DYE_COUNT] = {
+        0,           COLOUR_YOU,  0xD6332F, COLOUR_PINK,   COLOUR_VIOLET, COLOUR_NAVY,
+        COLOUR_BLUE, COLOUR_TEAL, 0x4CAF50, COLOUR_YELLOW, COLOUR_WHITE,  0x8F96A3,
+        0x2A2D36};
+    return dyes[dye];
+}
+
+Kit kit_of(RiderNumber rider, bool you, Look look)
 {
     static const Colour skins[] = {0xF4C9A6, 0xEDB48C, 0xD9A178, 0xB07A52, 0x7A4E35};
     Random random = random_stream(0, rider);
     /* Neighbouring numbers differ in colour, and those that share one differ in trim. */
-    Colour jersey = you ? COLOUR_YOU : colour_of_clothes(rider);
-    Colour trim = you ? COLOUR_WHITE : colour_of_clothes(rider + 1 + (rider / 7 + 4) % 6);
-    int pattern = you ? 0 : random_below(&random, 4);
+    Colour jersey = look.jersey ? kit_dye(look.jersey)
+                    : you       ? COLOUR_YOU
+                                : colour_of_clothes(rider);
+    Colour trim = colour_of_clothes(rider + 1 + (rider / 7 + 4) % 6);
+    int pattern = random_below(&random, 4);
+    if (you || look.jersey) {
+        trim = jersey == COLOUR_WHITE ? COLOUR_NAVY : COLOUR_WHITE;
+        pattern = 0;
+    }
     Colour skin = skins[random_below(&random, COUNT_OF(skins))];
     Colour helmets[] = {COLOUR_WHITE, COLOUR_WHITE, jersey, 0x30343F};
     Colour helmet = helmets[random_below(&random, COUNT_OF(helmets))];
@@ -25,8 +40,12 @@ Kit kit_of(RiderNumber rider, bool you)
         [PAINT_BAND] = pattern == 3 ? jersey : trim,
         [PAINT_SHOULDERS] = pattern >= 2 ? trim : jersey,
         [PAINT_SKIN] = skin,
-        [PAINT_HELMET] = you ? COLOUR_YOU : helmet,
-        [PAINT_FRAME] = pattern == 1 ? trim : jersey,
+        [PAINT_HELMET] = look.helmet ? kit_dye(look.helmet)
+                         : you       ? jersey
+                                     : helmet,
+        [PAINT_FRAME] = look.frame     ? kit_dye(look.frame)
+                        : pattern == 1 ? trim
+                                       : jersey,
     }};
 }
 
@@ -46,6 +65,41 @@ static void add_wheel(double axle_m, int segments, bool hollow, Mesh *mesh)
                       vec_step(hub, b, WHEEL_RADIUS_M - 0.065),
                       vec_step(hub, a, WHEEL_RADIUS_M - 0.065), vec(side, 0, 0), 0x2C2E37);
     }
+}
+
+/* Fills a wheel in from its rim, down to `inner_m` from the hub. */
+static void add_fairing(double axle_m, double inner_m, int segments, Colour colour, Mesh *mesh)
+{
+    for (int i = 0; i < 2 * segments; i++) {
+        vec3s hub = vec(i % 2 ? 0.012 : -0.012, axle_m, WHEEL_RADIUS_M);
+        int step = i / 2;
+        vec3s a = vec(0, cos(step * 2 * PI / segments), sin(step * 2 * PI / segments));
+        vec3s b = vec(0, cos((step + 1) * 2 * PI / segments), sin((step + 1) * 2 * PI / segments));
+        mesh_quad(mesh, vec_step(hub, a, WHEEL_RADIUS_M - 0.04),
+                  vec_step(hub, b, WHEEL_RADIUS_M - 0.04), vec_step(hub, b, inner_m),
+                  vec_step(hub, a, inner_m), vec(hub.x, 0, 0), colour);
+    }
+}
+
+static void add_choices(FigureDetail detail, Mesh *mesh)
+{
+    int segments = detail == FIGURE_NEAR ? 10 : 6;
+    mesh->bone = BONE_DISC;
+    add_fairing(REAR_AXLE_M, 0, segments, PAINTED(PAINT_FRAME), mesh);
+    mesh->bone = BONE_PONYTAIL;
+    Ring hair[] = {{0, 0.03F, 0.03F, HAIR}, {0.4F, 0.055F, 0.04F, HAIR}, {1}};
+    mesh_loft(mesh, vec(0, -0.1, -0.05), vec(0, -0.46, -0.03), hair, 3, 3);
+    if (detail != FIGURE_NEAR)
+        return;
+    mesh->bone = BONE_DEEP_RIMS;
+    add_fairing(REAR_AXLE_M, 0.19, segments, 0x3A3D48, mesh);
+    add_fairing(FRONT_AXLE_M, 0.19, segments, 0x3A3D48, mesh);
+    mesh->bone = BONE_BOTTLE;
+    Ring bottle[] = {{0, 0, 0, COLOUR_WHITE},
+                     {0.02F, 0.042F, 0.042F, COLOUR_WHITE},
+                     {0.8F, 0.042F, 0.042F, COLOUR_BLUE},
+                     {1}};
+    mesh_loft(mesh, vec(0, -0.12, 0), vec(0, 0.12, 0), bottle, 4, 4);
 }
 
 static void add_bike_details(vec3s seat, vec3s head, Mesh *mesh)
@@ -213,8 +267,10 @@ void figure_build(FigureDetail detail, Mesh *mesh)
     add_bike(detail, mesh);
     for (size_t i = 0; i < COUNT_OF(PARTS); i++)
         add_part(&PARTS[i], detail, mesh);
-    if (detail != FIGURE_FAR)
+    if (detail != FIGURE_FAR) {
         add_face_and_shoes(detail, mesh);
+        add_choices(detail, mesh);
+    }
     mesh->bone = BONE_POINTER;
     Ring pointer[] = {{0, 0, 0, COLOUR_YOU}, {1, 0.5F, 0.5F, COLOUR_WHITE}, {1.1F}};
     mesh_loft(mesh, vec(0, 0, 0), UP, pointer, 3, 4);

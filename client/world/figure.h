@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/world/mesh.h"
+#include "common/event/look.h"
 #include "common/event/rules.h"
 
 typedef enum { FIGURE_NEAR, FIGURE_MIDDLE, FIGURE_FAR, FIGURE_DETAILS } FigureDetail;
@@ -22,8 +23,10 @@ typedef struct {
     Colour paints[PAINT_COUNT];
 } Kit;
 
-/* Your own rider wears a colour that nobody else has. */
-Kit kit_of(RiderNumber rider, bool you);
+/* Unless you choose otherwise, your own rider wears a colour that no bot has. */
+Kit kit_of(RiderNumber rider, bool you, Look look);
+/* For any dye but DYE_AUTOMATIC. */
+Colour kit_dye(int dye);
 void figure_build(FigureDetail detail, Mesh *mesh);
 /* A disc of radius 1 on BONE_SHADOW. */
 void figure_build_shadow(Mesh *mesh);

@@ -1,6 +1,7 @@
 /* All that the 3D view is told about one moment of a race. */
 #pragma once
 
+#include "common/event/look.h"
 #include "common/event/rules.h"
 
 typedef struct {
@@ -9,17 +10,28 @@ typedef struct {
     float speed_mps;
     float cadence_rpm;  /* 0 is coasting */
     unsigned flags;     /* RIDER_* */
-    RiderNumber number; /* also chooses the kit */
+    RiderNumber number; /* also chooses what the look leaves open */
     bool you;
+    Look look;
 } SceneRider;
 
 typedef enum { QUALITY_LOW, QUALITY_STANDARD } Quality;
-typedef enum { CAMERA_CHASE, CAMERA_FIRST_PERSON, CAMERA_HELICOPTER, CAMERA_COUNT } CameraKind;
+typedef enum {
+    CAMERA_CHASE,
+    CAMERA_FIRST_PERSON,
+    CAMERA_HELICOPTER,
+    CAMERA_ROADSIDE,
+    CAMERA_FINISH,
+    CAMERA_COUNT,                   /* of those that a rider steps through */
+    CAMERA_PORTRAIT = CAMERA_COUNT, /* circles one rider, to show their kit */
+} CameraKind;
 
 typedef struct {
     const SceneRider *riders; /* in any order */
     int rider_count;
     RiderNumber followed; /* nobody, or a rider not listed: a slow flight along the course */
     CameraKind camera;
-    double elapsed_s; /* since the last frame; 0 holds everything still */
+    double elapsed_s;   /* since the last frame; 0 holds everything still */
+    double race_time_s; /* negative before the gun */
+    double over_s;      /* since the followed rider finished; 0 until then */
 } SceneFrame;

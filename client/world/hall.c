@@ -6,7 +6,7 @@
 
 enum { TRACK_STEPS = 200, BAYS = 50, TIERS = 7, PLANKS = 12 };
 
-static const double APRON_M = 0.9, RUN_OFF_M = 3.5, WALKWAY_M = 1.8;
+static const double BLUE_BAND_M = 0.9, RUN_OFF_M = 3.5, WALKWAY_M = 1.8;
 static const double TIER_DEPTH_M = 1.1, TIER_RISE_M = 0.65;
 static const double EAVES_M = 15, CROWN_M = 22;
 
@@ -84,7 +84,8 @@ static vec3s beyond(const Cut *cut, double out_m, double height_m)
 static void add_trackside(const Hall *hall, const Cut *a, const Cut *b, int step, Mesh *mesh)
 {
     vec3s in = glms_vec3_negate(a->out);
-    vec3s apron[] = {vec_step(a->inner, a->out, -APRON_M), vec_step(b->inner, b->out, -APRON_M)};
+    vec3s apron[] = {vec_step(a->inner, a->out, -BLUE_BAND_M),
+                     vec_step(b->inner, b->out, -BLUE_BAND_M)};
     vec3s fence[] = {vec_step(a->inner, a->out, -RUN_OFF_M),
                      vec_step(b->inner, b->out, -RUN_OFF_M)};
     mesh_quad(mesh, a->inner, b->inner, apron[1], apron[0], UP, 0x62B4E2);

@@ -5,32 +5,44 @@
 #include "client/world/noise.h"
 #include "client/world/untangle.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-enum { WATER_BELOW_ROAD_M = 3, VALLEY_TOP_M = 1100, HIGHEST_PASTURE_M = 2900 };
+enum {
+    WATER_BELOW_ROAD_M = 3,
+    SEA_BELOW_ROAD_M = 22,
+    VALLEY_TOP_M = 1100,
+    HIGHEST_PASTURE_M = 2900
+};
+enum { CAUSEWAY_EVERY_M = 2900, CAUSEWAY_HALF_M = 340, CAUSEWAY_RISE_MAX_M = 12 };
 
 static uint64_t seed_of(const Course *course)
 {
     return random_mix((uint64_t)course->length_m * 1000003U + (uint64_t)course->sample_count);
 }
 
-Land land_create(const Course *course)
+Land land_create(const Course *course, const Weather *weather)
 {
     Course *drawn = untangle_course(course);
     CourseSummary summary = course_summarise(drawn);
     Land land = {
         .course = drawn,
         .road = road_of(drawn),
+        .weather = *weather,
+        .light = light_outdoors(weather, 0),
         .seed = seed_of(course),
         .water_level_m = summary.min_elevation_m - WATER_BELOW_ROAD_M,
         .mountain_m = lesser(760 + 0.3 * (summary.max_elevation_m - summary.min_elevation_m), 1100),
     };
     land.survey = survey_create(&land.road);
     land.top_m = summary.max_elevation_m + land.mountain_m + 200;
-    if (course->scenery == SCENERY_ISLAND) {
+    land.venues = venues_plan(&land.road, land.survey);
+    land.face =
+        land.road.inside || course->scenery == SCENERY_TOWN ? course->scenery : SCENERY_COUNTRY;
+    if (land.face == SCENERY_ISLAND) {
         land.water_side = -land.road.inside;
-        land.sea = true;
-    } else if (course->scenery == SCENERY_LAKE) {
+        land.water_level_m = summary.min_elevation_m - SEA_BELOW_ROAD_M;
+        land.mountain_m /= 2;
+    } else if (land.face == SCENERY_LAKE) {
         land.water_side = land.road.inside;
     }
     return land;
@@ -38,6 +50,7 @@ Land land_create(const Course *course)
 
 void land_free(Land *land)
 {
+    free(land->venues.items);
     survey_destroy(land->survey);
     course_destroy(land->course);
     *land = (Land){0};
@@ -63,58 +76,86 @@ static double peaks(uint64_t seed, double x, double y)
     return crest * crest * lerp(0.55, 1, noise_at(seed, x, y, 3700));
 }
 
-/* Sinks the land into the lake or sea, a little way from the road. */
-static double flood(const Land *land, double x, double y, double range_m, double height_m)
+double land_from_bridge_m(const Land *land, double distance_m)
 {
-    double bed_m = land->water_level_m - 3;
+    double lap_m = land->course->length_m, every_m = lap_m / round(lap_m / CAUSEWAY_EVERY_M);
+    if (land->face != SCENERY_LAKE || lap_m < CAUSEWAY_EVERY_M)
+        return HUGE_VAL;
+    double from_m = remainder(distance_m - 0.3 * every_m, every_m);
+    if (fabs(from_m) > 2 * CAUSEWAY_HALF_M)
+        return from_m;
+    double rise_m = course_at(land->course, distance_m - from_m).elevation_m - land->water_level_m;
+    return rise_m < CAUSEWAY_RISE_MAX_M ? from_m : HUGE_VAL;
+}
+
+/* The lake begins a little way from the road, and close under a causeway. */
+static double lake_m(const Land *land, double x, double y, const Ground *ground,
+                     double from_bridge_m)
+{
+    double range_m = ground->road_range_m, bed_m = land->water_level_m - 3;
     double bank_m = 12 + 70 * pow(noise_at(land->seed, x, y, 260), 3) +
-                    1.6 * lesser(height_m - land->water_level_m, 60);
-    double islets_m = (land->sea ? 260 : 45) * ramp(250, land->sea ? 1800 : 500, range_m) *
-                      ramp(0.72, 1.1, noise_at(land->seed, x, y, land->sea ? 900 : 330)) *
+                    1.6 * lesser(ground->height_m - land->water_level_m, 60);
+    bank_m = lerp(bank_m, 19, ramp(CAUSEWAY_HALF_M + 80, CAUSEWAY_HALF_M, fabs(from_bridge_m)));
+    double islets_m = 45 * ramp(250, 500, range_m) *
+                      ramp(0.72, 1.1, noise_at(land->seed, x, y, 330)) *
                       (0.6 + noise_at(land->seed, x, y, 190));
-    return lerp(height_m, bed_m, ramp(2, greater(bank_m, 12), range_m)) + islets_m;
+    double sunk = greater(ramp(3, greater(bank_m, 12), range_m),
+                          ramp(BRIDGE_HALF_M + 4, BRIDGE_HALF_M - 10, fabs(from_bridge_m)));
+    return lerp(ground->height_m, bed_m, sunk) + islets_m;
+}
+
+/* A cliff top with headlands and the odd cove, and stacks and sheer islets off it. */
+static double sea_m(const Land *land, double x, double y, const Ground *ground)
+{
+    double range_m = ground->road_range_m, bed_m = land->water_level_m - 3;
+    double headland = ramp(0.45, 0.85, noise_at(land->seed, x, y, 210));
+    double cove = ramp(0.3, 0.15, noise_at(land->seed, x, y, 520));
+    double edge_m = 4 + 110 * headland;
+    double top_m = ground->height_m + 16 * headland * ramp(12, 70, range_m);
+    double stacks_m = (18 + 40 * noise_at(land->seed, x, y, 150)) * ramp(70, 110, range_m) *
+                      ramp(620, 420, range_m) * ramp(0.8, 0.85, noise_at(land->seed, x, y, 85));
+    double islets_m = ramp(350, 700, range_m) * ramp(0.7, 0.74, noise_at(land->seed, x, y, 800)) *
+                      (40 + 90 * noise_at(land->seed, x, y, 330));
+    return greater(lerp(top_m, bed_m, ramp(edge_m, edge_m + 9 + 70 * cove, range_m)),
+                   bed_m + greater(stacks_m, islets_m));
+}
+
+static void raise_hills(const Land *land, double x, double y, double altitude, Ground *ground)
+{
+    /* A town stands on level ground. A high road runs through rougher country, with the mountains
+     * closer in. */
+    double range_m = ground->road_range_m - (land->face == SCENERY_TOWN ? 150 : 0);
+    double share =
+        peaks(land->seed, x, y) * ramp(300 - 260 * altitude, 2100 - 700 * altitude, range_m);
+    ground->height_m +=
+        hills_m(land->seed, x, y, range_m) * (1 + 0.7 * altitude) + share * land->mountain_m;
+    ground->alpine += share * (land->face == SCENERY_ISLAND ? 0.6 : 1.45 - 0.7 * altitude);
+    if (land->face == SCENERY_ISLAND) /* the cliffs go on above the road */
+        ground->height_m +=
+            20 * ramp(0.62, 0.68, noise_at(land->seed, x, y, 190)) * ramp(12, 24, range_m);
 }
 
 Ground land_at(const Land *land, double x, double y)
 {
     RoadBearing road = survey_nearest(land->survey, x, y);
-    Ground ground = {
-        .height_m = survey_mean_height(land->survey, x, y),
-        .road_range_m = road.range_m,
-    };
+    Ground ground = {survey_mean_height(land->survey, x, y), road.range_m, road.distance_m};
     double altitude =
         clamp((ground.height_m - VALLEY_TOP_M) / (HIGHEST_PASTURE_M - VALLEY_TOP_M), 0, 1);
     ground.alpine = 0.48 * altitude;
-    if (road.side == land->water_side) {
-        ground.height_m = flood(land, x, y, road.range_m, ground.height_m);
-        ground.waterside = road.range_m < 250;
-        return ground;
-    }
-    /* A high road runs through rougher country, with the mountains closer in. */
-    double share =
-        peaks(land->seed, x, y) * ramp(300 - 260 * altitude, 2100 - 700 * altitude, road.range_m);
-    ground.height_m +=
-        hills_m(land->seed, x, y, road.range_m) * (1 + 0.7 * altitude) + share * land->mountain_m;
-    ground.alpine += share * (1.45 - 0.7 * altitude);
+    double from_bridge_m = land_from_bridge_m(land, road.distance_m);
+    double flooded = road.side == land->water_side
+                         ? 1
+                         : ramp(CAUSEWAY_HALF_M + 60, CAUSEWAY_HALF_M - 60, fabs(from_bridge_m)) *
+                               ramp(300, 130, road.range_m);
+    double wet_m = flooded == 0                   ? 0
+                   : land->face == SCENERY_ISLAND ? sea_m(land, x, y, &ground)
+                                                  : lake_m(land, x, y, &ground, from_bridge_m);
+    if (flooded < 1)
+        raise_hills(land, x, y, altitude, &ground);
+    ground.height_m = lerp(ground.height_m, wet_m, flooded);
+    ground.waterside = flooded > 0.5 && road.range_m < 250;
+    if (road.range_m < APRON_M + 6 && venues_at(&land->venues, &land->road, road.distance_m, 6))
+        ground.height_m =
+            lesser(ground.height_m, road_frame(&land->road, road.distance_m).centre.z);
     return ground;
-}
-
-double land_woods(const Land *land, double x, double y)
-{
-    return ramp(0.5, 0.66,
-                0.7 * noise_at(land->seed, x, y, 240) + 0.3 * noise_at(land->seed, x, y, 70));
-}
-
-Colour land_colour(const Land *land, double x, double y, double alpine, double upright)
-{
-    double patch = 0.6 * noise_at(land->seed, x, y, 110) + 0.4 * noise_at(land->seed, x, y, 23);
-    double height = alpine + (patch - 0.5) * 0.24;
-    if (height > 0.7 && upright > 0.6)
-        return COLOUR_SNOW;
-    Colour colour = colour_mix(COLOUR_GRASS, COLOUR_MEADOW, ramp(0.15, 0.8, patch));
-    double dark = greater(0.5 * land_woods(land, x, y), 0.4 * ramp(0.02, 0.2, height));
-    colour = colour_mix(colour, COLOUR_UPLAND, dark);
-    colour = colour_mix(colour, COLOUR_PASTURE, 0.7 * ramp(0.26, 0.42, height));
-    return colour_mix(colour, COLOUR_ROCK,
-                      greater(ramp(0.44, 0.54, height), ramp(0.82, 0.7, upright)));
 }

@@ -2,16 +2,22 @@
  * same hills, woods and water. */
 #pragma once
 
+#include "client/world/light.h"
 #include "client/world/palette.h"
-#include "client/world/survey.h"
+#include "client/world/venues.h"
+
+enum { BRIDGE_HALF_M = 24, FIELD_M = 64 };
 
 typedef struct {
     Course *course; /* untangled for drawing */
     Road road;
     Survey *survey;
+    Venues venues;
+    Weather weather;
+    Light light; /* at the start, for the shadows that are built in */
     uint64_t seed;
-    int water_side; /* of the road, as in RoadBearing; 0 leaves only ponds */
-    bool sea;
+    CourseScenery face; /* open country, unless the course has the shape for another */
+    int water_side;     /* of the road, as in RoadBearing; 0 leaves only ponds */
     double water_level_m;
     double mountain_m; /* how far the highest peaks stand above the road */
     double top_m;      /* nothing is higher */
@@ -19,17 +25,31 @@ typedef struct {
 
 typedef struct {
     double height_m;
-    double road_range_m;
-    double
-        alpine; /* 0 in the valley; trees end near 0.3, grass near 0.5, and snow begins near 0.7 */
+    double road_range_m, distance_m; /* to the nearest road, and along it */
+    /* 0 in the valley; trees end near 0.3, grass near 0.5, and snow begins near 0.7 */
+    double alpine;
     bool waterside; /* between the road and its lake or sea, where the view stays open */
 } Ground;
 
+/* What kind of country it is, each from 0 to 1. It changes every few kilometres. */
+typedef struct {
+    double farmland, forest, autumn, heath;
+} Region;
+
 /* Keeps its own copy of the course. */
-Land land_create(const Course *course);
+Land land_create(const Course *course, const Weather *weather);
 void land_free(Land *land);
 Ground land_at(const Land *land, double x, double y);
+/* From the middle of the nearest causeway, which is a bridge. Huge where there are none. */
+double land_from_bridge_m(const Land *land, double distance_m);
+
+/* These are in cover.c. */
+Region land_region(const Land *land, double x, double y);
 /* 0 in the open and 1 deep in a wood. */
 double land_woods(const Land *land, double x, double y);
+/* The colour of the crop there, or 0 for none. */
+Colour land_crop(const Land *land, double x, double y, const Ground *ground);
+/* In a town, where no houses line the street. */
+bool land_is_park(const Land *land, double x, double y);
 /* `upright` is the vertical part of the slope's unit normal. */
-Colour land_colour(const Land *land, double x, double y, double alpine, double upright);
+Colour land_colour(const Land *land, double x, double y, const Ground *ground, double upright);

@@ -4,6 +4,7 @@
 #include "common/base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void mesh_free(Mesh *mesh)
 {
@@ -43,6 +44,12 @@ void mesh_quad(Mesh *mesh, vec3s a, vec3s b, vec3s c, vec3s d, vec3s facing, Col
 static vec3s front_of(vec3s a, vec3s b, vec3s c)
 {
     return glms_vec3_cross(glms_vec3_sub(b, a), glms_vec3_sub(c, a));
+}
+
+void mesh_sheet(Mesh *mesh, vec3s a, vec3s b, vec3s c, vec3s d, Colour colour)
+{
+    mesh_quad(mesh, a, b, c, d, front_of(a, b, c), colour);
+    mesh_quad(mesh, a, b, c, d, front_of(c, b, a), colour);
 }
 
 void mesh_loft(Mesh *mesh, vec3s from, vec3s to, const Ring *rings, int ring_count, int sides)
@@ -129,5 +136,30 @@ void mesh_lump(Mesh *mesh, vec3s centre, vec3s radii, bool round, Random *random
             mesh_triangle(mesh, faces[k][0], faces[k][1], faces[k][2],
                           glms_vec3_sub(faces[k][0], centre),
                           colour_scale(colour, random_between(random, 0.96, 1.04)));
+    }
+}
+
+void mesh_stamp(Mesh *mesh, const Mesh *shape, vec3s place, vec3s facing, float scale,
+                const Colour *colours)
+{
+    float length = hypotf(facing.x, facing.y);
+    float c = length > 0 ? facing.y / length : 1, s = length > 0 ? facing.x / length : 0;
+    mesh->vertices =
+        memory_reserve(mesh->vertices, &mesh->capacity, mesh->count + shape->count, sizeof(Vertex));
+    for (const Vertex *from = shape->vertices; from < shape->vertices + shape->count; from++) {
+        Vertex *to = &mesh->vertices[mesh->count++];
+        vec3s point = from->position;
+        *to = *from;
+        to->position =
+            (vec3s){{place.x + scale * (c * point.x + s * point.y),
+                     place.y + scale * (c * point.y - s * point.x), place.z + scale * point.z}};
+        to->normal[0] = (int8_t)(c * (float)from->normal[0] + s * (float)from->normal[1]);
+        to->normal[1] = (int8_t)(c * (float)from->normal[1] - s * (float)from->normal[0]);
+        if (colours && from->tag >= MESH_FIRST_SLOT) {
+            Colour colour = colours[from->tag - MESH_FIRST_SLOT];
+            memcpy(to->colour, (uint8_t[]){colour >> 16 & 0xFF, colour >> 8 & 0xFF, colour & 0xFF},
+                   3);
+            to->tag = FINISH_MATT;
+        }
     }
 }

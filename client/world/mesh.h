@@ -5,6 +5,8 @@
 #include "client/world/space.h"
 #include "common/base/random.h"
 
+enum { MESH_FIRST_SLOT = 16 };
+
 typedef struct {
     vec3s position;
     int8_t normal[3];
@@ -32,11 +34,17 @@ void mesh_free(Mesh *mesh);
 /* Corners may come in either order: the face is seen from the side that `facing` points to. */
 void mesh_triangle(Mesh *mesh, vec3s a, vec3s b, vec3s c, vec3s facing, Colour colour);
 void mesh_quad(Mesh *mesh, vec3s a, vec3s b, vec3s c, vec3s d, vec3s facing, Colour colour);
+/* Seen from both sides. */
+void mesh_sheet(Mesh *mesh, vec3s a, vec3s b, vec3s c, vec3s d, Colour colour);
 /* A skin over rings along an axis. Widths lie as near to x as the axis allows. */
 void mesh_loft(Mesh *mesh, vec3s from, vec3s to, const Ring *rings, int ring_count, int sides);
 /* Open at both ends. */
 void mesh_tube(Mesh *mesh, vec3s from, vec3s to, double radius_m, int sides, Colour colour);
 /* Upright, with its length along the level unit vector `along`, and its depth across it. */
 void mesh_box(Mesh *mesh, vec3s base_centre, vec3s along, vec3s length_depth_height, Colour colour);
+/* A copy of `shape`, whose y axis is turned to the level part of `facing`. A colour tagged
+ * MESH_FIRST_SLOT + n becomes colours[n]. */
+void mesh_stamp(Mesh *mesh, const Mesh *shape, vec3s place, vec3s facing, float scale,
+                const Colour *colours);
 /* An uneven ball of 20 faces, or of 8 if not `round`. */
 void mesh_lump(Mesh *mesh, vec3s centre, vec3s radii, bool round, Random *random, Colour colour);

@@ -8,7 +8,8 @@
 /* 0xRRGGBB in sRGB. The top byte is a Finish in scenery, and a Paint on a rider. */
 typedef uint32_t Colour;
 
-typedef enum { FINISH_MATT, FINISH_WATER, FINISH_LAMP, FINISH_CLOUD } Finish;
+/* Paint is hazed like all else, but never in shade. */
+typedef enum { FINISH_MATT, FINISH_WATER, FINISH_LAMP, FINISH_CLOUD, FINISH_PAINT } Finish;
 
 #define TAGGED(colour, tag) ((Colour)(colour) | (Colour)(tag) << 24)
 
@@ -18,6 +19,9 @@ enum {
     COLOUR_UPLAND = 0x3F7A55,
     COLOUR_PASTURE = 0x9FA765,
     COLOUR_ROCK = 0x97959D,
+    COLOUR_CLIFF = 0xE0CDAC,
+    COLOUR_WHEAT = 0xD9BE62,
+    COLOUR_PAVING = 0xB9B4AB,
     COLOUR_SNOW = 0xF4F6FA,
     COLOUR_SHORE = 0xE3D3A1,
     COLOUR_WATER = 0x3F9FC0,

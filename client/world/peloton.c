@@ -7,10 +7,12 @@
 
 static const double BRACKET_BEHIND_M = FRONT_AXLE_M + WHEEL_RADIUS_M;
 static const double LEAN_MAX_RAD = 0.95, TUCK_MPS = 13, POSTURE_S = 0.2;
+static const double DRINK_S = 4.5, THIRST_S = 240, FED_WITHIN_M = 25;
 
 typedef struct {
     Posture posture;
     bool known;
+    double drank_s; /* how long ago the last drink began */
 } Motion;
 
 typedef struct {
@@ -39,13 +41,41 @@ void peloton_destroy(Peloton *peloton)
     free(peloton);
 }
 
+static bool has_just_passed_water(const Road *road, const SceneRider *rider)
+{
+    for (int i = 0; i < road->course->mark_count; i++) {
+        const CourseMark *mark = &road->course->marks[i];
+        double past_m =
+            mark->kind == MARK_WATER ? road_gap_m(road, mark->distance_m, rider->distance_m) : -1;
+        if (past_m >= 0 && past_m < FED_WITHIN_M)
+            return true;
+    }
+    return false;
+}
+
+/* Every few minutes, after a water point, and while stopped at one. A track bike has no bottle. */
+static void drink(Motion *motion, const Road *road, const SceneRider *rider, double elapsed_s)
+{
+    bool is_busy = rider->flags & (RIDER_SPRINTING | RIDER_BRAKING) || road->in_hall;
+    bool has_stopped = rider->flags & RIDER_OFF_ROAD && rider->speed_mps < 0.5;
+    bool is_a_new_second = floor(motion->drank_s + elapsed_s) > floor(motion->drank_s);
+    motion->drank_s += elapsed_s;
+    if (!is_busy && is_a_new_second && motion->drank_s > 2 * DRINK_S &&
+        (has_stopped || motion->drank_s > THIRST_S || has_just_passed_water(road, rider)))
+        motion->drank_s = 0;
+    motion->posture.drinking =
+        ease(motion->posture.drinking, !is_busy && motion->drank_s < DRINK_S, elapsed_s, 0.45);
+}
+
 static void animate(Motion *motion, const SceneRider *rider, double elapsed_s)
 {
     Posture *posture = &motion->posture;
     /* A rider first seen is already in the right posture, and out of step with the others. */
     double settle_s = motion->known ? elapsed_s : HUGE_VAL;
-    if (!motion->known)
+    if (!motion->known) {
         posture->crank_rad = rider->number * 2.4;
+        motion->drank_s = DRINK_S + fmod(rider->number * 37.3, 0.9 * THIRST_S);
+    }
     motion->known = true;
 
     bool pedalling = rider->cadence_rpm > 0;
@@ -101,6 +131,22 @@ static Bone shadow_of(const Sighting *sighting, const Bone *bike, const Light *l
                   normal, vec_step(glms_vec3_add(bike->origin, cast), road->forward, 0.08)};
 }
 
+static void fit_out(Bone bones[BONE_COUNT], Look look)
+{
+    static const float breadths[BUILD_COUNT] = {
+        [BUILD_SLIM] = 1, [BUILD_STRONG] = 1.16F, [BUILD_PONYTAIL] = 0.9F};
+    for (int bone = BONE_TORSO; bone < BONE_BOTTLE; bone++)
+        if (bone != BONE_HEAD) {
+            bones[bone].x = glms_vec3_scale(bones[bone].x, breadths[look.figure]);
+            bones[bone].z = glms_vec3_scale(bones[bone].z, breadths[look.figure]);
+        }
+    const bool has[] = {look.figure == BUILD_PONYTAIL, look.bike != WHEELS_ROAD,
+                        look.bike == WHEELS_DISC};
+    for (int i = 0; i < 3; i++)
+        if (!has[i])
+            bones[BONE_PONYTAIL + i] = (Bone){.origin = bones[BONE_BIKE].origin};
+}
+
 static void pose(const Sighting *sighting, const Posture *posture, const View *view,
                  const Light *light, PosedRider *posed)
 {
@@ -115,13 +161,16 @@ static void pose(const Sighting *sighting, const Posture *posture, const View *v
     posed->number = rider->number;
     posed->range_m = sighting->range_m;
     posed->opacity = sighting->opacity;
-    posed->kit = kit_of(rider->number, rider->you);
+    posed->kit = kit_of(rider->number, rider->you, rider->look);
     pose_solve(posture, &bike, posed->bones);
+    fit_out(posed->bones, rider->look);
     posed->bones[BONE_SHADOW] = shadow_of(sighting, &bike, light);
 
     /* The chase camera leaves no doubt which rider is yours. */
-    bool pointed = rider->you && (rider != view->followed || view->kind == CAMERA_HELICOPTER);
-    double size_m = pointed ? 0.25 + 0.028 * sighting->range_m : 0;
+    bool pointed = rider->you && (rider != view->followed ||
+                                  (view->kind >= CAMERA_HELICOPTER && view->kind < CAMERA_COUNT));
+    double size_m =
+        pointed ? 0.25 + (view->kind > CAMERA_HELICOPTER ? 0.008 : 0.028) * sighting->range_m : 0;
     posed->bones[BONE_POINTER] = (Bone){vec(size_m, 0, 0), vec(0, size_m, 0), vec(0, 0, size_m),
                                         vec_step(posed->bones[BONE_HEAD].origin, UP, 0.4)};
 }
@@ -144,6 +193,7 @@ PosedRiders peloton_update(Peloton *peloton, const Road *road, const SceneFrame 
         if (rider->flags & RIDER_OUT)
             continue;
         animate(&peloton->motions[rider->number], rider, frame->elapsed_s);
+        drink(&peloton->motions[rider->number], road, rider, frame->elapsed_s);
         Sighting sighting = {rider, road_frame(road, rider->distance_m - BRACKET_BEHIND_M)};
         Position foot = position_step(sighting.road.centre, sighting.road.right, rider->offset_m);
         sighting.foot = position_from(foot, view->eye);

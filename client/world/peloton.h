@@ -7,7 +7,7 @@
 #include "client/world/light.h"
 #include "client/world/pose.h"
 
-enum { PELOTON_SHOWN_MAX = 256, PELOTON_RANGE_M = 500 };
+enum { PELOTON_SHOWN_MAX = 256, PELOTON_RANGE_M = 900 };
 
 typedef struct Peloton Peloton;
 

@@ -57,12 +57,15 @@ static void solve_in_bike_space(const Posture *posture, Bone bones[BONE_COUNT])
     double sway_m = stroke * lerp(0.012, 0.11, standing);
     vec3s hips =
         vec(0.6 * sway_m * standing, lerp(-0.2, -0.01, standing), lerp(1.02, 1.065, standing));
-    double back_rad = lerp(lerp(0.56, 0.2, posture->tucked), 0.42, standing);
+    double back_rad =
+        lerp(lerp(0.56 + 0.2 * posture->drinking, 0.2, posture->tucked), 0.42, standing);
     bones[BONE_TORSO] =
         bone_towards(hips, glms_vec3_add(hips, vec(sway_m, cos(back_rad), sin(back_rad))));
     vec3s neck = bone_point(&bones[BONE_TORSO], vec(0, TORSO_M, 0));
     vec3s head = glms_vec3_add(neck, vec(0, 0.11, lerp(0.14, 0.1, low)));
     bones[BONE_HEAD] = bone_towards(head, glms_vec3_add(head, vec(0, 1, -0.15)));
+    bones[BONE_PONYTAIL] = bone_towards(head, glms_vec3_add(head, vec(0.2 * stroke, 1, 0.1)));
+    bones[BONE_DEEP_RIMS] = bones[BONE_DISC] = bones[BONE_BIKE];
 
     for (int i = 0; i < 2; i++) {
         int side = 2 * i - 1;
@@ -77,6 +80,16 @@ static void solve_in_bike_space(const Posture *posture, Bone bones[BONE_COUNT])
 
         vec3s shoulder = bone_point(&bones[BONE_TORSO], vec(side * 0.17, TORSO_M - 0.04, 0));
         vec3s hand = vec(side * 0.21, lerp(0.6, 0.56, low), lerp(0.94, 0.81, low));
+        if (side > 0) {
+            vec3s cage = vec(0.04, 0.17, 0.52), lips = glms_vec3_add(head, vec(0.05, 0.2, -0.08));
+            /* First down to the cage, and then up to the mouth. */
+            float lift = (float)ramp(0.35, 1, posture->drinking);
+            vec3s bottle = glms_vec3_lerp(cage, lips, lift);
+            hand = glms_vec3_lerp(hand, bottle, (float)ramp(0, 0.35, posture->drinking));
+            bones[BONE_BOTTLE] = bone_towards(
+                bottle,
+                glms_vec3_add(bottle, glms_vec3_lerp(vec(0, 0.6, 0.8), vec(0, -0.8, -0.4), lift)));
+        }
         reach(shoulder, hand, UPPER_ARM_M, FOREARM_M, vec(side * 0.5, -1, -0.5),
               &bones[BONE_UPPER_ARM + i], &bones[BONE_FOREARM + i]);
     }

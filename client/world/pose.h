@@ -29,7 +29,11 @@ typedef enum {
     BONE_FOOT = BONE_SHIN + 2,
     BONE_UPPER_ARM = BONE_FOOT + 2,
     BONE_FOREARM = BONE_UPPER_ARM + 2,
-    BONE_SHADOW = BONE_FOREARM + 2,
+    BONE_BOTTLE = BONE_FOREARM + 2,
+    BONE_PONYTAIL, /* these three shrink to nothing on a rider without them */
+    BONE_DEEP_RIMS,
+    BONE_DISC,
+    BONE_SHADOW,
     BONE_POINTER, /* hangs over your own rider */
     BONE_COUNT
 } BoneName;
@@ -39,8 +43,8 @@ typedef struct {
 } Bone;
 
 typedef struct {
-    double crank_rad;        /* forwards from the right pedal being in front */
-    double standing, tucked; /* each from 0 to 1 */
+    double crank_rad;                  /* forwards from the right pedal being in front */
+    double standing, tucked, drinking; /* each from 0 to 1 */
 } Posture;
 
 vec3s bone_point(const Bone *bone, vec3s local);

@@ -1,14 +1,14 @@
-/* The shapes of trees, houses and undergrowth. Each reaches below its foot, to meet a slope. */
+/* The shapes of trees, boats and undergrowth. Each reaches below its foot, to meet a slope. */
 #include "client/world/props.h"
 
-#include "client/world/light.h"
+#include "client/world/buildings.h"
 #include "common/base/memory.h"
 
 /* A patch of darker ground on the side away from the sun. */
 static void add_shadow(const Prop *prop, const Tile *tile, const Land *land, Mesh *mesh)
 {
     enum { SIDES = 7 };
-    vec3s to_sun = light_outdoors().to_sun;
+    vec3s to_sun = land->light.to_sun;
     vec3s away = glms_vec3_normalize(vec(-to_sun.x, -to_sun.y, 0));
     Position centre = position_step(prop->foot, away, 0.7 * prop->radius_m);
     vec3s points[SIDES + 1];
@@ -22,9 +22,9 @@ static void add_shadow(const Prop *prop, const Tile *tile, const Land *land, Mes
             return;
         points[i] = position_from(place, tile->origin);
     }
-    Colour ground =
-        land_colour(land, centre.x, centre.y, land_at(land, centre.x, centre.y).alpine, 1);
-    Colour shade = colour_mix(ground, 0x1C3A40, 0.36);
+    Ground ground = land_at(land, centre.x, centre.y);
+    Colour shade = colour_mix(land_colour(land, centre.x, centre.y, &ground, 1), 0x1C3A40,
+                              lerp(0.14, 0.36, land->light.sunshine));
     for (int i = 0; i < SIDES; i++)
         mesh_triangle(mesh, points[SIDES], points[i], points[(i + 1) % SIDES], UP, shade);
 }
@@ -51,10 +51,11 @@ static void add_pine(vec3s foot, float radius_m, bool detailed, Random *random, 
     }
 }
 
-static void add_broadleaf(vec3s foot, float radius_m, bool detailed, Random *random, Mesh *mesh)
+static void add_broadleaf(vec3s foot, float radius_m, double autumn, bool detailed, Random *random,
+                          Mesh *mesh)
 {
-    Colour colour = random_unit(random) < 0.16
-                        ? COLOUR_AUTUMN
+    Colour colour = random_unit(random) < lerp(0.08, 0.85, autumn)
+                        ? colour_mix(COLOUR_AUTUMN, 0xC8552E, autumn * random_unit(random))
                         : colour_mix(COLOUR_LEAF, 0x8DB84A, random_unit(random));
     vec3s crown = vec_step(foot, UP, radius_m * 1.6);
     mesh_tube(mesh, vec_step(foot, UP, -0.6), crown, radius_m * 0.11, detailed ? 4 : 3,
@@ -68,55 +69,55 @@ static void add_broadleaf(vec3s foot, float radius_m, bool detailed, Random *ran
               colour_scale(colour, 0.94));
 }
 
-/* A door and windows on the wall whose middle, at floor level, is `base`. */
-static void add_openings(vec3s base, vec3s along, vec3s outward, Mesh *mesh)
+static void add_poplar(vec3s foot, float radius_m, Colour colour, bool detailed, Mesh *mesh)
 {
-    for (int i = -1; i <= 1; i++) {
-        vec3s left = vec_step(vec_step(base, outward, 0.04), along, 2.4 * i - 0.5);
-        vec3s right = vec_step(left, along, 1);
-        double sill_m = i == 0 ? -0.5 : 1.2;
-        mesh_quad(mesh, vec_step(left, UP, sill_m), vec_step(right, UP, sill_m),
-                  vec_step(right, UP, 2.4), vec_step(left, UP, 2.4), outward,
-                  i == 0 ? COLOUR_BARK : 0x46607E);
+    float wide_m = 0.5F * radius_m;
+    Ring rings[] = {{-0.05F, 0.2F, 0.2F, COLOUR_BARK},
+                    {0.1F, 0.2F, 0.2F, colour_scale(colour, 0.9)},
+                    {0.28F, wide_m, wide_m, colour},
+                    {0.62F, 0.8F * wide_m, 0.8F * wide_m, colour_scale(colour, 1.06)},
+                    {1}};
+    mesh_loft(mesh, foot, vec_step(foot, UP, 4.4 * radius_m), rings, 5, detailed ? 5 : 3);
+}
+
+/* A low dome, with a fringe of fronds hanging from it. */
+static void add_willow(vec3s foot, float radius_m, bool detailed, Random *random, Mesh *mesh)
+{
+    Colour colour = colour_mix(0x9CC454, 0xBBD268, random_unit(random));
+    vec3s crown = vec_step(foot, UP, radius_m * 2);
+    mesh_tube(mesh, vec_step(foot, UP, -0.8), crown, radius_m * 0.1, 4, COLOUR_BARK);
+    mesh_lump(mesh, crown, vec(radius_m * 0.85, radius_m * 0.85, radius_m * 0.55), detailed, random,
+              colour);
+    int fronds = detailed ? 9 : 4;
+    for (int i = 0; i < fronds; i++) {
+        double angle = (i + random_between(random, 0, 0.5)) * 2 * PI / fronds;
+        vec3s out = vec(cos(angle), sin(angle), 0), root = vec_step(crown, out, 0.62 * radius_m);
+        float wide_m = radius_m * (detailed ? 0.27F : 0.4F);
+        Colour shade = colour_scale(colour, random_between(random, 0.86, 1.02));
+        Ring frond[] = {{-0.2F, 0, 0, shade}, {0.15F, wide_m, wide_m, shade}, {1}};
+        mesh_loft(mesh, root,
+                  vec_step(vec_step(root, out, 0.3 * radius_m), UP,
+                           -radius_m * random_between(random, 1.3, 1.8)),
+                  frond, 3, 3);
     }
 }
 
-static void add_house(vec3s foot, float radius_m, bool detailed, Random *random, Mesh *mesh)
+static void add_boat(vec3s foot, float radius_m, Random *random, Mesh *mesh)
 {
-    static const Colour walls[] = {COLOUR_WALL, COLOUR_WALL, COLOUR_WHITE, 0xEBCB94};
-    enum { FOUNDATION_M = 3 };
-    double angle = random_between(random, 0, PI);
-    vec3s along = vec(cos(angle), sin(angle), 0);
-    vec3s across = glms_vec3_cross(along, UP);
-    double half_length_m = radius_m * 0.72;
-    double half_depth_m = radius_m * 0.5;
-    double eaves_m = random_between(random, 3.2, 4.6);
-    Colour wall = walls[random_below(random, COUNT_OF(walls))];
-    Colour roof = colour_scale(COLOUR_ROOF, random_between(random, 0.8, 1.05));
-    mesh_box(mesh, vec_step(foot, UP, -FOUNDATION_M), along,
-             vec(2 * half_length_m, 2 * half_depth_m, eaves_m + FOUNDATION_M), wall);
-
-    vec3s loft = vec_step(foot, UP, eaves_m);
-    vec3s ridge = vec_step(loft, UP, half_depth_m * 0.8);
-    double overhang_m = half_length_m + 0.4;
-    for (int side = -1; side <= 1; side += 2) {
-        vec3s gable = vec_step(loft, along, side * half_length_m);
-        mesh_triangle(
-            mesh, vec_step(gable, across, half_depth_m), vec_step(gable, across, -half_depth_m),
-            vec_step(ridge, along, side * half_length_m), glms_vec3_scale(along, side), wall);
-        vec3s outward = glms_vec3_scale(across, side);
-        vec3s gutter =
-            vec_step(ridge, glms_vec3_sub(vec_step(loft, outward, half_depth_m), ridge), 1.16);
-        for (int face = -1; face <= 1; face += 2)
-            mesh_quad(mesh, vec_step(ridge, along, overhang_m), vec_step(ridge, along, -overhang_m),
-                      vec_step(gutter, along, -overhang_m), vec_step(gutter, along, overhang_m),
-                      vec(0, 0, face), roof);
-        if (detailed)
-            add_openings(vec_step(foot, outward, half_depth_m), along, outward, mesh);
-    }
-    if (detailed)
-        mesh_box(mesh, vec_step(vec_step(ridge, along, 1.5), UP, -0.6), along, vec(0.7, 0.7, 1.4),
-                 wall);
+    double angle = random_between(random, 0, 2 * PI);
+    vec3s bow = vec(cos(angle), sin(angle), 0), deck = vec_step(foot, UP, 0.05 * radius_m);
+    vec3s stern = vec_step(deck, bow, -0.8 * radius_m), masthead = vec_step(deck, UP, 2 * radius_m);
+    float beam_m = 0.22F * radius_m;
+    Ring hull[] = {{0, 0, 0, COLOUR_WHITE},
+                   {0.02F, 0.8F * beam_m, 0.8F * beam_m, COLOUR_WHITE},
+                   {0.5F, beam_m, beam_m, COLOUR_WHITE},
+                   {1}};
+    mesh_loft(mesh, stern, vec_step(deck, bow, radius_m), hull, 4, 4);
+    vec3s tack = vec_step(deck, UP, 0.3 * radius_m);
+    mesh_sheet(mesh, masthead, tack, vec_step(tack, bow, -0.85 * radius_m), masthead, 0xFFFFFF);
+    mesh_sheet(mesh, masthead, vec_step(tack, bow, 0.1 * radius_m),
+               vec_step(tack, bow, 0.9 * radius_m), masthead,
+               colour_of_clothes(random_next(random)));
 }
 
 void prop_build(const Prop *prop, const Tile *tile, const Land *land, bool detailed, Mesh *mesh)
@@ -132,11 +133,26 @@ void prop_build(const Prop *prop, const Tile *tile, const Land *land, bool detai
         add_pine(foot, radius_m, detailed, &random, mesh);
         break;
     case PROP_BROADLEAF:
-        add_broadleaf(foot, radius_m, detailed, &random, mesh);
+        add_broadleaf(foot, radius_m, land_region(land, prop->foot.x, prop->foot.y).autumn,
+                      detailed, &random, mesh);
         break;
-    case PROP_HOUSE:
-        add_house(foot, radius_m, detailed, &random, mesh);
+    case PROP_POPLAR:
+        add_poplar(foot, radius_m, land->face == SCENERY_ISLAND ? 0x35664A : 0x6FA544, detailed,
+                   mesh);
         break;
+    case PROP_WILLOW:
+        add_willow(foot, radius_m, detailed, &random, mesh);
+        break;
+    case PROP_BOAT:
+        add_boat(foot, radius_m, &random, mesh);
+        break;
+    case PROP_BALE: {
+        Ring bale[] = {
+            {-1, 0, 0, 0xC9A74E}, {-1, 0.7F, 0.7F, 0xE6CC78}, {1, 0.7F, 0.7F, 0xC9A74E}, {1}};
+        vec3s axle = vec_step(foot, UP, 0.6);
+        mesh_loft(mesh, axle, vec_step(axle, vec(0.8, 0.6, 0), 0.6), bale, 4, 7);
+        break;
+    }
     case PROP_BUSH:
         mesh_lump(mesh, middle, squat, true, &random, colour_scale(COLOUR_LEAF, 0.88));
         break;
@@ -148,7 +164,9 @@ void prop_build(const Prop *prop, const Tile *tile, const Land *land, bool detai
         mesh_lump(mesh, middle, squat, false, &random, colour);
         break;
     }
+    default:
+        building_build(prop, foot, land->face, detailed || tile->level < 2, mesh);
     }
-    if (tile->level == 0 && (prop->kind == PROP_PINE || prop->kind == PROP_BROADLEAF))
+    if (tile->level == 0 && prop->kind < PROP_BUSH)
         add_shadow(prop, tile, land, mesh);
 }

@@ -5,7 +5,8 @@
 #include "common/base/memory.h"
 
 enum { PLOT_M = 32, TREE_CELL_M = 8, UNDERGROWTH_CELL_M = 2, HOUSE_LEVELS = 4, ROADSIDE_M = 2 };
-enum { LAYER_HOUSES = 1, LAYER_TREES, LAYER_UNDERGROWTH };
+enum { LAYER_HOUSES = 1, LAYER_TREES, LAYER_UNDERGROWTH, LAYER_LANDMARKS, LAYER_BOATS };
+enum { LANDMARK_EVERY_M = 520, LANDMARK_RANGE_M = 75, TOWN_BLOCK_M = 19 };
 
 typedef struct {
     const Tile *tile;
@@ -23,6 +24,23 @@ static Prop prop_in_cell(const Land *land, int layer, double cell_m, int64_t col
     return prop;
 }
 
+static void keep(const Scatter *scatter, Prop prop)
+{
+    Props *props = scatter->props;
+    props->items = memory_reserve(props->items, &props->capacity, props->count + 1, sizeof prop);
+    props->items[props->count++] = prop;
+}
+
+/* What the road's own chunks build on. */
+static double taken_m(const Land *land, const Prop *prop, const Ground *ground)
+{
+    if (land->face == SCENERY_TOWN && !land_is_park(land, prop->foot.x, prop->foot.y))
+        return TOWN_BLOCK_M;
+    bool is_venue = ground->road_range_m < APRON_M + 1 + prop->radius_m &&
+                    venues_at(&land->venues, &land->road, ground->distance_m, 6);
+    return is_venue ? APRON_M + 1 : ROADSIDE_M;
+}
+
 /* Keeps a prop if it is clear of the road, on dry ground no steeper than `slope_max`. */
 static void stand(const Scatter *scatter, Prop prop, const Ground *ground, double slope_max)
 {
@@ -32,36 +50,84 @@ static void stand(const Scatter *scatter, Prop prop, const Ground *ground, doubl
     double slope = hypot(tile_height(tile, foot->x + 0.1, foot->y) - foot->z,
                          tile_height(tile, foot->x, foot->y + 0.1) - foot->z) /
                    0.1;
-    if (ground->road_range_m < prop.radius_m + ROADSIDE_M || slope > slope_max ||
-        foot->z < scatter->land->water_level_m + 0.8)
-        return;
-    Props *props = scatter->props;
-    props->items = memory_reserve(props->items, &props->capacity, props->count + 1, sizeof prop);
-    props->items[props->count++] = prop;
+    if (slope <= slope_max && foot->z >= scatter->land->water_level_m + 0.8 &&
+        ground->road_range_m >= prop.radius_m + taken_m(scatter->land, &prop, ground))
+        keep(scatter, prop);
 }
 
-/* Houses gather in hamlets beside the road. */
-static bool plan_house(const Land *land, int64_t column, int64_t row, Prop *house, Ground *ground)
+/* One for each stretch of the road, on the plot where a point beside that stretch falls. */
+static bool plan_landmark(const Land *land, int64_t column, int64_t row, const Ground *ground,
+                          Prop *out)
 {
-    *house = prop_in_cell(land, LAYER_HOUSES, PLOT_M, column, row);
-    double chance =
-        0.02 + 0.7 * ramp(0.68, 0.8, noise_at(land->seed, house->foot.x, house->foot.y, 380));
-    if (random_unit(&house->random) > chance)
+    static const PropKind kinds[][5] = {
+        [SCENERY_COUNTRY] = {PROP_CHURCH, PROP_BARN, PROP_WINDMILL, PROP_RUIN, PROP_BARN},
+        [SCENERY_LAKE] = {PROP_PAGODA, PROP_PAGODA, PROP_RUIN, PROP_PAGODA, PROP_BARN},
+        [SCENERY_ISLAND] = {PROP_LIGHTHOUSE, PROP_WINDMILL, PROP_CHURCH, PROP_LIGHTHOUSE,
+                            PROP_RUIN},
+        [SCENERY_TOWN] = {PROP_CHURCH, PROP_CHURCH, PROP_RUIN, PROP_CHURCH, PROP_RUIN},
+    };
+    int64_t stretch = (int64_t)floor(ground->distance_m / LANDMARK_EVERY_M);
+    Random random = noise_cell(land->seed + LAYER_LANDMARKS, stretch, 0);
+    int side = land->water_side ? -land->water_side : random_below(&random, 2) ? 1 : -1;
+    Position site = road_beside(&land->road, ((double)stretch + 0.55) * LANDMARK_EVERY_M, side, 38);
+    if (floor(site.x / PLOT_M) != (double)column || floor(site.y / PLOT_M) != (double)row)
         return false;
-    house->kind = PROP_HOUSE;
-    house->radius_m = random_between(&house->random, 5, 6.4);
-    *ground = land_at(land, house->foot.x, house->foot.y);
-    return ground->road_range_m > 11 && ground->road_range_m < 90 && ground->alpine < 0.3 &&
-           !ground->waterside;
+    PropKind kind = kinds[land->face][(stretch % 5 + 5) % 5];
+    *out = (Prop){
+        .kind = ground->alpine > 0.15 && kind == PROP_WINDMILL ? PROP_CHURCH : kind,
+        .foot = {((double)column + 0.5) * PLOT_M, ((double)row + 0.5) * PLOT_M},
+        .radius_m = 11,
+        .random = random,
+    };
+    return true;
 }
 
-static bool is_indoors(const Prop *prop, const Prop *house)
+/* Houses gather in villages beside the road. */
+static bool plan_building(const Land *land, int64_t column, int64_t row, Prop *building,
+                          Ground *ground)
 {
-    return house && hypot(prop->foot.x - house->foot.x, prop->foot.y - house->foot.y) <
-                        house->radius_m + prop->radius_m;
+    *building = prop_in_cell(land, LAYER_HOUSES, PLOT_M, column, row);
+    Position foot = building->foot;
+    bool is_town = land->face == SCENERY_TOWN;
+    if (survey_nearest(land->survey, foot.x, foot.y).range_m > (is_town ? 260 : 90))
+        return false;
+    *ground = land_at(land, foot.x, foot.y);
+    bool is_landmark = ground->road_range_m < LANDMARK_RANGE_M &&
+                       plan_landmark(land, column, row, ground, building);
+    double chance =
+        is_town ? 0.85 : 0.02 + 0.9 * ramp(0.66, 0.74, noise_at(land->seed, foot.x, foot.y, 420));
+    if (is_landmark) {
+        *ground = land_at(land, building->foot.x, building->foot.y);
+    } else {
+        building->kind = PROP_HOUSE;
+        building->radius_m = random_between(&building->random, 5, 6.4);
+    }
+    vec3s right = road_frame(&land->road, ground->distance_m).level_right;
+    building->along = vec(-right.y, right.x, 0);
+    return is_landmark || (random_unit(&building->random) < chance && ground->alpine < 0.3 &&
+                           !ground->waterside && ground->road_range_m > 9);
 }
 
-static void plant_tree(const Scatter *scatter, int64_t column, int64_t row, const Prop *house)
+static bool is_indoors(const Prop *prop, const Prop *building)
+{
+    return building && hypot(prop->foot.x - building->foot.x, prop->foot.y - building->foot.y) <
+                           building->radius_m + prop->radius_m;
+}
+
+static PropKind tree_kind(const Land *land, Prop *tree, const Ground *ground, double woods)
+{
+    Region region = land_region(land, tree->foot.x, tree->foot.y);
+    double luck = random_unit(&tree->random);
+    double pines =
+        0.15 + 0.55 * woods + 3 * ground->alpine + ramp(60, 300, ground->road_range_m) / 4;
+    if (land->face == SCENERY_ISLAND || (region.farmland > 0.5 && ground->alpine < 0.1))
+        return luck < 0.45 ? PROP_POPLAR : PROP_BROADLEAF;
+    if (land->face == SCENERY_TOWN)
+        return PROP_BROADLEAF;
+    return luck < pines - 0.5 * region.autumn ? PROP_PINE : PROP_BROADLEAF;
+}
+
+static void plant_tree(const Scatter *scatter, int64_t column, int64_t row, const Prop *building)
 {
     static const double kept_by_level[TILE_LEVELS] = {1, 1, 0.7, 0.24, 0.045};
     const Land *land = scatter->land;
@@ -71,34 +137,45 @@ static void plant_tree(const Scatter *scatter, int64_t column, int64_t row, cons
         return;
     double luck = random_unit(&tree.random);
     double woods = land_woods(land, tree.foot.x, tree.foot.y);
-    if (luck > 0.05 + 0.6 * woods)
+    bool may_be_willow =
+        land->face == SCENERY_LAKE && luck < 0.6 && scatter->tile->level < 3 &&
+        tile_height(scatter->tile, tree.foot.x, tree.foot.y) > land->water_level_m &&
+        survey_nearest(land->survey, tree.foot.x, tree.foot.y).range_m < 11;
+    if (luck > 0.05 + 0.5 * woods && !may_be_willow)
         return;
     Ground ground = land_at(land, tree.foot.x, tree.foot.y);
-    if (ground.alpine > random_between(&tree.random, 0.24, 0.36) ||
-        (ground.waterside && luck > 0.02))
+    bool is_willow = may_be_willow && ground.waterside;
+    bool is_hedge = column % (FIELD_M / TREE_CELL_M) == 0 || row % (FIELD_M / TREE_CELL_M) == 0;
+    if (!is_willow && (luck > 0.05 + 0.5 * woods || (ground.waterside && luck > 0.02) ||
+                       ground.alpine > random_between(&tree.random, 0.24, 0.36) ||
+                       (!is_hedge && land_crop(land, tree.foot.x, tree.foot.y, &ground))))
         return;
-    double pines = 0.15 + 0.55 * woods + 3 * ground.alpine + ramp(60, 300, ground.road_range_m) / 4;
-    tree.kind = random_unit(&tree.random) < pines ? PROP_PINE : PROP_BROADLEAF;
+    tree.kind = is_willow ? PROP_WILLOW : tree_kind(land, &tree, &ground, woods);
     /* The tallest are the ones that distant tiles keep, so those that appear later are small. */
     tree.radius_m = lerp(3.3, 1.7, sqrt(rank)) * random_between(&tree.random, 0.85, 1.15);
-    if (!is_indoors(&tree, house))
+    if (!is_indoors(&tree, building))
         stand(scatter, tree, &ground, 1);
 }
 
 /* Small things close to the road are what give a sense of speed. */
 static void plant_undergrowth(const Scatter *scatter, int64_t column, int64_t row,
-                              const Prop *house)
+                              const Prop *building)
 {
     Prop prop = prop_in_cell(scatter->land, LAYER_UNDERGROWTH, UNDERGROWTH_CELL_M, column, row);
     double luck = random_unit(&prop.random) / (0.3 * scatter->density);
     if (luck > 1)
         return;
     Ground ground = land_at(scatter->land, prop.foot.x, prop.foot.y);
-    if (luck > lerp(0.015, 1, ramp(20, 4, ground.road_range_m)))
+    Colour crop = land_crop(scatter->land, prop.foot.x, prop.foot.y, &ground);
+    if (luck >
+        (crop ? 0.03 * (crop == COLOUR_WHEAT) : lerp(0.015, 1, ramp(20, 4, ground.road_range_m))))
         return;
     double choice = random_unit(&prop.random);
     double size = random_unit(&prop.random);
-    if (choice < 0.12 + 0.6 * ramp(0.2, 0.45, ground.alpine)) {
+    if (crop) {
+        prop.kind = PROP_BALE;
+        prop.radius_m = 0.8;
+    } else if (choice < 0.12 + 0.6 * ramp(0.2, 0.45, ground.alpine)) {
         prop.kind = PROP_STONE;
         prop.radius_m = 0.2 + 0.8 * size * size * size;
     } else if (choice < 0.55) {
@@ -108,28 +185,44 @@ static void plant_undergrowth(const Scatter *scatter, int64_t column, int64_t ro
         prop.kind = PROP_FLOWER;
         prop.radius_m = 0.12 + 0.06 * size;
     }
-    if (!is_indoors(&prop, house))
+    if (!is_indoors(&prop, building))
         stand(scatter, prop, &ground, 0.8);
+}
+
+static void moor_boat(const Scatter *scatter, int64_t column, int64_t row)
+{
+    const Land *land = scatter->land;
+    Prop boat = prop_in_cell(land, LAYER_BOATS, PLOT_M, column, row);
+    if (!land->water_side || random_unit(&boat.random) > 0.022)
+        return;
+    Ground ground = land_at(land, boat.foot.x, boat.foot.y);
+    boat.kind = PROP_BOAT;
+    boat.radius_m = land->face == SCENERY_ISLAND ? 6 : 3.5;
+    boat.foot.z = land->water_level_m;
+    if (ground.height_m < land->water_level_m - 2.9 && ground.road_range_m > 30 &&
+        ground.road_range_m < 420)
+        keep(scatter, boat);
 }
 
 static void fill_plot(const Scatter *scatter, int64_t column, int64_t row)
 {
     Prop plan;
     Ground ground;
-    const Prop *house = NULL;
-    if (scatter->tile->level < HOUSE_LEVELS &&
-        plan_house(scatter->land, column, row, &plan, &ground)) {
-        house = &plan;
-        stand(scatter, plan, &ground, 0.3);
+    const Prop *building = NULL;
+    if (scatter->tile->level < HOUSE_LEVELS) {
+        building = plan_building(scatter->land, column, row, &plan, &ground) ? &plan : NULL;
+        if (building)
+            stand(scatter, plan, &ground, plan.kind == PROP_HOUSE ? 0.35 : 0.6);
+        moor_boat(scatter, column, row);
     }
     int cells = PLOT_M / TREE_CELL_M;
     for (int i = 0; i < cells * cells; i++)
-        plant_tree(scatter, column * cells + i % cells, row * cells + i / cells, house);
+        plant_tree(scatter, column * cells + i % cells, row * cells + i / cells, building);
     if (scatter->tile->level > 0)
         return;
     cells = PLOT_M / UNDERGROWTH_CELL_M;
     for (int i = 0; i < cells * cells; i++)
-        plant_undergrowth(scatter, column * cells + i % cells, row * cells + i / cells, house);
+        plant_undergrowth(scatter, column * cells + i % cells, row * cells + i / cells, building);
 }
 
 void props_scatter(const Tile *tile, const Land *land, double density, Props *props)

@@ -4,12 +4,30 @@
 
 #include "client/world/terrain.h"
 
-typedef enum { PROP_PINE, PROP_BROADLEAF, PROP_HOUSE, PROP_BUSH, PROP_STONE, PROP_FLOWER } PropKind;
+typedef enum {
+    PROP_PINE,
+    PROP_BROADLEAF,
+    PROP_POPLAR,
+    PROP_WILLOW,
+    PROP_BUSH, /* from here on, no trees */
+    PROP_STONE,
+    PROP_FLOWER,
+    PROP_BALE,
+    PROP_BOAT,
+    PROP_HOUSE, /* from here on, buildings */
+    PROP_BARN,
+    PROP_CHURCH,
+    PROP_WINDMILL,
+    PROP_RUIN,
+    PROP_PAGODA,
+    PROP_LIGHTHOUSE,
+} PropKind;
 
 typedef struct {
     PropKind kind;
     Position foot;
     double radius_m; /* as seen from above */
+    vec3s along;     /* a building's front runs this way, as the road does */
     Random random;   /* chooses the rest of its looks */
 } Prop;
 

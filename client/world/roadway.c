@@ -2,7 +2,10 @@
  * nothing lying on the surface to flicker against it. */
 #include "client/world/roadway.h"
 
-enum { POST_SPACING_M = 16, DASH_PERIOD_STEPS = 4, BEND_SEARCH_M = 240 };
+#include "client/world/furniture.h"
+#include "client/world/venue_shapes.h"
+
+enum { DASH_PERIOD_STEPS = 4, BEND_SEARCH_M = 240 };
 
 /* From the centre line outwards, on either side. */
 enum {
@@ -20,7 +23,8 @@ typedef struct {
     RoadFrame frame;
     vec3s edges[2][EDGE_COUNT]; /* left, right */
     bool crowded[2];
-    Colour grass;
+    Colour verges[2], shoulder;
+    bool is_wet;
 } Section;
 
 /* Whether a place lies on the road just before or after, as inside a very tight hairpin. */
@@ -36,12 +40,17 @@ static bool is_on_same_bend(const Land *land, double distance_m, Position place)
     return false;
 }
 
-static Section section_at(const Land *land, double distance_m, Position origin)
+static Section section_at(const Land *land, double distance_m, bool detailed, Position origin)
 {
     Section section = {.frame = road_frame(&land->road, distance_m)};
     const RoadFrame *frame = &section.frame;
     Ground ground = land_at(land, frame->centre.x, frame->centre.y);
-    section.grass = land_colour(land, frame->centre.x, frame->centre.y, ground.alpine, 1);
+    Colour grass = land_colour(land, frame->centre.x, frame->centre.y, &ground, 1);
+    const Venue *venue = venues_at(&land->venues, &land->road, distance_m, detailed ? 2 : 8);
+    bool is_bridge = fabs(land_from_bridge_m(land, distance_m)) <= BRIDGE_HALF_M + 2;
+    bool is_paved = is_bridge || land->face == SCENERY_TOWN;
+    section.shoulder = is_paved ? 0xD8D3C8 : COLOUR_GRAVEL;
+    section.is_wet = land->weather.sky == SKY_RAIN;
     vec3s centre = position_from(frame->centre, origin);
     for (int i = 0; i < 2; i++) {
         vec3s across = glms_vec3_scale(frame->right, i ? 1 : -1);
@@ -55,9 +64,16 @@ static Section section_at(const Land *land, double distance_m, Position origin)
         section.crowded[i] = is_on_same_bend(land, distance_m, verge);
         double room = section.crowded[i] ? 0.05 : 1;
         edges[EDGE_SHOULDER] = vec_step(vec_step(edges[EDGE_ROAD], out, 0.7 * room), UP, -0.05);
-        edges[EDGE_VERGE] = vec_step(vec_step(edges[EDGE_ROAD], out, 2.2 * room), UP, -0.62);
+        bool is_apron = venue && venue->has_apron[i];
+        double verge_m = is_apron ? APRON_M : is_bridge ? 0.8 : 2.2 * room;
+        edges[EDGE_VERGE] = vec_step(vec_step(edges[EDGE_ROAD], out, verge_m), UP,
+                                     is_apron || is_bridge ? -0.06
+                                     : is_paved            ? -0.34
+                                                           : -0.62);
+        section.verges[i] = is_paved ? COLOUR_PAVING : grass;
         /* Buried, except where the land falls away to a lower bend or is coarse with distance. */
-        edges[EDGE_WALL] = vec_step(vec_step(edges[EDGE_VERGE], out, 1.5 * room), UP, -20);
+        edges[EDGE_WALL] =
+            vec_step(vec_step(edges[EDGE_VERGE], out, is_bridge ? 0.05 : 1.5 * room), UP, -20);
     }
     return section;
 }
@@ -79,7 +95,8 @@ static void add_step(const Section *from, const Section *to, int step, bool deta
     Random random = random_stream(0, step);
     double wear = painted ? 0.008 : 0.04;
     Colour surface =
-        colour_scale(surface_colour(kind), random_between(&random, 1 - wear, 1 + wear));
+        colour_scale(surface_colour(kind),
+                     random_between(&random, 1 - wear, 1 + wear) * (from->is_wet ? 0.72 : 1));
     bool dash = painted && detailed && step % DASH_PERIOD_STEPS == 0;
     mesh_quad(mesh, from->edges[0][EDGE_DASH], from->edges[1][EDGE_DASH], to->edges[1][EDGE_DASH],
               to->edges[0][EDGE_DASH], UP, dash ? COLOUR_PAINT : surface);
@@ -88,8 +105,8 @@ static void add_step(const Section *from, const Section *to, int step, bool deta
             [EDGE_LANE] = surface,
             [EDGE_LINE] = painted && !from->crowded[side] ? COLOUR_PAINT : surface,
             [EDGE_ROAD] = surface,
-            [EDGE_SHOULDER] = colour_scale(COLOUR_GRAVEL, random_between(&random, 0.98, 1.02)),
-            [EDGE_VERGE] = colour_scale(from->grass, random_between(&random, 0.97, 1.03)),
+            [EDGE_SHOULDER] = colour_scale(from->shoulder, random_between(&random, 0.98, 1.02)),
+            [EDGE_VERGE] = colour_scale(from->verges[side], random_between(&random, 0.97, 1.03)),
             [EDGE_WALL] = colour_scale(0xC4BCB0, random_between(&random, 0.93, 1.07)),
         };
         const vec3s *a = from->edges[side];
@@ -98,22 +115,6 @@ static void add_step(const Section *from, const Section *to, int step, bool deta
         for (int edge = EDGE_LANE; edge < EDGE_COUNT; edge++)
             mesh_quad(mesh, a[edge - 1], a[edge], b[edge], b[edge - 1],
                       edge == EDGE_WALL ? out : UP, colours[edge]);
-    }
-}
-
-static void add_posts(const Land *land, double distance_m, Mesh *mesh)
-{
-    static const Ring post[] = {{-0.6F, 0.07F, 0.07F, COLOUR_PAINT},
-                                {0.76F, 0.07F, 0.07F, COLOUR_MARKER},
-                                {1, 0.07F, 0.07F, COLOUR_MARKER},
-                                {1.02F}};
-    RoadFrame frame = road_frame(&land->road, distance_m);
-    for (int side = -1; side <= 1; side += 2) {
-        Position place =
-            position_step(frame.centre, frame.right, side * (frame.half_width_m + 1.2));
-        vec3s foot = position_from(place, mesh->origin);
-        if (survey_nearest(land->survey, place.x, place.y).range_m > 0.8)
-            mesh_loft(mesh, foot, vec_step(foot, UP, 0.85), post, 4, 4);
     }
 }
 
@@ -137,55 +138,17 @@ void roadway_build_line(const Road *road, double distance_m, Mesh *mesh)
         }
 }
 
-static void add_arch(const Road *road, double distance_m, Colour colour, Mesh *mesh)
-{
-    enum { STRIPES = 11 };
-    static const double HEADROOM_M = 5.4;
-    RoadFrame frame = road_frame(road, distance_m);
-    vec3s centre = position_from(frame.centre, mesh->origin);
-    double span_m = 2 * frame.half_width_m + 2.8;
-    for (int side = -1; side <= 1; side += 2)
-        mesh_box(mesh,
-                 vec_step(vec_step(centre, frame.level_right, side * (span_m + 0.7) / 2), UP, -3),
-                 frame.level_right, vec(0.7, 0.8, HEADROOM_M + 4.1), colour);
-    for (int i = 0; i < STRIPES; i++) {
-        vec3s under = vec_step(centre, frame.level_right, span_m * ((i + 0.5) / STRIPES - 0.5));
-        mesh_box(mesh, vec_step(under, UP, HEADROOM_M), frame.level_right,
-                 vec(span_m / STRIPES, 0.6, 1), i % 2 ? colour : COLOUR_PAINT);
-    }
-}
-
-static void add_arches(const Road *road, double from_m, double to_m, Mesh *mesh)
-{
-    const Course *course = road->course;
-    double lines_m[] = {0, course->length_m};
-    for (int i = 0; i < (course->loop ? 1 : 2); i++)
-        if (lines_m[i] >= from_m && lines_m[i] < to_m) {
-            add_arch(road, lines_m[i], COLOUR_MARKER, mesh);
-            roadway_build_line(road, lines_m[i], mesh);
-        }
-    for (int i = 0; i < course->mark_count; i++) {
-        const CourseMark *mark = &course->marks[i];
-        bool at_a_line = mark->distance_m < 30 || mark->distance_m > course->length_m - 30;
-        if (mark->kind != MARK_WATER && !at_a_line && mark->distance_m >= from_m &&
-            mark->distance_m < to_m)
-            add_arch(road, mark->distance_m,
-                     mark->kind == MARK_SPRINT ? COLOUR_TEAL : COLOUR_VIOLET, mesh);
-    }
-}
-
 void roadway_build(const Land *land, double from_m, double to_m, bool detailed, Mesh *mesh)
 {
     int steps =
         DASH_PERIOD_STEPS * (int)ceil((to_m - from_m) / (detailed ? 2 : 8) / DASH_PERIOD_STEPS);
-    Section last = section_at(land, from_m, mesh->origin);
+    Section last = section_at(land, from_m, detailed, mesh->origin);
     for (int step = 0; step < steps; step++) {
-        Section next = section_at(land, lerp(from_m, to_m, (step + 1.0) / steps), mesh->origin);
+        Section next =
+            section_at(land, lerp(from_m, to_m, (step + 1.0) / steps), detailed, mesh->origin);
         add_step(&last, &next, step, detailed, mesh);
         last = next;
     }
-    if (detailed)
-        for (int i = (int)ceil(from_m / POST_SPACING_M); i * POST_SPACING_M < to_m; i++)
-            add_posts(land, (i + 0.5) * POST_SPACING_M, mesh);
-    add_arches(&land->road, from_m, to_m, mesh);
+    furniture_build(land, from_m, to_m, detailed, mesh);
+    venue_shapes_build(land, from_m, to_m, detailed, mesh);
 }

@@ -1,4 +1,4 @@
-/* The meshes of an outdoor road: its surface, verges, posts and arches. */
+/* The meshes of an outdoor road: its surface, its verges and all that lines it. */
 #pragma once
 
 #include "client/world/land.h"

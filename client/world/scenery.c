@@ -34,7 +34,6 @@ struct Scenery {
     Position *piece_middles;
     int piece_count;
     double piece_m;
-    Props props; /* kept between builds to save allocating */
 };
 
 static double piece_start_m(const Scenery *scenery, double piece)
@@ -42,10 +41,10 @@ static double piece_start_m(const Scenery *scenery, double piece)
     return scenery->land.road.start_m + piece * scenery->piece_m;
 }
 
-Scenery *scenery_create(const Course *course, Quality quality)
+Scenery *scenery_create(const Course *course, const Weather *weather, Quality quality)
 {
     Scenery *scenery = memory_zeroed(1, sizeof *scenery);
-    scenery->land = land_create(course);
+    scenery->land = land_create(course, weather);
     scenery->detail = DETAILS[quality];
     const Road *road = &scenery->land.road;
     scenery->piece_count = (int)ceil((road->end_m - road->start_m) / PIECE_M);
@@ -62,7 +61,6 @@ void scenery_destroy(Scenery *scenery)
         return;
     land_free(&scenery->land);
     free(scenery->piece_middles);
-    free(scenery->props.items);
     free(scenery);
 }
 
@@ -71,9 +69,15 @@ const Road *scenery_road(const Scenery *scenery)
     return &scenery->land.road;
 }
 
-Light scenery_light(const Scenery *scenery)
+const Land *scenery_land(const Scenery *scenery)
 {
-    return scenery->land.road.in_hall ? light_indoors() : light_outdoors();
+    return &scenery->land;
+}
+
+Light scenery_light(const Scenery *scenery, double race_time_s)
+{
+    const Land *land = &scenery->land;
+    return land->road.in_hall ? light_indoors() : light_outdoors(&land->weather, race_time_s);
 }
 
 static void add_chunk(ChunkList *list, ChunkId id)
@@ -173,19 +177,21 @@ void scenery_select(const Scenery *scenery, const View *view, ChunkList *list)
                      list);
 }
 
-static void build_tile(Scenery *scenery, ChunkId id, Mesh *mesh)
+static void build_tile(const Scenery *scenery, ChunkId id, Mesh *mesh)
 {
     Tile tile;
+    Props props = {0};
     tile_survey(&tile, &scenery->land, id.level, id.column, id.row);
     mesh->origin = tile.origin;
-    props_scatter(&tile, &scenery->land, scenery->detail.prop_density, &scenery->props);
-    for (size_t i = 0; i < scenery->props.count; i++)
-        prop_build(&scenery->props.items[i], &tile, &scenery->land,
+    props_scatter(&tile, &scenery->land, scenery->detail.prop_density, &props);
+    for (size_t i = 0; i < props.count; i++)
+        prop_build(&props.items[i], &tile, &scenery->land,
                    id.level < scenery->detail.detailed_prop_levels, mesh);
+    free(props.items);
     tile_build(&tile, &scenery->land, mesh);
 }
 
-void scenery_build(Scenery *scenery, ChunkId id, Mesh *mesh)
+void scenery_build(const Scenery *scenery, ChunkId id, Mesh *mesh)
 {
     mesh->count = 0;
     switch (id.kind) {
@@ -209,10 +215,11 @@ void scenery_build_clouds(const Scenery *scenery, Mesh *mesh)
     enum { CLOUDS = 22, PUFFS = 4 };
     mesh->count = 0;
     Random random = random_stream(scenery->land.seed, 0);
+    double swell = scenery->land.weather.sky == SKY_CLEAR ? 1 : 1.9;
     for (int i = 0; i < CLOUDS && !scenery->land.road.in_hall; i++) {
         double bearing = (i + random_unit(&random)) * 2 * PI / CLOUDS;
         double rise = random_between(&random, 0.13, 0.36);
-        double size_m = random_between(&random, 260, 440);
+        double size_m = swell * random_between(&random, 260, 440);
         vec3s centre = glms_vec3_scale(vec(cos(bearing), sin(bearing), rise), VIEW_RANGE_M);
         for (int puff = 0; puff < PUFFS; puff++) {
             double along = puff - (PUFFS - 1) / 2.0;

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "client/world/camera.h"
-#include "client/world/light.h"
+#include "client/world/land.h"
 #include "client/world/mesh.h"
 
-enum { CHUNKS_MAX = 256 };
+enum { CHUNKS_MAX = 384 };
 
 typedef struct Scenery Scenery;
 
@@ -25,12 +25,14 @@ typedef struct {
 } ChunkList;
 
 /* Keeps its own copy of the course. */
-Scenery *scenery_create(const Course *course, Quality quality);
+Scenery *scenery_create(const Course *course, const Weather *weather, Quality quality);
 void scenery_destroy(Scenery *scenery);
 const Road *scenery_road(const Scenery *scenery);
-Light scenery_light(const Scenery *scenery);
+const Land *scenery_land(const Scenery *scenery);
+Light scenery_light(const Scenery *scenery, double race_time_s);
 /* The chunks that may be in view. */
 void scenery_select(const Scenery *scenery, const View *view, ChunkList *list);
-/* Both replace what the mesh held. Clouds are measured from the eye, wherever it is. */
-void scenery_build(Scenery *scenery, ChunkId id, Mesh *mesh);
+/* Both replace what the mesh held, and are safe on any thread. Clouds are measured from the eye,
+ * wherever it is. */
+void scenery_build(const Scenery *scenery, ChunkId id, Mesh *mesh);
 void scenery_build_clouds(const Scenery *scenery, Mesh *mesh);

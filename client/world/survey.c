@@ -25,6 +25,7 @@ typedef struct {
 struct Survey {
     Station *stations;
     Stretch *stretches;
+    double start_m, spacing_m;
 };
 
 static bool is_leaf(const Stretch *stretch)
@@ -90,6 +91,8 @@ Survey *survey_create(const Road *road)
 {
     int last = (int)ceil((road->end_m - road->start_m) / STATION_SPACING_M);
     Survey *survey = memory_zeroed(1, sizeof *survey);
+    survey->start_m = road->start_m;
+    survey->spacing_m = (road->end_m - road->start_m) / last;
     survey->stations = memory_zeroed(last + 1, sizeof(Station));
     for (int i = 0; i <= last; i++)
         survey->stations[i] = station_at(road, lerp(road->start_m, road->end_m, (double)i / last));
@@ -132,7 +135,8 @@ static void find_nearest(const Survey *survey, int index, double x, double y, Ro
         double range_m = sqrt(range_squared(from, x - east * share, y - north * share)) -
                          survey->stations[i].half_width_m;
         if (range_m < best->range_m)
-            *best = (RoadBearing){range_m, (x - from.x) * north > (y - from.y) * east ? 1 : -1};
+            *best = (RoadBearing){range_m, (x - from.x) * north > (y - from.y) * east ? 1 : -1,
+                                  survey->start_m + (i + share) * survey->spacing_m};
     }
 }
 

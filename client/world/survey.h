@@ -6,8 +6,9 @@
 typedef struct Survey Survey;
 
 typedef struct {
-    double range_m; /* to the nearest edge of the road; negative on it */
-    int side;       /* of the direction of travel there: -1 left, 1 right */
+    double range_m;    /* to the nearest edge of the road; negative on it */
+    int side;          /* of the direction of travel there: -1 left, 1 right */
+    double distance_m; /* along the road, within the lap */
 } RoadBearing;
 
 Survey *survey_create(const Road *road);

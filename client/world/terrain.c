@@ -26,7 +26,7 @@ void tile_survey(Tile *tile, const Land *land, int level, int column, int row)
                 ground.height_m =
                     lesser(ground.height_m, survey_ceiling(land->survey, x, y, cell_m * M_SQRT2));
             tile->heights_m[j][i] = (float)(ground.height_m - ROAD_CLEARANCE_M - tile->origin.z);
-            tile->alpine[j][i] = (float)ground.alpine;
+            tile->grounds[j][i] = ground;
         }
 }
 
@@ -94,7 +94,7 @@ static void add_polygon(Mesh *mesh, const Polygon *polygon, Colour colour)
 }
 
 /* Water replaces the ground under it, so that the two never fight for a pixel along a shore. */
-static Colour add_face(const Tile *tile, const Land *land, Polygon face, double alpine, Mesh *mesh)
+static Colour add_face(const Tile *tile, const Land *land, Polygon face, Ground ground, Mesh *mesh)
 {
     const vec3s *corners = face.corners;
     vec3s middle =
@@ -104,7 +104,7 @@ static Colour add_face(const Tile *tile, const Land *land, Polygon face, double 
     Position place = position_step(tile->origin, middle, 1);
     Random random = noise_cell(land->seed, (int64_t)place.x, (int64_t)place.y);
     double brightness = random_between(&random, 0.975, 1.025);
-    Colour dry = land_colour(land, place.x, place.y, alpine, fabsf(normal.z));
+    Colour dry = land_colour(land, place.x, place.y, &ground, fabsf(normal.z));
     Colour wet = colour_mix(0x62BFCB, COLOUR_WATER, ramp(0, -3, middle.z));
     dry = colour_scale(dry, brightness);
     wet = TAGGED(colour_scale(wet, brightness), FINISH_WATER);
@@ -137,6 +137,15 @@ static void add_skirt(const Tile *tile, vec3s from, vec3s to, vec3s outward, Col
     }
 }
 
+/* Of two corners side by side, and a third. */
+static Ground mean_ground(const Ground pair[2], const Ground *third)
+{
+    Ground mean = *third;
+    mean.alpine = (pair[0].alpine + pair[1].alpine + third->alpine) / 3;
+    mean.road_range_m = (pair[0].road_range_m + pair[1].road_range_m + third->road_range_m) / 3;
+    return mean;
+}
+
 static void add_cell(const Tile *tile, const Land *land, int i, int j, Mesh *mesh)
 {
     vec3s sw = corner_at(tile, i, j);
@@ -144,13 +153,12 @@ static void add_cell(const Tile *tile, const Land *land, int i, int j, Mesh *mes
     vec3s nw = corner_at(tile, i, j + 1);
     vec3s ne = corner_at(tile, i + 1, j + 1);
     bool rising = splits_north_east(i, j);
-    Colour south = add_face(
-        tile, land, (Polygon){{sw, se, rising ? ne : nw}, 3},
-        (tile->alpine[j][i] + tile->alpine[j][i + 1] + tile->alpine[j + 1][i + rising]) / 3, mesh);
-    Colour north = add_face(
-        tile, land, (Polygon){{nw, ne, rising ? sw : se}, 3},
-        (tile->alpine[j + 1][i] + tile->alpine[j + 1][i + 1] + tile->alpine[j][i + !rising]) / 3,
-        mesh);
+    Colour south =
+        add_face(tile, land, (Polygon){{sw, se, rising ? ne : nw}, 3},
+                 mean_ground(&tile->grounds[j][i], &tile->grounds[j + 1][i + rising]), mesh);
+    Colour north =
+        add_face(tile, land, (Polygon){{nw, ne, rising ? sw : se}, 3},
+                 mean_ground(&tile->grounds[j + 1][i], &tile->grounds[j][i + !rising]), mesh);
     if (j == 0)
         add_skirt(tile, sw, se, vec(0, -1, 0), south, mesh);
     if (j == TILE_CELLS - 1)

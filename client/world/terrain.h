@@ -17,7 +17,7 @@ typedef struct {
     Position origin; /* the south-west corner, at water level */
     double size_m;
     float heights_m[TILE_CELLS + 1][TILE_CELLS + 1]; /* by row, then column; above the origin */
-    float alpine[TILE_CELLS + 1][TILE_CELLS + 1];
+    Ground grounds[TILE_CELLS + 1][TILE_CELLS + 1];
 } Tile;
 
 double tile_size_m(int level);

@@ -26,7 +26,13 @@ typedef enum {
 } Surface;
 typedef enum { BIKE_ROAD, BIKE_TRACK, BIKE_COUNT } Bike;
 typedef enum { MARK_WATER, MARK_SPRINT, MARK_SUMMIT, MARK_KIND_COUNT } MarkKind;
-typedef enum { SCENERY_COUNTRY, SCENERY_LAKE, SCENERY_ISLAND, SCENERY_COUNT } CourseScenery;
+typedef enum {
+    SCENERY_COUNTRY,
+    SCENERY_LAKE,
+    SCENERY_ISLAND,
+    SCENERY_TOWN,
+    SCENERY_COUNT
+} CourseScenery;
 
 typedef struct {
     float x_m, y_m, elevation_m;

@@ -1,5 +1,9 @@
 #include "common/event/rules.h"
 
+#include <stddef.h>
+
+const char *const SKY_NAMES[SKY_COUNT + 1] = {"clear", "cloudy", "rain", "fog", NULL};
+
 bool weather_check(const Weather *weather, Error *err)
 {
     /* Written so that NaN fails each test. */
@@ -13,5 +17,10 @@ bool weather_check(const Weather *weather, Error *err)
         return error_set(err, ERR_RANGE, "wind must be from 0 to %d m/s", WIND_MAX_MPS);
     if (!(weather->wind_from_deg >= 0 && weather->wind_from_deg <= 360))
         return error_set(err, ERR_RANGE, "wind direction must be from 0 to 360 degrees");
+    if ((unsigned)weather->sky >= SKY_COUNT)
+        return error_set(err, ERR_RANGE, "the sky must be clear, cloudy, rain or fog");
+    if (weather->hour != 0 && !(weather->hour >= HOUR_EARLIEST && weather->hour <= HOUR_LATEST))
+        return error_set(err, ERR_RANGE, "the hour must be from %d to %d", HOUR_EARLIEST,
+                         HOUR_LATEST);
     return true;
 }

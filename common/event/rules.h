@@ -46,30 +46,38 @@ typedef enum {
     BRAKING_REASON_COUNT
 } BrakingReason;
 
+/* These values are on the wire and stored. */
+typedef enum { SKY_CLEAR, SKY_CLOUDY, SKY_RAIN, SKY_FOG, SKY_COUNT } Sky;
+
+extern const char *const SKY_NAMES[]; /* by Sky, and then NULL */
+
 typedef struct {
     double temperature_c, humidity_pct;
     double wind_mps, wind_from_deg; /* a compass bearing: 0 blows from the north */
+    int sky;                        /* a Sky; rain also lowers the grip in bends */
+    double hour;                    /* of the day at the gun, for the light; 0 selects HOUR_USUAL */
 } Weather;
 
 #define WEATHER_DEFAULT ((Weather){.temperature_c = 20, .humidity_pct = 50})
 
 enum { TEMPERATURE_MIN_C = -20, TEMPERATURE_MAX_C = 50, WIND_MAX_MPS = 25 };
+enum { HOUR_EARLIEST = 5, HOUR_USUAL = 10, HOUR_LATEST = 21 };
 
 /* Rows for an Option table. */
+/* clang-format off */
 #define WEATHER_OPTIONS(weather)                                                                   \
-    {"--temperature",                                                                              \
-     "C",                                                                                          \
-     "air temperature (default 20)",                                                               \
-     .number = &(weather).temperature_c,                                                           \
-     .min = TEMPERATURE_MIN_C,                                                                     \
-     .max = TEMPERATURE_MAX_C},                                                                    \
-        {"--humidity", "PERCENT", "relative humidity (default 50)",                                \
-         .number = &(weather).humidity_pct, .max = 100},                                           \
-        {"--wind", "M_PER_S", "wind speed (default 0)", .number = &(weather).wind_mps,             \
-         .max = WIND_MAX_MPS},                                                                     \
-    {                                                                                              \
-        "--wind-from", "DEGREES", "where the wind comes from (default 0, north)",                  \
-            .number = &(weather).wind_from_deg, .max = 360                                         \
-    }
+    {"--temperature", "C", "air temperature (default 20)", .number = &(weather).temperature_c,     \
+     .min = TEMPERATURE_MIN_C, .max = TEMPERATURE_MAX_C},                                          \
+    {"--humidity", "PERCENT", "relative humidity (default 50)",                                    \
+     .number = &(weather).humidity_pct, .max = 100},                                               \
+    {"--wind", "M_PER_S", "wind speed (default 0)", .number = &(weather).wind_mps,                 \
+     .max = WIND_MAX_MPS},                                                                         \
+    {"--wind-from", "DEGREES", "where the wind comes from (default 0, north)",                     \
+     .number = &(weather).wind_from_deg, .max = 360},                                              \
+    {"--sky", NULL, "the sky (default clear); rain lowers the grip in bends",                      \
+     .choice = &(weather).sky, .choices = SKY_NAMES},                                              \
+    {"--hour", "H", "the time of day at the start, from 5 to 21 (default 10)",                     \
+     .number = &(weather).hour, .min = HOUR_EARLIEST, .max = HOUR_LATEST}
+/* clang-format on */
 
 bool weather_check(const Weather *weather, Error *err);

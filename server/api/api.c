@@ -47,6 +47,10 @@ static const Task tasks[] = {
     {REQUEST(RESUME_TRAINING), ROLE_RIDER, true, task_resume_training},
     {REQUEST(LEAVE), ROLE_RIDER, true, task_leave},
     {REQUEST(PAUSE), ROLE_RIDER, true, task_pause},
+    {REQUEST(SAY), ROLE_RIDER, true, task_say},
+    {REQUEST(WATCH), ROLE_RIDER, true, task_watch},
+    {REQUEST(FOLLOW), ROLE_RIDER, true, task_follow},
+    {REQUEST(GET_REPLAY), ROLE_RIDER, true, task_get_replay},
 
     {REQUEST(LIST_USERS), ROLE_ORGANISER, false, task_list_users},
     {REQUEST(CREATE_INVITE), ROLE_ORGANISER, false, task_create_invite},
@@ -118,6 +122,7 @@ static void deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery)
     delivery.logged_in = caller->session.account.id != 0;
     delivery.race = caller->race;
     delivery.rider = caller->rider;
+    delivery.watching = caller->watching;
     if (reply)
         wire_pack(&reply->base, &delivery.message);
     caller->options.deliver(caller->options.context, &delivery);

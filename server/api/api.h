@@ -5,6 +5,7 @@
 #include "common/base/bytes.h"
 #include "server/club/accounts.h"
 #include "server/club/races.h"
+#include "server/store/data_folder.h"
 
 typedef struct Api Api;
 typedef struct Caller Caller;
@@ -18,12 +19,14 @@ typedef struct {
     bool logged_in;
     RaceId race; /* whose snapshots it gets; 0 for none */
     RiderNumber rider;
+    bool watching; /* it only follows that rider */
     bool fresh_snapshots;
 } Delivery;
 
 typedef struct {
     uv_loop_t *loop;
     Store *store;
+    const DataFolder *folder;
     Accounts *accounts;
     Registration registration;
     int snapshot_hz;

@@ -18,10 +18,11 @@ struct Caller {
     char address[PEER_ADDRESS_SIZE];
     bool greeted;
     bool waiting, gone; /* a caller that goes while a password is hashed is freed afterwards */
-    double requests_full_at_ms;
+    double requests_full_at_ms, words_full_at_ms;
     Session session; /* with no account until logged in */
     RaceId race;
     RiderNumber rider;
+    bool watching; /* it only follows that rider */
 };
 
 /* One request on its way to one reply. */

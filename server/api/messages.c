@@ -53,14 +53,31 @@ Wire__Results *message_results(Arena *arena, const Caller *reader, const Event *
     return message;
 }
 
-Wire__Rider *message_rider(Arena *arena, const LiveRace *live, RiderNumber rider)
+Wire__Rider *message_rider(Arena *arena, const Seat *seat, RiderNumber rider)
 {
-    const Seat *seat = &live->seats[rider - 1];
     Wire__Rider *message = WIRE_NEW(arena, wire__rider);
     message->number = rider;
     message->name = arena_text(arena, seat->name);
     message->bot = !seat->account;
+    message->look = look_pack(seat->look);
     return message;
+}
+
+Wire__Entry *message_entry(Arena *arena, const Caller *reader, const LiveRace *live,
+                           const Event *event)
+{
+    Wire__Entry *entry = WIRE_NEW(arena, wire__entry);
+    entry->event = message_event(arena, reader, event);
+    entry->event->starts_in_ms = live->gun_ms - clock_monotonic_ms();
+    entry->you = reader->rider;
+    entry->course = wire_from_course(arena, live->course);
+    entry->riders = arena_zeroed(arena, live->seat_count, sizeof *entry->riders);
+    for (int rider = 1; rider <= live->seat_count; rider++)
+        entry->riders[entry->n_riders++] = message_rider(arena, &live->seats[rider - 1], rider);
+    entry->outcomes = arena_zeroed(arena, live->outcomes_stored, sizeof *entry->outcomes);
+    for (int i = 0; i < live->outcomes_stored; i++)
+        entry->outcomes[entry->n_outcomes++] = message_result(arena, reader, &live->outcomes[i]);
+    return entry;
 }
 
 Course *course_from_request(Store *store, const Wire__Setup *setup, const Wire__Course *sent,

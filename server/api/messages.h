@@ -9,7 +9,10 @@ Wire__Event *message_event(Arena *arena, const Caller *reader, const Event *even
 Wire__Result *message_result(Arena *arena, const Caller *reader, const ResultRow *row);
 Wire__Results *message_results(Arena *arena, const Caller *reader, const Event *event,
                                const ResultRow *rows, int count);
-Wire__Rider *message_rider(Arena *arena, const LiveRace *live, RiderNumber rider);
+Wire__Rider *message_rider(Arena *arena, const Seat *seat, RiderNumber rider);
+/* The whole race so far, for a reader who is in it or watches it. */
+Wire__Entry *message_entry(Arena *arena, const Caller *reader, const LiveRace *live,
+                           const Event *event);
 
 /* The course that was sent along, or else the one that the setup names. */
 Course *course_from_request(Store *store, const Wire__Setup *setup, const Wire__Course *sent,

@@ -8,7 +8,7 @@ static void on_joined(void *context, const LiveRace *live, RiderNumber rider)
 {
     Arena arena = {0};
     Wire__Reply reply = WIRE__REPLY__INIT;
-    REPLY_WITH(&reply, JOINED, joined) = message_rider(&arena, live, rider);
+    REPLY_WITH(&reply, JOINED, joined) = message_rider(&arena, &live->seats[rider - 1], rider);
     for (Caller *caller = ((Api *)context)->callers; caller; caller = caller->next)
         if (caller->race == live->id)
             caller_send(caller, &reply);

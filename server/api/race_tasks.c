@@ -1,44 +1,31 @@
 #include "server/api/tasks.h"
 
 #include "common/base/clock.h"
+#include "common/base/rate.h"
+#include "common/event/chat.h"
 #include "server/api/messages.h"
+
+static const Rate words_from_a_rider = {.burst = 4, .interval_ms = 3000};
 
 /* Takes the account out of this race on every other connection. */
 static void displace(Call *call, RaceId race, const char *reason)
 {
     for (Caller *other = call->api->callers; other; other = other->next)
-        if (other != call->caller && other->race == race &&
+        if (other != call->caller && other->race == race && !other->watching &&
             other->session.account.id == call->caller->session.account.id)
             caller_hang_up(other, ERR_CONFLICT, reason);
-}
-
-static Wire__Entry *reply_with_entry(Call *call, const Event *event)
-{
-    Wire__Entry *entry = WIRE_NEW(&call->arena, wire__entry);
-    entry->event = message_event(&call->arena, call->caller, event);
-    return REPLY_WITH(&call->reply, ENTRY, entry) = entry;
 }
 
 /* Makes this connection the one that rides for its account. */
 static bool take_the_saddle(Call *call, const LiveRace *live, const Event *event)
 {
-    Arena *arena = &call->arena;
     Caller *caller = call->caller;
     displace(call, live->id, "you are now riding this race from another connection");
     caller->race = live->id;
     caller->rider = live_race_find(live, caller->session.account.id);
     call->fresh_snapshots = true;
-
-    Wire__Entry *entry = reply_with_entry(call, event);
-    entry->event->starts_in_ms = live->gun_ms - clock_monotonic_ms();
-    entry->you = caller->rider;
-    entry->course = wire_from_course(arena, live->course);
-    entry->riders = arena_zeroed(arena, live->seat_count, sizeof *entry->riders);
-    for (int rider = 1; rider <= live->seat_count; rider++)
-        entry->riders[entry->n_riders++] = message_rider(arena, live, rider);
-    entry->outcomes = arena_zeroed(arena, live->outcomes_stored, sizeof *entry->outcomes);
-    for (int i = 0; i < live->outcomes_stored; i++)
-        entry->outcomes[entry->n_outcomes++] = message_result(arena, caller, &live->outcomes[i]);
+    caller->watching = false;
+    REPLY_WITH(&call->reply, ENTRY, entry) = message_entry(&call->arena, caller, live, event);
     return true;
 }
 
@@ -50,11 +37,14 @@ bool task_enter(Call *call, Error *err)
     LiveRace *live;
     if (!store_get_account(call->store, id, &account, err) ||
         !store_get_event(call->store, call->request->enter->id, id, &event, err) ||
-        !races_enter(call->api->races, &account, &event, &live, err))
+        !races_enter(call->api->races, &account, look_unpack(call->request->enter->look), &event,
+                     &live, err))
         return false;
     if (live)
         return take_the_saddle(call, live, &event);
-    Wire__Entry *entry = reply_with_entry(call, &event);
+    Wire__Entry *entry = WIRE_NEW(&call->arena, wire__entry);
+    REPLY_WITH(&call->reply, ENTRY, entry) = entry;
+    entry->event = message_event(&call->arena, call->caller, &event);
     int64_t wait_ms = entry->event->starts_in_ms - PEN_OPENS_BEFORE_MS;
     entry->pen_opens_in_ms = wait_ms > 0 ? wait_ms : 1;
     return true;
@@ -94,7 +84,8 @@ bool task_train(Call *call, Error *err)
     const LiveRace *earlier = races_find_training(call->api->races, account.id);
     RaceId replaced = earlier && !earlier->ended_ms ? earlier->id : 0;
     Setup setup = wire_to_setup(request->setup);
-    const LiveRace *live = races_train(call->api->races, &account, &setup, course, err);
+    const LiveRace *live =
+        races_train(call->api->races, &account, look_unpack(request->look), &setup, course, err);
     if (live && replaced)
         displace(call, replaced, "you have started other training from another connection");
     return live && take_the_saddle(call, live, &live->event);
@@ -114,9 +105,11 @@ bool task_resume_training(Call *call, Error *err)
 
 bool task_leave(Call *call, Error *err)
 {
-    const Caller *caller = call->caller;
+    Caller *caller = call->caller;
     if (!caller->race)
         return error_set(err, ERR_CONFLICT, "you are not in a race");
+    if (caller->watching)
+        caller->race = 0;
     const LiveRace *live = races_find(call->api->races, caller->race);
     if (live && !live->event.id)
         live_race_apply(live, (RaceInput){.kind = INPUT_RESUME});
@@ -132,5 +125,26 @@ bool task_pause(Call *call, Error *err)
         return error_set(err, ERR_CONFLICT, "only training can be paused");
     live_race_apply(live,
                     (RaceInput){.kind = call->request->pause->paused ? INPUT_PAUSE : INPUT_RESUME});
+    return true;
+}
+
+bool task_say(Call *call, Error *err)
+{
+    Caller *caller = call->caller;
+    const LiveRace *live = caller->watching ? NULL : races_find(call->api->races, caller->race);
+    if (!live)
+        return error_set(err, ERR_CONFLICT, "you are not in a race");
+    if (!chat_check(call->request->say->text, live_race_is_racing(live, caller->rider), err))
+        return false;
+    if (!rate_take(words_from_a_rider, &caller->words_full_at_ms, clock_monotonic_ms()))
+        return error_set(err, ERR_BUSY, "wait a moment before you say more");
+    Wire__Said said = WIRE__SAID__INIT;
+    said.rider = caller->rider;
+    said.text = call->request->say->text;
+    Wire__Reply reply = WIRE__REPLY__INIT;
+    REPLY_WITH(&reply, SAID, said) = &said;
+    for (Caller *hearer = call->api->callers; hearer; hearer = hearer->next)
+        if (hearer->race == live->id)
+            caller_send(hearer, &reply);
     return true;
 }

@@ -14,3 +14,4 @@ TaskStep task_list_events, task_create_event, task_get_results;
 
 /* race_tasks.c */
 TaskStep task_enter, task_withdraw, task_train, task_resume_training, task_leave, task_pause;
+TaskStep task_say, task_watch, task_follow, task_get_replay;

@@ -93,6 +93,7 @@ static bool start_threads(Server *server, Error *err)
     server->accounts = accounts_create(server->store, options->registration);
     server->api = api_create(&(ApiOptions){.loop = &server->loop,
                                            .store = server->store,
+                                           .folder = &server->folder,
                                            .accounts = server->accounts,
                                            .registration = options->registration,
                                            .snapshot_hz = options->snapshot_hz,

@@ -84,21 +84,30 @@ RiderNumber live_race_find(const LiveRace *live, AccountId account)
     return 0;
 }
 
-RiderNumber live_race_join(LiveRace *live, const Account *account)
+RiderNumber live_race_join(LiveRace *live, const Account *account, Look look)
 {
     if (live->seat_count == live->capacity)
         return 0;
     Seat *seat = take_seat(live, race_person(&account->body, live->course));
     seat->account = account->id;
+    seat->look = look;
     text_copy(seat->name, sizeof seat->name, account->name);
     return live->seat_count;
+}
+
+bool live_race_is_racing(const LiveRace *live, RiderNumber rider)
+{
+    for (int i = 0; i < live->outcome_count; i++)
+        if (live->outcomes[i].result.rider == rider)
+            return false;
+    return live->event.state != EVENT_SCHEDULED;
 }
 
 void live_race_add_outcome(LiveRace *live, const Result *outcome)
 {
     const Seat *seat = &live->seats[outcome->rider - 1];
     ResultRow *row = &live->outcomes[live->outcome_count++];
-    *row = (ResultRow){seat->account, *outcome};
+    *row = (ResultRow){seat->account, *outcome, seat->look};
     text_copy(row->result.name, sizeof row->result.name, seat->name);
 }
 

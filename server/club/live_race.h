@@ -8,6 +8,7 @@
 typedef struct {
     AccountId account; /* 0 for a bot */
     char name[NAME_SIZE];
+    Look look;
 } Seat;
 
 typedef struct LiveRace {
@@ -37,7 +38,9 @@ void live_race_apply(const LiveRace *live, RaceInput input);
 void live_race_discard(const LiveRace *live);
 RiderNumber live_race_find(const LiveRace *live, AccountId account); /* 0 if not in it */
 /* Before the gun. Gives 0 when the pen is full. */
-RiderNumber live_race_join(LiveRace *live, const Account *account);
+RiderNumber live_race_join(LiveRace *live, const Account *account, Look look);
+/* After the gun, and until the rider has an outcome. */
+bool live_race_is_racing(const LiveRace *live, RiderNumber rider);
 void live_race_add_outcome(LiveRace *live, const Result *outcome);
 /* Stores, all or nothing, what has happened since the last call that succeeded. */
 bool live_race_store(LiveRace *live, Store *store, double time_scale, Error *err);

@@ -258,7 +258,8 @@ static bool add_entry(Races *races, AccountId account, Event *event, Error *err)
     return store_add_entry(races->options.store, event->id, account, err);
 }
 
-bool races_enter(Races *races, const Account *account, Event *event, LiveRace **live, Error *err)
+bool races_enter(Races *races, const Account *account, Look look, Event *event, LiveRace **live,
+                 Error *err)
 {
     *live = races_find_event(races, event->id);
     RiderNumber rider = *live ? live_race_find(*live, account->id) : 0;
@@ -273,7 +274,7 @@ bool races_enter(Races *races, const Account *account, Event *event, LiveRace **
         return true;
     if (!*live && !(*live = open_pen(races, event, 0, err)))
         return false;
-    if (!(rider = live_race_join(*live, account))) /* and so is not listed as absent later */
+    if (!(rider = live_race_join(*live, account, look))) /* and so is not listed as absent later */
         return store_remove_entry(races->options.store, event->id, account->id, err) &&
                is_full(event, (*live)->capacity - event->setup.bots, err);
     races->options.listener.joined(races->options.listener.context, *live, rider);
@@ -309,8 +310,8 @@ static bool check_room_to_train(Races *races, const LiveRace *replaced, const Se
     return true;
 }
 
-LiveRace *races_train(Races *races, const Account *account, const Setup *setup, Course *course,
-                      Error *err)
+LiveRace *races_train(Races *races, const Account *account, Look look, const Setup *setup,
+                      Course *course, Error *err)
 {
     LiveRace *earlier = races_find_training(races, account->id);
     Event event = {.name = "Training", .setup = *setup, .entrants = 1, .entered = true};
@@ -324,7 +325,7 @@ LiveRace *races_train(Races *races, const Account *account, const Setup *setup, 
     LiveRace *live = open_race(races, &event, course, (int64_t)countdown_ms, err);
     if (!live)
         return NULL;
-    live_race_join(live, account);
+    live_race_join(live, account, look);
     if (earlier) {
         live_race_discard(earlier);
         forget(races, earlier);

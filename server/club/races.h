@@ -40,8 +40,9 @@ LiveRace *races_find_training(Races *races, AccountId account);
 
 /* Stores the entry and, if the pen is open, puts the rider in it, or back in the race. *live is
  * NULL while the pen is shut. */
-bool races_enter(Races *races, const Account *account, Event *event, LiveRace **live, Error *err);
+bool races_enter(Races *races, const Account *account, Look look, Event *event, LiveRace **live,
+                 Error *err);
 bool races_withdraw(Races *races, AccountId account, const Event *event, Error *err);
 /* Replaces the account's earlier training. Takes `course`, also on failure. */
-LiveRace *races_train(Races *races, const Account *account, const Setup *setup, Course *course,
-                      Error *err);
+LiveRace *races_train(Races *races, const Account *account, Look look, const Setup *setup,
+                      Course *course, Error *err);

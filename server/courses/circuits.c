@@ -165,5 +165,6 @@ Course *circuit_create_criterium(void)
     Course *course = create(&(RoadBook){criterium_legs, count, .southward = count - 2,
                                         .start_elevation_m = 40, .width_m = 9});
     course->usual_laps = 10;
+    course->scenery = SCENERY_TOWN;
     return course;
 }

@@ -133,7 +133,8 @@ static bool take_input(Connection *connection, const Wire__Input *input, Error *
     int64_t now_ms = clock_monotonic_ms();
     if (!rate_take(tolerated, &connection->flood_full_at_ms, now_ms))
         return error_set(err, ERR_RANGE, "too many inputs; send at most 10 a second");
-    if (!connection->race || !rate_take(passed_on, &connection->inputs_full_at_ms, now_ms))
+    if (!connection->race || connection->viewpoint.watching ||
+        !rate_take(passed_on, &connection->inputs_full_at_ms, now_ms))
         return true;
     tell_race(connection,
               (RaceInput){INPUT_POWER, .pedalling = {input->power_w, input->cadence_rpm,
@@ -210,9 +211,10 @@ void connection_deliver(Connection *connection, Delivery *delivery)
     connection->race = delivery->race;
     if (delivery->fresh_snapshots) {
         viewpoint_free(&connection->viewpoint);
-        connection->viewpoint.rider = delivery->rider;
         connection->snapshot_due = false;
     }
+    connection->viewpoint.rider = delivery->rider;
+    connection->viewpoint.watching = delivery->watching;
     if (delivery->hang_up || connection->outbox.bytes > OUTBOX_MAX_BYTES)
         begin_closing(connection);
     ask_next(connection);

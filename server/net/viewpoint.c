@@ -92,8 +92,8 @@ bool viewpoint_write(Viewpoint *viewpoint, const RaceFrame *frame, Buffer *out)
     snapshot.riders = (ProtobufCBinaryData){viewpoint->riders.size, viewpoint->riders.data};
     snapshot.position = you->position;
     snapshot.draft_pct = percent(1 - you->drag_factor);
-    snapshot.spare_w = (uint32_t)lrint(greater(you->spare_w, 0));
-    snapshot.reserve_pct = percent(you->reserve);
+    snapshot.spare_w = viewpoint->watching ? 0 : (uint32_t)lrint(greater(you->spare_w, 0));
+    snapshot.reserve_pct = viewpoint->watching ? 0 : percent(you->reserve);
     snapshot.headwind_cmps = (int32_t)lrintf(you->headwind_mps * 100);
     snapshot.braking = (Wire__Braking)you->braking;
     Arena arena = {0};

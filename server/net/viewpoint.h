@@ -9,6 +9,7 @@ enum { NEAR_M = 300, NEAR_RIDERS_MAX = 100, FAR_EVERY = 10 };
 /* All zero but for `rider` is a fresh start, whose first snapshot has everybody. */
 typedef struct {
     RiderNumber rider;
+    bool watching; /* for somebody else, who may not know how that rider feels */
     SnapshotBaseline baseline;
     uint32_t written;
     double narrowed_m; /* taken off NEAR_M while a big bunch is around */

@@ -2,6 +2,7 @@
 #include "server/race/log_format.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { RECORD_PREFIX_SIZE = 9 };
 
@@ -53,6 +54,18 @@ bool record_read(Reader *in, Record *record)
     return checksum(in->data + start, RECORD_PREFIX_SIZE + (size_t)length) == expected;
 }
 
+size_t log_header_size(const uint8_t *start, size_t size)
+{
+    Reader in = reader_over(start, size);
+    const uint8_t *magic = read_bytes(&in, strlen(LOG_MAGIC));
+    bool is_header = read_u8(&in) == RECORD_HEADER;
+    read_u32(&in);
+    size_t length = read_u32(&in);
+    if (in.failed || memcmp(magic, LOG_MAGIC, strlen(LOG_MAGIC)) != 0 || !is_header)
+        return 0;
+    return in.position + length + sizeof(uint32_t);
+}
+
 void record_write_options(Buffer *out, const RaceOptions *options)
 {
     write_u64(out, options->seed);
@@ -66,6 +79,7 @@ void record_write_options(Buffer *out, const RaceOptions *options)
     write_f64(out, options->air.humidity_pct);
     write_u32(out, (uint32_t)options->duration_s);
     write_u8(out, options->bots_wait);
+    write_u8(out, options->air.is_raining);
     course_encode(options->course, out);
 }
 
@@ -82,6 +96,7 @@ Course *record_read_options(Reader *in, RaceOptions *options, Error *err)
     options->air.humidity_pct = read_f64(in);
     options->duration_s = (int)read_u32(in);
     options->bots_wait = read_u8(in);
+    options->air.is_raining = read_u8(in);
     Course *course = course_decode(in, err);
     options->course = course;
     return course;
@@ -157,6 +172,17 @@ void record_write_positions(Buffer *out, const Race *race)
         write_varint(out, (uint64_t)llround(view.power_wkg * 10.0));
         write_u8(out, (uint8_t)view.cadence_rpm);
     }
+}
+
+LoggedPosition record_read_position(Reader *in)
+{
+    LoggedPosition position = {.flags = read_u8(in)};
+    position.distance_cm = (int32_t)read_zigzag(in);
+    position.offset_cm = (int32_t)read_zigzag(in);
+    position.speed_cmps = (int32_t)read_varint(in);
+    position.effort_dwkg = (int32_t)read_varint(in);
+    position.cadence_rpm = read_u8(in);
+    return position;
 }
 
 void record_write_outcome(Buffer *out, const Result *result)

@@ -39,3 +39,12 @@ void record_write_outcome(Buffer *out, const Result *result);
 /* Returns the course, which the caller owns and `options` borrows; NULL on failure. */
 Course *record_read_options(Reader *in, RaceOptions *options, Error *err);
 bool record_read_input(Reader *in, RaceInput *input);
+
+typedef struct {
+    int32_t flags, distance_cm, offset_cm, speed_cmps, effort_dwkg, cadence_rpm;
+} LoggedPosition;
+
+/* One rider of a record of positions, which begins with their number as a u16. */
+LoggedPosition record_read_position(Reader *in);
+/* Where the second record begins, from a log's first bytes. 0 if they are not a log's. */
+size_t log_header_size(const uint8_t *start, size_t size);

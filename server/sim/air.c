@@ -29,5 +29,6 @@ Air air_over_course(const Weather *weather, const Course *course)
         .wind_north_mps = -wind_mps * cos(from_rad),
         .temperature_c = weather->temperature_c,
         .humidity_pct = weather->humidity_pct,
+        .is_raining = weather->sky == SKY_RAIN && !course->indoor,
     };
 }

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 static const double CORNERING_MPS2 = 4; /* a lean of 22 degrees */
+static const double WET_CORNERING_MPS2 = 2.8;
 static const double BRAKING_FOR_BEND_MPS2 = 3;
 static const double CORNER_SPEED_MIN_MPS = 2.5;
 static const double EDGE_MARGIN_M = 0.05;
@@ -17,9 +18,9 @@ static const double SHORTENING_MAX = 0.45; /* of the innermost line that riders 
 static const double STRAIGHT_RADIUS_M = 200;
 static const double BEND_FELT_AHEAD_M = 12, BEND_FELT_BEHIND_M = 3;
 
-double road_corner_speed_mps(double curvature_per_m, double banking)
+double road_corner_speed_mps(double curvature_per_m, double banking, bool is_wet)
 {
-    double grip = CORNERING_MPS2 / GRAVITY_MPS2;
+    double grip = (is_wet ? WET_CORNERING_MPS2 : CORNERING_MPS2) / GRAVITY_MPS2;
     double support = curvature_per_m > 0 ? banking : -banking;
     double demand = fabs(curvature_per_m) * (1 - grip * support);
     if (demand <= 0)
@@ -37,7 +38,7 @@ static Stretch stretch_of(const CoursePoint *point, double width_m, const Air *a
             physics_weight_share(point->grade, surface_rolling_resistance(point->surface)),
         .headwind_mps = -(air->wind_east_mps * point->east + air->wind_north_mps * point->north),
         .crosswind_mps = air->wind_east_mps * point->north - air->wind_north_mps * point->east,
-        .limit_mps = road_corner_speed_mps(point->curvature_per_m, point->banking),
+        .limit_mps = road_corner_speed_mps(point->curvature_per_m, point->banking, air->is_raining),
         .edge_m = edge_m,
         .sides = {{edge_m}, {edge_m}},
     };

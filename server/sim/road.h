@@ -39,7 +39,7 @@ void road_free(Road *road);
 /* Replaces the rolling resistance of every surface. */
 void road_set_rolling_resistance(Road *road, double rolling_resistance);
 /* The speed that tyres and banking allow in a bend. */
-double road_corner_speed_mps(double curvature_per_m, double banking);
+double road_corner_speed_mps(double curvature_per_m, double banking, bool is_wet);
 
 /* On a loop, `lap_m` must be within the lap. */
 static inline const Stretch *road_at(const Road *road, double lap_m)

@@ -89,3 +89,17 @@ int data_folder_create_race_log(const DataFolder *folder, EventId id, Error *err
         file_sync_name(path);
     return descriptor;
 }
+
+bool data_folder_read_race_log(const DataFolder *folder, EventId id, uint64_t offset, size_t size,
+                               Buffer *out, Error *err)
+{
+    char path[PATH_SIZE];
+    int log = open(data_folder_race_log(folder, id, path), O_RDONLY | O_CLOEXEC);
+    ssize_t got = log < 0 ? -1 : pread(log, buffer_extend(out, size), size, (off_t)offset);
+    if (log >= 0) {
+        out->size -= size - (got > 0 ? got : 0);
+        close(log);
+    }
+    /* The path is the organiser's business, and this goes to riders. */
+    return got >= 0 || error_set(err, ERR_NOT_FOUND, "the server has no log of that race");
+}

@@ -27,3 +27,6 @@ struct sockaddr_un data_folder_socket(const DataFolder *folder);
 
 /* An empty race log to append to, or -1. */
 int data_folder_create_race_log(const DataFolder *folder, EventId id, Error *err);
+/* Appends to `out` up to `size` bytes of a race log, from `offset` on. */
+bool data_folder_read_race_log(const DataFolder *folder, EventId id, uint64_t offset, size_t size,
+                               Buffer *out, Error *err);

@@ -7,8 +7,8 @@
 /* ?1 is the account that is asking. */
 #define SELECT_EVENTS                                                                              \
     "SELECT events.id, events.name, state, start_ms, course, laps, bots, level, temperature_c,"    \
-    " humidity_pct, wind_mps, wind_from_deg, seed, cutoff_s, minutes, wkg, courses.name,"          \
-    " length_m * laps,"                                                                            \
+    " humidity_pct, wind_mps, wind_from_deg, sky, hour, seed, cutoff_s, minutes, wkg,"             \
+    " courses.name, length_m * laps,"                                                              \
     " ascent_m * laps, (SELECT count(*) FROM entries WHERE event = events.id),"                    \
     " EXISTS (SELECT 1 FROM entries WHERE event = events.id AND account = ?1)"                     \
     " FROM events JOIN courses ON courses.id = course "
@@ -29,6 +29,8 @@ static void read_event(Query *query, void *row)
     setup->weather.humidity_pct = query_real(query);
     setup->weather.wind_mps = query_real(query);
     setup->weather.wind_from_deg = query_real(query);
+    setup->weather.sky = (int)query_int(query);
+    setup->weather.hour = query_real(query);
     setup->seed = (uint64_t)query_int(query);
     setup->cutoff_s = (int)query_int(query);
     setup->minutes = (int)query_int(query);
@@ -47,14 +49,15 @@ bool store_add_event(Store *store, Event *event, Error *err)
     bool ok = query_run(
         store,
         "INSERT INTO events (name, state, start_ms, course, laps, bots, level, temperature_c,"
-        " humidity_pct, wind_mps, wind_from_deg, seed, cutoff_s, minutes, wkg)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " humidity_pct, wind_mps, wind_from_deg, sky, hour, seed, cutoff_s, minutes, wkg)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         SQL_VALUES(SQL_TEXT(event->name), SQL_INT(EVENT_SCHEDULED), SQL_INT(event->start_ms),
                    SQL_INT(event->course), SQL_INT(setup->laps), SQL_INT(setup->bots),
                    SQL_INT(setup->level), SQL_REAL(weather->temperature_c),
                    SQL_REAL(weather->humidity_pct), SQL_REAL(weather->wind_mps),
-                   SQL_REAL(weather->wind_from_deg), SQL_INT(setup->seed), SQL_INT(setup->cutoff_s),
-                   SQL_INT(setup->minutes), SQL_REAL(setup->wkg)),
+                   SQL_REAL(weather->wind_from_deg), SQL_INT(weather->sky), SQL_REAL(weather->hour),
+                   SQL_INT(setup->seed), SQL_INT(setup->cutoff_s), SQL_INT(setup->minutes),
+                   SQL_REAL(setup->wkg)),
         err);
     event->id = ok ? (EventId)sqlite3_last_insert_rowid(store->database) : 0;
     return ok;
@@ -106,7 +109,8 @@ bool store_start_event(Store *store, EventId id, double time_scale, const Accoun
                   SQL_VALUES(SQL_INT(EVENT_RACING), SQL_REAL(time_scale), SQL_INT(id)), err) &&
         query_run(store,
                   "INSERT OR IGNORE INTO results SELECT event, NULL, account, name, FALSE, ?,"
-                  " 0, 0, 0, 0, 0, 0, FALSE, FALSE FROM entries JOIN accounts ON id = account"
+                  " 0, 0, 0, 0, 0, 0, FALSE, FALSE, 0"
+                  " FROM entries JOIN accounts ON id = account"
                   " WHERE event = ? AND account NOT IN (SELECT value FROM json_each(?))",
                   SQL_VALUES(SQL_INT(RESULT_DNS), SQL_INT(id), SQL_TEXT(present_json)), err);
     free(present_json);
@@ -136,7 +140,7 @@ bool store_add_result(Store *store, EventId id, const ResultRow *row, Error *err
     const Result *result = &row->result;
     return query_run(store,
                      "INSERT INTO results"
-                     " VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                     " VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
                      " ON CONFLICT (event, rider) DO NOTHING",
                      SQL_VALUES(SQL_INT(id), SQL_INT(result->rider), SQL_INT(row->account),
                                 SQL_TEXT(result->name), SQL_INT(result->bot),
@@ -144,7 +148,7 @@ bool store_add_result(Store *store, EventId id, const ResultRow *row, Error *err
                                 SQL_REAL(result->time_s), SQL_REAL(result->distance_m),
                                 SQL_REAL(result->avg_speed_kmh), SQL_REAL(result->max_speed_kmh),
                                 SQL_REAL(result->avg_power_w), SQL_INT(result->from_trainer),
-                                SQL_INT(result->estimated_power)),
+                                SQL_INT(result->estimated_power), SQL_INT(look_pack(row->look))),
                      err);
 }
 
@@ -165,6 +169,7 @@ static void read_result(Query *query, void *out)
     result->avg_power_w = query_real(query);
     result->from_trainer = query_int(query);
     result->estimated_power = query_int(query);
+    row->look = look_unpack((uint32_t)query_int(query));
 }
 
 ResultRow *store_list_results(Store *store, EventId id, int *count, Error *err)
@@ -172,7 +177,7 @@ ResultRow *store_list_results(Store *store, EventId id, int *count, Error *err)
     Query query = query_start(store,
                               "SELECT account, rider, name, bot, status, position, time_s,"
                               " distance_m, avg_speed_kmh, max_speed_kmh, avg_power_w,"
-                              " from_trainer, estimated_power FROM results WHERE event = ?",
+                              " from_trainer, estimated_power, look FROM results WHERE event = ?",
                               SQL_VALUES(SQL_INT(id)));
     return query_all_rows(&query, read_result, sizeof(ResultRow), count, err);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/event/listing.h"
+#include "common/event/look.h"
 #include "server/store/account_rows.h"
 #include "server/store/course_rows.h"
 
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     AccountId account; /* 0 for a bot */
     Result result;
+    Look look;
 } ResultRow;
 
 /* Sets event->id. */

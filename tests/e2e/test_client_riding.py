@@ -1,5 +1,4 @@
 """Whole rides without a window, against the real server."""
-import json
 import os
 import pathlib
 import shutil

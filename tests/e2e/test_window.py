@@ -148,7 +148,7 @@ def test_a_ride_from_the_command_line_warns_of_a_lost_trainer(programs, desktop)
     assert json.loads(programs.finish(window.process).stdout)["you"]["status"] == "dnf"
 
 
-def test_a_rider_pairs_once_and_then_shifts_gears_and_holds_a_power(programs, desktop, bluez, stick):
+def test_a_rider_pairs_once_then_shifts_gears_and_holds_a_power(programs, desktop, bluez, stick):
     trainer, neighbour = SimulatedDevice(name="KICKR CORE 5F2A"), SimulatedDevice(name="Next door")
     programs.run("paceline", "sensors", "set", "--ant-stick", stick.path)
     window = Window(programs, desktop)

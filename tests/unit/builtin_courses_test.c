@@ -99,7 +99,7 @@ static void every_course_has_its_scenery_and_marks(void **state)
     } expected[] = {
         {"velodrome", SCENERY_COUNTRY, 0, 0}, {"lake", SCENERY_LAKE, 1, 3},
         {"island", SCENERY_ISLAND, 1, 3},     {"mountain", SCENERY_COUNTRY, 1, 3},
-        {"criterium", SCENERY_COUNTRY, 1, 0},
+        {"criterium", SCENERY_TOWN, 1, 0},
     };
     for (int i = 0; i < builtin_course_count(); i++) {
         Course *course = builtin_course_create(expected[i].name);

@@ -159,10 +159,10 @@ static void a_pause_holds_the_clock(void **state)
 static void names_are_cleaned_and_strangers_are_not_drawn(void **state)
 {
     Field *field = field_create(1, 20);
-    field_introduce(field, NEAR, "Ana\x1b[2J", false);
-    field_introduce(field, 3, "Never placed", true);
-    field_introduce(field, 0, "Nobody", true);
-    field_introduce(field, UINT32_MAX, "Too far", true);
+    field_introduce(field, NEAR, "Ana\x1b[2J", false, (Look){0});
+    field_introduce(field, 3, "Never placed", true, (Look){0});
+    field_introduce(field, 0, "Nobody", true, (Look){0});
+    field_introduce(field, UINT32_MAX, "Too far", true, (Look){0});
     deliver(field, 0, PHASE_PEN, 0);
     FieldRider rider;
     assert_int_equal(field_highest_number(field), 3);

@@ -27,7 +27,7 @@ static void stage_free(Stage *stage)
 
 static PosedRiders show(Stage *stage, SceneFrame frame)
 {
-    Light light = light_outdoors();
+    Light light = light_outdoors(&WEATHER_DEFAULT, 0);
     stage->view = camera_view(&stage->camera, &stage->road, &frame, 16.0 / 9);
     return peloton_update(stage->peloton, &stage->road, &frame, &stage->view, &light);
 }
@@ -204,11 +204,12 @@ static void the_camera_glides_after_a_change_of_line(void **state)
 static void nobody_else_wears_your_colour(void **state)
 {
     for (RiderNumber number = 1; number < 600; number++) {
-        Kit kit = kit_of(number, false);
+        Kit kit = kit_of(number, false, (Look){0});
         for (int paint = 0; paint < PAINT_COUNT; paint++)
-            assert_int_not_equal(kit.paints[paint], kit_of(number, true).paints[PAINT_JERSEY]);
+            assert_int_not_equal(kit.paints[paint],
+                                 kit_of(number, true, (Look){0}).paints[PAINT_JERSEY]);
         assert_int_not_equal(kit.paints[PAINT_JERSEY],
-                             kit_of(number + 1, false).paints[PAINT_JERSEY]);
+                             kit_of(number + 1, false, (Look){0}).paints[PAINT_JERSEY]);
     }
 }
 

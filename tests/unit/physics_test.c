@@ -109,11 +109,11 @@ static void wind_has_a_direction_and_stays_outdoors(void **state)
 
 static void banking_helps_only_if_it_leans_into_the_bend(void **state)
 {
-    assert_near(road_corner_speed_mps(1 / 25.0, 0), 10, 0.001);
-    assert_near(road_corner_speed_mps(-1 / 25.0, 0), 10, 0.001);
-    assert_between(road_corner_speed_mps(1 / 25.0, 0.9), 22, 23);
-    assert_between(road_corner_speed_mps(-1 / 25.0, -0.9), 22, 23);
-    assert_between(road_corner_speed_mps(1 / 25.0, -0.1), 8, 9);
+    assert_near(road_corner_speed_mps(1 / 25.0, 0, false), 10, 0.001);
+    assert_near(road_corner_speed_mps(-1 / 25.0, 0, false), 10, 0.001);
+    assert_between(road_corner_speed_mps(1 / 25.0, 0.9, false), 22, 23);
+    assert_between(road_corner_speed_mps(-1 / 25.0, -0.9, false), 22, 23);
+    assert_between(road_corner_speed_mps(1 / 25.0, -0.1, false), 8, 9);
 }
 
 static void a_rider_brakes_before_a_hairpin_not_in_it(void **state)

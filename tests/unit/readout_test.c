@@ -87,7 +87,7 @@ static void times_and_distances_round_before_choosing_a_unit(void **state)
     assert_string_equal(words_gap(text, 59.7), "+1:00");
     assert_string_equal(words_margin(text, 0.0421), "+0.042");
     assert_string_equal(words_margin(text, 7.26), "+7.3");
-    assert_string_equal(words_distance(text, 999.7), "1.0 km");
+    assert_string_equal(words_distance(text, 999.7, units_of(false)), "1.0 km");
     assert_string_equal(words_countdown(text, 0.2), "0:01");
     assert_string_equal(words_countdown(text, -5), "0:00");
     assert_string_equal(words_countdown(text, 3599.5), "1 h 00 min");

@@ -21,7 +21,7 @@ static Scene *open_scene(const Display *display, const char *name, Quality quali
 {
     Error err;
     Course *course = builtin_course_create(name);
-    Scene *scene = scene_create_at(display, course, quality, &err);
+    Scene *scene = scene_create(display, course, &WEATHER_DEFAULT, (SceneOptions){quality}, &err);
     course_destroy(course);
     if (!scene)
         fail_msg("%s", err.message);

@@ -63,7 +63,7 @@ static double crossing(double distance_m)
 static void check_and_destroy(Course *course, void (*check)(const Land *))
 {
     assert_non_null(course);
-    Land land = land_create(course);
+    Land land = land_create(course, &WEATHER_DEFAULT);
     check(&land);
     land_free(&land);
     course_destroy(course);
@@ -225,7 +225,7 @@ static double water_share(const char *name, int side)
 {
     enum { STOPS = 50 };
     Course *course = builtin_course_create(name);
-    Land land = land_create(course);
+    Land land = land_create(course, &WEATHER_DEFAULT);
     int wet = 0;
     for (int i = 0; i < STOPS; i++) {
         Position place = road_position(&land.road, course->length_m * i / STOPS,
@@ -269,7 +269,7 @@ static void all_ground_in_view_has_exactly_one_tile(void **state)
     Random random = random_stream(1, 1);
     int checked = 0;
     for (Quality quality = QUALITY_LOW; quality <= QUALITY_STANDARD; quality++) {
-        Scenery *scenery = scenery_create(course, quality);
+        Scenery *scenery = scenery_create(course, &WEATHER_DEFAULT, quality);
         for (int stop = 0; stop < 30; stop++) {
             View view = view_from(scenery, random_between(&random, 0, 200000), stop % CAMERA_COUNT);
             ChunkList list;
@@ -294,7 +294,7 @@ static void all_ground_in_view_has_exactly_one_tile(void **state)
 /* The highest of the chunks chosen for a rider, at the rider's wheels. */
 static void check_wheels_touch(Course *course, double distance_m)
 {
-    Scenery *scenery = scenery_create(course, QUALITY_LOW);
+    Scenery *scenery = scenery_create(course, &WEATHER_DEFAULT, QUALITY_LOW);
     View view = view_from(scenery, distance_m, CAMERA_CHASE);
     ChunkList list;
     scenery_select(scenery, &view, &list);

@@ -1,0 +1,192 @@
+#include "client/life/spectators.h"
+
+#include "client/life/people.h"
+#include "client/world/venue_shapes.h"
+#include "common/base/memory.h"
+
+#include <stdlib.h>
+
+enum { GATHERINGS = 4, PRESENT_M = 330, EARSHOT_M = 70, FULL_CHEER_VOICES = 25 };
+
+typedef struct {
+    const Venue *venue; /* NULL while unused */
+    Crowd crowds[2];    /* left, right */
+} Gathering;
+
+struct Spectators {
+    const Land *land;
+    Quality quality;
+    Gathering gatherings[GATHERINGS];
+    Mesh poses[2][KEY_COUNT]; /* far, near */
+};
+
+Spectators *spectators_create(const Land *land, Quality quality)
+{
+    Spectators *spectators = memory_zeroed(1, sizeof *spectators);
+    spectators->land = land;
+    spectators->quality = quality;
+    for (int i = 0; i < 2 * KEY_COUNT; i++)
+        person_build(i % KEY_COUNT, i >= KEY_COUNT,
+                     &spectators->poses[i / KEY_COUNT][i % KEY_COUNT]);
+    return spectators;
+}
+
+void spectators_destroy(Spectators *spectators)
+{
+    for (int i = 0; spectators && i < 2 * KEY_COUNT; i++)
+        mesh_free(&spectators->poses[i / KEY_COUNT][i % KEY_COUNT]);
+    free(spectators);
+}
+
+static void gather(const Spectators *spectators, Gathering *gathering, const Venue *venue,
+                   double share)
+{
+    static const int sizes[] = {[VENUE_START] = 36,
+                                [VENUE_FINISH] = CROWD_MAX,
+                                [VENUE_SPRINT] = 28,
+                                [VENUE_SUMMIT] = 56,
+                                [VENUE_WATER] = 4};
+    const Land *land = spectators->land;
+    gathering->venue = venue;
+    for (int side = 0; side < 2; side++) {
+        Stand stand = {
+            .from_m = (float)-venue->before_m,
+            .to_m = (float)venue->after_m,
+            .barrier_m = (float)(BARRIER_OUT_M + (venue->kind == VENUE_WATER ? 1.2 : 0.4)),
+            .depth_m = (float)(APRON_M - 0.6),
+            .stalls = {{vec(venue_stall_m(venue), STALL_OUT_M, 3), (float)STALL_RADIUS_M}},
+            .stall_count = 1,
+            .most = sizes[venue->kind] * venue->has_apron[side] /
+                    (spectators->quality == QUALITY_LOW ? 2 : 1),
+            .has_soigneur = venue->kind == VENUE_WATER && venue->has_apron[side],
+            .is_circuit = land->course->loop,
+        };
+        gathering->crowds[side] =
+            crowd_make(&stand, share, land->seed + 2 * (venue - land->venues.items) + side);
+    }
+}
+
+static bool is_near(const Spectators *spectators, const Venue *venue, const View *view)
+{
+    return fabs(road_gap_m(&spectators->land->road, view->distance_m, venue->line_m)) < PRESENT_M;
+}
+
+static void choose_venues(Spectators *spectators, const View *view, double share)
+{
+    const Venues *venues = &spectators->land->venues;
+    for (const Venue *venue = venues->items; venue < venues->items + venues->count; venue++) {
+        Gathering *unused = NULL;
+        bool is_needed = is_near(spectators, venue, view);
+        for (Gathering *one = spectators->gatherings;
+             is_needed && one < spectators->gatherings + GATHERINGS; one++) {
+            is_needed = one->venue != venue;
+            unused = one->venue && is_near(spectators, one->venue, view) ? unused : one;
+        }
+        if (is_needed && unused)
+            gather(spectators, unused, venue, share);
+    }
+}
+
+void spectators_step(Spectators *spectators, const SceneFrame *frame, const View *view,
+                     float elapsed_s)
+{
+    double share = crowd_schedule(frame->race_time_s, frame->over_s);
+    choose_venues(spectators, view, share);
+    for (Gathering *one = spectators->gatherings; one < spectators->gatherings + GATHERINGS;
+         one++) {
+        if (one->venue && !is_near(spectators, one->venue, view))
+            one->venue = NULL;
+        if (!one->venue || elapsed_s <= 0)
+            continue;
+        /* Nobody cheers a rider who stands in the pen. */
+        bool is_coming = view->followed && view->followed->speed_mps > 1;
+        double along_m = is_coming ? road_gap_m(&spectators->land->road, one->venue->line_m,
+                                                view->followed->distance_m)
+                                   : 1e6;
+        for (int side = 0; side < 2; side++)
+            crowd_step(&one->crowds[side], share, vec(along_m, -3, 0), elapsed_s);
+    }
+}
+
+static void draw_crowd(const Spectators *spectators, const Gathering *gathering, int side,
+                       const View *view, Mesh *mesh)
+{
+    const Crowd *crowd = &gathering->crowds[side > 0];
+    bool is_low = spectators->quality == QUALITY_LOW;
+    for (int i = 0; i < crowd->stand.most; i++) {
+        const Spectator *person = &crowd->people[i];
+        vec3s place = crowd->boids[i].position;
+        if (person->bearing == BEARING_GONE)
+            continue;
+        RoadFrame road = road_frame(&spectators->land->road, gathering->venue->line_m + place.x);
+        vec3s out = glms_vec3_scale(road.level_right, (float)side);
+        Position foot = position_step(
+            position_step(road.centre, road.right, side * road.half_width_m), out, place.y);
+        vec3s from_eye = position_from(foot, view->eye);
+        float range_m = hypotf(from_eye.x, from_eye.y);
+        if (range_m < 1.3F || !view_sees_ball(view, position_step(foot, UP, 1), 1.2))
+            continue;
+        Colour colours[PERSON_COLOURS];
+        person_colours(person, colours);
+        KeyPose pose = person_pose(person, glms_vec3_norm2(crowd->boids[i].velocity) > 0);
+        vec3s facing = vec_step(glms_vec3_scale(out, person->facing.y),
+                                glms_vec3_cross(UP, road.level_right), person->facing.x);
+        /* People shrink away at the ends of the apron, where they come and go. */
+        bool is_passing = person->errand == ERRAND_LEAVE || person->errand == ERRAND_STALL;
+        double size =
+            is_passing
+                ? ramp(0.5, 2, lesser(place.x - crowd->stand.from_m, crowd->stand.to_m - place.x))
+                : 1;
+        mesh_stamp(mesh, &spectators->poses[range_m < (is_low ? 16 : 40)][pose], from_eye, facing,
+                   (float)size * (0.88F + 0.012F * (float)(person->looks % 16)), colours);
+    }
+}
+
+void spectators_draw(const Spectators *spectators, const View *view, Mesh *mesh)
+{
+    for (const Gathering *one = spectators->gatherings; one < spectators->gatherings + GATHERINGS;
+         one++)
+        for (int side = -1; one->venue && side <= 1; side += 2)
+            draw_crowd(spectators, one, side, view, mesh);
+}
+
+double spectators_cheer(const Spectators *spectators, const View *view)
+{
+    static const double loudness[] = {
+        [BEARING_NORMAL] = 0.12, [BEARING_NOTICING] = 0.4, [BEARING_ENGAGED] = 1};
+    const Road *road = &spectators->land->road;
+    double voices = road->in_hall ? 0.3 * FULL_CHEER_VOICES : 0;
+    for (const Gathering *one = spectators->gatherings; one < spectators->gatherings + GATHERINGS;
+         one++) {
+        double along_m = one->venue ? road_gap_m(road, one->venue->line_m, view->distance_m) : 0;
+        for (int i = 0; one->venue && i < 2 * CROWD_MAX; i++) {
+            const Crowd *crowd = &one->crowds[i % 2];
+            voices += loudness[crowd->people[i / 2].bearing] *
+                      ramp(EARSHOT_M, 0, fabs(crowd->boids[i / 2].position.x - along_m));
+        }
+    }
+    return lesser(voices / FULL_CHEER_VOICES, 1);
+}
+
+void spectators_lend_eyes(const Spectators *spectators, Camera *camera)
+{
+    const Road *road = &spectators->land->road;
+    double best_m = 30, wanted_m = camera->stand_m;
+    for (const Gathering *one = spectators->gatherings; one < spectators->gatherings + GATHERINGS;
+         one++)
+        for (int i = 0; one->venue && i < 2 * CROWD_MAX; i++) {
+            const Crowd *crowd = &one->crowds[i % 2];
+            const Spectator *person = &crowd->people[i / 2];
+            vec3s place = crowd->boids[i / 2].position;
+            double off_m = road_gap_m(road, wanted_m, one->venue->line_m + place.x);
+            if (person->bearing == BEARING_GONE || person->errand != ERRAND_WATCH ||
+                place.y > crowd->stand.barrier_m + 0.5F || fabs(off_m) >= best_m || off_m < -8)
+                continue;
+            best_m = fabs(off_m);
+            camera->stand_m = wanted_m + off_m;
+            /* Leaning over the barrier, to see past the others. */
+            camera->stand =
+                position_step(road_beside(road, camera->stand_m, i % 2 ? 1 : -1, place.y - 0.9), UP,
+                              PERSON_EYES_M);
+        }
+}

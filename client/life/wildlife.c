@@ -1,0 +1,257 @@
+/* The road is cut into stretches, and each has one haunt beside it: a herd or swimmers on the
+ * finest tile there, so that they stand on what is drawn, and birds above. */
+#include "client/life/wildlife.h"
+
+#include "client/life/swarm.h"
+#include "client/world/noise.h"
+#include "client/world/props.h"
+#include "common/base/memory.h"
+
+#include <stdlib.h>
+
+enum { STRETCH_M = 230, HAUNTS = 3, SITE_TRIES = 8, LAYER_WILDLIFE = 9, THREATS_MAX = 4 };
+enum { CEILING_CELLS = 8, CEILING_CELL_M = 32, HAWK_RANGE_M = 500 };
+
+typedef struct {
+    bool is_settled;
+    int64_t stretch;
+    Position home;
+    Tile tile;
+    float ceilings_m[CEILING_CELLS][CEILING_CELLS]; /* of the land round it, for birds to clear */
+    Swarm walkers, birds;                           /* either may have nobody in it */
+} Haunt;
+
+struct Wildlife {
+    const Land *land;
+    Haunt haunts[HAUNTS];
+    Hunter hawk; /* measured from `hawk_home` */
+    Position hawk_home;
+    float hawk_stride;
+    Mesh poses[SPECIES_COUNT][SPECIES_POSES];
+};
+
+Wildlife *wildlife_create(const Land *land)
+{
+    Wildlife *wildlife = memory_zeroed(1, sizeof *wildlife);
+    wildlife->land = land;
+    wildlife->hawk_home.z = land->top_m + VIEW_RANGE_M; /* out of sight, until there is prey */
+    for (int i = 0; i < SPECIES_COUNT * SPECIES_POSES; i++)
+        species_build(species_of(i / SPECIES_POSES), i % SPECIES_POSES,
+                      &wildlife->poses[i / SPECIES_POSES][i % SPECIES_POSES]);
+    return wildlife;
+}
+
+void wildlife_destroy(Wildlife *wildlife)
+{
+    for (int i = 0; wildlife && i < SPECIES_COUNT * SPECIES_POSES; i++)
+        mesh_free(&wildlife->poses[i / SPECIES_POSES][i % SPECIES_POSES]);
+    free(wildlife);
+}
+
+static float tile_floor_m(const void *context, float x, float y)
+{
+    const Haunt *haunt = context;
+    return (float)(tile_height(&haunt->tile, haunt->home.x + x, haunt->home.y + y) - haunt->home.z);
+}
+
+static float coarse_floor_m(const void *context, float x, float y)
+{
+    const Haunt *haunt = context;
+    return haunt
+        ->ceilings_m[(int)clamp(y / CEILING_CELL_M + CEILING_CELLS / 2.0, 0, CEILING_CELLS - 1)]
+                    [(int)clamp(x / CEILING_CELL_M + CEILING_CELLS / 2.0, 0, CEILING_CELLS - 1)];
+}
+
+static void survey_ceilings(Haunt *haunt, const Land *land)
+{
+    float corners_m[CEILING_CELLS + 1][CEILING_CELLS + 1];
+    for (int row = 0; row <= CEILING_CELLS; row++)
+        for (int column = 0; column <= CEILING_CELLS; column++)
+            corners_m[row][column] =
+                (float)(land_at(land,
+                                haunt->home.x + (column - CEILING_CELLS / 2.0) * CEILING_CELL_M,
+                                haunt->home.y + (row - CEILING_CELLS / 2.0) * CEILING_CELL_M)
+                            .height_m -
+                        haunt->home.z);
+    for (int row = 0; row < CEILING_CELLS; row++)
+        for (int column = 0; column < CEILING_CELLS; column++)
+            haunt->ceilings_m[row][column] =
+                fmaxf(fmaxf(corners_m[row][column], corners_m[row][column + 1]),
+                      fmaxf(corners_m[row + 1][column], corners_m[row + 1][column + 1]));
+}
+
+/* Well inside one tile, and too far from the road to stray on to it. SPECIES_COUNT if none fits. */
+static SpeciesId choose_site(const Land *land, int64_t stretch, Random *random, Position *home)
+{
+    const double inset_m = 14;
+    for (int tries = 0; tries < SITE_TRIES && land->face != SCENERY_TOWN; tries++) {
+        double distance_m = ((double)stretch + random_unit(random)) * STRETCH_M;
+        int side = random_below(random, 2) ? 1 : -1;
+        *home = road_beside(&land->road, distance_m, side, random_between(random, 15, 27));
+        home->x = clamp(home->x, TILE_FINEST_M * floor(home->x / TILE_FINEST_M) + inset_m,
+                        TILE_FINEST_M * ceil(home->x / TILE_FINEST_M) - inset_m);
+        home->y = clamp(home->y, TILE_FINEST_M * floor(home->y / TILE_FINEST_M) + inset_m,
+                        TILE_FINEST_M * ceil(home->y / TILE_FINEST_M) - inset_m);
+        Ground ground = land_at(land, home->x, home->y);
+        home->z = ground.height_m;
+        bool is_level =
+            fabs(land_at(land, home->x + 6, home->y + 6).height_m - ground.height_m) < 3;
+        if (ground.road_range_m < 15 || ground.alpine > 0.45 || !is_level ||
+            land_crop(land, home->x, home->y, &ground) ||
+            venues_at(&land->venues, &land->road, distance_m, 30))
+            continue;
+        if (ground.height_m < land->water_level_m - 1)
+            return random_below(random, 2) && land->face != SCENERY_ISLAND ? SPECIES_SWAN
+                                                                           : SPECIES_FISH;
+        if (ground.height_m > land->water_level_m + 1.5)
+            return land_woods(land, home->x, home->y) > 0.3 || !random_below(random, 4)
+                       ? SPECIES_DEER
+                       : SPECIES_SHEEP;
+    }
+    *home = road_position(&land->road, ((double)stretch + 0.5) * STRETCH_M, 0);
+    return SPECIES_COUNT;
+}
+
+/* Trees, houses and boats are in the way, and the first tree is the place to hide. */
+static void furnish(Habitat *habitat, const Haunt *haunt, const Land *land)
+{
+    Props props = {0};
+    Tile tile = haunt->tile;
+    tile.level = 1; /* which has no undergrowth */
+    props_scatter(&tile, land, 1, &props);
+    for (size_t i = 0; i < props.count && habitat->obstacle_count < OBSTACLES_MAX; i++) {
+        const Prop *prop = &props.items[i];
+        vec3s foot = position_from(prop->foot, haunt->home);
+        if (hypotf(foot.x, foot.y) > 22)
+            continue;
+        if (habitat->obstacle_count == 0 && prop->kind < PROP_BUSH)
+            habitat->hideout = vec_step(foot, UP, 2 * prop->radius_m);
+        habitat->obstacles[habitat->obstacle_count++] =
+            (Obstacle){vec_step(foot, UP, 3.5 * prop->radius_m),
+                       (float)prop->radius_m * (prop->kind < PROP_BUSH ? 0.5F : 1)};
+    }
+    free(props.items);
+}
+
+static void settle(Haunt *haunt, const Land *land, int64_t stretch)
+{
+    static const SpeciesId inland[] = {SPECIES_STARLING, SPECIES_COUNT, SPECIES_GOOSE,
+                                       SPECIES_COUNT, SPECIES_STARLING};
+    Random random = noise_cell(land->seed + LAYER_WILDLIFE, stretch, 0);
+    *haunt = (Haunt){.is_settled = true, .stretch = stretch};
+    SpeciesId walkers = choose_site(land, stretch, &random, &haunt->home);
+    SpeciesId birds = inland[random_below(&random, COUNT_OF(inland))];
+    if (birds == SPECIES_COUNT && land->water_side)
+        birds = land->face == SCENERY_ISLAND ? SPECIES_GULL : SPECIES_HERON;
+    tile_survey(&haunt->tile, land, 0, (int)floor(haunt->home.x / TILE_FINEST_M),
+                (int)floor(haunt->home.y / TILE_FINEST_M));
+    survey_ceilings(haunt, land);
+
+    RoadBearing road = survey_nearest(land->survey, haunt->home.x, haunt->home.y);
+    vec3s from_road =
+        glms_vec3_scale(road_frame(&land->road, road.distance_m).level_right, (float)road.side);
+    Habitat habitat = {tile_floor_m, haunt, (float)(land->water_level_m - haunt->home.z),
+                       .hideout = vec_step(vec(0, 0, 5), from_road, 20)};
+    vec3s far_side = habitat.hideout;
+    furnish(&habitat, haunt, land);
+    if (birds != SPECIES_COUNT) {
+        Habitat sky = habitat;
+        sky.floor_m = coarse_floor_m;
+        haunt->birds = swarm_make(species_of(birds), &sky, random_next(&random));
+    }
+    habitat.hideout = far_side;
+    if (walkers != SPECIES_COUNT && random_unit(&random) < 0.7)
+        haunt->walkers = swarm_make(species_of(walkers), &habitat, random_next(&random));
+}
+
+static void step_hawk(Wildlife *wildlife, const View *view, float elapsed_s)
+{
+    Position hawk = position_step(wildlife->hawk_home, wildlife->hawk.boid.position, 1);
+    const Haunt *nearest = NULL;
+    float nearest_m = INFINITY;
+    for (const Haunt *haunt = wildlife->haunts; haunt < wildlife->haunts + HAUNTS; haunt++) {
+        float range_m = glms_vec3_norm(position_from(haunt->home, hawk));
+        if (haunt->birds.species == species_of(SPECIES_STARLING) && range_m < nearest_m) {
+            nearest = haunt;
+            nearest_m = range_m;
+        }
+    }
+    /* One that has been left far behind turns up again further on. */
+    if (nearest && glms_vec3_norm(position_from(hawk, view->eye)) > HAWK_RANGE_M / 2.0 &&
+        nearest_m > HAWK_RANGE_M / 2.0)
+        hawk = position_step(nearest->home, vec(1, 0, 0.4), 150);
+    wildlife->hawk_home = nearest ? nearest->home : wildlife->hawk_home;
+    wildlife->hawk.boid.position = position_from(hawk, wildlife->hawk_home);
+    hunter_step(&wildlife->hawk, nearest ? &nearest->birds : NULL, vec(0, 0, 0), elapsed_s);
+    wildlife->hawk_stride =
+        wildlife->hawk.rest_s > 0 ? 0 : fmodf(wildlife->hawk_stride + 2 * elapsed_s, 1);
+}
+
+/* The riders nearest to it, if they are moving. */
+static int list_riders(const Wildlife *wildlife, const Haunt *haunt, const SceneFrame *frame,
+                       vec3s *out)
+{
+    const Road *road = &wildlife->land->road;
+    double home_m = survey_nearest(wildlife->land->survey, haunt->home.x, haunt->home.y).distance_m;
+    int count = 0;
+    for (int i = 0; i < frame->rider_count && count < THREATS_MAX - 1; i++) {
+        const SceneRider *rider = &frame->riders[i];
+        if (rider->speed_mps > 2 && fabs(road_gap_m(road, rider->distance_m, home_m)) < 14)
+            out[count++] =
+                position_from(road_position(road, rider->distance_m, rider->offset_m), haunt->home);
+    }
+    return count;
+}
+
+void wildlife_step(Wildlife *wildlife, const SceneFrame *frame, const View *view, float elapsed_s)
+{
+    if (wildlife->land->road.in_hall)
+        return;
+    int64_t first = (int64_t)floor(view->distance_m / STRETCH_M - 0.4);
+    for (int64_t stretch = first; stretch < first + HAUNTS; stretch++) {
+        Haunt *haunt = &wildlife->haunts[(stretch % HAUNTS + HAUNTS) % HAUNTS];
+        if (!haunt->is_settled || haunt->stretch != stretch)
+            settle(haunt, wildlife->land, stretch);
+        vec3s threats[THREATS_MAX];
+        int count = list_riders(wildlife, haunt, frame, threats);
+        if (haunt->walkers.count)
+            swarm_step(&haunt->walkers, threats, count, elapsed_s);
+        threats[count++] = position_from(
+            position_step(wildlife->hawk_home, wildlife->hawk.boid.position, 1), haunt->home);
+        if (haunt->birds.count)
+            swarm_step(&haunt->birds, threats, count, elapsed_s);
+    }
+    step_hawk(wildlife, view, elapsed_s);
+}
+
+static void draw_animal(const Wildlife *wildlife, const Species *species, Position place,
+                        vec3s facing, float stride, const View *view, Mesh *mesh)
+{
+    vec3s from_eye = position_from(place, view->eye);
+    /* They grow out of the distance, so that none is seen to appear. */
+    float size =
+        (float)ramp(species->medium == LIVES_IN_AIR ? 330 : 200, 150, glms_vec3_norm(from_eye));
+    if (size > 0 && view_sees_ball(view, place, 2 * species->length_m))
+        mesh_stamp(mesh,
+                   &wildlife->poses[species - species_of(0)]
+                                   [(int)(stride * SPECIES_POSES) % SPECIES_POSES],
+                   from_eye, facing, size, NULL);
+}
+
+void wildlife_draw(const Wildlife *wildlife, const View *view, Mesh *mesh)
+{
+    if (wildlife->land->road.in_hall)
+        return;
+    for (int i = 0; i < 2 * HAUNTS; i++) {
+        const Haunt *haunt = &wildlife->haunts[i / 2];
+        const Swarm *swarm = i % 2 ? &haunt->birds : &haunt->walkers;
+        for (int one = 0; one < swarm->count; one++)
+            draw_animal(wildlife, swarm->species,
+                        position_step(haunt->home, swarm->boids[one].position, 1),
+                        swarm->animals[one].facing, swarm->animals[one].stride, view, mesh);
+    }
+    const Boid *hawk = &wildlife->hawk.boid;
+    draw_animal(wildlife, species_of(SPECIES_HAWK),
+                position_step(wildlife->hawk_home, hawk->position, 1), hawk->velocity,
+                wildlife->hawk_stride, view, mesh);
+}

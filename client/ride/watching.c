@@ -1,0 +1,177 @@
+/* A live race comes through an entrant that does not ride, and a finished one through a replay. */
+#include "client/ride/watching.h"
+
+#include "client/link/replay.h"
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define SPEED_MIN 0.25
+#define SPEED_MAX 32.0
+
+struct Watching {
+    Link *link;
+    Entrant *entrant;
+    EntrantLists lists;
+    Replay *replay;
+    Playback playback;
+    double time_s;
+    int64_t shown_ms;
+    RiderNumber followed;
+    RideView view;
+};
+
+Watching *watching_start(Link *link, const ListedEvent *event)
+{
+    Watching *watching = memory_zeroed(1, sizeof *watching);
+    watching->link = link;
+    watching->view.event = *event;
+    if (event->state < EVENT_FINISHED) {
+        watching->entrant = entrant_watch(link, event->id);
+    } else {
+        watching->replay = replay_fetch(link, event->id);
+        watching->playback = (Playback){.is_replay = true, .speed = 1};
+    }
+    return watching;
+}
+
+void watching_destroy(Watching *watching)
+{
+    if (!watching)
+        return;
+    if (watching->entrant)
+        entrant_leave(watching->entrant);
+    entrant_destroy(watching->entrant);
+    entrant_lists_free(&watching->lists);
+    replay_destroy(watching->replay);
+    free(watching);
+}
+
+static void view_live(Watching *watching, int64_t now_ms)
+{
+    RideView *view = &watching->view;
+    const EntrantLists *lists = &watching->lists;
+    EntrantStatus status = entrant_status(watching->entrant, &watching->lists);
+    view->phase = status.stage == ENTRANT_FAILED ? RIDE_FAILED
+                  : status.stage == ENTRANT_OVER ? RIDE_OVER
+                  : status.phase == PHASE_PEN    ? RIDE_PEN
+                                                 : RIDE_RACING;
+    view->error = status.error;
+    view->event = status.event.id ? status.event : view->event;
+    view->countdown_s = greater(0, (double)(status.gun_ms - now_ms) / 1000);
+    view->course = status.course;
+    view->race_time_s = status.time_s;
+    view->riders = lists->riders;
+    view->rider_count = lists->rider_count;
+    view->results = lists->results;
+    view->result_count = lists->result_count;
+    view->results_final = status.results_final;
+    view->chat = &lists->chat;
+}
+
+static void view_replay(Watching *watching, int64_t now_ms)
+{
+    RideView *view = &watching->view;
+    Playback *playback = &watching->playback;
+    ReplayProgress status = replay_update(watching->replay);
+    if (watching->shown_ms && !playback->is_paused)
+        watching->time_s += playback->speed * (double)(now_ms - watching->shown_ms) / 1000;
+    playback->length_s = status.loaded_s;
+    playback->is_loading = !status.is_whole;
+    watching_seek(watching, watching->time_s);
+    watching->shown_ms = now_ms;
+
+    bool is_empty = status.is_whole && status.loaded_s == 0;
+    bool stands = playback->is_paused || watching->time_s >= status.loaded_s;
+    view->phase = is_empty ? RIDE_FAILED : stands ? RIDE_PAUSED : RIDE_RACING;
+    view->error = status.error;
+    if (is_empty && !status.error.code)
+        error_set(&view->error, ERR_NOT_FOUND, "nobody rode in this race");
+    view->course = status.course;
+    view->race_time_s = watching->time_s;
+    view->riders = replay_riders(watching->replay, watching->time_s, &view->rider_count);
+    view->results = status.results;
+    view->result_count = status.result_count;
+    view->results_final = true;
+}
+
+/* The one who is followed, or failing that the first person, or the first bot. */
+static const FieldRider *choose_rider(const Watching *watching)
+{
+    const RideView *view = &watching->view;
+    const FieldRider *best = NULL;
+    for (const FieldRider *rider = view->riders; rider < view->riders + view->rider_count;
+         rider++) {
+        if (rider->number == watching->followed)
+            return rider;
+        if (!best || (rider->bot == best->bot ? rider->distance_m > best->distance_m : best->bot))
+            best = rider;
+    }
+    return best;
+}
+
+static int position_of(const RideView *view, const FieldRider *followed)
+{
+    for (int i = 0; (followed->flags & RIDER_FINISHED) && i < view->result_count; i++)
+        if (view->results[i].rider == followed->number)
+            return view->results[i].position;
+    int position = 1;
+    for (int i = 0; i < view->rider_count; i++)
+        position += view->riders[i].distance_m > followed->distance_m;
+    return position;
+}
+
+const RideView *watching_view(Watching *watching, int64_t now_ms)
+{
+    static const BotThoughts no_thoughts;
+    static const Chat no_chat;
+    RideView *view = &watching->view;
+    view->thoughts = &no_thoughts;
+    view->chat = &no_chat;
+    view->body = BODY_DEFAULT;
+    view->link_state = link_status(watching->link).state;
+    if (watching->entrant)
+        view_live(watching, now_ms);
+    else
+        view_replay(watching, now_ms);
+    view->you = view->course ? choose_rider(watching) : NULL;
+    if (!view->you) {
+        view->course = NULL;
+        view->phase = view->phase >= RIDE_OVER ? view->phase : RIDE_JOINING;
+        return view;
+    }
+    watching_follow(watching, view->you->number);
+    view->numbers = ride_numbers_of(view->you, view->course, &view->event, view->race_time_s);
+    view->numbers.cadence_rpm = view->you->cadence_rpm;
+    view->numbers.position = view->phase == RIDE_PEN ? 0 : position_of(view, view->you);
+    return view;
+}
+
+void watching_follow(Watching *watching, RiderNumber rider)
+{
+    if (watching->entrant && rider != watching->followed)
+        entrant_follow(watching->entrant, rider);
+    watching->followed = rider;
+}
+
+Playback watching_playback(const Watching *watching)
+{
+    return watching->playback;
+}
+
+void watching_pause(Watching *watching, bool paused)
+{
+    watching->playback.is_paused = paused;
+}
+
+void watching_seek(Watching *watching, double time_s)
+{
+    watching->time_s = clamp(time_s, 1, watching->playback.length_s);
+}
+
+void watching_change_speed(Watching *watching, int steps)
+{
+    watching->playback.speed = clamp(ldexp(watching->playback.speed, steps), SPEED_MIN, SPEED_MAX);
+}

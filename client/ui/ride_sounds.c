@@ -1,0 +1,54 @@
+#include "client/ui/ride_sounds.h"
+
+#include <math.h>
+
+enum { COUNTED_S = 5, BELL_TO_GO_M = 1000, BELL_TO_GO_S = 60 };
+
+Ambience ride_sounds_ambience(const RideView *view)
+{
+    static const double roughness[SURFACE_COUNT] = {
+        [SURFACE_TARMAC] = 0.2, [SURFACE_TRACK] = 0,    [SURFACE_ROUGH_TARMAC] = 0.4,
+        [SURFACE_COBBLES] = 1,  [SURFACE_GRAVEL] = 0.8, [SURFACE_DIRT] = 0.6};
+    const RideNumbers *numbers = &view->numbers;
+    if (!view->course || !view->you || view->phase == RIDE_PAUSED)
+        return (Ambience){0};
+    return (Ambience){
+        .air_mps =
+            fabs(numbers->speed_mps + numbers->headwind_mps) * sqrt(1 - numbers->draft_pct / 100.0),
+        .speed_mps = numbers->speed_mps,
+        .roughness = roughness[course_at(view->course, view->you->distance_m).surface],
+        .is_coasting = view->you->cadence_rpm == 0 && view->you->effort_wkg == 0 &&
+                       view->course->bike != BIKE_TRACK,
+        .is_raining = view->event.weather.sky == SKY_RAIN && !view->course->indoor,
+    };
+}
+
+/* A race of one lap has the bell for its last kilometre, and one over a time for its last minute.
+ */
+static bool is_in_last_lap(const RideView *view)
+{
+    if (view->event.minutes)
+        return view->numbers.remaining_s <= BELL_TO_GO_S;
+    if (view->event.laps > 1)
+        return view->numbers.lap == view->event.laps;
+    return view->numbers.remaining_m <= BELL_TO_GO_M &&
+           view->numbers.distance_m > view->numbers.remaining_m;
+}
+
+Cue ride_sounds_cue(RideSounds *sounds, const RideView *view)
+{
+    RideSounds before = *sounds;
+    *sounds = (RideSounds){view->phase, (int)ceil(view->countdown_s),
+                           view->course && is_in_last_lap(view)};
+    if (view->phase == RIDE_PEN && sounds->count >= 1 && sounds->count <= COUNTED_S &&
+        (!before.count || sounds->count < before.count))
+        return CUE_COUNT_DOWN;
+    if (view->phase == RIDE_PEN &&
+        before.count) /* each snapshot moves the gun a little either way */
+        sounds->count = before.count < sounds->count ? before.count : sounds->count;
+    if (view->phase != RIDE_RACING)
+        return CUE_COUNT;
+    return before.phase == RIDE_PEN               ? CUE_GO
+           : sounds->has_rung && !before.has_rung ? CUE_BELL
+                                                  : CUE_COUNT;
+}

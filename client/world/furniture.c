@@ -1,0 +1,168 @@
+/* The road is walked in bays of equal length, and each side of a bay gets one kind of thing. */
+#include "client/world/furniture.h"
+
+#include "client/world/buildings.h"
+#include "client/world/noise.h"
+#include "client/world/signs.h"
+#include "common/base/memory.h"
+
+enum { BAY_M = 4, POST_BAYS = 4, HOUSE_BAYS = 2, LAMP_BAYS = 6, FLAG_BAYS = 90, LAYER_STREET = 8 };
+enum { SHARP_BEND_M = 40, STEEL = 0xB8BDC6, LACQUER = 0xC0392F };
+
+typedef struct {
+    const Land *land;
+    int index, side;
+    RoadFrame frame;
+    Mesh *mesh;
+} Bay;
+
+static Position place_in(const Bay *bay, double share, double out_m)
+{
+    return road_beside(&bay->land->road, (bay->index + share) * BAY_M, bay->side, out_m);
+}
+
+static vec3s point_in(const Bay *bay, double share, double out_m, double up_m)
+{
+    return vec_step(position_from(place_in(bay, share, out_m), bay->mesh->origin), UP, up_m);
+}
+
+/* Whether no other stretch of the road comes nearer. */
+static bool is_clear(const Bay *bay, double share, double out_m)
+{
+    Position place = place_in(bay, share, out_m);
+    return survey_nearest(bay->land->survey, place.x, place.y).range_m > lesser(0.75 * out_m, 4);
+}
+
+static void add_post(const Bay *bay)
+{
+    static const Ring post[] = {{-0.6F, 0.07F, 0.07F, COLOUR_PAINT},
+                                {0.76F, 0.07F, 0.07F, COLOUR_MARKER},
+                                {1, 0.07F, 0.07F, COLOUR_MARKER},
+                                {1.02F}};
+    mesh_loft(bay->mesh, point_in(bay, 0, 1.2, 0), point_in(bay, 0, 1.2, 0.85), post, 4, 4);
+}
+
+/* An upright, and `rails` bands from it to the next bay's. */
+static void add_railing(const Bay *bay, double out_m, double top_m, int rails, double band_m,
+                        Colour colour)
+{
+    mesh_tube(bay->mesh, point_in(bay, 0, out_m + 0.08, -1),
+              point_in(bay, 0, out_m + 0.08, top_m + 0.06), 0.07, 3, colour_scale(colour, 0.85));
+    for (int rail = 0; rail < rails; rail++) {
+        vec3s a = point_in(bay, 0, out_m, top_m - 0.4 * rail),
+              b = point_in(bay, 1, out_m, top_m - 0.4 * rail);
+        mesh_sheet(bay->mesh, a, b, vec_step(b, UP, -band_m), vec_step(a, UP, -band_m), colour);
+    }
+}
+
+static void add_lamp(const Bay *bay, double out_m, Colour pole, Colour glow)
+{
+    Ring lamp[] = {{-0.2F, 0.07F, 0.07F, pole},
+                   {0.82F, 0.05F, 0.05F, TAGGED(glow, FINISH_LAMP)},
+                   {0.93F, 0.24F, 0.24F, pole},
+                   {1}};
+    mesh_loft(bay->mesh, point_in(bay, 0, out_m, 0), point_in(bay, 0, out_m, 4.2), lamp, 4, 5);
+}
+
+static void add_parapet(const Bay *bay)
+{
+    enum { ARCH_SIDES = 6 };
+    add_railing(bay, 0.45, 1, 3, 0.14, LACQUER);
+    if (bay->index % 3 != 0)
+        return;
+    add_lamp(bay, 0.55, LACQUER, 0xFF8A5A);
+    /* The arch under it is a dark patch on the road's own wall. */
+    vec3s out = glms_vec3_scale(bay->frame.level_right, bay->side),
+          along = glms_vec3_cross(out, UP);
+    vec3s spring = point_in(bay, 0, 1.1, 0);
+    spring.z = (float)(bay->land->water_level_m - bay->mesh->origin.z);
+    double rise_m = bay->frame.centre.z - bay->land->water_level_m - 0.6;
+    for (int i = 0; i < ARCH_SIDES; i++) {
+        double from = i * PI / ARCH_SIDES, to = (i + 1) * PI / ARCH_SIDES;
+        mesh_triangle(bay->mesh, spring,
+                      vec_step(vec_step(spring, along, 4 * cos(from)), UP, rise_m * sin(from)),
+                      vec_step(vec_step(spring, along, 4 * cos(to)), UP, rise_m * sin(to)), out,
+                      0x24343F);
+    }
+}
+
+static void add_terrace_house(const Bay *bay, bool detailed)
+{
+    static const Colour walls[] = {COLOUR_WALL, 0xEBCB94, 0xE3A587,    0xBFD3C1,
+                                   0xC3D2E3,    0xB9694F, COLOUR_WHITE};
+    const double front_m = 8.2, depth_m = 9;
+    Position middle = place_in(bay, 0, front_m + depth_m / 2);
+    for (int corner = 0; corner < 4; corner++)
+        if (!is_clear(bay, corner % 2 ? 1 : -1, front_m + depth_m * (corner >= 2)))
+            return;
+    if (land_is_park(bay->land, middle.x, middle.y) ||
+        survey_nearest(bay->land->survey, middle.x, middle.y).range_m < front_m + depth_m / 2 - 1)
+        return;
+    Random random = noise_cell(bay->land->seed + LAYER_STREET, bay->index, bay->side);
+    vec3s out = glms_vec3_scale(bay->frame.level_right, bay->side),
+          along = glms_vec3_cross(out, UP);
+    House house = {position_from(middle, bay->mesh->origin), along, HOUSE_BAYS * BAY_M,
+                   (float)depth_m};
+    house.eaves_m = 6.4F + 2.9F * (float)random_below(&random, 3);
+    house.wall = walls[random_below(&random, COUNT_OF(walls))];
+    house.roof = random_below(&random, 3) ? COLOUR_ROOF : 0x59627A;
+    house.foot = vec_step(house.foot, out, random_between(&random, 0, 0.5));
+    house_build(&house, detailed, bay->mesh);
+    if (!detailed || random_below(&random, 2))
+        return;
+    vec3s wall = vec_step(vec_step(house.foot, out, -depth_m / 2), UP, 3.3);
+    vec3s lip = vec_step(vec_step(wall, out, -1.4), UP, -0.7);
+    mesh_sheet(bay->mesh, vec_step(wall, along, -3), vec_step(wall, along, 3),
+               vec_step(lip, along, 3), vec_step(lip, along, -3),
+               colour_of_clothes(random_next(&random)));
+}
+
+static void add_country_verge(const Bay *bay)
+{
+    const Land *land = bay->land;
+    Position field = place_in(bay, 0, 14);
+    Ground ground = land_at(land, field.x, field.y);
+    double outward_bend = bay->frame.curvature_per_m * bay->side * SHARP_BEND_M;
+    if (outward_bend > 1 || bay->frame.centre.z - ground.height_m > 5)
+        add_railing(bay, 0.9, 0.7, 1, 0.3, STEEL);
+    else if (land_crop(land, field.x, field.y, &ground) && is_clear(bay, 1, 2.4))
+        add_railing(bay, 2.4, 0.65, 2, 0.12, 0x9A7B58);
+    else if (bay->index % POST_BAYS == 0)
+        add_post(bay);
+    if (outward_bend > 1 && bay->index % 2 == 0 && is_clear(bay, 0, 2))
+        sign_board(bay->mesh, bay->side > 0 ? "<" : ">", point_in(bay, 0, 1.7, -0.3),
+                   road_frame(&land->road, (bay->index - 3) * BAY_M).level_right, COLOUR_MARKER,
+                   0xFFFFFF);
+}
+
+static void furnish(const Bay *bay, bool detailed)
+{
+    const Land *land = bay->land;
+    double distance_m = (bay->index + 0.5) * BAY_M;
+    const Venue *venue = venues_at(&land->venues, &land->road, distance_m, 0);
+    if (land->face == SCENERY_TOWN && bay->index % HOUSE_BAYS == 0)
+        add_terrace_house(bay, detailed);
+    if (venue && venue->has_apron[bay->side > 0])
+        return;
+    if (fabs(land_from_bridge_m(land, distance_m)) < BRIDGE_HALF_M) {
+        add_parapet(bay);
+        return;
+    }
+    if (bay->index % FLAG_BAYS == 0 && is_clear(bay, 0, 2))
+        sign_flag(bay->mesh, &land->weather, point_in(bay, 0, 2, 0), 6,
+                  colour_of_clothes(bay->index / FLAG_BAYS + 99));
+    if (!detailed || !is_clear(bay, 0, 1.2) || !is_clear(bay, 1, 1.2))
+        return;
+    if (land->face != SCENERY_TOWN)
+        add_country_verge(bay);
+    else if (bay->index % LAMP_BAYS == 0)
+        add_lamp(bay, 1.2, 0x2E3440, 0xFFF0C0);
+}
+
+void furniture_build(const Land *land, double from_m, double to_m, bool detailed, Mesh *mesh)
+{
+    for (int index = (int)ceil(from_m / BAY_M); index * BAY_M < to_m; index++)
+        for (int side = -1; side <= 1; side += 2)
+            furnish(&(Bay){land, index, side, road_frame(&land->road, index * BAY_M), mesh},
+                    detailed);
+}

@@ -1,0 +1,145 @@
+#include "client/world/venue_shapes.h"
+
+#include "client/world/roadway.h"
+#include "client/world/signs.h"
+#include "common/base/memory.h"
+
+enum { PANEL_M = 4, FLAG_EVERY_PANELS = 4, BOARDS_NEED_M = 700, KITE_NEEDS_M = 2000 };
+
+static const struct {
+    const char *word;
+    Colour colour;
+} DRESS[] = {
+    [VENUE_START] = {"START", COLOUR_BLUE},   [VENUE_FINISH] = {"FINISH", COLOUR_MARKER},
+    [VENUE_SPRINT] = {"SPRINT", COLOUR_TEAL}, [VENUE_SUMMIT] = {"SUMMIT", COLOUR_VIOLET},
+    [VENUE_WATER] = {"WATER", 0x2F9BE0},
+};
+
+typedef struct {
+    const Land *land;
+    double from_m, to_m;
+    Mesh *mesh;
+} Piece;
+
+/* Also when it is given as before the line of a loop. */
+static bool holds(const Piece *piece, double distance_m)
+{
+    const Course *course = piece->land->course;
+    double within_m = course->loop && distance_m < 0 ? distance_m + course->length_m : distance_m;
+    return within_m >= piece->from_m && within_m < piece->to_m;
+}
+
+static vec3s beside(const Piece *piece, double distance_m, int side, double out_m)
+{
+    return position_from(road_beside(&piece->land->road, distance_m, side, out_m),
+                         piece->mesh->origin);
+}
+
+static void add_arch(const Piece *piece, double distance_m, const char *word, Colour colour)
+{
+    static const double HEADROOM_M = 5.4, BANNER_M = 1.6;
+    Mesh *mesh = piece->mesh;
+    RoadFrame frame = road_frame(&piece->land->road, distance_m);
+    vec3s right = frame.level_right, centre = position_from(frame.centre, mesh->origin);
+    double span_m = 2 * frame.half_width_m + 2.4;
+    for (int side = -1; side <= 1; side += 2) {
+        vec3s post = vec_step(centre, right, side * (span_m + 0.4) / 2);
+        vec3s reading = glms_vec3_scale(right, side);
+        mesh_box(mesh, vec_step(post, UP, -3), right, vec(0.4, 0.5, HEADROOM_M + BANNER_M + 3.1),
+                 COLOUR_PAINT);
+        sign_flag(mesh, &piece->land->weather, vec_step(post, UP, HEADROOM_M + BANNER_M), 2.2F,
+                  colour);
+        sign_letter(mesh, word,
+                    vec_step(vec_step(centre, UP, HEADROOM_M + BANNER_M / 2),
+                             glms_vec3_cross(reading, UP), 0.3),
+                    reading, (float)lesser(1, span_m / 7), 0xFFFFFF);
+    }
+    mesh_box(mesh, vec_step(centre, UP, HEADROOM_M), right, vec(span_m, 0.4, BANNER_M), colour);
+}
+
+static void add_stall(const Piece *piece, const Venue *venue, int side)
+{
+    Mesh *mesh = piece->mesh;
+    double distance_m = venue->line_m + venue_stall_m(venue);
+    vec3s foot = beside(piece, distance_m, side, STALL_OUT_M);
+    vec3s right = road_frame(&piece->land->road, distance_m).level_right;
+    vec3s along = glms_vec3_cross(UP, right), peak = vec_step(foot, UP, 3.4);
+    mesh_box(mesh, foot, along, vec(2, 1.2, 0.9), COLOUR_PAINT);
+    for (int i = 0; i < 4; i++) {
+        vec3s out = glms_vec3_rotate(glms_vec3_add(along, right), i * GLM_PI_2f, UP);
+        vec3s a = vec_step(vec_step(foot, out, 1.4), UP, 2.3);
+        vec3s b = vec_step(vec_step(foot, glms_vec3_cross(UP, out), 1.4), UP, 2.3);
+        mesh_tube(mesh, vec_step(foot, out, 1), vec_step(vec_step(foot, out, 1), UP, 2.6), 0.04, 3,
+                  COLOUR_PAINT);
+        mesh_sheet(mesh, peak, a, b, peak, DRESS[venue->kind].colour);
+        mesh_sheet(mesh, a, b, vec_step(b, UP, -0.25), vec_step(a, UP, -0.25), COLOUR_PAINT);
+        if (venue->kind == VENUE_WATER)
+            mesh_box(mesh, vec_step(vec_step(foot, along, 0.45 * i - 0.7), UP, 0.9), along,
+                     vec(0.14, 0.14, 0.32), DRESS[VENUE_WATER].colour);
+    }
+}
+
+static void add_barriers(const Piece *piece, const Venue *venue, int side, bool detailed)
+{
+    for (int panel = -(int)venue->before_m / PANEL_M; panel < venue->after_m / PANEL_M; panel++) {
+        double distance_m = venue->line_m + panel * PANEL_M;
+        if (!holds(piece, distance_m))
+            continue;
+        vec3s a = vec_step(beside(piece, distance_m, side, BARRIER_OUT_M), UP, -0.1);
+        vec3s b =
+            vec_step(beside(piece, distance_m + PANEL_M - 0.08, side, BARRIER_OUT_M), UP, -0.1);
+        Colour colour = panel % 2 ? COLOUR_PAINT : DRESS[venue->kind].colour;
+        mesh_sheet(piece->mesh, a, b, vec_step(b, UP, 1), vec_step(a, UP, 1), colour);
+        if (detailed)
+            mesh_tube(piece->mesh, vec_step(a, UP, 1), vec_step(b, UP, 1), 0.035, 3, 0xB8BDC6);
+        if (panel % FLAG_EVERY_PANELS == 0 && panel != 0)
+            sign_flag(piece->mesh, &piece->land->weather,
+                      beside(piece, distance_m, side, APRON_M - 0.2), 6,
+                      colour_of_clothes(panel / 4 + side + 99));
+    }
+}
+
+static void add_board(const Piece *piece, double distance_m, const char *text, Colour colour)
+{
+    const Land *land = piece->land;
+    Position foot = road_beside(&land->road, distance_m, 1, 2);
+    if (holds(piece, distance_m) && survey_nearest(land->survey, foot.x, foot.y).range_m > 1.6)
+        sign_board(piece->mesh, text, position_from(foot, piece->mesh->origin),
+                   road_frame(&land->road, distance_m).level_right, colour, 0xFFFFFF);
+}
+
+static void add_last_kilometre(const Piece *piece)
+{
+    static const struct {
+        int to_go_m;
+        const char *text;
+    } boards[] = {{500, "500"}, {300, "300"}, {200, "200"}, {150, "150"}, {100, "100"}, {50, "50"}};
+    double length_m = piece->land->course->length_m;
+    for (size_t i = 0; i < COUNT_OF(boards) && length_m >= BOARDS_NEED_M; i++)
+        add_board(piece, length_m - boards[i].to_go_m, boards[i].text, COLOUR_NAVY);
+    if (length_m >= KITE_NEEDS_M && holds(piece, length_m - 1000))
+        add_arch(piece, length_m - 1000, "1 KM", COLOUR_MARKER);
+}
+
+void venue_shapes_build(const Land *land, double from_m, double to_m, bool detailed, Mesh *mesh)
+{
+    Piece piece = {land, from_m, to_m, mesh};
+    for (const Venue *venue = land->venues.items; venue < land->venues.items + land->venues.count;
+         venue++) {
+        bool is_water = venue->kind == VENUE_WATER;
+        if (is_water)
+            add_board(&piece, venue->line_m - 80, DRESS[VENUE_WATER].word,
+                      DRESS[VENUE_WATER].colour);
+        if (!is_water && holds(&piece, venue->line_m))
+            add_arch(&piece, venue->line_m, DRESS[venue->kind].word, DRESS[venue->kind].colour);
+        if (venue->kind <= VENUE_FINISH && holds(&piece, venue->line_m))
+            roadway_build_line(&land->road, venue->line_m, mesh);
+        for (int side = -1; side <= 1; side += 2) {
+            if (venue->has_apron[side > 0] && !is_water)
+                add_barriers(&piece, venue, side, detailed);
+            if (venue->has_apron[side > 0] && holds(&piece, venue->line_m + venue_stall_m(venue)))
+                add_stall(&piece, venue, side);
+        }
+    }
+    add_last_kilometre(&piece);
+}
