@@ -34,11 +34,11 @@ CLIENT := $(call objects,$(filter-out %/main.c,$(wildcard client/*/*.c)))
 SUPPORT := $(call objects,$(filter-out %/keep_modules.c,$(wildcard tests/support/*.c)))
 PROGRAMS := $(BUILD)/paceline-server $(BUILD)/paceline
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(filter-out %/bots.c,$(wildcard tests/bench/*.c)))
+BENCHMARKS := $(BUILD)/tests/bench/simulate
 SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c tests/*/*.c)
 HEADERS := $(wildcard common/*/*.h proto/*.h server/*/*.h client/*/*.h tests/*/*.h)
 
-.PHONY: all programs run test test-full check lint tidy format bench bench-bots clean
+.PHONY: all programs run test test-full check lint tidy format bench bench-bots bench-client clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -93,6 +93,12 @@ bench-bots:
 	@deploy/install-packages build test
 	@$(MAKE) -s -j$(JOBS) $(BUILD)/tests/bench/bots
 	@$(BUILD)/tests/bench/bots --races $(or $(RACES),200) --only $(or $(ONLY),all)
+
+# ROUTE adds a route file to the built-in courses.
+bench-client:
+	@deploy/install-packages build test
+	@$(MAKE) -s -j$(JOBS) $(BUILD)/tests/bench/client
+	@$(BUILD)/tests/bench/client velodrome criterium lake island mountain $(ROUTE)
 
 clean:
 	rm -rf build

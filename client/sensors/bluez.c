@@ -206,7 +206,10 @@ bool bluez_refresh(Bluez *bluez, Error *cause)
 bool bluez_search(Bluez *bluez, Error *cause)
 {
     Bus *bus = &bluez->bus;
-    const char *path = best_adapter(bluez)->path;
+    const BluezObject *adapter = best_adapter(bluez);
+    if (!adapter)
+        return error_set(cause, ERR_IO, SWITCHED_OFF);
+    const char *path = adapter->path;
     if (strcmp(bluez->searching, path) == 0)
         return true;
     /* No filter by service: BlueZ's overlooks those that are announced only by their data. */

@@ -107,7 +107,7 @@ static SensorReading play(Replay *replay, const Packet *packet)
 /* With no `replay`, it only checks. */
 static bool walk(const char *text, Replay *replay, ReplayedLine *each, void *context, Error *err)
 {
-    Packet packet;
+    Packet packet = {0};
     for (int number = 1; *text; number++) {
         size_t length = strcspn(text, "\r\n");
         bool is_good = parse_line(text, length, &packet, err);

@@ -200,7 +200,8 @@ static void moor_boat(const Scatter *scatter, int64_t column, int64_t row)
     boat.radius_m = land->face == SCENERY_ISLAND ? 6 : 3.5;
     boat.foot.z = land->water_level_m;
     if (ground.height_m < land->water_level_m - 2.9 && ground.road_range_m > 30 &&
-        ground.road_range_m < 420)
+        ground.road_range_m < 420 &&
+        tile_height(scatter->tile, boat.foot.x, boat.foot.y) <= land->water_level_m)
         keep(scatter, boat);
 }
 

@@ -99,6 +99,7 @@ def test_every_transport_races_with_slopes_and_survives_a_drop_out(programs, clu
     assert club.json("replay", "verify", event)["status"] == "verified"
 
 
+@pytest.mark.slow
 def test_the_feel_changes_the_slope_that_is_sent_and_never_the_race(programs):
     hill = write_hill(programs.folder / "hill.gpx")
     with FakeTrainer(power_w=300) as full, FakeTrainer(power_w=300) as half:
@@ -110,6 +111,7 @@ def test_the_feel_changes_the_slope_that_is_sent_and_never_the_race(programs):
     assert max(half.slopes).grade_pct == pytest.approx(max(full.slopes).grade_pct / 2, abs=0.25)
 
 
+@pytest.mark.slow
 def test_fixed_power_eases_ramps_and_is_restored_after_silence(programs, attach):
     trainers = [attach(name, name=name) for name in TRANSPORTS]
     watches = [Watch(programs, "--source", trainer.source, "--erg", 250) for trainer in trainers]
@@ -141,6 +143,7 @@ def test_fixed_power_eases_ramps_and_is_restored_after_silence(programs, attach)
         assert trainer.holds_slope(0), trainer.name
 
 
+@pytest.mark.slow
 def test_quirky_trainers_give_their_watts_and_take_the_slope(programs, attach, bluez):
     quirks = ["split_records", "truncated", "unflagged_cadence", "needs_start", "slow_answers",
               "zero_features", "hidden_ftms", "broken_reads", "no_service_data", "wild_speed"]
@@ -201,6 +204,7 @@ def test_pedals_that_repeat_their_last_watts_are_seen_to_coast(programs, attach)
         assert "warning" not in watch.stop()
 
 
+@pytest.mark.slow
 def test_an_ant_trainer_outlasts_forgotten_orders_a_hung_stick_and_unplugging(programs, attach,
                                                                               stick):
     trainer = attach("ant", 240, quirks=["forgets_orders"])
@@ -257,6 +261,7 @@ def test_paired_devices_keep_their_roles_and_a_neighbours_are_never_taken(progra
     assert "is not paired" in programs.refusal("paceline", "sensors", "forget", sources[1])
 
 
+@pytest.mark.slow
 def test_a_bare_stick_takes_the_first_of_each_kind_and_then_no_other(programs, stick):
     trainer, strap = SimulatedDevice("ftms", 230), SimulatedDevice("strap", heart_rate_bpm=160)
     stick.add(trainer)

@@ -1,4 +1,5 @@
 """The real window, worked by keyboard and mouse on a private X screen."""
+import array
 import configparser
 import json
 
@@ -21,9 +22,9 @@ def desktop(programs):
     screen.close()
 
 
-def stored_settings(programs):
+def stored_settings(programs, profile=""):
     settings = configparser.ConfigParser(interpolation=None)
-    text = (programs.folder / "home/.config/paceline/settings.ini").read_text()
+    text = (programs.folder / f"home/.config/paceline/{profile}settings.ini").read_text()
     settings.read_string("[top]\n" + text)
     return settings
 
@@ -39,13 +40,17 @@ def quit_from_start(programs, window):
 
 
 def test_a_new_rider_sets_up_trains_and_sees_the_result(programs, desktop):
-    window = Window(programs, desktop)
+    sound = programs.folder / "sound.raw"
+    window = Window(programs, desktop, first_run=True, SDL_AUDIODRIVER="disk",
+                    SDL_DISKAUDIOFILE=str(sound))
+    window.wait_for("Welcome")
+    window.type("Ζωή Жанна 李\n\n7\n181\n240\n")
+    window.wait_for("Welcome: Weight must be from 20 to 250 kg.*")
+    window.type("68,5\n")
+    window.wait_for("Start")
     window.press("Down", "Down", "Down", "Return")
     window.wait_for("Rider")
-    window.type("7\t181\t240\n")
-    window.wait_for("Rider: Weight must be from 20 to 250 kg.*")
-    window.type("68,5")
-    window.press("Down", "Down", "Down", "Right", "Right", "Down")
+    window.press(*["Down"] * 5, "Right", "Right", "Down")
     window.type("1500\n\n")
     window.wait_for("Start")
 
@@ -59,15 +64,21 @@ def test_a_new_rider_sets_up_trains_and_sees_the_result(programs, desktop):
     window.wait_for("Ride: Paused")
     window.press("p")
     window.wait_for("Results: 1st of 3")
+    window.press("r")
+    window.wait_for("Results: Cooling down")
+    window.press("Escape")
+    window.wait_for("Results: 1st of 3")
     window.press("Return")
     window.wait_for("Training")
     window.press("Escape")
     quit_from_start(programs, window)
 
     settings = stored_settings(programs)
-    assert dict(settings["rider"]) == {"mass_kg": "68.5", "height_cm": "181", "ftp_w": "240"}
-    assert dict(settings["training"]) == {"course": "velodrome", "laps": "1", "bots": "2",
-                                          "bots_wait": "yes"}
+    assert dict(settings["rider"]) == {"name": "Ζωή Жанна 李", "mass_kg": "68.5",
+                                       "height_cm": "181", "ftp_w": "240"}
+    assert dict(settings["training"]).items() >= {"course": "velodrome", "laps": "1", "bots": "2",
+                                                  "bots_wait": "yes"}.items()
+    assert max(array.array("f", sound.read_bytes())) > 0.02
     assert len(ride_files(programs)) == 1
 
 
@@ -75,17 +86,54 @@ def test_the_first_choice_rides_and_only_a_deliberate_step_leaves(programs, desk
     window = Window(programs, desktop)
     window.press("Return")
     window.wait_for("Ride")
-    window.press("Escape")
-    window.wait_for("Leave")
-    window.press("Return")
+    window.press("Escape", "F1")
+    window.wait_for("Ride: Keys")
+    window.press("Escape", "l", "c")
     window.wait_for("Ride")
-    window.click(1165, 698)
-    window.wait_for("Leave")
-    window.click(640, 470)
-    window.wait_for("Results: Did not finish")
+    window.hold("Escape", until="Results: Did not finish")
     window.press("Return")
     quit_from_start(programs, window)
     assert len(ride_files(programs)) == 1
+    assert stored_settings(programs)["window"]["large_numbers"] == "yes"
+
+
+def test_two_riders_keep_their_own_kit_and_units(programs, desktop):
+    window = Window(programs, desktop)
+    window.wait_for("Start")
+    window.press("Up", "Return")
+    window.wait_for("Settings")
+    window.press("Return", "Right", "Right", "Down", "Down", "Right", "Right", "Right")
+    window.wait_for("Kit")
+    window.press("Escape", "Down", "Down", "Down", "Left", "Down", "Right", "Up", "Up", "Return")
+    window.wait_for("Riders")
+    window.press("Down", "Return")
+    window.wait_for("Welcome")
+    window.press("F2")
+    window.wait_for("Welcome: Keyboard")
+    window.press("Return", "Right", "Return", "Escape", "Down", "Right", "Down")
+    window.type("154\n5'10\n\n")
+    quit_from_start(programs, window)
+    first, second = stored_settings(programs), stored_settings(programs, "profiles/2/")
+    assert (first["kit"]["figure"], first["kit"]["jersey"]) == ("ponytail", "pink")
+    assert first["window"]["units"] == second["window"]["units"] == "imperial"
+    assert dict(second["rider"]) == {"name": "qw", "mass_kg": "69.9", "height_cm": "177.8",
+                                     "ftp_w": "175"}
+
+    window = Window(programs, desktop)
+    window.wait_for("Riders")
+    window.press("Up", "Return")
+    window.wait_for("Start")
+    window.resize(400, 225)
+    window.click(300, 590)
+    window.wait_for("Settings")
+    window.press("Escape")
+    quit_from_start(programs, window)
+
+
+def test_a_graphics_card_that_is_too_old_is_named(programs, desktop):
+    sentence = programs.refusal("paceline", env={"DISPLAY": desktop.display,
+                                                 "MESA_GL_VERSION_OVERRIDE": "2.1"})
+    assert "OpenGL 3.3" in sentence
 
 
 def test_a_ride_survives_the_program_being_told_to_stop(programs, desktop):
@@ -103,14 +151,18 @@ def test_a_member_logs_in_races_and_is_remembered(programs, club, desktop):
     window = Window(programs, desktop)
     window.press("Down", "Down", "Return")
     window.wait_for("Log in")
-    window.type(f"{url}\nAda\nnot the password\n")
+    window.type(f"{url}\n\nnot the password\n")
     window.wait_for("Log in: Wrong name or password.*")
     window.type(f"{PASSWORD}\n")
     window.wait_for("Races")
 
-    event = club.create_event("--laps", 2, "--bots", 3, start="+8")
+    event = club.create_event("--laps", 2, "--bots", 3, start="+10")
     window.wait_for("Races: Club night")
     window.press("Return")
+    window.wait_for(r"Pen: 0:0\d")
+    window.press("Return")
+    window.wait_for("Pen: Chat")
+    window.type("Good evening, all\n")
     window.wait_for(r"Pen: 0:0\d")
     position = int(window.wait_for(r"Results: (\d)\w\w of 4")[1])
     window.press("Return")
@@ -123,15 +175,23 @@ def test_a_member_logs_in_races_and_is_remembered(programs, club, desktop):
     window = Window(programs, desktop)
     window.press("Down", "Down", "Return")
     window.wait_for("Races: Club night")
-    window.press("Escape", "Down", "Down", "Down", "Return")
+    window.press("v")
+    window.wait_for("Watch: Ada")
+    window.press("Right", "p")
+    window.wait_for("Watch: Paused")
+    window.press("End", "p", "Prior", "Prior", "Prior")
+    window.wait_for("Watch: The end")
+    window.press("Escape")
+    window.wait_for("Races: Club night")
+    window.press("Escape", "Down", "Down", "Down", "Return", "Down", "Return")
     window.wait_for("Account")
     window.press("l")
-    window.wait_for("Start")
+    window.wait_for("Settings")
     window.press("Return")
     window.wait_for("Log in")
     window.press("Return")
     window.wait_for("Log in: Your password is missing.*")
-    window.press("Escape")
+    window.press("Escape", "Escape")
     quit_from_start(programs, window)
     club.stop()
 
@@ -142,8 +202,7 @@ def test_a_ride_from_the_command_line_warns_of_a_lost_trainer(programs, desktop)
                         "--source", trainer.source, "--json")
         window.wait_for("Ride")
     window.wait_for("Ride: Trainer lost")
-    window.press("Escape", "Down", "Return")
-    window.wait_for("Results: Did not finish")
+    window.hold("Escape", until="Results: Did not finish")
     window.press("Return")
     assert json.loads(programs.finish(window.process).stdout)["you"]["status"] == "dnf"
 

@@ -46,10 +46,16 @@ class Desktop:
 class Window:
     """`paceline` with these arguments. Its title is "SCREEN: NEWS - Paceline"."""
 
-    def __init__(self, programs: Programs, desktop: Desktop, *arguments: Any) -> None:
+    def __init__(self, programs: Programs, desktop: Desktop, *arguments: Any,
+                 first_run: bool = False, **env: str) -> None:
+        settings = programs.folder / "home/.config/paceline/settings.ini"
+        if not first_run and not settings.exists():
+            settings.parent.mkdir(parents=True, exist_ok=True)
+            settings.write_text("[rider]\nname = Ada\n")
         self.desktop = desktop
-        self.process = programs.start("paceline", *arguments,
-                                      env={"DISPLAY": desktop.display, "LP_NUM_THREADS": "1"})
+        self.process = programs.start(
+            "paceline", *arguments, env={"DISPLAY": desktop.display, "LP_NUM_THREADS": "1",
+                                         "SDL_AUDIODRIVER": "none", **env})
         self._id = wait_until(lambda: self._ask("search", "--name", " - Paceline$"), "the window")
         desktop.xdotool("windowfocus", "--sync", self._id)
 
@@ -76,6 +82,14 @@ class Window:
 
     def press(self, *keys: str) -> None:
         self.desktop.xdotool("key", *keys)
+
+    def hold(self, key: str, until: str) -> None:
+        self.desktop.xdotool("keydown", key)
+        self.wait_for(until)
+        self.desktop.xdotool("keyup", key)
+
+    def resize(self, width: int, height: int) -> None:
+        self.desktop.xdotool("windowsize", "--sync", self._id, width, height)
 
     def type(self, text: str) -> None:
         """A line break presses Enter, unhurried: SDL takes two within 2 ms for a held key."""

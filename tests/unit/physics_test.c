@@ -116,6 +116,18 @@ static void banking_helps_only_if_it_leans_into_the_bend(void **state)
     assert_between(road_corner_speed_mps(1 / 25.0, -0.1, false), 8, 9);
 }
 
+static void rain_slows_a_bend_but_not_under_a_roof(void **state)
+{
+    Course *course = plain_road((RoadPlan){2000});
+    Weather rain = WEATHER_DEFAULT;
+    rain.sky = SKY_RAIN;
+    assert_true(air_over_course(&rain, course).is_raining);
+    course->indoor = true;
+    assert_false(air_over_course(&rain, course).is_raining);
+    assert_between(road_corner_speed_mps(1 / 25.0, 0, true), 8.3, 8.4);
+    course_destroy(course);
+}
+
 static void a_rider_brakes_before_a_hairpin_not_in_it(void **state)
 {
     Course *course = plain_road((RoadPlan){2000, -0.08});
@@ -186,6 +198,7 @@ int main(void)
         cmocka_unit_test(hot_damp_or_high_air_is_thin),
         cmocka_unit_test(wind_has_a_direction_and_stays_outdoors),
         cmocka_unit_test(banking_helps_only_if_it_leans_into_the_bend),
+        cmocka_unit_test(rain_slows_a_bend_but_not_under_a_roof),
         cmocka_unit_test(a_rider_brakes_before_a_hairpin_not_in_it),
         cmocka_unit_test(shelter_grows_down_a_line_and_fades_with_the_gap),
         cmocka_unit_test(in_a_crosswind_shelter_lies_downwind),

@@ -10,6 +10,8 @@
 
 #include <stdlib.h>
 
+#define HEADROOM_M 4
+
 typedef double Bend(double distance_m);
 
 /* An open road 7 m wide, climbing steadily, with the given curvature. */
@@ -88,7 +90,7 @@ static void survey_tile_at(Tile *tile, const Land *land, int level, Position pla
 }
 
 /* The height of the highest upward face over a place, or -HUGE_VAL with none. */
-static double mesh_height(const Mesh *mesh, Position place)
+static double mesh_height(const Mesh *mesh, Position place, double ceiling_m)
 {
     vec3s point = position_from(place, mesh->origin);
     double top = -HUGE_VAL;
@@ -103,7 +105,8 @@ static double mesh_height(const Mesh *mesh, Position place)
             total += areas[i];
             weighted += areas[i] * corners[i].position.z;
         }
-        if (total > 1e-3 && lesser(areas[0], lesser(areas[1], areas[2])) >= -1e-5 * total)
+        if (total > 1e-3 && lesser(areas[0], lesser(areas[1], areas[2])) >= -1e-5 * total &&
+            mesh->origin.z + weighted / total < ceiling_m)
             top = greater(top, mesh->origin.z + weighted / total);
     }
     return top;
@@ -183,8 +186,11 @@ static void check_props(const Land *land)
         props_scatter(&tile, land, 1, &props);
         seen += props.count;
         for (const Prop *prop = props.items; prop < props.items + props.count; prop++) {
-            assert_near(prop->foot.z, mesh_height(&mesh, prop->foot), 0.01);
-            assert_between(prop->foot.z, land->water_level_m + 0.5, land->top_m);
+            assert_near(prop->foot.z, mesh_height(&mesh, prop->foot, HUGE_VAL), 0.01);
+            if (prop->kind == PROP_BOAT)
+                assert_near(prop->foot.z, land->water_level_m, 0.01);
+            else
+                assert_between(prop->foot.z, land->water_level_m + 0.5, land->top_m);
             for (int i = 0; i < land->course->sample_count; i++) {
                 const CoursePoint *sample = &land->course->samples[i];
                 vec2s apart = {{prop->foot.x - sample->x_m, prop->foot.y - sample->y_m}};
@@ -226,15 +232,19 @@ static double water_share(const char *name, int side)
     enum { STOPS = 50 };
     Course *course = builtin_course_create(name);
     Land land = land_create(course, &WEATHER_DEFAULT);
-    int wet = 0;
+    int wet = 0, counted = 0;
     for (int i = 0; i < STOPS; i++) {
+        /* A causeway has water on both sides. */
+        if (fabs(land_from_bridge_m(&land, course->length_m * i / STOPS)) < 300)
+            continue;
+        counted++;
         Position place = road_position(&land.road, course->length_m * i / STOPS,
                                        120.0 * side * land.road.inside);
         wet += land_at(&land, place.x, place.y).height_m < land.water_level_m;
     }
     land_free(&land);
     course_destroy(course);
-    return (double)wet / STOPS;
+    return (double)wet / counted;
 }
 
 static void the_lake_is_inside_its_road_and_the_sea_outside(void **state)
@@ -291,7 +301,7 @@ static void all_ground_in_view_has_exactly_one_tile(void **state)
     course_destroy(course);
 }
 
-/* The highest of the chunks chosen for a rider, at the rider's wheels. */
+/* The highest of the chunks chosen for a rider, at the rider's wheels and below any arch. */
 static void check_wheels_touch(Course *course, double distance_m)
 {
     Scenery *scenery = scenery_create(course, &WEATHER_DEFAULT, QUALITY_LOW);
@@ -305,7 +315,7 @@ static void check_wheels_touch(Course *course, double distance_m)
         if (list.ids[i].kind == CHUNK_TILE && list.ids[i].level > 0)
             continue;
         scenery_build(scenery, list.ids[i], &mesh);
-        top_m = greater(top_m, mesh_height(&mesh, wheel));
+        top_m = greater(top_m, mesh_height(&mesh, wheel, wheel.z + HEADROOM_M));
     }
     assert_near(top_m, wheel.z, 0.03);
     mesh_free(&mesh);
