@@ -36,7 +36,7 @@ typedef struct {
 } DetailLimit;
 
 static const DetailLimit LIMITS[][FIGURE_DETAILS] = {
-    [QUALITY_LOW] = {{11, 5}, {30, 14}, {PELOTON_RANGE_M, PELOTON_SHOWN_MAX}},
+    [QUALITY_LOW] = {{9, 3}, {24, 8}, {PELOTON_RANGE_M, PELOTON_SHOWN_MAX}},
     [QUALITY_STANDARD] = {{24, 18}, {70, 50}, {PELOTON_RANGE_M, PELOTON_SHOWN_MAX}},
 };
 

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { LOW_QUALITY_LINES = 720 };
+enum { LOW_QUALITY_LINES = 540 };
 
 struct Scene {
     const Display *display;

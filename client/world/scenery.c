@@ -24,7 +24,7 @@ typedef struct {
 } Detail;
 
 static const Detail DETAILS[] = {
-    [QUALITY_LOW] = {0.5, 0.5, 1, 700},
+    [QUALITY_LOW] = {0.4, 0.4, 1, 600},
     [QUALITY_STANDARD] = {0.85, 1, 2, 900},
 };
 

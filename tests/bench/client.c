@@ -22,6 +22,8 @@ typedef struct {
     Ui ui;
     Outing outing;
     RideView view;
+    Chat chat;
+    BotThoughts thoughts;
     FieldRider field[RIDERS];
     SceneRider riders[RIDERS];
 } Rig;
@@ -119,7 +121,9 @@ static bool measure(Rig *rig, const char *name, Error *err)
                                .event = {.laps = 1, .distance_m = course->length_m},
                                .course = course,
                                .riders = rig->field,
-                               .rider_count = RIDERS};
+                               .rider_count = RIDERS,
+                               .thoughts = &rig->thoughts,
+                               .chat = &rig->chat};
         rig->outing = (Outing){.view = &rig->view,
                                .scene = scene,
                                .profile = profile_of_course(course),

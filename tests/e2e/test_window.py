@@ -124,7 +124,7 @@ def test_two_riders_keep_their_own_kit_and_units(programs, desktop):
     window.press("Up", "Return")
     window.wait_for("Start")
     window.resize(400, 225)
-    window.click(300, 590)
+    window.click(300, 545)
     window.wait_for("Settings")
     window.press("Escape")
     quit_from_start(programs, window)

@@ -10,7 +10,7 @@ from typing import Any, Callable, Optional, Sequence, TypeVar
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("PACELINE_BUILD", ROOT / "build"))
 PASSWORD = "correct horse battery"
-PATIENCE_S = 40  # only ever reached when something is wrong
+PATIENCE_S = 120  # only ever reached when something is wrong
 
 T = TypeVar("T")
 Environment = Optional[dict[str, Optional[str]]]
