@@ -24,7 +24,7 @@ int command_user_add(int argc, char **argv)
     bool json = false;
     const Usage usage = {
         "paceline-server user add",
-        "Adds an account. Its password is asked for, or taken from PACESWARM_ESCAPINGWORD.",
+        "Adds an account. Its password is asked for, or taken from PACELINE_PASSWORD.",
         "paceline-server user add Ada --mass 61 --height 168 --ftp 215",
         (const Option[]){{"NAME", NULL, "the name that others see", true, .text = &name},
                          {"--role", NULL, "what it may do (default rider)", .choice = &role,
