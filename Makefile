@@ -28,6 +28,7 @@ link = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -Wl,--as-needed $(shell pkg-
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 PROTO := $(BUILD)/generated/proto/paceline.pb-c
 MIGRATIONS := $(BUILD)/generated/migrations.inc
+EXAMPLE_CONFIG := $(BUILD)/generated/server_ini.inc
 COMMON := $(call objects,$(wildcard common/*/*.c proto/*.c) $(PROTO).c)
 SERVER := $(call objects,$(filter-out %/main.c,$(wildcard server/*/*.c)))
 CLIENT := $(call objects,$(filter-out %/main.c,$(wildcard client/*/*.c)))
@@ -76,7 +77,8 @@ lint:
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 	$(PYTHON) -B tests/lint/folder_rule.py
 	$(PYTHON) -m flake8 tests
-	shellcheck .ci/run deploy/install-packages deploy/first-ride
+	shellcheck .ci/run deploy/install-packages deploy/first-ride deploy/man-page \
+		deploy/build-packages deploy/debian/*
 	@$(MAKE) -s -j$(JOBS) -k BUILD=build/lint FATAL=-Werror tidy
 
 tidy: $(patsubst %.c,$(BUILD)/objects/%.tidy,$(SOURCES))
@@ -121,7 +123,7 @@ $(BUILD)/%.a:
 	@rm -f $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/objects/%.o: %.c | $(PROTO).h $(MIGRATIONS)
+$(BUILD)/objects/%.o: %.c | $(PROTO).h $(MIGRATIONS) $(EXAMPLE_CONFIG)
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(HARDENING) $(WARNINGS) $(CFLAGS) -MD -MP -c -o $@ $<
 
@@ -134,10 +136,16 @@ $(PROTO).c $(PROTO).h &: proto/paceline.proto
 	@mkdir -p $(BUILD)/generated
 	protoc-c --c_out=$(BUILD)/generated $<
 
+AS_C_STRING := sed 's/[\\"]/\\&/g; s/.*/"&\\n"/'
+
 # Each migration becomes one C string, in the order of its number.
 $(MIGRATIONS): $(sort $(wildcard migrations/*.sql))
 	@mkdir -p $(@D)
-	for file in $^; do sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $$file; echo ,; done >$@
+	for file in $^; do $(AS_C_STRING) $$file; echo ,; done >$@
+
+$(EXAMPLE_CONFIG): deploy/server.ini
+	@mkdir -p $(@D)
+	$(AS_C_STRING) $< >$@
 
 include $(wildcard deploy/*.mk tests/*.mk server/*/*.mk)
 -include $(patsubst %.o,%.d,$(call objects,$(SOURCES)))

@@ -5,11 +5,12 @@ CREATE TABLE accounts (
     name TEXT NOT NULL,
     name_key TEXT NOT NULL UNIQUE,
     role INTEGER NOT NULL, -- 1 rider, 2 organiser, 3 admin
-    password_hash TEXT NOT NULL, -- argon2id, with its own salt and costs
+    password_hash TEXT NOT NULL, -- argon2id, with its own salt and costs; empty until one is chosen
     mass_kg REAL NOT NULL,
     height_cm REAL NOT NULL,
     ftp_w REAL NOT NULL,
-    created_ms INTEGER NOT NULL
+    created_ms INTEGER NOT NULL,
+    banned INTEGER NOT NULL DEFAULT FALSE
 ) STRICT;
 
 CREATE TABLE tokens (
@@ -31,8 +32,12 @@ CREATE INDEX logins_by_account ON logins (account, id);
 CREATE TABLE invites (
     hash TEXT PRIMARY KEY, -- SHA-256
     uses_left INTEGER NOT NULL,
-    expires_ms INTEGER NOT NULL
+    expires_ms INTEGER NOT NULL,
+    role INTEGER NOT NULL, -- of whoever registers with it
+    account INTEGER REFERENCES accounts ON DELETE CASCADE -- or whose password it sets
 ) STRICT;
+CREATE INDEX invites_by_account ON invites (account);
+CREATE INDEX invites_by_role ON invites (role);
 
 CREATE TABLE courses (
     id INTEGER PRIMARY KEY,
@@ -94,6 +99,7 @@ CREATE TABLE results (
     UNIQUE (event, rider),
     UNIQUE (event, account)
 ) STRICT;
+CREATE INDEX results_by_account ON results (account);
 
 CREATE TABLE settings (
     name TEXT PRIMARY KEY,

@@ -6,6 +6,8 @@ int command_race(int argc, char **argv);
 int command_register(int argc, char **argv);
 int command_login(int argc, char **argv);
 int command_logout(int argc, char **argv);
+int command_password(int argc, char **argv);
+int command_check(int argc, char **argv);
 int command_logins(int argc, char **argv);
 int command_events(int argc, char **argv);
 int command_results(int argc, char **argv);

@@ -17,6 +17,8 @@ static const Command commands[] = {
     {"login", "log in, and stay logged in", command_login},
     {"logout", "log out, and revoke this machine's login", command_logout},
     {"logins", "list when and from where your account was used", command_logins},
+    {"password", "change your password", command_password},
+    {"check", "test the connection to a server", command_check},
     {"sensors scan", "list the trainers and sensors in reach", command_sensors_scan},
     {"sensors pair", "remember a trainer or sensor", command_sensors_pair},
     {"sensors forget", "forget one", command_sensors_forget},

@@ -8,7 +8,7 @@
 static bool sign_up(Link *link, const char *user, const Body *body, Error *err)
 {
     LinkStatus status = link_status(link);
-    if (status.sign_up == SIGN_UP_CLOSED)
+    if (status.sign_up == SIGN_UP_CLOSED && !status.address.invite[0])
         return error_set(err, ERR_DENIED,
                          "registration is closed on this server; ask the organiser for an account");
     if (status.sign_up == SIGN_UP_BY_INVITE && !status.address.invite[0])

@@ -51,11 +51,12 @@ LinkStatus link_status(Link *link);
 typedef struct LinkRequest LinkRequest;
 typedef enum { REQUEST_PENDING, REQUEST_DONE, REQUEST_FAILED } LinkRequestState;
 
-/* client/ride/login.h keeps the token that these three bring. Signing up sends the invite code
+/* client/ride/login.h keeps the token that these four bring. Signing up sends the invite code
  * of the link's address; a 0 in `body` takes the server's default. */
 LinkRequest *link_sign_up(Link *link, const char *name, const char *password, const Body *body);
 LinkRequest *link_log_in(Link *link, const char *name, const char *password);
 LinkRequest *link_resume(Link *link, const char *token);
+LinkRequest *link_change_password(Link *link, const char *old_password, const char *new_password);
 LinkRequest *link_log_out(Link *link);
 LinkRequest *link_set_body(Link *link, const Body *body);
 LinkRequest *link_list_logins(Link *link);

@@ -43,6 +43,14 @@ LinkRequest *link_resume(Link *link, const char *token)
     return LINK_SUBMIT(link, resume, RESUME, &message, SESSION);
 }
 
+LinkRequest *link_change_password(Link *link, const char *old_password, const char *new_password)
+{
+    Wire__ChangePassword message = WIRE__CHANGE_PASSWORD__INIT;
+    message.old_password = borrowed(old_password);
+    message.new_password = borrowed(new_password);
+    return LINK_SUBMIT(link, change_password, CHANGE_PASSWORD, &message, SESSION);
+}
+
 LinkRequest *link_log_out(Link *link)
 {
     return LINK_SUBMIT(link, log_out, LOG_OUT, &(Wire__Empty)WIRE__EMPTY__INIT, DONE);

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <inttypes.h>
 #include <libgen.h>
 #include <stdio.h>
@@ -139,6 +140,19 @@ bool folder_make(const char *path, Error *err)
     if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
         return error_set(err, ERR_IO, "\"%s\" is not a folder", path);
     return true;
+}
+
+static int remove_entry(const char *path, const struct stat *entry, int kind, struct FTW *walk)
+{
+    (void)entry, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path)
+{
+    enum { OPEN_FOLDERS_MAX = 8 };
+    nftw(path, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
 }
 
 bool path_join(char out[PATH_SIZE], const char *folder, const char *name, Error *err)

@@ -21,6 +21,8 @@ bool file_write_all(int descriptor, const void *data, size_t size);
 void file_sync_name(const char *path);
 /* Makes a folder and its missing parents, readable by the owner alone. */
 bool folder_make(const char *path, Error *err);
+/* Removes a folder and all that is in it, as far as it can. Links are not followed. */
+void folder_remove(const char *path);
 bool path_join(char out[PATH_SIZE], const char *folder, const char *name, Error *err);
 /* Paceline's own folder under XDG_DATA_HOME or XDG_CONFIG_HOME. It may not exist yet. */
 bool path_data_home(char out[PATH_SIZE], Error *err);

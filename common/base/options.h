@@ -71,3 +71,5 @@ enum { PASSWORD_SIZE = 257 };
 
 /* From PACELINE_PASSWORD, or else asked at the terminal without echo (twice if `confirm`). */
 bool password_read(char out[PASSWORD_SIZE], const char *user, bool confirm, Error *err);
+/* The same for one that replaces it, from PACELINE_NEW_PASSWORD. */
+bool password_read_new(char out[PASSWORD_SIZE], Error *err);

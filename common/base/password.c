@@ -1,6 +1,7 @@
 /* Asking for a password, which is never an argument: other users can read those. */
 #include "common/base/options.h"
 
+#include "common/base/file.h"
 #include "common/base/text.h"
 
 #include <poll.h>
@@ -31,8 +32,7 @@ static bool ask(char out[PASSWORD_SIZE], const char *prompt, Error *err)
 {
     struct termios usual;
     if (tcgetattr(STDIN_FILENO, &usual) != 0)
-        return error_set(err, ERR_UNSUPPORTED,
-                         "there is no terminal to ask for a password, so set PACELINE_PASSWORD");
+        return file_error(err, "use", "the terminal");
     /* Ctrl-C must not end the program while the terminal's echo is off. */
     struct sigaction usual_action, action = {.sa_handler = interrupt_the_wait};
     sigaction(SIGINT, &action, &usual_action);
@@ -56,17 +56,33 @@ static bool ask(char out[PASSWORD_SIZE], const char *prompt, Error *err)
     return ok;
 }
 
-bool password_read(char out[PASSWORD_SIZE], const char *user, bool confirm, Error *err)
+static bool read_from(char out[PASSWORD_SIZE], const char *variable, const char *prompt,
+                      bool confirm, Error *err)
 {
-    const char *given = getenv("PACELINE_PASSWORD");
+    const char *given = getenv(variable);
     if (given)
         return accept_password(out, given, err);
 
-    char prompt[256], again[PASSWORD_SIZE];
-    text_format(prompt, sizeof prompt, "Password for %s: ", text_copy_clean(again, 200, user));
+    char again[PASSWORD_SIZE];
+    if (!isatty(STDIN_FILENO))
+        return error_set(err, ERR_UNSUPPORTED,
+                         "there is no terminal to ask for a password, so set %s", variable);
     if (!ask(out, prompt, err) || (confirm && !ask(again, "The same again: ", err)))
         return false;
     bool same = !confirm || !strcmp(out, again);
     explicit_bzero(again, sizeof again);
     return same || error_set(err, ERR_MALFORMED, "the two passwords differ");
+}
+
+bool password_read(char out[PASSWORD_SIZE], const char *user, bool confirm, Error *err)
+{
+    char prompt[256], name[200];
+    text_format(prompt, sizeof prompt,
+                "Password for %s: ", text_copy_clean(name, sizeof name, user));
+    return read_from(out, "PACELINE_PASSWORD", prompt, confirm, err);
+}
+
+bool password_read_new(char out[PASSWORD_SIZE], Error *err)
+{
+    return read_from(out, "PACELINE_NEW_PASSWORD", "New password: ", true, err);
 }

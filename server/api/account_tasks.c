@@ -1,8 +1,5 @@
 #include "server/api/tasks.h"
 
-#include "common/base/clock.h"
-#include "proto/address.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,11 +35,31 @@ bool task_sign_up(Call *call, Error *err)
                                   &call->attempt, err);
 }
 
+static bool reply_with_only_session(Call *call, const Session *session, Error *err)
+{
+    hang_up_member(call, session->account.id, "the password has been changed; log in again");
+    return reply_with_session(call, session, err);
+}
+
 bool finish_sign_up(Call *call, Error *err)
 {
     Session session;
     return accounts_finish_sign_up(call->api->options.accounts, &call->attempt, &session, err) &&
-           reply_with_session(call, &session, err);
+           reply_with_only_session(call, &session, err);
+}
+
+bool task_change_password(Call *call, Error *err)
+{
+    const Wire__ChangePassword *request = call->request->change_password;
+    return accounts_begin_change(call->api->options.accounts, call->caller->session.account.name,
+                                 request->old_password, request->new_password, &call->attempt, err);
+}
+
+bool finish_change_password(Call *call, Error *err)
+{
+    Session session;
+    return accounts_finish_log_in(call->api->options.accounts, &call->attempt, &session, err) &&
+           reply_with_only_session(call, &session, err);
 }
 
 bool task_log_in(Call *call, Error *err)
@@ -106,14 +123,9 @@ bool task_list_logins(Call *call, Error *err)
 
 bool task_list_user_logins(Call *call, Error *err)
 {
-    const char *name = call->request->list_user_logins->name;
-    char key[NAME_KEY_SIZE];
     Account account;
-    if (!store_find_account(call->store, name_key(key, name), &account, err))
-        return false;
-    if (!account.id)
-        return error_set(err, ERR_NOT_FOUND, "there is no account called \"%.200s\"", name);
-    return reply_with_logins(call, account.id, err);
+    return find_member(call, call->request->list_user_logins->name, &account, err) &&
+           reply_with_logins(call, account.id, err);
 }
 
 bool task_set_body(Call *call, Error *err)
@@ -128,9 +140,9 @@ bool task_set_body(Call *call, Error *err)
 bool task_add_user(Call *call, Error *err)
 {
     const Wire__AddUser *request = call->request->add_user;
-    int role = request->role == WIRE__ROLE__ROLE_NONE ? ROLE_RIDER : (int)request->role;
-    if (role < ROLE_RIDER || role > ROLE_ADMIN)
-        return error_set(err, ERR_RANGE, "the role must be rider, organiser or admin");
+    Role role;
+    if (!read_role(request->role, &role, err))
+        return false;
     NewAccount wanted = {request->name, request->password, role,
                          wire_to_body(request->body, BODY_DEFAULT)};
     return accounts_begin_add(call->api->options.accounts, &wanted, &call->attempt, err);
@@ -153,6 +165,7 @@ bool task_list_users(Call *call, Error *err)
         Wire__User *user = list->users[list->n_users++] = WIRE_NEW(&call->arena, wire__user);
         user->name = arena_text(&call->arena, accounts[i].name);
         user->role = (Wire__Role)accounts[i].role;
+        user->banned = accounts[i].banned;
     }
     free(accounts);
     REPLY_WITH(&call->reply, USERS, users) = list;
@@ -166,13 +179,6 @@ bool task_create_invite(Call *call, Error *err)
         request->days > INVITE_DAYS_MAX)
         return error_set(err, ERR_RANGE, "an invite has 1 to %d uses and lasts 1 to %d days",
                          INVITE_USES_MAX, INVITE_DAYS_MAX);
-    Wire__Invite *invite = WIRE_NEW(&call->arena, wire__invite);
-    invite->code = arena_zeroed(&call->arena, SECRET_SIZE, 1);
-    invite->server_url = arena_zeroed(&call->arena, ADDRESS_TEXT_SIZE, 1);
-    invite->expires_unix_ms = clock_unix_ms() + request->days * MS_PER_DAY;
-    REPLY_WITH(&call->reply, INVITE, invite) = invite;
-    return store_get_setting(call->store, SETTING_SERVER_URL, invite->server_url, ADDRESS_TEXT_SIZE,
-                             err) &&
-           accounts_create_invite(call->api->options.accounts, (int)request->uses,
-                                  invite->expires_unix_ms, invite->code, err);
+    return (REPLY_WITH(&call->reply, INVITE, invite) = make_invite(
+                call, (Invite){ROLE_RIDER, .uses = (int)request->uses}, (int)request->days, err));
 }

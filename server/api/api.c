@@ -35,6 +35,8 @@ static const Task tasks[] = {
     {REQUEST(RESUME), ROLE_NONE, false, task_resume},
 
     {REQUEST(LOG_OUT), ROLE_RIDER, true, task_log_out},
+    {REQUEST(CHANGE_PASSWORD), ROLE_RIDER, true, task_change_password, finish_change_password},
+    {REQUEST(EXPORT_ME), ROLE_RIDER, true, task_export_me},
     {REQUEST(LIST_LOGINS), ROLE_RIDER, true, task_list_logins},
     {REQUEST(SET_BODY), ROLE_RIDER, true, task_set_body},
     {REQUEST(LIST_COURSES), ROLE_RIDER, false, task_list_courses},
@@ -59,6 +61,12 @@ static const Task tasks[] = {
 
     {REQUEST(ADD_USER), ROLE_ADMIN, false, task_add_user, finish_add_user},
     {REQUEST(LIST_USER_LOGINS), ROLE_ADMIN, false, task_list_user_logins},
+    {REQUEST(SET_ROLE), ROLE_ADMIN, false, task_set_role},
+    {REQUEST(SET_BAN), ROLE_ADMIN, false, task_set_ban},
+    {REQUEST(RESET_PASSWORD), ROLE_ADMIN, false, task_reset_password},
+    {REQUEST(IMPORT_USERS), ROLE_ADMIN, false, task_import_users},
+    {REQUEST(EXPORT_USER), ROLE_ADMIN, false, task_export_user},
+    {REQUEST(DELETE_USER), ROLE_ADMIN, false, task_delete_user},
 };
 
 Api *api_create(const ApiOptions *options)
@@ -190,7 +198,7 @@ static void hash_password(uv_work_t *work)
 {
     /* On Linux this is the worker thread alone, which then gives way to the tick. */
     setpriority(PRIO_PROCESS, gettid(), HASHING_NICENESS);
-    password_work_run(&((Call *)work->data)->attempt.work);
+    attempt_work(&((Call *)work->data)->attempt);
 }
 
 static void after_hashing(uv_work_t *work, int status)

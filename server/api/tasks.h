@@ -6,7 +6,15 @@
 /* account_tasks.c */
 TaskStep task_sign_up, finish_sign_up, task_log_in, finish_log_in, task_resume, task_log_out;
 TaskStep task_list_logins, task_set_body, task_add_user, finish_add_user, task_list_users;
-TaskStep task_list_user_logins, task_create_invite;
+TaskStep task_list_user_logins, task_create_invite, task_change_password, finish_change_password;
+
+/* member_tasks.c */
+TaskStep task_set_role, task_set_ban, task_reset_password, task_import_users;
+TaskStep task_export_me, task_export_user, task_delete_user;
+bool find_member(Call *call, const char *name, Account *account, Error *err);
+bool read_role(Wire__Role sent, Role *role, Error *err);                /* none is a rider */
+void hang_up_member(Call *call, AccountId account, const char *reason); /* but not the caller */
+Wire__Invite *make_invite(Call *call, Invite wanted, int days, Error *err);
 
 /* event_tasks.c */
 TaskStep task_list_courses, task_get_course, task_add_course;

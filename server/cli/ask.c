@@ -1,6 +1,7 @@
 #include "server/cli/ask.h"
 
 #include "common/base/clock.h"
+#include "common/base/text.h"
 #include "server/api/command_socket.h"
 
 #include <errno.h>
@@ -52,12 +53,11 @@ static bool run_in_folder(DataFolder *folder, const Buffer *request, Buffer *rep
     }
 }
 
-static bool only_reads(const Wire__Request *request)
+static bool can_found_a_club(const Wire__Request *request)
 {
-    return request->body_case != WIRE__REQUEST__BODY_ADD_USER &&
-           request->body_case != WIRE__REQUEST__BODY_ADD_COURSE &&
-           request->body_case != WIRE__REQUEST__BODY_CREATE_EVENT &&
-           request->body_case != WIRE__REQUEST__BODY_CREATE_INVITE;
+    return request->body_case == WIRE__REQUEST__BODY_ADD_USER ||
+           request->body_case == WIRE__REQUEST__BODY_ADD_COURSE ||
+           request->body_case == WIRE__REQUEST__BODY_CREATE_EVENT;
 }
 
 const Wire__Reply *ask_club(const char *data_folder, const Wire__Request *request, Arena *arena,
@@ -67,7 +67,7 @@ const Wire__Reply *ask_club(const char *data_folder, const Wire__Request *reques
     if (!data_folder_locate(&folder, data_folder, err))
         return NULL;
     char database[PATH_SIZE];
-    bool empty = only_reads(request) &&
+    bool empty = !can_found_a_club(request) &&
                  access(data_folder_database(&folder, database), F_OK) != 0 && errno == ENOENT;
     Buffer question = {0}, answer = {0};
     wire_pack(&request->base, &question);
@@ -88,4 +88,12 @@ const Wire__Reply *ask_club(const char *data_folder, const Wire__Request *reques
     if (empty && data_folder)
         error_prefix(err, "%s holds no club yet", folder.path);
     return NULL;
+}
+
+char *ask_format_link(char out[ADDRESS_TEXT_SIZE], const Wire__Invite *invite)
+{
+    ServerAddress address = {0};
+    address_parse(invite->server_url, &address, NULL);
+    text_copy(address.invite, sizeof address.invite, invite->code);
+    return address_format_invite(out, &address);
 }

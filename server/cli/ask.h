@@ -2,12 +2,16 @@
  * Either way it is the same task. */
 #pragma once
 
+#include "proto/address.h"
 #include "proto/convert.h"
 
-/* The reply, or NULL with the failure in `err`. `data_folder` is --data, or NULL. A request that
- * only reads never creates a folder or a database. */
+/* The reply, or NULL with the failure in `err`. `data_folder` is --data, or NULL. Only adding a
+ * user, a course or an event creates a folder or a database. */
 const Wire__Reply *ask_club(const char *data_folder, const Wire__Request *request, Arena *arena,
                             Error *err);
+
+/* Returns `out`. */
+char *ask_format_link(char out[ADDRESS_TEXT_SIZE], const Wire__Invite *invite);
 
 /* Sets a Request's body: ASK_FOR(&request, GET_COURSE, get_course) = message. */
 #define ASK_FOR(request, CASE, field)                                                              \

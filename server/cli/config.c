@@ -127,3 +127,22 @@ bool config_read(const char *path, const Option *options, Arena *arena, Error *e
                   is_text ? "this is not NAME = VALUE" : "this is not a text file");
     return error_prefix(err, "%s:%d", path, line ? line : config.failed_line);
 }
+
+const char *config_find(const char *data, char out[PATH_SIZE])
+{
+    DataFolder folder;
+    return data_folder_locate(&folder, data, NULL) &&
+                   path_join(out, folder.path, CONFIG_FILE, NULL) && file_exists(out)
+               ? out
+               : NULL;
+}
+
+bool config_write_example(const DataFolder *folder, Error *err)
+{
+    static const char example[] =
+#include "server_ini.inc"
+        ;
+    char path[PATH_SIZE];
+    return path_join(path, folder->path, CONFIG_FILE, err) &&
+           (file_exists(path) || file_replace(path, example, sizeof example - 1, 0600, err));
+}

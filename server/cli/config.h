@@ -3,6 +3,11 @@
 
 #include "common/base/arena.h"
 #include "common/base/options.h"
+#include "server/store/data_folder.h"
 
 /* Sets the options that the file names. Their texts live in the arena. */
 bool config_read(const char *path, const Option *options, Arena *arena, Error *err);
+/* The data folder's own file, in `out`, or NULL if it has none. `data` is --data, or NULL. */
+const char *config_find(const char *data, char out[PATH_SIZE]);
+/* Gives the folder one, with every setting explained and none made. */
+bool config_write_example(const DataFolder *folder, Error *err);

@@ -1,8 +1,6 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/output.h"
-#include "common/base/text.h"
-#include "proto/address.h"
 #include "server/cli/ask.h"
 #include "server/cli/commands.h"
 #include "server/cli/course_argument.h"
@@ -10,24 +8,18 @@
 
 #include <stdio.h>
 
-static bool print_invite(const Wire__Invite *invite, int uses, bool json, Error *err)
+static void print_invite(const Wire__Invite *invite, int uses, bool json)
 {
-    ServerAddress address;
-    if (!address_parse(invite->server_url, &address, NULL))
-        return error_set(err, ERR_CONFLICT,
-                         "a link needs the server's address, so run `serve` on this folder first");
     char link[ADDRESS_TEXT_SIZE], expiry[CLOCK_TEXT_SIZE];
-    text_copy(address.invite, sizeof address.invite, invite->code);
-    address_format_invite(link, &address);
+    ask_format_link(link, invite);
     if (json) {
         output_json(json_pack("{ss si ss}", "link", link, "uses", uses, "expires",
                               clock_format_iso(expiry, invite->expires_unix_ms)));
-        return true;
+        return;
     }
     log_info("Up to %d can register with this link until %s:", uses,
              clock_format_local(expiry, invite->expires_unix_ms));
     puts(link);
-    return true;
 }
 
 int command_invite_create(int argc, char **argv)
@@ -55,7 +47,8 @@ int command_invite_create(int argc, char **argv)
     request.create_invite->uses = uses;
     request.create_invite->days = days;
     const Wire__Reply *reply = ask_club(data, &request, &arena, &err);
-    bool ok = reply && print_invite(reply->invite, uses, json, &err);
+    if (reply)
+        print_invite(reply->invite, uses, json);
     arena_free(&arena);
-    return ok ? EXIT_DONE : log_failure(&err);
+    return reply ? EXIT_DONE : log_failure(&err);
 }

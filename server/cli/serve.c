@@ -10,6 +10,8 @@ static const char *find_mistake(const ServerOptions *options)
         return "--certificate and --key go together";
     if (options->plain_text && (options->tls || options->certificate))
         return "--plain-text contradicts --tls and --certificate";
+    if (options->behind_proxy && (options->tls || options->certificate || !options->public_address))
+        return "--behind-proxy needs --public-address, and leaves TLS to the proxy";
     if (options->private_ride && (options->data || options->listen || options->tls ||
                                   options->certificate || options->public_address))
         return "a private server keeps no data and chooses its own address";
@@ -37,7 +39,7 @@ int command_serve(int argc, char **argv)
     int registration = REGISTRATION_INVITE, exit_code;
     enum { COMMAND_LINE_ONLY = 2 };
     const Option table[] = {
-        {"--config", "FILE", "an INI file of the options below; the command line wins",
+        {"--config", "FILE", "an INI file of the options below (default: the data folder's)",
          .text = &config},
         {"--private", NULL, "for the client's own use: one ride, and nothing kept",
          .flag = &options.private_ride},
@@ -53,6 +55,8 @@ int command_serve(int argc, char **argv)
         {"--certificate", "FILE", "a PEM chain from a CA, instead of the server's own",
          .text = &options.certificate},
         {"--key", "FILE", "that certificate's private key", .text = &options.key},
+        {"--behind-proxy", NULL, "a proxy does the TLS and sets X-Forwarded-For",
+         .flag = &options.behind_proxy},
         {"--snapshot-hz", "N", "updates a second to each rider (default 20)",
          .integer = &options.snapshot_hz, .min = 5, .max = TICK_HZ},
         {"--time-scale", "N", "run races up to N times faster, for rehearsals",
@@ -65,6 +69,10 @@ int command_serve(int argc, char **argv)
 
     Error err;
     Arena arena = {0};
+    char own_config[PATH_SIZE];
+    if (!config && !options.private_ride)
+        config = config_find(options.data, own_config);
+    options.has_config = config;
     if (config && !config_read(config, table + COMMAND_LINE_ONLY, &arena, &err)) {
         exit_code = log_failure(&err);
     } else if (options_parse(&usage, argc, argv, &exit_code)) { /* again, to win over the file */

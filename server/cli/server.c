@@ -5,6 +5,7 @@
 #include "common/base/log.h"
 #include "proto/convert.h"
 #include "server/api/command_socket.h"
+#include "server/cli/config.h"
 #include "server/club/recorder.h"
 #include "server/net/identity.h"
 #include "server/net/listener.h"
@@ -14,6 +15,7 @@
 #include <unistd.h>
 
 enum { LOCK_PATIENCE_MS = 30000, LOCK_RETRY_MS = 20, DURABLE_REPORTS_MAX = 16384 };
+enum { HTTPS_PORT = 443, ADMIN_LINK_DAYS = 7 };
 
 typedef struct {
     const ServerOptions *options;
@@ -36,6 +38,7 @@ typedef struct {
     Recorder *recorder;
     Races *races;
     Net *net;
+    Vitals vitals;
 } Server;
 
 /* A command holds the lock for a moment; a server, which answers on the socket, for good. */
@@ -61,17 +64,25 @@ static bool open_data(Server *server, Error *err)
     return data_folder_locate(folder, server->options->data, err) &&
            data_folder_open(folder, err) && lock_folder(folder, err) &&
            (server->store = store_open(data_folder_database(folder, database), err)) &&
-           store_abandon_races(server->store, err);
+           store_abandon_races(server->store, err) &&
+           (server->options->has_config || config_write_example(folder, err));
 }
 
 static bool open_port(Server *server, Error *err)
 {
     const ServerOptions *options = server->options;
     ServerAddress *address = &server->listener.address;
-    if (!listener_open(&server->listener, options->listen, err) ||
-        (options->public_address && !endpoint_parse(options->public_address, address->host,
-                                                    sizeof address->host, &address->port, err)))
+    if (!listener_open(&server->listener, options->listen, err))
         return false;
+    if (options->behind_proxy)
+        address->port = HTTPS_PORT;
+    if (options->public_address && !endpoint_parse(options->public_address, address->host,
+                                                   sizeof address->host, &address->port, err))
+        return false;
+    if (options->behind_proxy) {
+        address->tls = true;
+        return true;
+    }
     address->tls = options->tls || options->certificate ||
                    (!server->listener.loopback && !options->plain_text);
     if (options->certificate) {
@@ -107,13 +118,17 @@ static bool start_threads(Server *server, Error *err)
     server->runner = runner_start(&(RunnerOptions){.queues = server->queues,
                                                    .time_scale = options->time_scale,
                                                    .frame_hz = options->snapshot_hz,
-                                                   .silence_ms = LINK_SILENCE_MS},
+                                                   .silence_ms = LINK_SILENCE_MS,
+                                                   .vitals = &server->vitals},
                                   err);
     if (!server->recorder || !server->runner)
         return false;
     server->net = net_start(&(NetOptions){.listener = server->listener.descriptor,
                                           .certificate_path = server->certificate,
                                           .key_path = server->key,
+                                          .renews = options->certificate,
+                                          .behind_proxy = options->behind_proxy,
+                                          .vitals = &server->vitals,
                                           .club = gateway_queues(server->gateway),
                                           .races = server->queues,
                                           .time_scale = options->time_scale},
@@ -126,7 +141,8 @@ static bool start_threads(Server *server, Error *err)
                                                  .orders = server->queues.orders,
                                                  .reports = server->durable_reports,
                                                  .time_scale = options->time_scale,
-                                                 .listener = api_race_listener(server->api)});
+                                                 .listener = api_race_listener(server->api),
+                                                 .vitals = &server->vitals});
     api_set_races(server->api, server->races);
     return true;
 }
@@ -164,6 +180,24 @@ static bool watch_for_the_end(Server *server, Error *err)
     return true;
 }
 
+/* Each start makes a new link, and ends the last, until somebody is admin. */
+static bool offer_admin_link(Server *server, Error *err)
+{
+    bool has_admin;
+    if (!store_has_admin(server->store, &has_admin, err))
+        return false;
+    if (has_admin)
+        return true;
+    ServerAddress address = server->listener.address;
+    Invite invite = {ROLE_ADMIN, 0, 1, clock_unix_ms() + ADMIN_LINK_DAYS * MS_PER_DAY};
+    char link[ADDRESS_TEXT_SIZE];
+    if (!accounts_create_invite(server->accounts, &invite, address.invite, err))
+        return false;
+    log_info("the club has no admin yet; the first to register with this link becomes it:");
+    log_info("%s", address_format_invite(link, &address));
+    return true;
+}
+
 static bool announce(Server *server, Error *err)
 {
     const ServerOptions *options = server->options;
@@ -171,7 +205,8 @@ static bool announce(Server *server, Error *err)
     address_format_url(url, &server->listener.address);
     Session guest;
     if (options->private_ride ? !accounts_add_guest(server->accounts, &guest, err)
-                              : !store_set_setting(server->store, SETTING_SERVER_URL, url, err))
+                              : !store_set_setting(server->store, SETTING_SERVER_URL, url, err) ||
+                                    !offer_admin_link(server, err))
         return false;
     printf("listening on %s\n", url);
     if (options->private_ride)
@@ -230,6 +265,7 @@ bool server_run(const ServerOptions *options, Error *err)
     Server server = {.options = options, .folder.descriptor = -1, .listener.descriptor = -1};
     if (uv_loop_init(&server.loop) != 0)
         return file_error(err, "start", "an event loop");
+    server.vitals.club_beat_ms = clock_monotonic_ms();
     server.queues = race_queues_create();
     server.durable_reports = queue_create(sizeof(RaceReport), DURABLE_REPORTS_MAX);
     bool ok = open_data(&server, err) && open_port(&server, err) &&

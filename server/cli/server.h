@@ -8,6 +8,8 @@ typedef struct {
     const char *public_address; /* HOST[:PORT] for links, when not the one listened on */
     const char *certificate, *key;
     bool tls, plain_text;
+    bool behind_proxy; /* which does the TLS, and says where each connection is from */
+    bool has_config;
     bool private_ride;
     Registration registration;
     int snapshot_hz;

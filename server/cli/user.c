@@ -5,15 +5,14 @@
 #include "server/cli/ask.h"
 #include "server/cli/commands.h"
 #include "server/cli/course_argument.h"
+#include "server/cli/member_list.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *const role_names[] = {"rider", "organiser", "admin", NULL};
-
 static const char *role_name(Wire__Role role)
 {
-    return role_names[role == WIRE__ROLE__ROLE_ADMIN ? 2 : role == WIRE__ROLE__ROLE_ORGANISER];
+    return ROLE_NAMES[role == WIRE__ROLE__ROLE_ADMIN ? 2 : role == WIRE__ROLE__ROLE_ORGANISER];
 }
 
 int command_user_add(int argc, char **argv)
@@ -28,7 +27,7 @@ int command_user_add(int argc, char **argv)
         "paceline-server user add Ada --mass 61 --height 168 --ftp 215",
         (const Option[]){{"NAME", NULL, "the name that others see", true, .text = &name},
                          {"--role", NULL, "what it may do (default rider)", .choice = &role,
-                          .choices = role_names},
+                          .choices = ROLE_NAMES},
                          BODY_OPTIONS(body),
                          DATA_OPTION(data),
                          JSON_OPTION(json),
@@ -52,9 +51,9 @@ int command_user_add(int argc, char **argv)
     if (!ok)
         return log_failure(&err);
     if (json)
-        output_json(json_pack("{ss ss}", "name", name, "role", role_names[role]));
+        output_json(json_pack("{ss ss}", "name", name, "role", ROLE_NAMES[role]));
     else
-        printf("Added the %s %s.\n", role_names[role], name);
+        printf("Added the %s %s.\n", ROLE_NAMES[role], name);
     return EXIT_DONE;
 }
 
@@ -64,10 +63,11 @@ static void print_users(const Wire__Users *list, bool json)
     Table *table = table_create((const char *const[]){"Name", "Role", NULL});
     for (size_t i = 0; i < list->n_users; i++) {
         const Wire__User *user = list->users[i];
-        json_array_append_new(
-            rows, json_pack("{ss ss}", "name", user->name, "role", role_name(user->role)));
+        json_array_append_new(rows, json_pack("{ss ss so*}", "name", user->name, "role",
+                                              role_name(user->role), "banned",
+                                              user->banned ? json_true() : NULL));
         table_cell(table, "%s", user->name);
-        table_cell(table, "%s", role_name(user->role));
+        table_cell(table, "%s%s", role_name(user->role), user->banned ? ", banned" : "");
     }
     output_either(json, rows, table);
 }

@@ -21,6 +21,16 @@ struct Accounts {
     Throttle *guesses_by_name, *guesses_by_address, *sign_ups_by_address;
 };
 
+void attempt_work(Attempt *attempt)
+{
+    password_work_run(&attempt->work);
+    if (attempt->work.outcome == PASSWORD_RIGHT && attempt->renewal.password[0]) {
+        password_work_run(&attempt->renewal);
+        if (attempt->renewal.outcome != PASSWORD_HASHED)
+            attempt->work.outcome = PASSWORD_FAULT;
+    }
+}
+
 Accounts *accounts_create(Store *store, Registration registration)
 {
     Accounts *accounts = memory_zeroed(1, sizeof *accounts);
@@ -97,41 +107,90 @@ static bool open_session(Accounts *accounts, const Attempt *attempt, const char 
     char hash[SECRET_SIZE];
     AccountId id = attempt->account.id;
     session->account = attempt->account;
+    if (attempt->account.banned)
+        return error_set(err, ERR_DENIED, BANNED_SENTENCE);
     return secret_create(session->token, TOKEN_BYTES, err) &&
            store_put_token(accounts->store, secret_hash(hash, session->token), id,
                            token_expiry_ms(), err) &&
            store_add_login(accounts->store, id, attempt->address, outcome, err);
 }
 
-static bool check_invite(Accounts *accounts, const char *invite, Attempt *attempt, Error *err)
+/* Personal links and the first admin's work whatever the rule for registering is. */
+static bool check_invite(Accounts *accounts, const Attempt *attempt, Invite *invite, Error *err)
 {
+    if (!store_find_invite(accounts->store, attempt->invite_hash, invite, err))
+        return false;
+    if (invite->uses > 0 &&
+        (invite->role != ROLE_RIDER || accounts->registration == REGISTRATION_INVITE))
+        return true;
+    *invite = (Invite){ROLE_RIDER};
     if (accounts->registration == REGISTRATION_OPEN)
         return true;
     if (accounts->registration == REGISTRATION_CLOSED)
         return error_set(err, ERR_DENIED, "registration is closed; ask the club for an account");
-    if (!*invite)
-        return error_set(err, ERR_DENIED, "registering needs an invite link; ask the club for one");
-    return store_use_invite(accounts->store, secret_hash(attempt->invite_hash, invite), 0, err);
+    return error_set(err, ERR_DENIED, "%s",
+                     attempt->invite_hash[0]
+                         ? "this invite is unknown, expired or used up; ask the club for a new one"
+                         : "registering needs an invite link; ask the club for one");
 }
 
-bool accounts_begin_sign_up(Accounts *accounts, const NewAccount *wanted, const char *invite,
+static bool begin_reset(Accounts *accounts, const NewAccount *wanted, AccountId id,
+                        Attempt *attempt, Error *err)
+{
+    char key[NAME_KEY_SIZE];
+    if (!store_get_account(accounts->store, id, &attempt->account, err))
+        return false;
+    if (strcmp(name_key(key, wanted->name), name_key(attempt->name_key, attempt->account.name)) !=
+        0)
+        return error_set(err, ERR_CONFLICT, "this link is for %s; register under that name",
+                         attempt->account.name);
+    text_copy(attempt->work.password, sizeof attempt->work.password, wanted->password);
+    return password_check_new(wanted->password, err);
+}
+
+bool accounts_begin_sign_up(Accounts *accounts, const NewAccount *wanted, const char *code,
                             Attempt *attempt, Error *err)
 {
-    return take_allowance(accounts->sign_ups_by_address, attempt->address, sign_ups_from_an_address,
-                          err) &&
-           check_invite(accounts, invite, attempt, err) &&
-           accounts_begin_add(accounts, wanted, attempt, err);
+    Invite invite;
+    if (*code)
+        secret_hash(attempt->invite_hash, code);
+    if (!take_allowance(accounts->sign_ups_by_address, attempt->address, sign_ups_from_an_address,
+                        err) ||
+        !check_invite(accounts, attempt, &invite, err))
+        return false;
+    return invite.account ? begin_reset(accounts, wanted, invite.account, attempt, err)
+                          : accounts_begin_add(accounts, wanted, attempt, err);
+}
+
+static bool renew_password(Accounts *accounts, Attempt *attempt, const char *hash, Session *session,
+                           Error *err)
+{
+    Account *account = &attempt->account;
+    text_copy(account->password_hash, sizeof account->password_hash, hash);
+    *throttle_allowance(accounts->guesses_by_name, attempt->name_key) = 0;
+    return store_set_password(accounts->store, account, err) &&
+           open_session(accounts, attempt, "new password", session, err);
+}
+
+/* The link and the account are read again, as both may have changed during the hash. */
+static bool finish_sign_up(Accounts *accounts, Attempt *attempt, Session *session, Error *err)
+{
+    Invite invite;
+    if (!check_work_was_done(attempt, err) || !check_invite(accounts, attempt, &invite, err))
+        return false;
+    if (invite.account)
+        return store_get_account(accounts->store, invite.account, &attempt->account, err) &&
+               renew_password(accounts, attempt, attempt->work.hash, session, err);
+    attempt->account.role = invite.role;
+    return (!invite.uses || store_use_invite(accounts->store, attempt->invite_hash, err)) &&
+           accounts_finish_add(accounts, attempt, err) &&
+           open_session(accounts, attempt, "signed up", session, err);
 }
 
 bool accounts_finish_sign_up(Accounts *accounts, Attempt *attempt, Session *session, Error *err)
 {
-    Store *store = accounts->store;
-    if (!store_begin(store, err))
-        return false;
-    bool ok = (!attempt->invite_hash[0] || store_use_invite(store, attempt->invite_hash, 1, err)) &&
-              accounts_finish_add(accounts, attempt, err) &&
-              open_session(accounts, attempt, "signed up", session, err);
-    return store_end(store, ok, err);
+    return store_begin(accounts->store, err) &&
+           store_end(accounts->store, finish_sign_up(accounts, attempt, session, err), err);
 }
 
 bool accounts_begin_log_in(Accounts *accounts, const char *name, const char *password,
@@ -155,9 +214,12 @@ bool accounts_begin_log_in(Accounts *accounts, const char *name, const char *pas
 bool accounts_finish_log_in(Accounts *accounts, Attempt *attempt, Session *session, Error *err)
 {
     Store *store = accounts->store;
-    if (!check_work_was_done(attempt, err))
+    /* A ban or a new password may have come during the hash. */
+    if (!check_work_was_done(attempt, err) ||
+        !store_get_account(store, attempt->account.id, &attempt->account, err))
         return false;
-    if (attempt->work.outcome != PASSWORD_RIGHT) {
+    if (attempt->work.outcome != PASSWORD_RIGHT ||
+        strcmp(attempt->work.hash, attempt->account.password_hash) != 0) {
         take_allowance(accounts->guesses_by_address, attempt->address, guesses_from_an_address,
                        NULL);
         if (attempt->account.id)
@@ -165,8 +227,20 @@ bool accounts_finish_log_in(Accounts *accounts, Attempt *attempt, Session *sessi
         return error_set(err, ERR_DENIED, "wrong name or password");
     }
     *throttle_allowance(accounts->guesses_by_name, attempt->name_key) = 0;
-    return store_begin(store, err) &&
-           store_end(store, open_session(accounts, attempt, "logged in", session, err), err);
+    if (!store_begin(store, err))
+        return false;
+    bool ok = attempt->renewal.outcome == PASSWORD_HASHED
+                  ? renew_password(accounts, attempt, attempt->renewal.hash, session, err)
+                  : open_session(accounts, attempt, "logged in", session, err);
+    return store_end(store, ok, err);
+}
+
+bool accounts_begin_change(Accounts *accounts, const char *name, const char *old_password,
+                           const char *new_password, Attempt *attempt, Error *err)
+{
+    text_copy(attempt->renewal.password, sizeof attempt->renewal.password, new_password);
+    return password_check_new(new_password, err) &&
+           accounts_begin_log_in(accounts, name, old_password, attempt, err);
 }
 
 bool accounts_resume(Accounts *accounts, const char *token, Session *session, Error *err)
@@ -200,10 +274,10 @@ bool accounts_add_guest(Accounts *accounts, Session *session, Error *err)
            open_session(accounts, &attempt, "signed up", session, err);
 }
 
-bool accounts_create_invite(Accounts *accounts, int uses, int64_t expires_ms,
-                            char code[SECRET_SIZE], Error *err)
+bool accounts_create_invite(Accounts *accounts, const Invite *invite, char code[SECRET_SIZE],
+                            Error *err)
 {
     char hash[SECRET_SIZE];
     return secret_create(code, INVITE_BYTES, err) &&
-           store_add_invite(accounts->store, secret_hash(hash, code), uses, expires_ms, err);
+           store_add_invite(accounts->store, secret_hash(hash, code), invite, err);
 }

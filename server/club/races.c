@@ -53,6 +53,23 @@ LiveRace *races_find_training(Races *races, AccountId account)
     return live;
 }
 
+LiveRace *races_find_seat(Races *races, AccountId account)
+{
+    LiveRace *live = races->first;
+    while (live && !(live->event.id && live_race_find(live, account)))
+        live = live->next;
+    return live;
+}
+
+void races_take_out(Races *races, AccountId account)
+{
+    for (const LiveRace *live = races->first; live; live = live->next) {
+        RiderNumber rider = live_race_find(live, account);
+        if (rider)
+            live_race_apply(live, (RaceInput){.kind = INPUT_LEAVE, .rider = rider});
+    }
+}
+
 static LiveRace *open_race(Races *races, const Event *event, Course *course, int64_t countdown_ms,
                            Error *err)
 {
@@ -164,7 +181,9 @@ static void on_timer(uv_timer_t *timer)
     Races *races = timer->data;
     open_due_pens(races, 0);
     int64_t now_ms = clock_monotonic_ms(), wait_ms = CHECK_INTERVAL_MS;
+    int unstored = 0;
     for (LiveRace *live = races->first; live; live = live->next) {
+        unstored += live->store_failing;
         if (live->event.state != EVENT_SCHEDULED)
             continue;
         if (live->gun_ms <= now_ms)
@@ -172,6 +191,8 @@ static void on_timer(uv_timer_t *timer)
         else if (live->gun_ms - now_ms < wait_ms)
             wait_ms = live->gun_ms - now_ms;
     }
+    races->options.vitals->unstored_races = unstored;
+    races->options.vitals->club_beat_ms = now_ms;
     uv_timer_start(timer, on_timer, wait_ms, 0);
     take_reports(races);
 }

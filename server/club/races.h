@@ -24,6 +24,7 @@ typedef struct {
     Queue *reports; /* RaceReport, from the log thread */
     double time_scale;
     RaceListener listener;
+    Vitals *vitals;
 } RacesOptions;
 
 /* Events that fell due while no server ran start after a fresh countdown, or are abandoned. */
@@ -37,6 +38,11 @@ LiveRace *races_find(Races *races, RaceId id);
 LiveRace *races_find_event(Races *races, EventId id);
 /* It stays for a while after its end, for a rider whose link dropped at the line. */
 LiveRace *races_find_training(Races *races, AccountId account);
+
+/* An event whose pen or race has the account in it. */
+LiveRace *races_find_seat(Races *races, AccountId account);
+/* Out of every pen and race. */
+void races_take_out(Races *races, AccountId account);
 
 /* Stores the entry and, if the pen is open, puts the rider in it, or back in the race. *live is
  * NULL while the pen is shut. */

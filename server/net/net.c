@@ -1,9 +1,13 @@
 #include "server/net/net.h"
 
 #include "common/base/memory.h"
+#include "common/base/text.h"
 #include "server/net/audience.h"
 #include "server/net/listener.h"
+#include "server/net/renewal.h"
+#include "server/net/status_pages.h"
 
+#include <arpa/inet.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -24,6 +28,8 @@ static const lws_retry_bo_t liveness = {.secs_since_valid_ping = 5, .secs_since_
 
 struct Net {
     lws_sorted_usec_list_t goodbye_timer; /* first, so that its callback can find the rest */
+    lws_sorted_usec_list_t renewal_timer;
+    Renewal renewal;
     NetOptions options;
     struct lws_context *context;
     pthread_t thread;
@@ -60,6 +66,20 @@ static int count_strangers(const Net *net, const char *address)
     return count;
 }
 
+/* The last in the list is the one that the proxy itself saw; a client can make up the others. */
+static void take_forwarded_address(struct lws *socket, Connection *connection)
+{
+    char list[RECEIVE_BYTES];
+    struct in6_addr parsed;
+    if (lws_hdr_copy(socket, list, sizeof list, WSI_TOKEN_X_FORWARDED_FOR) <= 0)
+        return;
+    const char *last = list + strlen(list);
+    while (last > list && last[-1] != ',' && last[-1] != ' ')
+        last--;
+    if (inet_pton(AF_INET, last, &parsed) == 1 || inet_pton(AF_INET6, last, &parsed) == 1)
+        text_copy(connection->address, sizeof connection->address, last);
+}
+
 static bool admit(Net *net, struct lws *socket, Connection *connection)
 {
     /* Room for every connection's next request and its closing means that no push can fail. */
@@ -72,6 +92,8 @@ static bool admit(Net *net, struct lws *socket, Connection *connection)
     *connection = (Connection){.socket = socket, .shared = &net->shared, .id = net->last_id};
     listener_peer_address(lws_get_socket_fd(socket), connection->address,
                           sizeof connection->address);
+    if (net->options.behind_proxy)
+        take_forwarded_address(socket, connection);
     bool crowded = count_strangers(net, connection->address) >= STRANGERS_AN_ADDRESS_MAX;
     net->connections[connection->id % CONNECTIONS_MAX] = connection;
     net->connection_count++;
@@ -107,14 +129,6 @@ static void take_from_queues(Net *net)
         audiences_show(net->audiences, frame);
 }
 
-/* For somebody who opens the server's address in a browser. */
-static void explain_to_browser(struct lws *socket)
-{
-    lws_return_http_status(socket, HTTP_STATUS_NOT_FOUND,
-                           "This is a Paceline race server. Give its address to the Paceline "
-                           "program, not to a browser.");
-}
-
 static bool on_websocket(Net *net, Connection *connection, enum lws_callback_reasons reason,
                          const void *in, size_t size)
 {
@@ -144,8 +158,11 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         net->socket_count += reason == LWS_CALLBACK_WSI_CREATE ? 1 : -1;
         return 0;
     case LWS_CALLBACK_HTTP:
-        explain_to_browser(socket);
+        status_pages_answer(socket, in, net->options.vitals, net->connection_count);
         return -1;
+    case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS:
+        net->renewal = (Renewal){user, net->options.certificate_path, net->options.key_path};
+        return 0;
     case LWS_CALLBACK_ESTABLISHED:
         return admit(net, socket, connection) ? 0 : -1;
     case LWS_CALLBACK_RECEIVE:
@@ -176,9 +193,18 @@ static void on_goodbyes_over(lws_sorted_usec_list_t *timer)
     lws_cancel_service(net->context);
 }
 
+static void on_renewal_due(lws_sorted_usec_list_t *timer)
+{
+    Net *net = lws_container_of(timer, Net, renewal_timer);
+    renewal_check(&net->renewal);
+    lws_sul_schedule(net->context, 0, timer, on_renewal_due, LWS_US_PER_SEC);
+}
+
 static void *run(void *context)
 {
     Net *net = context;
+    if (net->renewal.tls && net->options.renews)
+        on_renewal_due(&net->renewal_timer);
     while (!net->stopping) {
         lws_service(net->context, 0);
         take_from_queues(net);
@@ -191,6 +217,7 @@ static void *run(void *context)
     while (net->connection_count > 0 && !net->goodbyes_over)
         lws_service(net->context, 0);
     lws_sul_cancel(&net->goodbye_timer);
+    lws_sul_cancel(&net->renewal_timer);
     return NULL;
 }
 

@@ -9,6 +9,9 @@ typedef struct Net Net;
 typedef struct {
     int listener;                            /* taken, also on failure */
     const char *certificate_path, *key_path; /* NULL for plain text */
+    bool renews;                             /* the certificate, when its files change */
+    bool behind_proxy;
+    const Vitals *vitals;
     GatewayQueues club;
     RaceQueues races;
     double time_scale;

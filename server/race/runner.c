@@ -115,6 +115,15 @@ static void publish(Runner *runner, int periods, int64_t now_ms)
 
 static void beat_while_racing(Runner *runner)
 {
+    Vitals *vitals = runner->options.vitals;
+    int races = 0, riders = 0;
+    for (const RunningRace *running = runner->races; running; running = running->next) {
+        races++;
+        riders += race_rider_count(running->opened.race);
+    }
+    vitals->race_beat_ms = clock_monotonic_ms();
+    vitals->races = races;
+    vitals->riders = riders;
     if (runner->beating != (runner->races != NULL)) {
         runner->beating = !runner->beating;
         beat_run(runner->beat, runner->beating);
@@ -128,7 +137,7 @@ static void on_beat(uv_poll_t *poll, int status, int events)
     const RunnerOptions *options = &runner->options;
     int periods = beat_take(runner->beat);
     periods = periods < TICK_HZ ? periods : TICK_HZ;
-    int64_t now_ms = clock_monotonic_ms();
+    int64_t began_ns = clock_monotonic_ns(), now_ms = clock_monotonic_ms();
     obey(runner, options->queues.orders, now_ms);
     obey(runner, options->queues.inputs, now_ms);
     for (RunningRace *running = runner->races; running; running = running->next) {
@@ -137,6 +146,9 @@ static void on_beat(uv_poll_t *poll, int status, int events)
     }
     step_races(runner, periods);
     publish(runner, periods, now_ms);
+    options->vitals->ticks += periods;
+    options->vitals->late_ticks += periods > 1 ? periods - 1 : 0;
+    options->vitals->tick_work_ns += clock_monotonic_ns() - began_ns;
     beat_while_racing(runner);
 }
 

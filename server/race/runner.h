@@ -4,6 +4,7 @@
 
 #include "common/base/queue.h"
 #include "server/race/race.h"
+#include "server/race/vitals.h"
 
 typedef uint32_t RaceId; /* 0 is none; never reused while the server runs */
 
@@ -72,6 +73,7 @@ typedef struct {
     double time_scale;
     int frame_hz;
     int silence_ms; /* after which a person's link counts as lost */
+    Vitals *vitals;
 } RunnerOptions;
 
 typedef struct Runner Runner;

@@ -1,9 +1,10 @@
 #include "server/store/account_rows.h"
 
 #include "common/base/clock.h"
+#include "common/event/listing.h"
 #include "server/store/query.h"
 
-#define ACCOUNT_COLUMNS "id, name, role, mass_kg, height_cm, ftp_w, password_hash"
+#define ACCOUNT_COLUMNS "id, name, role, mass_kg, height_cm, ftp_w, password_hash, banned"
 
 static void read_account(Query *query, void *row)
 {
@@ -15,6 +16,7 @@ static void read_account(Query *query, void *row)
     account->body.height_cm = query_real(query);
     account->body.ftp_w = query_real(query);
     query_text(query, account->password_hash, sizeof account->password_hash);
+    account->banned = query_int(query);
 }
 
 bool store_add_account(Store *store, Account *account, const char *name_key, Error *err)
@@ -60,6 +62,43 @@ bool store_set_body(Store *store, AccountId id, const Body *body, Error *err)
                      SQL_VALUES(SQL_REAL(body->mass_kg), SQL_REAL(body->height_cm),
                                 SQL_REAL(body->ftp_w), SQL_INT(id)),
                      err);
+}
+
+static bool remove_tokens(Store *store, AccountId id, Error *err)
+{
+    return query_run(store, "DELETE FROM tokens WHERE account = ?", SQL_VALUES(SQL_INT(id)), err);
+}
+
+bool store_set_standing(Store *store, const Account *account, Error *err)
+{
+    if (!query_run(
+            store, "UPDATE accounts SET role = ?, banned = ? WHERE id = ?",
+            SQL_VALUES(SQL_INT(account->role), SQL_INT(account->banned), SQL_INT(account->id)),
+            err))
+        return false;
+    return !account->banned ||
+           (remove_tokens(store, account->id, err) &&
+            query_run(store,
+                      "DELETE FROM entries WHERE account = ?"
+                      " AND event IN (SELECT id FROM events WHERE state = ?)",
+                      SQL_VALUES(SQL_INT(account->id), SQL_INT(EVENT_SCHEDULED)), err));
+}
+
+bool store_set_password(Store *store, const Account *account, Error *err)
+{
+    return query_run(store, "UPDATE accounts SET password_hash = ? WHERE id = ?",
+                     SQL_VALUES(SQL_TEXT(account->password_hash), SQL_INT(account->id)), err) &&
+           query_run(store, "DELETE FROM invites WHERE account = ?",
+                     SQL_VALUES(SQL_INT(account->id)), err) &&
+           remove_tokens(store, account->id, err);
+}
+
+bool store_has_admin(Store *store, bool *has_admin, Error *err)
+{
+    Query query = query_start(store, "SELECT 1 FROM accounts WHERE role = ? LIMIT 1",
+                              SQL_VALUES(SQL_INT(ROLE_ADMIN)));
+    *has_admin = query_next_row(&query);
+    return query_finish(&query, err);
 }
 
 bool store_put_token(Store *store, const char *hash, AccountId id, int64_t expires_ms, Error *err)
@@ -118,22 +157,4 @@ Login *store_list_logins(Store *store, AccountId id, int *count, Error *err)
         store, "SELECT time_ms, address, outcome FROM logins WHERE account = ? ORDER BY id DESC",
         SQL_VALUES(SQL_INT(id)));
     return query_all_rows(&query, read_login, sizeof(Login), count, err);
-}
-
-bool store_add_invite(Store *store, const char *hash, int uses, int64_t expires_ms, Error *err)
-{
-    return query_run(store, "INSERT INTO invites VALUES (?, ?, ?)",
-                     SQL_VALUES(SQL_TEXT(hash), SQL_INT(uses), SQL_INT(expires_ms)), err);
-}
-
-bool store_use_invite(Store *store, const char *hash, int uses, Error *err)
-{
-    if (!query_run(store,
-                   "UPDATE invites SET uses_left = uses_left - ?"
-                   " WHERE hash = ? AND uses_left > 0 AND expires_ms > ?",
-                   SQL_VALUES(SQL_INT(uses), SQL_TEXT(hash), SQL_INT(clock_unix_ms())), err))
-        return false;
-    return sqlite3_changes(store->database) == 1 ||
-           error_set(err, ERR_DENIED,
-                     "this invite is unknown, expired or used up; ask the club for a new one");
 }

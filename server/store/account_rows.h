@@ -1,4 +1,4 @@
-/* Accounts, their login tokens and history, and invites, as stored. Secrets arrive hashed.
+/* Accounts, their login tokens and their history, as stored. Secrets arrive hashed.
  * A look-up that finds nothing succeeds, and leaves the id 0. Lists are released with free(). */
 #pragma once
 
@@ -18,7 +18,8 @@ typedef struct {
     char name[NAME_SIZE];
     Role role;
     Body body;
-    char password_hash[PASSWORD_HASH_SIZE];
+    char password_hash[PASSWORD_HASH_SIZE]; /* empty until one is chosen */
+    bool banned;
 } Account;
 
 typedef struct {
@@ -33,6 +34,11 @@ bool store_find_account(Store *store, const char *name_key, Account *account, Er
 bool store_get_account(Store *store, AccountId id, Account *account, Error *err);
 Account *store_list_accounts(Store *store, int *count, Error *err); /* by name */
 bool store_set_body(Store *store, AccountId id, const Body *body, Error *err);
+/* Its role and ban. A ban also removes its tokens, and its entries to events still to come. */
+bool store_set_standing(Store *store, const Account *account, Error *err);
+/* Also removes its tokens, and any link that could set another. */
+bool store_set_password(Store *store, const Account *account, Error *err);
+bool store_has_admin(Store *store, bool *has_admin, Error *err);
 
 /* Adds a token or renews it, and clears out the expired ones. */
 bool store_put_token(Store *store, const char *hash, AccountId id, int64_t expires_ms, Error *err);
@@ -45,7 +51,3 @@ bool store_remove_token(Store *store, const char *hash, Error *err);
 bool store_add_login(Store *store, AccountId id, const char *address, const char *outcome,
                      Error *err);
 Login *store_list_logins(Store *store, AccountId id, int *count, Error *err); /* newest first */
-
-bool store_add_invite(Store *store, const char *hash, int uses, int64_t expires_ms, Error *err);
-/* Takes `uses` from an invite. ERR_DENIED when it is unknown, expired or used up. */
-bool store_use_invite(Store *store, const char *hash, int uses, Error *err);

@@ -63,7 +63,7 @@ char *data_folder_race_log(const DataFolder *folder, EventId id, char out[PATH_S
 
 char *data_folder_tls_identity(const DataFolder *folder, char out[PATH_SIZE])
 {
-    return text_format(out, PATH_SIZE, "%s/tls.pem", folder->path);
+    return text_format(out, PATH_SIZE, "%s/" TLS_IDENTITY_FILE, folder->path);
 }
 
 struct sockaddr_un data_folder_socket(const DataFolder *folder)

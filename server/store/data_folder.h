@@ -6,6 +6,9 @@
 
 #include <sys/un.h>
 
+#define TLS_IDENTITY_FILE "tls.pem"
+#define CONFIG_FILE "server.ini"
+
 typedef struct {
     char path[PATH_SIZE / 2]; /* so that every name below fits after it */
     int descriptor;           /* -1 until opened */

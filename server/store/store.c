@@ -92,7 +92,7 @@ static bool prepare(Store *store, const char *path, const char *const *migration
     if (!read_version(store, count, &version, err) ||
         !run_script(store,
                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                    "PRAGMA foreign_keys = ON",
+                    "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
                     err))
         return false;
     if (version == count)

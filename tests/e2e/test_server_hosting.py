@@ -11,7 +11,8 @@ from ride_files import write_hill
 
 COMMANDS = ["serve", "user add", "user list", "user logins", "invite create", "event create",
             "event list", "results", "replay verify", "course add", "course list",
-            "course inspect", "predict", "simulate"]
+            "course inspect", "predict", "simulate", "user import", "user role", "user reset",
+            "user ban", "user unban", "user export", "user delete", "backup", "restore"]
 
 
 def edit(club, statement):

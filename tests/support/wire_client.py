@@ -75,9 +75,9 @@ def apply_snapshot(riders: dict[int, Rider], tick: int, deltas: bytes) -> None:
 class WireClient:
     """One connection. While it waits for anything, it keeps sending `power_w`, unless None."""
 
-    def __init__(self, url: str, hello: bool = True) -> None:
+    def __init__(self, url: str, hello: bool = True, headers: Any = None) -> None:
         self.loop = asyncio.new_event_loop()
-        self.socket = self.loop.run_until_complete(self._connect(url))
+        self.socket = self.loop.run_until_complete(self._connect(url, headers))
         self.last_id = 0
         self.power_w: Optional[int] = None
         self.from_trainer = False
@@ -91,13 +91,14 @@ class WireClient:
             self.input_hz = min(200, 8 * max(self.welcome.time_scale, 1))
 
     @staticmethod
-    async def _connect(url: str) -> Any:
+    async def _connect(url: str, headers: Any) -> Any:
         pin = urllib.parse.parse_qs(urllib.parse.urlsplit(url).query).get("pin")
         context = ssl.create_default_context() if url.startswith("wss:") else None
         if context and pin:
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         socket = await websockets.connect(url, ssl=context, max_size=None, max_queue=None,
-                                          ping_interval=None, close_timeout=0.1)
+                                          ping_interval=None, close_timeout=0.1,
+                                          extra_headers=headers)
         if pin:
             certificate = socket.transport.get_extra_info("ssl_object").getpeercert(True)
             key = subprocess.run(["openssl", "x509", "-inform", "der", "-noout", "-pubkey"],

@@ -1,0 +1,42 @@
+/* paceline password */
+#include "client/cli/account.h"
+#include "client/cli/commands.h"
+#include "common/base/log.h"
+
+#include <string.h>
+
+static bool change_password(Link *link, Error *err)
+{
+    char old[PASSWORD_SIZE], new[PASSWORD_SIZE];
+    bool ok = password_read(old, link_status(link).name, false, err) &&
+              password_read_new(new, err) &&
+              account_finish_login(link, link_change_password(link, old, new), err);
+    explicit_bzero(old, sizeof old);
+    explicit_bzero(new, sizeof new);
+    return ok;
+}
+
+int command_password(int argc, char **argv)
+{
+    AccountOptions account = {0};
+    const Usage usage = {
+        .command = "paceline password",
+        .summary = "Changes your password, and logs your other computers out. The new one comes "
+                   "from a prompt or PACELINE_NEW_PASSWORD.",
+        .example = "paceline password",
+        .options = (const Option[]){ACCOUNT_OPTIONS(account), {0}},
+    };
+    int exit_code;
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Link *link = account_open(&usage, &account, &exit_code);
+    if (!link)
+        return exit_code;
+    Error err;
+    if (change_password(link, &err))
+        account_print(link, account.json);
+    else
+        exit_code = log_failure(&err);
+    link_destroy(link);
+    return exit_code;
+}

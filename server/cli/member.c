@@ -1,0 +1,217 @@
+/* The commands that change a member: role, ban, unban, reset, export, delete and import. */
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "common/base/options.h"
+#include "common/base/output.h"
+#include "common/base/text.h"
+#include "server/cli/ask.h"
+#include "server/cli/commands.h"
+#include "server/cli/course_argument.h"
+#include "server/cli/member_list.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *name, *data;
+    bool json;
+    int exit_code;
+    Arena arena;
+    Wire__Request request;
+    Wire__Name member;
+    const Wire__Reply *reply;
+} Job;
+
+/* `more` is the command's own option, or {0}. */
+static bool job_begin(Job *job, Usage usage, Option more, int argc, char **argv)
+{
+    *job = (Job){.request = WIRE__REQUEST__INIT, .member = WIRE__NAME__INIT};
+    const Option options[] = {{"NAME", NULL, "the account", true, .text = &job->name},
+                              DATA_OPTION(job->data),
+                              JSON_OPTION(job->json),
+                              more,
+                              {0}};
+    usage.options = options;
+    bool ok = options_parse(&usage, argc, argv, &job->exit_code);
+    job->member.name = (char *)job->name;
+    return ok;
+}
+
+static bool job_ask(Job *job)
+{
+    Error err;
+    job->reply = ask_club(job->data, &job->request, &job->arena, &err);
+    job->exit_code = job->reply ? EXIT_DONE : log_failure(&err);
+    return job->reply;
+}
+
+static int job_end(Job *job)
+{
+    arena_free(&job->arena);
+    return job->exit_code;
+}
+
+/* For a task with nothing to show but that the member is now in this state. */
+static int job_finish(Job *job, const char *state)
+{
+    char name[NAME_SIZE];
+    text_copy_clean(name, sizeof name, job->name);
+    if (job_ask(job) && job->json)
+        output_json(json_pack("{ss ss}", "name", name, "now", state));
+    else if (job->reply)
+        printf("%s is now: %s.\n", name, state);
+    return job_end(job);
+}
+
+int command_user_role(int argc, char **argv)
+{
+    Job job;
+    int role = 0;
+    if (!job_begin(&job,
+                   (Usage){"paceline-server user role", "Changes what an account may do, at once.",
+                           "paceline-server user role Ada organiser"},
+                   (Option){"ROLE", NULL, "rider, organiser or admin", true, .choice = &role,
+                            .choices = ROLE_NAMES},
+                   argc, argv))
+        return job.exit_code;
+    Wire__User *user = ASK_FOR(&job.request, SET_ROLE, set_role) = WIRE_NEW(&job.arena, wire__user);
+    user->name = (char *)job.name;
+    user->role = WIRE__ROLE__ROLE_RIDER + role;
+    return job_finish(&job, ROLE_NAMES[role]);
+}
+
+static int set_ban(Usage usage, bool banned, int argc, char **argv)
+{
+    Job job;
+    if (!job_begin(&job, usage, (Option){0}, argc, argv))
+        return job.exit_code;
+    Wire__User *user = ASK_FOR(&job.request, SET_BAN, set_ban) = WIRE_NEW(&job.arena, wire__user);
+    user->name = (char *)job.name;
+    user->banned = banned;
+    return job_finish(&job, banned ? "banned" : "let in");
+}
+
+int command_user_ban(int argc, char **argv)
+{
+    return set_ban((Usage){"paceline-server user ban",
+                           "Ends an account's logins, races and entries, and keeps it out.",
+                           "paceline-server user ban Ada"},
+                   true, argc, argv);
+}
+
+int command_user_unban(int argc, char **argv)
+{
+    return set_ban((Usage){"paceline-server user unban", "Lets a banned account log in again.",
+                           "paceline-server user unban Ada"},
+                   false, argc, argv);
+}
+
+int command_user_reset(int argc, char **argv)
+{
+    Job job;
+    if (!job_begin(&job,
+                   (Usage){"paceline-server user reset",
+                           "Makes a link with which one member chooses a new password.",
+                           "paceline-server user reset Ada"},
+                   (Option){0}, argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, RESET_PASSWORD, reset_password) = &job.member;
+    if (!job_ask(&job))
+        return job_end(&job);
+    const Wire__Invite *invite = job.reply->invite;
+    char link[ADDRESS_TEXT_SIZE], expiry[CLOCK_TEXT_SIZE];
+    ask_format_link(link, invite);
+    if (job.json) {
+        output_json(json_pack("{ss ss ss}", "name", invite->name, "link", link, "expires",
+                              clock_format_iso(expiry, invite->expires_unix_ms)));
+    } else {
+        log_info("Until %s, %s can register again with this link, under the same name:",
+                 clock_format_local(expiry, invite->expires_unix_ms), invite->name);
+        puts(link);
+    }
+    return job_end(&job);
+}
+
+int command_user_export(int argc, char **argv)
+{
+    Job job;
+    if (!job_begin(&job,
+                   (Usage){"paceline-server user export",
+                           "Prints all that the database holds about a member, as JSON.",
+                           "paceline-server user export Ada > ada.json"},
+                   (Option){0}, argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, EXPORT_USER, export_user) = &job.member;
+    if (job_ask(&job))
+        output_json(json_loads(job.reply->document->json, 0, NULL));
+    return job_end(&job);
+}
+
+int command_user_delete(int argc, char **argv)
+{
+    Job job;
+    bool is_sure = false;
+    if (!job_begin(
+            &job,
+            (Usage){"paceline-server user delete",
+                    "Deletes an account for good. Its results stay, without the name.",
+                    "paceline-server user delete Ada --yes"},
+            (Option){"--yes", NULL, "confirm, as it cannot be undone", true, .flag = &is_sure},
+            argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, DELETE_USER, delete_user) = &job.member;
+    return job_finish(&job, "deleted");
+}
+
+static void print_links(const Wire__Invites *list, bool json, bool csv)
+{
+    json_t *rows = json_array();
+    Table *table = table_create((const char *const[]){"Name", "Link", NULL});
+    for (size_t i = 0; i < list->n_invites; i++) {
+        const Wire__Invite *invite = list->invites[i];
+        char link[ADDRESS_TEXT_SIZE];
+        ask_format_link(link, invite);
+        json_array_append_new(rows, json_pack("{ss ss}", "name", invite->name, "link", link));
+        table_cell(table, "%s", invite->name);
+        table_cell(table, "%s", link);
+    }
+    if (csv && !json) {
+        table_print_csv(table);
+        table_destroy(table);
+        json_decref(rows);
+    } else {
+        output_either(json, rows, table);
+    }
+}
+
+int command_user_import(int argc, char **argv)
+{
+    const char *path = NULL;
+    bool csv = false;
+    Job job = {.request = WIRE__REQUEST__INIT};
+    const Usage usage = {
+        "paceline-server user import",
+        "Adds the members of a list, all or none, and prints a link for each to choose a password.",
+        "paceline-server user import members.csv --csv > links.csv",
+        (const Option[]){{"FILE", NULL, "CSV with Name, and maybe Role, Weight, Height and FTP",
+                          true, .text = &path},
+                         {"--csv", NULL, "print CSV for a mail merge", .flag = &csv},
+                         DATA_OPTION(job.data),
+                         JSON_OPTION(job.json),
+                         {0}}};
+    if (!options_parse(&usage, argc, argv, &job.exit_code))
+        return job.exit_code;
+    Error err;
+    Wire__Members *list = member_list_read(path, &job.arena, &err);
+    ASK_FOR(&job.request, IMPORT_USERS, import_users) = list;
+    job.reply = list ? ask_club(job.data, &job.request, &job.arena, &err) : NULL;
+    if (job.reply) {
+        size_t added = job.reply->invites->n_invites;
+        log_info("Added %zu; %zu were members already, and are unchanged.", added,
+                 list->n_members - added);
+        print_links(job.reply->invites, job.json, csv);
+    } else if (list) {
+        error_prefix(&err, "%s", path);
+    }
+    job.exit_code = job.reply ? EXIT_DONE : log_failure(&err);
+    return job_end(&job);
+}
