@@ -51,6 +51,14 @@ CREATE TABLE courses (
     encoded BLOB NOT NULL
 ) STRICT;
 
+CREATE TABLE series (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL UNIQUE,
+    best INTEGER NOT NULL, -- how many rounds count; 0 is all
+    points BLOB NOT NULL -- from first place, as little-endian u16
+) STRICT;
+
 CREATE TABLE events (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
@@ -70,11 +78,19 @@ CREATE TABLE events (
     cutoff_s INTEGER NOT NULL,
     minutes INTEGER NOT NULL, -- unless 0, the race is over this time
     wkg REAL NOT NULL, -- unless 0, it stands instead of the level
+    series INTEGER REFERENCES series,
     time_scale REAL -- of the server that ran it
 ) STRICT;
 CREATE INDEX events_by_state ON events (state, start_ms);
+CREATE INDEX events_by_series ON events (series, start_ms);
 
 CREATE TABLE entries (
+    event INTEGER NOT NULL REFERENCES events,
+    account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    PRIMARY KEY (event, account)
+) STRICT;
+
+CREATE TABLE removals ( -- by the organiser
     event INTEGER NOT NULL REFERENCES events,
     account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
     PRIMARY KEY (event, account)
@@ -100,6 +116,18 @@ CREATE TABLE results (
     UNIQUE (event, account)
 ) STRICT;
 CREATE INDEX results_by_account ON results (account);
+
+CREATE TABLE rulings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    event INTEGER NOT NULL,
+    rider INTEGER NOT NULL,
+    penalty_s REAL NOT NULL, -- 0 disqualifies
+    reason TEXT NOT NULL,
+    time_ms INTEGER NOT NULL,
+    undone_ms INTEGER NOT NULL DEFAULT 0,
+    FOREIGN KEY (event, rider) REFERENCES results (event, rider)
+) STRICT;
+CREATE INDEX rulings_by_event ON rulings (event);
 
 CREATE TABLE settings (
     name TEXT PRIMARY KEY,

@@ -294,7 +294,10 @@ static void take_thoughts(BotThoughts *thoughts, const Wire__Thoughts *message)
 static void take_words(Entrant *entrant, const Wire__Said *said)
 {
     FieldRider rider;
-    if (said->rider <= RACE_RIDERS_MAX && field_rider(entrant->field, (int)said->rider, 0, &rider))
+    if (said->rider == 0)
+        add_line(&entrant->chat, "Race control", said->text);
+    else if (said->rider <= RACE_RIDERS_MAX &&
+             field_rider(entrant->field, (int)said->rider, 0, &rider))
         add_line(&entrant->chat, rider.name, said->text);
 }
 

@@ -86,7 +86,7 @@ LinkRequest *link_get_course(Link *link, const char *name)
 
 LinkRequest *link_get_results(Link *link, uint32_t event_id)
 {
-    Wire__EventId message = WIRE__EVENT_ID__INIT;
+    Wire__GetResults message = WIRE__GET_RESULTS__INIT;
     message.id = event_id;
     return LINK_SUBMIT(link, get_results, GET_RESULTS, &message, RESULTS);
 }

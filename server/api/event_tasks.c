@@ -84,31 +84,21 @@ bool task_list_events(Call *call, Error *err)
 bool task_create_event(Call *call, Error *err)
 {
     const Wire__CreateEvent *request = call->request->create_event;
-    Event event = {.start_ms = request->start_unix_ms, .setup = wire_to_setup(request->setup)};
+    Series series = {0};
+    if (request->series[0] && !find_series(call, request->series, &series, err))
+        return false;
+    Event event = {.start_ms = request->start_unix_ms,
+                   .setup = wire_to_setup(request->setup),
+                   .series = series.id};
+    LaterStarts later = {request->later_starts_unix_ms, request->n_later_starts_unix_ms};
     Course *course =
         course_from_request(call->store, request->setup, request->course, &event.course, err);
-    bool ok = course && event_create(call->store, &event, request->name, course, err);
+    bool ok = course && event_create(call->store, &event, request->name, course, later, err);
     course_destroy(course);
     if (!ok)
         return false;
     if (call->api->races)
         races_reschedule(call->api->races);
     REPLY_WITH(&call->reply, EVENT, event) = message_event(&call->arena, call->caller, &event);
-    return true;
-}
-
-bool task_get_results(Call *call, Error *err)
-{
-    Event event;
-    int count;
-    if (!store_get_event(call->store, call->request->get_results->id,
-                         call->caller->session.account.id, &event, err))
-        return false;
-    ResultRow *rows = store_list_results(call->store, event.id, &count, err);
-    if (!rows)
-        return false;
-    REPLY_WITH(&call->reply, RESULTS, results) =
-        message_results(&call->arena, call->caller, &event, rows, count);
-    free(rows);
     return true;
 }

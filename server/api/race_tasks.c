@@ -128,6 +128,18 @@ bool task_pause(Call *call, Error *err)
     return true;
 }
 
+void say_to_race(Api *api, RaceId race, RiderNumber speaker, const char *text)
+{
+    Wire__Said said = WIRE__SAID__INIT;
+    said.rider = speaker;
+    said.text = (char *)text;
+    Wire__Reply reply = WIRE__REPLY__INIT;
+    REPLY_WITH(&reply, SAID, said) = &said;
+    for (Caller *hearer = api->callers; hearer; hearer = hearer->next)
+        if (hearer->race == race)
+            caller_send(hearer, &reply);
+}
+
 bool task_say(Call *call, Error *err)
 {
     Caller *caller = call->caller;
@@ -138,13 +150,6 @@ bool task_say(Call *call, Error *err)
         return false;
     if (!rate_take(words_from_a_rider, &caller->words_full_at_ms, clock_monotonic_ms()))
         return error_set(err, ERR_BUSY, "wait a moment before you say more");
-    Wire__Said said = WIRE__SAID__INIT;
-    said.rider = caller->rider;
-    said.text = call->request->say->text;
-    Wire__Reply reply = WIRE__REPLY__INIT;
-    REPLY_WITH(&reply, SAID, said) = &said;
-    for (Caller *hearer = call->api->callers; hearer; hearer = hearer->next)
-        if (hearer->race == live->id)
-            caller_send(hearer, &reply);
+    say_to_race(call->api, live->id, caller->rider, call->request->say->text);
     return true;
 }

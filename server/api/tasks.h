@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/api/call.h"
+#include "server/store/series_rows.h"
 
 /* account_tasks.c */
 TaskStep task_sign_up, finish_sign_up, task_log_in, finish_log_in, task_resume, task_log_out;
@@ -18,8 +19,22 @@ Wire__Invite *make_invite(Call *call, Invite wanted, int days, Error *err);
 
 /* event_tasks.c */
 TaskStep task_list_courses, task_get_course, task_add_course;
-TaskStep task_list_events, task_create_event, task_get_results;
+TaskStep task_list_events, task_create_event;
+
+/* result_tasks.c */
+TaskStep task_get_results, task_add_ruling, task_undo_ruling;
+
+/* series_tasks.c */
+TaskStep task_create_series, task_list_series, task_get_standings;
+bool find_series(Call *call, const char *name, Series *series, Error *err);
+
+/* control_tasks.c */
+TaskStep task_get_roster, task_announce, task_delay_event, task_remove_rider, task_cancel_event;
 
 /* race_tasks.c */
 TaskStep task_enter, task_withdraw, task_train, task_resume_training, task_leave, task_pause;
-TaskStep task_say, task_watch, task_follow, task_get_replay;
+TaskStep task_say;
+void say_to_race(Api *api, RaceId race, RiderNumber speaker, const char *text);
+
+/* watch_tasks.c */
+TaskStep task_watch, task_follow, task_get_replay;

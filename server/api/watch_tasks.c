@@ -3,6 +3,7 @@
 
 #include "proto/snapshot.h"
 #include "server/api/messages.h"
+#include "server/club/judging.h"
 #include "server/race/log_format.h"
 
 #include <math.h>
@@ -81,7 +82,7 @@ static bool add_entry(Call *call, const Event *event, Wire__Replay *replay, Erro
     Arena *arena = &call->arena;
     int count;
     Course *course = store_load_course(call->store, event->course, err);
-    ResultRow *rows = course ? store_list_results(call->store, event->id, &count, err) : NULL;
+    ResultRow *rows = course ? judging_list_results(call->store, event->id, &count, err) : NULL;
     if (rows) {
         Wire__Entry *entry = replay->entry = WIRE_NEW(arena, wire__entry);
         entry->event = message_event(arena, call->caller, event);

@@ -3,26 +3,15 @@
 #include "common/base/log.h"
 #include "common/base/options.h"
 #include "common/base/output.h"
-#include "common/base/text.h"
 #include "server/cli/ask.h"
+#include "server/cli/calendar.h"
 #include "server/cli/commands.h"
 #include "server/cli/course_argument.h"
 #include "server/club/events.h"
+#include "server/store/series_rows.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-static bool parse_start(const char *text, int64_t *start_ms, Error *err)
-{
-    if (*text != '+')
-        return clock_parse_iso(text, start_ms, err);
-    double wait_s;
-    if (!text_to_number(text, &wait_s) || wait_s > 1e9)
-        return error_set(err, ERR_MALFORMED, "\"%s\" is not a number of seconds such as +600",
-                         text);
-    *start_ms = clock_unix_ms() + (int64_t)(wait_s * 1000);
-    return true;
-}
 
 /* A file's road is sent along; a name is the server's to look up. */
 static bool attach_course(Wire__CreateEvent *wanted, const char *argument, Arena *arena, Error *err)
@@ -50,10 +39,11 @@ static void print_created(const Wire__Event *created, bool json)
 
 int command_event_create(int argc, char **argv)
 {
-    const char *name = NULL, *course = NULL, *start = NULL, *data = NULL;
+    const char *name = NULL, *course = NULL, *start = NULL, *data = NULL, *zone = NULL,
+               *series = "";
     Setup setup = {.weather = WEATHER_DEFAULT};
     bool json = false;
-    int exit_code;
+    int weeks = 1, exit_code;
     const Usage usage = {
         "paceline-server event create", "Plans a race. Its pen opens 30 minutes before the start.",
         "paceline-server event create --name \"Club night\" --course lake --start +600 --bots 20",
@@ -63,6 +53,11 @@ int command_event_create(int argc, char **argv)
              .text = &course},
             {"--start", "TIME", "such as 2027-01-05T19:30 (local time), or +SECONDS from now", true,
              .text = &start},
+            {"--zone", "NAME", "of that time, such as Europe/Berlin (default: this computer's)",
+             .text = &zone},
+            {"--weeks", "N", "plan N rounds, a week apart by that zone's clocks", .integer = &weeks,
+             .min = 1, .max = ROUNDS_MAX},
+            {"--series", "NAME", "in which it scores", .text = &series},
             {"--bots", "N", "bots in the field (default 0)", .integer = &setup.bots,
              .max = HOSTED_BOTS_MAX},
             SETUP_OPTIONS(setup),
@@ -78,7 +73,9 @@ int command_event_create(int argc, char **argv)
         return options_mistake(&usage, "%s", setup_find_mistake(&setup));
     Error err;
     int64_t start_ms = 0;
-    if (!parse_start(start, &start_ms, &err))
+    if (zone && !calendar_use_zone(zone, &err))
+        return options_mistake(&usage, "--zone: %s", err.message);
+    if (!calendar_parse_start(start, &start_ms, &err))
         return options_mistake(&usage, "--start: %s", err.message);
 
     Arena arena = {0};
@@ -87,11 +84,18 @@ int command_event_create(int argc, char **argv)
     ASK_FOR(&request, CREATE_EVENT, create_event) = wanted;
     wanted->name = (char *)name;
     wanted->start_unix_ms = start_ms;
+    wanted->series = (char *)series;
+    wanted->later_starts_unix_ms = arena_zeroed(&arena, weeks, sizeof(int64_t));
+    for (int week = 1; week < weeks; week++)
+        wanted->later_starts_unix_ms[wanted->n_later_starts_unix_ms++] =
+            calendar_weeks_later(start_ms, week);
     wanted->setup = wire_from_setup(&arena, &setup, course);
     const Wire__Reply *reply =
         attach_course(wanted, course, &arena, &err) ? ask_club(data, &request, &arena, &err) : NULL;
     if (reply)
         print_created(reply->event, json);
+    if (reply && weeks > 1)
+        log_info("%d more rounds follow it, a week apart.", weeks - 1);
     arena_free(&arena);
     return reply ? EXIT_DONE : log_failure(&err);
 }

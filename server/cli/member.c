@@ -3,91 +3,55 @@
 #include "common/base/log.h"
 #include "common/base/options.h"
 #include "common/base/output.h"
-#include "common/base/text.h"
-#include "server/cli/ask.h"
 #include "server/cli/commands.h"
 #include "server/cli/course_argument.h"
+#include "server/cli/job.h"
 #include "server/cli/member_list.h"
 
 #include <stdio.h>
 
-typedef struct {
-    const char *name, *data;
-    bool json;
-    int exit_code;
-    Arena arena;
-    Wire__Request request;
-    Wire__Name member;
-    const Wire__Reply *reply;
-} Job;
-
-/* `more` is the command's own option, or {0}. */
-static bool job_begin(Job *job, Usage usage, Option more, int argc, char **argv)
+/* NULL means stop. `more` is the command's own option, or {0}. */
+static Wire__Name *begin(Job *job, Usage usage, Option more, int argc, char **argv)
 {
-    *job = (Job){.request = WIRE__REQUEST__INIT, .member = WIRE__NAME__INIT};
-    const Option options[] = {{"NAME", NULL, "the account", true, .text = &job->name},
-                              DATA_OPTION(job->data),
-                              JSON_OPTION(job->json),
-                              more,
-                              {0}};
-    usage.options = options;
-    bool ok = options_parse(&usage, argc, argv, &job->exit_code);
-    job->member.name = (char *)job->name;
-    return ok;
-}
-
-static bool job_ask(Job *job)
-{
-    Error err;
-    job->reply = ask_club(job->data, &job->request, &job->arena, &err);
-    job->exit_code = job->reply ? EXIT_DONE : log_failure(&err);
-    return job->reply;
-}
-
-static int job_end(Job *job)
-{
-    arena_free(&job->arena);
-    return job->exit_code;
-}
-
-/* For a task with nothing to show but that the member is now in this state. */
-static int job_finish(Job *job, const char *state)
-{
-    char name[NAME_SIZE];
-    text_copy_clean(name, sizeof name, job->name);
-    if (job_ask(job) && job->json)
-        output_json(json_pack("{ss ss}", "name", name, "now", state));
-    else if (job->reply)
-        printf("%s is now: %s.\n", name, state);
-    return job_end(job);
+    const char *name = NULL;
+    if (!job_begin(job, usage,
+                   (const Option[]){{"NAME", NULL, "the account", true, .text = &name}, more, {0}},
+                   argc, argv))
+        return NULL;
+    Wire__Name *member = WIRE_NEW(&job->arena, wire__name);
+    member->name = (char *)name;
+    return member;
 }
 
 int command_user_role(int argc, char **argv)
 {
     Job job;
     int role = 0;
-    if (!job_begin(&job,
-                   (Usage){"paceline-server user role", "Changes what an account may do, at once.",
-                           "paceline-server user role Ada organiser"},
-                   (Option){"ROLE", NULL, "rider, organiser or admin", true, .choice = &role,
-                            .choices = ROLE_NAMES},
-                   argc, argv))
+    Wire__Name *member =
+        begin(&job,
+              (Usage){"paceline-server user role", "Changes what an account may do, at once.",
+                      "paceline-server user role Ada organiser"},
+              (Option){"ROLE", NULL, "rider, organiser or admin", true, .choice = &role,
+                       .choices = ROLE_NAMES},
+              argc, argv);
+    if (!member)
         return job.exit_code;
     Wire__User *user = ASK_FOR(&job.request, SET_ROLE, set_role) = WIRE_NEW(&job.arena, wire__user);
-    user->name = (char *)job.name;
+    user->name = member->name;
     user->role = WIRE__ROLE__ROLE_RIDER + role;
-    return job_finish(&job, ROLE_NAMES[role]);
+    return job_finish(&job, member->name, ROLE_NAMES[role]);
 }
 
 static int set_ban(Usage usage, bool banned, int argc, char **argv)
 {
     Job job;
-    if (!job_begin(&job, usage, (Option){0}, argc, argv))
+    Wire__Name *member = begin(&job, usage, (Option){0}, argc, argv);
+    if (!member)
         return job.exit_code;
     Wire__User *user = ASK_FOR(&job.request, SET_BAN, set_ban) = WIRE_NEW(&job.arena, wire__user);
-    user->name = (char *)job.name;
+    user->name = member->name;
     user->banned = banned;
-    return job_finish(&job, banned ? "banned" : "let in");
+    return job_finish(&job, member->name, banned ? "banned" : "let in");
 }
 
 int command_user_ban(int argc, char **argv)
@@ -108,13 +72,14 @@ int command_user_unban(int argc, char **argv)
 int command_user_reset(int argc, char **argv)
 {
     Job job;
-    if (!job_begin(&job,
-                   (Usage){"paceline-server user reset",
-                           "Makes a link with which one member chooses a new password.",
-                           "paceline-server user reset Ada"},
-                   (Option){0}, argc, argv))
+    Wire__Name *member = begin(&job,
+                               (Usage){"paceline-server user reset",
+                                       "Makes a link with which one member chooses a new password.",
+                                       "paceline-server user reset Ada"},
+                               (Option){0}, argc, argv);
+    if (!member)
         return job.exit_code;
-    ASK_FOR(&job.request, RESET_PASSWORD, reset_password) = &job.member;
+    ASK_FOR(&job.request, RESET_PASSWORD, reset_password) = member;
     if (!job_ask(&job))
         return job_end(&job);
     const Wire__Invite *invite = job.reply->invite;
@@ -134,13 +99,15 @@ int command_user_reset(int argc, char **argv)
 int command_user_export(int argc, char **argv)
 {
     Job job;
-    if (!job_begin(&job,
-                   (Usage){"paceline-server user export",
-                           "Prints all that the database holds about a member, as JSON.",
-                           "paceline-server user export Ada > ada.json"},
-                   (Option){0}, argc, argv))
+    Wire__Name *member =
+        begin(&job,
+              (Usage){"paceline-server user export",
+                      "Prints all that the database holds about a member, as JSON.",
+                      "paceline-server user export Ada > ada.json"},
+              (Option){0}, argc, argv);
+    if (!member)
         return job.exit_code;
-    ASK_FOR(&job.request, EXPORT_USER, export_user) = &job.member;
+    ASK_FOR(&job.request, EXPORT_USER, export_user) = member;
     if (job_ask(&job))
         output_json(json_loads(job.reply->document->json, 0, NULL));
     return job_end(&job);
@@ -150,16 +117,17 @@ int command_user_delete(int argc, char **argv)
 {
     Job job;
     bool is_sure = false;
-    if (!job_begin(
-            &job,
-            (Usage){"paceline-server user delete",
-                    "Deletes an account for good. Its results stay, without the name.",
-                    "paceline-server user delete Ada --yes"},
-            (Option){"--yes", NULL, "confirm, as it cannot be undone", true, .flag = &is_sure},
-            argc, argv))
+    Wire__Name *member =
+        begin(&job,
+              (Usage){"paceline-server user delete",
+                      "Deletes an account for good. Its results stay, without the name.",
+                      "paceline-server user delete Ada --yes"},
+              (Option){"--yes", NULL, "confirm, as it cannot be undone", true, .flag = &is_sure},
+              argc, argv);
+    if (!member)
         return job.exit_code;
-    ASK_FOR(&job.request, DELETE_USER, delete_user) = &job.member;
-    return job_finish(&job, "deleted");
+    ASK_FOR(&job.request, DELETE_USER, delete_user) = member;
+    return job_finish(&job, member->name, "deleted");
 }
 
 static void print_links(const Wire__Invites *list, bool json, bool csv)

@@ -14,10 +14,12 @@
 
 #define RACE_LOG_MAX_BYTES ((size_t)4000 * 1000 * 1000)
 
-static const Wire__Results *ask_for_results(const char *data, int id, Arena *arena, Error *err)
+static const Wire__Results *ask_for_results(const char *data, int id, bool as_ridden, Arena *arena,
+                                            Error *err)
 {
     Wire__Request request = WIRE__REQUEST__INIT;
-    ASK_FOR(&request, GET_RESULTS, get_results) = WIRE_NEW(arena, wire__event_id);
+    ASK_FOR(&request, GET_RESULTS, get_results) = WIRE_NEW(arena, wire__get_results);
+    request.get_results->as_ridden = as_ridden;
     request.get_results->id = id;
     const Wire__Reply *reply = ask_club(data, &request, arena, err);
     return reply ? reply->results : NULL;
@@ -32,6 +34,8 @@ static void print_results(const Wire__Results *stored, bool json, bool csv)
         results_print_csv(results, count);
     else
         listing_print_results(&event, results, count, json);
+    if (stored->n_rulings > 0)
+        log_info("`paceline-server ruling list %u` shows the rulings on this event", event.id);
     if (csv && event.state != EVENT_FINISHED)
         log_warning("event %d has not finished, so these are not all its results", event.id);
     free(results);
@@ -56,7 +60,7 @@ int command_results(int argc, char **argv)
         return options_mistake(&usage, "choose --json or --csv, not both");
     Error err;
     Arena arena = {0};
-    const Wire__Results *results = ask_for_results(data, id, &arena, &err);
+    const Wire__Results *results = ask_for_results(data, id, false, &arena, &err);
     if (results)
         print_results(results, json, csv);
     arena_free(&arena);
@@ -102,7 +106,7 @@ int command_replay_verify(int argc, char **argv)
         return exit_code;
     Error err;
     Arena arena = {0};
-    const Wire__Results *stored = ask_for_results(data, id, &arena, &err);
+    const Wire__Results *stored = ask_for_results(data, id, true, &arena, &err);
     if (!stored) {
         arena_free(&arena);
         return log_failure(&err);

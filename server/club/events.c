@@ -5,6 +5,9 @@
 #include "common/base/text.h"
 #include "server/club/names.h"
 #include "server/race/race.h"
+#include "server/store/series_rows.h"
+
+#include <stdlib.h>
 
 enum { START_LATE_MAX_MS = 60000, START_AHEAD_MAX_YEARS = 10 };
 
@@ -44,15 +47,47 @@ static bool check_start(int64_t start_ms, Error *err)
     return true;
 }
 
-bool event_create(Store *store, Event *event, const char *name, const Course *course, Error *err)
+static bool check_room_in_series(Store *store, int64_t series, size_t wanted, Error *err)
 {
+    int count;
+    EventId *rounds = store_list_rounds(store, series, &count, err);
+    if (!rounds)
+        return false;
+    free(rounds);
+    return count + wanted <= ROUNDS_MAX ||
+           error_set(err, ERR_RANGE, "there can be at most %d rounds", ROUNDS_MAX);
+}
+
+/* Each round has other bots. */
+static bool add_rounds(Store *store, Event *first, const char *name, LaterStarts later, Error *err)
+{
+    for (size_t i = 0; i <= later.count; i++) {
+        char numbered[2 * EVENT_NAME_SIZE];
+        Event round = *first;
+        round.start_ms = i ? later.starts_ms[i - 1] : first->start_ms;
+        round.setup.seed += i;
+        text_format(numbered, sizeof numbered, "%s, round %zu", name, i + 1);
+        if (!name_tidy(round.name, EVENT_NAME_LENGTH_MAX, later.count ? numbered : name,
+                       "an event's name", err) ||
+            !check_start(round.start_ms, err) || !store_add_event(store, &round, err))
+            return false;
+        if (i == 0)
+            *first = round;
+    }
+    return true;
+}
+
+bool event_create(Store *store, Event *event, const char *name, const Course *course,
+                  LaterStarts later, Error *err)
+{
+    char tidy[EVENT_NAME_SIZE];
     if (event->setup.bots_wait || event->setup.model != MODEL_RACE)
         return error_set(err, ERR_RANGE, "bots that wait, and the paper's, are for training only");
-    if (!name_tidy(event->name, EVENT_NAME_LENGTH_MAX, name, "an event's name", err) ||
-        !check_start(event->start_ms, err) || !event_resolve(event, course, err) ||
-        !store_begin(store, err))
+    if (!name_tidy(tidy, EVENT_NAME_LENGTH_MAX, name, "an event's name", err) ||
+        !check_room_in_series(store, event->series, later.count + 1, err) ||
+        !event_resolve(event, course, err) || !store_begin(store, err))
         return false;
     bool ok = (event->course || store_add_course(store, course, NULL, &event->course, err)) &&
-              store_add_event(store, event, err);
+              add_rounds(store, event, tidy, later, err);
     return store_end(store, ok, err);
 }

@@ -21,6 +21,13 @@ void live_race_apply(const LiveRace *live, RaceInput input)
     send_order(live, (RaceOrder){ORDER_APPLY, .input = input});
 }
 
+void live_race_delay(LiveRace *live, int64_t delay_ms)
+{
+    live->event.start_ms += delay_ms;
+    live->gun_ms += delay_ms;
+    send_order(live, (RaceOrder){ORDER_DELAY, .gun_ms = live->gun_ms});
+}
+
 void live_race_discard(const LiveRace *live)
 {
     send_order(live, (RaceOrder){ORDER_DISCARD});

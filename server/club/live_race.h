@@ -34,7 +34,8 @@ LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *c
 void live_race_destroy(LiveRace *live);
 
 void live_race_apply(const LiveRace *live, RaceInput input);
-/* Has the race thread drop the race, with no more reports. */
+void live_race_delay(LiveRace *live, int64_t delay_ms); /* before the gun */
+/* Has the race thread drop the race. */
 void live_race_discard(const LiveRace *live);
 RiderNumber live_race_find(const LiveRace *live, AccountId account); /* 0 if not in it */
 /* Before the gun. Gives 0 when the pen is full. */

@@ -102,6 +102,12 @@ static void forget(Races *races, LiveRace *live)
     live_race_destroy(live);
 }
 
+void races_discard(Races *races, LiveRace *live)
+{
+    live_race_discard(live);
+    forget(races, live);
+}
+
 /* Stores what is new, and only then tells the riders. */
 static void settle(Races *races, LiveRace *live)
 {
@@ -256,7 +262,7 @@ static bool check_not_started(const Event *event, const LiveRace *live, Error *e
     static const char *const states[] = {[EVENT_RACING] = "has already started",
                                          [EVENT_FINISHED] = "is over",
                                          [EVENT_ABANDONED] =
-                                             "was abandoned when the server stopped"};
+                                             "was cancelled, or abandoned when the server stopped"};
     EventState state = live ? live->event.state : event->state;
     return state == EVENT_SCHEDULED ||
            error_set(err, ERR_CONFLICT, "event %u, %s, %s", event->id, event->name, states[state]);
@@ -282,6 +288,8 @@ static bool add_entry(Races *races, AccountId account, Event *event, Error *err)
 bool races_enter(Races *races, const Account *account, Look look, Event *event, LiveRace **live,
                  Error *err)
 {
+    if (!store_check_not_barred(races->options.store, event->id, account->id, err))
+        return false;
     *live = races_find_event(races, event->id);
     RiderNumber rider = *live ? live_race_find(*live, account->id) : 0;
     if (!rider || (*live)->event.state == EVENT_SCHEDULED)
@@ -347,9 +355,7 @@ LiveRace *races_train(Races *races, const Account *account, Look look, const Set
     if (!live)
         return NULL;
     live_race_join(live, account, look);
-    if (earlier) {
-        live_race_discard(earlier);
-        forget(races, earlier);
-    }
+    if (earlier)
+        races_discard(races, earlier);
     return live;
 }

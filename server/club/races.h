@@ -41,6 +41,8 @@ LiveRace *races_find_training(Races *races, AccountId account);
 
 /* An event whose pen or race has the account in it. */
 LiveRace *races_find_seat(Races *races, AccountId account);
+/* Ends a race at once, and frees `live`. Nothing more of it is stored. */
+void races_discard(Races *races, LiveRace *live);
 /* Out of every pen and race. */
 void races_take_out(Races *races, AccountId account);
 

@@ -73,12 +73,16 @@ static void obey(Runner *runner, Queue *queue, int64_t now_ms)
         RunningRace **link = &runner->races;
         while (*link && (*link)->id != order.race)
             link = &(*link)->next;
-        if (order.kind == ORDER_OPEN)
+        if (order.kind == ORDER_OPEN) {
             *link = running_race_create(order.race, &order.opening);
-        else if (*link && order.kind == ORDER_APPLY)
+        } else if (*link && order.kind == ORDER_APPLY) {
             running_race_apply(*link, &order.input, now_ms);
-        else if (*link)
+        } else if (*link && order.kind == ORDER_DELAY) {
+            (*link)->opened.gun_ms = order.gun_ms;
+        } else if (*link) {
+            running_race_close_log(*link, runner->options.queues.reports);
             remove_race(link);
+        }
     }
 }
 

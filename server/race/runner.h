@@ -17,11 +17,12 @@ typedef struct {
 } RaceOpening;
 
 typedef struct {
-    enum { ORDER_OPEN, ORDER_APPLY, ORDER_DISCARD } kind;
+    enum { ORDER_OPEN, ORDER_APPLY, ORDER_DELAY, ORDER_DISCARD } kind;
     RaceId race;
     union {
         RaceOpening opening;
         RaceInput input;
+        int64_t gun_ms;
     };
 } RaceOrder;
 

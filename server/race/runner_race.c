@@ -207,6 +207,13 @@ void running_race_send_log(RunningRace *running, Queue *reports)
     }
 }
 
+void running_race_close_log(RunningRace *running, Queue *reports)
+{
+    running_race_send_log(running, reports);
+    if (running->opened.log)
+        send_report(running, reports, (RaceReport){REPORT_END});
+}
+
 bool running_race_report(RunningRace *running, Queue *reports, int64_t now_ms)
 {
     bool news = running->outcomes_reported < running->outcomes_logged || running->end_logged;

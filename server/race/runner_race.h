@@ -31,5 +31,7 @@ void running_race_owe(RunningRace *running, int periods, double time_scale, int6
 bool running_race_step(RunningRace *running);
 RaceFrame *running_race_frame(const RunningRace *running, int64_t now_ms);
 void running_race_send_log(RunningRace *running, Queue *reports);
+/* For a race that is dropped before its end. */
+void running_race_close_log(RunningRace *running, Queue *reports);
 /* Sends what is due. True once the end has been reported, and nothing is left to do. */
 bool running_race_report(RunningRace *running, Queue *reports, int64_t now_ms);

@@ -55,6 +55,16 @@ Account *store_list_accounts(Store *store, int *count, Error *err)
     return query_all_rows(&query, read_account, sizeof(Account), count, err);
 }
 
+Account *store_list_entrants(Store *store, uint32_t event, int *count, Error *err)
+{
+    Query query =
+        query_start(store,
+                    "SELECT " ACCOUNT_COLUMNS " FROM entries JOIN accounts ON id = account"
+                    " WHERE event = ? ORDER BY name_key",
+                    SQL_VALUES(SQL_INT(event)));
+    return query_all_rows(&query, read_account, sizeof(Account), count, err);
+}
+
 bool store_set_body(Store *store, AccountId id, const Body *body, Error *err)
 {
     return query_run(store,

@@ -8,7 +8,7 @@
 #define SELECT_EVENTS                                                                              \
     "SELECT events.id, events.name, state, start_ms, course, laps, bots, level, temperature_c,"    \
     " humidity_pct, wind_mps, wind_from_deg, sky, hour, seed, cutoff_s, minutes, wkg,"             \
-    " courses.name, length_m * laps,"                                                              \
+    " series, courses.name, length_m * laps,"                                                      \
     " ascent_m * laps, (SELECT count(*) FROM entries WHERE event = events.id),"                    \
     " EXISTS (SELECT 1 FROM entries WHERE event = events.id AND account = ?1)"                     \
     " FROM events JOIN courses ON courses.id = course "
@@ -35,6 +35,7 @@ static void read_event(Query *query, void *row)
     setup->cutoff_s = (int)query_int(query);
     setup->minutes = (int)query_int(query);
     setup->wkg = query_real(query);
+    event->series = query_int(query);
     query_text(query, event->course_name, sizeof event->course_name);
     event->distance_m = query_real(query);
     event->ascent_m = query_real(query);
@@ -49,15 +50,15 @@ bool store_add_event(Store *store, Event *event, Error *err)
     bool ok = query_run(
         store,
         "INSERT INTO events (name, state, start_ms, course, laps, bots, level, temperature_c,"
-        " humidity_pct, wind_mps, wind_from_deg, sky, hour, seed, cutoff_s, minutes, wkg)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " humidity_pct, wind_mps, wind_from_deg, sky, hour, seed, cutoff_s, minutes, wkg, series)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0))",
         SQL_VALUES(SQL_TEXT(event->name), SQL_INT(EVENT_SCHEDULED), SQL_INT(event->start_ms),
                    SQL_INT(event->course), SQL_INT(setup->laps), SQL_INT(setup->bots),
                    SQL_INT(setup->level), SQL_REAL(weather->temperature_c),
                    SQL_REAL(weather->humidity_pct), SQL_REAL(weather->wind_mps),
                    SQL_REAL(weather->wind_from_deg), SQL_INT(weather->sky), SQL_REAL(weather->hour),
                    SQL_INT(setup->seed), SQL_INT(setup->cutoff_s), SQL_INT(setup->minutes),
-                   SQL_REAL(setup->wkg)),
+                   SQL_REAL(setup->wkg), SQL_INT(event->series)),
         err);
     event->id = ok ? (EventId)sqlite3_last_insert_rowid(store->database) : 0;
     return ok;
@@ -94,6 +95,12 @@ bool store_set_event_state(Store *store, EventId id, EventState state, Error *er
 {
     return query_run(store, "UPDATE events SET state = ? WHERE id = ?",
                      SQL_VALUES(SQL_INT(state), SQL_INT(id)), err);
+}
+
+bool store_set_event_start(Store *store, EventId id, int64_t start_ms, Error *err)
+{
+    return query_run(store, "UPDATE events SET start_ms = ? WHERE id = ?",
+                     SQL_VALUES(SQL_INT(start_ms), SQL_INT(id)), err);
 }
 
 bool store_start_event(Store *store, EventId id, double time_scale, const AccountId *present,
@@ -133,6 +140,34 @@ bool store_remove_entry(Store *store, EventId id, AccountId account, Error *err)
 {
     return query_run(store, "DELETE FROM entries WHERE event = ? AND account = ?",
                      SQL_VALUES(SQL_INT(id), SQL_INT(account)), err);
+}
+
+bool store_bar_rider(Store *store, EventId id, AccountId account, bool drops_entry, Error *err)
+{
+    return query_run(store, "INSERT OR IGNORE INTO removals VALUES (?, ?)",
+                     SQL_VALUES(SQL_INT(id), SQL_INT(account)), err) &&
+           (!drops_entry || store_remove_entry(store, id, account, err));
+}
+
+bool store_check_not_barred(Store *store, EventId id, AccountId account, Error *err)
+{
+    Query query = query_start(store, "SELECT 1 FROM removals WHERE event = ? AND account = ?",
+                              SQL_VALUES(SQL_INT(id), SQL_INT(account)));
+    bool is_barred = query_next_row(&query);
+    return query_finish(&query, err) &&
+           (!is_barred || error_set(err, ERR_DENIED, REMOVED_SENTENCE));
+}
+
+bool store_copy_entries(Store *store, EventId from, EventId to, Error *err)
+{
+    const SqlValue *events = SQL_VALUES(SQL_INT(from), SQL_INT(to));
+    return query_run(store,
+                     "INSERT INTO removals SELECT ?2, account FROM removals WHERE event = ?1",
+                     events, err) &&
+           query_run(store,
+                     "INSERT INTO entries SELECT ?2, account FROM entries WHERE event = ?1"
+                     " EXCEPT SELECT event, account FROM removals WHERE event = ?2",
+                     events, err);
 }
 
 bool store_add_result(Store *store, EventId id, const ResultRow *row, Error *err)

@@ -6,6 +6,8 @@
 #include "server/store/account_rows.h"
 #include "server/store/course_rows.h"
 
+#define REMOVED_SENTENCE "the organiser has taken you out of this race"
+
 typedef uint32_t EventId; /* 0 is none, and training */
 
 typedef struct {
@@ -15,6 +17,7 @@ typedef struct {
     int64_t start_ms;
     CourseId course;
     Setup setup;
+    int64_t series; /* 0 is none */
 
     /* Worked out from other tables. */
     char course_name[COURSE_NAME_SIZE];
@@ -38,6 +41,7 @@ Event *store_list_events(Store *store, AccountId asking, int past_max, int *coun
 /* The scheduled events that start at or before a time. */
 Event *store_list_due_events(Store *store, int64_t until_ms, int *count, Error *err);
 bool store_set_event_state(Store *store, EventId id, EventState state, Error *err);
+bool store_set_event_start(Store *store, EventId id, int64_t start_ms, Error *err);
 /* Also gives a DNS to each entrant who has no result yet and is not among `present`. */
 bool store_start_event(Store *store, EventId id, double time_scale, const AccountId *present,
                        int present_count, Error *err);
@@ -46,6 +50,12 @@ bool store_abandon_races(Store *store, Error *err);
 
 bool store_add_entry(Store *store, EventId id, AccountId account, Error *err);
 bool store_remove_entry(Store *store, EventId id, AccountId account, Error *err);
+/* Keeps the account out of the event. Once that has begun, its entry stays with its result. */
+bool store_bar_rider(Store *store, EventId id, AccountId account, bool drops_entry, Error *err);
+/* ERR_DENIED if it is barred. */
+bool store_check_not_barred(Store *store, EventId id, AccountId account, Error *err);
+/* Whoever is barred from one is barred from the other. */
+bool store_copy_entries(Store *store, EventId from, EventId to, Error *err);
 
 /* A result never changes: adding it again does nothing. */
 bool store_add_result(Store *store, EventId id, const ResultRow *row, Error *err);

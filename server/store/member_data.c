@@ -14,6 +14,10 @@ static const char export_sql[] =
     " 'logins', (SELECT json_group_array(json_object('time', " ISO("time_ms") ","
     "   'address', address, 'outcome', outcome)) FROM logins WHERE account = ?1),"
     " 'entries', (SELECT json_group_array(event) FROM entries WHERE account = ?1),"
+    " 'rulings', (SELECT json_group_array(json_object('event', event, 'penalty_s', penalty_s,"
+    "   'disqualifies', " BOOLEAN("penalty_s = 0") ", 'reason', reason,"
+    "   'undone', " BOOLEAN("undone_ms") "))"
+    "   FROM rulings JOIN results USING (event, rider) WHERE account = ?1),"
     " 'results', (SELECT json_group_array(json_object('event', event, 'event_name', events.name,"
     "   'start', " ISO("start_ms") ", 'position', nullif(position, 0), 'status',"
     "   CASE status WHEN 1 THEN 'finished' WHEN 2 THEN 'dnf' WHEN 3 THEN 'dns' ELSE 'dsq' END,"
@@ -40,7 +44,11 @@ bool store_erase_member(Store *store, AccountId id, Error *err)
 {
     if (!store_begin(store, err))
         return false;
-    bool ok = query_run(store, "UPDATE results SET name = ?, look = 0 WHERE account = ?",
+    bool ok = query_run(store,
+                        "UPDATE rulings SET reason = '' WHERE (event, rider) IN"
+                        " (SELECT event, rider FROM results WHERE account = ?)",
+                        SQL_VALUES(SQL_INT(id)), err) &&
+              query_run(store, "UPDATE results SET name = ?, look = 0 WHERE account = ?",
                         SQL_VALUES(SQL_TEXT(FORMER_MEMBER), SQL_INT(id)), err) &&
               query_run(store, "DELETE FROM accounts WHERE id = ?", SQL_VALUES(SQL_INT(id)), err);
     if (!store_end(store, ok, err))

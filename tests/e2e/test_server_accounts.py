@@ -13,8 +13,11 @@ LEAST_RANK = {
     **dict.fromkeys(["list_logins", "set_body", "list_courses", "get_course", "list_events",
                      "enter", "withdraw", "train", "resume_training", "leave", "pause",
                      "get_results", "say", "watch", "follow", "get_replay",
-                     "change_password", "export_me", "log_out"], "rider"),
-    **dict.fromkeys(["list_users", "create_invite", "add_course", "create_event"], "organiser"),
+                     "change_password", "export_me", "list_series", "get_standings",
+                     "log_out"], "rider"),
+    **dict.fromkeys(["list_users", "create_invite", "add_course", "create_event", "get_roster",
+                     "announce", "delay_event", "remove_rider", "cancel_event", "add_ruling",
+                     "undo_ruling", "create_series"], "organiser"),
     **dict.fromkeys(["add_user", "list_user_logins", "set_role", "set_ban", "reset_password",
                      "import_users", "export_user", "delete_user"], "admin"),
 }

@@ -12,7 +12,10 @@ from ride_files import write_hill
 COMMANDS = ["serve", "user add", "user list", "user logins", "invite create", "event create",
             "event list", "results", "replay verify", "course add", "course list",
             "course inspect", "predict", "simulate", "user import", "user role", "user reset",
-            "user ban", "user unban", "user export", "user delete", "backup", "restore"]
+            "user ban", "user unban", "user export", "user delete", "backup", "restore",
+            "event riders", "event message", "event delay", "event remove", "event cancel",
+            "event restart", "ruling add", "ruling undo", "ruling list", "series create",
+            "series list", "series standings"]
 
 
 def edit(club, statement):

@@ -40,6 +40,7 @@ def quit_from_start(programs, window):
 
 
 def test_a_new_rider_sets_up_trains_and_sees_the_result(programs, desktop):
+    desktop.add_keys("ΖωήЖан李")
     sound = programs.folder / "sound.raw"
     window = Window(programs, desktop, first_run=True, SDL_AUDIODRIVER="disk",
                     SDL_DISKAUDIOFILE=str(sound))

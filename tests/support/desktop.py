@@ -3,6 +3,7 @@
 PACELINE_SHOTS names a folder for a picture of every screen that a test waits for, and
 PACELINE_SCREEN a size for them, such as 1280x720.
 """
+import ctypes
 import os
 import pathlib
 import re
@@ -14,6 +15,8 @@ from PIL import Image, ImageGrab
 from programs import PATIENCE_S, Programs, wait_until
 
 CANVAS_WIDTH = 1280  # the window lays itself out on this many units
+UNICODE_KEYSYMS = 0x1000000
+SPARE_KEYS = 210  # key codes from here on are for media and brightness
 
 
 class Desktop:
@@ -34,6 +37,16 @@ class Desktop:
         return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True,
                               env={**os.environ, "DISPLAY": self.display, "LC_ALL": "C.UTF-8"},
                               timeout=PATIENCE_S).stdout.strip()
+
+    def add_keys(self, characters: str) -> None:
+        """For good: xdotool lends a key only for a moment, which a slow window can miss."""
+        x11 = ctypes.CDLL("libX11.so.6")
+        x11.XOpenDisplay.restype = ctypes.c_void_p
+        display = ctypes.c_void_p(x11.XOpenDisplay(self.display.encode()))
+        symbols = [UNICODE_KEYSYMS + ord(character) for character in characters for _ in range(2)]
+        x11.XChangeKeyboardMapping(display, SPARE_KEYS, 2,
+                                   (ctypes.c_ulong * len(symbols))(*symbols), len(characters))
+        x11.XCloseDisplay(display)
 
     def picture(self) -> Image.Image:
         return ImageGrab.grab(xdisplay=self.display)
@@ -97,7 +110,7 @@ class Window:
             if index > 0:
                 self.press("Return")
             if line:
-                self.desktop.xdotool("type", "--delay", 2 if line.isascii() else 150, "--", line)
+                self.desktop.xdotool("type", "--delay", 2 if line.isascii() else 20, "--", line)
 
     def click(self, x: float, y: float) -> None:
         scale = self.size()[0] / CANVAS_WIDTH

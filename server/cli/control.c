@@ -1,0 +1,143 @@
+/* Race night: event riders, message, delay, remove, cancel and restart. */
+#include "common/base/clock.h"
+#include "common/base/maths.h"
+#include "common/base/output.h"
+#include "server/cli/commands.h"
+#include "server/cli/job.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { RESTART_MINUTES = 5, WEEK_MINUTES = 7 * 24 * 60 };
+
+typedef struct {
+    Job job;
+    int id;
+    const char *text;
+    double minutes;
+} Control;
+
+/* NULL means stop. `more` is the command's own option, or {0}. */
+static Wire__Order *begin(Control *control, Usage usage, Option more, int argc, char **argv)
+{
+    if (!job_begin(&control->job, usage, (const Option[]){EVENT_ID_OPTION(control->id), more, {0}},
+                   argc, argv))
+        return NULL;
+    Wire__Order *order = WIRE_NEW(&control->job.arena, wire__order);
+    order->id = control->id;
+    order->text = (char *)(control->text ? control->text : "");
+    order->seconds = (uint32_t)lround(60 * control->minutes);
+    return order;
+}
+
+static Option minutes_option(Control *control, const char *help, bool required)
+{
+    return (Option){
+        "--minutes",        "N", help, required, .number = &control->minutes, .min = 0.02,
+        .max = WEEK_MINUTES};
+}
+
+static int finish_with_event(Job *job)
+{
+    if (!job_ask(job))
+        return job_end(job);
+    ListedEvent event = wire_to_event(job->reply->event);
+    char start[CLOCK_TEXT_SIZE];
+    if (job->json)
+        output_json(listing_event_to_json(&event));
+    else if (event.state == EVENT_ABANDONED)
+        printf("Event %u, %s, is cancelled.\n", event.id, event.name);
+    else
+        printf("Event %u, %s, starts %s.\n", event.id, event.name,
+               clock_format_local(start, event.start_unix_ms));
+    return job_end(job);
+}
+
+int command_event_riders(int argc, char **argv)
+{
+    static const char *const words[] = {"absent", "online", "riding", "link_lost", "done"};
+    Control control = {0};
+    Job *job = &control.job;
+    if (!begin(&control,
+               (Usage){"paceline-server event riders",
+                       "Lists an event's entrants, and who is connected.",
+                       "paceline-server event riders 1"},
+               (Option){0}, argc, argv))
+        return job->exit_code;
+    ASK_FOR(&job->request, GET_ROSTER, get_roster) = WIRE_NEW(&job->arena, wire__event_id);
+    job->request.get_roster->id = control.id;
+    if (!job_ask(job))
+        return job_end(job);
+    json_t *rows = json_array();
+    Table *table = table_create((const char *const[]){"Name", "Is", NULL});
+    for (size_t i = 0; i < job->reply->roster->n_entrants; i++) {
+        const Wire__Entrant *entrant = job->reply->roster->entrants[i];
+        const char *word = words[clamp_int(entrant->presence, 0, WIRE__PRESENCE__PRESENCE_DONE)];
+        json_array_append_new(rows, json_pack("{ss ss}", "name", entrant->name, "is", word));
+        table_cell(table, "%s", entrant->name);
+        table_cell(table, "%s", word);
+    }
+    output_either(job->json, rows, table);
+    return job_end(job);
+}
+
+int command_event_message(int argc, char **argv)
+{
+    Control control = {0};
+    Wire__Order *order = begin(
+        &control,
+        (Usage){"paceline-server event message", "Shows a line to everybody in an event.",
+                "paceline-server event message 1 \"Neutral for the first lap\""},
+        (Option){"TEXT", NULL, "up to 120 characters", true, .text = &control.text}, argc, argv);
+    ASK_FOR(&control.job.request, ANNOUNCE, announce) = order;
+    return order ? job_finish(&control.job, "The message", "sent") : control.job.exit_code;
+}
+
+int command_event_delay(int argc, char **argv)
+{
+    Control control = {0};
+    Wire__Order *order = begin(&control,
+                               (Usage){"paceline-server event delay",
+                                       "Puts a start back, and tells those in the pen.",
+                                       "paceline-server event delay 1 --minutes 5"},
+                               minutes_option(&control, "by how long", true), argc, argv);
+    ASK_FOR(&control.job.request, DELAY_EVENT, delay_event) = order;
+    return order ? finish_with_event(&control.job) : control.job.exit_code;
+}
+
+int command_event_remove(int argc, char **argv)
+{
+    Control control = {0};
+    Wire__Order *order =
+        begin(&control,
+              (Usage){"paceline-server event remove", "Takes a rider out of one event, for good.",
+                      "paceline-server event remove 1 Ada"},
+              (Option){"NAME", NULL, "the rider", true, .text = &control.text}, argc, argv);
+    ASK_FOR(&control.job.request, REMOVE_RIDER, remove_rider) = order;
+    return order ? job_finish(&control.job, control.text, "removed") : control.job.exit_code;
+}
+
+int command_event_cancel(int argc, char **argv)
+{
+    Control control = {0};
+    Wire__Order *order = begin(&control,
+                               (Usage){"paceline-server event cancel",
+                                       "Calls an event off, before its start or during it.",
+                                       "paceline-server event cancel 1"},
+                               (Option){0}, argc, argv);
+    ASK_FOR(&control.job.request, CANCEL_EVENT, cancel_event) = order;
+    return order ? finish_with_event(&control.job) : control.job.exit_code;
+}
+
+int command_event_restart(int argc, char **argv)
+{
+    Control control = {.minutes = RESTART_MINUTES};
+    Wire__Order *order =
+        begin(&control,
+              (Usage){"paceline-server event restart",
+                      "Cancels an event, and plans it again with the same entrants and series.",
+                      "paceline-server event restart 1 --minutes 3"},
+              minutes_option(&control, "until the new start (default 5)", false), argc, argv);
+    ASK_FOR(&control.job.request, CANCEL_EVENT, cancel_event) = order;
+    return order ? finish_with_event(&control.job) : control.job.exit_code;
+}

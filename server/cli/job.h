@@ -1,0 +1,22 @@
+/* The steps of a command that asks the club one thing. */
+#pragma once
+
+#include "common/base/options.h"
+#include "server/cli/ask.h"
+
+typedef struct {
+    const char *data;
+    bool json;
+    int exit_code;
+    Arena arena;
+    Wire__Request request;
+    const Wire__Reply *reply;
+} Job;
+
+/* Reads the command line, with --data and --json beside its `own` options. False means stop. */
+bool job_begin(Job *job, Usage usage, const Option *own, int argc, char **argv);
+/* Reports a failure itself. */
+bool job_ask(Job *job);
+/* These give the exit code. The second first asks, and says that `name` is now in that state. */
+int job_end(Job *job);
+int job_finish(Job *job, const char *name, const char *state);

@@ -1,0 +1,173 @@
+/* series create, series list and series standings. */
+#include "common/base/output.h"
+#include "common/base/text.h"
+#include "server/cli/commands.h"
+#include "server/cli/job.h"
+#include "server/store/series_rows.h"
+
+#include <string.h>
+
+#define USUAL_POINTS "25,20,16,13,11,10,9,8,7,6,5,4,3,2,1"
+
+static bool parse_points(const char *text, Arena *arena, Wire__Series *series)
+{
+    char *rest;
+    series->points = arena_zeroed(arena, strlen(text) + 1, sizeof *series->points);
+    for (char *word = strtok_r(arena_text(arena, text), ", ", &rest); word;
+         word = strtok_r(NULL, ", ", &rest)) {
+        int64_t points;
+        if (!text_to_integer(word, &points) || points < 0 || points > POINTS_MAX)
+            return false;
+        series->points[series->n_points++] = (uint32_t)points;
+    }
+    return true;
+}
+
+int command_series_create(int argc, char **argv)
+{
+    Job job;
+    const char *name = NULL, *points = USUAL_POINTS;
+    int best = 0;
+    const Usage usage = {"paceline-server series create",
+                         "Makes a series. `event create --series` gives it rounds.",
+                         "paceline-server series create \"Winter league\" --best 6"};
+    const Option options[] = {
+        {"NAME", NULL, "what it is called", true, .text = &name},
+        {"--points", "LIST", "from first place down (default " USUAL_POINTS ")", .text = &points},
+        {"--best", "N", "count only a rider's N best rounds (default all)", .integer = &best,
+         .min = 1, .max = ROUNDS_MAX},
+        {0}};
+    if (!job_begin(&job, usage, options, argc, argv))
+        return job.exit_code;
+    Wire__Series *series = ASK_FOR(&job.request, CREATE_SERIES, create_series) =
+        WIRE_NEW(&job.arena, wire__series);
+    series->name = (char *)name;
+    series->best = best;
+    if (parse_points(points, &job.arena, series))
+        return job_finish(&job, name, "created");
+    job.exit_code = options_mistake(&usage, "--points takes whole numbers up to %d, such as 10,6,4",
+                                    POINTS_MAX);
+    return job_end(&job);
+}
+
+static json_t *json_of_numbers(const uint32_t *numbers, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_integer(numbers[i]));
+    return list;
+}
+
+static json_t *json_of_series(const Wire__Series *series)
+{
+    return json_pack("{ss so so}", "name", series->name, "best",
+                     series->best ? json_integer(series->best) : json_null(), "points",
+                     json_of_numbers(series->points, series->n_points));
+}
+
+int command_series_list(int argc, char **argv)
+{
+    Job job;
+    if (!job_begin(&job,
+                   (Usage){"paceline-server series list", "Lists the series, newest first.",
+                           "paceline-server series list"},
+                   (const Option[]){{0}}, argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, LIST_SERIES, list_series) = WIRE_NEW(&job.arena, wire__empty);
+    if (!job_ask(&job))
+        return job_end(&job);
+    json_t *rows = json_array();
+    Table *table =
+        table_create((const char *const[]){"Name", ">Scoring places", "Rounds that count", NULL});
+    for (size_t i = 0; i < job.reply->series_list->n_series; i++) {
+        const Wire__Series *series = job.reply->series_list->series[i];
+        json_array_append_new(rows, json_of_series(series));
+        table_cell(table, "%s", series->name);
+        table_cell(table, "%zu", series->n_points);
+        if (series->best)
+            table_cell(table, "the best %u", series->best);
+        else
+            table_cell(table, "all");
+    }
+    output_either(job.json, rows, table);
+    return job_end(&job);
+}
+
+static json_t *json_of_standings(const Wire__Standings *standings)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < standings->n_rows; i++) {
+        const Wire__Standing *row = standings->rows[i];
+        json_t *scores = json_array();
+        for (size_t round = 0; round < row->n_scores; round++) {
+            const Wire__Score *score = row->scores[round];
+            json_array_append_new(
+                scores, score->place ? json_pack("{si si sb}", "place", (int)score->place, "points",
+                                                 (int)score->points, "dropped", score->dropped)
+                                     : json_null());
+        }
+        json_array_append_new(rows,
+                              json_pack("{si ss si so}", "position", (int)row->position, "name",
+                                        row->name, "points", (int)row->points, "scores", scores));
+    }
+    json_t *all = json_of_series(standings->series);
+    json_object_set_new(all, "rounds", json_of_numbers(standings->rounds, standings->n_rounds));
+    json_object_set_new(all, "standings", rows);
+    return all;
+}
+
+/* A spreadsheet would read a dropped score in brackets as a negative number. */
+static void print_standings(const Wire__Standings *standings, bool csv, Arena *arena)
+{
+    const char **headings = arena_zeroed(arena, standings->n_rounds + 4, sizeof *headings);
+    headings[0] = ">Position";
+    headings[1] = "Name";
+    headings[2] = ">Points";
+    for (size_t round = 0; round < standings->n_rounds; round++) {
+        char heading[16];
+        headings[3 + round] =
+            arena_text(arena, text_format(heading, sizeof heading, ">R%zu", round + 1));
+    }
+    Table *table = table_create(headings);
+    for (size_t i = 0; i < standings->n_rows; i++) {
+        const Wire__Standing *row = standings->rows[i];
+        table_cell(table, "%u", row->position);
+        table_cell(table, "%s", row->name);
+        table_cell(table, "%u", row->points);
+        for (size_t round = 0; round < row->n_scores; round++) {
+            const Wire__Score *score = row->scores[round];
+            if (score->place)
+                table_cell(table, score->dropped ? "[%u]" : "%u", score->points);
+            else
+                table_blank(table);
+        }
+    }
+    if (csv)
+        table_print_csv(table);
+    else
+        table_print(table);
+    table_destroy(table);
+}
+
+int command_series_standings(int argc, char **argv)
+{
+    Job job;
+    const char *name = NULL;
+    bool csv = false;
+    if (!job_begin(&job,
+                   (Usage){"paceline-server series standings",
+                           "Shows a series' table. A score in square brackets does not count.",
+                           "paceline-server series standings \"Winter league\" --csv"},
+                   (const Option[]){{"NAME", NULL, "the series", true, .text = &name},
+                                    {"--csv", NULL, "print CSV for a spreadsheet", .flag = &csv},
+                                    {0}},
+                   argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, GET_STANDINGS, get_standings) = WIRE_NEW(&job.arena, wire__name);
+    job.request.get_standings->name = (char *)name;
+    if (job_ask(&job) && job.json)
+        output_json(json_of_standings(job.reply->standings));
+    else if (job.reply)
+        print_standings(job.reply->standings, csv, &job.arena);
+    return job_end(&job);
+}

@@ -1,0 +1,55 @@
+#include "server/store/series_rows.h"
+
+#include "server/store/query.h"
+
+#define SELECT_SERIES "SELECT id, name, best, points FROM series "
+
+bool store_add_series(Store *store, const Series *series, const char *name_key, Error *err)
+{
+    Buffer points = {0};
+    for (int i = 0; i < SCORING_PLACES_MAX; i++)
+        write_u16(&points, (uint16_t)series->points[i]);
+    bool ok = query_run(store, "INSERT INTO series VALUES (NULL, ?, ?, ?, ?)",
+                        SQL_VALUES(SQL_TEXT(series->name), SQL_TEXT(name_key),
+                                   SQL_INT(series->best), SQL_BLOB(points)),
+                        err);
+    buffer_free(&points);
+    return ok;
+}
+
+static void read_series(Query *query, void *row)
+{
+    Series *series = row;
+    series->id = query_int(query);
+    query_text(query, series->name, sizeof series->name);
+    series->best = (int)query_int(query);
+    Reader points = query_blob(query);
+    for (int i = 0; i < SCORING_PLACES_MAX; i++)
+        series->points[i] = read_u16(&points);
+}
+
+bool store_find_series(Store *store, const char *name_key, Series *series, Error *err)
+{
+    Query query =
+        query_start(store, SELECT_SERIES "WHERE name_key = ?", SQL_VALUES(SQL_TEXT(name_key)));
+    return query_one_row(&query, read_series, series, sizeof *series, err);
+}
+
+Series *store_list_series(Store *store, int *count, Error *err)
+{
+    Query query = query_start(store, SELECT_SERIES "ORDER BY id DESC", NULL);
+    return query_all_rows(&query, read_series, sizeof(Series), count, err);
+}
+
+static void read_id(Query *query, void *row)
+{
+    *(EventId *)row = (EventId)query_int(query);
+}
+
+EventId *store_list_rounds(Store *store, int64_t series, int *count, Error *err)
+{
+    Query query = query_start(
+        store, "SELECT id FROM events WHERE series = ? AND state != ? ORDER BY start_ms, id",
+        SQL_VALUES(SQL_INT(series), SQL_INT(EVENT_ABANDONED)));
+    return query_all_rows(&query, read_id, sizeof(EventId), count, err);
+}
