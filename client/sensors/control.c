@@ -78,7 +78,7 @@ static void confirm_order(Control *control)
     control->trouble = CONTROL_FINE;
     uint8_t op = control->sent.bytes[0];
     if (control->dialect.protocol == PROTOCOL_FEC && control->checked_op != op &&
-        !control->leaving) {
+        !control->leaving && !control->errand.size) {
         control->checked_op = op;
         control->errand = fec_encode_request(FEC_COMMAND_STATUS);
     }

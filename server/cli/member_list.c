@@ -90,9 +90,8 @@ static Layout find_layout(const char *text, CsvRow *row)
             Layout layout = {*separator, .width = row->count, .row = number, .body = next};
             for (int i = 0; i < row->count; i++)
                 match_heading(&layout, row->cells[i], i + 1);
-            if ((layout.columns[NAME] || layout.columns[FIRST_NAME]) &&
-                (layout.known > best.known ||
-                 (layout.known == best.known && number == best.row && layout.width > best.width)))
+            if (layout.known > best.known ||
+                (layout.known == best.known && number == best.row && layout.width > best.width))
                 best = layout;
         }
     }
@@ -164,7 +163,7 @@ static bool is_blank(const CsvRow *row)
 static bool read_members(const char *text, CsvRow *row, Arena *arena, Buffer *members, Error *err)
 {
     Layout layout = find_layout(text, row);
-    if (!layout.known)
+    if (!layout.columns[NAME] && !layout.columns[FIRST_NAME])
         return error_set(err, ERR_MALFORMED,
                          "no column is headed Name or First name; save the list as CSV, with "
                          "headings");

@@ -160,6 +160,12 @@ def test_a_bad_row_is_named_and_nobody_is_imported(programs, club, last_row, wor
     assert club.json("user", "list") == []
 
 
+def test_a_cell_is_never_taken_for_the_missing_heading(programs, club):
+    path = programs.folder / "members.csv"
+    path.write_text("Who,Role,Weight\nAna,rider,60\nBen,rider,70\n")
+    assert "no column is headed Name" in club.refusal("user", "import", path)
+
+
 def test_a_member_is_exported_and_then_deleted_without_disturbing_results(club, connect):
     club.run("user", "add", "Anastasia", "--mass", 58.5)
     club.serve("--time-scale", 20)

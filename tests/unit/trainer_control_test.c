@@ -1,6 +1,7 @@
 /* What a trainer is told, and the conversation with its control point, on simulated time. */
 #include "client/sensors/control.h"
 #include "client/sensors/erg.h"
+#include "client/sensors/fec.h"
 #include "client/sensors/feel.h"
 #include "client/sensors/wahoo.h"
 #include "tests/support/unit.h"
@@ -229,9 +230,25 @@ static void fixed_power_eases_at_once_and_ramps_back_without_hunting(void **stat
     assert_near(erg_at(&erg, 70, 20000 + ERG_RAMP_MS), 300, 0);
 }
 
+static void a_spin_down_asked_for_during_the_first_order_is_still_sent(void **state)
+{
+    Control control = {0};
+    TrainerCommand command, spin_down = fec_encode_spin_down();
+    control_restart(&control, PROTOCOL_FEC);
+    control_set_demand(&control, (Demand){.mass_kg = 75});
+    for (int i = 0; control_next(&control, 1, &command); i++) {
+        assert_in_range(i, 0, 20);
+        if (control.in_flight == SENT_ORDER && control.sent_order == DIALECT_ORDERS - 1)
+            control.errand = spin_down;
+        control_written(&control, true, 1);
+    }
+    assert_memory_equal(command.bytes, spin_down.bytes, spin_down.size);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_spin_down_asked_for_during_the_first_order_is_still_sent),
         cmocka_unit_test(one_command_is_in_flight_until_its_own_reply),
         cmocka_unit_test(only_the_newest_road_is_sent_twice_a_second),
         cmocka_unit_test(a_trainer_that_skips_the_formalities_still_gets_its_slope),
