@@ -77,6 +77,8 @@ lint:
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 	$(PYTHON) -B tests/lint/folder_rule.py
 	$(PYTHON) -m flake8 tests
+	NODE_PATH=/usr/share/nodejs eslint --format unix server/web/pages
+	tsc --noEmit --allowJs --checkJs --strict --target es2020 server/web/pages/main.js
 	shellcheck .ci/run deploy/install-packages deploy/first-ride deploy/man-page \
 		deploy/build-packages deploy/debian/*
 	@$(MAKE) -s -j$(JOBS) -k BUILD=build/lint FATAL=-Werror tidy

@@ -79,6 +79,21 @@ static const Task tasks[] = {
     {REQUEST(DELETE_USER), ROLE_ADMIN, false, task_delete_user},
 };
 
+static bool is_public(Wire__Request__BodyCase request)
+{
+    return request == REQUEST(LIST_EVENTS) || request == REQUEST(GET_RESULTS) ||
+           request == REQUEST(LIST_COURSES) || request == REQUEST(LIST_SERIES) ||
+           request == REQUEST(GET_STANDINGS);
+}
+
+static bool needs_a_lasting_link(Wire__Request__BodyCase request)
+{
+    return request == REQUEST(ENTER) || request == REQUEST(TRAIN) ||
+           request == REQUEST(RESUME_TRAINING) || request == REQUEST(LEAVE) ||
+           request == REQUEST(PAUSE) || request == REQUEST(SAY) || request == REQUEST(WATCH) ||
+           request == REQUEST(FOLLOW);
+}
+
 Api *api_create(const ApiOptions *options)
 {
     Api *api = memory_zeroed(1, sizeof *api);
@@ -103,7 +118,10 @@ Caller *api_connect(Api *api, const CallerOptions *options)
                        .link = &api->callers,
                        .api = api,
                        .options = *options,
-                       .greeted = options->owner};
+                       .greeted = options->owner || options->web_token};
+    if (options->web_token && *options->web_token &&
+        !accounts_resume(api->options.accounts, options->web_token, &caller->session, NULL))
+        caller->session = (Session){0};
     caller->options.address = text_copy(caller->address, sizeof caller->address, options->address);
     if (caller->next)
         caller->next->link = &caller->next;
@@ -238,6 +256,10 @@ static bool check_allowed(Call *call, Error *err)
                          1000 / requests_from_a_caller.interval_ms);
     if (!task)
         return error_set(err, ERR_UNSUPPORTED, "this server does not know that request");
+    if (caller->options.web_token && needs_a_lasting_link(task->request))
+        return error_set(err, ERR_DENIED, "only a WebSocket may do that");
+    if (caller->options.web_token && call->api->options.public_pages && is_public(task->request))
+        return true;
     if (task->personal ? !caller->session.account.id || !call->api->races
                        : task->role > ROLE_NONE && caller_role(caller) == ROLE_NONE)
         return error_set(err, ERR_DENIED, "log in first");

@@ -29,6 +29,7 @@ typedef struct {
     const DataFolder *folder;
     Accounts *accounts;
     Registration registration;
+    bool public_pages; /* races and standings can be read over HTTP with no login */
     int snapshot_hz;
     double time_scale;
 } ApiOptions;
@@ -37,6 +38,7 @@ typedef struct {
     uint32_t connection; /* echoed in deliveries */
     const char *address;
     bool owner; /* has the data folder, so needs no hello and no login, and may do everything */
+    const char *web_token; /* unless NULL, it makes one request over HTTP, with this login or "" */
     void (*deliver)(void *context, Delivery *delivery); /* must not call back into the Api */
     void *context;
 } CallerOptions;
@@ -49,6 +51,7 @@ RaceListener api_race_listener(Api *api);
 void api_set_races(Api *api, Races *races);
 
 Caller *api_connect(Api *api, const CallerOptions *options);
+Role caller_role(const Caller *caller);
 /* One request at a time: wait for the delivery that `answers`, which may come before this
  * returns. */
 void api_receive(Caller *caller, const uint8_t *request, size_t size);

@@ -46,7 +46,6 @@ typedef bool TaskStep(Call *call, Error *err);
 #define REPLY_WITH(reply, CASE, field)                                                             \
     ((reply)->body_case = WIRE__REPLY__BODY_##CASE, (reply))->field
 
-Role caller_role(const Caller *caller);
 /* For what the server says by itself. */
 void caller_send(Caller *caller, const Wire__Reply *reply);
 void caller_hang_up(Caller *caller, ErrorCode code, const char *reason);

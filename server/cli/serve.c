@@ -34,9 +34,10 @@ static int serve(const Usage *usage, ServerOptions *options)
 int command_serve(int argc, char **argv)
 {
     static const char *const registrations[] = {"closed", "invite", "open", NULL};
+    static const char *const readers[] = {"members", "public", NULL};
     ServerOptions options = {.snapshot_hz = 20, .time_scale = 1};
     const char *config = NULL;
-    int registration = REGISTRATION_INVITE, exit_code;
+    int registration = REGISTRATION_INVITE, public_pages = true, exit_code;
     enum { COMMAND_LINE_ONLY = 2 };
     const Option table[] = {
         {"--config", "FILE", "an INI file of the options below (default: the data folder's)",
@@ -50,6 +51,8 @@ int command_serve(int argc, char **argv)
          .text = &options.public_address},
         {"--registration", NULL, "who may make an account (default invite)",
          .choice = &registration, .choices = registrations},
+        {"--pages", NULL, "who may read races and results on the web (default public)",
+         .choice = &public_pages, .choices = readers},
         {"--tls", NULL, "use TLS on loopback too, as everywhere else", .flag = &options.tls},
         {"--plain-text", NULL, "use no TLS even beyond loopback", .flag = &options.plain_text},
         {"--certificate", "FILE", "a PEM chain from a CA, instead of the server's own",
@@ -77,6 +80,7 @@ int command_serve(int argc, char **argv)
         exit_code = log_failure(&err);
     } else if (options_parse(&usage, argc, argv, &exit_code)) { /* again, to win over the file */
         options.registration = registration;
+        options.public_pages = public_pages && !options.private_ride;
         exit_code = serve(&usage, &options);
     }
     arena_free(&arena);

@@ -10,8 +10,10 @@
 #include "server/net/identity.h"
 #include "server/net/listener.h"
 #include "server/net/net.h"
+#include "server/web/desk.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { LOCK_PATIENCE_MS = 30000, LOCK_RETRY_MS = 20, DURABLE_REPORTS_MAX = 16384 };
@@ -31,6 +33,7 @@ typedef struct {
     Accounts *accounts;
     Api *api;
     Gateway *gateway;
+    Desk *desk;
     CommandSocket *commands;
     RaceQueues queues;
     Queue *durable_reports;
@@ -107,8 +110,10 @@ static bool start_threads(Server *server, Error *err)
                                            .folder = &server->folder,
                                            .accounts = server->accounts,
                                            .registration = options->registration,
+                                           .public_pages = options->public_pages,
                                            .snapshot_hz = options->snapshot_hz,
                                            .time_scale = options->time_scale});
+    server->desk = desk_create(&server->loop, server->api, server->listener.address.tls);
     server->gateway = gateway_create(&server->loop, server->api);
     if (!options->private_ride &&
         !(server->commands = command_socket_open(&server->loop, server->api, &server->folder, err)))
@@ -129,6 +134,7 @@ static bool start_threads(Server *server, Error *err)
                                           .renews = options->certificate,
                                           .behind_proxy = options->behind_proxy,
                                           .vitals = &server->vitals,
+                                          .web = desk_queues(server->desk),
                                           .club = gateway_queues(server->gateway),
                                           .races = server->queues,
                                           .time_scale = options->time_scale},
@@ -195,6 +201,9 @@ static bool offer_admin_link(Server *server, Error *err)
         return false;
     log_info("the club has no admin yet; the first to register with this link becomes it:");
     log_info("%s", address_format_invite(link, &address));
+    address.pinned = false;
+    log_info("or in a browser: http%s#join/%s", address_format_url(link, &address) + strlen("ws"),
+             address.invite);
     return true;
 }
 
@@ -244,6 +253,7 @@ static void stop(Server *server)
     gateway_close(server->gateway);
     net_stop(server->net);
     gateway_destroy(server->gateway);
+    desk_destroy(server->desk);
     close_handle(&server->interrupt);
     close_handle(&server->terminate);
     close_handle(&server->parent);

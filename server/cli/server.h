@@ -9,7 +9,7 @@ typedef struct {
     const char *certificate, *key;
     bool tls, plain_text;
     bool behind_proxy; /* which does the TLS, and says where each connection is from */
-    bool has_config;
+    bool has_config, public_pages;
     bool private_ride;
     Registration registration;
     int snapshot_hz;

@@ -1,13 +1,11 @@
 #include "server/net/net.h"
 
 #include "common/base/memory.h"
-#include "common/base/text.h"
 #include "server/net/audience.h"
+#include "server/net/http.h"
 #include "server/net/listener.h"
 #include "server/net/renewal.h"
-#include "server/net/status_pages.h"
 
-#include <arpa/inet.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -42,6 +40,7 @@ struct Net {
     uint32_t last_id;
     Connection *connections[CONNECTIONS_MAX];
     Audience *audiences;
+    Http http;
 };
 
 static void accept_some(Net *net, struct lws *listener)
@@ -66,20 +65,6 @@ static int count_strangers(const Net *net, const char *address)
     return count;
 }
 
-/* The last in the list is the one that the proxy itself saw; a client can make up the others. */
-static void take_forwarded_address(struct lws *socket, Connection *connection)
-{
-    char list[RECEIVE_BYTES];
-    struct in6_addr parsed;
-    if (lws_hdr_copy(socket, list, sizeof list, WSI_TOKEN_X_FORWARDED_FOR) <= 0)
-        return;
-    const char *last = list + strlen(list);
-    while (last > list && last[-1] != ',' && last[-1] != ' ')
-        last--;
-    if (inet_pton(AF_INET, last, &parsed) == 1 || inet_pton(AF_INET6, last, &parsed) == 1)
-        text_copy(connection->address, sizeof connection->address, last);
-}
-
 static bool admit(Net *net, struct lws *socket, Connection *connection)
 {
     /* Room for every connection's next request and its closing means that no push can fail. */
@@ -90,13 +75,10 @@ static bool admit(Net *net, struct lws *socket, Connection *connection)
         net->last_id++;
     while (net->connections[net->last_id % CONNECTIONS_MAX]);
     *connection = (Connection){.socket = socket, .shared = &net->shared, .id = net->last_id};
-    listener_peer_address(lws_get_socket_fd(socket), connection->address,
-                          sizeof connection->address);
-    if (net->options.behind_proxy)
-        take_forwarded_address(socket, connection);
+    http_peer_address(&net->http, socket, connection->address);
     bool crowded = count_strangers(net, connection->address) >= STRANGERS_AN_ADDRESS_MAX;
     net->connections[connection->id % CONNECTIONS_MAX] = connection;
-    net->connection_count++;
+    net->options.vitals->connections = ++net->connection_count;
     connection_opened(connection);
     if (crowded)
         connection_hang_up(connection,
@@ -110,7 +92,7 @@ static void dismiss(Net *net, Connection *connection)
     audiences_seat(&net->audiences, connection, 0);
     connection_closed(connection);
     net->connections[connection->id % CONNECTIONS_MAX] = NULL;
-    net->connection_count--;
+    net->options.vitals->connections = --net->connection_count;
     connection->socket = NULL;
 }
 
@@ -127,6 +109,7 @@ static void take_from_queues(Net *net)
     }
     for (RaceFrame *frame; queue_pop(net->options.races.frames, &frame);)
         audiences_show(net->audiences, frame);
+    http_take_responses(&net->http);
 }
 
 static bool on_websocket(Net *net, Connection *connection, enum lws_callback_reasons reason,
@@ -154,12 +137,16 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         accept_some(net, socket);
         return 0;
     case LWS_CALLBACK_WSI_CREATE:
+        net->socket_count++;
+        return 0;
     case LWS_CALLBACK_WSI_DESTROY:
-        net->socket_count += reason == LWS_CALLBACK_WSI_CREATE ? 1 : -1;
+        net->socket_count--;
+        http_take_event(&net->http, socket, reason, in, size);
         return 0;
     case LWS_CALLBACK_HTTP:
-        status_pages_answer(socket, in, net->options.vitals, net->connection_count);
-        return -1;
+    case LWS_CALLBACK_HTTP_BODY:
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return http_take_event(&net->http, socket, reason, in, size) ? 0 : -1;
     case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS:
         net->renewal = (Renewal){user, net->options.certificate_path, net->options.key_path};
         return 0;
@@ -281,6 +268,9 @@ Net *net_start(const NetOptions *options, Error *err)
     net->options = *options;
     net->shared =
         (ConnectionShared){options->club.arrivals, options->races.inputs, options->time_scale};
+    net->http.queues = options->web;
+    net->http.vitals = options->vitals;
+    net->http.behind_proxy = options->behind_proxy;
     net->socket_max = claim_sockets();
     if (!create_context(net) || pthread_create(&net->thread, NULL, run, net) != 0) {
         error_set(err, ERR_IO, "libwebsockets could not start%s",
@@ -290,6 +280,7 @@ Net *net_start(const NetOptions *options, Error *err)
     }
     queue_set_wake(options->club.deliveries, wake_net, net->context);
     queue_set_wake(options->races.frames, wake_net, net->context);
+    queue_set_wake(options->web.responses, wake_net, net->context);
     return net;
 }
 
@@ -299,6 +290,7 @@ void net_stop(Net *net)
         return;
     queue_set_wake(net->options.club.deliveries, NULL, NULL);
     queue_set_wake(net->options.races.frames, NULL, NULL);
+    queue_set_wake(net->options.web.responses, NULL, NULL);
     net->stopping = true;
     lws_cancel_service(net->context);
     pthread_join(net->thread, NULL);

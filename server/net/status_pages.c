@@ -6,20 +6,7 @@
 
 #include <string.h>
 
-enum { BODY_SIZE = 2048, HEAD_SIZE = 512, STUCK_AFTER_MS = 5000 };
-
-/* Small enough for the socket to take at once. */
-static void respond(struct lws *socket, const char *status, const char *body)
-{
-    char response[LWS_PRE + HEAD_SIZE + BODY_SIZE];
-    char *text = text_format(response + LWS_PRE, HEAD_SIZE + BODY_SIZE,
-                             "HTTP/1.1 %s\r\nContent-Type: text/plain; charset=utf-8\r\n"
-                             "Content-Length: %zu\r\nCache-Control: no-store\r\n"
-                             "X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n%s",
-                             status, strlen(body),
-                             lws_hdr_total_length(socket, WSI_TOKEN_HEAD_URI) ? "" : body);
-    lws_write(socket, (unsigned char *)text, strlen(text), LWS_WRITE_HTTP_FINAL);
-}
+enum { BODY_SIZE = 2048, STUCK_AFTER_MS = 5000 };
 
 static const char *find_ailment(const Vitals *vitals)
 {
@@ -31,14 +18,14 @@ static const char *find_ailment(const Vitals *vitals)
     return vitals->unstored_races ? "results cannot be stored; the server's log says why\n" : NULL;
 }
 
-static void write_metrics(char body[BODY_SIZE], const Vitals *vitals, int connection_count)
+static void write_metrics(char body[BODY_SIZE], const Vitals *vitals)
 {
     const struct {
         const char *name, *type, *help;
         double value;
     } metrics[] = {
         {"healthy", "gauge", "1 when /health is ok.", !find_ailment(vitals)},
-        {"connections", "gauge", "Open WebSockets.", connection_count},
+        {"connections", "gauge", "Open WebSockets.", vitals->connections},
         {"races", "gauge", "Races under way, pens and training included.", vitals->races},
         {"riders", "gauge", "People and bots in them.", vitals->riders},
         {"ticks_total", "counter", "Sixtieths of a second with a race open.",
@@ -56,19 +43,14 @@ static void write_metrics(char body[BODY_SIZE], const Vitals *vitals, int connec
                     metrics[i].name, metrics[i].value);
 }
 
-void status_pages_answer(struct lws *socket, const char *path, const Vitals *vitals,
-                         int connection_count)
+void status_pages_respond(WebExchange *exchange, const Vitals *vitals)
 {
     char body[BODY_SIZE];
-    if (strcmp(path, "/health") == 0) {
+    if (strcmp(exchange->path, "/health") == 0) {
         const char *ailment = find_ailment(vitals);
-        respond(socket, ailment ? "503 Service Unavailable" : "200 OK", ailment ? ailment : "ok\n");
-    } else if (strcmp(path, "/metrics") == 0) {
-        write_metrics(body, vitals, connection_count);
-        respond(socket, "200 OK", body);
-    } else {
-        respond(socket, "404 Not Found",
-                "This is a Paceline race server. Give its address to the Paceline program, not to "
-                "a browser.\n");
+        web_respond_text(exchange, ailment ? 503 : 200, ailment ? ailment : "ok\n");
+    } else if (strcmp(exchange->path, "/metrics") == 0) {
+        write_metrics(body, vitals);
+        web_respond_text(exchange, 200, body);
     }
 }

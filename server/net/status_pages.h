@@ -1,10 +1,9 @@
-/* What the server says over plain HTTP: its health, and its metrics for Prometheus. */
+/* Health, and metrics for Prometheus. They need no other thread, so they can tell of a stuck one.
+ */
 #pragma once
 
 #include "server/race/vitals.h"
+#include "server/web/exchange.h"
 
-#include <libwebsockets.h>
-
-/* The whole response. Close the socket afterwards. */
-void status_pages_answer(struct lws *socket, const char *path, const Vitals *vitals,
-                         int connection_count);
+/* Leaves the response empty for any other path. */
+void status_pages_respond(WebExchange *exchange, const Vitals *vitals);

@@ -56,6 +56,7 @@ def test_both_programs_run_from_where_make_installs_them(programs):
     assert not (programs.folder / "a stage/etc").exists()
 
 
+@pytest.mark.slow
 def test_the_two_packages_hold_working_programs(programs, club):
     make("deb", f"PACKAGES={programs.folder}")
     [server], [client] = (programs.folder.glob(f"{name}_*.deb")

@@ -84,6 +84,7 @@ def test_a_restarted_race_keeps_its_entrants_and_series_and_closes_its_log(club,
                                for entry in os.scandir(descriptors)), "the log to be closed")
 
 
+@pytest.mark.slow
 def test_a_series_is_scored_and_follows_its_rulings(programs, club, connect):
     names = ["Ana", "=Ben()", "Cy"]
     club.add_riders(*names)

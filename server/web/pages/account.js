@@ -1,0 +1,41 @@
+/* Joining, logging in, and one's own account. */
+import {ask} from './api.js';
+import {card, field, form, go, node, optionalField} from './dom.js';
+
+const NEW_PASSWORD = {type: 'password', minlength: '8', autocomplete: 'new-password'};
+
+/** @param {string} code of an invite; may be empty */
+export async function joinPage(code) {
+  return [
+    node('h1', ['Join the club']),
+    card('To race', node('ol', ['Install Paceline on the computer by your trainer.',
+      'Open the invite link from your organiser, and register. If you have an account, log in.',
+      'Pair your trainer, and choose a race under Club races.'].map(step => node('li', [step])))),
+    card('Or register here',
+      form('Register', [optionalField('Invite link', 'link', {value: code}),
+        field('Name', 'name', {maxlength: '40', autocomplete: 'username'}), field('Password', 'password', NEW_PASSWORD)],
+      async ({link, name, password}) => {
+        const invite = link.trim().replace(/^.*(invite=|#join\/)([^&]*).*$/, '$2');
+        const {role} = await ask('sign_up', {name, password, invite});
+        go(role > 1 ? 'organise' : '');
+      })),
+  ];
+}
+
+/** @param {string} _ @param {import('./api.js').Member} me */
+export async function accountPage(_, me) {
+  const password = {type: 'password', autocomplete: 'current-password'};
+  if (!me.role)
+    return [node('h1', ['Log in']), card('',
+      form('Log in', [field('Name', 'name', {autocomplete: 'username'}), field('Password', 'password', password)],
+        values => ask('log_in', values).then(() => go(''))),
+      node('p.quiet', ['Forgotten your password? Ask an admin of the club for a link.']))];
+  return [
+    node('h1', [me.name]),
+    card('Password', form('Change password',
+      [field('Now', 'old_password', password), field('New', 'new_password', NEW_PASSWORD)],
+      values => ask('change_password', values).then(() => 'Changed. Your other computers are logged out.'))),
+    card('', form('Show my data', [], async () => node('code', [(await ask('export_me')).json])),
+      form('Log out', [], () => ask('log_out').then(() => go('')))),
+  ];
+}

@@ -1,0 +1,150 @@
+"""The JSON API under the pages, and the pages in a real browser."""
+import http.client
+import json
+import re
+import urllib.parse
+
+import pytest
+
+from browser import Browser
+from programs import PASSWORD, PATIENCE_S
+from ride_files import write_hill
+from test_server_accounts import LEAST_RANK, RANKS
+
+PUBLIC = {"list_events", "get_results", "list_courses", "list_series", "get_standings"}
+RIDING = {"enter", "train", "resume_training", "leave", "pause", "say", "watch", "follow"}
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def send(club, path, body=None, cookie="", kind="application/json"):
+    link = http.client.HTTPConnection(urllib.parse.urlsplit(club.url).netloc, timeout=PATIENCE_S)
+    link.request("GET" if body is None else "POST", path,
+                 json.dumps(body) if isinstance(body, dict) else body,
+                 {"Content-Type": kind, "Cookie": f"other=1; {cookie}"})
+    response = link.getresponse()
+    response.text = response.read().decode()
+    link.close()
+    return response
+
+
+def log_in(club, name):
+    response = send(club, "/api/log_in", {"name": name, "password": PASSWORD})
+    assert "token" not in json.loads(response.text)
+    assert "HttpOnly; SameSite=Strict" in response.headers["Set-Cookie"]
+    return response.headers["Set-Cookie"].split(";")[0]
+
+
+@pytest.mark.parametrize("pages", ["public", "members"])
+def test_every_route_is_refused_below_its_role_and_only_there(club, pages):
+    for role in RANKS[1:]:
+        club.run("user", "add", role, "--role", role)
+    club.serve("--pages", pages)
+    for rank in RANKS:
+        cookie = "paceline=stale" if rank == "stranger" else log_in(club, rank)
+        for path in ("/api/preview_route", "/api/add_route/Loop"):
+            status = send(club, path, b"no route", cookie, "application/octet-stream").status
+            assert status == (403 if RANKS.index(rank) < 2 else 400)
+        assert send(club, "/calendar.ics", cookie=cookie).status == \
+            (403 if (rank, pages) == ("stranger", "members") else 200)
+        for task, least in sorted(LEAST_RANK.items(), key=lambda pair: pair[0] == "log_out"):
+            if least == "stranger" or task == "change_password":
+                continue
+            may = (task in PUBLIC and pages == "public"
+                   or task not in RIDING and RANKS.index(rank) >= RANKS.index(least))
+            assert (send(club, f"/api/{task}", {}, cookie).status != 403) == may, (rank, task)
+        assert send(club, "/api/resume", {}, cookie).status == 403
+
+
+def test_what_another_site_could_send_and_bad_bodies_are_refused(club):
+    club.run("user", "add", "Olga", "--role", "organiser")
+    club.serve()
+    cookie, series = log_in(club, "Olga"), {"name": "Cup", "points": [3]}
+    for kind in ("text/plain", "application/x-www-form-urlencoded", "multipart/form-data"):
+        assert send(club, "/api/create_series", series, cookie, kind).status == 400
+    assert send(club, "/api/create_series", None, cookie).status == 400
+    for body, words in [("", "not JSON"), ("[1]", "JSON object"), ({"nome": "Cup"}, "nome"),
+                        ({"points": 3}, "a list"), ({"points": [-1]}, "points"),
+                        ({"name": 5}, "name"), ({"name": "a\0b"}, "not JSON")]:
+        response = send(club, "/api/create_series", body, cookie)
+        assert response.status == 400 and words in json.loads(response.text)["error"]
+    assert [send(club, f"/api/{task}", {}).status for task in ("input", "id", "x")] == [404] * 3
+    assert club.json("series", "list") == []
+    assert "default-src 'self'" in send(club, "/").headers["Content-Security-Policy"]
+
+
+def test_the_calendar_feed_keeps_names_as_text(club):
+    club.serve()
+    name = "Ω;END:VEVENT,\\" + "é" * 80
+    club.run("event", "create", "--name", name, "--course", "lake", "--start", "2032-01-05T19:30Z")
+    feed = send(club, "/calendar.ics").text
+    assert max(len(line.encode()) for line in feed.split("\r\n")) <= 75
+    lines = feed.replace("\r\n ", "").split("\r\n")
+    assert "SUMMARY:Ω\\;END:VEVENT\\,\\\\" + "é" * 80 in lines
+    assert "DTSTART:20320105T193000Z" in lines and lines.count("END:VEVENT") == 1
+
+
+@pytest.fixture
+def browser(programs):
+    opened = Browser(programs.folder)
+    yield opened
+    opened.driver.quit()
+
+
+def test_an_organiser_runs_a_series_from_the_browser(programs, club, browser):
+    club.serve("--time-scale", 50)
+    browser.driver.get(re.search(r"http://\S+", club.log.read_text())[0])
+    browser.wait_for("Join the club")
+    browser.check_fits("join")
+    browser.submit_and_leave("Register", name="Olga", password=PASSWORD)
+    browser.submit("Preview", file=write_hill(programs.folder / "hill.gpx"))
+    browser.wait_for("An open road of 1.20 km")
+    browser.check_fits("organise")
+    browser.submit_and_leave("Keep this course", name="Our hill")
+    browser.submit_and_leave("Create", name=f"Cup {MARKUP}", points="10, 6, 4")
+    browser.submit("Make a link")
+    link = re.search(r"paceline://\S+", browser.wait_for("paceline://"))[0]
+    browser.submit_and_leave("Plan it", name="Cup", course="Our hill", start="2032-01-05T19:30",
+                             weeks=2, series=f"Cup {MARKUP}", bots=2)
+    browser.wait_for("Cup, round 2")
+    browser.follow("Cup, round 1")
+    browser.submit_and_leave("Delay the start", minutes=7)
+    browser.wait_for(":37")
+    browser.check_fits("control")
+
+    names, places = ["Ana", MARKUP, "Cy"], []
+    for index, name in enumerate(names):
+        programs.run("paceline", "register", "--server", link, "--user", name, home=f"home{index}")
+    for planned, watts in enumerate([(500, 350, 200), (200, 500, 350)], 1):
+        event = club.json("event", "restart", planned, "--minutes", 0.1)["id"]
+        for rider in [programs.start("paceline", "race", "--event", event, "--headless", "--source",
+                                     f"watts:{power}", home=f"home{index}")
+                      for index, power in enumerate(watts)]:
+            programs.finish(rider)
+        club.wait_for_state(event, "finished")
+        places.append(sorted(names, key=lambda name: -watts[names.index(name)]))
+
+    browser.follow("Races")
+    browser.wait_for("Results")
+    browser.check_fits("calendar")
+    browser.follow("Results")
+    browser.submit_and_leave("Give ruling", name=MARKUP, seconds=900, reason=MARKUP)
+    places[1].append(places[1].pop(0))
+    browser.wait_for(f"{MARKUP}: +900 s. {MARKUP}")
+    browser.check_fits("results")
+    browser.follow("Members")
+    browser.submit_and_leave("Do it", name="Cy", action="Make organiser")
+    assert ["Cy", "organiser"] in browser.rows()
+    browser.check_fits("members")
+    browser.follow("Account")
+    browser.submit_and_leave("Log out")
+
+    browser.follow("Series")
+    browser.follow("Every round counts")
+    browser.wait_for("Standings")
+    points = {name: sum([10, 6, 4][order.index(name)] for order in places) for name in names}
+    assert [row[1:3] for row in browser.rows()] == \
+        [[name, str(points[name])] for name in sorted(names, key=points.get, reverse=True)]
+    browser.check_fits("standings")
+    assert not browser.driver.find_elements("tag name", "img")
+    assert "Organise" not in browser.text()
+    assert not [line for line in browser.driver.get_log("browser") if line["source"] != "network"]
