@@ -5,10 +5,11 @@
 
 bool store_add_invite(Store *store, const char *hash, const Invite *invite, Error *err)
 {
-    return query_run(
-               store, "DELETE FROM invites WHERE account = ?1 OR (role = ?2 AND ?2 = ?3)",
-               SQL_VALUES(SQL_INT(invite->account), SQL_INT(invite->role), SQL_INT(ROLE_ADMIN)),
-               err) &&
+    bool is_admins = invite->role == ROLE_ADMIN;
+    return query_run(store,
+                     is_admins ? "DELETE FROM invites WHERE role = ?"
+                               : "DELETE FROM invites WHERE account = ?",
+                     SQL_VALUES(SQL_INT(is_admins ? ROLE_ADMIN : invite->account)), err) &&
            query_run(store, "INSERT INTO invites VALUES (?, ?, ?, ?, nullif(?, 0))",
                      SQL_VALUES(SQL_TEXT(hash), SQL_INT(invite->uses), SQL_INT(invite->expires_ms),
                                 SQL_INT(invite->role), SQL_INT(invite->account)),

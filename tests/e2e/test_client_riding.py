@@ -57,6 +57,7 @@ def test_the_stored_weight_and_source_are_used(programs):
     assert heavy["fit_file"] != light["fit_file"]
 
 
+@pytest.mark.slow
 def test_training_over_a_time_against_bots_at_my_level_and_the_paper_s(programs):
     def train(*flags):
         return programs.json("paceline", "train", "--course", "velodrome", "--minutes", 1,
@@ -122,6 +123,7 @@ def test_two_riders_race_bots_over_tls_and_everyone_agrees(programs, club):
     assert [r.power_w for r in records] == [watts[i % len(watts)] for i in range(len(records))]
 
 
+@pytest.mark.slow
 def test_riders_come_back_from_a_cut_a_silent_link_a_crash_and_a_sleep(programs, club):
     club.add_riders("Cut", "Stalled", "Killed", "Doubled", "Asleep", "Absent")
     url = club.serve("--time-scale", 10)

@@ -168,6 +168,7 @@ def test_only_a_proxy_is_believed_about_addresses(club, behind_proxy, recorded):
     client.close()
 
 
+@pytest.mark.slow
 def test_health_fails_while_results_cannot_be_stored_and_metrics_count(club, connect):
     club.serve("--time-scale", 10)
     assert fetch(club, "health") == (200, "ok\n")

@@ -67,6 +67,7 @@ def test_guessing_is_slowed_but_cannot_lock_out_a_token(club, connect):
     assert connect("Ben").session.name == "Ben"
 
 
+@pytest.mark.slow
 def test_guessing_at_many_names_slows_the_address(club, connect):
     club.serve()
     client = connect()

@@ -120,6 +120,7 @@ def test_silence_is_a_lost_link_and_entering_again_is_the_same_rider(club, conne
         ana.wait_for("anything")
 
 
+@pytest.mark.slow
 def test_a_race_ends_for_those_who_leave_stand_still_or_are_too_slow(club, connect):
     names = ["Quick", "Slow", "Quitter", "Idle", "Withdrawn"]
     club.add_riders(*names)

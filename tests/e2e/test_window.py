@@ -146,6 +146,7 @@ def test_a_ride_survives_the_program_being_told_to_stop(programs, desktop):
     assert len(ride_files(programs)) == 1
 
 
+@pytest.mark.slow
 def test_a_member_logs_in_races_and_is_remembered(programs, club, desktop):
     club.add_riders("Ada")
     url = club.serve("--time-scale", 10)
@@ -197,6 +198,7 @@ def test_a_member_logs_in_races_and_is_remembered(programs, club, desktop):
     club.stop()
 
 
+@pytest.mark.slow
 def test_a_ride_from_the_command_line_warns_of_a_lost_trainer(programs, desktop):
     with FakeTrainer(power_w=300) as trainer:
         window = Window(programs, desktop, "train", "--course", "lake", "--bots", 1,
@@ -208,6 +210,7 @@ def test_a_ride_from_the_command_line_warns_of_a_lost_trainer(programs, desktop)
     assert json.loads(programs.finish(window.process).stdout)["you"]["status"] == "dnf"
 
 
+@pytest.mark.slow
 def test_a_rider_pairs_once_then_shifts_gears_and_holds_a_power(programs, desktop, bluez, stick):
     trainer, neighbour = SimulatedDevice(name="KICKR CORE 5F2A"), SimulatedDevice(name="Next door")
     programs.run("paceline", "sensors", "set", "--ant-stick", stick.path)

@@ -5,7 +5,7 @@
  * @typedef {{id: number, name: string, state: number, start_unix_ms: number, distance_m: number,
  *   ascent_m: number, entrants: number, setup: {course: string, minutes: number, bots: number}}} Race
  * @typedef {{name: string, position: number, status: number, bot: boolean, time_s: number,
- *   distance_m: number, avg_speed_kmh: number, from_trainer: boolean}} Result
+ *   distance_m: number, avg_speed_kmh: number, from_trainer: boolean, estimated_power: boolean}} Result
  * @typedef {{id: number, name: string, penalty_s: number, disqualifies: boolean, reason: string,
  *   undone: boolean}} Ruling
  * @typedef {{event: Race, results: Result[], rulings: Ruling[]}} Results

@@ -42,7 +42,7 @@ function resultsCard({event, results, rulings}) {
     !row.position ? '' : isTimed ? `${(row.distance_m / 1000).toFixed(2)} km` : duration(row.time_s),
     !gaps[i] ? '' : isTimed ? `${gaps[i].toFixed(1)} m` : duration(gaps[i]),
     row.position ? row.avg_speed_kmh.toFixed(1) : '',
-    row.bot ? 'bot' : row.position && !row.from_trainer ? 'no trainer' : '',
+    row.bot ? 'bot' : !row.position ? '' : !row.from_trainer ? 'no trainer' : row.estimated_power ? 'estimated' : '',
   ]);
   const headings = ['Place', 'Rider', isTimed ? 'Distance' : 'Time', 'Behind', 'km/h', 'Note'];
   const max = String(Math.max(...gaps));
