@@ -130,9 +130,7 @@ bool task_remove_rider(Call *call, Error *err)
         !find_member(call, request->text, &account, err) ||
         !store_bar_rider(call->store, event.id, account.id, event.state == EVENT_SCHEDULED, err))
         return false;
-    RiderNumber rider = live ? live_race_find(live, account.id) : 0;
-    if (rider)
-        live_race_apply(live, (RaceInput){.kind = INPUT_LEAVE, .rider = rider});
+    live_race_take_out(live, account.id);
     for (Caller *other = call->api->callers; other; other = other->next)
         if (is_riding(other, live, account.id))
             send_away(call, other, REMOVED_SENTENCE);

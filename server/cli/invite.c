@@ -1,9 +1,8 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/output.h"
-#include "server/cli/ask.h"
 #include "server/cli/commands.h"
-#include "server/cli/course_argument.h"
+#include "server/cli/job.h"
 #include "server/club/accounts.h"
 
 #include <stdio.h>
@@ -24,31 +23,22 @@ static void print_invite(const Wire__Invite *invite, int uses, bool json)
 
 int command_invite_create(int argc, char **argv)
 {
-    const char *data = NULL;
-    int uses = 100, days = 14, exit_code;
-    bool json = false;
-    const Usage usage = {
-        "paceline-server invite create",
-        "Makes a link with which riders find the server and register.",
-        "paceline-server invite create --uses 30 --days 7",
-        (const Option[]){{"--uses", "N", "how many may register with it (default 100)",
-                          .integer = &uses, .min = 1, .max = INVITE_USES_MAX},
-                         {"--days", "N", "how long it lasts (default 14)", .integer = &days,
-                          .min = 1, .max = INVITE_DAYS_MAX},
-                         DATA_OPTION(data),
-                         JSON_OPTION(json),
-                         {0}}};
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Error err;
-    Arena arena = {0};
-    Wire__Request request = WIRE__REQUEST__INIT;
-    ASK_FOR(&request, CREATE_INVITE, create_invite) = WIRE_NEW(&arena, wire__create_invite);
-    request.create_invite->uses = uses;
-    request.create_invite->days = days;
-    const Wire__Reply *reply = ask_club(data, &request, &arena, &err);
-    if (reply)
-        print_invite(reply->invite, uses, json);
-    arena_free(&arena);
-    return reply ? EXIT_DONE : log_failure(&err);
+    Job job;
+    int uses = 100, days = 14;
+    const Usage usage = {"paceline-server invite create",
+                         "Makes a link with which riders find the server and register.",
+                         "paceline-server invite create --uses 30 --days 7"};
+    const Option options[] = {{"--uses", "N", "how many may register with it (default 100)",
+                               .integer = &uses, .min = 1, .max = INVITE_USES_MAX},
+                              {"--days", "N", "how long it lasts (default 14)", .integer = &days,
+                               .min = 1, .max = INVITE_DAYS_MAX},
+                              {0}};
+    if (!job_begin(&job, usage, options, argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, CREATE_INVITE, create_invite) = WIRE_NEW(&job.arena, wire__create_invite);
+    job.request.create_invite->uses = uses;
+    job.request.create_invite->days = days;
+    if (job_ask(&job))
+        print_invite(job.reply->invite, uses, job.json);
+    return job_end(&job);
 }

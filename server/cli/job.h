@@ -1,4 +1,4 @@
-/* The steps of a command that asks the club one thing. */
+/* The steps of a command on a club's data, which mostly asks the club one thing. */
 #pragma once
 
 #include "common/base/options.h"

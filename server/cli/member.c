@@ -4,7 +4,6 @@
 #include "common/base/options.h"
 #include "common/base/output.h"
 #include "server/cli/commands.h"
-#include "server/cli/course_argument.h"
 #include "server/cli/job.h"
 #include "server/cli/member_list.h"
 
@@ -155,18 +154,17 @@ int command_user_import(int argc, char **argv)
 {
     const char *path = NULL;
     bool csv = false;
-    Job job = {.request = WIRE__REQUEST__INIT};
+    Job job;
     const Usage usage = {
         "paceline-server user import",
         "Adds the members of a list, all or none, and prints a link for each to choose a password.",
-        "paceline-server user import members.csv --csv > links.csv",
-        (const Option[]){{"FILE", NULL, "CSV with Name, and maybe Role, Weight, Height and FTP",
-                          true, .text = &path},
-                         {"--csv", NULL, "print CSV for a mail merge", .flag = &csv},
-                         DATA_OPTION(job.data),
-                         JSON_OPTION(job.json),
-                         {0}}};
-    if (!options_parse(&usage, argc, argv, &job.exit_code))
+        "paceline-server user import members.csv --csv > links.csv"};
+    const Option options[] = {{"FILE", NULL,
+                               "CSV with Name, and maybe Role, Weight, Height and FTP", true,
+                               .text = &path},
+                              {"--csv", NULL, "print CSV for a mail merge", .flag = &csv},
+                              {0}};
+    if (!job_begin(&job, usage, options, argc, argv))
         return job.exit_code;
     Error err;
     Wire__Members *list = member_list_read(path, &job.arena, &err);

@@ -5,6 +5,7 @@
 #include "server/cli/ask.h"
 #include "server/cli/commands.h"
 #include "server/cli/course_argument.h"
+#include "server/cli/job.h"
 #include "server/cli/member_list.h"
 
 #include <stdio.h>
@@ -74,23 +75,15 @@ static void print_users(const Wire__Users *list, bool json)
 
 int command_user_list(int argc, char **argv)
 {
-    const char *data = NULL;
-    bool json = false;
-    int exit_code;
+    Job job;
     const Usage usage = {"paceline-server user list", "Lists the accounts.",
-                         "paceline-server user list --json",
-                         (const Option[]){DATA_OPTION(data), JSON_OPTION(json), {0}}};
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Error err;
-    Arena arena = {0};
-    Wire__Request request = WIRE__REQUEST__INIT;
-    ASK_FOR(&request, LIST_USERS, list_users) = WIRE_NEW(&arena, wire__empty);
-    const Wire__Reply *reply = ask_club(data, &request, &arena, &err);
-    if (reply)
-        print_users(reply->users, json);
-    arena_free(&arena);
-    return reply ? EXIT_DONE : log_failure(&err);
+                         "paceline-server user list --json"};
+    if (!job_begin(&job, usage, (const Option[]){{0}}, argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, LIST_USERS, list_users) = WIRE_NEW(&job.arena, wire__empty);
+    if (job_ask(&job))
+        print_users(job.reply->users, job.json);
+    return job_end(&job);
 }
 
 static void print_logins(const Wire__Logins *list, bool json)
@@ -103,26 +96,17 @@ static void print_logins(const Wire__Logins *list, bool json)
 
 int command_user_logins(int argc, char **argv)
 {
-    const char *name = NULL, *data = NULL;
-    bool json = false;
-    int exit_code;
+    Job job;
+    const char *name = NULL;
     const Usage usage = {"paceline-server user logins",
                          "Shows an account's logins and wrong passwords, newest first.",
-                         "paceline-server user logins Ada",
-                         (const Option[]){{"NAME", NULL, "the account", true, .text = &name},
-                                          DATA_OPTION(data),
-                                          JSON_OPTION(json),
-                                          {0}}};
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Error err;
-    Arena arena = {0};
-    Wire__Request request = WIRE__REQUEST__INIT;
-    ASK_FOR(&request, LIST_USER_LOGINS, list_user_logins) = WIRE_NEW(&arena, wire__name);
-    request.list_user_logins->name = (char *)name;
-    const Wire__Reply *reply = ask_club(data, &request, &arena, &err);
-    if (reply)
-        print_logins(reply->logins, json);
-    arena_free(&arena);
-    return reply ? EXIT_DONE : log_failure(&err);
+                         "paceline-server user logins Ada"};
+    const Option options[] = {{"NAME", NULL, "the account", true, .text = &name}, {0}};
+    if (!job_begin(&job, usage, options, argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, LIST_USER_LOGINS, list_user_logins) = WIRE_NEW(&job.arena, wire__name);
+    job.request.list_user_logins->name = (char *)name;
+    if (job_ask(&job))
+        print_logins(job.reply->logins, job.json);
+    return job_end(&job);
 }

@@ -91,6 +91,13 @@ RiderNumber live_race_find(const LiveRace *live, AccountId account)
     return 0;
 }
 
+void live_race_take_out(const LiveRace *live, AccountId account)
+{
+    RiderNumber rider = live ? live_race_find(live, account) : 0;
+    if (rider)
+        live_race_apply(live, (RaceInput){.kind = INPUT_LEAVE, .rider = rider});
+}
+
 RiderNumber live_race_join(LiveRace *live, const Account *account, Look look)
 {
     if (live->seat_count == live->capacity)

@@ -38,6 +38,8 @@ void live_race_delay(LiveRace *live, int64_t delay_ms); /* before the gun */
 /* Has the race thread drop the race. */
 void live_race_discard(const LiveRace *live);
 RiderNumber live_race_find(const LiveRace *live, AccountId account); /* 0 if not in it */
+/* Does nothing if `live` is NULL, or the account is not in it. */
+void live_race_take_out(const LiveRace *live, AccountId account);
 /* Before the gun. Gives 0 when the pen is full. */
 RiderNumber live_race_join(LiveRace *live, const Account *account, Look look);
 /* After the gun, and until the rider has an outcome. */

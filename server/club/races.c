@@ -63,11 +63,8 @@ LiveRace *races_find_seat(Races *races, AccountId account)
 
 void races_take_out(Races *races, AccountId account)
 {
-    for (const LiveRace *live = races->first; live; live = live->next) {
-        RiderNumber rider = live_race_find(live, account);
-        if (rider)
-            live_race_apply(live, (RaceInput){.kind = INPUT_LEAVE, .rider = rider});
-    }
+    for (const LiveRace *live = races->first; live; live = live->next)
+        live_race_take_out(live, account);
 }
 
 static LiveRace *open_race(Races *races, const Event *event, Course *course, int64_t countdown_ms,
@@ -316,9 +313,7 @@ bool races_withdraw(Races *races, AccountId account, const Event *event, Error *
     if (!check_not_started(event, live, err) ||
         !store_remove_entry(races->options.store, event->id, account, err))
         return false;
-    RiderNumber rider = live ? live_race_find(live, account) : 0;
-    if (rider)
-        live_race_apply(live, (RaceInput){.kind = INPUT_LEAVE, .rider = rider});
+    live_race_take_out(live, account);
     return true;
 }
 

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIECE_BYTES = 1 << 20, BUSY_TIMEOUT_MS = 10000 };
+enum { PIECE_BYTES = 1 << 20, BUSY_TIMEOUT_MS = 10000, PLAIN_PATH_SIZE = PATH_SIZE + 2 };
 
 /* All that is a club's, in the order in which it is moved. */
 static const char *const PARTS[] = {"paceline.db", "paceline.db-wal", "paceline.db-shm",
@@ -20,11 +20,15 @@ static const char *const PARTS[] = {"paceline.db", "paceline.db-wal", "paceline.
                                     NULL};
 
 /* SQLite would read a relative path that starts with "file:" as a URI. */
+static const char *plain_path(char out[PLAIN_PATH_SIZE], const char *path)
+{
+    return text_format(out, PLAIN_PATH_SIZE, "%s%s", *path == '/' ? "" : "./", path);
+}
+
 static bool open_database(Store *store, const char *path, int flags, Error *err)
 {
-    char plain[PATH_SIZE + 2];
-    text_format(plain, sizeof plain, "%s%s", *path == '/' ? "" : "./", path);
-    if (sqlite3_open_v2(plain, &store->database, flags, NULL) != SQLITE_OK)
+    char plain[PLAIN_PATH_SIZE];
+    if (sqlite3_open_v2(plain_path(plain, path), &store->database, flags, NULL) != SQLITE_OK)
         return query_error(store, err);
     sqlite3_busy_timeout(store->database, BUSY_TIMEOUT_MS);
     return true;
@@ -32,10 +36,9 @@ static bool open_database(Store *store, const char *path, int flags, Error *err)
 
 static bool copy_database(Store *from, const char *path, Error *err)
 {
-    char plain[PATH_SIZE + 2];
-    text_format(plain, sizeof plain, "%s%s", *path == '/' ? "" : "./", path);
+    char plain[PLAIN_PATH_SIZE];
     return file_replace(path, "", 0, 0600, err) &&
-           query_run(from, "VACUUM INTO ?", SQL_VALUES(SQL_TEXT(plain)), err);
+           query_run(from, "VACUUM INTO ?", SQL_VALUES(SQL_TEXT(plain_path(plain, path))), err);
 }
 
 static bool is_backup(const char *path)
