@@ -91,6 +91,7 @@ format:
 bench: all
 	@$(MAKE) -s -j$(JOBS) $(BENCHMARKS)
 	@for benchmark in $(BENCHMARKS); do $$benchmark || exit 1; done
+	@$(PYTHON) -B tests/bench/seasons.py
 
 # RACES=20 is quick enough for tuning; ONLY is signs, scripts, crowds, or one course of the scripts.
 bench-bots:

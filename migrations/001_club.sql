@@ -10,8 +10,19 @@ CREATE TABLE accounts (
     height_cm REAL NOT NULL,
     ftp_w REAL NOT NULL,
     created_ms INTEGER NOT NULL,
-    banned INTEGER NOT NULL DEFAULT FALSE
+    banned INTEGER NOT NULL DEFAULT FALSE,
+    rating INTEGER -- NULL until a race has moved it
 ) STRICT;
+
+CREATE TABLE body_edits (
+    account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    time_ms INTEGER NOT NULL,
+    old_mass_kg REAL NOT NULL,
+    old_height_cm REAL NOT NULL,
+    mass_kg REAL NOT NULL,
+    height_cm REAL NOT NULL
+) STRICT;
+CREATE INDEX body_edits_by_account ON body_edits (account, time_ms);
 
 CREATE TABLE tokens (
     hash TEXT PRIMARY KEY, -- SHA-256
@@ -56,7 +67,8 @@ CREATE TABLE series (
     name TEXT NOT NULL,
     name_key TEXT NOT NULL UNIQUE,
     best INTEGER NOT NULL, -- how many rounds count; 0 is all
-    points BLOB NOT NULL -- from first place, as little-endian u16
+    points BLOB NOT NULL, -- from first place, as little-endian u16
+    prime_points BLOB NOT NULL -- likewise
 ) STRICT;
 
 CREATE TABLE events (
@@ -79,7 +91,16 @@ CREATE TABLE events (
     minutes INTEGER NOT NULL, -- unless 0, the race is over this time
     wkg REAL NOT NULL, -- unless 0, it stands instead of the level
     series INTEGER REFERENCES series,
-    time_scale REAL -- of the server that ran it
+    format INTEGER NOT NULL, -- 0 scratch, 1 time trial, 2 handicap
+    interval_s INTEGER NOT NULL,
+    categories INTEGER NOT NULL,
+    primes INTEGER NOT NULL,
+    trainers_only INTEGER NOT NULL,
+    late_s INTEGER NOT NULL,
+    lines BLOB NOT NULL, -- a count, then each timing line's kind (u8) and distance (f64)
+    host INTEGER, -- the account that opened a quick race
+    time_scale REAL, -- of the server that ran it
+    final_ms INTEGER NOT NULL DEFAULT 0 -- when its results become final; 0 until it is over
 ) STRICT;
 CREATE INDEX events_by_state ON events (state, start_ms);
 CREATE INDEX events_by_series ON events (series, start_ms);
@@ -87,6 +108,9 @@ CREATE INDEX events_by_series ON events (series, start_ms);
 CREATE TABLE entries (
     event INTEGER NOT NULL REFERENCES events,
     account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    rating INTEGER NOT NULL,
+    category INTEGER NOT NULL, -- 0 leaves it to the rating; 1 is A
+    start_s INTEGER, -- after the gun, where an organiser has set it
     PRIMARY KEY (event, account)
 ) STRICT;
 
@@ -101,21 +125,57 @@ CREATE TABLE results (
     rider INTEGER, -- the number in the race log; NULL for an entrant who never came to the pen
     account INTEGER REFERENCES accounts ON DELETE SET NULL,
     name TEXT NOT NULL,
-    bot INTEGER NOT NULL,
+    start_ms INTEGER NOT NULL, -- the event's, so that a member's latest are quickly found
+    bot INTEGER NOT NULL DEFAULT FALSE,
     status INTEGER NOT NULL CHECK (status BETWEEN 1 AND 4), -- finished, DNF, DNS, DSQ
-    position INTEGER NOT NULL,
-    time_s REAL NOT NULL,
-    distance_m REAL NOT NULL,
-    avg_speed_kmh REAL NOT NULL,
-    max_speed_kmh REAL NOT NULL,
-    avg_power_w REAL NOT NULL,
-    from_trainer INTEGER NOT NULL,
-    estimated_power INTEGER NOT NULL,
-    look INTEGER NOT NULL, -- as on the wire
+    position INTEGER NOT NULL DEFAULT 0,
+    time_s REAL NOT NULL DEFAULT 0,
+    distance_m REAL NOT NULL DEFAULT 0,
+    avg_speed_kmh REAL NOT NULL DEFAULT 0,
+    max_speed_kmh REAL NOT NULL DEFAULT 0,
+    avg_power_w REAL NOT NULL DEFAULT 0,
+    from_trainer INTEGER NOT NULL DEFAULT FALSE,
+    estimated_power INTEGER NOT NULL DEFAULT FALSE,
+    look INTEGER NOT NULL DEFAULT 0, -- as on the wire
+    category INTEGER NOT NULL DEFAULT 0 CHECK (category BETWEEN 0 AND 4),
+    late INTEGER NOT NULL DEFAULT FALSE,
+    start_s REAL NOT NULL DEFAULT 0,
+    finish_s REAL NOT NULL DEFAULT 0,
+    finish_offset_m REAL NOT NULL DEFAULT 0,
+    finish_speed_kmh REAL NOT NULL DEFAULT 0,
+    splits BLOB, -- milliseconds at each of the event's lines, as little-endian u32
+    rating INTEGER NOT NULL DEFAULT 0, -- in the pen
+    shown_wkg REAL NOT NULL DEFAULT 0, -- the threshold that this ride proves
+    -- These follow the rulings; all above never changes.
+    is_scored INTEGER NOT NULL DEFAULT FALSE,
+    place INTEGER NOT NULL DEFAULT 0, -- among the people of its category
+    ruled_out INTEGER NOT NULL DEFAULT FALSE,
+    rating_change INTEGER NOT NULL DEFAULT 0,
     UNIQUE (event, rider),
     UNIQUE (event, account)
 ) STRICT;
-CREATE INDEX results_by_account ON results (account);
+CREATE INDEX results_by_account ON results (account, start_ms, status, place);
+
+CREATE TABLE traces (
+    event INTEGER NOT NULL,
+    rider INTEGER NOT NULL,
+    mass_kg REAL NOT NULL,
+    height_cm REAL NOT NULL,
+    watts BLOB, -- little-endian u16 for each second; 65534 is a silent sensor, 65535 a lost link
+    PRIMARY KEY (event, rider),
+    FOREIGN KEY (event, rider) REFERENCES results (event, rider)
+) STRICT;
+
+CREATE TABLE flags (
+    event INTEGER NOT NULL,
+    rider INTEGER NOT NULL,
+    kind INTEGER NOT NULL, -- 0 power, 1 a gap, 2 weight or height
+    from_s INTEGER NOT NULL,
+    length_s INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    FOREIGN KEY (event, rider) REFERENCES results (event, rider)
+) STRICT;
+CREATE INDEX flags_by_event ON flags (event, rider);
 
 CREATE TABLE rulings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

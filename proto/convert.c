@@ -155,6 +155,15 @@ Wire__Result *wire_from_result(Arena *arena, const Result *result)
     message->power_known = result->power_known;
     message->from_trainer = result->from_trainer;
     message->estimated_power = result->estimated_power;
+    message->category = result->category;
+    message->late = result->late;
+    message->start_s = result->start_s;
+    message->finish_s = result->finish_s;
+    message->finish_offset_m = result->finish_offset_m;
+    message->finish_speed_kmh = result->finish_speed_kmh;
+    message->splits_ms = arena_zeroed(arena, result->split_count, sizeof *message->splits_ms);
+    for (int i = 0; i < result->split_count; i++)
+        message->splits_ms[message->n_splits_ms++] = result->splits_ms[i];
     return message;
 }
 
@@ -184,7 +193,16 @@ Result wire_to_result(const Wire__Result *message)
         .power_known = message->power_known,
         .from_trainer = message->from_trainer,
         .estimated_power = message->estimated_power,
+        .category = (int)lesser(message->category, CATEGORY_COUNT),
+        .late = message->late,
+        .start_s = measure(message->start_s),
+        .finish_s = measure(message->finish_s),
+        .finish_offset_m = measure(message->finish_offset_m),
+        .finish_speed_kmh = measure(message->finish_speed_kmh),
+        .split_count = (int)lesser(message->n_splits_ms, LINES_MAX),
     };
+    for (int i = 0; i < result.split_count; i++)
+        result.splits_ms[i] = message->splits_ms[i];
     text_copy_clean(result.name, sizeof result.name, message->name);
     return result;
 }
@@ -232,6 +250,12 @@ Wire__Setup *wire_from_setup(Arena *arena, const Setup *setup, const char *cours
     message->weather = wire_from_weather(arena, &setup->weather);
     message->seed = setup->seed;
     message->cutoff_s = setup->cutoff_s;
+    message->format = (Wire__Format)setup->format;
+    message->interval_s = setup->interval_s;
+    message->categories = setup->categories;
+    message->primes = setup->primes;
+    message->trainers_only = setup->trainers_only;
+    message->late_s = setup->late_s;
     return message;
 }
 
@@ -253,7 +277,13 @@ Setup wire_to_setup(const Wire__Setup *message)
                    .bots_wait = message->bots_wait,
                    .weather = wire_to_weather(message->weather),
                    .seed = message->seed,
-                   .cutoff_s = saturated(message->cutoff_s)};
+                   .cutoff_s = saturated(message->cutoff_s),
+                   .format = (int)message->format,
+                   .interval_s = saturated(message->interval_s),
+                   .categories = message->categories,
+                   .primes = message->primes,
+                   .trainers_only = message->trainers_only,
+                   .late_s = saturated(message->late_s)};
 }
 
 Wire__Body *wire_from_body(Arena *arena, const Body *body)

@@ -33,6 +33,12 @@ ListedEvent wire_to_event(const Wire__Event *message)
     event.ascent_m = wire_bounded(message->ascent_m, 0, RACE_DISTANCE_MAX_M);
     event.entrants = (int)lesser(message->entrants, RACE_RIDERS_MAX);
     event.entered = message->entered;
+    event.is_quick = message->quick;
+    event.is_final = message->final;
+    for (size_t i = 0; i < message->n_lines && i < LINES_MAX; i++)
+        event.lines.items[event.lines.count++] = (TimingLine){
+            message->lines[i]->kind < LINE_KIND_COUNT ? message->lines[i]->kind : LINE_SPLIT,
+            wire_bounded(message->lines[i]->distance_m, 0, RACE_DISTANCE_MAX_M)};
 
     const Wire__Setup *setup = message->setup;
     if (!setup)
@@ -43,6 +49,12 @@ ListedEvent wire_to_event(const Wire__Event *message)
     event.level = (int)wire_bounded(setup->level, LEVEL_MIN, LEVEL_MAX);
     event.minutes = (int)lesser(setup->minutes, MINUTES_MAX);
     event.wkg = wire_bounded(setup->wkg, 0, WKG_MAX);
+    event.format =
+        (unsigned)setup->format < FORMAT_COUNT ? (RaceFormat)setup->format : FORMAT_SCRATCH;
+    event.categories = setup->categories;
+    event.primes = setup->primes;
+    event.trainers_only = setup->trainers_only;
+    event.late_s = (int)lesser(setup->late_s, LATE_MAX_S);
     Weather weather = wire_to_setup(setup).weather;
     if (weather_check(&weather, NULL))
         event.weather = weather;

@@ -3,6 +3,7 @@
 
 int command_train(int argc, char **argv);
 int command_race(int argc, char **argv);
+int command_quick(int argc, char **argv);
 int command_register(int argc, char **argv);
 int command_login(int argc, char **argv);
 int command_logout(int argc, char **argv);

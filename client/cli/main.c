@@ -11,6 +11,7 @@
 static const Command commands[] = {
     {"train", "ride against bots, offline or on a club's server", command_train},
     {"race", "enter a club's event and race it", command_race},
+    {"quick", "open a race for friends", command_quick},
     {"events", "list a club's events", command_events},
     {"results", "show an event's results", command_results},
     {"register", "make an account on a club's server", command_register},

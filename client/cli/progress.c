@@ -32,6 +32,9 @@ static void report_phase(const RideView *view, RidePhase before)
                  clock_format_duration(pen, ceil(view->pen_opens_in_s), 0), start);
     else if (view->phase == RIDE_PEN)
         log_info("in the pen for %s on %s; the start is in %s", length, view->course->name, start);
+    else if (view->phase == RIDE_RACING && view->wait_s > 0)
+        log_info("racing; your own start is in %s",
+                 clock_format_duration(start, ceil(view->wait_s), 0));
     else if (view->phase == RIDE_RACING && before == RIDE_PEN)
         log_info("racing in a field of %d", view->rider_count);
     else if (view->phase == RIDE_RACING)

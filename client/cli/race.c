@@ -10,7 +10,7 @@ int command_race(int argc, char **argv)
 {
     AccountOptions account = {0};
     RidingOptions riding = RIDING_DEFAULTS;
-    int event_id = 0;
+    int event_id = 0, category = -1;
     const Usage usage = {
         .command = "paceline race",
         .summary = "Enters an event, waits in its pen and races. Run again after a crash, it "
@@ -20,6 +20,8 @@ int command_race(int argc, char **argv)
             (const Option[]){
                 {"--event", "ID", "the event, as `paceline events` lists it", .required = true,
                  .integer = &event_id, .min = 1, .max = INT_MAX},
+                {"--category", NULL, "ride in a stronger pen than your own", .choice = &category,
+                 .choices = CATEGORY_NAMES},
                 RIDING_OPTIONS(riding),
                 ACCOUNT_OPTIONS(account),
                 {0},
@@ -37,9 +39,11 @@ int command_race(int argc, char **argv)
     Link *link = exit_code == EXIT_DONE ? account_open(&usage, &account, &exit_code) : NULL;
     if (!link)
         return exit_code;
-    exit_code = riding_run(&riding,
-                           (RideOptions){.link = link, .event_id = event_id, .look = settings.look},
-                           link_status(link).body.ftp_w, account.json);
+    exit_code = riding_run(
+        &riding,
+        (RideOptions){
+            .link = link, .event_id = event_id, .look = settings.look, .category = category + 1},
+        link_status(link).body.ftp_w, account.json);
     link_destroy(link);
     return exit_code;
 }

@@ -6,6 +6,7 @@
 #include "common/base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define HEIGHT_MAX_M 1e5
 
@@ -34,6 +35,20 @@ static int list_length(size_t count)
     return count < LIST_MAX ? (int)count : LIST_MAX;
 }
 
+static void read_rulings(const Wire__Results *message, char out[LINK_RULINGS_SIZE])
+{
+    char all[LINK_RULINGS_SIZE] = "", penalty[LINK_LABEL_SIZE];
+    for (size_t i = 0; i < message->n_rulings; i++) {
+        const Wire__Ruling *ruling = message->rulings[i];
+        text_format(penalty, sizeof penalty, "+%g s", ruling->penalty_s);
+        if (!ruling->undone)
+            text_format(all + strlen(all), sizeof all - strlen(all), "%s%s: %s (%s)",
+                        all[0] ? " · " : "", ruling->name,
+                        ruling->disqualifies ? "disqualified" : penalty, ruling->reason);
+    }
+    text_copy_clean(out, LINK_RULINGS_SIZE, all);
+}
+
 bool answer_read(const Wire__Reply *reply, LinkAnswer *answer, Error *err)
 {
     switch (reply->body_case) {
@@ -48,6 +63,11 @@ bool answer_read(const Wire__Reply *reply, LinkAnswer *answer, Error *err)
         return true;
     case WIRE__REPLY__BODY_EVENTS:
         answer->events = wire_to_events(reply->events, &answer->event_count);
+        answer->rating = (int)lesser(reply->events->rating, INT32_MAX);
+        answer->category = (int)lesser(reply->events->category, CATEGORY_COUNT);
+        return true;
+    case WIRE__REPLY__BODY_EVENT:
+        answer->event = wire_to_event(reply->event);
         return true;
     case WIRE__REPLY__BODY_COURSE:
         answer->course = wire_to_course(reply->course, err);
@@ -55,6 +75,7 @@ bool answer_read(const Wire__Reply *reply, LinkAnswer *answer, Error *err)
     case WIRE__REPLY__BODY_RESULTS:
         answer->event = wire_to_event(reply->results->event);
         answer->results = wire_to_results(reply->results, &answer->result_count);
+        read_rulings(reply->results, answer->rulings);
         return true;
     default:
         return true;

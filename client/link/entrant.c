@@ -24,7 +24,7 @@ typedef enum { ASK_ENTRY, ASK_RESULTS, ASK_LEAVE } Question;
 struct Entrant {
     Link *link;
     uint32_t event_id; /* 0 for training */
-    Look look;
+    Application application;
     bool watching;
     EntrantStatus status;
 
@@ -71,7 +71,7 @@ static void fail(Entrant *entrant, const Error *why)
 
 static void results_changed(Entrant *entrant)
 {
-    results_sort(entrant->results, entrant->result_count);
+    results_rank(entrant->results, entrant->result_count);
     entrant->results_version++;
     LinkStatus link = link_status(entrant->link);
     for (int i = 0; i < entrant->result_count && !entrant->watching; i++) {
@@ -111,6 +111,8 @@ static void take_results(Entrant *entrant, const Wire__Results *message, bool fi
 static void take_fetched_results(Entrant *entrant, const Wire__Results *message)
 {
     take_results(entrant, message, false);
+    /* Being listed as absent does not say why the rider could not come in. */
+    entrant->status.has_outcome &= entrant->status.outcome.rider || entrant->status.results_final;
     if (entrant->watching ? !entrant->status.results_final : !entrant->status.has_outcome)
         fail(entrant, &entrant->refusal);
     entrant->ask_ms = clock_monotonic_ms() + ASK_AGAIN_MS;
@@ -225,7 +227,9 @@ static void ask_next(Entrant *entrant)
     Wire__EventId event = WIRE__EVENT_ID__INIT;
     Wire__Enter enter = WIRE__ENTER__INIT;
     enter.id = event.id = entrant->event_id;
-    enter.look = look_pack(entrant->look);
+    enter.look = look_pack(entrant->application.look);
+    enter.category = entrant->application.category;
+    enter.no_trainer = entrant->application.no_trainer;
     Wire__Empty empty = WIRE__EMPTY__INIT;
     if (entrant->status.stage == ENTRANT_FOLLOWING)
         ask(entrant, ASK_RESULTS, link_get_results(link, event.id));
@@ -313,6 +317,7 @@ static void take_snapshot(Entrant *entrant, const Wire__Snapshot *snapshot)
     status->spare_w = (int)lesser(snapshot->spare_w, POWER_MAX_W);
     status->reserve_pct = (int)lesser(snapshot->reserve_pct, 100);
     status->headwind_mps = snapshot->headwind_cmps / 100.0;
+    status->wait_s = snapshot->wait_ms / 1000.0;
     bool known = (unsigned)snapshot->braking < BRAKING_REASON_COUNT;
     status->braking = known ? (BrakingReason)snapshot->braking : BRAKING_NONE;
     if (snapshot->thoughts)
@@ -394,11 +399,11 @@ Entrant *entrant_train(Link *link, const Training *training, const Course *uploa
     return entrant;
 }
 
-static Entrant *join_event(Link *link, uint32_t event_id, Look look, bool watching)
+static Entrant *join_event(Link *link, Application application, bool watching)
 {
     link_lock(link);
-    Entrant *entrant = create(link, event_id);
-    entrant->look = look;
+    Entrant *entrant = create(link, application.event_id);
+    entrant->application = application;
     entrant->watching = watching;
     ask_next(entrant);
     on_step(entrant);
@@ -406,14 +411,14 @@ static Entrant *join_event(Link *link, uint32_t event_id, Look look, bool watchi
     return entrant;
 }
 
-Entrant *entrant_enter(Link *link, uint32_t event_id, Look look)
+Entrant *entrant_enter(Link *link, Application application)
 {
-    return join_event(link, event_id, look, false);
+    return join_event(link, application, false);
 }
 
 Entrant *entrant_watch(Link *link, uint32_t event_id)
 {
-    return join_event(link, event_id, (Look){0}, true);
+    return join_event(link, (Application){event_id}, true);
 }
 
 void entrant_destroy(Entrant *entrant)
@@ -439,7 +444,7 @@ static void update_lists(const Entrant *entrant, const EntrantStatus *status, En
     for (int number = 1; number <= highest; number++) {
         FieldRider rider;
         if (!field_rider(entrant->field, number, status->time_s, &rider) ||
-            ((rider.flags & RIDER_OUT) && number != entrant->you))
+            ((rider.flags & (RIDER_OUT | RIDER_IN_PEN)) && number != entrant->you))
             continue;
         lists->riders = memory_reserve(lists->riders, &lists->rider_capacity,
                                        lists->rider_count + 1, sizeof rider);
@@ -487,6 +492,7 @@ bool entrant_send_effort(Entrant *entrant, Effort effort)
     input.heart_rate_bpm = effort.heart_rate_bpm;
     input.from_trainer = effort.from_trainer;
     input.estimated_power = effort.estimated;
+    input.sensor_is_silent = effort.sensor_is_silent;
     input.nudge = effort.nudge;
     link_lock(entrant->link);
     bool sending = entrant->seated && !entrant->leave_ms;

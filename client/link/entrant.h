@@ -43,6 +43,7 @@ typedef struct {
     FieldRider you;
     int position, draft_pct, spare_w, reserve_pct;
     double headwind_mps;
+    double wait_s; /* until your own start; in the pen, from the gun */
     BrakingReason braking;
 } EntrantStatus;
 
@@ -85,7 +86,15 @@ typedef struct {
 
 /* `upload`, unless NULL, is ridden instead of the course that `training` names. */
 Entrant *entrant_train(Link *link, const Training *training, const Course *upload, Look look);
-Entrant *entrant_enter(Link *link, uint32_t event_id, Look look);
+
+typedef struct {
+    uint32_t event_id;
+    Look look;
+    int category; /* to ride up; 0 for your own */
+    bool no_trainer;
+} Application;
+
+Entrant *entrant_enter(Link *link, Application application);
 /* Without riding: `you` is whoever is being followed, and there is never an outcome. */
 Entrant *entrant_watch(Link *link, uint32_t event_id);
 void entrant_destroy(Entrant *entrant);
@@ -96,7 +105,7 @@ void entrant_lists_free(EntrantLists *lists);
 
 typedef struct {
     int power_w, cadence_rpm, heart_rate_bpm;
-    bool from_trainer, estimated;
+    bool from_trainer, estimated, sensor_is_silent;
     int nudge;
 } Effort;
 

@@ -10,7 +10,12 @@
 #include "common/event/listing.h"
 #include "proto/address.h"
 
-enum { LINK_TOKEN_SIZE = 257, LINK_PROFILE_POINTS_MAX = 256, LINK_LABEL_SIZE = 64 };
+enum {
+    LINK_TOKEN_SIZE = 257,
+    LINK_PROFILE_POINTS_MAX = 256,
+    LINK_LABEL_SIZE = 64,
+    LINK_RULINGS_SIZE = 600
+};
 
 typedef struct Link Link;
 
@@ -65,6 +70,9 @@ LinkRequest *link_list_events(Link *link);
 LinkRequest *link_get_course(Link *link, const char *name);
 LinkRequest *link_get_results(Link *link, uint32_t event_id);
 LinkRequest *link_withdraw(Link *link, uint32_t event_id);
+/* A NULL `name` calls it after the rider. */
+LinkRequest *link_open_quick_race(Link *link, const char *name, const char *course,
+                                  const Setup *setup, int wait_s);
 
 /* Sets `err`, which may be NULL, when the request has failed. */
 LinkRequestState link_request_poll(LinkRequest *request, Error *err);
@@ -88,10 +96,12 @@ typedef struct {
     int course_count;
     ListedEvent *events; /* to come or under way by start, then past ones */
     int event_count;
+    int rating, category; /* the rider's own, with the events */
     Course *course;
-    ListedEvent event; /* the one that `results` belong to */
+    ListedEvent event; /* a new one, or the one that `results` belong to */
     Result *results;
     int result_count;
+    char rulings[LINK_RULINGS_SIZE]; /* on the results, as one line */
 } LinkAnswer;
 
 /* Empty until the request is done. It lives as long as the request. */

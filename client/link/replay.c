@@ -152,7 +152,7 @@ const FieldRider *replay_riders(Replay *replay, double time_s, int *count)
     while (*count < RACE_RIDERS_MAX && snapshot_read(&baselines[0], &before, 0, &from) &&
            snapshot_read(&baselines[1], &after, 0, &to) && from.number <= RACE_RIDERS_MAX) {
         const Starter *starter = &replay->starters[from.number];
-        if ((from.flags | to.flags) & RIDER_OUT)
+        if ((from.flags | to.flags) & (RIDER_OUT | RIDER_IN_PEN))
             continue;
         replay->riders[(*count)++] = (FieldRider){
             .name = starter->name[0] ? starter->name : "Rider",

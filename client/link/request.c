@@ -36,6 +36,7 @@ static void end_first(RequestLine *line)
 {
     LinkRequest *request = line->first;
     line->first = request->next;
+    request->ended_ns = clock_monotonic_ns();
     request->state = request->error.code == ERR_NONE ? REQUEST_DONE : REQUEST_FAILED;
     forget_message(request);
     if (request->abandoned)

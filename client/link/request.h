@@ -17,6 +17,7 @@ struct LinkRequest {
     bool abandoned; /* destroyed while pending; it still goes out, and is freed when it ends */
 
     LinkRequestState state;
+    int64_t ended_ns; /* on the monotonic clock */
     Error error;
     Wire__Reply *reply;
     LinkAnswer answer;

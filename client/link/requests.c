@@ -1,6 +1,8 @@
 /* Each thing that a rider can ask of a server, as its wire message. */
 #include "client/link/exchange.h"
 
+#include "common/base/text.h"
+
 /* protobuf-c takes `char *` even for text that it only reads. */
 static char *borrowed(const char *text)
 {
@@ -96,4 +98,20 @@ LinkRequest *link_withdraw(Link *link, uint32_t event_id)
     Wire__EventId message = WIRE__EVENT_ID__INIT;
     message.id = event_id;
     return LINK_SUBMIT(link, withdraw, WITHDRAW, &message, DONE);
+}
+
+LinkRequest *link_open_quick_race(Link *link, const char *name, const char *course,
+                                  const Setup *setup, int wait_s)
+{
+    Arena arena = {0};
+    char own[EVENT_NAME_SIZE];
+    LinkStatus status = link_status(link);
+    Wire__CreateEvent message = WIRE__CREATE_EVENT__INIT;
+    message.name = name ? borrowed(name) : text_format(own, sizeof own, "%s's race", status.name);
+    message.setup = wire_from_setup(&arena, setup, course);
+    message.start_unix_ms = INT64_C(1000) * wait_s;
+    message.start_is_from_now = true;
+    LinkRequest *request = LINK_SUBMIT(link, open_quick_race, OPEN_QUICK_RACE, &message, EVENT);
+    arena_free(&arena);
+    return request;
 }

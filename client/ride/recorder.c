@@ -23,6 +23,7 @@ struct Recorder {
     int next_second;
     Place last;
     double work_j;
+    bool is_late;
     Journal *journal;
 };
 
@@ -127,9 +128,11 @@ void recorder_add_place(Recorder *recorder, double time_s, double distance_m, do
         journal_extend(recorder->journal, &whole);
 }
 
-void recorder_finish(Recorder *recorder, double time_s, double distance_m)
+void recorder_finish(Recorder *recorder, const Result *result)
 {
     JournalContents *ride = &recorder->ride;
+    double time_s = result->finish_s, distance_m = result->distance_m;
+    recorder->is_late = result->late;
     while (ride->record_count && ride->records[ride->record_count - 1].time_s > ceil(time_s))
         recorder->work_j -= greater(0, ride->records[--ride->record_count].power_w);
     recorder->placed = (int)lesser(recorder->placed, ride->record_count);
@@ -161,6 +164,11 @@ void recorder_save(Recorder *recorder, const char *wanted, const char *title, ch
         place_record(recorder->course, &ride->records[i], i ? ride->records[i - 1].distance_m : 0,
                      0);
 
+    /* Whoever joined late did not ride the road before. */
+    FitRecord *records = memory_copy(ride->records, ride->record_count * sizeof *records);
+    for (int i = 0; i < ride->record_count; i++)
+        records[i].distance_m -= recorder->is_late ? ride->records[0].distance_m : 0;
+
     struct tm local = {0};
     localtime_r(&(time_t){ride->start_unix_s}, &local);
     Buffer fit = {0};
@@ -170,7 +178,7 @@ void recorder_save(Recorder *recorder, const char *wanted, const char *title, ch
             .utc_offset_s = (int)local.tm_gmtoff,
             .on_earth = ride->on_earth,
             .lap_length_m = ride->lap_length_m,
-            .records = ride->records,
+            .records = records,
             .record_count = ride->record_count,
         },
         &fit);
@@ -179,4 +187,5 @@ void recorder_save(Recorder *recorder, const char *wanted, const char *title, ch
     else if (!rides_store(&fit, ride->start_unix_s, title, path, err))
         path[0] = '\0';
     buffer_free(&fit);
+    free(records);
 }

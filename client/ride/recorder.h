@@ -5,6 +5,7 @@
 #include "client/sensors/sensors.h"
 #include "common/base/file.h"
 #include "common/course/course.h"
+#include "common/event/result.h"
 
 typedef struct Recorder Recorder;
 
@@ -23,7 +24,7 @@ void recorder_add_effort(Recorder *recorder, SensorReading reading);
 /* Places every second up to `time_s`, in a straight line from the last call. */
 void recorder_add_place(Recorder *recorder, double time_s, double distance_m, double speed_mps);
 /* Drops what came after the finish, and puts the last record on the line. */
-void recorder_finish(Recorder *recorder, double time_s, double distance_m);
+void recorder_finish(Recorder *recorder, const Result *result);
 
 bool recorder_is_empty(const Recorder *recorder);
 double recorder_average_power_w(const Recorder *recorder);

@@ -79,9 +79,11 @@ static void send_effort(Ride *ride, double time_scale)
         .heart_rate_bpm = (int)lround(clamp(reading->heart_rate_bpm, 0, HEART_RATE_MAX_BPM)),
         .from_trainer = reading->from_trainer,
         .estimated = reading->estimated,
+        .sensor_is_silent = reading->from_trainer && (reading->bridged || !reading->has_power),
     };
     bool changed = effort.power_w != ride->sent.power_w ||
                    effort.estimated != ride->sent.estimated ||
+                   effort.sensor_is_silent != ride->sent.sensor_is_silent ||
                    effort.cadence_rpm != ride->sent.cadence_rpm ||
                    effort.heart_rate_bpm != ride->sent.heart_rate_bpm || ride->nudge;
     int64_t now_ms = clock_monotonic_ms();
@@ -98,7 +100,7 @@ static void send_effort(Ride *ride, double time_scale)
 static void send_road(Ride *ride, const EntrantStatus *status, const LinkStatus *link)
 {
     bool is_racing = status->stage == ENTRANT_RIDING && status->course &&
-                     status->phase == PHASE_RACING && !status->has_outcome;
+                     status->phase == PHASE_RACING && !status->has_outcome && status->wait_s == 0;
     if (is_racing && !ride->heard_gun) {
         sensors_start_race(ride->sensors);
         if (ride->event_id && ride->saw_pen) /* a warm-up's fixed power would miss the start */
@@ -154,7 +156,7 @@ static void record(Ride *ride, const EntrantStatus *status, double time_scale)
     bool riding = !status->has_outcome && !(status->you.flags & (RIDER_FINISHED | RIDER_OUT));
     if (status->phase == PHASE_PEN || !(riding || (finished && ride->recording)))
         return;
-    double until_s = riding ? status->server_time_s : ceil(status->outcome.time_s);
+    double until_s = riding ? status->server_time_s : ceil(status->outcome.finish_s);
     until_s = clamp(until_s, 0, RECORDED_MAX_S);
 
     Recorder *recorder = ride->recorder;
@@ -177,7 +179,7 @@ static void save(Ride *ride, const EntrantStatus *status)
 {
     Report *report = &ride->report;
     if (status->has_outcome && status->outcome.status == RESULT_FINISHED)
-        recorder_finish(ride->recorder, status->outcome.time_s, status->outcome.distance_m);
+        recorder_finish(ride->recorder, &status->outcome);
     const char *title = ride->event_id ? status->event.name : status->event.course;
     if (!recorder_is_empty(ride->recorder))
         recorder_save(ride->recorder, ride->fit_path, title, report->fit_path, &report->fit_error);
@@ -253,8 +255,11 @@ static bool names_a_file(const char *course)
 static Entrant *enter(const RideOptions *options, RouteWarnings *warnings, Error *err)
 {
     const Training *training = options->training;
+    SensorReading reading = sensors_read(options->sensors, 0);
     if (!training)
-        return entrant_enter(options->link, options->event_id, options->look);
+        return entrant_enter(options->link,
+                             (Application){options->event_id, options->look, options->category,
+                                           !reading.from_trainer || reading.estimated});
     if (!names_a_file(training->course))
         return entrant_train(options->link, training, NULL, options->look);
     Course *course = route_load(training->course, warnings, err);
@@ -434,6 +439,7 @@ const RideView *ride_view(Ride *ride)
     view->pen_opens_in_s = greater(0, (double)(status.pen_opens_ms - now_ms) / 1000);
     view->countdown_s =
         view->phase <= RIDE_PEN ? greater(0, (double)(status.gun_ms - now_ms) / 1000) : 0;
+    view->wait_s = status.wait_s;
     view->course = status.course;
     view->race_time_s = status.time_s;
     ride_on(ride, &status, &report.reading, now_ms);

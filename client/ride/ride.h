@@ -17,6 +17,7 @@ typedef struct {
     const Training *training; /* or NULL, to enter... */
     uint32_t event_id;        /* ...this event, or go back to it after a crash */
     Look look;
+    int category;                  /* to ride up; 0 for your own */
     const char *fit_path;          /* NULL: a new file among the stored rides */
     const atomic_bool *leave_when; /* optional: ride_leave, for a signal handler */
 } RideOptions;
@@ -62,6 +63,8 @@ typedef struct {
     ListedEvent event;     /* from RIDE_WAITING on: name, laps, distance, weather */
     double pen_opens_in_s; /* RIDE_WAITING; real seconds */
     double countdown_s;    /* RIDE_WAITING and RIDE_PEN; real seconds to the gun */
+
+    double wait_s; /* race time until your own start; in the pen, from the gun */
 
     /* NULL until RIDE_PEN, then the same until ride_destroy. The rest of this group needs it. A
      * rider who leaves early, or comes back to a race that is over, may never get one. */

@@ -257,8 +257,32 @@ void hud_draw_banners(Ui *ui, const Outing *outing, float top)
         top = draw_banner(ui, top, "Link lost: reconnecting…",
                           outing->watching ? "the race will be back in a moment"
                                            : "keep pedalling; you return as the same rider");
+    if (outing->view->event.trainers_only && outing->view->numbers.power_is_estimated)
+        top =
+            draw_banner(ui, top, "Your watts do not count", "this race takes measured power only");
     if (sensors->needs_attention)
         draw_banner(ui, top, headings[sensors->state], sensors->sentence);
+}
+
+/* The next prime, from when it is time to get ready for it. */
+static void draw_prime(Ui *ui, const RideView *view, float top)
+{
+    const double notice_m = 1000;
+    char text[WORDS_SIZE], left[WORDS_SIZE];
+    for (const TimingLine *line = view->event.lines.items;
+         line < view->event.lines.items + view->event.lines.count; line++) {
+        double ahead_m = line->distance_m - view->numbers.distance_m;
+        if (line->kind == LINE_SPLIT || ahead_m <= 0 || ahead_m > notice_m)
+            continue;
+        Box box = {ui->overlay->width / 2 - 190, top, 380, 52};
+        text_format(text, sizeof text, "%s prime in %s",
+                    line->kind == LINE_SPRINT ? "Sprint" : "Summit",
+                    words_distance(left, 10 * ceil(ahead_m / 10), ui->units));
+        overlay_box(ui->overlay, box, CORNER, INK_GOOD);
+        overlay_text(ui->overlay, (Point){ui->overlay->width / 2, baseline_in(box, 28)},
+                     TEXT_DIGITS(28, INK_NIGHT, .align = ALIGN_CENTRE), text);
+        return;
+    }
 }
 
 void hud_draw_race(Ui *ui, const Outing *outing, float footer)
@@ -268,7 +292,9 @@ void hud_draw_race(Ui *ui, const Outing *outing, float footer)
     hud_draw_standings(ui, outing);
     hud_draw_profile(ui, outing, footer);
     chat_draw_lines(ui, outing->view->chat);
-    hud_draw_banners(ui, outing, hud_draw_groups(ui, &outing->readout, HUD_MARGIN + 108));
+    float top = hud_draw_groups(ui, &outing->readout, HUD_MARGIN + 108);
+    draw_prime(ui, outing->view, top);
+    hud_draw_banners(ui, outing, top);
 }
 
 void hud_draw(Ui *ui, const Outing *outing, float footer)

@@ -182,7 +182,11 @@ static void run(App *app, void *state)
         page_problem(ui, &club->error, advice_for(club));
     ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
     ui_hint(ui, SDLK_RETURN, 0, "Continue");
+    ui_hint(ui, SDLK_F5, 0, "Test the connection");
     ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    ServerAddress address;
+    if (ui_key(ui, SDLK_F5) && read_address(form, &address, &form->error))
+        check_screen_open(app, &address);
     if (ui_key(ui, SDLK_RETURN))
         advance(app, form);
     else if (ui_key(ui, SDLK_ESCAPE))

@@ -53,7 +53,10 @@ static void run(App *app, void *state)
     poll_results(app, past);
     past->table.timed = event->minutes > 0;
     text_format(subtitle, sizeof subtitle, "%s%s · %s · %s",
-                event->state == EVENT_ABANDONED ? "Abandoned · " : "",
+                event->state == EVENT_ABANDONED  ? "Abandoned · "
+                : event->state != EVENT_FINISHED ? ""
+                : event->is_final                ? "Final · "
+                                                 : "Provisional · ",
                 clock_format_local(start, event->start_unix_ms), words_title(course, event->course),
                 words_length(distance, event, ui->units));
     backdrop_dusk(ui->overlay);
@@ -71,6 +74,9 @@ static void run(App *app, void *state)
         page_progress(ui, "Fetching the results…");
     else if (event->state < EVENT_FINISHED)
         page_progress(ui, "This race has started without you. Riders appear as they finish.");
+    else
+        overlay_paragraph(ui->overlay, (Point){body.x, body.y + body.height + 38},
+                          TEXT_PLAIN(20, INK_CAUTION, .max_width = body.width), 2, answer->rulings);
     ui_hint(ui, SDLK_v, 0, event->state >= EVENT_FINISHED ? "Replay" : "Watch");
     if (ui_key(ui, SDLK_v))
         watch_screen_open(app, event);

@@ -59,9 +59,14 @@ static float draw_countdown(Ui *ui, const RideView *view)
         text_format(text, sizeof text, "%.0f", fmax(ceil(view->countdown_s), 1));
     overlay_text(ui->overlay, (Point){middle, panel.y + 172},
                  TEXT_DIGITS(92, imminent ? INK_YOU : INK_TEXT, .align = ALIGN_CENTRE), text);
+    char wait[WORDS_SIZE];
+    text_format(text, sizeof text, "until the gun; you start %s after it",
+                words_countdown(wait, view->wait_s));
     overlay_text(ui->overlay, (Point){middle, panel.y + 206},
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE),
-                 imminent ? "Start pedalling" : "until the start");
+                 view->wait_s > 0 ? text
+                 : imminent       ? "Start pedalling"
+                                  : "until the start");
     return panel.y + panel.height;
 }
 

@@ -4,6 +4,7 @@
 #include "client/ui/page.h"
 #include "client/ui/screen.h"
 #include "client/ui/words.h"
+#include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
@@ -17,12 +18,16 @@ typedef struct {
     LinkRequest *withdrawal;
     int64_t refresh_due_ms;
     int selected, first;
+    int pens_up; /* from the rider's own category */
     Error list_error, error;
 } Races;
 
 static bool can_ride(const ListedEvent *event)
 {
-    return event->state == EVENT_SCHEDULED || (event->state == EVENT_RACING && event->entered);
+    bool is_in_time =
+        clock_monotonic_ms() < event->start_monotonic_ms + INT64_C(1000) * event->late_s;
+    return event->state == EVENT_SCHEDULED ||
+           (event->state == EVENT_RACING && (event->entered || is_in_time));
 }
 
 static void take_new_list(Races *races)
@@ -102,7 +107,9 @@ static void draw_event(Ui *ui, Box row, const ListedEvent *event)
     text_format(text, sizeof text, "in %s", words_countdown(count, left_s));
     overlay_text(ui->overlay, (Point){right, row.y + 37},
                  TEXT_DIGITS(28, ink, .align = ALIGN_RIGHT),
-                 event->state == EVENT_SCHEDULED ? text : states[event->state]);
+                 event->state == EVENT_SCHEDULED      ? text
+                 : can_ride(event) && !event->entered ? "Join late"
+                                                      : states[event->state]);
     words_count(count, event->entrants, "rider");
     if (event->bots > 0)
         text_format(text, sizeof text, "%s + %s", count, words_count(distance, event->bots, "bot"));
@@ -113,9 +120,13 @@ static void draw_event(Ui *ui, Box row, const ListedEvent *event)
 static void choose(App *app, Races *races, const ListedEvent *event)
 {
     races->refresh_due_ms = 0;
+    int category = event->categories && races->pens_up
+                       ? link_request_answer(races->list)->category - races->pens_up
+                       : 0;
     if (can_ride(event))
-        screen_start_ride(app, (RideOptions){.link = app->club.link, .event_id = event->id},
-                          &races->error);
+        screen_start_ride(
+            app, (RideOptions){.link = app->club.link, .event_id = event->id, .category = category},
+            &races->error);
     else
         past_results_screen_open(app, event);
 }
@@ -147,6 +158,13 @@ static void run_list(App *app, Races *races, Box body, const LinkAnswer *answer)
     ui_hint(ui, SDLK_v, 0, event->state >= EVENT_FINISHED ? "Replay" : "Watch");
     if (ui_key(ui, SDLK_v))
         watch_screen_open(app, event);
+    if (event->categories && can_ride(event) && answer->category > 1) {
+        char pen[WORDS_SIZE];
+        races->pens_up = (races->pens_up + ui_key(ui, SDLK_u)) % answer->category;
+        ui_hint(ui, SDLK_u, 0,
+                text_format(pen, sizeof pen, "Pen %s",
+                            category_name(answer->category - races->pens_up)));
+    }
     if (event->entered && event->state == EVENT_SCHEDULED) {
         ui_hint(ui, SDLK_w, 0, "Withdraw");
         if (ui_key(ui, SDLK_w) && !races->withdrawal) {
@@ -170,10 +188,13 @@ static void run(App *app, void *state)
     poll_requests(app, races);
 
     backdrop_dusk(ui->overlay);
-    Box body =
-        page_begin(ui, "Club races",
-                   text_format(text, sizeof text, "%s at %s", status->name, status->address.host));
     const LinkAnswer *answer = races->list ? link_request_answer(races->list) : NULL;
+    size_t length =
+        strlen(text_format(text, sizeof text, "%s at %s", status->name, status->address.host));
+    if (answer && answer->category)
+        text_format(text + length, sizeof text - length, " · rating %d, category %s",
+                    answer->rating, category_name(answer->category));
+    Box body = page_begin(ui, "Club races", text);
     if (answer && answer->event_count > 0)
         run_list(app, races, body, answer);
     else if (answer)
@@ -188,8 +209,14 @@ static void run(App *app, void *state)
         page_problem(ui, &races->list_error, "wait, and the list is fetched again");
     else if (!answer || races->withdrawal)
         page_progress(ui, answer ? "Withdrawing…" : "Fetching the races…");
+    ui_hint(ui, SDLK_n, 0, "Quick race");
+    ui_hidden_hint(ui, SDLK_F5, 0, "Test the connection");
     ui_hint(ui, SDLK_ESCAPE, 0, "Back");
-    if (ui_key(ui, SDLK_ESCAPE))
+    if (ui_key(ui, SDLK_n))
+        quick_race_screen_open(app);
+    else if (ui_key(ui, SDLK_F5))
+        check_screen_open(app, &status->address);
+    else if (ui_key(ui, SDLK_ESCAPE))
         screen_close(app);
 }
 

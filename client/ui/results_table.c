@@ -31,21 +31,27 @@ char *results_table_verdict(char *out, size_t size, const Result *result, int fi
     char ordinal[WORDS_SIZE];
     if (result->status != RESULT_FINISHED)
         return text_copy(out, size, statuses[result->status].words);
+    if (result->category)
+        return text_format(out, size, "%s in category %s", words_ordinal(ordinal, result->position),
+                           category_name(result->category));
     return text_format(out, size, "%s of %d", words_ordinal(ordinal, result->position), field);
 }
 
 static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner, bool yours,
                      bool timed)
 {
-    const char *mark = result->from_trainer ? "ESTIMATED" : "NO TRAINER";
+    const char *mark = !result->from_trainer     ? "NO TRAINER"
+                       : result->estimated_power ? "ESTIMATED"
+                                                 : "JOINED LATE";
     char cells[COLUMN_COUNT][WORDS_SIZE] = {""}, place[WORDS_SIZE];
     bool finished = result->status == RESULT_FINISHED;
-    bool marked = !result->bot && (!result->from_trainer || result->estimated_power) &&
+    bool marked = !result->bot &&
+                  (!result->from_trainer || result->estimated_power || result->late) &&
                   result->status != RESULT_DNS;
     Ink ink = yours ? INK_NIGHT : result->bot ? INK_LABEL : INK_TEXT;
     float baseline = baseline_in(row, 24);
     if (finished) {
-        text_format(place, sizeof place, "%d", result->position);
+        text_format(place, sizeof place, "%s%d", category_name(result->category), result->position);
         if (timed)
             text_format(cells[COLUMN_TIME], WORDS_SIZE, "%.2f %s",
                         result->distance_m * ui->units->far.per_metric, ui->units->far.name);
@@ -108,7 +114,7 @@ void results_table_run(Ui *ui, Box box, ResultsTable *table, const Result *resul
         if (result == yours || i % 2 == 0)
             overlay_box(ui->overlay, row, 0,
                         result == yours ? INK_YOU : ink_faded(INK_TEXT, 0.05F));
-        draw_row(ui, row, result, results, result == yours, table->timed);
+        draw_row(ui, row, result, result_winner(result, results), result == yours, table->timed);
     }
     ui_scrollbar(ui, box, table->first, shown, count);
     if (count > shown)

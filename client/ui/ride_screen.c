@@ -2,12 +2,15 @@
 #include "client/ui/effort_keys.h"
 #include "client/ui/hud.h"
 #include "client/ui/screen.h"
+#include "client/ui/words.h"
+#include "common/base/text.h"
 
 #define GO_SHOWN_S 1.5
 
 typedef struct {
     bool keys_hidden;
     Hold leaving;
+    double started_s; /* the race time of the rider's own start */
 } Riding;
 
 static void run_keys(App *app, Riding *riding)
@@ -56,6 +59,8 @@ static void run(App *app, void *state)
     Ui *ui = &app->ui;
     Outing *outing = &app->outing;
     const RideView *view = outing->view;
+    char text[WORDS_SIZE], wait[WORDS_SIZE];
+    riding->started_s = view->wait_s > 0 ? view->race_time_s : riding->started_s;
     bool paused = view->phase == RIDE_PAUSED;
     if (outing->leaving || (view->phase != RIDE_RACING && !paused)) {
         sensors_keyboard_sprint(outing->sensors, false);
@@ -74,7 +79,12 @@ static void run(App *app, void *state)
         hud_draw(ui, outing, footer);
     if (paused)
         hud_draw_call(ui, "Paused", INK_TEXT);
-    else if (view->race_time_s < GO_SHOWN_S)
+    else if (view->wait_s > 0)
+        hud_draw_call(
+            ui,
+            text_format(text, sizeof text, "Your start in %s", words_countdown(wait, view->wait_s)),
+            view->wait_s < 10 ? INK_YOU : INK_TEXT);
+    else if (view->race_time_s < riding->started_s + GO_SHOWN_S)
         hud_draw_call(ui, "Go!", INK_GOOD);
     run_keys(app, riding);
     chat_panel_draw(&outing->chat, ui, outing->ride, false);

@@ -82,6 +82,8 @@ void trainer_screen_open(App *app);
 void login_screen_open(App *app, AfterLogin after, const char *invite); /* `invite` may be NULL */
 void account_screen_open(App *app);
 void races_screen_open(App *app);
+void quick_race_screen_open(App *app);
+void check_screen_open(App *app, const ServerAddress *address);
 void pen_screen_open(App *app);
 void ride_screen_open(App *app);
 void watch_screen_open(App *app, const ListedEvent *event);

@@ -1,6 +1,7 @@
 /* Choosing a ride against bots. The courses come from the server that will run it: our own, or
  * the club's. */
 #include "client/ui/backdrop.h"
+#include "client/ui/course_card.h"
 #include "client/ui/page.h"
 #include "client/ui/screen.h"
 #include "client/ui/words.h"
@@ -121,24 +122,7 @@ static void draw_card(Ui *ui, Box card, const ListedCourse *course, int laps,
     char text[WORDS_SIZE];
     float half = card.width / 2;
     Setup chosen = screen_training_setup(settings);
-    Profile profile =
-        profile_of_heights(course->profile_m, course->profile_count, course->length_m);
-    overlay_text(ui->overlay, (Point){card.x, card.y + 26},
-                 TEXT_BOLD(34, INK_TEXT, .max_width = card.width), words_title(text, course->name));
-    char length[WORDS_SIZE];
-    text_format(text, sizeof text, course->loop ? "A loop of %s" : "%s from start to finish",
-                words_distance(length, course->length_m, ui->units));
-    overlay_text(ui->overlay, (Point){card.x, card.y + 58}, TEXT_PLAIN(20, INK_LABEL), text);
-    profile_draw(ui->overlay, (Box){card.x, card.y + 84, card.width, 130}, &profile, -1);
-    page_fact(ui, (Point){card.x, card.y + 262}, half, settings->minutes ? "Winner" : "Distance",
-              settings->minutes ? "The furthest"
-                                : words_distance(text, laps * course->length_m, ui->units));
-    page_fact(
-        ui, (Point){card.x + half, card.y + 262}, half,
-        settings->minutes ? "Climbing in a lap" : "Climbing",
-        text_format(text, sizeof text, "%.0f %s",
-                    (settings->minutes ? 1 : laps) * course->ascent_m * ui->units->rise.per_metric,
-                    ui->units->rise.name));
+    course_card_draw(ui, card, course, settings->minutes ? 0 : laps);
     page_fact(
         ui, (Point){card.x, card.y + 344}, half, "Your threshold",
         text_format(text, sizeof text, "%.1f W/kg", settings->body.ftp_w / settings->body.mass_kg));

@@ -114,8 +114,10 @@ char *words_race(char out[WORDS_SIZE], const ListedEvent *event, const Units *un
     words_title(course, event->course);
     if (event->minutes)
         return text_format(out, WORDS_SIZE, "%s · %s", length, course);
-    return text_format(out, WORDS_SIZE, "%s · %s · %s", length,
-                       words_count(laps, event->laps, "lap"), course);
+    char rules[EVENT_RULES_SIZE];
+    listing_event_rules(rules, event);
+    return text_format(out, WORDS_SIZE, "%s · %s · %s%s%s", length,
+                       words_count(laps, event->laps, "lap"), course, rules[0] ? " · " : "", rules);
 }
 
 char *words_problem(char out[WORDS_SIZE], const char *message, const char *advice)

@@ -17,6 +17,16 @@ char *listing_event_length(char out[EVENT_LENGTH_SIZE], const ListedEvent *event
     return text_format(out, EVENT_LENGTH_SIZE, "%.1f km", event->distance_m / 1000);
 }
 
+char *listing_event_rules(char out[EVENT_RULES_SIZE], const ListedEvent *event)
+{
+    static const char *const formats[FORMAT_COUNT] = {"", ", time trial", ", handicap"};
+    char all[EVENT_RULES_SIZE];
+    text_format(all, sizeof all, "%s%s%s%s%s", event->is_quick ? ", quick race" : "",
+                formats[event->format], event->categories ? ", categories" : "",
+                event->primes ? ", primes" : "", event->trainers_only ? ", trainers only" : "");
+    return text_copy(out, EVENT_RULES_SIZE, all[0] ? all + 2 : "");
+}
+
 static json_t *known_if(bool known, json_t *value)
 {
     if (known)
@@ -29,22 +39,26 @@ json_t *listing_event_to_json(const ListedEvent *event)
 {
     char start[CLOCK_TEXT_SIZE];
     bool timed = event->minutes > 0;
-    return json_pack("{sI ss ss ss ss so so so so si so so si sb}", "id", (json_int_t)event->id,
-                     "name", event->name, "state", state_names[event->state], "start",
-                     clock_format_iso(start, event->start_unix_ms), "course", event->course, "laps",
-                     known_if(!timed, json_integer(event->laps)), "minutes",
+    return json_pack("{sI ss ss ss ss so so so so si so so si sb ss sb sb sb si sb}", "id",
+                     (json_int_t)event->id, "name", event->name, "state", state_names[event->state],
+                     "start", clock_format_iso(start, event->start_unix_ms), "course",
+                     event->course, "laps", known_if(!timed, json_integer(event->laps)), "minutes",
                      known_if(timed, json_integer(event->minutes)), "distance_m",
                      known_if(!timed, output_rounded(event->distance_m, 1)), "ascent_m",
                      known_if(!timed, output_rounded(event->ascent_m, 1)), "bots", event->bots,
                      "level", known_if(event->wkg == 0, json_integer(event->level)), "wkg",
                      known_if(event->wkg > 0, output_rounded(event->wkg, 2)), "entrants",
-                     event->entrants, "entered", event->entered);
+                     event->entrants, "entered", event->entered, "format",
+                     FORMAT_NAMES[event->format], "categories", event->categories, "primes",
+                     event->primes, "trainers_only", event->trainers_only, "late_s", event->late_s,
+                     "quick", event->is_quick);
 }
 
 void listing_print_events(const ListedEvent *events, int count, bool json)
 {
-    static const char *const headings[] = {">ID",   "Event",   "Start", "Course", ">Length",
-                                           ">Up m", ">Riders", ">Bots", "State",  NULL};
+    static const char *const headings[] = {">ID",     "Event", "Start",   "Course",
+                                           ">Length", ">Up m", ">Riders", ">Bots",
+                                           "State",   "Rules", NULL};
     if (!json && count == 0) {
         puts("There are no events yet.");
         return;
@@ -52,7 +66,7 @@ void listing_print_events(const ListedEvent *events, int count, bool json)
     json_t *rows = json_array();
     Table *table = table_create(headings);
     for (const ListedEvent *event = events; event < events + count; event++) {
-        char start[CLOCK_TEXT_SIZE], length[EVENT_LENGTH_SIZE];
+        char start[CLOCK_TEXT_SIZE], length[EVENT_LENGTH_SIZE], rules[EVENT_RULES_SIZE];
         json_array_append_new(rows, listing_event_to_json(event));
         table_cell(table, "%u", event->id);
         table_cell(table, "%s", event->name);
@@ -66,6 +80,7 @@ void listing_print_events(const ListedEvent *events, int count, bool json)
         table_cell(table, "%d", event->entrants);
         table_cell(table, "%d", event->bots);
         table_cell(table, "%s%s", state_names[event->state], event->entered ? ", entered" : "");
+        table_cell(table, "%s", listing_event_rules(rules, event));
     }
     output_either(json, rows, table);
 }
@@ -91,13 +106,17 @@ void listing_print_results(const ListedEvent *event, const Result *results, int 
 {
     const char *state = state_names[event->state];
     if (json) {
-        output_json(json_pack("{sI ss ss so}", "id", (json_int_t)event->id, "name", event->name,
-                              "state", state, "results", results_to_json(results, count)));
+        output_json(json_pack("{sI ss ss sb so}", "id", (json_int_t)event->id, "name", event->name,
+                              "state", state, "final", event->is_final, "results",
+                              results_to_json(results, count)));
         return;
     }
     char length[EVENT_LENGTH_SIZE];
-    printf("%s: %s on %s (%s)\n", event->name, listing_event_length(length, event), event->course,
-           state);
+    printf("%s: %s on %s (%s%s)\n", event->name, listing_event_length(length, event), event->course,
+           state,
+           event->state != EVENT_FINISHED ? ""
+           : event->is_final              ? ", final"
+                                          : ", provisional");
     if (count > 0)
         results_print_table(results, count, 0);
     else

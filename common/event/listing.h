@@ -26,6 +26,10 @@ typedef struct {
     double distance_m, ascent_m; /* the whole race */
     int entrants;                /* people */
     bool entered;
+    RaceFormat format;
+    bool categories, primes, trainers_only, is_quick, is_final;
+    int late_s;
+    TimingLines lines;
 } ListedEvent;
 
 typedef struct {
@@ -34,10 +38,12 @@ typedef struct {
     char outcome[LOGIN_LABEL_SIZE]; /* "signed up", "logged in", "wrong password", "logged out" */
 } ListedLogin;
 
-enum { EVENT_LENGTH_SIZE = 32 };
+enum { EVENT_LENGTH_SIZE = 32, EVENT_RULES_SIZE = 96 };
 
 /* "11.8 km" or "45 min". Returns `out`. */
 char *listing_event_length(char out[EVENT_LENGTH_SIZE], const ListedEvent *event);
+/* "handicap, primes"; empty for a plain scratch race. Returns `out`. */
+char *listing_event_rules(char out[EVENT_RULES_SIZE], const ListedEvent *event);
 json_t *listing_event_to_json(const ListedEvent *event);
 void listing_print_events(const ListedEvent *events, int count, bool json);
 void listing_print_logins(const ListedLogin *logins, int count, bool json);

@@ -20,11 +20,14 @@ const char *result_status_name(ResultStatus status)
     }
 }
 
-static int compare_results(const void *left, const void *right)
+int result_compare(const Result *a, const Result *b)
 {
-    const Result *a = left, *b = right;
     if (a->status != b->status)
         return a->status < b->status ? -1 : 1;
+    if (a->category != b->category)
+        return a->category < b->category ? -1 : 1;
+    if (a->time_s != b->time_s)
+        return a->time_s < b->time_s ? -1 : 1;
     if (a->position != b->position)
         return a->position < b->position ? -1 : 1;
     if (a->distance_m != b->distance_m)
@@ -32,10 +35,30 @@ static int compare_results(const void *left, const void *right)
     return a->rider != b->rider ? a->rider - b->rider : strcmp(a->name, b->name);
 }
 
+static int compare_results(const void *left, const void *right)
+{
+    return result_compare(left, right);
+}
+
 void results_sort(Result *results, int count)
 {
     if (count > 1)
         qsort(results, count, sizeof *results, compare_results);
+}
+
+void results_rank(Result *results, int count)
+{
+    results_sort(results, count);
+    for (int i = 0; i < count && results[i].status == RESULT_FINISHED; i++)
+        results[i].position =
+            i && results[i - 1].category == results[i].category ? results[i - 1].position + 1 : 1;
+}
+
+const Result *result_winner(const Result *result, const Result *results)
+{
+    while (results < result && results->category != result->category)
+        results++;
+    return results;
 }
 
 double result_shortfall_m(const Result *result, const Result *winner)
@@ -64,6 +87,16 @@ json_t *result_to_json(const Result *result)
     json_object_set_new(row, "distance_m", output_rounded(result->distance_m, 1));
     json_object_set_new(row, "from_trainer", json_boolean(result->from_trainer));
     json_object_set_new(row, "estimated_power", json_boolean(result->estimated_power));
+    json_object_set_new(row, "category",
+                        result->category ? json_string(category_name(result->category))
+                                         : json_null());
+    json_object_set_new(row, "late", json_boolean(result->late));
+    json_object_set_new(row, "start_s", number_if(started, result->start_s, 3));
+    json_t *splits = json_array();
+    for (int i = 0; i < result->split_count; i++)
+        json_array_append_new(splits,
+                              number_if(result->splits_ms[i], result->splits_ms[i] / 1000.0, 3));
+    json_object_set_new(row, "splits_s", splits);
     return row;
 }
 
@@ -104,23 +137,29 @@ void results_print_table(const Result *results, int count, RiderNumber you)
     for (const Result *result = results; result < results + count; result++) {
         bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
         char time[CLOCK_TEXT_SIZE];
-        cell_if(table, finished, result->position, 0);
+        const Result *winner = result_winner(result, results);
+        if (finished)
+            table_cell(table, "%s%d", category_name(result->category), result->position);
+        else
+            table_blank(table);
         table_cell(table, "%s", result->name);
         table_cell(table, "%s",
                    finished ? clock_format_duration(time, result->time_s, 3)
                             : status_labels[result->status]);
         cell_if(table, started, result->distance_m / 1000, 2);
-        if (finished && result_shortfall_m(result, results) > 0)
-            table_cell(table, "-%.1f m", result_shortfall_m(result, results));
-        else if (finished && result > results)
+        if (finished && result_shortfall_m(result, winner) > 0)
+            table_cell(table, "-%.1f m", result_shortfall_m(result, winner));
+        else if (finished && result > winner)
             table_cell(table, "+%s",
-                       clock_format_duration(time, result->time_s - results[0].time_s, 3));
+                       clock_format_duration(time, result->time_s - winner->time_s, 3));
         else
             table_blank(table);
         cell_if(table, started, result->avg_speed_kmh, 1);
         cell_if(table, started, result->max_speed_kmh, 1);
         cell_if(table, started && result->power_known, result->avg_power_w, 0);
-        table_cell(table, "%s", remark(result, you && result->rider == you));
+        const char *words = remark(result, you && result->rider == you);
+        table_cell(table, "%s%s%s", words, result->late && *words ? ", " : "",
+                   result->late ? "joined late" : "");
     }
     table_print(table);
     table_destroy(table);
@@ -128,18 +167,10 @@ void results_print_table(const Result *results, int count, RiderNumber you)
 
 void results_print_csv(const Result *results, int count)
 {
-    static const char *const headings[] = {"position",
-                                           "name",
-                                           "bot",
-                                           "status",
-                                           "time_s",
-                                           "avg_speed_kmh",
-                                           "max_speed_kmh",
-                                           "avg_power_w",
-                                           "distance_m",
-                                           "from_trainer",
-                                           "estimated_power",
-                                           NULL};
+    static const char *const headings[] = {
+        "position",        "name",          "bot",         "status",     "time_s",
+        "avg_speed_kmh",   "max_speed_kmh", "avg_power_w", "distance_m", "from_trainer",
+        "estimated_power", "category",      "late",        NULL};
     Table *table = table_create(headings);
     for (const Result *result = results; result < results + count; result++) {
         bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
@@ -154,6 +185,8 @@ void results_print_csv(const Result *results, int count)
         table_cell(table, "%.1f", result->distance_m);
         table_cell(table, "%s", result->from_trainer ? "true" : "false");
         table_cell(table, "%s", result->estimated_power ? "true" : "false");
+        table_cell(table, "%s", category_name(result->category));
+        table_cell(table, "%s", result->late ? "true" : "false");
     }
     table_print_csv(table);
     table_destroy(table);

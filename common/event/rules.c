@@ -4,6 +4,13 @@
 
 const char *const SKY_NAMES[SKY_COUNT + 1] = {"clear", "cloudy", "rain", "fog", NULL};
 
+const char *const CATEGORY_NAMES[CATEGORY_COUNT + 1] = {"A", "B", "C", "D", NULL};
+
+const char *category_name(int category)
+{
+    return category >= 1 && category <= CATEGORY_COUNT ? CATEGORY_NAMES[category - 1] : "";
+}
+
 bool weather_check(const Weather *weather, Error *err)
 {
     /* Written so that NaN fails each test. */

@@ -16,6 +16,7 @@ enum {
     LEVEL_MAX = 5,
     LEVEL_DEFAULT = 3,
     TIME_SCALE_MAX = 1000,
+    CATEGORY_COUNT = 4,   /* 1 is A, the strongest; 0 is a race with none */
     NAME_LENGTH_MAX = 40, /* a rider's name, in code points */
     NAME_SIZE = 4 * NAME_LENGTH_MAX + 1,
 };
@@ -33,7 +34,16 @@ enum {
     RIDER_LINK_LOST = 1 << 3,
     RIDER_OFF_ROAD = 1 << 4, /* stopped at the roadside, and not solid */
     RIDER_OUT = 1 << 5,      /* left, or was taken out: draw nothing */
+    RIDER_IN_PEN = 1 << 6,   /* starts later, and has not been called to the line */
 };
+
+/* In a rider's watts by the second, these stand for a second with none. They are stored. */
+enum { TRACE_SENSOR_SILENT = 0xFFFE, TRACE_LINK_LOST = 0xFFFF };
+
+extern const char *const CATEGORY_NAMES[]; /* from A, and then NULL */
+
+/* "A" to "D", or "" for none. */
+const char *category_name(int category);
 
 /* These values are on the wire, and the first in race logs. */
 typedef enum { MODEL_RACE, MODEL_PAPER, MODEL_COUNT } RiderModel;

@@ -6,11 +6,33 @@
 
 const char *const MODEL_NAMES[] = {[MODEL_RACE] = "race", [MODEL_PAPER] = "paper", NULL};
 
+const char *const FORMAT_NAMES[] = {"scratch", "time-trial", "handicap", NULL};
+
 const char *setup_find_mistake(const Setup *setup)
 {
     if (setup->laps && setup->minutes)
         return "give --laps or --minutes, not both";
     return setup->level && setup->wkg != 0 ? "give --level or --wkg, not both" : NULL;
+}
+
+static bool check_format(const Setup *setup, Error *err)
+{
+    if (setup->format < 0 || setup->format >= FORMAT_COUNT)
+        return error_set(err, ERR_RANGE, "the format must be scratch, time-trial or handicap");
+    if (setup->interval_s < 0 || setup->interval_s > INTERVAL_MAX_S)
+        return error_set(err, ERR_RANGE, "starters may be at most %d s apart", INTERVAL_MAX_S);
+    if (setup->late_s < 0 || setup->late_s > LATE_MAX_S)
+        return error_set(err, ERR_RANGE, "riders may join at most %d s late", LATE_MAX_S);
+    const char *clash = setup->minutes && (setup->format != FORMAT_SCRATCH || setup->categories)
+                            ? "a race over a time is a scratch race with no categories"
+                        : setup->format == FORMAT_HANDICAP && setup->categories
+                            ? "a handicap has start gaps in place of categories"
+                        : setup->format == FORMAT_TIME_TRIAL && setup->primes
+                            ? "a time trial has no primes"
+                        : setup->format != FORMAT_TIME_TRIAL && setup->interval_s
+                            ? "only a time trial has an interval"
+                            : NULL;
+    return !clash || error_set(err, ERR_RANGE, "%s", clash);
 }
 
 bool setup_check(const Setup *setup, Error *err)
@@ -28,7 +50,7 @@ bool setup_check(const Setup *setup, Error *err)
         return error_set(err, ERR_RANGE, "a race lasts at most %d minutes", MINUTES_MAX);
     if (setup->cutoff_s < 0 || setup->cutoff_s > CUTOFF_MAX_S)
         return error_set(err, ERR_RANGE, "the cut-off may be at most %d s", CUTOFF_MAX_S);
-    return weather_check(&setup->weather, err);
+    return check_format(setup, err) && weather_check(&setup->weather, err);
 }
 
 double setup_threshold_wkg(const Setup *setup)

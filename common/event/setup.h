@@ -4,6 +4,12 @@
 #include "common/event/rules.h"
 
 enum { MINUTES_MAX = 720, CUTOFF_MAX_S = 7 * 24 * 3600 };
+enum { LATE_MAX_S = 3600, INTERVAL_USUAL_S = 15, INTERVAL_MAX_S = 600 };
+
+enum { QUICK_BOTS_MAX = 50, QUICK_LATE_S = 300 };
+
+/* These values are on the wire and stored. */
+typedef enum { FORMAT_SCRATCH, FORMAT_TIME_TRIAL, FORMAT_HANDICAP, FORMAT_COUNT } RaceFormat;
 
 #define WKG_MIN 0.5
 #define WKG_MAX 10.0
@@ -19,9 +25,16 @@ typedef struct {
     Weather weather;
     uint64_t seed; /* 0: a new one */
     int cutoff_s;  /* 0: a generous default */
+
+    /* Events only */
+    int format;     /* a RaceFormat */
+    int interval_s; /* between the starters of a time trial; 0: INTERVAL_USUAL_S */
+    bool categories, primes, trainers_only;
+    int late_s; /* how long after the gun a rider may still join */
 } Setup;
 
-extern const char *const MODEL_NAMES[]; /* by RiderModel, and then NULL */
+extern const char *const MODEL_NAMES[];  /* by RiderModel, and then NULL */
+extern const char *const FORMAT_NAMES[]; /* likewise */
 
 /* Rows for an Option table. */
 /* clang-format off */

@@ -17,10 +17,17 @@ enum { PASSWORDS_WAITING_MAX = 500, HASHING_NICENESS = 10 };
 
 static const Rate requests_from_a_caller = {.burst = 100, .interval_ms = 100};
 
+typedef enum {
+    PUBLIC, /* over HTTP it needs no login, unless the pages are for members */
+    OF_THE_CLUB,
+    PERSONAL, /* it concerns the caller's own account, which a command does not have */
+    RIDING,   /* personal, and it needs a link that lasts */
+} Reach;
+
 typedef struct Task {
     Wire__Request__BodyCase request;
-    Role role;     /* the least that may ask */
-    bool personal; /* it concerns the caller's own account, which a command does not have */
+    Role role; /* the least that may ask */
+    Reach reach;
     TaskStep *run, *after_hashing;
 } Task;
 
@@ -29,70 +36,61 @@ static TaskStep task_hello;
 #define REQUEST(name) WIRE__REQUEST__BODY_##name
 
 static const Task tasks[] = {
-    {REQUEST(HELLO), ROLE_NONE, false, task_hello},
-    {REQUEST(SIGN_UP), ROLE_NONE, false, task_sign_up, finish_sign_up},
-    {REQUEST(LOG_IN), ROLE_NONE, false, task_log_in, finish_log_in},
-    {REQUEST(RESUME), ROLE_NONE, false, task_resume},
+    {REQUEST(HELLO), ROLE_NONE, OF_THE_CLUB, task_hello},
+    {REQUEST(SIGN_UP), ROLE_NONE, OF_THE_CLUB, task_sign_up, finish_sign_up},
+    {REQUEST(LOG_IN), ROLE_NONE, OF_THE_CLUB, task_log_in, finish_log_in},
+    {REQUEST(RESUME), ROLE_NONE, OF_THE_CLUB, task_resume},
 
-    {REQUEST(LOG_OUT), ROLE_RIDER, true, task_log_out},
-    {REQUEST(CHANGE_PASSWORD), ROLE_RIDER, true, task_change_password, finish_change_password},
-    {REQUEST(EXPORT_ME), ROLE_RIDER, true, task_export_me},
-    {REQUEST(LIST_LOGINS), ROLE_RIDER, true, task_list_logins},
-    {REQUEST(SET_BODY), ROLE_RIDER, true, task_set_body},
-    {REQUEST(LIST_COURSES), ROLE_RIDER, false, task_list_courses},
-    {REQUEST(GET_COURSE), ROLE_RIDER, false, task_get_course},
-    {REQUEST(LIST_EVENTS), ROLE_RIDER, false, task_list_events},
-    {REQUEST(GET_RESULTS), ROLE_RIDER, false, task_get_results},
-    {REQUEST(LIST_SERIES), ROLE_RIDER, false, task_list_series},
-    {REQUEST(GET_STANDINGS), ROLE_RIDER, false, task_get_standings},
-    {REQUEST(ENTER), ROLE_RIDER, true, task_enter},
-    {REQUEST(WITHDRAW), ROLE_RIDER, true, task_withdraw},
-    {REQUEST(TRAIN), ROLE_RIDER, true, task_train},
-    {REQUEST(RESUME_TRAINING), ROLE_RIDER, true, task_resume_training},
-    {REQUEST(LEAVE), ROLE_RIDER, true, task_leave},
-    {REQUEST(PAUSE), ROLE_RIDER, true, task_pause},
-    {REQUEST(SAY), ROLE_RIDER, true, task_say},
-    {REQUEST(WATCH), ROLE_RIDER, true, task_watch},
-    {REQUEST(FOLLOW), ROLE_RIDER, true, task_follow},
-    {REQUEST(GET_REPLAY), ROLE_RIDER, true, task_get_replay},
+    {REQUEST(LOG_OUT), ROLE_RIDER, PERSONAL, task_log_out},
+    {REQUEST(CHANGE_PASSWORD), ROLE_RIDER, PERSONAL, task_change_password, finish_change_password},
+    {REQUEST(EXPORT_ME), ROLE_RIDER, PERSONAL, task_export_me},
+    {REQUEST(LIST_LOGINS), ROLE_RIDER, PERSONAL, task_list_logins},
+    {REQUEST(SET_BODY), ROLE_RIDER, PERSONAL, task_set_body},
+    {REQUEST(LIST_COURSES), ROLE_RIDER, PUBLIC, task_list_courses},
+    {REQUEST(GET_COURSE), ROLE_RIDER, OF_THE_CLUB, task_get_course},
+    {REQUEST(LIST_EVENTS), ROLE_RIDER, PUBLIC, task_list_events},
+    {REQUEST(GET_RESULTS), ROLE_RIDER, PUBLIC, task_get_results},
+    {REQUEST(LIST_SERIES), ROLE_RIDER, PUBLIC, task_list_series},
+    {REQUEST(GET_STANDINGS), ROLE_RIDER, PUBLIC, task_get_standings},
+    {REQUEST(GET_LIVE), ROLE_RIDER, PUBLIC, task_get_live},
+    {REQUEST(GET_RIDER), ROLE_RIDER, PUBLIC, task_get_rider},
+    {REQUEST(OPEN_QUICK_RACE), ROLE_RIDER, PERSONAL, task_open_quick_race},
+    {REQUEST(ENTER), ROLE_RIDER, RIDING, task_enter},
+    {REQUEST(WITHDRAW), ROLE_RIDER, PERSONAL, task_withdraw},
+    {REQUEST(TRAIN), ROLE_RIDER, RIDING, task_train},
+    {REQUEST(RESUME_TRAINING), ROLE_RIDER, RIDING, task_resume_training},
+    {REQUEST(LEAVE), ROLE_RIDER, RIDING, task_leave},
+    {REQUEST(PAUSE), ROLE_RIDER, RIDING, task_pause},
+    {REQUEST(SAY), ROLE_RIDER, RIDING, task_say},
+    {REQUEST(WATCH), ROLE_RIDER, RIDING, task_watch},
+    {REQUEST(FOLLOW), ROLE_RIDER, RIDING, task_follow},
+    {REQUEST(GET_REPLAY), ROLE_RIDER, PERSONAL, task_get_replay},
 
-    {REQUEST(LIST_USERS), ROLE_ORGANISER, false, task_list_users},
-    {REQUEST(CREATE_INVITE), ROLE_ORGANISER, false, task_create_invite},
-    {REQUEST(ADD_COURSE), ROLE_ORGANISER, false, task_add_course},
-    {REQUEST(CREATE_EVENT), ROLE_ORGANISER, false, task_create_event},
-    {REQUEST(GET_ROSTER), ROLE_ORGANISER, false, task_get_roster},
-    {REQUEST(ANNOUNCE), ROLE_ORGANISER, false, task_announce},
-    {REQUEST(DELAY_EVENT), ROLE_ORGANISER, false, task_delay_event},
-    {REQUEST(REMOVE_RIDER), ROLE_ORGANISER, false, task_remove_rider},
-    {REQUEST(CANCEL_EVENT), ROLE_ORGANISER, false, task_cancel_event},
-    {REQUEST(ADD_RULING), ROLE_ORGANISER, false, task_add_ruling},
-    {REQUEST(UNDO_RULING), ROLE_ORGANISER, false, task_undo_ruling},
-    {REQUEST(CREATE_SERIES), ROLE_ORGANISER, false, task_create_series},
+    {REQUEST(LIST_USERS), ROLE_ORGANISER, OF_THE_CLUB, task_list_users},
+    {REQUEST(CREATE_INVITE), ROLE_ORGANISER, OF_THE_CLUB, task_create_invite},
+    {REQUEST(ADD_COURSE), ROLE_ORGANISER, OF_THE_CLUB, task_add_course},
+    {REQUEST(CREATE_EVENT), ROLE_ORGANISER, OF_THE_CLUB, task_create_event},
+    {REQUEST(GET_ROSTER), ROLE_ORGANISER, OF_THE_CLUB, task_get_roster},
+    {REQUEST(ANNOUNCE), ROLE_ORGANISER, OF_THE_CLUB, task_announce},
+    {REQUEST(DELAY_EVENT), ROLE_ORGANISER, OF_THE_CLUB, task_delay_event},
+    {REQUEST(REMOVE_RIDER), ROLE_ORGANISER, OF_THE_CLUB, task_remove_rider},
+    {REQUEST(CANCEL_EVENT), ROLE_ORGANISER, OF_THE_CLUB, task_cancel_event},
+    {REQUEST(ADD_RULING), ROLE_ORGANISER, OF_THE_CLUB, task_add_ruling},
+    {REQUEST(UNDO_RULING), ROLE_ORGANISER, OF_THE_CLUB, task_undo_ruling},
+    {REQUEST(CREATE_SERIES), ROLE_ORGANISER, OF_THE_CLUB, task_create_series},
+    {REQUEST(SET_START), ROLE_ORGANISER, OF_THE_CLUB, task_set_start},
+    {REQUEST(SET_FINAL), ROLE_ORGANISER, OF_THE_CLUB, task_set_final},
+    {REQUEST(GET_TRACE), ROLE_ORGANISER, OF_THE_CLUB, task_get_trace},
 
-    {REQUEST(ADD_USER), ROLE_ADMIN, false, task_add_user, finish_add_user},
-    {REQUEST(LIST_USER_LOGINS), ROLE_ADMIN, false, task_list_user_logins},
-    {REQUEST(SET_ROLE), ROLE_ADMIN, false, task_set_role},
-    {REQUEST(SET_BAN), ROLE_ADMIN, false, task_set_ban},
-    {REQUEST(RESET_PASSWORD), ROLE_ADMIN, false, task_reset_password},
-    {REQUEST(IMPORT_USERS), ROLE_ADMIN, false, task_import_users},
-    {REQUEST(EXPORT_USER), ROLE_ADMIN, false, task_export_user},
-    {REQUEST(DELETE_USER), ROLE_ADMIN, false, task_delete_user},
+    {REQUEST(ADD_USER), ROLE_ADMIN, OF_THE_CLUB, task_add_user, finish_add_user},
+    {REQUEST(LIST_USER_LOGINS), ROLE_ADMIN, OF_THE_CLUB, task_list_user_logins},
+    {REQUEST(SET_ROLE), ROLE_ADMIN, OF_THE_CLUB, task_set_role},
+    {REQUEST(SET_BAN), ROLE_ADMIN, OF_THE_CLUB, task_set_ban},
+    {REQUEST(RESET_PASSWORD), ROLE_ADMIN, OF_THE_CLUB, task_reset_password},
+    {REQUEST(IMPORT_USERS), ROLE_ADMIN, OF_THE_CLUB, task_import_users},
+    {REQUEST(EXPORT_USER), ROLE_ADMIN, OF_THE_CLUB, task_export_user},
+    {REQUEST(DELETE_USER), ROLE_ADMIN, OF_THE_CLUB, task_delete_user},
 };
-
-static bool is_public(Wire__Request__BodyCase request)
-{
-    return request == REQUEST(LIST_EVENTS) || request == REQUEST(GET_RESULTS) ||
-           request == REQUEST(LIST_COURSES) || request == REQUEST(LIST_SERIES) ||
-           request == REQUEST(GET_STANDINGS);
-}
-
-static bool needs_a_lasting_link(Wire__Request__BodyCase request)
-{
-    return request == REQUEST(ENTER) || request == REQUEST(TRAIN) ||
-           request == REQUEST(RESUME_TRAINING) || request == REQUEST(LEAVE) ||
-           request == REQUEST(PAUSE) || request == REQUEST(SAY) || request == REQUEST(WATCH) ||
-           request == REQUEST(FOLLOW);
-}
 
 Api *api_create(const ApiOptions *options)
 {
@@ -256,12 +254,12 @@ static bool check_allowed(Call *call, Error *err)
                          1000 / requests_from_a_caller.interval_ms);
     if (!task)
         return error_set(err, ERR_UNSUPPORTED, "this server does not know that request");
-    if (caller->options.web_token && needs_a_lasting_link(task->request))
+    if (caller->options.web_token && task->reach == RIDING)
         return error_set(err, ERR_DENIED, "only a WebSocket may do that");
-    if (caller->options.web_token && call->api->options.public_pages && is_public(task->request))
+    if (caller->options.web_token && call->api->options.public_pages && task->reach == PUBLIC)
         return true;
-    if (task->personal ? !caller->session.account.id || !call->api->races
-                       : task->role > ROLE_NONE && caller_role(caller) == ROLE_NONE)
+    if (task->reach >= PERSONAL ? !caller->session.account.id || !call->api->races
+                                : task->role > ROLE_NONE && caller_role(caller) == ROLE_NONE)
         return error_set(err, ERR_DENIED, "log in first");
     if (caller_role(caller) < task->role)
         return error_set(err, ERR_DENIED, "only %s may do that", who[task->role]);

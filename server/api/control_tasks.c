@@ -5,13 +5,14 @@
 #include "common/base/text.h"
 #include "common/event/chat.h"
 #include "server/api/messages.h"
+#include "server/club/judging.h"
+#include "server/store/entry_rows.h"
 
 #include <stdlib.h>
 
 enum { DELAY_MAX_S = 7 * 24 * 3600 };
 
-/* *live is NULL until somebody has opened its pen, and when no server runs. */
-static bool find_open_event(Call *call, EventId id, Event *event, LiveRace **live, Error *err)
+bool find_open_event(Call *call, EventId id, Event *event, LiveRace **live, Error *err)
 {
     if (!store_get_event(call->store, id, 0, event, err))
         return false;
@@ -51,9 +52,9 @@ bool task_get_roster(Call *call, Error *err)
     Event event;
     LiveRace *live;
     int count;
-    Account *entrants = find_open_event(call, call->request->get_roster->id, &event, &live, err)
-                            ? store_list_entrants(call->store, event.id, &count, err)
-                            : NULL;
+    EntryRow *entrants = find_open_event(call, call->request->get_roster->id, &event, &live, err)
+                             ? store_list_entries(call->store, event.id, &count, err)
+                             : NULL;
     if (!entrants)
         return false;
     Wire__Roster *roster = WIRE_NEW(&call->arena, wire__roster);
@@ -62,7 +63,7 @@ bool task_get_roster(Call *call, Error *err)
         Wire__Entrant *row = roster->entrants[roster->n_entrants++] =
             WIRE_NEW(&call->arena, wire__entrant);
         row->name = arena_text(&call->arena, entrants[i].name);
-        row->presence = presence_of(call, live, entrants[i].id);
+        row->presence = presence_of(call, live, entrants[i].account);
     }
     free(entrants);
     REPLY_WITH(&call->reply, ROSTER, roster) = roster;
@@ -131,6 +132,8 @@ bool task_remove_rider(Call *call, Error *err)
         !store_bar_rider(call->store, event.id, account.id, event.state == EVENT_SCHEDULED, err))
         return false;
     live_race_take_out(live, account.id);
+    if (live)
+        live->gates_are_stale = true;
     for (Caller *other = call->api->callers; other; other = other->next)
         if (is_riding(other, live, account.id))
             send_away(call, other, REMOVED_SENTENCE);
@@ -153,7 +156,8 @@ bool task_cancel_event(Call *call, Error *err)
         event.start_ms = clock_unix_ms() + INT64_C(1000) * request->seconds;
     if (!store_begin(call->store, err))
         return false;
-    bool ok = store_set_event_state(call->store, request->id, EVENT_ABANDONED, err) &&
+    bool ok = store_end_event(call->store, request->id, EVENT_ABANDONED, err) &&
+              judging_score(call->store, request->id, err) &&
               (!request->seconds || (store_add_event(call->store, &event, err) &&
                                      store_copy_entries(call->store, request->id, event.id, err)));
     if (!store_end(call->store, ok, err))

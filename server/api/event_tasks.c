@@ -1,14 +1,17 @@
 #include "server/api/tasks.h"
 
+#include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "server/api/messages.h"
 #include "server/club/catalogue.h"
 #include "server/club/events.h"
+#include "server/club/rating.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { PAST_EVENTS_FOR_RIDERS = 50, PAST_EVENTS_FOR_COMMANDS = 20000 };
+enum { QUICK_RACES_MAX = 2, QUICK_AHEAD_MAX_MS = 3600 * 1000 };
 
 static Wire__CourseInfo *message_course_info(Arena *arena, const CourseInfo *info)
 {
@@ -63,15 +66,23 @@ bool task_list_events(Call *call, Error *err)
 {
     const Caller *caller = call->caller;
     int count, past = caller->options.owner ? PAST_EVENTS_FOR_COMMANDS : PAST_EVENTS_FOR_RIDERS;
+    Account account = {0};
+    Rating rating = {0};
+    if (!store_get_account(call->store, caller->session.account.id, &account, err) ||
+        (account.id && !rating_of(call->store, &account, &rating, err)))
+        return false;
     Event *events = store_list_events(call->store, caller->session.account.id, past, &count, err);
     if (!events)
         return false;
     Wire__Events *list = WIRE_NEW(&call->arena, wire__events);
+    list->rating = rating.points;
+    list->category = rating.category;
     list->events = arena_zeroed(&call->arena, count, sizeof *list->events);
     for (int i = 0; i < count; i++) {
         /* A start that the server missed is later than the one announced. */
         Races *races = call->api->races;
         const LiveRace *live = races ? races_find_event(races, events[i].id) : NULL;
+        events[i].lines.count = 0;
         Wire__Event *message = message_event(&call->arena, caller, &events[i]);
         message->starts_in_ms += live ? live->event.start_ms - events[i].start_ms : 0;
         list->events[list->n_events++] = message;
@@ -81,15 +92,16 @@ bool task_list_events(Call *call, Error *err)
     return true;
 }
 
-bool task_create_event(Call *call, Error *err)
+static bool create_event(Call *call, const Wire__CreateEvent *request, AccountId host, Error *err)
 {
-    const Wire__CreateEvent *request = call->request->create_event;
     Series series = {0};
     if (request->series[0] && !find_series(call, request->series, &series, err))
         return false;
-    Event event = {.start_ms = request->start_unix_ms,
+    Event event = {.start_ms = (int64_t)wire_bounded(request->start_unix_ms, 0, 1e15),
                    .setup = wire_to_setup(request->setup),
-                   .series = series.id};
+                   .series = series.id,
+                   .host = host};
+    event.start_ms += request->start_is_from_now ? clock_unix_ms() : 0;
     LaterStarts later = {request->later_starts_unix_ms, request->n_later_starts_unix_ms};
     Course *course =
         course_from_request(call->store, request->setup, request->course, &event.course, err);
@@ -101,4 +113,29 @@ bool task_create_event(Call *call, Error *err)
         races_reschedule(call->api->races);
     REPLY_WITH(&call->reply, EVENT, event) = message_event(&call->arena, call->caller, &event);
     return true;
+}
+
+bool task_create_event(Call *call, Error *err)
+{
+    return create_event(call, call->request->create_event, 0, err);
+}
+
+bool task_open_quick_race(Call *call, Error *err)
+{
+    const Wire__CreateEvent *request = call->request->open_quick_race;
+    AccountId host = call->caller->session.account.id;
+    int open;
+    if (request->series[0] || request->n_later_starts_unix_ms || request->course)
+        return error_set(err, ERR_RANGE, "a quick race is one race, on one of the club's courses");
+    if (request->start_unix_ms >
+        (request->start_is_from_now ? 0 : clock_unix_ms()) + QUICK_AHEAD_MAX_MS)
+        return error_set(err, ERR_RANGE, "a quick race starts within the hour");
+    if (request->setup && request->setup->bots > QUICK_BOTS_MAX)
+        return error_set(err, ERR_RANGE, "a quick race has at most %d bots", QUICK_BOTS_MAX);
+    if (!store_count_hosted(call->store, host, &open, err))
+        return false;
+    if (open >= QUICK_RACES_MAX)
+        return error_set(err, ERR_CONFLICT,
+                         "you have %d quick races open already; wait for one to end", open);
+    return create_event(call, request, host, err);
 }

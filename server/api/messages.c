@@ -2,6 +2,9 @@
 
 #include "common/base/clock.h"
 #include "server/club/catalogue.h"
+#include "server/club/judging.h"
+
+#include <string.h>
 
 Wire__Event *message_event(Arena *arena, const Caller *reader, const Event *event)
 {
@@ -20,6 +23,15 @@ Wire__Event *message_event(Arena *arena, const Caller *reader, const Event *even
     message->ascent_m = event->ascent_m;
     message->entrants = event->entrants;
     message->entered = event->entered;
+    message->quick = event->host != 0;
+    message->final_unix_ms = event->final_ms;
+    message->final = event->final_ms && event->final_ms <= clock_unix_ms();
+    message->lines = arena_zeroed(arena, event->lines.count, sizeof *message->lines);
+    for (int i = 0; i < event->lines.count; i++) {
+        Wire__Line *line = message->lines[message->n_lines++] = WIRE_NEW(arena, wire__line);
+        line->kind = event->lines.items[i].kind;
+        line->distance_m = event->lines.items[i].distance_m;
+    }
     return message;
 }
 
@@ -40,16 +52,23 @@ Wire__Result *message_result(Arena *arena, const Caller *reader, const ResultRow
 Wire__Results *message_results(Arena *arena, const Caller *reader, const Event *event,
                                const ResultRow *rows, int count)
 {
-    Result *results = arena_zeroed(arena, count, sizeof *results);
-    for (int i = 0; i < count; i++)
-        results[i] = as_seen_by(reader, &rows[i]);
-    results_sort(results, count);
+    ResultRow *sorted =
+        memcpy(arena_zeroed(arena, count, sizeof *rows), rows, count * sizeof *rows);
+    judging_sort(sorted, count);
 
     Wire__Results *message = WIRE_NEW(arena, wire__results);
     message->event = message_event(arena, reader, event);
     message->results = arena_zeroed(arena, count, sizeof *message->results);
-    for (int i = 0; i < count; i++)
-        message->results[message->n_results++] = wire_from_result(arena, &results[i]);
+    for (const ResultRow *row = sorted; row < sorted + count; row++) {
+        Wire__Result *result = message->results[message->n_results++] =
+            message_result(arena, reader, row);
+        result->rating_change = row->rating_change;
+        result->member = row->account != 0;
+        result->n_prime_places = event->setup.primes ? event->lines.count : 0;
+        result->prime_places = arena_zeroed(arena, result->n_prime_places, sizeof(uint32_t));
+        for (size_t line = 0; line < result->n_prime_places; line++)
+            result->prime_places[line] = row->prime_places[line];
+    }
     return message;
 }
 

@@ -1,6 +1,7 @@
 #include "server/api/race_news.h"
 
 #include "server/api/messages.h"
+#include "server/club/judging.h"
 
 #include <stdlib.h>
 
@@ -50,7 +51,7 @@ static void on_ended(void *context, const LiveRace *live)
     Event event;
     int count;
     ResultRow *rows = live->event.id && store_get_event(store, live->event.id, 0, &event, NULL)
-                          ? store_list_results(store, event.id, &count, NULL)
+                          ? judging_list_results(store, &event, &count, NULL)
                           : NULL;
     event.entered = true;
     for (Caller *caller = api->callers; caller; caller = caller->next) {

@@ -4,6 +4,7 @@
 #include "common/base/rate.h"
 #include "common/event/chat.h"
 #include "server/api/messages.h"
+#include "server/club/admission.h"
 
 static const Rate words_from_a_rider = {.burst = 4, .interval_ms = 3000};
 
@@ -35,10 +36,12 @@ bool task_enter(Call *call, Error *err)
     Account account;
     Event event;
     LiveRace *live;
+    const Wire__Enter *request = call->request->enter;
+    Applicant applicant = {&account, look_unpack(request->look), (int)request->category,
+                           request->no_trainer};
     if (!store_get_account(call->store, id, &account, err) ||
-        !store_get_event(call->store, call->request->enter->id, id, &event, err) ||
-        !races_enter(call->api->races, &account, look_unpack(call->request->enter->look), &event,
-                     &live, err))
+        !store_get_event(call->store, request->id, id, &event, err) ||
+        !admission_enter(call->api->races, call->store, &applicant, &event, &live, err))
         return false;
     if (live)
         return take_the_saddle(call, live, &event);
@@ -56,7 +59,7 @@ bool task_withdraw(Call *call, Error *err)
     AccountId id = caller->session.account.id;
     Event event;
     if (!store_get_event(call->store, call->request->withdraw->id, id, &event, err) ||
-        !races_withdraw(call->api->races, id, &event, err))
+        !admission_withdraw(call->api->races, call->store, id, &event, err))
         return false;
     const LiveRace *live = races_find_event(call->api->races, event.id);
     if (live)

@@ -13,21 +13,30 @@ bool find_series(Call *call, const char *name, Series *series, Error *err)
             error_set(err, ERR_NOT_FOUND, "there is no series called \"%.200s\"", name));
 }
 
-static bool read_points(const Wire__Series *request, Series *series, Error *err)
+static bool read_table(const uint32_t *sent, size_t count, int *points, Error *err)
 {
-    if (request->n_points < 1 || request->n_points > SCORING_PLACES_MAX)
-        return error_set(err, ERR_RANGE, "a points table has 1 to %d places", SCORING_PLACES_MAX);
-    for (size_t i = 0; i < request->n_points; i++) {
-        if (request->points[i] > (i ? request->points[i - 1] : POINTS_MAX))
+    for (size_t i = 0; i < count; i++) {
+        if (sent[i] > (i ? sent[i - 1] : POINTS_MAX))
             return error_set(
                 err, ERR_RANGE,
                 "points start at %d or fewer, and no place gets more than the one before",
                 POINTS_MAX);
-        series->points[i] = (int)request->points[i];
+        points[i] = (int)sent[i];
     }
+    return true;
+}
+
+static bool read_points(const Wire__Series *request, Series *series, Error *err)
+{
+    if (request->n_points < 1 || request->n_points > SCORING_PLACES_MAX)
+        return error_set(err, ERR_RANGE, "a points table has 1 to %d places", SCORING_PLACES_MAX);
+    if (request->n_prime_points > PRIME_PLACES)
+        return error_set(err, ERR_RANGE, "a prime has at most %d places", PRIME_PLACES);
+    if (request->best > ROUNDS_MAX)
+        return error_set(err, ERR_RANGE, "a series has at most %d rounds", ROUNDS_MAX);
     series->best = (int)request->best;
-    return request->best <= ROUNDS_MAX ||
-           error_set(err, ERR_RANGE, "a series has at most %d rounds", ROUNDS_MAX);
+    return read_table(request->points, request->n_points, series->points, err) &&
+           read_table(request->prime_points, request->n_prime_points, series->prime_points, err);
 }
 
 bool task_create_series(Call *call, Error *err)
@@ -53,6 +62,9 @@ static Wire__Series *message_series(Arena *arena, const Series *series)
     message->points = arena_zeroed(arena, SCORING_PLACES_MAX, sizeof *message->points);
     for (int i = 0; i < SCORING_PLACES_MAX && series->points[i]; i++)
         message->points[message->n_points++] = series->points[i];
+    message->prime_points = arena_zeroed(arena, PRIME_PLACES, sizeof *message->prime_points);
+    for (int i = 0; i < PRIME_PLACES && series->prime_points[i]; i++)
+        message->prime_points[message->n_prime_points++] = series->prime_points[i];
     return message;
 }
 
@@ -71,18 +83,19 @@ bool task_list_series(Call *call, Error *err)
     return true;
 }
 
-static Wire__Standing *message_standing(Arena *arena, const Series *series, const Standing *row,
-                                        int round_count)
+static Wire__Standing *message_standing(Arena *arena, const Standing *row, int round_count)
 {
     Wire__Standing *message = WIRE_NEW(arena, wire__standing);
     message->position = row->position;
     message->name = arena_text(arena, row->name);
     message->points = row->points;
+    message->category = row->category;
     message->scores = arena_zeroed(arena, round_count, sizeof *message->scores);
     for (int round = 0; round < round_count && round < ROUNDS_MAX; round++) {
         Wire__Score *score = message->scores[message->n_scores++] = WIRE_NEW(arena, wire__score);
         score->place = row->places[round];
-        score->points = standings_points(series, row->places[round]);
+        score->points = row->scores[round];
+        score->prime_points = row->prime_points[round];
         score->dropped = row->dropped[round];
     }
     return message;
@@ -106,7 +119,7 @@ bool task_get_standings(Call *call, Error *err)
             table->rounds[table->n_rounds++] = rounds[i];
         table->rows = arena_zeroed(arena, count, sizeof *table->rows);
         for (int i = 0; i < count; i++)
-            table->rows[table->n_rows++] = message_standing(arena, &series, &rows[i], round_count);
+            table->rows[table->n_rows++] = message_standing(arena, &rows[i], round_count);
         REPLY_WITH(&call->reply, STANDINGS, standings) = table;
     }
     bool ok = rows;

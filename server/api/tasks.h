@@ -19,10 +19,18 @@ Wire__Invite *make_invite(Call *call, Invite wanted, int days, Error *err);
 
 /* event_tasks.c */
 TaskStep task_list_courses, task_get_course, task_add_course;
-TaskStep task_list_events, task_create_event;
+TaskStep task_list_events, task_create_event, task_open_quick_race;
 
 /* result_tasks.c */
-TaskStep task_get_results, task_add_ruling, task_undo_ruling;
+TaskStep task_get_results, task_add_ruling, task_undo_ruling, task_set_final;
+/* As ridden, of a member who came to the start. */
+bool find_result(Call *call, EventId event, const char *name, Result *result, Error *err);
+
+/* live_tasks.c */
+TaskStep task_get_live, task_set_start;
+
+/* rider_tasks.c */
+TaskStep task_get_rider, task_get_trace;
 
 /* series_tasks.c */
 TaskStep task_create_series, task_list_series, task_get_standings;
@@ -30,6 +38,8 @@ bool find_series(Call *call, const char *name, Series *series, Error *err);
 
 /* control_tasks.c */
 TaskStep task_get_roster, task_announce, task_delay_event, task_remove_rider, task_cancel_event;
+/* *live is NULL until somebody has opened its pen, and when no server runs. */
+bool find_open_event(Call *call, EventId id, Event *event, LiveRace **live, Error *err);
 
 /* race_tasks.c */
 TaskStep task_enter, task_withdraw, task_train, task_resume_training, task_leave, task_pause;

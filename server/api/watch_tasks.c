@@ -82,7 +82,7 @@ static bool add_entry(Call *call, const Event *event, Wire__Replay *replay, Erro
     Arena *arena = &call->arena;
     int count;
     Course *course = store_load_course(call->store, event->course, err);
-    ResultRow *rows = course ? judging_list_results(call->store, event->id, &count, err) : NULL;
+    ResultRow *rows = course ? judging_list_results(call->store, event, &count, err) : NULL;
     if (rows) {
         Wire__Entry *entry = replay->entry = WIRE_NEW(arena, wire__entry);
         entry->event = message_event(arena, call->caller, event);

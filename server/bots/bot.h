@@ -33,6 +33,7 @@ typedef struct {
     double base_w;   /* critical power when fresh; P0 in the paper */
     double sprint_w; /* the most that these legs can give */
 
+    uint32_t start_tick;
     Energy energy;
     int drinks;
     double noise; /* a factor near 1 */

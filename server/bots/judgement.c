@@ -22,7 +22,7 @@ static double reserve(const BtAgent *agent)
 
 bool is_leaving_grid(const BtAgent *agent)
 {
-    return race_time_s(agent) < GRID_S;
+    return (bot_now(agent) - agent->bot->start_tick) * TICK_S < GRID_S;
 }
 
 bool is_finale(const BtAgent *agent)

@@ -42,9 +42,19 @@ static const BtNode RACER = BT_PARALLEL(NULL,
     BT_MAYBE(BT_WHILE(mountain_is_near, BT_DO(save_legs))),
     BT_MAYBE(BT_SEQUENCE(NULL, BT_IF(is_thirsty), BT_DO(take_bottle))),
     KEEP_CLOSE);
+
+static const BtNode TIME_TRIALLIST = BT_PARALLEL(NULL,
+    BT_DO(path),
+    BT_DO(eyes),
+    BT_DO(time_trial));
 /* clang-format on */
 
 const BtNode *racer_tree(void)
 {
     return &RACER;
+}
+
+const BtNode *time_triallist_tree(void)
+{
+    return &TIME_TRIALLIST;
 }

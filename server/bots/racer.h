@@ -4,3 +4,4 @@
 #include "server/bots/tree.h"
 
 const BtNode *racer_tree(void);
+const BtNode *time_triallist_tree(void);

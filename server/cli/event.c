@@ -3,15 +3,28 @@
 #include "common/base/log.h"
 #include "common/base/options.h"
 #include "common/base/output.h"
-#include "server/cli/ask.h"
 #include "server/cli/calendar.h"
 #include "server/cli/commands.h"
 #include "server/cli/course_argument.h"
+#include "server/cli/job.h"
 #include "server/club/events.h"
 #include "server/store/series_rows.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+/* clang-format off */
+#define FORMAT_OPTIONS(setup)                                                                      \
+    {"--format", NULL, "the kind of race (default scratch)", .choice = &(setup).format,            \
+     .choices = FORMAT_NAMES},                                                                     \
+    {"--interval", "SECONDS", "between the starters of a time trial (default 15)",                 \
+     .integer = &(setup).interval_s, .min = 1, .max = INTERVAL_MAX_S},                             \
+    {"--categories", NULL, "race in pens A to D, by rating", .flag = &(setup).categories},         \
+    {"--primes", NULL, "score sprints and summits", .flag = &(setup).primes},                      \
+    {"--trainers-only", NULL, "admit only measured power", .flag = &(setup).trainers_only},        \
+    {"--late", "SECONDS", "let riders join this long after the gun (default 0)",                   \
+     .integer = &(setup).late_s, .max = LATE_MAX_S}
+/* clang-format on */
 
 /* A file's road is sent along; a name is the server's to look up. */
 static bool attach_course(Wire__CreateEvent *wanted, const char *argument, Arena *arena, Error *err)
@@ -61,6 +74,7 @@ int command_event_create(int argc, char **argv)
             {"--bots", "N", "bots in the field (default 0)", .integer = &setup.bots,
              .max = HOSTED_BOTS_MAX},
             SETUP_OPTIONS(setup),
+            FORMAT_OPTIONS(setup),
             {"--cutoff", "SECONDS", "race time after which those still riding are out",
              .integer = &setup.cutoff_s, .min = 1, .max = CUTOFF_MAX_S},
             {"--seed", "N", "gives the same bots again (default: new ones)", .seed = &setup.seed},
@@ -100,31 +114,21 @@ int command_event_create(int argc, char **argv)
     return reply ? EXIT_DONE : log_failure(&err);
 }
 
-static void print_events(const Wire__Events *list, bool json)
-{
-    int count;
-    ListedEvent *events = wire_to_events(list, &count);
-    listing_print_events(events, count, json);
-    free(events);
-}
-
 int command_event_list(int argc, char **argv)
 {
-    const char *data = NULL;
-    bool json = false;
-    int exit_code;
-    const Usage usage = {
-        "paceline-server event list", "Lists the races to come, and then the past ones.",
-        "paceline-server event list", (const Option[]){DATA_OPTION(data), JSON_OPTION(json), {0}}};
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Error err;
-    Arena arena = {0};
-    Wire__Request request = WIRE__REQUEST__INIT;
-    ASK_FOR(&request, LIST_EVENTS, list_events) = WIRE_NEW(&arena, wire__empty);
-    const Wire__Reply *reply = ask_club(data, &request, &arena, &err);
-    if (reply)
-        print_events(reply->events, json);
-    arena_free(&arena);
-    return reply ? EXIT_DONE : log_failure(&err);
+    Job job;
+    if (!job_begin(&job,
+                   (Usage){"paceline-server event list",
+                           "Lists the races to come, and then the past ones.",
+                           "paceline-server event list"},
+                   (const Option[]){{0}}, argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, LIST_EVENTS, list_events) = WIRE_NEW(&job.arena, wire__empty);
+    if (job_ask(&job)) {
+        int count;
+        ListedEvent *events = wire_to_events(job.reply->events, &count);
+        listing_print_events(events, count, job.json);
+        free(events);
+    }
+    return job_end(&job);
 }

@@ -5,7 +5,7 @@
 #include "common/base/output.h"
 #include "server/cli/commands.h"
 #include "server/cli/job.h"
-#include "server/cli/member_list.h"
+#include "server/web/member_list.h"
 
 #include <stdio.h>
 

@@ -9,16 +9,16 @@
 
 #define USUAL_POINTS "25,20,16,13,11,10,9,8,7,6,5,4,3,2,1"
 
-static bool parse_points(const char *text, Arena *arena, Wire__Series *series)
+static bool parse_points(const char *text, Arena *arena, uint32_t **table, size_t *count)
 {
     char *rest;
-    series->points = arena_zeroed(arena, strlen(text) + 1, sizeof *series->points);
+    *table = arena_zeroed(arena, strlen(text) + 1, sizeof **table);
     for (char *word = strtok_r(arena_text(arena, text), ", ", &rest); word;
          word = strtok_r(NULL, ", ", &rest)) {
         int64_t points;
         if (!text_to_integer(word, &points) || points < 0 || points > POINTS_MAX)
             return false;
-        series->points[series->n_points++] = (uint32_t)points;
+        (*table)[(*count)++] = (uint32_t)points;
     }
     return true;
 }
@@ -26,7 +26,7 @@ static bool parse_points(const char *text, Arena *arena, Wire__Series *series)
 int command_series_create(int argc, char **argv)
 {
     Job job;
-    const char *name = NULL, *points = USUAL_POINTS;
+    const char *name = NULL, *points = USUAL_POINTS, *primes = "3,2,1";
     int best = 0;
     const Usage usage = {"paceline-server series create",
                          "Makes a series. `event create --series` gives it rounds.",
@@ -34,6 +34,8 @@ int command_series_create(int argc, char **argv)
     const Option options[] = {
         {"NAME", NULL, "what it is called", true, .text = &name},
         {"--points", "LIST", "from first place down (default " USUAL_POINTS ")", .text = &points},
+        {"--primes", "LIST", "for each prime, in rounds that have them (default 3,2,1)",
+         .text = &primes},
         {"--best", "N", "count only a rider's N best rounds (default all)", .integer = &best,
          .min = 1, .max = ROUNDS_MAX},
         {0}};
@@ -43,10 +45,11 @@ int command_series_create(int argc, char **argv)
         WIRE_NEW(&job.arena, wire__series);
     series->name = (char *)name;
     series->best = best;
-    if (parse_points(points, &job.arena, series))
+    if (parse_points(points, &job.arena, &series->points, &series->n_points) &&
+        parse_points(primes, &job.arena, &series->prime_points, &series->n_prime_points))
         return job_finish(&job, name, "created");
-    job.exit_code = options_mistake(&usage, "--points takes whole numbers up to %d, such as 10,6,4",
-                                    POINTS_MAX);
+    job.exit_code = options_mistake(
+        &usage, "--points and --primes take whole numbers up to %d, such as 10,6,4", POINTS_MAX);
     return job_end(&job);
 }
 
@@ -60,7 +63,8 @@ static json_t *json_of_numbers(const uint32_t *numbers, size_t count)
 
 static json_t *json_of_series(const Wire__Series *series)
 {
-    return json_pack("{ss so so}", "name", series->name, "best",
+    return json_pack("{ss so so so}", "name", series->name, "prime_points",
+                     json_of_numbers(series->prime_points, series->n_prime_points), "best",
                      series->best ? json_integer(series->best) : json_null(), "points",
                      json_of_numbers(series->points, series->n_points));
 }
@@ -102,13 +106,15 @@ static json_t *json_of_standings(const Wire__Standings *standings)
         for (size_t round = 0; round < row->n_scores; round++) {
             const Wire__Score *score = row->scores[round];
             json_array_append_new(
-                scores, score->place ? json_pack("{si si sb}", "place", (int)score->place, "points",
+                scores, score->place ? json_pack("{si si si sb}", "place", (int)score->place,
+                                                 "prime_points", (int)score->prime_points, "points",
                                                  (int)score->points, "dropped", score->dropped)
                                      : json_null());
         }
-        json_array_append_new(rows,
-                              json_pack("{si ss si so}", "position", (int)row->position, "name",
-                                        row->name, "points", (int)row->points, "scores", scores));
+        json_array_append_new(
+            rows, json_pack("{si ss? ss si so}", "position", (int)row->position, "category",
+                            row->category ? category_name((int)row->category) : NULL, "name",
+                            row->name, "points", (int)row->points, "scores", scores));
     }
     json_t *all = json_of_series(standings->series);
     json_object_set_new(all, "rounds", json_of_numbers(standings->rounds, standings->n_rounds));
@@ -131,7 +137,7 @@ static void print_standings(const Wire__Standings *standings, bool csv, Arena *a
     Table *table = table_create(headings);
     for (size_t i = 0; i < standings->n_rows; i++) {
         const Wire__Standing *row = standings->rows[i];
-        table_cell(table, "%u", row->position);
+        table_cell(table, "%s%u", category_name((int)row->category), row->position);
         table_cell(table, "%s", row->name);
         table_cell(table, "%u", row->points);
         for (size_t round = 0; round < row->n_scores; round++) {

@@ -6,7 +6,7 @@
 #include "server/cli/commands.h"
 #include "server/cli/course_argument.h"
 #include "server/cli/job.h"
-#include "server/cli/member_list.h"
+#include "server/web/member_list.h"
 
 #include <stdio.h>
 #include <stdlib.h>

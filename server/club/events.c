@@ -5,6 +5,7 @@
 #include "common/base/text.h"
 #include "server/club/names.h"
 #include "server/race/race.h"
+#include "server/race/timing.h"
 #include "server/store/series_rows.h"
 
 #include <stdlib.h>
@@ -28,6 +29,9 @@ bool event_resolve(Event *event, const Course *course, Error *err)
     setup->laps = race_laps(setup, course);
     if (!course_resolve_laps(course, &setup->laps, err))
         return false;
+    if (setup->format == FORMAT_TIME_TRIAL && setup->interval_s == 0)
+        setup->interval_s = INTERVAL_USUAL_S;
+    event->lines = timing_lines(setup, course, setup->laps);
     text_copy(event->course_name, sizeof event->course_name, course->name);
     event->distance_m = course->length_m * setup->laps;
     event->ascent_m = course_summarise(course).ascent_m * setup->laps;

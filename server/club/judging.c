@@ -1,16 +1,19 @@
 #include "server/club/judging.h"
 
+#include "server/club/rating.h"
+#include "server/store/form_rows.h"
+#include "server/store/result_rows.h"
+
 #include <stdlib.h>
 
-/* The order at the line settles equal times, and all of a race over a time. */
 static int compare_rows(const void *left, const void *right)
 {
-    const Result *a = &((const ResultRow *)left)->result, *b = &((const ResultRow *)right)->result;
-    if (a->status != b->status)
-        return a->status < b->status ? -1 : 1;
-    if (a->time_s != b->time_s)
-        return a->time_s < b->time_s ? -1 : 1;
-    return a->position != b->position ? a->position - b->position : a->rider - b->rider;
+    return result_compare(&((const ResultRow *)left)->result, &((const ResultRow *)right)->result);
+}
+
+void judging_sort(ResultRow *rows, int count)
+{
+    qsort(rows, count, sizeof *rows, compare_rows);
 }
 
 static void apply(const Ruling *ruling, Result *result)
@@ -23,11 +26,37 @@ static void apply(const Ruling *ruling, Result *result)
     }
 }
 
-ResultRow *judging_list_results(Store *store, EventId event, int *count, Error *err)
+static void number_places(ResultRow *rows, int count)
+{
+    int positions[CATEGORY_COUNT + 1] = {0}, places[CATEGORY_COUNT + 1] = {0};
+    for (ResultRow *row = rows; row < rows + count && row->result.status == RESULT_FINISHED;
+         row++) {
+        row->result.position = ++positions[row->result.category];
+        row->place = row->result.bot ? 0 : ++places[row->result.category];
+    }
+}
+
+/* Among the people of one category who go on to finish; the finish settles a dead heat. */
+static void award_prime(ResultRow *rows, int count, int line)
+{
+    for (ResultRow *row = rows; row < rows + count; row++) {
+        uint32_t own_ms = row->place ? row->result.splits_ms[line] : 0;
+        int ahead = 0;
+        for (const ResultRow *other = rows; own_ms && ahead < PRIME_PLACES && other < rows + count;
+             other++) {
+            uint32_t other_ms = other->place ? other->result.splits_ms[line] : 0;
+            ahead += other_ms && other->result.category == row->result.category &&
+                     (other_ms < own_ms || (other_ms == own_ms && other < row));
+        }
+        row->prime_places[line] = own_ms && ahead < PRIME_PLACES ? (uint8_t)(ahead + 1) : 0;
+    }
+}
+
+ResultRow *judging_list_results(Store *store, const Event *event, int *count, Error *err)
 {
     int ruling_count;
-    Ruling *rulings = store_list_rulings(store, event, &ruling_count, err);
-    ResultRow *rows = rulings ? store_list_results(store, event, count, err) : NULL;
+    Ruling *rulings = store_list_rulings(store, event->id, &ruling_count, err);
+    ResultRow *rows = rulings ? store_list_results(store, event->id, count, err) : NULL;
     for (int i = 0; rows && i < ruling_count; i++)
         for (ResultRow *row = rows; row < rows + *count; row++)
             if (!rulings[i].undone_ms && row->result.rider == rulings[i].rider)
@@ -35,8 +64,27 @@ ResultRow *judging_list_results(Store *store, EventId event, int *count, Error *
     free(rulings);
     if (!rows)
         return NULL;
-    qsort(rows, *count, sizeof *rows, compare_rows);
-    for (int i = 0; i < *count && rows[i].result.status == RESULT_FINISHED; i++)
-        rows[i].result.position = i + 1;
+    judging_sort(rows, *count);
+    number_places(rows, *count);
+    for (int line = 0; line < event->lines.count; line++)
+        if (event->lines.items[line].kind != LINE_SPLIT)
+            award_prime(rows, *count, line);
     return rows;
+}
+
+bool judging_score(Store *store, EventId id, Error *err)
+{
+    Event event;
+    int count;
+    ResultRow *rows = store_get_event(store, id, 0, &event, err)
+                          ? judging_list_results(store, &event, &count, err)
+                          : NULL;
+    if (!rows)
+        return false;
+    rating_weigh(&event, rows, count);
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++)
+        ok = !rows[i].account || store_set_score(store, id, &rows[i], err);
+    free(rows);
+    return ok;
 }

@@ -2,8 +2,13 @@
 #pragma once
 
 #include "server/store/ruling_rows.h"
+#include "server/store/series_rows.h"
 
 enum { PENALTY_MAX_S = 3600 };
 
-/* Finishers first, by position. Release it with free(). */
-ResultRow *judging_list_results(Store *store, EventId event, int *count, Error *err);
+void judging_sort(ResultRow *rows, int count);
+/* In order, with their places and primes. Release it with free(). */
+ResultRow *judging_list_results(Store *store, const Event *event, int *count, Error *err);
+/* Brings members' records and ratings in line with an event that is over. Call it inside the
+ * transaction that ends the event or changes a ruling. */
+bool judging_score(Store *store, EventId id, Error *err);

@@ -1,10 +1,15 @@
 #include "server/club/live_race.h"
 
+#include "common/athlete/power.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "server/club/events.h"
+#include "server/club/judging.h"
+#include "server/club/scrutiny.h"
+#include "server/club/start_list.h"
+#include "server/store/result_rows.h"
 
 #include <stdlib.h>
 
@@ -49,6 +54,7 @@ LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *c
                        .event = *event,
                        .course = course,
                        .gun_ms = gun_ms,
+                       .gates_are_stale = true,
                        .capacity = setup->bots + (event->id ? EVENT_PEOPLE_MAX : 1)};
     live->capacity = clamp_int(live->capacity, 1, race_grid_size(course));
     live->seats = memory_zeroed(live->capacity, sizeof *live->seats);
@@ -59,6 +65,7 @@ LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *c
                            .log = event->id,
                            .shows_thoughts = !event->id};
     RaceOptions options = race_options_for(setup, opening.course, live->capacity);
+    options.lines = event->lines;
     opening.race = race_create(&options, err);
     if (!opening.race) {
         course_destroy(opening.course);
@@ -67,7 +74,7 @@ LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *c
     }
     send_order(live, (RaceOrder){ORDER_OPEN, .opening = opening});
     for (int i = 0; i < setup->bots; i++) {
-        Entrant bot = race_bot(setup, i, course);
+        Entrant bot = start_list_bot(setup, i, course);
         race_bot_name(setup->seed, i, take_seat(live, bot)->name);
     }
     return live;
@@ -78,6 +85,9 @@ void live_race_destroy(LiveRace *live)
     if (!live)
         return;
     course_destroy(live->course);
+    for (int i = 0; i < live->seat_count; i++)
+        buffer_free(&live->seats[i].watts);
+    free(live->frame);
     free(live->seats);
     free(live->outcomes);
     free(live);
@@ -98,15 +108,64 @@ void live_race_take_out(const LiveRace *live, AccountId account)
         live_race_apply(live, (RaceInput){.kind = INPUT_LEAVE, .rider = rider});
 }
 
-RiderNumber live_race_join(LiveRace *live, const Account *account, Look look)
+RiderNumber live_race_join(LiveRace *live, const Account *account, Seat seat)
 {
     if (live->seat_count == live->capacity)
         return 0;
-    Seat *seat = take_seat(live, race_person(&account->body, live->course));
-    seat->account = account->id;
-    seat->look = look;
-    text_copy(seat->name, sizeof seat->name, account->name);
+    Entrant entrant = race_person(&account->body, live->course);
+    entrant.gate = seat.gate;
+    seat.account = account->id;
+    seat.body = account->body;
+    seat.seated_ms = clock_unix_ms();
+    text_copy(seat.name, sizeof seat.name, account->name);
+    *take_seat(live, entrant) = seat;
     return live->seat_count;
+}
+
+bool live_race_set_gates(LiveRace *live, Store *store, Error *err)
+{
+    const Setup *setup = &live->event.setup;
+    if (!live->gates_are_stale || (setup->format == FORMAT_SCRATCH && !setup->categories))
+        return true;
+    int count;
+    Starter *list = start_list(store, &live->event, live->course, &count, err);
+    if (!list)
+        return false;
+    for (int i = 0; i < count; i++) {
+        RiderNumber rider = i < setup->bots ? i + 1 : live_race_find(live, list[i].entry.account);
+        Gate *gate = rider ? &live->seats[rider - 1].gate : NULL;
+        if (gate &&
+            (gate->start_s != list[i].gate.start_s || gate->category != list[i].gate.category)) {
+            *gate = list[i].gate;
+            live_race_apply(live, (RaceInput){INPUT_GATE, rider, .gate = *gate});
+        }
+    }
+    free(list);
+    live->gates_are_stale = false;
+    return true;
+}
+
+/* With the pen that has gone already, or in a time trial after everybody else. */
+bool live_race_late_gate(const LiveRace *live, Store *store, AccountId account, Gate *gate,
+                         Error *err)
+{
+    const Setup *setup = &live->event.setup;
+    int count;
+    Starter *list = start_list(store, &live->event, live->course, &count, err);
+    if (!list)
+        return false;
+    for (int i = 0; i < count; i++)
+        *gate = list[i].entry.account == account ? list[i].gate : *gate;
+    free(list);
+    int now_s = live->frame ? (int)(live->frame->tick / TICK_HZ) : 0;
+    if (setup->format == FORMAT_TIME_TRIAL)
+        gate->start_s = now_s + INTERVAL_USUAL_S;
+    for (const Seat *seat = live->seats; seat < live->seats + live->seat_count; seat++)
+        if (setup->format == FORMAT_TIME_TRIAL)
+            gate->start_s = (int)greater(gate->start_s, seat->gate.start_s + setup->interval_s);
+        else if (setup->categories && seat->gate.category == gate->category)
+            gate->start_s = seat->gate.start_s;
+    return true;
 }
 
 bool live_race_is_racing(const LiveRace *live, RiderNumber rider)
@@ -117,12 +176,45 @@ bool live_race_is_racing(const LiveRace *live, RiderNumber rider)
     return live->event.state != EVENT_SCHEDULED;
 }
 
-void live_race_add_outcome(LiveRace *live, const Result *outcome)
+static Trace trace_of(const Seat *seat)
 {
-    const Seat *seat = &live->seats[outcome->rider - 1];
+    return (Trace){seat->body.mass_kg, seat->body.height_cm, (uint16_t *)seat->watts.data,
+                   (int)(seat->watts.size / sizeof(uint16_t))};
+}
+
+void live_race_add_outcome(LiveRace *live, OutcomeReport *outcome)
+{
+    Seat *seat = &live->seats[outcome->result.rider - 1];
     ResultRow *row = &live->outcomes[live->outcome_count++];
-    *row = (ResultRow){seat->account, *outcome, seat->look};
+    *row = (ResultRow){seat->account, outcome->result, seat->look, seat->rating};
     text_copy(row->result.name, sizeof row->result.name, seat->name);
+    seat->watts = outcome->watts;
+    outcome->watts = (Buffer){0};
+    Trace trace = trace_of(seat);
+    if (row->result.from_trainer && !row->result.estimated_power)
+        row->shown_wkg = power_shown_threshold_w(trace.watts, trace.count) / trace.mass_kg;
+}
+
+static bool store_outcome(const LiveRace *live, Store *store, const ResultRow *row, Error *err)
+{
+    const Seat *seat = &live->seats[row->result.rider - 1];
+    EventId event = live->event.id;
+    if (!store_add_result(store, event, row, err))
+        return false;
+    if (!seat->account || row->result.status == RESULT_DNS)
+        return true;
+    int count;
+    BodyEdit *edits = store_list_body_edits(
+        store, seat->account, seat->seated_ms - WEIGHT_WATCHED_DAYS * MS_PER_DAY, &count, err);
+    if (!edits)
+        return false;
+    Trace trace = trace_of(seat);
+    Flags flags = scrutiny_check(&trace, row->result.from_trainer, edits, count, seat->seated_ms);
+    free(edits);
+    bool ok = store_add_trace(store, event, row->result.rider, &trace, err);
+    for (int i = 0; ok && i < flags.count; i++)
+        ok = store_add_flag(store, event, row->result.rider, &flags.items[i], err);
+    return ok;
 }
 
 static bool store_start(const LiveRace *live, Store *store, double time_scale, Error *err)
@@ -130,7 +222,8 @@ static bool store_start(const LiveRace *live, Store *store, double time_scale, E
     AccountId *present = memory_zeroed(live->seat_count, sizeof *present);
     for (int i = 0; i < live->seat_count; i++)
         present[i] = live->seats[i].account;
-    bool ok = store_start_event(store, live->event.id, time_scale, present, live->seat_count, err);
+    bool ok = store_start_event(store, live->event.id, time_scale, err) &&
+              store_mark_absent(store, live->event.id, present, live->seat_count, err);
     free(present);
     return ok;
 }
@@ -143,13 +236,15 @@ bool live_race_store(LiveRace *live, Store *store, double time_scale, Error *err
             return false;
         bool ok = live->start_stored || store_start(live, store, time_scale, err);
         for (int i = live->outcomes_stored; ok && i < live->outcome_count; i++)
-            ok = store_add_result(store, event, &live->outcomes[i], err);
-        ok = ok && (!live->ended_ms || store_set_event_state(store, event, EVENT_FINISHED, err));
+            ok = store_outcome(live, store, &live->outcomes[i], err);
+        ok = ok && (!live->ended_ms || (store_end_event(store, event, EVENT_FINISHED, err) &&
+                                        judging_score(store, event, err)));
         if (!store_end(store, ok, err))
             return false;
     }
     live->start_stored = true;
-    live->outcomes_stored = live->outcome_count;
+    for (; live->outcomes_stored < live->outcome_count; live->outcomes_stored++)
+        buffer_free(&live->seats[live->outcomes[live->outcomes_stored].result.rider - 1].watts);
     if (live->ended_ms)
         live->event.state = EVENT_FINISHED;
     return true;

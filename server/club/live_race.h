@@ -9,6 +9,11 @@ typedef struct {
     AccountId account; /* 0 for a bot */
     char name[NAME_SIZE];
     Look look;
+    Gate gate;
+    int rating;
+    Body body;         /* frozen, since... */
+    int64_t seated_ms; /* ...this time on the wall clock */
+    Buffer watts;      /* from the rider's outcome until that is stored */
 } Seat;
 
 typedef struct LiveRace {
@@ -21,6 +26,8 @@ typedef struct LiveRace {
 
     Seat *seats; /* rider number 1 first */
     int seat_count, capacity;
+    bool gates_are_stale; /* the start list has changed since the race was told */
+    RaceFrame *frame;     /* the latest; NULL before the gun */
 
     /* Nobody hears of these before they are stored. */
     ResultRow *outcomes;
@@ -40,10 +47,16 @@ void live_race_discard(const LiveRace *live);
 RiderNumber live_race_find(const LiveRace *live, AccountId account); /* 0 if not in it */
 /* Does nothing if `live` is NULL, or the account is not in it. */
 void live_race_take_out(const LiveRace *live, AccountId account);
-/* Before the gun. Gives 0 when the pen is full. */
-RiderNumber live_race_join(LiveRace *live, const Account *account, Look look);
+/* `seat` has the look, the rating and the gate. Gives 0 when the pen is full. */
+RiderNumber live_race_join(LiveRace *live, const Account *account, Seat seat);
+/* Tells the race who starts when. */
+bool live_race_set_gates(LiveRace *live, Store *store, Error *err);
+/* For somebody who has entered after the gun. */
+bool live_race_late_gate(const LiveRace *live, Store *store, AccountId account, Gate *gate,
+                         Error *err);
 /* After the gun, and until the rider has an outcome. */
 bool live_race_is_racing(const LiveRace *live, RiderNumber rider);
-void live_race_add_outcome(LiveRace *live, const Result *outcome);
+/* Takes the report's watts. */
+void live_race_add_outcome(LiveRace *live, OutcomeReport *outcome);
 /* Stores, all or nothing, what has happened since the last call that succeeded. */
 bool live_race_store(LiveRace *live, Store *store, double time_scale, Error *err);

@@ -90,6 +90,16 @@ static LiveRace *open_pen(Races *races, const Event *event, int64_t countdown_mi
     return course ? open_race(races, event, course, countdown_ms, err) : NULL;
 }
 
+LiveRace *races_open_pen(Races *races, const Event *event, Error *err)
+{
+    return open_pen(races, event, 0, err);
+}
+
+void races_announce(Races *races, const LiveRace *live, RiderNumber rider)
+{
+    races->options.listener.joined(races->options.listener.context, live, rider);
+}
+
 static void forget(Races *races, LiveRace *live)
 {
     LiveRace **link = &races->first;
@@ -134,9 +144,15 @@ static void take_reports(Races *races)
     for (RaceReport report; queue_pop(races->options.reports, &report);) {
         LiveRace *live = races_find(races, report.race);
         if (live && report.kind == REPORT_OUTCOME)
-            live_race_add_outcome(live, &report.outcome);
-        else if (live)
+            live_race_add_outcome(live, report.outcome);
+        else if (live && report.kind == REPORT_END)
             live->ended_ms = clock_monotonic_ms();
+        else if (live) {
+            RaceFrame *old = live->frame;
+            live->frame = report.frame;
+            report.frame = old;
+        }
+        race_report_free(&report);
     }
     for (LiveRace *live = races->first, *next; live; live = next) {
         next = live->next;
@@ -162,7 +178,7 @@ static void open_due_pens(Races *races, int64_t late_countdown_ms)
             (now_ms - event->start_ms <= MISSED_START_MAX_MS &&
              open_pen(races, event, late_countdown_ms, &err)))
             continue;
-        if (store_set_event_state(races->options.store, event->id, EVENT_ABANDONED, NULL))
+        if (store_end_event(races->options.store, event->id, EVENT_ABANDONED, NULL))
             log_warning("event %u, %s, is abandoned: %s", event->id, event->name, err.message);
     }
     free(due);
@@ -189,6 +205,9 @@ static void on_timer(uv_timer_t *timer)
         unstored += live->store_failing;
         if (live->event.state != EVENT_SCHEDULED)
             continue;
+        Error err;
+        if (!live_race_set_gates(live, races->options.store, &err))
+            log_warning("event %u's start list is out of date: %s", live->event.id, err.message);
         if (live->gun_ms <= now_ms)
             fire_gun(live);
         else if (live->gun_ms - now_ms < wait_ms)
@@ -254,69 +273,6 @@ void races_destroy(Races *races)
     uv_close((uv_handle_t *)&races->timer, on_timer_closed);
 }
 
-static bool check_not_started(const Event *event, const LiveRace *live, Error *err)
-{
-    static const char *const states[] = {[EVENT_RACING] = "has already started",
-                                         [EVENT_FINISHED] = "is over",
-                                         [EVENT_ABANDONED] =
-                                             "was cancelled, or abandoned when the server stopped"};
-    EventState state = live ? live->event.state : event->state;
-    return state == EVENT_SCHEDULED ||
-           error_set(err, ERR_CONFLICT, "event %u, %s, %s", event->id, event->name, states[state]);
-}
-
-static bool is_full(const Event *event, int people, Error *err)
-{
-    return error_set(err, ERR_CONFLICT, "event %u is full, with %d %s", event->id, people,
-                     people == 1 ? "person" : "people");
-}
-
-static bool add_entry(Races *races, AccountId account, Event *event, Error *err)
-{
-    if (event->entered)
-        return true;
-    if (event->entrants >= EVENT_PEOPLE_MAX)
-        return is_full(event, EVENT_PEOPLE_MAX, err);
-    event->entered = true;
-    event->entrants++;
-    return store_add_entry(races->options.store, event->id, account, err);
-}
-
-bool races_enter(Races *races, const Account *account, Look look, Event *event, LiveRace **live,
-                 Error *err)
-{
-    if (!store_check_not_barred(races->options.store, event->id, account->id, err))
-        return false;
-    *live = races_find_event(races, event->id);
-    RiderNumber rider = *live ? live_race_find(*live, account->id) : 0;
-    if (!rider || (*live)->event.state == EVENT_SCHEDULED)
-        if (!check_not_started(event, *live, err) || !add_entry(races, account->id, event, err))
-            return false;
-    if (rider) {
-        live_race_apply(*live, (RaceInput){.kind = INPUT_LINK_BACK, .rider = rider});
-        return true;
-    }
-    if (!*live && event->start_ms - clock_unix_ms() > PEN_OPENS_BEFORE_MS)
-        return true;
-    if (!*live && !(*live = open_pen(races, event, 0, err)))
-        return false;
-    if (!(rider = live_race_join(*live, account, look))) /* and so is not listed as absent later */
-        return store_remove_entry(races->options.store, event->id, account->id, err) &&
-               is_full(event, (*live)->capacity - event->setup.bots, err);
-    races->options.listener.joined(races->options.listener.context, *live, rider);
-    return true;
-}
-
-bool races_withdraw(Races *races, AccountId account, const Event *event, Error *err)
-{
-    LiveRace *live = races_find_event(races, event->id);
-    if (!check_not_started(event, live, err) ||
-        !store_remove_entry(races->options.store, event->id, account, err))
-        return false;
-    live_race_take_out(live, account);
-    return true;
-}
-
 static bool check_room_to_train(Races *races, const LiveRace *replaced, const Setup *setup,
                                 const Course *course, Error *err)
 {
@@ -339,7 +295,9 @@ LiveRace *races_train(Races *races, const Account *account, Look look, const Set
 {
     LiveRace *earlier = races_find_training(races, account->id);
     Event event = {.name = "Training", .setup = *setup, .entrants = 1, .entered = true};
-    if (!event_resolve(&event, course, err) ||
+    bool is_plain = setup->format == FORMAT_SCRATCH && !setup->categories && !setup->trainers_only;
+    if (!(is_plain || error_set(err, ERR_RANGE, "formats, categories and rules are for events")) ||
+        !event_resolve(&event, course, err) ||
         !check_room_to_train(races, earlier, setup, course, err)) {
         course_destroy(course);
         return NULL;
@@ -349,7 +307,7 @@ LiveRace *races_train(Races *races, const Account *account, Look look, const Set
     LiveRace *live = open_race(races, &event, course, (int64_t)countdown_ms, err);
     if (!live)
         return NULL;
-    live_race_join(live, account, look);
+    live_race_join(live, account, (Seat){.look = look});
     if (earlier)
         races_discard(races, earlier);
     return live;

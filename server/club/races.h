@@ -46,11 +46,9 @@ void races_discard(Races *races, LiveRace *live);
 /* Out of every pen and race. */
 void races_take_out(Races *races, AccountId account);
 
-/* Stores the entry and, if the pen is open, puts the rider in it, or back in the race. *live is
- * NULL while the pen is shut. */
-bool races_enter(Races *races, const Account *account, Look look, Event *event, LiveRace **live,
-                 Error *err);
-bool races_withdraw(Races *races, AccountId account, const Event *event, Error *err);
+LiveRace *races_open_pen(Races *races, const Event *event, Error *err);
+/* Tells those in the race of a new rider. */
+void races_announce(Races *races, const LiveRace *live, RiderNumber rider);
 /* Replaces the account's earlier training. Takes `course`, also on failure. */
 LiveRace *races_train(Races *races, const Account *account, Look look, const Setup *setup,
                       Course *course, Error *err);

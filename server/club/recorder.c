@@ -85,8 +85,19 @@ static void record(Recorder *recorder, RaceReport *report)
         buffer_free(&report->bytes);
     } else if (report->kind == REPORT_OUTCOME) {
         sync_log(log);
-    } else {
+    } else if (report->kind == REPORT_END) {
         close_log(link);
+    }
+}
+
+static void pass_on(Recorder *recorder, RaceReport *report)
+{
+    while (!queue_push(recorder->durable, report)) {
+        if (recorder->stopping || report->kind == REPORT_FRAME) {
+            race_report_free(report);
+            return;
+        }
+        clock_sleep_ms(CLUB_BUSY_WAIT_MS);
     }
 }
 
@@ -101,9 +112,8 @@ static void *run(void *context)
         more = got || !stopping;
         if (got && report.log)
             record(recorder, &report);
-        while (got && report.kind != REPORT_LOG && !queue_push(recorder->durable, &report) &&
-               !recorder->stopping)
-            clock_sleep_ms(CLUB_BUSY_WAIT_MS);
+        if (got && report.kind != REPORT_LOG)
+            pass_on(recorder, &report);
         if (clock_monotonic_ms() - synced_ms >= SYNC_INTERVAL_MS) {
             for (OpenLog *log = recorder->logs; log; log = log->next)
                 sync_log(log);

@@ -137,8 +137,9 @@ static bool take_input(Connection *connection, const Wire__Input *input, Error *
         !rate_take(passed_on, &connection->inputs_full_at_ms, now_ms))
         return true;
     tell_race(connection,
-              (RaceInput){INPUT_POWER, .pedalling = {input->power_w, input->cadence_rpm,
-                                                     input->from_trainer, input->estimated_power}});
+              (RaceInput){INPUT_POWER,
+                          .pedalling = {input->power_w, input->cadence_rpm, input->from_trainer,
+                                        input->estimated_power, input->sensor_is_silent}});
     if (input->nudge)
         tell_race(connection, (RaceInput){INPUT_NUDGE, .nudge = input->nudge < 0 ? -1 : 1});
     return true;

@@ -96,6 +96,7 @@ bool viewpoint_write(Viewpoint *viewpoint, const RaceFrame *frame, Buffer *out)
     snapshot.reserve_pct = viewpoint->watching ? 0 : percent(you->reserve);
     snapshot.headwind_cmps = (int32_t)lrintf(you->headwind_mps * 100);
     snapshot.braking = (Wire__Braking)you->braking;
+    snapshot.wait_ms = (uint32_t)lrintf(you->wait_s * 1000);
     Arena arena = {0};
     if (frame->shows_thoughts && viewpoint->written % THOUGHTS_EVERY == 1)
         snapshot.thoughts = thoughts_of(&arena, frame);

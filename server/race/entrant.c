@@ -54,7 +54,11 @@ RaceOptions race_options_for(const Setup *setup, const Course *course, int capac
                          .air = race_air(&setup->weather, course),
                          .cutoff_s = setup->cutoff_s,
                          .duration_s = setup->minutes * 60,
-                         .bots_wait = setup->bots_wait};
+                         .bots_wait = setup->bots_wait,
+                         .solitary = setup->format == FORMAT_TIME_TRIAL,
+                         .own_clocks = setup->format == FORMAT_TIME_TRIAL || setup->categories,
+                         .is_handicap = setup->format == FORMAT_HANDICAP,
+                         .trainers_only = setup->trainers_only};
 }
 
 Entrant race_person(const Body *body, const Course *course)

@@ -80,6 +80,11 @@ void record_write_options(Buffer *out, const RaceOptions *options)
     write_u32(out, (uint32_t)options->duration_s);
     write_u8(out, options->bots_wait);
     write_u8(out, options->air.is_raining);
+    write_u8(out, options->solitary);
+    write_u8(out, options->own_clocks);
+    write_u8(out, options->is_handicap);
+    write_u8(out, options->trainers_only);
+    lines_write(out, &options->lines);
     course_encode(options->course, out);
 }
 
@@ -97,16 +102,33 @@ Course *record_read_options(Reader *in, RaceOptions *options, Error *err)
     options->duration_s = (int)read_u32(in);
     options->bots_wait = read_u8(in);
     options->air.is_raining = read_u8(in);
+    options->solitary = read_u8(in);
+    options->own_clocks = read_u8(in);
+    options->is_handicap = read_u8(in);
+    options->trainers_only = read_u8(in);
+    options->lines = lines_read(in);
     Course *course = course_decode(in, err);
     options->course = course;
     return course;
 }
 
-enum { MARK_FROM_TRAINER = 1, MARK_ESTIMATED = 2 };
+enum { MARK_FROM_TRAINER = 1, MARK_ESTIMATED = 2, MARK_SILENT = 4 };
 
 static uint8_t power_marks(bool from_trainer, bool estimated)
 {
     return (from_trainer ? MARK_FROM_TRAINER : 0) | (estimated ? MARK_ESTIMATED : 0);
+}
+
+static void write_gate(Buffer *out, Gate gate)
+{
+    write_u32(out, (uint32_t)gate.start_s);
+    write_u8(out, (uint8_t)gate.category);
+}
+
+static Gate read_gate(Reader *in)
+{
+    int start_s = (int)read_u32(in);
+    return (Gate){start_s, read_u8(in)};
 }
 
 void record_write_input(Buffer *out, const RaceInput *input)
@@ -123,10 +145,14 @@ void record_write_input(Buffer *out, const RaceInput *input)
         write_f64(out, input->entrant.sprint_w);
         write_u8(out, input->entrant.model);
         write_u8(out, input->entrant.character);
+        write_gate(out, input->entrant.gate);
+    } else if (input->kind == INPUT_GATE) {
+        write_gate(out, input->gate);
     } else if (input->kind == INPUT_POWER) {
         write_u16(out, input->pedalling.power_w);
         write_u8(out, input->pedalling.cadence_rpm);
-        write_u8(out, power_marks(input->pedalling.from_trainer, input->pedalling.estimated));
+        write_u8(out, power_marks(input->pedalling.from_trainer, input->pedalling.estimated) |
+                          (input->pedalling.sensor_is_silent ? MARK_SILENT : 0));
     } else if (input->kind == INPUT_NUDGE) {
         write_u8(out, input->nudge > 0);
     }
@@ -146,12 +172,16 @@ bool record_read_input(Reader *in, RaceInput *input)
         input->entrant.sprint_w = read_f64(in);
         input->entrant.model = read_u8(in);
         input->entrant.character = read_u8(in);
+        input->entrant.gate = read_gate(in);
+    } else if (input->kind == INPUT_GATE) {
+        input->gate = read_gate(in);
     } else if (input->kind == INPUT_POWER) {
         input->pedalling.power_w = read_u16(in);
         input->pedalling.cadence_rpm = read_u8(in);
         uint8_t marks = read_u8(in);
         input->pedalling.from_trainer = marks & MARK_FROM_TRAINER;
         input->pedalling.estimated = marks & MARK_ESTIMATED;
+        input->pedalling.sensor_is_silent = marks & MARK_SILENT;
     } else if (input->kind == INPUT_NUDGE) {
         input->nudge = read_u8(in) ? 1 : -1;
     }
@@ -196,4 +226,12 @@ void record_write_outcome(Buffer *out, const Result *result)
     write_f64(out, result->avg_speed_kmh);
     write_f64(out, result->max_speed_kmh);
     write_f64(out, result->avg_power_w);
+    write_u8(out, (uint8_t)result->category);
+    write_u8(out, result->late);
+    write_f64(out, result->start_s);
+    write_f64(out, result->finish_s);
+    write_f64(out, result->finish_offset_m);
+    write_f64(out, result->finish_speed_kmh);
+    for (int i = 0; i < result->split_count; i++)
+        write_u32(out, result->splits_ms[i]);
 }

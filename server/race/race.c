@@ -1,5 +1,5 @@
-/* The rules of a race, on top of the bunch: who may do what and when, and how each ride ends. */
-#include "server/race/race_state.h"
+/* The rules of a race, on top of the bunch: its tick, and how each ride ends. */
+#include "server/race/gates.h"
 
 #include "common/base/maths.h"
 #include "common/base/memory.h"
@@ -24,12 +24,6 @@ static const double EASED = 0.8, RESUMED = 1.1; /* of the last 20 s */
 static const double SURGE = 1.4;                /* of the mean: more than a wobble of the pedals */
 static const double IDLE_MPS = 0.05;
 static const double ROLL_OUT_BRAKING_MPS2 = 0.7, IN_THE_WAY_MPS = 5;
-
-/* False for NaN. */
-static bool is_within(double value, double low, double high)
-{
-    return value >= low && value <= high;
-}
 
 static bool resolve_options(RaceOptions *options, Error *err)
 {
@@ -69,7 +63,7 @@ Race *race_create(const RaceOptions *options, Error *err)
                               .air = resolved.air,
                               .finish_m = resolved.laps * resolved.course->length_m,
                               .end_tick = (uint32_t)resolved.duration_s * TICK_HZ};
-    bt_compile(&race->trees[MODEL_RACE], racer_tree());
+    bt_compile(&race->trees[MODEL_RACE], resolved.solitary ? time_triallist_tree() : racer_tree());
     bt_compile(&race->trees[MODEL_PAPER], paper_tree());
     return race;
 }
@@ -90,18 +84,20 @@ void race_destroy(Race *race)
 static void decide(Race *race, int index, ResultStatus status, double time_s)
 {
     Entry *entry = &race->entries[index];
+    const Rider *rider = &race->bunch->riders[index];
     entry->status = status;
     race->outcomes[race->outcome_count++] =
-        (Outcome){index, status, time_s,
-                  clamp(race->bunch->riders[index].distance_m, 0, race->contest.finish_m)};
-    if (race->contest.awaited == &race->bunch->riders[index])
+        (Outcome){index,           status,
+                  time_s,          clamp(rider->distance_m, 0, race->contest.finish_m),
+                  rider->offset_m, rider->speed_mps};
+    if (race->contest.awaited == rider)
         race->contest.awaited = NULL;
     race->people_racing -= !entry->entrant.bot;
     if (race->outcome_count == race->bunch->count)
         race->phase = PHASE_OVER;
 }
 
-static void take_out(Race *race, int index, ResultStatus status)
+void race_take_out(Race *race, int index, ResultStatus status)
 {
     decide(race, index, status, race->bunch->tick * TICK_S);
     bunch_remove(&race->bunch->riders[index]);
@@ -133,139 +129,19 @@ static void place_finishers(Race *race, int first)
             outcomes[slot] = outcomes[slot - 1];
         outcomes[slot] = outcome;
     }
-    for (int i = first; i < race->outcome_count; i++)
+    for (int i = first; i < race->outcome_count; i++) {
+        Entry *entry = &race->entries[outcomes[i].index];
         if (outcomes[i].status == RESULT_FINISHED)
-            race->entries[outcomes[i].index].position = ++race->finisher_count;
-}
-
-/* Inputs */
-
-static bool is_possible(const Entrant *entrant)
-{
-    return is_within(entrant->mass_kg, BODY_MASS_MIN_KG, BODY_MASS_MAX_KG) &&
-           is_within(entrant->bike_mass_kg, 0, 100) && is_within(entrant->drag_area_m2, 0.01, 2) &&
-           is_within(entrant->ftp_w, 1, POWER_MAX_W) && is_within(entrant->reserve_j, 1, 1e6) &&
-           is_within(entrant->sprint_w, 1, 4 * POWER_MAX_W) &&
-           (unsigned)entrant->model < MODEL_COUNT && (unsigned)entrant->character < CHARACTER_COUNT;
-}
-
-static bool join(Race *race, RiderNumber number, const Entrant *entrant)
-{
-    Bunch *bunch = race->bunch;
-    if (race->phase != PHASE_PEN || number != bunch->count + 1 || bunch->count == bunch->capacity ||
-        !is_possible(entrant))
-        return false;
-    Entry *entry = &race->entries[bunch->count];
-    entry->entrant = *entrant;
-    Rider *rider = bunch_add(
-        bunch, &(Physique){
-                   .mass_kg = entrant->mass_kg + entrant->bike_mass_kg,
-                   .drag_area_m2 = entrant->drag_area_m2,
-                   .critical_w = entrant->ftp_w,
-                   .reserve_j = entrant->reserve_j,
-                   .feels_no_shelter = entrant->bot && !model_numbers(entrant->model)->drafts,
-               });
-    if (entrant->bot)
-        bot_init(&entry->bot, rider,
-                 (BotKind){entrant->model, entrant->character, entrant->sprint_w},
-                 random_stream(race->options.seed, number));
-    else if (race->options.bots_wait && !race->contest.awaited)
-        race->contest.awaited = rider;
-    race->people_racing += !entrant->bot;
-    return true;
-}
-
-static bool fire_gun(Race *race)
-{
-    if (race->phase != PHASE_PEN)
-        return false;
-    race->phase = race->bunch->count > 0 ? PHASE_RACING : PHASE_OVER;
-    for (int index = 0; index < race->bunch->count; index++)
-        if (race->entries[index].left_pen)
-            take_out(race, index, RESULT_DNS);
-    standings_update(&race->bunch->standings, race->bunch->riders);
-    return true;
-}
-
-static bool change_phase(Race *race, RacePhase from, RacePhase to)
-{
-    if (race->phase != from)
-        return false;
-    race->phase = to;
-    return true;
-}
-
-static bool pedal(Entry *entry, Rider *rider, const RaceInput *input)
-{
-    if (input->pedalling.power_w > POWER_MAX_W)
-        return false;
-    bool changed = entry->link_lost || rider->controls.power_w != input->pedalling.power_w ||
-                   entry->cadence_rpm != input->pedalling.cadence_rpm ||
-                   entry->from_trainer != input->pedalling.from_trainer ||
-                   entry->estimated != input->pedalling.estimated;
-    entry->link_lost = false;
-    rider->controls.power_w = input->pedalling.power_w;
-    entry->cadence_rpm = input->pedalling.cadence_rpm;
-    entry->from_trainer = input->pedalling.from_trainer;
-    entry->estimated = input->pedalling.estimated;
-    return changed;
-}
-
-static bool apply_to_person(Race *race, int index, const RaceInput *input)
-{
-    Entry *entry = &race->entries[index];
-    Rider *rider = &race->bunch->riders[index];
-    if (entry->entrant.bot || entry->status || (entry->left_pen && input->kind != INPUT_LINK_BACK))
-        return false;
-    switch (input->kind) {
-    case INPUT_POWER:
-        return pedal(entry, rider, input);
-    case INPUT_NUDGE:
-        if (race->phase != PHASE_RACING || !rider->solid ||
-            (input->nudge != -1 && input->nudge != 1))
-            return false;
-        steering_nudge(rider, input->nudge, race->bunch->tick);
-        return true;
-    case INPUT_LEAVE:
-        rider->controls.power_w = entry->cadence_rpm = 0;
-        if (race->phase == PHASE_PEN)
-            entry->left_pen = true;
-        else
-            take_out(race, index, RESULT_DNF);
-        standings_update(&race->bunch->standings, race->bunch->riders);
-        return true;
-    case INPUT_LINK_LOST:
-        if (entry->link_lost)
-            return false;
-        entry->link_lost = true;
-        entry->link_lost_tick = race->bunch->tick;
-        rider->controls.power_w = entry->cadence_rpm = 0;
-        return true;
-    case INPUT_LINK_BACK:
-        if (!entry->link_lost && !entry->left_pen)
-            return false;
-        entry->link_lost = entry->left_pen = false;
-        return true;
-    default:
-        return false;
+            entry->position = ++race->finisher_counts[entry->entrant.gate.category];
     }
 }
 
-bool race_apply(Race *race, const RaceInput *input)
+/* A late rider's clock is that of their pen, unless it is their own from the start. */
+double race_clock_zero_s(const Race *race, const Entry *entry)
 {
-    switch (input->kind) {
-    case INPUT_JOIN:
-        return join(race, input->rider, &input->entrant);
-    case INPUT_GUN:
-        return fire_gun(race);
-    case INPUT_PAUSE:
-        return change_phase(race, PHASE_RACING, PHASE_PAUSED);
-    case INPUT_RESUME:
-        return change_phase(race, PHASE_PAUSED, PHASE_RACING);
-    default:
-        return input->rider >= 1 && input->rider <= race->bunch->count &&
-               apply_to_person(race, input->rider - 1, input);
-    }
+    if (race->options.solitary)
+        return entry->start_tick * TICK_S;
+    return race->options.own_clocks ? entry->entrant.gate.start_s : 0;
 }
 
 /* The tick */
@@ -314,13 +190,26 @@ static void set_controls(Race *race, int index)
     Rider *rider = &race->bunch->riders[index];
     if (entry->status == RESULT_FINISHED)
         roll_out(entry, rider, race->bunch->tick);
-    else if (entry->status)
+    else if (entry->status || rider->held)
         return;
     else if (entry->entrant.bot)
         bot_step(&race->trees[entry->entrant.model],
                  &(BtAgent){&entry->bot, rider, index, &race->contest});
     else
         steer_person(race, entry, rider, index);
+}
+
+static void time_lines(const Race *race, Entry *entry, const Rider *rider)
+{
+    const TimingLines *lines = &race->options.lines;
+    for (; entry->lines_passed < lines->count; entry->lines_passed++) {
+        double line_m = lines->items[entry->lines_passed].distance_m;
+        if (rider->distance_m < line_m)
+            return;
+        double time_s =
+            bunch_crossing_time_s(race->bunch, rider, line_m) - race_clock_zero_s(race, entry);
+        entry->splits_ms[entry->lines_passed] = (uint32_t)clamp(1000 * time_s + 0.5, 1, UINT32_MAX);
+    }
 }
 
 static void judge(Race *race, int index)
@@ -335,14 +224,16 @@ static void judge(Race *race, int index)
         entry->pedalled_without_trainer |= !entry->from_trainer;
         entry->pedalled_on_estimate |= entry->estimated;
     }
+    time_lines(race, entry, rider);
     if (rider->distance_m >= race->contest.finish_m)
         finish(race, index, bunch_crossing_time_s(race->bunch, rider, race->contest.finish_m));
     else if (race->bunch->tick == race->contest.end_tick && entry->pedalled)
         finish(race, index, race->options.duration_s);
     else if (race->bunch->tick == race->contest.end_tick ||
              entry->idle_ticks >= RACE_IDLE_LIMIT_S * TICK_HZ ||
-             race->bunch->tick >= race->options.cutoff_s * TICK_HZ)
-        take_out(race, index, entry->pedalled ? RESULT_DNF : RESULT_DNS);
+             race->bunch->tick >=
+                 (race->options.cutoff_s + race_clock_zero_s(race, entry)) * TICK_HZ)
+        race_take_out(race, index, entry->pedalled ? RESULT_DNF : RESULT_DNS);
 }
 
 void race_step(Race *race)
@@ -350,15 +241,16 @@ void race_step(Race *race)
     if (race->phase != PHASE_RACING)
         return;
     Bunch *bunch = race->bunch;
+    gates_open(race);
     for (int index = 0; index < bunch->count; index++)
         set_controls(race, index);
     bunch_step(bunch);
     int first = race->outcome_count;
     for (int index = 0; index < bunch->count; index++)
-        if (!race->entries[index].status)
+        if (!race->entries[index].status && !bunch->riders[index].held)
             judge(race, index);
     if (race->outcome_count > first) {
         place_finishers(race, first);
-        standings_update(&bunch->standings, bunch->riders);
+        bunch_rank(bunch);
     }
 }

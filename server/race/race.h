@@ -30,7 +30,17 @@ typedef struct {
     double cutoff_s; /* from the gun; 0 selects race_default_cutoff_s */
     int duration_s;  /* unless 0, the race ends then, and the furthest wins */
     bool bots_wait;  /* for the first person to join */
+    bool solitary;   /* a time trial: riders neither shelter nor hinder each other */
+    bool own_clocks; /* a rider's time runs from their gate */
+    bool is_handicap;
+    bool trainers_only; /* other watts, and estimated ones, count as none */
+    TimingLines lines;
 } RaceOptions;
+
+typedef struct {
+    int start_s; /* after the gun */
+    int category;
+} Gate;
 
 typedef struct {
     bool bot;
@@ -38,11 +48,12 @@ typedef struct {
     double reserve_j, sprint_w;
     RiderModel model; /* these two are a bot's */
     CharacterKind character;
+    Gate gate;
 } Entrant;
 
 /* These values are in race logs. */
 typedef enum {
-    INPUT_JOIN = 1, /* in the pen only; `rider` must be one more than the last to join */
+    INPUT_JOIN = 1, /* `rider` must be one more than the last to join */
     INPUT_POWER,    /* holds until the next; also ends a lost link */
     INPUT_NUDGE,
     INPUT_LEAVE,     /* in the pen, the rider may come back with INPUT_LINK_BACK; later, a DNF */
@@ -51,6 +62,7 @@ typedef enum {
     INPUT_GUN,
     INPUT_PAUSE,
     INPUT_RESUME,
+    INPUT_GATE, /* in the pen only */
 } RaceInputKind;
 
 typedef struct {
@@ -61,8 +73,9 @@ typedef struct {
         struct {
             uint16_t power_w;
             uint8_t cadence_rpm;
-            bool from_trainer, estimated;
+            bool from_trainer, estimated, sensor_is_silent;
         } pedalling;
+        Gate gate;
         int nudge; /* -1 asks for the next line to the left, 1 to the right */
     };
 } RaceInput;
@@ -77,6 +90,7 @@ typedef struct {
     float spare_w;      /* what holding a wheel leaves unused */
     float reserve;      /* the share left of the work that can be done above threshold */
     float energy;       /* a bot's slow fatigue, from 1 down to 0; always 1 for a person */
+    float wait_s;       /* until the rider's start; in the pen, from the gun */
     uint16_t drinks;
     uint8_t braking;   /* a BrakingReason */
     uint16_t position; /* 1 leads; 0 when out */
@@ -119,6 +133,9 @@ int race_people_racing(const Race *race);
 /* Outcomes in the order they were decided, which never change; names are left empty. */
 int race_outcome_count(const Race *race);
 Result race_outcome(const Race *race, int index);
+/* Of a person between their start and their outcome: the work so far, and what is amiss as a
+ * TRACE_* mark, or 0. */
+bool race_rider_work(const Race *race, RiderNumber rider, double *work_j, int *mark);
 /* What a bot is doing, as its path through its tree; empty for a person. */
 void race_rider_state(const Race *race, RiderNumber rider, char state[RACE_STATE_SIZE]);
 /* Differs as soon as two runs of a race differ in any bit of any rider's motion. */

@@ -1,4 +1,4 @@
-/* The inside of a race, for race.c, which changes it, and race_view.c, which reads it. */
+/* The inside of a race, for the files that change it and for race_view.c, which reads it. */
 #pragma once
 
 #include "server/bots/bot.h"
@@ -10,10 +10,13 @@ typedef struct {
     Bot bot;
     uint8_t cadence_rpm;
     double mean_power_w, recent_power_w, lasting_power_w; /* over 2 s, 0.3 s and 20 s */
-    bool from_trainer, estimated;
-    bool link_lost, left_pen;
+    bool from_trainer, estimated, sensor_is_silent;
+    bool link_lost, left_pen, is_late;
     bool pedalled, pedalled_without_trainer, pedalled_on_estimate;
-    uint32_t link_lost_tick, finish_tick;
+    uint32_t start_tick, link_lost_tick, finish_tick;
+    double from_m; /* where a late rider joined */
+    int lines_passed;
+    uint32_t splits_ms[LINES_MAX];
     int idle_ticks;
     double work_j, max_speed_mps;
     ResultStatus status; /* 0 while there is no outcome */
@@ -24,6 +27,7 @@ typedef struct {
     int index;
     ResultStatus status;
     double time_s, distance_m; /* when and where it was decided */
+    double offset_m, speed_mps;
 } Outcome;
 
 struct Race {
@@ -34,5 +38,16 @@ struct Race {
     BtTree trees[MODEL_COUNT];
     Entry *entries; /* in step with the bunch's riders */
     Outcome *outcomes;
-    int outcome_count, finisher_count, people_racing;
+    int outcome_count, people_racing, held_count;
+    int finisher_counts[CATEGORY_COUNT + 1];
 };
+
+/* False for NaN. */
+static inline bool is_within(double value, double low, double high)
+{
+    return value >= low && value <= high;
+}
+
+void race_take_out(Race *race, int index, ResultStatus status);
+/* When the rider's clock began, from the gun. */
+double race_clock_zero_s(const Race *race, const Entry *entry);

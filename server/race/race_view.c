@@ -9,6 +9,8 @@
 
 _Static_assert((int)RACE_STATE_SIZE >= (int)BT_PATH_SIZE, "a state holds a path");
 
+static const double CALLED_UP_S = 10;
+
 const RaceOptions *race_options(const Race *race)
 {
     return &race->options;
@@ -40,14 +42,25 @@ int race_people_racing(const Race *race)
     return race->people_racing;
 }
 
-static uint8_t flags_of(const Entry *entry, const Rider *rider)
+static double wait_s(const Race *race, const Entry *entry, const Rider *rider)
+{
+    if (race->phase == PHASE_PEN)
+        return entry->entrant.gate.start_s;
+    return rider->held ? (entry->start_tick - race->bunch->tick) * TICK_S : 0;
+}
+
+static uint8_t flags_of(const Race *race, const Entry *entry, const Rider *rider)
 {
     if (!rider->present || entry->left_pen)
         return RIDER_OUT;
+    if (rider->held)
+        return RIDER_OFF_ROAD | (wait_s(race, entry, rider) > CALLED_UP_S ? RIDER_IN_PEN : 0) |
+               (entry->link_lost ? RIDER_LINK_LOST : 0);
+    bool is_on_road = rider->solid || (rider->solitary && !rider->controls.pull_over);
     return (rider_braking_reason(rider) ? RIDER_BRAKING : 0) |
            (rider_is_out_of_saddle(rider) ? RIDER_SPRINTING : 0) |
            (entry->status ? RIDER_FINISHED : 0) | (entry->link_lost ? RIDER_LINK_LOST : 0) |
-           (rider->solid ? 0 : RIDER_OFF_ROAD);
+           (is_on_road ? 0 : RIDER_OFF_ROAD);
 }
 
 RiderView race_rider(const Race *race, RiderNumber rider)
@@ -56,7 +69,9 @@ RiderView race_rider(const Race *race, RiderNumber rider)
         return (RiderView){.flags = RIDER_OUT};
     const Entry *entry = &race->entries[rider - 1];
     const Rider *body = &race->bunch->riders[rider - 1];
-    int position = body->racing ? race->finisher_count + body->standing + 1 : entry->position;
+    int finishers =
+        race->finisher_counts[race->phase == PHASE_PEN ? 0 : entry->entrant.gate.category];
+    int position = body->racing ? finishers + body->standing + 1 : entry->position;
     return (RiderView){
         .distance_m = body->distance_m,
         .offset_m = body->offset_m,
@@ -71,8 +86,9 @@ RiderView race_rider(const Race *race, RiderNumber rider)
         .energy = entry->entrant.bot ? entry->bot.energy.level : 1,
         .drinks = (uint16_t)entry->bot.drinks,
         .braking = rider_braking_reason(body),
-        .position = entry->left_pen ? 0 : position,
-        .flags = flags_of(entry, body),
+        .wait_s = wait_s(race, entry, body),
+        .position = entry->left_pen || race->options.solitary ? 0 : position,
+        .flags = flags_of(race, entry, body),
         .bot = entry->entrant.bot,
     };
 }
@@ -89,21 +105,41 @@ Result race_outcome(const Race *race, int index)
     const Entry *entry = &race->entries[outcome->index];
     bool finished = outcome->status == RESULT_FINISHED;
     /* Work is counted in whole ticks. */
-    double ridden_s = greater(finished ? entry->finish_tick * TICK_S : outcome->time_s, TICK_S);
-    return (Result){
+    double start_s = entry->start_tick * TICK_S;
+    double ridden_s =
+        greater((finished ? entry->finish_tick * TICK_S : outcome->time_s) - start_s, TICK_S);
+    Result result = {
         .rider = outcome->index + 1,
         .position = entry->position,
         .bot = entry->entrant.bot,
         .status = outcome->status,
-        .time_s = finished ? outcome->time_s : 0,
+        .time_s = finished ? outcome->time_s - race_clock_zero_s(race, entry) : 0,
         .distance_m = outcome->distance_m,
-        .avg_speed_kmh = KMH_PER_MPS * outcome->distance_m / greater(outcome->time_s, TICK_S),
+        .avg_speed_kmh = KMH_PER_MPS * (outcome->distance_m - entry->from_m) /
+                         greater(outcome->time_s - start_s, TICK_S),
         .max_speed_kmh = KMH_PER_MPS * entry->max_speed_mps,
         .avg_power_w = entry->work_j / ridden_s,
         .power_known = true,
         .from_trainer = entry->pedalled && !entry->pedalled_without_trainer,
         .estimated_power = entry->pedalled_on_estimate,
+        .category = entry->entrant.gate.category,
+        .late = entry->is_late,
+        .start_s = start_s,
+        .finish_s = finished ? outcome->time_s : 0,
+        .finish_offset_m = finished ? outcome->offset_m : 0,
+        .finish_speed_kmh = finished ? KMH_PER_MPS * outcome->speed_mps : 0,
+        .split_count = race->options.lines.count,
     };
+    memcpy(result.splits_ms, entry->splits_ms, sizeof result.splits_ms);
+    return result;
+}
+
+bool race_rider_work(const Race *race, RiderNumber rider, double *work_j, int *mark)
+{
+    const Entry *entry = &race->entries[rider - 1];
+    *work_j = entry->work_j;
+    *mark = entry->link_lost ? TRACE_LINK_LOST : entry->sensor_is_silent ? TRACE_SENSOR_SILENT : 0;
+    return !entry->entrant.bot && !entry->status && !race->bunch->riders[rider - 1].held;
 }
 
 void race_rider_state(const Race *race, RiderNumber rider, char state[RACE_STATE_SIZE])

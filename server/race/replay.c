@@ -151,16 +151,18 @@ static void replay_records(Replay *replay, Reader *in)
                  elapsed_s(replay));
 }
 
-static bool is_same_result(const Result *stored, const Result *rerun)
+/* In all that a log says of an outcome. */
+static bool is_same_result(Result stored, const Result *rerun)
 {
-    return stored->status == rerun->status && stored->position == rerun->position &&
-           stored->bot == rerun->bot && stored->time_s == rerun->time_s &&
-           stored->distance_m == rerun->distance_m &&
-           stored->avg_speed_kmh == rerun->avg_speed_kmh &&
-           stored->max_speed_kmh == rerun->max_speed_kmh &&
-           stored->from_trainer == rerun->from_trainer &&
-           stored->estimated_power == rerun->estimated_power &&
-           (!stored->power_known || stored->avg_power_w == rerun->avg_power_w);
+    Buffer a = {0}, b = {0};
+    stored.avg_power_w = stored.power_known ? stored.avg_power_w : rerun->avg_power_w;
+    record_write_outcome(&a, &stored);
+    record_write_outcome(&b, rerun);
+    bool is_same =
+        stored.bot == rerun->bot && a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+    buffer_free(&a);
+    buffer_free(&b);
+    return is_same;
 }
 
 /* Files each row under its rider's number, in `rows`. */
@@ -192,7 +194,7 @@ static void compare_results(Replay *replay, const Result *results, int count)
         const Result *stored = rows[rerun.rider];
         if (!stored && replay->ended)
             agree = conclude(replay, REPLAY_MISMATCH, "rider %d has no result", rerun.rider);
-        else if (stored && !is_same_result(stored, &rerun))
+        else if (stored && !is_same_result(*stored, &rerun))
             agree = conclude(replay, REPLAY_MISMATCH,
                              "the result of rider %d differs from the re-run", rerun.rider);
     }

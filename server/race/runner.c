@@ -41,6 +41,18 @@ RaceQueues race_queues_create(void)
                         .frames = queue_create(sizeof(RaceFrame *), FRAMES_MAX)};
 }
 
+void race_report_free(RaceReport *report)
+{
+    if (report->kind == REPORT_LOG) {
+        buffer_free(&report->bytes);
+    } else if (report->kind == REPORT_OUTCOME) {
+        buffer_free(&report->outcome->watts);
+        free(report->outcome);
+    } else if (report->kind == REPORT_FRAME) {
+        free(report->frame);
+    }
+}
+
 void race_queues_destroy(RaceQueues *queues)
 {
     for (RaceOrder order; queue_pop(queues->orders, &order);)
@@ -49,8 +61,7 @@ void race_queues_destroy(RaceQueues *queues)
             course_destroy(order.opening.course);
         }
     for (RaceReport report; queue_pop(queues->reports, &report);)
-        if (report.kind == REPORT_LOG)
-            buffer_free(&report.bytes);
+        race_report_free(&report);
     for (RaceFrame *frame; queue_pop(queues->frames, &frame);)
         free(frame);
     queue_destroy(queues->orders);

@@ -26,17 +26,6 @@ typedef struct {
     };
 } RaceOrder;
 
-/* An outcome or the end always comes after the log's bytes up to that tick. */
-typedef struct {
-    enum { REPORT_LOG, REPORT_OUTCOME, REPORT_END } kind;
-    RaceId race;
-    uint32_t log;
-    union {
-        Buffer bytes;
-        Result outcome;
-    };
-} RaceReport;
-
 enum { THOUGHTS_MAX = 12 };
 
 typedef struct {
@@ -57,6 +46,26 @@ typedef struct {
     int rider_count;
     RiderView riders[]; /* rider number 1 first */
 } RaceFrame;
+
+typedef struct {
+    Result result;
+    Buffer watts; /* a person's in a logged race: a uint16_t for each second from their start */
+} OutcomeReport;
+
+/* An outcome or the end always comes after the log's bytes up to that tick. */
+typedef struct {
+    enum { REPORT_LOG, REPORT_OUTCOME, REPORT_END, REPORT_FRAME } kind;
+    RaceId race;
+    uint32_t log;
+    union {
+        Buffer bytes;
+        OutcomeReport *outcome;
+        RaceFrame *frame; /* of a logged race, each second, for those who follow it on the web */
+    };
+} RaceReport;
+
+/* Releases what it holds. */
+void race_report_free(RaceReport *report);
 
 typedef struct {
     Queue *orders;  /* RaceOrder, from the club */

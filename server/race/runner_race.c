@@ -10,6 +10,7 @@
 enum {
     CATCH_UP_TICKS_MAX = TICK_HZ, /* after a longer stall, race time falls behind instead */
     LOG_INTERVAL_MS = 250,
+    CLUB_FRAME_INTERVAL_MS = 1000,
     UNSENT_LOG_MAX_BYTES = 64 * 1024 * 1024,
     PAUSE_SILENCE_MAX_MS = RACE_IDLE_LIMIT_S * 1000,
     /* Nobody waits for bots: this long after the last person, they ride in at full speed. */
@@ -28,6 +29,8 @@ RunningRace *running_race_create(RaceId id, const RaceOpening *opening)
     running->opened = *opening;
     running->heard_ms =
         memory_zeroed(race_options(opening->race)->capacity + 1, sizeof *running->heard_ms);
+    running->traces =
+        memory_zeroed(race_options(opening->race)->capacity + 1, sizeof *running->traces);
     if (opening->log)
         race_log_write_header(&running->unsent_log, opening->race);
     return running;
@@ -37,6 +40,9 @@ void running_race_destroy(RunningRace *running)
 {
     if (!running)
         return;
+    for (int rider = 1; rider <= race_rider_count(running->opened.race); rider++)
+        buffer_free(&running->traces[rider].watts);
+    free(running->traces);
     race_destroy(running->opened.race);
     course_destroy(running->opened.course);
     buffer_free(&running->unsent_log);
@@ -118,6 +124,21 @@ void running_race_owe(RunningRace *running, int periods, double time_scale, int6
         lesser(running->ticks_owed + periods * time_scale, CATCH_UP_TICKS_MAX + time_scale);
 }
 
+static void extend_traces(RunningRace *running)
+{
+    const Race *race = running->opened.race;
+    for (int rider = 1; rider <= race_rider_count(race); rider++) {
+        WattsSoFar *trace = &running->traces[rider];
+        double work_j;
+        int mark;
+        if (!race_rider_work(race, rider, &work_j, &mark))
+            continue;
+        uint16_t watts = (uint16_t)(mark ? mark : lround(work_j - trace->work_j));
+        buffer_append(&trace->watts, &watts, sizeof watts);
+        trace->work_j = work_j;
+    }
+}
+
 bool running_race_step(RunningRace *running)
 {
     Race *race = running->opened.race;
@@ -127,6 +148,8 @@ bool running_race_step(RunningRace *running)
     race_step(race);
     if (is_logging(running))
         race_log_write_tick(&running->unsent_log, race);
+    if (running->opened.log && race_tick(race) % TICK_HZ == 0)
+        extend_traces(running);
     log_outcomes(running);
     return true;
 }
@@ -214,6 +237,31 @@ void running_race_close_log(RunningRace *running, Queue *reports)
         send_report(running, reports, (RaceReport){REPORT_END});
 }
 
+static bool send_outcome(RunningRace *running, Queue *reports)
+{
+    OutcomeReport *outcome = memory_zeroed(1, sizeof *outcome);
+    outcome->result = race_outcome(running->opened.race, running->outcomes_reported);
+    Buffer *watts = &running->traces[outcome->result.rider].watts;
+    outcome->watts = *watts;
+    if (!send_report(running, reports, (RaceReport){REPORT_OUTCOME, .outcome = outcome})) {
+        free(outcome);
+        return false;
+    }
+    *watts = (Buffer){0};
+    return true;
+}
+
+static void send_frame(RunningRace *running, Queue *reports, int64_t now_ms)
+{
+    if (!running->opened.log || race_phase(running->opened.race) != PHASE_RACING ||
+        now_ms - running->frame_sent_ms < CLUB_FRAME_INTERVAL_MS)
+        return;
+    running->frame_sent_ms = now_ms;
+    RaceFrame *frame = running_race_frame(running, now_ms);
+    if (!send_report(running, reports, (RaceReport){REPORT_FRAME, .frame = frame}))
+        free(frame);
+}
+
 bool running_race_report(RunningRace *running, Queue *reports, int64_t now_ms)
 {
     bool news = running->outcomes_reported < running->outcomes_logged || running->end_logged;
@@ -223,10 +271,9 @@ bool running_race_report(RunningRace *running, Queue *reports, int64_t now_ms)
     }
     if (running->unsent_log.size > 0)
         return false;
-    for (; running->outcomes_reported < running->outcomes_logged; running->outcomes_reported++) {
-        Result outcome = race_outcome(running->opened.race, running->outcomes_reported);
-        if (!send_report(running, reports, (RaceReport){REPORT_OUTCOME, .outcome = outcome}))
+    send_frame(running, reports, now_ms);
+    for (; running->outcomes_reported < running->outcomes_logged; running->outcomes_reported++)
+        if (!send_outcome(running, reports))
             return false;
-    }
     return running->end_logged && send_report(running, reports, (RaceReport){REPORT_END});
 }

@@ -4,6 +4,11 @@
 
 #include "server/race/runner.h"
 
+typedef struct {
+    Buffer watts;
+    double work_j; /* up to the last of them */
+} WattsSoFar;
+
 typedef struct RunningRace {
     struct RunningRace *next;
     RaceId id;
@@ -14,6 +19,9 @@ typedef struct RunningRace {
     int64_t last_heard_ms, last_loss_ms;
     bool had_people;
     uint32_t people_done_tick;
+
+    WattsSoFar *traces; /* by rider number */
+    int64_t frame_sent_ms;
 
     Buffer unsent_log;
     bool log_dropped, end_logged;

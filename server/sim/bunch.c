@@ -46,7 +46,8 @@ Bunch *bunch_create(const Course *course, const Air *air, int capacity)
     bunch->capacity = clamp_int(capacity, 1, bunch_grid_size(course));
     bunch->riders = memory_zeroed(bunch->capacity, sizeof(Rider));
     bunch->neighbours = neighbours_create(&bunch->road, bunch->capacity);
-    bunch->standings.order = memory_zeroed(bunch->capacity, sizeof(int));
+    for (int pen = 0; pen <= CATEGORY_COUNT; pen++)
+        bunch->pens[pen].order = memory_zeroed(bunch->capacity, sizeof(int));
     bunch->grid_columns = grid_columns(course);
     return bunch;
 }
@@ -57,7 +58,8 @@ void bunch_destroy(Bunch *bunch)
         return;
     road_free(&bunch->road);
     neighbours_free(&bunch->neighbours);
-    free(bunch->standings.order);
+    for (int pen = 0; pen <= CATEGORY_COUNT; pen++)
+        free(bunch->pens[pen].order);
     free(bunch->riders);
     free(bunch);
 }
@@ -69,26 +71,46 @@ static double grid_offset_m(int column, int columns)
     return (from_middle - (columns % 2 ? 0 : 0.5)) * GRID_COLUMN_M;
 }
 
+void bunch_place(Bunch *bunch, int index, double distance_m, double speed_mps)
+{
+    const Road *road = &bunch->road;
+    Rider *rider = &bunch->riders[index];
+    rider->distance_m = distance_m;
+    rider->lap_m =
+        road->loop ? distance_m - road->lap_m * floor(distance_m / road->lap_m) : distance_m;
+    rider->stretch = road_at(road, rider->lap_m);
+    rider->speed_mps = speed_mps;
+}
+
+static void stand_on_grid(Bunch *bunch, int index, int slot)
+{
+    Rider *rider = &bunch->riders[index];
+    int row = slot / bunch->grid_columns;
+    bunch_place(bunch, index, -row * GRID_ROW_M, 0);
+    rider->offset_m = rider->target_m = rider->lane_m =
+        grid_offset_m(slot % bunch->grid_columns, bunch->grid_columns);
+}
+
+static void enter_standings(Bunch *bunch, int index, int category)
+{
+    Standings *standings = &bunch->pens[category];
+    bunch->riders[index].racing = true;
+    bunch->riders[index].standing = standings->count;
+    standings->order[standings->count++] = index;
+}
+
 Rider *bunch_add(Bunch *bunch, const Physique *physique)
 {
     assert(bunch->count < bunch->capacity);
-    int index = bunch->count++, row = index / bunch->grid_columns;
-    double distance_m = -row * GRID_ROW_M;
-    double lap_m = bunch->road.loop && row > 0 ? distance_m + bunch->road.lap_m : distance_m;
-    double offset_m = grid_offset_m(index % bunch->grid_columns, bunch->grid_columns);
+    int index = bunch->count++;
     bunch->riders[index] = (Rider){
         .mass_kg = physique->mass_kg,
         .drag_area_m2 = physique->drag_area_m2,
-        .distance_m = distance_m,
-        .lap_m = lap_m,
-        .offset_m = offset_m,
-        .stretch = road_at(&bunch->road, lap_m),
         .reserve = {physique->critical_w, physique->reserve_j, physique->reserve_j},
         .controls = {.brake_to_mps = SPEED_MAX_MPS, .line.spread_m = FAR_M, .sets_pace = true},
         .drafts = !physique->feels_no_shelter,
         .drag_factor = 1,
         .shelterer = -1,
-        .target_m = offset_m,
         .room = ROOM_UNLIMITED,
         .group = {.size = 1,
                   .pacer = index,
@@ -96,13 +118,37 @@ Rider *bunch_add(Bunch *bunch, const Physique *physique)
                   .chase_m = FAR_M,
                   .lead_m = FAR_M,
                   .attacker = -1},
-        .standing = bunch->standings.count,
-        .racing = true,
         .present = true,
         .solid = true,
     };
-    bunch->standings.order[bunch->standings.count++] = index;
+    stand_on_grid(bunch, index, index);
+    enter_standings(bunch, index, 0);
     return &bunch->riders[index];
+}
+
+void bunch_hold(Bunch *bunch, int index, int slot)
+{
+    Rider *rider = &bunch->riders[index];
+    stand_on_grid(bunch, index, slot);
+    rider->held = true;
+    rider->racing = rider->solid = false;
+}
+
+void bunch_release(Bunch *bunch, int index, int category, bool solitary)
+{
+    Rider *rider = &bunch->riders[index];
+    rider->held = false;
+    if (!rider->present)
+        return;
+    rider->solitary = solitary;
+    rider->solid = !solitary && roadside_has_room(rider, bunch->riders, bunch->count, &bunch->road);
+    enter_standings(bunch, index, category);
+}
+
+void bunch_rank(Bunch *bunch)
+{
+    for (int pen = 0; pen <= CATEGORY_COUNT; pen++)
+        standings_update(&bunch->pens[pen], bunch->riders);
 }
 
 void bunch_remove(Rider *rider)
@@ -184,11 +230,11 @@ void bunch_step(Bunch *bunch)
     }
     contact_find_room(neighbours, riders, bunch->count);
     for (int index = 0; index < bunch->count; index++)
-        if (riders[index].present)
+        if (riders[index].present && !riders[index].held)
             ride(&riders[index], &bunch->road);
-    standings_update(&bunch->standings, riders);
-    if (bunch->tick % GROUPS_PERIOD == 0)
-        groups_update(&bunch->standings, riders);
+    bunch_rank(bunch);
+    for (int pen = 0; pen <= CATEGORY_COUNT && bunch->tick % GROUPS_PERIOD == 0; pen++)
+        groups_update(&bunch->pens[pen], riders);
     bunch->tick++;
 }
 

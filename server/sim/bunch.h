@@ -10,7 +10,7 @@ typedef struct {
     Rider *riders;
     int count, capacity;
     Neighbours neighbours;
-    Standings standings;
+    Standings pens[CATEGORY_COUNT + 1]; /* each category is a race of its own */
     uint32_t tick;
     int grid_columns;
 } Bunch;
@@ -30,6 +30,13 @@ void bunch_destroy(Bunch *bunch);
 Rider *bunch_add(Bunch *bunch, const Physique *physique);
 /* Takes a rider off the road for good. */
 void bunch_remove(Rider *rider);
+/* Out of the race and out of the way, on a place of the grid. Rank the bunch before its release. */
+void bunch_hold(Bunch *bunch, int index, int slot);
+/* Moves a held rider along the road. */
+void bunch_place(Bunch *bunch, int index, double distance_m, double speed_mps);
+void bunch_release(Bunch *bunch, int index, int category, bool solitary);
+/* Brings the standings up to date. */
+void bunch_rank(Bunch *bunch);
 void bunch_step(Bunch *bunch);
 /* When, in seconds, a rider who passed `distance_m` during the last step did so. */
 double bunch_crossing_time_s(const Bunch *bunch, const Rider *rider, double distance_m);

@@ -130,7 +130,7 @@ static int end_of_group(const Standings *standings, const Rider *riders, int fir
 {
     const int *order = standings->order;
     int end = first + (first < standings->count);
-    while (end < standings->count &&
+    while (end < standings->count && !riders[order[end]].solitary &&
            gap_m(&riders[order[end - 1]], &riders[order[end]]) <= GROUP_GAP_M)
         end++;
     return end;

@@ -95,9 +95,12 @@ typedef struct {
     Group group;
     int standing; /* among those still racing; 0 leads */
 
-    bool racing;  /* counts in the standings and in groups */
-    bool present; /* false once gone for good */
-    bool solid;   /* false at the roadside */
+    bool racing;   /* counts in the standings and in groups */
+    bool present;  /* false once gone for good */
+    bool solid;    /* false at the roadside */
+    bool held;     /* at a start gate, where nobody can touch it */
+    bool solitary; /* in a time trial: never solid, never sheltered, and in no group */
+    double lane_m; /* the line that it then keeps */
     bool indexed;
     int still_ticks, free_ticks; /* standing, and the part of that with room to move */
 } Rider;

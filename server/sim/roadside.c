@@ -27,7 +27,7 @@ static bool is_in_the_way(const Rider *rider, const Rider *other, const Road *ro
 }
 
 /* Few riders are coming back at any time, so this can afford to look at everyone. */
-static bool has_room(const Rider *rider, const Rider *riders, int count, const Road *road)
+bool roadside_has_room(const Rider *rider, const Rider *riders, int count, const Road *road)
 {
     if (fabs(rider->offset_m) > rider->stretch->edge_m)
         return false;
@@ -57,15 +57,20 @@ void roadside_update(Rider *riders, int count, const Road *road, uint32_t tick)
         Rider *rider = &riders[index];
         if (rider->solid)
             leave_if_stopped(rider);
-        if (rider->solid || !rider->present)
+        if (rider->solid || !rider->present || rider->held)
             continue;
+        if (rider->solitary && !rider->controls.pull_over) {
+            rider->target_m = stretch_funnel(rider->stretch, rider->lane_m, 0.05);
+            continue;
+        }
         double side = rider->offset_m < 0 ? -1 : 1;
         if (rider->controls.pull_over || rider->speed_mps < ROLLING_MPS) {
             rider->target_m = side * (rider->stretch->edge_m + VERGE_M);
             continue;
         }
         rider->target_m = stretch_funnel(rider->stretch, side * FAR_M, 0.05);
-        if (rider_is_due(index, tick, RETURN_PERIOD) && has_room(rider, riders, count, road)) {
+        if (rider_is_due(index, tick, RETURN_PERIOD) &&
+            roadside_has_room(rider, riders, count, road)) {
             rider->solid = true;
             rider->target_m = rider->offset_m;
         }

@@ -6,3 +6,5 @@
 #include "server/sim/rider.h"
 
 void roadside_update(Rider *riders, int count, const Road *road, uint32_t tick);
+/* Whether a rider who is not solid could become so where they are. */
+bool roadside_has_room(const Rider *rider, const Rider *riders, int count, const Road *road);

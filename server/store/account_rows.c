@@ -55,23 +55,26 @@ Account *store_list_accounts(Store *store, int *count, Error *err)
     return query_all_rows(&query, read_account, sizeof(Account), count, err);
 }
 
-Account *store_list_entrants(Store *store, uint32_t event, int *count, Error *err)
-{
-    Query query =
-        query_start(store,
-                    "SELECT " ACCOUNT_COLUMNS " FROM entries JOIN accounts ON id = account"
-                    " WHERE event = ? ORDER BY name_key",
-                    SQL_VALUES(SQL_INT(event)));
-    return query_all_rows(&query, read_account, sizeof(Account), count, err);
-}
-
 bool store_set_body(Store *store, AccountId id, const Body *body, Error *err)
 {
-    return query_run(store,
-                     "UPDATE accounts SET mass_kg = ?, height_cm = ?, ftp_w = ? WHERE id = ?",
-                     SQL_VALUES(SQL_REAL(body->mass_kg), SQL_REAL(body->height_cm),
-                                SQL_REAL(body->ftp_w), SQL_INT(id)),
-                     err);
+    if (!store_begin(store, err))
+        return false;
+    bool ok =
+        query_run(store,
+                  "INSERT INTO body_edits SELECT id, ?1, mass_kg, height_cm, ?2, ?3"
+                  " FROM accounts WHERE id = ?4 AND (mass_kg != ?2 OR height_cm != ?3)",
+                  SQL_VALUES(SQL_INT(clock_unix_ms()), SQL_REAL(body->mass_kg),
+                             SQL_REAL(body->height_cm), SQL_INT(id)),
+                  err) &&
+        query_run(store, "UPDATE accounts SET mass_kg = ?, height_cm = ?, ftp_w = ? WHERE id = ?",
+                  SQL_VALUES(SQL_REAL(body->mass_kg), SQL_REAL(body->height_cm),
+                             SQL_REAL(body->ftp_w), SQL_INT(id)),
+                  err);
+    ok = ok && query_run(store,
+                         "DELETE FROM body_edits WHERE rowid IN (SELECT rowid FROM body_edits"
+                         " WHERE account = ? ORDER BY time_ms DESC LIMIT -1 OFFSET ?)",
+                         SQL_VALUES(SQL_INT(id), SQL_INT(BODY_EDITS_KEPT)), err);
+    return store_end(store, ok, err);
 }
 
 static bool remove_tokens(Store *store, AccountId id, Error *err)

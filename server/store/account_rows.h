@@ -6,7 +6,12 @@
 #include "common/event/rules.h"
 #include "server/store/store.h"
 
-enum { PASSWORD_HASH_SIZE = 160, PEER_ADDRESS_SIZE = 64, LOGINS_KEPT = 200 };
+enum {
+    PASSWORD_HASH_SIZE = 160,
+    PEER_ADDRESS_SIZE = 64,
+    LOGINS_KEPT = 200,
+    BODY_EDITS_KEPT = 1000
+};
 
 typedef int64_t AccountId; /* 0 is nobody */
 
@@ -32,8 +37,8 @@ typedef struct {
 bool store_add_account(Store *store, Account *account, const char *name_key, Error *err);
 bool store_find_account(Store *store, const char *name_key, Account *account, Error *err);
 bool store_get_account(Store *store, AccountId id, Account *account, Error *err);
-Account *store_list_accounts(Store *store, int *count, Error *err);                 /* by name */
-Account *store_list_entrants(Store *store, uint32_t event, int *count, Error *err); /* by name */
+Account *store_list_accounts(Store *store, int *count, Error *err); /* by name */
+/* Keeps a record of each change in weight or height. */
 bool store_set_body(Store *store, AccountId id, const Body *body, Error *err);
 /* Its role and ban. A ban also removes its tokens, and its entries to events still to come. */
 bool store_set_standing(Store *store, const Account *account, Error *err);

@@ -13,13 +13,18 @@ static const char export_sql[] =
     " 'joined', " ISO("created_ms") ","
     " 'logins', (SELECT json_group_array(json_object('time', " ISO("time_ms") ","
     "   'address', address, 'outcome', outcome)) FROM logins WHERE account = ?1),"
+    " 'rating', rating,"
+    " 'body_edits', (SELECT json_group_array(json_object('time', " ISO("time_ms") ","
+    "   'mass_kg', mass_kg, 'height_cm', height_cm)) FROM body_edits WHERE account = ?1),"
+    " 'flags', (SELECT json_group_array(json_object('event', event, 'text', text))"
+    "   FROM flags JOIN results USING (event, rider) WHERE account = ?1),"
     " 'entries', (SELECT json_group_array(event) FROM entries WHERE account = ?1),"
     " 'rulings', (SELECT json_group_array(json_object('event', event, 'penalty_s', penalty_s,"
     "   'disqualifies', " BOOLEAN("penalty_s = 0") ", 'reason', reason,"
     "   'undone', " BOOLEAN("undone_ms") "))"
     "   FROM rulings JOIN results USING (event, rider) WHERE account = ?1),"
     " 'results', (SELECT json_group_array(json_object('event', event, 'event_name', events.name,"
-    "   'start', " ISO("start_ms") ", 'position', nullif(position, 0), 'status',"
+    "   'start', " ISO("events.start_ms") ", 'position', nullif(position, 0), 'status',"
     "   CASE status WHEN 1 THEN 'finished' WHEN 2 THEN 'dnf' WHEN 3 THEN 'dns' ELSE 'dsq' END,"
     "   'time_s', nullif(time_s, 0), 'distance_m', distance_m, 'avg_speed_kmh', avg_speed_kmh,"
     "   'max_speed_kmh', max_speed_kmh, 'avg_power_w', avg_power_w,"
@@ -40,14 +45,21 @@ bool store_export_member(Store *store, AccountId id, Buffer *json, Error *err)
     return query_finish(&query, err);
 }
 
+#define OF_THE_MEMBER                                                                              \
+    " WHERE (event, rider) IN (SELECT event, rider FROM results WHERE account = ?)"
+
+static bool erase_from(Store *store, const char *sql, AccountId id, Error *err)
+{
+    return query_run(store, sql, SQL_VALUES(SQL_INT(id)), err);
+}
+
 bool store_erase_member(Store *store, AccountId id, Error *err)
 {
     if (!store_begin(store, err))
         return false;
-    bool ok = query_run(store,
-                        "UPDATE rulings SET reason = '' WHERE (event, rider) IN"
-                        " (SELECT event, rider FROM results WHERE account = ?)",
-                        SQL_VALUES(SQL_INT(id)), err) &&
+    bool ok = erase_from(store, "UPDATE rulings SET reason = ''" OF_THE_MEMBER, id, err) &&
+              erase_from(store, "DELETE FROM traces" OF_THE_MEMBER, id, err) &&
+              erase_from(store, "DELETE FROM flags" OF_THE_MEMBER, id, err) &&
               query_run(store, "UPDATE results SET name = ?, look = 0 WHERE account = ?",
                         SQL_VALUES(SQL_TEXT(FORMER_MEMBER), SQL_INT(id)), err) &&
               query_run(store, "DELETE FROM accounts WHERE id = ?", SQL_VALUES(SQL_INT(id)), err);

@@ -2,18 +2,21 @@
 
 #include "server/store/query.h"
 
-#define SELECT_SERIES "SELECT id, name, best, points FROM series "
+#define SELECT_SERIES "SELECT id, name, best, points, prime_points FROM series "
 
 bool store_add_series(Store *store, const Series *series, const char *name_key, Error *err)
 {
-    Buffer points = {0};
+    Buffer points = {0}, primes = {0};
+    for (int i = 0; i < PRIME_PLACES; i++)
+        write_u16(&primes, (uint16_t)series->prime_points[i]);
     for (int i = 0; i < SCORING_PLACES_MAX; i++)
         write_u16(&points, (uint16_t)series->points[i]);
-    bool ok = query_run(store, "INSERT INTO series VALUES (NULL, ?, ?, ?, ?)",
+    bool ok = query_run(store, "INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?)",
                         SQL_VALUES(SQL_TEXT(series->name), SQL_TEXT(name_key),
-                                   SQL_INT(series->best), SQL_BLOB(points)),
+                                   SQL_INT(series->best), SQL_BLOB(points), SQL_BLOB(primes)),
                         err);
     buffer_free(&points);
+    buffer_free(&primes);
     return ok;
 }
 
@@ -26,6 +29,9 @@ static void read_series(Query *query, void *row)
     Reader points = query_blob(query);
     for (int i = 0; i < SCORING_PLACES_MAX; i++)
         series->points[i] = read_u16(&points);
+    Reader primes = query_blob(query);
+    for (int i = 0; i < PRIME_PLACES; i++)
+        series->prime_points[i] = read_u16(&primes);
 }
 
 bool store_find_series(Store *store, const char *name_key, Series *series, Error *err)

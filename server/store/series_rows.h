@@ -3,13 +3,14 @@
 
 #include "server/store/event_rows.h"
 
-enum { SCORING_PLACES_MAX = 100, POINTS_MAX = 10000, ROUNDS_MAX = 104 };
+enum { SCORING_PLACES_MAX = 100, PRIME_PLACES = 10, POINTS_MAX = 10000, ROUNDS_MAX = 104 };
 
 typedef struct {
     int64_t id;
     char name[EVENT_NAME_SIZE];
     int best;                       /* how many of a rider's rounds count; 0 is all */
     int points[SCORING_PLACES_MAX]; /* from first place; 0 beyond the table */
+    int prime_points[PRIME_PLACES];
 } Series;
 
 bool store_add_series(Store *store, const Series *series, const char *name_key, Error *err);

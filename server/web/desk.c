@@ -6,6 +6,7 @@
 #include "common/base/text.h"
 #include "server/club/throttle.h"
 #include "server/web/calendar_feed.h"
+#include "server/web/member_list.h"
 #include "server/web/pages.h"
 #include "server/web/route_preview.h"
 #include "server/web/wire_json.h"
@@ -155,6 +156,14 @@ static bool read_route(Visit *visit, Arena *arena, Wire__Request *request, Error
     return true;
 }
 
+static bool read_members(Visit *visit, Arena *arena, Wire__Request *request, Error *err)
+{
+    if (caller_role(visit->caller) < ROLE_ADMIN)
+        return error_set(err, ERR_DENIED, "only an admin may do that");
+    request->body_case = WIRE__REQUEST__BODY_IMPORT_USERS;
+    return (request->import_users = member_list_decode(&visit->exchange.body, arena, err));
+}
+
 static bool read_request(Visit *visit, Arena *arena, Wire__Request *request, Error *err)
 {
     WebExchange *exchange = &visit->exchange;
@@ -178,7 +187,9 @@ static bool read_request(Visit *visit, Arena *arena, Wire__Request *request, Err
         return true;
     }
     if (exchange->method == WEB_POST_FILE)
-        return read_route(visit, arena, request, err);
+        return strcmp(exchange->path, API "import_users") == 0
+                   ? read_members(visit, arena, request, err)
+                   : read_route(visit, arena, request, err);
     return exchange->method == WEB_POST_JSON
                ? read_json(exchange, arena, request, err)
                : error_set(err, ERR_MALFORMED, "send a POST with Content-Type: application/json");

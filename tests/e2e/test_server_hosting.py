@@ -15,7 +15,8 @@ COMMANDS = ["serve", "user add", "user list", "user logins", "invite create", "e
             "user ban", "user unban", "user export", "user delete", "backup", "restore",
             "event riders", "event message", "event delay", "event remove", "event cancel",
             "event restart", "ruling add", "ruling undo", "ruling list", "series create",
-            "series list", "series standings"]
+            "series list", "series standings", "event starts", "event place", "event flags",
+            "event trace", "event finalise", "event reopen"]
 
 
 def edit(club, statement):

@@ -9,9 +9,11 @@ import pytest
 from browser import Browser
 from programs import PASSWORD, PATIENCE_S
 from ride_files import write_hill
+from riders import race
 from test_server_accounts import LEAST_RANK, RANKS
 
-PUBLIC = {"list_events", "get_results", "list_courses", "list_series", "get_standings"}
+PUBLIC = {"list_events", "get_results", "list_courses", "list_series", "get_standings",
+          "get_live", "get_rider"}
 RIDING = {"enter", "train", "resume_training", "leave", "pause", "say", "watch", "follow"}
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -44,6 +46,9 @@ def test_every_route_is_refused_below_its_role_and_only_there(club, pages):
         for path in ("/api/preview_route", "/api/add_route/Loop"):
             status = send(club, path, b"no route", cookie, "application/octet-stream").status
             assert status == (403 if RANKS.index(rank) < 2 else 400)
+        status = send(club, "/api/import_users", b"no list", cookie,
+                      "application/octet-stream").status
+        assert status == (400 if rank == "admin" else 403)
         assert send(club, "/calendar.ics", cookie=cookie).status == \
             (403 if (rank, pages) == ("stranger", "members") else 200)
         for task, least in sorted(LEAST_RANK.items(), key=lambda pair: pair[0] == "log_out"):
@@ -147,4 +152,50 @@ def test_an_organiser_runs_a_series_from_the_browser(programs, club, browser):
     browser.check_fits("standings")
     assert not browser.driver.find_elements("tag name", "img")
     assert "Organise" not in browser.text()
+    assert not [line for line in browser.driver.get_log("browser") if line["source"] != "network"]
+
+
+@pytest.mark.slow
+def test_a_race_in_pens_is_followed_live_and_judged_in_the_browser(programs, club, browser):
+    club.run("user", "add", "Olga", "--role", "admin")
+    club.add_riders("Ana", "Ben")
+    url = club.serve("--time-scale", 15)
+    browser.driver.get(f"http{url.removeprefix('ws')}#account")
+    browser.submit_and_leave("Log in", name="Olga", password=PASSWORD)
+    browser.follow("Members")
+    members = programs.folder / "members.csv"
+    members.write_text("\ufeffOur club;\nName;Weight\nCy;71,5\nDi;heavy\n")
+    browser.submit("Import", file=members)
+    browser.wait_for("ow 4")
+    members.write_text("\ufeffOur club;\nName;Weight\nCy;71,5\n")
+    browser.submit("Import", file=members)
+    browser.wait_for("Added 1")
+
+    event = club.create_event("--categories", "--primes", "--laps", 3, "--bots", 40, "--seed", 5,
+                              course="criterium", start="+14")
+    riders = [race(programs, name, url, event, "--headless", "--source", f"watts:{power}")
+              for name, power in (("Ana", 800), ("Ben", 170))]
+    for rider in riders:
+        rider.wait_for("in the pen")
+    browser.driver.get(f"http{url.removeprefix('ws')}#race/{event}")
+    browser.submit_and_leave("Place", name="Ana", pen="A")
+    browser.wait_for("Start list")
+    browser.check_fits("start-list")
+    assert "Ben" in browser.wait_for(", category D").split(", category C")[1]
+    browser.check_fits("live")
+    for rider in riders:
+        rider.finish()
+    assert "W/kg for 1 min" in browser.wait_for("Provisional")
+    browser.submit("Show the trace", name="Ana")
+    text = browser.wait_for("Ana, at 75 kg")
+    browser.check_fits("jury")
+    assert "Sprint at" in text and "Seconds behind Ana" in text
+    times = [[row["time_s"] for row in club.json("results", event)["results"]
+              if row["category"] == pen and row["position"]][:2] for pen in "ABCD"]
+    assert text.count("Photo finish") == sum(second - first < 1 for first, second in times) > 0
+    browser.submit_and_leave("Make the results final")
+    assert "Give ruling" not in browser.wait_for("Reopen")
+    browser.follow("Ana")
+    assert browser.wait_for("Latest races") and browser.rows()[0][0] == "A1"
+    browser.check_fits("rider")
     assert not [line for line in browser.driver.get_log("browser") if line["source"] != "network"]

@@ -309,3 +309,32 @@ def test_a_screenshot_after_the_finish_is_refused(programs):
                                 "--screenshot", path, "--at", 3000)
     assert "choose an earlier --at" in sentence
     assert not path.exists()
+
+
+@pytest.mark.slow
+def test_a_member_tests_the_connection_and_opens_a_quick_race(programs, club, desktop):
+    club.add_riders("Ada")
+    url = club.serve()
+    club.stop()
+    window = Window(programs, desktop, url)
+    window.wait_for("Log in")
+    window.press("F5")
+    window.wait_for("Connection test: .*127.0.0.1.*")
+    window.press("Escape", "Escape")
+    quit_from_start(programs, window)
+    url = club.serve()
+    programs.run("paceline", "login", "--server", url, "--user", "Ada")
+    club.create_event("--categories", "--primes", course="lake", start="+900")
+    window = Window(programs, desktop, url)
+    window.wait_for("Races: Club night")
+    window.press("F5")
+    window.wait_for("Connection test: A round trip takes.*")
+    window.press("Escape", "n")
+    window.wait_for("Quick race: Velodrome")
+    window.press("Down", "Down", "Right", "Down", "Right", "Return")
+    window.wait_for("Pen: 4:..")
+    [start] = [row for row in club.json("event", "starts", 2) if not row["bot"]]
+    assert (start["name"], start["start_s"]) == ("Ada", 75)
+    window.process.terminate()
+    programs.finish(window.process)
+    club.stop()

@@ -74,4 +74,7 @@ class Browser:
                 "width": width, "height": 1000, "deviceScaleFactor": 1, "mobile": False})
             assert self.driver.execute_script("return document.body.scrollWidth") <= width
             if folder := os.environ.get("PACELINE_SHOTS"):
+                height = self.driver.execute_script("return document.body.scrollHeight")
+                self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+                    "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
                 self.driver.save_screenshot(f"{folder}/{device}-{name}.png")

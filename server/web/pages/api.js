@@ -2,15 +2,24 @@
 
 /**
  * @typedef {{name: string, role: number}} Member
+ * @typedef {{course: string, laps: number, minutes: number, bots: number, format: number, categories: boolean,
+ *   primes: boolean, trainers_only: boolean}} Setup
  * @typedef {{id: number, name: string, state: number, start_unix_ms: number, distance_m: number,
- *   ascent_m: number, entrants: number, setup: {course: string, minutes: number, bots: number}}} Race
- * @typedef {{name: string, position: number, status: number, bot: boolean, time_s: number,
- *   distance_m: number, avg_speed_kmh: number, from_trainer: boolean, estimated_power: boolean}} Result
+ *   ascent_m: number, entrants: number, setup: Setup, quick: boolean, final: boolean, final_unix_ms: number,
+ *   lines: {kind: number, distance_m: number}[]}} Race
+ * @typedef {{name: string, position: number, status: number, bot: boolean, member: boolean, time_s: number,
+ *   distance_m: number, avg_speed_kmh: number, from_trainer: boolean, estimated_power: boolean, category: number,
+ *   late: boolean, start_s: number, finish_s: number, finish_offset_m: number, finish_speed_kmh: number,
+ *   splits_ms: number[], prime_places: number[], rating_change: number}} Result
+ * @typedef {{name: string, bot: boolean, category: number, rating: number, start_s: number, distance_m: number,
+ *   speed_kmh: number, flags: number}} Starter
+ * @typedef {{length_m: number, x_m: number[], y_m: number[], elevation_m: number[]}} Road
+ * @typedef {{event: Race, time_s: number, riders: Starter[], road: Road}} Live
+ * @typedef {{name: string, from_s: number, length_s: number, text: string}} Flag
  * @typedef {{id: number, name: string, penalty_s: number, disqualifies: boolean, reason: string,
  *   undone: boolean}} Ruling
- * @typedef {{event: Race, results: Result[], rulings: Ruling[]}} Results
- * @typedef {{name: string, profile_m: number[]}} Course
- * @typedef {{code: string, server_url: string, expires_unix_ms: number}} Invite
+ * @typedef {{event: Race, results: Result[], rulings: Ruling[], flags: Flag[]}} Results
+ * @typedef {{code: string, server_url: string, expires_unix_ms: number, name: string}} Invite
  */
 
 export const ORGANISER = 2, ADMIN = 3;

@@ -1,11 +1,13 @@
 /* What an organiser can do to one race. */
 import {ask, RACING} from './api.js';
+import {lineChart} from './charts.js';
 import {card, choice, field, form, go, node, optionalField, table} from './dom.js';
+import {CATEGORIES, wholeDuration} from './figures.js';
 
 const PRESENCES = ['Absent', 'Online, not in the pen', 'Riding', 'Link lost', 'Done'];
 
 /** @param {import('./api.js').Race} race */
-export async function raceControl({id, state}) {
+export async function raceControl({id, state, setup}) {
   /** @type {{name: string, presence: number}[]} */
   const entrants = (await ask('get_roster', {id})).entrants;
   const minutes = () => field('Minutes', 'minutes', {type: 'number', min: '1', value: '5'});
@@ -17,6 +19,13 @@ export async function raceControl({id, state}) {
       ({text}) => ask('announce', {id, text}).then(() => 'Sent.')),
     state < RACING && form('Delay the start', [minutes()],
       values => ask('delay_event', {id, seconds: 60 * Number(values.minutes)}).then(() => go())),
+    state < RACING && entrants.length > 0 && (setup.format > 0 || setup.categories) && form('Place', [
+      choice('Rider', 'name', entrants.map(row => row.name)),
+      ...setup.format ? [optionalField('Seconds after the gun', 'after', {type: 'number', min: '0', placeholder: 'by rating'})] : [],
+      ...setup.categories ? [choice('Pen', 'pen', ['By rating', ...CATEGORIES.slice(1)])] : []],
+    ({name, after, pen}) => ask('set_start', {
+      id, name, has_start: Boolean(after), start_s: Number(after || 0), category: Math.max(CATEGORIES.indexOf(pen), 0),
+    }).then(() => go())),
     entrants.length > 0 && form('Remove', [choice('Rider', 'text', entrants.map(row => row.name))],
       async ({text}) => {
         if (confirm(`Take ${text} out of this race for good?`)) await ask('remove_rider', {id, text}).then(() => go());
@@ -30,10 +39,32 @@ export async function raceControl({id, state}) {
     }));
 }
 
+/** @param {number} id @param {string} name @param {import('./api.js').Flag[]} flags */
+async function traceChart(id, name, flags) {
+  /** @type {{mass_kg: number, height_cm: number, power_w: number[]}} */
+  const trace = await ask('get_trace', {id, text: name});
+  return lineChart([{name, points: [[0, 0], ...trace.power_w.map((watts, second) => [second + 1, Math.max(watts, 0)])]}], {
+    label: `${name}, at ${trace.mass_kg} kg and ${trace.height_cm} cm`, x: wholeDuration, y: watts => `${watts} W`,
+    bands: flags.filter(flag => flag.name === name).map(flag => [flag.from_s, flag.from_s + flag.length_s]),
+  });
+}
+
 /** @param {import('./api.js').Results} answer */
-export function rulingForms({event, results, rulings}) {
-  const people = results.filter(row => !row.bot).map(row => row.name);
-  return people.length > 0 && card('Rulings',
+export function juryCards(answer) {
+  const {event: {id, final}, results, flags} = answer, people = results.filter(row => row.member).map(row => row.name);
+  return people.length ? [
+    card('Flags', flags.length ? table(['Rider', 'Flag'], flags.map(flag => [flag.name, flag.text]))
+      : node('p.quiet', ['Nothing looks wrong.']), node('p'),
+    form('Show the trace', [choice('Rider', 'name', [...new Set([...flags.map(flag => flag.name), ...people])])],
+      ({name}) => traceChart(id, name, flags))),
+    !final && rulingForms(answer, people),
+    card('', form(final ? 'Reopen the results' : 'Make the results final', [],
+      () => ask('set_final', {id, final: !final}).then(() => go())))] : [];
+}
+
+/** @param {import('./api.js').Results} answer @param {string[]} people */
+function rulingForms({event, rulings}, people) {
+  return card('Rulings',
     form('Give ruling', [choice('Rider', 'name', people), choice('Ruling', 'kind', ['Penalty', 'Disqualify']),
       optionalField('Penalty, in seconds', 'seconds', {type: 'number', step: 'any'}),
       field('Reason', 'reason', {maxlength: '120'})],

@@ -9,7 +9,7 @@
  */
 export function node(name, children = [], attributes = {}) {
   const [tag, ...classes] = name.split('.');
-  const made = ['svg', 'polygon', 'polyline'].includes(tag)
+  const made = ['svg', 'polygon', 'polyline', 'line', 'rect', 'text'].includes(tag)
     ? document.createElementNS('http://www.w3.org/2000/svg', tag) : document.createElement(tag);
   made.classList.add(...classes);
   for (const child of children) if (child) made.append(child);
@@ -30,9 +30,9 @@ export function problem(error) {
 
 /** @param {string[]} headings each with any classes: "Time.number" @param {Child[][]} rows */
 export function table(headings, rows) {
-  const classes = headings.map(heading => heading.replace(/^[^.]*/, ''));
+  const classes = headings.map(heading => (heading.match(/(\.[a-z]+)*$/) || [''])[0]);
   return node('div.scroll', [node('table', [
-    node('tr', headings.map((heading, i) => node(`th${classes[i]}`, [heading.split('.')[0]]))),
+    node('tr', headings.map((heading, i) => node(`th${classes[i]}`, [heading.slice(0, heading.length - classes[i].length)]))),
     ...rows.map(row => node('tr', row.map((cell, i) => node(`td${classes[i]}`, [cell])))),
   ])]);
 }
@@ -45,6 +45,11 @@ export function field(label, name, attributes = {}) {
 /** @param {string} label @param {string} name @param {Values} attributes */
 export function optionalField(label, name, attributes = {}) {
   return node('label', [label, node('input', [], {name, ...attributes})]);
+}
+
+/** @param {string} label @param {string} name */
+export function tick(label, name) {
+  return node('label.tick', [node('input', [], {name, type: 'checkbox'}), label]);
 }
 
 /** @param {string} label @param {string} name @param {string[]} choices */

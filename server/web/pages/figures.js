@@ -1,9 +1,27 @@
-/* Times, distances and small charts. */
+/* Times, distances and names, as the pages write them. */
 import {node} from './dom.js';
+
+export const CATEGORIES = ['', 'A', 'B', 'C', 'D'], FORMATS = ['Scratch', 'Time trial', 'Handicap'];
+export const STATUSES = ['', '', 'DNF', 'DNS', 'DSQ'];
 
 /** @param {number} seconds */
 export function duration(seconds) {
   return new Date(Math.round(1000 * seconds)).toISOString().slice(11, 23).replace(/^(00:)?0?/, '');
+}
+
+/** @param {number} seconds */
+export function wholeDuration(seconds) {
+  return duration(Math.round(seconds)).slice(0, -4);
+}
+
+/** @param {number} metres */
+export function distance(metres) {
+  return metres < 1000 ? `${Math.round(metres)} m` : `${(metres / 1000).toFixed(1)} km`;
+}
+
+/** @param {number} change */
+export function signed(change) {
+  return change > 0 ? `+${change}` : change < 0 ? `−${-change}` : '';
 }
 
 /**
@@ -15,32 +33,30 @@ export function when(unixMs, parts = {dateStyle: 'full', timeStyle: 'short'}) {
 }
 
 /** @param {import('./api.js').Race} race */
-export function describe({setup, distance_m: distanceM, ascent_m: ascentM, entrants}) {
-  const length = setup.minutes ? `${setup.minutes} min`
-    : `${(distanceM / 1000).toFixed(1)} km · ${Math.round(ascentM)} m up`;
-  return `${setup.course} · ${length} · ${entrants} entered${setup.bots ? ` + ${setup.bots} bots` : ''}`;
+export function describe({setup, distance_m: distanceM, ascent_m: ascentM, entrants, quick}) {
+  return [
+    setup.course, setup.minutes ? `${setup.minutes} min` : `${distance(distanceM)} · ${Math.round(ascentM)} m up`,
+    quick && 'quick race', setup.format > 0 && FORMATS[setup.format].toLowerCase(),
+    setup.categories && 'categories', setup.primes && 'primes', setup.trainers_only && 'trainers only',
+    `${entrants} entered${setup.bots ? ` + ${setup.bots} bots` : ''}`,
+  ].filter(Boolean).join(' · ');
 }
 
 /**
- * A flat road must look flat, so the scale is at least 60 m.
- * @param {number[]} heightsM
+ * A link to a member's page, or a plain name; then any notes.
+ * @param {string} name @param {boolean} isMember @param {(string | false)[]} notes
  */
-export function profile(heightsM) {
-  const top = Math.max(...heightsM), low = Math.min(...heightsM), span = Math.max(top - low, 60);
-  const points = heightsM.map((height, i) => `${i},${95 - 90 * (height - low) / span}`);
-  const last = heightsM.length - 1;
-  return node('svg', [node('polygon', [], {points: `0,100 ${points.join(' ')} ${last},100`})], {
-    viewBox: `0 0 ${last} 100`, preserveAspectRatio: 'none', role: 'img',
-    'aria-label': `Profile, from ${Math.round(low)} to ${Math.round(top)} m`,
-  });
+export function rider(name, isMember, ...notes) {
+  return node('span', [isMember ? node('a.rider', [name], {href: `#rider/${encodeURIComponent(name)}`}) : name,
+    ...notes.map(note => Boolean(note) && node('span.chip', [note]))]);
 }
 
-/** @param {number[][]} points metres east and north */
-export function map(points) {
-  const xs = points.map(point => point[0]), ys = points.map(point => -point[1]);
-  const [left, top] = [Math.min(...xs) - 50, Math.min(...ys) - 50];
-  return node('svg.map', [node('polyline', [], {points: xs.map((x, i) => `${x},${ys[i]}`).join(' ')})], {
-    viewBox: `${left} ${top} ${Math.max(...xs) + 50 - left} ${Math.max(...ys) + 50 - top}`,
-    role: 'img', 'aria-label': 'Map',
-  });
+/**
+ * One list for each category that has anybody, with a suffix for its heading.
+ * @template {{category: number}} Row @param {Row[]} rows @returns {[string, Row[]][]}
+ */
+export function byCategory(rows) {
+  const used = [...new Set(rows.map(row => row.category))].sort((a, b) => (a || 9) - (b || 9));
+  return used.map(category => [category ? `, category ${CATEGORIES[category]}` : '',
+    rows.filter(row => row.category === category)]);
 }

@@ -1,29 +1,34 @@
 /* The list of series, and one's standings. */
 import {ask} from './api.js';
 import {card, csvLink, node, table} from './dom.js';
+import {byCategory, CATEGORIES, rider} from './figures.js';
 
-/** @typedef {{name: string, best: number, points: number[]}} Series */
+/** @typedef {{name: string, best: number, points: number[], prime_points: number[]}} Series */
 /** @typedef {{place: number, points: number, dropped: boolean}} Score */
 
 /** @param {Series} series */
-function rules({best, points}) {
-  return `${best ? `The best ${best} rounds count` : 'Every round counts'}. Points: ${points.join(', ')}.`;
+function rules({best, points, prime_points: primes}) {
+  return `${best ? `The best ${best} rounds count` : 'Every round counts'}. Points: ${points.join(', ')}.${
+    primes.length ? ` Primes: ${primes.join(', ')}.` : ''}`;
 }
 
 /** @param {string} name */
 async function standingsPage(name) {
   /** @type {{series: Series, rounds: number[],
-   *   rows: {position: number, name: string, points: number, scores: Score[]}[]}} */
+   *   rows: {position: number, category: number, name: string, points: number, scores: Score[]}[]}} */
   const {series, rounds, rows} = await ask('get_standings', {name});
-  const cells = rows.map(row => [String(row.position), row.name, String(row.points),
-    ...row.scores.map(({place, points, dropped}) => !place ? '' : dropped ? `[${points}]` : String(points))]);
+  /** @param {{points: number, scores: Score[]}} row */
+  const scores = row => [String(row.points),
+    ...row.scores.map(({place, points, dropped}) => !place ? '' : dropped ? `[${points}]` : String(points))];
   const columns = rounds.map((_, i) => `R${i + 1}`);
   return [
     node('h1', [series.name]),
     node('p.quiet', [rules(series), series.best > 0 && ' A score in brackets does not count.']),
-    rows.length ? card('Standings',
-      table(['', 'Rider', 'Points.number', ...columns.map(column => `${column}.number`)], cells),
-      csvLink([['Place', 'Rider', 'Points', ...columns], ...cells]))
+    ...byCategory(rows).map(([pen, own]) => card(`Standings${pen}`,
+      table(['', 'Rider', 'Points.number', ...columns.map(column => `${column}.number`)],
+        own.map(row => [String(row.position), rider(row.name, true), ...scores(row)])))),
+    rows.length ? csvLink([['Place', 'Rider', 'Points', ...columns],
+      ...rows.map(row => [CATEGORIES[row.category] + row.position, row.name, ...scores(row)])])
       : card('Standings', node('p.quiet', ['They appear once a round has finished.'])),
     rounds.length > 0 && card('Rounds',
       node('nav', rounds.map((id, i) => node('a', [`Round ${i + 1}`], {href: `#race/${id}`})))),

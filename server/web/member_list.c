@@ -1,4 +1,4 @@
-#include "server/cli/member_list.h"
+#include "server/web/member_list.h"
 
 #include "common/base/file.h"
 #include "common/base/memory.h"
@@ -181,12 +181,10 @@ static bool read_members(const char *text, CsvRow *row, Arena *arena, Buffer *me
     return members->size || error_set(err, ERR_MALFORMED, "there is nobody under its headings");
 }
 
-Wire__Members *member_list_read(const char *path, Arena *arena, Error *err)
+Wire__Members *member_list_decode(const Buffer *saved, Arena *arena, Error *err)
 {
-    Buffer saved = {0}, text = {0}, members = {0};
-    if (!file_read(path, LIST_MAX_BYTES, &saved, err))
-        return NULL;
-    charset_to_utf8(saved.data, saved.size, &text);
+    Buffer text = {0}, members = {0};
+    charset_to_utf8(saved->data, saved->size, &text);
     write_u8(&text, 0);
     CsvRow *row = memory_zeroed(1, sizeof *row);
     Wire__Members *list = NULL;
@@ -199,11 +197,20 @@ Wire__Members *member_list_read(const char *path, Arena *arena, Error *err)
         for (size_t i = 0; i < list->n_members; i++)
             list->members[i] = ((Wire__Member **)members.data)[i];
     }
-    if (!list)
-        error_prefix(err, "%s", path);
     free(row);
     buffer_free(&members);
     buffer_free(&text);
+    return list;
+}
+
+Wire__Members *member_list_read(const char *path, Arena *arena, Error *err)
+{
+    Buffer saved = {0};
+    if (!file_read(path, LIST_MAX_BYTES, &saved, err))
+        return NULL;
+    Wire__Members *list = member_list_decode(&saved, arena, err);
+    if (!list)
+        error_prefix(err, "%s", path);
     buffer_free(&saved);
     return list;
 }

@@ -1,0 +1,27 @@
+#include "client/ui/course_card.h"
+
+#include "client/ui/page.h"
+#include "client/ui/profile.h"
+#include "client/ui/words.h"
+#include "common/base/text.h"
+
+void course_card_draw(Ui *ui, Box card, const ListedCourse *course, int laps)
+{
+    char text[WORDS_SIZE], length[WORDS_SIZE];
+    float half = card.width / 2;
+    Profile profile =
+        profile_of_heights(course->profile_m, course->profile_count, course->length_m);
+    overlay_text(ui->overlay, (Point){card.x, card.y + 26},
+                 TEXT_BOLD(34, INK_TEXT, .max_width = card.width), words_title(text, course->name));
+    text_format(text, sizeof text, course->loop ? "A loop of %s" : "%s from start to finish",
+                words_distance(length, course->length_m, ui->units));
+    overlay_text(ui->overlay, (Point){card.x, card.y + 58}, TEXT_PLAIN(20, INK_LABEL), text);
+    profile_draw(ui->overlay, (Box){card.x, card.y + 84, card.width, 130}, &profile, -1);
+    page_fact(ui, (Point){card.x, card.y + 262}, half, laps ? "Distance" : "Winner",
+              laps ? words_distance(text, laps * course->length_m, ui->units) : "The furthest");
+    page_fact(ui, (Point){card.x + half, card.y + 262}, half,
+              laps ? "Climbing" : "Climbing in a lap",
+              text_format(text, sizeof text, "%.0f %s",
+                          (laps ? laps : 1) * course->ascent_m * ui->units->rise.per_metric,
+                          ui->units->rise.name));
+}

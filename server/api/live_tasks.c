@@ -1,0 +1,117 @@
+/* A race before and while it is ridden: its road, its start list, and where everybody is. */
+#include "server/api/tasks.h"
+
+#include "server/api/messages.h"
+#include "server/club/start_list.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { OUTLINE_POINTS = 300 };
+
+static Wire__Outline *message_outline(Arena *arena, const Course *course)
+{
+    Wire__Outline *road = WIRE_NEW(arena, wire__outline);
+    road->length_m = course->length_m;
+    road->n_x_m = road->n_y_m = road->n_elevation_m = OUTLINE_POINTS;
+    road->x_m = arena_zeroed(arena, OUTLINE_POINTS, sizeof(double));
+    road->y_m = arena_zeroed(arena, OUTLINE_POINTS, sizeof(double));
+    road->elevation_m = arena_zeroed(arena, OUTLINE_POINTS, sizeof(double));
+    for (int i = 0; i < OUTLINE_POINTS; i++) {
+        CoursePoint point = course_at(course, course->length_m * i / (OUTLINE_POINTS - 1));
+        road->x_m[i] = round(10.0 * point.x_m) / 10;
+        road->y_m[i] = round(10.0 * point.y_m) / 10;
+        road->elevation_m[i] = round(10.0 * point.elevation_m) / 10;
+    }
+    return road;
+}
+
+static Wire__Starter *add_starter(Arena *arena, Wire__Live *message, const char *name, Gate gate)
+{
+    Wire__Starter *starter = message->riders[message->n_riders++] = WIRE_NEW(arena, wire__starter);
+    starter->name = arena_text(arena, name);
+    starter->category = gate.category;
+    starter->start_s = gate.start_s;
+    return starter;
+}
+
+static bool add_start_list(Call *call, const Event *event, const Course *course,
+                           Wire__Live *message, Error *err)
+{
+    int count;
+    Starter *list = start_list(call->store, event, course, &count, err);
+    if (!list)
+        return false;
+    message->riders = arena_zeroed(&call->arena, count, sizeof *message->riders);
+    for (const Starter *row = list; row < list + count; row++) {
+        Wire__Starter *starter = add_starter(&call->arena, message, row->entry.name, row->gate);
+        starter->bot = !row->entry.account;
+        starter->rating = starter->bot ? 0 : row->entry.rating;
+    }
+    free(list);
+    return true;
+}
+
+static void add_places(Arena *arena, const LiveRace *live, Wire__Live *message)
+{
+    const RaceFrame *frame = live->frame;
+    message->time_s = (double)frame->tick / TICK_HZ;
+    message->riders = arena_zeroed(arena, frame->rider_count, sizeof *message->riders);
+    for (int i = 0; i < frame->rider_count; i++) {
+        const Seat *seat = &live->seats[i];
+        Wire__Starter *starter = add_starter(arena, message, seat->name, seat->gate);
+        starter->bot = !seat->account;
+        starter->rating = seat->rating;
+        starter->distance_m = round(10 * frame->riders[i].distance_m) / 10;
+        starter->speed_kmh = round(36.0 * frame->riders[i].speed_mps) / 10;
+        starter->flags = frame->riders[i].flags;
+    }
+}
+
+bool task_get_live(Call *call, Error *err)
+{
+    const Wire__GetLive *request = call->request->get_live;
+    Event event;
+    if (!store_get_event(call->store, request->id, call->caller->session.account.id, &event, err))
+        return false;
+    const LiveRace *live = call->api->races ? races_find_event(call->api->races, event.id) : NULL;
+    Wire__Live *message = REPLY_WITH(&call->reply, LIVE, live) = WIRE_NEW(&call->arena, wire__live);
+    message->event = message_event(&call->arena, call->caller, &event);
+    if (live && live->frame)
+        add_places(&call->arena, live, message);
+    bool lists = event.state == EVENT_SCHEDULED && !message->n_riders;
+    if (!lists && !request->with_road)
+        return true;
+    Course *loaded = live ? NULL : store_load_course(call->store, event.course, err);
+    const Course *course = live ? live->course : loaded;
+    bool ok = course && (!lists || add_start_list(call, &event, course, message, err));
+    if (ok && request->with_road)
+        message->road = message_outline(&call->arena, course);
+    course_destroy(loaded);
+    return ok;
+}
+
+bool task_set_start(Call *call, Error *err)
+{
+    const Wire__SetStart *request = call->request->set_start;
+    Event event;
+    LiveRace *live;
+    Account account;
+    if (!find_open_event(call, request->id, &event, &live, err) ||
+        !find_member(call, request->name, &account, err))
+        return false;
+    if (event.state != EVENT_SCHEDULED)
+        return error_set(err, ERR_CONFLICT, "event %u has started", event.id);
+    if (request->has_start && event.setup.format == FORMAT_SCRATCH)
+        return error_set(err, ERR_CONFLICT, "in a scratch race, a pen starts together");
+    if (request->category && !event.setup.categories)
+        return error_set(err, ERR_CONFLICT, "event %u has no categories", event.id);
+    if (request->start_s > START_GAP_MAX_S || request->category > CATEGORY_COUNT)
+        return error_set(err, ERR_RANGE, "a start is at most %d s after the gun, in pen A to D",
+                         START_GAP_MAX_S);
+    EntryRow entry = {account.id, .category = (int)request->category,
+                      .has_own_start = request->has_start, .start_s = (int)request->start_s};
+    if (live)
+        live->gates_are_stale = true;
+    return store_edit_entry(call->store, event.id, &entry, err);
+}

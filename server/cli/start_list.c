@@ -1,0 +1,82 @@
+/* event starts and event place: who starts in which pen, and when. */
+#include "server/club/start_list.h"
+#include "common/base/clock.h"
+#include "common/base/output.h"
+#include "server/cli/commands.h"
+#include "server/cli/job.h"
+
+#include <stdlib.h>
+
+static int compare_starters(const void *left, const void *right)
+{
+    const Wire__Starter *a = *(Wire__Starter *const *)left, *b = *(Wire__Starter *const *)right;
+    return a->start_s != b->start_s ? (int)a->start_s - (int)b->start_s
+                                    : (int)b->rating - (int)a->rating;
+}
+
+int command_event_starts(int argc, char **argv)
+{
+    Job job;
+    int id = 0;
+    if (!job_begin(&job,
+                   (Usage){"paceline-server event starts",
+                           "Shows the start list: pens, ratings and times after the gun.",
+                           "paceline-server event starts 1"},
+                   (const Option[]){EVENT_ID_OPTION(id), {0}}, argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, GET_LIVE, get_live) = WIRE_NEW(&job.arena, wire__get_live);
+    job.request.get_live->id = id;
+    if (!job_ask(&job))
+        return job_end(&job);
+    const Wire__Live *live = job.reply->live;
+    if (live->n_riders)
+        qsort(live->riders, live->n_riders, sizeof(void *), compare_starters);
+    json_t *rows = json_array();
+    Table *table = table_create((const char *const[]){">Start", "Pen", "Name", ">Rating", NULL});
+    for (size_t i = 0; i < live->n_riders; i++) {
+        const Wire__Starter *row = live->riders[i];
+        const char *pen = category_name((int)row->category);
+        char start[CLOCK_TEXT_SIZE];
+        json_array_append_new(rows, json_pack("{ss sb ss? so si}", "name", row->name, "bot",
+                                              row->bot, "category", *pen ? pen : NULL, "rating",
+                                              row->bot ? json_null() : json_integer(row->rating),
+                                              "start_s", (int)row->start_s));
+        table_cell(table, "%s", clock_format_duration(start, row->start_s, 0));
+        table_cell(table, "%s", pen);
+        table_cell(table, "%s", row->name);
+        if (row->bot)
+            table_cell(table, "bot");
+        else
+            table_cell(table, "%u", row->rating);
+    }
+    output_either(job.json, rows, table);
+    return job_end(&job);
+}
+
+int command_event_place(int argc, char **argv)
+{
+    Job job;
+    int id = 0, start_s = -1, category = -1;
+    const char *name = NULL;
+    const Option options[] = {
+        EVENT_ID_OPTION(id),
+        {"NAME", NULL, "an entrant", true, .text = &name},
+        {"--after", "SECONDS", "their start, in a handicap or a time trial", .integer = &start_s,
+         .max = START_GAP_MAX_S},
+        {"--category", NULL, "their pen", .choice = &category, .choices = CATEGORY_NAMES},
+        {0}};
+    if (!job_begin(&job,
+                   (Usage){"paceline-server event place",
+                           "Sets an entrant's start or pen. What is left out follows their rating.",
+                           "paceline-server event place 1 Ada --after 90"},
+                   options, argc, argv))
+        return job.exit_code;
+    Wire__SetStart *request = ASK_FOR(&job.request, SET_START, set_start) =
+        WIRE_NEW(&job.arena, wire__set_start);
+    request->id = id;
+    request->name = (char *)name;
+    request->category = category + 1;
+    request->has_start = start_s >= 0;
+    request->start_s = start_s >= 0 ? start_s : 0;
+    return job_finish(&job, name, "placed");
+}

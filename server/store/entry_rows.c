@@ -1,0 +1,82 @@
+#include "server/store/entry_rows.h"
+
+#include "server/store/query.h"
+
+bool store_put_entry(Store *store, EventId id, const EntryRow *entry, Error *err)
+{
+    return query_run(store,
+                     "INSERT INTO entries (event, account, rating, category) VALUES (?, ?, ?, ?)"
+                     " ON CONFLICT DO UPDATE SET rating = ?3, category = iif(?4, ?4, category)",
+                     SQL_VALUES(SQL_INT(id), SQL_INT(entry->account), SQL_INT(entry->rating),
+                                SQL_INT(entry->category)),
+                     err);
+}
+
+bool store_edit_entry(Store *store, EventId id, const EntryRow *entry, Error *err)
+{
+    return query_run(store,
+                     "UPDATE entries SET category = ?, start_s = iif(?, ?, NULL)"
+                     " WHERE event = ? AND account = ?",
+                     SQL_VALUES(SQL_INT(entry->category), SQL_INT(entry->has_own_start),
+                                SQL_INT(entry->start_s), SQL_INT(id), SQL_INT(entry->account)),
+                     err) &&
+           (sqlite3_changes(store->database) ||
+            error_set(err, ERR_NOT_FOUND, "that rider has not entered event %u", id));
+}
+
+static void read_entry(Query *query, void *row)
+{
+    EntryRow *entry = row;
+    entry->account = query_int(query);
+    query_text(query, entry->name, sizeof entry->name);
+    entry->rating = (int)query_int(query);
+    entry->category = (int)query_int(query);
+    entry->has_own_start = query_int(query);
+    entry->start_s = (int)query_int(query);
+}
+
+EntryRow *store_list_entries(Store *store, EventId id, int *count, Error *err)
+{
+    Query query = query_start(store,
+                              "SELECT account, name, entries.rating, category, start_s IS NOT NULL,"
+                              " start_s FROM entries JOIN accounts ON id = account"
+                              " WHERE event = ? ORDER BY name_key",
+                              SQL_VALUES(SQL_INT(id)));
+    return query_all_rows(&query, read_entry, sizeof(EntryRow), count, err);
+}
+
+bool store_remove_entry(Store *store, EventId id, AccountId account, Error *err)
+{
+    return query_run(store, "DELETE FROM entries WHERE event = ? AND account = ?",
+                     SQL_VALUES(SQL_INT(id), SQL_INT(account)), err);
+}
+
+bool store_bar_rider(Store *store, EventId id, AccountId account, bool drops_entry, Error *err)
+{
+    return query_run(store, "INSERT OR IGNORE INTO removals VALUES (?, ?)",
+                     SQL_VALUES(SQL_INT(id), SQL_INT(account)), err) &&
+           (!drops_entry || store_remove_entry(store, id, account, err));
+}
+
+bool store_check_not_barred(Store *store, EventId id, AccountId account, Error *err)
+{
+    Query query = query_start(store, "SELECT 1 FROM removals WHERE event = ? AND account = ?",
+                              SQL_VALUES(SQL_INT(id), SQL_INT(account)));
+    bool is_barred = query_next_row(&query);
+    return query_finish(&query, err) &&
+           (!is_barred || error_set(err, ERR_DENIED, REMOVED_SENTENCE));
+}
+
+bool store_copy_entries(Store *store, EventId from, EventId to, Error *err)
+{
+    const SqlValue *events = SQL_VALUES(SQL_INT(from), SQL_INT(to));
+    return query_run(store,
+                     "INSERT INTO removals SELECT ?2, account FROM removals WHERE event = ?1",
+                     events, err) &&
+           query_run(
+               store,
+               "INSERT INTO entries SELECT ?2, account, rating, category, start_s FROM entries"
+               " WHERE event = ?1 AND account NOT IN"
+               " (SELECT account FROM removals WHERE event = ?2)",
+               events, err);
+}

@@ -1,0 +1,28 @@
+/* Who has entered an event, and who is kept out of it. Lists are released with free(). */
+#pragma once
+
+#include "server/store/event_rows.h"
+
+#define REMOVED_SENTENCE "the organiser has taken you out of this race"
+
+typedef struct {
+    AccountId account;
+    char name[NAME_SIZE];
+    int rating;   /* on entering, and again on coming into the pen */
+    int category; /* 0 leaves it to the rating */
+    bool has_own_start;
+    int start_s;
+} EntryRow;
+
+/* Adds the entry, or renews its rating. A category of 0 keeps the one that it has. */
+bool store_put_entry(Store *store, EventId id, const EntryRow *entry, Error *err);
+/* Its category and start, as an organiser sets them. ERR_NOT_FOUND if it has not entered. */
+bool store_edit_entry(Store *store, EventId id, const EntryRow *entry, Error *err);
+bool store_remove_entry(Store *store, EventId id, AccountId account, Error *err);
+EntryRow *store_list_entries(Store *store, EventId id, int *count, Error *err); /* by name */
+/* Keeps the account out of the event. Once that has begun, its entry stays with its result. */
+bool store_bar_rider(Store *store, EventId id, AccountId account, bool drops_entry, Error *err);
+/* ERR_DENIED if it is barred. */
+bool store_check_not_barred(Store *store, EventId id, AccountId account, Error *err);
+/* Whoever is barred from one is barred from the other. */
+bool store_copy_entries(Store *store, EventId from, EventId to, Error *err);

@@ -1,0 +1,71 @@
+/* The road, and who is where on it: the start list, and then the race as it happens. */
+import {RACING} from './api.js';
+import {map, profile} from './charts.js';
+import {card, node, table} from './dom.js';
+import {byCategory, CATEGORIES, distance, rider, wholeDuration} from './figures.js';
+
+/** @typedef {import('./api.js').Starter} Starter */
+
+const FINISHED_FLAG = 4, LINK_LOST_FLAG = 8, OUT_FLAG = 32, GROUP_GAP_M = 17, NAMES_SHOWN = 30;
+
+/** @param {import('./api.js').Live} live */
+function onTheRoad({event, riders, time_s: timeS}) {
+  return event.state !== RACING ? []
+    : riders.filter(row => !(row.flags & (FINISHED_FLAG | OUT_FLAG)) && row.start_s <= timeS)
+      .sort((a, b) => b.distance_m - a.distance_m);
+}
+
+/** @param {import('./api.js').Live} live @param {import('./api.js').Road} road */
+export function roadCard(live, road) {
+  /** @param {number} metres */
+  const share = metres => live.event.setup.laps > 1
+    ? (metres / road.length_m % 1 + 1) % 1 : Math.max(metres / road.length_m, 0);
+  const riders = onTheRoad(live).map((row, i) =>
+    ({share: share(row.distance_m), kind: i === 0 ? 'leader' : row.bot ? 'bot' : 'person'}));
+  const dots = [{share: 0, kind: 'start'},
+    ...live.event.lines.filter(line => line.kind).map(line => ({share: share(line.distance_m), kind: 'prime'})),
+    ...riders.reverse()];
+  return card(live.event.setup.laps > 1 ? `One lap of ${distance(road.length_m)}` : 'The road',
+    node('div.pair', [map(road.x_m, road.y_m, dots), profile(road.elevation_m, dots)]));
+}
+
+/** @param {Starter[]} riders from the front */
+function groupsOf(riders) {
+  /** @type {Starter[][]} */
+  const groups = [];
+  riders.forEach((row, i) => {
+    if (i === 0 || riders[i - 1].distance_m - row.distance_m > GROUP_GAP_M) groups.push([]);
+    groups[groups.length - 1].push(row);
+  });
+  return groups;
+}
+
+/** @param {Starter[]} group @param {Starter} leader @param {import('./api.js').Race} race */
+function groupRow(group, leader, race) {
+  const [front] = group, gapS = (leader.distance_m - front.distance_m) / Math.max(front.speed_kmh / 3.6, 2);
+  const peopleFirst = [...group].sort((a, b) => Number(a.bot) - Number(b.bot));
+  return node('div.row', [
+    node('time', [race.setup.format === 1 ? distance(front.distance_m) : front === leader ? 'Lead' : `+${wholeDuration(gapS)}`,
+      node('small', [`${front.speed_kmh.toFixed(1)} km/h`])]),
+    node('div.names', [node('small', [`${group.length} ${group.length > 1 ? 'riders' : 'rider'}`,
+      !race.setup.minutes && ` · ${distance(race.distance_m - front.distance_m)} to go`]),
+    ...peopleFirst.slice(0, NAMES_SHOWN).map(row =>
+      rider(row.name, !row.bot, row.bot && 'bot', Boolean(row.flags & LINK_LOST_FLAG) && 'link lost')),
+    group.length > NAMES_SHOWN && `and ${group.length - NAMES_SHOWN} more`])]);
+}
+
+/** @param {import('./api.js').Live} live */
+function startList({event, riders}) {
+  const waits = event.setup.format > 0 || event.setup.categories;
+  const rows = riders.filter(row => waits || !row.bot).sort((a, b) => a.start_s - b.start_s || b.rating - a.rating);
+  return rows.length > 0 && card('Start list', table(['Start', 'Rider', 'Rating.number'], rows.map(row => [
+    row.start_s ? `+${wholeDuration(row.start_s)}` : 'Gun',
+    rider(row.name, !row.bot, CATEGORIES[row.category], row.bot && 'bot'), row.bot ? '' : String(row.rating)])));
+}
+
+/** @param {import('./api.js').Live} live @returns {import('./dom.js').Child[]} */
+export function fieldCards(live) {
+  if (live.event.state < RACING) return [startList(live)];
+  return byCategory(onTheRoad(live)).map(([pen, riders]) => card(`On the road at ${wholeDuration(live.time_s)}${pen}`,
+    ...groupsOf(riders).map(group => groupRow(group, riders[0], live.event))));
+}
