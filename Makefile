@@ -89,9 +89,11 @@ format:
 	clang-format -i $(SOURCES) $(HEADERS)
 
 bench: all
+	@deploy/install-packages build test bench
 	@$(MAKE) -s -j$(JOBS) $(BENCHMARKS)
 	@for benchmark in $(BENCHMARKS); do $$benchmark || exit 1; done
 	@$(PYTHON) -B tests/bench/seasons.py
+	@$(PYTHON) -B tests/bench/imports.py
 
 # RACES=20 is quick enough for tuning; ONLY is signs, scripts, crowds, or one course of the scripts.
 bench-bots:

@@ -256,6 +256,9 @@ Wire__Setup *wire_from_setup(Arena *arena, const Setup *setup, const char *cours
     message->primes = setup->primes;
     message->trainers_only = setup->trainers_only;
     message->late_s = setup->late_s;
+    message->company = (Wire__Company)setup->company;
+    message->reversed = setup->reversed;
+    message->from_m = setup->from_m;
     return message;
 }
 
@@ -283,7 +286,10 @@ Setup wire_to_setup(const Wire__Setup *message)
                    .categories = message->categories,
                    .primes = message->primes,
                    .trainers_only = message->trainers_only,
-                   .late_s = saturated(message->late_s)};
+                   .late_s = saturated(message->late_s),
+                   .company = (int)message->company,
+                   .reversed = message->reversed,
+                   .from_m = message->from_m};
 }
 
 Wire__Body *wire_from_body(Arena *arena, const Body *body)

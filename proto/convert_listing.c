@@ -44,13 +44,15 @@ ListedEvent wire_to_event(const Wire__Event *message)
     if (!setup)
         return event;
     text_copy_clean(event.course, sizeof event.course, setup->course);
-    event.laps = (int)wire_bounded(setup->laps, 1, LAPS_MAX);
+    event.laps = (int)wire_bounded(setup->laps, 1, TIMED_LAPS_MAX);
     event.bots = (int)lesser(setup->bots, BOTS_MAX);
     event.level = (int)wire_bounded(setup->level, LEVEL_MIN, LEVEL_MAX);
     event.minutes = (int)lesser(setup->minutes, MINUTES_MAX);
     event.wkg = wire_bounded(setup->wkg, 0, WKG_MAX);
     event.format =
         (unsigned)setup->format < FORMAT_COUNT ? (RaceFormat)setup->format : FORMAT_SCRATCH;
+    event.company =
+        (unsigned)setup->company < COMPANY_COUNT ? (Company)setup->company : COMPANY_RACE;
     event.categories = setup->categories;
     event.primes = setup->primes;
     event.trainers_only = setup->trainers_only;

@@ -20,6 +20,10 @@ static const Command commands[] = {
     {"logins", "list when and from where your account was used", command_logins},
     {"password", "change your password", command_password},
     {"check", "test the connection to a server", command_check},
+    {"workout list", "list the built-in workouts", command_workout_list},
+    {"workout inspect", "show a workout as it will be ridden", command_workout_inspect},
+    {"rides list", "list your rides, power curve and weekly load", command_rides_list},
+    {"rides recover", "save a ride that a crash interrupted", command_rides_recover},
     {"sensors scan", "list the trainers and sensors in reach", command_sensors_scan},
     {"sensors pair", "remember a trainer or sensor", command_sensors_pair},
     {"sensors forget", "forget one", command_sensors_forget},
@@ -33,18 +37,19 @@ static const Command commands[] = {
 
 static const Program program = {
     .name = "paceline",
-    .summary = "Indoor bike racing. With no command, or with an invite link, opens the window.",
+    .summary =
+        "Indoor bike racing. With no command, or with an invite link or a file, opens the window.",
     .example = "paceline train --course lake --bots 20",
     .commands = commands,
 };
 
-static int open_window(const char *invite)
+static int open_window(const char *invite, const char *file)
 {
     Error err;
     ServerAddress address;
     if (invite && !address_parse(invite, &address, &err))
         return log_failure(&err);
-    return app_run(invite, &err) ? EXIT_DONE : log_failure(&err);
+    return app_run(invite, file, &err) ? EXIT_DONE : log_failure(&err);
 }
 
 int main(int argc, char **argv)
@@ -52,8 +57,10 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     profile_hold();
     if (argc == 1)
-        return open_window(NULL);
+        return open_window(NULL, NULL);
     if (argc == 2 && argv[1][0] != '-' && strstr(argv[1], "://"))
-        return open_window(argv[1]);
+        return open_window(argv[1], NULL);
+    if (argc == 2 && strchr(argv[1], '.') && file_exists(argv[1]))
+        return open_window(NULL, argv[1]);
     return program_run(&program, argc, argv);
 }

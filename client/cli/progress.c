@@ -32,6 +32,8 @@ static void report_phase(const RideView *view, RidePhase before)
                  clock_format_duration(pen, ceil(view->pen_opens_in_s), 0), start);
     else if (view->phase == RIDE_PEN)
         log_info("in the pen for %s on %s; the start is in %s", length, view->course->name, start);
+    else if (view->phase == RIDE_PAUSED || before == RIDE_PAUSED)
+        log_info("%s", view->phase == RIDE_PAUSED ? "paused; pedal to go on" : "riding on");
     else if (view->phase == RIDE_RACING && view->wait_s > 0)
         log_info("racing; your own start is in %s",
                  clock_format_duration(start, ceil(view->wait_s), 0));
@@ -39,7 +41,7 @@ static void report_phase(const RideView *view, RidePhase before)
         log_info("racing in a field of %d", view->rider_count);
     else if (view->phase == RIDE_RACING)
         log_info("racing, %.1f km into a race of %s", view->numbers.distance_m / 1000, length);
-    else if (view->phase == RIDE_FINISHED && view->your_result)
+    else if (view->phase == RIDE_FINISHED && view->your_result && !view->event.company)
         report_outcome(view);
 }
 
@@ -47,6 +49,12 @@ static void report_numbers(const RideView *view)
 {
     const RideNumbers *numbers = &view->numbers;
     char time[CLOCK_TEXT_SIZE], left[CLOCK_TEXT_SIZE];
+    if (view->player || view->event.company) {
+        text_format(left, sizeof left, "  target %.0f W", view->step.target_w);
+        log_info("%s  %.1f km  %.0f W%s", clock_format_duration(time, view->race_time_s, 0),
+                 numbers->distance_m / 1000, numbers->power_w, view->step.target_w > 0 ? left : "");
+        return;
+    }
     if (view->event.minutes)
         clock_format_duration(left, ceil(numbers->remaining_s), 0);
     else

@@ -11,6 +11,7 @@
 #include "common/base/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { POLL_MS = 20 };
@@ -60,18 +61,68 @@ static void follow(Ride *ride, Sensors *sensors)
     }
 }
 
+static void print_summary(const RideSummary *summary)
+{
+    char time[CLOCK_TEXT_SIZE], wind[CLOCK_TEXT_SIZE];
+    printf("%s: %.1f km in %s, at %.0f W, for a load of %.0f; %s in the wind\n", summary->title,
+           summary->distance_m / 1000, clock_format_duration(time, summary->duration_s, 0),
+           summary->avg_power_w, summary->load, clock_format_duration(wind, summary->wind_s, 0));
+    for (int peak = 0; peak < PEAK_COUNT; peak++)
+        if (summary->bests[peak])
+            printf("A new best for %s: %.0f W\n", summary_span_name(time, peak),
+                   summary->peaks_w[peak]);
+}
+
+static void keep_tested_ftp(const RideView *view)
+{
+    Settings before, after;
+    Error err;
+    if (view->tested_ftp_w == 0 || !view->summary)
+        return;
+    if (!view->summary->from_trainer) {
+        log_info("the test gives an FTP of %.0f W; it is not kept, as no trainer measured it",
+                 view->tested_ftp_w);
+        return;
+    }
+    bool is_read = settings_load(&before, &err);
+    after = before;
+    after.body.ftp_w = view->tested_ftp_w;
+    if (is_read && settings_save(&before, &after, &err))
+        log_info("your FTP is now %.0f W; it was %.0f W", after.body.ftp_w, before.body.ftp_w);
+    else
+        log_warning("your new FTP of %.0f W could not be stored: %s", after.body.ftp_w,
+                    err.message);
+}
+
+static void mention_unfinished(void)
+{
+    JournalContents ride;
+    Journal *journal = journal_open_unfinished(0, &ride);
+    if (!journal)
+        return;
+    log_info("your ride \"%s\" was interrupted; `paceline rides recover` saves it", ride.title);
+    journal_close(journal, true);
+    free(ride.records);
+}
+
 static void print_ride(const RideView *view, bool json)
 {
     const Result *you = view->your_result;
     char path[PATH_SIZE];
     text_copy_clean(path, sizeof path, view->fit_path);
     if (json) {
-        output_json(json_pack("{so so sb ss?}", "you", you ? result_to_json(you) : json_null(),
-                              "results", results_to_json(view->results, view->result_count),
-                              "final", view->results_final, "fit_file", path[0] ? path : NULL));
+        output_json(json_pack(
+            "{so so sb ss? so so so}", "you", you ? result_to_json(you) : json_null(), "results",
+            results_to_json(view->results, view->result_count), "final", view->results_final,
+            "fit_file", path[0] ? path : NULL, "summary",
+            view->summary ? summary_to_json(view->summary, false) : json_null(), "ghost_time_s",
+            view->ghost.time_s > 0 ? output_rounded(view->ghost.time_s, 3) : json_null(),
+            "tested_ftp_w", view->tested_ftp_w > 0 ? json_real(view->tested_ftp_w) : json_null()));
         return;
     }
-    if (view->result_count)
+    if (view->summary)
+        print_summary(view->summary);
+    if (view->result_count && view->event.company == COMPANY_RACE)
         results_print_table(view->results, view->result_count, you ? you->rider : 0);
     if (path[0])
         printf("The ride is saved as %s\n", path);
@@ -101,9 +152,7 @@ static int report(const RideView *view, const Error *failure, bool json)
 static int see_through(Ride *ride, const RidingOptions *options, const RideOptions *setup,
                        bool json)
 {
-    const RouteWarnings *warnings = &ride_view(ride)->warnings;
-    for (int i = 0; i < warnings->count; i++)
-        log_warning("%s", warnings->messages[i]);
+    warnings_log(&ride_view(ride)->warnings);
 
     Error failure = {0};
     bool shown = true;
@@ -121,9 +170,12 @@ static int see_through(Ride *ride, const RidingOptions *options, const RideOptio
 
     const RideView *view = ride_view(ride);
     bool interrupted = *interrupt_flag();
+    bool has_no_end =
+        view->event.company == COMPANY_PACE_GROUP || view->event.company == COMPANY_FREE_RIDE;
     if (interrupted && !shown)
         error_set(&failure, ERR_IO, "interrupted before the screenshot");
-    else if (interrupted && !options->screenshot && !view->your_result && !has_ended(view))
+    else if (interrupted && !has_no_end && !options->screenshot && !view->your_result &&
+             !has_ended(view))
         error_set(&failure, ERR_IO, "interrupted%s",
                   setup->training ? "" : "; run the same command again to go back to the race");
     if (setup->training || (options->screenshot && shown)) {
@@ -132,6 +184,7 @@ static int see_through(Ride *ride, const RidingOptions *options, const RideOptio
             clock_sleep_ms(POLL_MS);
     }
     ride_stop(ride);
+    keep_tested_ftp(ride_view(ride));
     return report(ride_view(ride), &failure, json);
 }
 
@@ -152,6 +205,7 @@ Sensors *riding_open_sensors(const RidingOptions *options, double ftp_w, Error *
 int riding_run(const RidingOptions *options, RideOptions ride, double ftp_w, bool json)
 {
     Error err;
+    mention_unfinished();
     ride.fit_path = options->fit;
     ride.leave_when = options->screenshot ? interrupt_flag() : NULL;
     ride.sensors = riding_open_sensors(options, ftp_w, &err);

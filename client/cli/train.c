@@ -3,13 +3,16 @@
 #include "client/cli/commands.h"
 #include "client/cli/riding.h"
 #include "common/base/log.h"
+#include "common/formats/workout_file.h"
 
 typedef struct {
     Training training;
     AccountOptions account;
     RidingOptions riding;
     double time_scale; /* 0 when not given */
-    bool my_level;
+    bool my_level, no_erg;
+    const char *workout;
+    double from_km;
 } TrainOptions;
 
 static Link *open_link(const Usage *usage, TrainOptions *options, const Settings *settings,
@@ -22,18 +25,44 @@ static Link *open_link(const Usage *usage, TrainOptions *options, const Settings
     return link_start_private(options->time_scale > 0 ? options->time_scale : 1);
 }
 
-static int train(const Usage *usage, TrainOptions *options)
+static const char *find_mistake(const TrainOptions *options)
 {
+    const Setup *setup = &options->training.setup;
     if (options->account.server && options->time_scale > 0)
-        return options_mistake(usage,
-                               "--time-scale is for a private server; a club's sets its own");
+        return "--time-scale is for a private server; a club's sets its own";
     if (options->account.user && !options->account.server)
-        return options_mistake(usage, "--user needs --server");
-    Setup *setup = &options->training.setup;
-    if (setup_find_mistake(setup))
-        return options_mistake(usage, "%s", setup_find_mistake(setup));
+        return "--user needs --server";
     if (options->my_level && (setup->level || setup->wkg > 0))
-        return options_mistake(usage, "--my-level stands instead of --level and --wkg");
+        return "--my-level stands instead of --level and --wkg";
+    if (!options->training.course && !options->workout)
+        return "--course is missing";
+    if (options->workout && (setup->company || options->riding.erg_w > 0))
+        return "a workout sets the pace, so leave out --company and --erg";
+    if (setup->company && setup->laps)
+        return "only a race has laps; give --minutes, or end the ride yourself";
+    return setup_find_mistake(setup);
+}
+
+static void settle_setup(TrainOptions *options, const Body *body)
+{
+    Setup *setup = &options->training.setup;
+    if (options->workout)
+        setup->company = COMPANY_WORKOUT;
+    if (options->my_level || (setup->company && !setup->level && setup->wkg == 0))
+        setup->wkg = setup->company == COMPANY_PACE_GROUP && !options->my_level
+                         ? training_easy_wkg(body)
+                         : training_own_wkg(body);
+    if (setup->bots < 0)
+        setup->bots = setup->company == COMPANY_RACE || setup->company == COMPANY_FREE_RIDE
+                          ? SETTINGS_BOTS_DEFAULT
+                          : TRAINING_PACERS;
+    if (!options->training.course)
+        options->training.course = "lake";
+    setup->from_m = 1000 * options->from_km;
+}
+
+static int train(const Usage *usage, TrainOptions *options, const Workout *workout)
+{
     Settings settings;
     Error err;
     if (!settings_load(&settings, &err))
@@ -43,12 +72,14 @@ static int train(const Usage *usage, TrainOptions *options)
     if (!link)
         return exit_code;
     Body body = training_body(options->training.body, link_status(link).body);
-    if (options->my_level)
-        setup->wkg = training_own_wkg(&body);
-    exit_code = riding_run(
-        &options->riding,
-        (RideOptions){.link = link, .training = &options->training, .look = settings.look},
-        body.ftp_w, options->account.json);
+    settle_setup(options, &body);
+    exit_code = riding_run(&options->riding,
+                           (RideOptions){.link = link,
+                                         .training = &options->training,
+                                         .look = settings.look,
+                                         .workout = workout,
+                                         .follows_road = options->no_erg},
+                           body.ftp_w, options->account.json);
     link_destroy(link);
     return exit_code;
 }
@@ -56,7 +87,7 @@ static int train(const Usage *usage, TrainOptions *options)
 int command_train(int argc, char **argv)
 {
     TrainOptions options = {
-        .training.setup = {.bots = SETTINGS_BOTS_DEFAULT, .weather = WEATHER_DEFAULT},
+        .training.setup = {.bots = -1, .weather = WEATHER_DEFAULT},
         .riding = RIDING_DEFAULTS,
     };
     Training *training = &options.training;
@@ -71,9 +102,18 @@ int command_train(int argc, char **argv)
             (const Option[]){
                 {"--course", "COURSE",
                  "a built-in course such as lake, a server's course or a route file",
-                 .required = true, .text = &training->course},
-                {"--bots", "N", "how many bots (default 20)", .integer = &setup->bots,
-                 .max = HOSTED_BOTS_MAX},
+                 .text = &training->course},
+                {"--reverse", NULL, "ride the road the other way", .flag = &setup->reversed},
+                {"--from", "KM", "start this far along it", .number = &options.from_km,
+                 .max = COURSE_LENGTH_MAX_M / 1000.0},
+                {"--workout", "FILE", "a ZWO, ERG, MRC or FIT file, or one from `workout list`",
+                 .text = &options.workout},
+                {"--no-erg", NULL, "in a workout, let the trainer follow the road",
+                 .flag = &options.no_erg},
+                {"--company", NULL, "a race (default), a pace group at --wkg, or a free ride",
+                 .choice = &setup->company, .choices = COMPANY_NAMES},
+                {"--bots", "N", "how many bots (default 20, or 5 to set a pace)",
+                 .integer = &setup->bots, .max = HOSTED_BOTS_MAX},
                 MODEL_OPTION(*setup),
                 {"--my-level", NULL, "bots with your own threshold in W/kg",
                  .flag = &options.my_level},
@@ -94,5 +134,17 @@ int command_train(int argc, char **argv)
             },
     };
     int exit_code;
-    return options_parse(&usage, argc, argv, &exit_code) ? train(&usage, &options) : exit_code;
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    if (find_mistake(&options))
+        return options_mistake(&usage, "%s", find_mistake(&options));
+    Workout workout = {0};
+    Warnings warnings = {0};
+    Error err;
+    if (options.workout && !workout_load_named(options.workout, &workout, &warnings, &err))
+        return log_failure(&err);
+    warnings_log(&warnings);
+    exit_code = train(&usage, &options, options.workout ? &workout : NULL);
+    workout_free(&workout);
+    return exit_code;
 }

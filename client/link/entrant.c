@@ -9,6 +9,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -127,6 +128,11 @@ static void finish_leaving(Entrant *entrant)
         text_copy(result.name, sizeof result.name, status.you.name);
         result.distance_m = greater(0, status.you.distance_m);
         result.avg_speed_kmh = result.distance_m / status.time_s * KMH_PER_MPS;
+        if (status.event.company == COMPANY_PACE_GROUP ||
+            status.event.company == COMPANY_FREE_RIDE) {
+            result.status = RESULT_FINISHED; /* stopping is how these end */
+            result.time_s = result.finish_s = status.time_s;
+        }
         add_outcome(entrant, result);
         results_changed(entrant);
     }
@@ -493,6 +499,8 @@ bool entrant_send_effort(Entrant *entrant, Effort effort)
     input.from_trainer = effort.from_trainer;
     input.estimated_power = effort.estimated;
     input.sensor_is_silent = effort.sensor_is_silent;
+    input.target_w = effort.target_w;
+    input.end_s = effort.end_s;
     input.nudge = effort.nudge;
     link_lock(entrant->link);
     bool sending = entrant->seated && !entrant->leave_ms;
@@ -560,4 +568,9 @@ Body training_body(Body chosen, Body usual)
 double training_own_wkg(const Body *body)
 {
     return clamp(body->ftp_w / body->mass_kg, WKG_MIN, WKG_MAX);
+}
+
+double training_easy_wkg(const Body *body)
+{
+    return clamp(round(8 * body->ftp_w / body->mass_kg) / 10, WKG_MIN, WKG_MAX);
 }

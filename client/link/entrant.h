@@ -18,6 +18,10 @@ typedef struct {
 Body training_body(Body chosen, Body usual);
 /* The threshold of bots who match this rider. */
 double training_own_wkg(const Body *body);
+/* A pace that they could follow all day. */
+double training_easy_wkg(const Body *body);
+
+enum { TRAINING_PACERS = 5 };
 
 typedef enum {
     ENTRANT_JOINING,
@@ -107,6 +111,7 @@ typedef struct {
     int power_w, cadence_rpm, heart_rate_bpm;
     bool from_trainer, estimated, sensor_is_silent;
     int nudge;
+    int target_w, end_s; /* of a workout */
 } Effort;
 
 /* False, and not sent, unless this connection is in the race. */

@@ -3,13 +3,12 @@
 
 #include "client/store/journal.h"
 #include "client/store/rides.h"
+#include "common/athlete/power.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
-#include "common/base/text.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 typedef struct {
     double time_s, distance_m, speed_mps;
@@ -22,7 +21,7 @@ struct Recorder {
     int placed; /* how many records have their place */
     int next_second;
     Place last;
-    double work_j;
+    double work_j, paused_s;
     bool is_late;
     Journal *journal;
 };
@@ -36,7 +35,7 @@ void recorder_destroy(Recorder *recorder, bool keep_journal)
 {
     if (!recorder)
         return;
-    journal_close(recorder->journal, keep_journal);
+    journal_close(recorder->journal, keep_journal && recorder->ride.record_count > 0);
     free(recorder->ride.records);
     free(recorder);
 }
@@ -53,14 +52,18 @@ bool recorder_keep_journal(Recorder *recorder, const char *key, Error *err)
     return recorder->journal != NULL;
 }
 
-void recorder_begin(Recorder *recorder, const Course *course, int64_t gun_unix_ms)
+void recorder_begin(Recorder *recorder, const Course *course, const JournalContents *about)
 {
-    JournalContents *ride = &recorder->ride;
     recorder->course = course;
-    ride->on_earth = course->on_earth;
-    ride->lap_length_m = course->loop ? course->length_m : 0;
-    if (ride->record_count == 0)
-        ride->start_unix_s = gun_unix_ms / 1000;
+    if (recorder->ride.record_count > 0)
+        return;
+    free(recorder->ride.records);
+    recorder->ride = *about;
+}
+
+void recorder_add_pause(Recorder *recorder, double duration_s)
+{
+    recorder->paused_s += duration_s;
 }
 
 void recorder_skip_to(Recorder *recorder, int second)
@@ -78,20 +81,6 @@ static int measured(bool known, double value)
     return known ? (int)lround(value) : FIT_ABSENT;
 }
 
-void recorder_add_effort(Recorder *recorder, SensorReading reading)
-{
-    JournalContents *ride = &recorder->ride;
-    ride->records = memory_reserve(ride->records, &recorder->capacity, ride->record_count + 1,
-                                   sizeof(FitRecord));
-    ride->records[ride->record_count++] = (FitRecord){
-        .time_s = recorder->next_second++,
-        .power_w = measured(reading.has_power, reading.power_w),
-        .cadence_rpm = measured(reading.has_cadence, reading.cadence_rpm),
-        .heart_rate_bpm = measured(reading.has_heart_rate, reading.heart_rate_bpm),
-    };
-    recorder->work_j += round(reading.power_w);
-}
-
 static void place_record(const Course *course, FitRecord *record, double distance_m,
                          double speed_mps)
 {
@@ -102,6 +91,26 @@ static void place_record(const Course *course, FitRecord *record, double distanc
     record->grade = point.grade;
     record->distance_m = greater(0, distance_m);
     record->speed_mps = speed_mps;
+}
+
+/* Until its place comes, a second stands where the last one did. */
+void recorder_add_effort(Recorder *recorder, SensorReading reading, int draft_pct, bool ends_lap)
+{
+    JournalContents *ride = &recorder->ride;
+    ride->records = memory_reserve(ride->records, &recorder->capacity, ride->record_count + 1,
+                                   sizeof(FitRecord));
+    ride->records[ride->record_count++] = (FitRecord){
+        .time_s = recorder->next_second++,
+        .power_w = measured(reading.has_power, reading.power_w),
+        .cadence_rpm = measured(reading.has_cadence, reading.cadence_rpm),
+        .heart_rate_bpm = measured(reading.has_heart_rate, reading.heart_rate_bpm),
+        .paused_s = (int)lround(recorder->paused_s),
+        .draft_pct = draft_pct,
+        .ends_lap = ends_lap,
+    };
+    FitRecord *record = &ride->records[ride->record_count - 1];
+    place_record(recorder->course, record, ride->record_count > 1 ? record[-1].distance_m : 0, 0);
+    recorder->work_j += round(reading.power_w);
 }
 
 void recorder_add_place(Recorder *recorder, double time_s, double distance_m, double speed_mps)
@@ -122,10 +131,8 @@ void recorder_add_place(Recorder *recorder, double time_s, double distance_m, do
     }
     recorder->last = to;
 
-    JournalContents whole = *ride;
-    whole.record_count = recorder->placed;
     if (recorder->journal)
-        journal_extend(recorder->journal, &whole);
+        journal_extend(recorder->journal, ride, recorder->placed);
 }
 
 void recorder_finish(Recorder *recorder, const Result *result)
@@ -155,37 +162,29 @@ double recorder_average_power_w(const Recorder *recorder)
     return recorder->work_j / greater(1, recorder->ride.record_count);
 }
 
-void recorder_save(Recorder *recorder, const char *wanted, const char *title, char path[PATH_SIZE],
-                   Error *err)
+double recorder_best_power_w(const Recorder *recorder, int span_s)
+{
+    uint16_t *watts = summary_watts(&recorder->ride);
+    double best_w = power_peak(watts, recorder->ride.record_count - 1, span_s).mean_w;
+    free(watts);
+    return best_w;
+}
+
+const JournalContents *recorder_contents(const Recorder *recorder)
+{
+    return &recorder->ride;
+}
+
+bool recorder_save(Recorder *recorder, const char *wanted, RideSummary *summary, Error *err)
 {
     JournalContents *ride = &recorder->ride;
-    /* Seconds whose place never came were still ridden. */
-    for (int i = recorder->placed; i < ride->record_count; i++)
-        place_record(recorder->course, &ride->records[i], i ? ride->records[i - 1].distance_m : 0,
-                     0);
-
     /* Whoever joined late did not ride the road before. */
-    FitRecord *records = memory_copy(ride->records, ride->record_count * sizeof *records);
+    double from_m = recorder->is_late ? ride->records[0].distance_m : 0, reached_m = 0;
     for (int i = 0; i < ride->record_count; i++)
-        records[i].distance_m -= recorder->is_late ? ride->records[0].distance_m : 0;
-
-    struct tm local = {0};
-    localtime_r(&(time_t){ride->start_unix_s}, &local);
-    Buffer fit = {0};
-    fit_write_ride(
-        &(FitRide){
-            .start_unix_s = ride->start_unix_s,
-            .utc_offset_s = (int)local.tm_gmtoff,
-            .on_earth = ride->on_earth,
-            .lap_length_m = ride->lap_length_m,
-            .records = records,
-            .record_count = ride->record_count,
-        },
-        &fit);
-    if (wanted && file_replace(wanted, fit.data, fit.size, 0600, err))
-        text_copy(path, PATH_SIZE, wanted);
-    else if (!rides_store(&fit, ride->start_unix_s, title, path, err))
-        path[0] = '\0';
-    buffer_free(&fit);
-    free(records);
+        ride->records[i].distance_m = reached_m =
+            greater(reached_m, ride->records[i].distance_m - from_m);
+    bool is_saved = rides_save(ride, wanted, summary, err);
+    if (is_saved && recorder->journal)
+        journal_mark_saved(recorder->journal, ride);
+    return is_saved;
 }

@@ -1,18 +1,16 @@
-/* The ride's thread, and the view that is put together for whoever shows the ride. */
-#include "client/ride/ride.h"
+/* The ride's thread. */
+#include "client/ride/ride_state.h"
 
-#include "client/ride/cool_down.h"
-#include "client/ride/recorder.h"
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
+#include "common/base/random.h"
 #include "common/base/text.h"
 
 #include <errno.h>
 #include <libgen.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -31,46 +29,9 @@ enum {
 
 #define TRAINER_LAG_S 1.0 /* from sending a slope until the legs feel it */
 
-/* What the thread tells the view. */
-typedef struct {
-    SensorReading reading;
-    double avg_power_w;
-    bool saved;
-    char fit_path[PATH_SIZE];
-    Error fit_error;
-} Report;
-
-struct Ride {
-    Link *link;
-    Sensors *sensors;
-    Entrant *entrant;
-    uint32_t event_id;
-    Body body; /* as in Training */
-    char *fit_path;
-    const atomic_bool *leave_when;
-
-    pthread_t thread;
-    atomic_bool stopping;
-    atomic_int nudge;
-    pthread_mutex_t lock;
-    Report shared; /* under the lock */
-
-    /* The thread's own */
-    Report report;
-    Recorder *recorder;
-    bool journal_opened, saw_pen, heard_gun, recording, race_is_done;
-    Effort sent;
-    int64_t sent_ms, recorded_ms, woke_ms;
-
-    /* The viewer's own */
-    RideView view;
-    EntrantLists lists;
-    CoolDown cool_down;
-};
-
 /* ---- The thread ---- */
 
-static void send_effort(Ride *ride, double time_scale)
+static void send_effort(Ride *ride, const EntrantStatus *status, double time_scale)
 {
     const SensorReading *reading = &ride->report.reading;
     Effort effort = {
@@ -81,7 +42,9 @@ static void send_effort(Ride *ride, double time_scale)
         .estimated = reading->estimated,
         .sensor_is_silent = reading->from_trainer && (reading->bridged || !reading->has_power),
     };
-    bool changed = effort.power_w != ride->sent.power_w ||
+    coach_drive(&ride->coach, status, ride->sensors, &effort);
+    bool changed = effort.target_w != ride->sent.target_w || effort.end_s != ride->sent.end_s ||
+                   effort.power_w != ride->sent.power_w ||
                    effort.estimated != ride->sent.estimated ||
                    effort.sensor_is_silent != ride->sent.sensor_is_silent ||
                    effort.cadence_rpm != ride->sent.cadence_rpm ||
@@ -123,13 +86,15 @@ static void send_road(Ride *ride, const EntrantStatus *status, const LinkStatus 
     sensors_set_road(ride->sensors, road, body.mass_kg);
 }
 
-/* Only an event can be gone back to. Its start is in the key, as a server may reuse an id. */
+/* An event's start is in the key, as a server may reuse an id. Training is never gone back to. */
 static void open_journal(Ride *ride, const EntrantStatus *status, const LinkStatus *link)
 {
     ride->journal_opened = true;
     char url[ADDRESS_TEXT_SIZE], key[2 * ADDRESS_TEXT_SIZE];
-    text_format(key, sizeof key, "%s %s %u %lld", address_format_url(url, &link->address),
-                link->name, ride->event_id, (long long)status->event.start_unix_ms);
+    text_format(
+        key, sizeof key, "%s %s %u %lld", address_format_url(url, &link->address), link->name,
+        ride->event_id,
+        (long long)(ride->event_id ? (uint64_t)status->event.start_unix_ms : random_fresh_seed()));
     Error err;
     if (!recorder_keep_journal(ride->recorder, key, &err))
         log_warning("a crash would lose this ride's file: %s", err.message);
@@ -148,7 +113,35 @@ static bool was_asleep(Ride *ride, double race_time_s, double time_scale)
                ASLEEP_AFTER_S * greater(1, time_scale);
 }
 
-static void record(Ride *ride, const EntrantStatus *status, double time_scale)
+static void begin_recording(Ride *ride, const EntrantStatus *status, const LinkStatus *link,
+                            double time_s)
+{
+    const Coach *coach = &ride->coach;
+    const Course *course = status->course;
+    JournalContents about = {
+        .start_unix_s = (clock_unix_ms() - (int64_t)(time_s * 1000)) / 1000,
+        .ftp_w = training_body(ride->body, link->logged_in ? link->body : BODY_DEFAULT).ftp_w,
+        .lap_length_m = course->loop && !coach->has_workout ? course->length_m : 0,
+        .on_earth = course->on_earth,
+        .from_trainer = ride->report.reading.from_trainer,
+        .is_event = ride->event_id != 0,
+    };
+    text_copy(about.title, sizeof about.title,
+              ride->event_id       ? status->event.name
+              : coach->has_workout ? coach->player.workout.name
+                                   : status->event.course);
+    recorder_begin(ride->recorder, course, &about);
+}
+
+static void count_pause(Ride *ride, RacePhase phase)
+{
+    int64_t now_ms = clock_monotonic_ms();
+    if (ride->paused_ms)
+        recorder_add_pause(ride->recorder, (double)(now_ms - ride->paused_ms) / 1000);
+    ride->paused_ms = phase == PHASE_PAUSED ? now_ms : 0;
+}
+
+static void record(Ride *ride, const EntrantStatus *status, const LinkStatus *link)
 {
     ride->saw_pen = ride->saw_pen || status->phase == PHASE_PEN;
     /* Once we are out of the race, the server may be running ahead through the rest of it. */
@@ -161,14 +154,18 @@ static void record(Ride *ride, const EntrantStatus *status, double time_scale)
 
     Recorder *recorder = ride->recorder;
     if (!ride->recording)
-        recorder_begin(recorder, status->course, clock_unix_ms() - (int64_t)(until_s * 1000));
+        begin_recording(ride, status, link, until_s);
+    count_pause(ride, status->phase);
     /* Nobody measured the seconds before we came, or those that the computer slept through. */
-    if (was_asleep(ride, until_s, time_scale) || (!ride->recording && !ride->saw_pen))
+    if (was_asleep(ride, until_s, link->time_scale) || (!ride->recording && !ride->saw_pen))
         recorder_skip_to(recorder, (int)until_s);
     ride->recording = true;
 
-    for (int second; (second = recorder_next_second(recorder)) <= until_s;)
-        recorder_add_effort(recorder, sensors_read(ride->sensors, second));
+    for (int second; (second = recorder_next_second(recorder)) <= until_s;) {
+        SensorReading reading = sensors_read(ride->sensors, second);
+        recorder_add_effort(recorder, reading, status->draft_pct,
+                            coach_pass_second(&ride->coach, second, reading.power_w));
+    }
     if (riding)
         recorder_add_place(recorder, status->time_s,
                            lesser(status->you.distance_m, status->event.distance_m),
@@ -178,13 +175,30 @@ static void record(Ride *ride, const EntrantStatus *status, double time_scale)
 static void save(Ride *ride, const EntrantStatus *status)
 {
     Report *report = &ride->report;
-    if (status->has_outcome && status->outcome.status == RESULT_FINISHED)
-        recorder_finish(ride->recorder, &status->outcome);
-    const char *title = ride->event_id ? status->event.name : status->event.course;
-    if (!recorder_is_empty(ride->recorder))
-        recorder_save(ride->recorder, ride->fit_path, title, report->fit_path, &report->fit_error);
+    const Result *outcome = &status->outcome;
+    bool has_finished = status->has_outcome && outcome->status == RESULT_FINISHED;
+    if (has_finished)
+        recorder_finish(ride->recorder, outcome);
+    const JournalContents *contents = recorder_contents(ride->recorder);
+    if (has_finished && status->course && !status->event.minutes && !outcome->late)
+        report->beaten_s =
+            ghost_offer(ghost_key(status->course, status->event.laps, contents->from_trainer),
+                        contents, (int)outcome->start_s, outcome->finish_s - outcome->start_s);
+    bool is_safe =
+        recorder_is_empty(ride->recorder) ||
+        recorder_save(ride->recorder, ride->fit_path, &ride->summary, &report->fit_error);
     report->saved = true;
-    ride->race_is_done = status->has_outcome && report->fit_path[0];
+    ride->race_is_done = is_safe && (status->has_outcome || !ride->event_id);
+}
+
+static void mind_pauses(Ride *ride, const EntrantStatus *status)
+{
+    const SensorReading *reading = &ride->report.reading;
+    /* A file follows race time, so it would never start again. */
+    bool can_stop = reading->from_trainer || sensors_status(ride->sensors).has_keyboard;
+    int change = coach_mind_pauses(&ride->coach, status, reading, can_stop, clock_monotonic_ms());
+    if (change != 0)
+        entrant_pause(ride->entrant, change > 0);
 }
 
 static void step(Ride *ride, bool last)
@@ -193,18 +207,24 @@ static void step(Ride *ride, bool last)
     LinkStatus link = link_status(ride->link);
     Report *report = &ride->report;
     report->reading = sensors_read(ride->sensors, status.server_time_s);
-    send_effort(ride, link.time_scale);
-    send_road(ride, &status, &link);
-
-    if (ride->event_id && status.event.id && !ride->journal_opened &&
-        (status.has_outcome || (status.course && status.phase != PHASE_PEN)))
+    bool is_over = status.has_outcome || status.stage >= ENTRANT_OVER || last;
+    if (!ride->journal_opened &&
+        ((status.event.id && status.has_outcome) || (status.course && status.phase != PHASE_PEN)))
         open_journal(ride, &status, &link);
+
+    pthread_mutex_lock(&ride->lock);
     if (!report->saved && status.course)
-        record(ride, &status, link.time_scale);
-    if (!report->saved && (status.has_outcome || status.stage >= ENTRANT_OVER || last))
+        record(ride, &status, &link);
+    coach_judge_test(&ride->coach, ride->recorder, is_over);
+    send_effort(ride, &status, link.time_scale);
+    if (!ride->event_id && status.course)
+        mind_pauses(ride, &status);
+    pthread_mutex_unlock(&ride->lock);
+
+    send_road(ride, &status, &link);
+    if (!report->saved && is_over)
         save(ride, &status);
     report->avg_power_w = recorder_average_power_w(ride->recorder);
-
     pthread_mutex_lock(&ride->lock);
     ride->shared = *report;
     pthread_mutex_unlock(&ride->lock);
@@ -252,7 +272,7 @@ static bool names_a_file(const char *course)
                        strcasecmp(ending, ".fit") == 0));
 }
 
-static Entrant *enter(const RideOptions *options, RouteWarnings *warnings, Error *err)
+static Entrant *enter(const RideOptions *options, Warnings *warnings, Error *err)
 {
     const Training *training = options->training;
     SensorReading reading = sensors_read(options->sensors, 0);
@@ -272,6 +292,9 @@ static Entrant *enter(const RideOptions *options, RouteWarnings *warnings, Error
 static void release(Ride *ride)
 {
     recorder_destroy(ride->recorder, !ride->race_is_done);
+    coach_free(&ride->coach);
+    player_free(&ride->shown_player);
+    ghost_free(&ride->ghost);
     entrant_lists_free(&ride->lists);
     entrant_destroy(ride->entrant);
     pthread_mutex_destroy(&ride->lock);
@@ -292,6 +315,12 @@ Ride *ride_start(const RideOptions *options, Error *err)
     ride->fit_path = options->fit_path ? memory_copy_text(options->fit_path) : NULL;
     ride->leave_when = options->leave_when;
     ride->recorder = recorder_create();
+    ride->shared.reading = sensors_read(options->sensors, 0);
+    LinkStatus link = link_status(options->link);
+    ride->coach =
+        coach_create(options->workout,
+                     training_body(ride->body, link.logged_in ? link.body : BODY_DEFAULT).ftp_w,
+                     options->follows_road);
     ride->entrant = enter(options, &ride->view.warnings, err);
     if (ride->entrant && pthread_create(&ride->thread, NULL, run, ride) == 0)
         return ride;
@@ -327,125 +356,32 @@ void ride_nudge(Ride *ride, int direction)
 
 void ride_pause(Ride *ride, bool paused)
 {
+    pthread_mutex_lock(&ride->lock);
+    ride->coach.has_paused = false;
+    pthread_mutex_unlock(&ride->lock);
     if (!ride->event_id)
         entrant_pause(ride->entrant, paused);
+}
+
+void ride_change_workout(Ride *ride, WorkoutChange change)
+{
+    Coach *coach = &ride->coach;
+    if (!coach->has_workout)
+        return;
+    pthread_mutex_lock(&ride->lock);
+    if (change == WORKOUT_SKIP)
+        player_skip(&coach->player, coach->time_s);
+    else if (change == WORKOUT_REST)
+        player_rest(&coach->player, coach->time_s);
+    else if (change == WORKOUT_TOGGLE_ERG)
+        coach->follows_road = !coach->follows_road;
+    else
+        player_change_intensity(&coach->player, change == WORKOUT_HARDER ? 1 : -1);
+    coach_catch_up(coach);
+    pthread_mutex_unlock(&ride->lock);
 }
 
 void ride_leave(Ride *ride)
 {
     entrant_leave(ride->entrant);
-}
-
-/* ---- The view ---- */
-
-static RidePhase phase_of(const EntrantStatus *status, bool saved)
-{
-    /* The end is held back for the moment that the file takes, so that it comes with its path. */
-    if (status->stage >= ENTRANT_OVER && saved)
-        return status->stage == ENTRANT_OVER ? RIDE_OVER : RIDE_FAILED;
-    if (status->has_outcome && saved && (status->course || status->stage == ENTRANT_FOLLOWING))
-        return RIDE_FINISHED;
-    if (!status->course)
-        return status->pen_opens_ms ? RIDE_WAITING : RIDE_JOINING;
-    if (status->phase == PHASE_PEN)
-        return RIDE_PEN;
-    return status->phase == PHASE_PAUSED ? RIDE_PAUSED : RIDE_RACING;
-}
-
-RideNumbers ride_numbers_of(const FieldRider *rider, const Course *course, const ListedEvent *event,
-                            double race_time_s)
-{
-    double distance_m = clamp(rider->distance_m, 0, event->distance_m);
-    return (RideNumbers){
-        .speed_mps = rider->speed_mps,
-        .distance_m = distance_m,
-        .remaining_m = event->distance_m - distance_m,
-        .remaining_s = greater(event->minutes * 60 - race_time_s, 0),
-        .grade = course_at(course, rider->distance_m).grade,
-        .lap = (int)lesser(distance_m / course->length_m + 1, event->laps),
-    };
-}
-
-static RideNumbers numbers_of(const EntrantStatus *status, const Report *report)
-{
-    RideNumbers numbers = {0};
-    if (status->course) {
-        numbers = ride_numbers_of(&status->you, status->course, &status->event, status->time_s);
-        numbers.braking = status->has_outcome ? BRAKING_NONE : status->braking;
-        numbers.position = status->phase == PHASE_PEN ? 0 : status->position;
-        numbers.draft_pct = status->has_outcome ? 0 : status->draft_pct;
-        numbers.spare_w = status->has_outcome ? 0 : status->spare_w;
-        numbers.reserve_pct = status->reserve_pct;
-        numbers.headwind_mps = status->headwind_mps;
-    }
-    numbers.power_w = report->reading.power_w;
-    numbers.power_is_estimated = report->reading.estimated;
-    numbers.cadence_rpm = report->reading.cadence_rpm;
-    numbers.heart_rate_bpm = report->reading.heart_rate_bpm;
-    numbers.avg_power_w = report->avg_power_w;
-    return numbers;
-}
-
-static void ride_on(Ride *ride, EntrantStatus *status, const SensorReading *reading, int64_t now_ms)
-{
-    if (!status->course || !status->has_outcome || status->outcome.status != RESULT_FINISHED)
-        return;
-    cool_down_ride(&ride->cool_down, status->course, &ride->view.body, reading->power_w, now_ms,
-                   &status->you);
-    status->you.cadence_rpm = reading->cadence_rpm;
-    status->you.effort_wkg = reading->power_w / ride->view.body.mass_kg;
-    for (int i = 0; i < ride->lists.rider_count; i++)
-        if (ride->lists.riders[i].number == status->you.number)
-            ride->lists.riders[i] = status->you;
-}
-
-static void show_lists(RideView *view, const EntrantLists *lists, const EntrantStatus *status)
-{
-    view->riders = lists->riders;
-    view->rider_count = lists->rider_count;
-    view->thoughts = &lists->thoughts;
-    view->chat = &lists->chat;
-    view->you = NULL;
-    for (int i = 0; i < view->rider_count; i++)
-        if (view->riders[i].number == status->you.number)
-            view->you = &view->riders[i];
-
-    view->results = lists->results;
-    view->result_count = lists->result_count;
-    view->results_final = status->results_final;
-    view->your_result = NULL;
-    for (int i = 0; status->has_outcome && i < view->result_count; i++)
-        if (view->results[i].rider == status->outcome.rider &&
-            strcmp(view->results[i].name, status->outcome.name) == 0)
-            view->your_result = &view->results[i];
-}
-
-const RideView *ride_view(Ride *ride)
-{
-    pthread_mutex_lock(&ride->lock);
-    Report report = ride->shared;
-    pthread_mutex_unlock(&ride->lock);
-    EntrantStatus status = entrant_status(ride->entrant, &ride->lists);
-    LinkStatus link = link_status(ride->link);
-    int64_t now_ms = clock_monotonic_ms();
-
-    RideView *view = &ride->view;
-    view->phase = phase_of(&status, report.saved);
-    view->error = status.error;
-    view->link_state = link.state;
-    view->can_pause = !ride->event_id && (view->phase == RIDE_RACING || view->phase == RIDE_PAUSED);
-    view->body = training_body(ride->body, link.logged_in ? link.body : BODY_DEFAULT);
-    view->event = status.event;
-    view->pen_opens_in_s = greater(0, (double)(status.pen_opens_ms - now_ms) / 1000);
-    view->countdown_s =
-        view->phase <= RIDE_PEN ? greater(0, (double)(status.gun_ms - now_ms) / 1000) : 0;
-    view->wait_s = status.wait_s;
-    view->course = status.course;
-    view->race_time_s = status.time_s;
-    ride_on(ride, &status, &report.reading, now_ms);
-    view->numbers = numbers_of(&status, &report);
-    show_lists(view, &ride->lists, &status);
-    text_copy(view->fit_path, sizeof view->fit_path, report.fit_path);
-    view->fit_error = report.fit_error;
-    return view;
 }

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "client/link/entrant.h"
+#include "client/ride/player.h"
 #include "client/sensors/sensors.h"
-#include "common/base/file.h"
+#include "client/store/summary.h"
 #include "common/formats/route.h"
 
 #include <stdatomic.h>
@@ -18,6 +19,8 @@ typedef struct {
     uint32_t event_id;        /* ...this event, or go back to it after a crash */
     Look look;
     int category;                  /* to ride up; 0 for your own */
+    const Workout *workout;        /* for training; or NULL. It is copied */
+    bool follows_road;             /* in a workout too, which then only shows its targets */
     const char *fit_path;          /* NULL: a new file among the stored rides */
     const atomic_bool *leave_when; /* optional: ride_leave, for a signal handler */
 } RideOptions;
@@ -52,12 +55,19 @@ typedef struct {
     BrakingReason braking;
 } RideNumbers;
 
+/* Your best ride over the same distance, in a training race. */
+typedef struct {
+    double time_s; /* for all of it; 0 if there is none */
+    double distance_m, speed_mps;
+    double gap_s; /* negative is ahead of you */
+} GhostView;
+
 typedef struct {
     RidePhase phase;
-    Error error;            /* why it is RIDE_FAILED, or RIDE_OVER before the results were final */
-    LinkState link_state;   /* while LINK_RECONNECTING, the riders stand still */
-    RouteWarnings warnings; /* what cleaning changed in a route file */
-    bool can_pause;
+    Error error;          /* why it is RIDE_FAILED, or RIDE_OVER before the results were final */
+    LinkState link_state; /* while LINK_RECONNECTING, the riders stand still */
+    Warnings warnings;    /* what cleaning changed in a route file */
+    bool can_pause, paused_by_itself;
     Body body;
 
     ListedEvent event;     /* from RIDE_WAITING on: name, laps, distance, weather */
@@ -77,14 +87,23 @@ typedef struct {
     const BotThoughts *thoughts;
     const Chat *chat;
 
+    GhostView ghost;
+
+    const Player *player; /* NULL without a workout; the next three need one */
+    PlayerMoment step;
+    bool follows_road;
+    double tested_ftp_w; /* 0 until a ramp test is over */
+
     const Result *results; /* in order; outcomes so far, until `results_final` */
     int result_count;
     bool results_final;
     const Result *your_result; /* among `results`, or NULL */
 
     /* The file is written once you have an outcome, leave or fail, if you rode at all. */
-    char fit_path[PATH_SIZE]; /* empty until then */
-    Error fit_error;          /* ERR_NONE unless that went wrong */
+    char fit_path[PATH_SIZE];   /* empty until then */
+    Error fit_error;            /* ERR_NONE unless that went wrong */
+    const RideSummary *summary; /* NULL until then */
+    double beaten_s;            /* the time of your best ride, if this one was faster */
 } RideView;
 
 /* Reads a route file, if that is what the course is, but does not wait for the server. NULL for
@@ -107,6 +126,15 @@ RideNumbers ride_numbers_of(const FieldRider *rider, const Course *course, const
 void ride_say(Ride *ride, const char *text);
 void ride_nudge(Ride *ride, int direction); /* -1 left, 1 right */
 void ride_pause(Ride *ride, bool paused);   /* ignored unless `can_pause` */
+typedef enum {
+    WORKOUT_SKIP,
+    WORKOUT_REST,
+    WORKOUT_HARDER,
+    WORKOUT_EASIER,
+    WORKOUT_TOGGLE_ERG
+} WorkoutChange;
+
+void ride_change_workout(Ride *ride, WorkoutChange change); /* ignored without one */
 /* Gives up the race, or the entry before the start; a finish stands. RIDE_OVER follows within
  * two seconds, with the FIT file written. */
 void ride_leave(Ride *ride);

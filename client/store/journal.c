@@ -1,42 +1,66 @@
 /* A journal is a header and then records of one size, so a crash can only leave a short last
- * record, which is cut off. */
+ * record, which is written over. */
 #include "client/store/journal.h"
 
 #include "client/store/profiles.h"
-#include "common/base/file.h"
+#include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
 #include "common/base/text.h"
 
+#include <aio.h>
+#include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
+
+#define FOLDER "unfinished"
+#define ENDING ".journal"
 
 enum {
     JOURNAL_MAGIC = 0x4A4C4350, /* "PCLJ" */
     JOURNAL_VERSION = 1,
     JOURNAL_MAX_BYTES = 64 * 1024 * 1024,
-    HEADER_BYTES = 22,
-    RECORD_BYTES = 58,
+    HEADER_BYTES = 34 + RIDE_TITLE_SIZE,
+    RECORD_BYTES = 64,
+    GOING_BACK_MAX_S = 2 * 24 * 3600,
 };
 
 struct Journal {
     char path[PATH_SIZE];
-    int descriptor; /* -1 after a failed write */
-    int record_count;
+    int descriptor;
+    bool has_failed;
+    int written, settled;
+    struct aiocb sync;
+    bool is_syncing;
 };
 
 static bool journal_path(char out[PATH_SIZE], const char *key, Error *err)
 {
-    uint64_t hash = 0;
-    for (const char *c = key; *c; c++)
-        hash = random_mix(hash + (uint8_t)*c + 1);
-    char home[PATH_SIZE], folder[PATH_SIZE], name[32];
-    text_format(name, sizeof name, "%016" PRIx64 ".journal", hash);
-    return profile_data_folder(home, err) && path_join(folder, home, "unfinished", err) &&
-           folder_make(folder, err) && path_join(out, folder, name, err);
+    char folder[PATH_SIZE], name[32];
+    text_format(name, sizeof name, "%016" PRIx64 ENDING, random_hash(key));
+    return profile_data_subfolder(folder, FOLDER, err) && folder_make(folder, err) &&
+           path_join(out, folder, name, err);
+}
+
+static void write_header(Buffer *out, const JournalContents *contents)
+{
+    write_u32(out, JOURNAL_MAGIC);
+    write_u8(out, JOURNAL_VERSION);
+    write_u64(out, contents->start_unix_s);
+    write_f64(out, contents->lap_length_m);
+    write_f64(out, contents->ftp_w);
+    write_u8(out, contents->on_earth);
+    write_u8(out, contents->from_trainer);
+    write_u8(out, contents->is_event);
+    write_u8(out, contents->was_saved);
+    write_u8(out, contents->has_more);
+    buffer_append(out, contents->title, RIDE_TITLE_SIZE);
 }
 
 static void write_record(Buffer *out, const FitRecord *record)
@@ -51,6 +75,9 @@ static void write_record(Buffer *out, const FitRecord *record)
     write_u16(out, record->power_w);
     write_u16(out, record->cadence_rpm);
     write_u16(out, record->heart_rate_bpm);
+    write_u32(out, record->paused_s);
+    write_u8(out, record->draft_pct);
+    write_u8(out, record->ends_lap);
 }
 
 static bool read_record(Reader *in, FitRecord *record)
@@ -65,6 +92,9 @@ static bool read_record(Reader *in, FitRecord *record)
     record->power_w = (int16_t)read_u16(in);
     record->cadence_rpm = (int16_t)read_u16(in);
     record->heart_rate_bpm = (int16_t)read_u16(in);
+    record->paused_s = (int32_t)read_u32(in);
+    record->draft_pct = read_u8(in);
+    record->ends_lap = read_u8(in);
     return !in->failed && isfinite(record->latitude_deg + record->longitude_deg + record->grade +
                                    record->elevation_m + record->distance_m + record->speed_mps);
 }
@@ -75,8 +105,18 @@ static void read_contents(const Buffer *bytes, JournalContents *out)
     if (read_u32(&in) != JOURNAL_MAGIC || read_u8(&in) != JOURNAL_VERSION)
         return;
     out->start_unix_s = (int64_t)read_u64(&in);
-    out->on_earth = read_u8(&in);
     out->lap_length_m = read_f64(&in);
+    out->ftp_w = read_f64(&in);
+    out->on_earth = read_u8(&in);
+    out->from_trainer = read_u8(&in);
+    out->is_event = read_u8(&in);
+    out->was_saved = read_u8(&in);
+    out->has_more = read_u8(&in);
+    const char *title = (const char *)read_bytes(&in, RIDE_TITLE_SIZE);
+    if (!title || !memchr(title, 0, RIDE_TITLE_SIZE) || !(out->ftp_w >= 1) ||
+        (uint64_t)out->start_unix_s > UINT32_MAX)
+        return;
+    text_copy_clean(out->title, sizeof out->title, title);
     out->records = memory_zeroed(reader_remaining(&in) / RECORD_BYTES + 1, sizeof(FitRecord));
     /* A power cut can leave zeros at the end, which do not move time on. */
     for (FitRecord *record = out->records; read_record(&in, record); record++) {
@@ -86,56 +126,127 @@ static void read_contents(const Buffer *bytes, JournalContents *out)
     }
 }
 
-Journal *journal_open(const char *key, JournalContents *earlier, Error *err)
+/* The lock lasts as long as the program, so a journal without one was interrupted. */
+static Journal *open_path(const char *path, JournalContents *earlier, bool *is_locked, Error *err)
 {
     *earlier = (JournalContents){0};
-    Journal journal = {0};
-    if (!journal_path(journal.path, key, err))
+    Journal journal = {.descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)};
+    if (journal.descriptor < 0) {
+        file_error(err, "write", path);
         return NULL;
+    }
+    *is_locked = flock(journal.descriptor, LOCK_EX | LOCK_NB) == 0;
+    text_copy(journal.path, sizeof journal.path, path);
     Buffer bytes = {0};
-    if (file_read(journal.path, JOURNAL_MAX_BYTES, &bytes, NULL)) {
+    if (file_read(path, JOURNAL_MAX_BYTES, &bytes, NULL)) {
         read_contents(&bytes, earlier);
         buffer_free(&bytes);
     }
-    journal.record_count = earlier->record_count;
-    off_t size = journal.record_count ? HEADER_BYTES + journal.record_count * RECORD_BYTES : 0;
-    journal.descriptor = open(journal.path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    if (journal.descriptor >= 0 && ftruncate(journal.descriptor, size) == 0)
-        return memory_copy(&journal, sizeof journal);
-    file_error(err, "write", journal.path);
-    if (journal.descriptor >= 0)
-        close(journal.descriptor);
-    return NULL;
+    journal.written = journal.settled = earlier->record_count;
+    return memory_copy(&journal, sizeof journal);
 }
 
-void journal_extend(Journal *journal, const JournalContents *contents)
+Journal *journal_open(const char *key, JournalContents *earlier, Error *err)
 {
-    if (journal->descriptor < 0 || contents->record_count <= journal->record_count)
+    char path[PATH_SIZE];
+    bool is_locked; /* a rider who moves to a second program takes the journal along */
+    *earlier = (JournalContents){0};
+    Journal *journal =
+        journal_path(path, key, err) ? open_path(path, earlier, &is_locked, err) : NULL;
+    if (journal)
+        file_sync_name(path);
+    return journal;
+}
+
+static void put(Journal *journal, Buffer *bytes, off_t offset)
+{
+    journal->has_failed |=
+        pwrite(journal->descriptor, bytes->data, bytes->size, offset) != (ssize_t)bytes->size;
+    buffer_free(bytes);
+}
+
+void journal_extend(Journal *journal, const JournalContents *contents, int settled)
+{
+    if (journal->has_failed || contents->record_count == 0 ||
+        (contents->record_count <= journal->written && settled <= journal->settled))
         return;
     Buffer bytes = {0};
-    if (journal->record_count == 0) {
-        write_u32(&bytes, JOURNAL_MAGIC);
-        write_u8(&bytes, JOURNAL_VERSION);
-        write_u64(&bytes, contents->start_unix_s);
-        write_u8(&bytes, contents->on_earth);
-        write_f64(&bytes, contents->lap_length_m);
-    }
-    while (journal->record_count < contents->record_count)
-        write_record(&bytes, &contents->records[journal->record_count++]);
-    if (!file_write_all(journal->descriptor, bytes.data, bytes.size)) {
-        close(journal->descriptor);
-        journal->descriptor = -1;
-    }
-    buffer_free(&bytes);
+    JournalContents going_on = *contents;
+    going_on.has_more = true;
+    write_header(&bytes, &going_on);
+    put(journal, &bytes, 0);
+    int first = settled > journal->settled ? journal->settled : journal->written;
+    for (int i = first; i < contents->record_count; i++)
+        write_record(&bytes, &contents->records[i]);
+    put(journal, &bytes, HEADER_BYTES + (off_t)first * RECORD_BYTES);
+    journal->written = contents->record_count;
+    journal->settled = settled;
+    if (journal->is_syncing && aio_error(&journal->sync) == EINPROGRESS)
+        return;
+    journal->sync =
+        (struct aiocb){.aio_fildes = journal->descriptor, .aio_sigevent.sigev_notify = SIGEV_NONE};
+    journal->is_syncing = aio_fsync(O_DSYNC, &journal->sync) == 0;
+}
+
+void journal_mark_saved(Journal *journal, JournalContents *contents)
+{
+    Buffer bytes = {0};
+    contents->was_saved = true;
+    contents->has_more = false;
+    write_header(&bytes, contents);
+    put(journal, &bytes, 0);
 }
 
 void journal_close(Journal *journal, bool keep)
 {
     if (!journal)
         return;
-    if (journal->descriptor >= 0)
-        close(journal->descriptor);
-    if (!keep || journal->record_count == 0)
+    while (journal->is_syncing && aio_error(&journal->sync) == EINPROGRESS)
+        aio_suspend((const struct aiocb *[]){&journal->sync}, 1, NULL);
+    if (!keep)
         unlink(journal->path);
+    close(journal->descriptor);
     free(journal);
+}
+
+static int is_journal(const struct dirent *entry)
+{
+    const char *ending = strrchr(entry->d_name, '.');
+    return ending && strcmp(ending, ENDING) == 0;
+}
+
+/* One that cannot be read may be a later version's, and is left alone. */
+static Journal *open_if_unfinished(const char *path, JournalContents *contents)
+{
+    bool is_locked = false;
+    Journal *journal = open_path(path, contents, &is_locked, NULL);
+    if (journal && is_locked && contents->has_more && contents->record_count >= 2)
+        return journal;
+    bool is_stale = is_locked && contents->record_count > 0 &&
+                    clock_unix_ms() / 1000 - contents->start_unix_s > GOING_BACK_MAX_S;
+    journal_close(journal, !is_stale);
+    free(contents->records);
+    return NULL;
+}
+
+Journal *journal_open_unfinished(int skipped, JournalContents *contents)
+{
+    char folder[PATH_SIZE], path[PATH_SIZE];
+    struct dirent **entries = NULL;
+    int count = profile_data_subfolder(folder, FOLDER, NULL)
+                    ? scandir(folder, &entries, is_journal, alphasort)
+                    : 0;
+    Journal *found = NULL;
+    for (int i = 0; i < count; free(entries[i++])) {
+        if (found || !path_join(path, folder, entries[i]->d_name, NULL))
+            continue;
+        found = open_if_unfinished(path, contents);
+        if (found && skipped-- > 0) {
+            journal_close(found, true);
+            free(contents->records);
+            found = NULL;
+        }
+    }
+    free(entries);
+    return found;
 }

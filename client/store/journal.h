@@ -1,23 +1,36 @@
-/* The seconds of a race as they are ridden, on disk, so that a client that is started again after
- * a crash still ends with one whole ride file. */
+/* The seconds of a ride as they are ridden, on disk, so that a crash or a power cut loses none. */
 #pragma once
 
-#include "common/base/error.h"
+#include "common/base/file.h"
 #include "common/formats/fit_writer.h"
+
+enum { RIDE_TITLE_SIZE = 256 };
 
 typedef struct Journal Journal;
 
 typedef struct {
     int64_t start_unix_s;
-    bool on_earth;
+    char title[RIDE_TITLE_SIZE];
+    double ftp_w;
     double lap_length_m;
+    bool on_earth, from_trainer;
+    bool is_event;      /* the rider may yet go back to it */
+    bool was_saved;     /* as far as it went; going back replaces that file */
+    bool has_more;      /* than has been saved */
     FitRecord *records; /* release with free() */
     int record_count;
 } JournalContents;
 
-/* `key` says whose race it is. Gives what an earlier run left, or no records. */
+/* `key` says whose ride it is. Gives what an earlier run left, or no records. */
 Journal *journal_open(const char *key, JournalContents *earlier, Error *err);
-/* Adds the records that it does not hold yet. A failure only costs the safety net. */
-void journal_extend(Journal *journal, const JournalContents *contents);
+/* Writes the records that are new, or that were not `settled` last time. The disk has them within
+ * a second, and nobody waits for it. A failure only costs the safety net. */
+void journal_extend(Journal *journal, const JournalContents *contents, int settled);
+/* Notes in it that `contents` have been saved. */
+void journal_mark_saved(Journal *journal, JournalContents *contents);
 /* Removes the file unless `keep`. Accepts NULL. */
 void journal_close(Journal *journal, bool keep);
+
+/* A ride that was never saved, and that no running program is writing, after `skipped` others.
+ * NULL if there is none. */
+Journal *journal_open_unfinished(int skipped, JournalContents *contents);

@@ -80,3 +80,9 @@ int profile_count(void)
         count--;
     return count;
 }
+
+bool profile_data_subfolder(char out[PATH_SIZE], const char *name, Error *err)
+{
+    char home[PATH_SIZE];
+    return profile_data_folder(home, err) && path_join(out, home, name, err);
+}

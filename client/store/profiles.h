@@ -17,3 +17,4 @@ int profile_count(void);
 /* These may not exist yet. */
 bool profile_config_folder(char out[PATH_SIZE], int profile, Error *err);
 bool profile_data_folder(char out[PATH_SIZE], Error *err);
+bool profile_data_subfolder(char out[PATH_SIZE], const char *name, Error *err);

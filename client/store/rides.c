@@ -1,7 +1,9 @@
 /* Names and stores ride files. */
 #include "client/store/rides.h"
 
+#include "client/store/history.h"
 #include "client/store/profiles.h"
+#include "common/base/log.h"
 #include "common/base/text.h"
 
 #include <ctype.h>
@@ -48,22 +50,62 @@ static bool claim_name(const char *folder, const char *stem, char path[PATH_SIZE
     return file_error(err, "create", path);
 }
 
-bool rides_store(const Buffer *fit, int64_t start_unix_s, const char *title, char path[PATH_SIZE],
-                 Error *err)
+bool rides_folder(char out[PATH_SIZE], Error *err)
 {
-    char stamp[STAMP_SIZE] = "ride", slug[TITLE_SIZE], stem[STAMP_SIZE + TITLE_SIZE];
-    struct tm local;
-    if (localtime_r(&(time_t){start_unix_s}, &local))
-        strftime(stamp, sizeof stamp, "%Y-%m-%d-%H%M%S", &local);
-    make_slug(slug, title);
-    text_format(stem, sizeof stem, "%s%s", stamp, slug);
+    return profile_data_subfolder(out, "rides", err) && folder_make(out, err);
+}
 
-    char home[PATH_SIZE], folder[PATH_SIZE];
-    if (!profile_data_folder(home, err) || !path_join(folder, home, "rides", err) ||
-        !folder_make(folder, err) || !claim_name(folder, stem, path, err))
+static bool store(const Buffer *fit, const JournalContents *ride, const struct tm *start,
+                  char path[PATH_SIZE], Error *err)
+{
+    char stamp[STAMP_SIZE] = "ride", slug[TITLE_SIZE], stem[STAMP_SIZE + TITLE_SIZE],
+         folder[PATH_SIZE];
+    strftime(stamp, sizeof stamp, "%Y-%m-%d-%H%M%S", start);
+    make_slug(slug, ride->title);
+    text_format(stem, sizeof stem, "%s%s", stamp, slug);
+    if (!rides_folder(folder, err))
+        return false;
+    if (ride->was_saved)
+        return file_replace(text_format(path, PATH_SIZE, "%s/%s.fit", folder, stem), fit->data,
+                            fit->size, 0600, err);
+    if (!claim_name(folder, stem, path, err))
         return false;
     if (file_replace(path, fit->data, fit->size, 0600, err))
         return true;
     unlink(path);
     return false;
+}
+
+bool rides_save(const JournalContents *ride, const char *wanted, RideSummary *summary, Error *err)
+{
+    struct tm local = {0};
+    localtime_r(&(time_t){ride->start_unix_s}, &local);
+    Buffer fit = {0};
+    fit_write_ride(&(FitRide){.start_unix_s = ride->start_unix_s,
+                              .utc_offset_s = (int)local.tm_gmtoff,
+                              .on_earth = ride->on_earth,
+                              .lap_length_m = ride->lap_length_m,
+                              .records = ride->records,
+                              .record_count = ride->record_count},
+                   &fit);
+    summary_of(ride, summary);
+    char *path = summary->fit_path;
+    if (wanted && file_replace(wanted, fit.data, fit.size, 0600, err))
+        text_copy(path, PATH_SIZE, wanted);
+    else if (!store(&fit, ride, &local, path, err))
+        path[0] = '\0';
+    buffer_free(&fit);
+    Error trouble;
+    if (path[0] && !history_add(summary, &trouble))
+        log_warning("the ride is saved, but is not in your history: %s", trouble.message);
+    return path[0];
+}
+
+bool rides_recover(Journal *journal, JournalContents *ride, RideSummary *summary, Error *err)
+{
+    bool is_saved = rides_save(ride, NULL, summary, err);
+    if (is_saved)
+        journal_mark_saved(journal, ride);
+    journal_close(journal, !is_saved || ride->is_event);
+    return is_saved;
 }

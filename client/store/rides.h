@@ -1,9 +1,12 @@
 /* Where ride files go when the rider does not say: `rides` in the client's data folder. */
 #pragma once
 
-#include "common/base/file.h"
+#include "client/store/summary.h"
 
-/* Stores the bytes under a name such as 2027-01-05-193000-club-race.fit, and gives its path. No
- * other ride is ever replaced. */
-bool rides_store(const Buffer *fit, int64_t start_unix_s, const char *title, char path[PATH_SIZE],
-                 Error *err);
+bool rides_folder(char out[PATH_SIZE], Error *err);
+/* Writes the FIT file to `wanted`, and adds the ride to the history. If `wanted` is NULL or fails,
+ * which sets `err`, the file gets a name such as 2027-01-05-193000-club-race.fit among the stored
+ * rides, where it replaces only an earlier part of itself. False if it is nowhere. */
+bool rides_save(const JournalContents *ride, const char *wanted, RideSummary *summary, Error *err);
+/* Saves an unfinished ride, and closes its journal. An event can still be gone back to. */
+bool rides_recover(Journal *journal, JournalContents *ride, RideSummary *summary, Error *err);

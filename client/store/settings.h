@@ -31,6 +31,10 @@ typedef struct {
     int laps, minutes; /* both 0: the course's usual laps */
     int bots, level;   /* level 0 is the rider's own */
     int model, bots_wait, weather;
+    int company, reversed;
+    double from_km, pace_wkg;                  /* a pace of 0 is an easy one for the rider */
+    char route[PATH_SIZE], workout[PATH_SIZE]; /* the files that were opened last */
+    int workout_alone;
 } Settings;
 
 /* With no file, gives the defaults. A broken file gives them too, and false with the line. */

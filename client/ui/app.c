@@ -177,17 +177,20 @@ static bool open_profile(App *app, const char *invite, Error *err)
         club_log_in(&app->club, &last);
     if (is_readable && !app->settings.name[0])
         welcome_screen_open(app);
+    recovery_screen_open(app);
     return true;
 }
 
-bool app_run(const char *invite, Error *err)
+bool app_run(const char *invite, const char *file, Error *err)
 {
     Window *window = window_create(false, err);
     if (!window)
         return false;
     App *app = &window->app;
     bool ok = open_profile(app, invite, err);
-    if (ok && !invite && profile_count() > 1)
+    if (ok && file && app->settings.name[0])
+        screen_open_file(app, file);
+    else if (ok && !invite && profile_count() > 1)
         profiles_screen_open(app);
     while (ok && (ok = run_screens(window, err)) && app->next_profile) {
         int profile = app->next_profile;

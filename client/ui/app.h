@@ -4,9 +4,9 @@
 
 #include "client/ride/ride.h"
 
-/* From the first screen until the rider quits. `invite` is a server's URL, an invite link or NULL.
- */
-bool app_run(const char *invite, Error *err);
+/* From the first screen until the rider quits. `invite` is a server's URL or an invite link, and
+ * `file` a route or a workout; either may be NULL. */
+bool app_run(const char *invite, const char *file, Error *err);
 
 /* Shows a ride that the caller started and still owns. Returns when the rider closes the results
  * or the window, so the ride may be in any phase; a ride that failed is no failure here. */

@@ -17,8 +17,8 @@ void course_card_draw(Ui *ui, Box card, const ListedCourse *course, int laps)
                 words_distance(length, course->length_m, ui->units));
     overlay_text(ui->overlay, (Point){card.x, card.y + 58}, TEXT_PLAIN(20, INK_LABEL), text);
     profile_draw(ui->overlay, (Box){card.x, card.y + 84, card.width, 130}, &profile, -1);
-    page_fact(ui, (Point){card.x, card.y + 262}, half, laps ? "Distance" : "Winner",
-              laps ? words_distance(text, laps * course->length_m, ui->units) : "The furthest");
+    page_fact(ui, (Point){card.x, card.y + 262}, half, laps ? "Distance" : "One lap",
+              words_distance(text, (laps ? laps : 1) * course->length_m, ui->units));
     page_fact(ui, (Point){card.x + half, card.y + 262}, half,
               laps ? "Climbing" : "Climbing in a lap",
               text_format(text, sizeof text, "%.0f %s",

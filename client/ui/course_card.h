@@ -4,5 +4,5 @@
 #include "client/link/link.h"
 #include "client/ui/widgets.h"
 
-/* With 0 laps, the race is over a time. It leaves the card's last row of facts free. */
+/* With 0 laps, the ride is over a time. It leaves the card's last row of facts free. */
 void course_card_draw(Ui *ui, Box card, const ListedCourse *course, int laps);

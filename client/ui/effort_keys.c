@@ -19,7 +19,7 @@ static void run_keyboard(Ui *ui, const Outing *outing)
     char text[WORDS_SIZE];
     ui_hint(ui, SDLK_UP, SDLK_DOWN,
             text_format(text, sizeof text, "%.0f W", outing->sensors_status.keyboard_w));
-    ui_hint(ui, SDLK_SPACE, 0, "Sprint");
+    (outing->view->player ? ui_hidden_hint : ui_hint)(ui, SDLK_SPACE, 0, "Sprint");
 }
 
 static void run_trainer(Ui *ui, const Outing *outing, bool shown)
@@ -42,6 +42,35 @@ static void run_trainer(Ui *ui, const Outing *outing, bool shown)
         ui_hint(ui, SDLK_e, 0, is_fixed ? "Road" : "ERG");
 }
 
+/* The workout has the trainer's target, so the keys that would set it change the workout. */
+static void run_workout(Ui *ui, const Outing *outing)
+{
+    const SensorsStatus *status = &outing->sensors_status;
+    bool can_hold = status->has_trainer && status->holds_targets;
+    bool is_held = can_hold && !outing->view->follows_road && outing->view->step.target_w > 0;
+    int arrows = ui_key(ui, SDLK_UP) + ui_key(ui, SDLK_PAGEUP) - ui_key(ui, SDLK_DOWN) -
+                 ui_key(ui, SDLK_PAGEDOWN);
+    int steps = ui_key(ui, SDLK_PLUS) + ui_key(ui, SDLK_EQUALS) + ui_key(ui, SDLK_KP_PLUS) -
+                ui_key(ui, SDLK_MINUS) - ui_key(ui, SDLK_KP_MINUS);
+    if (status->has_trainer && !is_held)
+        sensors_shift(outing->sensors, arrows);
+    else
+        steps += arrows;
+    if (steps != 0)
+        ride_change_workout(outing->ride, steps > 0 ? WORKOUT_HARDER : WORKOUT_EASIER);
+    if (ui_key(ui, SDLK_n))
+        ride_change_workout(outing->ride, WORKOUT_SKIP);
+    if (ui_key(ui, SDLK_r))
+        ride_change_workout(outing->ride, WORKOUT_REST);
+    if (ui_key(ui, SDLK_e))
+        ride_change_workout(outing->ride, WORKOUT_TOGGLE_ERG);
+    ui_hint(ui, SDLK_MINUS, SDLK_PLUS, "5%");
+    ui_hint(ui, SDLK_n, 0, "Skip");
+    ui_hint(ui, SDLK_r, 0, "Rest");
+    if (can_hold)
+        ui_hint(ui, SDLK_e, 0, outing->view->follows_road ? "ERG" : "Road");
+}
+
 void effort_keys_run(Ui *ui, const Outing *outing)
 {
     if (outing->chat.is_open)
@@ -49,6 +78,8 @@ void effort_keys_run(Ui *ui, const Outing *outing)
     const SensorsStatus *status = &outing->sensors_status;
     if (status->has_keyboard)
         run_keyboard(ui, outing);
-    if (status->has_trainer)
+    if (outing->view->player && !outing->view->your_result)
+        run_workout(ui, outing);
+    else if (status->has_trainer)
         run_trainer(ui, outing, !status->has_keyboard);
 }

@@ -3,6 +3,7 @@
 #include "client/ui/hud.h"
 
 #include "client/sensors/feel.h"
+#include "client/ui/chart.h"
 #include "client/ui/tags.h"
 #include "client/ui/words.h"
 #include "common/base/clock.h"
@@ -33,8 +34,6 @@ static void draw_heart(Ui *ui, Point tip)
 
 void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body *body)
 {
-    static const Ink zone_inks[POWER_ZONE_COUNT] = {INK_LABEL,  0x5BA8F5FF, INK_GOOD,  INK_CAUTION,
-                                                    0xFF9440FF, INK_DANGER, 0xD98CFFFF};
     char text[WORDS_SIZE];
     Box panel = {corner.x, corner.y, HUD_SIDE_WIDTH, 226}, inside = box_inset(panel, HUD_PADDING);
     float right = inside.x + inside.width;
@@ -46,11 +45,11 @@ void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body
     float pitch = (inside.width + 4) / POWER_ZONE_COUNT;
     for (int i = 0; i < POWER_ZONE_COUNT; i++)
         overlay_box(ui->overlay, (Box){inside.x + i * pitch, inside.y + 86, pitch - 4, 10}, 3,
-                    i < zone ? zone_inks[zone - 1] : INK_TRACK);
+                    i < zone ? chart_zone_ink(zone) : INK_TRACK);
     ui_figure(ui, (Point){inside.x, inside.y + 132}, 32, INK_TEXT,
               text_format(text, sizeof text, "%.1f", numbers->power_w / body->mass_kg), "W/kg");
     overlay_text(ui->overlay, (Point){right, inside.y + 132},
-                 TEXT_DIGITS(28, zone_inks[zone - 1], .align = ALIGN_RIGHT),
+                 TEXT_DIGITS(28, chart_zone_ink(zone), .align = ALIGN_RIGHT),
                  text_format(text, sizeof text, "Zone %d", zone));
 
     float baseline = inside.y + inside.height;
@@ -288,11 +287,22 @@ static void draw_prime(Ui *ui, const RideView *view, float top)
 void hud_draw_race(Ui *ui, const Outing *outing, float footer)
 {
     tags_draw(ui, outing);
-    draw_pace(ui, &outing->readout.numbers, &outing->view->event);
-    hud_draw_standings(ui, outing);
+    const RideView *view = outing->view;
+    float top = HUD_MARGIN + 108;
+    if (view->player) {
+        top = hud_draw_step(ui, outing,
+                            (Box){(ui->overlay->width - CENTRE_WIDTH) / 2, HUD_MARGIN, CENTRE_WIDTH,
+                                  HUD_STEP_HEIGHT});
+        hud_draw_workout(ui, outing);
+    } else {
+        draw_pace(ui, &outing->readout.numbers, &view->event);
+    }
+    if (view->event.company == COMPANY_RACE) {
+        hud_draw_standings(ui, outing);
+        top = hud_draw_ghost(ui, outing, hud_draw_groups(ui, &outing->readout, top));
+    }
     hud_draw_profile(ui, outing, footer);
     chat_draw_lines(ui, outing->view->chat);
-    float top = hud_draw_groups(ui, &outing->readout, HUD_MARGIN + 108);
     draw_prime(ui, outing->view, top);
     hud_draw_banners(ui, outing, top);
 }

@@ -9,6 +9,7 @@
 #define HUD_CORNER ((Point){HUD_MARGIN, HUD_MARGIN})
 #define HUD_PADDING 18.0F
 #define HUD_SIDE_WIDTH 316.0F
+#define HUD_STEP_HEIGHT 156.0F
 
 /* All of it, leaving `footer` units free at the bottom. */
 void hud_draw(Ui *ui, const Outing *outing, float footer);
@@ -19,6 +20,11 @@ void hud_draw_race(Ui *ui, const Outing *outing, float footer);
 void hud_draw_standings(Ui *ui, const Outing *outing);
 /* From `top` down. Returns where it ends. */
 float hud_draw_groups(Ui *ui, const Readout *readout, float top);
+/* The workout's step, in a panel of HUD_STEP_HEIGHT, and any words under it. Returns where they
+ * end. */
+float hud_draw_step(Ui *ui, const Outing *outing, Box panel);
+void hud_draw_workout(Ui *ui, const Outing *outing); /* in place of the standings */
+float hud_draw_ghost(Ui *ui, const Outing *outing, float top);
 /* One large word in the middle. */
 void hud_draw_call(Ui *ui, const char *word, Ink ink);
 Ink hud_grade_ink(double grade);

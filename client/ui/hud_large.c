@@ -33,9 +33,17 @@ void hud_draw_large(Ui *ui, const Outing *outing, float footer)
                 text_format(text, sizeof text, "%.0f",
                             has_pulse ? numbers->heart_rate_bpm : numbers->cadence_rpm),
                 has_pulse ? "bpm" : "rpm");
-    draw_corner(ui, 2, footer, hud_grade_ink(numbers->grade), words_grade(text, numbers->grade),
-                "gradient");
-    bool is_close = words_to_go(text, label, numbers, &outing->view->event, ui->units);
-    draw_corner(ui, 3, footer, is_close ? INK_YOU : INK_TEXT, text, label);
+    const PlayerMoment *step = outing->view->player ? &outing->view->step : NULL;
+    if (step) {
+        text_format(text, sizeof text, "%.0f", step->target_w);
+        draw_corner(ui, 2, footer, INK_CAUTION, step->target_w > 0 ? text : "–", "target");
+        draw_corner(ui, 3, footer, INK_TEXT, words_countdown(text, step->step_left_s),
+                    "in this step");
+    } else {
+        draw_corner(ui, 2, footer, hud_grade_ink(numbers->grade), words_grade(text, numbers->grade),
+                    "gradient");
+        bool is_close = words_to_go(text, label, numbers, &outing->view->event, ui->units);
+        draw_corner(ui, 3, footer, is_close ? INK_YOU : INK_TEXT, text, label);
+    }
     hud_draw_banners(ui, outing, HUD_MARGIN + 208);
 }

@@ -90,6 +90,13 @@ void window_take_event(Window *window, const SDL_Event *event)
     case SDL_MOUSEBUTTONUP:
         window->app.ui.held_key = 0;
         break;
+    case SDL_DROPFILE:
+        if (!window->app.outing.view) {
+            screen_open_file(&window->app, event->drop.file);
+            feed(window, (UiInput){0});
+        }
+        SDL_free(event->drop.file);
+        break;
     case SDL_MOUSEWHEEL:
         feed(window, (UiInput){.wheel = -event->wheel.y});
         break;

@@ -63,10 +63,23 @@ static Look look_of_bot(RiderNumber number)
                   .bike = number % 4 == 0 ? WHEELS_AERO : WHEELS_ROAD};
 }
 
+/* All in white, on the very edge of the road, where it touches nobody. */
+static SceneRider ghost_rider(const RideView *view)
+{
+    enum { WHITE = 10 };
+    return (SceneRider){.number = GHOST_NUMBER,
+                        .distance_m = view->ghost.distance_m,
+                        .offset_m =
+                            0.1F - course_at(view->course, view->ghost.distance_m).width_m / 2,
+                        .speed_mps = (float)view->ghost.speed_mps,
+                        .cadence_rpm = view->ghost.speed_mps > 1 ? 90 : 0,
+                        .look = {.jersey = WHITE, .helmet = WHITE, .frame = WHITE}};
+}
+
 void outing_draw_road(Outing *outing, int64_t now_ms)
 {
     const RideView *view = outing->view;
-    outing->riders = memory_reserve(outing->riders, &outing->rider_capacity, view->rider_count,
+    outing->riders = memory_reserve(outing->riders, &outing->rider_capacity, view->rider_count + 1,
                                     sizeof *outing->riders);
     for (int i = 0; i < view->rider_count; i++) {
         const FieldRider *rider = &view->riders[i];
@@ -81,13 +94,17 @@ void outing_draw_road(Outing *outing, int64_t now_ms)
             .look = rider->bot ? look_of_bot(rider->number) : rider->look,
         };
     }
+    bool has_ghost =
+        view->ghost.time_s > view->race_time_s && view->race_time_s > 0 && !outing->hides_ghost;
+    if (has_ghost)
+        outing->riders[view->rider_count] = ghost_rider(view);
     double elapsed_s = lesser((now_ms - outing->drawn_ms) / 1000.0, FRAME_MAX_S);
     if (outing->watching && watching_playback(outing->watching).is_replay)
         elapsed_s *= lesser(watching_playback(outing->watching).speed, 2);
     outing->drawn_ms = now_ms;
     scene_draw(outing->scene, &(SceneFrame){
                                   .riders = outing->riders,
-                                  .rider_count = view->rider_count,
+                                  .rider_count = view->rider_count + has_ghost,
                                   .followed = view->you->number,
                                   .camera = outing->camera,
                                   .elapsed_s = view->phase == RIDE_PAUSED ? 0 : elapsed_s,

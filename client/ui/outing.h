@@ -11,6 +11,8 @@
 #include "client/ui/readout.h"
 #include "client/ui/ride_sounds.h"
 
+enum { GHOST_NUMBER = RACE_RIDERS_MAX + 1 };
+
 typedef struct {
     Ride *ride;
     Watching *watching; /* instead of a ride and its sensors */
@@ -30,7 +32,7 @@ typedef struct {
     ChatPanel chat;
     RideSounds sounds;
     CameraKind camera;
-    bool shows_thoughts;
+    bool shows_thoughts, hides_ghost;
     SceneRider *riders;
     size_t rider_capacity;
     int64_t drawn_ms, finished_ms;

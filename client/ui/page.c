@@ -65,6 +65,13 @@ Box page_card(Ui *ui, Box body)
     return box_inset(card, 28);
 }
 
+void page_note(Ui *ui, const char *text)
+{
+    Box box = message_box(ui);
+    overlay_paragraph(ui->overlay, (Point){box.x, box.y + 26},
+                      TEXT_PLAIN(20, INK_LABEL, .max_width = box.width), 2, text);
+}
+
 void page_progress(Ui *ui, const char *text)
 {
     Box box = message_box(ui);

@@ -15,6 +15,8 @@ void page_scroll(Ui *ui, Box body, int count, int *first);
 Box page_list_row(Box body, int index, int first);
 /* Draws the card beside the rows and returns its inside. */
 Box page_card(Ui *ui, Box body);
+/* On the line for progress and problems. */
+void page_note(Ui *ui, const char *text);
 void page_progress(Ui *ui, const char *text);
 /* Does nothing for ERR_NONE. See words_problem for `advice`. */
 void page_problem(Ui *ui, const Error *err, const char *advice);

@@ -75,8 +75,7 @@ static void run(App *app, void *state)
     else if (event->state < EVENT_FINISHED)
         page_progress(ui, "This race has started without you. Riders appear as they finish.");
     else
-        overlay_paragraph(ui->overlay, (Point){body.x, body.y + body.height + 38},
-                          TEXT_PLAIN(20, INK_CAUTION, .max_width = body.width), 2, answer->rulings);
+        page_note(ui, answer->rulings);
     ui_hint(ui, SDLK_v, 0, event->state >= EVENT_FINISHED ? "Replay" : "Watch");
     if (ui_key(ui, SDLK_v))
         watch_screen_open(app, event);

@@ -49,7 +49,9 @@ static float draw_countdown(Ui *ui, const RideView *view)
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
     overlay_text(ui->overlay, (Point){middle, panel.y + 46},
                  TEXT_BOLD(30, INK_TEXT, .align = ALIGN_CENTRE, .max_width = room),
-                 event->id ? event->name : "Training");
+                 event->id      ? event->name
+                 : view->player ? view->player->workout.name
+                                : "Training");
     words_race(text, event, ui->units);
     overlay_text(ui->overlay, (Point){middle, panel.y + 78},
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE, .max_width = room), text);

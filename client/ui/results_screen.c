@@ -5,12 +5,15 @@
 #include "client/ui/page.h"
 #include "client/ui/results_table.h"
 #include "client/ui/screen.h"
+#include "client/ui/summary_panel.h"
 #include "client/ui/words.h"
 #include "common/base/text.h"
 
 typedef struct {
     ResultsTable table;
-    bool closing, rides_on;
+    bool closing, rides_on, shows_summary;
+    double old_ftp_w;
+    Error error;
 } Results;
 
 /* Riders who gave up are no longer among view->riders, and finishers are in both lists. */
@@ -23,15 +26,66 @@ static int count_still_riding(const RideView *view)
     return view->results_final ? 0 : riding;
 }
 
-static void draw_saved_file(Ui *ui, Box body, const RideView *view)
+static void draw_saved_file(Ui *ui, const Results *results, const RideView *view)
 {
-    char text[PATH_SIZE + WORDS_SIZE];
+    char text[PATH_SIZE + WORDS_SIZE], subtitle[PATH_SIZE + WORDS_SIZE];
     text_format(text, sizeof text, "Your ride is saved as %s", view->fit_path);
-    if (view->fit_error.code != ERR_NONE)
+    text_format(subtitle, sizeof subtitle, "what you rode is saved as %s", view->fit_path);
+    if (view->phase >= RIDE_OVER && view->error.code != ERR_NONE)
+        page_problem(ui, &view->error, view->fit_path[0] ? subtitle : "go back and try again");
+    else if (view->fit_error.code != ERR_NONE)
         page_problem(ui, &view->fit_error, "make room there before your next ride");
+    else if (results->error.code != ERR_NONE)
+        page_problem(ui, &results->error, NULL);
     else if (view->fit_path[0])
-        overlay_paragraph(ui->overlay, (Point){body.x, body.y + body.height + 38},
-                          TEXT_PLAIN(20, INK_LABEL, .max_width = body.width), 2, text);
+        page_note(ui, text);
+}
+
+/* A ride from the command line is the command's to follow up. */
+static void keep_tested_ftp(App *app, Results *results)
+{
+    const RideView *view = app->outing.view;
+    if (results->old_ftp_w > 0 || view->tested_ftp_w == 0 || !view->summary ||
+        !view->summary->from_trainer || !app->outing.owned)
+        return;
+    results->old_ftp_w = app->settings.body.ftp_w;
+    app->settings.body.ftp_w = view->tested_ftp_w;
+    screen_store_settings(app, &results->error);
+    club_set_body(&app->club, &app->settings.body);
+}
+
+static void write_headings(const App *app, const Results *results, char title[WORDS_SIZE],
+                           char subtitle[WORDS_SIZE])
+{
+    const RideView *view = app->outing.view;
+    char course[WORDS_SIZE], length[WORDS_SIZE], gain[WORDS_SIZE];
+    if (view->tested_ftp_w > 0)
+        text_format(title, WORDS_SIZE, "An FTP of %.0f W", view->tested_ftp_w);
+    else if (view->event.company)
+        text_copy(title, WORDS_SIZE,
+                  view->player && !app->outing.leaving ? "Workout done" : "The ride has ended");
+    else if (view->your_result)
+        results_table_verdict(title, WORDS_SIZE, view->your_result,
+                              view->result_count + count_still_riding(view));
+    else
+        text_copy(title, WORDS_SIZE,
+                  app->outing.leaving ? "You left the ride" : "The ride has ended");
+    words_length(length, &view->event, app->ui.units);
+    if (view->beaten_s > 0 && view->your_result)
+        text_format(length, WORDS_SIZE, "your best by %s",
+                    words_margin(gain, view->beaten_s - view->your_result->finish_s +
+                                           view->your_result->start_s) +
+                        1);
+    if (results->old_ftp_w > 0)
+        text_format(subtitle, WORDS_SIZE, "It is stored in place of %.0f W", results->old_ftp_w);
+    else if (view->event.company)
+        text_format(subtitle, WORDS_SIZE, "%s · %s",
+                    view->player ? view->player->workout.name : "Training",
+                    words_title(course, view->event.course));
+    else
+        text_format(subtitle, WORDS_SIZE, "%s · %s · %s",
+                    view->event.id ? view->event.name : "Training",
+                    words_title(course, view->event.course), length);
 }
 
 static bool has_finished(const Outing *outing)
@@ -79,7 +133,7 @@ static void run(App *app, void *state)
     Ui *ui = &app->ui;
     Outing *outing = &app->outing;
     const RideView *view = outing->view;
-    char title[WORDS_SIZE], subtitle[WORDS_SIZE], course[WORDS_SIZE], distance[WORDS_SIZE];
+    char title[WORDS_SIZE], subtitle[WORDS_SIZE];
     if (results->closing && outing_has_ended(outing)) {
         outing_end(outing);
         screen_close(app);
@@ -87,14 +141,8 @@ static void run(App *app, void *state)
     }
 
     int riding = count_still_riding(view);
-    if (view->your_result)
-        results_table_verdict(title, sizeof title, view->your_result, view->result_count + riding);
-    else
-        text_copy(title, sizeof title,
-                  outing->leaving ? "You left the ride" : "The ride has ended");
-    text_format(
-        subtitle, sizeof subtitle, "%s · %s · %s", view->event.id ? view->event.name : "Training",
-        words_title(course, view->event.course), words_length(distance, &view->event, ui->units));
+    keep_tested_ftp(app, results);
+    write_headings(app, results, title, subtitle);
     if (results->rides_on) {
         run_cool_down(app, results, title);
         return;
@@ -107,8 +155,12 @@ static void run(App *app, void *state)
     ui_caption(ui, title);
     Box body = page_begin(ui, title, subtitle);
     results->table.timed = view->event.minutes > 0;
-    results_table_run(ui, body, &results->table, view->results, view->result_count,
-                      view->your_result);
+    bool has_both = view->summary && view->event.company == COMPANY_RACE;
+    if (view->summary && (results->shows_summary || !has_both))
+        summary_panel_draw(ui, body, view->summary);
+    else if (view->event.company == COMPANY_RACE)
+        results_table_run(ui, body, &results->table, view->results, view->result_count,
+                          view->your_result);
     if (!outing_has_ended(outing)) {
         Point corner = {body.x + body.width, body.y - 70};
         text_format(title, sizeof title, "%d still riding", riding);
@@ -119,12 +171,12 @@ static void run(App *app, void *state)
                      : outing->leaving                     ? "Leaving…"
                                                            : title);
     }
-    if (outing_has_ended(outing) && view->error.code != ERR_NONE) {
-        text_format(subtitle, sizeof subtitle, "what you rode is saved as %s", view->fit_path);
-        page_problem(ui, &view->error, view->fit_path[0] ? subtitle : "go back and try again");
-    } else {
-        draw_saved_file(ui, body, view);
-    }
+    draw_saved_file(ui, results, view);
+    if (has_both)
+        ui_hint(ui, SDLK_s, 0, results->shows_summary ? "Results" : "Summary");
+    results->shows_summary ^= ui_key(ui, SDLK_s);
+    if (view->fit_path[0])
+        summary_folder_key(ui, view->fit_path, &results->error);
     if (has_finished(outing)) {
         ui_hint(ui, SDLK_r, 0, "Ride on");
         results->rides_on = ui_key(ui, SDLK_r);

@@ -27,11 +27,14 @@ static void run_keys(App *app, Riding *riding)
         ui_hint(ui, SDLK_RETURN, 0, "Chat");
         ui_hidden_hint(ui, SDLK_1, SDLK_8, "Say a set phrase");
     }
-    ui_hint(ui, SDLK_l, 0, app->settings.large_numbers ? "Usual" : "Large");
+    (view->player ? ui_hidden_hint : ui_hint)(ui, SDLK_l, 0,
+                                              app->settings.large_numbers ? "Usual" : "Large");
     if (!view->event.id && view->event.bots > 0)
         ui_hidden_hint(ui, SDLK_b, 0, "The bots' plans");
+    if (view->ghost.time_s > 0)
+        ui_hidden_hint(ui, SDLK_g, 0, "Hide or show your best ride");
     ui_hidden_hint(ui, SDLK_h, 0, "Hide or show the line of keys");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Hold to leave");
+    ui_hint(ui, SDLK_ESCAPE, 0, view->event.company ? "Hold to end" : "Hold to leave");
     if (outing->chat.is_open)
         return;
 
@@ -40,6 +43,7 @@ static void run_keys(App *app, Riding *riding)
         ride_nudge(outing->ride, nudge);
     if (ui_key(ui, SDLK_b))
         outing->shows_thoughts = !outing->shows_thoughts;
+    outing->hides_ghost ^= ui_key(ui, SDLK_g);
     if (ui_key(ui, SDLK_p))
         ride_pause(outing->ride, view->phase != RIDE_PAUSED);
     if (ui_key(ui, SDLK_l)) {
@@ -49,7 +53,8 @@ static void run_keys(App *app, Riding *riding)
     }
     if (ui_key(ui, SDLK_h) || (riding->keys_hidden && ui->input.click))
         riding->keys_hidden = !riding->keys_hidden;
-    if (ui_hold(ui, &riding->leaving, SDLK_ESCAPE, "Hold to give up this ride"))
+    if (ui_hold(ui, &riding->leaving, SDLK_ESCAPE,
+                view->event.company ? "Hold to end this ride" : "Hold to give up this ride"))
         outing_leave(outing);
 }
 
@@ -78,7 +83,7 @@ static void run(App *app, void *state)
     else
         hud_draw(ui, outing, footer);
     if (paused)
-        hud_draw_call(ui, "Paused", INK_TEXT);
+        hud_draw_call(ui, view->paused_by_itself ? "Pedal to go on" : "Paused", INK_TEXT);
     else if (view->wait_s > 0)
         hud_draw_call(
             ui,

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { COUNTED_S = 5, BELL_TO_GO_M = 1000, BELL_TO_GO_S = 60 };
+enum { COUNTED_S = 5, STEP_COUNTED_S = 3, BELL_TO_GO_M = 1000, BELL_TO_GO_S = 60 };
 
 Ambience ride_sounds_ambience(const RideView *view)
 {
@@ -38,8 +38,12 @@ static bool is_in_last_lap(const RideView *view)
 Cue ride_sounds_cue(RideSounds *sounds, const RideView *view)
 {
     RideSounds before = *sounds;
-    *sounds = (RideSounds){view->phase, (int)ceil(view->countdown_s),
-                           view->course && is_in_last_lap(view)};
+    *sounds = (RideSounds){view->phase,
+                           (int)ceil(view->countdown_s),
+                           view->course && !view->event.company && is_in_last_lap(view),
+                           view->step.index,
+                           (int)ceil(view->step.step_left_s),
+                           view->step.words != NULL};
     if (view->phase == RIDE_PEN && sounds->count >= 1 && sounds->count <= COUNTED_S &&
         (!before.count || sounds->count < before.count))
         return CUE_COUNT_DOWN;
@@ -48,6 +52,13 @@ Cue ride_sounds_cue(RideSounds *sounds, const RideView *view)
         sounds->count = before.count < sounds->count ? before.count : sounds->count;
     if (view->phase != RIDE_RACING)
         return CUE_COUNT;
+    if (view->player && before.phase == RIDE_RACING && sounds->step != before.step)
+        return CUE_GO;
+    bool is_counting = sounds->step_left_s < before.step_left_s && sounds->step_left_s >= 1 &&
+                       sounds->step_left_s <= STEP_COUNTED_S;
+    if (view->player && before.phase == RIDE_RACING &&
+        (is_counting || sounds->has_words > before.has_words))
+        return CUE_COUNT_DOWN;
     return before.phase == RIDE_PEN               ? CUE_GO
            : sounds->has_rung && !before.has_rung ? CUE_BELL
                                                   : CUE_COUNT;

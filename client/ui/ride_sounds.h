@@ -9,6 +9,8 @@ typedef struct {
     RidePhase phase;
     int count; /* the last second of the countdown that was called */
     bool has_rung;
+    int step, step_left_s; /* of a workout */
+    bool has_words;
 } RideSounds;
 
 /* All but the volume and the crowd. */

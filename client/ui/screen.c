@@ -2,6 +2,7 @@
  * when the pass is over. */
 #include "client/ui/screen.h"
 
+#include "common/base/maths.h"
 #include "common/base/memory.h"
 
 #include <assert.h>
@@ -37,6 +38,7 @@ static void release_closed(App *app)
 
 bool screen_run(App *app, UiInput input)
 {
+    release_closed(app); /* by a file that was dropped on the window */
     int count = app->screen_count;
     Screen *screen = &app->screens[count - 1];
     DisplaySize size = display_size(app->display);
@@ -142,21 +144,30 @@ bool screen_start_ride(App *app, RideOptions options, Error *err)
 
 Setup screen_training_setup(const Settings *settings)
 {
+    bool is_race = settings->company == COMPANY_RACE,
+         has_pace = settings->company == COMPANY_PACE_GROUP;
+    double pace_wkg = settings->pace_wkg > 0 ? greater(settings->pace_wkg, WKG_MIN)
+                                             : training_easy_wkg(&settings->body);
     return (Setup){
-        .laps = settings->minutes ? 0 : settings->laps,
+        .laps = settings->minutes || !is_race ? 0 : settings->laps,
         .minutes = settings->minutes,
         .bots = settings->bots,
-        .level = settings->level,
-        .wkg = settings->level ? 0 : training_own_wkg(&settings->body),
+        .level = has_pace ? 0 : settings->level,
+        .wkg = has_pace          ? pace_wkg
+               : settings->level ? 0
+                                 : training_own_wkg(&settings->body),
         .model = settings->model,
         .bots_wait = settings->bots_wait,
         .weather = settings_weather(settings),
+        .company = settings->company,
+        .reversed = settings->reversed,
+        .from_m = 1000 * settings->from_km,
     };
 }
 
 bool screen_start_training(App *app, Link *link, const char *course, int laps, Error *err)
 {
     Training training = {course, screen_training_setup(&app->settings), app->settings.body};
-    training.setup.laps = training.setup.minutes ? 0 : laps;
+    training.setup.laps = training.setup.minutes || training.setup.company ? 0 : laps;
     return screen_start_ride(app, (RideOptions){.link = link, .training = &training}, err);
 }

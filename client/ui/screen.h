@@ -7,7 +7,7 @@
 #include "client/ui/outing.h"
 #include "client/ui/widgets.h"
 
-enum { SCREENS_MAX = 8 };
+enum { SCREENS_MAX = 12 };
 
 typedef struct App App;
 
@@ -70,11 +70,20 @@ Setup screen_training_setup(const Settings *settings);
 /* The same for training as the settings describe it, but on `course`. */
 bool screen_start_training(App *app, Link *link, const char *course, int laps, Error *err);
 
+/* Goes back to the start screen, and on to the route's or the workout's own. */
+void screen_open_file(App *app, const char *path);
+
 typedef enum { AFTER_LOGIN_RACES, AFTER_LOGIN_START } AfterLogin;
 
 /* Each pushes its screen, and lives in NAME_screen.c. */
 void start_screen_open(App *app);
 void training_screen_open(App *app);
+/* `course` is a name on `link` or a file's whole path. With no link it is a new file. */
+void road_screen_open(App *app, Link *link, const char *course);
+void workouts_screen_open(App *app, const char *file); /* `file` may be NULL */
+void file_screen_open(App *app, const char *last_file);
+void history_screen_open(App *app);
+void recovery_screen_open(App *app); /* if there is an unfinished ride */
 void rider_screen_open(App *app);
 void pairing_screen_open(App *app);
 void device_screen_open(App *app, const char *source);

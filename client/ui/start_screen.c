@@ -16,9 +16,10 @@ static char *describe_ride(char out[WORDS_SIZE], const Settings *settings)
     char course[WORDS_SIZE], bots[WORDS_SIZE], level[WORDS_SIZE] = "your level";
     if (settings->level)
         text_format(level, sizeof level, "level %d", settings->level);
-    const char *file_name = strrchr(settings->course, '/');
-    return text_format(out, WORDS_SIZE, "%s · %s · %s",
-                       words_title(course, file_name ? file_name + 1 : settings->course),
+    if (settings->company)
+        text_copy(level, sizeof level,
+                  settings->company == COMPANY_PACE_GROUP ? "a pace group" : "a free ride");
+    return text_format(out, WORDS_SIZE, "%s · %s · %s", words_course(course, settings->course),
                        words_count(bots, settings->bots, "bot"), level);
 }
 
@@ -64,12 +65,53 @@ static Box menu_row(Point corner, int index)
     return (Box){corner.x, corner.y + index * 72, MENU_WIDTH - 128, 66};
 }
 
+/* A row, or half of one, with a key that goes straight to it. */
+static bool offer(Ui *ui, Box box, SDL_Keycode key, const char *label, const char *detail)
+{
+    ui_hidden_hint(ui, key, 0, label);
+    return ui_button(ui, box, label, detail) || ui_key(ui, key);
+}
+
+static Box half(Box row, int side)
+{
+    return (Box){row.x + side * (row.width + 6) / 2, row.y, (row.width - 6) / 2, row.height};
+}
+
+static void run_menu(App *app, Start *start, Point corner)
+{
+    Ui *ui = &app->ui;
+    const Settings *settings = &app->settings;
+    char text[WORDS_SIZE];
+    if (ui_button(ui, menu_row(corner, 0), "Ride against bots", describe_ride(text, settings)))
+        screen_start_training(app, screen_private_link(app), settings->course, settings->laps,
+                              &start->error);
+    if (offer(ui, half(menu_row(corner, 1), 0), SDLK_t, "Training", "Road and bots"))
+        training_screen_open(app);
+    if (offer(ui, half(menu_row(corner, 1), 1), SDLK_w, "Workouts", "And FTP test"))
+        workouts_screen_open(app, NULL);
+    if (offer(ui, menu_row(corner, 2), SDLK_c, "Club races", "Enter a race, or see its results")) {
+        if (club_is_logged_in(&app->club))
+            races_screen_open(app);
+        else
+            login_screen_open(app, AFTER_LOGIN_RACES, NULL);
+    }
+    if (offer(ui, menu_row(corner, 3), SDLK_r, "Rider and power", describe_rider(text, app))) {
+        start->error = (Error){0};
+        rider_screen_open(app);
+    }
+    if (offer(ui, menu_row(corner, 4), SDLK_p, "Trainer and sensors", describe_devices(text, app)))
+        pairing_screen_open(app);
+    if (offer(ui, half(menu_row(corner, 5), 0), SDLK_h, "History", "Rides and bests"))
+        history_screen_open(app);
+    if (offer(ui, half(menu_row(corner, 5), 1), SDLK_s, "Settings", "Kit and account"))
+        settings_screen_open(app);
+}
+
 static void run(App *app, void *state)
 {
     Start *start = state;
     Ui *ui = &app->ui;
     const Settings *settings = &app->settings;
-    bool logged_in = club_is_logged_in(&app->club);
     char text[WORDS_SIZE];
     Point corner = {64, (ui->overlay->height - OVERLAY_HEIGHT) / 2 + 152};
     backdrop_morning(ui->overlay);
@@ -84,25 +126,7 @@ static void run(App *app, void *state)
                      ? text_format(text, sizeof text, "Ready when you are, %s", settings->name)
                      : "Indoor racing that your club owns");
 
-    if (ui_button(ui, menu_row(corner, 0), "Ride against bots", describe_ride(text, settings)))
-        screen_start_training(app, screen_private_link(app), settings->course, settings->laps,
-                              &start->error);
-    if (ui_button(ui, menu_row(corner, 1), "Set up training", "Course, laps and opponents"))
-        training_screen_open(app);
-    if (ui_button(ui, menu_row(corner, 2), "Club races", "Enter a race, or see its results")) {
-        if (logged_in)
-            races_screen_open(app);
-        else
-            login_screen_open(app, AFTER_LOGIN_RACES, NULL);
-    }
-    if (ui_button(ui, menu_row(corner, 3), "Rider and power", describe_rider(text, app))) {
-        start->error = (Error){0};
-        rider_screen_open(app);
-    }
-    if (ui_button(ui, menu_row(corner, 4), "Trainer and sensors", describe_devices(text, app)))
-        pairing_screen_open(app);
-    if (ui_button(ui, menu_row(corner, 5), "Settings", "Kit, account, sound, units, picture"))
-        settings_screen_open(app);
+    run_menu(app, start, corner);
     if (ui->input.text)
         take_invite(app);
 

@@ -6,7 +6,7 @@
 
 #define NAME_RANGE_M 22.0F
 
-enum { NAMES_MAX = 3, TAGS_MAX = NAMES_MAX + BOT_THOUGHTS_MAX, LIFTS_MAX = 4 };
+enum { NAMES_MAX = 3, TAGS_MAX = NAMES_MAX + 1 + BOT_THOUGHTS_MAX, LIFTS_MAX = 4 };
 
 typedef struct {
     Box boxes[TAGS_MAX];
@@ -98,6 +98,15 @@ void tags_draw(Ui *ui, const Outing *outing)
 {
     Tags tags = {0};
     draw_names(ui, outing, &tags);
+    SceneSpot spot;
+    const Box *box = scene_locate_rider(outing->scene, GHOST_NUMBER, &spot)
+                         ? place(ui, &tags, spot, (Point){112, 30}, 0)
+                         : NULL;
+    if (box) {
+        overlay_box(ui->overlay, *box, 15, INK_TEXT);
+        overlay_text(ui->overlay, (Point){box->x + box->width / 2, baseline_in(*box, 20)},
+                     TEXT_BOLD(20, INK_NIGHT, .align = ALIGN_CENTRE), "Your best");
+    }
     if (outing->shows_thoughts)
         draw_thoughts(ui, outing, &tags);
 }

@@ -9,7 +9,7 @@
 
 #include <SDL_keycode.h>
 
-enum { UI_CAPTION_SIZE = 256, UI_HINTS_MAX = 16 };
+enum { UI_CAPTION_SIZE = 256, UI_HINTS_MAX = 20 };
 
 typedef struct {
     SDL_Keycode key;

@@ -43,6 +43,11 @@ bool words_to_go(char number[WORDS_SIZE], char label[WORDS_SIZE], const RideNumb
         numbers->remaining_m<units->near_below_m - 5, is_long = numbers->remaining_s> 3599;
     Unit unit = is_near ? units->near : units->far;
     double left = numbers->remaining_m * unit.per_metric;
+    if (event->company && event->minutes == MINUTES_MAX) {
+        text_copy(label, WORDS_SIZE, units->far.name);
+        text_format(number, WORDS_SIZE, "%.1f", numbers->distance_m * units->far.per_metric);
+        return false;
+    }
     if (event->minutes && !is_near) {
         text_copy(label, WORDS_SIZE, is_long ? "min to go" : "to go");
         if (is_long)
@@ -113,7 +118,8 @@ char *words_race(char out[WORDS_SIZE], const ListedEvent *event, const Units *un
     words_length(length, event, units);
     words_title(course, event->course);
     if (event->minutes)
-        return text_format(out, WORDS_SIZE, "%s · %s", length, course);
+        return text_format(out, WORDS_SIZE, "%s · %s", event->company ? course : length,
+                           event->company ? length : course);
     char rules[EVENT_RULES_SIZE];
     listing_event_rules(rules, event);
     return text_format(out, WORDS_SIZE, "%s · %s · %s%s%s", length,
@@ -133,4 +139,10 @@ char *words_problem(char out[WORDS_SIZE], const char *message, const char *advic
     /* A capital would falsify a path or an address. */
     bool starts_with_word = strcspn(sentence, "./:") >= strcspn(sentence, " ");
     return starts_with_word ? words_title(out, sentence) : text_copy(out, WORDS_SIZE, sentence);
+}
+
+char *words_course(char out[WORDS_SIZE], const char *course)
+{
+    const char *slash = strrchr(course, '/');
+    return words_title(out, slash ? slash + 1 : course);
 }

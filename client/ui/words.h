@@ -31,6 +31,8 @@ char *words_ordinal(char out[WORDS_SIZE], int position);
 char *words_race(char out[WORDS_SIZE], const ListedEvent *event, const Units *units);
 /* With a capital letter. */
 char *words_title(char out[WORDS_SIZE], const char *name);
+/* The same for a course's name, or for a route file without its folder. */
+char *words_course(char out[WORDS_SIZE], const char *course);
 /* An error's message as a sentence. `advice` says what to do, unless it is NULL or the message
  * already does so after a semicolon or ", so". */
 char *words_problem(char out[WORDS_SIZE], const char *message, const char *advice);

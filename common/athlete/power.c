@@ -1,7 +1,8 @@
 #include "common/athlete/power.h"
 
-#include "common/athlete/body.h"
 #include "common/base/maths.h"
+
+#include <math.h>
 
 static int reading_w(uint16_t watts)
 {
@@ -26,4 +27,20 @@ double power_shown_threshold_w(const uint16_t *watts, int count)
 {
     return greater(0.8 * power_peak(watts, count, 300).mean_w,
                    0.95 * power_peak(watts, count, 1200).mean_w);
+}
+
+double power_weighted_w(const uint16_t *watts, int count)
+{
+    int span_s = (int)lesser(30, count), windows = count - span_s + 1;
+    double sum_j = 0, fourths = 0;
+    for (int i = 0; i < count; i++) {
+        sum_j += reading_w(watts[i]) - (i >= span_s ? reading_w(watts[i - span_s]) : 0);
+        fourths += i + 1 >= span_s ? pow(sum_j / span_s, 4) : 0;
+    }
+    return pow(fourths / windows, 0.25);
+}
+
+double power_load(double weighted_w, double duration_s, double ftp_w)
+{
+    return 100 * duration_s / 3600 * pow(weighted_w / ftp_w, 2);
 }

@@ -127,3 +127,11 @@ void output_either(bool json, json_t *value, Table *table)
     json_decref(value);
     table_destroy(table);
 }
+
+json_t *output_warnings(const Warnings *warnings)
+{
+    json_t *messages = json_array();
+    for (int i = 0; i < warnings->count; i++)
+        json_array_append_new(messages, json_string(warnings->messages[i]));
+    return messages;
+}

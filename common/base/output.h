@@ -1,7 +1,7 @@
 /* What commands print on standard output: a table for people, CSV, or one JSON value. */
 #pragma once
 
-#include "common/base/error.h"
+#include "common/base/warnings.h"
 
 #include <jansson.h>
 
@@ -19,6 +19,7 @@ void table_print_csv(const Table *table);
 
 /* A JSON number with at most this many decimals. */
 json_t *output_rounded(double value, int decimals);
+json_t *output_warnings(const Warnings *warnings); /* an array */
 /* Prints the value and releases it. */
 void output_json(json_t *value);
 /* Prints one of the two, and releases both. */

@@ -45,3 +45,11 @@ uint64_t random_fresh_seed(void)
         seed = random_mix((uint64_t)clock_monotonic_ns());
     return (seed >> 16) + 1;
 }
+
+uint64_t random_hash(const char *text)
+{
+    uint64_t hash = 0;
+    for (; *text; text++)
+        hash = random_mix(hash + (uint8_t)*text + 1);
+    return hash;
+}

@@ -15,5 +15,6 @@ double random_between(Random *random, double low, double high);
 int random_below(Random *random, int limit);
 /* Scrambles a value; good for hashing coordinates. */
 uint64_t random_mix(uint64_t value);
+uint64_t random_hash(const char *text);
 /* A different seed on every call, from the system, small enough to survive JSON. */
 uint64_t random_fresh_seed(void);

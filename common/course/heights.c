@@ -93,7 +93,7 @@ static size_t drop_spikes(Heights *heights)
 
 /* Tilts a loop so that it ends as high as it starts. Barometers drift, so the whole lap shares
  * the difference. */
-static void remove_drift(Heights *heights, RouteWarnings *warnings)
+static void remove_drift(Heights *heights, Warnings *warnings)
 {
     Height first = heights->items[0], last = heights->items[heights->count - 1];
     double drift_m = last.elevation_m - first.elevation_m;
@@ -103,9 +103,9 @@ static void remove_drift(Heights *heights, RouteWarnings *warnings)
         heights->items[i].elevation_m -=
             drift_m * (heights->items[i].along_m - first.along_m) / (last.along_m - first.along_m);
     if (fabs(drift_m) > DRIFT_NOTICED_M)
-        route_warn(warnings,
-                   "the loop ended %.0f m %s than it began, which is spread over the whole lap",
-                   fabs(drift_m), drift_m > 0 ? "higher" : "lower");
+        warnings_add(warnings,
+                     "the loop ended %.0f m %s than it began, which is spread over the whole lap",
+                     fabs(drift_m), drift_m > 0 ? "higher" : "lower");
 }
 
 /* Straight lines between the heights, level before the first and after the last. What cliffs
@@ -186,7 +186,7 @@ static double limit_grades(double *elevations_m, Grid grid)
 }
 
 static void build_profile(const Heights *heights, const Shape *shape, Course *course,
-                          RouteWarnings *warnings)
+                          Warnings *warnings)
 {
     static const double ripple_spreads_m[] = {15, 30, 50, 70};
     Grid grid = {shape->count, shape->length_m / (shape->count - 1), course->loop};
@@ -199,8 +199,8 @@ static void build_profile(const Heights *heights, const Shape *shape, Course *co
         calm_ripple(elevations_m, grid, ripple_spreads_m[i]);
     double limited_m = limit_grades(elevations_m, grid);
     if (limited_m > 0)
-        route_warn(warnings, "grades were eased to the limit of %.0f%% on %.0f m of road",
-                   GRADE_LIMIT * 100, limited_m);
+        warnings_add(warnings, "grades were eased to the limit of %.0f%% on %.0f m of road",
+                     GRADE_LIMIT * 100, limited_m);
     for (int i = 0; i < grid.count; i++) {
         course->samples[i].elevation_m = elevations_m[i];
         course->samples[i].grade = series_slope(elevations_m, grid, i);
@@ -209,11 +209,11 @@ static void build_profile(const Heights *heights, const Shape *shape, Course *co
     free(elevations_m);
 }
 
-void heights_apply(const Fixes *fixes, const Shape *shape, Course *course, RouteWarnings *warnings)
+void heights_apply(const Fixes *fixes, const Shape *shape, Course *course, Warnings *warnings)
 {
     Heights heights = collect(fixes);
     if (heights.count == 0) {
-        route_warn(warnings, "the route has no heights, so it is ridden as flat");
+        warnings_add(warnings, "the route has no heights, so it is ridden as flat");
         free(heights.items);
         return;
     }
@@ -221,12 +221,12 @@ void heights_apply(const Fixes *fixes, const Shape *shape, Course *course, Route
     bool closed_bare = fixes->loop && isnan(fixes->items[fixes->count - 1].elevation_m);
     size_t missing = fixes->count - heights.count - closed_bare;
     if (missing > 0)
-        route_warn(warnings, "%zu %s no height, and took one from the points around", missing,
-                   missing == 1 ? "point had" : "points had");
+        warnings_add(warnings, "%zu %s no height, and took one from the points around", missing,
+                     missing == 1 ? "point had" : "points had");
     size_t spikes = drop_spikes(&heights);
     if (spikes > 0)
-        route_warn(warnings, "%zu %s out of line with the road and left out", spikes,
-                   spikes == 1 ? "height was" : "heights were");
+        warnings_add(warnings, "%zu %s out of line with the road and left out", spikes,
+                     spikes == 1 ? "height was" : "heights were");
     if (course->loop)
         remove_drift(&heights, warnings);
     build_profile(&heights, shape, course, warnings);

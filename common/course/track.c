@@ -10,8 +10,6 @@
 #include "common/course/shape.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,16 +61,6 @@ void track_set_name(Track *track, const char *text)
         track->name[size - 1] = '\0';
 }
 
-void route_warn(RouteWarnings *warnings, const char *format, ...)
-{
-    if (warnings->count == ROUTE_WARNINGS_MAX)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(warnings->messages[warnings->count++], ERROR_MESSAGE_SIZE, format, arguments);
-    va_end(arguments);
-}
-
 static double apart_m(const TrackPoint *from, const TrackPoint *to)
 {
     return earth_distance_m(from->place, to->place);
@@ -111,7 +99,7 @@ static size_t count_end_strays(const TrackPoint *end, ptrdiff_t inward)
     return 0;
 }
 
-static void drop_strays(Track *track, RouteWarnings *warnings)
+static void drop_strays(Track *track, Warnings *warnings)
 {
     TrackPoint *points = track->points;
     size_t count = track->count;
@@ -127,13 +115,13 @@ static void drop_strays(Track *track, RouteWarnings *warnings)
     }
     size_t dropped = count - kept;
     if (dropped > 0)
-        route_warn(warnings, "%zu %s far off the line and left out", dropped,
-                   dropped == 1 ? "point was" : "points were");
+        warnings_add(warnings, "%zu %s far off the line and left out", dropped,
+                     dropped == 1 ? "point was" : "points were");
     track->count = kept;
 }
 
 /* Returns the length from point to point. */
-static double warn_of_gaps(const Track *track, RouteWarnings *warnings)
+static double warn_of_gaps(const Track *track, Warnings *warnings)
 {
     double length_m = 0, jump_m = 0, jump_at_m = 0, step_max_m = 0, step_at_m = 0;
     int jumps = 0;
@@ -150,20 +138,20 @@ static double warn_of_gaps(const Track *track, RouteWarnings *warnings)
         length_m += step_m;
     }
     if (jumps == 1)
-        route_warn(warnings,
-                   "the route jumps %.1f km between two of its tracks at km %.1f, which is "
-                   "ridden as a straight road",
-                   jump_m / 1000, jump_at_m / 1000);
+        warnings_add(warnings,
+                     "the route jumps %.1f km between two of its tracks at km %.1f, which is "
+                     "ridden as a straight road",
+                     jump_m / 1000, jump_at_m / 1000);
     if (jumps > 1)
-        route_warn(warnings,
-                   "the route has %d jumps between its tracks, which are ridden as straight "
-                   "roads; the longest is %.1f km, at km %.1f",
-                   jumps, jump_m / 1000, jump_at_m / 1000);
+        warnings_add(warnings,
+                     "the route has %d jumps between its tracks, which are ridden as straight "
+                     "roads; the longest is %.1f km, at km %.1f",
+                     jumps, jump_m / 1000, jump_at_m / 1000);
     if (step_max_m > SPARSE_STEP_M)
-        route_warn(warnings,
-                   "points are up to %.1f km apart (at km %.1f), and the road runs straight "
-                   "between them",
-                   step_max_m / 1000, step_at_m / 1000);
+        warnings_add(warnings,
+                     "points are up to %.1f km apart (at km %.1f), and the road runs straight "
+                     "between them",
+                     step_max_m / 1000, step_at_m / 1000);
     return length_m;
 }
 
@@ -229,8 +217,7 @@ static CourseScenery guess_scenery(const Course *course)
     return strcasestr(course->name, "lake") ? SCENERY_LAKE : SCENERY_COUNTRY;
 }
 
-static Course *build(const Track *track, const Fixes *fixes, const Shape *shape,
-                     RouteWarnings *warnings)
+static Course *build(const Track *track, const Fixes *fixes, const Shape *shape, Warnings *warnings)
 {
     Course *course = course_create(shape->count, 0);
     text_copy(course->name, sizeof course->name, track->name);
@@ -251,7 +238,7 @@ static Course *build(const Track *track, const Fixes *fixes, const Shape *shape,
     return course;
 }
 
-Course *track_to_course(Track *track, RouteWarnings *warnings, Error *err)
+Course *track_to_course(Track *track, Warnings *warnings, Error *err)
 {
     if (track->count < 2) {
         error_set(err, ERR_MALFORMED, "the route has %s with a position",

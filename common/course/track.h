@@ -1,10 +1,11 @@
 /* A line of places as a file gives it, and its cleaning into a course. */
 #pragma once
 
+#include "common/base/warnings.h"
 #include "common/course/course.h"
 #include "common/course/earth.h"
 
-enum { TRACK_POINTS_MAX = 2000000, ROUTE_WARNINGS_MAX = 8 };
+enum { TRACK_POINTS_MAX = 2000000 };
 
 typedef struct {
     Place place;
@@ -19,12 +20,6 @@ typedef struct {
     size_t count, capacity;
 } Track;
 
-/* What cleaning changed that the owner of the file should know, as sentences. */
-typedef struct {
-    char messages[ROUTE_WARNINGS_MAX][ERROR_MESSAGE_SIZE];
-    int count;
-} RouteWarnings;
-
 void track_free(Track *track);
 /* Refuses a place that is not on earth, and a point beyond TRACK_POINTS_MAX. Skips one at exactly
  * 0, 0, which is how devices say that they have no fix. */
@@ -33,5 +28,4 @@ bool track_add(Track *track, TrackPoint point, Error *err);
 void track_set_name(Track *track, const char *text);
 
 /* The track must have a name, and loses the points that cleaning drops. NULL on failure. */
-Course *track_to_course(Track *track, RouteWarnings *warnings, Error *err);
-void route_warn(RouteWarnings *warnings, const char *format, ...) PRINTF_LIKE(2, 3);
+Course *track_to_course(Track *track, Warnings *warnings, Error *err);

@@ -10,6 +10,9 @@ static const char *const state_names[] = {"scheduled", "racing", "finished", "ab
 
 char *listing_event_length(char out[EVENT_LENGTH_SIZE], const ListedEvent *event)
 {
+    if (event->company == COMPANY_WORKOUT || (event->company && event->minutes == MINUTES_MAX))
+        return text_copy(out, EVENT_LENGTH_SIZE,
+                         event->company == COMPANY_WORKOUT ? "a workout" : "as long as you like");
     if (event->minutes)
         return text_format(out, EVENT_LENGTH_SIZE, "%d min", event->minutes);
     if (event->distance_m < 999.5)

@@ -26,6 +26,7 @@ typedef struct {
     double distance_m, ascent_m; /* the whole race */
     int entrants;                /* people */
     bool entered;
+    Company company;
     RaceFormat format;
     bool categories, primes, trainers_only, is_quick, is_final;
     int late_s;

@@ -8,10 +8,11 @@
 enum {
     TICK_HZ = 60,
     LAPS_MAX = 1000,
-    BOTS_MAX = 10000, /* in `simulate`; a server allows HOSTED_BOTS_MAX */
+    TIMED_LAPS_MAX = 30000, /* over a time, a short loop must not run out */
+    BOTS_MAX = 10000,       /* in `simulate`; a server allows HOSTED_BOTS_MAX */
     HOSTED_BOTS_MAX = 500,
     RACE_RIDERS_MAX = 12000,
-    RACE_DISTANCE_MAX_M = 2000000,
+    RACE_DISTANCE_MAX_M = 3000000,
     LEVEL_MIN = 1,
     LEVEL_MAX = 5,
     LEVEL_DEFAULT = 3,

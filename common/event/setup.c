@@ -8,6 +8,8 @@ const char *const MODEL_NAMES[] = {[MODEL_RACE] = "race", [MODEL_PAPER] = "paper
 
 const char *const FORMAT_NAMES[] = {"scratch", "time-trial", "handicap", NULL};
 
+const char *const COMPANY_NAMES[] = {"race", "pace", "free", NULL};
+
 const char *setup_find_mistake(const Setup *setup)
 {
     if (setup->laps && setup->minutes)
@@ -44,6 +46,8 @@ bool setup_check(const Setup *setup, Error *err)
                          WKG_MAX);
     if (setup->model < 0 || setup->model >= MODEL_COUNT)
         return error_set(err, ERR_RANGE, "the rider model must be race or paper");
+    if (setup->company < 0 || setup->company >= COMPANY_COUNT)
+        return error_set(err, ERR_RANGE, "this server does not know that kind of ride");
     if (setup->laps < 0 || setup->laps > LAPS_MAX)
         return error_set(err, ERR_RANGE, "a race has at most %d laps", LAPS_MAX);
     if (setup->minutes < 0 || setup->minutes > MINUTES_MAX)

@@ -3,13 +3,22 @@
 
 #include "common/event/rules.h"
 
-enum { MINUTES_MAX = 720, CUTOFF_MAX_S = 7 * 24 * 3600 };
+enum { MINUTES_MAX = 24 * 60, CUTOFF_MAX_S = 7 * 24 * 3600 };
 enum { LATE_MAX_S = 3600, INTERVAL_USUAL_S = 15, INTERVAL_MAX_S = 600 };
 
 enum { QUICK_BOTS_MAX = 50, QUICK_LATE_S = 300 };
 
 /* These values are on the wire and stored. */
 typedef enum { FORMAT_SCRATCH, FORMAT_TIME_TRIAL, FORMAT_HANDICAP, FORMAT_COUNT } RaceFormat;
+/* What the bots are there for. These values are on the wire. All but a race go on until the rider
+ * or their workout stops, on a road that never runs out. */
+typedef enum {
+    COMPANY_RACE,
+    COMPANY_PACE_GROUP,
+    COMPANY_FREE_RIDE,
+    COMPANY_WORKOUT,
+    COMPANY_COUNT
+} Company;
 
 #define WKG_MIN 0.5
 #define WKG_MAX 10.0
@@ -26,6 +35,11 @@ typedef struct {
     uint64_t seed; /* 0: a new one */
     int cutoff_s;  /* 0: a generous default */
 
+    /* Training only */
+    int company; /* a Company; a pace group rides at `wkg` */
+    bool reversed;
+    double from_m;
+
     /* Events only */
     int format;     /* a RaceFormat */
     int interval_s; /* between the starters of a time trial; 0: INTERVAL_USUAL_S */
@@ -33,8 +47,9 @@ typedef struct {
     int late_s; /* how long after the gun a rider may still join */
 } Setup;
 
-extern const char *const MODEL_NAMES[];  /* by RiderModel, and then NULL */
-extern const char *const FORMAT_NAMES[]; /* likewise */
+extern const char *const MODEL_NAMES[];   /* by RiderModel, and then NULL */
+extern const char *const FORMAT_NAMES[];  /* likewise */
+extern const char *const COMPANY_NAMES[]; /* those that a rider chooses: all but the last */
 
 /* Rows for an Option table. */
 /* clang-format off */

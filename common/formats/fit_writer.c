@@ -84,7 +84,8 @@ static void write_message(Writer *writer, int number, const Field *fields, size_
 
 static double stamp_s(const Writer *writer, const FitRecord *record)
 {
-    return (double)writer->ride->start_unix_s - FIT_EPOCH_UNIX_S + record->time_s;
+    return (double)writer->ride->start_unix_s - FIT_EPOCH_UNIX_S + record->time_s +
+           record->paused_s;
 }
 
 static double sensed(int value)
@@ -197,8 +198,8 @@ static void write_summary(Writer *writer, int message, int index, int laps, cons
         {FIT_EVENT_KIND, FIT_ENUM, session ? EVENT_SESSION : EVENT_LAP},
         {FIT_EVENT_TYPE, FIT_ENUM, TYPE_STOP},
         {2, FIT_U32, stamp_s(writer, from)},
-        {7, FIT_U32, totals.time_s * 1000}, /* elapsed */
-        {8, FIT_U32, totals.time_s * 1000}, /* on the timer */
+        {7, FIT_U32, (stamp_s(writer, to) - stamp_s(writer, from)) * 1000}, /* elapsed */
+        {8, FIT_U32, totals.time_s * 1000},                                 /* on the timer */
         {9, FIT_U32, totals.distance_m * 100},
         {11, FIT_U16, totals.work_j / 1000}, /* at 24% efficiency a kJ of work burns a kcal */
         {13 + session, FIT_U16, totals.time_s > 0 ? totals.distance_m / totals.time_s * 1000 : 0},
@@ -226,9 +227,11 @@ static int write_laps(Writer *writer, const FitRecord *first, const FitRecord *l
     double lap_m = writer->ride->lap_length_m;
     const FitRecord *from = first;
     int laps = 0;
-    for (const FitRecord *to = first + 1; lap_m > 0 && to < last && laps + 1 < LAPS_MAX; to++) {
-        double line_m = (floor(greater(0, from->distance_m) / lap_m) + 1) * lap_m;
-        if (to->distance_m >= line_m && last->distance_m - line_m > lesser(lap_m / 2, 100)) {
+    for (const FitRecord *to = first + 1; to < last && laps + 1 < LAPS_MAX; to++) {
+        double line_m =
+            lap_m > 0 ? (floor(greater(0, from->distance_m) / lap_m) + 1) * lap_m : INFINITY;
+        if (to->ends_lap ||
+            (to->distance_m >= line_m && last->distance_m - line_m > lesser(lap_m / 2, 100))) {
             write_summary(writer, FIT_LAP, laps++, 0, from, to);
             from = to;
         }
@@ -262,8 +265,15 @@ static void write_messages(const FitRide *ride, Buffer *out)
     Writer writer = {.out = out, .ride = ride, .defined = -1};
     write_identity(&writer, first);
     write_timer(&writer, first, TYPE_START);
-    for (const FitRecord *record = first; record <= last; record++)
+    for (const FitRecord *record = first; record <= last; record++) {
+        if (record > first && record->paused_s > record[-1].paused_s) {
+            write_timer(&writer, record - 1, TYPE_STOP_ALL);
+            write_timer(&writer,
+                        &(FitRecord){.time_s = record[-1].time_s, .paused_s = record->paused_s},
+                        TYPE_START);
+        }
         write_record(&writer, record);
+    }
     write_timer(&writer, last, TYPE_STOP_ALL);
     int laps = write_laps(&writer, first, last);
     write_summary(&writer, FIT_SESSION, 0, laps, first, last);

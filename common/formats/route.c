@@ -83,7 +83,7 @@ static void settle_name(Track *track, const char *file_name)
     drop_extension(track->name);
 }
 
-Course *route_decode(const void *data, size_t size, const char *file_name, RouteWarnings *warnings,
+Course *route_decode(const void *data, size_t size, const char *file_name, Warnings *warnings,
                      Error *err)
 {
     Track track = {0};
@@ -101,7 +101,7 @@ Course *route_decode(const void *data, size_t size, const char *file_name, Route
     return course;
 }
 
-Course *route_load(const char *path, RouteWarnings *warnings, Error *err)
+Course *route_load(const char *path, Warnings *warnings, Error *err)
 {
     Buffer file = {0};
     warnings->count = 0;

@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/rate.h"
+#include "common/course/variation.h"
 #include "common/event/chat.h"
 #include "server/api/messages.h"
 #include "server/club/admission.h"
@@ -79,14 +80,17 @@ bool task_train(Call *call, Error *err)
     if (!body_check(&account.body, err))
         return false;
     CourseId course_id;
-    Course *course =
+    Setup setup = wire_to_setup(request->setup);
+    Course *road =
         course_from_request(call->store, request->setup, request->course, &course_id, err);
+    Variation variation = {setup.reversed, setup.from_m, .endless = setup.company != COMPANY_RACE};
+    Course *course = road ? course_vary(road, variation, err) : NULL;
+    course_destroy(road);
     if (!course)
         return false;
 
     const LiveRace *earlier = races_find_training(call->api->races, account.id);
     RaceId replaced = earlier && !earlier->ended_ms ? earlier->id : 0;
-    Setup setup = wire_to_setup(request->setup);
     const LiveRace *live =
         races_train(call->api->races, &account, look_unpack(request->look), &setup, course, err);
     if (live && replaced)

@@ -66,7 +66,7 @@ bool task_get_trace(Call *call, Error *err)
         message->mass_kg = trace.mass_kg;
         message->height_cm = trace.height_cm;
         message->power_w = arena_zeroed(&call->arena, trace.count, sizeof *message->power_w);
-        for (int i = 0; i < trace.count; i++)
+        for (int i = 0; trace.watts && i < trace.count; i++)
             message->power_w[message->n_power_w++] =
                 trace.watts[i] <= POWER_MAX_W ? trace.watts[i] : -1;
     }

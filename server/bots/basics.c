@@ -40,8 +40,7 @@ bool is_thirsty(const BtAgent *agent)
            water_at_m > bot->stop_m + WATER_SEEN_M && water_at_m < agent->contest->finish_m;
 }
 
-/* Of the tail of the bot's group over the person. */
-static double lead_s(const BtAgent *agent)
+double lead_over_awaited_s(const BtAgent *agent)
 {
     const Rider *awaited = agent->contest->awaited, *rider = agent->rider;
     double tail_m = rider->distance_m - rider->group.to_tail_m;
@@ -50,7 +49,7 @@ static double lead_s(const BtAgent *agent)
 
 bool is_far_ahead(const BtAgent *agent)
 {
-    return agent->contest->awaited && lead_s(agent) > WAITS_FROM_S;
+    return agent->contest->awaited && lead_over_awaited_s(agent) > WAITS_FROM_S;
 }
 
 /* Below the person's own watts for each kilogram, which holds on any slope. */
@@ -58,7 +57,8 @@ BtStatus wait_up(BtAgent *agent, bool starting)
 {
     (void)starting;
     double easy_wkg = greater(WAITING_SHARE * agent->contest->awaited_wkg, WAITING_MIN_WKG);
-    double share = lesser((lead_s(agent) - WAITS_FROM_S) / (WAITS_FULLY_S - WAITS_FROM_S), 1);
+    double share =
+        lesser((lead_over_awaited_s(agent) - WAITS_FROM_S) / (WAITS_FULLY_S - WAITS_FROM_S), 1);
     double most_w = lerp(agent->rider->reserve.critical_w, easy_wkg * agent->rider->mass_kg, share);
     plan_limit(&agent->bot->plan, most_w);
     return BT_RUNNING;
@@ -68,7 +68,8 @@ bool is_being_caught(const BtAgent *agent)
 {
     const Rider *awaited = agent->contest->awaited, *rider = agent->rider;
     return awaited && agent->bot->plan.least_w > 0 && awaited->distance_m < rider->distance_m &&
-           lead_s(agent) < CAUGHT_WITHIN_S && awaited->speed_mps > rider->speed_mps + CLOSING_MPS;
+           lead_over_awaited_s(agent) < CAUGHT_WITHIN_S &&
+           awaited->speed_mps > rider->speed_mps + CLOSING_MPS;
 }
 
 BtStatus lift_pace(BtAgent *agent, bool starting)

@@ -10,6 +10,8 @@ BtStatus eyes(BtAgent *agent, bool starting);
 /* A water point is within 100 m, and energy is short. */
 bool is_thirsty(const BtAgent *agent);
 
+/* Of the tail of the bot's group over the person in the contest. */
+double lead_over_awaited_s(const BtAgent *agent);
 /* For training. They adjust the plan that the rest of the tree has made. */
 bool is_far_ahead(const BtAgent *agent);
 BtStatus wait_up(BtAgent *agent, bool starting);

@@ -19,6 +19,7 @@ void bot_init(Bot *bot, const Rider *rider, BotKind kind, Random random)
                  .random = random,
                  .base_w = rider->reserve.critical_w,
                  .sprint_w = kind.sprint_w,
+                 .body_kg = kind.body_kg,
                  .energy = ENERGY_FULL,
                  .noise = 1,
                  .dice = 1,

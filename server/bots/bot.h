@@ -32,6 +32,7 @@ typedef struct {
     Random random;
     double base_w;   /* critical power when fresh; P0 in the paper */
     double sprint_w; /* the most that these legs can give */
+    double body_kg;  /* without the bike */
 
     uint32_t start_tick;
     Energy energy;
@@ -63,7 +64,7 @@ struct BtAgent {
 typedef struct {
     RiderModel model;
     CharacterKind character;
-    double sprint_w;
+    double sprint_w, body_kg;
 } BotKind;
 
 void bot_init(Bot *bot, const Rider *rider, BotKind kind, Random random);

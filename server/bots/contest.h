@@ -14,4 +14,6 @@ typedef struct {
     /* In training, bots may keep close to one person. */
     const Rider *awaited; /* or NULL */
     double awaited_wkg;   /* what that person has been riding lately, with the bike's weight */
+    double pace_wkg;      /* of a pace group */
+    double target_w;      /* of that person's workout; 0 for none */
 } Contest;

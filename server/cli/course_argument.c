@@ -23,9 +23,9 @@ bool course_argument_is_file(const char *argument)
     return stat(argument, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
-Course *course_argument_load_file(const char *path, RouteWarnings *warnings, Error *err)
+Course *course_argument_load_file(const char *path, Warnings *warnings, Error *err)
 {
-    RouteWarnings own = {0};
+    Warnings own = {0};
     Course *course = route_load(path, warnings ? warnings : &own, err);
     for (int i = 0; course && i < own.count; i++)
         log_warning("%s", own.messages[i]);
@@ -43,7 +43,7 @@ static Course *load_from_club(const char *name, const char *data_folder, Error *
     return course;
 }
 
-Course *course_argument_load(const char *argument, const char *data_folder, RouteWarnings *warnings,
+Course *course_argument_load(const char *argument, const char *data_folder, Warnings *warnings,
                              Error *err)
 {
     if (course_argument_is_file(argument))

@@ -6,10 +6,10 @@
 /* Whether the text is meant as a file rather than a name. */
 bool course_argument_is_file(const char *argument);
 /* `data_folder` is --data, or NULL for the default. With NULL `warnings` they are logged. */
-Course *course_argument_load(const char *argument, const char *data_folder, RouteWarnings *warnings,
+Course *course_argument_load(const char *argument, const char *data_folder, Warnings *warnings,
                              Error *err);
 
-Course *course_argument_load_file(const char *path, RouteWarnings *warnings, Error *err);
+Course *course_argument_load_file(const char *path, Warnings *warnings, Error *err);
 
 /* A row for an Option table. */
 #define DATA_OPTION(folder)                                                                        \

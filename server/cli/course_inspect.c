@@ -35,13 +35,9 @@ static void print_climbs(const Course *course)
     free(climbs);
 }
 
-static void print_json(const Course *course, const RouteWarnings *warnings)
+static void print_json(const Course *course, const Warnings *warnings)
 {
     CourseSummary summary = course_summarise(course);
-    json_t *messages = json_array();
-    for (int i = 0; i < warnings->count; i++)
-        json_array_append_new(messages, json_string(warnings->messages[i]));
-
     json_t *object = json_object();
     json_object_set_new(object, "name", json_string(course->name));
     json_object_set_new(object, "length_m", output_rounded(course->length_m, 1));
@@ -52,11 +48,11 @@ static void print_json(const Course *course, const RouteWarnings *warnings)
     json_object_set_new(object, "loop", json_boolean(course->loop));
     json_object_set_new(object, "usual_laps", json_integer(course->usual_laps));
     json_object_set_new(object, "climbs", climbs_to_json(course));
-    json_object_set_new(object, "warnings", messages);
+    json_object_set_new(object, "warnings", output_warnings(warnings));
     output_json(object);
 }
 
-static void print_text(const Course *course, const RouteWarnings *warnings)
+static void print_text(const Course *course, const Warnings *warnings)
 {
     CourseSummary summary = course_summarise(course);
     printf("Name       %s\n", course->name);
@@ -70,8 +66,7 @@ static void print_text(const Course *course, const RouteWarnings *warnings)
     printf("Steepest   %.1f%%\n", summary.max_grade * 100);
     print_climbs(course);
     fflush(stdout);
-    for (int i = 0; i < warnings->count; i++)
-        log_warning("%s", warnings->messages[i]);
+    warnings_log(warnings);
 }
 
 int command_course_inspect(int argc, char **argv)
@@ -96,7 +91,7 @@ int command_course_inspect(int argc, char **argv)
         return exit_code;
 
     Error err;
-    RouteWarnings warnings = {0};
+    Warnings warnings = {0};
     Course *course = course_argument_load(argument, data_folder, &warnings, &err);
     if (!course)
         return log_failure(&err);

@@ -19,6 +19,11 @@ bool event_resolve(Event *event, const Course *course, Error *err)
         setup->level = LEVEL_DEFAULT;
     if (setup->seed == 0)
         setup->seed = random_fresh_seed();
+    if (setup->company != COMPANY_RACE) {
+        setup->minutes =
+            setup->minutes && setup->company != COMPANY_WORKOUT ? setup->minutes : MINUTES_MAX;
+        setup->model = MODEL_RACE;
+    }
     if (!setup_check(setup, err))
         return false;
     if (setup->bots < 0 || setup->bots > HOSTED_BOTS_MAX)
@@ -87,6 +92,9 @@ bool event_create(Store *store, Event *event, const char *name, const Course *co
     char tidy[EVENT_NAME_SIZE];
     if (event->setup.bots_wait || event->setup.model != MODEL_RACE)
         return error_set(err, ERR_RANGE, "bots that wait, and the paper's, are for training only");
+    if (event->setup.company || event->setup.reversed || event->setup.from_m != 0)
+        return error_set(err, ERR_RANGE,
+                         "company, reversing and a later start are for training only");
     if (!name_tidy(tidy, EVENT_NAME_LENGTH_MAX, name, "an event's name", err) ||
         !check_room_in_series(store, event->series, later.count + 1, err) ||
         !event_resolve(event, course, err) || !store_begin(store, err))

@@ -140,6 +140,9 @@ static bool take_input(Connection *connection, const Wire__Input *input, Error *
               (RaceInput){INPUT_POWER,
                           .pedalling = {input->power_w, input->cadence_rpm, input->from_trainer,
                                         input->estimated_power, input->sensor_is_silent}});
+    if (input->end_s)
+        tell_race(connection,
+                  (RaceInput){INPUT_WORKOUT, .workout = {input->target_w, input->end_s}});
     if (input->nudge)
         tell_race(connection, (RaceInput){INPUT_NUDGE, .nudge = input->nudge < 0 ? -1 : 1});
     return true;

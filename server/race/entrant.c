@@ -41,7 +41,7 @@ int race_laps(const Setup *setup, const Course *course)
     if (!setup->minutes)
         return setup->laps;
     double enough = ceil(setup->minutes * 60 * SPEED_MAX_MPS / course->length_m);
-    double allowed = lesser(LAPS_MAX, RACE_DISTANCE_MAX_M / course->length_m);
+    double allowed = lesser(TIMED_LAPS_MAX, RACE_DISTANCE_MAX_M / course->length_m);
     return course->loop ? (int)lesser(enough, allowed) : 1;
 }
 
@@ -54,7 +54,10 @@ RaceOptions race_options_for(const Setup *setup, const Course *course, int capac
                          .air = race_air(&setup->weather, course),
                          .cutoff_s = setup->cutoff_s,
                          .duration_s = setup->minutes * 60,
-                         .bots_wait = setup->bots_wait,
+                         .bots_wait = setup->bots_wait || setup->company != COMPANY_RACE,
+                         .company = setup->company,
+                         .pace_wkg =
+                             setup->company == COMPANY_PACE_GROUP ? setup_threshold_wkg(setup) : 0,
                          .solitary = setup->format == FORMAT_TIME_TRIAL,
                          .own_clocks = setup->format == FORMAT_TIME_TRIAL || setup->categories,
                          .is_handicap = setup->format == FORMAT_HANDICAP,
@@ -75,13 +78,15 @@ Entrant race_person(const Body *body, const Course *course)
 
 Entrant race_bot(const Setup *setup, int index, const Course *course)
 {
-    FieldBot bot = field_bot(setup->seed, index, setup_threshold_wkg(setup));
+    /* Pacers must have the legs for whatever a workout asks. */
+    bool paces = setup->company == COMPANY_PACE_GROUP || setup->company == COMPANY_WORKOUT;
+    FieldBot bot = field_bot(setup->seed, index, (paces ? 1.3 : 1) * setup_threshold_wkg(setup));
     Entrant entrant = race_person(&bot.body, course);
     entrant.bot = true;
     entrant.model = setup->model;
     entrant.character = bot.character;
     entrant.reserve_j = bot.reserve_j;
-    entrant.sprint_w = bot.sprint_w;
+    entrant.sprint_w = paces ? POWER_MAX_W : bot.sprint_w;
     if (setup->model == MODEL_PAPER) {
         entrant.mass_kg = PAPER_RIDER_KG;
         entrant.drag_area_m2 = BIKES[course->bike].paper_drag_area_m2;

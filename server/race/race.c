@@ -3,6 +3,7 @@
 
 #include "common/base/maths.h"
 #include "common/base/memory.h"
+#include "server/bots/companion.h"
 #include "server/bots/paper.h"
 #include "server/bots/racer.h"
 #include "server/sim/steering.h"
@@ -47,6 +48,13 @@ static bool resolve_options(RaceOptions *options, Error *err)
     return true;
 }
 
+static const BtNode *tree_for(const RaceOptions *options)
+{
+    if (options->company != COMPANY_RACE)
+        return options->company == COMPANY_FREE_RIDE ? tourist_tree() : pacer_tree();
+    return options->solitary ? time_triallist_tree() : racer_tree();
+}
+
 Race *race_create(const RaceOptions *options, Error *err)
 {
     RaceOptions resolved = *options;
@@ -61,9 +69,10 @@ Race *race_create(const RaceOptions *options, Error *err)
     race->contest = (Contest){.bunch = race->bunch,
                               .book = road_book_create(resolved.course, &race->bunch->road),
                               .air = resolved.air,
+                              .pace_wkg = resolved.pace_wkg,
                               .finish_m = resolved.laps * resolved.course->length_m,
                               .end_tick = (uint32_t)resolved.duration_s * TICK_HZ};
-    bt_compile(&race->trees[MODEL_RACE], resolved.solitary ? time_triallist_tree() : racer_tree());
+    bt_compile(&race->trees[MODEL_RACE], tree_for(&resolved));
     bt_compile(&race->trees[MODEL_PAPER], paper_tree());
     return race;
 }
@@ -228,7 +237,7 @@ static void judge(Race *race, int index)
     if (rider->distance_m >= race->contest.finish_m)
         finish(race, index, bunch_crossing_time_s(race->bunch, rider, race->contest.finish_m));
     else if (race->bunch->tick == race->contest.end_tick && entry->pedalled)
-        finish(race, index, race->options.duration_s);
+        finish(race, index, (double)race->contest.end_tick / TICK_HZ);
     else if (race->bunch->tick == race->contest.end_tick ||
              entry->idle_ticks >= RACE_IDLE_LIMIT_S * TICK_HZ ||
              race->bunch->tick >=

@@ -30,6 +30,8 @@ typedef struct {
     double cutoff_s; /* from the gun; 0 selects race_default_cutoff_s */
     int duration_s;  /* unless 0, the race ends then, and the furthest wins */
     bool bots_wait;  /* for the first person to join */
+    Company company;
+    double pace_wkg; /* of a pace group */
     bool solitary;   /* a time trial: riders neither shelter nor hinder each other */
     bool own_clocks; /* a rider's time runs from their gate */
     bool is_handicap;
@@ -62,7 +64,8 @@ typedef enum {
     INPUT_GUN,
     INPUT_PAUSE,
     INPUT_RESUME,
-    INPUT_GATE, /* in the pen only */
+    INPUT_GATE,    /* in the pen only */
+    INPUT_WORKOUT, /* in training only, which is not logged */
 } RaceInputKind;
 
 typedef struct {
@@ -76,6 +79,9 @@ typedef struct {
             bool from_trainer, estimated, sensor_is_silent;
         } pedalling;
         Gate gate;
+        struct {
+            uint32_t target_w, end_s;
+        } workout;
         int nudge; /* -1 asks for the next line to the left, 1 to the right */
     };
 } RaceInput;

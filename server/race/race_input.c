@@ -1,6 +1,7 @@
 /* The one way into a race: who may do what, and when. */
 #include "server/race/gates.h"
 
+#include "common/base/maths.h"
 #include "server/sim/steering.h"
 
 enum { GATE_MAX_S = 24 * 3600 };
@@ -39,7 +40,7 @@ static bool join(Race *race, RiderNumber number, const Entrant *entrant)
                });
     if (entrant->bot)
         bot_init(&entry->bot, rider,
-                 (BotKind){entrant->model, entrant->character, entrant->sprint_w},
+                 (BotKind){entrant->model, entrant->character, entrant->sprint_w, entrant->mass_kg},
                  random_stream(race->options.seed, number));
     else if (race->options.bots_wait && !race->contest.awaited)
         race->contest.awaited = rider;
@@ -97,6 +98,16 @@ static bool pedal(const Race *race, Entry *entry, Rider *rider, const RaceInput 
     return changed;
 }
 
+static bool follow_workout(Race *race, uint32_t target_w, uint32_t end_s)
+{
+    if (race->options.company != COMPANY_WORKOUT || target_w > POWER_MAX_W)
+        return false;
+    race->contest.target_w = target_w;
+    race->contest.end_tick =
+        (uint32_t)greater(lesser(end_s, race->options.duration_s) * TICK_HZ, race->bunch->tick + 1);
+    return true;
+}
+
 static bool apply_to_person(Race *race, int index, const RaceInput *input)
 {
     Entry *entry = &race->entries[index];
@@ -106,6 +117,8 @@ static bool apply_to_person(Race *race, int index, const RaceInput *input)
     switch (input->kind) {
     case INPUT_POWER:
         return pedal(race, entry, rider, input);
+    case INPUT_WORKOUT:
+        return follow_workout(race, input->workout.target_w, input->workout.end_s);
     case INPUT_NUDGE:
         if (race->phase != PHASE_RACING || !rider->solid ||
             (input->nudge != -1 && input->nudge != 1))

@@ -86,6 +86,7 @@ typedef struct {
     BrakingReason slowed_by;
     double spare_w;        /* power that is being braked away, smoothed */
     double braking_w;      /* the same, beyond the power put in */
+    double lane_m;         /* the line that a solitary rider keeps */
     double target_m;       /* the offset being steered to */
     SwarmState steered_as; /* when that was chosen */
     uint32_t target_tick, nudge_end_tick;
@@ -100,7 +101,6 @@ typedef struct {
     bool solid;    /* false at the roadside */
     bool held;     /* at a start gate, where nobody can touch it */
     bool solitary; /* in a time trial: never solid, never sheltered, and in no group */
-    double lane_m; /* the line that it then keeps */
     bool indexed;
     int still_ticks, free_ticks; /* standing, and the part of that with room to move */
 } Rider;

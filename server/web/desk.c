@@ -141,7 +141,7 @@ static bool read_route(Visit *visit, Arena *arena, Wire__Request *request, Error
     if (!text_is_clean(name) || strlen(name) >= COURSE_NAME_SIZE)
         return error_set(err, ERR_RANGE, "a course's name is plain text of at most %d bytes",
                          COURSE_NAME_SIZE - 1);
-    RouteWarnings warnings = {0};
+    Warnings warnings = {0};
     Course *course = route_decode(exchange->body.data, exchange->body.size, name, &warnings, err);
     if (!course)
         return false;

@@ -5,4 +5,4 @@
 
 #include <jansson.h>
 
-json_t *route_preview(const Course *course, const RouteWarnings *warnings);
+json_t *route_preview(const Course *course, const Warnings *warnings);

@@ -250,7 +250,7 @@ static void crush_one(void *context, int index)
 static void bench_crowds(Bench *bench)
 {
     Error err;
-    Course *up = route_load(HAIRPINS, &(RouteWarnings){0}, &err);
+    Course *up = route_load(HAIRPINS, &(Warnings){0}, &err);
     Course *down = up ? crush_reverse(up) : NULL;
     if (!up)
         printf("The Stelvio is skipped: %s\n", err.message);

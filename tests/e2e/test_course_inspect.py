@@ -88,7 +88,7 @@ BROKEN = {
     "waypoints only": (gpx(points("wpt")), "no track or route points"),
     "one point": (gpx(track(POINTS[:1])), "only one point"),
     "too short": (gpx(track([(45, 6, 0), (45.0005, 6, 0)])), "55 m long, and a course needs 100"),
-    "too long": (gpx(track([(45, 6, 0), (15, 6, 0)])), "3336 km long, and the limit is 2000"),
+    "too long": (gpx(track([(45, 6, 0), (15, 6, 0)])), "3336 km long, and the limit is 3000"),
 }
 
 

@@ -8,8 +8,10 @@ from PIL import Image
 
 from desktop import Desktop, Window
 from fake_trainer import FakeTrainer
-from programs import PASSWORD
+from programs import PASSWORD, wait_until
+from ride_files import write_hill
 from simulated_device import SimulatedDevice
+from workout_files import write_steps
 
 YOUR_ORANGE = (0xFF, 0x6B, 0x35)
 
@@ -49,14 +51,14 @@ def test_a_new_rider_sets_up_trains_and_sees_the_result(programs, desktop):
     window.wait_for("Welcome: Weight must be from 20 to 250 kg.*")
     window.type("68,5\n")
     window.wait_for("Start")
-    window.press("Down", "Down", "Down", "Return")
+    window.press(*["Down"] * 4, "Return")
     window.wait_for("Rider")
     window.press(*["Down"] * 5, "Right", "Right", "Down")
     window.type("1500\n\n")
     window.wait_for("Start")
 
-    window.press("Up", "Up", "Return")
-    window.wait_for("Training")
+    window.press("Up", "Up", "Up", "Return")
+    window.wait_for("Training: .+")
     window.press("Left", "Down", *["Left"] * 30, "Down", "Down", *["Left"] * 20, "Right", "Right")
     window.press("Down", "Down", "Right", "t", "t")
     window.press("Return")
@@ -70,7 +72,7 @@ def test_a_new_rider_sets_up_trains_and_sees_the_result(programs, desktop):
     window.press("Escape")
     window.wait_for("Results: 1st of 3")
     window.press("Return")
-    window.wait_for("Training")
+    window.wait_for("Training: .+")
     window.press("Escape")
     quit_from_start(programs, window)
 
@@ -125,7 +127,7 @@ def test_two_riders_keep_their_own_kit_and_units(programs, desktop):
     window.press("Up", "Return")
     window.wait_for("Start")
     window.resize(400, 225)
-    window.click(300, 545)
+    window.click(400, 545)
     window.wait_for("Settings")
     window.press("Escape")
     quit_from_start(programs, window)
@@ -151,7 +153,7 @@ def test_a_member_logs_in_races_and_is_remembered(programs, club, desktop):
     club.add_riders("Ada")
     url = club.serve("--time-scale", 10)
     window = Window(programs, desktop)
-    window.press("Down", "Down", "Return")
+    window.press("c")
     window.wait_for("Log in")
     window.type(f"{url}\n\nnot the password\n")
     window.wait_for("Log in: Wrong name or password.*")
@@ -175,7 +177,7 @@ def test_a_member_logs_in_races_and_is_remembered(programs, club, desktop):
     assert (yours["status"], yours["position"]) == ("finished", position)
 
     window = Window(programs, desktop)
-    window.press("Down", "Down", "Return")
+    window.press("c")
     window.wait_for("Races: Club night")
     window.press("v")
     window.wait_for("Watch: Ada")
@@ -185,7 +187,7 @@ def test_a_member_logs_in_races_and_is_remembered(programs, club, desktop):
     window.wait_for("Watch: The end")
     window.press("Escape")
     window.wait_for("Races: Club night")
-    window.press("Escape", "Down", "Down", "Down", "Return", "Down", "Return")
+    window.press("Escape", "s", "Down", "Return")
     window.wait_for("Account")
     window.press("l")
     window.wait_for("Settings")
@@ -216,7 +218,7 @@ def test_a_rider_pairs_once_then_shifts_gears_and_holds_a_power(programs, deskto
     programs.run("paceline", "sensors", "set", "--ant-stick", stick.path)
     window = Window(programs, desktop)
     window.wait_for("Start")
-    window.press("Up", "Up", "Return")
+    window.press("p")
     window.wait_for("Pairing")
     bluez.add(trainer)
     window.wait_for("Pairing: Pair KICKR CORE 5F2A")
@@ -271,7 +273,7 @@ def test_a_trainer_is_paired_by_its_address_and_forgotten(programs, desktop):
     with FakeTrainer() as trainer:
         programs.run("paceline", "sensors", "set", "--ant-stick", "no-stick")
         window = Window(programs, desktop)
-        window.press("Up", "Up", "Return", "Down")
+        window.press("p", "Down")
         window.type("127.0.0.1:0\n")
         window.wait_for("Pairing: .*port must be.*")
         window.press("BackSpace")
@@ -338,3 +340,73 @@ def test_a_member_tests_the_connection_and_opens_a_quick_race(programs, club, de
     window.process.terminate()
     programs.finish(window.process)
     club.stop()
+
+
+@pytest.mark.slow
+def test_a_workout_is_picked_steered_by_single_keys_and_kept(programs, desktop):
+    downloads = programs.folder / "home/Downloads"
+    (downloads / "coach").mkdir(parents=True)
+    write_steps(downloads / "coach/tuesday.zwo", (600, 0.6), (240, 1.2), (600, 0.5))
+    with FakeTrainer(heart_rate_bpm=140) as trainer:
+        programs.run("paceline", "sensors", "pair", trainer.source)
+        window = Window(programs, desktop, first_run=True)
+        window.wait_for("Welcome")
+        window.type("Ada\n\n\n\n\n")
+        window.wait_for("Start")
+        window.press("w")
+        window.wait_for("Workouts: Ramp test")
+        window.press("o")
+        window.wait_for("Open a file")
+        window.press("Return", "Return")
+        window.wait_for("Workouts: Tuesday")
+        window.press("Return")
+        window.wait_for("Ride: Step 1, 120 W")
+        for key, step, target_w in [("n", 2, 240), ("minus", 2, 228), ("r", 3, 95), ("n", 4, 228),
+                                    ("Up", 4, 240)]:
+            window.press(key)
+            window.wait_for(f"Ride: Step {step}, {target_w} W")
+            trainer.wait_for(lambda: trainer.holds_target(target_w))
+        trainer.power_w = trainer.cadence_rpm = 0
+        window.wait_for("Ride: Pedal to go on")
+        trainer.power_w, trainer.cadence_rpm = 200, 90
+        window.wait_for("Ride: Step 4, 240 W")
+        window.press("n")
+        window.wait_for("Ride: Step 5, 100 W")
+        window.press("n")
+        window.wait_for("Results: Workout done")
+        window.press("Return")
+        window.wait_for("Workouts: Tuesday")
+        window.press("Escape", "h")
+        window.wait_for("History: 1 ride")
+        window.press("Return")
+        window.wait_for("History: Tuesday")
+        window.press("Escape", "Escape")
+        quit_from_start(programs, window)
+
+
+@pytest.mark.slow
+def test_a_dropped_route_is_previewed_ridden_and_offered_back_after_a_crash(programs, desktop):
+    window = Window(programs, desktop)
+    window.wait_for("Start")
+    (programs.folder / "empty.gpx").touch()
+    window.drop(programs.folder / "empty.gpx")
+    window.wait_for("Road: .*the file is empty.*")
+    window.drop(write_hill(programs.folder / "Côte 1.gpx"))
+    window.wait_for("Road: 1.2 km")
+    window.press("Right", "Down", "Right", "Right", "Right")
+    window.wait_for("Road: 900 m")
+    window.press("Return")
+    window.wait_for("Training: One hill")
+    window.press("Return")
+    window.wait_for("Ride")
+    wait_until(lambda: any(path.stat().st_size > 600 for path in
+                           (programs.folder / "home").rglob("*.journal")), "some seconds")
+    window.process.kill()
+    window.process.wait()
+    window = Window(programs, desktop)
+    window.wait_for("Interrupted ride")
+    window.press("Return")
+    quit_from_start(programs, window)
+    [ride] = programs.json("paceline", "rides", "list")["rides"]
+    assert ride["title"] == "One hill" and len(ride_files(programs)) == 1
+    assert stored_settings(programs)["training"]["reversed"] == "yes"

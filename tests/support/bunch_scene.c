@@ -10,7 +10,7 @@ enum { ABREAST = 5 };
 Course *bunch_scene_course(const char *name, Error *err)
 {
     Course *course = builtin_course_create(name);
-    return course ? course : route_load(name, &(RouteWarnings){0}, err);
+    return course ? course : route_load(name, &(Warnings){0}, err);
 }
 
 SceneFrame bunch_scene(const Course *course, double distance_m, int count, SceneRider *riders)

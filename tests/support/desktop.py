@@ -11,6 +11,9 @@ import subprocess
 from typing import Any
 
 from PIL import Image, ImageGrab
+from Xlib import X
+from Xlib.display import Display
+from Xlib.protocol import event
 
 from programs import PATIENCE_S, Programs, wait_until
 
@@ -116,3 +119,29 @@ class Window:
         scale = self.size()[0] / CANVAS_WIDTH
         self.desktop.xdotool("mousemove", "--window", self._id, round(x * scale), round(y * scale),
                              "click", 1)
+
+    def drop(self, path: pathlib.Path) -> None:
+        """As a file manager does, by the XDND protocol."""
+        display = Display(self.desktop.display)
+        atom, target = display.intern_atom, display.create_resource_object("window", int(self._id))
+        source = display.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+        source.set_selection_owner(atom("XdndSelection"), X.CurrentTime)
+        for kind, data in [("XdndEnter", [5 << 24, atom("text/uri-list"), 0, 0]),
+                           ("XdndPosition", [0, 0, 0, atom("XdndActionCopy")]),
+                           ("XdndDrop", [0, 0, 0, 0])]:
+            target.send_event(event.ClientMessage(window=target, client_type=atom(kind),
+                                                  data=(32, [source.id, *data])))
+        display.flush()
+
+        def next_request() -> Any:
+            found = display.next_event() if display.pending_events() else None
+            return found if found and found.type == X.SelectionRequest else None
+
+        asked = wait_until(next_request, "the window to ask for the file")
+        asked.requestor.change_property(asked.property, asked.target, 8,
+                                        f"{path.as_uri()}\r\n".encode())
+        asked.requestor.send_event(event.SelectionNotify(
+            time=asked.time, requestor=asked.requestor, selection=asked.selection,
+            target=asked.target, property=asked.property))
+        display.sync()
+        display.close()

@@ -104,7 +104,7 @@ static void sitting_in_is_no_cheap_way_to_win_but_strength_is_rewarded(void **st
 static void a_crowd_gets_down_real_hairpins_without_touching(void **state)
 {
     Course *up =
-        route_load("../shared/samples/routes/strava-stelvio-bormio.gpx", &(RouteWarnings){0}, NULL);
+        route_load("../shared/samples/routes/strava-stelvio-bormio.gpx", &(Warnings){0}, NULL);
     if (!up)
         skip();
     Course *down = crush_reverse(up);

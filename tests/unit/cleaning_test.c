@@ -44,7 +44,7 @@ typedef struct {
     double length_m, tightest_m, tightest_at_m, height_step_m;
     CourseSummary summary;
     bool loop;
-    RouteWarnings warnings;
+    Warnings warnings;
 } Felt;
 
 static Felt ride(Track *track)
@@ -314,7 +314,7 @@ static void any_scribble_is_refused_or_fit_to_ride(void **state)
                 random_below(&random, 4) ? random_between(&random, -600, 2000) : NAN);
         }
         Error err;
-        Course *course = track_to_course(&track, &(RouteWarnings){0}, &err);
+        Course *course = track_to_course(&track, &(Warnings){0}, &err);
         if (course)
             assert_between(course_summarise(course).max_grade, 0, 0.3001);
         else

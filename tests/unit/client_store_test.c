@@ -172,10 +172,14 @@ static void a_token_belongs_to_one_server_and_one_rider(void **state)
 static void a_journal_cut_off_in_a_record_goes_on_from_the_one_before(void **state)
 {
     FitRecord records[] = {{.time_s = 0}, {.time_s = 1, .power_w = FIT_ABSENT}, {.time_s = 2}};
-    JournalContents whole = {.start_unix_s = 99, .records = records, .record_count = 3}, found;
+    JournalContents whole = {.start_unix_s = 99,
+                             .ftp_w = 200,
+                             .records = records,
+                             .record_count = 3},
+                    found;
     Journal *journal = journal_open("race", &found, NULL);
     assert_int_equal(found.record_count, 0);
-    journal_extend(journal, &whole);
+    journal_extend(journal, &whole, 3);
     journal_close(journal, true);
 
     char pattern[PATH_SIZE];
@@ -192,7 +196,7 @@ static void a_journal_cut_off_in_a_record_goes_on_from_the_one_before(void **sta
         assert_int_equal(found.start_unix_s, 99);
         assert_int_equal(found.records[1].power_w, FIT_ABSENT);
         free(found.records);
-        journal_extend(journal, &whole);
+        journal_extend(journal, &whole, 3);
         journal_close(journal, expected == 2);
     }
     assert_false(file_exists(files.gl_pathv[0]));
@@ -201,10 +205,13 @@ static void a_journal_cut_off_in_a_record_goes_on_from_the_one_before(void **sta
 
 static void a_stored_ride_has_a_safe_name_and_replaces_no_other(void **state)
 {
-    Buffer fit = {.data = (uint8_t *)"ride", .size = 4};
-    char first[PATH_SIZE], second[PATH_SIZE];
-    assert_true(rides_store(&fit, 1800000000, "../Club Night!", first, NULL));
-    assert_true(rides_store(&fit, 1800000000, "../Club Night!", second, NULL));
+    FitRecord records[] = {{.time_s = 0}, {.time_s = 1}};
+    JournalContents ride = {1800000000, "../Club Night!", 200, .records = records,
+                            .record_count = 2};
+    RideSummary saved[2];
+    assert_true(rides_save(&ride, NULL, &saved[0], NULL) &&
+                rides_save(&ride, NULL, &saved[1], NULL));
+    const char *first = saved[0].fit_path, *second = saved[1].fit_path;
     assert_mentions(first, "/paceline/rides/2027-01-1");
     assert_mentions(first, "-club-night.fit");
     assert_mentions(second, "-club-night-2.fit");

@@ -62,9 +62,9 @@ static void only_a_loop_has_laps(void **state)
     assert_int_equal(laps, 18);
     assert_false(course_resolve_laps(road, &laps, &err));
     assert_mentions(err.message, "Ramp is not a loop");
-    assert_true(course_resolve_laps(track, &(int){8000}, &err));
-    assert_false(course_resolve_laps(track, &(int){8001}, &err));
-    assert_mentions(err.message, "2000 km");
+    assert_true(course_resolve_laps(track, &(int){12000}, &err));
+    assert_false(course_resolve_laps(track, &(int){12001}, &err));
+    assert_mentions(err.message, "3000 km");
     assert_false(course_resolve_laps(track, &(int){-1}, &err));
     course_destroy(road);
     course_destroy(track);

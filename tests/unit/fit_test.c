@@ -113,7 +113,7 @@ static void a_ride_reads_back_as_readings_and_as_a_road(void **state)
     assert_int_equal(activity->samples[RIDE_S].power_w, 300);
     activity_destroy(activity);
 
-    Course *course = route_decode(file.data, file.size, "a/Monday.FIT", &(RouteWarnings){0}, NULL);
+    Course *course = route_decode(file.data, file.size, "a/Monday.FIT", &(Warnings){0}, NULL);
     assert_string_equal(course->name, "Monday");
     assert_near(course->length_m, 1000, 0.1);
     assert_near(course->origin_longitude_deg, -70.6, 1e-6);
@@ -206,7 +206,7 @@ static void random_damage_is_refused_or_read_within_limits(void **state)
         for (int i = 0; activity && i < activity->count; i++)
             assert_between(activity->samples[i].power_w, 0, UINT16_MAX);
         Course *course =
-            round % 20 ? NULL : route_decode(file.data, file.size, "x", &(RouteWarnings){0}, NULL);
+            round % 20 ? NULL : route_decode(file.data, file.size, "x", &(Warnings){0}, NULL);
         assert_true(!course || course_check(course, NULL));
         activities += activity != NULL;
         courses += course != NULL;

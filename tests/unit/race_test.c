@@ -223,7 +223,8 @@ static void inputs_that_make_no_sense_change_nothing(void **state)
     tell(race, INPUT_GUN, 0);
     assert_false(tell(race, INPUT_GUN, 0));
     assert_false(race_apply(race, &(RaceInput){INPUT_NUDGE, person, .nudge = 1000}));
-    assert_false(race_apply(race, &(RaceInput){INPUT_JOIN, 3, .entrant = *race_entrant(race, 1)}));
+    assert_false(race_apply(
+        race, &(RaceInput){INPUT_JOIN, 3, .entrant = {true, 75, 8, 0.3, 200, 16000, 900}}));
     assert_false(race_apply(race, &(RaceInput){INPUT_GATE, person, .gate = {10}}));
     assert_true(race_rider(race, person).power_w == 200);
 }

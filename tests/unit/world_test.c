@@ -219,7 +219,7 @@ static void real_routes_fit_their_land(void **state)
     if (!file_exists(paths[0]))
         skip();
     for (int i = 0; i < 3; i++) {
-        Course *course = route_load(paths[i], &(RouteWarnings){0}, NULL);
+        Course *course = route_load(paths[i], &(Warnings){0}, NULL);
         assert_non_null(course);
         check_and_destroy(course_clone(course), check_terrain_is_under_road);
         check_and_destroy(course_clone(course), check_no_pass_buries_another);

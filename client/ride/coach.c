@@ -1,0 +1,89 @@
+#include "client/ride/coach.h"
+
+#include "common/base/maths.h"
+
+#include <math.h>
+
+enum { STOPPED_MS = 3000, TEST_MIN_S = 180 };
+
+static const double STANDING_MPS = 0.5, PAUSED_SHARE = 0.5, FTP_OF_BEST_MINUTE = 0.75;
+
+Coach coach_create(const Workout *workout, double ftp_w, bool follows_road)
+{
+    return (Coach){.has_workout = workout,
+                   .player = workout ? player_create(workout, ftp_w) : (Player){.index = 0},
+                   .follows_road = follows_road};
+}
+
+void coach_free(Coach *coach)
+{
+    player_free(&coach->player);
+}
+
+bool coach_pass_second(Coach *coach, int second, double power_w)
+{
+    if (!coach->has_workout)
+        return false;
+    int index = coach->lap_index;
+    coach->time_s = second;
+    player_advance(&coach->player, second, power_w);
+    coach->tested_s += player_moment(&coach->player, second).is_test;
+    coach->lap_index = coach->player.index;
+    return coach->lap_index != index;
+}
+
+void coach_catch_up(Coach *coach)
+{
+    player_advance(&coach->player, coach->time_s + 0.001, POWER_MAX_W);
+}
+
+void coach_drive(Coach *coach, const EntrantStatus *status, Sensors *sensors, Effort *effort)
+{
+    if (!coach->has_workout)
+        return;
+    PlayerMoment now = player_moment(&coach->player, coach->time_s);
+    effort->target_w = (int)now.target_w;
+    effort->end_s = (int)greater(round(coach->player.workout.duration_s), 1);
+    bool is_on =
+        status->course && status->phase != PHASE_PEN && !status->has_outcome && !now.is_over;
+    bool holds = is_on && now.kind >= STEP_OF_FTP && !coach->follows_road;
+    double asked_w = holds ? greater(now.target_w, TARGET_MIN_W) : 0;
+    /* Not 0, so that the trainer comes back by its ramp and not all at once. */
+    if (status->phase == PHASE_PAUSED)
+        asked_w = lesser(asked_w, round(PAUSED_SHARE * coach->player.ftp_w));
+    if (asked_w != coach->asked_w)
+        sensors_set_target(sensors, coach->asked_w = asked_w);
+}
+
+/* In a workout the target is the point, but elsewhere coasting is part of the ride. */
+int coach_mind_pauses(Coach *coach, const EntrantStatus *status, const SensorReading *reading,
+                      bool can_stop, int64_t now_ms)
+{
+    PlayerMoment now =
+        coach->has_workout ? player_moment(&coach->player, coach->time_s) : (PlayerMoment){0};
+    bool is_pedalling = reading->power_w > 0;
+    bool is_standing = coach->has_pedalled && status->you.speed_mps < STANDING_MPS;
+    bool has_stopped =
+        can_stop && !is_pedalling && !now.is_test && (now.target_w > 0 || is_standing);
+    coach->has_pedalled |= is_pedalling;
+    if (!has_stopped || status->phase != PHASE_RACING || status->has_outcome || !coach->stopped_ms)
+        coach->stopped_ms = now_ms;
+    if (coach->has_paused && status->phase == PHASE_PAUSED && is_pedalling) {
+        coach->has_paused = false;
+        return -1;
+    }
+    if (now_ms - coach->stopped_ms < STOPPED_MS)
+        return 0;
+    coach->stopped_ms = now_ms;
+    coach->has_paused = true;
+    return 1;
+}
+
+void coach_judge_test(Coach *coach, const Recorder *recorder, bool ride_is_over)
+{
+    if (coach->tested_s < TEST_MIN_S || coach->tested_ftp_w > 0 ||
+        (!ride_is_over && player_moment(&coach->player, coach->time_s).is_test))
+        return;
+    coach->tested_ftp_w = clamp(round(FTP_OF_BEST_MINUTE * recorder_best_power_w(recorder, 60)),
+                                BODY_FTP_MIN_W, BODY_FTP_MAX_W);
+}

@@ -1,0 +1,35 @@
+/* What looks after a rider in training: it plays the workout to the trainer, and pauses the ride
+ * when they stop. It belongs to one ride, whose lock guards it. */
+#pragma once
+
+#include "client/link/entrant.h"
+#include "client/ride/player.h"
+#include "client/ride/recorder.h"
+
+typedef struct {
+    bool has_workout;
+    Player player;
+    double time_s;     /* race time, which here never runs backwards */
+    bool follows_road; /* the rider has turned ERG off */
+    double asked_w;    /* of the trainer */
+    int lap_index;     /* the step in which the last second was recorded */
+    double tested_s, tested_ftp_w;
+
+    bool has_pedalled, has_paused; /* the second: it was we who paused the ride */
+    int64_t stopped_ms;
+} Coach;
+
+/* `workout` may be NULL. */
+Coach coach_create(const Workout *workout, double ftp_w, bool follows_road);
+void coach_free(Coach *coach);
+/* For each second that is recorded, in order. True if a step has ended with it. */
+bool coach_pass_second(Coach *coach, int second, double power_w);
+/* After a change to the steps, so that it takes effect at once, and also in a pause. */
+void coach_catch_up(Coach *coach);
+/* Sets the trainer's target, and what the bots need to know in `effort`. */
+void coach_drive(Coach *coach, const EntrantStatus *status, Sensors *sensors, Effort *effort);
+/* 1 if the ride should pause now, -1 if it should go on, and otherwise 0. */
+int coach_mind_pauses(Coach *coach, const EntrantStatus *status, const SensorReading *reading,
+                      bool can_stop, int64_t now_ms);
+/* Once a ramp test or the ride is over, works out tested_ftp_w. */
+void coach_judge_test(Coach *coach, const Recorder *recorder, bool ride_is_over);

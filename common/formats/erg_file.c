@@ -1,0 +1,133 @@
+/* ERG and MRC files: points in minutes and watts or percent, joined by straight lines. */
+#include "common/formats/workout_readers.h"
+
+#include "common/base/memory.h"
+#include "common/base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define BLANKS " \t"
+
+typedef enum { OUTSIDE, IN_HEADER, IN_DATA, IN_TEXT } Section;
+
+typedef struct {
+    Workout *workout;
+    Warnings *warnings;
+    Section section;
+    StepKind unit; /* STEP_FREE until a line says */
+    bool has_point, has_ended;
+    double minutes, value; /* of the last point */
+} ErgFile;
+
+/* Also of the quotes and empty cells that a spreadsheet adds. */
+static char *trimmed(char *text)
+{
+    text += strspn(text, BLANKS "\"");
+    size_t length = strlen(text);
+    while (length > 0 && strchr(BLANKS "\",\x1a", text[length - 1]))
+        text[--length] = '\0';
+    return text;
+}
+
+static bool read_header(ErgFile *file, char *line, Error *err)
+{
+    Workout *workout = file->workout;
+    char *value = strchr(line, '=');
+    if (value && strncasecmp(line, "DESCRIPTION", strlen("DESCRIPTION")) == 0)
+        text_copy_clean(workout->description, sizeof workout->description, trimmed(value + 1));
+    if (value)
+        return true;
+    if (strcasestr(line, "DISTANCE") || strcasestr(line, "GRADE"))
+        return error_set(err, ERR_UNSUPPORTED, "this is a course of slopes, not a workout");
+    if (strcasestr(line, "MINUTES") && strcasestr(line, "WATTS"))
+        file->unit = STEP_IN_WATTS;
+    else if (strcasestr(line, "MINUTES") &&
+             (strcasestr(line, "PERCENT") || strcasestr(line, "FTP")))
+        file->unit = STEP_OF_FTP;
+    return true;
+}
+
+static bool read_point(ErgFile *file, char *line, Error *err)
+{
+    char *rest, *cells[3];
+    line[strcspn(line, ";")] = '\0';
+    const char *between = strpbrk(trimmed(line), BLANKS) ? BLANKS "\"" : ",";
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        cells[i] = strtok_r(i ? NULL : line, between, &rest);
+    if (cells[1] && strcasecmp(cells[1], "LAP") == 0)
+        return true;
+    double minutes, value;
+    if (file->unit == STEP_FREE)
+        return error_set(err, ERR_MALFORMED,
+                         "the header has not said MINUTES WATTS or MINUTES PERCENT");
+    if (!cells[1] || !workout_number(trimmed(cells[0]), &minutes) ||
+        !workout_number(trimmed(cells[1]), &value))
+        return error_set(err, ERR_MALFORMED, "a point must be two numbers: minutes, and power");
+    if (minutes < file->minutes)
+        return error_set(err, ERR_MALFORMED, "the time goes back from %g to %g minutes",
+                         file->minutes, minutes);
+    value /= file->unit == STEP_OF_FTP ? 100 : 1;
+    double duration_s = (round(minutes * 6000) - round(file->minutes * 6000)) / 100;
+    WorkoutStep step = {file->unit, isfinite(duration_s) ? duration_s : INFINITY,
+                        file->has_point ? file->value : value, value};
+    if (step.duration_s > 0 && step.from == 0 && step.to == 0)
+        warnings_add(file->warnings, "from minute %g, it asks for 0 W", file->minutes);
+    file->has_point = true;
+    file->minutes = minutes;
+    file->value = value;
+    return workout_add_step(file->workout, step, err);
+}
+
+/* Seconds, the words, and perhaps how long to show them. */
+static bool read_cue(ErgFile *file, char *line, Error *err)
+{
+    double at_s, shown_s = 0;
+    char *words = line + strcspn(line, BLANKS);
+    if (*words)
+        *words++ = '\0';
+    char *last = strrchr(words, strchr(words, '\t') ? '\t' : ' ');
+    if (last && workout_number(last + 1, &shown_s))
+        *last = '\0';
+    return !workout_number(line, &at_s) ||
+           workout_add_cue(file->workout, at_s, shown_s, trimmed(words), err);
+}
+
+static bool read_line(ErgFile *file, char *line, Error *err)
+{
+    if (!*line || *line == ';' || *line == '#')
+        return true;
+    if (*line == '[') {
+        file->has_ended |= file->section == IN_DATA;
+        file->section = strcasestr(line, "END")      ? OUTSIDE
+                        : strcasestr(line, "HEADER") ? IN_HEADER
+                        : strcasestr(line, "DATA")   ? IN_DATA
+                        : strcasestr(line, "TEXT")   ? IN_TEXT
+                                                     : OUTSIDE;
+        return true;
+    }
+    return file->section == IN_HEADER ? read_header(file, line, err)
+           : file->section == IN_DATA ? read_point(file, line, err)
+                                      : file->section != IN_TEXT || read_cue(file, line, err);
+}
+
+bool erg_read(const char *text, Workout *out, Warnings *warnings, Error *err)
+{
+    ErgFile file = {out, warnings};
+    char *copy = memory_copy_text(text);
+    bool ok = true;
+    int number = 0;
+    for (char *line = copy, *next; ok && *line; line = next) {
+        char *end = line + strcspn(line, "\r\n");
+        next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+        *end = '\0';
+        number++;
+        ok = read_line(&file, trimmed(line), err) || error_prefix(err, "line %d", number);
+    }
+    free(copy);
+    if (ok && !file.has_ended)
+        warnings_add(warnings, "there is no [END COURSE DATA], so the file may be cut short");
+    return ok;
+}
