@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-enum { CLIMBS_SHOWN = 3, START_STEPS = 40 };
+enum { CLIMBS_SHOWN = 3, START_STEPS = 20 };
 
 typedef struct {
     char file[PATH_SIZE]; /* empty for a server's course */

@@ -10,6 +10,7 @@
 #include <math.h>
 #include <string.h>
 
+#define NARROW_WIDTH 300.0F /* a button with no room for more than its label */
 #define PADDING 24.0F
 #define LABEL_WIDTH 190.0F
 #define CHIP_TEXT_SIZE 15.0F
@@ -113,7 +114,8 @@ bool ui_row(Ui *ui, Box box, bool focused)
 
 static void draw_caption(Ui *ui, Box box, const char *label, const char *detail, bool on_orange)
 {
-    float x = box.x + PADDING, room = box.width - 5 * PADDING, baseline = baseline_in(box, 28);
+    float x = box.x + PADDING, room = box.width - (box.width < NARROW_WIDTH ? 3 : 5) * PADDING,
+          baseline = baseline_in(box, 28);
     overlay_text(ui->overlay, (Point){x, detail ? baseline - 12 : baseline},
                  TEXT_BOLD(28, on_orange ? INK_NIGHT : INK_TEXT, .max_width = room), label);
     if (detail)

@@ -91,8 +91,10 @@ static bool read_cue(ErgFile *file, char *line, Error *err)
     char *last = strrchr(words, strchr(words, '\t') ? '\t' : ' ');
     if (last && workout_number(last + 1, &shown_s))
         *last = '\0';
-    return !workout_number(line, &at_s) ||
-           workout_add_cue(file->workout, at_s, shown_s, trimmed(words), err);
+    if (workout_number(line, &at_s))
+        return workout_add_cue(file->workout, at_s, shown_s, trimmed(words), err);
+    warnings_add(file->warnings, "a message that does not begin with its second is left out");
+    return true;
 }
 
 static bool read_line(ErgFile *file, char *line, Error *err)

@@ -38,6 +38,8 @@ static Buffer as_text(const void *data, size_t size)
 {
     Buffer text = {0};
     charset_to_utf8(data, size, &text);
+    for (size_t i = 0; i < text.size; i++)
+        text.data[i] = text.data[i] ? text.data[i] : ' ';
     write_u8(&text, 0);
     return text;
 }

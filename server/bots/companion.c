@@ -5,9 +5,9 @@
 #include "server/bots/judgement.h"
 #include "server/bots/moves.h"
 
-/* A person on the wheel has this much less drag at the least. The pace leaves them a little over,
+/* A person on the wheel has at most this share of their drag. The pace leaves them a little over,
  * so that the target closes a small gap. */
-static const double ON_THE_WHEEL = 0.7, TO_SPARE = 1.06;
+static const double ON_THE_WHEEL = 0.68, TO_SPARE = 1.06, TO_PASS = 1.1;
 static const double EASES_FROM_S = 1.5, EASES_FULLY_S = 9, EASED_SHARE = 0.5, EASED_MIN_WKG = 0.4;
 
 static const double BACK_ON_S = 0.4, INTERVAL_SHARE = 0.8;
@@ -20,17 +20,21 @@ static BtStatus stay_fresh(BtAgent *agent, bool starting)
     return BT_SUCCESS;
 }
 
-/* The watts with which this bot moves exactly as the person would behind it, on `power_w`. */
+/* The watts with which this bot moves exactly as the person would behind it, on `power_w`. Off the
+ * wheel, the target must still be enough to get back on. */
 static double power_to_tow_w(const BtAgent *agent, double power_w)
 {
     const Rider *person = agent->contest->awaited, *rider = agent->rider;
     const Road *road = &agent->contest->bunch->road;
     Load own = rider_load(rider, road, rider->drag_factor), towed = own;
     towed.mass_kg = person->mass_kg;
+    bool is_behind = person->distance_m < rider->distance_m - RIDER_LENGTH_M;
     towed.drag_area_m2 =
-        person->drag_area_m2 * lesser(TO_SPARE * person->drag_factor, ON_THE_WHEEL);
+        person->drag_area_m2 * greater(is_behind ? person->drag_factor : 0, ON_THE_WHEEL);
     double speed_mps = greater(rider->speed_mps, 1);
-    double gain_mps = physics_next_speed_mps(&towed, speed_mps, power_w / TO_SPARE) - speed_mps;
+    double gain_mps = physics_next_speed_mps(&towed, speed_mps,
+                                             is_behind ? power_w / TO_SPARE : power_w * TO_PASS) -
+                      speed_mps;
     return greater(physics_power_w(&own, speed_mps, gain_mps * TICK_HZ), 0);
 }
 

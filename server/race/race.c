@@ -23,6 +23,7 @@ enum {
 static const double MEAN_POWER_S = 2, RECENT_POWER_S = 0.3, LASTING_POWER_S = 20;
 static const double EASED = 0.8, RESUMED = 1.1; /* of the last 20 s */
 static const double SURGE = 1.4;                /* of the mean: more than a wobble of the pedals */
+static const double ON_TARGET = 1.12;
 static const double IDLE_MPS = 0.05;
 static const double ROLL_OUT_BRAKING_MPS2 = 0.7, IN_THE_WAY_MPS = 5;
 
@@ -169,6 +170,9 @@ static void steer_person(Race *race, Entry *entry, Rider *rider, int index)
         race->contest.awaited_wkg = entry->lasting_power_w / rider->mass_kg;
     if (rider_is_due(index, bunch->tick, LINE_PERIOD))
         controls->line = steering_line_for_power(rider, &bunch->road, entry->mean_power_w);
+    /* In a workout, what the target leaves over is no wish to pass. */
+    if (greater(entry->mean_power_w, 1) < ON_TARGET * race->contest.target_w)
+        controls->line = (Line){SWARM_NORMAL, rider->group.speed_mps, FAR_M, .insist = true};
     controls->pull_over =
         entry->link_lost && bunch->tick - entry->link_lost_tick >= LINK_GRACE_TICKS;
     /* A bunch does not slow down for a leader who has eased, and easing is how to swing off. */

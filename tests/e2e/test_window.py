@@ -351,7 +351,7 @@ def test_a_workout_is_picked_steered_by_single_keys_and_kept(programs, desktop):
         programs.run("paceline", "sensors", "pair", trainer.source)
         window = Window(programs, desktop, first_run=True)
         window.wait_for("Welcome")
-        window.type("Ada\n\n\n\n\n")
+        window.type("Ada\n\n75\n178\n200\n")
         window.wait_for("Start")
         window.press("w")
         window.wait_for("Workouts: Ramp test")

@@ -18,6 +18,7 @@ SAME_WORKOUT = {
     "zwo": ZWO,
     "bom, crlf and a declaration": "\ufeff<?xml version='1.0'?>" + ZWO.replace("\n", "\r\n"),
     "utf-16": ZWO.encode("utf-16"),
+    "a stray nul": ZWO.replace("<workout>", "\0<workout>"),
     "one line": ZWO.replace("\n", ""),
     "lower case": ZWO.lower().replace("tuesday", "Tuesday"),
     "single quotes and blanks": ZWO.replace('="', " = '").replace('"', "'"),

@@ -133,15 +133,17 @@ class Window:
                                                   data=(32, [source.id, *data])))
         display.flush()
 
-        def next_request() -> Any:
+        def next_of(kind: int) -> Any:
             found = display.next_event() if display.pending_events() else None
-            return found if found and found.type == X.SelectionRequest else None
+            return found if found and found.type == kind else None
 
-        asked = wait_until(next_request, "the window to ask for the file")
+        asked = wait_until(lambda: next_of(X.SelectionRequest), "the window to ask for the file")
         asked.requestor.change_property(asked.property, asked.target, 8,
                                         f"{path.as_uri()}\r\n".encode())
         asked.requestor.send_event(event.SelectionNotify(
             time=asked.time, requestor=asked.requestor, selection=asked.selection,
             target=asked.target, property=asked.property))
-        display.sync()
+        display.flush()
+        wait_until(lambda: (told := next_of(X.ClientMessage))
+                   and told.client_type == atom("XdndFinished"), "the window to take it")
         display.close()

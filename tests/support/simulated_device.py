@@ -357,8 +357,7 @@ class SimulatedDevice:
     def _measured_w(self) -> int:
         if self.cadence_rpm == 0:
             return self._last_w if "sticky_watts" in self.quirks else 0
-        holds = self.mode == "target" and self.power_w > 0
-        self._last_w = round(self.targets_w[-1]) if holds else self.power_w
+        self._last_w = round(self.targets_w[-1]) if self.mode == "target" else self.power_w
         return 0 if "needs_start" in self.quirks and not self._started else self._last_w
 
     def _measure(self) -> list[tuple[str, bytes]]:
