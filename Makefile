@@ -32,10 +32,10 @@ EXAMPLE_CONFIG := $(BUILD)/generated/server_ini.inc
 COMMON := $(call objects,$(wildcard common/*/*.c proto/*.c) $(PROTO).c)
 SERVER := $(call objects,$(filter-out %/main.c,$(wildcard server/*/*.c)))
 CLIENT := $(call objects,$(filter-out %/main.c,$(wildcard client/*/*.c)))
-SUPPORT := $(call objects,$(filter-out %/keep_modules.c,$(wildcard tests/support/*.c)))
+SUPPORT := $(call objects,$(filter-out %/keep_modules.c %/jumping_clock.c,$(wildcard tests/support/*.c)))
 PROGRAMS := $(BUILD)/paceline-server $(BUILD)/paceline
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-BENCHMARKS := $(BUILD)/tests/bench/simulate
+BENCHMARKS := $(addprefix $(BUILD)/tests/bench/,simulate load floor)
 SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c tests/*/*.c)
 HEADERS := $(wildcard common/*/*.h proto/*.h server/*/*.h client/*/*.h tests/*/*.h)
 
@@ -88,12 +88,12 @@ tidy: $(patsubst %.c,$(BUILD)/objects/%.tidy,$(SOURCES))
 format:
 	clang-format -i $(SOURCES) $(HEADERS)
 
+# Every part runs, even after one has missed its target.
 bench: all
-	@deploy/install-packages build test bench
+	@deploy/install-packages build test bench npm
 	@$(MAKE) -s -j$(JOBS) $(BENCHMARKS)
-	@for benchmark in $(BENCHMARKS); do $$benchmark || exit 1; done
-	@$(PYTHON) -B tests/bench/seasons.py
-	@$(PYTHON) -B tests/bench/imports.py
+	@missed=0; $(BUILD)/tests/bench/simulate || missed=1; for part in hosting seasons imports; do \
+		$(PYTHON) -B tests/bench/$$part.py || missed=1; done; exit $$missed
 
 # RACES=20 is quick enough for tuning; ONLY is signs, scripts, crowds, or one course of the scripts.
 bench-bots:

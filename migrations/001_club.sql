@@ -114,6 +114,19 @@ CREATE TABLE entries (
     PRIMARY KEY (event, account)
 ) STRICT;
 
+CREATE TABLE seats ( -- from the pen to the end of a race, so that it can go on after a restart
+    event INTEGER NOT NULL REFERENCES events,
+    rider INTEGER NOT NULL,
+    account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    look INTEGER NOT NULL,
+    rating INTEGER NOT NULL,
+    mass_kg REAL NOT NULL,
+    height_cm REAL NOT NULL,
+    ftp_w REAL NOT NULL,
+    seated_ms INTEGER NOT NULL,
+    PRIMARY KEY (event, rider)
+) STRICT;
+
 CREATE TABLE removals ( -- by the organiser
     event INTEGER NOT NULL REFERENCES events,
     account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
@@ -146,6 +159,8 @@ CREATE TABLE results (
     splits BLOB, -- milliseconds at each of the event's lines, as little-endian u32
     rating INTEGER NOT NULL DEFAULT 0, -- in the pen
     shown_wkg REAL NOT NULL DEFAULT 0, -- the threshold that this ride proves
+    stand_in_count INTEGER NOT NULL DEFAULT 0,
+    stand_in_s REAL NOT NULL DEFAULT 0,
     -- These follow the rulings; all above never changes.
     is_scored INTEGER NOT NULL DEFAULT FALSE,
     place INTEGER NOT NULL DEFAULT 0, -- among the people of its category

@@ -157,6 +157,8 @@ Wire__Result *wire_from_result(Arena *arena, const Result *result)
     message->estimated_power = result->estimated_power;
     message->category = result->category;
     message->late = result->late;
+    message->stand_in_count = result->stand_in_count;
+    message->stand_in_s = result->stand_in_s;
     message->start_s = result->start_s;
     message->finish_s = result->finish_s;
     message->finish_offset_m = result->finish_offset_m;
@@ -195,6 +197,8 @@ Result wire_to_result(const Wire__Result *message)
         .estimated_power = message->estimated_power,
         .category = (int)lesser(message->category, CATEGORY_COUNT),
         .late = message->late,
+        .stand_in_count = (int)wire_bounded(message->stand_in_count, 0, UINT16_MAX),
+        .stand_in_s = wire_bounded(message->stand_in_s, 0, UINT16_MAX),
         .start_s = measure(message->start_s),
         .finish_s = measure(message->finish_s),
         .finish_offset_m = measure(message->finish_offset_m),

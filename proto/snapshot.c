@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Bit i of a rider's mask says that field i differs from its prediction. */
-enum { FIELD_COUNT = 6, MASK_FIELDS = (1 << FIELD_COUNT) - 1, MASK_NUMBER_GAP = 1 << 7 };
+enum { FIELD_COUNT = 6, MASK_FROM_ZERO = 1 << FIELD_COUNT };
 
 static const size_t field_offsets[FIELD_COUNT] = {
     offsetof(RiderState, distance_cm), offsetof(RiderState, speed_cmps),
@@ -30,38 +30,26 @@ void snapshot_begin(SnapshotBaseline *baseline)
 }
 
 /* The rider's last state, carried on at its speed to `tick`. */
-static RiderState *predict(SnapshotBaseline *baseline, RiderNumber number, uint32_t tick)
+static void predict(RiderState *state, uint32_t tick)
 {
-    size_t known = baseline->capacity;
-    baseline->states = memory_reserve(baseline->states, &baseline->capacity, (size_t)number + 1,
-                                      sizeof(RiderState));
-    memset(baseline->states + known, 0, (baseline->capacity - known) * sizeof(RiderState));
-
-    RiderState *state = &baseline->states[number];
     int64_t ridden_cm = state->speed_cmps * ((int64_t)tick - state->tick) / TICK_HZ;
     state->distance_cm = (int32_t)(state->distance_cm + ridden_cm);
     state->tick = tick;
-    state->number = baseline->previous = number;
-    return state;
 }
 
-void snapshot_write(SnapshotBaseline *baseline, const RiderState *state, Buffer *out)
+RiderChange snapshot_change(const RiderState *before, const RiderState *now)
 {
-    int skipped = state->number - baseline->previous - 1;
-    size_t mask_at = out->size;
-    write_u8(out, skipped ? MASK_NUMBER_GAP : 0);
-    if (skipped)
-        write_varint(out, skipped);
-
-    RiderState actual = *state, *predicted = predict(baseline, state->number, state->tick);
+    RiderChange change = {.mask = before ? 0 : MASK_FROM_ZERO};
+    RiderState actual = *now, predicted = before ? *before : (RiderState){0};
+    predict(&predicted, now->tick);
     for (int i = 0; i < FIELD_COUNT; i++) {
-        int64_t change = (int64_t)*field(&actual, i) - *field(predicted, i);
-        if (change != 0) {
-            out->data[mask_at] |= 1 << i;
-            write_zigzag(out, change);
-        }
+        uint32_t step = (uint32_t)*field(&actual, i) - (uint32_t)*field(&predicted, i);
+        uint32_t zigzag = (step << 1) ^ (0 - (step >> 31));
+        change.mask |= (zigzag != 0) << i;
+        for (; zigzag; zigzag >>= 7)
+            change.bytes[change.size++] = (zigzag & 0x7F) | (zigzag > 0x7F ? 0x80 : 0);
     }
-    *predicted = actual;
+    return change;
 }
 
 bool snapshot_read(SnapshotBaseline *baseline, Reader *in, uint32_t tick, RiderState *state)
@@ -69,13 +57,22 @@ bool snapshot_read(SnapshotBaseline *baseline, Reader *in, uint32_t tick, RiderS
     if (reader_remaining(in) == 0)
         return false;
     uint8_t mask = read_u8(in);
-    uint64_t skipped = mask & MASK_NUMBER_GAP ? read_varint(in) : 0;
-    if ((mask & ~(MASK_FIELDS | MASK_NUMBER_GAP)) ||
-        skipped >= (uint64_t)(RACE_RIDERS_MAX - baseline->previous)) {
+    uint64_t skipped = mask & SNAPSHOT_NUMBER_GAP ? read_varint(in) : 0;
+    if (skipped >= (uint64_t)(RACE_RIDERS_MAX - baseline->previous)) {
         in->failed = true;
         return false;
     }
-    RiderState *known = predict(baseline, (RiderNumber)(baseline->previous + skipped + 1), tick);
+    baseline->previous += skipped + 1;
+    size_t had = baseline->capacity;
+    baseline->states = memory_reserve(baseline->states, &baseline->capacity,
+                                      (size_t)baseline->previous + 1, sizeof(RiderState));
+    memset(baseline->states + had, 0, (baseline->capacity - had) * sizeof(RiderState));
+
+    RiderState *known = &baseline->states[baseline->previous];
+    if (mask & MASK_FROM_ZERO)
+        *known = (RiderState){0};
+    predict(known, tick);
+    known->number = baseline->previous;
     for (int i = 0; i < FIELD_COUNT; i++)
         if (mask & (1 << i))
             *field(known, i) = (int32_t)((uint32_t)*field(known, i) + (uint32_t)read_zigzag(in));

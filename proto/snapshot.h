@@ -6,6 +6,8 @@
 #include "common/base/bytes.h"
 #include "common/event/rules.h"
 
+#include <string.h>
+
 typedef struct {
     int32_t distance_cm;
     int32_t speed_cmps;
@@ -25,9 +27,32 @@ typedef struct {
 } SnapshotBaseline;
 
 void snapshot_baseline_free(SnapshotBaseline *baseline);
-/* Call before the first rider of each snapshot, writing or reading. */
+/* Call before the first rider of each snapshot. */
 void snapshot_begin(SnapshotBaseline *baseline);
-/* Riders must come in rising order of number. */
-void snapshot_write(SnapshotBaseline *baseline, const RiderState *state, Buffer *out);
 /* False at the end, or on bad bytes, which set in->failed. */
 bool snapshot_read(SnapshotBaseline *baseline, Reader *in, uint32_t tick, RiderState *state);
+
+enum { SNAPSHOT_CHANGE_MAX_BYTES = 30, SNAPSHOT_NUMBER_GAP = 1 << 7 };
+enum { SNAPSHOT_RIDER_MAX_BYTES = 3 + SNAPSHOT_CHANGE_MAX_BYTES };
+
+/* One rider's bytes but for their number, which depends on who else is in the snapshot. */
+typedef struct {
+    uint8_t mask, size;
+    uint8_t bytes[SNAPSHOT_CHANGE_MAX_BYTES];
+} RiderChange;
+
+/* With no `before`, it stands whatever the reader has. */
+RiderChange snapshot_change(const RiderState *before, const RiderState *now);
+
+/* Riders come in rising order of number, with `skipped` numbers left out before this one. `out` has
+ * room for SNAPSHOT_RIDER_MAX_BYTES. Returns the end of what it wrote. */
+static inline uint8_t *snapshot_put(uint8_t *out, const RiderChange *change, int skipped)
+{
+    _Static_assert(RACE_RIDERS_MAX < 1 << 14, "a gap fits two bytes");
+    *out++ = change->mask | (skipped ? SNAPSHOT_NUMBER_GAP : 0);
+    out[0] = (skipped & 0x7F) | (skipped > 0x7F ? 0x80 : 0);
+    out[1] = skipped >> 7;
+    out += (skipped > 0) + (skipped > 0x7F);
+    memcpy(out, change->bytes, sizeof change->bytes); /* a fixed size is the quicker */
+    return out + change->size;
+}

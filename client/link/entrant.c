@@ -316,7 +316,7 @@ static void take_snapshot(Entrant *entrant, const Wire__Snapshot *snapshot)
     EntrantStatus *status = &entrant->status;
     int64_t now_ms = clock_monotonic_ms();
     status->phase = (RacePhase)clamp_int(snapshot->phase, PHASE_PEN, PHASE_OVER);
-    if (status->phase == PHASE_PEN)
+    if (status->phase == PHASE_PEN || status->phase == PHASE_PAUSED)
         status->gun_ms = now_ms + snapshot->countdown_ms;
     status->position = (int)lesser(snapshot->position, RACE_RIDERS_MAX);
     status->draft_pct = (int)lesser(snapshot->draft_pct, 100);
@@ -352,13 +352,15 @@ static void on_pushed(void *context, const Wire__Reply *reply)
         take_snapshot(entrant, reply->snapshot);
         break;
     case WIRE__REPLY__BODY_JOINED:
-        introduce(entrant, reply->joined);
+        for (size_t i = 0; i < reply->joined->n_riders; i++)
+            introduce(entrant, reply->joined->riders[i]);
         break;
     case WIRE__REPLY__BODY_SAID:
         take_words(entrant, reply->said);
         break;
-    case WIRE__REPLY__BODY_OUTCOME:
-        add_outcome(entrant, wire_to_result(reply->outcome));
+    case WIRE__REPLY__BODY_OUTCOMES:
+        for (size_t i = 0; i < reply->outcomes->n_results; i++)
+            add_outcome(entrant, wire_to_result(reply->outcomes->results[i]));
         results_changed(entrant);
         break;
     case WIRE__REPLY__BODY_RESULTS:

@@ -16,10 +16,11 @@
 #define DELAY_MIN_S 0.1
 #define DRIFT_PERIOD_S 1.0 /* over which the clock would make up its error */
 #define JUMP_AFTER_S 0.5
-#define CARRY_MAX_S 1.5
+#define CARRY_MAX_S 3.5
 /* In race seconds */
 #define FADE_S 0.4
-#define OVERRUN_S 0.3 /* how far the clock may pass the newest snapshot */
+#define OVERRUN_S 0.3 /* how far the clock may pass the newest snapshot... */
+#define STALL_S 1.0   /* ...and at a time scale of 1, where that rides out a stalled link */
 
 #define DRIFT_MAX 0.1
 #define FADE_MAX_M 10.0 /* a larger error is no bad guess: the rider has been moved */
@@ -96,7 +97,8 @@ static double since_arrival_s(const Field *field, int64_t now_ms)
 
 double field_time_s(const Field *field, int64_t now_ms)
 {
-    double limit_s = field->newest_s + (field->phase == PHASE_RACING ? OVERRUN_S : 0);
+    double overrun_s = field->time_scale > 1 ? OVERRUN_S : STALL_S;
+    double limit_s = field->newest_s + (field->phase == PHASE_RACING ? overrun_s : 0);
     double running_s = field->clock_s + field->rate * since_arrival_s(field, now_ms);
     return greater(field->clock_s, lesser(running_s, limit_s));
 }
@@ -114,7 +116,8 @@ void field_tick(Field *field, uint32_t tick, RacePhase phase, int64_t now_ms)
     double wanted_s = phase == PHASE_RACING ? newest_s - field->delay_s : newest_s;
     double behind_s = (wanted_s - clock_s) / field->time_scale;
 
-    field->jumped = !field->started || behind_s > JUMP_AFTER_S;
+    /* A server that has restarted goes back a little. */
+    field->jumped = !field->started || behind_s > JUMP_AFTER_S || newest_s < field->newest_s;
     double drift = field->jumped ? 0 : clamp(behind_s / DRIFT_PERIOD_S, -DRIFT_MAX, DRIFT_MAX);
     field->clock_s = field->jumped ? greater(0, wanted_s) : clock_s;
     field->rate = field->time_scale * (1 + drift);

@@ -66,6 +66,18 @@ void recorder_add_pause(Recorder *recorder, double duration_s)
     recorder->paused_s += duration_s;
 }
 
+void recorder_go_back_to(Recorder *recorder, int second)
+{
+    JournalContents *ride = &recorder->ride;
+    while (ride->record_count > recorder->placed &&
+           ride->records[ride->record_count - 1].time_s > second) {
+        const FitRecord *record = &ride->records[--ride->record_count];
+        recorder->work_j -= greater(0, record->power_w);
+        recorder->paused_s += record->paused_s + 1;
+        recorder->next_second = record->time_s;
+    }
+}
+
 void recorder_skip_to(Recorder *recorder, int second)
 {
     recorder->next_second = (int)greater(recorder->next_second, second);

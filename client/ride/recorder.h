@@ -18,6 +18,8 @@ bool recorder_keep_journal(Recorder *recorder, const char *key, Error *err);
 /* `about` has no records. A ride that goes on from its journal keeps its start. */
 void recorder_begin(Recorder *recorder, const Course *course, const JournalContents *about);
 void recorder_add_pause(Recorder *recorder, double duration_s);
+/* Forgets the seconds after this one that have no place yet: the race stood still for them. */
+void recorder_go_back_to(Recorder *recorder, int second);
 /* Leaves a gap in the records, unless they are already there. */
 void recorder_skip_to(Recorder *recorder, int second);
 /* The race second that recorder_add_effort will be taken for. */

@@ -156,6 +156,8 @@ static void record(Ride *ride, const EntrantStatus *status, const LinkStatus *li
     if (!ride->recording)
         begin_recording(ride, status, link, until_s);
     count_pause(ride, status->phase);
+    if (ride->event_id && status->phase == PHASE_PAUSED)
+        recorder_go_back_to(recorder, (int)until_s);
     /* Nobody measured the seconds before we came, or those that the computer slept through. */
     if (was_asleep(ride, until_s, link->time_scale) || (!ride->recording && !ride->saw_pen))
         recorder_skip_to(recorder, (int)until_s);

@@ -148,8 +148,9 @@ const RideView *ride_view(Ride *ride)
     view->body = training_body(ride->body, link.logged_in ? link.body : BODY_DEFAULT);
     view->event = status.event;
     view->pen_opens_in_s = greater(0, (double)(status.pen_opens_ms - now_ms) / 1000);
-    view->countdown_s =
-        view->phase <= RIDE_PEN ? greater(0, (double)(status.gun_ms - now_ms) / 1000) : 0;
+    view->countdown_s = view->phase <= RIDE_PEN || view->phase == RIDE_PAUSED
+                            ? greater(0, (double)(status.gun_ms - now_ms) / 1000)
+                            : 0;
     view->wait_s = status.wait_s;
     view->course = status.course;
     view->race_time_s = status.time_s;

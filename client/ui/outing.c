@@ -108,7 +108,9 @@ void outing_draw_road(Outing *outing, int64_t now_ms)
                                   .followed = view->you->number,
                                   .camera = outing->camera,
                                   .elapsed_s = view->phase == RIDE_PAUSED ? 0 : elapsed_s,
-                                  .race_time_s = view->race_time_s - view->countdown_s,
+                                  .race_time_s = view->phase == RIDE_PAUSED
+                                                     ? view->race_time_s
+                                                     : view->race_time_s - view->countdown_s,
                                   .over_s = (double)(now_ms - outing->finished_ms) / 1000,
                               });
 }

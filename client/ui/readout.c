@@ -49,7 +49,8 @@ static void list_nearby(Readout *readout, const RideView *view)
          rider = readout_neighbour(view, rider, false)) {
         const FieldRider *chaser = is_ahead(rider, you) ? you : rider;
         NearbyRider *row = &readout->nearby[readout->nearby_count++];
-        text_copy(row->name, sizeof row->name, rider->name);
+        text_format(row->name, sizeof row->name, "%s%s",
+                    rider->flags & RIDER_STAND_IN ? "Stand-in for " : "", rider->name);
         row->bot = rider->bot;
         row->you = rider == you;
         row->gap_s =

@@ -40,14 +40,18 @@ char *results_table_verdict(char *out, size_t size, const Result *result, int fi
 static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner, bool yours,
                      bool timed)
 {
+    char stand_in[STAND_IN_NOTE_SIZE];
     const char *mark = !result->from_trainer     ? "NO TRAINER"
                        : result->estimated_power ? "ESTIMATED"
-                                                 : "JOINED LATE";
+                       : result->late            ? "JOINED LATE"
+                                                 : "";
+    char marks[2 * WORDS_SIZE];
+    result_stand_in_note(stand_in, result);
+    mark = SDL_strupr(
+        text_format(marks, sizeof marks, "%s%s%s", mark, *mark && *stand_in ? ", " : "", stand_in));
     char cells[COLUMN_COUNT][WORDS_SIZE] = {""}, place[WORDS_SIZE];
     bool finished = result->status == RESULT_FINISHED;
-    bool marked = !result->bot &&
-                  (!result->from_trainer || result->estimated_power || result->late) &&
-                  result->status != RESULT_DNS;
+    bool marked = !result->bot && *mark && result->status != RESULT_DNS;
     Ink ink = yours ? INK_NIGHT : result->bot ? INK_LABEL : INK_TEXT;
     float baseline = baseline_in(row, 24);
     if (finished) {

@@ -82,7 +82,12 @@ static void run(App *app, void *state)
         hud_draw_large(ui, outing, footer);
     else
         hud_draw(ui, outing, footer);
-    if (paused)
+    if (paused && view->event.id)
+        hud_draw_call(ui,
+                      text_format(text, sizeof text, "The race goes on in %s",
+                                  words_countdown(wait, view->countdown_s)),
+                      INK_YOU);
+    else if (paused)
         hud_draw_call(ui, view->paused_by_itself ? "Pedal to go on" : "Paused", INK_TEXT);
     else if (view->wait_s > 0)
         hud_draw_call(

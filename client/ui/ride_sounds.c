@@ -44,11 +44,11 @@ Cue ride_sounds_cue(RideSounds *sounds, const RideView *view)
                            view->step.index,
                            (int)ceil(view->step.step_left_s),
                            view->step.words != NULL};
-    if (view->phase == RIDE_PEN && sounds->count >= 1 && sounds->count <= COUNTED_S &&
+    bool counts_down = view->phase == RIDE_PEN || view->phase == RIDE_PAUSED;
+    if (counts_down && sounds->count >= 1 && sounds->count <= COUNTED_S &&
         (!before.count || sounds->count < before.count))
         return CUE_COUNT_DOWN;
-    if (view->phase == RIDE_PEN &&
-        before.count) /* each snapshot moves the gun a little either way */
+    if (counts_down && before.count) /* each snapshot moves the gun a little either way */
         sounds->count = before.count < sounds->count ? before.count : sounds->count;
     if (view->phase != RIDE_RACING)
         return CUE_COUNT;

@@ -2,7 +2,9 @@
 
 #include "common/base/clock.h"
 #include "common/base/output.h"
+#include "common/base/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,6 +73,17 @@ static json_t *number_if(bool known, double value, int decimals)
     return known ? output_rounded(value, decimals) : json_null();
 }
 
+char *result_stand_in_note(char out[STAND_IN_NOTE_SIZE], const Result *result)
+{
+    double duration_s = ceil(result->stand_in_s);
+    if (result->stand_in_count > 1)
+        return text_format(out, STAND_IN_NOTE_SIZE, "%d stand-ins, %.0f s", result->stand_in_count,
+                           duration_s);
+    return result->stand_in_count
+               ? text_format(out, STAND_IN_NOTE_SIZE, "stand-in, %.0f s", duration_s)
+               : text_copy(out, STAND_IN_NOTE_SIZE, "");
+}
+
 json_t *result_to_json(const Result *result)
 {
     bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
@@ -91,6 +104,8 @@ json_t *result_to_json(const Result *result)
                         result->category ? json_string(category_name(result->category))
                                          : json_null());
     json_object_set_new(row, "late", json_boolean(result->late));
+    json_object_set_new(row, "stand_in_count", json_integer(result->stand_in_count));
+    json_object_set_new(row, "stand_in_s", output_rounded(result->stand_in_s, 1));
     json_object_set_new(row, "start_s", number_if(started, result->start_s, 3));
     json_t *splits = json_array();
     for (int i = 0; i < result->split_count; i++)
@@ -158,8 +173,11 @@ void results_print_table(const Result *results, int count, RiderNumber you)
         cell_if(table, started, result->max_speed_kmh, 1);
         cell_if(table, started && result->power_known, result->avg_power_w, 0);
         const char *words = remark(result, you && result->rider == you);
-        table_cell(table, "%s%s%s", words, result->late && *words ? ", " : "",
-                   result->late ? "joined late" : "");
+        char stand_in[STAND_IN_NOTE_SIZE];
+        result_stand_in_note(stand_in, result);
+        table_cell(table, "%s%s%s%s%s", words, result->late && *words ? ", " : "",
+                   result->late ? "joined late" : "",
+                   *stand_in && (result->late || *words) ? ", " : "", stand_in);
     }
     table_print(table);
     table_destroy(table);
@@ -167,10 +185,22 @@ void results_print_table(const Result *results, int count, RiderNumber you)
 
 void results_print_csv(const Result *results, int count)
 {
-    static const char *const headings[] = {
-        "position",        "name",          "bot",         "status",     "time_s",
-        "avg_speed_kmh",   "max_speed_kmh", "avg_power_w", "distance_m", "from_trainer",
-        "estimated_power", "category",      "late",        NULL};
+    static const char *const headings[] = {"position",
+                                           "name",
+                                           "bot",
+                                           "status",
+                                           "time_s",
+                                           "avg_speed_kmh",
+                                           "max_speed_kmh",
+                                           "avg_power_w",
+                                           "distance_m",
+                                           "from_trainer",
+                                           "estimated_power",
+                                           "category",
+                                           "late",
+                                           "stand_in_count",
+                                           "stand_in_s",
+                                           NULL};
     Table *table = table_create(headings);
     for (const Result *result = results; result < results + count; result++) {
         bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
@@ -187,6 +217,8 @@ void results_print_csv(const Result *results, int count)
         table_cell(table, "%s", result->estimated_power ? "true" : "false");
         table_cell(table, "%s", category_name(result->category));
         table_cell(table, "%s", result->late ? "true" : "false");
+        table_cell(table, "%d", result->stand_in_count);
+        table_cell(table, "%.1f", result->stand_in_s);
     }
     table_print_csv(table);
     table_destroy(table);

@@ -6,6 +6,8 @@
 
 #include <jansson.h>
 
+enum { STAND_IN_NOTE_SIZE = 40 };
+
 /* These values are on the wire and in race logs. */
 typedef enum { RESULT_FINISHED = 1, RESULT_DNF, RESULT_DNS, RESULT_DSQ } ResultStatus;
 
@@ -23,6 +25,8 @@ typedef struct {
     bool estimated_power; /* some of it came from a classic trainer's curve */
     int category;
     bool late;                /* joined after the start */
+    int stand_in_count;       /* how often the link was lost, and the server rode... */
+    double stand_in_s;        /* ...and for how long in all */
     double start_s, finish_s; /* from the gun */
     double finish_offset_m, finish_speed_kmh;
     uint32_t splits_ms[LINES_MAX]; /* on the clock of time_s; 0 for a line that was not crossed */
@@ -39,6 +43,8 @@ void results_rank(Result *results, int count);
 const Result *result_winner(const Result *result, const Result *results);
 /* Above 0 only in a race over a time, where it stands in place of a time gap. */
 double result_shortfall_m(const Result *result, const Result *winner);
+/* Such as "2 stand-ins, 21 s"; empty if there was none. */
+char *result_stand_in_note(char out[STAND_IN_NOTE_SIZE], const Result *result);
 json_t *result_to_json(const Result *result);
 json_t *results_to_json(const Result *results, int count); /* an array */
 /* Marks the row of `you`, unless that is 0. */

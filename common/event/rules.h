@@ -36,6 +36,7 @@ enum {
     RIDER_OFF_ROAD = 1 << 4, /* stopped at the roadside, and not solid */
     RIDER_OUT = 1 << 5,      /* left, or was taken out: draw nothing */
     RIDER_IN_PEN = 1 << 6,   /* starts later, and has not been called to the line */
+    RIDER_STAND_IN = 1 << 7, /* the link is lost, and the server holds the rider's place */
 };
 
 /* In a rider's watts by the second, these stand for a second with none. They are stored. */

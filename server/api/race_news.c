@@ -5,25 +5,33 @@
 
 #include <stdlib.h>
 
-static void on_joined(void *context, const LiveRace *live, RiderNumber rider)
+static void on_joined(void *context, const LiveRace *live, int first)
 {
     Arena arena = {0};
+    Wire__Joined joined = WIRE__JOINED__INIT;
+    joined.riders = arena_zeroed(&arena, live->seat_count - first, sizeof *joined.riders);
+    for (int i = first; i < live->seat_count; i++)
+        joined.riders[joined.n_riders++] = message_rider(&arena, &live->seats[i], i + 1);
     Wire__Reply reply = WIRE__REPLY__INIT;
-    REPLY_WITH(&reply, JOINED, joined) = message_rider(&arena, &live->seats[rider - 1], rider);
+    REPLY_WITH(&reply, JOINED, joined) = &joined;
     for (Caller *caller = ((Api *)context)->callers; caller; caller = caller->next)
         if (caller->race == live->id)
             caller_send(caller, &reply);
     arena_free(&arena);
 }
 
-static void on_outcome(void *context, const LiveRace *live, const ResultRow *row)
+static void on_outcomes(void *context, const LiveRace *live, int first)
 {
     for (Caller *caller = ((Api *)context)->callers; caller; caller = caller->next) {
         if (caller->race != live->id)
             continue;
         Arena arena = {0};
+        Wire__Outcomes news = WIRE__OUTCOMES__INIT;
+        news.results = arena_zeroed(&arena, live->outcomes_stored - first, sizeof *news.results);
+        for (int i = first; i < live->outcomes_stored; i++)
+            news.results[news.n_results++] = message_result(&arena, caller, &live->outcomes[i]);
         Wire__Reply reply = WIRE__REPLY__INIT;
-        REPLY_WITH(&reply, OUTCOME, outcome) = message_result(&arena, caller, row);
+        REPLY_WITH(&reply, OUTCOMES, outcomes) = &news;
         caller_send(caller, &reply);
         arena_free(&arena);
     }
@@ -65,5 +73,5 @@ static void on_ended(void *context, const LiveRace *live)
 
 RaceListener api_race_listener(Api *api)
 {
-    return (RaceListener){api, on_joined, on_outcome, on_ended};
+    return (RaceListener){api, on_joined, on_outcomes, on_ended};
 }

@@ -46,22 +46,20 @@ bool task_follow(Call *call, Error *err)
 
 static ProtobufCBinaryData snapshot_of(Arena *arena, Record *record)
 {
-    SnapshotBaseline baseline = {0};
     Buffer bytes = {0};
-    snapshot_begin(&baseline);
     int count = read_u16(&record->body);
     for (int number = 1; number <= count && !record->body.failed; number++) {
         LoggedPosition at = record_read_position(&record->body);
-        snapshot_write(&baseline,
-                       &(RiderState){at.distance_cm, at.speed_cmps, at.offset_cm, at.effort_dwkg,
-                                     at.cadence_rpm, at.flags, .number = number},
-                       &bytes);
+        RiderChange whole =
+            snapshot_change(NULL, &(RiderState){at.distance_cm, at.speed_cmps, at.offset_cm,
+                                                at.effort_dwkg, at.cadence_rpm, at.flags});
+        uint8_t rider[SNAPSHOT_RIDER_MAX_BYTES];
+        buffer_append(&bytes, rider, snapshot_put(rider, &whole, 0) - rider);
     }
     ProtobufCBinaryData data = {bytes.size, arena_zeroed(arena, bytes.size + 1, 1)};
     if (bytes.size)
         memcpy(data.data, bytes.data, bytes.size);
     buffer_free(&bytes);
-    snapshot_baseline_free(&baseline);
     return data;
 }
 

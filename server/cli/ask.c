@@ -19,8 +19,7 @@ static bool run_here(const char *database, const Buffer *request, Buffer *reply,
 {
     Store *store = store_open(database, err);
     uv_loop_t loop;
-    if (!store || !store_abandon_races(store, err) ||
-        (uv_loop_init(&loop) != 0 && !file_error(err, "start", "an event loop"))) {
+    if (!store || (uv_loop_init(&loop) != 0 && !file_error(err, "start", "an event loop"))) {
         store_close(store);
         return false;
     }

@@ -58,6 +58,16 @@ static bool lock_folder(DataFolder *folder, Error *err)
     return true;
 }
 
+/* Better now than when a result has to be stored. */
+static bool check_database(Store *store, const char *path, Error *err)
+{
+    Error why;
+    return store_check_whole(store, &why) ||
+           error_set(err, why.code,
+                     "cannot use %s: %s; `paceline-server restore` brings back a backup", path,
+                     why.message);
+}
+
 static bool open_data(Server *server, Error *err)
 {
     DataFolder *folder = &server->folder;
@@ -67,7 +77,7 @@ static bool open_data(Server *server, Error *err)
     return data_folder_locate(folder, server->options->data, err) &&
            data_folder_open(folder, err) && lock_folder(folder, err) &&
            (server->store = store_open(data_folder_database(folder, database), err)) &&
-           store_abandon_races(server->store, err) &&
+           check_database(server->store, database, err) &&
            (server->options->has_config || config_write_example(folder, err));
 }
 
@@ -144,6 +154,7 @@ static bool start_threads(Server *server, Error *err)
         return false;
     server->races = races_create(&(RacesOptions){.loop = &server->loop,
                                                  .store = server->store,
+                                                 .folder = &server->folder,
                                                  .orders = server->queues.orders,
                                                  .reports = server->durable_reports,
                                                  .time_scale = options->time_scale,
@@ -275,6 +286,7 @@ bool server_run(const ServerOptions *options, Error *err)
     Server server = {.options = options, .folder.descriptor = -1, .listener.descriptor = -1};
     if (uv_loop_init(&server.loop) != 0)
         return file_error(err, "start", "an event loop");
+    signal(SIGXFSZ, SIG_IGN); /* a quota is a full disk, and no reason to end a race */
     server.vitals.club_beat_ms = clock_monotonic_ms();
     server.queues = race_queues_create();
     server.durable_reports = queue_create(sizeof(RaceReport), DURABLE_REPORTS_MAX);

@@ -5,6 +5,7 @@
 #include "server/club/rating.h"
 #include "server/store/entry_rows.h"
 #include "server/store/result_rows.h"
+#include "server/store/seat_rows.h"
 
 static bool check_not_started(const Event *event, const LiveRace *live, Error *err)
 {
@@ -68,7 +69,13 @@ static bool take_a_seat(Races *races, Store *store, const Applicant *applicant, 
         !(live_race_late_gate(live, store, account, &seat.gate, err) &&
           store_unmark_absent(store, event->id, account, err)))
         return false;
-    races_announce(races, live, live_race_join(live, applicant->account, seat));
+    /* First, so that no log has a rider whom a restart could not name. */
+    SeatRow row = {live->seat_count + 1,     account,        "", seat.look, rating,
+                   applicant->account->body, clock_unix_ms()};
+    if (!store_put_seat(store, event->id, &row, err))
+        return false;
+    live_race_join(live, applicant->account, seat);
+    races_announce(races, live);
     return true;
 }
 

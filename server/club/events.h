@@ -3,7 +3,7 @@
 
 #include "server/store/event_rows.h"
 
-enum { EVENT_PEOPLE_MAX = 1000 };
+enum { EVENT_PEOPLE_MAX = 4000 };
 
 /* Of more rounds like the first. */
 typedef struct {

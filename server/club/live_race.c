@@ -44,31 +44,60 @@ static Seat *take_seat(LiveRace *live, Entrant entrant)
     return &live->seats[live->seat_count - 1];
 }
 
-LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *course,
-                         int64_t gun_ms, Error *err)
+LiveRace *live_race_create(RaceId id, Queue *orders, const Event *event, Course *course,
+                           int capacity)
 {
-    const Setup *setup = &event->setup;
     LiveRace *live = memory_zeroed(1, sizeof *live);
     *live = (LiveRace){.id = id,
                        .orders = orders,
                        .event = *event,
                        .course = course,
-                       .gun_ms = gun_ms,
+                       .seats = memory_zeroed(capacity, sizeof *live->seats),
+                       .capacity = capacity,
                        .gates_are_stale = true,
-                       .capacity = setup->bots + (event->id ? EVENT_PEOPLE_MAX : 1)};
-    live->capacity = clamp_int(live->capacity, 1, race_grid_size(course));
-    live->seats = memory_zeroed(live->capacity, sizeof *live->seats);
-    live->outcomes = memory_zeroed(live->capacity, sizeof *live->outcomes);
+                       .outcomes = memory_zeroed(capacity, sizeof *live->outcomes)};
+    return live;
+}
 
-    RaceOpening opening = {.course = course_clone(course),
+void live_race_reopen(LiveRace *live, const RebuiltRace *rebuilt)
+{
+    bool waits = race_people_racing(rebuilt->race) > 0;
+    live->event.state = EVENT_RACING;
+    live->resume_ms = waits ? clock_monotonic_ms() : 0;
+    live->gun_ms = clock_monotonic_ms() - (int64_t)race_tick(rebuilt->race) * 1000 / TICK_HZ;
+    send_order(live, (RaceOrder){ORDER_OPEN,
+                                 .opening = {*rebuilt, .log = live->event.id, .is_held = waits}});
+    if (!waits)
+        live_race_apply(live, (RaceInput){.kind = INPUT_RESUME});
+}
+
+void live_race_resume_in(LiveRace *live, int64_t countdown_ms)
+{
+    int64_t resume_ms = clock_monotonic_ms() + countdown_ms;
+    live->gun_ms += resume_ms - live->resume_ms;
+    live->resume_ms = resume_ms;
+    send_order(live, (RaceOrder){ORDER_DELAY, .gun_ms = resume_ms});
+}
+
+LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *course,
+                         int64_t gun_ms, Error *err)
+{
+    const Setup *setup = &event->setup;
+    int wanted = setup->bots + (event->id ? EVENT_PEOPLE_MAX : 1);
+    LiveRace *live =
+        live_race_create(id, orders, event, course, clamp_int(wanted, 1, race_grid_size(course)));
+    live->gun_ms = gun_ms;
+    live->seats_announced = setup->bots + !event->id;
+
+    RaceOpening opening = {.start.course = course_clone(course),
                            .gun_ms = gun_ms,
                            .log = event->id,
                            .shows_thoughts = !event->id};
-    RaceOptions options = race_options_for(setup, opening.course, live->capacity);
+    RaceOptions options = race_options_for(setup, opening.start.course, live->capacity);
     options.lines = event->lines;
-    opening.race = race_create(&options, err);
-    if (!opening.race) {
-        course_destroy(opening.course);
+    opening.start.race = race_create(&options, err);
+    if (!opening.start.race) {
+        rebuilt_race_free(&opening.start);
         live_race_destroy(live);
         return NULL;
     }
@@ -108,10 +137,8 @@ void live_race_take_out(const LiveRace *live, AccountId account)
         live_race_apply(live, (RaceInput){.kind = INPUT_LEAVE, .rider = rider});
 }
 
-RiderNumber live_race_join(LiveRace *live, const Account *account, Seat seat)
+void live_race_join(LiveRace *live, const Account *account, Seat seat)
 {
-    if (live->seat_count == live->capacity)
-        return 0;
     Entrant entrant = race_person(&account->body, live->course);
     entrant.gate = seat.gate;
     seat.account = account->id;
@@ -119,7 +146,6 @@ RiderNumber live_race_join(LiveRace *live, const Account *account, Seat seat)
     seat.seated_ms = clock_unix_ms();
     text_copy(seat.name, sizeof seat.name, account->name);
     *take_seat(live, entrant) = seat;
-    return live->seat_count;
 }
 
 bool live_race_set_gates(LiveRace *live, Store *store, Error *err)
@@ -199,6 +225,8 @@ static bool store_outcome(const LiveRace *live, Store *store, const ResultRow *r
 {
     const Seat *seat = &live->seats[row->result.rider - 1];
     EventId event = live->event.id;
+    if (seat->has_stored_result)
+        return true;
     if (!store_add_result(store, event, row, err))
         return false;
     if (!seat->account || row->result.status == RESULT_DNS)

@@ -11,9 +11,10 @@ typedef struct {
     Look look;
     Gate gate;
     int rating;
-    Body body;         /* frozen, since... */
-    int64_t seated_ms; /* ...this time on the wall clock */
-    Buffer watts;      /* from the rider's outcome until that is stored */
+    Body body;              /* frozen, since... */
+    int64_t seated_ms;      /* ...this time on the wall clock */
+    Buffer watts;           /* from the rider's outcome until that is stored */
+    bool has_stored_result; /* from before a restart */
 } Seat;
 
 typedef struct LiveRace {
@@ -23,9 +24,10 @@ typedef struct LiveRace {
     Event event; /* with an id of 0 for training, which is never stored */
     Course *course;
     int64_t gun_ms, ended_ms; /* on the monotonic clock; ended_ms is 0 until then */
+    int64_t resume_ms;        /* the same, while it waits for its riders after a restart; or 0 */
 
     Seat *seats; /* rider number 1 first */
-    int seat_count, capacity;
+    int seat_count, seats_announced, capacity;
     bool gates_are_stale; /* the start list has changed since the race was told */
     RaceFrame *frame;     /* the latest; NULL before the gun */
 
@@ -38,6 +40,13 @@ typedef struct LiveRace {
 /* Opens the pen with the event's bots in it. Takes `course`, also on failure. */
 LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *course,
                          int64_t gun_ms, Error *err);
+/* With no riders, and unknown to the race thread until live_race_reopen. Takes `course`. */
+LiveRace *live_race_create(RaceId id, Queue *orders, const Event *event, Course *course,
+                           int capacity);
+/* Takes the race. If people are still racing, it is paused and `resume_ms` is set. */
+void live_race_reopen(LiveRace *live, const RebuiltRace *rebuilt);
+/* Sets the countdown of a race that was reopened. */
+void live_race_resume_in(LiveRace *live, int64_t countdown_ms);
 void live_race_destroy(LiveRace *live);
 
 void live_race_apply(const LiveRace *live, RaceInput input);
@@ -47,8 +56,8 @@ void live_race_discard(const LiveRace *live);
 RiderNumber live_race_find(const LiveRace *live, AccountId account); /* 0 if not in it */
 /* Does nothing if `live` is NULL, or the account is not in it. */
 void live_race_take_out(const LiveRace *live, AccountId account);
-/* `seat` has the look, the rating and the gate. Gives 0 when the pen is full. */
-RiderNumber live_race_join(LiveRace *live, const Account *account, Seat seat);
+/* `seat` has the look, the rating and the gate. There must be room. */
+void live_race_join(LiveRace *live, const Account *account, Seat seat);
 /* Tells the race who starts when. */
 bool live_race_set_gates(LiveRace *live, Store *store, Error *err);
 /* For somebody who has entered after the gun. */

@@ -5,15 +5,22 @@
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "server/club/events.h"
+#include "server/club/judging.h"
+#include "server/club/recovery.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
     CHECK_INTERVAL_MS = 1000, /* the wall clock can jump, and a failed write is tried again */
     MISSED_START_MAX_MS = 15 * 60 * 1000,
     MISSED_START_COUNTDOWN_MS = 20000, /* enough for clients to find the server again */
+    /* Everybody hears of everybody, so a larger field gets its news in batches. */
+    TOLD_AT_ONCE_MAX = 100,
+    CLOCK_JUMP_MIN_MS = 30000,
+    CLOCK_DOUBTED_MS = 3600000, /* after a jump, which may be wrong, no event is given up */
     TRAINING_COUNTDOWN_MS = 4000,
-    TRAINING_COUNTDOWN_MIN_MS = 500,
+    COUNTDOWN_MIN_MS = 500,
     TRAINING_KEPT_MS = 10 * 60 * 1000,
     /* All training together, so that it leaves the club's races their processor and memory. */
     TRAININGS_MAX = 200,
@@ -26,6 +33,7 @@ struct Races {
     uv_timer_t timer;
     uv_async_t wake;
     RaceId last_id;
+    int64_t clock_offset_ms, doubted_until_ms; /* wall less monotonic; and monotonic */
     LiveRace *first;
 };
 
@@ -95,9 +103,18 @@ LiveRace *races_open_pen(Races *races, const Event *event, Error *err)
     return open_pen(races, event, 0, err);
 }
 
-void races_announce(Races *races, const LiveRace *live, RiderNumber rider)
+static void announce(Races *races, LiveRace *live)
 {
-    races->options.listener.joined(races->options.listener.context, live, rider);
+    const RaceListener *listener = &races->options.listener;
+    if (live->seats_announced < live->seat_count)
+        listener->joined(listener->context, live, live->seats_announced);
+    live->seats_announced = live->seat_count;
+}
+
+void races_announce(Races *races, LiveRace *live)
+{
+    if (live->seat_count <= TOLD_AT_ONCE_MAX)
+        announce(races, live);
 }
 
 static void forget(Races *races, LiveRace *live)
@@ -131,15 +148,16 @@ static void settle(Races *races, LiveRace *live)
         return;
 
     const RaceListener *listener = &races->options.listener;
-    for (int i = first_new; i < live->outcome_count; i++)
-        listener->outcome(listener->context, live, &live->outcomes[i]);
+    if (first_new < live->outcome_count)
+        listener->outcomes(listener->context, live, first_new);
     if (live->ended_ms && live->event.id)
         log_info("event %u, %s, has finished", live->event.id, live->event.name);
     if (live->ended_ms)
         listener->ended(listener->context, live);
 }
 
-static void take_reports(Races *races)
+/* A batch is due once a second. So is the next try of a failed write, which may wait for a lock. */
+static void take_reports(Races *races, bool is_batch_due)
 {
     for (RaceReport report; queue_pop(races->options.reports, &report);) {
         LiveRace *live = races_find(races, report.race);
@@ -156,11 +174,55 @@ static void take_reports(Races *races)
     }
     for (LiveRace *live = races->first, *next; live; live = next) {
         next = live->next;
-        settle(races, live);
+        if (is_batch_due)
+            announce(races, live);
+        if (is_batch_due || (live->seat_count <= TOLD_AT_ONCE_MAX && !live->store_failing))
+            settle(races, live);
         if (live->event.state == EVENT_FINISHED &&
             (live->event.id || clock_monotonic_ms() - live->ended_ms > TRAINING_KEPT_MS))
             forget(races, live);
     }
+}
+
+static void abandon(Races *races, const Event *event, const Error *why)
+{
+    Store *store = races->options.store;
+    if (store_begin(store, NULL) &&
+        store_end(store,
+                  store_end_event(store, event->id, EVENT_ABANDONED, NULL) &&
+                      judging_score(store, event->id, NULL),
+                  NULL))
+        log_warning("event %u, %s, is abandoned: %s", event->id, event->name, why->message);
+}
+
+static double scaled_countdown_ms(const Races *races, double real_ms)
+{
+    return clamp(real_ms / races->options.time_scale, COUNTDOWN_MIN_MS, real_ms);
+}
+
+/* A race is still stored as scheduled if the database refused its start. */
+static void recover(Races *races, EventState state)
+{
+    const RacesOptions *options = &races->options;
+    Error err;
+    int count;
+    int64_t until_ms = state == EVENT_RACING ? INT64_MAX : clock_unix_ms();
+    Event *events = store_list_due_events(options->store, state, until_ms, &count, &err);
+    for (int i = 0; i < count; i++) {
+        const Event *event = &events[i];
+        LiveRace *live = recovery_rebuild(++races->last_id, options->orders, event, options->store,
+                                          options->folder, &err);
+        if (live) {
+            live->next = races->first;
+            races->first = live;
+            log_info("event %u, %s, is rebuilt from its log, and goes on", event->id, event->name);
+        } else if (err.code != ERR_NOT_FOUND) {
+            abandon(races, event, &err);
+        } else if (state == EVENT_RACING) {
+            store_unstart_event(options->store, event->id, NULL);
+        }
+    }
+    free(events);
 }
 
 /* Opens the pens that nobody has come to, for a race of bots and absent entrants. */
@@ -169,8 +231,8 @@ static void open_due_pens(Races *races, int64_t late_countdown_ms)
     Error err;
     int count;
     int64_t now_ms = clock_unix_ms();
-    Event *due =
-        store_list_due_events(races->options.store, now_ms + CHECK_INTERVAL_MS, &count, &err);
+    Event *due = store_list_due_events(races->options.store, EVENT_SCHEDULED,
+                                       now_ms + CHECK_INTERVAL_MS, &count, &err);
     for (int i = 0; i < count; i++) {
         const Event *event = &due[i];
         error_set(&err, ERR_CONFLICT, "the server was not running at its start");
@@ -178,8 +240,8 @@ static void open_due_pens(Races *races, int64_t late_countdown_ms)
             (now_ms - event->start_ms <= MISSED_START_MAX_MS &&
              open_pen(races, event, late_countdown_ms, &err)))
             continue;
-        if (store_end_event(races->options.store, event->id, EVENT_ABANDONED, NULL))
-            log_warning("event %u, %s, is abandoned: %s", event->id, event->name, err.message);
+        if (clock_monotonic_ms() >= races->doubted_until_ms)
+            abandon(races, event, &err);
     }
     free(due);
 }
@@ -195,14 +257,34 @@ static void fire_gun(LiveRace *live)
                  live->event.setup.bots);
 }
 
+static void watch_the_clock(Races *races)
+{
+    char length[CLOCK_TEXT_SIZE];
+    int64_t jump_ms = clock_unix_ms() - clock_monotonic_ms() - races->clock_offset_ms;
+    races->clock_offset_ms += jump_ms;
+    if (llabs(jump_ms) < CLOCK_JUMP_MIN_MS)
+        return;
+    races->doubted_until_ms = clock_monotonic_ms() + CLOCK_DOUBTED_MS;
+    log_warning("the clock has jumped %s %s; races and open pens keep their own time",
+                clock_format_duration(length, round((double)llabs(jump_ms) / 1000), 0),
+                jump_ms > 0 ? "forwards" : "back");
+}
+
 static void on_timer(uv_timer_t *timer)
 {
     Races *races = timer->data;
+    watch_the_clock(races);
     open_due_pens(races, 0);
     int64_t now_ms = clock_monotonic_ms(), wait_ms = CHECK_INTERVAL_MS;
     int unstored = 0;
     for (LiveRace *live = races->first; live; live = live->next) {
         unstored += live->store_failing;
+        if (live->resume_ms > now_ms) {
+            wait_ms = (int64_t)lesser(wait_ms, live->resume_ms - now_ms);
+        } else if (live->resume_ms) {
+            live->resume_ms = 0;
+            live_race_apply(live, (RaceInput){.kind = INPUT_RESUME});
+        }
         if (live->event.state != EVENT_SCHEDULED)
             continue;
         Error err;
@@ -216,7 +298,7 @@ static void on_timer(uv_timer_t *timer)
     races->options.vitals->unstored_races = unstored;
     races->options.vitals->club_beat_ms = now_ms;
     uv_timer_start(timer, on_timer, wait_ms, 0);
-    take_reports(races);
+    take_reports(races, true);
 }
 
 void races_reschedule(Races *races)
@@ -226,7 +308,7 @@ void races_reschedule(Races *races)
 
 static void on_wake(uv_async_t *wake)
 {
-    take_reports(wake->data);
+    take_reports(wake->data, false);
 }
 
 static void wake_club(void *context)
@@ -238,10 +320,17 @@ Races *races_create(const RacesOptions *options)
 {
     Races *races = memory_zeroed(1, sizeof *races);
     races->options = *options;
+    races->clock_offset_ms = clock_unix_ms() - clock_monotonic_ms();
     races->timer.data = races->wake.data = races;
     uv_timer_init(options->loop, &races->timer);
     uv_async_init(options->loop, &races->wake, on_wake);
     queue_set_wake(options->reports, wake_club, &races->wake);
+    recover(races, EVENT_RACING);
+    recover(races, EVENT_SCHEDULED);
+    int64_t countdown_ms = (int64_t)scaled_countdown_ms(races, MISSED_START_COUNTDOWN_MS);
+    for (LiveRace *live = races->first; live; live = live->next)
+        if (live->resume_ms)
+            live_race_resume_in(live, countdown_ms);
     open_due_pens(races, MISSED_START_COUNTDOWN_MS);
     races_reschedule(races);
     return races;
@@ -262,12 +351,12 @@ void races_destroy(Races *races)
     if (!races)
         return;
     queue_set_wake(races->options.reports, NULL, NULL);
-    take_reports(races);
+    take_reports(races, true);
     while (races->first) {
         const Event *event = &races->first->event;
         if (event->id && event->state == EVENT_RACING)
-            log_warning("event %u, %s, is abandoned; its finishes so far are kept", event->id,
-                        event->name);
+            log_warning("event %u, %s, is interrupted; it goes on if the server is back soon",
+                        event->id, event->name);
         forget(races, races->first);
     }
     uv_close((uv_handle_t *)&races->timer, on_timer_closed);
@@ -302,8 +391,7 @@ LiveRace *races_train(Races *races, const Account *account, Look look, const Set
         course_destroy(course);
         return NULL;
     }
-    double countdown_ms = clamp(TRAINING_COUNTDOWN_MS / races->options.time_scale,
-                                TRAINING_COUNTDOWN_MIN_MS, TRAINING_COUNTDOWN_MS);
+    double countdown_ms = scaled_countdown_ms(races, TRAINING_COUNTDOWN_MS);
     LiveRace *live = open_race(races, &event, course, (int64_t)countdown_ms, err);
     if (!live)
         return NULL;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/club/live_race.h"
+#include "server/store/data_folder.h"
 
 #include <uv.h>
 
@@ -12,14 +13,16 @@ typedef struct Races Races;
 
 typedef struct {
     void *context;
-    void (*joined)(void *context, const LiveRace *live, RiderNumber rider);
-    void (*outcome)(void *context, const LiveRace *live, const ResultRow *row);
+    /* The seats, or the outcomes, from index `first` on are new. */
+    void (*joined)(void *context, const LiveRace *live, int first);
+    void (*outcomes)(void *context, const LiveRace *live, int first);
     void (*ended)(void *context, const LiveRace *live);
 } RaceListener;
 
 typedef struct {
     uv_loop_t *loop;
     Store *store;
+    const DataFolder *folder;
     Queue *orders;  /* RaceOrder, to the race thread */
     Queue *reports; /* RaceReport, from the log thread */
     double time_scale;
@@ -27,7 +30,8 @@ typedef struct {
     Vitals *vitals;
 } RacesOptions;
 
-/* Events that fell due while no server ran start after a fresh countdown, or are abandoned. */
+/* Races that were under way, and events that fell due while no server ran, go on after a fresh
+ * countdown, or are abandoned. */
 Races *races_create(const RacesOptions *options);
 /* Stores the last reports. The memory goes when the loop next runs. */
 void races_destroy(Races *races);
@@ -47,8 +51,8 @@ void races_discard(Races *races, LiveRace *live);
 void races_take_out(Races *races, AccountId account);
 
 LiveRace *races_open_pen(Races *races, const Event *event, Error *err);
-/* Tells those in the race of a new rider. */
-void races_announce(Races *races, const LiveRace *live, RiderNumber rider);
+/* Tells those in the race of new riders. */
+void races_announce(Races *races, LiveRace *live);
 /* Replaces the account's earlier training. Takes `course`, also on failure. */
 LiveRace *races_train(Races *races, const Account *account, Look look, const Setup *setup,
                       Course *course, Error *err);

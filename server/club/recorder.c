@@ -9,13 +9,17 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { SYNC_INTERVAL_MS = 1000, IDLE_WAIT_MS = 100, CLUB_BUSY_WAIT_MS = 5 };
+enum { SYNC_INTERVAL_MS = 500, IDLE_WAIT_MS = 100, CLUB_BUSY_WAIT_MS = 5 };
+enum { WAITING_MAX_BYTES = 64 * 1024 * 1024 };
 
 typedef struct OpenLog {
     struct OpenLog *next;
     EventId event;
-    int descriptor; /* -1 once it has failed: a log with a hole would be worse than a short one */
-    bool unsynced;
+    int descriptor;      /* -1 while it is failing */
+    size_t synced_bytes; /* after a failure, all that follows these is written again */
+    Buffer unsynced;
+    size_t written_bytes; /* of those */
+    bool is_failing, is_given_up, has_ended;
 } OpenLog;
 
 struct Recorder {
@@ -26,67 +30,97 @@ struct Recorder {
     OpenLog *logs;
 };
 
-static void give_up(OpenLog *log, const Error *err)
+static void fail(OpenLog *log, const Error *err)
 {
-    log_warning("event %u goes on, but cannot be verified: %s", log->event, err->message);
+    if (!log->is_failing)
+        log_warning("event %u goes on, but its log is waiting to be written: %s", log->event,
+                    err->message);
     if (log->descriptor >= 0)
         close(log->descriptor);
     log->descriptor = -1;
+    log->written_bytes = 0;
+    log->is_failing = true;
 }
 
-static void give_up_on_errno(OpenLog *log)
+static void give_up(OpenLog *log)
+{
+    log_warning("event %u's log stops short, so it cannot be verified", log->event);
+    buffer_free(&log->unsynced);
+    log->is_given_up = true;
+}
+
+static void write_log(const Recorder *recorder, OpenLog *log, bool syncs)
 {
     Error err;
-    file_error(&err, "write", "its log");
-    give_up(log, &err);
+    if (log->unsynced.size == 0)
+        return;
+    if (log->descriptor < 0)
+        log->descriptor =
+            data_folder_open_race_log(recorder->folder, log->event, log->synced_bytes, &err);
+    if (log->descriptor < 0) {
+        fail(log, &err);
+    } else if (!file_write_all(log->descriptor, log->unsynced.data + log->written_bytes,
+                               log->unsynced.size - log->written_bytes) ||
+               (syncs && fdatasync(log->descriptor) != 0)) {
+        file_error(&err, "write", "it");
+        fail(log, &err);
+    } else if (syncs) {
+        if (log->is_failing)
+            log_info("event %u's log is whole again", log->event);
+        log->synced_bytes += log->unsynced.size;
+        log->written_bytes = log->unsynced.size = 0;
+        log->is_failing = false;
+    } else {
+        log->written_bytes = log->unsynced.size;
+    }
 }
 
-static OpenLog **find_or_create(Recorder *recorder, EventId event)
+/* Also closes the logs that are done, or all of them. */
+static void sync_logs(Recorder *recorder, bool closes_all)
+{
+    for (OpenLog **link = &recorder->logs, *log; (log = *link);) {
+        write_log(recorder, log, true);
+        if (closes_all && log->unsynced.size > 0)
+            give_up(log);
+        if (log->unsynced.size > 0 || !(log->has_ended || closes_all)) {
+            link = &log->next;
+            continue;
+        }
+        if (log->descriptor >= 0)
+            close(log->descriptor);
+        *link = log->next;
+        buffer_free(&log->unsynced);
+        free(log);
+    }
+}
+
+static OpenLog *find_or_create(Recorder *recorder, const RaceReport *report)
 {
     OpenLog **link = &recorder->logs;
-    while (*link && (*link)->event != event)
+    while (*link && (*link)->event != report->log)
         link = &(*link)->next;
     if (!*link) {
-        Error err;
         *link = memory_zeroed(1, sizeof **link);
-        (*link)->event = event;
-        (*link)->descriptor = data_folder_create_race_log(recorder->folder, event, &err);
-        if ((*link)->descriptor < 0)
-            give_up(*link, &err);
+        **link = (OpenLog){
+            .event = report->log, .descriptor = -1, .synced_bytes = report->log_kept_bytes};
     }
-    return link;
-}
-
-static void sync_log(OpenLog *log)
-{
-    if (log->unsynced && log->descriptor >= 0 && fdatasync(log->descriptor) != 0)
-        give_up_on_errno(log);
-    log->unsynced = false;
-}
-
-static void close_log(OpenLog **link)
-{
-    OpenLog *log = *link;
-    sync_log(log);
-    if (log->descriptor >= 0)
-        close(log->descriptor);
-    *link = log->next;
-    free(log);
+    return *link;
 }
 
 static void record(Recorder *recorder, RaceReport *report)
 {
-    OpenLog **link = find_or_create(recorder, report->log), *log = *link;
+    OpenLog *log = find_or_create(recorder, report);
     if (report->kind == REPORT_LOG) {
-        if (log->descriptor >= 0 &&
-            !file_write_all(log->descriptor, report->bytes.data, report->bytes.size))
-            give_up_on_errno(log);
-        log->unsynced = true;
+        if (!log->is_given_up)
+            buffer_append(&log->unsynced, report->bytes.data, report->bytes.size);
         buffer_free(&report->bytes);
-    } else if (report->kind == REPORT_OUTCOME) {
-        sync_log(log);
-    } else if (report->kind == REPORT_END) {
-        close_log(link);
+        if (!log->is_failing)
+            write_log(recorder, log, false);
+        else if (log->unsynced.size > WAITING_MAX_BYTES)
+            give_up(log);
+    } else if (report->kind != REPORT_FRAME) {
+        write_log(recorder, log, true);
+        log->has_ended = report->kind == REPORT_END;
     }
 }
 
@@ -115,13 +149,11 @@ static void *run(void *context)
         if (got && report.kind != REPORT_LOG)
             pass_on(recorder, &report);
         if (clock_monotonic_ms() - synced_ms >= SYNC_INTERVAL_MS) {
-            for (OpenLog *log = recorder->logs; log; log = log->next)
-                sync_log(log);
+            sync_logs(recorder, false);
             synced_ms = clock_monotonic_ms();
         }
     }
-    while (recorder->logs)
-        close_log(&recorder->logs);
+    sync_logs(recorder, true);
     return NULL;
 }
 

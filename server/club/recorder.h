@@ -1,6 +1,6 @@
 /* The log thread. It stands between the races and the club: it appends each race's log, and
- * passes an outcome on only when the log is on disk up to it. A log that cannot be written costs
- * the race its verification and nothing else. */
+ * passes an outcome on only when the log is on disk up to it. A log that cannot be written waits
+ * in memory until it can, and holds nothing up. */
 #pragma once
 
 #include "server/race/runner.h"

@@ -21,7 +21,7 @@ static void leave(Audience **audiences, Connection *connection)
     if (audience->first)
         return;
     *find(audiences, audience->race) = audience->next;
-    free(audience->frame);
+    broadcast_destroy(audience->broadcast);
     free(audience);
 }
 
@@ -31,6 +31,7 @@ static void join(Audience **audiences, Connection *connection, RaceId race)
     if (!*link) {
         *link = memory_zeroed(1, sizeof **link);
         (*link)->race = race;
+        (*link)->broadcast = broadcast_create();
     }
     Audience *audience = connection->audience = *link;
     connection->next_in_audience = audience->first;
@@ -55,8 +56,7 @@ void audiences_show(Audience *audiences, RaceFrame *frame)
         free(frame);
         return;
     }
-    free(audience->frame);
-    audience->frame = frame;
+    broadcast_show(audience->broadcast, frame);
     for (Connection *one = audience->first; one; one = one->next_in_audience) {
         one->snapshot_due = true;
         lws_callback_on_writable(one->socket);

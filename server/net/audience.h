@@ -6,7 +6,7 @@
 typedef struct Audience {
     struct Audience *next;
     RaceId race;
-    RaceFrame *frame; /* NULL until one has come */
+    Broadcast *broadcast;
     Connection *first;
 } Audience;
 

@@ -212,8 +212,9 @@ void connection_deliver(Connection *connection, Delivery *delivery)
         start_timer(connection, LOGIN_WITHIN_S);
     connection->logged_in = delivery->logged_in;
     connection->asking &= !delivery->answers;
+    bool has_moved = connection->race != delivery->race;
     connection->race = delivery->race;
-    if (delivery->fresh_snapshots) {
+    if (delivery->fresh_snapshots || has_moved) {
         viewpoint_free(&connection->viewpoint);
         connection->snapshot_due = false;
     }
@@ -258,7 +259,7 @@ static bool write_outbox(Connection *connection)
     return send_frame(connection, start == 0, last);
 }
 
-bool connection_write(Connection *connection, const RaceFrame *frame)
+bool connection_write(Connection *connection, Broadcast *broadcast)
 {
     if (connection->outbox.count > 0)
         return write_outbox(connection);
@@ -267,9 +268,10 @@ bool connection_write(Connection *connection, const RaceFrame *frame)
         return false;
     }
     /* Only ever the newest frame: a slow reader skips those in between. */
-    bool due = connection->snapshot_due && frame;
+    bool due = connection->snapshot_due && broadcast;
     connection->snapshot_due = false;
-    if (!due || !viewpoint_write(&connection->viewpoint, frame, begin_frame(connection)))
+    if (!due || !viewpoint_write(&connection->viewpoint, broadcast, begin_frame(connection)))
         return true;
+    connection->shared->vitals->snapshots++;
     return send_frame(connection, true, true);
 }

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Queue *arrivals, *inputs;
     double time_scale;
+    Vitals *vitals;
     Buffer scratch;
 } ConnectionShared;
 
@@ -54,6 +55,6 @@ void connection_receive(Connection *connection, const void *piece, size_t size);
 void connection_deliver(Connection *connection, Delivery *delivery);
 /* Says why, and then closes. */
 void connection_hang_up(Connection *connection, const Error *reason);
-/* These are libwebsockets' callbacks, and return false to close. `frame` may be NULL. */
-bool connection_write(Connection *connection, const RaceFrame *frame);
+/* These are libwebsockets' callbacks, and return false to close. `broadcast` may be NULL. */
+bool connection_write(Connection *connection, Broadcast *broadcast);
 bool connection_time_is_up(Connection *connection);

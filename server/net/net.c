@@ -1,5 +1,6 @@
 #include "server/net/net.h"
 
+#include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "server/net/audience.h"
 #include "server/net/http.h"
@@ -20,6 +21,8 @@ enum {
     HANDSHAKE_WITHIN_S = 10,
     RECEIVE_BYTES = 4096,
     GOODBYE_WAIT_US = 300000,
+    SOCKETS_A_MS_OF_REST = 20,
+    REST_MAX_MS = 16,
 };
 
 static const lws_retry_bo_t liveness = {.secs_since_valid_ping = 5, .secs_since_valid_hangup = 15};
@@ -123,7 +126,7 @@ static bool on_websocket(Net *net, Connection *connection, enum lws_callback_rea
         return connection_time_is_up(connection);
     else
         return connection_write(connection,
-                                connection->audience ? connection->audience->frame : NULL);
+                                connection->audience ? connection->audience->broadcast : NULL);
     return true;
 }
 
@@ -187,13 +190,25 @@ static void on_renewal_due(lws_sorted_usec_list_t *timer)
     lws_sul_schedule(net->context, 0, timer, on_renewal_due, LWS_US_PER_SEC);
 }
 
+/* Every turn polls every socket, so in a crowd a turn for each input would cost more than all the
+ * snapshots. Inputs lose little by waiting: the race reads them once a tick. */
+static void rest_until_a_frame(Net *net)
+{
+    int rest_ms = clamp_int(net->socket_count / SOCKETS_A_MS_OF_REST, 0, REST_MAX_MS);
+    RaceFrame *frame;
+    if (rest_ms > 1 && queue_pop_within(net->options.races.frames, &frame, rest_ms))
+        audiences_show(net->audiences, frame);
+}
+
 static void *run(void *context)
 {
     Net *net = context;
+    pthread_setname_np(pthread_self(), "network");
     if (net->renewal.tls && net->options.renews)
         on_renewal_due(&net->renewal_timer);
     while (!net->stopping) {
         lws_service(net->context, 0);
+        rest_until_a_frame(net);
         take_from_queues(net);
     }
     take_from_queues(net);
@@ -266,8 +281,8 @@ Net *net_start(const NetOptions *options, Error *err)
 {
     Net *net = memory_zeroed(1, sizeof *net);
     net->options = *options;
-    net->shared =
-        (ConnectionShared){options->club.arrivals, options->races.inputs, options->time_scale};
+    net->shared = (ConnectionShared){options->club.arrivals, options->races.inputs,
+                                     options->time_scale, options->vitals};
     net->http.queues = options->web;
     net->http.vitals = options->vitals;
     net->http.behind_proxy = options->behind_proxy;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { BODY_SIZE = 2048, STUCK_AFTER_MS = 5000 };
+enum { BODY_SIZE = 4096, STUCK_AFTER_MS = 5000 };
 
 static const char *find_ailment(const Vitals *vitals)
 {
@@ -34,6 +34,7 @@ static void write_metrics(char body[BODY_SIZE], const Vitals *vitals)
          (double)vitals->late_ticks},
         {"tick_work_seconds_total", "counter", "Time that the race thread worked.",
          (double)vitals->tick_work_ns / 1e9},
+        {"snapshots_total", "counter", "Snapshots sent.", (double)vitals->snapshots},
     };
     body[0] = '\0';
     for (size_t i = 0; i < COUNT_OF(metrics); i++)
@@ -41,6 +42,20 @@ static void write_metrics(char body[BODY_SIZE], const Vitals *vitals)
                     "# HELP paceline_%s %s\n# TYPE paceline_%s %s\npaceline_%s %.15g\n",
                     metrics[i].name, metrics[i].help, metrics[i].name, metrics[i].type,
                     metrics[i].name, metrics[i].value);
+}
+
+static void append_lateness(char body[BODY_SIZE], const Vitals *vitals)
+{
+#define LATENESS "paceline_tick_lateness_seconds"
+#define APPEND(...) text_format(body + strlen(body), BODY_SIZE - strlen(body), __VA_ARGS__)
+    APPEND("# HELP " LATENESS " From a tick's time to its start.\n# TYPE " LATENESS " histogram\n");
+    long long within = 0;
+    for (int i = 0; i < LATENESS_BUCKETS; i++)
+        APPEND(LATENESS "_bucket{le=\"%g\"} %lld\n", (LATENESS_FINEST_US << i) / 1e6,
+               within += vitals->lateness[i]);
+    long long ticks = vitals->ticks;
+    APPEND(LATENESS "_bucket{le=\"+Inf\"} %lld\n" LATENESS "_count %lld\n" LATENESS "_sum %.9g\n",
+           ticks, ticks, (double)vitals->lateness_sum_ns / 1e9);
 }
 
 void status_pages_respond(WebExchange *exchange, const Vitals *vitals)
@@ -51,6 +66,7 @@ void status_pages_respond(WebExchange *exchange, const Vitals *vitals)
         web_respond_text(exchange, ailment ? 503 : 200, ailment ? ailment : "ok\n");
     } else if (strcmp(exchange->path, "/metrics") == 0) {
         write_metrics(body, vitals);
+        append_lateness(body, vitals);
         web_respond_text(exchange, 200, body);
     }
 }

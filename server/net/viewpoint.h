@@ -1,21 +1,18 @@
-/* One rider's snapshots: the riders near them every time, and the rest in turns. */
+/* One connection's snapshots: the race from where one rider is. */
 #pragma once
 
-#include "proto/snapshot.h"
-#include "server/race/runner.h"
+#include "server/net/broadcast.h"
 
-enum { NEAR_M = 300, NEAR_RIDERS_MAX = 100, FAR_EVERY = 10 };
-
-/* All zero but for `rider` is a fresh start, whose first snapshot has everybody. */
+/* All zero but for `rider` is a fresh start, whose first snapshot has everybody. It stays with one
+ * broadcast. */
 typedef struct {
     RiderNumber rider;
     bool watching; /* for somebody else, who may not know how that rider feels */
-    SnapshotBaseline baseline;
     uint32_t written;
-    double narrowed_m; /* taken off NEAR_M while a big bunch is around */
-    Buffer riders;
+    uint32_t *told; /* for broadcast_riders */
+    size_t capacity;
 } Viewpoint;
 
 void viewpoint_free(Viewpoint *viewpoint);
-/* Appends a packed Reply. False for a frame from before the rider joined. */
-bool viewpoint_write(Viewpoint *viewpoint, const RaceFrame *frame, Buffer *out);
+/* Appends a packed Reply. False while there is no frame with the rider in it. */
+bool viewpoint_write(Viewpoint *viewpoint, Broadcast *broadcast, Buffer *out);

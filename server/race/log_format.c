@@ -228,6 +228,8 @@ void record_write_outcome(Buffer *out, const Result *result)
     write_f64(out, result->avg_power_w);
     write_u8(out, (uint8_t)result->category);
     write_u8(out, result->late);
+    write_u16(out, (uint16_t)result->stand_in_count);
+    write_f64(out, result->stand_in_s);
     write_f64(out, result->start_s);
     write_f64(out, result->finish_s);
     write_f64(out, result->finish_offset_m);

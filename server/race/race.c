@@ -96,6 +96,7 @@ static void decide(Race *race, int index, ResultStatus status, double time_s)
     Entry *entry = &race->entries[index];
     const Rider *rider = &race->bunch->riders[index];
     entry->status = status;
+    entry->stand_in.ticks_left = 0;
     race->outcomes[race->outcome_count++] =
         (Outcome){index,           status,
                   time_s,          clamp(rider->distance_m, 0, race->contest.finish_m),
@@ -160,6 +161,13 @@ static void steer_person(Race *race, Entry *entry, Rider *rider, int index)
 {
     const Bunch *bunch = race->bunch;
     Controls *controls = &rider->controls;
+    if (entry->stand_in.ticks_left > 0) {
+        stand_in_ride(&entry->stand_in, rider, &bunch->road);
+        entry->coasting_tick = bunch->tick;
+        return;
+    }
+    if (entry->link_lost)
+        controls->power_w = entry->cadence_rpm = 0;
     entry->mean_power_w = physics_lag(entry->mean_power_w, controls->power_w, MEAN_POWER_S);
     entry->recent_power_w = physics_lag(entry->recent_power_w, controls->power_w, RECENT_POWER_S);
     entry->lasting_power_w =
@@ -174,7 +182,7 @@ static void steer_person(Race *race, Entry *entry, Rider *rider, int index)
     if (greater(entry->mean_power_w, 1) < ON_TARGET * race->contest.target_w)
         controls->line = (Line){SWARM_NORMAL, rider->group.speed_mps, FAR_M, .insist = true};
     controls->pull_over =
-        entry->link_lost && bunch->tick - entry->link_lost_tick >= LINK_GRACE_TICKS;
+        entry->link_lost && bunch->tick - entry->coasting_tick >= LINK_GRACE_TICKS;
     /* A bunch does not slow down for a leader who has eased, and easing is how to swing off. */
     bool is_swinging_off = !controls->sets_pace && rider->group.behind_pacer_m < 0;
     double usual_w = (is_swinging_off ? RESUMED : EASED) * entry->lasting_power_w;
@@ -230,6 +238,8 @@ static void judge(Race *race, int index)
     Entry *entry = &race->entries[index];
     const Rider *rider = &race->bunch->riders[index];
     entry->work_j += rider->controls.power_w * TICK_S;
+    if (!entry->entrant.bot && race->bunch->tick % TICK_HZ == 0)
+        stand_in_watch(&entry->stand_in, entry->work_j);
     entry->max_speed_mps = greater(entry->max_speed_mps, rider->speed_mps);
     entry->idle_ticks = rider->speed_mps < IDLE_MPS ? entry->idle_ticks + 1 : 0;
     if (rider->controls.power_w > 0) {

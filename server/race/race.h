@@ -14,7 +14,7 @@
 #include "server/sim/air.h"
 
 /* Goes up whenever the same inputs would give another result; a golden hash enforces it. */
-enum { RULES_VERSION = 2, RACE_IDLE_LIMIT_S = 600, RACE_STATE_SIZE = 128 };
+enum { RULES_VERSION = 3, RACE_IDLE_LIMIT_S = 600, RACE_STATE_SIZE = 128 };
 
 typedef struct Race Race;
 
@@ -59,7 +59,7 @@ typedef enum {
     INPUT_POWER,    /* holds until the next; also ends a lost link */
     INPUT_NUDGE,
     INPUT_LEAVE,     /* in the pen, the rider may come back with INPUT_LINK_BACK; later, a DNF */
-    INPUT_LINK_LOST, /* the rider coasts */
+    INPUT_LINK_LOST, /* a stand-in takes over for a while, and then the rider coasts */
     INPUT_LINK_BACK,
     INPUT_GUN,
     INPUT_PAUSE,
@@ -136,6 +136,7 @@ RiderView race_rider(const Race *race, RiderNumber rider);
 const Entrant *race_entrant(const Race *race, RiderNumber rider);
 /* People who have no outcome yet. */
 int race_people_racing(const Race *race);
+bool race_has_outcome(const Race *race, RiderNumber rider); /* false for a stranger */
 /* Outcomes in the order they were decided, which never change; names are left empty. */
 int race_outcome_count(const Race *race);
 Result race_outcome(const Race *race, int index);

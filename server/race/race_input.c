@@ -24,7 +24,7 @@ static bool is_possible(const Entrant *entrant)
 static bool join(Race *race, RiderNumber number, const Entrant *entrant)
 {
     Bunch *bunch = race->bunch;
-    bool is_late = race->phase == PHASE_RACING && !entrant->bot;
+    bool is_late = (race->phase == PHASE_RACING || race->phase == PHASE_PAUSED) && !entrant->bot;
     if ((race->phase != PHASE_PEN && !is_late) || number != bunch->count + 1 ||
         bunch->count == bunch->capacity || !is_possible(entrant))
         return false;
@@ -90,6 +90,7 @@ static bool pedal(const Race *race, Entry *entry, Rider *rider, const RaceInput 
                    entry->from_trainer != input->pedalling.from_trainer ||
                    entry->estimated != input->pedalling.estimated;
     entry->link_lost = false;
+    entry->stand_in.ticks_left = 0;
     rider->controls.power_w = power_w;
     entry->sensor_is_silent = input->pedalling.sensor_is_silent;
     entry->cadence_rpm = input->pedalling.cadence_rpm;
@@ -137,13 +138,17 @@ static bool apply_to_person(Race *race, int index, const RaceInput *input)
         if (entry->link_lost)
             return false;
         entry->link_lost = true;
-        entry->link_lost_tick = race->bunch->tick;
-        rider->controls.power_w = entry->cadence_rpm = 0;
+        entry->coasting_tick = race->bunch->tick;
+        rider->controls.power_w = 0;
+        stand_in_begin(&entry->stand_in, entry->entrant.ftp_w);
+        if (entry->stand_in.ticks_left == 0)
+            entry->cadence_rpm = 0;
         return true;
     case INPUT_LINK_BACK:
         if (!entry->link_lost && !entry->left_pen)
             return false;
         entry->link_lost = entry->left_pen = false;
+        rider->controls.power_w = entry->stand_in.ticks_left = 0;
         return true;
     default:
         return false;

@@ -2,7 +2,7 @@
  * same rules; positions let any later version still show it. No I/O happens here. */
 #pragma once
 
-#include "server/race/race.h"
+#include "server/race/traces.h"
 
 void race_log_write_header(Buffer *out, const Race *race);
 /* Call for every input that race_apply accepted, straight after it. */
@@ -31,3 +31,17 @@ const char *replay_status_name(ReplayStatus status);
 /* Re-runs the log from its inputs and compares every outcome, exactly, with the log's own and
  * with `results`, in any order. Rows with rider 0 never raced, and must be DNS. */
 ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *results, int count);
+
+/* A race as far as its log goes. A new race is one with nothing logged, and no traces. */
+typedef struct {
+    Course *course;
+    Race *race;
+    WattsSoFar *traces;
+    size_t logged_bytes; /* what follows these is a torn record */
+    int outcomes_logged;
+    bool end_logged;
+} RebuiltRace;
+
+/* ERR_NOT_FOUND for a log without a whole header. */
+bool race_log_rebuild(const uint8_t *log, size_t size, RebuiltRace *out, Error *err);
+void rebuilt_race_free(RebuiltRace *rebuilt);

@@ -3,6 +3,7 @@
 
 #include "server/bots/bot.h"
 #include "server/race/race.h"
+#include "server/race/stand_in.h"
 
 /* What the race knows about a rider, beside what the bunch does. */
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     bool from_trainer, estimated, sensor_is_silent;
     bool link_lost, left_pen, is_late;
     bool pedalled, pedalled_without_trainer, pedalled_on_estimate;
-    uint32_t start_tick, link_lost_tick, finish_tick;
+    uint32_t start_tick, coasting_tick, finish_tick;
     double from_m; /* where a late rider joined */
     int lines_passed;
     uint32_t splits_ms[LINES_MAX];
@@ -21,6 +22,7 @@ typedef struct {
     double work_j, max_speed_mps;
     ResultStatus status; /* 0 while there is no outcome */
     int position;
+    StandIn stand_in;
 } Entry;
 
 typedef struct {

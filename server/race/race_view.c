@@ -60,6 +60,7 @@ static uint8_t flags_of(const Race *race, const Entry *entry, const Rider *rider
     return (rider_braking_reason(rider) ? RIDER_BRAKING : 0) |
            (rider_is_out_of_saddle(rider) ? RIDER_SPRINTING : 0) |
            (entry->status ? RIDER_FINISHED : 0) | (entry->link_lost ? RIDER_LINK_LOST : 0) |
+           (entry->stand_in.ticks_left > 0 ? RIDER_STAND_IN : 0) |
            (is_on_road ? 0 : RIDER_OFF_ROAD);
 }
 
@@ -93,6 +94,11 @@ RiderView race_rider(const Race *race, RiderNumber rider)
     };
 }
 
+bool race_has_outcome(const Race *race, RiderNumber rider)
+{
+    return rider >= 1 && rider <= race->bunch->count && race->entries[rider - 1].status;
+}
+
 int race_outcome_count(const Race *race)
 {
     return race->outcome_count;
@@ -124,6 +130,8 @@ Result race_outcome(const Race *race, int index)
         .estimated_power = entry->pedalled_on_estimate,
         .category = entry->entrant.gate.category,
         .late = entry->is_late,
+        .stand_in_count = entry->stand_in.turns,
+        .stand_in_s = (double)entry->stand_in.ticks_ridden / TICK_HZ,
         .start_s = start_s,
         .finish_s = finished ? outcome->time_s : 0,
         .finish_offset_m = finished ? outcome->offset_m : 0,

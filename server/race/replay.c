@@ -1,5 +1,6 @@
-/* Verifying a race log: the race is run again from its inputs, and every other record must be
- * what that run would have written. Checksums find damage; only the re-run finds forgery. */
+/* Verifying or rebuilding from a log: the race is run again from its inputs, and every other record
+ * must be what that run would have written. Checksums find damage; only the re-run finds forgery.
+ */
 #include "server/race/race_log.h"
 
 #include "common/base/memory.h"
@@ -13,6 +14,8 @@
 typedef struct {
     Course *course;
     Race *race;
+    WattsSoFar *traces; /* only when rebuilding */
+    size_t good_bytes;
     Buffer expected; /* the body of the record in hand, as the re-run has it */
     int outcomes_logged;
     bool ended;
@@ -80,8 +83,11 @@ static bool run_until(Replay *replay, uint32_t tick)
     if (tick < race_tick(race) || tick - race_tick(race) > POSITIONS_PERIOD)
         return conclude(replay, REPLAY_MISMATCH, "records are missing or out of order after %.2f s",
                         elapsed_s(replay));
-    while (race_tick(race) < tick && race_phase(race) == PHASE_RACING)
+    while (race_tick(race) < tick && race_phase(race) == PHASE_RACING) {
         race_step(race);
+        if (replay->traces)
+            traces_extend(replay->traces, race);
+    }
     if (race_tick(race) < tick)
         return conclude(replay, REPLAY_MISMATCH, "the log goes on after the race stops at %.2f s",
                         elapsed_s(replay));
@@ -135,7 +141,8 @@ static bool replay_record(Replay *replay, Record *record)
 
 static void replay_records(Replay *replay, Reader *in)
 {
-    while (reader_remaining(in) > 0) {
+    for (replay->good_bytes = in->position; reader_remaining(in) > 0;
+         replay->good_bytes = in->position) {
         Record record;
         if (!record_read(in, &record)) {
             conclude(replay, REPLAY_INCOMPLETE, "the log is cut short or damaged after %.2f s",
@@ -214,4 +221,31 @@ ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *res
     race_destroy(replay.race);
     course_destroy(replay.course);
     return replay.verdict;
+}
+
+bool race_log_rebuild(const uint8_t *log, size_t size, RebuiltRace *out, Error *err)
+{
+    Replay replay = {.verdict.status = REPLAY_VERIFIED};
+    Reader in = reader_over(log, size);
+    if (read_header(&replay, &in)) {
+        replay.traces = traces_create(replay.race);
+        replay_records(&replay, &in);
+    }
+    buffer_free(&replay.expected);
+    *out = (RebuiltRace){replay.course,          replay.race, replay.traces, replay.good_bytes,
+                         replay.outcomes_logged, replay.ended};
+    ReplayStatus status = replay.verdict.status;
+    if (replay.race && status != REPLAY_MISMATCH)
+        return true;
+    rebuilt_race_free(out);
+    return error_set(err, status == REPLAY_INCOMPLETE ? ERR_NOT_FOUND : ERR_MALFORMED, "%s",
+                     replay.verdict.reason);
+}
+
+void rebuilt_race_free(RebuiltRace *rebuilt)
+{
+    traces_destroy(rebuilt->traces, rebuilt->race);
+    race_destroy(rebuilt->race);
+    course_destroy(rebuilt->course);
+    *rebuilt = (RebuiltRace){0};
 }

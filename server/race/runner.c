@@ -56,10 +56,8 @@ void race_report_free(RaceReport *report)
 void race_queues_destroy(RaceQueues *queues)
 {
     for (RaceOrder order; queue_pop(queues->orders, &order);)
-        if (order.kind == ORDER_OPEN) {
-            race_destroy(order.opening.race);
-            course_destroy(order.opening.course);
-        }
+        if (order.kind == ORDER_OPEN)
+            rebuilt_race_free(&order.opening.start);
     for (RaceReport report; queue_pop(queues->reports, &report);)
         race_report_free(&report);
     for (RaceFrame *frame; queue_pop(queues->frames, &frame);)
@@ -85,7 +83,7 @@ static void obey(Runner *runner, Queue *queue, int64_t now_ms)
         while (*link && (*link)->id != order.race)
             link = &(*link)->next;
         if (order.kind == ORDER_OPEN) {
-            *link = running_race_create(order.race, &order.opening);
+            *link = running_race_create(order.race, &order.opening, now_ms);
         } else if (*link && order.kind == ORDER_APPLY) {
             running_race_apply(*link, &order.input, now_ms);
         } else if (*link && order.kind == ORDER_DELAY) {
@@ -134,7 +132,7 @@ static void beat_while_racing(Runner *runner)
     int races = 0, riders = 0;
     for (const RunningRace *running = runner->races; running; running = running->next) {
         races++;
-        riders += race_rider_count(running->opened.race);
+        riders += race_rider_count(running->opened.start.race);
     }
     vitals->race_beat_ms = clock_monotonic_ms();
     vitals->races = races;
@@ -145,12 +143,27 @@ static void beat_while_racing(Runner *runner)
     }
 }
 
+static void count_ticks(Vitals *vitals, int periods, int64_t lateness_ns)
+{
+    if (periods == 0)
+        return;
+    vitals->ticks += periods;
+    vitals->late_ticks += periods - 1;
+    vitals->lateness_sum_ns += lateness_ns;
+    int bucket = 0;
+    while (bucket < LATENESS_BUCKETS && lateness_ns > INT64_C(1000) * LATENESS_FINEST_US << bucket)
+        bucket++;
+    if (bucket < LATENESS_BUCKETS)
+        vitals->lateness[bucket]++;
+}
+
 static void on_beat(uv_poll_t *poll, int status, int events)
 {
     (void)status, (void)events;
     Runner *runner = poll->loop->data;
     const RunnerOptions *options = &runner->options;
     int periods = beat_take(runner->beat);
+    count_ticks(options->vitals, periods, beat_age_ns(runner->beat));
     periods = periods < TICK_HZ ? periods : TICK_HZ;
     int64_t began_ns = clock_monotonic_ns(), now_ms = clock_monotonic_ms();
     obey(runner, options->queues.orders, now_ms);
@@ -161,8 +174,6 @@ static void on_beat(uv_poll_t *poll, int status, int events)
     }
     step_races(runner, periods);
     publish(runner, periods, now_ms);
-    options->vitals->ticks += periods;
-    options->vitals->late_ticks += periods > 1 ? periods - 1 : 0;
     options->vitals->tick_work_ns += clock_monotonic_ns() - began_ns;
     beat_while_racing(runner);
 }
@@ -184,6 +195,7 @@ static void wake_runner(void *context)
 static void run(void *context)
 {
     Runner *runner = context;
+    pthread_setname_np(pthread_self(), "race");
     uv_run(&runner->loop, UV_RUN_DEFAULT);
     while (runner->races) {
         running_race_send_log(runner->races, runner->options.queues.reports);

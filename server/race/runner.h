@@ -3,17 +3,17 @@
 #pragma once
 
 #include "common/base/queue.h"
-#include "server/race/race.h"
+#include "server/race/race_log.h"
 #include "server/race/vitals.h"
 
 typedef uint32_t RaceId; /* 0 is none; never reused while the server runs */
 
 typedef struct {
-    Course *course; /* the runner's from now on, as is the race on it */
-    Race *race;
+    RebuiltRace start;   /* the runner's from now on */
     int64_t gun_ms;      /* on the monotonic clock, for the countdown; the gun itself is an input */
     uint32_t log;        /* names its log in reports; 0 for a race that keeps none */
     bool shows_thoughts; /* of the bots near the last rider to join */
+    bool is_held;        /* paused before its first tick */
 } RaceOpening;
 
 typedef struct {
@@ -57,6 +57,7 @@ typedef struct {
     enum { REPORT_LOG, REPORT_OUTCOME, REPORT_END, REPORT_FRAME } kind;
     RaceId race;
     uint32_t log;
+    size_t log_kept_bytes; /* of the file, from before a restart */
     union {
         Buffer bytes;
         OutcomeReport *outcome;

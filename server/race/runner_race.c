@@ -2,7 +2,6 @@
 
 #include "common/base/maths.h"
 #include "common/base/memory.h"
-#include "server/race/race_log.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,34 +21,6 @@ enum {
     THOUGHT_RANGE_M = 80,
 };
 
-RunningRace *running_race_create(RaceId id, const RaceOpening *opening)
-{
-    RunningRace *running = memory_zeroed(1, sizeof *running);
-    running->id = id;
-    running->opened = *opening;
-    running->heard_ms =
-        memory_zeroed(race_options(opening->race)->capacity + 1, sizeof *running->heard_ms);
-    running->traces =
-        memory_zeroed(race_options(opening->race)->capacity + 1, sizeof *running->traces);
-    if (opening->log)
-        race_log_write_header(&running->unsent_log, opening->race);
-    return running;
-}
-
-void running_race_destroy(RunningRace *running)
-{
-    if (!running)
-        return;
-    for (int rider = 1; rider <= race_rider_count(running->opened.race); rider++)
-        buffer_free(&running->traces[rider].watts);
-    free(running->traces);
-    race_destroy(running->opened.race);
-    course_destroy(running->opened.course);
-    buffer_free(&running->unsent_log);
-    free(running->heard_ms);
-    free(running);
-}
-
 static bool is_logging(const RunningRace *running)
 {
     return running->opened.log && !running->log_dropped;
@@ -57,7 +28,7 @@ static bool is_logging(const RunningRace *running)
 
 static void log_outcomes(RunningRace *running)
 {
-    const Race *race = running->opened.race;
+    const Race *race = running->opened.start.race;
     for (; running->outcomes_logged < race_outcome_count(race); running->outcomes_logged++)
         if (is_logging(running))
             race_log_write_outcome(&running->unsent_log, race, running->outcomes_logged);
@@ -68,12 +39,49 @@ static void log_outcomes(RunningRace *running)
     }
 }
 
+RunningRace *running_race_create(RaceId id, const RaceOpening *opening, int64_t now_ms)
+{
+    RunningRace *running = memory_zeroed(1, sizeof *running);
+    const Race *race = opening->start.race;
+    *running = (RunningRace){
+        .id = id,
+        .opened = *opening,
+        .heard_ms = memory_zeroed(race_options(race)->capacity + 1, sizeof *running->heard_ms),
+        .last_heard_ms = now_ms,
+        .end_logged = opening->start.end_logged,
+        .outcomes_logged = opening->start.outcomes_logged,
+    };
+    if (!opening->start.traces)
+        running->opened.start.traces = traces_create(race);
+    if (opening->log && !opening->start.logged_bytes)
+        race_log_write_header(&running->unsent_log, race);
+    for (int rider = 1; rider <= race_rider_count(race); rider++)
+        if (!race_entrant(race, rider)->bot) {
+            running->heard_ms[rider] = now_ms;
+            running->had_people = true;
+        }
+    log_outcomes(running);
+    if (opening->is_held)
+        running_race_apply(running, &(RaceInput){.kind = INPUT_PAUSE}, now_ms);
+    return running;
+}
+
+void running_race_destroy(RunningRace *running)
+{
+    if (!running)
+        return;
+    rebuilt_race_free(&running->opened.start);
+    buffer_free(&running->unsent_log);
+    free(running->heard_ms);
+    free(running);
+}
+
 static bool apply_and_log(RunningRace *running, const RaceInput *input)
 {
-    if (!race_apply(running->opened.race, input))
+    if (!race_apply(running->opened.start.race, input))
         return false;
     if (is_logging(running))
-        race_log_write_input(&running->unsent_log, running->opened.race, input);
+        race_log_write_input(&running->unsent_log, running->opened.start.race, input);
     log_outcomes(running);
     return true;
 }
@@ -83,7 +91,7 @@ void running_race_apply(RunningRace *running, const RaceInput *input, int64_t no
     apply_and_log(running, input);
     bool from_person = input->kind == INPUT_POWER || input->kind == INPUT_LINK_BACK ||
                        (input->kind == INPUT_JOIN && !input->entrant.bot);
-    if (from_person && input->rider <= race_rider_count(running->opened.race)) {
+    if (from_person && input->rider <= race_rider_count(running->opened.start.race)) {
         running->heard_ms[input->rider] = running->last_heard_ms = now_ms;
         running->had_people = true;
     }
@@ -91,7 +99,7 @@ void running_race_apply(RunningRace *running, const RaceInput *input, int64_t no
 
 void running_race_notice_silence(RunningRace *running, int silence_ms, int64_t now_ms)
 {
-    const Race *race = running->opened.race;
+    const Race *race = running->opened.start.race;
     for (int rider = 1; rider <= race_rider_count(race); rider++) {
         if (!running->heard_ms[rider] || now_ms - running->heard_ms[rider] < silence_ms)
             continue;
@@ -106,7 +114,7 @@ void running_race_notice_silence(RunningRace *running, int silence_ms, int64_t n
 
 void running_race_owe(RunningRace *running, int periods, double time_scale, int64_t now_ms)
 {
-    const Race *race = running->opened.race;
+    const Race *race = running->opened.start.race;
     if (race_phase(race) != PHASE_RACING) {
         running->ticks_owed = 0;
         return;
@@ -124,32 +132,17 @@ void running_race_owe(RunningRace *running, int periods, double time_scale, int6
         lesser(running->ticks_owed + periods * time_scale, CATCH_UP_TICKS_MAX + time_scale);
 }
 
-static void extend_traces(RunningRace *running)
-{
-    const Race *race = running->opened.race;
-    for (int rider = 1; rider <= race_rider_count(race); rider++) {
-        WattsSoFar *trace = &running->traces[rider];
-        double work_j;
-        int mark;
-        if (!race_rider_work(race, rider, &work_j, &mark))
-            continue;
-        uint16_t watts = (uint16_t)(mark ? mark : lround(work_j - trace->work_j));
-        buffer_append(&trace->watts, &watts, sizeof watts);
-        trace->work_j = work_j;
-    }
-}
-
 bool running_race_step(RunningRace *running)
 {
-    Race *race = running->opened.race;
+    Race *race = running->opened.start.race;
     if (running->ticks_owed < 1 || race_phase(race) != PHASE_RACING)
         return false;
     running->ticks_owed--;
     race_step(race);
     if (is_logging(running))
         race_log_write_tick(&running->unsent_log, race);
-    if (running->opened.log && race_tick(race) % TICK_HZ == 0)
-        extend_traces(running);
+    if (running->opened.log)
+        traces_extend(running->opened.start.traces, race);
     log_outcomes(running);
     return true;
 }
@@ -192,14 +185,15 @@ static void add_thoughts(RaceFrame *frame, const Race *race)
 
 RaceFrame *running_race_frame(const RunningRace *running, int64_t now_ms)
 {
-    const Race *race = running->opened.race;
-    const Course *course = running->opened.course;
+    const Race *race = running->opened.start.race;
+    const Course *course = running->opened.start.course;
     int count = race_rider_count(race);
     RaceFrame *frame = memory_zeroed(1, sizeof *frame + count * sizeof(RiderView));
     frame->race = running->id;
     frame->phase = race_phase(race);
     frame->tick = race_tick(race);
-    if (frame->phase == PHASE_PEN && now_ms < running->opened.gun_ms)
+    if ((frame->phase == PHASE_PEN || frame->phase == PHASE_PAUSED) &&
+        now_ms < running->opened.gun_ms)
         frame->countdown_ms = (uint32_t)(running->opened.gun_ms - now_ms);
     frame->loop_m = course->loop ? course->length_m : 0;
     frame->rider_count = count;
@@ -214,6 +208,7 @@ static bool send_report(const RunningRace *running, Queue *reports, RaceReport r
 {
     report.race = running->id;
     report.log = running->opened.log;
+    report.log_kept_bytes = running->opened.start.logged_bytes;
     return queue_push(reports, &report);
 }
 
@@ -240,8 +235,8 @@ void running_race_close_log(RunningRace *running, Queue *reports)
 static bool send_outcome(RunningRace *running, Queue *reports)
 {
     OutcomeReport *outcome = memory_zeroed(1, sizeof *outcome);
-    outcome->result = race_outcome(running->opened.race, running->outcomes_reported);
-    Buffer *watts = &running->traces[outcome->result.rider].watts;
+    outcome->result = race_outcome(running->opened.start.race, running->outcomes_reported);
+    Buffer *watts = &running->opened.start.traces[outcome->result.rider].watts;
     outcome->watts = *watts;
     if (!send_report(running, reports, (RaceReport){REPORT_OUTCOME, .outcome = outcome})) {
         free(outcome);
@@ -253,7 +248,7 @@ static bool send_outcome(RunningRace *running, Queue *reports)
 
 static void send_frame(RunningRace *running, Queue *reports, int64_t now_ms)
 {
-    if (!running->opened.log || race_phase(running->opened.race) != PHASE_RACING ||
+    if (!running->opened.log || race_phase(running->opened.start.race) != PHASE_RACING ||
         now_ms - running->frame_sent_ms < CLUB_FRAME_INTERVAL_MS)
         return;
     running->frame_sent_ms = now_ms;

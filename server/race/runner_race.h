@@ -4,11 +4,6 @@
 
 #include "server/race/runner.h"
 
-typedef struct {
-    Buffer watts;
-    double work_j; /* up to the last of them */
-} WattsSoFar;
-
 typedef struct RunningRace {
     struct RunningRace *next;
     RaceId id;
@@ -20,7 +15,6 @@ typedef struct RunningRace {
     bool had_people;
     uint32_t people_done_tick;
 
-    WattsSoFar *traces; /* by rider number */
     int64_t frame_sent_ms;
 
     Buffer unsent_log;
@@ -29,7 +23,7 @@ typedef struct RunningRace {
     int outcomes_logged, outcomes_reported;
 } RunningRace;
 
-RunningRace *running_race_create(RaceId id, const RaceOpening *opening);
+RunningRace *running_race_create(RaceId id, const RaceOpening *opening, int64_t now_ms);
 void running_race_destroy(RunningRace *running);
 void running_race_apply(RunningRace *running, const RaceInput *input, int64_t now_ms);
 void running_race_notice_silence(RunningRace *running, int silence_ms, int64_t now_ms);

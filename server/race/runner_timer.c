@@ -23,3 +23,10 @@ int beat_take(int beat)
     uint64_t periods;
     return read(beat, &periods, sizeof periods) == sizeof periods ? (int)periods : 0;
 }
+
+int64_t beat_age_ns(int beat)
+{
+    struct itimerspec timer = {0};
+    timerfd_gettime(beat, &timer);
+    return PERIOD_NS - timer.it_value.tv_nsec;
+}

@@ -134,20 +134,10 @@ static bool unpack_piece(const char *folder, const char *name, Reader piece, Err
     return ok;
 }
 
-static bool check_whole(Store *backup, Error *err)
-{
-    char verdict[16] = "";
-    Query query = query_start(backup, "PRAGMA integrity_check(1)", NULL);
-    if (query_next_row(&query))
-        query_text(&query, verdict, sizeof verdict);
-    return query_finish(&query, err) &&
-           (strcmp(verdict, "ok") == 0 || error_set(err, ERR_MALFORMED, "it is damaged"));
-}
-
 static bool unpack(Store *backup, const char *folder, Error *err)
 {
     char path[PATH_SIZE], name[PATH_SIZE];
-    if (!check_whole(backup, err) || !path_join(path, folder, "races", err) ||
+    if (!store_check_whole(backup, err) || !path_join(path, folder, "races", err) ||
         !folder_make(path, err))
         return false;
     bool ok = true;

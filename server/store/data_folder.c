@@ -75,19 +75,22 @@ struct sockaddr_un data_folder_socket(const DataFolder *folder)
     return address;
 }
 
-int data_folder_create_race_log(const DataFolder *folder, EventId id, Error *err)
+int data_folder_open_race_log(const DataFolder *folder, EventId id, size_t kept_bytes, Error *err)
 {
     char path[PATH_SIZE];
     if (!path_join(path, folder->path, "races", err) || !folder_make(path, err))
         return -1;
     file_sync_name(path);
     data_folder_race_log(folder, id, path);
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    if (descriptor < 0)
-        file_error(err, "write", path);
-    else
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    if (descriptor >= 0 && ftruncate(descriptor, (off_t)kept_bytes) == 0) {
         file_sync_name(path);
-    return descriptor;
+        return descriptor;
+    }
+    file_error(err, "write", path);
+    if (descriptor >= 0)
+        close(descriptor);
+    return -1;
 }
 
 bool data_folder_read_race_log(const DataFolder *folder, EventId id, uint64_t offset, size_t size,

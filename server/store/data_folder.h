@@ -28,8 +28,8 @@ char *data_folder_tls_identity(const DataFolder *folder, char out[PATH_SIZE]);
 /* The command socket of an open folder. */
 struct sockaddr_un data_folder_socket(const DataFolder *folder);
 
-/* An empty race log to append to, or -1. */
-int data_folder_create_race_log(const DataFolder *folder, EventId id, Error *err);
+/* A race log to append to after its first `kept_bytes`, or -1. */
+int data_folder_open_race_log(const DataFolder *folder, EventId id, size_t kept_bytes, Error *err);
 /* Appends to `out` up to `size` bytes of a race log, from `offset` on. */
 bool data_folder_read_race_log(const DataFolder *folder, EventId id, uint64_t offset, size_t size,
                                Buffer *out, Error *err);

@@ -106,18 +106,21 @@ Event *store_list_events(Store *store, AccountId asking, int past_max, int *coun
     return query_all_rows(&query, read_event, sizeof(Event), count, err);
 }
 
-Event *store_list_due_events(Store *store, int64_t until_ms, int *count, Error *err)
+Event *store_list_due_events(Store *store, EventState state, int64_t until_ms, int *count,
+                             Error *err)
 {
     Query query = query_start(store, SELECT_EVENTS "WHERE state = ?2 AND start_ms <= ?3",
-                              SQL_VALUES(SQL_INT(0), SQL_INT(EVENT_SCHEDULED), SQL_INT(until_ms)));
+                              SQL_VALUES(SQL_INT(0), SQL_INT(state), SQL_INT(until_ms)));
     return query_all_rows(&query, read_event, sizeof(Event), count, err);
 }
 
 bool store_end_event(Store *store, EventId id, EventState state, Error *err)
 {
     return query_run(
-        store, "UPDATE events SET state = ?, final_ms = ? WHERE id = ?",
-        SQL_VALUES(SQL_INT(state), SQL_INT(clock_unix_ms() + PROVISIONAL_MS), SQL_INT(id)), err);
+               store, "UPDATE events SET state = ?, final_ms = ? WHERE id = ?",
+               SQL_VALUES(SQL_INT(state), SQL_INT(clock_unix_ms() + PROVISIONAL_MS), SQL_INT(id)),
+               err) &&
+           query_run(store, "DELETE FROM seats WHERE event = ?", SQL_VALUES(SQL_INT(id)), err);
 }
 
 bool store_set_event_final(Store *store, EventId id, int64_t final_ms, Error *err)
@@ -146,10 +149,10 @@ bool store_start_event(Store *store, EventId id, double time_scale, Error *err)
                      SQL_VALUES(SQL_INT(EVENT_RACING), SQL_REAL(time_scale), SQL_INT(id)), err);
 }
 
-bool store_abandon_races(Store *store, Error *err)
+bool store_unstart_event(Store *store, EventId id, Error *err)
 {
-    return query_run(store, "UPDATE events SET state = ?, final_ms = ? WHERE state = ?",
-                     SQL_VALUES(SQL_INT(EVENT_ABANDONED), SQL_INT(clock_unix_ms() + PROVISIONAL_MS),
-                                SQL_INT(EVENT_RACING)),
-                     err);
+    return query_run(store, "DELETE FROM results WHERE event = ? AND rider IS NULL",
+                     SQL_VALUES(SQL_INT(id)), err) &&
+           query_run(store, "UPDATE events SET state = ? WHERE id = ?",
+                     SQL_VALUES(SQL_INT(EVENT_SCHEDULED), SQL_INT(id)), err);
 }

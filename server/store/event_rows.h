@@ -48,8 +48,9 @@ bool store_add_event(Store *store, Event *event, Error *err);
 bool store_get_event(Store *store, EventId id, AccountId asking, Event *event, Error *err);
 /* Every event to come or under way, by start; then up to `past_max` past ones, newest first. */
 Event *store_list_events(Store *store, AccountId asking, int past_max, int *count, Error *err);
-/* The scheduled events that start at or before a time. */
-Event *store_list_due_events(Store *store, int64_t until_ms, int *count, Error *err);
+/* The events in a state that start at or before a time. */
+Event *store_list_due_events(Store *store, EventState state, int64_t until_ms, int *count,
+                             Error *err);
 /* Finished or abandoned. Its results are provisional for PROVISIONAL_MS. */
 bool store_end_event(Store *store, EventId id, EventState state, Error *err);
 bool store_set_event_final(Store *store, EventId id, int64_t final_ms, Error *err);
@@ -57,5 +58,5 @@ bool store_set_event_final(Store *store, EventId id, int64_t final_ms, Error *er
 bool store_count_hosted(Store *store, AccountId host, int *count, Error *err);
 bool store_set_event_start(Store *store, EventId id, int64_t start_ms, Error *err);
 bool store_start_event(Store *store, EventId id, double time_scale, Error *err);
-/* For after a stop: what was being raced is abandoned, with its finishes kept. */
-bool store_abandon_races(Store *store, Error *err);
+/* For a race that stopped before anything came of it. */
+bool store_unstart_event(Store *store, EventId id, Error *err);

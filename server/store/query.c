@@ -3,6 +3,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,8 +63,10 @@ Reader query_blob(Query *query)
 bool query_error(Store *store, Error *err)
 {
     bool duplicate = sqlite3_extended_errcode(store->database) == SQLITE_CONSTRAINT_UNIQUE;
+    int code = sqlite3_errcode(store->database), cause = sqlite3_system_errno(store->database);
+    bool has_cause = (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && (cause || errno);
     return error_set(err, duplicate ? ERR_CONFLICT : ERR_IO, "the database failed: %s",
-                     sqlite3_errmsg(store->database));
+                     has_cause ? strerror(cause ? cause : errno) : sqlite3_errmsg(store->database));
 }
 
 bool query_finish(Query *query, Error *err)

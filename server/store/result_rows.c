@@ -7,7 +7,8 @@
 #define RESULT_COLUMNS                                                                             \
     "account, rider, name, bot, status, position, time_s, distance_m, avg_speed_kmh,"              \
     " max_speed_kmh, avg_power_w, from_trainer, estimated_power, look, category, late, start_s,"   \
-    " finish_s, finish_offset_m, finish_speed_kmh, splits, rating, shown_wkg"
+    " finish_s, finish_offset_m, finish_speed_kmh, splits, rating, shown_wkg, stand_in_count,"     \
+    " stand_in_s"
 
 bool store_mark_absent(Store *store, EventId id, const AccountId *present, int present_count,
                        Error *err)
@@ -44,7 +45,7 @@ bool store_add_result(Store *store, EventId id, const ResultRow *row, Error *err
         "INSERT INTO results (event, start_ms, " RESULT_COLUMNS ")"
         " VALUES (?1, (SELECT start_ms FROM events WHERE id = ?1),"
         " (SELECT id FROM accounts WHERE id = ?2), ?, ?, ?, ?, ?, ?, ?,"
-        " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (event, rider) DO NOTHING",
+        " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         SQL_VALUES(SQL_INT(id), SQL_INT(row->account), SQL_INT(result->rider),
                    SQL_TEXT(result->name), SQL_INT(result->bot), SQL_INT(result->status),
                    SQL_INT(result->position), SQL_REAL(result->time_s),
@@ -54,7 +55,8 @@ bool store_add_result(Store *store, EventId id, const ResultRow *row, Error *err
                    SQL_INT(look_pack(row->look)), SQL_INT(result->category), SQL_INT(result->late),
                    SQL_REAL(result->start_s), SQL_REAL(result->finish_s),
                    SQL_REAL(result->finish_offset_m), SQL_REAL(result->finish_speed_kmh),
-                   SQL_BLOB(splits), SQL_INT(row->rating), SQL_REAL(row->shown_wkg)),
+                   SQL_BLOB(splits), SQL_INT(row->rating), SQL_REAL(row->shown_wkg),
+                   SQL_INT(result->stand_in_count), SQL_REAL(result->stand_in_s)),
         err);
     buffer_free(&splits);
     return ok;
@@ -89,6 +91,8 @@ static void read_result(Query *query, void *out)
         result->splits_ms[result->split_count++] = read_u32(&splits);
     row->rating = (int)query_int(query);
     row->shown_wkg = query_real(query);
+    result->stand_in_count = (int)query_int(query);
+    result->stand_in_s = query_real(query);
     row->rating_change = (int)query_int(query);
 }
 

@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -116,6 +117,17 @@ Store *store_open_with(const char *path, const char *const *migrations, int coun
 Store *store_open(const char *path, Error *err)
 {
     return store_open_with(path, built_in_migrations, COUNT_OF(built_in_migrations), err);
+}
+
+bool store_check_whole(Store *store, Error *err)
+{
+    char verdict[16] = "";
+    Query query = query_start(store, "PRAGMA integrity_check(1)", NULL);
+    if (query_next_row(&query))
+        query_text(&query, verdict, sizeof verdict);
+    bool is_damaged = query.status == SQLITE_CORRUPT || (*verdict && strcmp(verdict, "ok") != 0);
+    bool ok = query_finish(&query, err);
+    return is_damaged ? error_set(err, ERR_MALFORMED, "it is damaged") : ok;
 }
 
 void store_close(Store *store)

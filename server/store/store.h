@@ -12,6 +12,8 @@ typedef struct Store Store;
 Store *store_open(const char *path, Error *err);
 /* The same with other migrations than the compiled-in ones. */
 Store *store_open_with(const char *path, const char *const *migrations, int count, Error *err);
+/* Reads every page. */
+bool store_check_whole(Store *store, Error *err);
 void store_close(Store *store);
 
 bool store_begin(Store *store, Error *err);

@@ -47,7 +47,8 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = pathlib.Path(name)
         programs = Programs(folder)
-        route, workout = ("paceline-server", "course", "inspect"), ("paceline", "workout", "inspect")
+        route = "paceline-server", "course", "inspect"
+        workout = "paceline", "workout", "inspect"
         with open(folder / "huge.gpx", "w") as huge:
             huge.truncate(101 * 10**6)
         cases = [("a built-in course", *route, "velodrome"),

@@ -1,5 +1,5 @@
-/* How much faster than real time a race of bots runs, on one core. It counts processor time, so
- * other work on the machine matters little. Fails if 100 bots miss their target. */
+/* What a rider's tick costs on one core, with full tactics. It counts processor time, so other work
+ * on the machine matters little. Exits with 1 on a missed target. */
 #include "common/base/memory.h"
 #include "server/courses/builtin.h"
 #include "server/race/race.h"
@@ -8,12 +8,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { TARGET_BOTS = 100, TARGET_SPEED_UP = 200 };
+enum { WARM_UP_S = 30, SPEED_UP_MIN = 200, CROWD_MIN = 50000 };
 
-static const struct {
-    const char *course;
-    int bots;
-} CASES[] = {{"lake", 20}, {"lake", 100}, {"island", 100}, {"velodrome", 100}, {"velodrome", 500}};
+static const double LARGE_RACE_COST_MAX = 1.5;
 
 static double processor_time_s(void)
 {
@@ -22,38 +19,65 @@ static double processor_time_s(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* Race time over processor time. */
-static double measure_speed_up(const Course *course, int bots)
+/* Each race has its own course, as on a server. */
+static Race *start(const char *name, int bots, uint64_t seed)
 {
-    double began_s = processor_time_s();
-    RaceOptions options = {course, 1, .capacity = bots, .air = race_air(&WEATHER_DEFAULT, course)};
+    Course *course = builtin_course_create(name);
+    RaceOptions options = {course, seed, .capacity = bots,
+                           .air = race_air(&WEATHER_DEFAULT, course)};
     Race *race = race_create(&options, NULL);
     for (int index = 0; index < bots; index++) {
-        Entrant bot = race_bot(&(Setup){.seed = options.seed}, index, course);
+        Entrant bot = race_bot(&(Setup){.seed = seed}, index, course);
         race_apply(race, &(RaceInput){INPUT_JOIN, index + 1, .entrant = bot});
     }
     race_apply(race, &(RaceInput){.kind = INPUT_GUN});
-    while (race_phase(race) == PHASE_RACING)
-        race_step(race);
-    double race_s = (double)race_tick(race) / TICK_HZ;
-    race_destroy(race);
-    return race_s / (processor_time_s() - began_s);
+    return race;
+}
+
+/* The races take a tick each in turn. A duration of 0 is one whole race. Gives nanoseconds. */
+static double measure(const char *course, int race_count, int bots, int duration_s)
+{
+    Race **races = memory_zeroed(race_count, sizeof(Race *));
+    for (int i = 0; i < race_count; i++) {
+        races[i] = start(course, bots, i + 1);
+        for (int tick = 0; duration_s && tick < WARM_UP_S * TICK_HZ; tick++)
+            race_step(races[i]);
+    }
+    double began_s = processor_time_s();
+    int ticks = 0;
+    for (; duration_s ? ticks < duration_s * TICK_HZ : race_phase(races[0]) == PHASE_RACING;
+         ticks++)
+        for (int i = 0; i < race_count; i++)
+            race_step(races[i]);
+    double cost_ns = 1e9 * (processor_time_s() - began_s) / ticks / race_count / bots;
+    printf("  %-10s %4d x %5d bots %6.0f ns a rider's tick %8.1f x real time\n", course, race_count,
+           bots, cost_ns, 1e9 / (cost_ns * TICK_HZ * race_count * bots));
+    fflush(stdout);
+    for (int i = 0; i < race_count; i++) {
+        Course *own = (Course *)race_options(races[i])->course;
+        race_destroy(races[i]);
+        course_destroy(own);
+    }
+    free(races);
+    return cost_ns;
+}
+
+static bool judge(const char *measured, double value, double target, bool is_met)
+{
+    printf("  %-62s %9.2f  target %-7g %s\n", measured, value, target, is_met ? "" : "MISSED");
+    return is_met;
 }
 
 int main(void)
 {
-    bool missed = false;
-    printf("%-10s %6s %12s %18s\n", "course", "bots", "x real time", "ns a rider-tick");
-    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        Course *course = builtin_course_create(CASES[i].course);
-        double speed_up = measure_speed_up(course, CASES[i].bots);
-        course_destroy(course);
-        printf("%-10s %6d %12.0f %18.0f\n", CASES[i].course, CASES[i].bots, speed_up,
-               1e9 / (speed_up * TICK_HZ * CASES[i].bots));
-        missed |= CASES[i].bots == TARGET_BOTS && speed_up < TARGET_SPEED_UP;
-    }
-    if (missed)
-        fprintf(stderr, "%d bots must run at least %d times faster than real time\n", TARGET_BOTS,
-                TARGET_SPEED_UP);
-    return missed ? EXIT_FAILURE : EXIT_SUCCESS;
+    puts("The simulation");
+    double speed_up = 1e9 / (measure("lake", 1, 100, 0) * TICK_HZ * 100);
+    double crowd = 1e9 / (measure("lake", CROWD_MIN / 100, 100, 10) * TICK_HZ);
+    double growth = measure("island", 1, 10000, 60) / measure("island", 1, 1000, 60);
+    bool is_met =
+        judge("one race of 100, times real time", speed_up, SPEED_UP_MIN, speed_up >= SPEED_UP_MIN);
+    is_met &= judge("riders at 60 Hz in bunches of 100", crowd, CROWD_MIN, crowd >= CROWD_MIN);
+    is_met &= judge("a rider's cost among 10,000, over that among 1,000", growth,
+                    LARGE_RACE_COST_MAX, growth <= LARGE_RACE_COST_MAX);
+    return is_met ? EXIT_SUCCESS : EXIT_FAILURE;
 }

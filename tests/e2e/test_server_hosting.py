@@ -1,6 +1,7 @@
 """What a host does: serving, the commands around it, and what is left after a stop."""
 import csv
 import io
+import os
 import socket
 import sqlite3
 
@@ -127,7 +128,13 @@ def test_a_result_survives_a_kill_and_verifies_until_it_is_changed(club):
     assert '"mismatch"' in verdict()
 
 
-def test_a_race_that_the_server_was_killed_in_is_abandoned_with_its_finishes(club, connect):
+@pytest.mark.parametrize("spoil, cause", [
+    (lambda club: edit(club, "UPDATE events SET start_ms = start_ms - 7200000"), "30 minutes"),
+    (lambda club: (club.data / "races" / "1.log").unlink(), "1.log"),
+    (lambda club: os.truncate(club.data / "races" / "1.log",
+                              (club.data / "races" / "1.log").stat().st_size - 400), "stops before"),
+], ids=["long ago", "no log", "a short log"])
+def test_a_race_that_cannot_go_on_is_abandoned_with_its_finishes(club, connect, spoil, cause):
     club.add_riders("Ana")
     club.serve("--time-scale", 20)
     ana = connect("Ana")
@@ -135,7 +142,9 @@ def test_a_race_that_the_server_was_killed_in_is_abandoned_with_its_finishes(clu
     ana.ask("enter", id=event)
     told = ana.wait_for("outcome")
     club.crash()
+    spoil(club)
     club.serve()
+    assert cause in club.log.read_text()
     assert club.json("event", "list")[0]["state"] == "abandoned"
     assert club.json("results", event)["results"][0]["time_s"] == round(told.time_s, 3)
     assert "abandoned" in str(connect("Ana").refusal("enter", id=event))

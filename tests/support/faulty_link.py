@@ -8,9 +8,11 @@
 It passes bytes on untouched, so TLS and pins work through it.
 """
 import contextlib
+import random
 import select
 import socket
 import threading
+import time
 import urllib.parse
 
 
@@ -22,6 +24,9 @@ class FaultyLink:
         self.url = parts._replace(netloc=f"127.0.0.1:{self._listener.getsockname()[1]}").geturl()
         self.connections = 0  # that were let through
         self.refused = 0
+        self.source = "127.0.0.1"  # where the server sees new connections come from
+        self._lag_s = 0.0, 0.0, 0.0
+        self._on_the_way: dict[socket.socket, list[tuple[float, bytes]]] = {}
         self._peers: dict[socket.socket, socket.socket] = {}
         self._stalled: list[socket.socket] = []
         self._down = self._stopping = False
@@ -49,6 +54,10 @@ class FaultyLink:
     def mend(self) -> None:
         self._down = False
 
+    def lag(self, delay_s: float, jitter_s: float, stall_s: float) -> None:
+        """Each way. Nothing passes for `stall_s` of every 4 s."""
+        self._lag_s = delay_s, jitter_s, stall_s
+
     def stall(self) -> None:
         """Open connections go silent for good with neither end told, as when a router forgets
         them. New ones work."""
@@ -60,19 +69,27 @@ class FaultyLink:
         while not self._stopping:
             with self._lock:
                 ends = [self._listener, *self._peers]
-            for end in select.select(ends, [], [], 0.05)[0]:
+            for end in select.select(ends, [], [], 0.005 if any(self._lag_s) else 0.05)[0]:
                 with self._lock:
                     if end is self._listener:
                         self._accept()
                     elif end in self._peers:
                         self._forward(end)
+            self._deliver()
+
+    def _deliver(self) -> None:
+        now_s = time.monotonic()
+        for end, pieces in self._on_the_way.items():
+            while pieces and pieces[0][0] <= now_s and now_s % 4 >= self._lag_s[2]:
+                with contextlib.suppress(OSError):
+                    end.sendall(pieces.pop(0)[1])
 
     def _accept(self) -> None:
         client, _ = self._listener.accept()
         try:
             if self._down:
                 raise ConnectionRefusedError
-            server = socket.create_connection(self._server)
+            server = socket.create_connection(self._server, source_address=(self.source, 0))
         except OSError:
             self.refused += 1
             client.close()
@@ -85,7 +102,10 @@ class FaultyLink:
     def _forward(self, end: socket.socket) -> None:
         with contextlib.suppress(OSError):
             if data := end.recv(65536):
-                self._peers[end].sendall(data)
+                delay_s, jitter_s, _ = self._lag_s
+                due_s = time.monotonic() + delay_s + random.uniform(-jitter_s, jitter_s)
+                self._on_the_way.setdefault(self._peers[end], []).append((due_s, data))
+                self._deliver()
                 return
         peer = self._peers.pop(end)
         del self._peers[peer]

@@ -89,10 +89,10 @@ class Club:
         self.server: Optional[subprocess.Popen] = None
         self.url = ""
 
-    def serve(self, *flags: Any, listen: str = "127.0.0.1:0") -> str:
+    def serve(self, *flags: Any, listen: str = "127.0.0.1:0", **options: Any) -> str:
         with open(self.log, "a") as log:
             self.server = self.programs.start("paceline-server", "serve", "--data", self.data,
-                                              "--listen", listen, *flags, stderr=log)
+                                              "--listen", listen, *flags, stderr=log, **options)
         assert select.select([self.server.stdout], [], [], PATIENCE_S)[0], "the server is silent"
         line = self.server.stdout.readline()
         assert line.startswith("listening on "), self.log.read_text()

@@ -63,6 +63,8 @@ def apply_snapshot(riders: dict[int, Rider], tick: int, deltas: bytes) -> None:
     number = 0
     for mask in stream:
         number += 1 + (varint() if mask & 0x80 else 0)
+        if mask & 0x40:
+            riders[number] = Rider()
         rider = riders.setdefault(number, Rider())
         rider.distance_cm += int(rider.speed_cmps * (tick - rider.tick) / 60)
         rider.tick = tick
@@ -152,6 +154,10 @@ class WireClient:
             return reply
         elif kind == "failure":
             raise Refused(reply.failure)
+        elif kind == "joined":
+            self.news += [("joined", rider) for rider in reply.joined.riders]
+        elif kind == "outcomes":
+            self.news += [("outcome", result) for result in reply.outcomes.results]
         else:
             self.news.append((kind, getattr(reply, kind)))
         return None

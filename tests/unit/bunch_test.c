@@ -205,7 +205,7 @@ static void riders_who_lose_their_link_leave_the_road_and_come_back(void **state
 
     for (int rider = 1; rider < last; rider++)
         tell(race, INPUT_LINK_LOST, rider);
-    ride_cleanly_for_s(race, 2);
+    ride_cleanly_for_s(race, 17); /* the stand-ins have had their turn */
     assert_int_equal(race_rider(race, 1).flags & ~RIDER_BRAKING, RIDER_LINK_LOST);
     ride_cleanly_for_s(race, 18);
     assert_int_equal(race_rider(race, last).position, 1);

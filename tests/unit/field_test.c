@@ -35,6 +35,7 @@ typedef struct {
     double time_scale;  /* as the server announces it */
     double server_rate; /* race seconds in one of our seconds */
     int jitter_ms;
+    int delay_ms, stall_ms; /* a stall comes every 4 s */
 } Network;
 
 typedef struct {

@@ -11,18 +11,12 @@
 
 static void the_example_in_the_protocol_s_page_is_right(void **state)
 {
-    SnapshotBaseline sent = {0};
-    Buffer out = {0};
-    RiderState rider = {.number = 3, .tick = 60, .distance_cm = 500, .speed_cmps = 1000};
-    snapshot_begin(&sent);
-    snapshot_write(&sent, &rider, &out);
-    rider = (RiderState){.number = 3, .tick = 63, .distance_cm = 550, .speed_cmps = 998};
-    snapshot_begin(&sent);
-    snapshot_write(&sent, &rider, &out);
-    assert_int_equal(out.size, 9);
-    assert_memory_equal(out.data, "\x83\x02\xe8\x07\xd0\x0f\x82\x02\x03", 9);
-    buffer_free(&out);
-    snapshot_baseline_free(&sent);
+    uint8_t bytes[2 * SNAPSHOT_RIDER_MAX_BYTES];
+    RiderState first = {.tick = 60, .distance_cm = 500, .speed_cmps = 1000};
+    RiderState second = {.tick = 63, .distance_cm = 550, .speed_cmps = 998};
+    RiderChange whole = snapshot_change(NULL, &first), step = snapshot_change(&first, &second);
+    assert_int_equal(snapshot_put(snapshot_put(bytes, &whole, 2), &step, 2) - bytes, 9);
+    assert_memory_equal(bytes, "\xc3\x02\xe8\x07\xd0\x0f\x82\x02\x03", 9);
 }
 
 static void any_bytes_are_safe_to_read_as_a_snapshot(void **state)
@@ -45,12 +39,13 @@ static void any_bytes_are_safe_to_read_as_a_snapshot(void **state)
 }
 
 /* Reads the viewpoint's next snapshot as a client would, and counts who is in it. */
-static void watch(Viewpoint *viewpoint, const RaceFrame *frame, SnapshotBaseline *known,
+static void watch(Viewpoint *viewpoint, Broadcast *broadcast, SnapshotBaseline *known,
                   int *times_seen)
 {
     Buffer out = {0};
     Arena arena = {0};
-    assert_true(viewpoint_write(viewpoint, frame, &out));
+    const RaceFrame *frame = broadcast_frame(broadcast);
+    assert_true(viewpoint_write(viewpoint, broadcast, &out));
     const Wire__Reply *reply = wire_unpack(&arena, &wire__reply__descriptor, out.data, out.size);
     Reader in = reader_over(reply->snapshot->riders.data, reply->snapshot->riders.len);
     snapshot_begin(known);
@@ -63,26 +58,75 @@ static void watch(Viewpoint *viewpoint, const RaceFrame *frame, SnapshotBaseline
     buffer_free(&out);
 }
 
-static void near_and_lapped_riders_come_every_time_and_far_ones_in_turns(void **state)
+/* Riders who set off from these places, on a loop of 2 km. */
+static void show(Broadcast *broadcast, const double *start_m, int count, int number)
 {
-    const double start_m[] = {5000, 5100, 4000, 2990};
-    RaceFrame *frame = memory_zeroed(1, sizeof *frame + sizeof(RiderView[4]));
-    frame->rider_count = 4;
-    frame->loop_m = 2000;
-    Viewpoint viewpoint = {.rider = 1};
+    RaceFrame *frame = memory_zeroed(1, sizeof *frame + count * sizeof(RiderView));
+    *frame = (RaceFrame){.tick = 3 * number, .loop_m = 2000, .rider_count = count};
+    for (int i = 0; i < count; i++)
+        frame->riders[i] =
+            (RiderView){.distance_m = start_m[i] + 0.5571 * number, .speed_mps = 11.13f};
+    broadcast_show(broadcast, frame);
+}
+
+/* How often each rider comes in the 120 frames after the first. */
+static void count_turns(const double *start_m, int count, RiderNumber you, int *times_seen)
+{
+    Broadcast *broadcast = broadcast_create();
+    Viewpoint viewpoint = {.rider = you};
     SnapshotBaseline known = {0};
-    int times_seen[5] = {0};
-    for (int i = 0; i <= 10 * FAR_EVERY; i++) {
-        frame->tick = 3 * i;
-        for (int rider = 0; rider < 4; rider++)
-            frame->riders[rider] =
-                (RiderView){.distance_m = start_m[rider] + 0.5571 * i, .speed_mps = 11.13f};
-        watch(&viewpoint, frame, &known, times_seen);
+    for (int i = 0; i <= 120; i++) {
+        show(broadcast, start_m, count, i);
+        watch(&viewpoint, broadcast, &known, times_seen);
     }
-    assert_memory_equal(times_seen, ((int[]){0, 101, 101, 11, 101}), sizeof times_seen);
     viewpoint_free(&viewpoint);
     snapshot_baseline_free(&known);
-    free(frame);
+    broadcast_destroy(broadcast);
+}
+
+static void near_and_lapped_riders_come_every_time_and_far_ones_in_turns(void **state)
+{
+    int times_seen[6] = {0};
+    count_turns((double[]){5950, 6100, 5000, 3940, -20}, 5, 1, times_seen);
+    assert_memory_equal(times_seen, ((int[]){0, 121, 121, 13, 121, 121}), sizeof times_seen);
+}
+
+static void a_crowd_comes_at_three_rates_by_nearness(void **state)
+{
+    enum { CROWD = 1000, YOU = 500 };
+    double start_m[CROWD];
+    int times_seen[CROWD + 1] = {0};
+    for (int i = 0; i < CROWD; i++)
+        start_m[i] = 1700 + 0.5 * i;
+    count_turns(start_m, CROWD, YOU, times_seen);
+    for (int rider = 1; rider <= CROWD; rider++) {
+        int ahead = rider - YOU, wanted = abs(ahead - 20) < 50    ? 121
+                                          : abs(ahead - 60) < 150 ? 13
+                                                                  : 3;
+        if (abs(ahead - 20) != 50 && abs(ahead - 60) != 150) /* the edges hang on rounding */
+            assert_int_equal(times_seen[rider], wanted);
+    }
+}
+
+static void a_reader_who_misses_any_number_of_frames_still_gets_the_truth(void **state)
+{
+    double start_m[400];
+    int times_seen[401] = {0};
+    Random random = random_stream(1, 1);
+    Broadcast *broadcast = broadcast_create();
+    Viewpoint viewpoint = {.rider = 1};
+    SnapshotBaseline known = {0};
+    for (int i = 0; i < 400; i++)
+        start_m[i] = random_between(&random, 0, 2000);
+    for (int gap = 1, number = 0; gap <= 80; gap++) {
+        for (int i = 0; i < gap; i++)
+            show(broadcast, start_m, 5 * gap, number++);
+        watch(&viewpoint, broadcast, &known, times_seen);
+    }
+    assert_int_equal(times_seen[1], 80);
+    viewpoint_free(&viewpoint);
+    snapshot_baseline_free(&known);
+    broadcast_destroy(broadcast);
 }
 
 static void a_course_crosses_the_wire_whole_and_a_spoiled_one_is_refused(void **state)
@@ -132,6 +176,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_example_in_the_protocol_s_page_is_right),
         cmocka_unit_test(any_bytes_are_safe_to_read_as_a_snapshot),
+        cmocka_unit_test(a_crowd_comes_at_three_rates_by_nearness),
+        cmocka_unit_test(a_reader_who_misses_any_number_of_frames_still_gets_the_truth),
         cmocka_unit_test(near_and_lapped_riders_come_every_time_and_far_ones_in_turns),
         cmocka_unit_test(a_course_crosses_the_wire_whole_and_a_spoiled_one_is_refused),
         cmocka_unit_test(an_invite_link_holds_the_address_the_pin_and_the_code),

@@ -133,6 +133,7 @@ static void results_do_not_change_unless_the_rules_version_does(void **state)
     static const uint64_t golden[] = {
         [1] = 0xb0014913992423e3,
         [2] = 0xa1a013a121ae0a3f,
+        [3] = 0xeada921f0a6518be,
     };
     assert_int_equal(COUNT_OF(golden), RULES_VERSION + 1);
     Recording recording = record(1, 8);

@@ -111,10 +111,10 @@ static void bots_move_up_before_a_climb(void **state)
 typedef struct {
     int peace_s; /* until the first attack */
     int bots_pull_s, person_leads_s;
-} Company;
+} Cooperation;
 
 /* A person follows the wheels, and at the front either pulls for 30 s or sits up at once. */
-static void ride_with(const Course *course, uint64_t seed, bool pulls, Company *company)
+static void ride_with(const Course *course, uint64_t seed, bool pulls, Cooperation *company)
 {
     Setup setup = {.bots = 4, .seed = seed, .weather = WEATHER_DEFAULT};
     Race *race = start(&setup, course, 240);
@@ -137,7 +137,7 @@ static void ride_with(const Course *course, uint64_t seed, bool pulls, Company *
 static void bots_work_with_a_person_who_pulls_and_attack_one_who_sits_on(void **state)
 {
     Course *course = plain_road((RoadPlan){30000});
-    Company worker = {0}, passenger = {0};
+    Cooperation worker = {0}, passenger = {0};
     for (uint64_t seed = 1; seed <= 20; seed++) {
         ride_with(course, seed, true, &worker);
         ride_with(course, seed, false, &passenger);

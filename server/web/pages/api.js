@@ -10,7 +10,8 @@
  * @typedef {{name: string, position: number, status: number, bot: boolean, member: boolean, time_s: number,
  *   distance_m: number, avg_speed_kmh: number, from_trainer: boolean, estimated_power: boolean, category: number,
  *   late: boolean, start_s: number, finish_s: number, finish_offset_m: number, finish_speed_kmh: number,
- *   splits_ms: number[], prime_places: number[], rating_change: number}} Result
+ *   splits_ms: number[], prime_places: number[], rating_change: number, stand_in_count: number,
+ *   stand_in_s: number}} Result
  * @typedef {{name: string, bot: boolean, category: number, rating: number, start_s: number, distance_m: number,
  *   speed_kmh: number, flags: number}} Starter
  * @typedef {{length_m: number, x_m: number[], y_m: number[], elevation_m: number[]}} Road

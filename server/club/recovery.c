@@ -1,0 +1,109 @@
+#include "server/club/recovery.h"
+
+#include "common/base/clock.h"
+#include "common/base/text.h"
+#include "server/race/race_log.h"
+#include "server/store/member_data.h"
+#include "server/store/result_rows.h"
+#include "server/store/seat_rows.h"
+
+#include <stdlib.h>
+
+/* By then the riders are in the shower. */
+enum { BEHIND_MAX_MINUTES = 30 };
+
+#define LOG_MAX_BYTES ((size_t)2 << 30)
+
+static bool seat_riders(LiveRace *live, const Race *race, Store *store, Error *err)
+{
+    int count;
+    SeatRow *rows = store_list_seats(store, live->event.id, &count, err);
+    if (!rows)
+        return false;
+    live->seat_count = live->seats_announced = race_rider_count(race);
+    for (int i = 0; i < live->seat_count; i++) {
+        const Entrant *entrant = race_entrant(race, i + 1);
+        live->seats[i] = (Seat){.name = FORMER_MEMBER, .gate = entrant->gate, .body = BODY_DEFAULT};
+        if (entrant->bot)
+            race_bot_name(live->event.setup.seed, i, live->seats[i].name);
+    }
+    for (const SeatRow *row = rows; row < rows + count; row++) {
+        if (row->rider < 1 || row->rider > live->seat_count)
+            continue;
+        Seat *seat = &live->seats[row->rider - 1];
+        *seat =
+            (Seat){row->account, "", row->look, seat->gate, row->rating, row->body, row->seated_ms};
+        text_copy(seat->name, sizeof seat->name, row->name);
+    }
+    free(rows);
+    return true;
+}
+
+/* A log that could not be written may stop short of them, and then the race would run twice. */
+static bool match_results(LiveRace *live, const Race *race, const ResultRow *rows, int count,
+                          Error *err)
+{
+    for (const ResultRow *row = rows; row < rows + count; row++) {
+        RiderNumber rider = row->result.rider;
+        if (rider && !race_has_outcome(race, rider))
+            return error_set(err, ERR_MALFORMED, "its log stops before %s's result",
+                             row->result.name);
+        if (rider)
+            live->seats[rider - 1].has_stored_result = true;
+    }
+    return true;
+}
+
+static bool check_in_time(const Event *event, const Race *race, Error *err)
+{
+    int64_t reached_ms = event->start_ms + (int64_t)race_tick(race) * 1000 / TICK_HZ;
+    return race_people_racing(race) == 0 ||
+           clock_unix_ms() - reached_ms <= BEHIND_MAX_MINUTES * INT64_C(60000) ||
+           error_set(err, ERR_CONFLICT, "it has stood still for over %d minutes",
+                     BEHIND_MAX_MINUTES);
+}
+
+static bool read_race(const DataFolder *folder, EventId id, bool has_results, RebuiltRace *rebuilt,
+                      Error *err)
+{
+    char path[PATH_SIZE];
+    Buffer log = {0};
+    bool ok = file_read(data_folder_race_log(folder, id, path), LOG_MAX_BYTES, &log, err) &&
+              race_log_rebuild(log.data, log.size, rebuilt, err) &&
+              (race_phase(rebuilt->race) != PHASE_PEN ||
+               error_set(err, ERR_NOT_FOUND, "its log stops before the start"));
+    buffer_free(&log);
+    if (!ok && has_results && err->code == ERR_NOT_FOUND)
+        err->code = ERR_MALFORMED;
+    return ok;
+}
+
+LiveRace *recovery_rebuild(RaceId id, Queue *orders, const Event *event, Store *store,
+                           const DataFolder *folder, Error *err)
+{
+    int count;
+    ResultRow *rows = store_list_results(store, event->id, &count, err);
+    if (!rows)
+        return NULL;
+    bool has_results = false;
+    for (int i = 0; i < count; i++)
+        has_results |= rows[i].result.rider != 0;
+
+    RebuiltRace rebuilt = {0};
+    LiveRace *live = NULL;
+    bool ok = read_race(folder, event->id, has_results, &rebuilt, err) &&
+              check_in_time(event, rebuilt.race, err);
+    if (ok)
+        live = live_race_create(id, orders, event, course_clone(rebuilt.course),
+                                race_options(rebuilt.race)->capacity);
+    ok = ok && seat_riders(live, rebuilt.race, store, err) &&
+         match_results(live, rebuilt.race, rows, count, err);
+    free(rows);
+    if (ok) {
+        live_race_reopen(live, &rebuilt);
+        return live;
+    }
+    live_race_destroy(live);
+    rebuilt_race_free(&rebuilt);
+    return NULL;
+}

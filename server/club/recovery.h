@@ -1,0 +1,10 @@
+/* A race that the server stopped in the middle of, brought back from its log. */
+#pragma once
+
+#include "server/club/live_race.h"
+#include "server/store/data_folder.h"
+
+/* Paused if anybody is still racing. NULL with ERR_NOT_FOUND if the log does not reach the gun and
+ * nobody has a result, so that the race can simply be started again. */
+LiveRace *recovery_rebuild(RaceId id, Queue *orders, const Event *event, Store *store,
+                           const DataFolder *folder, Error *err);

@@ -1,0 +1,24 @@
+/* What rides for a person whose link is lost. It keeps their place in the group, on no more than
+ * they have just shown, and does nothing to improve it. */
+#pragma once
+
+#include "server/sim/bunch.h"
+
+enum { STAND_IN_TURN_MAX_S = 15, STAND_IN_RACE_MAX_S = 30, STAND_IN_MEMORY_S = 30 };
+
+/* All zero has seen nothing, and is not riding. */
+typedef struct {
+    int ticks_left; /* of this turn */
+    int ticks_ridden, turns;
+    bool is_counted; /* a turn that a pause swallows is none */
+    double most_w;
+    int seconds_seen;
+    double work_j; /* at the last of them */
+    float watts[STAND_IN_MEMORY_S];
+} StandIn;
+
+/* Each second that the person is on the road, with their work so far. */
+void stand_in_watch(StandIn *stand_in, double work_j);
+void stand_in_begin(StandIn *stand_in, double ftp_w);
+/* Sets the controls for one tick, while `ticks_left` is above 0. */
+void stand_in_ride(StandIn *stand_in, Rider *rider, const Road *road);

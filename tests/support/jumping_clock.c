@@ -1,0 +1,16 @@
+/* Preloaded, it moves the wall clock by the size in bytes of the file at PACELINE_CLOCK_JUMP. */
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+int clock_gettime(clockid_t clock, struct timespec *now)
+{
+    int status = (int)syscall(SYS_clock_gettime, clock, now);
+    const char *path = getenv("PACELINE_CLOCK_JUMP");
+    struct stat jump;
+    if (clock == CLOCK_REALTIME && path && stat(path, &jump) == 0)
+        now->tv_sec += jump.st_size;
+    return status;
+}
