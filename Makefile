@@ -66,6 +66,8 @@ test-full:
 	@LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0:exitcode=99 \
 		ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
 		$(MAKE) -s BUILD=build/sanitized TESTS= check
+	@$(MAKE) -s -j$(JOBS) BUILD=build/threads CFLAGS='-O1 -g -fsanitize=thread' HARDENING= programs
+	@TSAN_OPTIONS=halt_on_error=1:exitcode=99 $(MAKE) -s BUILD=build/threads UNIT_TESTS= TESTS=threads check
 
 # Runs what is already built.
 check:

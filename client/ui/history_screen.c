@@ -72,7 +72,9 @@ static void run_list(Ui *ui, Past *past)
                     clock_format_local(start, 1000 * ride->start_unix_s),
                     clock_format_duration(time, ride->duration_s, 0), ride->avg_power_w,
                     ride->load);
-        if (ui_button(ui, page_list_row(body, i, past->first_row), ride->title, text))
+        char title[WORDS_SIZE];
+        if (ui_button(ui, page_list_row(body, i, past->first_row), words_title(title, ride->title),
+                      text))
             past->open = ride;
     }
     Box card = page_card(ui, body);

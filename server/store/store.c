@@ -106,6 +106,10 @@ Store *store_open_with(const char *path, const char *const *migrations, int coun
 {
     if (path && !file_exists(path) && !create_private(path, 0, err))
         return NULL;
+    if (path && access(path, R_OK | W_OK) != 0) {
+        file_error(err, "write", path);
+        return NULL;
+    }
     Store *store = memory_zeroed(1, sizeof *store);
     if (prepare(store, path, migrations, count, err))
         return store;

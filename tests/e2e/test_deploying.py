@@ -85,6 +85,7 @@ def test_the_first_start_leaves_a_config_file_whose_every_line_works(programs, c
     assert club.serve() == "wss://club.example:7460/"
 
 
+@pytest.mark.threads
 def test_a_backup_of_a_running_club_restores_it_whole(programs, club, connect):
     club.add_riders("Ana")
     pin = urllib.parse.urlsplit(club.serve("--tls", "--time-scale", 100)).query
@@ -135,6 +136,7 @@ def test_a_bad_backup_is_refused_and_nothing_is_lost(programs, club):
     assert sorted(club.data.iterdir()) == before and len(club.json("user", "list")) == 1
 
 
+@pytest.mark.threads
 def test_a_renewed_certificate_is_taken_up_and_a_broken_one_is_not(programs, club):
     certificate, key = make_certificate(programs.folder, "first")
     port = urllib.parse.urlsplit(club.serve("--certificate", certificate, "--key", key)).port

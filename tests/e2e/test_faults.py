@@ -49,6 +49,7 @@ def locked_database(club):
 
 
 @pytest.mark.parametrize("fault", [full_disk, pytest.param(locked_database, marks=pytest.mark.slow)])
+@pytest.mark.threads
 def test_a_race_goes_on_while_nothing_can_be_stored_and_is_stored_afterwards(club, connect, fault):
     ana, event = racing(club, connect)
     with fault(club) as cause:

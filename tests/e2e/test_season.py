@@ -33,6 +33,7 @@ def test_weekly_rounds_keep_their_hour_across_a_clock_change(club):
     assert [series["best"] for series in club.json("series", "list")] == [2]
 
 
+@pytest.mark.threads
 def test_the_organiser_sees_delays_addresses_and_removes(club, connect):
     club.add_riders("Ana", "Ben", "Cy")
     club.serve()

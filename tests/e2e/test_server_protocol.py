@@ -40,6 +40,7 @@ def test_a_client_written_from_the_docs_registers_races_and_gets_the_result(club
         [row.name for row in results]
 
 
+@pytest.mark.threads
 def test_bad_messages_get_a_sentence_and_do_not_disturb_a_race(club, connect):
     club.add_riders("Ana", "Ben")
     club.serve("--time-scale", 10)
@@ -177,6 +178,7 @@ def test_a_short_loop_takes_only_as_many_as_fit_on_its_grid(programs, club, conn
     assert club.json("event", "list")[0]["entrants"] == 1
 
 
+@pytest.mark.threads
 def test_training_pauses_and_is_kept_out_of_the_club_s_results(club, connect):
     club.add_riders("Ana")
     club.serve("--time-scale", 10)

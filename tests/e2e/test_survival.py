@@ -99,6 +99,7 @@ def test_300_ms_of_delay_with_jitter_and_stalls_gives_the_same_time(programs, cl
 
 
 @pytest.mark.parametrize("end", ["crash", pytest.param("stop", marks=pytest.mark.slow)])
+@pytest.mark.threads
 def test_after_a_restart_clients_come_back_and_the_race_goes_on(programs, club, end):
     club.add_riders("Ana", "Ben")
     flags = "--tls", "--time-scale", 4
@@ -224,12 +225,13 @@ def test_a_deaf_client_and_a_trickled_handshake_are_shown_out_while_others_race(
 
     def presence():
         ana.listen(0.5)
-        return {row["name"]: row["presence"] for row in club.json("event", "riders", event)}
+        return {row["name"]: row["is"] for row in club.json("event", "riders", event)}
 
     wait_until(lambda: presence()["Deaf"] != presence()["Ana"], "the deaf client's end")
     assert ana.snapshot.tick > 600 and ana.riders[101].flags & STAND_IN == 0
 
 
+@pytest.mark.threads
 def test_a_large_field_hears_of_every_rider_and_every_finish(club, connect):
     club.add_riders("Ana", "Ben")
     club.serve("--time-scale", 50)

@@ -20,6 +20,7 @@ def train(programs, *flags, source="watts:200", scale=100):
                          scale, *flags)
 
 
+@pytest.mark.threads
 def test_the_road_outlasts_the_workout(programs):
     ride = train(programs, "--course", write_hill(programs.folder / "hill.gpx"), "--workout",
                  write_steps(programs.folder / "long.zwo", (300, 0.6), (300, 1.0)))
@@ -101,6 +102,7 @@ def test_a_ramp_test_on_a_trainer_sets_the_ftp(programs):
 
 
 @pytest.mark.slow
+@pytest.mark.threads
 def test_a_trainer_holds_each_step_the_ride_pauses_and_other_decoders_agree(programs):
     steps = [(12, 0.6), (10, 1.5), (8, None), (16, 0.9)]
     with FakeTrainer(power_w=140) as trainer:

@@ -59,7 +59,10 @@ static Watched watch(Network network)
             deliver(field, tick, PHASE_RACING, now_ms);
             if (sent++ % 10 == 0)
                 place(field, FAR, tick);
-            arrival_ms = sent * SNAPSHOT_MS + random_below(&random, network.jitter_ms + 1);
+            arrival_ms = sent * SNAPSHOT_MS + random_below(&random, network.jitter_ms + 1) +
+                         network.delay_ms;
+            if (arrival_ms > 4000 && arrival_ms % 4000 < network.stall_ms)
+                arrival_ms += network.stall_ms - arrival_ms % 4000;
         }
         double time_s = field_time_s(field, now_ms), step_s = time_s - before_s;
         for (int number = NEAR; number <= FAR; number++) {
@@ -74,7 +77,7 @@ static Watched watch(Network network)
                     greater(seen.stutter_mps[number], fabs(moved_m - true_m) / step_s);
             before[number] = rider;
         }
-        if (now_ms > 0) {
+        if (now_ms > 3 * network.delay_ms) {
             double pace = step_s / network.server_rate * 1000 / FRAME_MS;
             seen.slowest = lesser(seen.slowest, pace);
             seen.fastest = greater(seen.fastest, pace);
@@ -94,6 +97,15 @@ static void a_jittery_link_moves_nobody_in_jerks(void **state)
     assert_between(seen.lag_s, 0.1, 0.2);
     assert_between(seen.error_m[NEAR], 0, 0.02);
     assert_between(seen.stutter_mps[NEAR], 0, 0.4);
+}
+
+static void delay_with_stalls_of_half_a_second_never_stops_or_jumps_the_picture(void **state)
+{
+    Watched seen = watch((Network){1, 1, .jitter_ms = 200, .delay_ms = 200, .stall_ms = 500});
+    assert_between(seen.slowest, 0.89, 1);
+    assert_between(seen.fastest, 1, 1.11);
+    assert_between(seen.error_m[NEAR], 0, 0.3);
+    assert_between(seen.stutter_mps[NEAR], 0, 1.5);
 }
 
 static void a_rider_sent_twice_a_second_is_smooth_too(void **state)
@@ -134,7 +146,7 @@ static Field *field_ten_seconds_in(void)
 static void riders_stop_when_snapshots_do_and_catch_up_at_once(void **state)
 {
     Field *field = field_ten_seconds_in();
-    assert_near(field_time_s(field, 20000), 10.3, 0.001);
+    assert_near(field_time_s(field, 20000), 11, 0.001);
     assert_near(field_server_time_s(field, 20000), 20, 0.001);
 
     deliver(field, 1200, PHASE_RACING, 20000);
@@ -179,6 +191,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_jittery_link_moves_nobody_in_jerks),
+        cmocka_unit_test(delay_with_stalls_of_half_a_second_never_stops_or_jumps_the_picture),
         cmocka_unit_test(a_rider_sent_twice_a_second_is_smooth_too),
         cmocka_unit_test(the_clock_follows_a_server_whose_own_runs_fast_or_slow),
         cmocka_unit_test(a_time_scale_is_only_a_ceiling),

@@ -101,7 +101,10 @@ static void it_holds_a_wheel_and_does_not_pass_when_that_slows(void **state)
 static int place_of(const Course *course, uint64_t seed, double cut_at_s)
 {
     Race *race = pen_create(course, 1, seed);
-    join_bots(race, 7, 2.2);
+    Random rivals = random_stream(seed, 2);
+    join_bots(race, 2, 2);
+    for (int i = 0; i < 5; i++)
+        join_person(race, (int)random_between(&rivals, 210, 270));
     RiderNumber rider = join_person(race, FTP_W);
     tell(race, INPUT_GUN, 0);
     if (cut_at_s > 0) {
