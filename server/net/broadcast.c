@@ -14,7 +14,12 @@ enum {
 };
 
 /* The changes that are kept: those of the three rates, and the whole state. */
-typedef enum { SINCE_LAST, SINCE_NEXT_TURN, SINCE_FAR_TURN, SINCE_NOTHING, SINCE_COUNT } Since;
+enum { SINCE_OTHER, SINCE_LAST, SINCE_NEXT_TURN, SINCE_FAR_TURN, SINCE_NOTHING, SINCE_COUNT };
+
+static const uint8_t since_of_age[HISTORY + 1] = {[1] = SINCE_LAST,
+                                                  [NEXT_EVERY] = SINCE_NEXT_TURN,
+                                                  [FAR_EVERY] = SINCE_FAR_TURN,
+                                                  [HISTORY] = SINCE_NOTHING};
 
 typedef struct {
     uint32_t frame; /* that it was encoded for */
@@ -34,7 +39,7 @@ typedef struct {
 
 struct Broadcast {
     RaceFrame *frame;
-    uint32_t number; /* of the frame, from 1 */
+    uint32_t number; /* of the frame; from HISTORY, so that frame 0 is always too long ago */
     int count, capacity;
     RiderState *history[HISTORY];
     KeptChange *changes[SINCE_COUNT];
@@ -47,7 +52,9 @@ struct Broadcast {
 
 Broadcast *broadcast_create(void)
 {
-    return memory_zeroed(1, sizeof(Broadcast));
+    Broadcast *broadcast = memory_zeroed(1, sizeof *broadcast);
+    broadcast->number = HISTORY;
+    return broadcast;
 }
 
 void broadcast_destroy(Broadcast *broadcast)
@@ -200,33 +207,18 @@ static void choose_for(Broadcast *broadcast, int you)
     int due = (int)((NEXT_EVERY - broadcast->number % NEXT_EVERY) % NEXT_EVERY);
     for (; due < broadcast->count; due += NEXT_EVERY) {
         int rank = broadcast->ranks[due], into = rank - next.first;
-        if (rank < total && (into < 0 ? into + total : into) < next.count)
-            choose(chosen, due);
+        uint64_t is_next = (rank < total) & (into + (into < 0) * total < next.count);
+        chosen[due / WORD_BITS] |= is_next << (due % WORD_BITS); /* a branch would guess badly */
     }
 }
 
-/* `spare` is filled and returned for a change that few will need. */
-static const RiderChange *change_since(Broadcast *broadcast, int index, uint32_t told,
-                                       RiderChange *spare)
+static void encode(Broadcast *broadcast, int index, uint32_t age, KeptChange *kept)
 {
-    uint32_t age = broadcast->number - told;
-    Since since = !told || age >= HISTORY ? SINCE_NOTHING
-                  : age == 1              ? SINCE_LAST
-                  : age == NEXT_EVERY     ? SINCE_NEXT_TURN
-                  : age == FAR_EVERY      ? SINCE_FAR_TURN
-                                          : SINCE_COUNT;
-    RiderChange *change = spare;
-    if (since != SINCE_COUNT) {
-        KeptChange *kept = &broadcast->changes[since][index];
-        change = &kept->change;
-        if (kept->frame == broadcast->number)
-            return change;
-        kept->frame = broadcast->number;
-    }
-    *change =
-        snapshot_change(since == SINCE_NOTHING ? NULL : &broadcast->history[told % HISTORY][index],
-                        &broadcast->history[broadcast->number % HISTORY][index]);
-    return change;
+    uint32_t now = broadcast->number;
+    const RiderState *before =
+        age < HISTORY ? &broadcast->history[(now - age) % HISTORY][index] : NULL;
+    kept->change = snapshot_change(before, &broadcast->history[now % HISTORY][index]);
+    kept->frame = since_of_age[age] == SINCE_OTHER ? 0 : now;
 }
 
 ProtobufCBinaryData broadcast_riders(Broadcast *broadcast, RiderNumber you, uint32_t *told)
@@ -235,13 +227,16 @@ ProtobufCBinaryData broadcast_riders(Broadcast *broadcast, RiderNumber you, uint
     for (int i = told[0] ? broadcast->count : 0; i < broadcast->count; i++)
         choose(broadcast->chosen, i);
     uint8_t *end = broadcast->bytes;
-    for (int word = 0, expected = 0; word < word_count(broadcast->count); word++)
+    const uint32_t now = broadcast->number;
+    for (int word = 0, words = word_count(broadcast->count), expected = 0; word < words; word++)
         for (uint64_t left = broadcast->chosen[word]; left; left &= left - 1) {
             int index = word * WORD_BITS + __builtin_ctzll(left);
-            RiderChange spare;
-            end = snapshot_put(end, change_since(broadcast, index, told[index], &spare),
-                               index - expected);
-            told[index] = broadcast->number;
+            uint32_t age = now - told[index] < HISTORY ? now - told[index] : HISTORY;
+            KeptChange *kept = &broadcast->changes[since_of_age[age]][index];
+            if (kept->frame != now)
+                encode(broadcast, index, age, kept);
+            end = snapshot_put(end, &kept->change, index - expected);
+            told[index] = now;
             expected = index + 1;
         }
     return (ProtobufCBinaryData){end - broadcast->bytes, broadcast->bytes};

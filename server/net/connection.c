@@ -210,6 +210,9 @@ void connection_deliver(Connection *connection, Delivery *delivery)
         return;
     if (connection->logged_in && !delivery->logged_in)
         start_timer(connection, LOGIN_WITHIN_S);
+    /* Every ping walks the list of timers, so this one must not stay in it. */
+    if (!connection->logged_in && delivery->logged_in)
+        lws_set_timer_usecs(connection->socket, LWS_SET_TIMER_USEC_CANCEL);
     connection->logged_in = delivery->logged_in;
     connection->asking &= !delivery->answers;
     bool has_moved = connection->race != delivery->race;

@@ -196,6 +196,7 @@ static void run(void *context)
 {
     Runner *runner = context;
     pthread_setname_np(pthread_self(), "race");
+    beat_ask_for_prompt_turns();
     uv_run(&runner->loop, UV_RUN_DEFAULT);
     while (runner->races) {
         running_race_send_log(runner->races, runner->options.queues.reports);
