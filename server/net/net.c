@@ -21,8 +21,8 @@ enum {
     HANDSHAKE_WITHIN_S = 10,
     RECEIVE_BYTES = 4096,
     GOODBYE_WAIT_US = 300000,
-    SOCKETS_A_MS_OF_REST = 20,
-    REST_MAX_MS = 16,
+    SOCKETS_A_MS_OF_REST = 8,
+    REST_MAX_MS = 25,
 };
 
 static const lws_retry_bo_t liveness = {.secs_since_valid_ping = 5, .secs_since_valid_hangup = 15};
@@ -36,6 +36,7 @@ struct Net {
     pthread_t thread;
     atomic_bool stopping;
     bool goodbyes_over;
+    bool is_in_a_transfer; /* in this turn: a page or a long message, which needs many */
 
     ConnectionShared shared;
     int socket_count, socket_max; /* including those that are not WebSockets yet */
@@ -118,6 +119,7 @@ static void take_from_queues(Net *net)
 static bool on_websocket(Net *net, Connection *connection, enum lws_callback_reasons reason,
                          const void *in, size_t size)
 {
+    net->is_in_a_transfer |= connection->incoming.size > 0 || connection->outbox.count > 0;
     if (reason == LWS_CALLBACK_RECEIVE)
         connection_receive(connection, in, size);
     else if (reason == LWS_CALLBACK_CLOSED)
@@ -149,6 +151,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     case LWS_CALLBACK_HTTP:
     case LWS_CALLBACK_HTTP_BODY:
     case LWS_CALLBACK_HTTP_WRITEABLE:
+        net->is_in_a_transfer = true;
         return http_take_event(&net->http, socket, reason, in, size) ? 0 : -1;
     case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS:
         net->renewal = (Renewal){user, net->options.certificate_path, net->options.key_path};
@@ -196,7 +199,9 @@ static void rest_until_a_frame(Net *net)
 {
     int rest_ms = clamp_int(net->socket_count / SOCKETS_A_MS_OF_REST, 0, REST_MAX_MS);
     RaceFrame *frame;
-    if (rest_ms > 1 && queue_pop_within(net->options.races.frames, &frame, rest_ms))
+    bool rests = rest_ms > 1 && !net->is_in_a_transfer;
+    net->is_in_a_transfer = false;
+    if (rests && queue_pop_within(net->options.races.frames, &frame, rest_ms))
         audiences_show(net->audiences, frame);
 }
 
