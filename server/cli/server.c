@@ -12,12 +12,13 @@
 #include "server/net/net.h"
 #include "server/web/desk.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { LOCK_PATIENCE_MS = 30000, LOCK_RETRY_MS = 20, DURABLE_REPORTS_MAX = 16384 };
-enum { HTTPS_PORT = 443, ADMIN_LINK_DAYS = 7 };
+enum { HTTPS_PORT = 443, ADMIN_LINK_DAYS = 7, GIVEN_BACK_FROM_BYTES = 256 * 1024 };
 
 typedef struct {
     const ServerOptions *options;
@@ -286,6 +287,8 @@ bool server_run(const ServerOptions *options, Error *err)
     Server server = {.options = options, .folder.descriptor = -1, .listener.descriptor = -1};
     if (uv_loop_init(&server.loop) != 0)
         return file_error(err, "start", "an event loop");
+    /* Left to itself, glibc would keep the 19 MiB of a password hash for each worker. */
+    mallopt(M_MMAP_THRESHOLD, GIVEN_BACK_FROM_BYTES);
     signal(SIGXFSZ, SIG_IGN); /* a quota is a full disk, and no reason to end a race */
     server.vitals.club_beat_ms = clock_monotonic_ms();
     server.queues = race_queues_create();

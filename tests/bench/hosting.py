@@ -7,6 +7,7 @@ import json
 import os
 import pathlib
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -154,6 +155,7 @@ def under_disturbance(programs: Programs) -> None:
             rush.arrival()
             judge(f"500 logins at once ({len(rush.tokens)} in within {time.monotonic() - began:.0f}"
                   " s), ms", crowd.figures()["worst_gap_ms"], 150)
+        judge("memory after them, MB", resident_kb(club.server) / 1000, 20 + 100 * 0.064)
         with Crowd(programs, "guess", club.url, names(200), first=2000, wrapper=LOAD_CORE) as flood:
             flood.arrival()
             time.sleep(MEASURED_S)
@@ -166,7 +168,7 @@ def under_disturbance(programs: Programs) -> None:
             deaf = held.enter_context(Crowd(programs, "race", club.url,
                                             members(programs)[1][100:150], 1, first=3000))
             deaf.arrival()
-            subprocess.run(["kill", "-STOP", str(deaf.process.pid)], check=True)
+            deaf.process.send_signal(signal.SIGSTOP)
             time.sleep(MEASURED_S)
             judge("200 trickled handshakes and 50 riders who stop reading, ms",
                   crowd.figures()["worst_gap_ms"], 150)
