@@ -100,7 +100,8 @@ static void mention_unfinished(void)
     Journal *journal = journal_open_unfinished(0, &ride);
     if (!journal)
         return;
-    log_info("your ride \"%s\" was interrupted; `paceline rides recover` saves it", ride.title);
+    log_info("your ride \"%s\" was interrupted; %s`paceline rides recover` saves it", ride.title,
+             ride.is_event ? "race on to add to it, or " : "");
     journal_close(journal, true);
     free(ride.records);
 }

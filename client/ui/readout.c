@@ -50,7 +50,7 @@ static void list_nearby(Readout *readout, const RideView *view)
         const FieldRider *chaser = is_ahead(rider, you) ? you : rider;
         NearbyRider *row = &readout->nearby[readout->nearby_count++];
         text_format(row->name, sizeof row->name, "%s%s",
-                    rider->flags & RIDER_STAND_IN ? "Stand-in for " : "", rider->name);
+                    rider->flags & RIDER_STAND_IN ? "Stand-in: " : "", rider->name);
         row->bot = rider->bot;
         row->you = rider == you;
         row->gap_s =

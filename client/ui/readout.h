@@ -7,7 +7,7 @@
 enum { READOUT_STEP_MS = 500, READOUT_STEPS = 6, READOUT_NEARBY_MAX = 5, READOUT_GROUPS_MAX = 5 };
 
 typedef struct {
-    char name[NAME_SIZE + sizeof "Stand-in for"];
+    char name[NAME_SIZE + sizeof "Stand-in:"];
     bool bot, you;
     double gap_s; /* negative is ahead of you */
 } NearbyRider;

@@ -51,14 +51,16 @@ def members(programs: Programs) -> tuple[pathlib.Path, list[str]]:
 
 
 @contextlib.contextmanager
-def racing(programs: Programs, count: int, *flags: str) -> Iterator[tuple[Club, Crowd, int]]:
+def racing(programs: Programs, count: int, *flags: str,
+           minutes: int = 60) -> Iterator[tuple[Club, Crowd, int]]:
     """Also gives the server's resident kB before anybody came."""
     club = Club(programs, f"club-{len(programs.started)}")
     kept, tokens = members(programs)
     shutil.copytree(kept, club.data)
     club.serve(*flags, wrapper=SERVER_CORE)
     idle_kb = resident_kb(club.server)
-    event = club.create_event("--late", 600, course="island", start=f"+{3 + count // 80}")
+    event = club.create_event("--late", 600, "--minutes", minutes, course="island",
+                              start=f"+{3 + count // 80}")
     with Crowd(programs, "race", club.url, tokens[:count], event, wrapper=LOAD_CORE) as crowd:
         assert crowd.arrival()["refused"] == 0
         club.wait_for_state(event, "racing")
@@ -89,9 +91,13 @@ def lateness_p99_ms(run: dict[str, float]) -> float:
 
 def against_the_floor(programs: Programs) -> None:
     print("1,000 riders over TLS, beside a bare epoll and SSL_write loop")
-    with racing(programs, 1000, "--tls") as (club, crowd, idle_kb):
+    with racing(programs, 1000, "--tls", minutes=1) as (club, crowd, idle_kb):
         ours = measure(club.server, crowd, 1000, club.url)
         rider_kb = (resident_kb(club.server) - idle_kb) / 1000
+        club.wait_for_state(1, "finished")
+        time.sleep(WARM_UP_S)
+        print(f"  all finish at once: {crowd.figures()['finished']} get the results, and memory "
+              f"peaks at {resident_kb(club.server, 'VmHWM') / 1000:.0f} MB")
     framing_bytes = 26
     bare = programs.start(str(BUILD / "tests" / "bench" / "floor"), club.data / "tls.pem",
                           round(ours["bytes"] / ours["messages"]) - framing_bytes,
