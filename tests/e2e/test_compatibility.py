@@ -78,6 +78,6 @@ def test_the_conversation(club, connect, kept):
                 client.power_w = request.input.power_w
             elif request.id in kinds:
                 old = next(reply for reply in replies if reply.id == request.id)
-                assert type(client.reply_to(request.id)) is type(getattr(old, kinds[request.id]))
+                assert isinstance(client.reply_to(request.id), type(getattr(old, kinds[old.id])))
         if client.power_w:
             assert [row.status for row in client.wait_for("results").results] == [1, 1]

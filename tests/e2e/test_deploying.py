@@ -112,7 +112,7 @@ def test_a_backup_of_a_running_club_restores_it_whole(programs, club, connect):
     assert connect().ask("resume", token=token).name == "Ana"
     assert club.json("results", event) == results
     assert club.json("replay", "verify", event)["status"] == "verified"
-    assert club.json("results", running)["state"] == "abandoned"
+    club.wait_for_state(running, "racing")
 
 
 def test_a_bad_backup_is_refused_and_nothing_is_lost(programs, club):

@@ -48,7 +48,8 @@ def locked_database(club):
         yield "database is locked"
 
 
-@pytest.mark.parametrize("fault", [full_disk, pytest.param(locked_database, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("fault", [full_disk,
+                                   pytest.param(locked_database, marks=pytest.mark.slow)])
 @pytest.mark.threads
 def test_a_race_goes_on_while_nothing_can_be_stored_and_is_stored_afterwards(club, connect, fault):
     ana, event = racing(club, connect)

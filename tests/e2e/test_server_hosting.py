@@ -132,7 +132,8 @@ def test_a_result_survives_a_kill_and_verifies_until_it_is_changed(club):
     (lambda club: edit(club, "UPDATE events SET start_ms = start_ms - 7200000"), "30 minutes"),
     (lambda club: (club.data / "races" / "1.log").unlink(), "1.log"),
     (lambda club: os.truncate(club.data / "races" / "1.log",
-                              (club.data / "races" / "1.log").stat().st_size - 400), "stops before"),
+                              (club.data / "races" / "1.log").stat().st_size - 400),
+     "stops before"),
 ], ids=["long ago", "no log", "a short log"])
 def test_a_race_that_cannot_go_on_is_abandoned_with_its_finishes(club, connect, spoil, cause):
     club.add_riders("Ana")
