@@ -86,7 +86,7 @@ int command_workout_inspect(int argc, char **argv)
     if (!options_parse(&usage, argc, argv, &exit_code))
         return exit_code;
     Error err;
-    Settings settings;
+    Settings settings = {0};
     Workout workout;
     Warnings warnings;
     if ((ftp_w == 0 && !settings_load(&settings, &err)) ||

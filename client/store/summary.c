@@ -43,7 +43,7 @@ static void draw_charts(const FitRecord *records, int count, RideSummary *out)
 {
     for (int point = 0; point < CHART_POINTS; point++) {
         int from = point * count / CHART_POINTS;
-        int to = (int)greater((double)((point + 1) * count / CHART_POINTS), from + 1);
+        int to = clamp_int((point + 1) * count / CHART_POINTS, from + 1, count);
         for (int i = from; i < to; i++) {
             out->power_w[point] += greater(records[i].power_w, 0) / (to - from);
             out->heart_rate_bpm[point] =

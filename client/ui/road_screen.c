@@ -139,7 +139,7 @@ static void run(App *app, void *state)
     if (road->whole && !road->varied)
         vary(road);
     backdrop_dusk(ui->overlay);
-    if (road->varied)
+    if (road->whole && road->varied)
         run_choices(app, road);
     else
         page_empty(ui, page_begin(ui, "", NULL),

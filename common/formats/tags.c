@@ -190,7 +190,7 @@ bool tag_attribute(const Tag *tag, const char *name, char *out, size_t size)
 
 void tags_text(const TagScanner *scanner, char *out, size_t size)
 {
-    const char *from = after_blanks(scanner->at), *to = from;
+    const char *from = after_blanks(scanner->at), *to;
     bool is_cdata = text_starts_with(from, CDATA);
     from += is_cdata ? strlen(CDATA) : 0;
     for (to = from; *to && to - from < VALUE_MAX_BYTES; to++)
