@@ -39,7 +39,8 @@ BENCHMARKS := $(addprefix $(BUILD)/tests/bench/,simulate load floor)
 SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c tests/*/*.c)
 HEADERS := $(wildcard common/*/*.h proto/*.h server/*/*.h client/*/*.h tests/*/*.h)
 
-.PHONY: all programs run test test-full check lint tidy format bench bench-bots bench-client clean
+.PHONY: all programs run test test-full check-units check-programs check-threads lint tidy format \
+	bench bench-bots bench-client clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -57,7 +58,7 @@ run:
 test:
 	@deploy/install-packages build test
 	@$(MAKE) -s -j$(JOBS) programs $(UNIT_TESTS)
-	@$(MAKE) -s check
+	@$(MAKE) -s -j2 -k check-units check-programs
 
 test-full:
 	@deploy/install-packages build test
@@ -65,14 +66,18 @@ test-full:
 		LDFLAGS=tests/support/keep_modules.c programs $(UNIT_TESTS:$(BUILD)/%=build/sanitized/%)
 	@LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0:exitcode=99 \
 		ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
-		$(MAKE) -s BUILD=build/sanitized TESTS= check
-	@$(MAKE) -s -j$(JOBS) BUILD=build/threads CFLAGS='-O1 -g -fsanitize=thread' HARDENING= programs
-	@TSAN_OPTIONS=halt_on_error=1:exitcode=99 $(MAKE) -s BUILD=build/threads UNIT_TESTS= TESTS=threads check
+		$(MAKE) -s -j2 -k BUILD=build/sanitized TESTS= check-programs check-threads
 
-# Runs what is already built.
-check:
-	@failed=0; for test in $(UNIT_TESTS); do $$test || failed=1; done; exit $$failed
+# These run what is already built. The end-to-end tests mostly wait, so the rest runs beside them.
+check-units:
+	@failed=0; for test in $(UNIT_TESTS); do nice $$test || failed=1; done; exit $$failed
+
+check-programs:
 	@PACELINE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/e2e -m '$(TESTS)'
+
+check-threads: check-units
+	@nice $(MAKE) -s BUILD=build/threads CFLAGS='-O1 -g -fsanitize=thread' HARDENING= programs
+	@TSAN_OPTIONS=halt_on_error=1:exitcode=99 $(MAKE) -s BUILD=build/threads TESTS=threads check-programs
 
 lint:
 	@deploy/install-packages build test lint

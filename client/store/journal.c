@@ -226,7 +226,7 @@ static Journal *open_if_unfinished(const char *path, JournalContents *contents)
                     clock_unix_ms() / 1000 - contents->start_unix_s > GOING_BACK_MAX_S;
     journal_close(journal, !is_stale);
     free(contents->records);
-    *contents = (JournalContents){0};
+    contents->records = NULL;
     return NULL;
 }
 
@@ -245,7 +245,7 @@ Journal *journal_open_unfinished(int skipped, JournalContents *contents)
         if (found && skipped-- > 0) {
             journal_close(found, true);
             free(contents->records);
-            *contents = (JournalContents){0};
+            contents->records = NULL;
             found = NULL;
         }
     }
