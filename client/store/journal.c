@@ -216,17 +216,20 @@ static int is_journal(const struct dirent *entry)
 }
 
 /* One that cannot be read may be a later version's, and is left alone. */
-static Journal *open_if_unfinished(const char *path, JournalContents *contents)
+static Journal *open_if_unfinished(const char *path, int *skipped, JournalContents *out)
 {
     bool is_locked = false;
-    Journal *journal = open_path(path, contents, &is_locked, NULL);
-    if (journal && is_locked && contents->has_more && contents->record_count >= 2)
+    JournalContents contents;
+    Journal *journal = open_path(path, &contents, &is_locked, NULL);
+    bool is_unfinished = journal && is_locked && contents.has_more && contents.record_count >= 2;
+    if (is_unfinished && (*skipped)-- == 0) {
+        *out = contents;
         return journal;
-    bool is_stale = is_locked && contents->record_count > 0 &&
-                    clock_unix_ms() / 1000 - contents->start_unix_s > GOING_BACK_MAX_S;
+    }
+    bool is_stale = !is_unfinished && is_locked && contents.record_count > 0 &&
+                    clock_unix_ms() / 1000 - contents.start_unix_s > GOING_BACK_MAX_S;
     journal_close(journal, !is_stale);
-    free(contents->records);
-    contents->records = NULL;
+    free(contents.records);
     return NULL;
 }
 
@@ -238,17 +241,9 @@ Journal *journal_open_unfinished(int skipped, JournalContents *contents)
                     ? scandir(folder, &entries, is_journal, alphasort)
                     : 0;
     Journal *found = NULL;
-    for (int i = 0; i < count; free(entries[i++])) {
-        if (found || !path_join(path, folder, entries[i]->d_name, NULL))
-            continue;
-        found = open_if_unfinished(path, contents);
-        if (found && skipped-- > 0) {
-            journal_close(found, true);
-            free(contents->records);
-            contents->records = NULL;
-            found = NULL;
-        }
-    }
+    for (int i = 0; i < count; free(entries[i++]))
+        if (!found && path_join(path, folder, entries[i]->d_name, NULL))
+            found = open_if_unfinished(path, &skipped, contents);
     free(entries);
     return found;
 }

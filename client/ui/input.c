@@ -40,10 +40,13 @@ static void press_key(Window *window, const SDL_KeyboardEvent *event)
                       input.key == SDLK_BACKSPACE || input.key == SDLK_DELETE;
     if (event->repeat && !may_repeat)
         return;
+    int screens = window->app.screen_count;
     if ((input.control && input.key == SDLK_v) || (input.shift && input.key == SDLK_INSERT))
         paste(window);
     else
         feed(window, input);
+    window->letter_is_spent =
+        window->app.screen_count != screens && input.key >= SDLK_a && input.key <= SDLK_z;
 }
 
 static void move_pointer(Window *window, int x, int y)
@@ -72,7 +75,9 @@ void window_take_event(Window *window, const SDL_Event *event)
         press_key(window, &event->key);
         break;
     case SDL_TEXTINPUT:
-        feed(window, (UiInput){.text = event->text.text});
+        if (!window->letter_is_spent)
+            feed(window, (UiInput){.text = event->text.text});
+        window->letter_is_spent = false;
         break;
     case SDL_MOUSEMOTION:
         move_pointer(window, event->motion.x, event->motion.y);

@@ -12,6 +12,7 @@ typedef struct {
 
     OverlayVertex *shown; /* the menu on display, if that is still good */
     size_t shown_count;
+    bool letter_is_spent; /* its key opened a screen, where it must not be typed as well */
 } Window;
 
 /* Turns one of SDL's events into passes of the top screen. */

@@ -394,7 +394,7 @@ def test_a_dropped_route_is_previewed_ridden_and_offered_back_after_a_crash(prog
     window.drop(write_hill(programs.folder / "Côte 1.gpx"))
     window.wait_for("Road: 1.2 km")
     window.press("Right", "Down", "Right", "Right", "Right")
-    window.wait_for("Road: 90")
+    window.wait_for("Road: 905 m")
     window.press("Return")
     window.wait_for("Training: One hill")
     window.press("Return")
