@@ -97,7 +97,8 @@ format:
 
 # Every part runs, even after one has missed its target.
 bench: all
-	@deploy/install-packages build test bench npm
+	@deploy/install-packages build test bench
+	@command -v npm >/dev/null || deploy/install-packages npm
 	@$(MAKE) -s -j$(JOBS) $(BENCHMARKS)
 	@missed=0; $(BUILD)/tests/bench/simulate || missed=1; for part in hosting seasons imports; do \
 		$(PYTHON) -B tests/bench/$$part.py || missed=1; done; exit $$missed
