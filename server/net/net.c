@@ -22,7 +22,7 @@ enum {
     RECEIVE_BYTES = 4096,
     GOODBYE_WAIT_US = 300000,
     SOCKETS_A_MS_OF_REST = 8,
-    REST_MAX_MS = 25,
+    REST_MAX_MS = 16,
 };
 
 static const lws_retry_bo_t liveness = {.secs_since_valid_ping = 5, .secs_since_valid_hangup = 15};
