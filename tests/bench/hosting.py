@@ -184,7 +184,7 @@ def under_disturbance(programs: Programs) -> None:
 def the_most(programs: Programs) -> None:
     print("One race over TLS, with the server on one core")
     most = 0
-    for count in range(2000, MEMBERS + 1, 500):
+    for count in range(1500, MEMBERS + 1, 250):
         with racing(programs, count, "--tls") as (club, crowd, idle_kb):
             run = measure(club.server, crowd, count, club.url)
             rider_kb = (resident_kb(club.server) - idle_kb) / count
