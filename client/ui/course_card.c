@@ -3,7 +3,20 @@
 #include "client/ui/page.h"
 #include "client/ui/profile.h"
 #include "client/ui/words.h"
+#include "common/base/maths.h"
 #include "common/base/text.h"
+
+ListedCourse course_card_reversed(const ListedCourse *course)
+{
+    ListedCourse reversed = *course;
+    int last = course->profile_count - 1;
+    for (int i = 0; i <= last; i++)
+        reversed.profile_m[i] = course->profile_m[last - i];
+    if (!course->loop && last > 0)
+        reversed.ascent_m =
+            greater(0, course->ascent_m + course->profile_m[0] - course->profile_m[last]);
+    return reversed;
+}
 
 void course_card_draw(Ui *ui, Box card, const ListedCourse *course, int laps)
 {

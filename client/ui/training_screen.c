@@ -164,12 +164,7 @@ static void draw_card(Ui *ui, Box card, const ListedCourse *course, int laps,
     char text[WORDS_SIZE];
     float half = card.width / 2;
     Setup chosen = screen_training_setup(settings);
-    ListedCourse ridden = *course;
-    for (int i = 0; settings->reversed && i < PROFILE_POINTS; i++)
-        ridden.profile_m[i] = course->profile_m[PROFILE_POINTS - 1 - i];
-    if (settings->reversed && !course->loop)
-        ridden.ascent_m = greater(0, ridden.ascent_m + ridden.profile_m[PROFILE_POINTS - 1] -
-                                         ridden.profile_m[0]);
+    ListedCourse ridden = settings->reversed ? course_card_reversed(course) : *course;
     course_card_draw(ui, card, &ridden, settings->minutes || settings->company ? 0 : laps);
     if (settings->reversed || settings->from_km > 0) {
         char from[WORDS_SIZE];
