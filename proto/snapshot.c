@@ -63,10 +63,8 @@ bool snapshot_read(SnapshotBaseline *baseline, Reader *in, uint32_t tick, RiderS
         return false;
     }
     baseline->previous += skipped + 1;
-    size_t had = baseline->capacity;
-    baseline->states = memory_reserve(baseline->states, &baseline->capacity,
-                                      (size_t)baseline->previous + 1, sizeof(RiderState));
-    memset(baseline->states + had, 0, (baseline->capacity - had) * sizeof(RiderState));
+    baseline->states = memory_reserve_zeroed(baseline->states, &baseline->capacity,
+                                             (size_t)baseline->previous + 1, sizeof(RiderState));
 
     RiderState *known = &baseline->states[baseline->previous];
     if (mask & MASK_FROM_ZERO)

@@ -41,7 +41,6 @@ void player_advance(Player *player, double time_s, double power_w)
            time_s >= player->step_start_s + workout->steps[player->index].duration_s)
         player->step_start_s += workout->steps[player->index++].duration_s;
     const WorkoutStep *step = &workout->steps[player->index];
-    player->has_tested |= step->is_test;
     if (!step->is_test || power_w >= FAILING_SHARE * player_power_w(player, step, 0))
         player->failing_since_s = 0;
     else if (player->failing_since_s == 0)

@@ -14,8 +14,7 @@ typedef struct {
     int index;              /* of the step in hand */
     double step_start_s;    /* and when that began */
     double failing_since_s; /* in a ramp test; 0 while the rider keeps up */
-    bool has_tested;
-    unsigned version; /* goes up when the steps change */
+    unsigned version;       /* goes up when the steps change */
 } Player;
 
 typedef struct {

@@ -82,7 +82,7 @@ static void send_road(Ride *ride, const EntrantStatus *status, const LinkStatus 
             .rolling_resistance = surface_rolling_resistance(point.surface),
         };
     }
-    Body body = training_body(ride->body, link->logged_in ? link->body : BODY_DEFAULT);
+    Body body = ride_body(ride, link);
     sensors_set_road(ride->sensors, road, body.mass_kg);
 }
 
@@ -120,7 +120,7 @@ static void begin_recording(Ride *ride, const EntrantStatus *status, const LinkS
     const Course *course = status->course;
     JournalContents about = {
         .start_unix_s = (clock_unix_ms() - (int64_t)(time_s * 1000)) / 1000,
-        .ftp_w = training_body(ride->body, link->logged_in ? link->body : BODY_DEFAULT).ftp_w,
+        .ftp_w = ride_body(ride, link).ftp_w,
         .lap_length_m = course->loop && !coach->has_workout ? course->length_m : 0,
         .on_earth = course->on_earth,
         .from_trainer = ride->report.reading.from_trainer,
@@ -320,9 +320,7 @@ Ride *ride_start(const RideOptions *options, Error *err)
     ride->shared.reading = sensors_read(options->sensors, 0);
     LinkStatus link = link_status(options->link);
     ride->coach =
-        coach_create(options->workout,
-                     training_body(ride->body, link.logged_in ? link.body : BODY_DEFAULT).ftp_w,
-                     options->follows_road);
+        coach_create(options->workout, ride_body(ride, &link).ftp_w, options->follows_road);
     ride->entrant = enter(options, &ride->view.warnings, err);
     if (ride->entrant && pthread_create(&ride->thread, NULL, run, ride) == 0)
         return ride;

@@ -49,3 +49,8 @@ struct Ride {
     Ghost ghost;
     bool looked_for_ghost;
 };
+
+static inline Body ride_body(const Ride *ride, const LinkStatus *link)
+{
+    return training_body(ride->body, link->logged_in ? link->body : BODY_DEFAULT);
+}

@@ -145,7 +145,7 @@ const RideView *ride_view(Ride *ride)
     view->error = status.error;
     view->link_state = link.state;
     view->can_pause = !ride->event_id && (view->phase == RIDE_RACING || view->phase == RIDE_PAUSED);
-    view->body = training_body(ride->body, link.logged_in ? link.body : BODY_DEFAULT);
+    view->body = ride_body(ride, &link);
     view->event = status.event;
     view->pen_opens_in_s = greater(0, (double)(status.pen_opens_ms - now_ms) / 1000);
     view->countdown_s = view->phase <= RIDE_PEN || view->phase == RIDE_PAUSED

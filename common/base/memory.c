@@ -42,3 +42,11 @@ void *memory_reserve(void *items, size_t *capacity, size_t count, size_t item_si
     *capacity = count > doubled ? count : doubled;
     return memory_resize(items, *capacity, item_size);
 }
+
+void *memory_reserve_zeroed(void *items, size_t *capacity, size_t count, size_t item_size)
+{
+    size_t had = *capacity;
+    char *grown = memory_reserve(items, capacity, count, item_size);
+    memset(grown + had * item_size, 0, (*capacity - had) * item_size);
+    return grown;
+}

@@ -13,3 +13,6 @@ __attribute__((returns_nonnull)) char *memory_copy_text(const char *text);
 /* Returns `items`, grown if needed so that `count` of them fit. */
 __attribute__((returns_nonnull)) void *memory_reserve(void *items, size_t *capacity, size_t count,
                                                       size_t item_size);
+/* The same, with the items that it gains set to zero. */
+__attribute__((returns_nonnull)) void *memory_reserve_zeroed(void *items, size_t *capacity,
+                                                             size_t count, size_t item_size);

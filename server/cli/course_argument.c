@@ -1,6 +1,5 @@
 #include "server/cli/course_argument.h"
 
-#include "common/base/log.h"
 #include "common/base/memory.h"
 #include "server/cli/ask.h"
 #include "server/courses/builtin.h"
@@ -27,8 +26,8 @@ Course *course_argument_load_file(const char *path, Warnings *warnings, Error *e
 {
     Warnings own = {0};
     Course *course = route_load(path, warnings ? warnings : &own, err);
-    for (int i = 0; course && i < own.count; i++)
-        log_warning("%s", own.messages[i]);
+    if (course)
+        warnings_log(&own);
     return course;
 }
 

@@ -39,10 +39,8 @@ bool viewpoint_write(Viewpoint *viewpoint, Broadcast *broadcast, Buffer *out)
     const RaceFrame *frame = broadcast_frame(broadcast);
     if (!frame || viewpoint->rider > frame->rider_count)
         return false;
-    size_t had = viewpoint->capacity;
-    viewpoint->told =
-        memory_reserve(viewpoint->told, &viewpoint->capacity, frame->rider_count, sizeof(uint32_t));
-    memset(viewpoint->told + had, 0, (viewpoint->capacity - had) * sizeof(uint32_t));
+    viewpoint->told = memory_reserve_zeroed(viewpoint->told, &viewpoint->capacity,
+                                            frame->rider_count, sizeof(uint32_t));
 
     const RiderView *you = &frame->riders[viewpoint->rider - 1];
     Wire__Snapshot snapshot = WIRE__SNAPSHOT__INIT;

@@ -8,6 +8,6 @@ bool store_mark_absent(Store *store, EventId id, const AccountId *present, int p
                        Error *err);
 /* Takes that back, for somebody who joins late. */
 bool store_unmark_absent(Store *store, EventId id, AccountId account, Error *err);
-/* A result never changes: adding it again does nothing. */
+/* A result is added once, and never changes. */
 bool store_add_result(Store *store, EventId id, const ResultRow *row, Error *err);
 ResultRow *store_list_results(Store *store, EventId id, int *count, Error *err);

@@ -1,4 +1,5 @@
 """Fixtures that run the real programs, each test in a home folder of its own."""
+import csv
 import os
 import pathlib
 import sys
@@ -79,3 +80,14 @@ def samples():
     if not os.path.isdir(folder):
         pytest.skip("the sample files are not here")
     return folder
+
+
+@pytest.fixture
+def sample_rows(samples):
+    """Reads a table of the samples' measured figures, which is never empty."""
+    def read(name):
+        with open(samples / name, encoding="utf-8") as table:
+            rows = list(csv.DictReader(table, delimiter="\t"))
+        assert rows
+        return rows
+    return read

@@ -1,5 +1,4 @@
 """`course inspect` on built-in courses, on files as people save them, and on broken ones."""
-import csv
 import gzip
 import math
 import re
@@ -146,11 +145,8 @@ def test_a_long_loop_at_the_pole_keeps_its_length(programs, save):
         2 * math.pi * 6371000 * math.cos(math.radians(88)), rel=0.001)
 
 
-def test_real_exports_match_their_measured_figures(programs, samples):
-    with open(samples / "routes.tsv", encoding="utf-8") as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    assert rows
-    for row in rows:
+def test_real_exports_match_their_measured_figures(programs, samples, sample_rows):
+    for row in sample_rows("routes.tsv"):
         path = samples / "routes" / row["file"]
         if row["special"].startswith("refuse"):
             assert "position" in programs.refusal("paceline-server", "course", "inspect", path)

@@ -1,5 +1,4 @@
 """`workout inspect` on files as people save and edit them, and on broken ones."""
-import csv
 
 import pytest
 
@@ -116,11 +115,8 @@ def test_the_built_in_workouts_can_be_ridden(programs):
     assert "workout list" in programs.refusal("paceline", "workout", "inspect", "nothing")
 
 
-def test_real_files_match_their_measured_figures(programs, samples):
-    with open(samples / "workouts.tsv", encoding="utf-8") as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    assert rows
-    for row in rows:
+def test_real_files_match_their_measured_figures(programs, samples, sample_rows):
+    for row in sample_rows("workouts.tsv"):
         path = samples / "workouts" / row["file"]
         if row["special"].startswith("refuse"):
             message = programs.refusal("paceline", "workout", "inspect", path)
