@@ -5,6 +5,21 @@
 #define GRAVITY_MPS2 9.80665
 #define KMH_PER_MPS 3.6
 
+/* Against a constant, gcc makes these a branch, which a tick mispredicts. The instructions give the
+ * same results. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__AVX__)
+static inline double lesser(double a, double b)
+{
+    __asm__("minsd %1, %0" : "+x"(a) : "xm"(b));
+    return a;
+}
+
+static inline double greater(double a, double b)
+{
+    __asm__("maxsd %1, %0" : "+x"(a) : "xm"(b));
+    return a;
+}
+#else
 static inline double lesser(double a, double b)
 {
     return a < b ? a : b;
@@ -14,6 +29,7 @@ static inline double greater(double a, double b)
 {
     return a > b ? a : b;
 }
+#endif
 
 static inline double clamp(double value, double low, double high)
 {

@@ -47,6 +47,11 @@ double lead_over_awaited_s(const BtAgent *agent)
     return (tail_m - awaited->distance_m) / greater(awaited->speed_mps, 3);
 }
 
+bool awaits_somebody(const BtAgent *agent)
+{
+    return agent->contest->awaited;
+}
+
 bool is_far_ahead(const BtAgent *agent)
 {
     return agent->contest->awaited && lead_over_awaited_s(agent) > WAITS_FROM_S;
@@ -79,16 +84,6 @@ BtStatus lift_pace(BtAgent *agent, bool starting)
     plan->least_w *= LIFT;
     plan->most_w = greater(plan->most_w, plan->least_w);
     return BT_RUNNING;
-}
-
-Plan plan_for_speed(double speed_mps, double most_w, Line line)
-{
-    return (Plan){speed_mps, 0, most_w, line, .brake_to_mps = SPEED_MAX_MPS};
-}
-
-Plan plan_for_power(double power_w, Line line)
-{
-    return (Plan){0, power_w, power_w, line, .brake_to_mps = SPEED_MAX_MPS};
 }
 
 void plan_limit(Plan *plan, double most_w)

@@ -13,6 +13,7 @@ bool is_thirsty(const BtAgent *agent);
 /* Of the tail of the bot's group over the person in the contest. */
 double lead_over_awaited_s(const BtAgent *agent);
 /* For training. They adjust the plan that the rest of the tree has made. */
+bool awaits_somebody(const BtAgent *agent);
 bool is_far_ahead(const BtAgent *agent);
 BtStatus wait_up(BtAgent *agent, bool starting);
 bool is_being_caught(const BtAgent *agent);
@@ -20,13 +21,21 @@ BtStatus lift_pace(BtAgent *agent, bool starting);
 
 /* clang-format off */
 #define KEEP_CLOSE                                                                                 \
-    BT_MAYBE(BT_SELECTOR(NULL,                                                                     \
+    BT_MAYBE(BT_WHILE(awaits_somebody, BT_SELECTOR(NULL,                                           \
         BT_WHILE(is_far_ahead, BT_DO(wait_up)),                                                    \
-        BT_WHILE(is_being_caught, BT_DO(lift_pace))))
+        BT_WHILE(is_being_caught, BT_DO(lift_pace)))))
 /* clang-format on */
 
-Plan plan_for_speed(double speed_mps, double most_w, Line line);
-Plan plan_for_power(double power_w, Line line);
+static inline Plan plan_for_speed(double speed_mps, double most_w, Line line)
+{
+    return (Plan){speed_mps, 0, most_w, line, .brake_to_mps = SPEED_MAX_MPS};
+}
+
+static inline Plan plan_for_power(double power_w, Line line)
+{
+    return (Plan){0, power_w, power_w, line, .brake_to_mps = SPEED_MAX_MPS};
+}
+
 void plan_limit(Plan *plan, double most_w);
 /* The line that a person would be given at this power, worked out afresh twice a second. */
 Line line_for_power(const BtAgent *agent, double power_w, bool starting);

@@ -13,14 +13,32 @@ typedef struct {
     Random *random;
 } Walk;
 
+static BtStep step_of(const BtTree *tree, int number)
+{
+    const BtNode *node = tree->nodes[number];
+    BtStep step = {
+        {node->test, node->test}, node->act, node->kind, BT_FAILURE, number + 1, tree->count};
+    if (step.first == step.after)
+        return step;
+    const BtStep *child = &tree->steps[step.first];
+    if (node->kind == BT_KIND_MAYBE) {
+        memcpy(step.tests, child->tests, sizeof step.tests);
+        step.refusal = BT_SUCCESS;
+    } else if (node->kind == BT_KIND_SEQUENCE && child->kind == BT_KIND_CONDITION) {
+        step.tests[0] = child->tests[0];
+        step.first = child->after;
+    }
+    return step;
+}
+
 static void number_nodes(BtTree *tree, const BtNode *node)
 {
     assert(tree->count < BT_NODES_MAX);
     int number = tree->count++;
-    tree->nodes[number] = *node;
+    tree->nodes[number] = node;
     for (const BtNode *child = node->children; child && child->kind != BT_KIND_END; child++)
         number_nodes(tree, child);
-    tree->after[number] = (uint8_t)tree->count;
+    tree->steps[number] = step_of(tree, number);
 }
 
 void bt_compile(BtTree *tree, const BtNode *root)
@@ -29,44 +47,69 @@ void bt_compile(BtTree *tree, const BtNode *root)
     number_nodes(tree, root);
 }
 
-static void halt(const Walk *walk, int number)
+static void halt(const Walk *walk, size_t number)
 {
-    for (int inner = number; inner < walk->tree->after[number]; inner++) {
-        const BtNode *node = &walk->tree->nodes[inner];
+    for (size_t inner = number; inner < walk->tree->steps[number].after; inner++) {
+        const BtNode *node = walk->tree->nodes[inner];
         if (walk->running[inner] && node->halt)
             node->halt(walk->agent);
         walk->running[inner] = 0;
     }
 }
 
-static BtStatus tick_branch(const Walk *walk, int number);
+/* Ticks a branch whose test, if it has one, has said yes. */
+typedef BtStatus Branch(const Walk *walk, size_t number);
+static Branch *const BRANCHES[BT_KIND_COUNT];
 
 /* Records how a node's child ended, and passes that on. */
-static BtStatus settle(const Walk *walk, int number, int child, BtStatus status)
+static BtStatus settle(const Walk *walk, size_t number, size_t child, BtStatus status)
 {
     walk->running[number] = status == BT_RUNNING ? (uint8_t)child : 0;
     return status;
 }
 
-/* Most of a tick is conditions that say no, so those are answered without another call. */
-static inline BtStatus tick(const Walk *walk, int number)
+static inline BtStatus enter(const Walk *walk, size_t number)
 {
-    const BtNode *node = &walk->tree->nodes[number];
-    if (node->test && !node->test(walk->agent)) {
-        if (walk->running[number])
-            halt(walk, number);
-        return BT_FAILURE;
-    }
-    if (node->kind == BT_KIND_ACTION)
-        return settle(walk, number, 1, node->act(walk->agent, !walk->running[number]));
-    return node->kind == BT_KIND_CONDITION ? BT_SUCCESS : tick_branch(walk, number);
+    const BtStep *step = &walk->tree->steps[number];
+    if (step->act)
+        return settle(walk, number, 1, step->act(walk->agent, !walk->running[number]));
+    return BRANCHES[step->kind](walk, number);
 }
 
-static BtStatus tick_sequence(const Walk *walk, int number)
+/* Inlined, so that each kind of branch has its own calls for the processor to predict. */
+__attribute__((always_inline)) static inline BtStatus tick(const Walk *walk, size_t number)
 {
-    const uint8_t *after = walk->tree->after;
-    int child = walk->running[number] ? walk->running[number] : number + 1;
-    for (; child < after[number]; child = after[child]) {
+    const BtStep *step = &walk->tree->steps[number];
+    if (!walk->running[number])
+        return step->tests[0] && !step->tests[0](walk->agent) ? step->refusal : enter(walk, number);
+    if (!step->tests[1] || step->tests[1](walk->agent))
+        return enter(walk, number);
+    halt(walk, number);
+    return step->refusal;
+}
+
+static BtStatus tick_condition(const Walk *walk, size_t number)
+{
+    (void)walk, (void)number;
+    return BT_SUCCESS;
+}
+
+static BtStatus tick_guard(const Walk *walk, size_t number)
+{
+    return settle(walk, number, number + 1, tick(walk, number + 1));
+}
+
+static BtStatus tick_maybe(const Walk *walk, size_t number)
+{
+    BtStatus status = enter(walk, number + 1);
+    return settle(walk, number, number + 1, status == BT_FAILURE ? BT_SUCCESS : status);
+}
+
+static BtStatus tick_sequence(const Walk *walk, size_t number)
+{
+    const BtStep *steps = walk->tree->steps;
+    size_t child = walk->running[number] ? walk->running[number] : steps[number].first;
+    for (; child < steps[number].after; child = steps[child].after) {
         BtStatus status = tick(walk, child);
         if (status != BT_SUCCESS)
             return settle(walk, number, child, status);
@@ -74,10 +117,11 @@ static BtStatus tick_sequence(const Walk *walk, int number)
     return settle(walk, number, 0, BT_SUCCESS);
 }
 
-static BtStatus tick_selector(const Walk *walk, int number)
+static BtStatus tick_selector(const Walk *walk, size_t number)
 {
-    const uint8_t *after = walk->tree->after;
-    for (int child = number + 1; child < after[number]; child = after[child]) {
+    const BtStep *steps = walk->tree->steps;
+    for (size_t child = number + 1, end = steps[number].after; child < end;
+         child = steps[child].after) {
         BtStatus status = tick(walk, child);
         if (status == BT_FAILURE)
             continue;
@@ -88,11 +132,12 @@ static BtStatus tick_selector(const Walk *walk, int number)
     return settle(walk, number, 0, BT_FAILURE);
 }
 
-static BtStatus tick_parallel(const Walk *walk, int number)
+static BtStatus tick_parallel(const Walk *walk, size_t number)
 {
-    const uint8_t *after = walk->tree->after;
+    const BtStep *steps = walk->tree->steps;
     BtStatus overall = BT_SUCCESS;
-    for (int child = number + 1; child < after[number]; child = after[child]) {
+    for (size_t child = number + 1, end = steps[number].after; child < end;
+         child = steps[child].after) {
         BtStatus status = tick(walk, child);
         if (status == BT_FAILURE) {
             halt(walk, number);
@@ -104,49 +149,39 @@ static BtStatus tick_parallel(const Walk *walk, int number)
     return settle(walk, number, 1, overall);
 }
 
-static double weight_of(const Walk *walk, int number, int nth_child)
+static double weight_of(const Walk *walk, size_t number, int nth_child)
 {
-    const BtNode *node = &walk->tree->nodes[number];
+    const BtNode *node = walk->tree->nodes[number];
     return node->weigh ? node->weigh(walk->agent, nth_child) : node->weights[nth_child];
 }
 
-static int draw_child(const Walk *walk, int number)
+static size_t draw_child(const Walk *walk, size_t number)
 {
-    const uint8_t *after = walk->tree->after;
+    const BtStep *steps = walk->tree->steps;
+    size_t end = steps[number].after, child = number + 1;
     double total = 0;
-    for (int child = number + 1, i = 0; child < after[number]; child = after[child])
+    for (int i = 0; child < end; child = steps[child].after)
         total += weight_of(walk, number, i++);
     double draw = random_unit(walk->random) * total;
-    int child = number + 1;
-    for (int i = 0; after[child] < after[number]; child = after[child])
+    child = number + 1;
+    for (int i = 0; steps[child].after < end; child = steps[child].after)
         if ((draw -= weight_of(walk, number, i++)) < 0)
             break;
     return child;
 }
 
-static BtStatus tick_branch(const Walk *walk, int number)
+static BtStatus tick_random(const Walk *walk, size_t number)
 {
-    switch (walk->tree->nodes[number].kind) {
-    case BT_KIND_GUARD:
-        return settle(walk, number, number + 1, tick(walk, number + 1));
-    case BT_KIND_MAYBE: {
-        BtStatus status = tick(walk, number + 1);
-        return settle(walk, number, number + 1, status == BT_FAILURE ? BT_SUCCESS : status);
-    }
-    case BT_KIND_SEQUENCE:
-        return tick_sequence(walk, number);
-    case BT_KIND_SELECTOR:
-        return tick_selector(walk, number);
-    case BT_KIND_PARALLEL:
-        return tick_parallel(walk, number);
-    case BT_KIND_RANDOM: {
-        int child = walk->running[number] ? walk->running[number] : draw_child(walk, number);
-        return settle(walk, number, child, tick(walk, child));
-    }
-    default:
-        return BT_FAILURE;
-    }
+    size_t child = walk->running[number] ? walk->running[number] : draw_child(walk, number);
+    return settle(walk, number, child, tick(walk, child));
 }
+
+static Branch *const BRANCHES[BT_KIND_COUNT] = {
+    [BT_KIND_CONDITION] = tick_condition, [BT_KIND_GUARD] = tick_guard,
+    [BT_KIND_MAYBE] = tick_maybe,         [BT_KIND_SEQUENCE] = tick_sequence,
+    [BT_KIND_SELECTOR] = tick_selector,   [BT_KIND_PARALLEL] = tick_parallel,
+    [BT_KIND_RANDOM] = tick_random,
+};
 
 BtStatus bt_tick(const BtTree *tree, BtMemory *memory, BtAgent *agent, Random *random)
 {
@@ -158,7 +193,7 @@ void bt_active_path(const BtTree *tree, const BtMemory *memory, char path[BT_PAT
     const char *separator = "";
     path[0] = '\0';
     for (int number = 0; number < tree->count; number++) {
-        const BtNode *node = &tree->nodes[number];
+        const BtNode *node = tree->nodes[number];
         if (!memory->running[number] || !node->name)
             continue;
         size_t length = strlen(path);

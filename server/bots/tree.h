@@ -23,6 +23,7 @@ typedef enum {
     BT_KIND_SELECTOR,
     BT_KIND_PARALLEL,
     BT_KIND_RANDOM,
+    BT_KIND_COUNT
 } BtKind;
 
 typedef struct BtNode {
@@ -64,10 +65,21 @@ typedef struct BtNode {
 #define BT_WEIGHTS(...) ((const double[]){__VA_ARGS__})
 /* clang-format on */
 
+/* What a tick needs of a node. Most of a tick is tests that say no, so a node takes over the test
+ * that its first child would begin with, and such a branch is never entered. */
+typedef struct {
+    bool (*tests[2])(const BtAgent *agent); /* while idle, and while running; or NULL */
+    BtStatus (*act)(BtAgent *agent, bool starting);
+    uint8_t kind;    /* BtKind */
+    uint8_t refusal; /* BtStatus, when the test says no */
+    uint8_t first;   /* the child to begin with, when it says yes */
+    uint8_t after;   /* the first number beyond the node and its descendants */
+} BtStep;
+
 /* A tree's nodes, numbered depth first, so that memory can be a small array. */
 typedef struct {
-    BtNode nodes[BT_NODES_MAX];
-    uint8_t after[BT_NODES_MAX]; /* the first number beyond a node and its descendants */
+    BtStep steps[BT_NODES_MAX];
+    const BtNode *nodes[BT_NODES_MAX];
     int count;
 } BtTree;
 
@@ -76,6 +88,7 @@ typedef struct {
     uint8_t running[BT_NODES_MAX]; /* 0 if idle; else a node's running child, or 1 */
 } BtMemory;
 
+/* The nodes must outlive the tree. */
 void bt_compile(BtTree *tree, const BtNode *root);
 BtStatus bt_tick(const BtTree *tree, BtMemory *memory, BtAgent *agent, Random *random);
 /* The names from the root to what is running, such as "turn/pull"; "+" joins parallel branches. */

@@ -15,13 +15,6 @@ static const double MAKING_WAY_S = 5;
 static const double SWING_M2 = 0.8, SWING_IGNORED_M = 0.045;
 static const double PUSH_PER_S = 8;
 
-bool contact_is_abreast(double gap_m, double rear_mps, double front_mps)
-{
-    double closing_mps = greater(rear_mps - front_mps, 0);
-    double braking_m = greater(0.5 * closing_mps, 0.25 * closing_mps * closing_mps);
-    return gap_m < 0.8 * rider_safe_gap_m(rear_mps) + braking_m;
-}
-
 static void follow(Rider *rear, Rider *front, int front_index, double gap_m, double clear_m)
 {
     const Line *line = &rear->controls.line;

@@ -11,5 +11,11 @@
 
 /* Sets every rider's `room`. */
 void contact_find_room(const Neighbours *neighbours, Rider *riders, int count);
+
 /* Whether two riders with this gap are too close for either to move into the other's line. */
-bool contact_is_abreast(double gap_m, double rear_mps, double front_mps);
+static inline bool contact_is_abreast(double gap_m, double rear_mps, double front_mps)
+{
+    double closing_mps = greater(rear_mps - front_mps, 0);
+    double braking_m = greater(0.5 * closing_mps, 0.25 * closing_mps * closing_mps);
+    return gap_m < 0.8 * rider_safe_gap_m(rear_mps) + braking_m;
+}

@@ -2,11 +2,11 @@
  * the apparent wind. The best few offers count, each for less than the one before. */
 #include "server/sim/draft.h"
 
-#include "common/base/maths.h"
+#include "server/sim/pair.h"
 
 #include <math.h>
 
-enum { OFFERS_COUNTED = 6, RIDERS_AHEAD_MAX = 32, RIDERS_BEHIND_MAX = 8 };
+enum { OFFERS_COUNTED = 6, RIDERS_BEHIND_MAX = 8 };
 
 static const double DRAFT_RANGE_M = 25;
 static const double SHELTER_ON_WHEEL = 0.37;
@@ -19,84 +19,97 @@ static const double PUSH_FROM_FOLLOWER = 0.03;
 static const double PUSH_FADE_M = 1.5;
 
 /* exp(-x) as (1 - x/16)^16, because libm differs between machines. */
-static double decay(double x)
+static Pair decay(Pair x)
 {
-    double y = greater(1 - x * (1.0 / 16), 0);
+    Pair y = pair_greater(1 - x * (1.0 / 16), pair_of(0));
     y *= y;
     y *= y;
     y *= y;
     return y * y;
 }
 
-double draft_wake_slope(const Rider *rider)
+void draft_find_wakes(const Nearby *ahead, double wake_slope, Wakes *wakes)
 {
-    double air_mps = greater(rider->speed_mps + rider->stretch->headwind_mps, 1);
-    return clamp(rider->stretch->crosswind_mps / air_mps, -1, 1);
-}
-
-void draft_find_wakes(const Nearby *ahead, int count, double wake_slope, Wake *wakes)
-{
-    for (int i = 0; i < count; i++) {
-        double behind_m = ahead[i].gap_m + RIDER_LENGTH_M, gap_m = greater(ahead[i].gap_m, 0);
-        double overlap_fade = lesser(behind_m * (1 / RIDER_LENGTH_M), 1);
-        wakes[i] = (Wake){
-            .offset_m = ahead[i].offset_m + wake_slope * behind_m,
-            .widths_per_m = 1 / (0.4 + 0.05 * gap_m),
-            .shelter = SHELTER_ON_WHEEL * overlap_fade * decay(gap_m * (1 / SHELTER_FADE_M)),
-        };
+    wakes->count = ahead->count;
+    for (int i = 0; i < ahead->count; i += 2) {
+        Pair behind_m = pair_at(&ahead->gap_m[i]) + RIDER_LENGTH_M;
+        Pair gap_m = pair_greater(pair_at(&ahead->gap_m[i]), pair_of(0));
+        Pair overlap_fade = pair_lesser(behind_m * (1 / RIDER_LENGTH_M), pair_of(1));
+        pair_store(&wakes->offset_m[i], pair_at(&ahead->offset_m[i]) + wake_slope * behind_m);
+        pair_store(&wakes->widths_per_m[i], 1 / (0.4 + 0.05 * gap_m));
+        pair_store(&wakes->shelter[i],
+                   SHELTER_ON_WHEEL * overlap_fade * decay(gap_m * (1 / SHELTER_FADE_M)));
     }
 }
 
-static double offer_of(const Wake *wake, double offset_m)
+static void find_offers(const Wakes *wakes, double offset_m, double offers[NEARBY_MAX])
 {
-    double across = (offset_m - wake->offset_m) * wake->widths_per_m;
-    return wake->shelter * decay(across * across);
+    for (int i = 0; i < wakes->count; i += 2) {
+        Pair across = (offset_m - pair_at(&wakes->offset_m[i])) * pair_at(&wakes->widths_per_m[i]);
+        pair_store(&offers[i], pair_at(&wakes->shelter[i]) * decay(across * across));
+    }
 }
 
-double draft_factor(const Wake *wakes, int count, double offset_m)
+/* Insertion without branches, which would be mispredicted half of the time. */
+static inline void keep_if_among_best(Pair best[OFFERS_COUNTED], Pair offer)
 {
-    /* Insertion without branches, which would be mispredicted half of the time. */
-    double best[OFFERS_COUNTED] = {0};
-    for (int i = 0; i < count; i++) {
-        double offer = offer_of(&wakes[i], offset_m);
 #pragma GCC unroll 6
-        for (int slot = 0; slot < OFFERS_COUNTED; slot++) {
-            double displaced = lesser(best[slot], offer);
-            best[slot] = greater(best[slot], offer);
-            offer = displaced;
-        }
+    for (int slot = 0; slot < OFFERS_COUNTED; slot++) {
+        Pair displaced = pair_lesser(best[slot], offer);
+        best[slot] = pair_greater(best[slot], offer);
+        offer = displaced;
     }
+}
+
+static double factor_of(const double *offers, int count)
+{
+    Pair best[OFFERS_COUNTED] = {{0}}; /* of the even offers, and of the odd */
+    for (int i = 0; i < count; i += 2)
+        keep_if_among_best(best, pair_at(&offers[i]));
+    Pair odd[OFFERS_COUNTED];
+#pragma GCC unroll 6
+    for (int slot = 0; slot < OFFERS_COUNTED; slot++)
+        odd[slot] = pair_of(best[slot][1]);
+#pragma GCC unroll 6
+    for (int slot = 0; slot < OFFERS_COUNTED; slot++)
+        keep_if_among_best(best, odd[slot]);
     double factor = 1, weight = 1;
-    for (int i = 0; i < OFFERS_COUNTED; i++) {
-        factor *= 1 - weight * best[i];
+#pragma GCC unroll 6
+    for (int slot = 0; slot < OFFERS_COUNTED; slot++) {
+        factor *= 1 - weight * best[slot][0];
         weight *= NEXT_OFFER_WEIGHT;
     }
     return greater(factor, DRAG_FACTOR_MIN);
 }
 
+double draft_factor(const Wakes *wakes, double offset_m)
+{
+    double offers[NEARBY_MAX];
+    find_offers(wakes, offset_m, offers);
+    return factor_of(offers, wakes->count);
+}
+
 /* A close follower fills in the low pressure behind a rider. */
 static double push_from_behind(const Neighbours *neighbours, int rank, double offset_m)
 {
-    Nearby behind[RIDERS_BEHIND_MAX];
-    int count = neighbours_behind(neighbours, rank, 5, behind, RIDERS_BEHIND_MAX);
-    for (int i = 0; i < count; i++)
-        if (fabs(behind[i].offset_m - offset_m) < RIDER_WIDTH_M)
-            return PUSH_FROM_FOLLOWER * decay(greater(behind[i].gap_m, 0) / PUSH_FADE_M);
+    Nearby behind;
+    neighbours_behind(neighbours, rank, 5, RIDERS_BEHIND_MAX, &behind);
+    for (int i = 0; i < behind.count; i++)
+        if (fabs(behind.offset_m[i] - offset_m) < RIDER_WIDTH_M)
+            return PUSH_FROM_FOLLOWER *
+                   decay(pair_of(greater(behind.gap_m[i], 0) / PUSH_FADE_M))[0];
     return 0;
 }
 
-static int best_shelterer(const Nearby *ahead, const Wake *wakes, int count, double offset_m)
+static int best_shelterer(const Nearby *ahead, const double *offers)
 {
-    int rider = -1;
+    int found = -1;
     double best = SHELTER_WORTH_FOLLOWING;
-    for (int i = 0; i < count && wakes[i].shelter + (ahead[i].gap_m < 0) > best; i++) {
-        double offer = offer_of(&wakes[i], offset_m);
-        if (offer > best) {
-            best = offer;
-            rider = ahead[i].rider;
-        }
+    for (int i = 0; i < ahead->count; i++) {
+        found = offers[i] > best ? i : found;
+        best = greater(offers[i], best);
     }
-    return rider;
+    return found < 0 ? -1 : ahead->spots[found]->rider;
 }
 
 void draft_update(const Neighbours *neighbours, int rank, Rider *rider)
@@ -106,12 +119,14 @@ void draft_update(const Neighbours *neighbours, int rank, Rider *rider)
         rider->drag_factor = 1; /* the wind is pushing, and wakes lie ahead of their riders */
         return;
     }
-    Nearby ahead[RIDERS_AHEAD_MAX];
-    int count = neighbours_ahead(neighbours, rank, DRAFT_RANGE_M, ahead, RIDERS_AHEAD_MAX);
-    Wake wakes[RIDERS_AHEAD_MAX];
-    draft_find_wakes(ahead, count, draft_wake_slope(rider), wakes);
-    double factor = draft_factor(wakes, count, rider->offset_m) *
-                    (1 - push_from_behind(neighbours, rank, rider->offset_m));
+    Nearby ahead;
+    Wakes wakes;
+    double offers[NEARBY_MAX];
+    neighbours_ahead(neighbours, rank, DRAFT_RANGE_M, NEARBY_MAX, &ahead);
+    draft_find_wakes(&ahead, draft_wake_slope(rider), &wakes);
+    find_offers(&wakes, rider->offset_m, offers);
+    double factor =
+        factor_of(offers, wakes.count) * (1 - push_from_behind(neighbours, rank, rider->offset_m));
     rider->drag_factor = greater(factor, DRAG_FACTOR_MIN);
-    rider->shelterer = best_shelterer(ahead, wakes, count, rider->offset_m);
+    rider->shelterer = best_shelterer(&ahead, offers);
 }

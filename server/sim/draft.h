@@ -3,17 +3,23 @@
 
 #include "server/sim/neighbours.h"
 
-/* A wake, where it passes the rider behind. */
+/* The wakes of the riders ahead, where they pass the one behind. An odd count is followed by a wake
+ * with no shelter. */
 typedef struct {
-    double offset_m, widths_per_m;
-    double shelter; /* at its middle */
-} Wake;
+    int count;
+    double offset_m[NEARBY_MAX], widths_per_m[NEARBY_MAX];
+    double shelter[NEARBY_MAX]; /* at its middle */
+} Wakes;
 
 /* How far a wake drifts to the right for each metre behind its rider. */
-double draft_wake_slope(const Rider *rider);
-/* The wake of each of these riders. */
-void draft_find_wakes(const Nearby *ahead, int count, double wake_slope, Wake *wakes);
+static inline double draft_wake_slope(const Rider *rider)
+{
+    double air_mps = greater(rider->speed_mps + rider->stretch->headwind_mps, 1);
+    return clamp(rider->stretch->crosswind_mps / air_mps, -1, 1);
+}
+
+void draft_find_wakes(const Nearby *ahead, double wake_slope, Wakes *wakes);
 /* Drag as a share of riding alone, for a rider at `offset_m` in these wakes. */
-double draft_factor(const Wake *wakes, int count, double offset_m);
+double draft_factor(const Wakes *wakes, double offset_m);
 /* Sets the drag factor of the rider at this rank. */
 void draft_update(const Neighbours *neighbours, int rank, Rider *rider);

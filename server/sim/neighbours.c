@@ -105,35 +105,41 @@ void neighbours_rebuild(Neighbours *neighbours, Rider *riders, int count)
     link_strips(neighbours);
 }
 
-static int collect(const Neighbours *neighbours, int rank, int step, double range_m, Nearby *out,
-                   int max)
+/* Adds the riders from rank `from` up to but not `to`, who are `laps_m` further than their places
+ * say. False if it stopped short. */
+static inline bool collect(const Neighbours *neighbours, int rank, int from, int to, int step,
+                           double laps_m, double range_m, int max, Nearby *out)
 {
-    int count = 0;
-    for (int other = rank; count < max && count < neighbours->count - 1; count++) {
-        other += step;
-        if (other < 0 || other == neighbours->count) {
-            if (!neighbours->loop)
-                break;
-            other -= step * neighbours->count;
-        }
-        double distance_m = step > 0 ? neighbours_distance_m(neighbours, rank, other)
-                                     : neighbours_distance_m(neighbours, other, rank);
-        if (distance_m - RIDER_LENGTH_M > range_m)
+    const Spot *spots = neighbours->spots;
+    double own_m = spots[rank].lap_m;
+    int count = out->count, other = from;
+    for (; other != to && count < max; other += step, count++) {
+        double apart_m = step > 0 ? spots[other].lap_m - own_m : own_m - spots[other].lap_m;
+        double gap_m = apart_m + laps_m - RIDER_LENGTH_M;
+        if (gap_m > range_m)
             break;
-        const Spot *spot = &neighbours->spots[other];
-        out[count] = (Nearby){distance_m - RIDER_LENGTH_M, spot->offset_m, spot->speed_mps,
-                              greater(spot->extra_length_m, neighbours->spots[rank].extra_length_m),
-                              spot->rider};
+        out->gap_m[count] = gap_m;
+        out->offset_m[count] = spots[other].offset_m;
+        out->spots[count] = &spots[other];
     }
-    return count;
+    out->count = count;
+    out->gap_m[count] = FAR_M;
+    out->offset_m[count] = 0;
+    return other == to;
 }
 
-int neighbours_ahead(const Neighbours *neighbours, int rank, double range_m, Nearby *out, int max)
+void neighbours_ahead(const Neighbours *neighbours, int rank, double range_m, int max, Nearby *out)
 {
-    return collect(neighbours, rank, 1, range_m, out, max);
+    out->count = 0;
+    if (collect(neighbours, rank, rank + 1, neighbours->count, 1, 0, range_m, max, out) &&
+        neighbours->loop)
+        collect(neighbours, rank, 0, rank, 1, neighbours->lap_m, range_m, max, out);
 }
 
-int neighbours_behind(const Neighbours *neighbours, int rank, double range_m, Nearby *out, int max)
+void neighbours_behind(const Neighbours *neighbours, int rank, double range_m, int max, Nearby *out)
 {
-    return collect(neighbours, rank, -1, range_m, out, max);
+    out->count = 0;
+    if (collect(neighbours, rank, rank - 1, -1, -1, 0, range_m, max, out) && neighbours->loop)
+        collect(neighbours, rank, neighbours->count - 1, rank, -1, neighbours->lap_m, range_m, max,
+                out);
 }

@@ -26,20 +26,25 @@ typedef struct {
     bool loop;
 } Neighbours;
 
+enum { NEARBY_MAX = 32 };
+
+/* The riders on one side of somebody, nearest first. It is in columns, to be worked through in
+ * pairs, and ends with nobody at a gap of FAR_M. */
 typedef struct {
-    double gap_m; /* wheel to wheel; negative when alongside */
-    double offset_m, speed_mps;
-    double extra_length_m; /* of the pair */
-    int rider;
+    int count;
+    double gap_m[NEARBY_MAX + 1]; /* wheel to wheel; negative when alongside */
+    double offset_m[NEARBY_MAX + 1];
+    const Spot *spots[NEARBY_MAX];
 } Nearby;
 
 Neighbours neighbours_create(const Road *road, int capacity);
 void neighbours_free(Neighbours *neighbours);
 void neighbours_rebuild(Neighbours *neighbours, Rider *riders, int count);
 
-/* The nearest riders within a gap of `range_m`, nearest first. They return how many. */
-int neighbours_ahead(const Neighbours *neighbours, int rank, double range_m, Nearby *out, int max);
-int neighbours_behind(const Neighbours *neighbours, int rank, double range_m, Nearby *out, int max);
+/* At most `max` riders within a gap of `range_m`. */
+void neighbours_ahead(const Neighbours *neighbours, int rank, double range_m, int max, Nearby *out);
+void neighbours_behind(const Neighbours *neighbours, int rank, double range_m, int max,
+                       Nearby *out);
 
 double neighbours_extra_length_m(const Rider *rider);
 

@@ -2,12 +2,23 @@
  * People and bots both pass through these; only exact arithmetic is used. */
 #pragma once
 
+#include "common/base/maths.h"
 #include "common/event/rules.h"
+
+#include <math.h>
 
 #define TICK_S (1.0 / TICK_HZ)
 #define DRIVETRAIN_EFFICIENCY 0.976
 /* Nothing on a bicycle goes faster, and contact.c relies on it. */
 #define SPEED_MAX_MPS 45.0
+
+#define SPOKE_DRAG_AREA_M2 0.0044
+#define BEARING_FRICTION_N 0.091
+#define BEARING_FRICTION_N_PER_MPS 0.0087
+/* Spinning the wheels up is like carrying this much more: inertia over radius squared. */
+#define WHEEL_INERTIA_KG (0.14 / (0.311 * 0.311))
+/* Force is power over speed, which has no bound from a standstill; legs do. */
+#define ACCELERATION_MAX_MPS2 2.5
 
 /* One tick of following `target` with this time constant. It does arrive, because a difference
  * left to fade for ever would become denormal, and slow every tick. */
@@ -27,13 +38,41 @@ typedef struct {
 
 /* Slope and rolling resistance together; negative on a descent. */
 double physics_weight_share(double grade, double rolling_resistance);
-double physics_resistance_n(const Load *load, double speed_mps);
+
+static inline double physics_resistance_n(const Load *load, double speed_mps)
+{
+    double air_mps = speed_mps + load->headwind_mps;
+    double drag_area_m2 = load->drag_area_m2 + SPOKE_DRAG_AREA_M2;
+    return 0.5 * load->density_kgm3 * drag_area_m2 * air_mps * fabs(air_mps) +
+           load->mass_kg * GRAVITY_MPS2 * load->weight_share + BEARING_FRICTION_N +
+           BEARING_FRICTION_N_PER_MPS * speed_mps;
+}
+
 /* The mass to accelerate, with the wheels' spin. */
-double physics_inertia_kg(const Load *load);
+static inline double physics_inertia_kg(const Load *load)
+{
+    return load->mass_kg + WHEEL_INERTIA_KG;
+}
+
 /* The speed one tick later, without brakes. Never negative. */
-double physics_next_speed_mps(const Load *load, double speed_mps, double power_w);
+static inline double physics_next_speed_mps(const Load *load, double speed_mps, double power_w)
+{
+    double resistance_n = physics_resistance_n(load, speed_mps);
+    /* The limit is on top of the resistance, so that no slope is too steep to start on. */
+    double drive_n = lesser(DRIVETRAIN_EFFICIENCY * power_w / greater(speed_mps, 0.001),
+                            ACCELERATION_MAX_MPS2 * load->mass_kg + greater(resistance_n, 0));
+    double change_mps = TICK_S * (drive_n - resistance_n) / physics_inertia_kg(load);
+    return clamp(speed_mps + change_mps, 0, SPEED_MAX_MPS);
+}
+
 /* The power at the pedals for an acceleration; negative where it takes brakes. */
-double physics_power_w(const Load *load, double speed_mps, double acceleration_mps2);
+static inline double physics_power_w(const Load *load, double speed_mps, double acceleration_mps2)
+{
+    double force_n =
+        physics_resistance_n(load, speed_mps) + physics_inertia_kg(load) * acceleration_mps2;
+    return force_n * speed_mps * (1 / DRIVETRAIN_EFFICIENCY);
+}
+
 /* The speed at which this power settles, to about 0.001 m/s. */
 double physics_steady_speed_mps(const Load *load, double power_w);
 
@@ -43,7 +82,21 @@ typedef struct {
     double full_j, left_j;
 } Reserve;
 
-void reserve_step(Reserve *reserve, double power_w);
+static inline double reserve_share(const Reserve *reserve)
+{
+    return reserve->left_j / reserve->full_j;
+}
+
+static inline void reserve_step(Reserve *reserve, double power_w)
+{
+    double change_j = (reserve->critical_w - power_w) * TICK_S;
+    if (change_j > 0)
+        change_j *= 1 - reserve_share(reserve);
+    reserve->left_j = greater(reserve->left_j + change_j, 0);
+}
+
 /* The power that would use up what is left in this time. */
-double reserve_power_w(const Reserve *reserve, double duration_s);
-double reserve_share(const Reserve *reserve);
+static inline double reserve_power_w(const Reserve *reserve, double duration_s)
+{
+    return reserve->critical_w + reserve->left_j / duration_s;
+}

@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { RIDERS_AHEAD_MAX = 32, RIDERS_BEHIND_MAX = 12, NUDGE_HOLD_TICKS = 5 * TICK_HZ };
+enum { RIDERS_BEHIND_MAX = 12, NUDGE_HOLD_TICKS = 5 * TICK_HZ };
 
 static const double LANE_M = 0.72;
 static const double LOOK_AHEAD_S = 4, TRAFFIC_AHEAD_S = 10;
@@ -40,13 +40,13 @@ static const double COST_OF_BLOCKING_PER_M = 1;
 
 typedef struct {
     const Rider *rider;
-    Nearby ahead[RIDERS_AHEAD_MAX];
-    int count;
-    Wake wakes[RIDERS_AHEAD_MAX];
-    double margin_m;        /* at the edges, which this rider may not aim for */
-    double left_m, right_m; /* the offsets within reach without asking for room */
-    int traffic;            /* riders ahead who are slower than this one wants to go */
-    bool makes_way;         /* for a rider behind who insists */
+    Nearby ahead;
+    Wakes wakes;
+    double behind_mps[NEARBY_MAX]; /* the speed that is possible behind each rider ahead */
+    double margin_m;               /* at the edges, which this rider may not aim for */
+    double left_m, right_m;        /* the offsets within reach without asking for room */
+    int traffic;                   /* riders ahead who are slower than this one wants to go */
+    bool makes_way;                /* for a rider behind who insists */
     bool may_ask_for_room;
 } Scene;
 
@@ -59,32 +59,38 @@ static void wall_off(Scene *scene, double offset_m)
         scene->right_m = lesser(scene->right_m, greater(offset_m - ELBOW_ROOM_M, own_m));
 }
 
+static double clear_gap_m(const Nearby *others, int i, const Spot *own)
+{
+    return others->gap_m[i] - greater(others->spots[i]->extra_length_m, own->extra_length_m);
+}
+
 static void look_around(Scene *scene, const Neighbours *neighbours, int rank, const Rider *rider)
 {
     const Line *line = &rider->controls.line;
+    const Spot *own = &neighbours->spots[rank];
+    Nearby *ahead = &scene->ahead, behind;
     scene->rider = rider;
-    scene->count = neighbours_ahead(neighbours, rank, SIGHT_M - RIDER_LENGTH_M, scene->ahead,
-                                    RIDERS_AHEAD_MAX);
-    draft_find_wakes(scene->ahead, scene->count, draft_wake_slope(rider), scene->wakes);
+    neighbours_ahead(neighbours, rank, SIGHT_M - RIDER_LENGTH_M, NEARBY_MAX, ahead);
+    draft_find_wakes(ahead, draft_wake_slope(rider), &scene->wakes);
     scene->left_m = -FAR_M;
     scene->right_m = FAR_M;
     scene->traffic = 0;
     bool obstacle = false;
-    for (int i = 0; i < scene->count; i++) {
-        const Nearby *other = &scene->ahead[i];
-        if (contact_is_abreast(other->gap_m - other->extra_length_m, rider->speed_mps,
-                               other->speed_mps))
-            wall_off(scene, other->offset_m);
-        double closing_mps = line->speed_mps - other->speed_mps;
-        scene->traffic += closing_mps * TRAFFIC_AHEAD_S > other->gap_m;
-        obstacle |= closing_mps > 2 && closing_mps * LOOK_AHEAD_S > other->gap_m;
+    for (int i = 0; i < ahead->count; i++) {
+        double other_mps = ahead->spots[i]->speed_mps, closing_mps = line->speed_mps - other_mps;
+        if (contact_is_abreast(clear_gap_m(ahead, i, own), rider->speed_mps, other_mps))
+            wall_off(scene, ahead->offset_m[i]);
+        scene->behind_mps[i] =
+            other_mps +
+            greater(ahead->gap_m[i] - rider_safe_gap_m(rider->speed_mps), 0) / LOOK_AHEAD_S;
+        scene->traffic += closing_mps * TRAFFIC_AHEAD_S > ahead->gap_m[i];
+        obstacle |= closing_mps > 2 && closing_mps * LOOK_AHEAD_S > ahead->gap_m[i];
     }
-    Nearby behind[RIDERS_BEHIND_MAX];
-    int count = neighbours_behind(neighbours, rank, 10, behind, RIDERS_BEHIND_MAX);
-    for (int i = 0; i < count; i++)
-        if (contact_is_abreast(behind[i].gap_m - behind[i].extra_length_m, behind[i].speed_mps,
+    neighbours_behind(neighbours, rank, 10, RIDERS_BEHIND_MAX, &behind);
+    for (int i = 0; i < behind.count; i++)
+        if (contact_is_abreast(clear_gap_m(&behind, i, own), behind.spots[i]->speed_mps,
                                rider->speed_mps))
-            wall_off(scene, behind[i].offset_m);
+            wall_off(scene, behind.offset_m[i]);
 
     bool may_use_lanes = WEIGHTS[line->state].uses_lanes || obstacle;
     scene->margin_m = may_use_lanes ? 0 : LANE_M;
@@ -96,14 +102,11 @@ static void look_around(Scene *scene, const Neighbours *neighbours, int rank, co
 
 static double speed_possible_mps(const Scene *scene, double offset_m)
 {
-    const Rider *rider = scene->rider;
-    double speed_mps = rider->controls.line.speed_mps;
-    double safe_gap_m = rider_safe_gap_m(rider->speed_mps);
-    for (int i = 0; i < scene->count; i++) {
-        const Nearby *other = &scene->ahead[i];
-        if (fabs(other->offset_m - offset_m) < ELBOW_ROOM_M - 0.01)
-            speed_mps = lesser(speed_mps, other->speed_mps +
-                                              greater(other->gap_m - safe_gap_m, 0) / LOOK_AHEAD_S);
+    double speed_mps = scene->rider->controls.line.speed_mps;
+    for (int i = 0; i < scene->ahead.count; i++) {
+        /* A branch here would be mispredicted. */
+        int is_clear = fabs(scene->ahead.offset_m[i] - offset_m) >= ELBOW_ROOM_M - 0.01;
+        speed_mps = lesser(speed_mps, scene->behind_mps[i] + is_clear * FAR_M);
     }
     return speed_mps;
 }
@@ -147,8 +150,8 @@ static double score_line(const Scene *scene, double offset_m)
     double outwards = WEIGHTS[line->state].uses_lanes
                           ? WEIGHTS[line->state].outwards * scene->traffic
                           : -COST_OF_OUTSIDE_PER_M;
-    score += cohesion * (1 - draft_factor(scene->wakes, scene->count, offset_m)) +
-             outwards * fabs(offset_m) - WEIGHTS[line->state].alignment * astray_m(scene, offset_m);
+    score += cohesion * (1 - draft_factor(&scene->wakes, offset_m)) + outwards * fabs(offset_m) -
+             WEIGHTS[line->state].alignment * astray_m(scene, offset_m);
     if (line->state == SWARM_YIELDING)
         score -= COST_OF_BLOCKING_PER_M *
                  greater(1.5 * LANE_M - fabs(offset_m - rider->group.line_m), 0);
@@ -159,11 +162,10 @@ static double score_line(const Scene *scene, double offset_m)
 static double best_wheel_m(const Scene *scene)
 {
     double own_m = scene->rider->offset_m, best_m = own_m, least_cost = FAR_M;
-    for (int i = 0; i < scene->count; i++) {
-        const Nearby *other = &scene->ahead[i];
-        double wake_m = scene->wakes[i].offset_m;
-        double cost = other->gap_m + 2 * fabs(wake_m - own_m);
-        if (other->gap_m > 0 && cost < least_cost) {
+    for (int i = 0; i < scene->ahead.count && scene->ahead.gap_m[i] < least_cost; i++) {
+        double gap_m = scene->ahead.gap_m[i], wake_m = scene->wakes.offset_m[i];
+        double cost = gap_m + 2 * fabs(wake_m - own_m);
+        if (gap_m > 0 && cost < least_cost) {
             least_cost = cost;
             best_m = wake_m;
         }
@@ -190,7 +192,7 @@ void steering_choose_line(const Neighbours *neighbours, int rank, Rider *rider, 
     for (size_t i = 0; i <= COUNT_OF(steps_m); i++) {
         double line_m = i < COUNT_OF(steps_m) ? rider->offset_m + steps_m[i] : best_wheel_m(&scene);
         line_m = stretch_funnel(rider->stretch, line_m, scene.margin_m);
-        double score = score_line(&scene, line_m);
+        double score = line_m == old_m || line_m == best_m ? -FAR_M : score_line(&scene, line_m);
         if (score > best_score) {
             best_score = score;
             best_m = line_m;

@@ -152,30 +152,31 @@ static void a_rider_brakes_before_a_hairpin_not_in_it(void **state)
     course_destroy(course);
 }
 
-static double factor_behind(const Nearby *ahead, int count, double offset_m, double wake_slope)
+/* Behind a line of riders in the middle of the road, each with this gap to the next. */
+static double factor_behind(int count, double gap_m, double offset_m, double wake_slope)
 {
-    Wake wakes[4];
-    draft_find_wakes(ahead, count, wake_slope, wakes);
-    return draft_factor(wakes, count, offset_m);
+    Nearby ahead = {count};
+    for (int i = 0; i < count; i++)
+        ahead.gap_m[i] = gap_m + i * (RIDER_LENGTH_M + gap_m);
+    ahead.gap_m[count] = FAR_M;
+    Wakes wakes;
+    draft_find_wakes(&ahead, wake_slope, &wakes);
+    return draft_factor(&wakes, offset_m);
 }
 
 static void shelter_grows_down_a_line_and_fades_with_the_gap(void **state)
 {
     const double by_place[] = {0.64, 0.51, 0.46, 0.43};
-    Nearby line[4];
-    for (int i = 0; i < 4; i++) {
-        line[i] = (Nearby){.gap_m = 0.15 + i * (RIDER_LENGTH_M + 0.15)};
-        assert_near(factor_behind(line, i + 1, 0, 0), by_place[i], 0.01);
-    }
-    assert_near(factor_behind(&(Nearby){.gap_m = 10}, 1, 0, 0), 0.87, 0.01);
-    assert_near(factor_behind(line, 1, 1.5, 0), 1, 0.001);
+    for (int i = 0; i < 4; i++)
+        assert_near(factor_behind(i + 1, 0.15, 0, 0), by_place[i], 0.01);
+    assert_near(factor_behind(1, 10, 0, 0), 0.87, 0.01);
+    assert_near(factor_behind(1, 0.15, 1.5, 0), 1, 0.001);
 }
 
 static void in_a_crosswind_shelter_lies_downwind(void **state)
 {
-    Nearby leader = {.gap_m = 0.2};
-    assert_between(factor_behind(&leader, 1, 0, 0.5), 0.99, 1);
-    assert_near(factor_behind(&leader, 1, 1, 0.5), 0.64, 0.01);
+    assert_between(factor_behind(1, 0.2, 0, 0.5), 0.99, 1);
+    assert_near(factor_behind(1, 0.2, 1, 0.5), 0.64, 0.01);
 }
 
 static void the_reserve_drains_above_threshold_and_refills_ever_more_slowly(void **state)

@@ -1,0 +1,40 @@
+/* Two numbers that are worked on at once. Each gets just what it would alone, on any machine. */
+#pragma once
+
+#include "common/base/maths.h"
+
+typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+
+static inline Pair pair_of(double value)
+{
+    return (Pair){value, value};
+}
+
+static inline Pair pair_at(const double *values)
+{
+    return (Pair){values[0], values[1]};
+}
+
+static inline void pair_store(double *values, Pair pair)
+{
+    values[0] = pair[0];
+    values[1] = pair[1];
+}
+
+static inline Pair pair_lesser(Pair a, Pair b)
+{
+#ifdef __SSE2__
+    return __builtin_ia32_minpd(a, b);
+#else
+    return (Pair){lesser(a[0], b[0]), lesser(a[1], b[1])};
+#endif
+}
+
+static inline Pair pair_greater(Pair a, Pair b)
+{
+#ifdef __SSE2__
+    return __builtin_ia32_maxpd(a, b);
+#else
+    return (Pair){greater(a[0], b[0]), greater(a[1], b[1])};
+#endif
+}
