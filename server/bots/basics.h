@@ -26,14 +26,20 @@ BtStatus lift_pace(BtAgent *agent, bool starting);
         BT_WHILE(is_being_caught, BT_DO(lift_pace)))))
 /* clang-format on */
 
-static inline Plan plan_for_speed(double speed_mps, double most_w, Line line)
+/* Both replace the bot's plan. They write it in place, as building it elsewhere stalls a tick. */
+static inline void plan_for_speed(BtAgent *agent, double speed_mps, double most_w, Line line)
 {
-    return (Plan){speed_mps, 0, most_w, line, .brake_to_mps = SPEED_MAX_MPS};
+    agent->bot->plan = (Plan){speed_mps,
+                              0,
+                              most_w,
+                              {line.state, line.speed_mps, line.spread_m, line.insist},
+                              .brake_to_mps = SPEED_MAX_MPS};
 }
 
-static inline Plan plan_for_power(double power_w, Line line)
+static inline void plan_for_power(BtAgent *agent, double power_w, Line line)
 {
-    return (Plan){0, power_w, power_w, line, .brake_to_mps = SPEED_MAX_MPS};
+    plan_for_speed(agent, 0, power_w, line);
+    agent->bot->plan.least_w = power_w;
 }
 
 void plan_limit(Plan *plan, double most_w);

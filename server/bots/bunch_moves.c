@@ -21,15 +21,15 @@ double lasting_power_w(const BtAgent *agent, double horizon_s)
                            lesser(horizon_s, agent->bot->outlook.left_s + 3));
 }
 
-Plan plan_to_lead(const BtAgent *agent, double power_w)
+void plan_to_lead(BtAgent *agent, double power_w)
 {
-    return plan_for_power(power_w, (Line){SWARM_NORMAL, agent->rider->speed_mps + 0.5, FAR_M});
+    plan_for_power(agent, power_w, (Line){SWARM_NORMAL, agent->rider->speed_mps + 0.5, FAR_M});
 }
 
-static Plan plan_to_pass(const BtAgent *agent, double surplus_mps, double most_w)
+static void plan_to_pass(BtAgent *agent, double surplus_mps, double most_w)
 {
     double speed_mps = agent->rider->group.speed_mps + surplus_mps;
-    return plan_for_speed(speed_mps, most_w, (Line){SWARM_ESCAPING, speed_mps, FAR_M});
+    plan_for_speed(agent, speed_mps, most_w, (Line){SWARM_ESCAPING, speed_mps, FAR_M});
 }
 
 BtStatus leave_grid(BtAgent *agent, bool starting)
@@ -37,7 +37,7 @@ BtStatus leave_grid(BtAgent *agent, bool starting)
     (void)starting;
     /* The front row goes off easily, and the grid rolls away in one piece. */
     double effort = agent->rider->room.wheel < 0 ? 0.8 : 1.1;
-    agent->bot->plan = plan_to_lead(agent, bot_effort_w(agent, effort));
+    plan_to_lead(agent, bot_effort_w(agent, effort));
     return BT_RUNNING;
 }
 
@@ -97,8 +97,8 @@ BtStatus follow(BtAgent *agent, bool starting)
     if (agent->rider->group.size <= PACELINE_MAX || agent->rider->group.behind_pacer_m < 10)
         filling_mps = 0;
     Line line = {SWARM_NORMAL, agent->rider->group.speed_mps + filling_mps, spread};
-    agent->bot->plan = plan_for_speed(following_speed_mps(agent, spread),
-                                      lasting_power_w(agent, HOLDING_ON_S), line);
+    plan_for_speed(agent, following_speed_mps(agent, spread), lasting_power_w(agent, HOLDING_ON_S),
+                   line);
     return keep_on(agent, starting, 15, 45);
 }
 
@@ -111,15 +111,14 @@ BtStatus close_gap(BtAgent *agent, bool starting)
 {
     (void)starting;
     double speed_mps = closing_speed_mps(&agent->rider->group);
-    agent->bot->plan = plan_for_speed(speed_mps, lasting_power_w(agent, HOLDING_ON_S),
-                                      (Line){SWARM_NORMAL, speed_mps, FAR_M});
+    plan_for_speed(agent, speed_mps, lasting_power_w(agent, HOLDING_ON_S),
+                   (Line){SWARM_NORMAL, speed_mps, FAR_M});
     return BT_RUNNING;
 }
 
 BtStatus move_up(BtAgent *agent, bool starting)
 {
-    agent->bot->plan =
-        plan_to_pass(agent, 1, lesser(lasting_power_w(agent, 70), bot_effort_w(agent, 1.75)));
+    plan_to_pass(agent, 1, lesser(lasting_power_w(agent, 70), bot_effort_w(agent, 1.75)));
     BtStatus status = keep_on(agent, starting, 6, 14);
     return agent->rider->group.behind_pacer_m < 4 || !has_legs(agent) ? BT_SUCCESS : status;
 }
@@ -129,8 +128,8 @@ BtStatus go_round(BtAgent *agent, bool starting)
 {
     const Rider *rider = agent->rider;
     double speed_mps = rider->group.speed_mps + 1;
-    agent->bot->plan = plan_for_speed(speed_mps, lasting_power_w(agent, 35),
-                                      (Line){SWARM_JOINING, speed_mps, FAR_M});
+    plan_for_speed(agent, speed_mps, lasting_power_w(agent, 35),
+                   (Line){SWARM_JOINING, speed_mps, FAR_M});
     return is_tired(agent) ? BT_SUCCESS : keep_on(agent, starting, 5, 8);
 }
 
@@ -138,15 +137,15 @@ BtStatus go_round(BtAgent *agent, bool starting)
 BtStatus crack(BtAgent *agent, bool starting)
 {
     Plan *plan = &agent->bot->plan;
-    *plan = plan_for_power(0.9 * agent->rider->reserve.critical_w,
-                           (Line){SWARM_YIELDING, agent->rider->speed_mps, FAR_M});
+    plan_for_power(agent, 0.9 * agent->rider->reserve.critical_w,
+                   (Line){SWARM_YIELDING, agent->rider->speed_mps, FAR_M});
     plan->yields = true;
     return agent->rider->group.to_tail_m == 0 ? BT_SUCCESS : keep_on(agent, starting, 4, 6);
 }
 
 BtStatus come_through(BtAgent *agent, bool starting)
 {
-    agent->bot->plan = plan_to_pass(agent, 0.8, lasting_power_w(agent, 90));
+    plan_to_pass(agent, 0.8, lasting_power_w(agent, 90));
     return keep_on(agent, starting, 10, 12);
 }
 
@@ -172,7 +171,7 @@ BtStatus climb(BtAgent *agent, bool starting)
     double top_s = bot->outlook.top_s;
     double own_w =
         reserve->critical_w + greater(reserve->left_j - bot->keep_j, 0) / greater(top_s + 10, 45);
-    bot->plan = plan_for_power(own_w, line_for_power(agent, own_w, starting));
+    plan_for_power(agent, own_w, line_for_power(agent, own_w, starting));
     /* At climbing speeds, a wheel that is only a little slower would leave the reserve unspent. */
     if (agent->contest->book.has_mountain && own_w > 1.1 * reserve->critical_w &&
         rider->group.place > 0 && bot->keep_j == 0)

@@ -52,7 +52,7 @@ static double pace_w(const BtAgent *agent)
 static BtStatus set_the_pace(BtAgent *agent, bool starting)
 {
     (void)starting;
-    agent->bot->plan = plan_to_lead(agent, pace_w(agent));
+    plan_to_lead(agent, pace_w(agent));
     return BT_RUNNING;
 }
 
@@ -73,8 +73,8 @@ static BtStatus sit_up(BtAgent *agent, bool starting)
     double easy_w =
         greater(EASED_SHARE * contest->awaited_wkg, EASED_MIN_WKG) * agent->rider->mass_kg;
     double usual_w = pace_w(agent);
-    agent->bot->plan = plan_to_lead(
-        agent, lerp(usual_w, lesser(easy_w, usual_w), clamp(share, is_interval ? 0 : 0.6, 1)));
+    plan_to_lead(agent,
+                 lerp(usual_w, lesser(easy_w, usual_w), clamp(share, is_interval ? 0 : 0.6, 1)));
     return BT_RUNNING;
 }
 
@@ -92,7 +92,7 @@ static BtStatus cruise(BtAgent *agent, bool starting)
     double hill = clamp(4 * agent->rider->stretch->grade, -0.3, 0.2);
     double power_w =
         (0.4 + 0.25 * agent->bot->habits.nerve + hill) * agent->rider->reserve.critical_w;
-    agent->bot->plan = plan_for_power(power_w, line_for_power(agent, power_w, starting));
+    plan_for_power(agent, power_w, line_for_power(agent, power_w, starting));
     return BT_RUNNING;
 }
 

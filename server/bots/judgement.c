@@ -157,9 +157,8 @@ bool cannot_hold_on(const BtAgent *agent)
 {
     const Rider *rider = agent->rider;
     const Group *group = &rider->group;
-    return reserve(agent) < 0.18 && rider->drag_factor < 0.75 && group->to_tail_m > 0 &&
-           group->behind_pacer_m > 0 && group->next_gap_m > 1.5 &&
-           rider->speed_mps < group->next_mps;
+    return group->next_gap_m > 1.5 && reserve(agent) < 0.18 && rider->drag_factor < 0.75 &&
+           group->to_tail_m > 0 && group->behind_pacer_m > 0 && rider->speed_mps < group->next_mps;
 }
 
 bool wheel_is_fading(const BtAgent *agent)

@@ -19,4 +19,4 @@ Move time_trial, chase_on, give_up;
 /* The power that spreads the reserve over `horizon_s`, or over what is left of the race. */
 double lasting_power_w(const BtAgent *agent, double horizon_s);
 /* In the wind, with no wish to pass anybody. */
-Plan plan_to_lead(const BtAgent *agent, double power_w);
+void plan_to_lead(BtAgent *agent, double power_w);

@@ -43,8 +43,7 @@ EFFORT_NODE(slow, 1) /* the same rule as `decelerate`, which has already been ap
 
 static BtStatus forward(BtAgent *agent, bool starting)
 {
-    agent->bot->plan =
-        plan_for_power(0, line_for_power(agent, agent->rider->controls.power_w, starting));
+    plan_for_power(agent, 0, line_for_power(agent, agent->rider->controls.power_w, starting));
     return ride_at(agent, 1);
 }
 

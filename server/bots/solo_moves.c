@@ -10,16 +10,16 @@ static const double KICK_S = 12, OUT_OF_IT_M = 16, SPRINTING_EFFORT = 2.2;
 static const double JUMP_EFFORT = 2.8;
 static const double HOLDING_A_JUMP_S = 22;
 
-static Plan plan_to_escape(const BtAgent *agent, double power_w)
+static void plan_to_escape(BtAgent *agent, double power_w)
 {
-    return plan_for_power(power_w, (Line){SWARM_ESCAPING, agent->rider->speed_mps + 2.5, FAR_M});
+    plan_for_power(agent, power_w, (Line){SWARM_ESCAPING, agent->rider->speed_mps + 2.5, FAR_M});
 }
 
 /* Fails if the rider stays boxed in. */
 BtStatus jump(BtAgent *agent, bool starting)
 {
     const Rider *rider = agent->rider;
-    agent->bot->plan = plan_to_escape(agent, bot_effort_w(agent, JUMP_EFFORT));
+    plan_to_escape(agent, bot_effort_w(agent, JUMP_EFFORT));
     agent->bot->rested_at_tick = bot_after(agent, ATTACK_REST_S);
     bool is_clear = rider->group.behind_pacer_m <= 0;
     if (keep_on(agent, starting, 14, 16) != BT_RUNNING)
@@ -29,7 +29,7 @@ BtStatus jump(BtAgent *agent, bool starting)
 
 BtStatus press_on(BtAgent *agent, bool starting)
 {
-    agent->bot->plan = plan_to_lead(agent, lasting_power_w(agent, 90));
+    plan_to_lead(agent, lasting_power_w(agent, 90));
     BtStatus status = keep_on(agent, starting, 12, 20);
     return agent->rider->group.behind_pacer_m > 2 ? BT_FAILURE : status;
 }
@@ -37,7 +37,7 @@ BtStatus press_on(BtAgent *agent, bool starting)
 BtStatus ride_across(BtAgent *agent, bool starting)
 {
     const Group *group = &agent->rider->group;
-    agent->bot->plan = plan_to_lead(agent, lasting_power_w(agent, 60));
+    plan_to_lead(agent, lasting_power_w(agent, 60));
     BtStatus status = keep_on(agent, starting, 50, 70);
     bool is_across = group->next_gap_m < LOST_WHEEL_M || group->chase_m >= FAR_M;
     return is_across ? BT_SUCCESS : is_tired(agent) ? BT_FAILURE : status;
@@ -47,7 +47,7 @@ BtStatus ride_across(BtAgent *agent, bool starting)
 BtStatus go_all_in(BtAgent *agent, bool starting)
 {
     (void)starting;
-    agent->bot->plan = plan_to_escape(agent, lasting_power_w(agent, FAR_M));
+    plan_to_escape(agent, lasting_power_w(agent, FAR_M));
     return agent->rider->group.behind_pacer_m > 2 ? BT_FAILURE : BT_RUNNING;
 }
 
@@ -68,8 +68,8 @@ BtStatus go_with(BtAgent *agent, bool starting)
     const Rider *quarry = &agent->contest->bunch->riders[bot->quarry];
     double gap_m = quarry->distance_m - rider->distance_m - RIDER_LENGTH_M;
     double speed_mps = quarry->speed_mps + clamp(0.35 * (gap_m - 1), -0.5, 2.5);
-    bot->plan = plan_for_speed(speed_mps, lasting_power_w(agent, HOLDING_A_JUMP_S),
-                               (Line){SWARM_JOINING, speed_mps, FAR_M});
+    plan_for_speed(agent, speed_mps, lasting_power_w(agent, HOLDING_A_JUMP_S),
+                   (Line){SWARM_JOINING, speed_mps, FAR_M});
     if (keep_on(agent, starting, 18, 24) != BT_RUNNING || gap_m < -1 || !quarry->racing)
         return BT_SUCCESS;
     return is_tired(agent) && !is_finale(agent) ? BT_FAILURE : BT_RUNNING;
@@ -95,7 +95,7 @@ BtStatus sprint(BtAgent *agent, bool starting)
     (void)starting;
     double power_w =
         reserve_power_w(&agent->rider->reserve, 0.55 * agent->bot->outlook.left_s + 0.1);
-    agent->bot->plan = plan_to_escape(agent, lesser(power_w, agent->bot->sprint_w));
+    plan_to_escape(agent, lesser(power_w, agent->bot->sprint_w));
     if (is_being_led_out(agent))
         agent->bot->plan.line = (Line){SWARM_JOINING, agent->rider->speed_mps + 0.3, FAR_M};
     else
@@ -107,14 +107,14 @@ BtStatus time_trial(BtAgent *agent, bool starting)
 {
     (void)starting;
     bool is_downhill = agent->rider->stretch->grade < -CLIMB_GRADE && !is_finale(agent);
-    agent->bot->plan = plan_to_lead(agent, (is_downhill ? 0.8 : 1) * lasting_power_w(agent, FAR_M));
+    plan_to_lead(agent, (is_downhill ? 0.8 : 1) * lasting_power_w(agent, FAR_M));
     return BT_RUNNING;
 }
 
 BtStatus chase_on(BtAgent *agent, bool starting)
 {
     (void)starting;
-    agent->bot->plan = plan_to_lead(agent, lasting_power_w(agent, 60));
+    plan_to_lead(agent, lasting_power_w(agent, 60));
     return BT_RUNNING;
 }
 
@@ -122,7 +122,6 @@ BtStatus give_up(BtAgent *agent, bool starting)
 {
     (void)starting;
     /* It picks up speed again as the group arrives, so as not to go straight out of the back. */
-    agent->bot->plan =
-        plan_to_lead(agent, bot_effort_w(agent, agent->bot->outlook.behind_s < 2 ? 0.95 : 0.65));
+    plan_to_lead(agent, bot_effort_w(agent, agent->bot->outlook.behind_s < 2 ? 0.95 : 0.65));
     return BT_RUNNING;
 }

@@ -86,7 +86,7 @@ static BtStatus lead(BtAgent *agent, double effort, double keep_share)
     Load open = rider_load(rider, road, 1), sheltered = rider_load(rider, road, rider->drag_factor);
     double saved_w = physics_power_w(&open, rider->speed_mps, 0) -
                      physics_power_w(&sheltered, rider->speed_mps, 0);
-    bot->plan = plan_to_lead(agent, greater(open_w - saved_w, 0));
+    plan_to_lead(agent, greater(open_w - saved_w, 0));
     if (rider->group.place > 0) /* goes by whoever has eased or been caught, without slowing */
         bot->plan.line =
             (Line){SWARM_JOINING, rider->speed_mps + (rider->led_s > 4 ? 1.2 : 0.5), FAR_M};
@@ -118,8 +118,8 @@ BtStatus swing_off(BtAgent *agent, bool starting)
     else if (group->behind_pacer_m < 0 && group->size > PACELINE_MAX)
         speed_mps = group->speed_mps - 0.27;
     Plan *plan = &agent->bot->plan;
-    *plan = plan_for_speed(speed_mps, lasting_power_w(agent, 100),
-                           (Line){SWARM_YIELDING, speed_mps, FAR_M});
+    plan_for_speed(agent, speed_mps, lasting_power_w(agent, 100),
+                   (Line){SWARM_YIELDING, speed_mps, FAR_M});
     plan->yields = true;
     /* Until someone comes through, there is no speed to ease from but the bot's own. */
     if (is_on_front(agent))

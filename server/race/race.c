@@ -17,6 +17,7 @@ enum {
     LINK_GRACE_TICKS = 3 * TICK_HZ,
     ROLL_ON_TICKS = 4 * TICK_HZ,
     ROLL_OUT_TICKS = 12 * TICK_HZ,
+    PREFETCH_AHEAD = 4,   /* riders: on a busy server, none is still cached from the last tick */
     LONGEST_S = 30000000, /* its ticks fit 32 bits */
 };
 
@@ -265,8 +266,13 @@ void race_step(Race *race)
         return;
     Bunch *bunch = race->bunch;
     gates_open(race);
-    for (int index = 0; index < bunch->count; index++)
+    for (int index = 0; index < bunch->count; index++) {
+        if (index + PREFETCH_AHEAD < bunch->count) {
+            memory_prefetch(&bunch->riders[index + PREFETCH_AHEAD], sizeof(Rider));
+            memory_prefetch(&race->entries[index + PREFETCH_AHEAD], offsetof(Entry, splits_ms));
+        }
         set_controls(race, index);
+    }
     bunch_step(bunch);
     int first = race->outcome_count;
     for (int index = 0; index < bunch->count; index++)

@@ -17,11 +17,11 @@ typedef struct {
     uint32_t start_tick, coasting_tick, finish_tick;
     double from_m; /* where a late rider joined */
     int lines_passed;
-    uint32_t splits_ms[LINES_MAX];
     int idle_ticks;
     double work_j, max_speed_mps;
     ResultStatus status; /* 0 while there is no outcome */
     int position;
+    uint32_t splits_ms[LINES_MAX]; /* from here on, a bot's tick reads nothing */
     StandIn stand_in;
 } Entry;
 

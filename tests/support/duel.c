@@ -52,7 +52,7 @@ static bool owes_a_turn(const BtAgent *agent)
 
 static BtStatus token_turn(BtAgent *agent, bool starting)
 {
-    agent->bot->plan = plan_to_lead(agent, agent->rider->reserve.critical_w);
+    plan_to_lead(agent, agent->rider->reserve.critical_w);
     return keep_on(agent, starting, 11, 11);
 }
 
@@ -88,7 +88,7 @@ static BtStatus ride_evenly(BtAgent *agent, bool starting)
     double grade = agent->rider->stretch->grade;
     double power_w =
         lasting_power_w(agent, FAR_M) * (1 + setting(agent) * clamp(grade / 0.04, -1, 1));
-    agent->bot->plan = plan_for_power(power_w, line_for_power(agent, power_w, starting));
+    plan_for_power(agent, power_w, line_for_power(agent, power_w, starting));
     return BT_RUNNING;
 }
 
