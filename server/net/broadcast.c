@@ -13,14 +13,6 @@ enum {
     AHEAD_PCT = 70, /* of a crowd's nearest, since the camera looks forwards */
 };
 
-/* The changes that are kept: those of the three rates, and the whole state. */
-enum { SINCE_OTHER, SINCE_LAST, SINCE_NEXT_TURN, SINCE_FAR_TURN, SINCE_NOTHING, SINCE_COUNT };
-
-static const uint8_t since_of_age[HISTORY + 1] = {[1] = SINCE_LAST,
-                                                  [NEXT_EVERY] = SINCE_NEXT_TURN,
-                                                  [FAR_EVERY] = SINCE_FAR_TURN,
-                                                  [HISTORY] = SINCE_NOTHING};
-
 typedef struct {
     uint32_t frame; /* that it was encoded for */
     RiderChange change;
@@ -42,10 +34,10 @@ struct Broadcast {
     uint32_t number; /* of the frame; from HISTORY, so that frame 0 is always too long ago */
     int count, capacity;
     RiderState *history[HISTORY];
-    KeptChange *changes[SINCE_COUNT];
+    KeptChange *changes[HISTORY + 1]; /* by age; the last is the whole state */
     Spot *spots;
-    int spot_count; /* those who are out come after these */
-    int *ranks;     /* each rider's spot */
+    int spot_count;        /* those who are out come after these */
+    int *due, *due_before; /* riders with a NEXT_EVERY turn in this frame, in order; and by spot */
     uint64_t *for_everybody, *chosen;
     uint8_t *bytes;
 };
@@ -63,11 +55,12 @@ void broadcast_destroy(Broadcast *broadcast)
         return;
     for (int i = 0; i < HISTORY; i++)
         free(broadcast->history[i]);
-    for (int i = 0; i < SINCE_COUNT; i++)
+    for (int i = 0; i <= HISTORY; i++)
         free(broadcast->changes[i]);
     free(broadcast->frame);
     free(broadcast->spots);
-    free(broadcast->ranks);
+    free(broadcast->due);
+    free(broadcast->due_before);
     free(broadcast->for_everybody);
     free(broadcast->chosen);
     free(broadcast->bytes);
@@ -96,12 +89,13 @@ static void make_room(Broadcast *broadcast, int count)
     int words = word_count(count), capacity = broadcast->capacity = words * WORD_BITS;
     for (int i = 0; i < HISTORY; i++)
         broadcast->history[i] = memory_resize(broadcast->history[i], capacity, sizeof(RiderState));
-    for (int i = 0; i < SINCE_COUNT; i++) {
+    for (int i = 0; i <= HISTORY; i++) {
         free(broadcast->changes[i]);
         broadcast->changes[i] = memory_zeroed(capacity, sizeof(KeptChange));
     }
     broadcast->spots = memory_resize(broadcast->spots, capacity, sizeof(Spot));
-    broadcast->ranks = memory_resize(broadcast->ranks, capacity, sizeof(int));
+    broadcast->due = memory_resize(broadcast->due, capacity, sizeof(int));
+    broadcast->due_before = memory_resize(broadcast->due_before, capacity, sizeof(int));
     broadcast->for_everybody = memory_resize(broadcast->for_everybody, words, sizeof(uint64_t));
     broadcast->chosen = memory_resize(broadcast->chosen, words, sizeof(uint64_t));
     broadcast->bytes = memory_resize(broadcast->bytes, capacity, SNAPSHOT_RIDER_MAX_BYTES);
@@ -142,8 +136,17 @@ static void sort_spots(Broadcast *broadcast)
         spots[slot] = spot;
         broadcast->spot_count += is_drawn;
     }
-    for (int i = 0; i < frame->rider_count; i++)
-        broadcast->ranks[spots[i].index] = i;
+}
+
+static void list_due(Broadcast *broadcast)
+{
+    int count = 0;
+    for (int i = 0; i < broadcast->spot_count; i++) {
+        broadcast->due_before[i] = count;
+        if ((broadcast->number + broadcast->spots[i].index) % NEXT_EVERY == 0)
+            broadcast->due[count++] = broadcast->spots[i].index;
+    }
+    broadcast->due_before[broadcast->spot_count] = count;
 }
 
 void broadcast_show(Broadcast *broadcast, RaceFrame *frame)
@@ -162,6 +165,7 @@ void broadcast_show(Broadcast *broadcast, RaceFrame *frame)
             choose(broadcast->for_everybody, i);
     }
     sort_spots(broadcast);
+    list_due(broadcast);
     broadcast->count = frame->rider_count;
 }
 
@@ -180,16 +184,19 @@ static int spots_before(const Broadcast *broadcast, double point_m)
     return low + (int)laps * broadcast->spot_count;
 }
 
-/* At most `most` of the spots within `range_m` of a point. */
-static Span span_around(const Broadcast *broadcast, double point_m, double range_m, int most)
+/* At most `most` of the spots from `low` up to `high`, around the one at `middle`. */
+static Span span_around(const Broadcast *broadcast, int middle, int low, int high, int most)
 {
     int total = broadcast->spot_count;
-    int low = spots_before(broadcast, point_m - range_m);
-    int high = spots_before(broadcast, point_m + range_m);
     int count = clamp_int(high - low, 0, total < most ? total : most);
-    int wanted = spots_before(broadcast, point_m) - count * (100 - AHEAD_PCT) / 100;
-    int first = clamp_int(wanted, low, high - count);
+    int first = clamp_int(middle - count * (100 - AHEAD_PCT) / 100, low, high - count);
     return (Span){count ? (first % total + total) % total : 0, count};
+}
+
+static void choose_due(Broadcast *broadcast, int first_spot, int end_spot)
+{
+    for (int i = broadcast->due_before[first_spot]; i < broadcast->due_before[end_spot]; i++)
+        choose(broadcast->chosen, broadcast->due[i]);
 }
 
 static void choose_for(Broadcast *broadcast, int you)
@@ -197,19 +204,20 @@ static void choose_for(Broadcast *broadcast, int you)
     uint64_t *chosen = broadcast->chosen;
     int total = broadcast->spot_count;
     double point_m = along_m(broadcast->frame, you);
+    int middle = spots_before(broadcast, point_m);
     memcpy(chosen, broadcast->for_everybody, word_count(broadcast->count) * sizeof *chosen);
     choose(chosen, you);
-    Span near = span_around(broadcast, point_m, NEAR_M, NEAR_RIDERS_MAX);
+    Span near = span_around(broadcast, middle, spots_before(broadcast, point_m - NEAR_M),
+                            spots_before(broadcast, point_m + NEAR_M), NEAR_RIDERS_MAX);
     for (int i = near.first; i < near.first + near.count; i++)
         choose(chosen, broadcast->spots[i < total ? i : i - total].index);
 
-    Span next = span_around(broadcast, point_m, RACE_DISTANCE_MAX_M, NEXT_RIDERS_MAX);
-    int due = (int)((NEXT_EVERY - broadcast->number % NEXT_EVERY) % NEXT_EVERY);
-    for (; due < broadcast->count; due += NEXT_EVERY) {
-        int rank = broadcast->ranks[due], into = rank - next.first;
-        uint64_t is_next = (rank < total) & (into + (into < 0) * total < next.count);
-        chosen[due / WORD_BITS] |= is_next << (due % WORD_BITS); /* a branch would guess badly */
-    }
+    int beyond = broadcast->frame->loop_m > 0 ? 2 * total : 0;
+    Span next = span_around(broadcast, middle, -beyond, total + beyond, NEXT_RIDERS_MAX);
+    int end = next.first + next.count;
+    choose_due(broadcast, next.first, end < total ? end : total);
+    if (end > total)
+        choose_due(broadcast, 0, end - total);
 }
 
 static void encode(Broadcast *broadcast, int index, uint32_t age, KeptChange *kept)
@@ -218,25 +226,44 @@ static void encode(Broadcast *broadcast, int index, uint32_t age, KeptChange *ke
     const RiderState *before =
         age < HISTORY ? &broadcast->history[(now - age) % HISTORY][index] : NULL;
     kept->change = snapshot_change(before, &broadcast->history[now % HISTORY][index]);
-    kept->frame = since_of_age[age] == SINCE_OTHER ? 0 : now;
+    kept->frame = now;
 }
 
-ProtobufCBinaryData broadcast_riders(Broadcast *broadcast, RiderNumber you, uint32_t *told)
+/* Frame numbers wrap in a byte, so those that are too old to matter are moved up now and then. */
+static void keep_from_wrapping(Told *told, uint32_t now)
 {
-    choose_for(broadcast, you - 1);
-    for (int i = told[0] ? broadcast->count : 0; i < broadcast->count; i++)
-        choose(broadcast->chosen, i);
-    uint8_t *end = broadcast->bytes;
+    uint32_t since = now - told->checked_frame;
+    if (since < HISTORY)
+        return;
+    for (int i = 0; i < told->count; i++)
+        if (since > UINT8_MAX - HISTORY || (uint8_t)(now - told->frames[i]) > HISTORY)
+            told->frames[i] = (uint8_t)(now - HISTORY);
+    told->checked_frame = now;
+}
+
+ProtobufCBinaryData broadcast_riders(Broadcast *broadcast, RiderNumber you, Told *told)
+{
     const uint32_t now = broadcast->number;
+    uint8_t *frames = told->frames =
+        memory_reserve(told->frames, &told->capacity, broadcast->count, 1);
+    memory_prefetch(frames, broadcast->count);
+    choose_for(broadcast, you - 1);
+    keep_from_wrapping(told, now);
+    for (; told->count < broadcast->count; told->count++) {
+        frames[told->count] = (uint8_t)(now - HISTORY);
+        choose(broadcast->chosen, told->count);
+    }
+    uint8_t *end = broadcast->bytes;
     for (int word = 0, words = word_count(broadcast->count), expected = 0; word < words; word++)
         for (uint64_t left = broadcast->chosen[word]; left; left &= left - 1) {
             int index = word * WORD_BITS + __builtin_ctzll(left);
-            uint32_t age = now - told[index] < HISTORY ? now - told[index] : HISTORY;
-            KeptChange *kept = &broadcast->changes[since_of_age[age]][index];
+            uint8_t age = (uint8_t)(now - frames[index]);
+            age = age < HISTORY ? age : HISTORY;
+            KeptChange *kept = &broadcast->changes[age][index];
             if (kept->frame != now)
                 encode(broadcast, index, age, kept);
             end = snapshot_put(end, &kept->change, index - expected);
-            told[index] = now;
+            frames[index] = (uint8_t)now;
             expected = index + 1;
         }
     return (ProtobufCBinaryData){end - broadcast->bytes, broadcast->bytes};

@@ -16,11 +16,18 @@ enum {
 
 typedef struct Broadcast Broadcast;
 
+/* When one connection last heard of each rider. All zero is never. */
+typedef struct {
+    uint8_t *frames; /* the low byte of a frame's number, as a crowd's would not fit the cache */
+    size_t capacity;
+    int count;
+    uint32_t checked_frame;
+} Told;
+
 Broadcast *broadcast_create(void);
 void broadcast_destroy(Broadcast *broadcast);
 /* Takes the frame. */
 void broadcast_show(Broadcast *broadcast, RaceFrame *frame);
 const RaceFrame *broadcast_frame(const Broadcast *broadcast); /* NULL until one has come */
-/* The `riders` of a snapshot for rider `you`, valid until the next call. `told` has for each rider
- * of the frame, by index, what this function last put there; all zero asks for everybody. */
-ProtobufCBinaryData broadcast_riders(Broadcast *broadcast, RiderNumber you, uint32_t *told);
+/* The `riders` of a snapshot for rider `you`, valid until the next call. */
+ProtobufCBinaryData broadcast_riders(Broadcast *broadcast, RiderNumber you, Told *told);

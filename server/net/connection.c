@@ -12,6 +12,8 @@
 enum {
     LOGIN_WITHIN_S = 300,
     GOODBYE_WITHIN_S = 5,
+    PING_AFTER_MS = 5000,
+    HANG_UP_AFTER_MS = 15000,
     REQUESTS_WAITING_MAX = 256,
     OUTBOX_MAX_BYTES = 2 * MESSAGE_MAX_BYTES,
     /* Twice what the protocol allows, and with a burst for what a stalled link held back. */
@@ -54,11 +56,29 @@ static void start_timer(Connection *connection, int duration_s)
     lws_set_timer_usecs(connection->socket, duration_s * LWS_US_PER_SEC);
 }
 
+void connection_note_life(Connection *connection)
+{
+    connection->alive_ms = clock_monotonic_ms();
+    connection->ping = PING_NONE;
+}
+
+void connection_check_life(Connection *connection, int64_t now_ms)
+{
+    if (now_ms - connection->alive_ms >= HANG_UP_AFTER_MS) {
+        lws_set_timeout(connection->socket, PENDING_TIMEOUT_WS_PONG_CHECK_GET_PONG,
+                        LWS_TO_KILL_ASYNC);
+    } else if (now_ms - connection->alive_ms >= PING_AFTER_MS && connection->ping == PING_NONE) {
+        connection->ping = PING_DUE;
+        lws_callback_on_writable(connection->socket);
+    }
+}
+
 void connection_opened(Connection *connection)
 {
     Arrival arrival = {ARRIVAL_OPENED, connection->id};
     memcpy(arrival.address, connection->address, sizeof arrival.address);
     queue_push(connection->shared->arrivals, &arrival);
+    connection_note_life(connection);
     start_timer(connection, LOGIN_WITHIN_S);
 }
 
@@ -189,7 +209,7 @@ static bool take_piece(Connection *connection, const void *piece, size_t size, E
     if (lws_is_final_fragment(connection->socket))
         return take_message(connection, err);
     /* A long upload holds up the pong that would show that the sender is alive. */
-    lws_validity_confirmed(connection->socket);
+    connection_note_life(connection);
     return true;
 }
 
@@ -210,7 +230,7 @@ void connection_deliver(Connection *connection, Delivery *delivery)
         return;
     if (connection->logged_in && !delivery->logged_in)
         start_timer(connection, LOGIN_WITHIN_S);
-    /* Every ping walks the list of timers, so this one must not stay in it. */
+    /* Setting a timer walks the list of them all, so this one must not stay in it. */
     if (!connection->logged_in && delivery->logged_in)
         lws_set_timer_usecs(connection->socket, LWS_SET_TIMER_USEC_CANCEL);
     connection->logged_in = delivery->logged_in;
@@ -245,6 +265,22 @@ static bool send_frame(Connection *connection, bool first, bool last)
                      lws_write_ws_flags(LWS_WRITE_BINARY, first, last)) >= 0;
 }
 
+static void write_again_if_need_be(Connection *connection)
+{
+    if (connection->outbox.count > 0 || connection->snapshot_due || connection->closing)
+        lws_callback_on_writable(connection->socket);
+}
+
+/* With a byte in it, because libwebsockets keeps an empty pong to itself. */
+static bool write_ping(Connection *connection)
+{
+    Buffer *scratch = begin_frame(connection);
+    buffer_append(scratch, "?", 1);
+    connection->ping = PING_SENT;
+    write_again_if_need_be(connection);
+    return lws_write(connection->socket, scratch->data + LWS_PRE, 1, LWS_WRITE_PING) >= 0;
+}
+
 static bool write_outbox(Connection *connection)
 {
     Buffer *message = &connection->outbox.items[connection->outbox.first];
@@ -257,13 +293,14 @@ static bool write_outbox(Connection *connection)
         buffer_free(&written);
         ask_next(connection);
     }
-    if (connection->outbox.count > 0 || connection->snapshot_due || connection->closing)
-        lws_callback_on_writable(connection->socket);
+    write_again_if_need_be(connection);
     return send_frame(connection, start == 0, last);
 }
 
 bool connection_write(Connection *connection, Broadcast *broadcast)
 {
+    if (connection->ping == PING_DUE)
+        return write_ping(connection);
     if (connection->outbox.count > 0)
         return write_outbox(connection);
     if (connection->closing) {

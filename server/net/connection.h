@@ -31,6 +31,8 @@ typedef struct Connection {
     uint32_t id;
     char address[PEER_ADDRESS_SIZE];
     bool logged_in, closing;
+    int64_t alive_ms; /* when it last showed that it reads */
+    enum { PING_NONE, PING_DUE, PING_SENT } ping;
 
     Buffer incoming;
     MessageList requests;
@@ -51,6 +53,9 @@ typedef struct Connection {
 void connection_opened(Connection *connection);
 void connection_closed(Connection *connection);
 void connection_receive(Connection *connection, const void *piece, size_t size);
+void connection_note_life(Connection *connection);
+/* Pings a connection that has shown none for a while, and ends one that does not answer. */
+void connection_check_life(Connection *connection, int64_t now_ms);
 /* Takes the delivery's message. */
 void connection_deliver(Connection *connection, Delivery *delivery);
 /* Says why, and then closes. */

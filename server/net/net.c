@@ -1,5 +1,6 @@
 #include "server/net/net.h"
 
+#include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "server/net/audience.h"
@@ -21,15 +22,18 @@ enum {
     HANDSHAKE_WITHIN_S = 10,
     RECEIVE_BYTES = 4096,
     GOODBYE_WAIT_US = 300000,
+    ROLL_CALL_US = 250000,
     SOCKETS_A_MS_OF_REST = 8,
     REST_MAX_MS = 16,
 };
 
-static const lws_retry_bo_t liveness = {.secs_since_valid_ping = 5, .secs_since_valid_hangup = 15};
+/* libwebsockets would keep a timer for each connection in one sorted list, and walk it at every
+ * ping and pong. This turns those off, for a roll call of our own. */
+static const lws_retry_bo_t no_pings = {0};
 
 struct Net {
     lws_sorted_usec_list_t goodbye_timer; /* first, so that its callback can find the rest */
-    lws_sorted_usec_list_t renewal_timer;
+    lws_sorted_usec_list_t renewal_timer, roll_call_timer;
     Renewal renewal;
     NetOptions options;
     struct lws_context *context;
@@ -69,6 +73,17 @@ static int count_strangers(const Net *net, const char *address)
     return count;
 }
 
+static void on_roll_call(lws_sorted_usec_list_t *timer)
+{
+    Net *net = lws_container_of(timer, Net, roll_call_timer);
+    int64_t now_ms = clock_monotonic_ms();
+    for (int i = 0; i < CONNECTIONS_MAX; i++)
+        if (net->connections[i])
+            connection_check_life(net->connections[i], now_ms);
+    if (net->connection_count > 0)
+        lws_sul_schedule(net->context, 0, timer, on_roll_call, ROLL_CALL_US);
+}
+
 static bool admit(Net *net, struct lws *socket, Connection *connection)
 {
     /* Room for every connection's next request and its closing means that no push can fail. */
@@ -84,6 +99,8 @@ static bool admit(Net *net, struct lws *socket, Connection *connection)
     net->connections[connection->id % CONNECTIONS_MAX] = connection;
     net->options.vitals->connections = ++net->connection_count;
     connection_opened(connection);
+    if (net->connection_count == 1)
+        on_roll_call(&net->roll_call_timer);
     if (crowded)
         connection_hang_up(connection,
                            &(Error){ERR_BUSY, "too many connections from your address have not "
@@ -122,6 +139,8 @@ static bool on_websocket(Net *net, Connection *connection, enum lws_callback_rea
     net->is_in_a_transfer |= connection->incoming.size > 0 || connection->outbox.count > 0;
     if (reason == LWS_CALLBACK_RECEIVE)
         connection_receive(connection, in, size);
+    else if (reason == LWS_CALLBACK_RECEIVE_PONG)
+        connection_note_life(connection);
     else if (reason == LWS_CALLBACK_CLOSED)
         dismiss(net, connection);
     else if (reason == LWS_CALLBACK_TIMER)
@@ -159,6 +178,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     case LWS_CALLBACK_ESTABLISHED:
         return admit(net, socket, connection) ? 0 : -1;
     case LWS_CALLBACK_RECEIVE:
+    case LWS_CALLBACK_RECEIVE_PONG:
     case LWS_CALLBACK_SERVER_WRITEABLE:
     case LWS_CALLBACK_TIMER:
     case LWS_CALLBACK_CLOSED:
@@ -225,6 +245,7 @@ static void *run(void *context)
         lws_service(net->context, 0);
     lws_sul_cancel(&net->goodbye_timer);
     lws_sul_cancel(&net->renewal_timer);
+    lws_sul_cancel(&net->roll_call_timer);
     return NULL;
 }
 
@@ -257,7 +278,7 @@ static bool create_context(Net *net)
         .ssl_cert_filepath = options->certificate_path,
         .ssl_private_key_filepath = options->key_path,
         .alpn = "http/1.1",
-        .retry_and_idle_policy = &liveness,
+        .retry_and_idle_policy = &no_pings,
         .timeout_secs = HANDSHAKE_WITHIN_S,
         .gid = -1,
         .uid = -1,

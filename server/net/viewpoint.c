@@ -1,7 +1,6 @@
 #include "server/net/viewpoint.h"
 
 #include "common/base/maths.h"
-#include "common/base/memory.h"
 #include "proto/convert.h"
 
 #include <math.h>
@@ -11,7 +10,7 @@ enum { THOUGHTS_EVERY = 7 };
 
 void viewpoint_free(Viewpoint *viewpoint)
 {
-    free(viewpoint->told);
+    free(viewpoint->told.frames);
     *viewpoint = (Viewpoint){0};
 }
 
@@ -39,15 +38,12 @@ bool viewpoint_write(Viewpoint *viewpoint, Broadcast *broadcast, Buffer *out)
     const RaceFrame *frame = broadcast_frame(broadcast);
     if (!frame || viewpoint->rider > frame->rider_count)
         return false;
-    viewpoint->told = memory_reserve_zeroed(viewpoint->told, &viewpoint->capacity,
-                                            frame->rider_count, sizeof(uint32_t));
-
     const RiderView *you = &frame->riders[viewpoint->rider - 1];
     Wire__Snapshot snapshot = WIRE__SNAPSHOT__INIT;
     snapshot.tick = frame->tick;
     snapshot.phase = (Wire__Phase)frame->phase;
     snapshot.countdown_ms = frame->countdown_ms;
-    snapshot.riders = broadcast_riders(broadcast, viewpoint->rider, viewpoint->told);
+    snapshot.riders = broadcast_riders(broadcast, viewpoint->rider, &viewpoint->told);
     snapshot.position = you->position;
     snapshot.draft_pct = percent(1 - you->drag_factor);
     snapshot.spare_w = viewpoint->watching ? 0 : (uint32_t)lrint(greater(you->spare_w, 0));

@@ -9,8 +9,7 @@ typedef struct {
     RiderNumber rider;
     bool watching; /* for somebody else, who may not know how that rider feels */
     uint32_t written;
-    uint32_t *told; /* for broadcast_riders */
-    size_t capacity;
+    Told told;
 } Viewpoint;
 
 void viewpoint_free(Viewpoint *viewpoint);

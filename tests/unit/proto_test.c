@@ -118,12 +118,20 @@ static void a_reader_who_misses_any_number_of_frames_still_gets_the_truth(void *
     SnapshotBaseline known = {0};
     for (int i = 0; i < 400; i++)
         start_m[i] = random_between(&random, 0, 2000);
-    for (int gap = 1, number = 0; gap <= 80; gap++) {
+    int number = 0;
+    for (int gap = 1; gap <= 330; gap++) {
         for (int i = 0; i < gap; i++)
-            show(broadcast, start_m, 5 * gap, number++);
+            show(broadcast, start_m, gap < 80 ? 5 * gap : 400, number++);
         watch(&viewpoint, broadcast, &known, times_seen);
     }
-    assert_int_equal(times_seen[1], 80);
+    /* Whoever reads every second frame never hears of half of those far away, until that slips. */
+    for (int spell = 250; spell < 330; spell += 2)
+        for (int i = 0; i <= spell; i++) {
+            show(broadcast, start_m, 400, number++);
+            if (i % 2 == 0)
+                watch(&viewpoint, broadcast, &known, times_seen);
+        }
+    assert_int_equal(times_seen[1], 330 + 40 * (126 + 165) / 2);
     viewpoint_free(&viewpoint);
     snapshot_baseline_free(&known);
     broadcast_destroy(broadcast);
