@@ -8,6 +8,7 @@
 #include "server/net/listener.h"
 #include "server/net/renewal.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -22,6 +23,7 @@ enum {
     HANDSHAKE_WITHIN_S = 10,
     RECEIVE_BYTES = 4096,
     GOODBYE_WAIT_US = 300000,
+    CROWD_SOCKETS = 128,
     ROLL_CALL_US = 250000,
     SOCKETS_A_MS_OF_REST = 8,
     REST_MAX_MS = 16,
@@ -44,6 +46,7 @@ struct Net {
 
     ConnectionShared shared;
     int socket_count, socket_max; /* including those that are not WebSockets yet */
+    int most_sockets;             /* since memory was last given back */
     int connection_count;
     uint32_t last_id;
     Connection *connections[CONNECTIONS_MAX];
@@ -73,6 +76,15 @@ static int count_strangers(const Net *net, const char *address)
     return count;
 }
 
+/* malloc would keep what a crowd's TLS buffers took, scattered as it is among what is in use. */
+static void give_memory_back_after_a_crowd(Net *net)
+{
+    if (net->most_sockets < CROWD_SOCKETS || net->socket_count > net->most_sockets / 2)
+        return;
+    net->most_sockets = net->socket_count;
+    malloc_trim(0);
+}
+
 static void on_roll_call(lws_sorted_usec_list_t *timer)
 {
     Net *net = lws_container_of(timer, Net, roll_call_timer);
@@ -80,6 +92,7 @@ static void on_roll_call(lws_sorted_usec_list_t *timer)
     for (int i = 0; i < CONNECTIONS_MAX; i++)
         if (net->connections[i])
             connection_check_life(net->connections[i], now_ms);
+    give_memory_back_after_a_crowd(net);
     if (net->connection_count > 0)
         lws_sul_schedule(net->context, 0, timer, on_roll_call, ROLL_CALL_US);
 }
@@ -161,7 +174,8 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         accept_some(net, socket);
         return 0;
     case LWS_CALLBACK_WSI_CREATE:
-        net->socket_count++;
+        if (++net->socket_count > net->most_sockets)
+            net->most_sockets = net->socket_count;
         return 0;
     case LWS_CALLBACK_WSI_DESTROY:
         net->socket_count--;

@@ -161,7 +161,8 @@ def under_disturbance(programs: Programs) -> None:
             rush.arrival()
             judge(f"500 logins at once ({len(rush.tokens)} in within {time.monotonic() - began:.0f}"
                   " s), ms", crowd.figures()["worst_gap_ms"], 150)
-        judge("memory after them, MB", resident_kb(club.server) / 1000, 20 + 100 * 0.064)
+        time.sleep(1)
+        judge("memory after they have left, MB", resident_kb(club.server) / 1000, 20 + 100 * 0.064)
         with Crowd(programs, "guess", club.url, names(200), first=2000, wrapper=LOAD_CORE) as flood:
             flood.arrival()
             time.sleep(MEASURED_S)
