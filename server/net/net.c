@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
+#include "common/base/thread.h"
 #include "server/net/audience.h"
 #include "server/net/http.h"
 #include "server/net/listener.h"
@@ -25,8 +26,10 @@ enum {
     GOODBYE_WAIT_US = 300000,
     CROWD_SOCKETS = 128,
     ROLL_CALL_US = 250000,
-    SOCKETS_A_MS_OF_REST = 8,
-    REST_MAX_MS = 16,
+    RESTS_FROM_SOCKETS = 16,
+    SOCKETS_A_MS_OF_REST = 4,
+    REST_MS = 16,
+    INPUTS_AFTER_FRAME_MS = 36, /* of the usual 50, which leaves time to read thousands */
 };
 
 /* libwebsockets would keep a timer for each connection in one sorted list, and walk it at every
@@ -43,6 +46,7 @@ struct Net {
     atomic_bool stopping;
     bool goodbyes_over;
     bool is_in_a_transfer; /* in this turn: a page or a long message, which needs many */
+    int64_t inputs_due_ms;
 
     ConnectionShared shared;
     int socket_count, socket_max; /* including those that are not WebSockets yet */
@@ -130,6 +134,12 @@ static void dismiss(Net *net, Connection *connection)
     connection->socket = NULL;
 }
 
+static void show(Net *net, RaceFrame *frame)
+{
+    net->inputs_due_ms = clock_monotonic_ms() + INPUTS_AFTER_FRAME_MS;
+    audiences_show(net->audiences, frame);
+}
+
 static void take_from_queues(Net *net)
 {
     for (Delivery delivery; queue_pop(net->options.club.deliveries, &delivery);) {
@@ -142,7 +152,7 @@ static void take_from_queues(Net *net)
         audiences_seat(&net->audiences, connection, connection->race);
     }
     for (RaceFrame *frame; queue_pop(net->options.races.frames, &frame);)
-        audiences_show(net->audiences, frame);
+        show(net, frame);
     http_take_responses(&net->http);
 }
 
@@ -228,26 +238,30 @@ static void on_renewal_due(lws_sorted_usec_list_t *timer)
 }
 
 /* Every turn polls every socket, so in a crowd a turn for each input would cost more than all the
- * snapshots. Inputs lose little by waiting: the race reads them once a tick. */
-static void rest_until_a_frame(Net *net)
+ * snapshots. There, one turn sends a frame, and one reads the inputs in time for the next. */
+static void rest_until_a_frame(Net *net, int64_t turn_began_ms)
 {
-    int rest_ms = clamp_int(net->socket_count / SOCKETS_A_MS_OF_REST, 0, REST_MAX_MS);
+    int64_t wanted_ms =
+        turn_began_ms < net->inputs_due_ms ? net->inputs_due_ms - clock_monotonic_ms() : REST_MS;
+    int rest_ms = clamp_int((int)wanted_ms, 0, net->socket_count / SOCKETS_A_MS_OF_REST);
     RaceFrame *frame;
-    bool rests = rest_ms > 1 && !net->is_in_a_transfer;
+    bool rests = rest_ms > 0 && net->socket_count >= RESTS_FROM_SOCKETS && !net->is_in_a_transfer;
     net->is_in_a_transfer = false;
     if (rests && queue_pop_within(net->options.races.frames, &frame, rest_ms))
-        audiences_show(net->audiences, frame);
+        show(net, frame);
 }
 
 static void *run(void *context)
 {
     Net *net = context;
     pthread_setname_np(pthread_self(), "network");
+    thread_ask_for_slice(SLICE_LONG_US);
     if (net->renewal.tls && net->options.renews)
         on_renewal_due(&net->renewal_timer);
     while (!net->stopping) {
+        int64_t began_ms = clock_monotonic_ms();
         lws_service(net->context, 0);
-        rest_until_a_frame(net);
+        rest_until_a_frame(net, began_ms);
         take_from_queues(net);
     }
     take_from_queues(net);

@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/file.h"
 #include "common/base/memory.h"
+#include "common/base/thread.h"
 #include "server/race/runner_race.h"
 #include "server/race/runner_timer.h"
 
@@ -196,7 +197,7 @@ static void run(void *context)
 {
     Runner *runner = context;
     pthread_setname_np(pthread_self(), "race");
-    beat_ask_for_prompt_turns();
+    thread_ask_for_slice(SLICE_SHORT_US);
     uv_run(&runner->loop, UV_RUN_DEFAULT);
     while (runner->races) {
         running_race_send_log(runner->races, runner->options.queues.reports);

@@ -2,8 +2,6 @@
 
 #include "common/event/rules.h"
 
-#include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
@@ -31,17 +29,4 @@ int64_t beat_age_ns(int beat)
     struct itimerspec timer = {0};
     timerfd_gettime(beat, &timer);
     return PERIOD_NS - timer.it_value.tv_nsec;
-}
-
-/* From Linux 6.12, the thread with the shorter slice goes first. It needs no privilege. */
-void beat_ask_for_prompt_turns(void)
-{
-    struct {
-        uint32_t size, policy;
-        uint64_t flags;
-        int32_t nice;
-        uint32_t priority;
-        uint64_t slice_ns, deadline_ns, period_ns;
-    } wish = {sizeof wish, .nice = getpriority(PRIO_PROCESS, 0), .slice_ns = 500000};
-    syscall(SYS_sched_setattr, 0, &wish, 0);
 }

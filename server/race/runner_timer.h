@@ -12,5 +12,3 @@ void beat_run(int beat, bool running);
 int beat_take(int beat);
 /* How long ago the last period ended. */
 int64_t beat_age_ns(int beat);
-/* Asks that the calling thread, once woken, need not wait for another to use up its turn. */
-void beat_ask_for_prompt_turns(void);

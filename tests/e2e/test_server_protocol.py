@@ -2,7 +2,9 @@
 import sqlite3
 
 import pytest
+import websockets
 
+from crowd import metrics
 from programs import wait_until
 from ride_files import write_circle
 from wire_client import Refused
@@ -216,3 +218,16 @@ def test_an_event_over_a_time_verifies_and_keeps_its_bots_plans_to_itself(club, 
     [listed] = club.json("event", "list")
     assert (listed["minutes"], listed["wkg"], listed["distance_m"]) == (1, 2.2, None)
     assert club.json("replay", "verify", event)["status"] == "verified"
+
+
+@pytest.mark.slow
+def test_whoever_answers_pings_may_idle_and_whoever_does_not_is_closed(club, connect):
+    club.add_riders("Ana")
+    club.serve()
+    idle, deaf = connect("Ana"), connect()
+    assert metrics(club.url)["connections"] == 2
+    idle.wait_until(lambda: metrics(club.url)["connections"] == 1)
+    idle.listen(6)
+    assert not idle.ask("list_events").events
+    with pytest.raises(websockets.ConnectionClosed):
+        deaf.ask("list_events")
