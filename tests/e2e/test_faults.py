@@ -78,6 +78,40 @@ def test_finishes_that_a_locked_database_never_got_come_back_from_the_log(club, 
     assert club.json("replay", "verify", event)["status"] == "verified"
 
 
+@pytest.fixture
+def small_disk(club):
+    """The club's folder on a file system of its own. Gives a function that fills it."""
+    club.data.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4m,mode=700", "tmpfs", club.data],
+                      capture_output=True).returncode:
+        pytest.skip("only root may mount a file system")
+
+    def fill():
+        with contextlib.suppress(OSError):
+            (club.data / "filler").write_bytes(bytes(5_000_000))
+        return club.data / "filler"
+
+    yield fill
+    subprocess.run(["umount", "--lazy", club.data], check=True)
+
+
+@pytest.mark.slow
+def test_a_server_stopped_on_a_full_disk_takes_the_race_up_again_once_there_is_room(
+        club, connect, small_disk):
+    ana, event = racing(club, connect)
+    ana.wait_until(lambda: ana.snapshot.tick > 600)
+    filler = small_disk()
+    wait_for_warning(club, ana, "results are waiting to be stored")
+    assert "disk is full" in club.log.read_text()
+    club.stop()
+    small_disk()
+    assert "disk is full" in club.refusal("serve", "--listen", "127.0.0.1:0")
+    filler.unlink()
+    club.serve("--time-scale", 10)
+    club.wait_for_state(event, "finished")
+    assert club.json("replay", "verify", event)["status"] == "verified"
+
+
 def test_a_read_only_folder_is_named_and_left_as_it_was(club):
     club.add_riders("Ana")
     unprivileged = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
