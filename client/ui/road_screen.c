@@ -19,6 +19,7 @@ typedef struct {
     LinkRequest *request;
     Course *whole, *varied;
     Variation variation;
+    double ascent_m;
     Warnings warnings;
     Profile profile;
     Map map;
@@ -40,6 +41,7 @@ static void vary(RoadPreview *road)
     course_destroy(road->varied);
     free(road->climbs);
     road->varied = course_vary(road->whole, road->variation, NULL);
+    road->ascent_m = course_summarise(road->varied).ascent_m;
     road->profile = profile_of_course(road->varied);
     road->map = map_of_course(road->varied);
     road->climbs = course_find_climbs(road->varied, &road->climb_count);
@@ -103,8 +105,7 @@ static void run_choices(App *app, RoadPreview *road)
     text_format(text, sizeof text, "%s of %s, with %.0f %s of climbing",
                 road->varied->loop ? "A loop" : "An open road",
                 words_distance(length, road->varied->length_m, ui->units),
-                course_summarise(road->varied).ascent_m * ui->units->rise.per_metric,
-                ui->units->rise.name);
+                road->ascent_m * ui->units->rise.per_metric, ui->units->rise.name);
     Box body = page_begin(ui, words_title(name, road->whole->name), text);
     ui_caption(ui, length);
     int turns = ui_stepper(ui, page_row(body, 0), "Direction",

@@ -156,8 +156,7 @@ bool task_cancel_event(Call *call, Error *err)
         event.start_ms = clock_unix_ms() + INT64_C(1000) * request->seconds;
     if (!store_begin(call->store, err))
         return false;
-    bool ok = store_end_event(call->store, request->id, EVENT_ABANDONED, err) &&
-              judging_score(call->store, request->id, err) &&
+    bool ok = judging_abandon(call->store, request->id, err) &&
               (!request->seconds || (store_add_event(call->store, &event, err) &&
                                      store_copy_entries(call->store, request->id, event.id, err)));
     if (!store_end(call->store, ok, err))

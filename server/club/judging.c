@@ -88,3 +88,8 @@ bool judging_score(Store *store, EventId id, Error *err)
     free(rows);
     return ok;
 }
+
+bool judging_abandon(Store *store, EventId id, Error *err)
+{
+    return store_end_event(store, id, EVENT_ABANDONED, err) && judging_score(store, id, err);
+}

@@ -12,3 +12,5 @@ ResultRow *judging_list_results(Store *store, const Event *event, int *count, Er
 /* Brings members' records and ratings in line with an event that is over. Call it inside the
  * transaction that ends the event or changes a ruling. */
 bool judging_score(Store *store, EventId id, Error *err);
+/* Ends an event early, with the finishes that it has. Call it inside a transaction. */
+bool judging_abandon(Store *store, EventId id, Error *err);
