@@ -101,15 +101,16 @@ static double push_from_behind(const Neighbours *neighbours, int rank, double of
     return 0;
 }
 
-static int best_shelterer(const Nearby *ahead, const double *offers)
+/* Its index, or -1 if none is worth following. */
+static int best_offer(const double *offers, int count)
 {
     int found = -1;
     double best = SHELTER_WORTH_FOLLOWING;
-    for (int i = 0; i < ahead->count; i++) {
+    for (int i = 0; i < count; i++) {
         found = offers[i] > best ? i : found;
         best = greater(offers[i], best);
     }
-    return found < 0 ? -1 : ahead->spots[found]->rider;
+    return found;
 }
 
 void draft_update(const Neighbours *neighbours, int rank, Rider *rider)
@@ -128,5 +129,6 @@ void draft_update(const Neighbours *neighbours, int rank, Rider *rider)
     double factor =
         factor_of(offers, wakes.count) * (1 - push_from_behind(neighbours, rank, rider->offset_m));
     rider->drag_factor = greater(factor, DRAG_FACTOR_MIN);
-    rider->shelterer = best_shelterer(&ahead, offers);
+    int best = best_offer(offers, wakes.count);
+    rider->shelterer = best < 0 ? -1 : ahead.spots[best]->rider;
 }
