@@ -2,19 +2,12 @@
  * Other threads only change the state under the lock and wake it. */
 #include "client/link/link.h"
 
-#include "client/link/private_server.h"
-#include "client/link/request.h"
-#include "client/link/websocket.h"
+#include "client/link/link_state.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
-#include "common/base/random.h"
-#include "common/base/text.h"
-#include "common/base/version.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     STEP_MS = 50,
@@ -25,59 +18,23 @@ enum {
     BACK_OFF_MAX_MS = 3000, /* every second off the link costs places */
     STEADY_AFTER_MS = 5000, /* a connection that lasted this long starts the back-off afresh */
     GIVE_UP_AFTER_MINUTES = 10,
-    SNAPSHOT_HZ_DEFAULT = 20,
-    HELLO_ID = 1,
-    RESUME_ID = 2,
 };
 
-typedef enum {
-    STAGE_STARTING, /* a private server */
-    STAGE_BACKING_OFF,
-    STAGE_DIALLING,
-    STAGE_GREETING,
-    STAGE_RESUMING,
-    STAGE_READY,
-    STAGE_CLOSING,
-    STAGE_FAILED,
-} Stage;
-
-struct Link {
-    pthread_t thread;
-    pthread_mutex_t lock;
-    bool running, stopping;
-    WebSocket *socket;
-    PrivateServer *server;
-
-    Stage stage;
-    int64_t stage_ms; /* when it began */
-    int64_t dial_ms, lost_ms;
-    int back_off_ms;
-    Random jitter;
-    LinkStatus status;
-    int snapshot_hz;
-
-    RequestLine requests;
-    uint32_t last_id;
-    Wire__Input input;
-    bool input_waiting;
-    LinkListener listener;
-};
-
-static void enter_stage(Link *link, Stage stage)
+void link_enter_stage(Link *link, Stage stage)
 {
     link->stage = stage;
     link->stage_ms = clock_monotonic_ms();
 }
 
-static void step_listener(Link *link)
+void link_step_listener(Link *link)
 {
     if (link->listener.step)
         link->listener.step(link->listener.context);
 }
 
-static void fail(Link *link, const Error *why)
+void link_fail(Link *link, const Error *why)
 {
-    enter_stage(link, STAGE_FAILED);
+    link_enter_stage(link, STAGE_FAILED);
     link->status.state = LINK_FAILED;
     link->status.error = *why;
     while (link->requests.first)
@@ -86,158 +43,11 @@ static void fail(Link *link, const Error *why)
         websocket_hang_up(link->socket, why);
 }
 
-static void send_message(Link *link, const Wire__Request *message)
+void link_send(Link *link, const Wire__Request *message)
 {
     Buffer bytes = {0};
     wire_pack(&message->base, &bytes);
     websocket_send(link->socket, &bytes);
-}
-
-static void become_ready(Link *link)
-{
-    enter_stage(link, STAGE_READY);
-    link->status.state = LINK_UP;
-    link->status.error = (Error){0};
-}
-
-static void take_session(Link *link, const Wire__Session *session)
-{
-    LinkStatus *status = &link->status;
-    status->logged_in = true;
-    text_copy_clean(status->name, sizeof status->name, session->name);
-    if (session->token[0])
-        text_copy_clean(status->token, sizeof status->token, session->token);
-    status->body = wire_to_body(session->body, BODY_DEFAULT);
-    if (!body_check(&status->body, NULL))
-        status->body = BODY_DEFAULT;
-}
-
-static void forget_session(Link *link)
-{
-    link->status.logged_in = false;
-    link->status.name[0] = '\0';
-    explicit_bzero(link->status.token, sizeof link->status.token);
-}
-
-/* ---- What the server says ---- */
-
-static void take_welcome(Link *link, const Wire__Welcome *welcome)
-{
-    if (welcome->protocol_version != PROTOCOL_VERSION) {
-        Error why;
-        error_set(&why, ERR_UNSUPPORTED,
-                  "the server speaks version %u of the protocol and this program version %d; "
-                  "update the older of the two",
-                  welcome->protocol_version, PROTOCOL_VERSION);
-        fail(link, &why);
-        return;
-    }
-    link->status.sign_up = (SignUpRule)clamp_int(welcome->registration, 0, SIGN_UP_OPEN);
-    link->status.time_scale =
-        welcome->time_scale > 0 ? lesser(welcome->time_scale, TIME_SCALE_MAX) : 1;
-    link->snapshot_hz =
-        welcome->snapshot_hz ? (int)lesser(welcome->snapshot_hz, TICK_HZ) : SNAPSHOT_HZ_DEFAULT;
-    if (!link->status.token[0]) {
-        become_ready(link);
-        return;
-    }
-    Wire__Resume resume = WIRE__RESUME__INIT;
-    resume.token = link->status.token;
-    Wire__Request message = WIRE__REQUEST__INIT;
-    message.id = RESUME_ID;
-    message.body_case = WIRE__REQUEST__BODY_RESUME;
-    message.resume = &resume;
-    send_message(link, &message);
-    enter_stage(link, STAGE_RESUMING);
-}
-
-/* A failure that answers no request of the user's. */
-static void take_refusal(Link *link, const Wire__Reply *reply)
-{
-    Error why;
-    wire_to_error(reply->failure, &why);
-    if (reply->id == RESUME_ID && why.code == ERR_DENIED) {
-        forget_session(link);
-        become_ready(link);
-    } else if (why.code == ERR_CONFLICT || why.code == ERR_UNSUPPORTED) {
-        fail(link, &why);
-    } else {
-        /* Sending it again would only bring the same hang-up. */
-        bool to_blame = why.code == ERR_MALFORMED || why.code == ERR_RANGE;
-        if (to_blame && link->requests.first && link->requests.first->sent)
-            request_line_fail(&link->requests, &why);
-        link_redial(link, &why);
-    }
-}
-
-static void take_answer(Link *link, Wire__Reply *reply)
-{
-    const LinkRequest *request = link->requests.first;
-    if (reply->body_case == request->expected) {
-        if (reply->body_case == WIRE__REPLY__BODY_SESSION)
-            take_session(link, reply->session);
-        else if (request->kind == WIRE__REQUEST__BODY_LOG_OUT)
-            forget_session(link);
-        else if (request->kind == WIRE__REQUEST__BODY_SET_BODY)
-            link->status.body = request->body;
-    }
-    request_line_answer(&link->requests, reply);
-    step_listener(link);
-}
-
-/* Returns whether a request has taken the reply. */
-static bool take_reply(Link *link, Wire__Reply *reply)
-{
-    const LinkRequest *request = link->requests.first;
-    Wire__Reply__BodyCase kind = reply->body_case;
-    if (link->stage == STAGE_READY && request && request->sent && reply->id == request->id) {
-        take_answer(link, reply);
-        return true;
-    }
-    if (kind == WIRE__REPLY__BODY_FAILURE && reply->id <= RESUME_ID) {
-        take_refusal(link, reply);
-    } else if (link->stage == STAGE_GREETING && kind == WIRE__REPLY__BODY_WELCOME) {
-        take_welcome(link, reply->welcome);
-    } else if (link->stage == STAGE_RESUMING && kind == WIRE__REPLY__BODY_SESSION) {
-        take_session(link, reply->session);
-        become_ready(link);
-    } else if (link->stage == STAGE_READY && reply->id == 0 && link->listener.pushed) {
-        link->listener.pushed(link->listener.context, reply);
-    }
-    return false;
-}
-
-static void on_received(void *context, const uint8_t *data, size_t size)
-{
-    Link *link = context;
-    Wire__Reply *reply = wire__reply__unpack(NULL, size, data);
-    link_lock(link);
-    if (!reply) {
-        Error why;
-        error_set(&why, ERR_MALFORMED, "the server sent something that is not a Paceline message");
-        link_redial(link, &why);
-    } else if (!take_reply(link, reply)) {
-        wire__reply__free_unpacked(reply, NULL);
-    }
-    link_unlock(link);
-}
-
-static void on_opened(void *context)
-{
-    Link *link = context;
-    Wire__Hello hello = WIRE__HELLO__INIT;
-    hello.protocol_version = PROTOCOL_VERSION;
-    hello.program = "paceline " PACELINE_VERSION;
-    Wire__Request message = WIRE__REQUEST__INIT;
-    message.id = HELLO_ID;
-    message.body_case = WIRE__REQUEST__BODY_HELLO;
-    message.hello = &hello;
-    link_lock(link);
-    if (link->stage == STAGE_DIALLING) {
-        send_message(link, &message);
-        enter_stage(link, STAGE_GREETING);
-    }
-    link_unlock(link);
 }
 
 /* ---- Losing the connection ---- */
@@ -268,7 +78,7 @@ void link_redial(Link *link, const Error *why)
     if (link->stage < STAGE_GREETING || link->stage > STAGE_READY)
         return;
     note_loss(link, why);
-    enter_stage(link, STAGE_CLOSING);
+    link_enter_stage(link, STAGE_CLOSING);
     websocket_hang_up(link->socket, why);
 }
 
@@ -276,14 +86,14 @@ static void back_off(Link *link, const Error *why)
 {
     note_loss(link, why);
     if (link->status.state == LINK_CONNECTING) {
-        fail(link, why);
+        link_fail(link, why);
     } else if (clock_monotonic_ms() - link->lost_ms > GIVE_UP_AFTER_MINUTES * 60000) {
         Error last = *why;
         error_prefix(&last, "gave up after %d minutes", GIVE_UP_AFTER_MINUTES);
-        fail(link, &last);
+        link_fail(link, &last);
     } else {
         /* The jitter keeps a whole field from coming back in the same instant. */
-        enter_stage(link, STAGE_BACKING_OFF);
+        link_enter_stage(link, STAGE_BACKING_OFF);
         link->dial_ms =
             link->stage_ms + (int64_t)(link->back_off_ms * random_between(&link->jitter, 0.5, 1));
         link->back_off_ms = (int)lesser(2 * link->back_off_ms, BACK_OFF_MAX_MS);
@@ -305,10 +115,10 @@ static void watch_private_server(Link *link)
 {
     Error why;
     if (!private_server_poll(link->server, &why))
-        fail(link, &why);
+        link_fail(link, &why);
     else if (link->stage == STAGE_STARTING &&
              private_server_login(link->server, &link->status.address, link->status.token))
-        enter_stage(link, STAGE_BACKING_OFF);
+        link_enter_stage(link, STAGE_BACKING_OFF);
 }
 
 static void watch_deadlines(Link *link, int64_t now_ms)
@@ -333,7 +143,7 @@ static void send_waiting(Link *link)
         Wire__Request message = WIRE__REQUEST__INIT;
         message.body_case = WIRE__REQUEST__BODY_INPUT;
         message.input = &link->input;
-        send_message(link, &message);
+        link_send(link, &message);
         link->input_waiting = false;
     }
     LinkRequest *request = link->requests.first;
@@ -351,11 +161,11 @@ static void step(Link *link)
     if (link->server && link->stage != STAGE_FAILED)
         watch_private_server(link);
     watch_deadlines(link, now_ms);
-    step_listener(link);
+    link_step_listener(link);
     if (link->stage == STAGE_READY)
         send_waiting(link);
     if (link->stage == STAGE_BACKING_OFF && now_ms >= link->dial_ms) {
-        enter_stage(link, STAGE_DIALLING);
+        link_enter_stage(link, STAGE_DIALLING);
         link_unlock(link); /* looking up a name can take seconds */
         websocket_dial(link->socket, &link->status.address);
         link_lock(link);
@@ -399,14 +209,14 @@ static Link *create(Stage stage)
 static void start(Link *link)
 {
     Error why;
-    WebSocketHandlers handlers = {on_opened, on_received, on_closed, link};
+    WebSocketHandlers handlers = {link_on_opened, link_on_received, on_closed, link};
     link->socket = websocket_create(&link->status.address, handlers, &why);
     if (link->socket) {
         error_set(&why, ERR_IO, "cannot start a thread for the network");
         link->running = pthread_create(&link->thread, NULL, run, link) == 0;
     }
     if (!link->running)
-        fail(link, &why);
+        link_fail(link, &why);
 }
 
 Link *link_connect(const ServerAddress *address)
@@ -426,7 +236,7 @@ Link *link_start_private(double time_scale)
     if (link->server)
         start(link);
     else
-        fail(link, &why);
+        link_fail(link, &why);
     return link;
 }
 
