@@ -67,6 +67,13 @@ static void report_numbers(const RideView *view)
              numbers->grade * 100);
 }
 
+static void report_chat(Progress *progress, const Chat *chat)
+{
+    for (int age = (int)lesser(chat->lines_heard - progress->lines_heard, CHAT_LINES); age-- > 0;)
+        log_info("%s: %s", chat->lines[age].name, chat->lines[age].text);
+    progress->lines_heard = chat->lines_heard;
+}
+
 void progress_report_sensors(Progress *progress, const SensorsStatus *sensors)
 {
     bool troubled = sensors->needs_attention && sensors->state != SENSORS_CONNECTING;
@@ -85,6 +92,7 @@ void progress_report_sensors(Progress *progress, const SensorsStatus *sensors)
 void progress_report(Progress *progress, const RideView *view, SensorsStatus sensors)
 {
     progress_report_sensors(progress, &sensors);
+    report_chat(progress, view->chat);
 
     bool link_lost = view->link_state == LINK_RECONNECTING;
     if (link_lost && !progress->link_lost)

@@ -10,7 +10,7 @@ typedef struct {
     bool link_lost, sensors_troubled;
     SensorsState sensors_state;
     int64_t line_ms;
-    int gaps;
+    int gaps, lines_heard;
 } Progress;
 
 void progress_report(Progress *progress, const RideView *view, SensorsStatus sensors);

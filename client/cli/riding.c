@@ -171,8 +171,7 @@ static int see_through(Ride *ride, const RidingOptions *options, const RideOptio
 
     const RideView *view = ride_view(ride);
     bool interrupted = *interrupt_flag();
-    bool has_no_end =
-        view->event.company == COMPANY_PACE_GROUP || view->event.company == COMPANY_FREE_RIDE;
+    bool has_no_end = company_has_no_end(view->event.company);
     if (interrupted && !shown)
         error_set(&failure, ERR_IO, "interrupted before the screenshot");
     else if (interrupted && !has_no_end && !options->screenshot && !view->your_result &&

@@ -139,6 +139,7 @@ bool entrant_send_effort(Entrant *entrant, Effort effort)
     input.end_s = effort.end_s;
     input.nudge = effort.nudge;
     link_lock(entrant->link);
+    entrant->last_effort = effort;
     bool sending = entrant->seated && !entrant->leave_ms;
     if (sending)
         link_send_input(entrant->link, &input);

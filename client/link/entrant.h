@@ -60,6 +60,7 @@ typedef struct {
 
 typedef struct {
     ChatLine lines[CHAT_LINES]; /* newest first */
+    int lines_heard;            /* in all */
 } Chat;
 
 /* Copies for one reader. All zero is empty. */

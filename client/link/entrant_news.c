@@ -60,6 +60,7 @@ void entrant_add_line(Chat *chat, const char *name, const char *text)
     text_copy(chat->lines[0].name, sizeof chat->lines[0].name, name);
     text_copy_clean(chat->lines[0].text, sizeof chat->lines[0].text, text);
     chat->lines[0].heard_ms = clock_monotonic_ms();
+    chat->lines_heard++;
 }
 
 static void take_thoughts(BotThoughts *thoughts, const Wire__Thoughts *message)
@@ -135,6 +136,8 @@ void entrant_on_pushed(void *context, const Wire__Reply *reply)
         for (size_t i = 0; i < reply->outcomes->n_results; i++)
             entrant_add_outcome(entrant, wire_to_result(reply->outcomes->results[i]));
         entrant_results_changed(entrant);
+        if (entrant->leave_ms) /* before another thread sees an outcome that leaving will change */
+            entrant_on_step(entrant);
         break;
     case WIRE__REPLY__BODY_RESULTS:
         entrant_take_results(entrant, reply->results, true);

@@ -43,18 +43,28 @@ static void take_fetched_results(Entrant *entrant, const Wire__Results *message)
     entrant->ask_ms = clock_monotonic_ms() + ASK_AGAIN_MS;
 }
 
-/* The server need not tell somebody who has gone how their race ended. */
+/* For when the link or the server's disk fails just as the rider leaves. */
+static Result guess_outcome(const Entrant *entrant, const EntrantStatus *status)
+{
+    Result result = {
+        .rider = entrant->you,
+        .status = RESULT_DNF,
+        .distance_m = greater(0, status->you.distance_m),
+        .from_trainer = entrant->last_effort.from_trainer,
+        .estimated_power = entrant->last_effort.estimated,
+    };
+    text_copy(result.name, sizeof result.name, status->you.name);
+    result.avg_speed_kmh = result.distance_m / status->time_s * KMH_PER_MPS;
+    return result;
+}
+
 static void finish_leaving(Entrant *entrant)
 {
     EntrantStatus status = entrant_status(entrant, NULL);
-    if (status.course && !status.has_outcome && status.time_s > 0) {
-        Result result = {.rider = entrant->you, .status = RESULT_DNF};
-        text_copy(result.name, sizeof result.name, status.you.name);
-        result.distance_m = greater(0, status.you.distance_m);
-        result.avg_speed_kmh = result.distance_m / status.time_s * KMH_PER_MPS;
-        if (status.event.company == COMPANY_PACE_GROUP ||
-            status.event.company == COMPANY_FREE_RIDE) {
-            result.status = RESULT_FINISHED; /* stopping is how these end */
+    if (status.course && status.time_s > 0) {
+        Result result = status.has_outcome ? status.outcome : guess_outcome(entrant, &status);
+        if (result.status == RESULT_DNF && company_has_no_end(status.event.company)) {
+            result.status = RESULT_FINISHED;
             result.time_s = result.finish_s = status.time_s;
         }
         entrant_add_outcome(entrant, result);
@@ -62,6 +72,13 @@ static void finish_leaving(Entrant *entrant)
     }
     entrant->status.stage = ENTRANT_OVER;
     entrant->seated = false;
+}
+
+/* Whoever leaves after the gun is sent an outcome, with the watts and speeds of their ride. */
+static bool is_owed_outcome(const Entrant *entrant)
+{
+    return entrant->seated && !entrant->watching && !entrant->status.has_outcome &&
+           entrant->status.phase != PHASE_PEN;
 }
 
 static bool sit_down(Entrant *entrant, const Wire__Entry *entry, Error *err)
@@ -132,13 +149,13 @@ static void collect_answer(Entrant *entrant)
     if (state == REQUEST_PENDING)
         return;
     entrant->request = NULL;
-    if (entrant->question == ASK_LEAVE)
+    if (state == REQUEST_FAILED && entrant->question == ASK_LEAVE)
         finish_leaving(entrant);
     else if (state == REQUEST_FAILED)
         take_failure(entrant, &why);
     else if (entrant->question == ASK_ENTRY)
         take_entry(entrant, link_request_reply(request)->entry);
-    else
+    else if (entrant->question == ASK_RESULTS)
         take_fetched_results(entrant, link_request_reply(request)->results);
     link_request_destroy(request);
 }
@@ -181,7 +198,8 @@ void entrant_on_step(void *context)
     LinkStatus link = link_status(entrant->link);
     int64_t now_ms = clock_monotonic_ms();
     if (entrant->leave_ms) {
-        if (now_ms - entrant->leave_ms > LEAVE_TIMEOUT_MS)
+        bool is_settled = !entrant->request && !is_owed_outcome(entrant);
+        if (is_settled || now_ms - entrant->leave_ms > LEAVE_TIMEOUT_MS)
             finish_leaving(entrant);
     } else if (link.state == LINK_FAILED) {
         fail(entrant, &link.error);

@@ -22,6 +22,7 @@ struct Entrant {
 
     bool seated; /* this connection is in the race */
     RiderNumber you;
+    Effort last_effort;
     Course *course;
     Field *field;
     SnapshotBaseline baseline;

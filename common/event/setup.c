@@ -66,3 +66,8 @@ double setup_threshold_wkg(const Setup *setup)
     int level = setup->level ? clamp_int(setup->level, LEVEL_MIN, LEVEL_MAX) : LEVEL_DEFAULT;
     return setup->wkg > 0 ? setup->wkg : by_level[setup->model][level - LEVEL_MIN];
 }
+
+bool company_has_no_end(Company company)
+{
+    return company == COMPANY_PACE_GROUP || company == COMPANY_FREE_RIDE;
+}

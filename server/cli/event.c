@@ -109,7 +109,7 @@ int command_event_create(int argc, char **argv)
     if (reply)
         print_created(reply->event, json);
     if (reply && weeks > 1)
-        log_info("%d more rounds follow it, a week apart.", weeks - 1);
+        log_info("It is the first of %d rounds, a week apart.", weeks);
     arena_free(&arena);
     return reply ? EXIT_DONE : log_failure(&err);
 }

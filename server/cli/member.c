@@ -172,7 +172,7 @@ int command_user_import(int argc, char **argv)
     job.reply = list ? ask_club(job.data, &job.request, &job.arena, &err) : NULL;
     if (job.reply) {
         size_t added = job.reply->invites->n_invites;
-        log_info("Added %zu; %zu were members already, and are unchanged.", added,
+        log_info("New members: %zu. Members already, and unchanged: %zu.", added,
                  list->n_members - added);
         print_links(job.reply->invites, job.json, csv);
     } else if (list) {

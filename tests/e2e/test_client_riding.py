@@ -178,6 +178,18 @@ def test_riders_come_back_from_a_cut_a_silent_link_a_crash_and_a_sleep(programs,
     assert race(programs, "Absent", url, event).finish(expect=1) is None
 
 
+def test_a_rider_without_a_window_reads_each_message_once(programs, club):
+    club.add_riders("Ana")
+    url = club.serve()
+    event = club.create_event(start="+600")
+    ana = race(programs, "Ana", url, event)
+    ana.wait_for("in the pen")
+    for words in ("Mind the %s cobbles", "Two minutes"):
+        club.run("event", "message", event, words)
+        ana.wait_for(f"Race control: {words}")
+    assert ana.log.read_text().count("Race control") == 2
+
+
 @pytest.mark.parametrize("manner", [["--headless"], ["--screenshot", "a.png", "--at", 9999]])
 def test_ctrl_c_saves_the_ride_and_ends_the_private_server(programs, manner):
     with FakeTrainer() as trainer:

@@ -63,6 +63,17 @@ def test_a_free_ride_ends_when_the_rider_says(programs):
     assert ride["you"]["status"] == "finished" and len(read_ride(ride["fit_file"])) > 5
 
 
+@pytest.mark.parametrize("company, status", [("race", "dnf"), ("pace", "finished"),
+                                             ("free", "finished")])
+def test_a_rider_who_stops_early_keeps_what_the_server_measured(programs, company, status):
+    with FakeTrainer(power_w=250) as trainer:
+        you = programs.json("paceline", "train", "--course", "lake", "--company", company,
+                            "--source", trainer.source, "--screenshot", "a.png", "--at", 3)["you"]
+    assert you["status"] == status and you["from_trainer"]
+    assert you["avg_power_w"] == pytest.approx(250, abs=50)
+    assert you["max_speed_kmh"] > you["avg_speed_kmh"] > 0
+
+
 def test_a_killed_ride_is_offered_back_whole_but_a_running_one_is_not(programs):
     rider = Rider(programs, "Ana", "train", "--course", "lake", "--headless", "--source",
                   "watts:222")
