@@ -74,6 +74,17 @@ static void finish_leaving(Entrant *entrant)
     entrant->seated = false;
 }
 
+/* Left alone, the server would have the rider coast on, and perhaps over the line. */
+static void leave_unheard(Entrant *entrant)
+{
+    if (entrant->event_id && entrant->you && !entrant->watching && !entrant->status.has_outcome) {
+        link_leave_later(entrant->link, entrant->event_id);
+        error_set(&entrant->status.error, ERR_IO,
+                  "the server hears that you left only if the link returns before you quit");
+    }
+    finish_leaving(entrant);
+}
+
 /* Whoever leaves after the gun is sent an outcome, with the watts and speeds of their ride. */
 static bool is_owed_outcome(const Entrant *entrant)
 {
@@ -150,7 +161,7 @@ static void collect_answer(Entrant *entrant)
         return;
     entrant->request = NULL;
     if (state == REQUEST_FAILED && entrant->question == ASK_LEAVE)
-        finish_leaving(entrant);
+        leave_unheard(entrant);
     else if (state == REQUEST_FAILED)
         take_failure(entrant, &why);
     else if (entrant->question == ASK_ENTRY)
@@ -198,8 +209,10 @@ void entrant_on_step(void *context)
     LinkStatus link = link_status(entrant->link);
     int64_t now_ms = clock_monotonic_ms();
     if (entrant->leave_ms) {
-        bool is_settled = !entrant->request && !is_owed_outcome(entrant);
-        if (is_settled || now_ms - entrant->leave_ms > LEAVE_TIMEOUT_MS)
+        bool is_overdue = now_ms - entrant->leave_ms > LEAVE_TIMEOUT_MS;
+        if (entrant->request && is_overdue)
+            leave_unheard(entrant);
+        else if (!entrant->request && (is_overdue || !is_owed_outcome(entrant)))
             finish_leaving(entrant);
     } else if (link.state == LINK_FAILED) {
         fail(entrant, &link.error);
@@ -220,11 +233,11 @@ void entrant_leave(Entrant *entrant)
     link_lock(link);
     if (!has_ended(entrant) && !entrant->leave_ms) {
         entrant->leave_ms = clock_monotonic_ms();
-        Wire__Empty empty = WIRE__EMPTY__INIT;
+        Wire__EventId this_race = WIRE__EVENT_ID__INIT;
         entrant_ask(entrant, ASK_LEAVE,
                     entrant->status.stage == ENTRANT_WAITING
                         ? link_withdraw(link, entrant->event_id)
-                        : LINK_SUBMIT(link, leave, LEAVE, &empty, DONE));
+                        : LINK_SUBMIT(link, leave, LEAVE, &this_race, DONE));
     }
     link_unlock(link);
 }

@@ -21,6 +21,9 @@ const Wire__Reply *link_request_reply(LinkRequest *request);
 /* Replaces an input that has not left yet: a slow link never builds up old watts. */
 void link_send_input(Link *link, const Wire__Input *input);
 
+/* Says that this event was given up, as soon as there is a connection. */
+void link_leave_later(Link *link, uint32_t event_id);
+
 /* These run on the link's thread, with the lock held. */
 typedef struct {
     void (*step)(void *context); /* often, and between a reply and the next message */

@@ -146,6 +146,12 @@ static void send_waiting(Link *link)
         link_send(link, &message);
         link->input_waiting = false;
     }
+    if (link->left_event) {
+        Wire__EventId event = WIRE__EVENT_ID__INIT;
+        event.id = link->left_event;
+        link_request_destroy(LINK_SUBMIT(link, leave, LEAVE, &event, DONE));
+        link->left_event = 0;
+    }
     LinkRequest *request = link->requests.first;
     if (request && !request->sent) {
         Buffer copy = {0};
@@ -310,6 +316,13 @@ void link_send_input(Link *link, const Wire__Input *input)
         link->input_waiting = true;
         websocket_wake(link->socket);
     }
+    link_unlock(link);
+}
+
+void link_leave_later(Link *link, uint32_t event_id)
+{
+    link_lock(link);
+    link->left_event = event_id;
     link_unlock(link);
 }
 

@@ -40,6 +40,7 @@ struct Link {
     uint32_t last_id;
     Wire__Input input;
     bool input_waiting;
+    uint32_t left_event; /* that the server has yet to hear of; or 0 */
     LinkListener listener;
 };
 

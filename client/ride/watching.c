@@ -56,6 +56,7 @@ static void view_live(Watching *watching, int64_t now_ms)
     EntrantStatus status = entrant_status(watching->entrant, &watching->lists);
     view->phase = status.stage == ENTRANT_FAILED ? RIDE_FAILED
                   : status.stage == ENTRANT_OVER ? RIDE_OVER
+                  : status.phase == PHASE_PAUSED ? RIDE_PAUSED
                   : status.phase == PHASE_PEN    ? RIDE_PEN
                                                  : RIDE_RACING;
     view->error = status.error;

@@ -7,6 +7,7 @@
 #include "common/base/output.h"
 #include "common/base/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { SHELTERED_FROM_PCT = 10 };
@@ -76,7 +77,8 @@ void summary_of(const JournalContents *ride, RideSummary *out)
     }
     out->avg_heart_rate_bpm /= greater(beats, 1);
     out->avg_power_w = 1000 * out->work_kj / count;
-    out->load = power_load(out->weighted_power_w, count, ride->ftp_w);
+    /* As it is stored, so that it reads the same now and in the history. */
+    out->load = round(10 * power_load(out->weighted_power_w, count, ride->ftp_w)) / 10;
     for (int peak = 0; peak < PEAK_COUNT; peak++)
         out->peaks_w[peak] = power_peak(watts, count, PEAK_SPANS_S[peak]).mean_w;
     draw_charts(records, count, out);

@@ -13,6 +13,7 @@
 #include <math.h>
 
 #define CENTRE_WIDTH 560.0F
+#define SIDE_PANELS_END 332.0F
 #define SPARE_SHOWN_W 15
 
 static void draw_panel(Ui *ui, Box box)
@@ -168,7 +169,8 @@ static void draw_sign(Ui *ui, Box sign, const Outing *outing)
     char text[WORDS_SIZE];
     const char *reason = reasons[outing->view->numbers.braking];
     int spare_w = outing->readout.numbers.spare_w;
-    if (!reason && spare_w < SPARE_SHOWN_W)
+    bool is_frozen = outing->view->link_state != LINK_UP || outing->view->phase == RIDE_PAUSED;
+    if (is_frozen || (!reason && spare_w < SPARE_SHOWN_W))
         return;
     text_format(text, sizeof text, "Ease off: %d W spare", spare_w / 5 * 5);
     overlay_box(ui->overlay, sign, CORNER, reason ? INK_DANGER : INK_DRAFT);
@@ -252,10 +254,13 @@ void hud_draw_banners(Ui *ui, const Outing *outing, float top)
         [SENSORS_LOST] = "Trainer lost",
     };
     const SensorsStatus *sensors = &outing->sensors_status;
+    char advice[WORDS_SIZE];
+    text_format(advice, sizeof advice,
+                "keep pedalling; a stand-in covers up to %d s, and you return as the same rider",
+                STAND_IN_TURN_MAX_S);
     if (outing->view->link_state == LINK_RECONNECTING)
         top = draw_banner(ui, top, "Link lost: reconnecting…",
-                          outing->watching ? "the race will be back in a moment"
-                                           : "keep pedalling; you return as the same rider");
+                          outing->watching ? "the race will be back in a moment" : advice);
     if (outing->view->event.trainers_only && outing->view->numbers.power_is_estimated)
         top =
             draw_banner(ui, top, "Your watts do not count", "this race takes measured power only");
@@ -320,9 +325,22 @@ void hud_draw_call(Ui *ui, const char *word, Ink ink)
     Type type = TEXT_BOLD(72, ink, .align = ALIGN_CENTRE);
     float width = overlay_text_width(ui->overlay, type, word) + 96;
     Box box = {(ui->overlay->width - width) / 2, ui->overlay->height / 2 - 70, width, 112};
+    if (box.x < HUD_MARGIN + HUD_SIDE_WIDTH)
+        box.y = fmaxf(box.y, SIDE_PANELS_END);
     ui_caption(ui, word);
     overlay_box(ui->overlay, box, 2 * CORNER, INK_PANEL);
     overlay_text(ui->overlay, (Point){ui->overlay->width / 2, baseline_in(box, 72)}, type, word);
+}
+
+void hud_draw_countdown(Ui *ui, const RideView *view)
+{
+    char text[WORDS_SIZE], wait[WORDS_SIZE];
+    if (view->link_state != LINK_UP) /* the server may be away again, and will count afresh */
+        return;
+    text_format(text, sizeof text, "The race %s in %s",
+                view->phase == RIDE_PEN ? "starts" : "goes on",
+                words_countdown(wait, view->countdown_s));
+    hud_draw_call(ui, text, INK_YOU);
 }
 
 void hud_camera_key(Ui *ui, Outing *outing)

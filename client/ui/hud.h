@@ -27,6 +27,8 @@ void hud_draw_workout(Ui *ui, const Outing *outing); /* in place of the standing
 float hud_draw_ghost(Ui *ui, const Outing *outing, float top);
 /* One large word in the middle. */
 void hud_draw_call(Ui *ui, const char *word, Ink ink);
+/* To the gun, or to the end of the pause after a restart. */
+void hud_draw_countdown(Ui *ui, const RideView *view);
 Ink hud_grade_ink(double grade);
 /* Acts on it, and adds it to the line of keys. */
 void hud_camera_key(Ui *ui, Outing *outing);

@@ -78,7 +78,7 @@ static void run(App *app, void *state)
         page_note(ui, answer->rulings);
     ui_hint(ui, SDLK_v, 0, event->state >= EVENT_FINISHED ? "Replay" : "Watch");
     if (ui_key(ui, SDLK_v))
-        watch_screen_open(app, event);
+        watch_screen_open(app, event, true);
     ui_hint(ui, SDLK_ESCAPE, 0, "Back");
     if (ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_RETURN))
         screen_close(app);

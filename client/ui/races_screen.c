@@ -157,7 +157,7 @@ static void run_list(App *app, Races *races, Box body, const LinkAnswer *answer)
                              : "Enter this race");
     ui_hint(ui, SDLK_v, 0, event->state >= EVENT_FINISHED ? "Replay" : "Watch");
     if (ui_key(ui, SDLK_v))
-        watch_screen_open(app, event);
+        watch_screen_open(app, event, false);
     if (event->categories && can_ride(event) && answer->category > 1) {
         char pen[WORDS_SIZE];
         races->pens_up = (races->pens_up + ui_key(ui, SDLK_u)) % answer->category;

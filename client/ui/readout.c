@@ -30,6 +30,14 @@ const FieldRider *readout_neighbour(const RideView *view, const FieldRider *from
     return nearest;
 }
 
+static const char *mark_of(const FieldRider *rider)
+{
+    if (rider->flags & RIDER_STAND_IN)
+        return "Stand-in: ";
+    return (rider->flags & (RIDER_LINK_LOST | RIDER_FINISHED)) == RIDER_LINK_LOST ? "No link: "
+                                                                                  : "";
+}
+
 static void list_nearby(Readout *readout, const RideView *view)
 {
     /* Widen from you, to the front first, so that the list stays full at either end of a race. */
@@ -49,8 +57,7 @@ static void list_nearby(Readout *readout, const RideView *view)
          rider = readout_neighbour(view, rider, false)) {
         const FieldRider *chaser = is_ahead(rider, you) ? you : rider;
         NearbyRider *row = &readout->nearby[readout->nearby_count++];
-        text_format(row->name, sizeof row->name, "%s%s",
-                    rider->flags & RIDER_STAND_IN ? "Stand-in: " : "", rider->name);
+        text_format(row->name, sizeof row->name, "%s%s", mark_of(rider), rider->name);
         row->bot = rider->bot;
         row->you = rider == you;
         row->gap_s =

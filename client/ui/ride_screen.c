@@ -83,10 +83,7 @@ static void run(App *app, void *state)
     else
         hud_draw(ui, outing, footer);
     if (paused && view->event.id)
-        hud_draw_call(ui,
-                      text_format(text, sizeof text, "The race goes on in %s",
-                                  words_countdown(wait, view->countdown_s)),
-                      INK_YOU);
+        hud_draw_countdown(ui, view);
     else if (paused)
         hud_draw_call(ui, view->paused_by_itself ? "Pedal to go on" : "Paused", INK_TEXT);
     else if (view->wait_s > 0)

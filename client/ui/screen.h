@@ -95,7 +95,8 @@ void quick_race_screen_open(App *app);
 void check_screen_open(App *app, const ServerAddress *address);
 void pen_screen_open(App *app);
 void ride_screen_open(App *app);
-void watch_screen_open(App *app, const ListedEvent *event);
+/* A live race ends in its results, which are opened unless they lie under this screen. */
+void watch_screen_open(App *app, const ListedEvent *event, bool from_results);
 void welcome_screen_open(App *app);
 void settings_screen_open(App *app);
 void kit_screen_open(App *app);

@@ -11,6 +11,10 @@
 
 #define SEEK_S 15.0
 
+typedef struct {
+    bool came_from_results;
+} Spectating;
+
 static void draw_rider(Ui *ui, const Outing *outing)
 {
     const RideView *view = outing->view;
@@ -88,7 +92,7 @@ static void run_waiting(Ui *ui, const RideView *view)
 
 static void run(App *app, void *state)
 {
-    (void)state;
+    const Spectating *spectating = state;
     Ui *ui = &app->ui;
     Outing *outing = &app->outing;
     const RideView *view = outing->view;
@@ -104,19 +108,28 @@ static void run(App *app, void *state)
             watching_follow(outing->watching, next->number);
         if (watching_playback(outing->watching).is_replay)
             run_timeline(ui, outing, footer);
+        else if (view->phase == RIDE_PEN || view->phase == RIDE_PAUSED)
+            hud_draw_countdown(ui, view);
     } else {
         run_waiting(ui, view);
     }
     ui_hint(ui, SDLK_ESCAPE, 0, "Back");
     if (ui_key(ui, SDLK_ESCAPE) || view->phase == RIDE_OVER) {
+        ListedEvent event = view->event;
+        bool shows_results = view->phase == RIDE_OVER && !spectating->came_from_results;
         outing_end(outing);
         screen_close(app);
+        if (shows_results)
+            past_results_screen_open(app, &event);
     }
 }
 
-void watch_screen_open(App *app, const ListedEvent *event)
+void watch_screen_open(App *app, const ListedEvent *event, bool from_results)
 {
-    static const ScreenKind kind = {.title = "Watch", .draw_scene = screen_draw_outing, .run = run};
+    static const ScreenKind kind = {.title = "Watch",
+                                    .state_size = sizeof(Spectating),
+                                    .draw_scene = screen_draw_outing,
+                                    .run = run};
     outing_watch(&app->outing, app->club.link, event);
-    screen_push(app, &kind);
+    *(Spectating *)screen_push(app, &kind) = (Spectating){from_results};
 }

@@ -7,6 +7,7 @@
 
 static const double BRACKET_BEHIND_M = FRONT_AXLE_M + WHEEL_RADIUS_M;
 static const double LEAN_MAX_RAD = 0.95, TUCK_MPS = 13, POSTURE_S = 0.2;
+static const double WALL_CLEARANCE_M = 0.3;
 static const double DRINK_S = 4.5, THIRST_S = 240, FED_WITHIN_M = 25;
 
 typedef struct {
@@ -175,6 +176,16 @@ static void pose(const Sighting *sighting, const Posture *posture, const View *v
                                         vec_step(posed->bones[BONE_HEAD].origin, UP, 0.4)};
 }
 
+/* A track has a wall where a road has its verge. */
+static double drawn_offset_m(const Road *road, const Sighting *sighting)
+{
+    double offset_m = sighting->rider->offset_m;
+    if (!road->in_hall)
+        return offset_m;
+    return road->inside *
+           greater(road->inside * offset_m, WALL_CLEARANCE_M - sighting->road.half_width_m);
+}
+
 static int nearest_first(const void *left, const void *right)
 {
     const Sighting *a = left;
@@ -195,7 +206,8 @@ PosedRiders peloton_update(Peloton *peloton, const Road *road, const SceneFrame 
         animate(&peloton->motions[rider->number], rider, frame->elapsed_s);
         drink(&peloton->motions[rider->number], road, rider, frame->elapsed_s);
         Sighting sighting = {rider, road_frame(road, rider->distance_m - BRACKET_BEHIND_M)};
-        Position foot = position_step(sighting.road.centre, sighting.road.right, rider->offset_m);
+        Position foot = position_step(sighting.road.centre, sighting.road.right,
+                                      drawn_offset_m(road, &sighting));
         sighting.foot = position_from(foot, view->eye);
         sighting.range_m = glms_vec3_norm(sighting.foot);
         if (sighting.range_m > PELOTON_RANGE_M ||

@@ -13,6 +13,7 @@ enum {
     HOSTED_BOTS_MAX = 500,
     RACE_RIDERS_MAX = 12000,
     RACE_DISTANCE_MAX_M = 3000000,
+    STAND_IN_TURN_MAX_S = 15,
     LEVEL_MIN = 1,
     LEVEL_MAX = 5,
     LEVEL_DEFAULT = 3,
@@ -33,7 +34,7 @@ enum {
     RIDER_SPRINTING = 1 << 1, /* out of the saddle */
     RIDER_FINISHED = 1 << 2,  /* rolling out past the line */
     RIDER_LINK_LOST = 1 << 3,
-    RIDER_OFF_ROAD = 1 << 4, /* stopped at the roadside, and not solid */
+    RIDER_OFF_ROAD = 1 << 4, /* pulled over, or on the way there; not solid */
     RIDER_OUT = 1 << 5,      /* left, or was taken out: draw nothing */
     RIDER_IN_PEN = 1 << 6,   /* starts later, and has not been called to the line */
     RIDER_STAND_IN = 1 << 7, /* the link is lost, and the server holds the rider's place */

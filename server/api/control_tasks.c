@@ -31,11 +31,15 @@ static bool is_riding(const Caller *caller, const LiveRace *live, AccountId acco
            caller->session.account.id == account;
 }
 
-static Wire__Presence presence_of(const Call *call, const LiveRace *live, AccountId account)
+Wire__Presence presence_of(const Call *call, const LiveRace *live, AccountId account)
 {
     RiderNumber rider = live ? live_race_find(live, account) : 0;
     if (rider && live->event.state != EVENT_SCHEDULED && !live_race_is_racing(live, rider))
         return WIRE__PRESENCE__PRESENCE_DONE;
+    /* A connection that has gone silent stays open for a while. */
+    if (rider && live->frame && rider <= live->frame->rider_count &&
+        live->frame->riders[rider - 1].flags & RIDER_LINK_LOST)
+        return WIRE__PRESENCE__PRESENCE_LINK_LOST;
     bool is_online = false;
     for (const Caller *other = call->api->callers; other; other = other->next) {
         if (is_riding(other, live, account))

@@ -56,6 +56,7 @@ static void add_places(Arena *arena, const LiveRace *live, Wire__Live *message)
 {
     const RaceFrame *frame = live->frame;
     message->time_s = (double)frame->tick / TICK_HZ;
+    message->paused = frame->phase == PHASE_PAUSED;
     message->riders = arena_zeroed(arena, frame->rider_count, sizeof *message->riders);
     for (int i = 0; i < frame->rider_count; i++) {
         const Seat *seat = &live->seats[i];

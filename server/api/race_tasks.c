@@ -110,9 +110,25 @@ bool task_resume_training(Call *call, Error *err)
     return take_the_saddle(call, live, &live->event);
 }
 
+/* Word from a rider who gave up without a link. They may since have thought better of it, here or
+ * at another computer. */
+static void leave_from_afar(const Call *call, const LiveRace *live)
+{
+    const Caller *caller = call->caller;
+    AccountId account = caller->session.account.id;
+    if (!live || (caller->race == live->id && !caller->watching))
+        return;
+    if (presence_of(call, live, account) == WIRE__PRESENCE__PRESENCE_LINK_LOST)
+        live_race_take_out(live, account);
+}
+
 bool task_leave(Call *call, Error *err)
 {
     Caller *caller = call->caller;
+    if (call->request->leave->id) {
+        leave_from_afar(call, races_find_event(call->api->races, call->request->leave->id));
+        return true;
+    }
     if (!caller->race)
         return error_set(err, ERR_CONFLICT, "you are not in a race");
     if (caller->watching)

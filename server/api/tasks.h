@@ -40,6 +40,8 @@ bool find_series(Call *call, const char *name, Series *series, Error *err);
 TaskStep task_get_roster, task_announce, task_delay_event, task_remove_rider, task_cancel_event;
 /* *live is NULL until somebody has opened its pen, and when no server runs. */
 bool find_open_event(Call *call, EventId id, Event *event, LiveRace **live, Error *err);
+/* `live` may be NULL. */
+Wire__Presence presence_of(const Call *call, const LiveRace *live, AccountId account);
 
 /* race_tasks.c */
 TaskStep task_enter, task_withdraw, task_train, task_resume_training, task_leave, task_pause;

@@ -248,7 +248,8 @@ static bool send_outcome(RunningRace *running, Queue *reports)
 
 static void send_frame(RunningRace *running, Queue *reports, int64_t now_ms)
 {
-    if (!running->opened.log || race_phase(running->opened.start.race) != PHASE_RACING ||
+    RacePhase phase = race_phase(running->opened.start.race);
+    if (!running->opened.log || (phase != PHASE_RACING && phase != PHASE_PAUSED) ||
         now_ms - running->frame_sent_ms < CLUB_FRAME_INTERVAL_MS)
         return;
     running->frame_sent_ms = now_ms;

@@ -4,7 +4,7 @@
 
 #include "server/sim/bunch.h"
 
-enum { STAND_IN_TURN_MAX_S = 15, STAND_IN_RACE_MAX_S = 30, STAND_IN_MEMORY_S = 30 };
+enum { STAND_IN_RACE_MAX_S = 30, STAND_IN_MEMORY_S = 30 };
 
 /* All zero has seen nothing, and is not riding. */
 typedef struct {

@@ -15,9 +15,10 @@ from faulty_link import FaultyLink
 from programs import PASSWORD, wait_until
 from ride_files import read_ride
 from riders import log_in, race
+from test_season import presence
 from wire_client import Refused, WireClient
 
-STAND_IN, PAUSED = 128, 2
+STAND_IN, PAUSED, DNF = 128, 2, 2
 
 
 def restart(club, *flags):
@@ -123,6 +124,27 @@ def test_after_a_restart_clients_come_back_and_the_race_goes_on(programs, club, 
         records = read_ride(file)
         assert records[-1].distance_m == 500
         assert len(records) == pytest.approx(ride["you"]["time_s"] + 1, abs=1)
+
+
+def test_giving_up_from_afar_counts_only_while_the_link_is_lost(club, connect):
+    club.add_riders("Ana", "Ben")
+    club.serve()
+    ana, ben, laptop = connect("Ana"), connect("Ben"), connect("Ana")
+    event = club.create_event("--laps", 50, "--bots", 0, start="+1")
+    for rider in (ana, ben):
+        rider.ask("enter", id=event)
+        rider.power_w = 200
+    ana.wait_until(lambda: ana.snapshot and ana.snapshot.tick > 0)
+    laptop.ask("leave", id=event)
+    laptop.ask("leave", id=event + 1)
+    tick = ana.snapshot.tick
+    ana.wait_until(lambda: ana.snapshot.tick > tick + 120)
+    assert club.json("results", event)["results"] == []
+    ana.close()
+    wait_until(lambda: presence(club, event)["Ana"] == "link_lost", "Ana to be missed")
+    laptop.ask("leave", id=event)
+    outcome = ben.wait_for("outcome")
+    assert (outcome.name, outcome.status) == ("Ana", DNF)
 
 
 def test_a_restart_loses_at_most_2_s_and_survives_a_torn_log(club, connect):

@@ -11,6 +11,7 @@ from programs import PASSWORD, PATIENCE_S
 from ride_files import write_hill
 from riders import race
 from test_server_accounts import LEAST_RANK, RANKS
+from test_survival import restart
 
 PUBLIC = {"list_events", "get_results", "list_courses", "list_series", "get_standings",
           "get_live", "get_rider"}
@@ -199,3 +200,28 @@ def test_a_race_in_pens_is_followed_live_and_judged_in_the_browser(programs, clu
     assert browser.wait_for("Latest races") and browser.rows()[0][0] == "A1"
     browser.check_fits("rider")
     assert not [line for line in browser.driver.get_log("browser") if line["source"] != "network"]
+
+
+@pytest.mark.slow
+def test_an_open_page_follows_entries_a_silent_link_and_a_restart(club, connect, browser):
+    club.run("user", "add", "Olga", "--role", "organiser")
+    club.add_riders("Ana")
+    pages = f"http{club.serve().removeprefix('ws')}"
+    browser.driver.get(f"{pages}#account")
+    browser.submit_and_leave("Log in", name="Olga", password=PASSWORD)
+    event = club.create_event("--laps", 50, "--bots", 2, start="+10")
+    browser.driver.get(f"{pages}#race/{event}")
+    browser.wait_for("Nobody has entered")
+    ana = connect("Ana")
+    ana.ask("enter", id=event)
+    assert "Remove" in browser.wait_for("Riding")
+    ana.power_w = 200
+    ana.wait_until(lambda: ana.snapshot and ana.snapshot.tick > 60)
+    browser.wait_for("Link lost")
+    club.crash()
+    assert "On the road" in browser.wait_for("The server does not answer")
+    browser.check_fits("server-away")
+    restart(club)
+    text = browser.wait_for("The server has restarted")
+    assert "On the road" in text and "does not answer" not in text
+    browser.check_fits("paused")

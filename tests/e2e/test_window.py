@@ -11,6 +11,7 @@ from fake_trainer import FakeTrainer
 from programs import PASSWORD, wait_until
 from ride_files import write_hill
 from simulated_device import SimulatedDevice
+from test_survival import restart
 from workout_files import write_steps
 
 YOUR_ORANGE = (0xFF, 0x6B, 0x35)
@@ -201,6 +202,56 @@ def test_a_member_logs_in_races_and_is_remembered(programs, club, desktop):
 
 
 @pytest.mark.slow
+def open_races(programs, desktop, url):
+    window = Window(programs, desktop)
+    window.press("c")
+    window.wait_for("Log in")
+    window.type(f"{url}\n\n{PASSWORD}\n")
+    window.wait_for("Races")
+    return window
+
+
+@pytest.mark.slow
+def test_a_rider_who_gives_up_while_the_server_is_down_gets_a_dnf(programs, club, desktop):
+    club.add_riders("Ada")
+    window = open_races(programs, desktop, club.serve())
+    event = club.create_event("--laps", 50, "--bots", 2, start="+12")
+    window.wait_for("Races: Club night")
+    window.press("Return")
+    window.wait_for("Ride")
+    club.crash()
+    restart(club)
+    window.wait_for("Ride: The race goes on in .*")
+    club.crash()
+    window.wait_for("Ride: Link lost.*")
+    window.hold("Escape", until="Results: The server hears that you left.*")
+    restart(club)
+    [row] = wait_until(lambda: [row for row in club.json("results", event)["results"]
+                                if row["name"] == "Ada"], "the server to hear of it")
+    assert row["status"] == "dnf"
+    club.stop()
+
+
+@pytest.mark.slow
+def test_a_spectator_sees_each_countdown_and_then_the_results(programs, club, connect, desktop):
+    club.add_riders("Ada", "Ben")
+    window = open_races(programs, desktop, club.serve())
+    ben = connect("Ben")
+    event = club.create_event("--laps", 50, "--bots", 0, start="+12")
+    ben.ask("enter", id=event)
+    window.wait_for("Races: Club night")
+    window.press("v")
+    window.wait_for("Watch: The race starts in .*")
+    ben.power_w = 300
+    ben.wait_until(lambda: ben.snapshot and ben.snapshot.tick > 120)
+    club.crash()
+    restart(club)
+    window.wait_for("Watch: The race goes on in .*")
+    connect("Ben").ask("leave", id=event)
+    window.wait_for("Past results.*")
+    club.stop()
+
+
 def test_a_ride_from_the_command_line_warns_of_a_lost_trainer(programs, desktop):
     with FakeTrainer(power_w=300) as trainer:
         window = Window(programs, desktop, "train", "--course", "lake", "--bots", 1,

@@ -213,6 +213,19 @@ static void nobody_else_wears_your_colour(void **state)
     }
 }
 
+static void a_rider_who_pulls_over_on_a_track_stays_inside_its_wall(void **state)
+{
+    Stage stage = stage_create("velodrome");
+    RoadFrame frame = road_frame(&stage.road, 10);
+    SceneRider rider = {.distance_m = 10,
+                        .offset_m = (float)(-stage.road.inside * (frame.half_width_m + 0.4))};
+    vec3s foot = show_alone(&stage, rider, 0).bones[BONE_BIKE].origin;
+    vec3s centre = position_from(frame.centre, stage.view.eye);
+    double out_m = -stage.road.inside * glms_vec3_dot(glms_vec3_sub(foot, centre), frame.right);
+    assert_between(out_m, frame.half_width_m - 0.5, frame.half_width_m - 0.2);
+    stage_free(&stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -224,6 +237,7 @@ int main(void)
         cmocka_unit_test(a_huge_field_shows_its_nearest_riders),
         cmocka_unit_test(the_followed_rider_is_in_view_from_wheels_to_helmet_everywhere),
         cmocka_unit_test(the_camera_glides_after_a_change_of_line),
+        cmocka_unit_test(a_rider_who_pulls_over_on_a_track_stays_inside_its_wall),
         cmocka_unit_test(nobody_else_wears_your_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,6 +45,20 @@ static void a_gap_is_the_time_the_chaser_needs(void **state)
     assert_true(readout.nearby[4].bot);
 }
 
+static void a_lost_link_is_marked_until_the_line(void **state)
+{
+    const FieldRider riders[] = {
+        {.number = 1, .name = "A", .distance_m = 30, .flags = RIDER_LINK_LOST | RIDER_FINISHED},
+        {.number = 2, .name = "B", .distance_m = 20, .flags = RIDER_LINK_LOST | RIDER_STAND_IN},
+        {.number = 3, .name = "C", .distance_m = 10, .flags = RIDER_LINK_LOST},
+    };
+    Readout readout = {0};
+    readout_update(&readout, &(RideView){.riders = riders, .rider_count = 3, .you = riders}, 0);
+    assert_string_equal(readout.nearby[0].name, "A");
+    assert_string_equal(readout.nearby[1].name, "Stand-in: B");
+    assert_string_equal(readout.nearby[2].name, "No link: C");
+}
+
 static void the_list_is_full_at_either_end_of_the_race(void **state)
 {
     assert_order(readout_for(5, FIELD_SIZE), "FBGAD");
@@ -120,6 +134,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gap_is_the_time_the_chaser_needs),
+        cmocka_unit_test(a_lost_link_is_marked_until_the_line),
         cmocka_unit_test(the_list_is_full_at_either_end_of_the_race),
         cmocka_unit_test(riders_a_few_seconds_apart_are_one_group),
         cmocka_unit_test(a_rider_at_a_standstill_has_a_finite_gap),

@@ -15,7 +15,8 @@
  * @typedef {{name: string, bot: boolean, category: number, rating: number, start_s: number, distance_m: number,
  *   speed_kmh: number, flags: number}} Starter
  * @typedef {{length_m: number, x_m: number[], y_m: number[], elevation_m: number[]}} Road
- * @typedef {{event: Race, time_s: number, riders: Starter[], road: Road}} Live
+ * @typedef {{event: Race, time_s: number, riders: Starter[], road: Road, paused: boolean}} Live
+ * @typedef {{name: string, presence: number}} Entrant
  * @typedef {{name: string, from_s: number, length_s: number, text: string}} Flag
  * @typedef {{id: number, name: string, penalty_s: number, disqualifies: boolean, reason: string,
  *   undone: boolean}} Ruling

@@ -1,35 +1,64 @@
 /* What an organiser can do to one race. */
 import {ask, RACING} from './api.js';
 import {lineChart} from './charts.js';
-import {card, choice, field, form, go, node, optionalField, table} from './dom.js';
+import {card, choice, field, form, go, keepFresh, node, optionalField, table} from './dom.js';
 import {CATEGORIES, wholeDuration} from './figures.js';
 
 const PRESENCES = ['Absent', 'Online, not in the pen', 'Riding', 'Link lost', 'Done'];
 
-/** @param {import('./api.js').Race} race */
-export async function raceControl({id, state, setup}) {
-  /** @type {{name: string, presence: number}[]} */
-  const entrants = (await ask('get_roster', {id})).entrants;
-  const minutes = () => field('Minutes', 'minutes', {type: 'number', min: '1', value: '5'});
-  return card('Race control',
-    entrants.length ? table(['Entrant', 'Is'], entrants.map(row => [row.name, PRESENCES[row.presence]]))
-      : node('p.quiet', ['Nobody has entered yet.']),
-    node('p'),
-    form('Send', [field('Message to the race', 'text', {maxlength: '120'})],
-      ({text}) => ask('announce', {id, text}).then(() => 'Sent.')),
-    state < RACING && form('Delay the start', [minutes()],
-      values => ask('delay_event', {id, seconds: 60 * Number(values.minutes)}).then(() => go())),
-    state < RACING && entrants.length > 0 && (setup.format > 0 || setup.categories) && form('Place', [
-      choice('Rider', 'name', entrants.map(row => row.name)),
+/** @typedef {import('./api.js').Entrant} Entrant */
+
+/** @param {Entrant[]} entrants */
+function rosterTable(entrants) {
+  return entrants.length ? table(['Entrant', 'Is'], entrants.map(row => [row.name, PRESENCES[row.presence]]))
+    : node('p.quiet', ['Nobody has entered yet.']);
+}
+
+/** @param {import('./api.js').Race} race @param {string[]} names */
+function riderForms({id, state, setup}, names) {
+  return node('div', names.length ? [
+    state < RACING && (setup.format > 0 || setup.categories) && form('Place', [
+      choice('Rider', 'name', names),
       ...setup.format ? [optionalField('Seconds after the gun', 'after', {type: 'number', min: '0', placeholder: 'by rating'})] : [],
       ...setup.categories ? [choice('Pen', 'pen', ['By rating', ...CATEGORIES.slice(1)])] : []],
     ({name, after, pen}) => ask('set_start', {
       id, name, has_start: Boolean(after), start_s: Number(after || 0), category: Math.max(CATEGORIES.indexOf(pen), 0),
     }).then(() => go())),
-    entrants.length > 0 && form('Remove', [choice('Rider', 'text', entrants.map(row => row.name))],
-      async ({text}) => {
-        if (confirm(`Take ${text} out of this race for good?`)) await ask('remove_rider', {id, text}).then(() => go());
-      }),
+    form('Remove', [choice('Rider', 'text', names)], async ({text}) => {
+      if (confirm(`Take ${text} out of this race for good?`)) await ask('remove_rider', {id, text}).then(() => go());
+    })] : []);
+}
+
+/**
+ * The roster, and the forms that name its riders. Those are left alone while they are being filled in.
+ * @param {import('./api.js').Race} race
+ */
+async function liveRoster(race) {
+  const roster = node('div'), forms = node('div.forms');
+  let listed = '';
+  const refresh = async () => {
+    /** @type {Entrant[]} */
+    const entrants = (await ask('get_roster', {id: race.id})).entrants, names = entrants.map(row => row.name);
+    roster.replaceChildren(rosterTable(entrants));
+    if (JSON.stringify(names) === listed || forms.contains(document.activeElement)) return;
+    listed = JSON.stringify(names);
+    forms.replaceChildren(riderForms(race, names));
+  };
+  await refresh();
+  keepFresh(roster, () => refresh().catch(() => {})); // the race's page tells of a silent server
+  return [roster, forms];
+}
+
+/** @param {import('./api.js').Race} race */
+export async function raceControl(race) {
+  const {id, state} = race, [roster, forms] = await liveRoster(race);
+  const minutes = () => field('Minutes', 'minutes', {type: 'number', min: '1', value: '5'});
+  return card('Race control', roster, node('p'),
+    form('Send', [field('Message to the race', 'text', {maxlength: '120'})],
+      ({text}) => ask('announce', {id, text}).then(() => 'Sent.')),
+    state < RACING && form('Delay the start', [minutes()],
+      values => ask('delay_event', {id, seconds: 60 * Number(values.minutes)}).then(() => go())),
+    forms,
     state === RACING && form('Restart', [minutes()], async values => {
       if (confirm('Stop this race, and start it again?'))
         go(`race/${(await ask('cancel_event', {id, seconds: 60 * Number(values.minutes)})).id}`);

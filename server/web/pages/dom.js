@@ -98,3 +98,15 @@ export function csvLink(rows) {
   const href = `data:text/csv;charset=utf-8,${encodeURIComponent(sheet)}`;
   return node('p', [node('a', ['Download as CSV'], {href, download: 'paceline.csv'})]);
 }
+
+/**
+ * Every 2 s, for as long as `shown` is on the page, and not while nobody looks.
+ * @param {Element} shown @param {() => Promise<void>} refresh
+ */
+export function keepFresh(shown, refresh) {
+  setTimeout(async () => {
+    if (!shown.isConnected) return;
+    if (!document.hidden) await refresh();
+    keepFresh(shown, refresh);
+  }, 2000);
+}

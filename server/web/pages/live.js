@@ -66,6 +66,7 @@ function startList({event, riders}) {
 /** @param {import('./api.js').Live} live @returns {import('./dom.js').Child[]} */
 export function fieldCards(live) {
   if (live.event.state < RACING) return [startList(live)];
-  return byCategory(onTheRoad(live)).map(([pen, riders]) => card(`On the road at ${wholeDuration(live.time_s)}${pen}`,
-    ...groupsOf(riders).map(group => groupRow(group, riders[0], live.event))));
+  return [live.paused && card('Paused', node('p', ['The server has restarted. The race goes on from here after a countdown.'])),
+    ...byCategory(onTheRoad(live)).map(([pen, riders]) => card(`On the road at ${wholeDuration(live.time_s)}${pen}`,
+      ...groupsOf(riders).map(group => groupRow(group, riders[0], live.event))))];
 }

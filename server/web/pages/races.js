@@ -1,13 +1,12 @@
 /* The calendar, and one race with its results. */
 import {ask, FINISHED, ORGANISER, RACING} from './api.js';
 import {juryCards, raceControl} from './control.js';
-import {card, go, node} from './dom.js';
+import {card, go, keepFresh, node, problem} from './dom.js';
 import {describe, when} from './figures.js';
 import {fieldCards, roadCard} from './live.js';
 import {resultsCards} from './results.js';
 
 const STATES = ['', 'Live', 'Results', 'Called off'];
-const REFRESH_MS = 2000;
 
 /** @param {import('./api.js').Race} race */
 function raceRow(race) {
@@ -46,27 +45,28 @@ function raceCards(live, answer, road) {
 
 /**
  * The page is made anew when the race starts or ends, as its controls change then.
- * @param {Element} shown @param {import('./api.js').Live} first
+ * @param {import('./api.js').Live} first @param {Element} cards @param {Element} notice
  */
-function keepFresh(shown, first) {
-  setTimeout(async () => {
-    if (!shown.isConnected) return;
-    const now = document.hidden ? null : await fetchRace(first.event.id, false).catch(() => null);
-    if (now && shown.isConnected && now[0].event.state !== first.event.state) return go();
-    if (now) shown.replaceChildren(raceCards(...now, first.road));
-    keepFresh(shown, first);
-  }, REFRESH_MS);
+async function refreshRace(first, cards, notice) {
+  try {
+    const now = await fetchRace(first.event.id, false);
+    if (cards.isConnected && now[0].event.state !== first.event.state) go();
+    cards.replaceChildren(raceCards(...now, first.road));
+    notice.replaceChildren();
+  } catch {
+    notice.replaceChildren(card('', problem('the server does not answer; this is the race as it was last seen')));
+  }
 }
 
 /** @param {string} id @param {import('./api.js').Member} me */
 export async function racePage(id, me) {
   const [live, answer] = await fetchRace(Number(id), true), race = live.event;
   const controls = me.role < ORGANISER ? [] : race.state < FINISHED ? [await raceControl(race)] : juryCards(answer);
-  const cards = node('div', [raceCards(live, answer, live.road)]);
-  if (race.state < FINISHED) keepFresh(cards, live);
+  const cards = node('div', [raceCards(live, answer, live.road)]), notice = node('div');
+  if (race.state < FINISHED) keepFresh(cards, () => refreshRace(live, cards, notice));
   return [
     node('h1', [race.name]),
     node('p.quiet', [`${when(race.start_unix_ms)} · ${describe(race)}`, race.state > FINISHED && ' · called off']),
-    ...race.state < FINISHED ? [...controls, cards] : [cards, ...controls],
+    ...race.state < FINISHED ? [notice, ...controls, cards] : [cards, ...controls],
   ];
 }

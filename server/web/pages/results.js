@@ -33,7 +33,7 @@ function resultsTable(race, rows) {
     `${isRated ? 'Rating' : ''}.number.wide`],
   cells.map(({place, time, behind, gap, speed}, i) => [place,
     rider(rows[i].name, rows[i].member, note(rows[i]), rows[i].late && 'joined late',
-      rows[i].stand_in_count > 0 && `stand-in${rows[i].stand_in_count > 1 ? ` × ${rows[i].stand_in_count}` : ''}, ${Math.ceil(rows[i].stand_in_s)} s`,
+      rows[i].stand_in_count > 0 && `${rows[i].stand_in_count > 1 ? `${rows[i].stand_in_count} stand-ins` : 'stand-in'}, ${Math.ceil(rows[i].stand_in_s)} s`,
       race.setup.format === 2 && rows[i].start_s > 0 && `off +${wholeDuration(rows[i].start_s)}`),
     time, behind, gap > 0 && node('meter', [], {value: String(gap), max}), speed, signed(rows[i].rating_change)]));
 }
