@@ -269,7 +269,7 @@ void race_step(Race *race)
     for (int index = 0; index < bunch->count; index++) {
         if (index + PREFETCH_AHEAD < bunch->count) {
             memory_prefetch(&bunch->riders[index + PREFETCH_AHEAD], sizeof(Rider));
-            memory_prefetch(&race->entries[index + PREFETCH_AHEAD], offsetof(Entry, splits_ms));
+            memory_prefetch(&race->entries[index + PREFETCH_AHEAD], offsetof(Entry, mean_power_w));
         }
         set_controls(race, index);
     }

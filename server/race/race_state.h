@@ -7,21 +7,22 @@
 
 /* What the race knows about a rider, beside what the bunch does. */
 typedef struct {
-    Entrant entrant;
-    Bot bot;
-    uint8_t cadence_rpm;
-    double mean_power_w, recent_power_w, lasting_power_w; /* over 2 s, 0.3 s and 20 s */
+    ResultStatus status; /* 0 while there is no outcome */
+    int lines_passed, idle_ticks;
     bool from_trainer, estimated, sensor_is_silent;
     bool link_lost, left_pen, is_late;
     bool pedalled, pedalled_without_trainer, pedalled_on_estimate;
-    uint32_t start_tick, coasting_tick, finish_tick;
-    double from_m; /* where a late rider joined */
-    int lines_passed;
-    int idle_ticks;
+    uint8_t cadence_rpm;
     double work_j, max_speed_mps;
-    ResultStatus status; /* 0 while there is no outcome */
+    Entrant entrant;
+    Bot bot;
+
+    /* From here on, a bot's tick reads nothing. */
+    double mean_power_w, recent_power_w, lasting_power_w; /* over 2 s, 0.3 s and 20 s */
+    uint32_t start_tick, coasting_tick, finish_tick;
     int position;
-    uint32_t splits_ms[LINES_MAX]; /* from here on, a bot's tick reads nothing */
+    double from_m; /* where a late rider joined */
+    uint32_t splits_ms[LINES_MAX];
     StandIn stand_in;
 } Entry;
 

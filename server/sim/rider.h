@@ -65,44 +65,44 @@ typedef struct {
     int passengers;                /* others in the group who have been missing their turns */
 } Group;
 
+/* What most of a tick's passes read comes first, so that a large race fetches less memory. */
 typedef struct {
-    double mass_kg; /* with the bike */
-    double drag_area_m2;
-
-    double distance_m; /* of the front wheel, from the start line over all laps */
-    double lap_m;      /* the same, within the lap */
-    double offset_m, speed_mps, sideways_mps;
-    double acceleration_mps2; /* smoothed */
-    const Stretch *stretch;
-    Reserve reserve;
-    Controls controls;
-
-    bool drafts;
-    double drag_factor; /* 1 with no shelter */
-    int shelterer;      /* the rider who gives most of it, or -1 */
-    double led_s;       /* how long this turn on the front has lasted */
-    double pulled_s;    /* the part of that in which the pace was kept up */
-    double sat_s;       /* in a group, since the last turn that was worth the name */
-    BrakingReason slowed_by;
-    double spare_w;        /* power that is being braked away, smoothed */
-    double braking_w;      /* the same, beyond the power put in */
-    double lane_m;         /* the line that a solitary rider keeps */
-    double target_m;       /* the offset being steered to */
-    SwarmState steered_as; /* when that was chosen */
-    uint32_t target_tick, nudge_end_tick;
-    bool asks_for_room; /* someone alongside is between the rider and the target */
-    int shoves;         /* the way in which this rider needs those alongside to move, or 0 */
-    Room room;
-    Group group;
-    int standing; /* among those still racing; 0 leads */
-
     bool racing;   /* counts in the standings and in groups */
     bool present;  /* false once gone for good */
     bool solid;    /* false at the roadside */
     bool held;     /* at a start gate, where nobody can touch it */
     bool solitary; /* in a time trial: never solid, never sheltered, and in no group */
-    bool indexed;
+    bool indexed, drafts;
+    bool asks_for_room; /* someone alongside is between the rider and the target */
+    int standing;       /* among those still racing; 0 leads */
+    int shoves;         /* the way in which this rider needs those alongside to move, or 0 */
+    double distance_m;  /* of the front wheel, from the start line over all laps */
+    double lap_m;       /* the same, within the lap */
+    double offset_m, speed_mps;
+    const Stretch *stretch;
     int still_ticks, free_ticks; /* standing, and the part of that with room to move */
+    Controls controls;
+    SwarmState steered_as; /* when the target was chosen */
+    BrakingReason slowed_by;
+    Room room;
+
+    double target_m; /* the offset being steered to */
+    double sideways_mps;
+    double acceleration_mps2; /* smoothed */
+    double mass_kg;           /* with the bike */
+    double drag_area_m2;
+    double drag_factor; /* 1 with no shelter */
+    double spare_w;     /* power that is being braked away, smoothed */
+    double braking_w;   /* the same, beyond the power put in */
+    Reserve reserve;
+
+    uint32_t target_tick, nudge_end_tick;
+    int shelterer;   /* the rider who gives most shelter, or -1 */
+    double led_s;    /* how long this turn on the front has lasted */
+    double pulled_s; /* the part of that in which the pace was kept up */
+    double sat_s;    /* in a group, since the last turn that was worth the name */
+    double lane_m;   /* the line that a solitary rider keeps */
+    Group group;
 } Rider;
 
 static inline Load rider_load(const Rider *rider, const Road *road, double drag_factor)
