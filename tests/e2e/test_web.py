@@ -225,3 +225,35 @@ def test_an_open_page_follows_entries_a_silent_link_and_a_restart(club, connect,
     text = browser.wait_for("The server has restarted")
     assert "On the road" in text and "does not answer" not in text
     browser.check_fits("paused")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("late", ["get_live", "get_results", "get_roster", "nothing"])
+def test_a_page_that_loads_across_the_finish_shows_one_whole_state(club, connect, browser, late):
+    club.run("user", "add", "Olga", "--role", "organiser")
+    club.add_riders("Ana")
+    pages = f"http{club.serve('--time-scale', 30).removeprefix('ws')}"
+    browser.driver.get(f"{pages}#account")
+    browser.submit_and_leave("Log in", name="Olga", password=PASSWORD)
+    event = club.create_event("--laps", 1, "--bots", 2, course="criterium", start="+4")
+    ana = connect("Ana")
+    ana.ask("enter", id=event)
+    browser.driver.execute_script("""
+        const [late, event] = arguments, send = window.fetch;
+        const released = new Promise(resolve => { window.release = resolve; });
+        window.fetch = async (url, options) => {
+            if (url.endsWith(late)) await released;
+            return send(url, options);
+        };
+        window.wasMixed = false;
+        new MutationObserver(() => {
+            const text = document.body.innerText;
+            window.wasMixed ||= text.includes('Provisional') && text.includes('Race control');
+        }).observe(document.body, {childList: true, subtree: true});
+        location.hash = `race/${event}`;""", late, event)
+    ana.power_w = 400
+    ana.wait_for("results")
+    club.wait_for_state(event, "finished")
+    browser.driver.execute_script("window.release()")
+    assert "Provisional" in browser.wait_for("Give ruling")
+    assert not browser.driver.execute_script("return window.wasMixed")

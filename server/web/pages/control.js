@@ -44,8 +44,9 @@ async function liveRoster(race) {
     listed = JSON.stringify(names);
     forms.replaceChildren(riderForms(race, names));
   };
-  await refresh();
-  keepFresh(roster, () => refresh().catch(() => {})); // the race's page tells of a silent server
+  const tryRefresh = () => refresh().catch(() => {}); // the race's page tells of a silent server or a race that is over
+  await tryRefresh();
+  keepFresh(roster, tryRefresh);
   return [roster, forms];
 }
 

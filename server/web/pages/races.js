@@ -32,9 +32,14 @@ export async function calendarPage() {
   ];
 }
 
-/** @param {number} id @param {boolean} withRoad @returns {Promise<[import('./api.js').Live, import('./api.js').Results]>} */
-function fetchRace(id, withRoad) {
-  return Promise.all([ask('get_live', {id, with_road: withRoad}), ask('get_results', {id})]);
+/**
+ * Asks again if the race started or ended between the two answers.
+ * @param {number} id @param {boolean} withRoad @returns {Promise<[import('./api.js').Live, import('./api.js').Results]>}
+ */
+async function fetchRace(id, withRoad) {
+  const askBoth = () => Promise.all([ask('get_live', {id, with_road: withRoad}), ask('get_results', {id})]);
+  const [live, answer] = await askBoth();
+  return live.event.state === answer.event.state ? [live, answer] : askBoth();
 }
 
 /** @param {import('./api.js').Live} live @param {import('./api.js').Results} answer @param {import('./api.js').Road} road */
@@ -50,8 +55,8 @@ function raceCards(live, answer, road) {
 async function refreshRace(first, cards, notice) {
   try {
     const now = await fetchRace(first.event.id, false);
-    if (cards.isConnected && now[0].event.state !== first.event.state) go();
-    cards.replaceChildren(raceCards(...now, first.road));
+    if (now[0].event.state === first.event.state) cards.replaceChildren(raceCards(...now, first.road));
+    else if (cards.isConnected) go();
     notice.replaceChildren();
   } catch {
     notice.replaceChildren(card('', problem('the server does not answer; this is the race as it was last seen')));
