@@ -25,6 +25,7 @@ def ride_together(watts):
             client.listen(0.03)
 
 
+@pytest.mark.slow
 def test_handicap_gaps_follow_ratings_and_can_be_edited(programs, club, connect):
     add_by_ftp(club, Ana=300, Ben=225, Cy=150)
     url = club.serve("--time-scale", 100)
@@ -88,6 +89,7 @@ def test_pens_and_primes_are_scored_by_category_and_without_bots(programs, club,
     assert club.json("replay", "verify", event)["status"] == "verified"
 
 
+@pytest.mark.slow
 def test_late_riders_and_those_with_no_trainer_are_let_in_or_told_why_not(programs, club):
     club.add_riders("Ana")
     url = club.serve("--time-scale", 20)

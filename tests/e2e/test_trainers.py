@@ -57,6 +57,7 @@ def attach(bluez, stick):
 
 
 @pytest.mark.threads
+@pytest.mark.slow
 def test_every_transport_races_with_slopes_and_survives_a_drop_out(programs, club, attach):
     trainers = {name: attach(name, 280, name=name) for name in TRANSPORTS}
     wheel = attach("ble-wheel")

@@ -37,6 +37,7 @@ def test_a_road_is_ridden_reversed_and_from_part_way(programs):
         "paceline", "train", *hill, "--from", 5, "--headless", "--source", "watts:200")
 
 
+@pytest.mark.slow
 def test_the_fastest_ride_becomes_the_ghost_and_history_has_them_all(programs):
     lap = ("--course", "criterium", "--laps", 1, "--bots", 0)
     slow, fast, slower, last = (train(programs, *lap, source=f"watts:{power}")

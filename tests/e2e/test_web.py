@@ -96,6 +96,7 @@ def browser(programs):
     opened.driver.quit()
 
 
+@pytest.mark.slow
 def test_an_organiser_runs_a_series_from_the_browser(programs, club, browser):
     club.serve("--time-scale", 50)
     browser.driver.get(re.search(r"http://\S+", club.log.read_text())[0])
