@@ -9,7 +9,7 @@ from programs import wait_until
 from ride_files import write_circle
 from wire_client import Refused
 
-LINK_LOST = 8
+LINK_LOST, STAND_IN = 8, 128
 
 
 def you(client, entry):
@@ -100,7 +100,7 @@ def test_a_flood_of_requests_is_slowed(club, connect):
 
 def test_silence_is_a_lost_link_and_entering_again_is_the_same_rider(club, connect):
     club.add_riders("Ana", "Ben")
-    club.serve()
+    club.serve("--time-scale", 4)
     ana, ben = connect("Ana"), connect("Ben")
     event = club.create_event("--laps", 20, start="+1")
     entry = ana.ask("enter", id=event)
@@ -110,7 +110,12 @@ def test_silence_is_a_lost_link_and_entering_again_is_the_same_rider(club, conne
     ana.wait_until(lambda: you(ana, entry) and you(ana, entry).distance_cm > 500)
     ben.wait_until(lambda: you(ben, entry) and you(ben, entry).flags & LINK_LOST
                    and you(ben, entry).distance_cm > 500)
-    assert you(ben, entry).effort_dwkg == 0
+    assert you(ben, entry).flags & STAND_IN
+    assert you(ben, entry).effort_dwkg <= 27, "her FTP of 200 W for 75 kg, not the 400 W she left"
+    ben.wait_until(lambda: not you(ben, entry).flags & STAND_IN)
+    last_stand_in_tick = you(ben, entry).tick
+    ben.wait_until(lambda: you(ben, entry).tick > last_stand_in_tick)
+    assert you(ben, entry).flags & LINK_LOST and you(ben, entry).effort_dwkg == 0
 
     again = connect()
     again.ask("resume", token=ana.session.token)
