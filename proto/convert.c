@@ -58,7 +58,9 @@ static void leave_to_the_arena(void *context, void *memory)
 void *wire_unpack(Arena *arena, const ProtobufCMessageDescriptor *descriptor, const uint8_t *bytes,
                   size_t size)
 {
-    Budget budget = {arena, 2 * (size_t)MESSAGE_MAX_BYTES};
+    /* The standings of the largest series are a million small messages. */
+    Budget budget = {arena,
+                     (descriptor == &wire__reply__descriptor ? 16 : 2) * (size_t)MESSAGE_MAX_BYTES};
     ProtobufCAllocator allocator = {allocate_within, leave_to_the_arena, &budget};
     return protobuf_c_message_unpack(descriptor, &allocator, size, bytes);
 }

@@ -123,6 +123,20 @@ Store *store_open(const char *path, Error *err)
     return store_open_with(path, built_in_migrations, COUNT_OF(built_in_migrations), err);
 }
 
+bool store_is_in_memory(const Store *store)
+{
+    return !*sqlite3_db_filename(store->database, "main");
+}
+
+Store *store_open_another(const Store *store, bool writes, Error *err)
+{
+    Store *another = store_open(sqlite3_db_filename(store->database, "main"), err);
+    if (!another || writes || run_script(another, "PRAGMA query_only = ON", err))
+        return another;
+    store_close(another);
+    return NULL;
+}
+
 bool store_check_whole(Store *store, Error *err)
 {
     char verdict[16] = "";
@@ -145,6 +159,11 @@ void store_close(Store *store)
 bool store_begin(Store *store, Error *err)
 {
     return run_script(store, "BEGIN IMMEDIATE", err);
+}
+
+bool store_begin_reading(Store *store, Error *err)
+{
+    return run_script(store, "BEGIN", err);
 }
 
 bool store_end(Store *store, bool ok, Error *err)

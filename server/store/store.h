@@ -12,11 +12,16 @@ typedef struct Store Store;
 Store *store_open(const char *path, Error *err);
 /* The same with other migrations than the compiled-in ones. */
 Store *store_open_with(const char *path, const char *const *migrations, int count, Error *err);
+/* A second connection to the same file, for another thread. Only one that `writes` can. */
+Store *store_open_another(const Store *store, bool writes, Error *err);
+bool store_is_in_memory(const Store *store);
 /* Reads every page. */
 bool store_check_whole(Store *store, Error *err);
 void store_close(Store *store);
 
 bool store_begin(Store *store, Error *err);
+/* Until store_end, every query sees the database as it was at one moment. */
+bool store_begin_reading(Store *store, Error *err);
 /* Commits when `ok` and rolls back otherwise; true only when it was committed. */
 bool store_end(Store *store, bool ok, Error *err);
 
