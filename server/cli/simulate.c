@@ -79,7 +79,7 @@ static void run_race(Race *race, FILE *trace, int trace_hz, Outcomes *outcomes)
             outcomes->results[outcomes->count++] = result;
         }
     }
-    results_sort(outcomes->results, outcomes->count);
+    results_rank(outcomes->results, outcomes->count);
 }
 
 /* Who will lead is known only afterwards, and the same race is cheap to ride again. */

@@ -5,6 +5,8 @@
 #include <string.h>
 
 enum { RECORD_PREFIX_SIZE = 9 };
+/* Bytes of an outcome that mean nothing. Logs of rules 3 and before have a place there. */
+enum { OUTCOME_UNUSED_AT = 3, OUTCOME_UNUSED_SIZE = 2 };
 
 /* The CRC of zlib and Ethernet, four bits at a time. */
 static uint32_t checksum(const uint8_t *data, size_t size)
@@ -219,7 +221,7 @@ void record_write_outcome(Buffer *out, const Result *result)
 {
     write_u16(out, result->rider);
     write_u8(out, result->status);
-    write_u16(out, (uint16_t)result->position);
+    write_u16(out, 0);
     write_u8(out, power_marks(result->from_trainer, result->estimated_power));
     write_f64(out, result->time_s);
     write_f64(out, result->distance_m);
@@ -236,4 +238,11 @@ void record_write_outcome(Buffer *out, const Result *result)
     write_f64(out, result->finish_speed_kmh);
     for (int i = 0; i < result->split_count; i++)
         write_u32(out, result->splits_ms[i]);
+}
+
+bool record_outcomes_match(const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size)
+{
+    const size_t rest = OUTCOME_UNUSED_AT + OUTCOME_UNUSED_SIZE;
+    return a_size == b_size && a_size >= rest && memcmp(a, b, OUTCOME_UNUSED_AT) == 0 &&
+           memcmp(a + rest, b + rest, a_size - rest) == 0;
 }

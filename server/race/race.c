@@ -129,9 +129,9 @@ static bool beats(const Outcome *a, const Outcome *b)
     return a->time_s != b->time_s ? a->time_s < b->time_s : a->distance_m > b->distance_m;
 }
 
-/* Those who finished in one tick are placed by when in the tick they did, or by how far they got.
- */
-static void place_finishers(Race *race, int first)
+/* The order on the road, as riders see it while the race runs: those who finished in one tick go
+ * by when in the tick they did, or by how far they got. */
+static void order_finishers(Race *race, int first)
 {
     Outcome *outcomes = race->outcomes;
     for (int i = first + 1; i < race->outcome_count; i++) {
@@ -279,7 +279,7 @@ void race_step(Race *race)
         if (!race->entries[index].status && !bunch->riders[index].held)
             judge(race, index);
     if (race->outcome_count > first) {
-        place_finishers(race, first);
+        order_finishers(race, first);
         bunch_rank(bunch);
     }
 }

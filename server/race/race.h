@@ -66,6 +66,7 @@ typedef enum {
     INPUT_RESUME,
     INPUT_GATE,    /* in the pen only */
     INPUT_WORKOUT, /* in training only, which is not logged */
+    INPUT_END,     /* after the gun: whoever has no outcome is out, and the race is over */
 } RaceInputKind;
 
 typedef struct {
@@ -137,7 +138,8 @@ const Entrant *race_entrant(const Race *race, RiderNumber rider);
 /* People who have no outcome yet. */
 int race_people_racing(const Race *race);
 bool race_has_outcome(const Race *race, RiderNumber rider); /* false for a stranger */
-/* Outcomes in the order they were decided, which never change; names are left empty. */
+/* Outcomes in the order they were decided, which never change. Names are left empty, and places
+ * are for results_rank to give. */
 int race_outcome_count(const Race *race);
 Result race_outcome(const Race *race, int index);
 /* Of a person between their start and their outcome: the work so far, and what is amiss as a

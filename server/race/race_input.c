@@ -78,6 +78,17 @@ static bool change_phase(Race *race, RacePhase from, RacePhase to)
     return true;
 }
 
+static bool end_race(Race *race)
+{
+    if (race->phase != PHASE_RACING && race->phase != PHASE_PAUSED)
+        return false;
+    for (int index = 0; index < race->bunch->count; index++)
+        if (!race->entries[index].status)
+            race_take_out(race, index, race->entries[index].pedalled ? RESULT_DNF : RESULT_DNS);
+    bunch_rank(race->bunch);
+    return true;
+}
+
 static bool pedal(const Race *race, Entry *entry, Rider *rider, const RaceInput *input)
 {
     if (input->pedalling.power_w > POWER_MAX_W)
@@ -164,6 +175,8 @@ bool race_apply(Race *race, const RaceInput *input)
         return set_gate(race, input->rider, input->gate);
     case INPUT_GUN:
         return fire_gun(race);
+    case INPUT_END:
+        return end_race(race);
     case INPUT_PAUSE:
         return change_phase(race, PHASE_RACING, PHASE_PAUSED);
     case INPUT_RESUME:

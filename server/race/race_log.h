@@ -29,7 +29,8 @@ typedef struct {
 
 const char *replay_status_name(ReplayStatus status);
 /* Re-runs the log from its inputs and compares every outcome, exactly, with the log's own and
- * with `results`, in any order. Rows with rider 0 never raced, and must be DNS. */
+ * with `results`, in any order. Places are not compared. Rows with rider 0 never raced, and must be
+ * DNS. */
 ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *results, int count);
 
 /* A race as far as its log goes. A new race is one with nothing logged, and no traces. */

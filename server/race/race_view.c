@@ -116,7 +116,6 @@ Result race_outcome(const Race *race, int index)
         greater((finished ? entry->finish_tick * TICK_S : outcome->time_s) - start_s, TICK_S);
     Result result = {
         .rider = outcome->index + 1,
-        .position = entry->position,
         .bot = entry->entrant.bot,
         .status = outcome->status,
         .time_s = finished ? outcome->time_s - race_clock_zero_s(race, entry) : 0,

@@ -97,8 +97,10 @@ static bool run_until(Replay *replay, uint32_t tick)
 static bool is_as_expected(Replay *replay, const Record *record, const char *what)
 {
     const Buffer *expected = &replay->expected;
-    if (record->body.size == expected->size &&
-        memcmp(record->body.data, expected->data, expected->size) == 0)
+    const Reader *body = &record->body;
+    if (record->kind == RECORD_OUTCOME
+            ? record_outcomes_match(body->data, body->size, expected->data, expected->size)
+            : body->size == expected->size && memcmp(body->data, expected->data, body->size) == 0)
         return true;
     return conclude(replay, REPLAY_MISMATCH, "the log and the re-run differ in %s at %.2f s", what,
                     elapsed_s(replay));

@@ -2,10 +2,12 @@
 #include "tests/support/racing.h"
 
 #include "common/base/maths.h"
+#include "common/base/memory.h"
 #include "common/base/text.h"
 
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { CAPACITY = 256 };
 
@@ -120,10 +122,16 @@ void ride_to_the_end(Race *race)
 
 Result result_of(const Race *race, RiderNumber rider)
 {
-    for (int i = 0; i < race_outcome_count(race); i++)
-        if (race_outcome(race, i).rider == rider)
-            return race_outcome(race, i);
-    return (Result){0};
+    int count = race_outcome_count(race);
+    Result *results = memory_zeroed(count + 1, sizeof *results), found = {0};
+    for (int i = 0; i < count; i++)
+        results[i] = race_outcome(race, i);
+    results_rank(results, count);
+    for (int i = 0; i < count; i++)
+        if (results[i].rider == rider)
+            found = results[i];
+    free(results);
+    return found;
 }
 
 typedef struct {

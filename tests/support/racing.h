@@ -34,7 +34,7 @@ int power_to_follow_w(const Race *race, RiderNumber rider);
 
 void ride_for_s(Race *race, double duration_s);
 void ride_to_the_end(Race *race);
-/* Status 0 if the rider has no outcome yet. */
+/* With its place among the outcomes so far. Status 0 if the rider has no outcome yet. */
 Result result_of(const Race *race, RiderNumber rider);
 /* Solid riders who overlap another or hang over the road's edge, by comparing every pair. */
 int count_fouls(const Race *race);

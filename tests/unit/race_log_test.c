@@ -178,7 +178,7 @@ static void stored_results_must_match_to_the_last_bit(void **state)
             row->time_s = nextafter(row->time_s, 0);
             break;
         case 1:
-            row->position--;
+            row->category++;
             break;
         case 2:
             row->rider = 0;
@@ -217,6 +217,15 @@ static void a_forgery_with_good_checksums_is_a_mismatch(void **state)
         assert_int_equal(verify_forged(&recording, forgeries[i].kind, forgeries[i].nth,
                                        forgeries[i].edit, forgeries[i].byte, 1),
                          REPLAY_MISMATCH);
+    buffer_free(&recording.log);
+}
+
+static void the_place_that_older_logs_have_in_an_outcome_is_ignored(void **state)
+{
+    Recording recording = record(1, 1);
+    for (size_t byte = 2; byte <= 5; byte++)
+        assert_int_equal(verify_forged(&recording, RECORD_OUTCOME, 1, ALTER, byte, 1),
+                         byte == 3 || byte == 4 ? REPLAY_VERIFIED : REPLAY_MISMATCH);
     buffer_free(&recording.log);
 }
 
@@ -270,6 +279,7 @@ int main(void)
         cmocka_unit_test(a_true_log_verifies_even_with_records_from_a_later_version),
         cmocka_unit_test(stored_results_must_match_to_the_last_bit),
         cmocka_unit_test(a_forgery_with_good_checksums_is_a_mismatch),
+        cmocka_unit_test(the_place_that_older_logs_have_in_an_outcome_is_ignored),
         cmocka_unit_test(a_log_from_other_rules_is_not_judged),
         cmocka_unit_test(a_cut_or_damaged_log_is_incomplete),
         cmocka_unit_test(nonsense_in_the_options_or_an_entrant_never_verifies_or_crashes),

@@ -71,7 +71,7 @@ static void a_finish_is_timed_within_the_tick(void **state)
     assert_near(result.time_s, (race_tick(race) - 1 + share) / TICK_HZ, 1e-9);
     assert_near(result.avg_speed_kmh, 3600 / result.time_s, 1e-9);
     assert_near(result.avg_power_w, 300, 1e-6);
-    assert_true(result.distance_m == 1000 && result.position == 1 && result.from_trainer);
+    assert_true(result.distance_m == 1000 && result.position == 0 && result.from_trainer);
 }
 
 static void a_photo_finish_goes_to_the_first_wheel_not_the_first_number(void **state)
@@ -146,6 +146,28 @@ static void leaving_is_a_dns_in_the_pen_and_a_dnf_on_the_road(void **state)
     assert_between(result_of(race, back).distance_m, 100, 140);
     assert_int_equal(race_phase(race), PHASE_OVER);
     assert_false(tell(race, INPUT_RESUME, 0));
+}
+
+static void ending_a_race_keeps_its_finishes_and_puts_everybody_else_out(void **state)
+{
+    Race *race = race_of(state);
+    RiderNumber fast = join_person(race, 400), slow = join_person(race, 60);
+    RiderNumber idle = join_person(race, 0), held = join_person(race, 200);
+    race_apply(race, &(RaceInput){INPUT_GATE, held, .gate = {.start_s = 3600}});
+    assert_false(tell(race, INPUT_END, 0));
+    tell(race, INPUT_GUN, 0);
+    while (!race_has_outcome(race, fast))
+        race_step(race);
+    tell(race, INPUT_PAUSE, 0);
+
+    assert_true(tell(race, INPUT_END, 0));
+
+    assert_int_equal(race_phase(race), PHASE_OVER);
+    assert_int_equal(result_of(race, fast).status, RESULT_FINISHED);
+    assert_int_equal(result_of(race, slow).status, RESULT_DNF);
+    assert_int_equal(result_of(race, idle).status, RESULT_DNS);
+    assert_int_equal(result_of(race, held).status, RESULT_DNS);
+    assert_false(tell(race, INPUT_END, 0));
 }
 
 static void standing_still_for_ten_minutes_ends_a_ride(void **state)
@@ -273,6 +295,8 @@ int main(void)
                                         open_pen, close_pen),
         cmocka_unit_test_setup_teardown(leaving_is_a_dns_in_the_pen_and_a_dnf_on_the_road, open_pen,
                                         close_pen),
+        cmocka_unit_test_setup_teardown(
+            ending_a_race_keeps_its_finishes_and_puts_everybody_else_out, open_pen, close_pen),
         cmocka_unit_test_setup_teardown(standing_still_for_ten_minutes_ends_a_ride, open_pen,
                                         close_pen),
         cmocka_unit_test(the_cut_off_ends_a_race_and_its_default_spares_a_beginner),

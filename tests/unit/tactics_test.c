@@ -208,7 +208,7 @@ static void a_race_over_a_time_is_won_by_the_furthest(void **state)
     assert_int_equal(race_tick(race), 180 * TICK_HZ);
     for (int i = 0; i <= setup.bots; i++) {
         Result result = race_outcome(race, i);
-        assert_true(result.position == i + 1 && result.time_s == 180);
+        assert_true(result_of(race, result.rider).position == i + 1 && result.time_s == 180);
         assert_true(i == 0 || result.distance_m < race_outcome(race, i - 1).distance_m);
     }
     assert_false(race_outcome(race, setup.bots).bot);
