@@ -172,6 +172,8 @@ int command_user_import(int argc, char **argv)
     job.reply = list ? ask_club(job.data, &job.request, &job.arena, &err) : NULL;
     if (job.reply) {
         size_t added = job.reply->invites->n_invites;
+        for (size_t i = 0; i < job.reply->invites->n_notes; i++)
+            log_info("%s", job.reply->invites->notes[i]);
         log_info("New members: %zu. Members already, and unchanged: %zu.", added,
                  list->n_members - added);
         print_links(job.reply->invites, job.json, csv);

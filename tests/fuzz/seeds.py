@@ -26,8 +26,10 @@ SEEDS: dict[str, list[str | bytes]] = {
                 b"\0\x08\x64\x09\x44\x02\xaa\x05\x2e\0\x18\0\x46", b"\1\1\1\0\0\x10" + bytes(16)],
     "snapshots": [b"\x3c\x09\xc3\x02\xe8\x07\xd0\x0f\x82\x02\x03"],
     "wire": ['{"setup": {"course": "lake", "laps": 2}, "body": {"mass_kg": 61.5}}',
-             "paceline://club.example:7460/?pin=" + "ab" * 32 + "&invite=CODE",
-             'Name;Weight (kg);FTP;Role\r\n"Ana";61,5;230;rider\r\n'],
+             "paceline://club.example:7460/?pin=" + "ab" * 32 + "&invite=CODE"],
+    "member_lists": ['Name;Weight (kg);FTP;Role\r\n"Ana";61,5;230;rider\r\n',
+                     "Pen A\nMember #,First name,Surname,Height,Weight in lbs,Weight\n,,,m,,st\n"
+                     "1,Ana,Alder,5'6\",128,9 st 2\n\nPen B\nRider,Team\nBen,\nTotal: 2\n"],
     "race_logs": [],
 }
 

@@ -1,7 +1,6 @@
-/* The same bytes as a request, as a reply, as the web's JSON, as a link and as a member list. */
+/* The same bytes as a request, as a reply, as the web's JSON and as a link. */
 #include "proto/address.h"
 #include "proto/convert.h"
-#include "server/web/member_list.h"
 #include "server/web/wire_json.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -58,7 +57,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         wire_from_json(&arena, &wire__train__descriptor, json, &(Error){0});
     json_decref(json);
     address_parse(text, &(ServerAddress){0}, NULL);
-    member_list_decode(&(Buffer){(uint8_t *)text, size, size}, &arena, &(Error){0});
     arena_free(&arena);
     return 0;
 }

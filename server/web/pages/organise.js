@@ -114,10 +114,13 @@ async function changeMember(name, action) {
 
 /** @param {FormData} data */
 async function importMembers(data) {
-  /** @type {import('./api.js').Invite[]} */
-  const invites = (await ask('import_users', /** @type {File} */ (data.get('file')))).invites;
-  return node('div', [`Added ${invites.length}. Send each their link, which is shown only now.`,
-    csvLink([['Name', 'Link'], ...invites.map(invite => [invite.name, inviteLink(invite)])])]);
+  /** @type {{invites: import('./api.js').Invite[], notes: string[]}} */
+  const {invites, notes} = await ask('import_users', /** @type {File} */ (data.get('file')));
+  const links = [['Name', 'Link'], ...invites.map(invite => [invite.name, inviteLink(invite)])];
+  return node('div', [
+    invites.length ? `Added ${invites.length}. Send each their link, which is shown only now.` : 'Nobody was added.',
+    invites.length > 0 && csvLink(links),
+    node('ul', notes.map(note => node('li', [note])))]);
 }
 
 /** @param {string} _ @param {import('./api.js').Member} me */
