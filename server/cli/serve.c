@@ -4,7 +4,12 @@
 #include "server/cli/course_argument.h"
 #include "server/cli/server.h"
 
-static const char *find_mistake(const ServerOptions *options)
+#include <malloc.h>
+#include <pthread.h>
+
+enum { HEAPS_MAX = 4, THREAD_STACK_BYTES = 2 * 1024 * 1024 };
+
+static const char *find_mistake(const ServerOptions *options, const char *proxies)
 {
     if (!options->certificate != !options->key)
         return "--certificate and --key go together";
@@ -12,22 +17,40 @@ static const char *find_mistake(const ServerOptions *options)
         return "--plain-text contradicts --tls and --certificate";
     if (options->behind_proxy && (options->tls || options->certificate || !options->public_address))
         return "--behind-proxy needs --public-address, and leaves TLS to the proxy";
+    if (proxies && !options->behind_proxy)
+        return "--trusted-proxies needs --behind-proxy";
     if (options->private_ride && (options->data || options->listen || options->tls ||
                                   options->certificate || options->public_address))
         return "a private server keeps no data and chooses its own address";
     return NULL;
 }
 
-static int serve(const Usage *usage, ServerOptions *options)
+/* glibc would set aside 64 MB of address space for each thread's heap and 8 MB for its stack, which
+ * together is all that a server capped at 1 GB has. */
+static void spare_address_space(void)
 {
-    const char *mistake = find_mistake(options);
+    mallopt(M_ARENA_MAX, HEAPS_MAX);
+    pthread_attr_t defaults;
+    pthread_attr_init(&defaults);
+    pthread_attr_setstacksize(&defaults, THREAD_STACK_BYTES);
+    pthread_setattr_default_np(&defaults);
+    pthread_attr_destroy(&defaults);
+}
+
+static int serve(const Usage *usage, ServerOptions *options, const char *proxies)
+{
+    const char *mistake = find_mistake(options, proxies);
     if (mistake)
         return options_mistake(usage, "%s", mistake);
+    Error err;
+    if (options->behind_proxy &&
+        !proxies_parse(&options->proxies, proxies ? proxies : PROXIES_ON_THIS_MACHINE, &err))
+        return options_mistake(usage, "--trusted-proxies: %s", err.message);
     if (options->private_ride)
         options->registration = REGISTRATION_CLOSED;
     if (!options->listen)
         options->listen = options->private_ride ? "127.0.0.1:0" : "127.0.0.1";
-    Error err;
+    spare_address_space();
     return server_run(options, &err) ? EXIT_DONE : log_failure(&err);
 }
 
@@ -36,7 +59,7 @@ int command_serve(int argc, char **argv)
     static const char *const registrations[] = {"closed", "invite", "open", NULL};
     static const char *const readers[] = {"members", "public", NULL};
     ServerOptions options = {.snapshot_hz = 20, .time_scale = 1};
-    const char *config = NULL;
+    const char *config = NULL, *proxies = NULL;
     int registration = REGISTRATION_INVITE, public_pages = true, exit_code;
     enum { COMMAND_LINE_ONLY = 2 };
     const Option table[] = {
@@ -60,6 +83,8 @@ int command_serve(int argc, char **argv)
         {"--key", "FILE", "that certificate's private key", .text = &options.key},
         {"--behind-proxy", NULL, "a proxy does the TLS and sets X-Forwarded-For",
          .flag = &options.behind_proxy},
+        {"--trusted-proxies", "LIST",
+         "their addresses or ranges (default " PROXIES_ON_THIS_MACHINE ")", .text = &proxies},
         {"--snapshot-hz", "N", "updates a second to each rider (default 20)",
          .integer = &options.snapshot_hz, .min = 5, .max = TICK_HZ},
         {"--time-scale", "N", "run races up to N times faster, for rehearsals",
@@ -81,7 +106,7 @@ int command_serve(int argc, char **argv)
     } else if (options_parse(&usage, argc, argv, &exit_code)) { /* again, to win over the file */
         options.registration = registration;
         options.public_pages = public_pages && !options.private_ride;
-        exit_code = serve(&usage, &options);
+        exit_code = serve(&usage, &options, proxies);
     }
     arena_free(&arena);
     return exit_code;

@@ -10,7 +10,7 @@
 #include "server/net/identity.h"
 #include "server/net/listener.h"
 #include "server/net/net.h"
-#include "server/web/desk.h"
+#include "server/web/web_service.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -34,7 +34,7 @@ typedef struct {
     Accounts *accounts;
     Api *api;
     Gateway *gateway;
-    Desk *desk;
+    WebService *web;
     CommandSocket *commands;
     RaceQueues queues;
     Queue *durable_reports;
@@ -124,7 +124,9 @@ static bool start_threads(Server *server, Error *err)
                                            .public_pages = options->public_pages,
                                            .snapshot_hz = options->snapshot_hz,
                                            .time_scale = options->time_scale});
-    server->desk = desk_create(&server->loop, server->api, server->listener.address.tls);
+    server->web = web_service_start(&server->loop, server->api, server->listener.address.tls, err);
+    if (!server->web)
+        return false;
     server->gateway = gateway_create(&server->loop, server->api);
     if (!options->private_ride &&
         !(server->commands = command_socket_open(&server->loop, server->api, &server->folder, err)))
@@ -143,9 +145,9 @@ static bool start_threads(Server *server, Error *err)
                                           .certificate_path = server->certificate,
                                           .key_path = server->key,
                                           .renews = options->certificate,
-                                          .behind_proxy = options->behind_proxy,
+                                          .proxies = &options->proxies,
                                           .vitals = &server->vitals,
-                                          .web = desk_queues(server->desk),
+                                          .web = web_service_queues(server->web),
                                           .club = gateway_queues(server->gateway),
                                           .races = server->queues,
                                           .time_scale = options->time_scale},
@@ -265,7 +267,7 @@ static void stop(Server *server)
     gateway_close(server->gateway);
     net_stop(server->net);
     gateway_destroy(server->gateway);
-    desk_destroy(server->desk);
+    web_service_stop(server->web);
     close_handle(&server->interrupt);
     close_handle(&server->terminate);
     close_handle(&server->parent);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/club/accounts.h"
+#include "server/net/proxies.h"
 
 typedef struct {
     const char *data, *listen;
@@ -9,6 +10,7 @@ typedef struct {
     const char *certificate, *key;
     bool tls, plain_text;
     bool behind_proxy; /* which does the TLS, and says where each connection is from */
+    Proxies proxies;   /* those that are believed; none unless it is behind one */
     bool has_config, public_pages;
     bool private_ride;
     Registration registration;

@@ -1,10 +1,10 @@
 #include "server/net/http.h"
 
+#include "common/base/log.h"
 #include "common/base/text.h"
 #include "server/net/listener.h"
 #include "server/net/status_pages.h"
 
-#include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,19 +25,19 @@ static char *header_of(struct lws *socket, enum lws_token_indexes header, char o
     return out;
 }
 
-/* The last in the list is the one that the proxy itself saw; a client can make up the others. */
-void http_peer_address(const Http *http, struct lws *socket, char out[PEER_ADDRESS_SIZE])
+void http_peer_address(Http *http, struct lws *socket, char out[PEER_ADDRESS_SIZE])
 {
-    char list[HEADER_SIZE];
-    struct in6_addr parsed;
-    const char *last = strchr(header_of(socket, WSI_TOKEN_X_FORWARDED_FOR, list), '\0');
-    while (last > list && last[-1] != ',' && last[-1] != ' ')
-        last--;
-    if (http->behind_proxy &&
-        (inet_pton(AF_INET, last, &parsed) == 1 || inet_pton(AF_INET6, last, &parsed) == 1))
-        text_copy(out, PEER_ADDRESS_SIZE, last);
-    else
-        listener_peer_address(lws_get_socket_fd(socket), out, PEER_ADDRESS_SIZE);
+    char forwarded_for[HEADER_SIZE];
+    listener_peer_address(lws_get_socket_fd(socket), out, PEER_ADDRESS_SIZE);
+    if (!http->proxies->count || !*header_of(socket, WSI_TOKEN_X_FORWARDED_FOR, forwarded_for))
+        return;
+    if (!http->has_warned_of_a_proxy && !proxies_include(http->proxies, out)) {
+        http->has_warned_of_a_proxy = true;
+        log_warning("%s is not believed about addresses; if it is your proxy, name it in "
+                    "--trusted-proxies",
+                    out);
+    }
+    proxies_find_client(http->proxies, forwarded_for, out, PEER_ADDRESS_SIZE);
 }
 
 static WebMethod method_of(struct lws *socket)

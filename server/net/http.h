@@ -2,6 +2,7 @@
  * Each connection carries one. All zero, with its first three members set, is new. */
 #pragma once
 
+#include "server/net/proxies.h"
 #include "server/race/vitals.h"
 #include "server/web/exchange.h"
 
@@ -17,7 +18,8 @@ typedef struct {
 typedef struct {
     WebQueues queues;
     const Vitals *vitals;
-    bool behind_proxy;
+    const Proxies *proxies;
+    bool has_warned_of_a_proxy;
     HttpSlot slots[WEB_EXCHANGES_MAX];
 } Http;
 
@@ -26,4 +28,4 @@ bool http_take_event(Http *http, struct lws *socket, enum lws_callback_reasons r
                      const void *in, size_t size);
 void http_take_responses(Http *http);
 /* Whom a WebSocket or a request is from. */
-void http_peer_address(const Http *http, struct lws *socket, char out[PEER_ADDRESS_SIZE]);
+void http_peer_address(Http *http, struct lws *socket, char out[PEER_ADDRESS_SIZE]);

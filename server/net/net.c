@@ -339,7 +339,7 @@ Net *net_start(const NetOptions *options, Error *err)
                                      options->time_scale, options->vitals};
     net->http.queues = options->web;
     net->http.vitals = options->vitals;
-    net->http.behind_proxy = options->behind_proxy;
+    net->http.proxies = options->proxies;
     net->socket_max = claim_sockets();
     if (!create_context(net) || pthread_create(&net->thread, NULL, run, net) != 0) {
         error_set(err, ERR_IO, "libwebsockets could not start%s",

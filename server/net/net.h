@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/api/gateway.h"
+#include "server/net/proxies.h"
 #include "server/web/exchange.h"
 
 typedef struct Net Net;
@@ -11,7 +12,7 @@ typedef struct {
     int listener;                            /* taken, also on failure */
     const char *certificate_path, *key_path; /* NULL for plain text */
     bool renews;                             /* the certificate, when its files change */
-    bool behind_proxy;
+    const Proxies *proxies;                  /* borrowed */
     Vitals *vitals;
     WebQueues web;
     GatewayQueues club;

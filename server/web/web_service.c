@@ -1,4 +1,4 @@
-#include "server/web/desk.h"
+#include "server/web/web_service.h"
 
 #include "common/base/clock.h"
 #include "common/base/memory.h"
@@ -23,13 +23,13 @@ enum { REQUESTS_A_TURN = 8, COOKIE_SIZE = 256 };
 static const Rate requests_from_an_address = {.burst = 300, .interval_ms = 50};
 
 typedef struct {
-    Desk *desk;
+    WebService *service;
     WebExchange exchange;
     Caller *caller; /* let go at the next turn once answered, as a delivery may not do that */
     bool is_answered;
 } Visit;
 
-struct Desk {
+struct WebService {
     uv_async_t wake;
     Api *api;
     bool is_secure;
@@ -72,7 +72,7 @@ static void respond_reply(Visit *visit, const Wire__Reply *reply)
         text_format(cookie, sizeof cookie,
                     "Set-Cookie: paceline=%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s\r\n",
                     is_session ? reply->session->token : "", is_session * TOKEN_LIFE_DAYS * 86400,
-                    visit->desk->is_secure ? "; Secure" : "");
+                    visit->service->is_secure ? "; Secure" : "");
     json_object_del(json, "token");
     respond_json(exchange, 200, json, cookie);
 }
@@ -80,8 +80,8 @@ static void respond_reply(Visit *visit, const Wire__Reply *reply)
 static void finish(Visit *visit)
 {
     visit->is_answered = true;
-    queue_push(visit->desk->queues.responses, &visit->exchange);
-    uv_async_send(&visit->desk->wake);
+    queue_push(visit->service->queues.responses, &visit->exchange);
+    uv_async_send(&visit->service->wake);
 }
 
 static void on_delivery(void *context, Delivery *delivery)
@@ -172,15 +172,15 @@ static bool read_request(Visit *visit, Arena *arena, Wire__Request *request, Err
     if (only_looks && pages_respond(exchange))
         return true;
     if (!rate_take(requests_from_an_address,
-                   throttle_allowance(visit->desk->throttle, exchange->address),
+                   throttle_allowance(visit->service->throttle, exchange->address),
                    clock_monotonic_ms()))
         return error_set(err, ERR_BUSY, "too many requests; try again in a moment");
     if (is_calendar ? !only_looks : !text_starts_with(exchange->path, API))
         return error_set(err, ERR_NOT_FOUND, "there is no such page");
-    visit->caller = api_connect(visit->desk->api, &(CallerOptions){.address = exchange->address,
-                                                                   .web_token = exchange->token,
-                                                                   .deliver = on_delivery,
-                                                                   .context = visit});
+    visit->caller = api_connect(visit->service->api, &(CallerOptions){.address = exchange->address,
+                                                                      .web_token = exchange->token,
+                                                                      .deliver = on_delivery,
+                                                                      .context = visit});
     if (is_calendar) {
         request->body_case = WIRE__REQUEST__BODY_LIST_EVENTS;
         request->list_events = WIRE_NEW(arena, wire__empty);
@@ -195,11 +195,11 @@ static bool read_request(Visit *visit, Arena *arena, Wire__Request *request, Err
                : error_set(err, ERR_MALFORMED, "send a POST with Content-Type: application/json");
 }
 
-static void receive(Desk *desk, const WebExchange *exchange)
+static void receive(WebService *service, const WebExchange *exchange)
 {
-    Visit *visit = &desk->visits[exchange->slot];
+    Visit *visit = &service->visits[exchange->slot];
     api_disconnect(visit->caller);
-    *visit = (Visit){desk, *exchange};
+    *visit = (Visit){service, *exchange};
     Arena arena = {0};
     Buffer packed = {0};
     Error err;
@@ -219,17 +219,17 @@ static void receive(Desk *desk, const WebExchange *exchange)
 
 static void on_wake(uv_async_t *wake)
 {
-    Desk *desk = wake->data;
-    for (Visit *visit = desk->visits; visit < desk->visits + WEB_EXCHANGES_MAX; visit++)
+    WebService *service = wake->data;
+    for (Visit *visit = service->visits; visit < service->visits + WEB_EXCHANGES_MAX; visit++)
         if (visit->is_answered) {
             api_disconnect(visit->caller);
             visit->caller = NULL;
         }
     WebExchange exchange;
     for (int taken = 0; taken < REQUESTS_A_TURN; taken++) {
-        if (!queue_pop(desk->queues.requests, &exchange))
+        if (!queue_pop(service->queues.requests, &exchange))
             return;
-        receive(desk, &exchange);
+        receive(service, &exchange);
     }
     uv_async_send(wake);
 }
@@ -239,23 +239,24 @@ static void wake_club(void *context)
     uv_async_send(context);
 }
 
-Desk *desk_create(uv_loop_t *loop, Api *api, bool is_secure)
+WebService *web_service_start(uv_loop_t *loop, Api *api, bool is_secure, Error *err)
 {
-    Desk *desk = memory_zeroed(1, sizeof *desk);
-    desk->api = api;
-    desk->is_secure = is_secure;
-    desk->queues = (WebQueues){queue_create(sizeof(WebExchange), WEB_EXCHANGES_MAX),
-                               queue_create(sizeof(WebExchange), WEB_EXCHANGES_MAX)};
-    desk->throttle = throttle_create();
-    desk->wake.data = desk;
-    uv_async_init(loop, &desk->wake, on_wake);
-    queue_set_wake(desk->queues.requests, wake_club, &desk->wake);
-    return desk;
+    (void)err;
+    WebService *service = memory_zeroed(1, sizeof *service);
+    service->api = api;
+    service->is_secure = is_secure;
+    service->queues = (WebQueues){queue_create(sizeof(WebExchange), WEB_EXCHANGES_MAX),
+                                  queue_create(sizeof(WebExchange), WEB_EXCHANGES_MAX)};
+    service->throttle = throttle_create();
+    service->wake.data = service;
+    uv_async_init(loop, &service->wake, on_wake);
+    queue_set_wake(service->queues.requests, wake_club, &service->wake);
+    return service;
 }
 
-WebQueues desk_queues(const Desk *desk)
+WebQueues web_service_queues(const WebService *service)
 {
-    return desk->queues;
+    return service->queues;
 }
 
 static void on_closed(uv_handle_t *wake)
@@ -263,18 +264,18 @@ static void on_closed(uv_handle_t *wake)
     free(wake->data);
 }
 
-void desk_destroy(Desk *desk)
+void web_service_stop(WebService *service)
 {
-    if (!desk)
+    if (!service)
         return;
     for (int i = 0; i < WEB_EXCHANGES_MAX; i++)
-        api_disconnect(desk->visits[i].caller);
-    for (WebExchange exchange; queue_pop(desk->queues.requests, &exchange);)
+        api_disconnect(service->visits[i].caller);
+    for (WebExchange exchange; queue_pop(service->queues.requests, &exchange);)
         buffer_free(&exchange.body);
-    for (WebExchange exchange; queue_pop(desk->queues.responses, &exchange);)
+    for (WebExchange exchange; queue_pop(service->queues.responses, &exchange);)
         buffer_free(&exchange.response);
-    queue_destroy(desk->queues.requests);
-    queue_destroy(desk->queues.responses);
-    throttle_destroy(desk->throttle);
-    uv_close((uv_handle_t *)&desk->wake, on_closed);
+    queue_destroy(service->queues.requests);
+    queue_destroy(service->queues.responses);
+    throttle_destroy(service->throttle);
+    uv_close((uv_handle_t *)&service->wake, on_closed);
 }

@@ -5,10 +5,10 @@
 #include "server/api/api.h"
 #include "server/web/exchange.h"
 
-typedef struct Desk Desk;
+typedef struct WebService WebService;
 
 /* `is_secure`: browsers reach the server by TLS. */
-Desk *desk_create(uv_loop_t *loop, Api *api, bool is_secure);
-WebQueues desk_queues(const Desk *desk);
+WebService *web_service_start(uv_loop_t *loop, Api *api, bool is_secure, Error *err);
+WebQueues web_service_queues(const WebService *service);
 /* Once the network thread has ended. The memory goes when the loop next runs. */
-void desk_destroy(Desk *desk);
+void web_service_stop(WebService *service);
