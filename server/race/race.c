@@ -119,6 +119,7 @@ static void finish(Race *race, int index, double time_s)
 {
     Rider *rider = &race->bunch->riders[index];
     decide(race, index, RESULT_FINISHED, time_s);
+    race->entries[index].crossing = race->outcomes[race->outcome_count - 1];
     race->entries[index].finish_tick = race->bunch->tick;
     rider->racing = false;
     rider->controls.power_w = race->entries[index].cadence_rpm = 0;

@@ -8,6 +8,7 @@
 
 #include "common/athlete/body.h"
 #include "common/course/course.h"
+#include "common/course/passings.h"
 #include "common/event/result.h"
 #include "common/event/setup.h"
 #include "server/bots/character.h"
@@ -98,6 +99,7 @@ typedef struct {
     float reserve;      /* the share left of the work that can be done above threshold */
     float energy;       /* a bot's slow fatigue, from 1 down to 0; always 1 for a person */
     float wait_s;       /* until the rider's start; in the pen, from the gun */
+    float gap_s; /* since their category's leader passed this point; only in the club's frames */
     uint16_t drinks;
     uint8_t braking;   /* a BrakingReason */
     uint16_t position; /* 1 leads; 0 when out */
@@ -134,6 +136,7 @@ RacePhase race_phase(const Race *race);
 uint32_t race_tick(const Race *race);
 int race_rider_count(const Race *race);
 RiderView race_rider(const Race *race, RiderNumber rider);
+Whereabouts race_whereabouts(const Race *race, RiderNumber rider);
 const Entrant *race_entrant(const Race *race, RiderNumber rider);
 /* People who have no outcome yet. */
 int race_people_racing(const Race *race);

@@ -30,7 +30,9 @@ typedef struct {
 const char *replay_status_name(ReplayStatus status);
 /* Re-runs the log from its inputs and compares every outcome, exactly, with the log's own and
  * with `results`, in any order. Places are not compared. Rows with rider 0 never raced, and must be
- * DNS. */
+ * DNS.
+ *
+ * A log of other rules is run too, since most races come out the same under both. */
 ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *results, int count);
 
 /* A race as far as its log goes. A new race is one with nothing logged, and no traces. */
@@ -41,8 +43,9 @@ typedef struct {
     size_t logged_bytes; /* what follows these is a torn record */
     int outcomes_logged;
     bool end_logged;
+    Passings passings;
 } RebuiltRace;
 
-/* ERR_NOT_FOUND for a log without a whole header. */
+/* ERR_NOT_FOUND for a log without a whole header. A log of other rules is refused. */
 bool race_log_rebuild(const uint8_t *log, size_t size, RebuiltRace *out, Error *err);
 void rebuilt_race_free(RebuiltRace *rebuilt);

@@ -5,6 +5,13 @@
 #include "server/race/race.h"
 #include "server/race/stand_in.h"
 
+typedef struct {
+    int index;
+    ResultStatus status;
+    double time_s, distance_m; /* when and where it was decided */
+    double offset_m, speed_mps;
+} Outcome;
+
 /* What the race knows about a rider, beside what the bunch does. */
 typedef struct {
     ResultStatus status; /* 0 while there is no outcome */
@@ -21,17 +28,11 @@ typedef struct {
     double mean_power_w, recent_power_w, lasting_power_w; /* over 2 s, 0.3 s and 20 s */
     uint32_t start_tick, coasting_tick, finish_tick;
     int position;
-    double from_m; /* where a late rider joined */
+    Outcome crossing; /* of the line, or the end of the time; status 0 until then */
+    double from_m;    /* where a late rider joined */
     uint32_t splits_ms[LINES_MAX];
     StandIn stand_in;
 } Entry;
-
-typedef struct {
-    int index;
-    ResultStatus status;
-    double time_s, distance_m; /* when and where it was decided */
-    double offset_m, speed_mps;
-} Outcome;
 
 struct Race {
     RaceOptions options;

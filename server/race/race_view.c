@@ -94,6 +94,17 @@ RiderView race_rider(const Race *race, RiderNumber rider)
     };
 }
 
+Whereabouts race_whereabouts(const Race *race, RiderNumber rider)
+{
+    assert(rider >= 1 && rider <= race->bunch->count);
+    const Outcome *crossing = &race->entries[rider - 1].crossing;
+    const Rider *body = &race->bunch->riders[rider - 1];
+    if (crossing->status)
+        return (Whereabouts){rider, crossing->time_s, crossing->distance_m, crossing->speed_mps};
+    return (Whereabouts){rider, (double)race->bunch->tick / TICK_HZ, body->distance_m,
+                         body->speed_mps};
+}
+
 bool race_has_outcome(const Race *race, RiderNumber rider)
 {
     return rider >= 1 && rider <= race->bunch->count && race->entries[rider - 1].status;

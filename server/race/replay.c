@@ -4,6 +4,7 @@
 #include "server/race/race_log.h"
 
 #include "common/base/memory.h"
+#include "server/race/gaps.h"
 #include "server/race/log_format.h"
 
 #include <stdarg.h>
@@ -14,10 +15,11 @@
 typedef struct {
     Course *course;
     Race *race;
-    WattsSoFar *traces; /* only when rebuilding */
+    WattsSoFar *traces; /* these two only when rebuilding */
+    Passings passings;
     size_t good_bytes;
     Buffer expected; /* the body of the record in hand, as the re-run has it */
-    int outcomes_logged;
+    int rules, outcomes_logged;
     bool ended;
     ReplayVerdict verdict;
 } Replay;
@@ -49,7 +51,14 @@ static double elapsed_s(const Replay *replay)
     return (double)race_tick(replay->race) / TICK_HZ;
 }
 
-static bool read_header(Replay *replay, Reader *in)
+static bool blame_the_rules(Replay *replay)
+{
+    return conclude(replay, REPLAY_OTHER_RULES,
+                    "the race was run under rules %d, and this program has rules %d", replay->rules,
+                    RULES_VERSION);
+}
+
+static bool read_header(Replay *replay, Reader *in, bool takes_any_rules)
 {
     const uint8_t *magic = read_bytes(in, strlen(LOG_MAGIC));
     Record header;
@@ -57,15 +66,13 @@ static bool read_header(Replay *replay, Reader *in)
         header.kind != RECORD_HEADER)
         return conclude(replay, REPLAY_INCOMPLETE, "the log's header is missing or damaged");
     int format = read_u16(&header.body);
-    int rules = read_u16(&header.body);
+    replay->rules = read_u16(&header.body);
     if (format != LOG_FORMAT_VERSION)
         return conclude(replay, REPLAY_OTHER_RULES,
                         "the log has format %d, and this program reads %d", format,
                         LOG_FORMAT_VERSION);
-    if (rules != RULES_VERSION)
-        return conclude(replay, REPLAY_OTHER_RULES,
-                        "the race was run under rules %d, and this program has rules %d", rules,
-                        RULES_VERSION);
+    if (replay->rules != RULES_VERSION && !takes_any_rules)
+        return blame_the_rules(replay);
     RaceOptions options = {0};
     Error err = {0};
     replay->course = record_read_options(&header.body, &options, &err);
@@ -85,8 +92,10 @@ static bool run_until(Replay *replay, uint32_t tick)
                         elapsed_s(replay));
     while (race_tick(race) < tick && race_phase(race) == PHASE_RACING) {
         race_step(race);
-        if (replay->traces)
+        if (replay->traces) {
             traces_extend(replay->traces, race);
+            gaps_extend(&replay->passings, race);
+        }
     }
     if (race_tick(race) < tick)
         return conclude(replay, REPLAY_MISMATCH, "the log goes on after the race stops at %.2f s",
@@ -214,11 +223,14 @@ ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *res
 {
     Replay replay = {.verdict.status = REPLAY_VERIFIED};
     Reader in = reader_over(log, size);
-    if (read_header(&replay, &in)) {
+    if (read_header(&replay, &in, true))
         replay_records(&replay, &in);
-        if (replay.verdict.status != REPLAY_MISMATCH)
-            compare_results(&replay, results, count);
-    }
+    /* Once the whole log has come out the same, the rules cannot explain a result that differs. */
+    bool is_reproduced = replay.verdict.status == REPLAY_VERIFIED;
+    if (replay.race && replay.verdict.status != REPLAY_MISMATCH)
+        compare_results(&replay, results, count);
+    if (replay.verdict.status == REPLAY_MISMATCH && replay.rules != RULES_VERSION && !is_reproduced)
+        blame_the_rules(&replay);
     buffer_free(&replay.expected);
     race_destroy(replay.race);
     course_destroy(replay.course);
@@ -229,13 +241,13 @@ bool race_log_rebuild(const uint8_t *log, size_t size, RebuiltRace *out, Error *
 {
     Replay replay = {.verdict.status = REPLAY_VERIFIED};
     Reader in = reader_over(log, size);
-    if (read_header(&replay, &in)) {
+    if (read_header(&replay, &in, false)) {
         replay.traces = traces_create(replay.race);
         replay_records(&replay, &in);
     }
     buffer_free(&replay.expected);
-    *out = (RebuiltRace){replay.course,          replay.race, replay.traces, replay.good_bytes,
-                         replay.outcomes_logged, replay.ended};
+    *out = (RebuiltRace){replay.course,          replay.race,  replay.traces,  replay.good_bytes,
+                         replay.outcomes_logged, replay.ended, replay.passings};
     ReplayStatus status = replay.verdict.status;
     if (replay.race && status != REPLAY_MISMATCH)
         return true;
@@ -247,6 +259,7 @@ bool race_log_rebuild(const uint8_t *log, size_t size, RebuiltRace *out, Error *
 void rebuilt_race_free(RebuiltRace *rebuilt)
 {
     traces_destroy(rebuilt->traces, rebuilt->race);
+    passings_free(&rebuilt->passings);
     race_destroy(rebuilt->race);
     course_destroy(rebuilt->course);
     *rebuilt = (RebuiltRace){0};

@@ -2,6 +2,7 @@
 
 #include "common/base/maths.h"
 #include "common/base/memory.h"
+#include "server/race/gaps.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -141,8 +142,10 @@ bool running_race_step(RunningRace *running)
     race_step(race);
     if (is_logging(running))
         race_log_write_tick(&running->unsent_log, race);
-    if (running->opened.log)
+    if (running->opened.log) {
         traces_extend(running->opened.start.traces, race);
+        gaps_extend(&running->opened.start.passings, race);
+    }
     log_outcomes(running);
     return true;
 }
@@ -254,6 +257,7 @@ static void send_frame(RunningRace *running, Queue *reports, int64_t now_ms)
         return;
     running->frame_sent_ms = now_ms;
     RaceFrame *frame = running_race_frame(running, now_ms);
+    gaps_measure(&running->opened.start.passings, running->opened.start.race, frame->riders);
     if (!send_report(running, reports, (RaceReport){REPORT_FRAME, .frame = frame}))
         free(frame);
 }

@@ -38,7 +38,7 @@ def test_the_database_and_the_race_log(club, connect, kept):
     assert_still_says(club.json("results", 1), expected["results"])
     verdict = json.load(club.programs.start("paceline-server", "replay", "verify", 1, "--json",
                                             "--data", club.data).stdout)
-    assert verdict["status"] in ("verified", "other_rules")
+    assert verdict["status"] == "verified"
     club.serve()
     riders = {}
     client = connect("Zoë")

@@ -229,11 +229,22 @@ static void the_place_that_older_logs_have_in_an_outcome_is_ignored(void **state
     buffer_free(&recording.log);
 }
 
-static void a_log_from_other_rules_is_not_judged(void **state)
+static void a_log_of_other_rules_verifies_if_it_runs_the_same_and_is_never_rebuilt(void **state)
 {
-    Recording recording = record(1, 1);
+    Recording recording = record(1, 1), other = recording;
     assert_int_equal(verify_forged(&recording, RECORD_HEADER, 0, ALTER, 0, 64), REPLAY_OTHER_RULES);
-    assert_int_equal(verify_forged(&recording, RECORD_HEADER, 0, ALTER, 2, 64), REPLAY_OTHER_RULES);
+    other.log = forge(&recording.log, RECORD_HEADER, 0, ALTER, 2, 64);
+    assert_int_equal(verify(&other, &other.log).status, REPLAY_VERIFIED);
+    assert_int_equal(verify_forged(&other, RECORD_POSITIONS, 9, ALTER, 3, 1), REPLAY_OTHER_RULES);
+    assert_int_equal(verify_forged(&other, RECORD_HEADER, 0, ALTER, 13, 64), REPLAY_OTHER_RULES);
+    other.results[1].time_s -= 1;
+    assert_int_equal(verify(&other, &other.log).status, REPLAY_MISMATCH);
+
+    RebuiltRace rebuilt;
+    Error err;
+    assert_false(race_log_rebuild(other.log.data, other.log.size, &rebuilt, &err));
+    assert_int_equal(err.code, ERR_MALFORMED);
+    buffer_free(&other.log);
     buffer_free(&recording.log);
 }
 
@@ -280,7 +291,7 @@ int main(void)
         cmocka_unit_test(stored_results_must_match_to_the_last_bit),
         cmocka_unit_test(a_forgery_with_good_checksums_is_a_mismatch),
         cmocka_unit_test(the_place_that_older_logs_have_in_an_outcome_is_ignored),
-        cmocka_unit_test(a_log_from_other_rules_is_not_judged),
+        cmocka_unit_test(a_log_of_other_rules_verifies_if_it_runs_the_same_and_is_never_rebuilt),
         cmocka_unit_test(a_cut_or_damaged_log_is_incomplete),
         cmocka_unit_test(nonsense_in_the_options_or_an_entrant_never_verifies_or_crashes),
     };
