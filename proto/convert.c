@@ -146,6 +146,7 @@ Wire__Result *wire_from_result(Arena *arena, const Result *result)
     Wire__Result *message = WIRE_NEW(arena, wire__result);
     message->rider = result->rider;
     message->position = result->position;
+    message->place = result->place;
     message->name = arena_text(arena, result->name);
     message->bot = result->bot;
     message->status = (Wire__Status)result->status;
@@ -187,6 +188,7 @@ Result wire_to_result(const Wire__Result *message)
     Result result = {
         .rider = message->rider <= RACE_RIDERS_MAX ? message->rider : 0,
         .position = message->position <= RACE_RIDERS_MAX ? (int)message->position : 0,
+        .place = message->place <= RACE_RIDERS_MAX ? (int)message->place : 0,
         .bot = message->bot,
         .status = status >= RESULT_FINISHED && status <= RESULT_DSQ ? status : RESULT_DNF,
         .time_s = measure(message->time_s),
@@ -311,9 +313,10 @@ Body wire_to_body(const Wire__Body *message, Body fallback)
 {
     if (!message)
         return fallback;
-    return (Body){.mass_kg = message->mass_kg != 0 ? message->mass_kg : fallback.mass_kg,
-                  .height_cm = message->height_cm != 0 ? message->height_cm : fallback.height_cm,
-                  .ftp_w = message->ftp_w != 0 ? message->ftp_w : fallback.ftp_w};
+    return body_with_fallback((Body){.mass_kg = message->mass_kg,
+                                     .height_cm = message->height_cm,
+                                     .ftp_w = message->ftp_w},
+                              fallback);
 }
 
 Wire__Failure *wire_from_error(Arena *arena, const Error *err)

@@ -2,77 +2,62 @@
 #include "client/ui/results_table.h"
 
 #include "client/ui/words.h"
-#include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
+#include "common/event/result_words.h"
 
 #define HEAD_HEIGHT 40.0F
 #define ROW_HEIGHT 43.0F
 #define NAME_X 96.0F
-#define NAME_WIDTH 490.0F
+#define NAME_WIDTH 440.0F
 
-enum { COLUMN_TIME, COLUMN_MARGIN, COLUMN_SPEED, COLUMN_POWER, COLUMN_COUNT };
+enum { COLUMN_PLACE, COLUMN_TIME, COLUMN_MARGIN, COLUMN_SPEED, COLUMN_POWER, COLUMN_COUNT };
 
 static const struct {
     const char *heading;
     float from_right;
-} columns[COLUMN_COUNT] = {{"Time", 400}, {"Behind", 250}, {NULL, 130}, {"Watts", 24}};
-
-static const struct {
-    const char *code, *words;
-} statuses[] = {
-    [RESULT_DNF] = {"DNF", "Did not finish"},
-    [RESULT_DNS] = {"DNS", "Did not start"},
-    [RESULT_DSQ] = {"DSQ", "Disqualified"},
-};
+} columns[COLUMN_COUNT] = {
+    {RESULT_PLACE_HEADING, 570}, {"Time", 420}, {"Behind", 250}, {NULL, 130}, {"Watts", 24}};
 
 char *results_table_verdict(char *out, size_t size, const Result *result, int field)
 {
     char ordinal[WORDS_SIZE];
+    char people[WORDS_SIZE] = "";
     if (result->status != RESULT_FINISHED)
-        return text_copy(out, size, statuses[result->status].words);
+        return text_copy(out, size, result_status_phrase(result->status));
+    if (result->place && result->place != result->position)
+        text_format(people, sizeof people, ", %s among people",
+                    words_ordinal(ordinal, result->place));
+    words_ordinal(ordinal, result->position);
     if (result->category)
-        return text_format(out, size, "%s in category %s", words_ordinal(ordinal, result->position),
-                           category_name(result->category));
-    return text_format(out, size, "%s of %d", words_ordinal(ordinal, result->position), field);
+        return text_format(out, size, "%s in category %s%s", ordinal,
+                           category_name(result->category), people);
+    return text_format(out, size, "%s of %d%s", ordinal, field, people);
 }
 
 static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner, bool yours,
                      bool timed)
 {
-    char stand_in[STAND_IN_NOTE_SIZE];
-    const char *mark = !result->from_trainer     ? "NO TRAINER"
-                       : result->estimated_power ? "ESTIMATED"
-                       : result->late            ? "JOINED LATE"
-                                                 : "";
-    char marks[2 * WORDS_SIZE];
-    result_stand_in_note(stand_in, result);
-    mark = SDL_strupr(
-        text_format(marks, sizeof marks, "%s%s%s", mark, *mark && *stand_in ? ", " : "", stand_in));
-    char cells[COLUMN_COUNT][WORDS_SIZE] = {""}, place[WORDS_SIZE];
+    ResultWords words = result_words(result, winner);
+    char cells[COLUMN_COUNT][WORDS_SIZE] = {""}, mark[RESULT_NOTES_SIZE];
+    SDL_strupr(result_words_join_notes(mark, &words));
     bool finished = result->status == RESULT_FINISHED;
-    bool marked = !result->bot && *mark && result->status != RESULT_DNS;
+    bool marked = !result->bot && *mark;
     Ink ink = yours ? INK_NIGHT : result->bot ? INK_LABEL : INK_TEXT;
     float baseline = baseline_in(row, 24);
-    if (finished) {
-        text_format(place, sizeof place, "%s%d", category_name(result->category), result->position);
-        if (timed)
-            text_format(cells[COLUMN_TIME], WORDS_SIZE, "%.2f %s",
-                        result->distance_m * ui->units->far.per_metric, ui->units->far.name);
-        else
-            clock_format_duration(cells[COLUMN_TIME], result->time_s, 2);
-    } else {
-        text_copy(place, sizeof place, statuses[result->status].code);
-    }
+    text_copy(cells[COLUMN_PLACE], WORDS_SIZE, words.place);
+    text_copy(cells[COLUMN_TIME], WORDS_SIZE, words.time);
+    text_copy(cells[COLUMN_MARGIN], WORDS_SIZE, words.gap);
+    if (finished && timed)
+        text_format(cells[COLUMN_TIME], WORDS_SIZE, "%.2f %s",
+                    result->distance_m * ui->units->far.per_metric, ui->units->far.name);
     if (result->status == RESULT_DNF)
         text_format(cells[COLUMN_TIME], WORDS_SIZE, "at %s",
                     words_distance(cells[COLUMN_SPEED], result->distance_m, ui->units));
     double short_m = result_shortfall_m(result, winner);
     if (finished && short_m > 0)
-        text_format(cells[COLUMN_MARGIN], WORDS_SIZE, "%.*f %s", short_m < 10 ? 2 : 0,
+        text_format(cells[COLUMN_MARGIN], WORDS_SIZE, "-%.1f %s",
                     short_m * ui->units->near.per_metric, ui->units->near.name);
-    else if (finished && result != winner)
-        words_margin(cells[COLUMN_MARGIN], result->time_s - winner->time_s);
     if (result->status != RESULT_DNS)
         text_format(cells[COLUMN_SPEED], WORDS_SIZE, "%.1f",
                     result->avg_speed_kmh / KMH_PER_MPS * ui->units->speed.per_metric);
@@ -81,7 +66,7 @@ static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner
 
     overlay_text(ui->overlay, (Point){row.x + NAME_X - 24, baseline},
                  TEXT_DIGITS(finished ? 24 : 21, yours ? ink : INK_TEXT, .align = ALIGN_RIGHT),
-                 place);
+                 words.position);
     float room = NAME_WIDTH - (marked ? ui_chip_width(ui, mark) + 10 : 0);
     float width = ui_rider_name(ui, (Point){row.x + NAME_X, baseline},
                                 TEXT_BOLD(24, ink, .max_width = room), result->name, result->bot);
@@ -103,6 +88,8 @@ void results_table_run(Ui *ui, Box box, ResultsTable *table, const Result *resul
     table->first = clamp_int(table->first + rows, 0, count > shown ? count - shown : 0);
 
     overlay_box(ui->overlay, box, CORNER, INK_PANEL);
+    overlay_text(ui->overlay, (Point){box.x + NAME_X - 20, box.y + 28},
+                 TEXT_PLAIN(18, INK_FAINT, .align = ALIGN_RIGHT), RESULT_POSITION_HEADING);
     overlay_text(ui->overlay, (Point){box.x + NAME_X, box.y + 28}, TEXT_PLAIN(18, INK_FAINT),
                  "Rider");
     for (int column = 0; column < COLUMN_COUNT; column++)

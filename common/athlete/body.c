@@ -11,6 +11,13 @@ static bool check_range(const char *what, double value, int min, int max, const 
                      value);
 }
 
+Body body_with_fallback(Body body, Body fallback)
+{
+    return (Body){.mass_kg = body.mass_kg != 0 ? body.mass_kg : fallback.mass_kg,
+                  .height_cm = body.height_cm != 0 ? body.height_cm : fallback.height_cm,
+                  .ftp_w = body.ftp_w != 0 ? body.ftp_w : fallback.ftp_w};
+}
+
 bool body_check(const Body *body, Error *err)
 {
     return check_range("weight", body->mass_kg, BODY_MASS_MIN_KG, BODY_MASS_MAX_KG, "kg", err) &&

@@ -39,6 +39,8 @@ enum {
             .number = &(body).ftp_w, .min = BODY_FTP_MIN_W, .max = BODY_FTP_MAX_W                  \
     }
 
+/* Each value of 0 is replaced. */
+Body body_with_fallback(Body body, Body fallback);
 bool body_check(const Body *body, Error *err);
 /* On a road bike, in the drops. Uses libm, so a race log stores the result. */
 double body_drag_area_m2(const Body *body);

@@ -80,28 +80,44 @@ void table_print(const Table *table)
     free(widths);
 }
 
-static void print_csv_cell(const char *cell)
+static void write_csv_cell(const char *cell, Buffer *out)
 {
     char first = cell[strspn(cell, " ")];
-    bool formula = first && strchr("=+-@", first);
     /* Spreadsheets in many countries also split at a semicolon. */
     bool quoted = strpbrk(cell, ",;\"") != NULL;
-    printf("%s%s", quoted ? "\"" : "", formula ? "'" : "");
+    if (quoted)
+        write_u8(out, '"');
+    if (first && strchr("=+-@", first))
+        write_u8(out, '\'');
     for (; *cell; cell++) {
         if (*cell == '"')
-            putchar('"');
-        putchar(*cell);
+            write_u8(out, '"');
+        write_u8(out, *cell);
     }
     if (quoted)
-        putchar('"');
+        write_u8(out, '"');
+}
+
+void table_write_csv(const Table *table, Buffer *out)
+{
+    for (size_t i = 0; i < table->cell_count; i++) {
+        write_csv_cell(table->cells[i], out);
+        write_u8(out, (i + 1) % table->column_count ? ',' : '\n');
+    }
 }
 
 void table_print_csv(const Table *table)
 {
-    for (size_t i = 0; i < table->cell_count; i++) {
-        print_csv_cell(table->cells[i]);
-        putchar((i + 1) % table->column_count ? ',' : '\n');
-    }
+    Buffer sheet = {0};
+    table_write_csv(table, &sheet);
+    output_bytes(&sheet);
+}
+
+void output_bytes(Buffer *bytes)
+{
+    if (bytes->size)
+        fwrite(bytes->data, 1, bytes->size, stdout);
+    buffer_free(bytes);
 }
 
 json_t *output_rounded(double value, int decimals)

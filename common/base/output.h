@@ -1,6 +1,7 @@
 /* What commands print on standard output: a table for people, CSV, or one JSON value. */
 #pragma once
 
+#include "common/base/bytes.h"
 #include "common/base/warnings.h"
 
 #include <jansson.h>
@@ -15,7 +16,10 @@ void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_blank(Table *table);
 void table_print(const Table *table);
 /* Cells that a spreadsheet would run as a formula get a leading apostrophe. */
+void table_write_csv(const Table *table, Buffer *out);
 void table_print_csv(const Table *table);
+/* Prints the bytes and releases them. */
+void output_bytes(Buffer *bytes);
 
 /* A JSON number with at most this many decimals. */
 json_t *output_rounded(double value, int decimals);

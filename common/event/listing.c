@@ -8,6 +8,11 @@
 
 static const char *const state_names[] = {"scheduled", "racing", "finished", "abandoned"};
 
+const char *listing_state_name(EventState state)
+{
+    return state_names[state];
+}
+
 char *listing_event_length(char out[EVENT_LENGTH_SIZE], const ListedEvent *event)
 {
     if (event->company == COMPANY_WORKOUT || (event->company && event->minutes == MINUTES_MAX))
@@ -117,9 +122,10 @@ void listing_print_results(const ListedEvent *event, const Result *results, int 
     char length[EVENT_LENGTH_SIZE];
     printf("%s: %s on %s (%s%s)\n", event->name, listing_event_length(length, event), event->course,
            state,
-           event->state != EVENT_FINISHED ? ""
-           : event->is_final              ? ", final"
-                                          : ", provisional");
+           event->state == EVENT_ABANDONED  ? ", so it counts nowhere"
+           : event->state != EVENT_FINISHED ? ""
+           : event->is_final                ? ", final"
+                                            : ", provisional");
     if (count > 0)
         results_print_table(results, count, 0);
     else

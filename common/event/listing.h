@@ -1,7 +1,7 @@
 /* Events and logins as a server lists them, and the one way that every command prints them. */
 #pragma once
 
-#include "common/event/result.h"
+#include "common/event/result_output.h"
 #include "common/event/setup.h"
 
 enum {
@@ -41,6 +41,7 @@ typedef struct {
 
 enum { EVENT_LENGTH_SIZE = 32, EVENT_RULES_SIZE = 96 };
 
+const char *listing_state_name(EventState state);
 /* "11.8 km" or "45 min". Returns `out`. */
 char *listing_event_length(char out[EVENT_LENGTH_SIZE], const ListedEvent *event);
 /* "handicap, primes"; empty for a plain scratch race. Returns `out`. */

@@ -1,19 +1,16 @@
-/* One row of a race's results, and the one way that every command prints it. */
+/* One row of a race's results, and the one place where places are decided. */
 #pragma once
 
 #include "common/event/lines.h"
 #include "common/event/rules.h"
-
-#include <jansson.h>
-
-enum { STAND_IN_NOTE_SIZE = 40 };
 
 /* These values are on the wire and in race logs. */
 typedef enum { RESULT_FINISHED = 1, RESULT_DNF, RESULT_DNS, RESULT_DSQ } ResultStatus;
 
 typedef struct {
     RiderNumber rider; /* 0 for an entrant who never came to the pen */
-    int position;      /* within the category; 0 unless finished */
+    int position;      /* within the category; 0 unless finished, and until ranked */
+    int place;         /* the same among its people alone, which is what scores */
     char name[NAME_SIZE];
     bool bot;
     ResultStatus status;
@@ -33,20 +30,17 @@ typedef struct {
     int split_count;
 } Result;
 
-const char *result_status_name(ResultStatus status); /* "finished", "dnf", "dns", "dsq" */
-/* Finishers by category and time, then the rest by status and by how far they got. */
-int result_compare(const Result *a, const Result *b);
-void results_sort(Result *results, int count);
-/* Also numbers the finishers afresh: with a clock each, the first across the line may not win. */
+/* Sorts finishers by category and time, then the rest by status and by how far they got, and gives
+ * the finishers their places. Those who are equal to the millisecond and the decimetre, as they
+ * are shown, share a place, and the next is left out. */
 void results_rank(Result *results, int count);
-/* The first of its category, among sorted results. */
+/* The same for larger rows that each begin with a Result. */
+void results_rank_rows(void *rows, int count, size_t row_size);
+/* The first of its category, among ranked results. */
 const Result *result_winner(const Result *result, const Result *results);
-/* Above 0 only in a race over a time, where it stands in place of a time gap. */
+/* Both are between the figures as they are shown. The second is above 0 only in a race over a
+ * time, where it stands in place of the first. */
+double result_gap_s(const Result *result, const Result *winner);
 double result_shortfall_m(const Result *result, const Result *winner);
-/* Such as "2 stand-ins, 21 s"; empty if there was none. */
-char *result_stand_in_note(char out[STAND_IN_NOTE_SIZE], const Result *result);
-json_t *result_to_json(const Result *result);
-json_t *results_to_json(const Result *results, int count); /* an array */
-/* Marks the row of `you`, unless that is 0. */
-void results_print_table(const Result *results, int count, RiderNumber you);
-void results_print_csv(const Result *results, int count);
+/* Whether a bot has finished ahead of a person, so that the two kinds of place differ. */
+bool results_have_two_places(const Result *results, int count);

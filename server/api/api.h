@@ -4,8 +4,9 @@
 
 #include "common/base/bytes.h"
 #include "server/club/accounts.h"
-#include "server/club/races.h"
-#include "server/store/data_folder.h"
+#include "server/club/live_view.h"
+
+#include <uv.h>
 
 typedef struct Api Api;
 typedef struct Caller Caller;
@@ -25,9 +26,7 @@ typedef struct {
 
 typedef struct {
     uv_loop_t *loop;
-    Store *store;
-    const DataFolder *folder;
-    Accounts *accounts;
+    Club *club;
     Registration registration;
     bool public_pages; /* races and standings can be read over HTTP with no login */
     int snapshot_hz;
@@ -44,11 +43,13 @@ typedef struct {
 } CallerOptions;
 
 Api *api_create(const ApiOptions *options);
-/* Once every caller has been disconnected and the loop has run dry. */
+/* From now on, reports are made on other threads than the loop's. */
+bool api_start_reporters(Api *api, Error *err);
+/* Refuses the requests that are still waiting, and ends those threads. */
+void api_stop(Api *api);
+/* After that, once every caller has been disconnected and the loop has run dry. */
 void api_destroy(Api *api);
-/* Without races, as for a command with no server, nobody can ride. */
 RaceListener api_race_listener(Api *api);
-void api_set_races(Api *api, Races *races);
 
 Caller *api_connect(Api *api, const CallerOptions *options);
 Role caller_role(const Caller *caller);

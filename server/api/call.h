@@ -1,14 +1,21 @@
-/* What the tasks of this folder work with. */
+/* One request on its way to one reply, and what the tasks of this folder work with. */
 #pragma once
 
 #include "proto/convert.h"
 #include "server/api/api.h"
+#include "server/api/reporter.h"
+
+typedef struct Call Call;
 
 struct Api {
     ApiOptions options;
-    Races *races;
     Caller *callers;
     int passwords_waiting;
+    Call *waiting; /* in the order of their turns */
+    uv_timer_t poll;
+    /* Apart, so that a crowd of visitors holds no member up. */
+    Reporter for_visitors, for_members;
+    bool is_stopping;
 };
 
 struct Caller {
@@ -17,7 +24,7 @@ struct Caller {
     CallerOptions options;
     char address[PEER_ADDRESS_SIZE];
     bool greeted;
-    bool waiting, gone; /* a caller that goes while a password is hashed is freed afterwards */
+    bool has_call, gone; /* a caller that goes during a call is freed after it */
     double requests_full_at_ms, words_full_at_ms;
     Session session; /* with no account until logged in */
     RaceId race;
@@ -25,20 +32,35 @@ struct Caller {
     bool watching; /* it only follows that rider */
 };
 
-/* One request on its way to one reply. */
-typedef struct Call {
+/* Who asks, and so what they may be shown. */
+typedef struct {
+    AccountId account;
+    Role role;
+    bool is_owner;
+} Asker;
+
+struct Call {
+    Call *next;
     Api *api;
-    Caller *caller;
-    Store *store;
+    Caller *caller; /* not for a report, which may be on another thread */
+    Club *club;     /* during a report, the reporter's */
+    Reporter *reporter;
+    Asker asker;
+    int64_t began_ms;
     Arena arena; /* holds the request and the reply */
     const Wire__Request *request;
-    Wire__Reply reply; /* `done`, unless the task sets another */
+    Wire__Reply reply; /* `done`, unless the task sets another... */
+    Buffer packed;     /* ...or this, a packed Reply with no id */
     bool hang_up, fresh_snapshots;
-    const LiveRace *results_follow; /* an ended training, whose results go after the reply */
+    EventId event;         /* whose results report_results gives */
+    RaceId results_follow; /* an ended training, whose results go after the reply */
     const struct Task *task;
     Attempt attempt;
-    uv_work_t work;
-} Call;
+    uv_work_t hashing;
+    WorkItem reporting;
+    bool is_ok;
+    Error err;
+};
 
 typedef bool TaskStep(Call *call, Error *err);
 
@@ -46,6 +68,13 @@ typedef bool TaskStep(Call *call, Error *err);
 #define REPLY_WITH(reply, CASE, field)                                                             \
     ((reply)->body_case = WIRE__REPLY__BODY_##CASE, (reply))->field
 
+Asker caller_asker(const Caller *caller);
+/* Completes the delivery with the reply, if any, and with how the caller stands. */
+void caller_deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery);
 /* For what the server says by itself. */
 void caller_send(Caller *caller, const Wire__Reply *reply);
 void caller_hang_up(Caller *caller, ErrorCode code, const char *reason);
+/* Every connection of the account but the one that asks. */
+void call_hang_up_member(Call *call, AccountId account, const char *reason);
+/* Gives each waiting call its turn. */
+void call_poll_waiting(Api *api);

@@ -1,5 +1,6 @@
 #include "server/api/command_socket.h"
 
+#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "proto/convert.h"
 
@@ -101,7 +102,8 @@ static void on_connection(uv_stream_t *listener, int status)
         end_visit(visit);
 }
 
-CommandSocket *command_socket_open(uv_loop_t *loop, Api *api, const DataFolder *folder, Error *err)
+CommandSocket *command_socket_open(uv_loop_t *loop, Api *api, struct sockaddr_un address,
+                                   Error *err)
 {
     CommandSocket *commands = memory_zeroed(1, sizeof *commands);
     commands->api = api;
@@ -110,7 +112,6 @@ CommandSocket *command_socket_open(uv_loop_t *loop, Api *api, const DataFolder *
 
     /* With the lock held, a socket that is there is a crashed server's. Nobody can connect
      * between bind and listen, so the mode is set in time. */
-    struct sockaddr_un address = data_folder_socket(folder);
     unlink(address.sun_path);
     int status = uv_pipe_bind(&commands->pipe, address.sun_path);
     if (status == 0 && chmod(address.sun_path, 0600) != 0)
@@ -119,7 +120,7 @@ CommandSocket *command_socket_open(uv_loop_t *loop, Api *api, const DataFolder *
         status = uv_listen((uv_stream_t *)&commands->pipe, BACKLOG, on_connection);
     if (status == 0)
         return commands;
-    error_set(err, ERR_IO, "cannot make the command socket in %s: %s", folder->path,
+    error_set(err, ERR_IO, "cannot make the command socket in the data folder: %s",
               uv_strerror(status));
     command_socket_close(commands);
     return NULL;
@@ -139,9 +140,8 @@ void command_socket_close(CommandSocket *commands)
     uv_close((uv_handle_t *)&commands->pipe, on_closed);
 }
 
-int command_socket_connect(const DataFolder *folder)
+int command_socket_connect(struct sockaddr_un address)
 {
-    struct sockaddr_un address = data_folder_socket(folder);
     int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (connection < 0)
         return -1;

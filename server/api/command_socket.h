@@ -4,16 +4,18 @@
 #pragma once
 
 #include "server/api/api.h"
-#include "server/store/data_folder.h"
+
+#include <sys/un.h>
 
 typedef struct CommandSocket CommandSocket;
 
-/* The folder must be locked, and outlive the socket. */
-CommandSocket *command_socket_open(uv_loop_t *loop, Api *api, const DataFolder *folder, Error *err);
+/* The address is in a folder that is locked, and that outlives the socket. */
+CommandSocket *command_socket_open(uv_loop_t *loop, Api *api, struct sockaddr_un address,
+                                   Error *err);
 /* The memory goes when the loop next runs. */
 void command_socket_close(CommandSocket *commands);
 
 /* The command's side, which blocks. -1 when no server is listening. */
-int command_socket_connect(const DataFolder *folder);
+int command_socket_connect(struct sockaddr_un address);
 /* Closes the connection. Fills an empty `reply`, which is the caller's to free in any case. */
 bool command_socket_ask(int connection, const Buffer *request, Buffer *reply, Error *err);

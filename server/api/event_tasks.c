@@ -1,3 +1,4 @@
+/* Courses and the calendar. */
 #include "server/api/tasks.h"
 
 #include "common/base/clock.h"
@@ -5,13 +6,11 @@
 #include "server/api/messages.h"
 #include "server/club/catalogue.h"
 #include "server/club/events.h"
-#include "server/club/rating.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { PAST_EVENTS_FOR_RIDERS = 50, PAST_EVENTS_FOR_COMMANDS = 20000 };
-enum { QUICK_RACES_MAX = 2, QUICK_AHEAD_MAX_MS = 3600 * 1000 };
 
 static Wire__CourseInfo *message_course_info(Arena *arena, const CourseInfo *info)
 {
@@ -28,10 +27,10 @@ static Wire__CourseInfo *message_course_info(Arena *arena, const CourseInfo *inf
     return message;
 }
 
-bool task_list_courses(Call *call, Error *err)
+bool report_courses(Call *call, Error *err)
 {
     int count;
-    CourseInfo *courses = catalogue_list(call->store, &count, err);
+    CourseInfo *courses = club_list_courses(call->club, &count, err);
     if (!courses)
         return false;
     Wire__Courses *list = WIRE_NEW(&call->arena, wire__courses);
@@ -43,10 +42,10 @@ bool task_list_courses(Call *call, Error *err)
     return true;
 }
 
-bool task_get_course(Call *call, Error *err)
+bool report_course(Call *call, Error *err)
 {
     CourseId id;
-    Course *course = catalogue_load(call->store, call->request->get_course->name, &id, err);
+    Course *course = club_load_course(call->club, call->request->get_course->name, &id, err);
     if (!course)
         return false;
     REPLY_WITH(&call->reply, COURSE, course) = wire_from_course(&call->arena, course);
@@ -57,62 +56,62 @@ bool task_get_course(Call *call, Error *err)
 bool task_add_course(Call *call, Error *err)
 {
     Course *course = wire_to_course(call->request->add_course, err);
-    bool ok = course && catalogue_add(call->store, course, err);
+    bool ok = course && club_add_course(call->club, course, err);
     course_destroy(course);
     return ok;
 }
 
-bool task_list_events(Call *call, Error *err)
+bool report_events(Call *call, Error *err)
 {
-    const Caller *caller = call->caller;
-    int count, past = caller->options.owner ? PAST_EVENTS_FOR_COMMANDS : PAST_EVENTS_FOR_RIDERS;
-    Account account = {0};
-    Rating rating = {0};
-    if (!store_get_account(call->store, caller->session.account.id, &account, err) ||
-        (account.id && !rating_of(call->store, &account, &rating, err)))
+    Calendar calendar;
+    if (!club_get_calendar(call->club, call->asker.account,
+                           call->asker.is_owner ? PAST_EVENTS_FOR_COMMANDS : PAST_EVENTS_FOR_RIDERS,
+                           &calendar, err))
         return false;
-    Event *events = store_list_events(call->store, caller->session.account.id, past, &count, err);
-    if (!events)
-        return false;
-    Wire__Events *list = WIRE_NEW(&call->arena, wire__events);
-    list->rating = rating.points;
-    list->category = rating.category;
-    list->events = arena_zeroed(&call->arena, count, sizeof *list->events);
-    for (int i = 0; i < count; i++) {
-        /* A start that the server missed is later than the one announced. */
-        Races *races = call->api->races;
-        const LiveRace *live = races ? races_find_event(races, events[i].id) : NULL;
-        events[i].lines.count = 0;
-        Wire__Event *message = message_event(&call->arena, caller, &events[i]);
-        message->starts_in_ms += live ? live->event.start_ms - events[i].start_ms : 0;
-        list->events[list->n_events++] = message;
+    Wire__Events *list = REPLY_WITH(&call->reply, EVENTS, events) =
+        WIRE_NEW(&call->arena, wire__events);
+    list->rating = calendar.rating.points;
+    list->category = calendar.rating.category;
+    list->events = arena_zeroed(&call->arena, calendar.count, sizeof *list->events);
+    for (Event *event = calendar.events; event < calendar.events + calendar.count; event++) {
+        event->lines.count = 0;
+        list->events[list->n_events++] = message_event(&call->arena, &call->asker, event);
     }
-    free(events);
-    REPLY_WITH(&call->reply, EVENTS, events) = list;
+    free(calendar.events);
+    return true;
+}
+
+/* A start that the server missed is later than the one announced. */
+bool finish_events(Call *call, Error *err)
+{
+    (void)err;
+    for (size_t i = 0; i < call->reply.events->n_events; i++) {
+        Wire__Event *event = call->reply.events->events[i];
+        LiveView live = club_view_event(call->club, event->id);
+        event->starts_in_ms =
+            (live.id ? live.event->start_ms : event->start_unix_ms) - clock_unix_ms();
+    }
     return true;
 }
 
 static bool create_event(Call *call, const Wire__CreateEvent *request, AccountId host, Error *err)
 {
-    Series series = {0};
-    if (request->series[0] && !find_series(call, request->series, &series, err))
-        return false;
-    Event event = {.start_ms = (int64_t)wire_bounded(request->start_unix_ms, 0, 1e15),
-                   .setup = wire_to_setup(request->setup),
-                   .series = series.id,
-                   .host = host};
-    event.start_ms += request->start_is_from_now ? clock_unix_ms() : 0;
-    LaterStarts later = {request->later_starts_unix_ms, request->n_later_starts_unix_ms};
-    Course *course =
-        course_from_request(call->store, request->setup, request->course, &event.course, err);
-    bool ok = course && event_create(call->store, &event, request->name, course, later, err);
-    course_destroy(course);
-    if (!ok)
-        return false;
-    if (call->api->races)
-        races_reschedule(call->api->races);
-    REPLY_WITH(&call->reply, EVENT, event) = message_event(&call->arena, call->caller, &event);
-    return true;
+    Course *sent = request->course ? wire_to_course(request->course, err) : NULL;
+    EventPlan plan = {.name = request->name,
+                      .start_ms = (int64_t)wire_bounded(request->start_unix_ms, 0, 1e15) +
+                                  (request->start_is_from_now ? clock_unix_ms() : 0),
+                      .setup = wire_to_setup(request->setup),
+                      .course = sent,
+                      .course_name = request->setup ? request->setup->course : "",
+                      .series = request->series,
+                      .later_starts_ms = request->later_starts_unix_ms,
+                      .later_count = request->n_later_starts_unix_ms,
+                      .host = host};
+    Event event;
+    bool ok = (sent || !request->course) && club_create_event(call->club, &plan, &event, err);
+    course_destroy(sent);
+    return ok && (REPLY_WITH(&call->reply, EVENT, event) =
+                      message_event(&call->arena, &call->asker, &event));
 }
 
 bool task_create_event(Call *call, Error *err)
@@ -122,20 +121,5 @@ bool task_create_event(Call *call, Error *err)
 
 bool task_open_quick_race(Call *call, Error *err)
 {
-    const Wire__CreateEvent *request = call->request->open_quick_race;
-    AccountId host = call->caller->session.account.id;
-    int open;
-    if (request->series[0] || request->n_later_starts_unix_ms || request->course)
-        return error_set(err, ERR_RANGE, "a quick race is one race, on one of the club's courses");
-    if (request->start_unix_ms >
-        (request->start_is_from_now ? 0 : clock_unix_ms()) + QUICK_AHEAD_MAX_MS)
-        return error_set(err, ERR_RANGE, "a quick race starts within the hour");
-    if (request->setup && request->setup->bots > QUICK_BOTS_MAX)
-        return error_set(err, ERR_RANGE, "a quick race has at most %d bots", QUICK_BOTS_MAX);
-    if (!store_count_hosted(call->store, host, &open, err))
-        return false;
-    if (open >= QUICK_RACES_MAX)
-        return error_set(err, ERR_CONFLICT,
-                         "you have %d quick races open already; wait for one to end", open);
-    return create_event(call, request, host, err);
+    return create_event(call, call->request->open_quick_race, call->asker.account, err);
 }

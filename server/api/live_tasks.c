@@ -2,7 +2,8 @@
 #include "server/api/tasks.h"
 
 #include "server/api/messages.h"
-#include "server/club/start_list.h"
+#include "server/club/control.h"
+#include "server/club/events.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -39,7 +40,7 @@ static bool add_start_list(Call *call, const Event *event, const Course *course,
                            Wire__Live *message, Error *err)
 {
     int count;
-    Starter *list = start_list(call->store, event, course, &count, err);
+    Starter *list = club_list_starters(call->club, event, course, &count, err);
     if (!list)
         return false;
     message->riders = arena_zeroed(&call->arena, count, sizeof *message->riders);
@@ -52,7 +53,7 @@ static bool add_start_list(Call *call, const Event *event, const Course *course,
     return true;
 }
 
-static void add_places(Arena *arena, const LiveRace *live, Wire__Live *message)
+static void add_places(Arena *arena, const LiveView *live, Wire__Live *message)
 {
     const RaceFrame *frame = live->frame;
     message->time_s = (double)frame->tick / TICK_HZ;
@@ -73,46 +74,21 @@ bool task_get_live(Call *call, Error *err)
 {
     const Wire__GetLive *request = call->request->get_live;
     Event event;
-    if (!store_get_event(call->store, request->id, call->caller->session.account.id, &event, err))
+    if (!club_get_event(call->club, request->id, call->asker.account, &event, err))
         return false;
-    const LiveRace *live = call->api->races ? races_find_event(call->api->races, event.id) : NULL;
+    LiveView live = club_view_event(call->club, event.id);
     Wire__Live *message = REPLY_WITH(&call->reply, LIVE, live) = WIRE_NEW(&call->arena, wire__live);
-    message->event = message_event(&call->arena, call->caller, &event);
-    if (live && live->frame)
-        add_places(&call->arena, live, message);
+    message->event = message_event(&call->arena, &call->asker, &event);
+    if (live.frame)
+        add_places(&call->arena, &live, message);
     bool lists = event.state == EVENT_SCHEDULED && !message->n_riders;
     if (!lists && !request->with_road)
         return true;
-    Course *loaded = live ? NULL : store_load_course(call->store, event.course, err);
-    const Course *course = live ? live->course : loaded;
+    Course *loaded = live.id ? NULL : club_load_event_course(call->club, &event, err);
+    const Course *course = live.id ? live.course : loaded;
     bool ok = course && (!lists || add_start_list(call, &event, course, message, err));
     if (ok && request->with_road)
         message->road = message_outline(&call->arena, course);
     course_destroy(loaded);
     return ok;
-}
-
-bool task_set_start(Call *call, Error *err)
-{
-    const Wire__SetStart *request = call->request->set_start;
-    Event event;
-    LiveRace *live;
-    Account account;
-    if (!find_open_event(call, request->id, &event, &live, err) ||
-        !find_member(call, request->name, &account, err))
-        return false;
-    if (event.state != EVENT_SCHEDULED)
-        return error_set(err, ERR_CONFLICT, "event %u has started", event.id);
-    if (request->has_start && event.setup.format == FORMAT_SCRATCH)
-        return error_set(err, ERR_CONFLICT, "in a scratch race, a pen starts together");
-    if (request->category && !event.setup.categories)
-        return error_set(err, ERR_CONFLICT, "event %u has no categories", event.id);
-    if (request->start_s > START_GAP_MAX_S || request->category > CATEGORY_COUNT)
-        return error_set(err, ERR_RANGE, "a start is at most %d s after the gun, in pen A to D",
-                         START_GAP_MAX_S);
-    EntryRow entry = {account.id, .category = (int)request->category,
-                      .has_own_start = request->has_start, .start_s = (int)request->start_s};
-    if (live)
-        live->gates_are_stale = true;
-    return store_edit_entry(call->store, event.id, &entry, err);
 }

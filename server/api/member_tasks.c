@@ -1,55 +1,101 @@
-/* Looking after members: roles, bans, links for new passwords, lists of them, and their data. */
+/* Looking after members: roles, bans, links, lists of them, and their data. */
 #include "server/api/tasks.h"
 
 #include "common/base/clock.h"
-#include "proto/address.h"
-#include "server/store/member_data.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "server/club/members.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-enum { RESET_LINK_DAYS = 3, WELCOME_LINK_DAYS = 30, IMPORTED_MAX = 10000 };
+/* After this, a deletion is answered while its logs are still being erased. */
+enum { ERASURE_AWAITED_MS = 20000 };
 
-bool find_member(Call *call, const char *name, Account *account, Error *err)
-{
-    char key[NAME_KEY_SIZE];
-    return store_find_account(call->store, name_key(key, name), account, err) &&
-           (account->id ||
-            error_set(err, ERR_NOT_FOUND, "there is no account called \"%.200s\"", name));
-}
-
-/* So that a club cannot lose its last admin by a slip. */
-static bool find_other_member(Call *call, const char *name, Account *account, Error *err)
-{
-    return find_member(call, name, account, err) &&
-           (account->id != call->caller->session.account.id ||
-            error_set(err, ERR_CONFLICT, "another admin must do that to your own account"));
-}
-
-void hang_up_member(Call *call, AccountId account, const char *reason)
-{
-    for (Caller *other = call->api->callers; other; other = other->next)
-        if (other != call->caller && other->session.account.id == account)
-            caller_hang_up(other, ERR_DENIED, reason);
-}
-
-bool read_role(Wire__Role sent, Role *role, Error *err)
+/* None is a rider. */
+static bool read_role(Wire__Role sent, Role *role, Error *err)
 {
     *role = sent == WIRE__ROLE__ROLE_NONE ? ROLE_RIDER : (Role)sent;
     return (*role >= ROLE_RIDER && *role <= ROLE_ADMIN) ||
            error_set(err, ERR_RANGE, "the role must be rider, organiser or admin");
 }
 
+bool task_add_user(Call *call, Error *err)
+{
+    const Wire__AddUser *request = call->request->add_user;
+    Role role;
+    if (!read_role(request->role, &role, err))
+        return false;
+    NewAccount wanted = {request->name, request->password, role,
+                         wire_to_body(request->body, BODY_DEFAULT)};
+    return club_begin_add_account(call->club, &wanted, &call->attempt, err);
+}
+
+bool finish_add_user(Call *call, Error *err)
+{
+    return club_finish_add_account(call->club, &call->attempt, err);
+}
+
+bool report_users(Call *call, Error *err)
+{
+    int count;
+    Account *accounts = club_list_members(call->club, &count, err);
+    if (!accounts)
+        return false;
+    Wire__Users *list = WIRE_NEW(&call->arena, wire__users);
+    list->users = arena_zeroed(&call->arena, count, sizeof *list->users);
+    for (int i = 0; i < count; i++) {
+        Wire__User *user = list->users[list->n_users++] = WIRE_NEW(&call->arena, wire__user);
+        user->name = arena_text(&call->arena, accounts[i].name);
+        user->role = (Wire__Role)accounts[i].role;
+        user->banned = accounts[i].banned;
+    }
+    free(accounts);
+    REPLY_WITH(&call->reply, USERS, users) = list;
+    return true;
+}
+
+static bool reply_with_logins(Call *call, AccountId account, Error *err)
+{
+    int count;
+    Login *logins = club_list_logins(call->club, account, &count, err);
+    if (!logins)
+        return false;
+    Wire__Logins *list = WIRE_NEW(&call->arena, wire__logins);
+    list->logins = arena_zeroed(&call->arena, count, sizeof *list->logins);
+    for (int i = 0; i < count; i++) {
+        Wire__Login *login = list->logins[list->n_logins++] = WIRE_NEW(&call->arena, wire__login);
+        login->time_unix_ms = logins[i].time_ms;
+        login->address = arena_text(&call->arena, logins[i].address);
+        login->outcome = arena_text(&call->arena, logins[i].outcome);
+    }
+    free(logins);
+    REPLY_WITH(&call->reply, LOGINS, logins) = list;
+    return true;
+}
+
+bool report_logins(Call *call, Error *err)
+{
+    return reply_with_logins(call, call->asker.account, err);
+}
+
+bool report_user_logins(Call *call, Error *err)
+{
+    Account account;
+    return club_find_member(call->club, call->request->list_user_logins->name, &account, err) &&
+           reply_with_logins(call, account.id, err);
+}
+
 bool task_set_role(Call *call, Error *err)
 {
     const Wire__User *request = call->request->set_role;
     Account account;
-    if (!find_other_member(call, request->name, &account, err) ||
-        !read_role(request->role, &account.role, err) ||
-        !store_set_standing(call->store, &account, err))
+    Role role;
+    if (!read_role(request->role, &role, err) ||
+        !club_set_role(call->club, call->asker.account, request->name, role, &account, err))
         return false;
     for (Caller *other = call->api->callers; other; other = other->next)
         if (other->session.account.id == account.id)
-            other->session.account.role = account.role;
+            other->session.account.role = role;
     return true;
 }
 
@@ -57,70 +103,58 @@ bool task_set_ban(Call *call, Error *err)
 {
     const Wire__User *request = call->request->set_ban;
     Account account;
-    if (!find_other_member(call, request->name, &account, err) || !store_begin(call->store, err))
+    if (!club_set_ban(call->club, call->asker.account, request->name, request->banned, &account,
+                      err))
         return false;
-    account.banned = request->banned;
-    if (!store_end(call->store, store_set_standing(call->store, &account, err), err))
-        return false;
-    if (account.banned && call->api->races)
-        races_take_out(call->api->races, account.id);
     if (account.banned)
-        hang_up_member(call, account.id, BANNED_SENTENCE);
+        call_hang_up_member(call, account.id, BANNED_SENTENCE);
     return true;
 }
 
-Wire__Invite *make_invite(Call *call, Invite wanted, int days, Error *err)
+static Wire__Invite *message_invite(Arena *arena, const InviteLink *link)
 {
-    char url[ADDRESS_TEXT_SIZE];
-    Wire__Invite *invite = WIRE_NEW(&call->arena, wire__invite);
-    invite->code = arena_zeroed(&call->arena, SECRET_SIZE, 1);
-    invite->expires_unix_ms = wanted.expires_ms = clock_unix_ms() + days * MS_PER_DAY;
-    if (!store_get_setting(call->store, SETTING_SERVER_URL, url, sizeof url, err))
-        return NULL;
-    if (!url[0]) {
-        error_set(err, ERR_CONFLICT,
-                  "a link needs the server's address, so run `serve` on this folder first");
-        return NULL;
-    }
-    invite->server_url = arena_text(&call->arena, url);
-    return accounts_create_invite(call->api->options.accounts, &wanted, invite->code, err) ? invite
-                                                                                           : NULL;
+    Wire__Invite *invite = WIRE_NEW(arena, wire__invite);
+    invite->code = arena_text(arena, link->code);
+    invite->server_url = arena_text(arena, link->server_url);
+    invite->expires_unix_ms = link->expires_ms;
+    invite->name = arena_text(arena, link->name);
+    return invite;
 }
 
-static Wire__Invite *make_personal_link(Call *call, const Account *account, int days, Error *err)
+bool task_create_invite(Call *call, Error *err)
 {
-    Wire__Invite *invite = make_invite(call, (Invite){ROLE_NONE, account->id, 1}, days, err);
-    if (invite)
-        invite->name = arena_text(&call->arena, account->name);
-    return invite;
+    const Wire__CreateInvite *request = call->request->create_invite;
+    InviteLink link;
+    return club_invite_riders(call->club, request->uses, request->days, &link, err) &&
+           (REPLY_WITH(&call->reply, INVITE, invite) = message_invite(&call->arena, &link));
 }
 
 bool task_reset_password(Call *call, Error *err)
 {
-    Account account;
-    return find_member(call, call->request->reset_password->name, &account, err) &&
-           (REPLY_WITH(&call->reply, INVITE, invite) =
-                make_personal_link(call, &account, RESET_LINK_DAYS, err));
+    InviteLink link;
+    return club_reset_password(call->club, call->request->reset_password->name, &link, err) &&
+           (REPLY_WITH(&call->reply, INVITE, invite) = message_invite(&call->arena, &link));
 }
 
-/* `first_new` is the id of the first account that this list has made. */
-static bool import_member(Call *call, const Wire__Member *member, AccountId *first_new,
-                          Wire__Invites *links, Error *err)
+static Wire__Invites *message_imported(Arena *arena, const Wire__Members *list,
+                                       const ImportedMember *members)
 {
-    Account account = {.body = wire_to_body(member->body, BODY_DEFAULT)}, known;
-    char key[NAME_KEY_SIZE];
-    if (!name_tidy(account.name, NAME_LENGTH_MAX, member->name, "a rider's name", err) ||
-        !read_role(member->role, &account.role, err) || !body_check(&account.body, err) ||
-        !store_find_account(call->store, name_key(key, account.name), &known, err))
-        return false;
-    if (known.id)
-        return !*first_new || known.id < *first_new ||
-               error_set(err, ERR_CONFLICT, "\"%s\" is in the list twice", known.name);
-    if (!store_add_account(call->store, &account, key, err))
-        return false;
-    *first_new = *first_new ? *first_new : account.id;
-    return (links->invites[links->n_invites++] =
-                make_personal_link(call, &account, WELCOME_LINK_DAYS, err));
+    char note[ERROR_MESSAGE_SIZE];
+    Wire__Invites *links = WIRE_NEW(arena, wire__invites);
+    links->invites = arena_zeroed(arena, list->n_members, sizeof *links->invites);
+    links->notes = arena_zeroed(arena, list->n_notes + list->n_members, sizeof *links->notes);
+    for (size_t i = 0; i < list->n_notes; i++)
+        links->notes[links->n_notes++] = list->notes[i];
+    for (const ImportedMember *member = members; member < members + list->n_members; member++)
+        if (member->link.code[0])
+            links->invites[links->n_invites++] = message_invite(arena, &member->link);
+        else
+            links->notes[links->n_notes++] =
+                arena_text(arena, text_format(note, sizeof note,
+                                              "Row %u is skipped: \"%s\" is a member already. A "
+                                              "namesake needs a name that tells them apart.",
+                                              member->row, member->link.name));
+    return links;
 }
 
 bool task_import_users(Call *call, Error *err)
@@ -128,53 +162,55 @@ bool task_import_users(Call *call, Error *err)
     const Wire__Members *list = call->request->import_users;
     if (list->n_members > IMPORTED_MAX)
         return error_set(err, ERR_RANGE, "a list may have at most %d members", IMPORTED_MAX);
-    Wire__Invites *links = WIRE_NEW(&call->arena, wire__invites);
-    links->invites = arena_zeroed(&call->arena, list->n_members, sizeof *links->invites);
-    REPLY_WITH(&call->reply, INVITES, invites) = links;
-    if (!store_begin(call->store, err))
-        return false;
-    bool ok = true;
-    AccountId first_new = 0;
-    for (size_t i = 0; ok && i < list->n_members; i++)
-        ok = import_member(call, list->members[i], &first_new, links, err) ||
-             error_prefix(err, "row %u", list->members[i]->row);
-    return store_end(call->store, ok, err);
+    ImportedMember *members = arena_zeroed(&call->arena, list->n_members, sizeof *members);
+    for (size_t i = 0; i < list->n_members; i++) {
+        const Wire__Member *sent = list->members[i];
+        members[i] = (ImportedMember){{sent->name, .body = wire_to_body(sent->body, BODY_DEFAULT)},
+                                      sent->row};
+        if (!read_role(sent->role, &members[i].wanted.role, err))
+            return error_prefix(err, "row %u", sent->row);
+    }
+    return club_import_members(call->club, members, list->n_members, err) &&
+           (REPLY_WITH(&call->reply, INVITES, invites) =
+                message_imported(&call->arena, list, members));
 }
 
 static bool reply_with_export(Call *call, AccountId account, Error *err)
 {
-    Buffer json = {0};
-    bool ok = store_export_member(call->store, account, &json, err);
-    Wire__Document *document = WIRE_NEW(&call->arena, wire__document);
-    document->json = arena_text(&call->arena, (const char *)json.data);
-    REPLY_WITH(&call->reply, DOCUMENT, document) = document;
-    buffer_free(&json);
-    return ok;
+    char *json = club_export_member(call->club, account, err);
+    if (!json)
+        return false;
+    REPLY_WITH(&call->reply, DOCUMENT, document) = WIRE_NEW(&call->arena, wire__document);
+    call->reply.document->json = arena_text(&call->arena, json);
+    free(json);
+    return true;
 }
 
-bool task_export_me(Call *call, Error *err)
+bool report_export_me(Call *call, Error *err)
 {
-    return reply_with_export(call, call->caller->session.account.id, err);
+    return reply_with_export(call, call->asker.account, err);
 }
 
-bool task_export_user(Call *call, Error *err)
+bool report_export_user(Call *call, Error *err)
 {
     Account account;
-    return find_member(call, call->request->export_user->name, &account, err) &&
+    return club_find_member(call->club, call->request->export_user->name, &account, err) &&
            reply_with_export(call, account.id, err);
 }
 
 bool task_delete_user(Call *call, Error *err)
 {
     Account account;
-    if (!find_other_member(call, call->request->delete_user->name, &account, err))
+    if (!club_delete_member(call->club, call->asker.account, call->request->delete_user->name,
+                            &account, err))
         return false;
-    const LiveRace *live = call->api->races ? races_find_seat(call->api->races, account.id) : NULL;
-    if (live)
-        return error_set(err, ERR_CONFLICT, "%s is in event %u; delete the account once it is over",
-                         account.name, live->event.id);
-    if (!store_erase_member(call->store, account.id, err))
-        return false;
-    hang_up_member(call, account.id, "this account has been deleted");
+    call_hang_up_member(call, account.id, "this account has been deleted");
     return true;
+}
+
+bool wait_for_erasure(Call *call, Error *err)
+{
+    return !club_is_erasing(call->club) ||
+           clock_monotonic_ms() - call->began_ms > ERASURE_AWAITED_MS ||
+           error_set(err, ERR_BUSY, "the account is deleted, and its race logs are being erased");
 }

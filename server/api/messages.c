@@ -1,15 +1,16 @@
 #include "server/api/messages.h"
 
 #include "common/base/clock.h"
-#include "server/club/catalogue.h"
-#include "server/club/judging.h"
 
-#include <string.h>
+bool asker_may_see_private(const Asker *asker, AccountId owner)
+{
+    return asker->role >= ROLE_ORGANISER || (owner && owner == asker->account);
+}
 
-Wire__Event *message_event(Arena *arena, const Caller *reader, const Event *event)
+Wire__Event *message_event(Arena *arena, const Asker *asker, const Event *event)
 {
     Wire__Setup *setup = wire_from_setup(arena, &event->setup, event->course_name);
-    if (event->id && !reader->options.owner)
+    if (event->id && !asker->is_owner)
         setup->seed = 0;
 
     Wire__Event *message = WIRE_NEW(arena, wire__event);
@@ -35,33 +36,35 @@ Wire__Event *message_event(Arena *arena, const Caller *reader, const Event *even
     return message;
 }
 
-static Result as_seen_by(const Caller *reader, const ResultRow *row)
+Wire__Wording *message_wording(Arena *arena, const Result *result, const Result *winner)
 {
-    Result result = row->result;
-    result.power_known = result.bot || caller_role(reader) >= ROLE_ORGANISER ||
-                         (row->account && row->account == reader->session.account.id);
-    return result;
+    ResultWords words = result_words(result, winner);
+    Wire__Wording *message = WIRE_NEW(arena, wire__wording);
+    message->position = arena_text(arena, words.position);
+    message->place = arena_text(arena, words.place);
+    message->time = arena_text(arena, words.time);
+    message->gap = arena_text(arena, words.gap);
+    message->notes = arena_zeroed(arena, words.note_count, sizeof *message->notes);
+    for (int i = 0; i < words.note_count; i++)
+        message->notes[message->n_notes++] = arena_text(arena, words.notes[i]);
+    return message;
 }
 
-Wire__Result *message_result(Arena *arena, const Caller *reader, const ResultRow *row)
+Wire__Result *message_result(Arena *arena, const Asker *asker, const ResultRow *row)
 {
-    Result result = as_seen_by(reader, row);
+    Result result = row->result;
+    result.power_known &= result.bot || asker_may_see_private(asker, row->account);
     return wire_from_result(arena, &result);
 }
 
-Wire__Results *message_results(Arena *arena, const Caller *reader, const Event *event,
-                               const ResultRow *rows, int count)
+static void add_rows(Arena *arena, const Asker *asker, const EventResults *results,
+                     Wire__Results *message)
 {
-    ResultRow *sorted =
-        memcpy(arena_zeroed(arena, count, sizeof *rows), rows, count * sizeof *rows);
-    judging_sort(sorted, count);
-
-    Wire__Results *message = WIRE_NEW(arena, wire__results);
-    message->event = message_event(arena, reader, event);
-    message->results = arena_zeroed(arena, count, sizeof *message->results);
-    for (const ResultRow *row = sorted; row < sorted + count; row++) {
+    const Event *event = &results->event;
+    message->results = arena_zeroed(arena, results->count, sizeof *message->results);
+    for (const ResultRow *row = results->rows; row < results->rows + results->count; row++) {
         Wire__Result *result = message->results[message->n_results++] =
-            message_result(arena, reader, row);
+            message_result(arena, asker, row);
         result->rating_change = row->rating_change;
         result->member = row->account != 0;
         result->n_prime_places = event->setup.primes ? event->lines.count : 0;
@@ -69,6 +72,77 @@ Wire__Results *message_results(Arena *arena, const Caller *reader, const Event *
         for (size_t line = 0; line < result->n_prime_places; line++)
             result->prime_places[line] = row->prime_places[line];
     }
+}
+
+/* The database holds every ruling and flag to a result. */
+static const ResultRow *row_of(const EventResults *results, RiderNumber rider)
+{
+    const ResultRow *row = results->rows;
+    while (row + 1 < results->rows + results->count && row->result.rider != rider)
+        row++;
+    return row;
+}
+
+/* Only organisers see those that have been undone. */
+static void add_rulings(Arena *arena, const Asker *asker, const EventResults *results,
+                        Wire__Results *all)
+{
+    all->rulings = arena_zeroed(arena, results->ruling_count, sizeof *all->rulings);
+    for (int i = 0; i < results->ruling_count; i++) {
+        const Ruling *ruling = &results->rulings[i];
+        const ResultRow *row = row_of(results, ruling->rider);
+        if (ruling->undone_ms && asker->role < ROLE_ORGANISER)
+            continue;
+        Wire__Ruling *message = all->rulings[all->n_rulings++] = WIRE_NEW(arena, wire__ruling);
+        message->id = ruling->id;
+        message->event = results->event.id;
+        message->rider = ruling->rider;
+        message->name = arena_text(arena, row->result.name);
+        message->penalty_s = ruling->penalty_s;
+        message->disqualifies = ruling->penalty_s == 0;
+        message->reason =
+            arena_text(arena, asker_may_see_private(asker, row->account) ? ruling->reason : "");
+        message->undone = ruling->undone_ms;
+    }
+}
+
+static void add_flags(Arena *arena, const EventResults *results, Wire__Results *all)
+{
+    all->flags = arena_zeroed(arena, results->flag_count, sizeof *all->flags);
+    for (int i = 0; i < results->flag_count; i++) {
+        const Flag *flag = &results->flags[i];
+        Wire__Flag *message = all->flags[all->n_flags++] = WIRE_NEW(arena, wire__flag);
+        message->name = arena_text(arena, row_of(results, flag->rider)->result.name);
+        message->kind = flag->kind;
+        message->from_s = flag->from_s;
+        message->length_s = flag->length_s;
+        message->text = arena_text(arena, flag->text);
+    }
+}
+
+static Wire__Verdict *message_verdict(Arena *arena, const Verdict *verdict)
+{
+    Wire__Verdict *message = WIRE_NEW(arena, wire__verdict);
+    message->time_unix_ms = verdict->time_ms;
+    message->status = verdict->status;
+    message->reason = arena_text(arena, verdict->reason);
+    message->rules_version = verdict->rules_version;
+    message->log_sha256 = arena_text(arena, verdict->log_sha256);
+    message->results_sha256 = arena_text(arena, verdict->results_sha256);
+    message->erased = verdict->is_erased;
+    return message;
+}
+
+Wire__Results *message_results(Arena *arena, const Asker *asker, const EventResults *results)
+{
+    Wire__Results *message = WIRE_NEW(arena, wire__results);
+    message->event = message_event(arena, asker, &results->event);
+    add_rows(arena, asker, results, message);
+    add_rulings(arena, asker, results, message);
+    if (asker->role >= ROLE_ORGANISER)
+        add_flags(arena, results, message);
+    if (results->verdict.time_ms)
+        message->verdict = message_verdict(arena, &results->verdict);
     return message;
 }
 
@@ -82,27 +156,20 @@ Wire__Rider *message_rider(Arena *arena, const Seat *seat, RiderNumber rider)
     return message;
 }
 
-Wire__Entry *message_entry(Arena *arena, const Caller *reader, const LiveRace *live,
+Wire__Entry *message_entry(Arena *arena, const Caller *caller, const LiveView *live,
                            const Event *event)
 {
+    Asker asker = caller_asker(caller);
     Wire__Entry *entry = WIRE_NEW(arena, wire__entry);
-    entry->event = message_event(arena, reader, event);
+    entry->event = message_event(arena, &asker, event);
     entry->event->starts_in_ms = live->gun_ms - clock_monotonic_ms();
-    entry->you = reader->rider;
+    entry->you = caller->rider;
     entry->course = wire_from_course(arena, live->course);
     entry->riders = arena_zeroed(arena, live->seat_count, sizeof *entry->riders);
     for (int rider = 1; rider <= live->seat_count; rider++)
         entry->riders[entry->n_riders++] = message_rider(arena, &live->seats[rider - 1], rider);
-    entry->outcomes = arena_zeroed(arena, live->outcomes_stored, sizeof *entry->outcomes);
-    for (int i = 0; i < live->outcomes_stored; i++)
-        entry->outcomes[entry->n_outcomes++] = message_result(arena, reader, &live->outcomes[i]);
+    entry->outcomes = arena_zeroed(arena, live->outcome_count, sizeof *entry->outcomes);
+    for (int i = 0; i < live->outcome_count; i++)
+        entry->outcomes[entry->n_outcomes++] = message_result(arena, &asker, &live->outcomes[i]);
     return entry;
-}
-
-Course *course_from_request(Store *store, const Wire__Setup *setup, const Wire__Course *sent,
-                            CourseId *id, Error *err)
-{
-    *id = 0;
-    return sent ? wire_to_course(sent, err)
-                : catalogue_load(store, setup ? setup->course : "", id, err);
 }

@@ -1,7 +1,12 @@
-/* What the server tells the riders of a race without being asked. */
+/* What the server tells the riders of a race without being asked, and who is there to hear it. */
 #pragma once
 
 #include "server/api/call.h"
 
-/* The results of an ended training ride. */
-void race_news_send_results(Caller *caller, const LiveRace *live);
+/* From the race itself, as for training, which is not stored. */
+void race_news_send_results(Caller *caller, const LiveView *live);
+/* Speaker 0 is the organiser. */
+void race_news_say(Api *api, RaceId race, RiderNumber speaker, const char *text);
+bool caller_rides(const Caller *caller, RaceId race, AccountId account);
+/* `live` may be no race. */
+Wire__Presence race_news_presence(const Api *api, const LiveView *live, AccountId account);

@@ -1,13 +1,10 @@
 /* A member as a racer: their page, and their watts in one race. */
 #include "server/api/tasks.h"
 
-#include "server/club/rating.h"
-#include "server/store/form_rows.h"
-#include "server/store/trace_rows.h"
+#include "server/api/messages.h"
+#include "server/club/careers.h"
 
 #include <stdlib.h>
-
-enum { RIDES_SHOWN = 20 };
 
 static Wire__PastRide *message_ride(Arena *arena, const PastRide *ride)
 {
@@ -16,50 +13,47 @@ static Wire__PastRide *message_ride(Arena *arena, const PastRide *ride)
     message->name = arena_text(arena, ride->event_name);
     message->start_unix_ms = ride->start_ms;
     message->status = (Wire__Status)ride->status;
+    message->position = ride->position;
     message->place = ride->place;
+    Result result = {.status = ride->status,
+                     .position = ride->position,
+                     .place = ride->place,
+                     .category = ride->category};
+    message->shown = message_wording(arena, &result, &result);
+    message->shown->time = "";
     message->category = ride->category;
     message->rating = ride->rating;
     message->rating_change = ride->rating_change;
     return message;
 }
 
-bool task_get_rider(Call *call, Error *err)
+bool report_rider(Call *call, Error *err)
 {
-    Account account;
-    Rating rating;
-    Tally tally;
-    int count;
-    if (!find_member(call, call->request->get_rider->name, &account, err) ||
-        !rating_of(call->store, &account, &rating, err) ||
-        !store_get_tally(call->store, account.id, &tally, err))
+    Career career;
+    if (!club_get_career(call->club, call->request->get_rider->name, call->asker.role == ROLE_NONE,
+                         &career, err))
         return false;
-    PastRide *rides = store_list_past_rides(call->store, account.id, RIDES_SHOWN, &count, err);
-    if (!rides)
-        return false;
-    Wire__Career *career = REPLY_WITH(&call->reply, CAREER, career) =
+    Wire__Career *message = REPLY_WITH(&call->reply, CAREER, career) =
         WIRE_NEW(&call->arena, wire__career);
-    career->name = arena_text(&call->arena, account.name);
-    career->rating = rating.points;
-    career->floor = rating.floor;
-    career->category = rating.category;
-    career->starts = tally.starts;
-    career->wins = tally.wins;
-    career->podiums = tally.podiums;
-    career->rides = arena_zeroed(&call->arena, count, sizeof *career->rides);
-    for (int i = 0; i < count; i++)
-        career->rides[career->n_rides++] = message_ride(&call->arena, &rides[i]);
-    free(rides);
+    message->name = arena_text(&call->arena, career.name);
+    message->rating = career.rating.points;
+    message->floor = asker_may_see_private(&call->asker, career.account) ? career.rating.floor : 0;
+    message->category = career.rating.category;
+    message->starts = career.tally.starts;
+    message->wins = career.tally.wins;
+    message->podiums = career.tally.podiums;
+    message->rides = arena_zeroed(&call->arena, career.ride_count, sizeof *message->rides);
+    for (int i = 0; i < career.ride_count; i++)
+        message->rides[message->n_rides++] = message_ride(&call->arena, &career.rides[i]);
+    free(career.rides);
     return true;
 }
 
-bool task_get_trace(Call *call, Error *err)
+bool report_trace(Call *call, Error *err)
 {
     const Wire__Order *request = call->request->get_trace;
-    Result result;
-    Trace trace = {0};
-    bool ok = find_result(call, request->id, request->text, &result, err) &&
-              store_get_trace(call->store, request->id, result.rider, &trace, err) &&
-              (trace.watts || error_set(err, ERR_NOT_FOUND, "%s has no trace", result.name));
+    Trace trace;
+    bool ok = club_get_trace(call->club, request->id, request->text, &trace, err);
     if (ok) {
         Wire__Trace *message = REPLY_WITH(&call->reply, TRACE, trace) =
             WIRE_NEW(&call->arena, wire__trace);

@@ -1,57 +1,17 @@
 /* Series and their standings. */
 #include "server/api/tasks.h"
 
-#include "server/club/standings.h"
-
 #include <stdlib.h>
+#include <string.h>
 
-bool find_series(Call *call, const char *name, Series *series, Error *err)
-{
-    char key[NAME_KEY_SIZE];
-    return store_find_series(call->store, name_key(key, name), series, err) &&
-           (series->id ||
-            error_set(err, ERR_NOT_FOUND, "there is no series called \"%.200s\"", name));
-}
-
-static bool read_table(const uint32_t *sent, size_t count, int *points, Error *err)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (sent[i] > (i ? sent[i - 1] : POINTS_MAX))
-            return error_set(
-                err, ERR_RANGE,
-                "points start at %d or fewer, and no place gets more than the one before",
-                POINTS_MAX);
-        points[i] = (int)sent[i];
-    }
-    return true;
-}
-
-static bool read_points(const Wire__Series *request, Series *series, Error *err)
-{
-    if (request->n_points < 1 || request->n_points > SCORING_PLACES_MAX)
-        return error_set(err, ERR_RANGE, "a points table has 1 to %d places", SCORING_PLACES_MAX);
-    if (request->n_prime_points > PRIME_PLACES)
-        return error_set(err, ERR_RANGE, "a prime has at most %d places", PRIME_PLACES);
-    if (request->best > ROUNDS_MAX)
-        return error_set(err, ERR_RANGE, "a series has at most %d rounds", ROUNDS_MAX);
-    series->best = (int)request->best;
-    return read_table(request->points, request->n_points, series->points, err) &&
-           read_table(request->prime_points, request->n_prime_points, series->prime_points, err);
-}
+enum { LEADERS = 100 };
 
 bool task_create_series(Call *call, Error *err)
 {
     const Wire__Series *request = call->request->create_series;
-    Series series = {0}, namesake;
-    char key[NAME_KEY_SIZE];
-    if (!name_tidy(series.name, EVENT_NAME_LENGTH_MAX, request->name, "a series' name", err) ||
-        !read_points(request, &series, err) ||
-        !store_find_series(call->store, name_key(key, series.name), &namesake, err))
-        return false;
-    if (namesake.id)
-        return error_set(err, ERR_CONFLICT, "there is a series called \"%s\" already",
-                         namesake.name);
-    return store_add_series(call->store, &series, key, err);
+    SeriesPlan plan = {request->name,     request->points,         request->prime_points,
+                       request->n_points, request->n_prime_points, request->best};
+    return club_create_series(call->club, &plan, err);
 }
 
 static Wire__Series *message_series(Arena *arena, const Series *series)
@@ -68,10 +28,10 @@ static Wire__Series *message_series(Arena *arena, const Series *series)
     return message;
 }
 
-bool task_list_series(Call *call, Error *err)
+bool report_series(Call *call, Error *err)
 {
     int count;
-    Series *all = store_list_series(call->store, &count, err);
+    Series *all = club_list_series(call->club, &count, err);
     if (!all)
         return false;
     Wire__SeriesList *list = WIRE_NEW(&call->arena, wire__series_list);
@@ -83,47 +43,83 @@ bool task_list_series(Call *call, Error *err)
     return true;
 }
 
-static Wire__Standing *message_standing(Arena *arena, const Standing *row, int round_count)
+/* Most rounds of most riders are blank, and share `blank`. */
+static Wire__Standing *message_standing(Arena *arena, const Standing *row, int round_count,
+                                        Wire__Score *blank)
 {
     Wire__Standing *message = WIRE_NEW(arena, wire__standing);
     message->position = row->position;
     message->name = arena_text(arena, row->name);
+    message->member = row->is_member;
     message->points = row->points;
     message->category = row->category;
     message->scores = arena_zeroed(arena, round_count, sizeof *message->scores);
-    for (int round = 0; round < round_count && round < ROUNDS_MAX; round++) {
-        Wire__Score *score = message->scores[message->n_scores++] = WIRE_NEW(arena, wire__score);
-        score->place = row->places[round];
-        score->points = row->scores[round];
-        score->prime_points = row->prime_points[round];
-        score->dropped = row->dropped[round];
+    for (const RoundScore *own = row->scores; own < row->scores + round_count; own++) {
+        Wire__Score *score = message->scores[message->n_scores++] =
+            own->place ? WIRE_NEW(arena, wire__score) : blank;
+        score->place = own->place;
+        score->points = own->points;
+        score->prime_points = own->prime_points;
+        score->dropped = own->dropped;
     }
     return message;
 }
 
-bool task_get_standings(Call *call, Error *err)
+static bool pack_standings(Call *call, const Season *season, bool leaders_only, Buffer *out,
+                           Error *err)
 {
     Arena *arena = &call->arena;
-    Series series;
-    int round_count = 0, count;
-    EventId *rounds = find_series(call, call->request->get_standings->name, &series, err)
-                          ? store_list_rounds(call->store, series.id, &round_count, err)
-                          : NULL;
-    Standing *rows =
-        rounds ? standings_list(call->store, &series, rounds, round_count, &count, err) : NULL;
-    if (rows) {
-        Wire__Standings *table = WIRE_NEW(arena, wire__standings);
-        table->series = message_series(arena, &series);
-        table->rounds = arena_zeroed(arena, round_count, sizeof *table->rounds);
-        for (int i = 0; i < round_count; i++)
-            table->rounds[table->n_rounds++] = rounds[i];
-        table->rows = arena_zeroed(arena, count, sizeof *table->rows);
-        for (int i = 0; i < count; i++)
-            table->rows[table->n_rows++] = message_standing(arena, &rows[i], round_count);
-        REPLY_WITH(&call->reply, STANDINGS, standings) = table;
-    }
-    bool ok = rows;
+    int count;
+    Standing *rows = club_list_standings(call->club, season, &count, err);
+    if (!rows)
+        return false;
+    Wire__Reply reply = WIRE__REPLY__INIT;
+    Wire__Standings *table = REPLY_WITH(&reply, STANDINGS, standings) =
+        WIRE_NEW(arena, wire__standings);
+    table->series = message_series(arena, &season->series);
+    table->rounds = arena_zeroed(arena, season->round_count, sizeof *table->rounds);
+    for (int i = 0; i < season->round_count; i++)
+        table->rounds[table->n_rounds++] = season->rounds[i].event;
+    Wire__Score *blank = WIRE_NEW(arena, wire__score);
+    table->rows = arena_zeroed(arena, count, sizeof *table->rows);
+    for (const Standing *row = rows; row < rows + count; row++)
+        if (!leaders_only || row->position <= LEADERS)
+            table->rows[table->n_rows++] = message_standing(arena, row, season->round_count, blank);
+    table->rows_left_out = count - table->n_rows;
+    wire_pack(&reply.base, out);
     free(rows);
-    free(rounds);
-    return ok;
+    return true;
+}
+
+static KeptStandings *find_kept(Reporter *reporter, const Season *season, bool leaders_only)
+{
+    for (KeptStandings *kept = reporter->standings; kept < reporter->standings + STANDINGS_KEPT;
+         kept++)
+        if (kept->reply.size && kept->leaders_only == leaders_only &&
+            kept->season.series.id == season->series.id &&
+            kept->season.round_count == season->round_count &&
+            memcmp(kept->season.rounds, season->rounds, sizeof season->rounds) == 0)
+            return kept;
+    return NULL;
+}
+
+/* The same for everybody, so it is worked out once each time that a round's results change. */
+bool report_standings(Call *call, Error *err)
+{
+    const Wire__GetStandings *request = call->request->get_standings;
+    Reporter *reporter = call->reporter;
+    Season season;
+    if (!club_get_season(call->club, request->name, &season, err))
+        return false;
+    KeptStandings *kept = find_kept(reporter, &season, request->leaders_only);
+    if (!kept) {
+        kept = &reporter->standings[reporter->oldest_standings];
+        reporter->oldest_standings = (reporter->oldest_standings + 1) % STANDINGS_KEPT;
+        buffer_free(&kept->reply);
+        *kept = (KeptStandings){season, request->leaders_only};
+        if (!pack_standings(call, &season, request->leaders_only, &kept->reply, err))
+            return false;
+    }
+    buffer_append(&call->packed, kept->reply.data, kept->reply.size);
+    return true;
 }

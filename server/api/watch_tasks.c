@@ -3,42 +3,42 @@
 
 #include "proto/snapshot.h"
 #include "server/api/messages.h"
-#include "server/club/judging.h"
+#include "server/club/control.h"
+#include "server/club/events.h"
 #include "server/race/log_format.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Small enough to read between two other requests, and far larger than any record of positions. */
+/* Quick to read, and far larger than any record of positions. */
 enum { PAGE_BYTES = 1 << 19, PAGE_SECONDS_MAX = 3600 };
 
 bool task_watch(Call *call, Error *err)
 {
     Caller *caller = call->caller;
     Event event;
-    if (!store_get_event(call->store, call->request->watch->id, caller->session.account.id, &event,
-                         err))
+    if (!club_get_event(call->club, call->request->watch->id, call->asker.account, &event, err))
         return false;
-    const LiveRace *live = races_find_event(call->api->races, event.id);
-    if (!live || live->seat_count == 0)
+    LiveView live = club_view_event(call->club, event.id);
+    if (live.seat_count == 0)
         return error_set(err, ERR_CONFLICT, "event %u, %s, %s", event.id, event.name,
                          event.state >= EVENT_FINISHED ? "is over" : "has nobody in its pen yet");
-    caller->race = live->id;
-    caller->rider = live->seat_count; /* people join last */
+    caller->race = live.id;
+    caller->rider = live.seat_count; /* people join last */
     caller->watching = call->fresh_snapshots = true;
-    REPLY_WITH(&call->reply, ENTRY, entry) = message_entry(&call->arena, caller, live, &event);
+    REPLY_WITH(&call->reply, ENTRY, entry) = message_entry(&call->arena, caller, &live, &event);
     return true;
 }
 
 bool task_follow(Call *call, Error *err)
 {
     Caller *caller = call->caller;
-    const LiveRace *live = caller->watching ? races_find(call->api->races, caller->race) : NULL;
+    LiveView live = club_view_race(call->club, caller->race);
     uint32_t rider = call->request->follow->rider;
-    if (!live)
+    if (!live.id || !caller->watching)
         return error_set(err, ERR_CONFLICT, "you are not watching a race");
-    if (rider < 1 || rider > (uint32_t)live->seat_count)
+    if (rider < 1 || rider > (uint32_t)live.seat_count)
         return error_set(err, ERR_RANGE, "the race has no rider %u", rider);
     caller->rider = (RiderNumber)rider;
     return true;
@@ -75,49 +75,49 @@ static void add_seconds(Arena *arena, const Buffer *page, uint64_t offset, Wire_
     }
 }
 
-static bool add_entry(Call *call, const Event *event, Wire__Replay *replay, Error *err)
+static Wire__Entry *message_past_entry(Arena *arena, const Asker *asker,
+                                       const EventResults *results, const Course *course)
 {
-    Arena *arena = &call->arena;
-    int count;
-    Course *course = store_load_course(call->store, event->course, err);
-    ResultRow *rows = course ? judging_list_results(call->store, event, &count, err) : NULL;
-    if (rows) {
-        Wire__Entry *entry = replay->entry = WIRE_NEW(arena, wire__entry);
-        entry->event = message_event(arena, call->caller, event);
-        entry->course = wire_from_course(arena, course);
-        entry->riders = arena_zeroed(arena, count, sizeof *entry->riders);
-        entry->outcomes = arena_zeroed(arena, count, sizeof *entry->outcomes);
-        for (const ResultRow *row = rows; row < rows + count; row++) {
-            Seat seat = {row->result.bot ? 0 : -1, .look = row->look};
-            memcpy(seat.name, row->result.name, sizeof seat.name);
-            if (row->result.rider)
-                entry->riders[entry->n_riders++] = message_rider(arena, &seat, row->result.rider);
-            entry->outcomes[entry->n_outcomes++] = message_result(arena, call->caller, row);
-        }
+    Wire__Entry *entry = WIRE_NEW(arena, wire__entry);
+    entry->event = message_event(arena, asker, &results->event);
+    entry->course = wire_from_course(arena, course);
+    entry->riders = arena_zeroed(arena, results->count, sizeof *entry->riders);
+    entry->outcomes = arena_zeroed(arena, results->count, sizeof *entry->outcomes);
+    for (const ResultRow *row = results->rows; row < results->rows + results->count; row++) {
+        Seat seat = {row->result.bot ? 0 : -1, .look = row->look};
+        memcpy(seat.name, row->result.name, sizeof seat.name);
+        if (row->result.rider)
+            entry->riders[entry->n_riders++] = message_rider(arena, &seat, row->result.rider);
+        entry->outcomes[entry->n_outcomes++] = message_result(arena, asker, row);
     }
+    return entry;
+}
+
+static bool add_entry(Call *call, EventId id, Wire__Replay *replay, Error *err)
+{
+    EventResults results;
+    Course *course = club_get_results(call->club, id, 0, false, &results, err)
+                         ? club_load_event_course(call->club, &results.event, err)
+                         : NULL;
+    if (course)
+        replay->entry = message_past_entry(&call->arena, &call->asker, &results, course);
     course_destroy(course);
-    free(rows);
+    event_results_free(&results);
     return replay->entry != NULL;
 }
 
-bool task_get_replay(Call *call, Error *err)
+bool report_replay(Call *call, Error *err)
 {
     const Wire__GetReplay *request = call->request->get_replay;
-    const DataFolder *folder = call->api->options.folder;
-    Event event;
-    if (!store_get_event(call->store, request->id, 0, &event, err))
-        return false;
-    if (event.state < EVENT_FINISHED)
-        return error_set(err, ERR_CONFLICT, "event %u, %s, is not over yet", event.id, event.name);
-    Wire__Replay *replay = WIRE_NEW(&call->arena, wire__replay);
-    REPLY_WITH(&call->reply, REPLAY, replay) = replay;
+    Wire__Replay *replay = REPLY_WITH(&call->reply, REPLAY, replay) =
+        WIRE_NEW(&call->arena, wire__replay);
     uint64_t offset = request->next;
     Buffer page = {0};
-    bool ok = data_folder_read_race_log(folder, event.id, offset, PAGE_BYTES, &page, err);
+    bool ok = club_read_race_log(call->club, request->id, offset, PAGE_BYTES, &page, err);
     if (ok && offset == 0) {
         replay->next = log_header_size(page.data, page.size);
         ok = (replay->next || error_set(err, ERR_MALFORMED, "the race's log is damaged")) &&
-             add_entry(call, &event, replay, err);
+             add_entry(call, request->id, replay, err);
     } else if (ok) {
         add_seconds(&call->arena, &page, offset, replay);
     }

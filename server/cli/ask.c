@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/text.h"
 #include "server/api/command_socket.h"
+#include "server/club/parts.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -15,24 +16,28 @@ static void keep_reply(void *context, Delivery *delivery)
     *(Buffer *)context = delivery->message;
 }
 
-static bool run_here(const char *database, const Buffer *request, Buffer *reply, Error *err)
+static bool run_here(const DataFolder *folder, const Buffer *request, Buffer *reply, Error *err)
 {
-    Store *store = store_open(database, err);
+    char database[PATH_SIZE];
+    Store *store = store_open(folder ? data_folder_database(folder, database) : NULL, err);
+    Club *club = store ? club_create(store, folder, REGISTRATION_CLOSED, err) : NULL;
     uv_loop_t loop;
-    if (!store || (uv_loop_init(&loop) != 0 && !file_error(err, "start", "an event loop"))) {
+    if (!club || (uv_loop_init(&loop) != 0 && !file_error(err, "start", "an event loop"))) {
+        club_destroy(club);
         store_close(store);
         return false;
     }
-    Accounts *accounts = accounts_create(store, REGISTRATION_CLOSED);
-    Api *api = api_create(&(ApiOptions){.loop = &loop, .store = store, .accounts = accounts});
+    Api *api = api_create(&(ApiOptions){.loop = &loop, .club = club});
     Caller *caller = api_connect(
         api, &(CallerOptions){
                  .address = "command", .owner = true, .deliver = keep_reply, .context = reply});
     api_receive(caller, request->data, request->size);
     uv_run(&loop, UV_RUN_DEFAULT);
     api_disconnect(caller);
+    api_stop(api);
+    uv_run(&loop, UV_RUN_DEFAULT);
     api_destroy(api);
-    accounts_destroy(accounts);
+    club_destroy(club);
     uv_loop_close(&loop);
     store_close(store);
     return true;
@@ -41,12 +46,11 @@ static bool run_here(const char *database, const Buffer *request, Buffer *reply,
 static bool run_in_folder(DataFolder *folder, const Buffer *request, Buffer *reply, Error *err)
 {
     for (int64_t deadline_ms = clock_monotonic_ms() + PATIENCE_MS;; clock_sleep_ms(RETRY_MS)) {
-        char database[PATH_SIZE];
         if (data_folder_lock(folder, err))
-            return run_here(data_folder_database(folder, database), request, reply, err);
+            return run_here(folder, request, reply, err);
         if (err->code != ERR_BUSY || clock_monotonic_ms() > deadline_ms)
             return false;
-        int connection = command_socket_connect(folder);
+        int connection = command_socket_connect(data_folder_socket(folder));
         if (connection >= 0)
             return command_socket_ask(connection, request, reply, err);
     }

@@ -20,6 +20,7 @@ int command_event_riders(int argc, char **argv);
 int command_event_message(int argc, char **argv);
 int command_event_delay(int argc, char **argv);
 int command_event_remove(int argc, char **argv);
+int command_event_end(int argc, char **argv);
 int command_event_cancel(int argc, char **argv);
 int command_event_restart(int argc, char **argv);
 int command_event_starts(int argc, char **argv);

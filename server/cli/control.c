@@ -1,5 +1,6 @@
-/* Race night: event riders, message, delay, remove, cancel and restart. */
+/* Race night: event riders, message, delay, remove, end, cancel and restart. */
 #include "common/base/clock.h"
+#include "common/base/log.h"
 #include "common/base/maths.h"
 #include "common/base/output.h"
 #include "server/cli/commands.h"
@@ -7,6 +8,8 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 enum { RESTART_MINUTES = 5, WEEK_MINUTES = 7 * 24 * 60 };
 
@@ -117,16 +120,65 @@ int command_event_remove(int argc, char **argv)
     return order ? job_finish(&control.job, control.text, "removed") : control.job.exit_code;
 }
 
+int command_event_end(int argc, char **argv)
+{
+    Control control = {0};
+    Job *job = &control.job;
+    Wire__Order *order =
+        begin(&control,
+              (Usage){"paceline-server event end",
+                      "Ends a race now. Its results count, and those still riding get no finish.",
+                      "paceline-server event end 1"},
+              (Option){0}, argc, argv);
+    if (!order)
+        return job->exit_code;
+    ASK_FOR(&job->request, END_EVENT, end_event) = order;
+    if (job_ask(job)) {
+        int count;
+        Result *results = wire_to_results(job->reply->results, &count);
+        ListedEvent event = wire_to_event(job->reply->results->event);
+        listing_print_results(&event, results, count, job->json);
+        free(results);
+    }
+    return job_end(job);
+}
+
+static bool is_agreed(void)
+{
+    char answer[16] = "";
+    fputs("Go on? [y/N] ", stderr);
+    return fgets(answer, sizeof answer, stdin) && (answer[0] == 'y' || answer[0] == 'Y');
+}
+
+/* It cannot be undone, so somebody at a terminal is asked before finishes are thrown away. */
+static int cancel(Job *job, Wire__Order *order)
+{
+    ASK_FOR(&job->request, GET_ROSTER, get_roster) = WIRE_NEW(&job->arena, wire__event_id);
+    job->request.get_roster->id = order->id;
+    if (!job_ask(job))
+        return job_end(job);
+    log_info("%s", job->reply->roster->cancel_cost);
+    if (job->reply->roster->finishers && isatty(STDIN_FILENO) && isatty(STDERR_FILENO) &&
+        !job->json && !is_agreed()) {
+        job->exit_code = log_failure(&(Error){
+            ERR_CONFLICT,
+            "the race goes on; `paceline-server event end` ends it and keeps its results"});
+        return job_end(job);
+    }
+    ASK_FOR(&job->request, CANCEL_EVENT, cancel_event) = order;
+    return finish_with_event(job);
+}
+
 int command_event_cancel(int argc, char **argv)
 {
     Control control = {0};
-    Wire__Order *order = begin(&control,
-                               (Usage){"paceline-server event cancel",
-                                       "Calls an event off, before its start or during it.",
-                                       "paceline-server event cancel 1"},
-                               (Option){0}, argc, argv);
-    ASK_FOR(&control.job.request, CANCEL_EVENT, cancel_event) = order;
-    return order ? finish_with_event(&control.job) : control.job.exit_code;
+    Wire__Order *order =
+        begin(&control,
+              (Usage){"paceline-server event cancel",
+                      "Calls an event off, before its start or during it. It then counts nowhere.",
+                      "paceline-server event cancel 1"},
+              (Option){0}, argc, argv);
+    return order ? cancel(&control.job, order) : control.job.exit_code;
 }
 
 int command_event_restart(int argc, char **argv)
@@ -138,6 +190,5 @@ int command_event_restart(int argc, char **argv)
                       "Cancels an event, and plans it again with the same entrants and series.",
                       "paceline-server event restart 1 --minutes 3"},
               minutes_option(&control, "until the new start (default 5)", false), argc, argv);
-    ASK_FOR(&control.job.request, CANCEL_EVENT, cancel_event) = order;
-    return order ? finish_with_event(&control.job) : control.job.exit_code;
+    return order ? cancel(&control.job, order) : control.job.exit_code;
 }

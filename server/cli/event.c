@@ -8,7 +8,7 @@
 #include "server/cli/course_argument.h"
 #include "server/cli/job.h"
 #include "server/club/events.h"
-#include "server/store/series_rows.h"
+#include "server/records/series.h"
 
 #include <stdio.h>
 #include <stdlib.h>

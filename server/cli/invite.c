@@ -3,7 +3,7 @@
 #include "common/base/output.h"
 #include "server/cli/commands.h"
 #include "server/cli/job.h"
-#include "server/club/accounts.h"
+#include "server/club/invites.h"
 
 #include <stdio.h>
 

@@ -1,18 +1,17 @@
 /* results and replay verify. */
 #include "common/base/log.h"
+#include "common/base/maths.h"
 #include "common/base/options.h"
 #include "common/base/output.h"
 #include "common/base/text.h"
+#include "proto/sheets.h"
 #include "server/cli/ask.h"
 #include "server/cli/commands.h"
 #include "server/cli/course_argument.h"
-#include "server/race/race_log.h"
-#include "server/store/data_folder.h"
+#include "server/club/proof.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-#define RACE_LOG_MAX_BYTES ((size_t)4000 * 1000 * 1000)
 
 static const Wire__Results *ask_for_results(const char *data, int id, bool as_ridden, Arena *arena,
                                             Error *err)
@@ -30,10 +29,13 @@ static void print_results(const Wire__Results *stored, bool json, bool csv)
     int count;
     Result *results = wire_to_results(stored, &count);
     ListedEvent event = wire_to_event(stored->event);
-    if (csv)
-        results_print_csv(results, count);
-    else
+    if (csv) {
+        Buffer sheet = {0};
+        sheet_write_results(stored, &sheet);
+        output_bytes(&sheet);
+    } else {
         listing_print_results(&event, results, count, json);
+    }
     if (stored->n_rulings > 0)
         log_info("`paceline-server ruling list %u` shows the rulings on this event", event.id);
     if (stored->n_flags > 0)
@@ -69,25 +71,37 @@ int command_results(int argc, char **argv)
     return results ? EXIT_DONE : log_failure(&err);
 }
 
-static ReplayVerdict verify(const char *data, const Wire__Results *stored)
+static Verdict read_verdict(const Wire__Verdict *message)
+{
+    if (!message)
+        return (Verdict){0};
+    Verdict verdict = {message->time_unix_ms, (int)lesser(message->status, REPLAY_INCOMPLETE),
+                       .rules_version = (int)message->rules_version, .is_erased = message->erased};
+    text_copy(verdict.reason, sizeof verdict.reason, message->reason);
+    text_copy(verdict.log_sha256, sizeof verdict.log_sha256, message->log_sha256);
+    text_copy(verdict.results_sha256, sizeof verdict.results_sha256, message->results_sha256);
+    return verdict;
+}
+
+static ReplayVerdict verify(const char *data, const Wire__Results *stored, bool *was_ridden_again)
 {
     ReplayVerdict verdict = {REPLAY_INCOMPLETE};
     DataFolder folder;
-    char path[PATH_SIZE];
-    Buffer log = {0};
+    LogFile log;
     Error err;
     Wire__EventState state = stored->event->state;
-    if (state == WIRE__EVENT_STATE__EVENT_STATE_SCHEDULED ||
-        state == WIRE__EVENT_STATE__EVENT_STATE_RACING) {
-        error_set(&err, ERR_CONFLICT, "the race is not over yet");
+    if (state != WIRE__EVENT_STATE__EVENT_STATE_FINISHED) {
+        error_set(&err, ERR_CONFLICT, "the race %s",
+                  state == WIRE__EVENT_STATE__EVENT_STATE_ABANDONED ? "was abandoned before its end"
+                                                                    : "is not over yet");
     } else if (data_folder_locate(&folder, data, &err) &&
-               file_read(data_folder_race_log(&folder, stored->event->id, path), RACE_LOG_MAX_BYTES,
-                         &log, &err)) {
+               log_file_open(&log, &folder, stored->event->id, &err)) {
         int count;
         Result *results = wire_to_results(stored, &count);
-        verdict = race_log_verify(log.data, log.size, results, count);
+        Verdict earlier = read_verdict(stored->verdict);
+        verdict = proof_check(&earlier, &log, results, count, was_ridden_again);
         free(results);
-        buffer_free(&log);
+        log_file_close(&log);
         return verdict;
     }
     text_copy(verdict.reason, sizeof verdict.reason, err.message);
@@ -113,12 +127,18 @@ int command_replay_verify(int argc, char **argv)
         arena_free(&arena);
         return log_failure(&err);
     }
-    ReplayVerdict verdict = verify(data, stored);
+    char day[CLOCK_TEXT_SIZE];
+    bool was_ridden_again = false;
+    ReplayVerdict verdict = verify(data, stored, &was_ridden_again);
     const char *status = replay_status_name(verdict.status);
     bool verified = verdict.status == REPLAY_VERIFIED;
     if (json)
-        output_json(
-            json_pack("{ss ss?}", "status", status, "reason", verified ? NULL : verdict.reason));
+        output_json(json_pack("{ss ss? sb ss?}", "status", status, "reason",
+                              verified ? NULL : verdict.reason, "ridden_again", was_ridden_again,
+                              "log_sha256", stored->verdict ? stored->verdict->log_sha256 : NULL));
+    else if (verified && !was_ridden_again)
+        printf("verified: event %d's log and %zu results are those that were proved on %s\n", id,
+               stored->n_results, clock_format_local(day, stored->verdict->time_unix_ms));
     else if (verified)
         printf("verified: riding event %d again gives the same %zu results\n", id,
                stored->n_results);

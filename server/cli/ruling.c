@@ -2,7 +2,7 @@
 #include "common/base/output.h"
 #include "server/cli/commands.h"
 #include "server/cli/job.h"
-#include "server/club/judging.h"
+#include "server/records/jury.h"
 
 static int finish_with_rulings(Job *job)
 {
@@ -47,7 +47,7 @@ int command_ruling_add(int argc, char **argv)
         {"--penalty", "SECONDS", "time to add", .number = &penalty_s, .min = 0.001,
          .max = PENALTY_MAX_S},
         {"--disqualify", NULL, "instead of a penalty", .flag = &disqualifies},
-        {"--reason", "TEXT", "which every member can read", true, .text = &reason},
+        {"--reason", "TEXT", "which that rider and the organisers can read", true, .text = &reason},
         {0}};
     if (!job_begin(&job, usage, options, argc, argv))
         return job.exit_code;

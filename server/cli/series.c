@@ -1,9 +1,10 @@
 /* series create, series list and series standings. */
+#include "server/records/series.h"
 #include "common/base/output.h"
 #include "common/base/text.h"
+#include "proto/sheets.h"
 #include "server/cli/commands.h"
 #include "server/cli/job.h"
-#include "server/store/series_rows.h"
 
 #include <string.h>
 
@@ -122,32 +123,9 @@ static json_t *json_of_standings(const Wire__Standings *standings)
     return all;
 }
 
-/* A spreadsheet would read a dropped score in brackets as a negative number. */
 static void print_standings(const Wire__Standings *standings, bool csv, Arena *arena)
 {
-    const char **headings = arena_zeroed(arena, standings->n_rounds + 4, sizeof *headings);
-    headings[0] = ">Position";
-    headings[1] = "Name";
-    headings[2] = ">Points";
-    for (size_t round = 0; round < standings->n_rounds; round++) {
-        char heading[16];
-        headings[3 + round] =
-            arena_text(arena, text_format(heading, sizeof heading, ">R%zu", round + 1));
-    }
-    Table *table = table_create(headings);
-    for (size_t i = 0; i < standings->n_rows; i++) {
-        const Wire__Standing *row = standings->rows[i];
-        table_cell(table, "%s%u", category_name((int)row->category), row->position);
-        table_cell(table, "%s", row->name);
-        table_cell(table, "%u", row->points);
-        for (size_t round = 0; round < row->n_scores; round++) {
-            const Wire__Score *score = row->scores[round];
-            if (score->place)
-                table_cell(table, score->dropped ? "[%u]" : "%u", score->points);
-            else
-                table_blank(table);
-        }
-    }
+    Table *table = sheet_of_standings(standings, arena);
     if (csv)
         table_print_csv(table);
     else
@@ -169,7 +147,7 @@ int command_series_standings(int argc, char **argv)
                                     {0}},
                    argc, argv))
         return job.exit_code;
-    ASK_FOR(&job.request, GET_STANDINGS, get_standings) = WIRE_NEW(&job.arena, wire__name);
+    ASK_FOR(&job.request, GET_STANDINGS, get_standings) = WIRE_NEW(&job.arena, wire__get_standings);
     job.request.get_standings->name = (char *)name;
     if (job_ask(&job) && job.json)
         output_json(json_of_standings(job.reply->standings));

@@ -3,9 +3,12 @@
 #include "common/base/clock.h"
 #include "common/base/endpoint.h"
 #include "common/base/log.h"
+#include "common/base/text.h"
 #include "proto/convert.h"
 #include "server/api/command_socket.h"
 #include "server/cli/config.h"
+#include "server/club/invites.h"
+#include "server/club/parts.h"
 #include "server/club/recorder.h"
 #include "server/net/identity.h"
 #include "server/net/listener.h"
@@ -18,7 +21,7 @@
 #include <unistd.h>
 
 enum { LOCK_PATIENCE_MS = 30000, LOCK_RETRY_MS = 20, DURABLE_REPORTS_MAX = 16384 };
-enum { HTTPS_PORT = 443, ADMIN_LINK_DAYS = 7, GIVEN_BACK_FROM_BYTES = 256 * 1024 };
+enum { HTTPS_PORT = 443, GIVEN_BACK_FROM_BYTES = 256 * 1024 };
 
 typedef struct {
     const ServerOptions *options;
@@ -31,7 +34,7 @@ typedef struct {
     char own_identity[PATH_SIZE];
     const char *certificate, *key;
     Store *store;
-    Accounts *accounts;
+    Club *club;
     Api *api;
     Gateway *gateway;
     WebService *web;
@@ -40,7 +43,6 @@ typedef struct {
     Queue *durable_reports;
     Runner *runner;
     Recorder *recorder;
-    Races *races;
     Net *net;
     Vitals vitals;
 } Server;
@@ -50,7 +52,7 @@ static bool lock_folder(DataFolder *folder, Error *err)
 {
     for (int64_t deadline_ms = clock_monotonic_ms() + LOCK_PATIENCE_MS;
          !data_folder_lock(folder, err); clock_sleep_ms(LOCK_RETRY_MS)) {
-        int other_server = command_socket_connect(folder);
+        int other_server = command_socket_connect(data_folder_socket(folder));
         if (other_server >= 0)
             close(other_server);
         if (other_server >= 0 || err->code != ERR_BUSY || clock_monotonic_ms() > deadline_ms)
@@ -115,11 +117,10 @@ static bool open_port(Server *server, Error *err)
 static bool start_threads(Server *server, Error *err)
 {
     const ServerOptions *options = server->options;
-    server->accounts = accounts_create(server->store, options->registration);
+    if (!(server->club = club_create(server->store, &server->folder, options->registration, err)))
+        return false;
     server->api = api_create(&(ApiOptions){.loop = &server->loop,
-                                           .store = server->store,
-                                           .folder = &server->folder,
-                                           .accounts = server->accounts,
+                                           .club = server->club,
                                            .registration = options->registration,
                                            .public_pages = options->public_pages,
                                            .snapshot_hz = options->snapshot_hz,
@@ -129,7 +130,8 @@ static bool start_threads(Server *server, Error *err)
         return false;
     server->gateway = gateway_create(&server->loop, server->api);
     if (!options->private_ride &&
-        !(server->commands = command_socket_open(&server->loop, server->api, &server->folder, err)))
+        !(server->commands = command_socket_open(&server->loop, server->api,
+                                                 data_folder_socket(&server->folder), err)))
         return false;
     server->recorder =
         recorder_start(&server->folder, server->queues.reports, server->durable_reports, err);
@@ -155,16 +157,15 @@ static bool start_threads(Server *server, Error *err)
     server->listener.descriptor = -1;
     if (!server->net)
         return false;
-    server->races = races_create(&(RacesOptions){.loop = &server->loop,
-                                                 .store = server->store,
-                                                 .folder = &server->folder,
-                                                 .orders = server->queues.orders,
-                                                 .reports = server->durable_reports,
-                                                 .time_scale = options->time_scale,
-                                                 .listener = api_race_listener(server->api),
-                                                 .vitals = &server->vitals});
-    api_set_races(server->api, server->races);
-    return true;
+    return api_start_reporters(server->api, err) &&
+           club_start_serving(server->club,
+                              (RacesOptions){.loop = &server->loop,
+                                             .orders = server->queues.orders,
+                                             .reports = server->durable_reports,
+                                             .time_scale = options->time_scale,
+                                             .listener = api_race_listener(server->api),
+                                             .vitals = &server->vitals},
+                              err);
 }
 
 static void on_signal(uv_signal_t *signal, int number)
@@ -203,16 +204,14 @@ static bool watch_for_the_end(Server *server, Error *err)
 /* Each start makes a new link, and ends the last, until somebody is admin. */
 static bool offer_admin_link(Server *server, Error *err)
 {
-    bool has_admin;
-    if (!store_has_admin(server->store, &has_admin, err))
+    InviteLink invite;
+    if (!club_invite_first_admin(server->club, &invite, err))
         return false;
-    if (has_admin)
+    if (!invite.code[0])
         return true;
     ServerAddress address = server->listener.address;
-    Invite invite = {ROLE_ADMIN, 0, 1, clock_unix_ms() + ADMIN_LINK_DAYS * MS_PER_DAY};
     char link[ADDRESS_TEXT_SIZE];
-    if (!accounts_create_invite(server->accounts, &invite, address.invite, err))
-        return false;
+    text_copy(address.invite, sizeof address.invite, invite.code);
     log_info("the club has no admin yet; the first to register with this link becomes it:");
     log_info("%s", address_format_invite(link, &address));
     address.pinned = false;
@@ -227,9 +226,9 @@ static bool announce(Server *server, Error *err)
     char url[ADDRESS_TEXT_SIZE];
     address_format_url(url, &server->listener.address);
     Session guest;
-    if (options->private_ride ? !accounts_add_guest(server->accounts, &guest, err)
-                              : !store_set_setting(server->store, SETTING_SERVER_URL, url, err) ||
-                                    !offer_admin_link(server, err))
+    if (options->private_ride
+            ? !club_add_guest(server->club, &guest, err)
+            : !club_set_server_url(server->club, url, err) || !offer_admin_link(server, err))
         return false;
     printf("listening on %s\n", url);
     if (options->private_ride)
@@ -263,7 +262,8 @@ static void stop(Server *server)
     command_socket_close(server->commands);
     runner_stop(server->runner);
     recorder_stop(server->recorder);
-    races_destroy(server->races);
+    club_stop_serving(server->club);
+    api_stop(server->api);
     gateway_close(server->gateway);
     net_stop(server->net);
     gateway_destroy(server->gateway);
@@ -275,7 +275,7 @@ static void stop(Server *server)
     uv_loop_close(&server->loop);
 
     api_destroy(server->api);
-    accounts_destroy(server->accounts);
+    club_destroy(server->club);
     queue_destroy(server->durable_reports);
     race_queues_destroy(&server->queues);
     store_close(server->store);

@@ -8,6 +8,7 @@
 #include "common/base/options.h"
 #include "common/base/output.h"
 #include "common/base/text.h"
+#include "common/event/result_output.h"
 #include "server/cli/course_argument.h"
 #include "server/cli/plot.h"
 

@@ -1,9 +1,9 @@
 /* event starts and event place: who starts in which pen, and when. */
-#include "server/club/start_list.h"
 #include "common/base/clock.h"
 #include "common/base/output.h"
 #include "server/cli/commands.h"
 #include "server/cli/job.h"
+#include "server/club/control.h"
 
 #include <stdlib.h>
 

@@ -1,25 +1,12 @@
 #include "server/club/accounts.h"
 
 #include "common/base/clock.h"
-#include "common/base/memory.h"
-#include "common/base/rate.h"
 #include "common/base/text.h"
-#include "server/club/throttle.h"
+#include "server/club/names.h"
+#include "server/club/parts.h"
+#include "server/store/invite_rows.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-static const Rate guesses_at_a_name = {.burst = 5, .interval_ms = 60000};
-/* A whole club may share one address, in a gym or behind a proxy. */
-static const Rate guesses_from_an_address = {.burst = 30, .interval_ms = 10000};
-static const Rate sign_ups_from_an_address = {.burst = 200, .interval_ms = 60000};
-
-struct Accounts {
-    Store *store;
-    Registration registration;
-    Throttle *guesses_by_name, *guesses_by_address, *sign_ups_by_address;
-};
 
 void attempt_work(Attempt *attempt)
 {
@@ -31,55 +18,33 @@ void attempt_work(Attempt *attempt)
     }
 }
 
-Accounts *accounts_create(Store *store, Registration registration)
+bool account_prepare(Account *account, NameKey *key, const NewAccount *wanted, Error *err)
 {
-    Accounts *accounts = memory_zeroed(1, sizeof *accounts);
-    *accounts =
-        (Accounts){store, registration, throttle_create(), throttle_create(), throttle_create()};
-    return accounts;
+    *account = (Account){.role = wanted->role, .body = wanted->body};
+    if (!name_tidy(account->name, NAME_LENGTH_MAX, wanted->name, "a rider's name", err))
+        return false;
+    *key = name_key(account->name);
+    if (strcmp(key->folded, name_key(FORMER_MEMBER).folded) == 0)
+        return error_set(err, ERR_CONFLICT,
+                         "\"%s\" stands for deleted accounts; choose another name", FORMER_MEMBER);
+    return body_check(&account->body, err);
 }
 
-void accounts_destroy(Accounts *accounts)
-{
-    if (!accounts)
-        return;
-    throttle_destroy(accounts->guesses_by_name);
-    throttle_destroy(accounts->guesses_by_address);
-    throttle_destroy(accounts->sign_ups_by_address);
-    free(accounts);
-}
-
-static bool check_allowance(Throttle *throttle, const char *name, Rate rate, Error *err)
-{
-    double wait_ms = rate_wait_ms(rate, *throttle_allowance(throttle, name), clock_monotonic_ms());
-    return wait_ms == 0 ||
-           error_set(err, ERR_BUSY, "too many attempts; try again in %.0f s", ceil(wait_ms / 1000));
-}
-
-static bool take_allowance(Throttle *throttle, const char *name, Rate rate, Error *err)
-{
-    return check_allowance(throttle, name, rate, err) &&
-           rate_take(rate, throttle_allowance(throttle, name), clock_monotonic_ms());
-}
-
-static bool check_name_is_free(Accounts *accounts, const Attempt *attempt, Error *err)
+static bool check_name_is_free(Club *club, const Attempt *attempt, Error *err)
 {
     Account owner;
-    if (!store_find_account(accounts->store, attempt->name_key, &owner, err))
+    if (!store_find_account(club->store, &attempt->key, &owner, err))
         return false;
     return !owner.id || error_set(err, ERR_CONFLICT, "the name \"%s\" is taken", owner.name);
 }
 
-bool accounts_begin_add(Accounts *accounts, const NewAccount *wanted, Attempt *attempt, Error *err)
+bool club_begin_add_account(Club *club, const NewAccount *wanted, Attempt *attempt, Error *err)
 {
-    Account *account = &attempt->account;
-    *account = (Account){.role = wanted->role, .body = wanted->body};
-    if (!name_tidy(account->name, NAME_LENGTH_MAX, wanted->name, "a rider's name", err) ||
-        !body_check(&account->body, err) || !password_check_new(wanted->password, err))
+    if (!account_prepare(&attempt->account, &attempt->key, wanted, err) ||
+        !password_check_new(wanted->password, err))
         return false;
-    name_key(attempt->name_key, account->name);
     text_copy(attempt->work.password, sizeof attempt->work.password, wanted->password);
-    return check_name_is_free(accounts, attempt, err);
+    return check_name_is_free(club, attempt, err);
 }
 
 static bool check_work_was_done(const Attempt *attempt, Error *err)
@@ -88,12 +53,12 @@ static bool check_work_was_done(const Attempt *attempt, Error *err)
            error_set(err, ERR_IO, "the server could not work on the password; try again");
 }
 
-bool accounts_finish_add(Accounts *accounts, Attempt *attempt, Error *err)
+bool club_finish_add_account(Club *club, Attempt *attempt, Error *err)
 {
     Account *account = &attempt->account;
     text_copy(account->password_hash, sizeof account->password_hash, attempt->work.hash);
-    return check_work_was_done(attempt, err) && check_name_is_free(accounts, attempt, err) &&
-           store_add_account(accounts->store, account, attempt->name_key, err);
+    return check_work_was_done(attempt, err) && check_name_is_free(club, attempt, err) &&
+           store_add_account(club->store, account, attempt->key.folded, err);
 }
 
 static int64_t token_expiry_ms(void)
@@ -101,8 +66,8 @@ static int64_t token_expiry_ms(void)
     return clock_unix_ms() + TOKEN_LIFE_DAYS * MS_PER_DAY;
 }
 
-static bool open_session(Accounts *accounts, const Attempt *attempt, const char *outcome,
-                         Session *session, Error *err)
+static bool open_session(Club *club, const Attempt *attempt, const char *outcome, Session *session,
+                         Error *err)
 {
     char hash[SECRET_SIZE];
     AccountId id = attempt->account.id;
@@ -110,23 +75,23 @@ static bool open_session(Accounts *accounts, const Attempt *attempt, const char 
     if (attempt->account.banned)
         return error_set(err, ERR_DENIED, BANNED_SENTENCE);
     return secret_create(session->token, TOKEN_BYTES, err) &&
-           store_put_token(accounts->store, secret_hash(hash, session->token), id,
-                           token_expiry_ms(), err) &&
-           store_add_login(accounts->store, id, attempt->address, outcome, err);
+           store_put_token(club->store, secret_hash(hash, session->token), id, token_expiry_ms(),
+                           err) &&
+           store_add_login(club->store, id, attempt->address, outcome, err);
 }
 
 /* Personal links and the first admin's work whatever the rule for registering is. */
-static bool check_invite(Accounts *accounts, const Attempt *attempt, Invite *invite, Error *err)
+static bool check_invite(Club *club, const Attempt *attempt, Invite *invite, Error *err)
 {
-    if (!store_find_invite(accounts->store, attempt->invite_hash, invite, err))
+    if (!store_find_invite(club->store, attempt->invite_hash, invite, err))
         return false;
     if (invite->uses > 0 &&
-        (invite->role != ROLE_RIDER || accounts->registration == REGISTRATION_INVITE))
+        (invite->role != ROLE_RIDER || club->registration == REGISTRATION_INVITE))
         return true;
     *invite = (Invite){ROLE_RIDER};
-    if (accounts->registration == REGISTRATION_OPEN)
+    if (club->registration == REGISTRATION_OPEN)
         return true;
-    if (accounts->registration == REGISTRATION_CLOSED)
+    if (club->registration == REGISTRATION_CLOSED)
         return error_set(err, ERR_DENIED, "registration is closed; ask the club for an account");
     return error_set(err, ERR_DENIED, "%s",
                      attempt->invite_hash[0]
@@ -134,74 +99,75 @@ static bool check_invite(Accounts *accounts, const Attempt *attempt, Invite *inv
                          : "registering needs an invite link; ask the club for one");
 }
 
-static bool begin_reset(Accounts *accounts, const NewAccount *wanted, AccountId id,
-                        Attempt *attempt, Error *err)
+static bool begin_reset(Club *club, const NewAccount *wanted, AccountId id, Attempt *attempt,
+                        Error *err)
 {
-    char key[NAME_KEY_SIZE];
-    if (!store_get_account(accounts->store, id, &attempt->account, err))
+    if (!store_get_account(club->store, id, &attempt->account, err))
         return false;
-    if (strcmp(name_key(key, wanted->name), name_key(attempt->name_key, attempt->account.name)) !=
-        0)
+    attempt->key = name_key(attempt->account.name);
+    if (strcmp(name_key(wanted->name).folded, attempt->key.folded) != 0)
         return error_set(err, ERR_CONFLICT, "this link is for %s; register under that name",
                          attempt->account.name);
     text_copy(attempt->work.password, sizeof attempt->work.password, wanted->password);
     return password_check_new(wanted->password, err);
 }
 
-bool accounts_begin_sign_up(Accounts *accounts, const NewAccount *wanted, const char *code,
-                            Attempt *attempt, Error *err)
+bool club_begin_sign_up(Club *club, const NewAccount *wanted, const char *code, Attempt *attempt,
+                        Error *err)
 {
     Invite invite;
     if (*code)
         secret_hash(attempt->invite_hash, code);
-    if (!take_allowance(accounts->sign_ups_by_address, attempt->address, sign_ups_from_an_address,
-                        err) ||
-        !check_invite(accounts, attempt, &invite, err))
+    if (!check_invite(club, attempt, &invite, err))
         return false;
-    return invite.account ? begin_reset(accounts, wanted, invite.account, attempt, err)
-                          : accounts_begin_add(accounts, wanted, attempt, err);
+    if (invite.account)
+        return begin_reset(club, wanted, invite.account, attempt, err);
+    /* An invite has a limit of its own, and a form that is sent back makes no account. */
+    return club_begin_add_account(club, wanted, attempt, err) &&
+           (invite.uses ||
+            guesses_charge_sign_up(club->guesses, attempt->address, clock_monotonic_ms(), err));
 }
 
-static bool renew_password(Accounts *accounts, Attempt *attempt, const char *hash, Session *session,
+static bool renew_password(Club *club, Attempt *attempt, const char *hash, Session *session,
                            Error *err)
 {
     Account *account = &attempt->account;
     text_copy(account->password_hash, sizeof account->password_hash, hash);
-    *throttle_allowance(accounts->guesses_by_name, attempt->name_key) = 0;
-    return store_set_password(accounts->store, account, err) &&
-           open_session(accounts, attempt, "new password", session, err);
+    guesses_forget_name(club->guesses, attempt->key.folded);
+    return store_set_password(club->store, account, err) &&
+           open_session(club, attempt, "new password", session, err);
 }
 
 /* The link and the account are read again, as both may have changed during the hash. */
-static bool finish_sign_up(Accounts *accounts, Attempt *attempt, Session *session, Error *err)
+static bool finish_sign_up(Club *club, Attempt *attempt, Session *session, Error *err)
 {
     Invite invite;
-    if (!check_work_was_done(attempt, err) || !check_invite(accounts, attempt, &invite, err))
+    if (!check_work_was_done(attempt, err) || !check_invite(club, attempt, &invite, err))
         return false;
     if (invite.account)
-        return store_get_account(accounts->store, invite.account, &attempt->account, err) &&
-               renew_password(accounts, attempt, attempt->work.hash, session, err);
+        return store_get_account(club->store, invite.account, &attempt->account, err) &&
+               renew_password(club, attempt, attempt->work.hash, session, err);
     attempt->account.role = invite.role;
-    return (!invite.uses || store_use_invite(accounts->store, attempt->invite_hash, err)) &&
-           accounts_finish_add(accounts, attempt, err) &&
-           open_session(accounts, attempt, "signed up", session, err);
+    return (!invite.uses || store_use_invite(club->store, attempt->invite_hash, err)) &&
+           club_finish_add_account(club, attempt, err) &&
+           open_session(club, attempt, "signed up", session, err);
 }
 
-bool accounts_finish_sign_up(Accounts *accounts, Attempt *attempt, Session *session, Error *err)
+bool club_finish_sign_up(Club *club, Attempt *attempt, Session *session, Error *err)
 {
-    return store_begin(accounts->store, err) &&
-           store_end(accounts->store, finish_sign_up(accounts, attempt, session, err), err);
+    return store_begin(club->store, err) &&
+           store_end(club->store, finish_sign_up(club, attempt, session, err), err);
 }
 
-bool accounts_begin_log_in(Accounts *accounts, const char *name, const char *password,
-                           Attempt *attempt, Error *err)
+bool club_begin_log_in(Club *club, const char *name, const char *password, Attempt *attempt,
+                       Error *err)
 {
-    /* A name pays before the hash, so that guesses made side by side all count. */
-    name_key(attempt->name_key, name);
-    if (!check_allowance(accounts->guesses_by_address, attempt->address, guesses_from_an_address,
-                         err) ||
-        !take_allowance(accounts->guesses_by_name, attempt->name_key, guesses_at_a_name, err) ||
-        !store_find_account(accounts->store, attempt->name_key, &attempt->account, err))
+    int64_t now_ms = clock_monotonic_ms();
+    attempt->key = name_key(name);
+    attempt->follows_a_slip =
+        guesses_has_slipped(club->guesses, attempt->key.folded, attempt->address, now_ms);
+    if (!guesses_charge_name(club->guesses, attempt->key.folded, now_ms, err) ||
+        !store_find_account(club->store, &attempt->key, &attempt->account, err))
         return false;
     /* With no hash to check, the work makes one: that takes as long, and is never "right". */
     PasswordWork *work = &attempt->work;
@@ -211,43 +177,48 @@ bool accounts_begin_log_in(Accounts *accounts, const char *name, const char *pas
     return true;
 }
 
-bool accounts_finish_log_in(Accounts *accounts, Attempt *attempt, Session *session, Error *err)
+bool club_take_turn_to_guess(Club *club, const Attempt *attempt, Error *err)
 {
-    Store *store = accounts->store;
+    return guesses_charge_address(club->guesses, attempt->address, clock_monotonic_ms(), err);
+}
+
+bool club_finish_log_in(Club *club, Attempt *attempt, Session *session, Error *err)
+{
+    Store *store = club->store;
     /* A ban or a new password may have come during the hash. */
     if (!check_work_was_done(attempt, err) ||
         !store_get_account(store, attempt->account.id, &attempt->account, err))
         return false;
     if (attempt->work.outcome != PASSWORD_RIGHT ||
         strcmp(attempt->work.hash, attempt->account.password_hash) != 0) {
-        take_allowance(accounts->guesses_by_address, attempt->address, guesses_from_an_address,
-                       NULL);
+        guesses_note_wrong(club->guesses, attempt->key.folded, attempt->address,
+                           clock_monotonic_ms());
         if (attempt->account.id)
             store_add_login(store, attempt->account.id, attempt->address, "wrong password", NULL);
         return error_set(err, ERR_DENIED, "wrong name or password");
     }
-    *throttle_allowance(accounts->guesses_by_name, attempt->name_key) = 0;
+    guesses_note_right(club->guesses, attempt->key.folded, attempt->address, clock_monotonic_ms());
     if (!store_begin(store, err))
         return false;
     bool ok = attempt->renewal.outcome == PASSWORD_HASHED
-                  ? renew_password(accounts, attempt, attempt->renewal.hash, session, err)
-                  : open_session(accounts, attempt, "logged in", session, err);
+                  ? renew_password(club, attempt, attempt->renewal.hash, session, err)
+                  : open_session(club, attempt, "logged in", session, err);
     return store_end(store, ok, err);
 }
 
-bool accounts_begin_change(Accounts *accounts, const char *name, const char *old_password,
-                           const char *new_password, Attempt *attempt, Error *err)
+bool club_begin_change_password(Club *club, const char *name, const char *old_password,
+                                const char *new_password, Attempt *attempt, Error *err)
 {
     text_copy(attempt->renewal.password, sizeof attempt->renewal.password, new_password);
     return password_check_new(new_password, err) &&
-           accounts_begin_log_in(accounts, name, old_password, attempt, err);
+           club_begin_log_in(club, name, old_password, attempt, err);
 }
 
-bool accounts_resume(Accounts *accounts, const char *token, Session *session, Error *err)
+bool club_resume(Club *club, const char *token, Session *session, Error *err)
 {
     char hash[SECRET_SIZE];
     int64_t expires_ms;
-    if (!store_find_token(accounts->store, secret_hash(hash, token), &session->account, &expires_ms,
+    if (!store_find_token(club->store, secret_hash(hash, token), &session->account, &expires_ms,
                           err))
         return false;
     if (!session->account.id)
@@ -255,29 +226,21 @@ bool accounts_resume(Accounts *accounts, const char *token, Session *session, Er
     text_copy(session->token, sizeof session->token, token);
     /* Renewed once a day at most, and never at the price of a rider's way back into a race. */
     if (token_expiry_ms() - expires_ms > MS_PER_DAY)
-        store_put_token(accounts->store, hash, session->account.id, token_expiry_ms(), NULL);
+        store_put_token(club->store, hash, session->account.id, token_expiry_ms(), NULL);
     return true;
 }
 
-bool accounts_log_out(Accounts *accounts, const Session *session, const char *address, Error *err)
+bool club_log_out(Club *club, const Session *session, const char *address, Error *err)
 {
     char hash[SECRET_SIZE];
-    return store_remove_token(accounts->store, secret_hash(hash, session->token), err) &&
-           store_add_login(accounts->store, session->account.id, address, "logged out", err);
+    return store_remove_token(club->store, secret_hash(hash, session->token), err) &&
+           store_add_login(club->store, session->account.id, address, "logged out", err);
 }
 
-bool accounts_add_guest(Accounts *accounts, Session *session, Error *err)
+bool club_add_guest(Club *club, Session *session, Error *err)
 {
     Attempt attempt = {.account = {.name = "You", .role = ROLE_RIDER, .body = BODY_DEFAULT},
                        .address = "this computer"};
-    return store_add_account(accounts->store, &attempt.account, "you", err) &&
-           open_session(accounts, &attempt, "signed up", session, err);
-}
-
-bool accounts_create_invite(Accounts *accounts, const Invite *invite, char code[SECRET_SIZE],
-                            Error *err)
-{
-    char hash[SECRET_SIZE];
-    return secret_create(code, INVITE_BYTES, err) &&
-           store_add_invite(accounts->store, secret_hash(hash, code), invite, err);
+    return store_add_account(club->store, &attempt.account, "you", err) &&
+           open_session(club, &attempt, "signed up", session, err);
 }

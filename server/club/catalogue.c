@@ -3,6 +3,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "server/club/names.h"
+#include "server/club/parts.h"
 #include "server/courses/builtin.h"
 
 #include <string.h>
@@ -15,32 +16,34 @@ static bool is_built_in(const char *key)
     return false;
 }
 
-bool catalogue_add(Store *store, Course *course, Error *err)
+bool club_add_course(Club *club, Course *course, Error *err)
 {
     /* A file's own name was only ever cut to fit, so its length is not held against it. */
-    char name[4 * COURSE_NAME_SIZE], key[NAME_KEY_SIZE];
+    char name[4 * COURSE_NAME_SIZE];
     CourseId id;
-    if (!name_tidy(name, COURSE_NAME_SIZE - 1, course->name, "a course's name", err) ||
-        !store_find_course(store, name_key(key, name), &id, err))
+    if (!name_tidy(name, COURSE_NAME_SIZE - 1, course->name, "a course's name", err))
         return false;
-    if (id || is_built_in(key))
+    NameKey key = name_key(name);
+    if (!store_find_course(club->store, &key, &id, err))
+        return false;
+    if (id || is_built_in(key.folded))
         return error_set(err, ERR_CONFLICT,
                          "there is already a course called \"%s\"; give this one another name",
                          name);
     text_copy(course->name, sizeof course->name, name);
-    return store_add_course(store, course, key, &id, err);
+    return store_add_course(club->store, course, key.folded, &id, err);
 }
 
-Course *catalogue_load(Store *store, const char *name, CourseId *id, Error *err)
+Course *club_load_course(Club *club, const char *name, CourseId *id, Error *err)
 {
-    char key[NAME_KEY_SIZE];
+    NameKey key = name_key(name);
     *id = 0;
-    if (is_built_in(name_key(key, name)))
-        return builtin_course_create(key);
-    if (!store_find_course(store, key, id, err))
+    if (is_built_in(key.folded))
+        return builtin_course_create(key.folded);
+    if (!store_find_course(club->store, &key, id, err))
         return NULL;
     if (*id)
-        return store_load_course(store, *id, err);
+        return store_load_course(club->store, *id, err);
 
     char known[128] = "";
     for (int i = 0; i < builtin_course_count(); i++)
@@ -51,9 +54,9 @@ Course *catalogue_load(Store *store, const char *name, CourseId *id, Error *err)
     return NULL;
 }
 
-CourseInfo *catalogue_list(Store *store, int *count, Error *err)
+CourseInfo *club_list_courses(Club *club, int *count, Error *err)
 {
-    CourseInfo *list = store_list_courses(store, count, err);
+    CourseInfo *list = store_list_courses(club->store, count, err);
     if (!list)
         return NULL;
     int built_in_count = builtin_course_count();

@@ -3,7 +3,11 @@
 #include "common/base/clock.h"
 #include "common/base/random.h"
 #include "common/base/text.h"
+#include "server/club/catalogue.h"
 #include "server/club/names.h"
+#include "server/club/parts.h"
+#include "server/club/rating.h"
+#include "server/club/standings.h"
 #include "server/race/race.h"
 #include "server/race/timing.h"
 #include "server/store/series_rows.h"
@@ -11,6 +15,7 @@
 #include <stdlib.h>
 
 enum { START_LATE_MAX_MS = 60000, START_AHEAD_MAX_YEARS = 10 };
+enum { QUICK_RACES_MAX = 2, QUICK_AHEAD_MAX_MS = 3600 * 1000 };
 
 bool event_resolve(Event *event, const Course *course, Error *err)
 {
@@ -59,7 +64,7 @@ static bool check_start(int64_t start_ms, Error *err)
 static bool check_room_in_series(Store *store, int64_t series, size_t wanted, Error *err)
 {
     int count;
-    EventId *rounds = store_list_rounds(store, series, &count, err);
+    Round *rounds = store_list_rounds(store, series, &count, err);
     if (!rounds)
         return false;
     free(rounds);
@@ -68,15 +73,16 @@ static bool check_room_in_series(Store *store, int64_t series, size_t wanted, Er
 }
 
 /* Each round has other bots. */
-static bool add_rounds(Store *store, Event *first, const char *name, LaterStarts later, Error *err)
+static bool add_rounds(Store *store, Event *first, const char *name, const EventPlan *plan,
+                       Error *err)
 {
-    for (size_t i = 0; i <= later.count; i++) {
+    for (size_t i = 0; i <= plan->later_count; i++) {
         char numbered[2 * EVENT_NAME_SIZE];
         Event round = *first;
-        round.start_ms = i ? later.starts_ms[i - 1] : first->start_ms;
+        round.start_ms = i ? plan->later_starts_ms[i - 1] : first->start_ms;
         round.setup.seed += i;
         text_format(numbered, sizeof numbered, "%s, round %zu", name, i + 1);
-        if (!name_tidy(round.name, EVENT_NAME_LENGTH_MAX, later.count ? numbered : name,
+        if (!name_tidy(round.name, EVENT_NAME_LENGTH_MAX, plan->later_count ? numbered : name,
                        "an event's name", err) ||
             !check_start(round.start_ms, err) || !store_add_event(store, &round, err))
             return false;
@@ -86,8 +92,8 @@ static bool add_rounds(Store *store, Event *first, const char *name, LaterStarts
     return true;
 }
 
-bool event_create(Store *store, Event *event, const char *name, const Course *course,
-                  LaterStarts later, Error *err)
+static bool store_plan(Store *store, const EventPlan *plan, const Course *course, Event *event,
+                       Error *err)
 {
     char tidy[EVENT_NAME_SIZE];
     if (event->setup.bots_wait || event->setup.model != MODEL_RACE)
@@ -95,11 +101,59 @@ bool event_create(Store *store, Event *event, const char *name, const Course *co
     if (event->setup.company || event->setup.reversed || event->setup.from_m != 0)
         return error_set(err, ERR_RANGE,
                          "company, reversing and a later start are for training only");
-    if (!name_tidy(tidy, EVENT_NAME_LENGTH_MAX, name, "an event's name", err) ||
-        !check_room_in_series(store, event->series, later.count + 1, err) ||
+    if (!name_tidy(tidy, EVENT_NAME_LENGTH_MAX, plan->name, "an event's name", err) ||
+        !check_room_in_series(store, event->series, plan->later_count + 1, err) ||
         !event_resolve(event, course, err) || !store_begin(store, err))
         return false;
     bool ok = (event->course || store_add_course(store, course, NULL, &event->course, err)) &&
-              add_rounds(store, event, tidy, later, err);
+              add_rounds(store, event, tidy, plan, err);
     return store_end(store, ok, err);
+}
+
+static bool check_quick_race(Store *store, const EventPlan *plan, Error *err)
+{
+    int open;
+    if (plan->series[0] || plan->later_count || plan->course)
+        return error_set(err, ERR_RANGE, "a quick race is one race, on one of the club's courses");
+    if (plan->start_ms > clock_unix_ms() + QUICK_AHEAD_MAX_MS)
+        return error_set(err, ERR_RANGE, "a quick race starts within the hour");
+    if (plan->setup.bots > QUICK_BOTS_MAX)
+        return error_set(err, ERR_RANGE, "a quick race has at most %d bots", QUICK_BOTS_MAX);
+    return store_count_hosted(store, plan->host, &open, err) &&
+           (open < QUICK_RACES_MAX ||
+            error_set(err, ERR_CONFLICT,
+                      "you have %d quick races open already; wait for one to end", open));
+}
+
+bool club_create_event(Club *club, const EventPlan *plan, Event *event, Error *err)
+{
+    Series series = {0};
+    if ((plan->host && !check_quick_race(club->store, plan, err)) ||
+        (plan->series[0] && !club_find_series(club, plan->series, &series, err)))
+        return false;
+    *event = (Event){
+        .start_ms = plan->start_ms, .setup = plan->setup, .series = series.id, .host = plan->host};
+    Course *named =
+        plan->course ? NULL : club_load_course(club, plan->course_name, &event->course, err);
+    const Course *course = named ? named : plan->course;
+    bool ok = course && store_plan(club->store, plan, course, event, err);
+    course_destroy(named);
+    if (ok && club->races)
+        races_reschedule(club->races);
+    return ok;
+}
+
+bool club_get_event(Club *club, EventId id, AccountId asking, Event *event, Error *err)
+{
+    return store_get_event(club->store, id, asking, event, err);
+}
+
+bool club_get_calendar(Club *club, AccountId asking, int past_max, Calendar *calendar, Error *err)
+{
+    Account account;
+    *calendar = (Calendar){0};
+    return store_get_account(club->store, asking, &account, err) &&
+           (!account.id || rating_of(club->store, &account, &calendar->rating, err)) &&
+           (calendar->events =
+                store_list_events(club->store, asking, past_max, &calendar->count, err));
 }

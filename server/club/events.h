@@ -1,20 +1,34 @@
-/* Planning a race. */
+/* Planning a race, and the calendar. */
 #pragma once
 
-#include "server/store/event_rows.h"
+#include "server/club/club.h"
+#include "server/records/career.h"
 
 enum { EVENT_PEOPLE_MAX = 4000 };
 
-/* Of more rounds like the first. */
 typedef struct {
-    const int64_t *starts_ms;
-    size_t count;
-} LaterStarts;
+    const char *name;
+    int64_t start_ms;
+    Setup setup;
+    const Course *course;           /* stored with the event; or NULL, for... */
+    const char *course_name;        /* ...one of the catalogue */
+    const char *series;             /* or "" */
+    const int64_t *later_starts_ms; /* of more rounds like the first */
+    size_t later_count;
+    AccountId host; /* unless 0, it is that rider's quick race */
+} EventPlan;
+
+typedef struct {
+    Event *events; /* release with free() */
+    int count;
+    Rating rating; /* of whoever asks */
+} Calendar;
 
 /* Checks event->setup against its limits and the course, fills in its defaults, and works out the
  * event's course name, distance and ascent. */
 bool event_resolve(Event *event, const Course *course, Error *err);
-/* Stores a new event from its start, setup and course id; with an id of 0 the course is stored
- * with it. */
-bool event_create(Store *store, Event *event, const char *name, const Course *course,
-                  LaterStarts later, Error *err);
+/* Gives the first round. */
+bool club_create_event(Club *club, const EventPlan *plan, Event *event, Error *err);
+bool club_get_event(Club *club, EventId id, AccountId asking, Event *event, Error *err);
+/* Every event to come or under way, by start; then up to `past_max` past ones, newest first. */
+bool club_get_calendar(Club *club, AccountId asking, int past_max, Calendar *calendar, Error *err);

@@ -6,47 +6,27 @@
 
 #include <stdlib.h>
 
-static int compare_rows(const void *left, const void *right)
-{
-    return result_compare(&((const ResultRow *)left)->result, &((const ResultRow *)right)->result);
-}
-
-void judging_sort(ResultRow *rows, int count)
-{
-    qsort(rows, count, sizeof *rows, compare_rows);
-}
-
 static void apply(const Ruling *ruling, Result *result)
 {
     if (ruling->penalty_s == 0) {
         result->status = RESULT_DSQ;
-        result->time_s = result->position = 0;
+        result->time_s = 0;
     } else if (result->status == RESULT_FINISHED) {
         result->time_s += ruling->penalty_s;
     }
 }
 
-static void number_places(ResultRow *rows, int count)
-{
-    int positions[CATEGORY_COUNT + 1] = {0}, places[CATEGORY_COUNT + 1] = {0};
-    for (ResultRow *row = rows; row < rows + count && row->result.status == RESULT_FINISHED;
-         row++) {
-        row->result.position = ++positions[row->result.category];
-        row->place = row->result.bot ? 0 : ++places[row->result.category];
-    }
-}
-
-/* Among the people of one category who go on to finish; the finish settles a dead heat. */
+/* Among the people of one category who go on to finish; a dead heat is shared. */
 static void award_prime(ResultRow *rows, int count, int line)
 {
     for (ResultRow *row = rows; row < rows + count; row++) {
-        uint32_t own_ms = row->place ? row->result.splits_ms[line] : 0;
+        uint32_t own_ms = row->result.place ? row->result.splits_ms[line] : 0;
         int ahead = 0;
         for (const ResultRow *other = rows; own_ms && ahead < PRIME_PLACES && other < rows + count;
              other++) {
-            uint32_t other_ms = other->place ? other->result.splits_ms[line] : 0;
-            ahead += other_ms && other->result.category == row->result.category &&
-                     (other_ms < own_ms || (other_ms == own_ms && other < row));
+            uint32_t other_ms = other->result.place ? other->result.splits_ms[line] : 0;
+            ahead +=
+                other_ms && other->result.category == row->result.category && other_ms < own_ms;
         }
         row->prime_places[line] = own_ms && ahead < PRIME_PLACES ? (uint8_t)(ahead + 1) : 0;
     }
@@ -64,8 +44,7 @@ ResultRow *judging_list_results(Store *store, const Event *event, int *count, Er
     free(rulings);
     if (!rows)
         return NULL;
-    judging_sort(rows, *count);
-    number_places(rows, *count);
+    results_rank_rows(rows, *count, sizeof *rows);
     for (int line = 0; line < event->lines.count; line++)
         if (event->lines.items[line].kind != LINE_SPLIT)
             award_prime(rows, *count, line);
@@ -84,12 +63,24 @@ bool judging_score(Store *store, EventId id, Error *err)
     rating_weigh(&event, rows, count);
     bool ok = true;
     for (int i = 0; ok && i < count; i++)
-        ok = !rows[i].account || store_set_score(store, id, &rows[i], err);
+        ok = !rows[i].account || (store_set_places(store, id, &rows[i], err) &&
+                                  store_set_rating_change(store, id, &rows[i], err));
+    free(rows);
+    return ok && store_revise_event(store, id, err);
+}
+
+bool judging_store_places(Store *store, const Event *event, Error *err)
+{
+    int count;
+    ResultRow *rows = judging_list_results(store, event, &count, err);
+    bool ok = rows != NULL;
+    for (int i = 0; ok && i < count; i++)
+        ok = !rows[i].account || store_set_places(store, event->id, &rows[i], err);
     free(rows);
     return ok;
 }
 
-bool judging_abandon(Store *store, EventId id, Error *err)
+bool judging_end(Store *store, EventId id, EventState state, Error *err)
 {
-    return store_end_event(store, id, EVENT_ABANDONED, err) && judging_score(store, id, err);
+    return store_end_event(store, id, state, err) && judging_score(store, id, err);
 }

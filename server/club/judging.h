@@ -4,13 +4,11 @@
 #include "server/store/ruling_rows.h"
 #include "server/store/series_rows.h"
 
-enum { PENALTY_MAX_S = 3600 };
-
-void judging_sort(ResultRow *rows, int count);
-/* In order, with their places and primes. Release it with free(). */
+/* Ranked, and with their primes. Release it with free(). */
 ResultRow *judging_list_results(Store *store, const Event *event, int *count, Error *err);
-/* Brings members' records and ratings in line with an event that is over. Call it inside the
- * transaction that ends the event or changes a ruling. */
+/* Call these inside a transaction. The first brings members' places and ratings in line with an
+ * event that is over, whenever it ends or a ruling changes. */
 bool judging_score(Store *store, EventId id, Error *err);
-/* Ends an event early, with the finishes that it has. Call it inside a transaction. */
-bool judging_abandon(Store *store, EventId id, Error *err);
+bool judging_store_places(Store *store, const Event *event, Error *err);
+/* EVENT_FINISHED counts; EVENT_ABANDONED counts nowhere. */
+bool judging_end(Store *store, EventId id, EventState state, Error *err);

@@ -21,6 +21,15 @@ static void send_order(const LiveRace *live, RaceOrder order)
         clock_sleep_ms(1);
 }
 
+LiveView live_race_view(const LiveRace *live)
+{
+    if (!live)
+        return (LiveView){0};
+    return (LiveView){live->id,       &live->event,          live->course,
+                      live->gun_ms,   live->seats,           live->seat_count,
+                      live->outcomes, live->outcomes_stored, live->frame};
+}
+
 void live_race_apply(const LiveRace *live, RaceInput input)
 {
     send_order(live, (RaceOrder){ORDER_APPLY, .input = input});
@@ -53,22 +62,23 @@ LiveRace *live_race_create(RaceId id, Queue *orders, const Event *event, Course 
                        .event = *event,
                        .course = course,
                        .seats = memory_zeroed(capacity, sizeof *live->seats),
+                       .evidence = memory_zeroed(capacity, sizeof *live->evidence),
                        .capacity = capacity,
                        .gates_are_stale = true,
                        .outcomes = memory_zeroed(capacity, sizeof *live->outcomes)};
     return live;
 }
 
-void live_race_reopen(LiveRace *live, const RebuiltRace *rebuilt)
+void live_race_reopen(LiveRace *live, const RebuiltRace *rebuilt, bool goes_on)
 {
     bool waits = race_people_racing(rebuilt->race) > 0;
     live->event.state = EVENT_RACING;
-    live->resume_ms = waits ? clock_monotonic_ms() : 0;
+    live->resume_ms = waits && goes_on ? clock_monotonic_ms() : 0;
     live->gun_ms = clock_monotonic_ms() - (int64_t)race_tick(rebuilt->race) * 1000 / TICK_HZ;
     send_order(live, (RaceOrder){ORDER_OPEN,
                                  .opening = {*rebuilt, .log = live->event.id, .is_held = waits}});
-    if (!waits)
-        live_race_apply(live, (RaceInput){.kind = INPUT_RESUME});
+    if (!goes_on || !waits)
+        live_race_apply(live, (RaceInput){.kind = goes_on ? INPUT_RESUME : INPUT_END});
 }
 
 void live_race_resume_in(LiveRace *live, int64_t countdown_ms)
@@ -115,24 +125,23 @@ void live_race_destroy(LiveRace *live)
         return;
     course_destroy(live->course);
     for (int i = 0; i < live->seat_count; i++)
-        buffer_free(&live->seats[i].watts);
+        buffer_free(&live->evidence[i].watts);
     free(live->frame);
     free(live->seats);
+    free(live->evidence);
     free(live->outcomes);
     free(live);
 }
 
 RiderNumber live_race_find(const LiveRace *live, AccountId account)
 {
-    for (int i = 0; i < live->seat_count; i++)
-        if (live->seats[i].account == account)
-            return i + 1;
-    return 0;
+    LiveView view = live_race_view(live);
+    return live_view_find(&view, account);
 }
 
 void live_race_take_out(const LiveRace *live, AccountId account)
 {
-    RiderNumber rider = live ? live_race_find(live, account) : 0;
+    RiderNumber rider = live_race_find(live, account);
     if (rider)
         live_race_apply(live, (RaceInput){.kind = INPUT_LEAVE, .rider = rider});
 }
@@ -142,8 +151,7 @@ void live_race_join(LiveRace *live, const Account *account, Seat seat)
     Entrant entrant = race_person(&account->body, live->course);
     entrant.gate = seat.gate;
     seat.account = account->id;
-    seat.body = account->body;
-    seat.seated_ms = clock_unix_ms();
+    live->evidence[live->seat_count] = (Evidence){account->body, clock_unix_ms()};
     text_copy(seat.name, sizeof seat.name, account->name);
     *take_seat(live, entrant) = seat;
 }
@@ -194,55 +202,68 @@ bool live_race_late_gate(const LiveRace *live, Store *store, AccountId account, 
     return true;
 }
 
-bool live_race_is_racing(const LiveRace *live, RiderNumber rider)
+static Trace trace_of(const Evidence *evidence)
 {
-    for (int i = 0; i < live->outcome_count; i++)
-        if (live->outcomes[i].result.rider == rider)
-            return false;
-    return live->event.state != EVENT_SCHEDULED;
-}
-
-static Trace trace_of(const Seat *seat)
-{
-    return (Trace){seat->body.mass_kg, seat->body.height_cm, (uint16_t *)seat->watts.data,
-                   (int)(seat->watts.size / sizeof(uint16_t))};
+    return (Trace){evidence->body.mass_kg, evidence->body.height_cm,
+                   (uint16_t *)evidence->watts.data,
+                   (int)(evidence->watts.size / sizeof(uint16_t))};
 }
 
 void live_race_add_outcome(LiveRace *live, OutcomeReport *outcome)
 {
     Seat *seat = &live->seats[outcome->result.rider - 1];
+    Evidence *evidence = &live->evidence[outcome->result.rider - 1];
     ResultRow *row = &live->outcomes[live->outcome_count++];
-    *row = (ResultRow){seat->account, outcome->result, seat->look, seat->rating};
+    *row = (ResultRow){outcome->result, seat->account, seat->look, seat->rating};
     text_copy(row->result.name, sizeof row->result.name, seat->name);
-    seat->watts = outcome->watts;
+    seat->has_outcome = true;
+    evidence->watts = outcome->watts;
     outcome->watts = (Buffer){0};
-    Trace trace = trace_of(seat);
+    Trace trace = trace_of(evidence);
     if (row->result.from_trainer && !row->result.estimated_power)
         row->shown_wkg = power_shown_threshold_w(trace.watts, trace.count) / trace.mass_kg;
 }
 
 static bool store_outcome(const LiveRace *live, Store *store, const ResultRow *row, Error *err)
 {
-    const Seat *seat = &live->seats[row->result.rider - 1];
+    const Evidence *evidence = &live->evidence[row->result.rider - 1];
     EventId event = live->event.id;
-    if (seat->has_stored_result)
+    if (evidence->has_stored_result)
         return true;
     if (!store_add_result(store, event, row, err))
         return false;
-    if (!seat->account || row->result.status == RESULT_DNS)
+    if (!row->account || row->result.status == RESULT_DNS)
         return true;
     int count;
     BodyEdit *edits = store_list_body_edits(
-        store, seat->account, seat->seated_ms - WEIGHT_WATCHED_DAYS * MS_PER_DAY, &count, err);
+        store, row->account, evidence->seated_ms - WEIGHT_WATCHED_DAYS * MS_PER_DAY, &count, err);
     if (!edits)
         return false;
-    Trace trace = trace_of(seat);
-    Flags flags = scrutiny_check(&trace, row->result.from_trainer, edits, count, seat->seated_ms);
+    Trace trace = trace_of(evidence);
+    Flags flags =
+        scrutiny_check(&trace, row->result.from_trainer, edits, count, evidence->seated_ms);
     free(edits);
     bool ok = store_add_trace(store, event, row->result.rider, &trace, err);
     for (int i = 0; ok && i < flags.count; i++)
         ok = store_add_flag(store, event, row->result.rider, &flags.items[i], err);
     return ok;
+}
+
+/* They keep the order in which they came, which says who has been told of what. */
+static void place_outcomes(LiveRace *live)
+{
+    struct {
+        Result result;
+        int index;
+    } *ranked = memory_zeroed(live->outcome_count, sizeof *ranked);
+    for (int i = 0; i < live->outcome_count; i++) {
+        ranked[i].result = live->outcomes[i].result;
+        ranked[i].index = i;
+    }
+    results_rank_rows(ranked, live->outcome_count, sizeof *ranked);
+    for (int i = 0; i < live->outcome_count; i++)
+        live->outcomes[ranked[i].index].result = ranked[i].result;
+    free(ranked);
 }
 
 static bool store_start(const LiveRace *live, Store *store, double time_scale, Error *err)
@@ -265,14 +286,14 @@ bool live_race_store(LiveRace *live, Store *store, double time_scale, Error *err
         bool ok = live->start_stored || store_start(live, store, time_scale, err);
         for (int i = live->outcomes_stored; ok && i < live->outcome_count; i++)
             ok = store_outcome(live, store, &live->outcomes[i], err);
-        ok = ok && (!live->ended_ms || (store_end_event(store, event, EVENT_FINISHED, err) &&
-                                        judging_score(store, event, err)));
+        ok = ok && (!live->ended_ms || judging_end(store, event, EVENT_FINISHED, err));
         if (!store_end(store, ok, err))
             return false;
     }
     live->start_stored = true;
+    place_outcomes(live);
     for (; live->outcomes_stored < live->outcome_count; live->outcomes_stored++)
-        buffer_free(&live->seats[live->outcomes[live->outcomes_stored].result.rider - 1].watts);
+        buffer_free(&live->evidence[live->outcomes[live->outcomes_stored].result.rider - 1].watts);
     if (live->ended_ms)
         live->event.state = EVENT_FINISHED;
     return true;

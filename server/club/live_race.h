@@ -2,20 +2,16 @@
  * become of them. The race itself runs elsewhere, and knows no names. */
 #pragma once
 
-#include "server/race/runner.h"
+#include "server/club/live_view.h"
 #include "server/store/event_rows.h"
 
+/* What the club keeps beside a seat, for the jury. */
 typedef struct {
-    AccountId account; /* 0 for a bot */
-    char name[NAME_SIZE];
-    Look look;
-    Gate gate;
-    int rating;
     Body body;              /* frozen, since... */
     int64_t seated_ms;      /* ...this time on the wall clock */
     Buffer watts;           /* from the rider's outcome until that is stored */
     bool has_stored_result; /* from before a restart */
-} Seat;
+} Evidence;
 
 typedef struct LiveRace {
     struct LiveRace *next;
@@ -26,7 +22,8 @@ typedef struct LiveRace {
     int64_t gun_ms, ended_ms; /* on the monotonic clock; ended_ms is 0 until then */
     int64_t resume_ms;        /* the same, while it waits for its riders after a restart; or 0 */
 
-    Seat *seats; /* rider number 1 first */
+    Seat *seats;        /* rider number 1 first */
+    Evidence *evidence; /* likewise */
     int seat_count, seats_announced, capacity;
     bool gates_are_stale; /* the start list has changed since the race was told */
     RaceFrame *frame;     /* the latest; NULL before the gun */
@@ -43,12 +40,13 @@ LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *c
 /* With no riders, and unknown to the race thread until live_race_reopen. Takes `course`. */
 LiveRace *live_race_create(RaceId id, Queue *orders, const Event *event, Course *course,
                            int capacity);
-/* Takes the race. If people are still racing, it is paused and `resume_ms` is set. */
-void live_race_reopen(LiveRace *live, const RebuiltRace *rebuilt);
+/* Takes the race. If it goes on with people still racing, it is paused and `resume_ms` is set. */
+void live_race_reopen(LiveRace *live, const RebuiltRace *rebuilt, bool goes_on);
 /* Sets the countdown of a race that was reopened. */
 void live_race_resume_in(LiveRace *live, int64_t countdown_ms);
 void live_race_destroy(LiveRace *live);
 
+LiveView live_race_view(const LiveRace *live); /* accepts NULL */
 void live_race_apply(const LiveRace *live, RaceInput input);
 void live_race_delay(LiveRace *live, int64_t delay_ms); /* before the gun */
 /* Has the race thread drop the race. */
@@ -63,8 +61,6 @@ bool live_race_set_gates(LiveRace *live, Store *store, Error *err);
 /* For somebody who has entered after the gun. */
 bool live_race_late_gate(const LiveRace *live, Store *store, AccountId account, Gate *gate,
                          Error *err);
-/* After the gun, and until the rider has an outcome. */
-bool live_race_is_racing(const LiveRace *live, RiderNumber rider);
 /* Takes the report's watts. */
 void live_race_add_outcome(LiveRace *live, OutcomeReport *outcome);
 /* Stores, all or nothing, what has happened since the last call that succeeded. */

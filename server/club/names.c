@@ -2,68 +2,98 @@
 
 #include "common/base/text.h"
 
-#include <locale.h>
-#include <wctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
 
+/* Far more than any name, so that folding a long text costs no more. */
+enum { TYPED_SIZE = 2048 };
+
+#define EXACT_MARK "\x01" /* no name has it */
+
+/* Hangul's fillers and Braille's empty cell are drawn as blanks, whatever Unicode calls them. */
 static bool is_blank(uint32_t code_point)
 {
-    return code_point == ' ' || code_point == 0xA0 || code_point == 0x3000 ||
-           (code_point >= 0x2000 && code_point <= 0x200A) || code_point == 0x202F;
+    return utf8proc_category((int32_t)code_point) == UTF8PROC_CATEGORY_ZS || code_point == 0x115F ||
+           code_point == 0x1160 || code_point == 0x3164 || code_point == 0xFFA0 ||
+           code_point == 0x2800;
 }
 
-static bool is_invisible(uint32_t code_point)
+/* A run of blanks becomes one, and those at the ends go. */
+static void squeeze_blanks(char *out, size_t size, const char *text)
 {
-    return code_point == 0xAD || (code_point >= 0x200B && code_point <= 0x200D) ||
-           (code_point >= 0x2060 && code_point <= 0x2064) ||
-           (code_point >= 0xFE00 && code_point <= 0xFE0F);
+    size_t used = 0;
+    bool owes_blank = false;
+    for (uint32_t code_point;
+         used + TEXT_CODE_POINT_SIZE + 1 < size && (code_point = text_next(&text));) {
+        if (is_blank(code_point)) {
+            owes_blank = used > 0;
+            continue;
+        }
+        if (owes_blank)
+            out[used++] = ' ';
+        owes_blank = false;
+        used += text_encode(code_point, out + used);
+    }
+    out[used] = '\0';
 }
 
-/* The next character, with a run of blanks as one and none at the end. */
-static uint32_t next_character(const char **cursor)
+/* By way of the capital, so that a dotless i is an i, as it is in capitals. */
+static void lower_case(char *out, size_t size, const char *text)
 {
-    uint32_t code_point = text_next(cursor);
-    if (!is_blank(code_point))
-        return code_point;
-    for (const char *ahead = *cursor; is_blank(text_next(&ahead));)
-        *cursor = ahead;
-    return **cursor ? ' ' : 0;
+    size_t used = 0;
+    for (uint32_t code_point;
+         used + TEXT_CODE_POINT_SIZE < size && (code_point = text_next(&text));)
+        used += text_encode(utf8proc_tolower(utf8proc_toupper((int32_t)code_point)), out + used);
+    out[used] = '\0';
+}
+
+static void normalise(char *out, size_t size, const char *text,
+                      utf8proc_uint8_t *(*form)(const utf8proc_uint8_t *))
+{
+    char squeezed[TYPED_SIZE];
+    squeeze_blanks(squeezed, sizeof squeezed, text);
+    char *normal = (char *)form((const utf8proc_uint8_t *)squeezed);
+    squeeze_blanks(out, size, normal ? normal : "");
+    free(normal);
+}
+
+NameKey name_key(const char *name)
+{
+    NameKey key = {.exact = EXACT_MARK};
+    char composed[TYPED_SIZE], lower[TYPED_SIZE];
+    normalise(composed, sizeof composed, name, utf8proc_NFC);
+    lower_case(lower, sizeof lower, composed);
+    normalise(key.folded, sizeof key.folded, lower, utf8proc_NFKC_Casefold);
+    lower_case(key.exact + strlen(EXACT_MARK), sizeof key.exact - strlen(EXACT_MARK), name);
+    return key;
+}
+
+/* Marks alone, with nothing to sit on, do not count. */
+static bool is_visible(const char *name)
+{
+    NameKey key = name_key(name);
+    const char *cursor = key.folded;
+    for (uint32_t code_point; (code_point = text_next(&cursor));)
+        if (code_point != ' ' && utf8proc_charwidth((int32_t)code_point) > 0)
+            return true;
+    return false;
 }
 
 bool name_tidy(char *out, size_t length_max, const char *typed, const char *what, Error *err)
 {
+    char tidy[TYPED_SIZE];
     if (!text_is_clean(typed))
         return error_set(err, ERR_MALFORMED, "%s must be UTF-8 text with no control characters",
                          what);
-    size_t size = 0, length = 0;
-    bool visible = false;
-    for (uint32_t code_point; (code_point = next_character(&typed));) {
-        if (code_point == ' ' && size == 0)
-            continue;
-        if (++length > length_max)
-            return error_set(err, ERR_RANGE, "%s may have at most %zu characters", what,
-                             length_max);
-        visible |= code_point != ' ' && !is_invisible(code_point);
-        size += text_encode(code_point, out + size);
-    }
-    out[size] = '\0';
-    return visible || error_set(err, ERR_RANGE, "%s must not be empty", what);
+    normalise(tidy, sizeof tidy, typed, utf8proc_NFC);
+    if (text_length(tidy) > length_max)
+        return error_set(err, ERR_RANGE, "%s may have at most %zu characters", what, length_max);
+    text_copy(out, TEXT_CODE_POINT_SIZE * length_max + 1, tidy);
+    return is_visible(tidy) || error_set(err, ERR_RANGE, "%s must not be empty", what);
 }
 
-char *name_key(char out[NAME_KEY_SIZE], const char *name)
+const char *name_unicode_version(void)
 {
-    /* Part of glibc itself, and the same whatever the owner's language. */
-    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    size_t size = 0;
-    for (uint32_t code_point;
-         size + TEXT_CODE_POINT_SIZE < NAME_KEY_SIZE && (code_point = next_character(&name));) {
-        if (is_invisible(code_point) || (code_point == ' ' && (size == 0 || out[size - 1] == ' ')))
-            continue;
-        code_point =
-            unicode ? towlower_l(towupper_l(code_point, unicode), unicode) : towlower(code_point);
-        size += text_encode(code_point, out + size);
-    }
-    out[size - (size > 0 && out[size - 1] == ' ')] = '\0';
-    if (unicode)
-        freelocale(unicode);
-    return out;
+    return utf8proc_unicode_version();
 }

@@ -74,8 +74,9 @@ double races_scaled_countdown_ms(const Races *races, double real_ms)
 static void announce(Races *races, LiveRace *live)
 {
     const RaceListener *listener = &races->options.listener;
+    LiveView view = live_race_view(live);
     if (live->seats_announced < live->seat_count)
-        listener->joined(listener->context, live, live->seats_announced);
+        listener->joined(listener->context, &view, live->seats_announced);
     live->seats_announced = live->seat_count;
 }
 
@@ -116,12 +117,15 @@ static void settle(Races *races, LiveRace *live)
         return;
 
     const RaceListener *listener = &races->options.listener;
+    LiveView view = live_race_view(live);
     if (first_new < live->outcome_count)
-        listener->outcomes(listener->context, live, first_new);
-    if (live->ended_ms && live->event.id)
+        listener->outcomes(listener->context, &view, first_new);
+    if (live->ended_ms && live->event.id) {
         log_info("event %u, %s, has finished", live->event.id, live->event.name);
+        archive_wake(races->options.archive);
+    }
     if (live->ended_ms)
-        listener->ended(listener->context, live);
+        listener->ended(listener->context, &view);
 }
 
 /* A batch is due once a second. So is the next try of a failed write, which may wait for a lock. */

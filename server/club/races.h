@@ -2,36 +2,28 @@
  * It lives on the club's loop. */
 #pragma once
 
+#include "server/club/archive.h"
 #include "server/club/live_race.h"
 #include "server/store/data_folder.h"
 
 #include <uv.h>
 
-enum { PEN_OPENS_BEFORE_MS = 30 * 60 * 1000 };
-
 typedef struct Races Races;
-
-typedef struct {
-    void *context;
-    /* The seats, or the outcomes, from index `first` on are new. */
-    void (*joined)(void *context, const LiveRace *live, int first);
-    void (*outcomes)(void *context, const LiveRace *live, int first);
-    void (*ended)(void *context, const LiveRace *live);
-} RaceListener;
 
 typedef struct {
     uv_loop_t *loop;
     Store *store;
     const DataFolder *folder;
-    Queue *orders;  /* RaceOrder, to the race thread */
-    Queue *reports; /* RaceReport, from the log thread */
+    Archive *archive; /* or NULL */
+    Queue *orders;    /* RaceOrder, to the race thread */
+    Queue *reports;   /* RaceReport, from the log thread */
     double time_scale;
     RaceListener listener;
     Vitals *vitals;
 } RacesOptions;
 
 /* Races that were under way, and events that fell due while no server ran, go on after a fresh
- * countdown, or are abandoned. */
+ * countdown. One that cannot is ended if somebody has finished it, and otherwise abandoned. */
 Races *races_create(const RacesOptions *options);
 /* Stores the last reports. The memory goes when the loop next runs. */
 void races_destroy(Races *races);

@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* Ratings are public, so they must not give a declared weight away: a tenth of a W/kg is what
+ * everybody sees on the road. Each category begins at a whole step. */
+static const double POWER_STEP_POINTS = 25;
 static const double FLOOR_SHARE = 0.9;
 static const double MOST_FOR_A_RACE = 40;
 static const double TEN_TO_ONE_POINTS = 200; /* the lead that wins ten times for each loss */
@@ -34,8 +37,8 @@ bool rating_of(Store *store, const Account *account, Rating *rating, Error *err)
     if (!store_get_form(store, account->id, clock_unix_ms() - POWER_REMEMBERED_DAYS * MS_PER_DAY,
                         &form, err))
         return false;
-    double power =
-        RATING_PER_WKG * greater(account->body.ftp_w / account->body.mass_kg, form.shown_wkg);
+    double wkg = greater(account->body.ftp_w / account->body.mass_kg, form.shown_wkg);
+    double power = POWER_STEP_POINTS * floor(round(RATING_PER_WKG * wkg) / POWER_STEP_POINTS);
     rating->floor = (int)lround(FLOOR_SHARE * power);
     rating->points = (int)lround(greater(form.is_rated ? form.points : power, rating->floor));
     rating->category = rating_category(rating->points);
@@ -61,10 +64,11 @@ void rating_weigh(const Event *event, ResultRow *rows, int count)
              other++) {
             if (other == row || !is_rated(other) || other->result.category != row->result.category)
                 continue;
-            bool both_failed = !row->result.position && !other->result.position;
+            bool is_draw = row->result.position == other->result.position;
+            bool has_won = row->result.position && (!other->result.position ||
+                                                    row->result.position < other->result.position);
             double lead = event->setup.format == FORMAT_HANDICAP ? 0 : row->rating - other->rating;
-            surprise +=
-                (both_failed ? 0.5 : row < other) - 1 / (1 + pow(10, -lead / TEN_TO_ONE_POINTS));
+            surprise += (is_draw ? 0.5 : has_won) - 1 / (1 + pow(10, -lead / TEN_TO_ONE_POINTS));
             rivals++;
         }
         row->rating_change = rivals ? (int)lround(MOST_FOR_A_RACE * surprise / rivals) : 0;

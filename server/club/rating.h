@@ -2,19 +2,14 @@
  * rider's power, moves with results against other people, and never falls far below that power. */
 #pragma once
 
+#include "server/records/career.h"
 #include "server/store/event_rows.h"
 
 enum { RATING_PER_WKG = 250, POWER_REMEMBERED_DAYS = 90 };
-
-typedef struct {
-    int points; /* what counts: the floor, where that is higher */
-    int floor;
-    int category;
-} Rating;
 
 bool rating_of(Store *store, const Account *account, Rating *rating, Error *err);
 int rating_category(int points);
 /* The threshold of a bot in the middle of this category. */
 double rating_usual_wkg(int category);
-/* Sets each row's rating_change. `rows` are the judged results, in order. */
+/* Sets each row's rating_change. `rows` are the judged results. */
 void rating_weigh(const Event *event, ResultRow *rows, int count);

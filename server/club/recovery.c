@@ -3,7 +3,6 @@
 #include "common/base/clock.h"
 #include "common/base/text.h"
 #include "server/race/race_log.h"
-#include "server/store/member_data.h"
 #include "server/store/result_rows.h"
 #include "server/store/seat_rows.h"
 
@@ -23,7 +22,8 @@ static bool seat_riders(LiveRace *live, const Race *race, Store *store, Error *e
     live->seat_count = live->seats_announced = race_rider_count(race);
     for (int i = 0; i < live->seat_count; i++) {
         const Entrant *entrant = race_entrant(race, i + 1);
-        live->seats[i] = (Seat){.name = FORMER_MEMBER, .gate = entrant->gate, .body = BODY_DEFAULT};
+        live->seats[i] = (Seat){.name = FORMER_MEMBER, .gate = entrant->gate};
+        live->evidence[i] = (Evidence){BODY_DEFAULT};
         if (entrant->bot)
             race_bot_name(live->event.setup.seed, i, live->seats[i].name);
     }
@@ -31,8 +31,8 @@ static bool seat_riders(LiveRace *live, const Race *race, Store *store, Error *e
         if (row->rider < 1 || row->rider > live->seat_count)
             continue;
         Seat *seat = &live->seats[row->rider - 1];
-        *seat =
-            (Seat){row->account, "", row->look, seat->gate, row->rating, row->body, row->seated_ms};
+        *seat = (Seat){row->account, "", row->look, seat->gate, row->rating};
+        live->evidence[row->rider - 1] = (Evidence){row->body, row->seated_ms};
         text_copy(seat->name, sizeof seat->name, row->name);
     }
     free(rows);
@@ -49,7 +49,7 @@ static bool match_results(LiveRace *live, const Race *race, const ResultRow *row
             return error_set(err, ERR_MALFORMED, "its log stops before %s's result",
                              row->result.name);
         if (rider)
-            live->seats[rider - 1].has_stored_result = true;
+            live->evidence[rider - 1].has_stored_result = true;
     }
     return true;
 }
@@ -61,6 +61,16 @@ static bool check_in_time(const Event *event, const Race *race, Error *err)
            clock_unix_ms() - reached_ms <= BEHIND_MAX_MINUTES * INT64_C(60000) ||
            error_set(err, ERR_CONFLICT, "it has stood still for over %d minutes",
                      BEHIND_MAX_MINUTES);
+}
+
+static bool has_a_person_finished(const Race *race)
+{
+    for (int i = 0; i < race_outcome_count(race); i++) {
+        Result result = race_outcome(race, i);
+        if (!result.bot && result.status == RESULT_FINISHED)
+            return true;
+    }
+    return false;
 }
 
 static bool read_race(const DataFolder *folder, EventId id, bool has_results, RebuiltRace *rebuilt,
@@ -91,8 +101,9 @@ LiveRace *recovery_rebuild(RaceId id, Queue *orders, const Event *event, Store *
 
     RebuiltRace rebuilt = {0};
     LiveRace *live = NULL;
-    bool ok = read_race(folder, event->id, has_results, &rebuilt, err) &&
-              check_in_time(event, rebuilt.race, err);
+    bool ok = read_race(folder, event->id, has_results, &rebuilt, err);
+    bool goes_on = ok && check_in_time(event, rebuilt.race, err);
+    ok = goes_on || (ok && has_a_person_finished(rebuilt.race));
     if (ok)
         live = live_race_create(id, orders, event, course_clone(rebuilt.course),
                                 race_options(rebuilt.race)->capacity);
@@ -100,7 +111,7 @@ LiveRace *recovery_rebuild(RaceId id, Queue *orders, const Event *event, Store *
          match_results(live, rebuilt.race, rows, count, err);
     free(rows);
     if (ok) {
-        live_race_reopen(live, &rebuilt);
+        live_race_reopen(live, &rebuilt, goes_on);
         return live;
     }
     live_race_destroy(live);

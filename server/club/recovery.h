@@ -4,7 +4,8 @@
 #include "server/club/live_race.h"
 #include "server/store/data_folder.h"
 
-/* Paused if anybody is still racing. NULL with ERR_NOT_FOUND if the log does not reach the gun and
+/* Paused if anybody is still racing; or, if it is too late for that and somebody has finished,
+ * ended. NULL with ERR_NOT_FOUND if the log does not reach the gun and
  * nobody has a result, so that the race can simply be started again. */
 LiveRace *recovery_rebuild(RaceId id, Queue *orders, const Event *event, Store *store,
                            const DataFolder *folder, Error *err);

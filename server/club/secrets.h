@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/options.h"
-#include "server/store/account_rows.h"
+#include "server/records/account.h"
 
 enum { TOKEN_BYTES = 32, INVITE_BYTES = 12, SECRET_SIZE = 65, PASSWORD_LENGTH_MIN = 8 };
 

@@ -1,18 +1,43 @@
-/* A series' table, worked out afresh from its finished rounds, so that it follows every ruling. */
+/* Series, and their tables. A table is worked out from the finished rounds, so that it follows
+ * every ruling. Lists are released with free(). */
 #pragma once
 
-#include "server/store/series_rows.h"
+#include "server/club/club.h"
+#include "server/records/series.h"
 
 typedef struct {
-    AccountId account;
+    const char *name;
+    const uint32_t *points, *prime_points;
+    size_t point_count, prime_count;
+    uint32_t best;
+} SeriesPlan;
+
+/* All that a table follows from: while its rounds are the same, so is the table. */
+typedef struct {
+    Series series;
+    Round rounds[ROUNDS_MAX]; /* by start */
+    int round_count;
+} Season;
+
+typedef struct {
+    int place;                /* among people alone; 0 without a finish */
+    int points, prime_points; /* the first include the second */
+    bool dropped;
+} RoundScore;
+
+typedef struct {
     char name[NAME_SIZE];
-    int category; /* points stay in the one in which they were won */
+    bool is_member; /* a deleted one keeps their row, so that nobody's place moves */
+    int category;   /* points stay in the one in which they were won */
     int position, points;
-    int places[ROUNDS_MAX]; /* by round, among people alone; 0 without a finish */
-    int scores[ROUNDS_MAX], prime_points[ROUNDS_MAX]; /* the first include the second */
-    bool dropped[ROUNDS_MAX];
+    RoundScore scores[ROUNDS_MAX];
+    int best_places[ROUNDS_MAX]; /* from the best, and then INT_MAX */
 } Standing;
 
-/* By category, with the leader first. Release it with free(). */
-Standing *standings_list(Store *store, const Series *series, const EventId *rounds, int round_count,
-                         int *count, Error *err);
+bool club_create_series(Club *club, const SeriesPlan *plan, Error *err);
+/* ERR_NOT_FOUND if there is none. */
+bool club_find_series(Club *club, const char *name, Series *series, Error *err);
+Series *club_list_series(Club *club, int *count, Error *err);
+bool club_get_season(Club *club, const char *name, Season *season, Error *err);
+/* By category, with the leader first. */
+Standing *club_list_standings(Club *club, const Season *season, int *count, Error *err);

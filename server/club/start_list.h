@@ -1,15 +1,10 @@
 /* Who starts an event in which pen, and how long after the gun. */
 #pragma once
 
-#include "server/race/race.h"
+#include "server/club/control.h"
 #include "server/store/entry_rows.h"
 
-enum { PEN_INTERVAL_S = 60, START_GAP_MAX_S = 4 * 3600 };
-
-typedef struct {
-    EntryRow entry; /* with no account for a bot */
-    Gate gate;
-} Starter;
+enum { PEN_INTERVAL_S = 60 };
 
 /* The event's bots in their order, and then its entrants by name. Release it with free(). */
 Starter *start_list(Store *store, const Event *event, const Course *course, int *count, Error *err);

@@ -4,6 +4,7 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/maths.h"
+#include "server/club/ending.h"
 #include "server/club/judging.h"
 #include "server/club/recovery.h"
 
@@ -32,11 +33,24 @@ LiveRace *races_open_pen(Races *races, const Event *event, Error *err)
     return open_pen(races, event, 0, err);
 }
 
-static void abandon(Races *races, const Event *event, const Error *why)
+/* A race that somebody has finished must count. */
+static void give_up(Races *races, const Event *event, const Error *why)
 {
     Store *store = races->options.store;
-    if (store_begin(store, NULL) && store_end(store, judging_abandon(store, event->id, NULL), NULL))
-        log_warning("event %u, %s, is abandoned: %s", event->id, event->name, why->message);
+    Error err;
+    int finishers = 0;
+    bool ok =
+        ending_count_finishers(store, event->id, &finishers, &err) &&
+        (finishers
+             ? ending_finish(store, races->options.folder, event, &err)
+             : store_begin(store, &err) &&
+                   store_end(store, judging_end(store, event->id, EVENT_ABANDONED, &err), &err));
+    if (ok)
+        log_warning("event %u, %s, is %s: %s", event->id, event->name,
+                    finishers ? "ended, and counts with its finishers" : "abandoned", why->message);
+    else
+        log_warning("event %u, %s, cannot be ended: %s", event->id, event->name, err.message);
+    archive_wake(races->options.archive);
 }
 
 /* A race is still stored as scheduled if the database refused its start. */
@@ -54,9 +68,10 @@ static void recover(Races *races, EventState state)
         if (live) {
             live->next = races->first;
             races->first = live;
-            log_info("event %u, %s, is rebuilt from its log, and goes on", event->id, event->name);
+            log_info("event %u, %s, is rebuilt from its log%s", event->id, event->name,
+                     live->resume_ms ? ", and goes on" : "");
         } else if (err.code != ERR_NOT_FOUND) {
-            abandon(races, event, &err);
+            give_up(races, event, &err);
         } else if (state == EVENT_RACING) {
             store_unstart_event(options->store, event->id, NULL);
         }
@@ -80,7 +95,7 @@ static void open_due_pens(Races *races, int64_t late_countdown_ms)
              open_pen(races, event, late_countdown_ms, &err)))
             continue;
         if (clock_monotonic_ms() >= races->doubted_until_ms)
-            abandon(races, event, &err);
+            give_up(races, event, &err);
     }
     free(due);
 }
@@ -94,6 +109,14 @@ static void fire_gun(LiveRace *live)
         log_info("event %u, %s, has started (people: %d, bots: %d)", live->event.id,
                  live->event.name, live->seat_count - live->event.setup.bots,
                  live->event.setup.bots);
+}
+
+/* No organiser looks after a quick race, and its bots could ride for days. */
+static bool is_deserted(const LiveRace *live, int64_t now_ms)
+{
+    const Event *event = &live->event;
+    return event->host && event->state == EVENT_RACING && live->seat_count == event->setup.bots &&
+           now_ms - live->gun_ms >= INT64_C(1000) * event->setup.late_s;
 }
 
 static void watch_the_clock(Races *races)
@@ -121,6 +144,8 @@ int64_t starter_do_what_is_due(Races *races)
             live->resume_ms = 0;
             live_race_apply(live, (RaceInput){.kind = INPUT_RESUME});
         }
+        if (is_deserted(live, now_ms))
+            live_race_apply(live, (RaceInput){.kind = INPUT_END});
         if (live->event.state != EVENT_SCHEDULED)
             continue;
         Error err;

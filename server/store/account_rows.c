@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/event/listing.h"
+#include "server/store/name_rows.h"
 #include "server/store/query.h"
 
 #define ACCOUNT_COLUMNS "id, name, role, mass_kg, height_cm, ftp_w, password_hash, banned"
@@ -34,10 +35,10 @@ bool store_add_account(Store *store, Account *account, const char *name_key, Err
     return ok;
 }
 
-bool store_find_account(Store *store, const char *name_key, Account *account, Error *err)
+bool store_find_account(Store *store, const NameKey *key, Account *account, Error *err)
 {
-    Query query = query_start(store, "SELECT " ACCOUNT_COLUMNS " FROM accounts WHERE name_key = ?",
-                              SQL_VALUES(SQL_TEXT(name_key)));
+    Query query = query_start(store, "SELECT " ACCOUNT_COLUMNS " FROM accounts" WHERE_NAME_KEY,
+                              SQL_VALUES(SQL_TEXT(key->exact), SQL_TEXT(key->folded)));
     return query_one_row(&query, read_account, account, sizeof *account, err);
 }
 

@@ -2,40 +2,15 @@
  * A look-up that finds nothing succeeds, and leaves the id 0. Lists are released with free(). */
 #pragma once
 
-#include "common/athlete/body.h"
-#include "common/event/rules.h"
+#include "server/records/account.h"
+#include "server/records/name_key.h"
 #include "server/store/store.h"
 
-enum {
-    PASSWORD_HASH_SIZE = 160,
-    PEER_ADDRESS_SIZE = 64,
-    LOGINS_KEPT = 200,
-    BODY_EDITS_KEPT = 1000
-};
-
-typedef int64_t AccountId; /* 0 is nobody */
-
-/* Each may do what those before it may. These values are stored and on the wire. */
-typedef enum { ROLE_NONE, ROLE_RIDER, ROLE_ORGANISER, ROLE_ADMIN } Role;
-
-typedef struct {
-    AccountId id;
-    char name[NAME_SIZE];
-    Role role;
-    Body body;
-    char password_hash[PASSWORD_HASH_SIZE]; /* empty until one is chosen */
-    bool banned;
-} Account;
-
-typedef struct {
-    int64_t time_ms;
-    char address[PEER_ADDRESS_SIZE];
-    char outcome[32];
-} Login;
+enum { LOGINS_KEPT = 200, BODY_EDITS_KEPT = 1000 };
 
 /* Sets account->id. */
 bool store_add_account(Store *store, Account *account, const char *name_key, Error *err);
-bool store_find_account(Store *store, const char *name_key, Account *account, Error *err);
+bool store_find_account(Store *store, const NameKey *key, Account *account, Error *err);
 bool store_get_account(Store *store, AccountId id, Account *account, Error *err);
 Account *store_list_accounts(Store *store, int *count, Error *err); /* by name */
 /* Keeps a record of each change in weight or height. */

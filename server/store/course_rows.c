@@ -1,6 +1,7 @@
 #include "server/store/course_rows.h"
 
 #include "common/base/text.h"
+#include "server/store/name_rows.h"
 #include "server/store/query.h"
 
 CourseInfo course_info(const Course *course)
@@ -37,10 +38,10 @@ bool store_add_course(Store *store, const Course *course, const char *name_key, 
     return ok;
 }
 
-bool store_find_course(Store *store, const char *name_key, CourseId *id, Error *err)
+bool store_find_course(Store *store, const NameKey *key, CourseId *id, Error *err)
 {
-    Query query = query_start(store, "SELECT id FROM courses WHERE name_key = ?",
-                              SQL_VALUES(SQL_TEXT(name_key)));
+    Query query = query_start(store, "SELECT id FROM courses" WHERE_NAME_KEY,
+                              SQL_VALUES(SQL_TEXT(key->exact), SQL_TEXT(key->folded)));
     *id = query_next_row(&query) ? query_int(&query) : 0;
     return query_finish(&query, err);
 }

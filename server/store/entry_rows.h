@@ -3,17 +3,6 @@
 
 #include "server/store/event_rows.h"
 
-#define REMOVED_SENTENCE "the organiser has taken you out of this race"
-
-typedef struct {
-    AccountId account;
-    char name[NAME_SIZE];
-    int rating;   /* on entering, and again on coming into the pen */
-    int category; /* 0 leaves it to the rating */
-    bool has_own_start;
-    int start_s;
-} EntryRow;
-
 /* Adds the entry, or renews its rating. A category of 0 keeps the one that it has. */
 bool store_put_entry(Store *store, EventId id, const EntryRow *entry, Error *err);
 /* Its category and start, as an organiser sets them. ERR_NOT_FOUND if it has not entered. */

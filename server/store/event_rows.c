@@ -123,6 +123,12 @@ bool store_end_event(Store *store, EventId id, EventState state, Error *err)
            query_run(store, "DELETE FROM seats WHERE event = ?", SQL_VALUES(SQL_INT(id)), err);
 }
 
+bool store_revise_event(Store *store, EventId id, Error *err)
+{
+    return query_run(store, "UPDATE events SET revision = revision + 1 WHERE id = ?",
+                     SQL_VALUES(SQL_INT(id)), err);
+}
+
 bool store_set_event_final(Store *store, EventId id, int64_t final_ms, Error *err)
 {
     return query_run(store, "UPDATE events SET final_ms = ? WHERE id = ?",

@@ -2,6 +2,10 @@
 
 #include "server/store/query.h"
 
+/* ?1 is the account, and ?2 is EVENT_FINISHED. */
+#define FROM_RESULTS                                                                               \
+    " FROM results CROSS JOIN events ON events.id = event WHERE account = ?1 AND state = ?2"
+
 static void read_form(Query *query, void *row)
 {
     Form *form = row;
@@ -12,11 +16,11 @@ static void read_form(Query *query, void *row)
 
 bool store_get_form(Store *store, AccountId account, int64_t since_ms, Form *form, Error *err)
 {
-    Query query = query_start(store,
-                              "SELECT rating IS NOT NULL, rating, (SELECT max(shown_wkg) FROM"
-                              " results WHERE account = ?1 AND start_ms >= ?2 AND ruled_out = 0)"
-                              " FROM accounts WHERE id = ?1",
-                              SQL_VALUES(SQL_INT(account), SQL_INT(since_ms)));
+    Query query =
+        query_start(store,
+                    "SELECT rating IS NOT NULL, rating, (SELECT max(shown_wkg)" FROM_RESULTS
+                    " AND results.start_ms >= ?3 AND ruled_out = 0) FROM accounts WHERE id = ?1",
+                    SQL_VALUES(SQL_INT(account), SQL_INT(EVENT_FINISHED), SQL_INT(since_ms)));
     return query_one_row(&query, read_form, form, sizeof *form, err);
 }
 
@@ -30,10 +34,11 @@ static void read_tally(Query *query, void *row)
 
 bool store_get_tally(Store *store, AccountId account, Tally *tally, Error *err)
 {
-    Query query = query_start(store,
-                              "SELECT count(*), sum(place = 1), sum(place BETWEEN 1 AND 3)"
-                              " FROM results WHERE account = ? AND status != ?",
-                              SQL_VALUES(SQL_INT(account), SQL_INT(RESULT_DNS)));
+    Query query =
+        query_start(store,
+                    "SELECT count(*), sum(place = 1), sum(place BETWEEN 1 AND 3)" FROM_RESULTS
+                    " AND status != ?3",
+                    SQL_VALUES(SQL_INT(account), SQL_INT(EVENT_FINISHED), SQL_INT(RESULT_DNS)));
     return query_one_row(&query, read_tally, tally, sizeof *tally, err);
 }
 
@@ -44,6 +49,7 @@ static void read_ride(Query *query, void *row)
     query_text(query, ride->event_name, sizeof ride->event_name);
     ride->start_ms = query_int(query);
     ride->status = (ResultStatus)query_int(query);
+    ride->position = (int)query_int(query);
     ride->place = (int)query_int(query);
     ride->category = (int)query_int(query);
     ride->rating = (int)query_int(query);
@@ -54,14 +60,25 @@ PastRide *store_list_past_rides(Store *store, AccountId account, int most, int *
 {
     Query query = query_start(
         store,
-        "SELECT event, events.name, results.start_ms, iif(ruled_out, ?2, status), place, category,"
-        " rating, rating_change FROM results JOIN events ON events.id = event"
-        " WHERE account = ?1 AND state >= ?3 ORDER BY results.start_ms DESC LIMIT ?4",
-        SQL_VALUES(SQL_INT(account), SQL_INT(RESULT_DSQ), SQL_INT(EVENT_FINISHED), SQL_INT(most)));
+        "SELECT event, events.name, results.start_ms, iif(ruled_out, ?3, status), position, place,"
+        " category, rating, rating_change" FROM_RESULTS " ORDER BY results.start_ms DESC LIMIT ?4",
+        SQL_VALUES(SQL_INT(account), SQL_INT(EVENT_FINISHED), SQL_INT(RESULT_DSQ), SQL_INT(most)));
     return query_all_rows(&query, read_ride, sizeof(PastRide), count, err);
 }
 
-bool store_set_score(Store *store, EventId event, const ResultRow *row, Error *err)
+bool store_set_places(Store *store, EventId event, const ResultRow *row, Error *err)
+{
+    const Result *result = &row->result;
+    return query_run(store,
+                     "UPDATE results SET position = ?, place = ?, ruled_out = ?"
+                     " WHERE event = ? AND account = ?",
+                     SQL_VALUES(SQL_INT(result->position), SQL_INT(result->place),
+                                SQL_INT(result->status == RESULT_DSQ), SQL_INT(event),
+                                SQL_INT(row->account)),
+                     err);
+}
+
+bool store_set_rating_change(Store *store, EventId event, const ResultRow *row, Error *err)
 {
     /* A first rating, and one that the floor was holding up, move on from what counted that day. */
     return query_run(store,
@@ -73,9 +90,8 @@ bool store_set_score(Store *store, EventId event, const ResultRow *row, Error *e
                      SQL_VALUES(SQL_INT(event), SQL_INT(row->account), SQL_INT(row->rating_change)),
                      err) &&
            query_run(store,
-                     "UPDATE results SET rating_change = ?3, place = ?4, ruled_out = ?5,"
-                     " is_scored = TRUE WHERE event = ?1 AND account = ?2",
-                     SQL_VALUES(SQL_INT(event), SQL_INT(row->account), SQL_INT(row->rating_change),
-                                SQL_INT(row->place), SQL_INT(row->result.status == RESULT_DSQ)),
+                     "UPDATE results SET rating_change = ?3, is_scored = TRUE"
+                     " WHERE event = ?1 AND account = ?2",
+                     SQL_VALUES(SQL_INT(event), SQL_INT(row->account), SQL_INT(row->rating_change)),
                      err);
 }

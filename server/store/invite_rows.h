@@ -3,13 +3,6 @@
 
 #include "server/store/account_rows.h"
 
-typedef struct {
-    Role role;         /* of whoever registers with it */
-    AccountId account; /* unless 0, it makes no account, and sets this one's password */
-    int uses;
-    int64_t expires_ms;
-} Invite;
-
 /* One for an account, or for an admin, ends those of its kind that came before. */
 bool store_add_invite(Store *store, const char *hash, const Invite *invite, Error *err);
 /* Leaves invite->uses 0 when it is unknown, expired or used up. */

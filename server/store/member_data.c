@@ -1,5 +1,6 @@
 #include "server/store/member_data.h"
 
+#include "common/event/listing.h"
 #include "server/store/query.h"
 
 #define ISO(column) "strftime('%Y-%m-%dT%H:%M:%SZ', " column " / 1000, 'unixepoch')"
@@ -22,15 +23,7 @@ static const char export_sql[] =
     " 'rulings', (SELECT json_group_array(json_object('event', event, 'penalty_s', penalty_s,"
     "   'disqualifies', " BOOLEAN("penalty_s = 0") ", 'reason', reason,"
     "   'undone', " BOOLEAN("undone_ms") "))"
-    "   FROM rulings JOIN results USING (event, rider) WHERE account = ?1),"
-    " 'results', (SELECT json_group_array(json_object('event', event, 'event_name', events.name,"
-    "   'start', " ISO("events.start_ms") ", 'position', nullif(position, 0), 'status',"
-    "   CASE status WHEN 1 THEN 'finished' WHEN 2 THEN 'dnf' WHEN 3 THEN 'dns' ELSE 'dsq' END,"
-    "   'time_s', nullif(time_s, 0), 'distance_m', distance_m, 'avg_speed_kmh', avg_speed_kmh,"
-    "   'max_speed_kmh', max_speed_kmh, 'avg_power_w', avg_power_w,"
-    "   'from_trainer', " BOOLEAN("from_trainer") ","
-    "   'estimated_power', " BOOLEAN("estimated_power") "))"
-    "   FROM results JOIN events ON events.id = event WHERE account = ?1))"
+    "   FROM rulings JOIN results USING (event, rider) WHERE account = ?1))"
     " FROM accounts WHERE id = ?1";
 /* clang-format on */
 
@@ -55,17 +48,23 @@ static bool erase_from(Store *store, const char *sql, AccountId id, Error *err)
 
 bool store_erase_member(Store *store, AccountId id, Error *err)
 {
-    if (!store_begin(store, err))
-        return false;
-    bool ok = erase_from(store, "UPDATE rulings SET reason = ''" OF_THE_MEMBER, id, err) &&
-              erase_from(store, "DELETE FROM traces" OF_THE_MEMBER, id, err) &&
-              erase_from(store, "DELETE FROM flags" OF_THE_MEMBER, id, err) &&
-              query_run(store, "UPDATE results SET name = ?, look = 0 WHERE account = ?",
-                        SQL_VALUES(SQL_TEXT(FORMER_MEMBER), SQL_INT(id)), err) &&
-              query_run(store, "DELETE FROM accounts WHERE id = ?", SQL_VALUES(SQL_INT(id)), err);
-    if (!store_end(store, ok, err))
-        return false;
-    /* The write-ahead log still has the pages as they were. */
-    sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
-    return true;
+    /* The log of a cancelled race has riders who got no result, and so cannot be told apart. */
+    return query_run(store,
+                     "INSERT INTO erasures (event) SELECT NULL"
+                     " UNION SELECT event FROM results WHERE account = ?1 AND rider IS NOT NULL"
+                     " UNION SELECT event FROM seats WHERE account = ?1"
+                     " UNION SELECT id FROM events WHERE state = ?2",
+                     SQL_VALUES(SQL_INT(id), SQL_INT(EVENT_ABANDONED)), err) &&
+           erase_from(store,
+                      "UPDATE events SET revision = revision + 1"
+                      " WHERE id IN (SELECT event FROM results WHERE account = ?)",
+                      id, err) &&
+           erase_from(store, "UPDATE rulings SET reason = ''" OF_THE_MEMBER, id, err) &&
+           erase_from(store, "DELETE FROM traces" OF_THE_MEMBER, id, err) &&
+           erase_from(store, "DELETE FROM flags" OF_THE_MEMBER, id, err) &&
+           erase_from(store,
+                      "UPDATE results SET name = '" FORMER_MEMBER "', look = 0, avg_power_w = 0,"
+                      " shown_wkg = 0, former_account = account WHERE account = ?",
+                      id, err) &&
+           erase_from(store, "DELETE FROM accounts WHERE id = ?", id, err);
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #define RESULT_COLUMNS                                                                             \
-    "account, rider, name, bot, status, position, time_s, distance_m, avg_speed_kmh,"              \
+    "account, rider, name, bot, status, time_s, distance_m, avg_speed_kmh,"                        \
     " max_speed_kmh, avg_power_w, from_trainer, estimated_power, look, category, late, start_s,"   \
     " finish_s, finish_offset_m, finish_speed_kmh, splits, rating, shown_wkg, stand_in_count,"     \
     " stand_in_s"
@@ -40,24 +40,24 @@ bool store_add_result(Store *store, EventId id, const ResultRow *row, Error *err
     Buffer splits = {0};
     for (int i = 0; i < result->split_count; i++)
         write_u32(&splits, result->splits_ms[i]);
-    bool ok = query_run(
-        store,
-        "INSERT INTO results (event, start_ms, " RESULT_COLUMNS ")"
-        " VALUES (?1, (SELECT start_ms FROM events WHERE id = ?1),"
-        " (SELECT id FROM accounts WHERE id = ?2), ?, ?, ?, ?, ?, ?, ?,"
-        " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        SQL_VALUES(SQL_INT(id), SQL_INT(row->account), SQL_INT(result->rider),
-                   SQL_TEXT(result->name), SQL_INT(result->bot), SQL_INT(result->status),
-                   SQL_INT(result->position), SQL_REAL(result->time_s),
-                   SQL_REAL(result->distance_m), SQL_REAL(result->avg_speed_kmh),
-                   SQL_REAL(result->max_speed_kmh), SQL_REAL(result->avg_power_w),
-                   SQL_INT(result->from_trainer), SQL_INT(result->estimated_power),
-                   SQL_INT(look_pack(row->look)), SQL_INT(result->category), SQL_INT(result->late),
-                   SQL_REAL(result->start_s), SQL_REAL(result->finish_s),
-                   SQL_REAL(result->finish_offset_m), SQL_REAL(result->finish_speed_kmh),
-                   SQL_BLOB(splits), SQL_INT(row->rating), SQL_REAL(row->shown_wkg),
-                   SQL_INT(result->stand_in_count), SQL_REAL(result->stand_in_s)),
-        err);
+    bool ok =
+        query_run(store,
+                  "INSERT INTO results (event, start_ms, " RESULT_COLUMNS ")"
+                  " VALUES (?1, (SELECT start_ms FROM events WHERE id = ?1),"
+                  " (SELECT id FROM accounts WHERE id = ?2), ?, ?, ?, ?, ?, ?,"
+                  " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  SQL_VALUES(SQL_INT(id), SQL_INT(row->account), SQL_INT(result->rider),
+                             SQL_TEXT(result->name), SQL_INT(result->bot), SQL_INT(result->status),
+                             SQL_REAL(result->time_s), SQL_REAL(result->distance_m),
+                             SQL_REAL(result->avg_speed_kmh), SQL_REAL(result->max_speed_kmh),
+                             SQL_REAL(result->avg_power_w), SQL_INT(result->from_trainer),
+                             SQL_INT(result->estimated_power), SQL_INT(look_pack(row->look)),
+                             SQL_INT(result->category), SQL_INT(result->late),
+                             SQL_REAL(result->start_s), SQL_REAL(result->finish_s),
+                             SQL_REAL(result->finish_offset_m), SQL_REAL(result->finish_speed_kmh),
+                             SQL_BLOB(splits), SQL_INT(row->rating), SQL_REAL(row->shown_wkg),
+                             SQL_INT(result->stand_in_count), SQL_REAL(result->stand_in_s)),
+                  err);
     buffer_free(&splits);
     return ok;
 }
@@ -71,7 +71,6 @@ static void read_result(Query *query, void *out)
     query_text(query, result->name, sizeof result->name);
     result->bot = query_int(query);
     result->status = (ResultStatus)query_int(query);
-    result->position = (int)query_int(query);
     result->time_s = query_real(query);
     result->distance_m = query_real(query);
     result->avg_speed_kmh = query_real(query);
@@ -94,12 +93,29 @@ static void read_result(Query *query, void *out)
     result->stand_in_count = (int)query_int(query);
     result->stand_in_s = query_real(query);
     row->rating_change = (int)query_int(query);
+    row->owner = query_int(query);
+    result->power_known = result->bot || row->account;
 }
 
 ResultRow *store_list_results(Store *store, EventId id, int *count, Error *err)
 {
     Query query =
-        query_start(store, "SELECT " RESULT_COLUMNS ", rating_change FROM results WHERE event = ?",
+        query_start(store,
+                    "SELECT " RESULT_COLUMNS ", rating_change, coalesce(account, former_account)"
+                    " FROM results WHERE event = ?",
                     SQL_VALUES(SQL_INT(id)));
     return query_all_rows(&query, read_result, sizeof(ResultRow), count, err);
+}
+
+static void read_event_id(Query *query, void *row)
+{
+    *(EventId *)row = (EventId)query_int(query);
+}
+
+EventId *store_list_ridden_events(Store *store, AccountId account, int *count, Error *err)
+{
+    Query query =
+        query_start(store, "SELECT event FROM results WHERE account = ? ORDER BY start_ms",
+                    SQL_VALUES(SQL_INT(account)));
+    return query_all_rows(&query, read_event_id, sizeof(EventId), count, err);
 }

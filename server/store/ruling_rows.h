@@ -1,16 +1,8 @@
 /* Penalties and disqualifications, as stored. The results that they apply to never change. */
 #pragma once
 
-#include "common/event/chat.h"
+#include "server/records/jury.h"
 #include "server/store/event_rows.h"
-
-typedef struct {
-    uint32_t id;
-    RiderNumber rider;
-    double penalty_s; /* 0 disqualifies */
-    char reason[CHAT_SIZE];
-    int64_t time_ms, undone_ms; /* undone_ms is 0 while it stands */
-} Ruling;
 
 /* Sets ruling->id. */
 bool store_add_ruling(Store *store, EventId event, Ruling *ruling, Error *err);

@@ -35,3 +35,13 @@ SeatRow *store_list_seats(Store *store, EventId id, int *count, Error *err)
                               SQL_VALUES(SQL_INT(id)));
     return query_all_rows(&query, read_seat, sizeof(SeatRow), count, err);
 }
+
+bool store_find_race_under_way(Store *store, AccountId account, EventId *id, Error *err)
+{
+    Query query = query_start(store,
+                              "SELECT event FROM seats JOIN events ON id = event"
+                              " WHERE account = ? AND state = ?",
+                              SQL_VALUES(SQL_INT(account), SQL_INT(EVENT_RACING)));
+    *id = query_next_row(&query) ? (EventId)query_int(&query) : 0;
+    return query_finish(&query, err);
+}

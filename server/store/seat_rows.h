@@ -17,3 +17,5 @@ typedef struct {
 /* Replaces whoever had the number in an earlier pen of the event. */
 bool store_put_seat(Store *store, EventId id, const SeatRow *seat, Error *err);
 SeatRow *store_list_seats(Store *store, EventId id, int *count, Error *err); /* free() it */
+/* An event under way in which the account has a seat, or 0. */
+bool store_find_race_under_way(Store *store, AccountId account, EventId *id, Error *err);

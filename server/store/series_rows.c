@@ -1,5 +1,6 @@
 #include "server/store/series_rows.h"
 
+#include "server/store/name_rows.h"
 #include "server/store/query.h"
 
 #define SELECT_SERIES "SELECT id, name, best, points, prime_points FROM series "
@@ -34,10 +35,10 @@ static void read_series(Query *query, void *row)
         series->prime_points[i] = read_u16(&primes);
 }
 
-bool store_find_series(Store *store, const char *name_key, Series *series, Error *err)
+bool store_find_series(Store *store, const NameKey *key, Series *series, Error *err)
 {
-    Query query =
-        query_start(store, SELECT_SERIES "WHERE name_key = ?", SQL_VALUES(SQL_TEXT(name_key)));
+    Query query = query_start(store, SELECT_SERIES WHERE_NAME_KEY,
+                              SQL_VALUES(SQL_TEXT(key->exact), SQL_TEXT(key->folded)));
     return query_one_row(&query, read_series, series, sizeof *series, err);
 }
 
@@ -47,15 +48,18 @@ Series *store_list_series(Store *store, int *count, Error *err)
     return query_all_rows(&query, read_series, sizeof(Series), count, err);
 }
 
-static void read_id(Query *query, void *row)
+static void read_round(Query *query, void *row)
 {
-    *(EventId *)row = (EventId)query_int(query);
+    Round *round = row;
+    round->event = (EventId)query_int(query);
+    round->revision = (uint32_t)query_int(query);
 }
 
-EventId *store_list_rounds(Store *store, int64_t series, int *count, Error *err)
+Round *store_list_rounds(Store *store, int64_t series, int *count, Error *err)
 {
     Query query = query_start(
-        store, "SELECT id FROM events WHERE series = ? AND state != ? ORDER BY start_ms, id",
+        store,
+        "SELECT id, revision FROM events WHERE series = ? AND state != ? ORDER BY start_ms, id",
         SQL_VALUES(SQL_INT(series), SQL_INT(EVENT_ABANDONED)));
-    return query_all_rows(&query, read_id, sizeof(EventId), count, err);
+    return query_all_rows(&query, read_round, sizeof(Round), count, err);
 }

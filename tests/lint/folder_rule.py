@@ -1,4 +1,4 @@
-"""Holds every #include to the table of folders in docs/architecture.md."""
+"""Holds the code to the table of folders in docs/architecture.md, and to the rules below it."""
 import graphlib
 import pathlib
 import re
@@ -11,6 +11,15 @@ ROW = re.compile(r"^\| `([a-z/]+)` \|[^|]*\|([^|]*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'#include [<"]([^>"]+)[>"]')
 # Libraries that belong to a few folders, so that they stay replaceable.
 CONFINED = {"sqlite3.h": {"server/store"}, "libwebsockets.h": {"server/net", "client/link"}}
+# Folders that others must not reach, not even by way of a header that they may include.
+HIDDEN = {"server/store": {"server/store", "server/club", "server/cli"}}
+# What is written in one file alone. Reading a result off the wire decides nothing.
+WRITTEN_ONCE = {
+    "a place is given": (re.compile(r"\bresults?(\[\w+\])?(\.|->)(position|place) *[-+]?=[^=]"),
+                         "common/event/result.c"),
+    "a result is worded": (re.compile(r"""["'`](DNF|DNS|DSQ|joined late|no trainer)["'`]""", re.I),
+                           "common/event/result_words.c"),
+}
 
 
 def allowed_folders(table: str) -> dict[str, set[str]]:
@@ -40,5 +49,34 @@ def breaches(root: pathlib.Path) -> Iterator[str]:
                     yield f"{name}:{number}: {folder} may not include {header}"
 
 
+def headers_reached(root: pathlib.Path, path: pathlib.Path) -> set[str]:
+    reached: set[str] = set()
+    waiting = [path]
+    while waiting:
+        for header in set(INCLUDE.findall(waiting.pop().read_text())) - reached:
+            if (root / header).is_file():
+                reached.add(header)
+                waiting.append(root / header)
+    return reached
+
+
+def leaks(root: pathlib.Path) -> Iterator[str]:
+    for path in sorted((root / "server").rglob("*.[ch]")):
+        name = path.relative_to(root)
+        for header in sorted(headers_reached(root, path)):
+            if str(name.parent) not in HIDDEN.get(header.rpartition("/")[0], {str(name.parent)}):
+                yield f"{name}: {name.parent} may not reach {header}"
+
+
+def repeats(root: pathlib.Path) -> Iterator[str]:
+    for top in ("common", "proto", "server", "client"):
+        for path in sorted([*(root / top).rglob("*.[ch]"), *(root / top).rglob("*.js")]):
+            name = str(path.relative_to(root))
+            for number, line in enumerate(path.read_text().splitlines(), 1):
+                for what, (pattern, home) in WRITTEN_ONCE.items():
+                    if name != home and pattern.search(line) and "/*" not in line:
+                        yield f"{name}:{number}: {what} only in {home}"
+
+
 if __name__ == "__main__":
-    sys.exit("\n".join(breaches(ROOT)) or 0)
+    sys.exit("\n".join([*breaches(ROOT), *leaks(ROOT), *repeats(ROOT)]) or 0)

@@ -160,7 +160,7 @@ static void a_true_log_verifies_even_with_records_from_a_later_version(void **st
 {
     Recording recording = record(1, 1);
     recording.results[recording.count++] = (Result){.status = RESULT_DNS};
-    results_sort(recording.results, recording.count);
+    results_rank(recording.results, recording.count);
     assert_string_equal(verify(&recording, &recording.log).reason, "");
     assert_int_equal(verify_forged(&recording, RECORD_POSITIONS, 3, ADD_NEW_KIND, 0, 0),
                      REPLAY_VERIFIED);

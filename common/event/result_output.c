@@ -1,0 +1,140 @@
+#include "common/event/result_output.h"
+
+#include "common/base/output.h"
+
+static json_t *number_if(bool known, double value, int decimals)
+{
+    return known ? output_rounded(value, decimals) : json_null();
+}
+
+json_t *result_to_json(const Result *result)
+{
+    bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
+    json_t *row = json_object();
+    json_object_set_new(row, "position", finished ? json_integer(result->position) : json_null());
+    json_object_set_new(row, "place", result->place ? json_integer(result->place) : json_null());
+    json_object_set_new(row, "name", json_string(result->name));
+    json_object_set_new(row, "bot", json_boolean(result->bot));
+    json_object_set_new(row, "status", json_string(result_status_name(result->status)));
+    json_object_set_new(row, "time_s", number_if(finished, result->time_s, 3));
+    json_object_set_new(row, "avg_speed_kmh", number_if(started, result->avg_speed_kmh, 2));
+    json_object_set_new(row, "max_speed_kmh", number_if(started, result->max_speed_kmh, 2));
+    json_object_set_new(row, "avg_power_w",
+                        number_if(started && result->power_known, result->avg_power_w, 1));
+    json_object_set_new(row, "distance_m", output_rounded(result->distance_m, 1));
+    json_object_set_new(row, "from_trainer", json_boolean(result->from_trainer));
+    json_object_set_new(row, "estimated_power", json_boolean(result->estimated_power));
+    json_object_set_new(row, "category",
+                        result->category ? json_string(category_name(result->category))
+                                         : json_null());
+    json_object_set_new(row, "late", json_boolean(result->late));
+    json_object_set_new(row, "stand_in_count", json_integer(result->stand_in_count));
+    json_object_set_new(row, "stand_in_s", output_rounded(result->stand_in_s, 1));
+    json_object_set_new(row, "start_s", number_if(started, result->start_s, 3));
+    json_t *splits = json_array();
+    for (int i = 0; i < result->split_count; i++)
+        json_array_append_new(splits,
+                              number_if(result->splits_ms[i], result->splits_ms[i] / 1000.0, 3));
+    json_object_set_new(row, "splits_s", splits);
+    return row;
+}
+
+json_t *results_to_json(const Result *results, int count)
+{
+    json_t *rows = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(rows, result_to_json(&results[i]));
+    return rows;
+}
+
+static void cell_if(Table *table, bool known, double value, int decimals)
+{
+    if (known)
+        table_cell(table, "%.*f", decimals, value);
+    else
+        table_blank(table);
+}
+
+void results_print_table(const Result *results, int count, RiderNumber you)
+{
+    const char *headings[] = {">" RESULT_POSITION_HEADING,
+                              ">" RESULT_PLACE_HEADING,
+                              "Name",
+                              ">Time",
+                              ">km",
+                              ">Gap",
+                              ">km/h",
+                              ">Max km/h",
+                              ">Watts",
+                              "",
+                              NULL};
+    bool has_two_places = results_have_two_places(results, count);
+    if (!has_two_places)
+        headings[1] = headings[0];
+    Table *table = table_create(headings + !has_two_places);
+    for (const Result *result = results; result < results + count; result++) {
+        bool started = result->status != RESULT_DNS, is_you = you && result->rider == you;
+        ResultWords words = result_words(result, result_winner(result, results));
+        char notes[RESULT_NOTES_SIZE];
+        table_cell(table, "%s", words.position);
+        if (has_two_places)
+            table_cell(table, "%s", words.place);
+        table_cell(table, "%s", result->name);
+        table_cell(table, "%s", words.time);
+        cell_if(table, started, result->distance_m / 1000, 2);
+        table_cell(table, "%s", words.gap);
+        cell_if(table, started, result->avg_speed_kmh, 1);
+        cell_if(table, started, result->max_speed_kmh, 1);
+        cell_if(table, started && result->power_known, result->avg_power_w, 0);
+        table_cell(table, "%s%s",
+                   !is_you            ? ""
+                   : words.note_count ? "you, "
+                                      : "you",
+                   result_words_join_notes(notes, &words));
+    }
+    table_print(table);
+    table_destroy(table);
+}
+
+void results_write_csv(const Result *results, int count, Buffer *out)
+{
+    static const char *const headings[] = {"position",
+                                           "name",
+                                           "bot",
+                                           "status",
+                                           "time_s",
+                                           "avg_speed_kmh",
+                                           "max_speed_kmh",
+                                           "avg_power_w",
+                                           "distance_m",
+                                           "from_trainer",
+                                           "estimated_power",
+                                           "category",
+                                           "late",
+                                           "stand_in_count",
+                                           "stand_in_s",
+                                           "place",
+                                           NULL};
+    Table *table = table_create(headings);
+    for (const Result *result = results; result < results + count; result++) {
+        bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
+        cell_if(table, finished, result->position, 0);
+        table_cell(table, "%s", result->name);
+        table_cell(table, "%s", result->bot ? "true" : "false");
+        table_cell(table, "%s", result_status_name(result->status));
+        cell_if(table, finished, result->time_s, 3);
+        cell_if(table, started, result->avg_speed_kmh, 2);
+        cell_if(table, started, result->max_speed_kmh, 2);
+        cell_if(table, started && result->power_known, result->avg_power_w, 1);
+        table_cell(table, "%.1f", result->distance_m);
+        table_cell(table, "%s", result->from_trainer ? "true" : "false");
+        table_cell(table, "%s", result->estimated_power ? "true" : "false");
+        table_cell(table, "%s", category_name(result->category));
+        table_cell(table, "%s", result->late ? "true" : "false");
+        table_cell(table, "%d", result->stand_in_count);
+        table_cell(table, "%.1f", result->stand_in_s);
+        cell_if(table, result->place, result->place, 0);
+    }
+    table_write_csv(table, out);
+    table_destroy(table);
+}

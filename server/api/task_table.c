@@ -1,0 +1,77 @@
+#include "server/api/task_table.h"
+
+#include "common/base/memory.h"
+#include "server/api/tasks.h"
+
+#define REQUEST(name) WIRE__REQUEST__BODY_##name
+
+static const Task tasks[] = {
+    {REQUEST(HELLO), ROLE_NONE, OF_THE_CLUB, task_hello},
+    {REQUEST(SIGN_UP), ROLE_NONE, OF_THE_CLUB, task_sign_up, .hashes = true,
+     .finish = finish_sign_up},
+    {REQUEST(LOG_IN), ROLE_NONE, OF_THE_CLUB, task_log_in, wait_to_guess, .hashes = true,
+     .finish = finish_log_in},
+    {REQUEST(RESUME), ROLE_NONE, OF_THE_CLUB, task_resume},
+
+    {REQUEST(LOG_OUT), ROLE_RIDER, PERSONAL, task_log_out},
+    {REQUEST(CHANGE_PASSWORD), ROLE_RIDER, PERSONAL, task_change_password, wait_to_guess,
+     .hashes = true, .finish = finish_change_password},
+    {REQUEST(EXPORT_ME), ROLE_RIDER, PERSONAL, .report = report_export_me},
+    {REQUEST(LIST_LOGINS), ROLE_RIDER, PERSONAL, .report = report_logins},
+    {REQUEST(SET_BODY), ROLE_RIDER, PERSONAL, task_set_body},
+    {REQUEST(LIST_COURSES), ROLE_RIDER, PUBLIC, .report = report_courses},
+    {REQUEST(GET_COURSE), ROLE_RIDER, OF_THE_CLUB, .report = report_course},
+    {REQUEST(LIST_EVENTS), ROLE_RIDER, PUBLIC, .report = report_events, .finish = finish_events},
+    {REQUEST(GET_RESULTS), ROLE_RIDER, PUBLIC, task_get_results, .report = report_results},
+    {REQUEST(LIST_SERIES), ROLE_RIDER, PUBLIC, .report = report_series},
+    {REQUEST(GET_STANDINGS), ROLE_RIDER, PUBLIC, .report = report_standings},
+    {REQUEST(GET_LIVE), ROLE_RIDER, PUBLIC, task_get_live},
+    {REQUEST(GET_RIDER), ROLE_RIDER, PUBLIC, .report = report_rider},
+    {REQUEST(OPEN_QUICK_RACE), ROLE_RIDER, PERSONAL, task_open_quick_race},
+    {REQUEST(ENTER), ROLE_RIDER, RIDING, task_enter},
+    {REQUEST(WITHDRAW), ROLE_RIDER, PERSONAL, task_withdraw},
+    {REQUEST(TRAIN), ROLE_RIDER, RIDING, task_train},
+    {REQUEST(RESUME_TRAINING), ROLE_RIDER, RIDING, task_resume_training},
+    {REQUEST(LEAVE), ROLE_RIDER, RIDING, task_leave},
+    {REQUEST(PAUSE), ROLE_RIDER, RIDING, task_pause},
+    {REQUEST(SAY), ROLE_RIDER, RIDING, task_say},
+    {REQUEST(WATCH), ROLE_RIDER, RIDING, task_watch},
+    {REQUEST(FOLLOW), ROLE_RIDER, RIDING, task_follow},
+    {REQUEST(GET_REPLAY), ROLE_RIDER, PERSONAL, .report = report_replay},
+
+    {REQUEST(LIST_USERS), ROLE_ORGANISER, OF_THE_CLUB, .report = report_users},
+    {REQUEST(CREATE_INVITE), ROLE_ORGANISER, OF_THE_CLUB, task_create_invite},
+    {REQUEST(ADD_COURSE), ROLE_ORGANISER, OF_THE_CLUB, task_add_course},
+    {REQUEST(CREATE_EVENT), ROLE_ORGANISER, OF_THE_CLUB, task_create_event},
+    {REQUEST(GET_ROSTER), ROLE_ORGANISER, OF_THE_CLUB, task_get_roster},
+    {REQUEST(ANNOUNCE), ROLE_ORGANISER, OF_THE_CLUB, task_announce},
+    {REQUEST(DELAY_EVENT), ROLE_ORGANISER, OF_THE_CLUB, task_delay_event},
+    {REQUEST(REMOVE_RIDER), ROLE_ORGANISER, OF_THE_CLUB, task_remove_rider},
+    {REQUEST(CANCEL_EVENT), ROLE_ORGANISER, OF_THE_CLUB, task_cancel_event},
+    {REQUEST(END_EVENT), ROLE_ORGANISER, OF_THE_CLUB, task_end_event, wait_for_end,
+     .report = report_results},
+    {REQUEST(ADD_RULING), ROLE_ORGANISER, OF_THE_CLUB, task_add_ruling, .report = report_results},
+    {REQUEST(UNDO_RULING), ROLE_ORGANISER, OF_THE_CLUB, task_undo_ruling, .report = report_results},
+    {REQUEST(CREATE_SERIES), ROLE_ORGANISER, OF_THE_CLUB, task_create_series},
+    {REQUEST(SET_START), ROLE_ORGANISER, OF_THE_CLUB, task_set_start},
+    {REQUEST(SET_FINAL), ROLE_ORGANISER, OF_THE_CLUB, task_set_final, .report = report_results},
+    {REQUEST(GET_TRACE), ROLE_ORGANISER, OF_THE_CLUB, .report = report_trace},
+
+    {REQUEST(ADD_USER), ROLE_ADMIN, OF_THE_CLUB, task_add_user, .hashes = true,
+     .finish = finish_add_user},
+    {REQUEST(LIST_USER_LOGINS), ROLE_ADMIN, OF_THE_CLUB, .report = report_user_logins},
+    {REQUEST(SET_ROLE), ROLE_ADMIN, OF_THE_CLUB, task_set_role},
+    {REQUEST(SET_BAN), ROLE_ADMIN, OF_THE_CLUB, task_set_ban},
+    {REQUEST(RESET_PASSWORD), ROLE_ADMIN, OF_THE_CLUB, task_reset_password},
+    {REQUEST(IMPORT_USERS), ROLE_ADMIN, OF_THE_CLUB, task_import_users},
+    {REQUEST(EXPORT_USER), ROLE_ADMIN, OF_THE_CLUB, .report = report_export_user},
+    {REQUEST(DELETE_USER), ROLE_ADMIN, OF_THE_CLUB, task_delete_user, wait_for_erasure},
+};
+
+const Task *task_find(Wire__Request__BodyCase request)
+{
+    for (size_t i = 0; i < COUNT_OF(tasks); i++)
+        if (tasks[i].request == request)
+            return &tasks[i];
+    return NULL;
+}

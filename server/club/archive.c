@@ -1,0 +1,173 @@
+#include "server/club/archive.h"
+
+#include "common/base/log.h"
+#include "common/base/memory.h"
+#include "server/club/erasure.h"
+#include "server/club/proof.h"
+#include "server/club/worker.h"
+#include "server/store/archive_rows.h"
+#include "server/store/result_rows.h"
+
+#include <stdlib.h>
+
+enum { RETRY_MS = 60000 };
+
+struct Archive {
+    uv_timer_t retry;
+    Worker *worker;
+    WorkItem item;
+    bool is_working, is_woken, is_stopping;
+
+    /* The worker's while it is working. A pass goes on past what fails. */
+    Store *store;
+    const DataFolder *folder;
+    int64_t last_erasure;
+    EventId last_proved;
+    bool has_more, has_failed;
+};
+
+static bool prove(Store *store, const DataFolder *folder, EventId id, Error *err)
+{
+    int count;
+    LogFile log;
+    if (!log_file_open(&log, folder, id, err) && err->code != ERR_NOT_FOUND)
+        return false;
+    ResultRow *rows = store_list_results(store, id, &count, err);
+    Result *results = memory_zeroed(count, sizeof *results);
+    for (int i = 0; rows && i < count; i++)
+        results[i] = rows[i].result;
+    Verdict verdict = rows ? proof_make(&log, results, count) : (Verdict){0};
+    free(results);
+    free(rows);
+    log_file_close(&log);
+    if (verdict.time_ms && verdict.status != REPLAY_VERIFIED)
+        log_warning("event %u is not verified (%s): %s", id, replay_status_name(verdict.status),
+                    verdict.reason);
+    return verdict.time_ms && store_put_verdict(store, id, &verdict, err);
+}
+
+/* A race is proved first, while it can still be ridden again. */
+static bool erase_from_log(Store *store, const DataFolder *folder, EventId id, Error *err)
+{
+    Event event;
+    Verdict verdict;
+    return store_get_event(store, id, 0, &event, err) &&
+           store_get_verdict(store, id, &verdict, err) &&
+           (verdict.time_ms || event.state != EVENT_FINISHED || prove(store, folder, id, err)) &&
+           erasure_rewrite_log(store, folder, &event, err);
+}
+
+static bool erase(Store *store, const DataFolder *folder, const Erasure *erasure, Error *err)
+{
+    return (erasure->event ? erase_from_log(store, folder, erasure->event, err)
+                           : store_drop_old_pages(store, err)) &&
+           store_remove_erasure(store, erasure, err);
+}
+
+bool archive_erase_now(Store *store, const DataFolder *folder, Error *err)
+{
+    for (Erasure erasure; store_find_erasure(store, 0, &erasure, err);) {
+        if (!erasure.id)
+            return true;
+        if (!erase(store, folder, &erasure, err))
+            return false;
+    }
+    return false;
+}
+
+static bool do_next(Archive *archive, Error *err)
+{
+    Erasure erasure;
+    archive->has_more = false;
+    if (!store_find_erasure(archive->store, archive->last_erasure, &erasure, err))
+        return false;
+    if (erasure.id) {
+        archive->has_more = true;
+        archive->last_erasure = erasure.id;
+        return erase(archive->store, archive->folder, &erasure, err);
+    }
+    if (!store_find_unproved_event(archive->store, archive->last_proved, &archive->last_proved,
+                                   err))
+        return false;
+    archive->has_more = archive->last_proved != 0;
+    return !archive->has_more || prove(archive->store, archive->folder, archive->last_proved, err);
+}
+
+static void run(void *context)
+{
+    Archive *archive = context;
+    Error err;
+    if (do_next(archive, &err))
+        return;
+    archive->has_failed = true;
+    log_warning("proving or erasing a past race is put off: %s", err.message);
+}
+
+static void on_retry(uv_timer_t *timer)
+{
+    archive_wake(timer->data);
+}
+
+static void finish(void *context, bool has_run)
+{
+    Archive *archive = context;
+    archive->is_working = false;
+    if (!has_run || archive->is_stopping)
+        return;
+    if (archive->is_woken) {
+        archive_wake(archive);
+    } else if (archive->has_more) {
+        archive->is_working = true;
+        worker_add(archive->worker, &archive->item);
+    } else if (archive->has_failed) {
+        uv_timer_start(&archive->retry, on_retry, RETRY_MS, 0);
+    }
+}
+
+void archive_wake(Archive *archive)
+{
+    if (!archive)
+        return;
+    archive->is_woken = archive->is_working;
+    if (archive->is_working)
+        return;
+    archive->last_erasure = 0;
+    archive->last_proved = UINT32_MAX;
+    archive->has_failed = false;
+    archive->is_working = true;
+    worker_add(archive->worker, &archive->item);
+}
+
+Archive *archive_start(uv_loop_t *loop, const Store *store, const DataFolder *folder, Error *err)
+{
+    Store *own = store_open_another(store, true, err);
+    Worker *worker = own ? worker_start(loop, "archive", err) : NULL;
+    if (!worker) {
+        store_close(own);
+        return NULL;
+    }
+    Archive *archive = memory_zeroed(1, sizeof *archive);
+    *archive = (Archive){.retry.data = archive,
+                         .worker = worker,
+                         .item = {run, finish, archive},
+                         .store = own,
+                         .folder = folder};
+    uv_timer_init(loop, &archive->retry);
+    archive_wake(archive);
+    return archive;
+}
+
+static void on_closed(uv_handle_t *timer)
+{
+    free(timer->data);
+}
+
+void archive_stop(Archive *archive)
+{
+    if (!archive)
+        return;
+    archive->is_stopping = true;
+    worker_stop(archive->worker);
+    store_close(archive->store);
+    uv_close((uv_handle_t *)&archive->retry, on_closed);
+}

@@ -1,0 +1,17 @@
+/* A club: every rule, and every transaction. Its `club_` functions are in this folder's headers, by
+ * subject; those that include nothing of server/store are all that the API sees. A Club belongs to
+ * one thread. */
+#pragma once
+
+#include "common/base/error.h"
+
+typedef struct Club Club;
+
+/* The same club for another thread, with a connection of its own. It cannot write, and has no
+ * races. Release it with club_close_reader. */
+Club *club_open_reader(const Club *club, Error *err);
+void club_close_reader(Club *reader);
+/* Not for a command with no server, nor while the server starts or stops. */
+bool club_has_races(const Club *club);
+/* A private server's club has no files, so no other thread can read it. */
+bool club_is_in_memory(const Club *club);

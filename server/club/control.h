@@ -1,0 +1,34 @@
+/* An event before and while it is ridden: who starts when, and what an organiser can order. Lists
+ * are released with free(). */
+#pragma once
+
+#include "server/club/live_view.h"
+
+enum { START_GAP_MAX_S = 4 * 3600, COST_SIZE = 256 };
+
+typedef struct {
+    EntryRow entry; /* with no account for a bot */
+    Gate gate;
+} Starter;
+
+typedef struct {
+    EntryRow *entries; /* by name */
+    int count, finishers;
+    char cancel_cost[COST_SIZE], end_cost[COST_SIZE]; /* sentences for the organiser */
+} Roster;
+
+Course *club_load_event_course(Club *club, const Event *event, Error *err);
+/* The event's bots in their order, and then its entrants by name. */
+Starter *club_list_starters(Club *club, const Event *event, const Course *course, int *count,
+                            Error *err);
+/* With the state and the start that it has now. Like all below, it fails once the event is over. */
+bool club_get_open_event(Club *club, EventId id, Event *event, Error *err);
+bool club_get_roster(Club *club, EventId id, Roster *roster, Error *err);
+/* Of `wanted`, only the category and the start are read. */
+bool club_set_start(Club *club, EventId id, const char *name, EntryRow wanted, Error *err);
+bool club_delay_event(Club *club, EventId id, uint32_t delay_s, Event *event, Error *err);
+bool club_remove_rider(Club *club, EventId id, const char *name, AccountId *account, Error *err);
+/* It counts nowhere. With `restart_in_s`, `event` is a new one then, with the same entrants. */
+bool club_cancel_event(Club *club, EventId id, uint32_t restart_in_s, Event *event, Error *err);
+/* It counts, and those still riding are DNF. That is stored once club_view_event has nothing. */
+bool club_end_event(Club *club, EventId id, Error *err);

@@ -1,0 +1,107 @@
+#include "server/club/ending.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "server/club/judging.h"
+#include "server/club/log_file.h"
+#include "server/club/start_list.h"
+#include "server/race/log_format.h"
+#include "server/store/result_rows.h"
+#include "server/store/seat_rows.h"
+
+#include <stdlib.h>
+
+bool ending_count_finishers(Store *store, EventId id, int *count, Error *err)
+{
+    int row_count;
+    ResultRow *rows = store_list_results(store, id, &row_count, err);
+    if (!rows)
+        return false;
+    *count = 0;
+    for (int i = 0; i < row_count; i++)
+        *count += !rows[i].result.bot && rows[i].result.status == RESULT_FINISHED;
+    free(rows);
+    return true;
+}
+
+/* Positions need no rules to be read. `rows` is by rider number, from 1. */
+static void read_distances(const DataFolder *folder, const Event *event, ResultRow *rows)
+{
+    LogFile log;
+    if (!log_file_open(&log, folder, event->id, NULL))
+        return;
+    size_t start = log_header_size(log.data, log.size);
+    Reader in = reader_over(log.data, start && start <= log.size ? log.size : 0), last = {0};
+    read_bytes(&in, start);
+    for (Record record; record_read(&in, &record);)
+        last = record.kind == RECORD_POSITIONS ? record.body : last;
+    for (int rider = 1, count = read_u16(&last); rider <= count && rider <= RACE_RIDERS_MAX;
+         rider++)
+        rows[rider].result.distance_m =
+            clamp(record_read_position(&last).distance_cm / 100.0, 0, event->distance_m);
+    log_file_close(&log);
+}
+
+static void seat_rider(ResultRow *rows, RiderNumber rider, const Starter *starter)
+{
+    Result *result = &rows[rider].result;
+    result->rider = rider;
+    result->status = RESULT_DNF;
+    result->bot = !starter->entry.account;
+    result->category = starter->gate.category;
+    result->start_s = starter->gate.start_s;
+    text_copy(result->name, sizeof result->name, starter->entry.name);
+    rows[rider].account = starter->entry.account;
+}
+
+static bool seat_riders(Store *store, const Event *event, ResultRow *rows, Error *err)
+{
+    int starter_count, seat_count;
+    Course *course = store_load_course(store, event->course, err);
+    Starter *starters = course ? start_list(store, event, course, &starter_count, err) : NULL;
+    SeatRow *seats = starters ? store_list_seats(store, event->id, &seat_count, err) : NULL;
+    bool ok = seats != NULL;
+    for (int i = 0; ok && i < event->setup.bots; i++)
+        seat_rider(rows, i + 1, &starters[i]);
+    for (const SeatRow *seat = seats; ok && seat < seats + seat_count; seat++)
+        for (int i = 0; i < starter_count && seat->rider <= RACE_RIDERS_MAX; i++)
+            if (starters[i].entry.account == seat->account) {
+                seat_rider(rows, seat->rider, &starters[i]);
+                rows[seat->rider].look = seat->look;
+                rows[seat->rider].rating = seat->rating;
+            }
+    free(seats);
+    free(starters);
+    course_destroy(course);
+    return ok;
+}
+
+static bool add_the_rest(Store *store, EventId id, ResultRow *rows, Error *err)
+{
+    int count;
+    ResultRow *stored = store_list_results(store, id, &count, err);
+    if (!stored)
+        return false;
+    for (const ResultRow *row = stored; row < stored + count; row++)
+        for (int rider = 1; rider <= RACE_RIDERS_MAX; rider++)
+            if (rider == row->result.rider || (row->account && row->account == rows[rider].account))
+                rows[rider].result.rider = 0;
+    free(stored);
+    bool ok = true;
+    for (int rider = 1; ok && rider <= RACE_RIDERS_MAX; rider++)
+        ok = !rows[rider].result.rider || store_add_result(store, id, &rows[rider], err);
+    return ok;
+}
+
+bool ending_finish(Store *store, const DataFolder *folder, const Event *event, Error *err)
+{
+    if (!store_begin(store, err))
+        return false;
+    ResultRow *rows = memory_zeroed(RACE_RIDERS_MAX + 1, sizeof *rows);
+    read_distances(folder, event, rows);
+    bool ok = seat_riders(store, event, rows, err) && add_the_rest(store, event->id, rows, err) &&
+              judging_end(store, event->id, EVENT_FINISHED, err);
+    free(rows);
+    return store_end(store, ok, err);
+}

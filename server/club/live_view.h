@@ -1,0 +1,43 @@
+/* A pen or a race under way, as those outside the club may see it. */
+#pragma once
+
+#include "server/club/club.h"
+#include "server/race/runner.h"
+#include "server/records/event.h"
+
+typedef struct {
+    AccountId account; /* 0 for a bot */
+    char name[NAME_SIZE];
+    Look look;
+    Gate gate;
+    int rating;
+    bool has_outcome;
+} Seat;
+
+/* It borrows from the race, so it holds only until the club is next asked to do something. */
+typedef struct {
+    RaceId id; /* 0 if there is no such race; then all is zero */
+    const Event *event;
+    const Course *course;
+    int64_t gun_ms;    /* on the monotonic clock */
+    const Seat *seats; /* rider number 1 first */
+    int seat_count;
+    const ResultRow *outcomes; /* those that are stored, as they came, with their places so far */
+    int outcome_count;
+    const RaceFrame *frame; /* the latest; NULL before the gun */
+} LiveView;
+
+/* What the club tells without being asked. */
+typedef struct {
+    void *context;
+    /* The seats, or the outcomes, from index `first` on are new. */
+    void (*joined)(void *context, const LiveView *live, int first);
+    void (*outcomes)(void *context, const LiveView *live, int first);
+    void (*ended)(void *context, const LiveView *live);
+} RaceListener;
+
+LiveView club_view_race(Club *club, RaceId id);
+LiveView club_view_event(Club *club, EventId id);
+RiderNumber live_view_find(const LiveView *live, AccountId account); /* 0 if not in it */
+/* After the gun, and until the rider has an outcome. */
+bool live_view_is_racing(const LiveView *live, RiderNumber rider);

@@ -1,0 +1,185 @@
+#include "server/club/members.h"
+
+#include "common/base/clock.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "server/club/judging.h"
+#include "server/club/names.h"
+#include "server/club/parts.h"
+#include "server/store/archive_rows.h"
+#include "server/store/member_data.h"
+#include "server/store/result_rows.h"
+#include "server/store/seat_rows.h"
+
+#include <stdlib.h>
+
+enum { RESET_LINK_DAYS = 3, WELCOME_LINK_DAYS = 30 };
+
+bool club_find_member(Club *club, const char *name, Account *account, Error *err)
+{
+    NameKey key = name_key(name);
+    return store_find_account(club->store, &key, account, err) &&
+           (account->id ||
+            error_set(err, ERR_NOT_FOUND, "there is no account called \"%.200s\"", name));
+}
+
+static bool find_other_member(Club *club, AccountId admin, const char *name, Account *account,
+                              Error *err)
+{
+    return club_find_member(club, name, account, err) &&
+           (account->id != admin ||
+            error_set(err, ERR_CONFLICT, "another admin must do that to your own account"));
+}
+
+Account *club_list_members(Club *club, int *count, Error *err)
+{
+    return store_list_accounts(club->store, count, err);
+}
+
+Login *club_list_logins(Club *club, AccountId account, int *count, Error *err)
+{
+    return store_list_logins(club->store, account, count, err);
+}
+
+bool club_set_body(Club *club, AccountId account, Body body, Error *err)
+{
+    Account known;
+    if (!store_get_account(club->store, account, &known, err))
+        return false;
+    body = body_with_fallback(body, known.body);
+    return body_check(&body, err) && store_set_body(club->store, account, &body, err);
+}
+
+bool club_set_role(Club *club, AccountId admin, const char *name, Role role, Account *account,
+                   Error *err)
+{
+    if (!find_other_member(club, admin, name, account, err))
+        return false;
+    account->role = role;
+    return store_set_standing(club->store, account, err);
+}
+
+bool club_set_ban(Club *club, AccountId admin, const char *name, bool banned, Account *account,
+                  Error *err)
+{
+    if (!find_other_member(club, admin, name, account, err) || !store_begin(club->store, err))
+        return false;
+    account->banned = banned;
+    if (!store_end(club->store, store_set_standing(club->store, account, err), err))
+        return false;
+    if (banned && club->races)
+        races_take_out(club->races, account->id);
+    return true;
+}
+
+bool club_reset_password(Club *club, const char *name, InviteLink *link, Error *err)
+{
+    Account account;
+    return club_find_member(club, name, &account, err) &&
+           club_invite_member(club, &account, RESET_LINK_DAYS, link, err);
+}
+
+/* ids[i] becomes the account of member i. */
+static bool import_member(Club *club, ImportedMember *members, AccountId *ids, size_t index,
+                          Error *err)
+{
+    ImportedMember *member = &members[index];
+    Account account, known;
+    NameKey key;
+    if (!account_prepare(&account, &key, &member->wanted, err) ||
+        !store_find_account(club->store, &key, &known, err))
+        return false;
+    if (!known.id) {
+        bool ok = store_add_account(club->store, &account, key.folded, err) &&
+                  club_invite_member(club, &account, WELCOME_LINK_DAYS, &member->link, err);
+        ids[index] = account.id;
+        return ok;
+    }
+    ids[index] = known.id;
+    text_copy(member->link.name, sizeof member->link.name, known.name);
+    for (size_t earlier = 0; earlier < index; earlier++)
+        if (ids[earlier] == known.id)
+            return error_set(err, ERR_CONFLICT,
+                             "\"%s\" is in the list twice, first in row %u; namesakes need names "
+                             "that tell them apart",
+                             known.name, members[earlier].row);
+    return true;
+}
+
+bool club_import_members(Club *club, ImportedMember *members, size_t count, Error *err)
+{
+    if (!store_begin(club->store, err))
+        return false;
+    AccountId *ids = memory_zeroed(count, sizeof *ids);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = import_member(club, members, ids, i, err) ||
+             error_prefix(err, "row %u", members[i].row);
+    free(ids);
+    return store_end(club->store, ok, err);
+}
+
+static bool export_result(Store *store, EventId id, AccountId account, json_t *results, Error *err)
+{
+    Event event;
+    int count;
+    ResultRow *rows = store_get_event(store, id, 0, &event, err)
+                          ? judging_list_results(store, &event, &count, err)
+                          : NULL;
+    if (!rows)
+        return false;
+    char start[CLOCK_TEXT_SIZE];
+    for (const ResultRow *row = rows; row < rows + count; row++)
+        if (row->account == account) {
+            json_t *result = json_pack("{sI ss ss ss}", "event", (json_int_t)id, "event_name",
+                                       event.name, "event_state", listing_state_name(event.state),
+                                       "start", clock_format_iso(start, event.start_ms));
+            json_object_update_new(result, result_to_json(&row->result));
+            json_array_append_new(results, result);
+        }
+    free(rows);
+    return true;
+}
+
+char *club_export_member(Club *club, AccountId account, Error *err)
+{
+    Buffer text = {0};
+    int count;
+    EventId *events = store_export_member(club->store, account, &text, err)
+                          ? store_list_ridden_events(club->store, account, &count, err)
+                          : NULL;
+    json_t *member = json_loads((const char *)text.data, 0, NULL), *results = json_array();
+    bool ok = events && (member || error_set(err, ERR_NOT_FOUND, "that account has been deleted"));
+    for (int i = 0; ok && i < count; i++)
+        ok = export_result(club->store, events[i], account, results, err);
+    json_object_set_new(member, "results", results);
+    char *json = ok ? json_dumps(member, JSON_COMPACT | JSON_REAL_PRECISION(12)) : NULL;
+    json_decref(member);
+    free(events);
+    buffer_free(&text);
+    return json;
+}
+
+bool club_delete_member(Club *club, AccountId admin, const char *name, Account *account, Error *err)
+{
+    EventId busy;
+    if (!find_other_member(club, admin, name, account, err) ||
+        !store_find_race_under_way(club->store, account->id, &busy, err))
+        return false;
+    const LiveRace *live = club->races ? races_find_seat(club->races, account->id) : NULL;
+    if (live || busy)
+        return error_set(err, ERR_CONFLICT, "%s is in event %u; delete the account once it is over",
+                         account->name, live ? live->event.id : busy);
+    if (!store_begin(club->store, err) ||
+        !store_end(club->store, store_erase_member(club->store, account->id, err), err))
+        return false;
+    archive_wake(club->archive);
+    return club->archive || archive_erase_now(club->store, club->folder, err) ||
+           error_prefix(err, "the account is deleted, and the server's next start erases the rest");
+}
+
+bool club_is_erasing(Club *club)
+{
+    Erasure erasure;
+    return store_find_erasure(club->store, 0, &erasure, NULL) && erasure.id;
+}

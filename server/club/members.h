@@ -1,0 +1,37 @@
+/* Looking after members: roles, bans, lists of them, and their data. Lists are released with
+ * free(). Where there is an `admin`, that is who asks: their own account is refused, so that a club
+ * cannot lose its last admin by a slip. */
+#pragma once
+
+#include "common/base/bytes.h"
+#include "server/club/accounts.h"
+#include "server/club/invites.h"
+
+enum { IMPORTED_MAX = 10000 };
+
+typedef struct {
+    NewAccount wanted; /* with no password */
+    uint32_t row;      /* by which a failure names it */
+    InviteLink link;   /* set by the import; for a member already, only its name is */
+} ImportedMember;
+
+/* ERR_NOT_FOUND if there is none. */
+bool club_find_member(Club *club, const char *name, Account *account, Error *err);
+Account *club_list_members(Club *club, int *count, Error *err);
+Login *club_list_logins(Club *club, AccountId account, int *count, Error *err);
+/* A value of 0 is kept as it is. */
+bool club_set_body(Club *club, AccountId account, Body body, Error *err);
+bool club_set_role(Club *club, AccountId admin, const char *name, Role role, Account *account,
+                   Error *err);
+/* A ban also takes them out of every race. */
+bool club_set_ban(Club *club, AccountId admin, const char *name, bool banned, Account *account,
+                  Error *err);
+bool club_reset_password(Club *club, const char *name, InviteLink *link, Error *err);
+/* All or none. */
+bool club_import_members(Club *club, ImportedMember *members, size_t count, Error *err);
+/* One JSON object, to be released with free(). */
+char *club_export_member(Club *club, AccountId account, Error *err);
+/* While the club serves, race logs are erased afterwards: club_is_erasing says for how long. */
+bool club_delete_member(Club *club, AccountId admin, const char *name, Account *account,
+                        Error *err);
+bool club_is_erasing(Club *club);

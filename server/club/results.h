@@ -1,0 +1,40 @@
+/* An event's results, the rulings on them, and the evidence. */
+#pragma once
+
+#include "server/club/club.h"
+#include "server/records/event.h"
+#include "server/records/jury.h"
+#include "server/records/verdict.h"
+
+/* All of one moment. */
+typedef struct {
+    Event event;
+    ResultRow *rows; /* ranked */
+    Ruling *rulings; /* oldest first, the undone ones too */
+    Flag *flags;
+    int count, ruling_count, flag_count;
+    Verdict verdict;
+} EventResults;
+
+/* `as_ridden` applies no ruling. Release them with event_results_free, also after a failure. */
+bool club_get_results(Club *club, EventId id, AccountId asking, bool as_ridden,
+                      EventResults *results, Error *err);
+void event_results_free(EventResults *results);
+
+typedef struct {
+    EventId event;
+    const char *name, *reason;
+    bool disqualifies;
+    double penalty_s; /* otherwise */
+} NewRuling;
+
+bool club_add_ruling(Club *club, const NewRuling *wanted, Error *err);
+/* Also says whose event it is. */
+bool club_undo_ruling(Club *club, uint32_t id, EventId *event, Error *err);
+/* Or else provisional again. */
+bool club_set_final(Club *club, EventId id, bool is_final, Error *err);
+/* Release its watts with free(). */
+bool club_get_trace(Club *club, EventId id, const char *name, Trace *trace, Error *err);
+/* Appends up to `size` bytes of the log of an event that is over. */
+bool club_read_race_log(Club *club, EventId id, uint64_t offset, size_t size, Buffer *out,
+                        Error *err);

@@ -1,0 +1,198 @@
+#include "server/club/riding.h"
+
+#include "common/base/clock.h"
+#include "common/course/variation.h"
+#include "server/club/catalogue.h"
+#include "server/club/events.h"
+#include "server/club/parts.h"
+#include "server/club/rating.h"
+#include "server/store/entry_rows.h"
+#include "server/store/result_rows.h"
+#include "server/store/seat_rows.h"
+
+static bool check_not_started(const Event *event, const LiveRace *live, Error *err)
+{
+    static const char *const states[] = {[EVENT_RACING] = "has already started",
+                                         [EVENT_FINISHED] = "is over",
+                                         [EVENT_ABANDONED] =
+                                             "was cancelled, or abandoned when the server stopped"};
+    EventState state = live ? live->event.state : event->state;
+    return state == EVENT_SCHEDULED ||
+           error_set(err, ERR_CONFLICT, "event %u, %s, %s", event->id, event->name, states[state]);
+}
+
+static bool is_full(const Event *event, int people, Error *err)
+{
+    return error_set(err, ERR_CONFLICT, "event %u is full, with %d %s", event->id, people,
+                     people == 1 ? "person" : "people");
+}
+
+static bool check_in_time(const Event *event, const LiveRace *live, Error *err)
+{
+    if (!live || live->event.state != EVENT_RACING || live->ended_ms)
+        return check_not_started(event, live, err);
+    char late[CLOCK_TEXT_SIZE], allowed[CLOCK_TEXT_SIZE];
+    double late_s = (double)(clock_monotonic_ms() - live->gun_ms) / 1000;
+    if (late_s < event->setup.late_s)
+        return true;
+    return error_set(err, ERR_CONFLICT, "event %u, %s, has already started, %s ago; %s%s",
+                     event->id, event->name, clock_format_duration(late, late_s, 0),
+                     event->setup.late_s ? "riders could join for " : "it takes no late riders",
+                     event->setup.late_s ? clock_format_duration(allowed, event->setup.late_s, 0)
+                                         : "");
+}
+
+static bool check_rules(const Applicant *applicant, const Event *event, const Rating *rating,
+                        Error *err)
+{
+    if (event->setup.trainers_only && applicant->no_trainer)
+        return error_set(err, ERR_DENIED, "%s is for trainers and power meters only; pair one",
+                         event->name);
+    if (applicant->category && !event->setup.categories)
+        return error_set(err, ERR_RANGE, "%s has no categories", event->name);
+    if (applicant->category < 0 || applicant->category > rating->category)
+        return error_set(err, ERR_DENIED,
+                         "your rating is %d, with a floor of %d from your power, so ride in %s or "
+                         "above",
+                         rating->points, rating->floor, category_name(rating->category));
+    return event->entered || event->entrants < EVENT_PEOPLE_MAX ||
+           is_full(event, EVENT_PEOPLE_MAX, err);
+}
+
+static bool take_a_seat(Races *races, Store *store, const Account *account, Seat seat,
+                        LiveRace *live, Error *err)
+{
+    const Event *event = &live->event;
+    if (live->seat_count == live->capacity) /* and so is not listed as absent later */
+        return store_remove_entry(store, event->id, account->id, err) &&
+               is_full(event, live->capacity - event->setup.bots, err);
+    if (event->state == EVENT_RACING &&
+        !(live_race_late_gate(live, store, account->id, &seat.gate, err) &&
+          store_unmark_absent(store, event->id, account->id, err)))
+        return false;
+    /* First, so that no log has a rider whom a restart could not name. */
+    SeatRow row = {live->seat_count + 1, account->id,    "", seat.look, seat.rating,
+                   account->body,        clock_unix_ms()};
+    if (!store_put_seat(store, event->id, &row, err))
+        return false;
+    live_race_join(live, account, seat);
+    races_announce(races, live);
+    return true;
+}
+
+/* Until the gun, each `enter` may change the category. */
+static bool store_entry(Store *store, const Account *account, const Applicant *applicant,
+                        Event *event, const LiveRace *live, Rating *rating, Error *err)
+{
+    RiderNumber rider = live_race_find(live, account->id);
+    if (!check_in_time(event, live, err) || !rating_of(store, account, rating, err))
+        return false;
+    rating->points = live && rider ? live->seats[rider - 1].rating : rating->points;
+    rating->category = rating_category(rating->points);
+    /* Their own category is not pinned, so that it follows the rating until the pen. */
+    EntryRow entry = {account->id, .rating = rating->points,
+                      .category = applicant->category < rating->category ? applicant->category : 0};
+    if (!check_rules(applicant, event, rating, err) ||
+        !store_put_entry(store, event->id, &entry, err))
+        return false;
+    event->entrants += !event->entered;
+    event->entered = true;
+    return true;
+}
+
+bool club_enter(Club *club, EventId id, const Applicant *applicant, Event *event, Error *err)
+{
+    Store *store = club->store;
+    Account account;
+    if (!store_get_account(store, applicant->account, &account, err) ||
+        !store_get_event(store, id, account.id, event, err) ||
+        !store_check_not_barred(store, id, account.id, err))
+        return false;
+    LiveRace *live = races_find_event(club->races, id);
+    RiderNumber rider = live_race_find(live, account.id);
+    bool is_coming_back = live && rider && live->event.state != EVENT_SCHEDULED;
+    Rating rating = {0};
+    if (!is_coming_back && !store_entry(store, &account, applicant, event, live, &rating, err))
+        return false;
+    if (!live && event->start_ms - clock_unix_ms() > PEN_OPENS_BEFORE_MS)
+        return true;
+    if (!live && !(live = races_open_pen(club->races, event, err)))
+        return false;
+    live->gates_are_stale = true;
+    if (!rider)
+        return take_a_seat(club->races, store, &account,
+                           (Seat){.look = applicant->look, .rating = rating.points}, live, err);
+    live_race_apply(live, (RaceInput){.kind = INPUT_LINK_BACK, .rider = rider});
+    return true;
+}
+
+bool club_withdraw(Club *club, EventId id, AccountId account, Error *err)
+{
+    Event event;
+    LiveRace *live = races_find_event(club->races, id);
+    if (!store_get_event(club->store, id, account, &event, err) ||
+        !check_not_started(&event, live, err) || !store_remove_entry(club->store, id, account, err))
+        return false;
+    live_race_take_out(live, account);
+    if (live)
+        live->gates_are_stale = true;
+    return true;
+}
+
+static Course *lay_out_training(Club *club, const TrainingPlan *plan, Error *err)
+{
+    const Setup *setup = &plan->setup;
+    CourseId id;
+    Course *named = plan->course ? NULL : club_load_course(club, plan->course_name, &id, err);
+    const Course *road = named ? named : plan->course;
+    Variation variation = {setup->reversed, setup->from_m,
+                           .endless = setup->company != COMPANY_RACE};
+    Course *course = road ? course_vary(road, variation, err) : NULL;
+    course_destroy(named);
+    return course;
+}
+
+bool club_train(Club *club, const TrainingPlan *plan, RaceId *race, RaceId *replaced, Error *err)
+{
+    Account account;
+    if (!store_get_account(club->store, plan->account, &account, err))
+        return false;
+    account.body = body_with_fallback(plan->body, account.body);
+    Course *course = body_check(&account.body, err) ? lay_out_training(club, plan, err) : NULL;
+    if (!course)
+        return false;
+    const LiveRace *earlier = races_find_training(club->races, account.id);
+    *replaced = earlier && !earlier->ended_ms ? earlier->id : 0;
+    const LiveRace *live =
+        races_train(club->races, &account, plan->look, &plan->setup, course, err);
+    *race = live ? live->id : 0;
+    return live != NULL;
+}
+
+bool club_resume_training(Club *club, AccountId account, RaceId *race, Error *err)
+{
+    const LiveRace *live = races_find_training(club->races, account);
+    if (!live)
+        return error_set(err, ERR_NOT_FOUND, "the server no longer has your training ride");
+    live_race_apply(live,
+                    (RaceInput){.kind = INPUT_LINK_BACK, .rider = live_race_find(live, account)});
+    *race = live->id;
+    return true;
+}
+
+bool club_pause_training(Club *club, RaceId race, bool paused, Error *err)
+{
+    const LiveRace *live = races_find(club->races, race);
+    if (!live || live->event.id)
+        return error_set(err, ERR_CONFLICT, "only training can be paused");
+    live_race_apply(live, (RaceInput){.kind = paused ? INPUT_PAUSE : INPUT_RESUME});
+    return true;
+}
+
+void club_give_up(Club *club, RaceId race, AccountId account)
+{
+    const LiveRace *live = races_find(club->races, race);
+    if (live && !live->event.id)
+        live_race_apply(live, (RaceInput){.kind = INPUT_RESUME});
+    live_race_take_out(live, account);
+}

@@ -1,0 +1,34 @@
+/* What a rider does: enters an event or withdraws, trains, pauses and gives up. The club must have
+ * races. */
+#pragma once
+
+#include "server/club/live_view.h"
+
+enum { PEN_OPENS_BEFORE_MS = 30 * 60 * 1000 };
+
+typedef struct {
+    AccountId account;
+    Look look;
+    int category;    /* to ride up; 0 for their own */
+    bool no_trainer; /* their watts are not measured */
+} Applicant;
+
+typedef struct {
+    AccountId account;
+    Look look;
+    Body body; /* for this ride; a value of 0 is the account's */
+    Setup setup;
+    const Course *course;    /* or NULL, for... */
+    const char *course_name; /* ...one of the catalogue */
+} TrainingPlan;
+
+/* Stores the entry and, if the pen is open, puts the rider in it, or back in the race. While the
+ * pen is shut, club_view_event has nothing. */
+bool club_enter(Club *club, EventId id, const Applicant *applicant, Event *event, Error *err);
+bool club_withdraw(Club *club, EventId id, AccountId account, Error *err);
+/* `replaced` is the account's training that was still under way, or 0. */
+bool club_train(Club *club, const TrainingPlan *plan, RaceId *race, RaceId *replaced, Error *err);
+bool club_resume_training(Club *club, AccountId account, RaceId *race, Error *err);
+bool club_pause_training(Club *club, RaceId race, bool paused, Error *err);
+/* Does nothing if the race is gone, or the account is not in it. */
+void club_give_up(Club *club, RaceId race, AccountId account);

@@ -1,0 +1,36 @@
+/* Members, and how they come in. */
+#pragma once
+
+#include "common/athlete/body.h"
+#include "common/event/rules.h"
+
+#define FORMER_MEMBER "Former member" /* in the results of a deleted account */
+
+enum { PASSWORD_HASH_SIZE = 160, PEER_ADDRESS_SIZE = 64 };
+
+typedef int64_t AccountId; /* 0 is nobody */
+
+/* Each may do what those before it may. These values are stored and on the wire. */
+typedef enum { ROLE_NONE, ROLE_RIDER, ROLE_ORGANISER, ROLE_ADMIN } Role;
+
+typedef struct {
+    AccountId id;
+    char name[NAME_SIZE];
+    Role role;
+    Body body;
+    char password_hash[PASSWORD_HASH_SIZE]; /* empty until one is chosen */
+    bool banned;
+} Account;
+
+typedef struct {
+    int64_t time_ms;
+    char address[PEER_ADDRESS_SIZE];
+    char outcome[32];
+} Login;
+
+typedef struct {
+    Role role;         /* of whoever registers with it */
+    AccountId account; /* unless 0, it makes no account, and sets this one's password */
+    int uses;
+    int64_t expires_ms;
+} Invite;

@@ -1,0 +1,55 @@
+/* An event, who has entered it, and what became of them. */
+#pragma once
+
+#include "common/event/listing.h"
+#include "common/event/look.h"
+#include "server/records/account.h"
+#include "server/records/course_info.h"
+
+enum { PROVISIONAL_MS = 48 * 3600 * 1000 };
+
+typedef uint32_t EventId; /* 0 is none, and training */
+
+typedef struct {
+    EventId id;
+    char name[EVENT_NAME_SIZE];
+    EventState state;
+    int64_t start_ms;
+    CourseId course;
+    Setup setup;
+    int64_t series; /* 0 is none */
+    TimingLines lines;
+    AccountId host; /* of a quick race */
+    double time_scale;
+    int64_t final_ms; /* when its results stop being provisional; 0 until it is over */
+
+    /* Worked out from other tables. */
+    char course_name[COURSE_NAME_SIZE];
+    double distance_m, ascent_m;
+    int entrants;
+    bool entered; /* by the account that is asking */
+} Event;
+
+#define REMOVED_SENTENCE "the organiser has taken you out of this race"
+
+typedef struct {
+    AccountId account;
+    char name[NAME_SIZE];
+    int rating;   /* on entering, and again on coming into the pen */
+    int category; /* 0 leaves it to the rating */
+    bool has_own_start;
+    int start_s;
+} EntryRow;
+
+typedef struct {
+    Result result;     /* first, for results_rank_rows */
+    AccountId account; /* 0 for a bot, and once it is deleted */
+    Look look;
+    int rating; /* in the pen; 0 for a bot */
+    double shown_wkg;
+    AccountId owner; /* the account that rode it, even if that is deleted */
+
+    /* From judging, and among the people of the category alone */
+    int rating_change;
+    uint8_t prime_places[LINES_MAX];
+} ResultRow;

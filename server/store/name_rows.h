@@ -1,0 +1,20 @@
+/* The names of accounts, courses and series, and the keys that they are found by. */
+#pragma once
+
+#include "common/event/listing.h"
+#include "server/store/store.h"
+
+/* The end of a query whose two values are a NameKey's `exact` and `folded`. */
+#define WHERE_NAME_KEY " WHERE name_key IN (?1, ?2) ORDER BY name_key = ?1 DESC LIMIT 1"
+
+typedef enum { NAMED_ACCOUNTS, NAMED_COURSES, NAMED_SERIES, NAMED_KIND_COUNT } NamedKind;
+
+typedef struct {
+    int64_t id;
+    char name[EVENT_NAME_SIZE];
+} NameRow;
+
+/* Leaves each under a key that no name has, and lists them, oldest first. free() the list. */
+NameRow *store_unkey_names(Store *store, NamedKind kind, int *count, Error *err);
+/* ERR_CONFLICT if another has it. */
+bool store_set_name_key(Store *store, NamedKind kind, int64_t id, const char *key, Error *err);
