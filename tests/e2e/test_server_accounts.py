@@ -17,8 +17,8 @@ LEAST_RANK = {
                      "get_live", "get_rider", "open_quick_race", "log_out"], "rider"),
     **dict.fromkeys(["list_users", "create_invite", "add_course", "create_event", "get_roster",
                      "announce", "delay_event", "remove_rider", "cancel_event", "add_ruling",
-                     "undo_ruling", "create_series", "set_start", "set_final", "get_trace"],
-                    "organiser"),
+                     "undo_ruling", "create_series", "set_start", "set_final", "get_trace",
+                     "end_event"], "organiser"),
     **dict.fromkeys(["add_user", "list_user_logins", "set_role", "set_ban", "reset_password",
                      "import_users", "export_user", "delete_user"], "admin"),
 }

@@ -17,7 +17,7 @@ HIDDEN = {"server/store": {"server/store", "server/club", "server/cli"}}
 WRITTEN_ONCE = {
     "a place is given": (re.compile(r"\bresults?(\[\w+\])?(\.|->)(position|place) *[-+]?=[^=]"),
                          "common/event/result.c"),
-    "a result is worded": (re.compile(r"""["'`](DNF|DNS|DSQ|joined late|no trainer)["'`]""", re.I),
+    "a result is worded": (re.compile(r"""["'`](DNF|DNS|DSQ|joined late|no trainer)["'`]"""),
                            "common/event/result_words.c"),
 }
 

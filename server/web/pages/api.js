@@ -11,7 +11,8 @@
  *   distance_m: number, avg_speed_kmh: number, from_trainer: boolean, estimated_power: boolean, category: number,
  *   late: boolean, start_s: number, finish_s: number, finish_offset_m: number, finish_speed_kmh: number,
  *   splits_ms: number[], prime_places: number[], rating_change: number, stand_in_count: number,
- *   stand_in_s: number}} Result
+ *   stand_in_s: number, rider: number, place: number, shown: Wording}} Result
+ * @typedef {{position: string, place: string, time: string, gap: string, notes: string[]}} Wording
  * @typedef {{name: string, bot: boolean, category: number, rating: number, start_s: number, distance_m: number,
  *   speed_kmh: number, flags: number}} Starter
  * @typedef {{length_m: number, x_m: number[], y_m: number[], elevation_m: number[]}} Road
@@ -19,8 +20,9 @@
  * @typedef {{name: string, presence: number}} Entrant
  * @typedef {{name: string, from_s: number, length_s: number, text: string}} Flag
  * @typedef {{id: number, name: string, penalty_s: number, disqualifies: boolean, reason: string,
- *   undone: boolean}} Ruling
- * @typedef {{event: Race, results: Result[], rulings: Ruling[], flags: Flag[]}} Results
+ *   undone: boolean, rider: number}} Ruling
+ * @typedef {{event: Race, results: Result[], rulings: Ruling[], flags: Flag[],
+ *   verdict: ?{status: number, reason: string, log_sha256: string}}} Results
  * @typedef {{code: string, server_url: string, expires_unix_ms: number, name: string}} Invite
  */
 

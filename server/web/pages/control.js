@@ -50,6 +50,11 @@ async function liveRoster(race) {
   return [roster, forms];
 }
 
+/** @param {number} id @param {string} question @param {'end_cost' | 'cancel_cost'} cost as it is at this moment */
+async function isAgreed(id, question, cost) {
+  return confirm(`${question}\n\n${(await ask('get_roster', {id}))[cost]}`);
+}
+
 /** @param {import('./api.js').Race} race */
 export async function raceControl(race) {
   const {id, state} = race, [roster, forms] = await liveRoster(race);
@@ -60,12 +65,15 @@ export async function raceControl(race) {
     state < RACING && form('Delay the start', [minutes()],
       values => ask('delay_event', {id, seconds: 60 * Number(values.minutes)}).then(() => go())),
     forms,
+    state === RACING && form('End the race', [], async () => {
+      if (await isAgreed(id, 'End this race now?', 'end_cost')) await ask('end_event', {id}).then(() => go());
+    }),
     state === RACING && form('Restart', [minutes()], async values => {
-      if (confirm('Stop this race, and start it again?'))
+      if (await isAgreed(id, 'Cancel this race, and start it again?', 'cancel_cost'))
         go(`race/${(await ask('cancel_event', {id, seconds: 60 * Number(values.minutes)})).id}`);
     }),
     form('Cancel the race', [], async () => {
-      if (confirm('Call this race off?')) await ask('cancel_event', {id}).then(() => go());
+      if (await isAgreed(id, 'Call this race off?', 'cancel_cost')) await ask('cancel_event', {id}).then(() => go());
     }));
 }
 
@@ -97,7 +105,7 @@ function rulingForms({event, rulings}, people) {
   return card('Rulings',
     form('Give ruling', [choice('Rider', 'name', people), choice('Ruling', 'kind', ['Penalty', 'Disqualify']),
       optionalField('Penalty, in seconds', 'seconds', {type: 'number', step: 'any'}),
-      field('Reason', 'reason', {maxlength: '120'})],
+      field('Reason, for that rider and organisers', 'reason', {maxlength: '120'})],
     ({name, kind, seconds, reason}) => ask('add_ruling', {
       event: event.id, name, reason, penalty_s: Number(seconds), disqualifies: kind === 'Disqualify',
     }).then(() => go())),

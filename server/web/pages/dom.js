@@ -96,7 +96,12 @@ export function csvLink(rows) {
   const quote = text => `"${text.replace(/^[=+\-@]/, "'$&").replace(/"/g, '""')}"`;
   const sheet = `\ufeff${rows.map(row => row.map(quote).join(',')).join('\r\n')}\r\n`;
   const href = `data:text/csv;charset=utf-8,${encodeURIComponent(sheet)}`;
-  return node('p', [node('a', ['Download as CSV'], {href, download: 'paceline.csv'})]);
+  return sheetLink(href, 'paceline.csv');
+}
+
+/** @param {string} href @param {string} download the file's name, unless the server gives one */
+export function sheetLink(href, download = '') {
+  return node('p', [node('a', ['Download as CSV'], {href, download})]);
 }
 
 /**

@@ -2,7 +2,7 @@
 import {node} from './dom.js';
 
 export const CATEGORIES = ['', 'A', 'B', 'C', 'D'], FORMATS = ['Scratch', 'Time trial', 'Handicap'];
-export const STATUSES = ['', '', 'DNF', 'DNS', 'DSQ'];
+export const PLACE_HEADINGS = ['Overall', 'Among people'];
 
 /** @param {number} seconds */
 export function duration(seconds) {

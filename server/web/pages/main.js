@@ -5,13 +5,13 @@ import {card, node, problem} from './dom.js';
 import {membersPage, organisePage} from './organise.js';
 import {calendarPage, racePage} from './races.js';
 import {riderPage} from './rider.js';
-import {seriesPage} from './series.js';
+import {seriesPage, wholeStandingsPage} from './series.js';
 
 /** @type {Map<string, (argument: string, me: import('./api.js').Member) =>
  *   Promise<import('./dom.js').Child[]>>} */
 const PAGES = new Map(Object.entries({
   race: racePage, rider: riderPage, series: seriesPage, join: joinPage, account: accountPage,
-  organise: organisePage, members: membersPage,
+  organise: organisePage, members: membersPage, standings: wholeStandingsPage,
 }));
 
 let latest = 0;
