@@ -126,25 +126,13 @@ void entrant_lists_free(EntrantLists *lists)
     *lists = (EntrantLists){0};
 }
 
-bool entrant_send_effort(Entrant *entrant, Effort effort)
+void entrant_send_effort(Entrant *entrant, Effort effort)
 {
-    Wire__Input input = WIRE__INPUT__INIT;
-    input.power_w = effort.power_w;
-    input.cadence_rpm = effort.cadence_rpm;
-    input.heart_rate_bpm = effort.heart_rate_bpm;
-    input.from_trainer = effort.from_trainer;
-    input.estimated_power = effort.estimated;
-    input.sensor_is_silent = effort.sensor_is_silent;
-    input.target_w = effort.target_w;
-    input.end_s = effort.end_s;
-    input.nudge = effort.nudge;
     link_lock(entrant->link);
-    entrant->last_effort = effort;
-    bool sending = entrant->seated && !entrant->leave_ms;
-    if (sending)
-        link_send_input(entrant->link, &input);
+    effort_log_add(&entrant->efforts, effort);
+    if (entrant->seated && !entrant->leave_ms)
+        effort_send(entrant->link, effort);
     link_unlock(entrant->link);
-    return sending;
 }
 
 void entrant_pause(Entrant *entrant, bool paused)

@@ -99,10 +99,11 @@ typedef struct {
     bool from_trainer, estimated, sensor_is_silent;
     int nudge;
     int target_w, end_s; /* of a workout */
+    int64_t measured_ms; /* on the monotonic clock */
 } Effort;
 
-/* False, and not sent, unless this connection is in the race. */
-bool entrant_send_effort(Entrant *entrant, Effort effort);
+/* Ten times a second, also while the link is down: what a short outage holds up is sent later. */
+void entrant_send_effort(Entrant *entrant, Effort effort);
 void entrant_pause(Entrant *entrant, bool paused);
 /* A refusal comes back as a line of the chat. */
 void entrant_say(Entrant *entrant, const char *text);

@@ -88,7 +88,7 @@ static void take_words(Entrant *entrant, const Wire__Said *said)
 static void take_snapshot(Entrant *entrant, const Wire__Snapshot *snapshot)
 {
     EntrantStatus *status = &entrant->status;
-    int64_t now_ms = clock_monotonic_ms();
+    int64_t now_ms = entrant->snapshot_ms = clock_monotonic_ms();
     status->phase = (RacePhase)clamp_int(snapshot->phase, PHASE_PEN, PHASE_OVER);
     if (status->phase == PHASE_PEN || status->phase == PHASE_PAUSED)
         status->gun_ms = now_ms + snapshot->countdown_ms;

@@ -50,8 +50,8 @@ static Result guess_outcome(const Entrant *entrant, const EntrantStatus *status)
         .rider = entrant->you,
         .status = RESULT_DNF,
         .distance_m = greater(0, status->you.distance_m),
-        .from_trainer = entrant->last_effort.from_trainer,
-        .estimated_power = entrant->last_effort.estimated,
+        .from_trainer = effort_log_newest(&entrant->efforts).from_trainer,
+        .estimated_power = effort_log_newest(&entrant->efforts).estimated,
     };
     text_copy(result.name, sizeof result.name, status->you.name);
     result.avg_speed_kmh = result.distance_m / status->time_s * KMH_PER_MPS;
@@ -74,7 +74,7 @@ static void finish_leaving(Entrant *entrant)
     entrant->seated = false;
 }
 
-/* Left alone, the server would have the rider coast on, and perhaps over the line. */
+/* Left alone, the server would keep the race waiting for the rider to come back. */
 static void leave_unheard(Entrant *entrant)
 {
     if (entrant->event_id && entrant->you && !entrant->watching && !entrant->status.has_outcome) {
@@ -120,6 +120,7 @@ static bool sit_down(Entrant *entrant, const Wire__Entry *entry, Error *err)
     entrant->status.stage = ENTRANT_RIDING;
     if (entrant->watching && followed)
         entrant_follow(entrant, followed);
+    effort_log_repeat(&entrant->efforts, entrant->link, entrant->snapshot_ms);
     return true;
 }
 

@@ -2,7 +2,7 @@
  * to its link, so all that is here runs under the link's lock. */
 #pragma once
 
-#include "client/link/entrant.h"
+#include "client/link/efforts.h"
 #include "client/link/exchange.h"
 
 typedef enum { ASK_ENTRY, ASK_RESULTS, ASK_LEAVE } Question;
@@ -22,7 +22,8 @@ struct Entrant {
 
     bool seated; /* this connection is in the race */
     RiderNumber you;
-    Effort last_effort;
+    EffortLog efforts;
+    int64_t snapshot_ms; /* when the last one came */
     Course *course;
     Field *field;
     SnapshotBaseline baseline;

@@ -20,6 +20,8 @@ LinkRequest *link_submit(Link *link, Wire__Request *message, Wire__Reply__BodyCa
 const Wire__Reply *link_request_reply(LinkRequest *request);
 /* Replaces an input that has not left yet: a slow link never builds up old watts. */
 void link_send_input(Link *link, const Wire__Input *input);
+/* For a listener: behind those before it, and never replaced. */
+void link_send_input_now(Link *link, Wire__Input *input);
 
 /* Says that this event was given up, as soon as there is a connection. */
 void link_leave_later(Link *link, uint32_t event_id);

@@ -50,6 +50,14 @@ void link_send(Link *link, const Wire__Request *message)
     websocket_send(link->socket, &bytes);
 }
 
+void link_send_input_now(Link *link, Wire__Input *input)
+{
+    Wire__Request message = WIRE__REQUEST__INIT;
+    message.body_case = WIRE__REQUEST__BODY_INPUT;
+    message.input = input;
+    link_send(link, &message);
+}
+
 /* ---- Losing the connection ---- */
 
 static void note_loss(Link *link, const Error *why)
@@ -140,10 +148,7 @@ static void watch_deadlines(Link *link, int64_t now_ms)
 static void send_waiting(Link *link)
 {
     if (link->input_waiting && !websocket_has_unsent(link->socket)) {
-        Wire__Request message = WIRE__REQUEST__INIT;
-        message.body_case = WIRE__REQUEST__BODY_INPUT;
-        message.input = &link->input;
-        link_send(link, &message);
+        link_send_input_now(link, &link->input);
         link->input_waiting = false;
     }
     if (link->left_event) {

@@ -18,8 +18,7 @@
 
 enum {
     STEP_MS = 10,
-    INPUT_GAP_MIN_MS = 100,
-    INPUT_GAP_MAX_MS = 400,
+    INPUT_STEP_MS = 100,
     CADENCE_MAX_RPM = 250,
     HEART_RATE_MAX_BPM = 250,
     RECORDED_MAX_S = 7 * 24 * 3600,
@@ -43,21 +42,13 @@ static void send_effort(Ride *ride, const EntrantStatus *status, double time_sca
         .sensor_is_silent = reading->from_trainer && (reading->bridged || !reading->has_power),
     };
     coach_drive(&ride->coach, status, ride->sensors, &effort);
-    bool changed = effort.target_w != ride->sent.target_w || effort.end_s != ride->sent.end_s ||
-                   effort.power_w != ride->sent.power_w ||
-                   effort.estimated != ride->sent.estimated ||
-                   effort.sensor_is_silent != ride->sent.sensor_is_silent ||
-                   effort.cadence_rpm != ride->sent.cadence_rpm ||
-                   effort.heart_rate_bpm != ride->sent.heart_rate_bpm || ride->nudge;
-    int64_t now_ms = clock_monotonic_ms();
-    double gap_ms = (double)(now_ms - ride->sent_ms) * greater(1, time_scale);
-    if (gap_ms < (changed ? INPUT_GAP_MIN_MS : INPUT_GAP_MAX_MS))
+    /* Steady watts too, because in a stall each one stands for only its own tenth of a second. */
+    effort.measured_ms = clock_monotonic_ms();
+    if ((double)(effort.measured_ms - ride->sent_ms) * greater(1, time_scale) < INPUT_STEP_MS)
         return;
     effort.nudge = atomic_exchange(&ride->nudge, 0);
-    if (entrant_send_effort(ride->entrant, effort)) {
-        ride->sent = effort;
-        ride->sent_ms = now_ms;
-    }
+    entrant_send_effort(ride->entrant, effort);
+    ride->sent_ms = effort.measured_ms;
 }
 
 static void send_road(Ride *ride, const EntrantStatus *status, const LinkStatus *link)

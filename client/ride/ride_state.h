@@ -38,7 +38,6 @@ struct Ride {
     Report report;
     Recorder *recorder;
     bool journal_opened, saw_pen, heard_gun, recording, race_is_done;
-    Effort sent;
     int64_t sent_ms, recorded_ms, woke_ms, paused_ms;
 
     /* The viewer's own */

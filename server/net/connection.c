@@ -156,10 +156,12 @@ static bool take_input(Connection *connection, const Wire__Input *input, Error *
     if (!connection->race || connection->viewpoint.watching ||
         !rate_take(passed_on, &connection->inputs_full_at_ms, now_ms))
         return true;
-    tell_race(connection,
-              (RaceInput){INPUT_POWER,
-                          .pedalling = {input->power_w, input->cadence_rpm, input->from_trainer,
-                                        input->estimated_power, input->sensor_is_silent}});
+    RaceInput reading = {INPUT_POWER, connection->viewpoint.rider,
+                         .pedalling = {input->power_w, input->cadence_rpm, input->from_trainer,
+                                       input->estimated_power, input->sensor_is_silent}};
+    queue_push(connection->shared->inputs,
+               &(RaceOrder){ORDER_APPLY, connection->race, .input = reading,
+                            .measured_ms = input->measured_ms});
     if (input->end_s)
         tell_race(connection,
                   (RaceInput){INPUT_WORKOUT, .workout = {input->target_w, input->end_s}});

@@ -157,6 +157,10 @@ void record_write_input(Buffer *out, const RaceInput *input)
                           (input->pedalling.sensor_is_silent ? MARK_SILENT : 0));
     } else if (input->kind == INPUT_NUDGE) {
         write_u8(out, input->nudge > 0);
+    } else if (input->kind == INPUT_SETTLE) {
+        write_u16(out, input->stall.began);
+        write_u16(out, input->stall.measured);
+        write_u16(out, input->stall.lasts);
     }
 }
 
@@ -186,6 +190,10 @@ bool record_read_input(Reader *in, RaceInput *input)
         input->pedalling.sensor_is_silent = marks & MARK_SILENT;
     } else if (input->kind == INPUT_NUDGE) {
         input->nudge = read_u8(in) ? 1 : -1;
+    } else if (input->kind == INPUT_SETTLE) {
+        input->stall.began = read_u16(in);
+        input->stall.measured = read_u16(in);
+        input->stall.lasts = read_u16(in);
     }
     return reader_consumed_exactly(in);
 }

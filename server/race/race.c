@@ -1,4 +1,4 @@
-/* The rules of a race, on top of the bunch: its tick, and how each ride ends. */
+/* The rules of a race, on top of the bunch: its making and its tick. */
 #include "server/race/gates.h"
 
 #include "common/base/maths.h"
@@ -6,6 +6,7 @@
 #include "server/bots/companion.h"
 #include "server/bots/paper.h"
 #include "server/bots/racer.h"
+#include "server/race/outcomes.h"
 #include "server/sim/steering.h"
 
 #include <math.h>
@@ -25,7 +26,6 @@ static const double MEAN_POWER_S = 2, RECENT_POWER_S = 0.3, LASTING_POWER_S = 20
 static const double EASED = 0.8, RESUMED = 1.1; /* of the last 20 s */
 static const double SURGE = 1.4;                /* of the mean: more than a wobble of the pedals */
 static const double ON_TARGET = 1.12;
-static const double IDLE_MPS = 0.05;
 static const double ROLL_OUT_BRAKING_MPS2 = 0.7, IN_THE_WAY_MPS = 5;
 
 static bool resolve_options(RaceOptions *options, Error *err)
@@ -68,6 +68,7 @@ Race *race_create(const RaceOptions *options, Error *err)
     race->bunch = bunch_create(resolved.course, &resolved.air, resolved.capacity);
     race->entries = memory_zeroed(race->bunch->capacity, sizeof(Entry));
     race->outcomes = memory_zeroed(race->bunch->capacity, sizeof(Outcome));
+    race->endings = memory_zeroed(race->bunch->capacity, sizeof(Outcome));
     race->contest = (Contest){.bunch = race->bunch,
                               .book = road_book_create(resolved.course, &race->bunch->road),
                               .air = resolved.air,
@@ -83,70 +84,14 @@ void race_destroy(Race *race)
 {
     if (!race)
         return;
+    for (int index = 0; index < race->bunch->count; index++)
+        free(race->entries[index].ledger);
     road_book_free(&race->contest.book);
     bunch_destroy(race->bunch);
     free(race->entries);
     free(race->outcomes);
+    free(race->endings);
     free(race);
-}
-
-/* Outcomes */
-
-static void decide(Race *race, int index, ResultStatus status, double time_s)
-{
-    Entry *entry = &race->entries[index];
-    const Rider *rider = &race->bunch->riders[index];
-    entry->status = status;
-    entry->stand_in.ticks_left = 0;
-    race->outcomes[race->outcome_count++] =
-        (Outcome){index,           status,
-                  time_s,          clamp(rider->distance_m, 0, race->contest.finish_m),
-                  rider->offset_m, rider->speed_mps};
-    if (race->contest.awaited == rider)
-        race->contest.awaited = NULL;
-    race->people_racing -= !entry->entrant.bot;
-    if (race->outcome_count == race->bunch->count)
-        race->phase = PHASE_OVER;
-}
-
-void race_take_out(Race *race, int index, ResultStatus status)
-{
-    decide(race, index, status, race->bunch->tick * TICK_S);
-    bunch_remove(&race->bunch->riders[index]);
-}
-
-static void finish(Race *race, int index, double time_s)
-{
-    Rider *rider = &race->bunch->riders[index];
-    decide(race, index, RESULT_FINISHED, time_s);
-    race->entries[index].crossing = race->outcomes[race->outcome_count - 1];
-    race->entries[index].finish_tick = race->bunch->tick;
-    rider->racing = false;
-    rider->controls.power_w = race->entries[index].cadence_rpm = 0;
-}
-
-static bool beats(const Outcome *a, const Outcome *b)
-{
-    return a->time_s != b->time_s ? a->time_s < b->time_s : a->distance_m > b->distance_m;
-}
-
-/* The order on the road, as riders see it while the race runs: those who finished in one tick go
- * by when in the tick they did, or by how far they got. */
-static void order_finishers(Race *race, int first)
-{
-    Outcome *outcomes = race->outcomes;
-    for (int i = first + 1; i < race->outcome_count; i++) {
-        Outcome outcome = outcomes[i];
-        int slot = i;
-        for (; slot > first && beats(&outcome, &outcomes[slot - 1]); slot--)
-            outcomes[slot] = outcomes[slot - 1];
-        outcomes[slot] = outcome;
-    }
-    for (int i = first; i < race->outcome_count; i++) {
-        Entry *entry = &race->entries[outcomes[i].index];
-        if (outcomes[i].status == RESULT_FINISHED)
-            entry->position = ++race->finisher_counts[entry->entrant.gate.category];
-    }
 }
 
 /* A late rider's clock is that of their pen, unless it is their own from the start. */
@@ -156,8 +101,6 @@ double race_clock_zero_s(const Race *race, const Entry *entry)
         return entry->start_tick * TICK_S;
     return race->options.own_clocks ? entry->entrant.gate.start_s : 0;
 }
-
-/* The tick */
 
 static void steer_person(Race *race, Entry *entry, Rider *rider, int index)
 {
@@ -211,54 +154,17 @@ static void set_controls(Race *race, int index)
 {
     Entry *entry = &race->entries[index];
     Rider *rider = &race->bunch->riders[index];
-    if (entry->status == RESULT_FINISHED)
-        roll_out(entry, rider, race->bunch->tick);
-    else if (entry->status || rider->held)
+    if (!rider->present || rider->held)
         return;
-    else if (entry->entrant.bot)
+    if (!rider->racing) {
+        roll_out(entry, rider, race->bunch->tick);
+    } else if (entry->entrant.bot) {
         bot_step(&race->trees[entry->entrant.model],
                  &(BtAgent){&entry->bot, rider, index, &race->contest});
-    else
+    } else {
         steer_person(race, entry, rider, index);
-}
-
-static void time_lines(const Race *race, Entry *entry, const Rider *rider)
-{
-    const TimingLines *lines = &race->options.lines;
-    for (; entry->lines_passed < lines->count; entry->lines_passed++) {
-        double line_m = lines->items[entry->lines_passed].distance_m;
-        if (rider->distance_m < line_m)
-            return;
-        double time_s =
-            bunch_crossing_time_s(race->bunch, rider, line_m) - race_clock_zero_s(race, entry);
-        entry->splits_ms[entry->lines_passed] = (uint32_t)clamp(1000 * time_s + 0.5, 1, UINT32_MAX);
+        ledger_open_tick(entry->ledger, rider, race->bunch, !entry->link_lost);
     }
-}
-
-static void judge(Race *race, int index)
-{
-    Entry *entry = &race->entries[index];
-    const Rider *rider = &race->bunch->riders[index];
-    entry->work_j += rider->controls.power_w * TICK_S;
-    if (!entry->entrant.bot && race->bunch->tick % TICK_HZ == 0)
-        stand_in_watch(&entry->stand_in, entry->work_j);
-    entry->max_speed_mps = greater(entry->max_speed_mps, rider->speed_mps);
-    entry->idle_ticks = rider->speed_mps < IDLE_MPS ? entry->idle_ticks + 1 : 0;
-    if (rider->controls.power_w > 0) {
-        entry->pedalled = true;
-        entry->pedalled_without_trainer |= !entry->from_trainer;
-        entry->pedalled_on_estimate |= entry->estimated;
-    }
-    time_lines(race, entry, rider);
-    if (rider->distance_m >= race->contest.finish_m)
-        finish(race, index, bunch_crossing_time_s(race->bunch, rider, race->contest.finish_m));
-    else if (race->bunch->tick == race->contest.end_tick && entry->pedalled)
-        finish(race, index, (double)race->contest.end_tick / TICK_HZ);
-    else if (race->bunch->tick == race->contest.end_tick ||
-             entry->idle_ticks >= RACE_IDLE_LIMIT_S * TICK_HZ ||
-             race->bunch->tick >=
-                 (race->options.cutoff_s + race_clock_zero_s(race, entry)) * TICK_HZ)
-        race_take_out(race, index, entry->pedalled ? RESULT_DNF : RESULT_DNS);
 }
 
 void race_step(Race *race)
@@ -275,12 +181,5 @@ void race_step(Race *race)
         set_controls(race, index);
     }
     bunch_step(bunch);
-    int first = race->outcome_count;
-    for (int index = 0; index < bunch->count; index++)
-        if (!race->entries[index].status && !bunch->riders[index].held)
-            judge(race, index);
-    if (race->outcome_count > first) {
-        order_finishers(race, first);
-        bunch_rank(bunch);
-    }
+    outcomes_judge(race);
 }

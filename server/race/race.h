@@ -1,5 +1,5 @@
-/* One race, advanced in fixed ticks. It reads no clock, does no I/O and allocates nothing after
- * race_create, so the same options and inputs always give the same bytes; replays depend on that.
+/* One race, advanced in fixed ticks. It reads no clock, does no I/O and allocates nothing in a
+ * tick, so the same options and inputs always give the same bytes; replays depend on that.
  *
  * A race begins in the pen, where riders join and stand on the grid, and runs from the gun until
  * everyone has an outcome. It always ends: at the cut-off, or when a rider has stood still for
@@ -15,7 +15,11 @@
 #include "server/sim/air.h"
 
 /* Goes up whenever the same inputs would give another result; a golden hash enforces it. */
-enum { RULES_VERSION = 3, RACE_IDLE_LIMIT_S = 600, RACE_STATE_SIZE = 128 };
+enum { RULES_VERSION = 4 };
+enum { RACE_IDLE_LIMIT_S = 600, RACE_STATE_SIZE = 128 };
+/* Whoever crosses the line with no link for longer than the first has the second to come back. */
+enum { RACE_LINK_FORGIVEN_S = 10, RACE_CLAIM_S = 120 };
+enum { RACE_SETTLES_S = 10 }; /* how far back a stall is settled */
 
 typedef struct Race Race;
 
@@ -54,6 +58,12 @@ typedef struct {
     Gate gate;
 } Entrant;
 
+/* A time in which a person's watts did not arrive, and one of those that came late. */
+typedef struct {
+    uint16_t began, measured; /* ticks ago */
+    uint16_t lasts;           /* the ticks that the reading stands for; 0 if that is not known */
+} Stall;
+
 /* These values are in race logs. */
 typedef enum {
     INPUT_JOIN = 1, /* `rider` must be one more than the last to join */
@@ -61,13 +71,14 @@ typedef enum {
     INPUT_NUDGE,
     INPUT_LEAVE,     /* in the pen, the rider may come back with INPUT_LINK_BACK; later, a DNF */
     INPUT_LINK_LOST, /* a stand-in takes over for a while, and then the rider coasts */
-    INPUT_LINK_BACK,
+    INPUT_LINK_BACK, /* this, or INPUT_POWER, claims the finish of a rider who was carried */
     INPUT_GUN,
     INPUT_PAUSE,
     INPUT_RESUME,
     INPUT_GATE,    /* in the pen only */
     INPUT_WORKOUT, /* in training only, which is not logged */
     INPUT_END,     /* after the gun: whoever has no outcome is out, and the race is over */
+    INPUT_SETTLE,  /* after the INPUT_POWER that came late, or the INPUT_LINK_LOST, of a stall */
 } RaceInputKind;
 
 typedef struct {
@@ -81,6 +92,7 @@ typedef struct {
             bool from_trainer, estimated, sensor_is_silent;
         } pedalling;
         Gate gate;
+        Stall stall;
         struct {
             uint32_t target_w, end_s;
         } workout;
@@ -145,9 +157,13 @@ bool race_has_outcome(const Race *race, RiderNumber rider); /* false for a stran
  * are for results_rank to give. */
 int race_outcome_count(const Race *race);
 Result race_outcome(const Race *race, int index);
-/* Of a person between their start and their outcome: the work so far, and what is amiss as a
+/* False unless this is a person between their start and their finish. Sets what is amiss as a
  * TRACE_* mark, or 0. */
-bool race_rider_work(const Race *race, RiderNumber rider, double *work_j, int *mark);
+bool race_rider_is_pedalling(const Race *race, RiderNumber rider, int *mark);
+/* Of such a person, over a second that ended at most RACE_SETTLES_S + 1 ago. */
+double race_rider_watts(const Race *race, RiderNumber rider, int ago_s);
+/* How often such a person's past watts have been changed. */
+int race_rider_settlements(const Race *race, RiderNumber rider);
 /* What a bot is doing, as its path through its tree; empty for a person. */
 void race_rider_state(const Race *race, RiderNumber rider, char state[RACE_STATE_SIZE]);
 /* Differs as soon as two runs of a race differ in any bit of any rider's motion. */

@@ -2,6 +2,7 @@
 #include "server/race/gates.h"
 
 #include "common/base/maths.h"
+#include "server/race/outcomes.h"
 #include "server/sim/steering.h"
 
 enum { GATE_MAX_S = 24 * 3600 };
@@ -44,6 +45,7 @@ static bool join(Race *race, RiderNumber number, const Entrant *entrant)
                  random_stream(race->options.seed, number));
     else if (race->options.bots_wait && !race->contest.awaited)
         race->contest.awaited = rider;
+    entry->ledger = entrant->bot ? NULL : ledger_create();
     race->people_racing += !entrant->bot;
     if (is_late)
         gates_admit_late(race, number - 1);
@@ -65,7 +67,7 @@ static bool fire_gun(Race *race)
     race->phase = race->bunch->count > 0 ? PHASE_RACING : PHASE_OVER;
     for (int index = 0; index < race->bunch->count; index++)
         if (race->entries[index].left_pen)
-            race_take_out(race, index, RESULT_DNS);
+            outcomes_take_out(race, index, RESULT_DNS);
     gates_line_up(race);
     return true;
 }
@@ -84,7 +86,7 @@ static bool end_race(Race *race)
         return false;
     for (int index = 0; index < race->bunch->count; index++)
         if (!race->entries[index].status)
-            race_take_out(race, index, race->entries[index].pedalled ? RESULT_DNF : RESULT_DNS);
+            outcomes_take_out(race, index, race->entries[index].pedalled ? RESULT_DNF : RESULT_DNS);
     bunch_rank(race->bunch);
     return true;
 }
@@ -110,6 +112,27 @@ static bool pedal(const Race *race, Entry *entry, Rider *rider, const RaceInput 
     return changed;
 }
 
+/* A silence that became a lost link is credited with no more than the rider's usual watts, so
+ * that pulling the cable does not prolong a sprint. */
+static bool settle(const Race *race, Entry *entry, const Rider *rider, Stall stall)
+{
+    uint32_t tick = race->bunch->tick;
+    if (!rider->racing || stall.began == 0 || tick == entry->start_tick)
+        return false;
+    double power_w = rider->controls.power_w;
+    if (entry->link_lost) {
+        entry->heard_tick = (uint32_t)clamp((double)tick - stall.began, 0, entry->heard_tick);
+        power_w = stand_in_usual_w(&entry->stand_in);
+        stall.lasts = 0;
+    }
+    double gained_j = ledger_settle(entry->ledger, tick, stall, power_w);
+    entry->work_j += gained_j;
+    entry->settlements += gained_j != 0;
+    if (stall.lasts)
+        entry_note_source(entry, power_w);
+    return true;
+}
+
 static bool follow_workout(Race *race, uint32_t target_w, uint32_t end_s)
 {
     if (race->options.company != COMPANY_WORKOUT || target_w > POWER_MAX_W)
@@ -126,9 +149,15 @@ static bool apply_to_person(Race *race, int index, const RaceInput *input)
     Rider *rider = &race->bunch->riders[index];
     if (entry->entrant.bot || entry->status || (entry->left_pen && input->kind != INPUT_LINK_BACK))
         return false;
+    if (entry_is_carried(entry) && (input->kind == INPUT_POWER || input->kind == INPUT_LINK_BACK)) {
+        outcomes_claim(race, index);
+        return true;
+    }
     switch (input->kind) {
     case INPUT_POWER:
         return pedal(race, entry, rider, input);
+    case INPUT_SETTLE:
+        return settle(race, entry, rider, input->stall);
     case INPUT_WORKOUT:
         return follow_workout(race, input->workout.target_w, input->workout.end_s);
     case INPUT_NUDGE:
@@ -142,14 +171,14 @@ static bool apply_to_person(Race *race, int index, const RaceInput *input)
         if (race->phase == PHASE_PEN)
             entry->left_pen = true;
         else
-            race_take_out(race, index, rider->held ? RESULT_DNS : RESULT_DNF);
+            outcomes_take_out(race, index, rider->held ? RESULT_DNS : RESULT_DNF);
         bunch_rank(race->bunch);
         return true;
     case INPUT_LINK_LOST:
         if (entry->link_lost)
             return false;
         entry->link_lost = true;
-        entry->coasting_tick = race->bunch->tick;
+        entry->heard_tick = entry->coasting_tick = race->bunch->tick;
         rider->controls.power_w = 0;
         stand_in_begin(&entry->stand_in, entry->entrant.ftp_w);
         if (entry->stand_in.ticks_left == 0)

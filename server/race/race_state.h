@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/bots/bot.h"
-#include "server/race/race.h"
+#include "server/race/ledger.h"
 #include "server/race/stand_in.h"
 
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
 /* What the race knows about a rider, beside what the bunch does. */
 typedef struct {
     ResultStatus status; /* 0 while there is no outcome */
+    bool has_crossed;    /* the line, or the end of the time */
     int lines_passed, idle_ticks;
     bool from_trainer, estimated, sensor_is_silent;
     bool link_lost, left_pen, is_late;
@@ -27,11 +28,14 @@ typedef struct {
     /* From here on, a bot's tick reads nothing. */
     double mean_power_w, recent_power_w, lasting_power_w; /* over 2 s, 0.3 s and 20 s */
     uint32_t start_tick, coasting_tick, finish_tick;
-    int position;
-    Outcome crossing; /* of the line, or the end of the time; status 0 until then */
-    double from_m;    /* where a late rider joined */
+    uint32_t heard_tick; /* the last before the link was lost */
+    int position;        /* on the road, once over the line */
+    Outcome crossing;
+    double from_m; /* where a late rider joined */
     uint32_t splits_ms[LINES_MAX];
     StandIn stand_in;
+    Ledger *ledger; /* a person's */
+    int settlements;
 } Entry;
 
 struct Race {
@@ -42,6 +46,7 @@ struct Race {
     BtTree trees[MODEL_COUNT];
     Entry *entries; /* in step with the bunch's riders */
     Outcome *outcomes;
+    Outcome *endings; /* room to sort those of one tick */
     int outcome_count, people_racing, held_count;
     int finisher_counts[CATEGORY_COUNT + 1];
 };
@@ -52,6 +57,21 @@ static inline bool is_within(double value, double low, double high)
     return value >= low && value <= high;
 }
 
-void race_take_out(Race *race, int index, ResultStatus status);
+/* Over the line, with a finish that is still to be claimed. */
+static inline bool entry_is_carried(const Entry *entry)
+{
+    return entry->has_crossed && !entry->status;
+}
+
+/* For all watts that are credited. */
+static inline void entry_note_source(Entry *entry, double power_w)
+{
+    if (power_w > 0) {
+        entry->pedalled = true;
+        entry->pedalled_without_trainer |= !entry->from_trainer;
+        entry->pedalled_on_estimate |= entry->estimated;
+    }
+}
+
 /* When the rider's clock began, from the gun. */
 double race_clock_zero_s(const Race *race, const Entry *entry);

@@ -59,8 +59,8 @@ static uint8_t flags_of(const Race *race, const Entry *entry, const Rider *rider
     bool is_on_road = rider->solid || (rider->solitary && !rider->controls.pull_over);
     return (rider_braking_reason(rider) ? RIDER_BRAKING : 0) |
            (rider_is_out_of_saddle(rider) ? RIDER_SPRINTING : 0) |
-           (entry->status ? RIDER_FINISHED : 0) | (entry->link_lost ? RIDER_LINK_LOST : 0) |
-           (entry->stand_in.ticks_left > 0 ? RIDER_STAND_IN : 0) |
+           (entry->has_crossed ? RIDER_FINISHED : 0) | (entry->link_lost ? RIDER_LINK_LOST : 0) |
+           (entry->stand_in.ticks_left > 0 || entry_is_carried(entry) ? RIDER_STAND_IN : 0) |
            (is_on_road ? 0 : RIDER_OFF_ROAD);
 }
 
@@ -99,7 +99,7 @@ Whereabouts race_whereabouts(const Race *race, RiderNumber rider)
     assert(rider >= 1 && rider <= race->bunch->count);
     const Outcome *crossing = &race->entries[rider - 1].crossing;
     const Rider *body = &race->bunch->riders[rider - 1];
-    if (crossing->status)
+    if (race->entries[rider - 1].has_crossed)
         return (Whereabouts){rider, crossing->time_s, crossing->distance_m, crossing->speed_mps};
     return (Whereabouts){rider, (double)race->bunch->tick / TICK_HZ, body->distance_m,
                          body->speed_mps};
@@ -123,8 +123,8 @@ Result race_outcome(const Race *race, int index)
     bool finished = outcome->status == RESULT_FINISHED;
     /* Work is counted in whole ticks. */
     double start_s = entry->start_tick * TICK_S;
-    double ridden_s =
-        greater((finished ? entry->finish_tick * TICK_S : outcome->time_s) - start_s, TICK_S);
+    double ridden_s = greater(
+        (entry->has_crossed ? entry->finish_tick * TICK_S : outcome->time_s) - start_s, TICK_S);
     Result result = {
         .rider = outcome->index + 1,
         .bot = entry->entrant.bot,
@@ -152,12 +152,21 @@ Result race_outcome(const Race *race, int index)
     return result;
 }
 
-bool race_rider_work(const Race *race, RiderNumber rider, double *work_j, int *mark)
+bool race_rider_is_pedalling(const Race *race, RiderNumber rider, int *mark)
 {
     const Entry *entry = &race->entries[rider - 1];
-    *work_j = entry->work_j;
     *mark = entry->link_lost ? TRACE_LINK_LOST : entry->sensor_is_silent ? TRACE_SENSOR_SILENT : 0;
-    return !entry->entrant.bot && !entry->status && !race->bunch->riders[rider - 1].held;
+    return !entry->entrant.bot && race->bunch->riders[rider - 1].racing;
+}
+
+double race_rider_watts(const Race *race, RiderNumber rider, int ago_s)
+{
+    return ledger_second_w(race->entries[rider - 1].ledger, race->bunch->tick - ago_s * TICK_HZ);
+}
+
+int race_rider_settlements(const Race *race, RiderNumber rider)
+{
+    return race->entries[rider - 1].settlements;
 }
 
 void race_rider_state(const Race *race, RiderNumber rider, char state[RACE_STATE_SIZE])

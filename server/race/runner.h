@@ -24,6 +24,7 @@ typedef struct {
         RaceInput input;
         int64_t gun_ms;
     };
+    uint32_t measured_ms; /* of an INPUT_POWER, on the sender's clock; 0 if not given */
 } RaceOrder;
 
 enum { THOUGHTS_MAX = 12 };

@@ -16,6 +16,9 @@ enum {
     /* Nobody waits for bots: this long after the last person, they ride in at full speed. */
     FAST_FORWARD_AFTER_TICKS = 5 * TICK_HZ,
     FAST_FORWARD_TICKS = 100000,
+    /* Further from the end than both of these, that is not worth the work and the log. */
+    RIDE_IN_MAX_M = 100000,
+    RIDE_IN_MAX_S = 3 * 3600,
     /* A scaled race slows for a while after a lost link, which takes real time to mend. */
     MENDING_MS = 10000,
     MENDING_TIME_SCALE_MAX = 20,
@@ -47,7 +50,9 @@ RunningRace *running_race_create(RaceId id, const RaceOpening *opening, int64_t 
     *running = (RunningRace){
         .id = id,
         .opened = *opening,
+        .time_scale = 1,
         .heard_ms = memory_zeroed(race_options(race)->capacity + 1, sizeof *running->heard_ms),
+        .stalls = memory_zeroed(race_options(race)->capacity + 1, sizeof *running->stalls),
         .last_heard_ms = now_ms,
         .end_logged = opening->start.end_logged,
         .outcomes_logged = opening->start.outcomes_logged,
@@ -63,7 +68,7 @@ RunningRace *running_race_create(RaceId id, const RaceOpening *opening, int64_t 
         }
     log_outcomes(running);
     if (opening->is_held)
-        running_race_apply(running, &(RaceInput){.kind = INPUT_PAUSE}, now_ms);
+        running_race_apply(running, &(RaceInput){.kind = INPUT_PAUSE}, 0, now_ms);
     return running;
 }
 
@@ -74,6 +79,7 @@ void running_race_destroy(RunningRace *running)
     rebuilt_race_free(&running->opened.start);
     buffer_free(&running->unsent_log);
     free(running->heard_ms);
+    free(running->stalls);
     free(running);
 }
 
@@ -87,30 +93,62 @@ static bool apply_and_log(RunningRace *running, const RaceInput *input)
     return true;
 }
 
-void running_race_apply(RunningRace *running, const RaceInput *input, int64_t now_ms)
+void running_race_apply(RunningRace *running, const RaceInput *input, uint32_t measured_ms,
+                        int64_t now_ms)
 {
+    const Race *race = running->opened.start.race;
     apply_and_log(running, input);
     bool from_person = input->kind == INPUT_POWER || input->kind == INPUT_LINK_BACK ||
                        (input->kind == INPUT_JOIN && !input->entrant.bot);
-    if (from_person && input->rider <= race_rider_count(running->opened.start.race)) {
-        running->heard_ms[input->rider] = running->last_heard_ms = now_ms;
-        running->had_people = true;
-    }
+    if (!from_person || input->rider > race_rider_count(race))
+        return;
+    running->heard_ms[input->rider] = running->last_heard_ms = now_ms;
+    running->had_people = true;
+
+    StallWatch *watch = &running->stalls[input->rider];
+    RaceInput settle = {.kind = INPUT_SETTLE, .rider = input->rider};
+    if (input->kind != INPUT_POWER)
+        stall_watch_reconnect(watch);
+    else if (stall_watch_hear(watch, (Reading){now_ms, measured_ms, race_tick(race)},
+                              running->time_scale, &settle.stall))
+        apply_and_log(running, &settle);
+}
+
+static void lose_link(RunningRace *running, RiderNumber rider, int64_t now_ms)
+{
+    running->heard_ms[rider] = 0;
+    if (!apply_and_log(running, &(RaceInput){.kind = INPUT_LINK_LOST, .rider = rider}))
+        return;
+    running->last_loss_ms = now_ms;
+    RaceInput settle = {.kind = INPUT_SETTLE, .rider = rider};
+    if (stall_watch_silence(&running->stalls[rider], race_tick(running->opened.start.race),
+                            &settle.stall))
+        apply_and_log(running, &settle);
 }
 
 void running_race_notice_silence(RunningRace *running, int silence_ms, int64_t now_ms)
 {
     const Race *race = running->opened.start.race;
-    for (int rider = 1; rider <= race_rider_count(race); rider++) {
-        if (!running->heard_ms[rider] || now_ms - running->heard_ms[rider] < silence_ms)
-            continue;
-        running->heard_ms[rider] = 0;
-        if (apply_and_log(running, &(RaceInput){.kind = INPUT_LINK_LOST, .rider = rider}))
-            running->last_loss_ms = now_ms;
-    }
+    for (int rider = 1; rider <= race_rider_count(race); rider++)
+        if (running->heard_ms[rider] && now_ms - running->heard_ms[rider] >= silence_ms)
+            lose_link(running, rider, now_ms);
     /* A paused ride that was walked away from must end too. */
     if (race_phase(race) == PHASE_PAUSED && now_ms - running->last_heard_ms > PAUSE_SILENCE_MAX_MS)
         apply_and_log(running, &(RaceInput){.kind = INPUT_RESUME});
+}
+
+static bool can_anybody_ride_in(const Race *race)
+{
+    const RaceOptions *options = race_options(race);
+    if (options->duration_s &&
+        options->duration_s - (double)race_tick(race) / TICK_HZ <= RIDE_IN_MAX_S)
+        return true;
+    double finish_m = options->laps * options->course->length_m;
+    for (int rider = 1; rider <= race_rider_count(race); rider++)
+        if (!race_has_outcome(race, rider) &&
+            finish_m - race_whereabouts(race, rider).distance_m <= RIDE_IN_MAX_M)
+            return true;
+    return false;
 }
 
 void running_race_owe(RunningRace *running, int periods, double time_scale, int64_t now_ms)
@@ -125,10 +163,13 @@ void running_race_owe(RunningRace *running, int periods, double time_scale, int6
     if (running->had_people &&
         race_tick(race) - running->people_done_tick >= FAST_FORWARD_AFTER_TICKS) {
         running->ticks_owed = FAST_FORWARD_TICKS;
+        if (!can_anybody_ride_in(race))
+            apply_and_log(running, &(RaceInput){.kind = INPUT_END});
         return;
     }
     if (running->last_loss_ms && now_ms - running->last_loss_ms < MENDING_MS)
         time_scale = lesser(time_scale, MENDING_TIME_SCALE_MAX);
+    running->time_scale = time_scale;
     running->ticks_owed =
         lesser(running->ticks_owed + periods * time_scale, CATCH_UP_TICKS_MAX + time_scale);
 }

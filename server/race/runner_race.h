@@ -3,14 +3,17 @@
 #pragma once
 
 #include "server/race/runner.h"
+#include "server/race/stall_watch.h"
 
 typedef struct RunningRace {
     struct RunningRace *next;
     RaceId id;
     RaceOpening opened;
     double ticks_owed;
+    double time_scale; /* at which it last ran */
 
-    int64_t *heard_ms; /* by rider number; 0 for a bot and for a link already lost */
+    int64_t *heard_ms;  /* by rider number; 0 for a bot and for a link already lost */
+    StallWatch *stalls; /* by rider number */
     int64_t last_heard_ms, last_loss_ms;
     bool had_people;
     uint32_t people_done_tick;
@@ -25,7 +28,8 @@ typedef struct RunningRace {
 
 RunningRace *running_race_create(RaceId id, const RaceOpening *opening, int64_t now_ms);
 void running_race_destroy(RunningRace *running);
-void running_race_apply(RunningRace *running, const RaceInput *input, int64_t now_ms);
+void running_race_apply(RunningRace *running, const RaceInput *input, uint32_t measured_ms,
+                        int64_t now_ms);
 void running_race_notice_silence(RunningRace *running, int silence_ms, int64_t now_ms);
 /* Adds the ticks that this many sixtieths of a real second are worth. */
 void running_race_owe(RunningRace *running, int periods, double time_scale, int64_t now_ms);

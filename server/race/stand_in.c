@@ -12,6 +12,19 @@ void stand_in_watch(StandIn *stand_in, double work_j)
     stand_in->work_j = work_j;
 }
 
+double stand_in_usual_w(const StandIn *stand_in)
+{
+    float sorted[STAND_IN_MEMORY_S] = {0};
+    int count = clamp_int(stand_in->seconds_seen, 0, STAND_IN_MEMORY_S);
+    for (int i = 0; i < count; i++) {
+        int slot = i;
+        for (; slot > 0 && sorted[slot - 1] > stand_in->watts[i]; slot--)
+            sorted[slot] = sorted[slot - 1];
+        sorted[slot] = stand_in->watts[i];
+    }
+    return (int)(greater(sorted[count / 2], 0) + 0.5);
+}
+
 void stand_in_begin(StandIn *stand_in, double ftp_w)
 {
     double work_j = 0;

@@ -19,6 +19,8 @@ typedef struct {
 
 /* Each second that the person is on the road, with their work so far. */
 void stand_in_watch(StandIn *stand_in, double work_j);
+/* The median of what it remembers, in whole watts: a sprint does not move it. */
+double stand_in_usual_w(const StandIn *stand_in);
 void stand_in_begin(StandIn *stand_in, double ftp_w);
 /* Sets the controls for one tick, while `ticks_left` is above 0. */
 void stand_in_ride(StandIn *stand_in, Rider *rider, const Road *road);

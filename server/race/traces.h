@@ -4,8 +4,8 @@
 #include "server/race/race.h"
 
 typedef struct {
-    Buffer watts;  /* a uint16_t for each second from the rider's start */
-    double work_j; /* up to the last of them */
+    Buffer watts;    /* a uint16_t for each second from the rider's start */
+    int settlements; /* that they take account of */
 } WattsSoFar;
 
 /* An array by rider number, with room for all who can join. */

@@ -22,6 +22,9 @@ static const double BRAKING_FOR_RIDER_MPS2 = 8;
 static const double BRAKING_MPS2 = 4;
 static const double EASING_MPS2 = 1.5;
 static const double SMOOTHING_S = 0.5;
+/* Shares of a tick's travel. Among others, what is owed is paid too gently to make anybody brake.
+ */
+static const double PAYING_SHARE = 0.05, PAYING_ALONE_SHARE = 0.5, PAID_ALONE_SHARE = 10;
 
 static int grid_columns(const Course *course)
 {
@@ -71,13 +74,17 @@ static double grid_offset_m(int column, int columns)
     return (from_middle - (columns % 2 ? 0 : 0.5)) * GRID_COLUMN_M;
 }
 
+static double within_lap_m(const Road *road, double distance_m)
+{
+    return road->loop ? distance_m - road->lap_m * floor(distance_m / road->lap_m) : distance_m;
+}
+
 void bunch_place(Bunch *bunch, int index, double distance_m, double speed_mps)
 {
     const Road *road = &bunch->road;
     Rider *rider = &bunch->riders[index];
     rider->distance_m = distance_m;
-    rider->lap_m =
-        road->loop ? distance_m - road->lap_m * floor(distance_m / road->lap_m) : distance_m;
+    rider->lap_m = within_lap_m(road, distance_m);
     rider->stretch = road_at(road, rider->lap_m);
     rider->speed_mps = speed_mps;
 }
@@ -173,10 +180,24 @@ static double smoothed(double mean, double value)
     return physics_lag(mean, value, SMOOTHING_S);
 }
 
+/* Pays some of what is owed. What the rider in front leaves no room for is lost. */
+static double settled_step_m(Rider *rider)
+{
+    double step_m = rider->speed_mps * TICK_S;
+    if (rider->owed_m == 0)
+        return step_m;
+    double paid_m =
+        rider->solid
+            ? clamp(rider->owed_m, -PAYING_SHARE * step_m, PAYING_SHARE * step_m)
+            : clamp(rider->owed_m, -PAYING_ALONE_SHARE * step_m, PAID_ALONE_SHARE * step_m);
+    rider->owed_m -= paid_m;
+    return lesser(step_m + paid_m, greater(rider->room.advance_m, step_m));
+}
+
 /* Moves a rider on, unless the road ahead is too narrow for their line. */
 static void advance(Rider *rider, const Road *road)
 {
-    double step_m = rider->speed_mps * TICK_S, lap_m = rider->lap_m + step_m;
+    double step_m = settled_step_m(rider), lap_m = rider->lap_m + step_m;
     if (road->loop && lap_m >= road->lap_m)
         lap_m -= road->lap_m;
     const Stretch *stretch = road_at(road, lap_m);
@@ -236,6 +257,15 @@ void bunch_step(Bunch *bunch)
     for (int pen = 0; pen <= CATEGORY_COUNT && bunch->tick % GROUPS_PERIOD == 0; pen++)
         groups_update(&bunch->pens[pen], riders);
     bunch->tick++;
+}
+
+double bunch_speed_alone_mps(const Rider *rider, const Road *road, double distance_m,
+                             double drag_factor, double speed_mps, double power_w)
+{
+    const Stretch *stretch = road_at(road, within_lap_m(road, distance_m));
+    Load load = rider_load_on(rider, road, stretch, drag_factor);
+    return lesser(physics_next_speed_mps(&load, speed_mps, power_w),
+                  greater(stretch->limit_mps, speed_mps - BRAKING_MPS2 * TICK_S));
 }
 
 double bunch_crossing_time_s(const Bunch *bunch, const Rider *rider, double distance_m)

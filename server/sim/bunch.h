@@ -38,5 +38,8 @@ void bunch_release(Bunch *bunch, int index, int category, bool solitary);
 /* Brings the standings up to date. */
 void bunch_rank(Bunch *bunch);
 void bunch_step(Bunch *bunch);
+/* The speed one tick later, for this rider at another place with nobody in the way. */
+double bunch_speed_alone_mps(const Rider *rider, const Road *road, double distance_m,
+                             double drag_factor, double speed_mps, double power_w);
 /* When, in seconds, a rider who passed `distance_m` during the last step did so. */
 double bunch_crossing_time_s(const Bunch *bunch, const Rider *rider, double distance_m);

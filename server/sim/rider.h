@@ -79,6 +79,7 @@ typedef struct {
     double distance_m;  /* of the front wheel, from the start line over all laps */
     double lap_m;       /* the same, within the lap */
     double offset_m, speed_mps;
+    double owed_m; /* road to be made up without speed, or to be given back if negative */
     const Stretch *stretch;
     int still_ticks, free_ticks; /* standing, and the part of that with room to move */
     Controls controls;
@@ -105,15 +106,21 @@ typedef struct {
     Group group;
 } Rider;
 
-static inline Load rider_load(const Rider *rider, const Road *road, double drag_factor)
+static inline Load rider_load_on(const Rider *rider, const Road *road, const Stretch *stretch,
+                                 double drag_factor)
 {
     return (Load){
         .mass_kg = rider->mass_kg,
         .drag_area_m2 = rider->drag_area_m2 * drag_factor,
         .density_kgm3 = road->density_kgm3,
-        .headwind_mps = rider->stretch->headwind_mps,
-        .weight_share = rider->stretch->weight_share,
+        .headwind_mps = stretch->headwind_mps,
+        .weight_share = stretch->weight_share,
     };
+}
+
+static inline Load rider_load(const Rider *rider, const Road *road, double drag_factor)
+{
+    return rider_load_on(rider, road, rider->stretch, drag_factor);
 }
 
 /* The closest that a rider follows at this speed. */

@@ -43,7 +43,11 @@ def test_a_stand_in_is_marked_on_the_road_and_in_the_results(club, connect):
     ana.close()
     ben.wait_until(lambda: ben.riders[number].flags & STAND_IN)
     assert ben.riders[number].effort_dwkg < 30
-    ben.wait_for("results")
+    assert ben.wait_for("outcome").name == "Ben"
+    ana = connect("Ana")
+    ana.ask("enter", id=event)
+    ana.power_w = 400
+    ana.wait_for("results")
     rows = {row["name"]: row for row in club.json("results", event)["results"]}
     assert (rows["Ana"]["stand_in_count"], rows["Ben"]["stand_in_count"]) == (1, 0)
     assert 5 < rows["Ana"]["stand_in_s"] <= 15

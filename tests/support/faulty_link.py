@@ -26,6 +26,7 @@ class FaultyLink:
         self.refused = 0
         self.source = "127.0.0.1"  # where the server sees new connections come from
         self._lag_s = 0.0, 0.0, 0.0
+        self._held_until_s = 0.0
         self._on_the_way: dict[socket.socket, list[tuple[float, bytes]]] = {}
         self._peers: dict[socket.socket, socket.socket] = {}
         self._stalled: list[socket.socket] = []
@@ -58,6 +59,10 @@ class FaultyLink:
         """Each way. Nothing passes for `stall_s` of every 4 s."""
         self._lag_s = delay_s, jitter_s, stall_s
 
+    def hold(self, duration_s: float) -> None:
+        """Nothing passes for this long, and then all that was held up does."""
+        self._held_until_s = time.monotonic() + duration_s
+
     def stall(self) -> None:
         """Open connections go silent for good with neither end told, as when a router forgets
         them. New ones work."""
@@ -69,7 +74,8 @@ class FaultyLink:
         while not self._stopping:
             with self._lock:
                 ends = [self._listener, *self._peers]
-            for end in select.select(ends, [], [], 0.005 if any(self._lag_s) else 0.05)[0]:
+            is_slow = any(self._lag_s) or self._held_until_s
+            for end in select.select(ends, [], [], 0.005 if is_slow else 0.05)[0]:
                 with self._lock:
                     if end is self._listener:
                         self._accept()
@@ -79,6 +85,8 @@ class FaultyLink:
 
     def _deliver(self) -> None:
         now_s = time.monotonic()
+        if now_s < self._held_until_s:
+            return
         for end, pieces in self._on_the_way.items():
             while pieces and pieces[0][0] <= now_s and now_s % 4 >= self._lag_s[2]:
                 with contextlib.suppress(OSError):

@@ -17,6 +17,7 @@ typedef struct {
     Result results[RIDERS + 1];
     int count;
     uint64_t final_hash;
+    bool has_poor_link;
 } Recording;
 
 static void log_outcomes(Recording *recording)
@@ -34,8 +35,21 @@ static void apply(Recording *recording, RaceInput input)
     log_outcomes(recording);
 }
 
+/* A stall that is settled, and then no link for the last 200 m. */
+static bool play_a_poor_link(Recording *recording, uint32_t tick)
+{
+    RiderView view = race_rider(recording->race, PERSON);
+    if (tick == 6000)
+        apply(recording, (RaceInput){INPUT_SETTLE, PERSON, .stall = {200, 150, 90}});
+    if (view.distance_m > 7800 && view.distance_m < 7801)
+        apply(recording, (RaceInput){INPUT_LINK_LOST, PERSON});
+    return view.distance_m > 7800;
+}
+
 static void play_the_people(Recording *recording, uint32_t tick)
 {
+    if (recording->has_poor_link && play_a_poor_link(recording, tick))
+        return;
     if (tick % 20 == 0 && (tick < 3000 || tick > 3400))
         apply(recording,
               (RaceInput){INPUT_POWER, PERSON, .pedalling = {200 + tick % 170, 88, true}});
@@ -54,14 +68,14 @@ static void play_the_people(Recording *recording, uint32_t tick)
 
 /* Wind, heat, a bend, a hill, both models and every kind of input, from numbers that owe nothing to
  * libm. */
-static Recording record(uint64_t seed, int laps)
+static Recording record_with(uint64_t seed, int laps, bool has_poor_link)
 {
     Course *course = plain_road((RoadPlan){1000, .loop = true});
     bend_road(course, 300, 330, 15);
     for (int i = 100; i < 180; i++)
         course->samples[i].grade = i < 140 ? 0.05f : -0.05f;
     RaceOptions options = {course, seed, laps, RIDERS, {1.2, 2, -1, 33, 60}};
-    Recording recording = {.race = race_create(&options, NULL)};
+    Recording recording = {.race = race_create(&options, NULL), .has_poor_link = has_poor_link};
     Race *race = recording.race;
     race_log_write_header(&recording.log, race);
     for (int number = 1; number <= RIDERS; number++) {
@@ -84,6 +98,11 @@ static Recording record(uint64_t seed, int laps)
     course_destroy(course);
     recording.race = NULL;
     return recording;
+}
+
+static Recording record(uint64_t seed, int laps)
+{
+    return record_with(seed, laps, false);
 }
 
 static ReplayVerdict verify(const Recording *recording, const Buffer *log)
@@ -127,22 +146,31 @@ static ReplayStatus verify_forged(const Recording *recording, RecordKind kind, i
     return verdict.status;
 }
 
-/* If this fails, results have changed: raise RULES_VERSION and add a line. Never edit one. */
-static void results_do_not_change_unless_the_rules_version_does(void **state)
+static uint64_t hash_of_the_golden_race(bool has_poor_link)
 {
-    static const uint64_t golden[] = {
-        [1] = 0xb0014913992423e3,
-        [2] = 0xa1a013a121ae0a3f,
-        [3] = 0xeada921f0a6518be,
-    };
-    assert_int_equal(COUNT_OF(golden), RULES_VERSION + 1);
-    Recording recording = record(1, 8);
+    Recording recording = record_with(1, 8, has_poor_link);
     uint64_t hash = recording.final_hash;
     for (int i = 0; i < recording.count; i++)
         hash = random_mix(hash ^ (uint64_t)(recording.results[i].time_s * 1e9));
     buffer_free(&recording.log);
-    if (hash != golden[RULES_VERSION])
-        fail_msg("the golden race now gives 0x%016" PRIx64, hash);
+    return hash;
+}
+
+/* If this fails, results have changed: raise RULES_VERSION and add a line. Never edit one. */
+static void results_do_not_change_unless_the_rules_version_does(void **state)
+{
+    static const uint64_t golden[][2] = {
+        [1] = {0xb0014913992423e3},
+        [2] = {0xa1a013a121ae0a3f},
+        [3] = {0xeada921f0a6518be},
+        [4] = {0xeada921f0a6518be, 0x332747c722919ed9},
+    };
+    assert_int_equal(COUNT_OF(golden), RULES_VERSION + 1);
+    for (int has_poor_link = 0; has_poor_link < 2; has_poor_link++) {
+        uint64_t hash = hash_of_the_golden_race(has_poor_link);
+        if (hash != golden[RULES_VERSION][has_poor_link])
+            fail_msg("golden race %d now gives 0x%016" PRIx64, has_poor_link, hash);
+    }
 }
 
 static void the_same_seed_gives_the_same_bytes_and_another_seed_another_race(void **state)

@@ -1,0 +1,145 @@
+#include "server/race/ledger.h"
+
+#include "common/base/memory.h"
+
+enum { LEDGER_TICKS = (RACE_SETTLES_S + 2) * TICK_HZ }; /* so, whole seconds for the traces */
+
+/* A rider who would have been this far ahead of where they were would have left their shelter. */
+static const double SHELTER_REACH_M = 1;
+
+/* One tick, from its start. Speed and watts are as settled. */
+typedef struct {
+    double distance_m; /* where the bunch had the rider */
+    float ahead_m;     /* of that, as settled */
+    float speed_mps, power_w, drag_factor;
+    float hindered_mps; /* the speed that other riders cost in it... */
+    float allowed_mps;  /* ...and that they left */
+    bool is_held;       /* the watts are only the last that were heard */
+} LedgerTick;
+
+struct Ledger {
+    uint32_t first_tick, end_tick; /* of all that were written; equal if none */
+    uint32_t revised_tick;         /* the first to ride again; end_tick if none */
+    uint32_t covered_tick;         /* up to which late readings stand for the watts */
+    uint32_t stall_tick, floored_tick;
+    float floor_w; /* the lowest since stall_tick, and applied up to floored_tick */
+    LedgerTick ticks[LEDGER_TICKS];
+};
+
+Ledger *ledger_create(void)
+{
+    Ledger *ledger = memory_zeroed(1, sizeof(Ledger));
+    ledger->stall_tick = UINT32_MAX;
+    return ledger;
+}
+
+static LedgerTick *tick_at(Ledger *ledger, uint32_t tick)
+{
+    return &ledger->ticks[tick % LEDGER_TICKS];
+}
+
+static double next_speed_mps(const Rider *rider, const Road *road, const LedgerTick *tick,
+                             double ahead_m, double speed_mps)
+{
+    return bunch_speed_alone_mps(rider, road, tick->distance_m + ahead_m,
+                                 ahead_m > SHELTER_REACH_M ? 1 : tick->drag_factor, speed_mps,
+                                 tick->power_w);
+}
+
+static void ride_again(Ledger *ledger, Rider *rider, const Road *road)
+{
+    const LedgerTick *first = tick_at(ledger, ledger->revised_tick);
+    double distance_m = first->distance_m + first->ahead_m, speed_mps = first->speed_mps;
+    for (uint32_t number = ledger->revised_tick; number < ledger->end_tick; number++) {
+        LedgerTick *tick = tick_at(ledger, number);
+        tick->ahead_m = (float)(distance_m - tick->distance_m);
+        tick->speed_mps = (float)speed_mps;
+        speed_mps = next_speed_mps(rider, road, tick, tick->ahead_m, speed_mps);
+        /* The same riders are in the way, but they slow nobody below the speed that they left. */
+        speed_mps = greater(speed_mps - tick->hindered_mps, lesser(speed_mps, tick->allowed_mps));
+        distance_m += speed_mps * TICK_S;
+    }
+    rider->speed_mps = speed_mps;
+    rider->owed_m = distance_m - rider->distance_m;
+}
+
+void ledger_open_tick(Ledger *ledger, Rider *rider, const Bunch *bunch, bool is_heard)
+{
+    if (ledger->first_tick == ledger->end_tick)
+        ledger->first_tick = bunch->tick;
+    else if (ledger->revised_tick < ledger->end_tick)
+        ride_again(ledger, rider, &bunch->road);
+    *tick_at(ledger, bunch->tick) =
+        (LedgerTick){.distance_m = rider->distance_m,
+                     .ahead_m = (float)rider->owed_m,
+                     .speed_mps = (float)rider->speed_mps,
+                     .power_w = (float)rider->controls.power_w,
+                     .is_held = is_heard && bunch->tick >= ledger->covered_tick};
+    ledger->revised_tick = ledger->end_tick = bunch->tick + 1;
+}
+
+void ledger_close_tick(Ledger *ledger, const Rider *rider, const Bunch *bunch)
+{
+    LedgerTick *tick = tick_at(ledger, ledger->end_tick - 1);
+    tick->drag_factor = (float)rider->drag_factor;
+    tick->allowed_mps = (float)rider->speed_mps;
+    if (!rider->solitary)
+        tick->hindered_mps = (float)greater(
+            next_speed_mps(rider, &bunch->road, tick, 0, tick->speed_mps) - rider->speed_mps, 0);
+}
+
+static double revise(Ledger *ledger, uint32_t number, float power_w)
+{
+    LedgerTick *tick = tick_at(ledger, number);
+    double gained_j = ((double)power_w - tick->power_w) * TICK_S;
+    tick->power_w = power_w;
+    if (gained_j != 0 && number < ledger->revised_tick)
+        ledger->revised_tick = number;
+    return gained_j;
+}
+
+/* No further back than can be settled. */
+static uint32_t tick_before(const Ledger *ledger, uint32_t now_tick, int ago)
+{
+    double tick = (double)now_tick - lesser(ago, RACE_SETTLES_S * TICK_HZ);
+    return (uint32_t)clamp(tick, ledger->first_tick, ledger->end_tick);
+}
+
+double ledger_settle(Ledger *ledger, uint32_t now_tick, Stall stall, double power_w)
+{
+    uint32_t began = tick_before(ledger, now_tick, stall.began);
+    if (began == ledger->end_tick)
+        return 0;
+    if (began != ledger->stall_tick) {
+        ledger->stall_tick = ledger->floored_tick = began;
+        ledger->floor_w = tick_at(ledger, began)->power_w;
+    }
+    if (power_w < ledger->floor_w) {
+        ledger->floor_w = (float)power_w;
+        ledger->floored_tick = began;
+    }
+    double gained_j = 0;
+    if (stall.lasts)
+        ledger->covered_tick =
+            (uint32_t)greater((double)now_tick - stall.measured + stall.lasts, 0);
+    for (uint32_t number = tick_before(ledger, now_tick, (int)lesser(stall.measured, stall.began));
+         stall.lasts && number < ledger->covered_tick && number < ledger->end_tick; number++) {
+        gained_j += revise(ledger, number, (float)power_w);
+        tick_at(ledger, number)->is_held = false;
+    }
+    for (; ledger->floored_tick < ledger->end_tick; ledger->floored_tick++) {
+        const LedgerTick *tick = tick_at(ledger, ledger->floored_tick);
+        if (tick->is_held && tick->power_w > ledger->floor_w)
+            gained_j += revise(ledger, ledger->floored_tick, ledger->floor_w);
+    }
+    return gained_j;
+}
+
+double ledger_second_w(const Ledger *ledger, uint32_t end_tick)
+{
+    double work_j = 0;
+    for (uint32_t number = (uint32_t)greater((double)end_tick - TICK_HZ, ledger->first_tick);
+         number < end_tick; number++)
+        work_j += ledger->ticks[number % LEDGER_TICKS].power_w * TICK_S;
+    return work_j;
+}
