@@ -3,8 +3,10 @@
 #include "common/base/random.h"
 #include "common/base/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <inttypes.h>
 #include <libgen.h>
@@ -153,6 +155,30 @@ void folder_remove(const char *path)
 {
     enum { OPEN_FOLDERS_MAX = 8 };
     nftw(path, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
+}
+
+int folder_visit(const char *folder, const char *pattern, FolderVisitor *visit, void *context)
+{
+    DIR *entries = opendir(folder);
+    if (!entries)
+        return 0;
+    int count = 0;
+    char path[PATH_SIZE];
+    for (const struct dirent *entry; (entry = readdir(entries));) {
+        if (fnmatch(pattern, entry->d_name, FNM_PERIOD) != 0)
+            continue;
+        count++;
+        if (visit && path_join(path, folder, entry->d_name, NULL))
+            visit(path, context);
+    }
+    closedir(entries);
+    return count;
+}
+
+void folder_remove_visited(const char *path, void *context)
+{
+    (void)context;
+    folder_remove(path);
 }
 
 bool path_join(char out[PATH_SIZE], const char *folder, const char *name, Error *err)

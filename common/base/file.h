@@ -8,6 +8,9 @@
 
 enum { PATH_SIZE = 4096 };
 
+/* After a file's name, this matches what a killed file_replace leaves beside it. */
+#define FILE_DRAFT_PATTERN ".*.tmp"
+
 /* Reports errno as "cannot ACTION PATH: cause", and returns false. */
 bool file_error(Error *err, const char *action, const char *path);
 bool file_exists(const char *path);
@@ -23,6 +26,14 @@ void file_sync_name(const char *path);
 bool folder_make(const char *path, Error *err);
 /* Removes a folder and all that is in it, as far as it can. Links are not followed. */
 void folder_remove(const char *path);
+
+typedef void FolderVisitor(const char *path, void *context);
+/* Counts the entries whose names match a shell pattern, and visits each unless `visit` is NULL.
+ * A folder that cannot be read has none. */
+int folder_visit(const char *folder, const char *pattern, FolderVisitor *visit, void *context);
+/* A visitor that removes the file or folder. */
+void folder_remove_visited(const char *path, void *context);
+
 bool path_join(char out[PATH_SIZE], const char *folder, const char *name, Error *err);
 /* Paceline's own folder under XDG_DATA_HOME or XDG_CONFIG_HOME. It may not exist yet. */
 bool path_data_home(char out[PATH_SIZE], Error *err);

@@ -4,9 +4,7 @@
 #include "common/base/text.h"
 #include "server/api/command_socket.h"
 #include "server/club/parts.h"
-
-#include <errno.h>
-#include <unistd.h>
+#include "server/store/club_folder.h"
 
 /* For a lock that another command holds, or a server that is starting or stopping. */
 enum { PATIENCE_MS = 60000, RETRY_MS = 20 };
@@ -16,10 +14,11 @@ static void keep_reply(void *context, Delivery *delivery)
     *(Buffer *)context = delivery->message;
 }
 
+/* With no folder, it asks an empty club. */
 static bool run_here(const DataFolder *folder, const Buffer *request, Buffer *reply, Error *err)
 {
-    char database[PATH_SIZE];
-    Store *store = store_open(folder ? data_folder_database(folder, database) : NULL, err);
+    Store *store =
+        folder ? club_folder_open_store(folder, CHECK_HEADER, err) : store_open(NULL, err);
     Club *club = store ? club_create(store, folder, REGISTRATION_CLOSED, err) : NULL;
     uv_loop_t loop;
     if (!club || (uv_loop_init(&loop) != 0 && !file_error(err, "start", "an event loop"))) {
@@ -70,9 +69,7 @@ const Wire__Reply *ask_club(const char *data_folder, const Wire__Request *reques
     DataFolder folder;
     if (!data_folder_locate(&folder, data_folder, err))
         return NULL;
-    char database[PATH_SIZE];
-    bool empty = !can_found_a_club(request) &&
-                 access(data_folder_database(&folder, database), F_OK) != 0 && errno == ENOENT;
+    bool empty = !can_found_a_club(request) && club_folder_is_unused(&folder);
     Buffer question = {0}, answer = {0};
     wire_pack(&request->base, &question);
     bool ok =

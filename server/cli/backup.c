@@ -5,6 +5,8 @@
 #include "common/base/text.h"
 #include "server/cli/commands.h"
 #include "server/cli/job.h"
+#include "server/store/club_folder.h"
+#include "server/store/restore.h"
 
 #include <stdio.h>
 
@@ -23,9 +25,11 @@ int command_backup(int argc, char **argv)
     DataFolder folder;
     char text[PATH_SIZE];
     bool ok = data_folder_locate(&folder, job.data, &err) &&
-              (file_exists(data_folder_database(&folder, text)) ||
+              (!club_folder_is_unused(&folder) ||
                error_set(&err, ERR_NOT_FOUND, "%s holds no club yet", folder.path)) &&
-              data_folder_open(&folder, &err) && backup_write(&folder, path, &err);
+              restore_settle(&folder, &err) && club_folder_check(&folder, &err) &&
+              data_folder_open(&folder, &err) &&
+              (backup_write(&folder, path, &err) || club_folder_add_the_way_out(&err));
     data_folder_close(&folder);
     if (!ok)
         return log_failure(&err);
@@ -53,7 +57,7 @@ int command_restore(int argc, char **argv)
     char kept[PATH_SIZE], shown[PATH_SIZE];
     bool ok = data_folder_locate(&folder, job.data, &err) && data_folder_open(&folder, &err) &&
               (data_folder_lock(&folder, &err) || error_prefix(&err, "stop the server first")) &&
-              backup_restore(&folder, path, kept, &err);
+              restore_backup(&folder, path, kept, &err);
     data_folder_close(&folder);
     if (!ok)
         return log_failure(&err);

@@ -3,6 +3,7 @@
 #include "common/base/file.h"
 #include "common/base/text.h"
 #include "common/formats/charset.h"
+#include "server/store/restore.h"
 
 #include <ctype.h>
 #include <ini.h>
@@ -131,10 +132,11 @@ bool config_read(const char *path, const Option *options, Arena *arena, Error *e
 const char *config_find(const char *data, char out[PATH_SIZE])
 {
     DataFolder folder;
-    return data_folder_locate(&folder, data, NULL) &&
-                   path_join(out, folder.path, CONFIG_FILE, NULL) && file_exists(out)
-               ? out
-               : NULL;
+    if (!data_folder_locate(&folder, data, NULL))
+        return NULL;
+    /* The file may be on its way in. A failure comes up again when the club is opened. */
+    restore_settle(&folder, NULL);
+    return path_join(out, folder.path, CONFIG_FILE, NULL) && file_exists(out) ? out : NULL;
 }
 
 bool config_write_example(const DataFolder *folder, Error *err)

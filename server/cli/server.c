@@ -13,6 +13,7 @@
 #include "server/net/identity.h"
 #include "server/net/listener.h"
 #include "server/net/net.h"
+#include "server/store/club_folder.h"
 #include "server/web/web_service.h"
 
 #include <malloc.h>
@@ -61,27 +62,33 @@ static bool lock_folder(DataFolder *folder, Error *err)
     return true;
 }
 
-/* Better now than when a result has to be stored. */
-static bool check_database(Store *store, const char *path, Error *err)
-{
-    Error why;
-    return store_check_whole(store, &why) ||
-           error_set(err, why.code,
-                     "cannot use %s: %s; `paceline-server restore` brings back a backup", path,
-                     why.message);
-}
-
 static bool open_data(Server *server, Error *err)
 {
     DataFolder *folder = &server->folder;
     if (server->options->private_ride)
         return (server->store = store_open(NULL, err));
-    char database[PATH_SIZE];
-    return data_folder_locate(folder, server->options->data, err) &&
-           data_folder_open(folder, err) && lock_folder(folder, err) &&
-           (server->store = store_open(data_folder_database(folder, database), err)) &&
-           check_database(server->store, database, err) &&
-           (server->options->has_config || config_write_example(folder, err));
+    /* Damage is better found now than when a result has to be stored. */
+    if (!data_folder_locate(folder, server->options->data, err) || !data_folder_open(folder, err) ||
+        !lock_folder(folder, err) ||
+        !(server->store = club_folder_open_store(folder, CHECK_EVERY_PAGE, err)))
+        return false;
+    Error why;
+    if (!server->options->has_config && !config_write_example(folder, &why))
+        log_warning("%s", why.message);
+    return true;
+}
+
+/* Links carry the old key's pin, so its loss must not pass unnoticed. */
+static void warn_of_a_lost_key(Server *server)
+{
+    char url[ADDRESS_TEXT_SIZE];
+    ServerAddress last = {0};
+    if (!file_exists(server->own_identity) &&
+        store_get_setting(server->store, SETTING_SERVER_URL, url, sizeof url, NULL) &&
+        address_parse(url, &last, NULL) && last.pinned)
+        log_warning("%s is missing, so a new key is made and riders' links stop working; a backup "
+                    "has the old one",
+                    server->own_identity);
 }
 
 static bool open_port(Server *server, Error *err)
@@ -111,6 +118,7 @@ static bool open_port(Server *server, Error *err)
     address->pinned = true;
     server->certificate = server->key =
         data_folder_tls_identity(&server->folder, server->own_identity);
+    warn_of_a_lost_key(server);
     return identity_ensure(server->own_identity, address->pin, err);
 }
 
@@ -134,7 +142,11 @@ static bool start_threads(Server *server, Error *err)
                                                  data_folder_socket(&server->folder), err)))
         return false;
     server->recorder =
-        recorder_start(&server->folder, server->queues.reports, server->durable_reports, err);
+        recorder_start(&(RecorderOptions){.folder = options->private_ride ? NULL : &server->folder,
+                                          .reports = server->queues.reports,
+                                          .durable = server->durable_reports,
+                                          .vitals = &server->vitals},
+                       err);
     server->runner = runner_start(&(RunnerOptions){.queues = server->queues,
                                                    .time_scale = options->time_scale,
                                                    .frame_hz = options->snapshot_hz,
@@ -250,6 +262,16 @@ static bool announce(Server *server, Error *err)
     return true;
 }
 
+/* It may use the disk's reserve, so that a full disk stops no start. */
+static bool start(Server *server, Error *err)
+{
+    store_allow_reserve(server->store, true);
+    bool ok = open_port(server, err) && watch_for_the_end(server, err) &&
+              start_threads(server, err) && announce(server, err);
+    store_allow_reserve(server->store, false);
+    return ok;
+}
+
 static void close_handle(void *handle)
 {
     if (((uv_handle_t *)handle)->loop)
@@ -257,11 +279,11 @@ static void close_handle(void *handle)
 }
 
 /* Upstream first, so that a finish on its way is still logged, stored and told. */
-static void stop(Server *server)
+static bool stop(Server *server, Error *err)
 {
     command_socket_close(server->commands);
     runner_stop(server->runner);
-    recorder_stop(server->recorder);
+    bool is_all_kept = recorder_stop(server->recorder, err);
     club_stop_serving(server->club);
     api_stop(server->api);
     gateway_close(server->gateway);
@@ -282,6 +304,7 @@ static void stop(Server *server)
     if (server->listener.descriptor >= 0)
         close(server->listener.descriptor);
     data_folder_close(&server->folder);
+    return is_all_kept;
 }
 
 bool server_run(const ServerOptions *options, Error *err)
@@ -295,11 +318,8 @@ bool server_run(const ServerOptions *options, Error *err)
     server.vitals.club_beat_ms = clock_monotonic_ms();
     server.queues = race_queues_create();
     server.durable_reports = queue_create(sizeof(RaceReport), DURABLE_REPORTS_MAX);
-    bool ok = open_data(&server, err) && open_port(&server, err) &&
-              watch_for_the_end(&server, err) && start_threads(&server, err) &&
-              announce(&server, err);
+    bool ok = open_data(&server, err) && start(&server, err);
     if (ok)
         uv_run(&server.loop, UV_RUN_DEFAULT);
-    stop(&server);
-    return ok;
+    return stop(&server, ok ? err : NULL) && ok;
 }

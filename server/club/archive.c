@@ -6,6 +6,7 @@
 #include "server/club/proof.h"
 #include "server/club/worker.h"
 #include "server/store/archive_rows.h"
+#include "server/store/log_files.h"
 #include "server/store/result_rows.h"
 
 #include <stdlib.h>
@@ -30,7 +31,8 @@ static bool prove(Store *store, const DataFolder *folder, EventId id, Error *err
 {
     int count;
     LogFile log;
-    if (!log_file_open(&log, folder, id, err) && err->code != ERR_NOT_FOUND)
+    if (!log_files_check_not_waiting(folder, id, err) ||
+        (!log_file_open(&log, folder, id, err) && err->code != ERR_NOT_FOUND))
         return false;
     ResultRow *rows = store_list_results(store, id, &count, err);
     Result *results = memory_zeroed(count, sizeof *results);
@@ -51,7 +53,8 @@ static bool erase_from_log(Store *store, const DataFolder *folder, EventId id, E
 {
     Event event;
     Verdict verdict;
-    return store_get_event(store, id, 0, &event, err) &&
+    return log_files_check_not_waiting(folder, id, err) &&
+           store_get_event(store, id, 0, &event, err) &&
            store_get_verdict(store, id, &verdict, err) &&
            (verdict.time_ms || event.state != EVENT_FINISHED || prove(store, folder, id, err)) &&
            erasure_rewrite_log(store, folder, &event, err);

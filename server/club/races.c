@@ -109,7 +109,9 @@ static void settle(Races *races, LiveRace *live)
     if (live->event.state != EVENT_RACING || !news)
         return;
     Error err;
+    bool was_allowed = store_allow_reserve(races->options.store, true);
     bool stored = live_race_store(live, races->options.store, races->options.time_scale, &err);
+    store_allow_reserve(races->options.store, was_allowed);
     if (!stored && !live->store_failing)
         log_warning("event %u's results are waiting to be stored: %s", live->event.id, err.message);
     live->store_failing = !stored;
@@ -207,6 +209,19 @@ static void on_timer_closed(uv_handle_t *timer)
     uv_close((uv_handle_t *)&((Races *)timer->data)->wake, on_wake_closed);
 }
 
+/* If their log is lost too, these lines are all that an organiser has. */
+static void log_unstored_finishes(const LiveRace *live)
+{
+    char time[CLOCK_TEXT_SIZE];
+    for (int i = live->outcomes_stored; live->event.id && i < live->outcome_count; i++) {
+        const Result *result = &live->outcomes[i].result;
+        if (!result->bot && result->status == RESULT_FINISHED)
+            log_warning(
+                "event %u: %s's finish in %s is not stored; the next start looks for it in the log",
+                live->event.id, result->name, clock_format_duration(time, result->time_s, 2));
+    }
+}
+
 void races_destroy(Races *races)
 {
     if (!races)
@@ -215,6 +230,7 @@ void races_destroy(Races *races)
     take_reports(races, true);
     while (races->first) {
         const Event *event = &races->first->event;
+        log_unstored_finishes(races->first);
         if (event->id && event->state == EVENT_RACING)
             log_warning("event %u, %s, is interrupted; it goes on if the server is back soon",
                         event->id, event->name);

@@ -3,130 +3,78 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
+#include "common/base/text.h"
+#include "server/club/log_writer.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { SYNC_INTERVAL_MS = 500, IDLE_WAIT_MS = 100, CLUB_BUSY_WAIT_MS = 5 };
-enum { WAITING_MAX_BYTES = 64 * 1024 * 1024 };
-
-typedef struct OpenLog {
-    struct OpenLog *next;
-    EventId event;
-    int descriptor;      /* -1 while it is failing */
-    size_t synced_bytes; /* after a failure, all that follows these is written again */
-    Buffer unsynced;
-    size_t written_bytes; /* of those */
-    bool is_failing, is_given_up, has_ended;
-} OpenLog;
 
 struct Recorder {
-    const DataFolder *folder;
-    Queue *reports, *durable;
+    RecorderOptions options;
     pthread_t thread;
     atomic_bool stopping;
-    OpenLog *logs;
+    LogWriter **logs;
+    size_t log_count, log_capacity;
 };
 
-static void fail(OpenLog *log, const Error *err)
+static LogWriter *find_or_create(Recorder *recorder, const RaceReport *report)
 {
-    if (!log->is_failing)
-        log_warning("event %u goes on, but its log is waiting to be written: %s", log->event,
-                    err->message);
-    if (log->descriptor >= 0)
-        close(log->descriptor);
-    log->descriptor = -1;
-    log->written_bytes = 0;
-    log->is_failing = true;
+    for (size_t i = 0; i < recorder->log_count; i++)
+        if (log_writer_state(recorder->logs[i]).event == report->log)
+            return recorder->logs[i];
+    recorder->logs = memory_reserve(recorder->logs, &recorder->log_capacity,
+                                    recorder->log_count + 1, sizeof(LogWriter *));
+    return recorder->logs[recorder->log_count++] =
+               log_writer_create(recorder->options.folder, report->log, report->log_kept_bytes);
 }
 
-static void give_up(OpenLog *log)
+static void watch_the_disk(const RecorderOptions *options, Headcount racing)
 {
-    log_warning("event %u's log stops short, so it cannot be verified", log->event);
-    buffer_free(&log->unsynced);
-    log->is_given_up = true;
-}
-
-static void write_log(const Recorder *recorder, OpenLog *log, bool syncs)
-{
-    Error err;
-    if (log->unsynced.size == 0)
+    char database[PATH_SIZE];
+    if (!options->folder)
         return;
-    if (log->descriptor < 0)
-        log->descriptor =
-            data_folder_open_race_log(recorder->folder, log->event, log->synced_bytes, &err);
-    if (log->descriptor < 0) {
-        fail(log, &err);
-    } else if (!file_write_all(log->descriptor, log->unsynced.data + log->written_bytes,
-                               log->unsynced.size - log->written_bytes) ||
-               (syncs && fdatasync(log->descriptor) != 0)) {
-        file_error(&err, "write", "it");
-        fail(log, &err);
-    } else if (syncs) {
-        if (log->is_failing)
-            log_info("event %u's log is whole again", log->event);
-        log->synced_bytes += log->unsynced.size;
-        log->written_bytes = log->unsynced.size = 0;
-        log->is_failing = false;
-    } else {
-        log->written_bytes = log->unsynced.size;
-    }
+    bool is_full = !reserve_renew(data_folder_database(options->folder, database));
+    if (!is_full)
+        reserve_for_results(database, racing);
+    if (is_full && !options->vitals->disk_is_full)
+        log_warning("the disk is full under %s; races under way go on in the space kept for them, "
+                    "and other changes are refused until you make room",
+                    options->folder->path);
+    else if (!is_full && options->vitals->disk_is_full)
+        log_info("the disk has room again");
+    options->vitals->disk_is_full = is_full;
 }
 
-/* Also closes the logs that are done, or all of them. */
-static void sync_logs(Recorder *recorder, bool closes_all)
+/* Also closes the logs that are done. */
+static void sync_logs(Recorder *recorder)
 {
-    for (OpenLog **link = &recorder->logs, *log; (log = *link);) {
-        write_log(recorder, log, true);
-        if (closes_all && log->unsynced.size > 0)
-            give_up(log);
-        if (log->unsynced.size > 0 || !(log->has_ended || closes_all)) {
-            link = &log->next;
+    Headcount racing = {0};
+    int failing = 0;
+    size_t still_open = 0;
+    for (size_t i = 0; i < recorder->log_count; i++) {
+        LogWriter *log = recorder->logs[i];
+        log_writer_sync(log);
+        LogState state = log_writer_state(log);
+        if (state.is_done) {
+            log_writer_destroy(log);
             continue;
         }
-        if (log->descriptor >= 0)
-            close(log->descriptor);
-        *link = log->next;
-        buffer_free(&log->unsynced);
-        free(log);
+        recorder->logs[still_open++] = log;
+        racing.people += state.field.people;
+        racing.bots += state.field.bots;
+        failing += state.is_failing;
     }
-}
-
-static OpenLog *find_or_create(Recorder *recorder, const RaceReport *report)
-{
-    OpenLog **link = &recorder->logs;
-    while (*link && (*link)->event != report->log)
-        link = &(*link)->next;
-    if (!*link) {
-        *link = memory_zeroed(1, sizeof **link);
-        **link = (OpenLog){
-            .event = report->log, .descriptor = -1, .synced_bytes = report->log_kept_bytes};
-    }
-    return *link;
-}
-
-static void record(Recorder *recorder, RaceReport *report)
-{
-    OpenLog *log = find_or_create(recorder, report);
-    if (report->kind == REPORT_LOG) {
-        if (!log->is_given_up)
-            buffer_append(&log->unsynced, report->bytes.data, report->bytes.size);
-        buffer_free(&report->bytes);
-        if (!log->is_failing)
-            write_log(recorder, log, false);
-        else if (log->unsynced.size > WAITING_MAX_BYTES)
-            give_up(log);
-    } else if (report->kind != REPORT_FRAME) {
-        write_log(recorder, log, true);
-        log->has_ended = report->kind == REPORT_END;
-    }
+    recorder->log_count = still_open;
+    recorder->options.vitals->unwritten_logs = failing;
+    watch_the_disk(&recorder->options, racing);
 }
 
 static void pass_on(Recorder *recorder, RaceReport *report)
 {
-    while (!queue_push(recorder->durable, report)) {
+    while (!queue_push(recorder->options.durable, report)) {
         if (recorder->stopping || report->kind == REPORT_FRAME) {
             race_report_free(report);
             return;
@@ -142,27 +90,27 @@ static void *run(void *context)
     for (bool more = true; more;) {
         RaceReport report;
         bool stopping = recorder->stopping;
-        bool got = queue_pop_within(recorder->reports, &report, stopping ? 0 : IDLE_WAIT_MS);
+        bool got =
+            queue_pop_within(recorder->options.reports, &report, stopping ? 0 : IDLE_WAIT_MS);
         more = got || !stopping;
         if (got && report.log)
-            record(recorder, &report);
+            log_writer_take(find_or_create(recorder, &report), &report);
         if (got && report.kind != REPORT_LOG)
             pass_on(recorder, &report);
         if (clock_monotonic_ms() - synced_ms >= SYNC_INTERVAL_MS) {
-            sync_logs(recorder, false);
+            sync_logs(recorder);
             synced_ms = clock_monotonic_ms();
         }
     }
-    sync_logs(recorder, true);
+    sync_logs(recorder);
     return NULL;
 }
 
-Recorder *recorder_start(const DataFolder *folder, Queue *reports, Queue *durable, Error *err)
+Recorder *recorder_start(const RecorderOptions *options, Error *err)
 {
     Recorder *recorder = memory_zeroed(1, sizeof *recorder);
-    recorder->folder = folder;
-    recorder->reports = reports;
-    recorder->durable = durable;
+    recorder->options = *options;
+    watch_the_disk(options, (Headcount){0});
     if (pthread_create(&recorder->thread, NULL, run, recorder) == 0)
         return recorder;
     free(recorder);
@@ -170,11 +118,33 @@ Recorder *recorder_start(const DataFolder *folder, Queue *reports, Queue *durabl
     return NULL;
 }
 
-void recorder_stop(Recorder *recorder)
+/* Adds a log's loss to those that `losses` lists. */
+static void add_loss(char losses[ERROR_MESSAGE_SIZE], LogState log)
 {
+    char before[ERROR_MESSAGE_SIZE], finishes[64] = "";
+    if (log.unwritten_finishes > 0)
+        text_format(finishes, sizeof finishes, ", with %d %s", log.unwritten_finishes,
+                    log.unwritten_finishes == 1 ? "finish" : "finishes");
+    text_copy(before, sizeof before, losses);
+    text_format(losses, ERROR_MESSAGE_SIZE, "%s%sthe end of event %u's log%s", before,
+                *before ? "; " : "", log.event, finishes);
+}
+
+bool recorder_stop(Recorder *recorder, Error *err)
+{
+    char losses[ERROR_MESSAGE_SIZE] = "";
     if (!recorder)
-        return;
+        return true;
     recorder->stopping = true;
     pthread_join(recorder->thread, NULL);
+    for (size_t i = 0; i < recorder->log_count; i++) {
+        LogState state = log_writer_state(recorder->logs[i]);
+        if (state.lacks_racing)
+            add_loss(losses, state);
+        log_writer_destroy(recorder->logs[i]);
+    }
+    free(recorder->logs);
     free(recorder);
+    return !*losses ||
+           error_set(err, ERR_IO, "the stop has lost what could not be written: %s", losses);
 }

@@ -1,6 +1,7 @@
 /* The log thread. It stands between the races and the club: it appends each race's log, and
  * passes an outcome on only when the log is on disk up to it. A log that cannot be written waits
- * in memory until it can, and holds nothing up. */
+ * in memory until it can, and holds nothing up. It also keeps the disk's reserve as large as the
+ * open races need, and is the first to say that the disk is full. */
 #pragma once
 
 #include "server/race/runner.h"
@@ -8,7 +9,13 @@
 
 typedef struct Recorder Recorder;
 
-/* Both queues hold RaceReport. `folder` is borrowed, and may be NULL if no race keeps a log. */
-Recorder *recorder_start(const DataFolder *folder, Queue *reports, Queue *durable, Error *err);
-/* Deals with what is still queued, and ends the thread. */
-void recorder_stop(Recorder *recorder);
+typedef struct {
+    const DataFolder *folder; /* borrowed; NULL if no race keeps a log */
+    Queue *reports, *durable; /* RaceReport, from the races and to the club */
+    Vitals *vitals;
+} RecorderOptions;
+
+Recorder *recorder_start(const RecorderOptions *options, Error *err);
+/* Deals with what is still queued, and ends the thread. False, with what is lost, if some racing
+ * could not be written. */
+bool recorder_stop(Recorder *recorder, Error *err);

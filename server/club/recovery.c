@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/text.h"
 #include "server/race/race_log.h"
+#include "server/store/log_files.h"
 #include "server/store/result_rows.h"
 #include "server/store/seat_rows.h"
 
@@ -77,6 +78,8 @@ static bool read_race(const DataFolder *folder, EventId id, bool has_results, Re
                       Error *err)
 {
     char path[PATH_SIZE];
+    if (log_files_has_unwritten_finish(folder, id))
+        return error_set(err, ERR_MALFORMED, "a finish could not be written to its log");
     Buffer log = {0};
     bool ok = file_read(data_folder_race_log(folder, id, path), LOG_MAX_BYTES, &log, err) &&
               race_log_rebuild(log.data, log.size, rebuilt, err) &&

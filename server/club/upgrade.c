@@ -61,5 +61,8 @@ bool upgrade_derived_rows(Store *store, Error *err)
         ok = key_names(store, kind, err);
     ok = ok && place_members(store, err) &&
          store_set_setting(store, SETTING_DERIVED_BY, current, err);
-    return store_end(store, ok, err);
+    bool was_allowed = store_allow_reserve(store, true); /* or a full disk would stop a start */
+    ok = store_end(store, ok, err);
+    store_allow_reserve(store, was_allowed);
+    return ok;
 }

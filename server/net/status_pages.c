@@ -15,7 +15,12 @@ static const char *find_ailment(const Vitals *vitals)
         return "the races are not being stepped\n";
     if (now_ms - vitals->club_beat_ms > STUCK_AFTER_MS)
         return "requests are not being answered\n";
-    return vitals->unstored_races ? "results cannot be stored; the server's log says why\n" : NULL;
+    if (vitals->unstored_races)
+        return "results cannot be stored; the server's log says why\n";
+    if (vitals->unwritten_logs)
+        return "a race's log cannot be written; the server's log says why\n";
+    return vitals->disk_is_full ? "the disk is full; races under way are using the reserve\n"
+                                : NULL;
 }
 
 static void write_metrics(char body[BODY_SIZE], const Vitals *vitals)

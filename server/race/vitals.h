@@ -16,4 +16,6 @@ typedef struct {
     atomic_int races, riders; /* pens, training and bots included */
     atomic_int connections;
     atomic_int unstored_races; /* whose results the database is refusing */
+    atomic_int unwritten_logs; /* of races, waiting in memory */
+    atomic_bool disk_is_full;
 } Vitals;

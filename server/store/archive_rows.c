@@ -89,7 +89,5 @@ bool store_drop_old_pages(Store *store, Error *err)
         else if (errno != ENOENT)
             return file_error(err, "remove", copy);
     }
-    return sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL,
-                                     NULL) == SQLITE_OK ||
-           query_error(store, err);
+    return store_empty_wal(store, err);
 }

@@ -1,61 +1,41 @@
 #include "server/store/backup.h"
 
 #include "common/base/text.h"
+#include "server/store/log_files.h"
 #include "server/store/query.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIECE_BYTES = 1 << 20, BUSY_TIMEOUT_MS = 10000, PLAIN_PATH_SIZE = PATH_SIZE + 2 };
+/* A backup is made in a folder of this name, beside its place. Its writer holds a lock on it. */
+#define WORKSHOP_PREFIX "paceline-backup.partial-"
 
-/* All that is a club's, in the order in which it is moved. */
-static const char *const PARTS[] = {"paceline.db", "paceline.db-wal", "paceline.db-shm",
-                                    "races",       TLS_IDENTITY_FILE, CONFIG_FILE,
-                                    NULL};
+enum { PIECE_BYTES = 1 << 20, BUSY_TIMEOUT_MS = 10000, APPLICATION_ID_OFFSET = 68 };
 
-/* SQLite would read a relative path that starts with "file:" as a URI. */
-static const char *plain_path(char out[PLAIN_PATH_SIZE], const char *path)
+/* NULL unless it is one. */
+static Store *open_backup(const char *path)
 {
-    return text_format(out, PLAIN_PATH_SIZE, "%s%s", *path == '/' ? "" : "./", path);
-}
-
-static bool open_database(Store *store, const char *path, int flags, Error *err)
-{
-    char plain[PLAIN_PATH_SIZE];
-    if (sqlite3_open_v2(plain_path(plain, path), &store->database, flags, NULL) != SQLITE_OK)
-        return query_error(store, err);
-    sqlite3_busy_timeout(store->database, BUSY_TIMEOUT_MS);
-    return true;
-}
-
-static bool copy_database(Store *from, const char *path, Error *err)
-{
-    char plain[PLAIN_PATH_SIZE];
-    return file_replace(path, "", 0, 0600, err) &&
-           query_run(from, "VACUUM INTO ?", SQL_VALUES(SQL_TEXT(plain_path(plain, path))), err);
-}
-
-static bool is_backup(const char *path)
-{
-    Store store = {0};
-    bool has_files = open_database(&store, path, SQLITE_OPEN_READONLY, NULL) &&
-                     query_run(&store, "SELECT piece FROM backup_files LIMIT 0", NULL, NULL);
-    sqlite3_close(store.database);
-    return has_files;
+    Store *store = store_connect(path, SQLITE_OPEN_READONLY, NULL);
+    if (store && query_run(store, "SELECT piece FROM backup_files LIMIT 0", NULL, NULL))
+        return store;
+    store_close(store);
+    return NULL;
 }
 
 /* Only these, so that no backup can name a file outside the folder. */
 static bool is_club_file(const char *name)
 {
-    size_t digits = text_starts_with(name, "races/") ? strspn(name + 6, "0123456789") : 0;
     return strcmp(name, TLS_IDENTITY_FILE) == 0 || strcmp(name, CONFIG_FILE) == 0 ||
-           (digits > 0 && strcmp(name + 6 + digits, ".log") == 0);
+           (text_starts_with(name, RACES_FOLDER "/") &&
+            log_files_is_log_name(name + strlen(RACES_FOLDER "/")));
 }
 
 static bool pack_file(Store *backup, const DataFolder *folder, const char *name, Error *err)
@@ -81,7 +61,7 @@ static bool pack_file(Store *backup, const DataFolder *folder, const char *name,
 static bool pack_files(Store *backup, const DataFolder *folder, Error *err)
 {
     char name[PATH_SIZE];
-    DIR *races = opendir(text_format(name, sizeof name, "%s/races", folder->path));
+    DIR *races = opendir(data_folder_races(folder, name));
     if (!races && errno != ENOENT)
         return file_error(err, "read", name);
     bool ok = store_begin(backup, err) &&
@@ -89,33 +69,117 @@ static bool pack_files(Store *backup, const DataFolder *folder, Error *err)
               pack_file(backup, folder, TLS_IDENTITY_FILE, err) &&
               pack_file(backup, folder, CONFIG_FILE, err);
     for (const struct dirent *entry; ok && races && (entry = readdir(races));)
-        ok = !is_club_file(text_format(name, sizeof name, "races/%s", entry->d_name)) ||
+        ok = !is_club_file(text_format(name, sizeof name, RACES_FOLDER "/%s", entry->d_name)) ||
              pack_file(backup, folder, name, err);
     if (races)
         closedir(races);
     return store_end(backup, ok, err);
 }
 
+static void remove_if_unlocked(const char *workshop, void *context)
+{
+    (void)context;
+    int lock = open(workshop, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (lock < 0)
+        return;
+    if (flock(lock, LOCK_EX | LOCK_NB) == 0)
+        folder_remove(workshop);
+    close(lock);
+}
+
+/* Version 0.1 wrote to FILE.partial-PID. Other programs use such names too, so one is removed only
+ * if it is a Paceline database, or is named after the backup in hand. */
+static void remove_if_old_partial(const char *path, void *backup_name)
+{
+    char mark[4] = "", journal[PATH_SIZE];
+    const char *name = strrchr(path, '/') + 1, *suffix = strrchr(name, '.');
+    const char *number = suffix + strlen(".partial-");
+    if (!text_starts_with(suffix, ".partial-") || number[strspn(number, "0123456789")])
+        return;
+    int file = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return;
+    bool is_ours = pread(file, mark, sizeof mark, APPLICATION_ID_OFFSET) == sizeof mark &&
+                   memcmp(mark, "PACE", sizeof mark) == 0;
+    close(file);
+    if (is_ours || (backup_name && text_starts_with(name, backup_name) &&
+                    name + strlen(backup_name) == suffix)) {
+        unlink(text_format(journal, sizeof journal, "%s-journal", path));
+        unlink(path);
+    }
+}
+
+static void clear_leftovers(const char *folder, char *backup_name)
+{
+    folder_visit(folder, WORKSHOP_PREFIX "??????", remove_if_unlocked, NULL);
+    folder_visit(folder, "*.partial-[0-9]*", remove_if_old_partial, backup_name);
+}
+
+void backup_clear_leftovers(const char *folder)
+{
+    clear_leftovers(folder, NULL);
+}
+
+/* Returns the descriptor that holds its lock, or -1. */
+static int make_workshop(char out[PATH_SIZE], const char *path, Error *err)
+{
+    char folder_copy[PATH_SIZE], name_copy[PATH_SIZE];
+    const char *folder = dirname(text_copy(folder_copy, sizeof folder_copy, path));
+    clear_leftovers(folder, basename(text_copy(name_copy, sizeof name_copy, path)));
+    /* Until it is locked, another backup may take it for a leftover. */
+    while (mkdtemp(text_format(out, PATH_SIZE, "%s/" WORKSHOP_PREFIX "XXXXXX", folder))) {
+        int lock = open(out, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (lock < 0 && errno != ENOENT)
+            break;
+        if (lock < 0)
+            continue;
+        flock(lock, LOCK_EX);
+        if (file_exists(out))
+            return lock;
+        close(lock);
+    }
+    file_error(err, "write", path);
+    return -1;
+}
+
+static bool write_draft(const DataFolder *folder, const char *draft, Error *err)
+{
+    char database[PATH_SIZE];
+    /* Logs are rewritten when a member is deleted, and must be of one moment with the database. */
+    int races = log_files_lock(folder, LOCK_SH);
+    Store *live = store_open_to_copy(data_folder_database(folder, database), err);
+    if (live)
+        sqlite3_busy_timeout(live->database, BUSY_TIMEOUT_MS);
+    bool ok = live && store_copy(live, draft, err);
+    store_close(live);
+    Store *backup = ok ? store_connect(draft, SQLITE_OPEN_READWRITE, err) : NULL;
+    /* Damage can be copied, and such a copy must not take the place of a good backup. */
+    ok = backup &&
+         (store_check_whole(backup, err) || error_prefix(err, "cannot use %s", database)) &&
+         pack_files(backup, folder, err);
+    store_close(backup);
+    if (races >= 0)
+        close(races);
+    return ok;
+}
+
 bool backup_write(const DataFolder *folder, const char *path, Error *err)
 {
-    char database[PATH_SIZE], partial[PATH_SIZE];
-    if (file_exists(path) && !is_backup(path))
+    char workshop[PATH_SIZE], draft[PATH_SIZE];
+    Store *earlier = open_backup(path);
+    bool may_replace = earlier || !file_exists(path);
+    store_close(earlier);
+    if (!may_replace)
         return error_set(err, ERR_CONFLICT, "%s exists and is not a backup; choose another name",
                          path);
-    text_format(partial, sizeof partial, "%s.partial-%d", path, (int)getpid());
-    Store live = {0}, backup = {0};
-    bool ok =
-        open_database(&live, data_folder_database(folder, database), SQLITE_OPEN_READWRITE, err) &&
-        copy_database(&live, partial, err) &&
-        open_database(&backup, partial, SQLITE_OPEN_READWRITE, err) &&
-        pack_files(&backup, folder, err);
-    sqlite3_close(live.database);
-    sqlite3_close(backup.database);
-    ok = ok && (rename(partial, path) == 0 || file_error(err, "write", path));
-    if (ok)
-        file_sync_name(path);
-    else
-        unlink(partial);
+    int lock = make_workshop(workshop, path, err);
+    if (lock < 0)
+        return false;
+    bool ok = path_join(draft, workshop, "draft", err) && write_draft(folder, draft, err) &&
+              (rename(draft, path) == 0 || file_error(err, "write", path));
+    folder_remove(workshop);
+    close(lock);
+    file_sync_name(path);
     return ok;
 }
 
@@ -134,11 +198,10 @@ static bool unpack_piece(const char *folder, const char *name, Reader piece, Err
     return ok;
 }
 
-static bool unpack(Store *backup, const char *folder, Error *err)
+static bool unpack_files(Store *backup, const char *folder, Error *err)
 {
-    char path[PATH_SIZE], name[PATH_SIZE];
-    if (!store_check_whole(backup, err) || !path_join(path, folder, "races", err) ||
-        !folder_make(path, err))
+    char races[PATH_SIZE], name[PATH_SIZE];
+    if (!path_join(races, folder, RACES_FOLDER, err) || !folder_make(races, err))
         return false;
     bool ok = true;
     Query query = query_start(backup, "SELECT name, piece FROM backup_files ORDER BY rowid", NULL);
@@ -146,55 +209,39 @@ static bool unpack(Store *backup, const char *folder, Error *err)
         query_text(&query, name, sizeof name);
         ok = unpack_piece(folder, name, query_blob(&query), err);
     }
-    if (!query_finish(&query, ok ? err : NULL) || !ok || !path_join(path, folder, PARTS[0], err) ||
-        !copy_database(backup, path, err))
-        return false;
-    Store *store = store_open(path, err);
-    ok = store && query_run(store, "DROP TABLE backup_files", NULL, err) &&
-         query_run(store, "VACUUM", NULL, err);
-    store_close(store);
+    return query_finish(&query, ok ? err : NULL) && ok;
+}
+
+static bool unpack_database(Store *backup, const char *folder, Error *err)
+{
+    char path[PATH_SIZE];
+    Store *copy = path_join(path, folder, DATABASE_FILE, err) && store_copy(backup, path, err)
+                      ? store_open_to_copy(path, err)
+                      : NULL;
+    bool ok = copy && query_run(copy, "DROP TABLE backup_files", NULL, err) &&
+              query_run(copy, "VACUUM", NULL, err);
+    store_close(copy);
+    return ok && store_make_current(path, err);
+}
+
+static bool sync_all_in(const char *folder, Error *err)
+{
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool ok = (descriptor >= 0 && syncfs(descriptor) == 0) || file_error(err, "write in", folder);
+    if (descriptor >= 0)
+        close(descriptor);
     return ok;
 }
 
-static bool move_parts(const char *from, const char *to, Error *err)
+bool backup_unpack(const char *path, const char *folder, Error *err)
 {
-    char old_path[PATH_SIZE], new_path[PATH_SIZE];
-    for (const char *const *part = PARTS; *part; part++) {
-        if (!path_join(old_path, from, *part, err) || !path_join(new_path, to, *part, err))
-            return false;
-        if (rename(old_path, new_path) != 0 && errno != ENOENT)
-            return file_error(err, "move", old_path);
-    }
-    return true;
-}
-
-static bool make_subfolder(char out[PATH_SIZE], const DataFolder *folder, const char *name,
-                           Error *err)
-{
-    return mkdtemp(text_format(out, PATH_SIZE, "%s/%s-XXXXXX", folder->path, name)) ||
-           file_error(err, "write in", folder->path);
-}
-
-bool backup_restore(const DataFolder *folder, const char *path, char kept[PATH_SIZE], Error *err)
-{
-    char fresh[PATH_SIZE];
     if (access(path, R_OK) != 0)
         return file_error(err, "read", path);
-    if (!is_backup(path))
+    Store *backup = open_backup(path);
+    if (!backup)
         return error_set(err, ERR_MALFORMED, "%s is not a whole Paceline backup", path);
-    if (!make_subfolder(fresh, folder, "restoring", err))
-        return false;
-    Store backup = {0};
-    bool ok =
-        (open_database(&backup, path, SQLITE_OPEN_READONLY, err) && unpack(&backup, fresh, err)) ||
-        error_prefix(err, "cannot restore %s", path);
-    sqlite3_close(backup.database);
-    syncfs(folder->descriptor);
-    ok = ok && make_subfolder(kept, folder, "before-restore", err) &&
-         move_parts(folder->path, kept, err) && move_parts(fresh, folder->path, err);
-    fsync(folder->descriptor);
-    folder_remove(fresh);
-    if (ok && rmdir(kept) == 0)
-        kept[0] = '\0';
-    return ok;
+    bool ok = store_check_whole(backup, err) && unpack_files(backup, folder, err) &&
+              unpack_database(backup, folder, err) && sync_all_in(folder, err);
+    store_close(backup);
+    return ok || error_prefix(err, "cannot restore %s", path);
 }

@@ -6,5 +6,7 @@
 /* Needs no lock, so a server may be running. An older backup at `path` is replaced only once the
  * new one is whole, and any other file is refused. */
 bool backup_write(const DataFolder *folder, const char *path, Error *err);
-/* The folder must be locked. What it held is moved to `kept`, which is "" if that was nothing. */
-bool backup_restore(const DataFolder *folder, const char *path, char kept[PATH_SIZE], Error *err);
+/* Removes what killed backups left in any folder. Those still being written are left alone. */
+void backup_clear_leftovers(const char *folder);
+/* Checks a backup, and writes its files into an empty folder, with the database migrated. */
+bool backup_unpack(const char *path, const char *folder, Error *err);

@@ -51,14 +51,17 @@ bool data_folder_lock(DataFolder *folder, Error *err)
 
 char *data_folder_database(const DataFolder *folder, char out[PATH_SIZE])
 {
-    /* SQLite would read a relative path that starts with "file:" as a URI. */
-    return text_format(out, PATH_SIZE, "%s%s/paceline.db",
-                       text_starts_with(folder->path, "file:") ? "./" : "", folder->path);
+    return text_format(out, PATH_SIZE, "%s/" DATABASE_FILE, folder->path);
+}
+
+char *data_folder_races(const DataFolder *folder, char out[PATH_SIZE])
+{
+    return text_format(out, PATH_SIZE, "%s/" RACES_FOLDER, folder->path);
 }
 
 char *data_folder_race_log(const DataFolder *folder, EventId id, char out[PATH_SIZE])
 {
-    return text_format(out, PATH_SIZE, "%s/races/%u.log", folder->path, id);
+    return text_format(out, PATH_SIZE, "%s/" RACES_FOLDER "/%u.log", folder->path, id);
 }
 
 char *data_folder_tls_identity(const DataFolder *folder, char out[PATH_SIZE])
@@ -73,24 +76,6 @@ struct sockaddr_un data_folder_socket(const DataFolder *folder)
     text_format(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/commands.sock",
                 folder->descriptor);
     return address;
-}
-
-int data_folder_open_race_log(const DataFolder *folder, EventId id, size_t kept_bytes, Error *err)
-{
-    char path[PATH_SIZE];
-    if (!path_join(path, folder->path, "races", err) || !folder_make(path, err))
-        return -1;
-    file_sync_name(path);
-    data_folder_race_log(folder, id, path);
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    if (descriptor >= 0 && ftruncate(descriptor, (off_t)kept_bytes) == 0) {
-        file_sync_name(path);
-        return descriptor;
-    }
-    file_error(err, "write", path);
-    if (descriptor >= 0)
-        close(descriptor);
-    return -1;
 }
 
 bool data_folder_read_race_log(const DataFolder *folder, EventId id, uint64_t offset, size_t size,

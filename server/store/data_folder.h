@@ -6,6 +6,8 @@
 
 #include <sys/un.h>
 
+#define DATABASE_FILE "paceline.db"
+#define RACES_FOLDER "races"
 #define TLS_IDENTITY_FILE "tls.pem"
 #define CONFIG_FILE "server.ini"
 
@@ -23,13 +25,12 @@ bool data_folder_lock(DataFolder *folder, Error *err);
 
 /* These return `out`. */
 char *data_folder_database(const DataFolder *folder, char out[PATH_SIZE]);
+char *data_folder_races(const DataFolder *folder, char out[PATH_SIZE]);
 char *data_folder_race_log(const DataFolder *folder, EventId id, char out[PATH_SIZE]);
 char *data_folder_tls_identity(const DataFolder *folder, char out[PATH_SIZE]);
 /* The command socket of an open folder. */
 struct sockaddr_un data_folder_socket(const DataFolder *folder);
 
-/* A race log to append to after its first `kept_bytes`, or -1. */
-int data_folder_open_race_log(const DataFolder *folder, EventId id, size_t kept_bytes, Error *err);
 /* Appends to `out` up to `size` bytes of a race log, from `offset` on. */
 bool data_folder_read_race_log(const DataFolder *folder, EventId id, uint64_t offset, size_t size,
                                Buffer *out, Error *err);

@@ -62,10 +62,16 @@ Reader query_blob(Query *query)
 
 bool query_error(Store *store, Error *err)
 {
-    bool duplicate = sqlite3_extended_errcode(store->database) == SQLITE_CONSTRAINT_UNIQUE;
+    int detail = sqlite3_extended_errcode(store->database);
     int code = sqlite3_errcode(store->database), cause = sqlite3_system_errno(store->database);
+    if (detail == SQLITE_CONSTRAINT_COMMITHOOK)
+        return error_set(err, ERR_IO,
+                         "the server's disk is full, and its reserve is for the races under way");
     bool has_cause = (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && (cause || errno);
-    return error_set(err, duplicate ? ERR_CONFLICT : ERR_IO, "the database failed: %s",
+    ErrorCode kind = detail == SQLITE_CONSTRAINT_UNIQUE                ? ERR_CONFLICT
+                     : code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? ERR_MALFORMED
+                                                                       : ERR_IO;
+    return error_set(err, kind, "the database failed: %s",
                      has_cause ? strerror(cause ? cause : errno) : sqlite3_errmsg(store->database));
 }
 

@@ -9,7 +9,14 @@
 
 struct Store {
     sqlite3 *database;
+    int index_descriptor; /* of the write-ahead log's index, or -1; see reserve.h */
+    bool keeps_reserve, may_use_reserve;
 };
+
+/* Connects with no checks and no settings. Close it with store_close. */
+Store *store_connect(const char *path, int flags, Error *err);
+/* Writes a tidy copy of the database to `path`, in place of any file there. */
+bool store_copy(Store *store, const char *path, Error *err);
 
 /* For the statement's question marks, in order. Text and blobs must outlive the query. */
 typedef struct {

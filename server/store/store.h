@@ -12,12 +12,27 @@ typedef struct Store Store;
 Store *store_open(const char *path, Error *err);
 /* The same with other migrations than the compiled-in ones. */
 Store *store_open_with(const char *path, const char *const *migrations, int count, Error *err);
+/* A club's file, which must hold a database already: ERR_MALFORMED if it does not, or if that is
+ * damaged. It keeps disk space in reserve. On a full disk it refuses changes, unless they are
+ * allowed that reserve. */
+Store *store_open_existing(const char *path, bool checks_every_page, Error *err);
+/* A club's file as it is, beside a server that may be using it. Nothing is migrated. */
+Store *store_open_to_copy(const char *path, Error *err);
+/* Creates or migrates a file that nobody has open, keeps no copy of it, and leaves it whole in
+ * that one file. */
+bool store_make_current(const char *path, Error *err);
 /* A second connection to the same file, for another thread. Only one that `writes` can. */
 Store *store_open_another(const Store *store, bool writes, Error *err);
 bool store_is_in_memory(const Store *store);
 /* Reads every page. */
 bool store_check_whole(Store *store, Error *err);
 void store_close(Store *store);
+
+/* Moves all of the write-ahead log into the database, and cuts it to nothing. That gives up its
+ * reserve for a moment, so it is refused on a full disk. */
+bool store_empty_wal(Store *store, Error *err);
+/* For what a race under way, or a start, cannot do without. Returns the setting before. */
+bool store_allow_reserve(Store *store, bool is_allowed);
 
 bool store_begin(Store *store, Error *err);
 /* Until store_end, every query sees the database as it was at one moment. */
