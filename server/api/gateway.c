@@ -2,23 +2,55 @@
 
 #include "common/base/clock.h"
 #include "common/base/memory.h"
+#include "proto/convert.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
-/* Then the loop gets a turn, so that a rush of requests cannot hold up a starting gun. */
-enum { ARRIVALS_A_TURN = 32 };
+enum {
+    /* Then the loop gets a turn, so that a rush of requests cannot hold up a starting gun. */
+    TURN_NS = 2 * 1000 * 1000,
+    QUEUE_MAX_BYTES = 2 * MESSAGE_MAX_BYTES,
+};
+
+typedef struct GatewayLoad {
+    atomic_size_t request_bytes, delivery_bytes;
+} GatewayLoad;
 
 struct Gateway {
     uv_async_t wake;
     Api *api;
     GatewayQueues queues;
+    GatewayLoad load;
     Caller *callers[CONNECTIONS_MAX];
 };
 
+bool gateway_send_request(const GatewayQueues *queues, uint32_t connection, Buffer request)
+{
+    if (request.size > REQUEST_MAX_BYTES &&
+        queues->load->request_bytes + request.size > QUEUE_MAX_BYTES)
+        return false;
+    queues->load->request_bytes += request.size;
+    queue_push(queues->arrivals, &(Arrival){ARRIVAL_REQUEST, connection, .request = request});
+    return true;
+}
+
+bool gateway_take_delivery(const GatewayQueues *queues, Delivery *delivery)
+{
+    if (!queue_pop(queues->deliveries, delivery))
+        return false;
+    queues->load->delivery_bytes -= delivery->message.size;
+    return true;
+}
+
 static void deliver(void *context, Delivery *delivery)
 {
+    Gateway *gateway = context;
     /* The network thread never waits for this one, so there will be room. */
-    while (!queue_push(context, delivery))
+    while (gateway->load.delivery_bytes > QUEUE_MAX_BYTES)
+        clock_sleep_ms(1);
+    gateway->load.delivery_bytes += delivery->message.size;
+    while (!queue_push(gateway->queues.deliveries, delivery))
         clock_sleep_ms(1);
 }
 
@@ -26,13 +58,13 @@ static void admit(Gateway *gateway, Arrival *arrival)
 {
     Caller **caller = &gateway->callers[arrival->connection % CONNECTIONS_MAX];
     if (arrival->kind == ARRIVAL_OPENED) {
-        *caller =
-            api_connect(gateway->api, &(CallerOptions){.connection = arrival->connection,
-                                                       .address = arrival->address,
-                                                       .deliver = deliver,
-                                                       .context = gateway->queues.deliveries});
+        *caller = api_connect(gateway->api, &(CallerOptions){.connection = arrival->connection,
+                                                             .address = arrival->address,
+                                                             .deliver = deliver,
+                                                             .context = gateway});
     } else if (arrival->kind == ARRIVAL_REQUEST) {
         api_receive(*caller, arrival->request.data, arrival->request.size);
+        gateway->load.request_bytes -= arrival->request.size;
         buffer_free(&arrival->request);
     } else {
         api_disconnect(*caller);
@@ -43,12 +75,13 @@ static void admit(Gateway *gateway, Arrival *arrival)
 static void on_wake(uv_async_t *wake)
 {
     Gateway *gateway = wake->data;
-    for (int taken = 0; taken < ARRIVALS_A_TURN; taken++) {
+    int64_t until_ns = clock_monotonic_ns() + TURN_NS;
+    do {
         Arrival arrival;
         if (!gateway->api || !queue_pop(gateway->queues.arrivals, &arrival))
             return;
         admit(gateway, &arrival);
-    }
+    } while (clock_monotonic_ns() < until_ns);
     uv_async_send(wake);
 }
 
@@ -63,6 +96,7 @@ Gateway *gateway_create(uv_loop_t *loop, Api *api)
     gateway->api = api;
     gateway->queues.arrivals = queue_create(sizeof(Arrival), ARRIVALS_MAX);
     gateway->queues.deliveries = queue_create(sizeof(Delivery), DELIVERIES_MAX);
+    gateway->queues.load = &gateway->load;
     gateway->wake.data = gateway;
     uv_async_init(loop, &gateway->wake, on_wake);
     queue_set_wake(gateway->queues.arrivals, wake_club, &gateway->wake);

@@ -24,6 +24,9 @@ enum {
     CADENCE_MAX_RPM = 255,
 };
 
+static const Error TOO_MUCH_AT_ONCE = {ERR_BUSY,
+                                       "too much is being uploaded at once; try again in a moment"};
+
 static void list_push(MessageList *list, Buffer message)
 {
     list->items = memory_reserve(list->items, &list->capacity, list->first + list->count + 1,
@@ -32,15 +35,14 @@ static void list_push(MessageList *list, Buffer message)
     list->bytes += message.size;
 }
 
-static Buffer list_pop(MessageList *list)
+/* Its first message is no longer the list's. */
+static void list_pop(MessageList *list)
 {
-    Buffer message = list->items[list->first++];
-    list->bytes -= message.size;
+    list->bytes -= list->items[list->first++].size;
     if (--list->count <= list->first) {
         memmove(list->items, list->items + list->first, list->count * sizeof *list->items);
         list->first = 0;
     }
-    return message;
 }
 
 static void list_free(MessageList *list)
@@ -62,8 +64,53 @@ void connection_note_life(Connection *connection)
     connection->ping = PING_NONE;
 }
 
+static Tier tier_of(const Connection *connection)
+{
+    return connection->logged_in ? TIER_MEMBER : TIER_VISITOR;
+}
+
+static bool claim_incoming(Connection *connection)
+{
+    return claim_bytes(&connection->incoming_claim,
+                       &connection->shared->budgets->incoming[tier_of(connection)],
+                       connection->incoming.size + connection->requests.bytes);
+}
+
+static void free_incoming(Connection *connection)
+{
+    buffer_free(&connection->incoming);
+    list_free(&connection->requests);
+    claim_release(&connection->incoming_claim);
+}
+
+static void send_message(Connection *connection, Buffer message)
+{
+    outbox_push(&connection->outbox, message,
+                &connection->shared->budgets->outgoing[tier_of(connection)]);
+}
+
+static void set_asking(Connection *connection, bool asking)
+{
+    connection->asking = connection->peer->is_waiting = asking;
+    connection->peer->active_ms = clock_monotonic_ms();
+}
+
+static void ask_next(Connection *connection)
+{
+    MessageList *requests = &connection->requests;
+    if (connection->asking || connection->closing || connection->outbox.first ||
+        requests->count == 0 ||
+        !gateway_send_request(&connection->shared->club, connection->id,
+                              requests->items[requests->first]))
+        return;
+    list_pop(requests);
+    claim_incoming(connection);
+    set_asking(connection, true);
+}
+
 void connection_check_life(Connection *connection, int64_t now_ms)
 {
+    ask_next(connection); /* a large one may have had to wait */
     if (now_ms - connection->alive_ms >= HANG_UP_AFTER_MS) {
         lws_set_timeout(connection->socket, PENDING_TIMEOUT_WS_PONG_CHECK_GET_PONG,
                         LWS_TO_KILL_ASYNC);
@@ -73,27 +120,10 @@ void connection_check_life(Connection *connection, int64_t now_ms)
     }
 }
 
-void connection_opened(Connection *connection)
-{
-    Arrival arrival = {ARRIVAL_OPENED, connection->id};
-    memcpy(arrival.address, connection->address, sizeof arrival.address);
-    queue_push(connection->shared->arrivals, &arrival);
-    connection_note_life(connection);
-    start_timer(connection, LOGIN_WITHIN_S);
-}
-
-void connection_closed(Connection *connection)
-{
-    queue_push(connection->shared->arrivals, &(Arrival){ARRIVAL_CLOSED, connection->id});
-    buffer_free(&connection->incoming);
-    list_free(&connection->requests);
-    list_free(&connection->outbox);
-    viewpoint_free(&connection->viewpoint);
-}
-
 static void begin_closing(Connection *connection)
 {
     connection->closing = true;
+    free_incoming(connection);
     start_timer(connection, GOODBYE_WITHIN_S);
     lws_callback_on_writable(connection->socket);
 }
@@ -109,7 +139,7 @@ void connection_hang_up(Connection *connection, const Error *reason)
     Buffer message = {0};
     wire_pack(&reply.base, &message);
     arena_free(&arena);
-    list_push(&connection->outbox, message);
+    send_message(connection, message);
     begin_closing(connection);
 }
 
@@ -124,15 +154,37 @@ bool connection_time_is_up(Connection *connection)
     return true;
 }
 
-static void ask_next(Connection *connection)
+static void cut_off_sender(void *connection)
 {
-    if (connection->asking || connection->closing || connection->outbox.count > 0 ||
-        connection->requests.count == 0)
-        return;
-    connection->asking = true;
-    queue_push(
-        connection->shared->arrivals,
-        &(Arrival){ARRIVAL_REQUEST, connection->id, .request = list_pop(&connection->requests)});
+    connection_hang_up(connection, &TOO_MUCH_AT_ONCE);
+}
+
+/* A sentence cannot follow half a message. */
+static void cut_off_reader(void *context)
+{
+    Connection *connection = context;
+    outbox_clear(&connection->outbox);
+    begin_closing(connection);
+}
+
+void connection_opened(Connection *connection)
+{
+    connection->incoming_claim = (Claim){connection, cut_off_sender};
+    connection->outbox.claim = (Claim){connection, cut_off_reader};
+    Arrival arrival = {ARRIVAL_OPENED, connection->id};
+    memcpy(arrival.address, connection->peer->address, sizeof arrival.address);
+    queue_push(connection->shared->club.arrivals, &arrival);
+    connection_note_life(connection);
+    start_timer(connection, LOGIN_WITHIN_S);
+}
+
+void connection_closed(Connection *connection)
+{
+    queue_push(connection->shared->club.arrivals, &(Arrival){ARRIVAL_CLOSED, connection->id});
+    connection->peer->is_kept = connection->peer->is_waiting = false;
+    free_incoming(connection);
+    outbox_clear(&connection->outbox);
+    viewpoint_free(&connection->viewpoint);
 }
 
 static void tell_race(const Connection *connection, RaceInput input)
@@ -207,7 +259,7 @@ static bool take_piece(Connection *connection, const void *piece, size_t size, E
     if (connection->incoming.size + size > limit_bytes)
         return error_set(err, ERR_RANGE, "the message is larger than the limit of %zu bytes%s",
                          limit_bytes, connection->logged_in ? "" : " before logging in");
-    buffer_append(&connection->incoming, piece, size);
+    budget_append(&connection->incoming, piece, size);
     if (lws_is_final_fragment(connection->socket))
         return take_message(connection, err);
     /* A long upload holds up the pong that would show that the sender is alive. */
@@ -218,8 +270,12 @@ static bool take_piece(Connection *connection, const void *piece, size_t size, E
 void connection_receive(Connection *connection, const void *piece, size_t size)
 {
     Error err;
-    if (!connection->closing && !take_piece(connection, piece, size, &err))
+    if (connection->closing)
+        return;
+    if (!take_piece(connection, piece, size, &err))
         connection_hang_up(connection, &err);
+    else if (!claim_incoming(connection))
+        cut_off_sender(connection);
 }
 
 void connection_deliver(Connection *connection, Delivery *delivery)
@@ -227,7 +283,7 @@ void connection_deliver(Connection *connection, Delivery *delivery)
     if (connection->closing || delivery->message.size == 0)
         buffer_free(&delivery->message);
     else
-        list_push(&connection->outbox, delivery->message);
+        send_message(connection, delivery->message);
     if (connection->closing)
         return;
     if (connection->logged_in && !delivery->logged_in)
@@ -235,8 +291,9 @@ void connection_deliver(Connection *connection, Delivery *delivery)
     /* Setting a timer walks the list of them all, so this one must not stay in it. */
     if (!connection->logged_in && delivery->logged_in)
         lws_set_timer_usecs(connection->socket, LWS_SET_TIMER_USEC_CANCEL);
-    connection->logged_in = delivery->logged_in;
-    connection->asking &= !delivery->answers;
+    connection->logged_in = connection->peer->is_kept = delivery->logged_in;
+    if (delivery->answers)
+        set_asking(connection, false);
     bool has_moved = connection->race != delivery->race;
     connection->race = delivery->race;
     if (delivery->fresh_snapshots || has_moved) {
@@ -269,7 +326,7 @@ static bool send_frame(Connection *connection, bool first, bool last)
 
 static void write_again_if_need_be(Connection *connection)
 {
-    if (connection->outbox.count > 0 || connection->snapshot_due || connection->closing)
+    if (connection->outbox.first || connection->snapshot_due || connection->closing)
         lws_callback_on_writable(connection->socket);
 }
 
@@ -285,25 +342,17 @@ static bool write_ping(Connection *connection)
 
 static bool write_outbox(Connection *connection)
 {
-    Buffer *message = &connection->outbox.items[connection->outbox.first];
-    size_t start = connection->written_bytes, left = message->size - start;
-    bool last = left <= PIECE_BYTES;
-    buffer_append(begin_frame(connection), message->data + start, last ? left : PIECE_BYTES);
-    connection->written_bytes = last ? 0 : start + PIECE_BYTES;
-    if (last) {
-        Buffer written = list_pop(&connection->outbox);
-        buffer_free(&written);
-        ask_next(connection);
-    }
+    OutboxPiece piece = outbox_take(&connection->outbox, PIECE_BYTES, begin_frame(connection));
+    ask_next(connection);
     write_again_if_need_be(connection);
-    return send_frame(connection, start == 0, last);
+    return send_frame(connection, piece.is_first, piece.is_last);
 }
 
 bool connection_write(Connection *connection, Broadcast *broadcast)
 {
     if (connection->ping == PING_DUE)
         return write_ping(connection);
-    if (connection->outbox.count > 0)
+    if (connection->outbox.first)
         return write_outbox(connection);
     if (connection->closing) {
         lws_close_reason(connection->socket, LWS_CLOSE_STATUS_NORMAL, NULL, 0);

@@ -4,6 +4,8 @@
 #pragma once
 
 #include "server/api/gateway.h"
+#include "server/net/outbox.h"
+#include "server/net/peers.h"
 #include "server/net/viewpoint.h"
 
 #include <libwebsockets.h>
@@ -19,9 +21,11 @@ typedef struct {
 
 /* What every connection of a server uses. */
 typedef struct {
-    Queue *arrivals, *inputs;
+    GatewayQueues club;
+    Queue *inputs;
     double time_scale;
     Vitals *vitals;
+    Budgets *budgets;
     Buffer scratch;
 } ConnectionShared;
 
@@ -29,18 +33,18 @@ typedef struct Connection {
     struct lws *socket;
     ConnectionShared *shared;
     uint32_t id;
-    char address[PEER_ADDRESS_SIZE];
+    Peer *peer;
     bool logged_in, closing;
     int64_t alive_ms; /* when it last showed that it reads */
     enum { PING_NONE, PING_DUE, PING_SENT } ping;
 
     Buffer incoming;
     MessageList requests;
-    bool asking; /* the club has a request of ours */
+    Claim incoming_claim; /* on both */
+    bool asking;          /* the club has a request of ours */
     double inputs_full_at_ms, flood_full_at_ms;
 
-    MessageList outbox;
-    size_t written_bytes; /* of the outbox's first message */
+    Outbox outbox;
 
     struct Audience *audience;
     struct Connection *next_in_audience, **audience_link;
@@ -49,7 +53,7 @@ typedef struct Connection {
     bool snapshot_due;
 } Connection;
 
-/* Once `socket`, `shared`, `id` and `address` are set. */
+/* Once `socket`, `shared`, `id` and `peer` are set. */
 void connection_opened(Connection *connection);
 void connection_closed(Connection *connection);
 void connection_receive(Connection *connection, const void *piece, size_t size);

@@ -1,21 +1,35 @@
 #include "server/net/http.h"
 
-#include "common/base/log.h"
+#include "common/base/clock.h"
+#include "common/base/memory.h"
 #include "common/base/text.h"
-#include "server/net/listener.h"
+#include "proto/convert.h"
 #include "server/net/status_pages.h"
+#include "server/web/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 
 enum {
     HEADER_SIZE = 4096,
-    JSON_MAX_BYTES = 1000 * 1000,
-    ALL_BODIES_MAX_BYTES = 4 * WEB_ROUTE_MAX_BYTES,
-    AN_ADDRESS_MAX = WEB_EXCHANGES_MAX / 4,
-    PATIENCE_S = 60,
+    PATIENCE_MS = 60000,
+    PATIENCE_WHILE_SPINNING_MS = 1000,
     WRITE_BYTES = 16384,
+    DISCARDED_MAX_BYTES = 4 * WEB_FILE_MAX_BYTES,
 };
+
+typedef struct HttpRequest {
+    struct HttpRequest *next, **link;
+    Http *http;
+    Peer *peer; /* NULL once it has gone */
+    enum { HTTP_READING, HTTP_WITH_CLUB, HTTP_WRITING, HTTP_WRITTEN } stage;
+    WebExchange *exchange; /* NULL while the club has it, and once written */
+    Claim claim;           /* on the body, and later on the response */
+    Buffer body, response_head;
+    size_t promised_bytes, received_bytes, written_bytes;
+    int body_end_count; /* libwebsockets reports the end again while more bytes follow it */
+} HttpRequest;
 
 /* Empty if it is missing or too long. */
 static char *header_of(struct lws *socket, enum lws_token_indexes header, char out[HEADER_SIZE])
@@ -23,21 +37,6 @@ static char *header_of(struct lws *socket, enum lws_token_indexes header, char o
     if (lws_hdr_copy(socket, out, HEADER_SIZE, header) <= 0)
         out[0] = '\0';
     return out;
-}
-
-void http_peer_address(Http *http, struct lws *socket, char out[PEER_ADDRESS_SIZE])
-{
-    char forwarded_for[HEADER_SIZE];
-    listener_peer_address(lws_get_socket_fd(socket), out, PEER_ADDRESS_SIZE);
-    if (!http->proxies->count || !*header_of(socket, WSI_TOKEN_X_FORWARDED_FOR, forwarded_for))
-        return;
-    if (!http->has_warned_of_a_proxy && !proxies_include(http->proxies, out)) {
-        http->has_warned_of_a_proxy = true;
-        log_warning("%s is not believed about addresses; if it is your proxy, name it in "
-                    "--trusted-proxies",
-                    out);
-    }
-    proxies_find_client(http->proxies, forwarded_for, out, PEER_ADDRESS_SIZE);
 }
 
 static WebMethod method_of(struct lws *socket)
@@ -63,110 +62,249 @@ static void read_token(struct lws *socket, char token[SECRET_SIZE])
             text_copy(token, SECRET_SIZE, cookie + strlen("paceline="));
 }
 
-static void start_writing(HttpSlot *slot)
+static bool expects_more(const HttpRequest *request)
 {
-    slot->stage = HTTP_WRITING;
-    lws_callback_on_writable(slot->socket);
+    return request->received_bytes < request->promised_bytes;
 }
 
-static void pass_to_club(Http *http, HttpSlot *slot)
+/* Nothing is read while the club has the request. That stops writing too. */
+static void set_stage(HttpRequest *request, int stage)
 {
-    slot->stage = HTTP_WITH_CLUB;
-    queue_push(http->queues.requests, &slot->exchange);
-    slot->exchange.body = (Buffer){0};
+    request->stage = stage;
+    request->peer->is_waiting = stage == HTTP_WITH_CLUB;
+    request->peer->active_ms = clock_monotonic_ms();
+    lws_rx_flow_control(request->peer->socket, stage != HTTP_WITH_CLUB);
 }
 
-static bool begin(Http *http, struct lws *socket, const char *path)
+static void free_memory(HttpRequest *request)
+{
+    claim_release(&request->claim);
+    buffer_free(&request->body);
+    buffer_free(&request->response_head);
+    web_exchange_destroy(request->exchange);
+    request->exchange = NULL;
+}
+
+static void release(HttpRequest *request)
+{
+    free_memory(request);
+    *request->link = request->next;
+    if (request->next)
+        request->next->link = request->link;
+    free(request);
+}
+
+static void drop(void *context)
+{
+    HttpRequest *request = context;
+    free_memory(request);
+    request->stage = HTTP_WRITTEN;
+    peers_drop(request->http->peers, request->peer);
+}
+
+static void start_writing(HttpRequest *request)
+{
+    WebExchange *exchange = request->exchange;
+    claim_release(&request->claim);
+    buffer_free(&request->body);
+    web_response_write_head(&exchange->response, &request->response_head);
+    request->claim.cut_off = drop;
+    claim_shared(&request->claim, &request->http->budgets->outgoing[exchange->tier],
+                 exchange->response.body);
+    set_stage(request, HTTP_WRITING);
+    lws_callback_on_writable(request->peer->socket);
+}
+
+static void refuse_as_busy(HttpRequest *request, const char *sentence)
+{
+    Error err;
+    error_set(&err, ERR_BUSY, "%s; try again in a moment", sentence);
+    request->exchange->response = web_response_from_error(&err);
+    start_writing(request);
+}
+
+static void refuse_upload(void *context)
+{
+    refuse_as_busy(context, "too much is being uploaded at once");
+}
+
+static void pass_to_club(HttpRequest *request)
+{
+    Http *http = request->http;
+    if (http->with_club_count == WEB_EXCHANGES_MAX) {
+        refuse_as_busy(request, "the server is not keeping up");
+        return;
+    }
+    http->with_club_count++;
+    request->claim.cut_off = NULL;
+    set_stage(request, HTTP_WITH_CLUB);
+    queue_push(http->queues.requests, &request->exchange);
+    request->exchange = NULL;
+}
+
+static void go_on_reading(HttpRequest *request)
+{
+    WebExchange *exchange = request->exchange;
+    request->claim.cut_off = refuse_upload;
+    if (!claim_bytes(&request->claim, &request->http->budgets->incoming[exchange->tier],
+                     request->body.size)) {
+        refuse_upload(request);
+    } else if (expects_more(request)) {
+        set_stage(request, HTTP_READING);
+    } else {
+        exchange->body = request->body;
+        request->body = (Buffer){0};
+        pass_to_club(request);
+    }
+}
+
+static HttpRequest *create_request(Http *http, Peer *peer, const char *path)
 {
     char length[HEADER_SIZE];
-    WebExchange exchange = {.method = method_of(socket)};
-    http_peer_address(http, socket, exchange.address);
-    text_copy(exchange.path, sizeof exchange.path, path);
-    read_token(socket, exchange.token);
-    size_t body_bytes = strtoul(header_of(socket, WSI_TOKEN_HTTP_CONTENT_LENGTH, length), NULL, 10);
+    HttpRequest *request = peer->request = memory_zeroed(1, sizeof *request);
+    WebExchange *exchange = memory_zeroed(1, sizeof *exchange);
+    *request = (HttpRequest){http->requests, &http->requests,      http,
+                             peer,           .exchange = exchange, .claim.owner = request};
+    if (request->next)
+        request->next->link = &request->next;
+    http->requests = request;
+    request->promised_bytes =
+        strtoul(header_of(peer->socket, WSI_TOKEN_HTTP_CONTENT_LENGTH, length), NULL, 10);
+    exchange->sender = request;
+    exchange->method = method_of(peer->socket);
+    text_copy(exchange->address, sizeof exchange->address, peer->address);
+    text_copy(exchange->path, sizeof exchange->path, path);
+    read_token(peer->socket, exchange->token);
+    return request;
+}
 
-    HttpSlot *slot = NULL;
-    size_t others_bytes = 0;
-    int from_here = 0;
-    for (HttpSlot *other = http->slots; other < http->slots + WEB_EXCHANGES_MAX; other++) {
-        slot = other->stage == HTTP_FREE ? other : slot;
-        others_bytes += other->promised_bytes;
-        from_here +=
-            other->stage != HTTP_FREE && strcmp(other->exchange.address, exchange.address) == 0;
-    }
-    if (!slot || from_here >= AN_ADDRESS_MAX)
-        return false;
-    exchange.slot = (int)(slot - http->slots);
-    *slot = (HttpSlot){socket, HTTP_READING, exchange};
-    lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, PATIENCE_S);
-
-    if (body_bytes > (exchange.method == WEB_POST_FILE ? WEB_ROUTE_MAX_BYTES : JSON_MAX_BYTES))
-        web_respond_text(&slot->exchange, 413, "A route may have 30 MB, and JSON 1 MB.\n");
-    else if (others_bytes + body_bytes > ALL_BODIES_MAX_BYTES)
-        web_respond_text(&slot->exchange, 429, "Others are uploading; try again in a moment.\n");
+static void begin(Http *http, Peer *peer, const char *path)
+{
+    HttpRequest *request = create_request(http, peer, path);
+    WebExchange *exchange = request->exchange;
+    /* An answer takes as long as the club needs, and http_check_life watches over the rest. */
+    lws_set_timeout(peer->socket, NO_PENDING_TIMEOUT, 0);
+    if (request->promised_bytes >
+        (exchange->method == WEB_POST_FILE ? WEB_FILE_MAX_BYTES : WEB_JSON_MAX_BYTES))
+        web_respond_text(exchange, 413, "A file may have 30 MB, and JSON 1 MB.\n");
+    else if (exchange->method > WEB_HEAD || !pages_respond(exchange))
+        status_pages_respond(exchange, http->vitals);
+    /* Whose budget a large body counts in, only the club can say. */
+    exchange->is_announcement = request->promised_bytes > REQUEST_MAX_BYTES;
+    if (exchange->response.status)
+        start_writing(request);
+    else if (exchange->is_announcement)
+        pass_to_club(request);
     else
-        status_pages_respond(&slot->exchange, http->vitals);
-    if (slot->exchange.response.size)
-        start_writing(slot);
-    else if (!(slot->promised_bytes = body_bytes))
-        pass_to_club(http, slot);
-    return true;
+        go_on_reading(request);
 }
 
-static bool write_some(HttpSlot *slot)
+static bool take_body(HttpRequest *request, const void *piece, size_t size)
 {
-    unsigned char piece[LWS_PRE + WRITE_BYTES];
-    const Buffer *response = &slot->exchange.response;
-    size_t left = response->size - slot->written_bytes,
-           size = left < WRITE_BYTES ? left : WRITE_BYTES;
-    if (size == 0)
+    if (size == 0 || !expects_more(request))
+        return true;
+    request->received_bytes += size;
+    if (request->stage < HTTP_WRITING)
+        budget_append(&request->body, piece, size);
+    if (request->stage == HTTP_READING)
+        go_on_reading(request);
+    else if (request->stage != HTTP_WITH_CLUB)
+        set_stage(request, request->stage);
+    return request->received_bytes <= DISCARDED_MAX_BYTES &&
+           (request->stage != HTTP_WRITTEN || expects_more(request));
+}
+
+/* Closing while a refused body still arrives would reset the link, and the sender would never see
+ * the sentence. So only our half is closed, and the rest of the body is discarded. */
+static bool finish_writing(HttpRequest *request)
+{
+    free_memory(request);
+    set_stage(request, HTTP_WRITTEN);
+    return expects_more(request) &&
+           shutdown(lws_get_socket_fd(request->peer->socket), SHUT_WR) == 0;
+}
+
+static bool write_some(HttpRequest *request)
+{
+    unsigned char room[LWS_PRE + WRITE_BYTES], *piece = room + LWS_PRE;
+    const SharedBytes *body = request->exchange->response.body;
+    size_t head_size = request->response_head.size;
+    size_t left = request->exchange->method == WEB_HEAD ? 0 : body->size - request->written_bytes;
+    size_t size = left < WRITE_BYTES - head_size ? left : WRITE_BYTES - head_size;
+    if (head_size + size == 0)
+        return finish_writing(request);
+    memcpy(piece, request->response_head.data, head_size);
+    memcpy(piece + head_size, body->data + request->written_bytes, size);
+    request->response_head.size = 0;
+    request->written_bytes += size;
+    request->peer->active_ms = clock_monotonic_ms();
+    lws_callback_on_writable(request->peer->socket);
+    return lws_write(request->peer->socket, piece, head_size + size, LWS_WRITE_HTTP) >= 0;
+}
+
+bool http_take_event(Http *http, Peer *peer, enum lws_callback_reasons reason, const void *in,
+                     size_t size)
+{
+    HttpRequest *request = peer->request;
+    if (reason == LWS_CALLBACK_HTTP && !request)
+        begin(http, peer, in);
+    else if (reason == LWS_CALLBACK_HTTP || !request)
         return false;
-    memcpy(piece + LWS_PRE, response->data + slot->written_bytes, size);
-    slot->written_bytes += size;
-    lws_callback_on_writable(slot->socket);
-    return lws_write(slot->socket, piece + LWS_PRE, size, LWS_WRITE_HTTP) >= 0;
-}
-
-static void release(HttpSlot *slot)
-{
-    buffer_free(&slot->exchange.body);
-    buffer_free(&slot->exchange.response);
-    *slot = (HttpSlot){0};
-}
-
-bool http_take_event(Http *http, struct lws *socket, enum lws_callback_reasons reason,
-                     const void *in, size_t size)
-{
-    HttpSlot *slot = http->slots;
-    while (slot < http->slots + WEB_EXCHANGES_MAX && slot->socket != socket)
-        slot++;
-    if (slot == http->slots + WEB_EXCHANGES_MAX)
-        return reason == LWS_CALLBACK_HTTP && begin(http, socket, in);
-    Buffer *body = &slot->exchange.body;
-    if (reason == LWS_CALLBACK_HTTP_BODY && slot->stage == HTTP_READING) {
-        if (size > slot->promised_bytes - body->size)
-            return false;
-        buffer_append(body, in, size);
-        if (body->size == slot->promised_bytes)
-            pass_to_club(http, slot);
-    } else if (reason == LWS_CALLBACK_HTTP_WRITEABLE && slot->stage == HTTP_WRITING) {
-        return write_some(slot);
-    } else if (reason == LWS_CALLBACK_WSI_DESTROY) {
-        slot->socket = NULL;
-        if (slot->stage != HTTP_WITH_CLUB)
-            release(slot);
-    }
+    else if (reason == LWS_CALLBACK_HTTP_BODY)
+        return take_body(request, in, size);
+    else if (reason == LWS_CALLBACK_HTTP_BODY_COMPLETION)
+        request->body_end_count++;
+    else if (reason == LWS_CALLBACK_HTTP_WRITEABLE)
+        return !peer->is_dropped && (request->stage != HTTP_WRITING || write_some(request));
+    else if (request->stage == HTTP_WITH_CLUB)
+        request->peer = NULL;
+    else
+        release(request);
     return true;
 }
 
 void http_take_responses(Http *http)
 {
-    for (WebExchange exchange; queue_pop(http->queues.responses, &exchange);) {
-        HttpSlot *slot = &http->slots[exchange.slot];
-        slot->exchange.response = exchange.response;
-        if (slot->socket)
-            start_writing(slot);
+    for (WebExchange *exchange; queue_pop(http->queues.responses, &exchange);) {
+        HttpRequest *request = exchange->sender;
+        http->with_club_count--;
+        request->exchange = exchange;
+        if (!request->peer) {
+            release(request);
+            continue;
+        }
+        request->peer->tier = exchange->tier;
+        exchange->is_announcement = false;
+        if (exchange->response.status)
+            start_writing(request);
         else
-            release(slot);
+            go_on_reading(request);
+    }
+}
+
+/* libwebsockets never takes what follows a request, and is woken by it over and over. */
+static bool makes_the_thread_spin(const HttpRequest *request)
+{
+    char byte;
+    return !expects_more(request) &&
+           (request->body_end_count > 1 ||
+            recv(lws_get_socket_fd(request->peer->socket), &byte, 1, MSG_PEEK) >= 0);
+}
+
+void http_check_life(Http *http, int64_t now_ms)
+{
+    for (HttpRequest *request = http->requests; request; request = request->next) {
+        int64_t idle_ms = request->stage == HTTP_WITH_CLUB ? 0 : now_ms - request->peer->active_ms;
+        if (idle_ms >= PATIENCE_MS ||
+            (idle_ms >= PATIENCE_WHILE_SPINNING_MS && makes_the_thread_spin(request)))
+            drop(request);
+    }
+}
+
+void http_free(Http *http)
+{
+    for (HttpRequest *request = http->requests, *next; request; request = next) {
+        next = request->next;
+        release(request);
     }
 }

@@ -1,31 +1,26 @@
-/* HTTP on the network thread: reads a request, passes it to the club, and writes the response.
- * Each connection carries one. All zero, with its first three members set, is new. */
+/* HTTP on the network thread: reads a request, and writes its response. Files and status pages are
+ * answered here, and the rest by the club. Each connection carries one request. */
 #pragma once
 
-#include "server/net/proxies.h"
+#include "server/net/budget.h"
+#include "server/net/peers.h"
 #include "server/race/vitals.h"
-#include "server/web/exchange.h"
 
-#include <libwebsockets.h>
-
-typedef struct {
-    struct lws *socket; /* NULL once it has gone */
-    enum { HTTP_FREE, HTTP_READING, HTTP_WITH_CLUB, HTTP_WRITING } stage;
-    WebExchange exchange;
-    size_t promised_bytes, written_bytes;
-} HttpSlot;
-
+/* All zero, with its first four members set, is new. */
 typedef struct {
     WebQueues queues;
     const Vitals *vitals;
-    const Proxies *proxies;
-    bool has_warned_of_a_proxy;
-    HttpSlot slots[WEB_EXCHANGES_MAX];
+    Peers *peers;
+    Budgets *budgets;
+    struct HttpRequest *requests;
+    int with_club_count;
 } Http;
 
 /* For libwebsockets' HTTP callbacks, and a socket's end. False closes the socket. */
-bool http_take_event(Http *http, struct lws *socket, enum lws_callback_reasons reason,
-                     const void *in, size_t size);
+bool http_take_event(Http *http, Peer *peer, enum lws_callback_reasons reason, const void *in,
+                     size_t size);
 void http_take_responses(Http *http);
-/* Whom a WebSocket or a request is from. */
-void http_peer_address(Http *http, struct lws *socket, char out[PEER_ADDRESS_SIZE]);
+/* Drops those who have neither sent nor read for too long. */
+void http_check_life(Http *http, int64_t now_ms);
+/* Once every socket has gone. What the club still has is the club's to free. */
+void http_free(Http *http);

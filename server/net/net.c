@@ -1,8 +1,10 @@
 #include "server/net/net.h"
 
 #include "common/base/clock.h"
+#include "common/base/log.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
+#include "common/base/random.h"
 #include "common/base/thread.h"
 #include "server/net/audience.h"
 #include "server/net/http.h"
@@ -23,11 +25,12 @@ enum {
     ACCEPTS_A_TURN = 8, /* TLS handshakes take a millisecond each, and snapshots wait for them */
     HANDSHAKE_WITHIN_S = 10,
     RECEIVE_BYTES = 4096,
+    HEADERS_MAX_BYTES = 4096,
     GOODBYE_WAIT_US = 300000,
     CROWD_SOCKETS = 128,
     ROLL_CALL_US = 250000,
-    RESTS_FROM_SOCKETS = 16,
-    SOCKETS_A_MS_OF_REST = 4,
+    RESTS_FROM_RIDERS = 16,
+    RIDERS_A_MS_OF_REST = 4,
     REST_MS = 16,
     INPUTS_AFTER_FRAME_MS = 36, /* of the usual 50, which leaves time to read thousands */
 };
@@ -44,48 +47,30 @@ struct Net {
     struct lws_context *context;
     pthread_t thread;
     atomic_bool stopping;
-    bool goodbyes_over;
-    bool is_in_a_transfer; /* in this turn: a page or a long message, which needs many */
+    bool goodbyes_over, is_calling_the_roll;
+    bool is_in_a_transfer; /* in this turn: a page, a long message or a rush of sockets, which need
+                              many */
     int64_t inputs_due_ms;
 
     ConnectionShared shared;
-    int socket_count, socket_max; /* including those that are not WebSockets yet */
-    int most_sockets;             /* since memory was last given back */
-    int connection_count;
+    Budgets budgets;
+    Peers peers;
+    int peer_max;
+    int most_peers; /* since memory was last given back */
+    int connection_count, logged_in_count;
     uint32_t last_id;
     Connection *connections[CONNECTIONS_MAX];
     Audience *audiences;
     Http http;
+    bool has_warned_of_a_proxy;
 };
-
-static void accept_some(Net *net, struct lws *listener)
-{
-    for (int i = 0, socket; i < ACCEPTS_A_TURN; i++) {
-        if ((socket = listener_accept(lws_get_socket_fd(listener))) < 0)
-            return;
-        if (net->socket_count >= net->socket_max || net->stopping)
-            close(socket);
-        else
-            lws_adopt_socket_vhost(lws_get_vhost(listener), socket);
-    }
-}
-
-static int count_strangers(const Net *net, const char *address)
-{
-    int count = 0;
-    for (int i = 0; i < CONNECTIONS_MAX; i++) {
-        const Connection *other = net->connections[i];
-        count += other && !other->logged_in && !strcmp(other->address, address);
-    }
-    return count;
-}
 
 /* malloc would keep what a crowd's TLS buffers took, scattered as it is among what is in use. */
 static void give_memory_back_after_a_crowd(Net *net)
 {
-    if (net->most_sockets < CROWD_SOCKETS || net->socket_count > net->most_sockets / 2)
+    if (net->most_peers < CROWD_SOCKETS || net->peers.count > net->most_peers / 2)
         return;
-    net->most_sockets = net->socket_count;
+    net->most_peers = net->peers.count;
     malloc_trim(0);
 }
 
@@ -93,35 +78,103 @@ static void on_roll_call(lws_sorted_usec_list_t *timer)
 {
     Net *net = lws_container_of(timer, Net, roll_call_timer);
     int64_t now_ms = clock_monotonic_ms();
+    net->logged_in_count = 0;
     for (int i = 0; i < CONNECTIONS_MAX; i++)
-        if (net->connections[i])
+        if (net->connections[i]) {
+            net->logged_in_count += net->connections[i]->logged_in;
             connection_check_life(net->connections[i], now_ms);
+        }
+    http_check_life(&net->http, now_ms);
     give_memory_back_after_a_crowd(net);
-    if (net->connection_count > 0)
+    net->is_calling_the_roll = net->peers.count > 0;
+    if (net->is_calling_the_roll)
         lws_sul_schedule(net->context, 0, timer, on_roll_call, ROLL_CALL_US);
 }
 
-static bool admit(Net *net, struct lws *socket, Connection *connection)
+static void adopt(Net *net, struct lws_vhost *host, int descriptor)
+{
+    struct lws *socket = lws_adopt_socket_vhost(host, descriptor);
+    if (!socket)
+        return;
+    peers_add(&net->peers, socket);
+    if (net->peers.count > net->most_peers)
+        net->most_peers = net->peers.count;
+    if (!net->is_calling_the_roll)
+        on_roll_call(&net->roll_call_timer);
+}
+
+static void accept_some(Net *net, struct lws *listener)
+{
+    Peers *peers = &net->peers;
+    /* Those that made way keep their descriptors until the next turn. */
+    for (int i = 0; i < ACCEPTS_A_TURN && peers->count < net->peer_max + ACCEPTS_A_TURN; i++) {
+        int descriptor = listener_accept(lws_get_socket_fd(listener));
+        if (descriptor < 0)
+            return;
+        bool is_full = peers->count - peers->dropped_count >= net->peer_max;
+        if (net->stopping || (is_full && !peers_make_room(peers)))
+            close(descriptor);
+        else
+            adopt(net, lws_get_vhost(listener), descriptor);
+    }
+    net->is_in_a_transfer = true;
+}
+
+/* Once the headers are in. */
+static void look_behind_proxies(Net *net, Peer *peer)
+{
+    const Proxies *proxies = net->options.proxies;
+    char forwarded_for[HEADERS_MAX_BYTES], address[PEER_ADDRESS_SIZE];
+    if (!proxies->count || lws_hdr_copy(peer->socket, forwarded_for, sizeof forwarded_for,
+                                        WSI_TOKEN_X_FORWARDED_FOR) <= 0)
+        return;
+    if (!net->has_warned_of_a_proxy && !proxies_include(proxies, peer->address)) {
+        net->has_warned_of_a_proxy = true;
+        log_warning("%s is not believed about addresses; if it is your proxy, name it in "
+                    "--trusted-proxies",
+                    peer->address);
+    }
+    memcpy(address, peer->address, sizeof address);
+    proxies_find_client(proxies, forwarded_for, address, sizeof address);
+    peers_set_address(&net->peers, peer, address);
+}
+
+/* The idlest goes and not the newest, who may be a rider on the way back into a race. */
+static void limit_strangers(Net *net, const Peer *newcomer)
+{
+    int count = 0;
+    Connection *idlest = NULL;
+    for (int i = 0; i < CONNECTIONS_MAX; i++) {
+        Connection *other = net->connections[i];
+        if (!other || other->logged_in || other->closing || other->asking ||
+            strcmp(other->peer->address, newcomer->address) != 0)
+            continue;
+        count++;
+        if (!idlest || other->peer->active_ms < idlest->peer->active_ms)
+            idlest = other;
+    }
+    if (count >= STRANGERS_AN_ADDRESS_MAX)
+        connection_hang_up(idlest,
+                           &(Error){ERR_BUSY, "too many connections from your address have not "
+                                              "logged in; try again in a moment"});
+}
+
+static bool admit(Net *net, Peer *peer, Connection *connection)
 {
     /* Room for every connection's next request and its closing means that no push can fail. */
     if (net->connection_count == CONNECTIONS_MAX ||
-        queue_room(net->shared.arrivals) < 2 * (size_t)net->connection_count + 3)
+        queue_room(net->options.club.arrivals) < 2 * (size_t)net->connection_count + 3)
         return false;
     do
         net->last_id++;
     while (net->connections[net->last_id % CONNECTIONS_MAX]);
-    *connection = (Connection){.socket = socket, .shared = &net->shared, .id = net->last_id};
-    http_peer_address(&net->http, socket, connection->address);
-    bool crowded = count_strangers(net, connection->address) >= STRANGERS_AN_ADDRESS_MAX;
+    *connection = (Connection){
+        .socket = peer->socket, .shared = &net->shared, .id = net->last_id, .peer = peer};
+    look_behind_proxies(net, peer);
+    limit_strangers(net, peer);
     net->connections[connection->id % CONNECTIONS_MAX] = connection;
     net->options.vitals->connections = ++net->connection_count;
     connection_opened(connection);
-    if (net->connection_count == 1)
-        on_roll_call(&net->roll_call_timer);
-    if (crowded)
-        connection_hang_up(connection,
-                           &(Error){ERR_BUSY, "too many connections from your address have not "
-                                              "logged in; try again in a moment"});
     return true;
 }
 
@@ -142,7 +195,7 @@ static void show(Net *net, RaceFrame *frame)
 
 static void take_from_queues(Net *net)
 {
-    for (Delivery delivery; queue_pop(net->options.club.deliveries, &delivery);) {
+    for (Delivery delivery; gateway_take_delivery(&net->options.club, &delivery);) {
         Connection *connection = net->connections[delivery.connection % CONNECTIONS_MAX];
         if (!connection || connection->id != delivery.connection) {
             buffer_free(&delivery.message);
@@ -159,7 +212,7 @@ static void take_from_queues(Net *net)
 static bool on_websocket(Net *net, Connection *connection, enum lws_callback_reasons reason,
                          const void *in, size_t size)
 {
-    net->is_in_a_transfer |= connection->incoming.size > 0 || connection->outbox.count > 0;
+    net->is_in_a_transfer |= connection->incoming.size > 0 || connection->outbox.first;
     if (reason == LWS_CALLBACK_RECEIVE)
         connection_receive(connection, in, size);
     else if (reason == LWS_CALLBACK_RECEIVE_PONG)
@@ -183,24 +236,25 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     case LWS_CALLBACK_RAW_RX_FILE:
         accept_some(net, socket);
         return 0;
-    case LWS_CALLBACK_WSI_CREATE:
-        if (++net->socket_count > net->most_sockets)
-            net->most_sockets = net->socket_count;
-        return 0;
     case LWS_CALLBACK_WSI_DESTROY:
-        net->socket_count--;
-        http_take_event(&net->http, socket, reason, in, size);
+        if (peer_of(socket)) {
+            http_take_event(&net->http, peer_of(socket), reason, in, size);
+            peers_remove(&net->peers, peer_of(socket));
+        }
         return 0;
     case LWS_CALLBACK_HTTP:
+        look_behind_proxies(net, peer_of(socket));
+        /* fall through */
     case LWS_CALLBACK_HTTP_BODY:
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION:
     case LWS_CALLBACK_HTTP_WRITEABLE:
         net->is_in_a_transfer = true;
-        return http_take_event(&net->http, socket, reason, in, size) ? 0 : -1;
+        return http_take_event(&net->http, peer_of(socket), reason, in, size) ? 0 : -1;
     case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS:
         net->renewal = (Renewal){user, net->options.certificate_path, net->options.key_path};
         return 0;
     case LWS_CALLBACK_ESTABLISHED:
-        return admit(net, socket, connection) ? 0 : -1;
+        return admit(net, peer_of(socket), connection) ? 0 : -1;
     case LWS_CALLBACK_RECEIVE:
     case LWS_CALLBACK_RECEIVE_PONG:
     case LWS_CALLBACK_SERVER_WRITEABLE:
@@ -243,9 +297,9 @@ static void rest_until_a_frame(Net *net, int64_t turn_began_ms)
 {
     int64_t wanted_ms =
         turn_began_ms < net->inputs_due_ms ? net->inputs_due_ms - clock_monotonic_ms() : REST_MS;
-    int rest_ms = clamp_int((int)wanted_ms, 0, net->socket_count / SOCKETS_A_MS_OF_REST);
+    int rest_ms = clamp_int((int)wanted_ms, 0, net->logged_in_count / RIDERS_A_MS_OF_REST);
     RaceFrame *frame;
-    bool rests = rest_ms > 0 && net->socket_count >= RESTS_FROM_SOCKETS && !net->is_in_a_transfer;
+    bool rests = rest_ms > 0 && net->logged_in_count >= RESTS_FROM_RIDERS && !net->is_in_a_transfer;
     net->is_in_a_transfer = false;
     if (rests && queue_pop_within(net->options.races.frames, &frame, rest_ms))
         show(net, frame);
@@ -307,6 +361,7 @@ static bool create_context(Net *net)
         .ssl_private_key_filepath = options->key_path,
         .alpn = "http/1.1",
         .retry_and_idle_policy = &no_pings,
+        .max_http_header_data = HEADERS_MAX_BYTES,
         .timeout_secs = HANDSHAKE_WITHIN_S,
         .gid = -1,
         .uid = -1,
@@ -327,6 +382,7 @@ static void release(Net *net)
 {
     if (net->context)
         lws_context_destroy(net->context);
+    http_free(&net->http);
     buffer_free(&net->shared.scratch);
     free(net);
 }
@@ -335,12 +391,12 @@ Net *net_start(const NetOptions *options, Error *err)
 {
     Net *net = memory_zeroed(1, sizeof *net);
     net->options = *options;
-    net->shared = (ConnectionShared){options->club.arrivals, options->races.inputs,
-                                     options->time_scale, options->vitals};
-    net->http.queues = options->web;
-    net->http.vitals = options->vitals;
-    net->http.proxies = options->proxies;
-    net->socket_max = claim_sockets();
+    net->budgets = budgets_create();
+    net->peers.salt = random_fresh_seed();
+    net->shared = (ConnectionShared){options->club, options->races.inputs, options->time_scale,
+                                     options->vitals, &net->budgets};
+    net->http = (Http){options->web, options->vitals, &net->peers, &net->budgets};
+    net->peer_max = claim_sockets();
     if (!create_context(net) || pthread_create(&net->thread, NULL, run, net) != 0) {
         error_set(err, ERR_IO, "libwebsockets could not start%s",
                   options->key_path ? " with this TLS certificate" : "");

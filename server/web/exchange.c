@@ -1,26 +1,55 @@
 #include "server/web/exchange.h"
 
 #include "common/base/text.h"
+#include "server/web/wire_json.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-void web_respond(WebExchange *exchange, WebHead head, const void *body, size_t size)
+void web_exchange_destroy(WebExchange *exchange)
 {
-    char text[1024];
+    if (!exchange)
+        return;
+    buffer_free(&exchange->body);
+    shared_bytes_release(exchange->response.body);
+    free(exchange);
+}
+
+void web_respond_text(WebExchange *exchange, int status, const char *text)
+{
+    exchange->response = (WebResponse){status, "text/plain", shared_bytes_copy(text, strlen(text))};
+}
+
+WebResponse web_response_from_error(const Error *err)
+{
+    int status = err->code == ERR_DENIED      ? 403
+                 : err->code == ERR_NOT_FOUND ? 404
+                 : err->code == ERR_CONFLICT  ? 409
+                 : err->code == ERR_BUSY      ? 429
+                 : err->code == ERR_IO        ? 500
+                                              : 400;
+    char clean[sizeof err->message];
+    return web_response_from_json(
+        status, json_pack("{ss}", "error", text_copy_clean(clean, sizeof clean, err->message)));
+}
+
+WebResponse web_response_from_json(int status, json_t *json)
+{
+    Buffer text = {0};
+    wire_json_append(json, &text);
+    return (WebResponse){status, "application/json", shared_bytes_take(&text)};
+}
+
+void web_response_write_head(const WebResponse *response, Buffer *out)
+{
+    char text[2 * WEB_HEADER_SIZE];
     text_format(text, sizeof text,
                 "HTTP/1.1 %d %s\r\nContent-Type: %s; charset=utf-8\r\nContent-Length: %zu\r\n"
                 "Content-Security-Policy: default-src 'self'; base-uri 'none'; form-action 'none'; "
                 "frame-ancestors 'none'\r\nX-Content-Type-Options: nosniff\r\n"
                 "Referrer-Policy: no-referrer\r\nCache-Control: no-store\r\nConnection: close\r\n"
                 "%s\r\n",
-                head.status, head.status == 200 ? "OK" : "Refused", head.type, size,
-                head.header ? head.header : "");
-    buffer_append(&exchange->response, text, strlen(text));
-    if (exchange->method != WEB_HEAD)
-        buffer_append(&exchange->response, body, size);
-}
-
-void web_respond_text(WebExchange *exchange, int status, const char *text)
-{
-    web_respond(exchange, (WebHead){status, "text/plain"}, text, strlen(text));
+                response->status, response->status == 200 ? "OK" : "Refused", response->type,
+                response->body->size, response->header);
+    buffer_append(out, text, strlen(text));
 }

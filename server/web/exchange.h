@@ -1,34 +1,55 @@
 /* One HTTP request and its response, as they pass between the network's thread and the club's. */
 #pragma once
 
-#include "common/base/bytes.h"
 #include "common/base/queue.h"
 #include "server/club/secrets.h"
+#include "server/web/shared_bytes.h"
 
-enum { WEB_EXCHANGES_MAX = 256, WEB_PATH_SIZE = 512, WEB_ROUTE_MAX_BYTES = 30 * 1000 * 1000 };
+#include <jansson.h>
+
+enum {
+    WEB_EXCHANGES_MAX = 8192, /* with the club at once */
+    WEB_PATH_SIZE = 512,
+    WEB_HEADER_SIZE = 1024,
+    WEB_JSON_MAX_BYTES = 1000 * 1000,
+    WEB_FILE_MAX_BYTES = 30 * 1000 * 1000,
+};
 
 /* A form on another site can send neither JSON nor a file as such, which rules out forged requests.
  */
 typedef enum { WEB_GET, WEB_HEAD, WEB_POST_JSON, WEB_POST_FILE, WEB_OTHER } WebMethod;
 
+/* Each tier has room of its own, so that none can use up what a higher one needs. */
+typedef enum { TIER_VISITOR, TIER_MEMBER, TIER_ORGANISER, TIER_COUNT } Tier;
+
 typedef struct {
-    int slot; /* the network's, which stays taken until the response is back */
+    int status; /* 0 until there is a response */
+    const char *type;
+    SharedBytes *body;
+    char header[WEB_HEADER_SIZE]; /* one more, with its line end; or empty */
+} WebResponse;
+
+typedef struct {
+    struct HttpRequest *sender; /* the network's own */
     WebMethod method;
     char path[WEB_PATH_SIZE], token[SECRET_SIZE], address[PEER_ADDRESS_SIZE];
-    Buffer body;     /* the club's to free */
-    Buffer response; /* with its status line and headers; the network's to free */
+    /* Its body is large, and not read yet. The club only finds its tier, or refuses it. */
+    bool is_announcement;
+    Tier tier;
+    Buffer body;
+    WebResponse response;
 } WebExchange;
 
-/* Of WebExchange. Each has room for all that there can be. */
+/* Of pointers to WebExchange. Each has room for all that there can be. */
 typedef struct {
     Queue *requests, *responses;
 } WebQueues;
 
-typedef struct {
-    int status;
-    const char *type;
-    const char *header; /* one more, with its line end; or NULL */
-} WebHead;
-
-void web_respond(WebExchange *exchange, WebHead head, const void *body, size_t size);
+void web_exchange_destroy(WebExchange *exchange);
 void web_respond_text(WebExchange *exchange, int status, const char *text);
+/* Takes the JSON. */
+WebResponse web_response_from_json(int status, json_t *json);
+/* {"error": SENTENCE}, with the status that fits its code. */
+WebResponse web_response_from_error(const Error *err);
+/* Appends the status line and the headers. */
+void web_response_write_head(const WebResponse *response, Buffer *out);

@@ -24,8 +24,8 @@ bool pages_respond(WebExchange *exchange)
     const char *path = strcmp(exchange->path, "/") == 0 ? "/index.html" : exchange->path;
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         if (strcmp(path, FILES[i].path) == 0) {
-            web_respond(exchange, (WebHead){200, type_of(path)}, FILES[i].text,
-                        strlen(FILES[i].text));
+            exchange->response = (WebResponse){
+                200, type_of(path), shared_bytes_copy(FILES[i].text, strlen(FILES[i].text))};
             return true;
         }
     return false;

@@ -5,233 +5,265 @@
 #include "common/base/rate.h"
 #include "common/base/text.h"
 #include "server/club/throttle.h"
-#include "server/web/calendar_feed.h"
-#include "server/web/member_list.h"
-#include "server/web/pages.h"
-#include "server/web/route_preview.h"
-#include "server/web/wire_json.h"
+#include "server/club/worker.h"
+#include "server/web/renderer.h"
+#include "server/web/requests.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define API "/api/"
-#define ADD_ROUTE API "add_route/"
-#define CALENDAR "/calendar.ics"
+enum {
+    /* Then the loop gets a turn, so that a rush of requests cannot hold up a starting gun. */
+    TURN_NS = 1000 * 1000,
+    /* The width of a lane. A tier has one lane for each task and one for uploads, so what is slow
+     * holds up only its own kind, and few large replies exist before they are shared. */
+    CALLS_AT_ONCE = 8,
+    UPLOADS_AT_ONCE = 1,
+};
 
-enum { REQUESTS_A_TURN = 8, COOKIE_SIZE = 256 };
+/* An asker is a login, or else an address, which may be a whole clubhouse. */
+static const struct {
+    Rate rate;
+    int visits_an_asker_max, visits_max;
+} LIMITS[TIER_COUNT] = {
+    [TIER_VISITOR] = {{.burst = 10000, .interval_ms = 1}, 1500, 3000},
+    [TIER_MEMBER] = {{.burst = 1000, .interval_ms = 10}, 250, 2000},
+    [TIER_ORGANISER] = {{.burst = 1000, .interval_ms = 10}, 250, 1000},
+};
 
-static const Rate requests_from_an_address = {.burst = 300, .interval_ms = 50};
+typedef struct Visit {
+    struct Visit *next;
+    enum { VISIT_WAITING, VISIT_READING, VISIT_READ, VISIT_CALLED, VISIT_ANSWERED } stage;
+    Tier tier;
+    double asker_full_at_ms; /* grows with what the asker has asked of late */
+    int *lane_room;
+    bool is_in_lane;
+    char asker[SECRET_SIZE + PEER_ADDRESS_SIZE];
 
-typedef struct {
     WebService *service;
-    WebExchange exchange;
+    WebExchange *exchange; /* NULL once answered */
+    WebTask task;
+    WorkItem reading;
+    Buffer request;
     Caller *caller; /* let go at the next turn once answered, as a delivery may not do that */
-    bool is_answered;
+    RenderOrder rendering;
 } Visit;
 
 struct WebService {
     uv_async_t wake;
     Api *api;
-    bool is_secure;
     WebQueues queues;
-    Throttle *throttle;
-    Visit visits[WEB_EXCHANGES_MAX];
+    Worker *requests, *uploads;
+    Renderer *renderer;
+    Visit *visits;
+    struct {
+        Throttle *throttle;
+        int *task_room; /* by the task's field in Request */
+        int upload_room;
+    } tiers[TIER_COUNT];
 };
 
-static void respond_json(WebExchange *exchange, int status, json_t *json, const char *header)
+static void leave_lane(Visit *visit)
 {
-    char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    web_respond(exchange, (WebHead){status, "application/json", header}, text,
-                text ? strlen(text) : 0);
-    free(text);
-    json_decref(json);
+    *visit->lane_room += visit->is_in_lane;
+    visit->is_in_lane = false;
 }
 
-static void respond_error(WebExchange *exchange, const Error *err)
+static void send_back(Visit *visit)
 {
-    int status = err->code == ERR_DENIED      ? 403
-                 : err->code == ERR_NOT_FOUND ? 404
-                 : err->code == ERR_CONFLICT  ? 409
-                 : err->code == ERR_BUSY      ? 429
-                 : err->code == ERR_IO        ? 500
-                                              : 400;
-    char clean[sizeof err->message];
-    respond_json(exchange, status,
-                 json_pack("{ss}", "error", text_copy_clean(clean, sizeof clean, err->message)),
-                 NULL);
-}
-
-/* A token goes into a cookie that scripts cannot read, and nowhere else. */
-static void respond_reply(Visit *visit, const Wire__Reply *reply)
-{
-    WebExchange *exchange = &visit->exchange;
-    json_t *json = wire_to_json(&reply->done->base); /* every body is at the same place */
-    char cookie[COOKIE_SIZE] = "";
-    bool is_session = reply->body_case == WIRE__REPLY__BODY_SESSION;
-    if (is_session || strcmp(exchange->path, API "log_out") == 0)
-        text_format(cookie, sizeof cookie,
-                    "Set-Cookie: paceline=%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s\r\n",
-                    is_session ? reply->session->token : "", is_session * TOKEN_LIFE_DAYS * 86400,
-                    visit->service->is_secure ? "; Secure" : "");
-    json_object_del(json, "token");
-    respond_json(exchange, 200, json, cookie);
-}
-
-static void finish(Visit *visit)
-{
-    visit->is_answered = true;
+    leave_lane(visit);
     queue_push(visit->service->queues.responses, &visit->exchange);
+    visit->exchange = NULL;
+    visit->stage = VISIT_ANSWERED;
     uv_async_send(&visit->service->wake);
+}
+
+static void on_rendered(void *context, const WebResponse *response)
+{
+    Visit *visit = context;
+    visit->exchange->response = *response;
+    send_back(visit);
 }
 
 static void on_delivery(void *context, Delivery *delivery)
 {
     Visit *visit = context;
-    if (delivery->answers) {
-        Arena arena = {0};
-        Error err = {ERR_IO, "the answer is too large"};
-        const Wire__Reply *reply = wire_unpack(&arena, &wire__reply__descriptor,
-                                               delivery->message.data, delivery->message.size);
-        if (!reply || (reply->body_case == WIRE__REPLY__BODY_FAILURE &&
-                       !wire_to_error(reply->failure, &err))) {
-            respond_error(&visit->exchange, &err);
-        } else if (strcmp(visit->exchange.path, CALENDAR) == 0) {
-            Buffer feed = {0};
-            calendar_feed_write(reply->events, &feed);
-            web_respond(&visit->exchange, (WebHead){200, "text/calendar"}, feed.data, feed.size);
-            buffer_free(&feed);
-        } else {
-            respond_reply(visit, reply);
-        }
-        arena_free(&arena);
-        finish(visit);
-    }
+    if (visit && delivery->answers)
+        renderer_add(visit->service->renderer, &delivery->message, visit->task.form,
+                     &visit->rendering);
     buffer_free(&delivery->message);
 }
 
-static bool read_json(const WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
+static Caller *connect_caller(Api *api, const WebExchange *exchange, Visit *visit)
 {
-    const ProtobufCFieldDescriptor *task = protobuf_c_message_descriptor_get_field_by_name(
-        &wire__request__descriptor, exchange->path + strlen(API));
-    if (!task || task->type != PROTOBUF_C_TYPE_MESSAGE || task->id == WIRE__REQUEST__BODY_INPUT)
-        return error_set(err, ERR_NOT_FOUND, "there is no such task");
-    json_error_t mistake;
-    json_t *json = json_loadb(exchange->body.size ? (const char *)exchange->body.data : "",
-                              exchange->body.size, 0, &mistake);
-    if (!json)
-        return error_set(err, ERR_MALFORMED, "the body is not JSON: %s", mistake.text);
-    request->body_case = (Wire__Request__BodyCase)task->id;
-    request->hello = wire_from_json(arena, task->descriptor, json, err); /* any body's place */
-    json_decref(json);
-    if (request->hello && request->body_case == WIRE__REQUEST__BODY_RESUME)
-        request->resume->token = arena_text(arena, exchange->token);
-    return request->hello;
+    return api_connect(api, &(CallerOptions){.address = exchange->address,
+                                             .web_token = exchange->token,
+                                             .deliver = on_delivery,
+                                             .context = visit});
 }
 
-/* A preview is answered here, and leaves the request empty. */
-static bool read_route(Visit *visit, Arena *arena, Wire__Request *request, Error *err)
+static void call(Visit *visit)
 {
-    WebExchange *exchange = &visit->exchange;
-    bool keeps = text_starts_with(exchange->path, ADD_ROUTE);
-    const char *name = keeps ? exchange->path + strlen(ADD_ROUTE) : "route";
-    if (!keeps && strcmp(exchange->path, API "preview_route") != 0)
-        return error_set(err, ERR_NOT_FOUND, "there is no such task");
-    if (caller_role(visit->caller) < ROLE_ORGANISER)
-        return error_set(err, ERR_DENIED, "only an organiser may do that");
-    if (!text_is_clean(name) || strlen(name) >= COURSE_NAME_SIZE)
-        return error_set(err, ERR_RANGE, "a course's name is plain text of at most %d bytes",
-                         COURSE_NAME_SIZE - 1);
-    Warnings warnings = {0};
-    Course *course = route_decode(exchange->body.data, exchange->body.size, name, &warnings, err);
-    if (!course)
-        return false;
-    if (keeps) {
-        text_copy(course->name, sizeof course->name, name);
-        request->body_case = WIRE__REQUEST__BODY_ADD_COURSE;
-        request->add_course = wire_from_course(arena, course);
-    } else {
-        respond_json(exchange, 200, route_preview(course, &warnings), NULL);
+    visit->stage = VISIT_CALLED;
+    /* The api bounds those itself, and one that waits must not keep the next from trying. */
+    if (web_task_checks_a_password(&visit->task))
+        leave_lane(visit);
+    visit->caller = connect_caller(visit->service->api, visit->exchange, visit);
+    api_receive(visit->caller, visit->request.data, visit->request.size);
+    buffer_free(&visit->request);
+}
+
+static void read_request(void *context)
+{
+    Visit *visit = context;
+    web_task_read(&visit->task, visit->exchange, &visit->request);
+}
+
+static void after_reading(void *context, bool has_run)
+{
+    Visit *visit = context;
+    if (has_run && visit->exchange->response.status) {
+        send_back(visit);
+    } else if (has_run) {
+        visit->stage = VISIT_READ;
+        uv_async_send(&visit->service->wake);
     }
-    course_destroy(course);
+}
+
+static bool is_upload(const WebExchange *exchange)
+{
+    return exchange->method == WEB_POST_FILE || exchange->body.size > REQUEST_MAX_BYTES;
+}
+
+static void begin_reading(Visit *visit)
+{
+    WebService *service = visit->service;
+    visit->stage = VISIT_READING;
+    visit->is_in_lane = true;
+    --*visit->lane_room;
+    worker_add(is_upload(visit->exchange) ? service->uploads : service->requests, &visit->reading);
+}
+
+static void remove_first(Visit **list)
+{
+    Visit *visit = *list;
+    *list = visit->next;
+    api_disconnect(visit->caller);
+    web_exchange_destroy(visit->exchange);
+    buffer_free(&visit->request);
+    free(visit);
+}
+
+static bool goes_before(const Visit *visit, const Visit *other)
+{
+    return visit->tier != other->tier ? visit->tier > other->tier
+                                      : visit->asker_full_at_ms <= other->asker_full_at_ms;
+}
+
+/* False if nobody can go on. */
+static bool advance_one(WebService *service)
+{
+    Visit *next = NULL;
+    for (Visit **link = &service->visits, *visit; (visit = *link);) {
+        if (visit->stage == VISIT_ANSWERED) {
+            remove_first(link);
+            continue;
+        }
+        bool can_go_on =
+            visit->stage == VISIT_READ || (visit->stage == VISIT_WAITING && *visit->lane_room > 0);
+        if (can_go_on && (!next || goes_before(visit, next)))
+            next = visit;
+        link = &visit->next;
+    }
+    if (next)
+        (next->stage == VISIT_READ ? call : begin_reading)(next);
+    return next;
+}
+
+static bool check_limits(WebService *service, Tier tier, const char *asker, double *full_at_ms,
+                         Error *err)
+{
+    int of_tier = 0, of_asker = 0;
+    for (const Visit *other = service->visits; other; other = other->next)
+        if (other->tier == tier && other->stage != VISIT_ANSWERED) {
+            of_tier++;
+            of_asker += strcmp(other->asker, asker) == 0;
+        }
+    if (of_tier >= LIMITS[tier].visits_max || of_asker >= LIMITS[tier].visits_an_asker_max)
+        return error_set(err, ERR_BUSY, "too many requests are waiting; try again in a moment");
+    double *allowance = throttle_allowance(service->tiers[tier].throttle, asker);
+    if (!rate_take(LIMITS[tier].rate, allowance, clock_monotonic_ms()))
+        return error_set(err, ERR_BUSY, "too many requests; try again in a moment");
+    *full_at_ms = *allowance;
     return true;
 }
 
-static bool read_members(Visit *visit, Arena *arena, Wire__Request *request, Error *err)
+static Role find_role(Api *api, const WebExchange *exchange)
 {
-    if (caller_role(visit->caller) < ROLE_ADMIN)
-        return error_set(err, ERR_DENIED, "only an admin may do that");
-    request->body_case = WIRE__REQUEST__BODY_IMPORT_USERS;
-    return (request->import_users = member_list_decode(&visit->exchange.body, arena, err));
+    Caller *caller = connect_caller(api, exchange, NULL);
+    Role role = caller_role(caller);
+    api_disconnect(caller);
+    return role;
 }
 
-static bool read_request(Visit *visit, Arena *arena, Wire__Request *request, Error *err)
+static int *lane_room_of(WebService *service, const WebExchange *exchange, const WebTask *task)
 {
-    WebExchange *exchange = &visit->exchange;
-    bool only_looks = exchange->method <= WEB_HEAD,
-         is_calendar = strcmp(exchange->path, CALENDAR) == 0;
-    if (only_looks && pages_respond(exchange))
-        return true;
-    if (!rate_take(requests_from_an_address,
-                   throttle_allowance(visit->service->throttle, exchange->address),
-                   clock_monotonic_ms()))
-        return error_set(err, ERR_BUSY, "too many requests; try again in a moment");
-    if (is_calendar ? !only_looks : !text_starts_with(exchange->path, API))
-        return error_set(err, ERR_NOT_FOUND, "there is no such page");
-    visit->caller = api_connect(visit->service->api, &(CallerOptions){.address = exchange->address,
-                                                                      .web_token = exchange->token,
-                                                                      .deliver = on_delivery,
-                                                                      .context = visit});
-    if (is_calendar) {
-        request->body_case = WIRE__REQUEST__BODY_LIST_EVENTS;
-        request->list_events = WIRE_NEW(arena, wire__empty);
-        return true;
-    }
-    if (exchange->method == WEB_POST_FILE)
-        return strcmp(exchange->path, API "import_users") == 0
-                   ? read_members(visit, arena, request, err)
-                   : read_route(visit, arena, request, err);
-    return exchange->method == WEB_POST_JSON
-               ? read_json(exchange, arena, request, err)
-               : error_set(err, ERR_MALFORMED, "send a POST with Content-Type: application/json");
+    const ProtobufCMessageDescriptor *tasks = &wire__request__descriptor;
+    ptrdiff_t index = protobuf_c_message_descriptor_get_field(tasks, task->request) - tasks->fields;
+    return is_upload(exchange) ? &service->tiers[exchange->tier].upload_room
+                               : &service->tiers[exchange->tier].task_room[index];
 }
 
-static void receive(WebService *service, const WebExchange *exchange)
+/* False if none has come. */
+static bool admit_one(WebService *service)
 {
-    Visit *visit = &service->visits[exchange->slot];
-    api_disconnect(visit->caller);
-    *visit = (Visit){service, *exchange};
-    Arena arena = {0};
-    Buffer packed = {0};
+    WebExchange *exchange;
+    if (!queue_pop(service->queues.requests, &exchange))
+        return false;
+    Role role = find_role(service->api, exchange);
+    Tier tier = exchange->tier = role >= ROLE_ORGANISER ? TIER_ORGANISER
+                                 : role >= ROLE_RIDER   ? TIER_MEMBER
+                                                        : TIER_VISITOR;
+    const char *asker = tier == TIER_VISITOR ? exchange->address : exchange->token;
+    double full_at_ms = 0;
+    WebTask task;
     Error err;
-    Wire__Request request = WIRE__REQUEST__INIT;
-    if (!read_request(visit, &arena, &request, &err))
-        respond_error(&visit->exchange, &err);
-    buffer_free(&visit->exchange.body);
-    if (visit->exchange.response.size) {
-        finish(visit);
-    } else {
-        wire_pack(&request.base, &packed);
-        api_receive(visit->caller, packed.data, packed.size);
+    bool ok = check_limits(service, tier, asker, &full_at_ms, &err) &&
+              web_task_find(exchange, role, &task, &err);
+    if (!ok)
+        exchange->response = web_response_from_error(&err);
+    if (!ok || exchange->is_announcement) {
+        queue_push(service->queues.responses, &exchange);
+        return true;
     }
-    buffer_free(&packed);
-    arena_free(&arena);
+    Visit *visit = memory_zeroed(1, sizeof *visit);
+    *visit = (Visit){.next = service->visits,
+                     .tier = tier,
+                     .asker_full_at_ms = full_at_ms,
+                     .lane_room = lane_room_of(service, exchange, &task),
+                     .service = service,
+                     .exchange = exchange,
+                     .task = task,
+                     .reading = {read_request, after_reading, visit},
+                     .rendering = {on_rendered, visit}};
+    text_copy(visit->asker, sizeof visit->asker, asker);
+    service->visits = visit;
+    return true;
+}
+
+static void repeat_for_a_turn(WebService *service, bool (*step)(WebService *))
+{
+    for (int64_t until_ns = clock_monotonic_ns() + TURN_NS; step(service);)
+        if (clock_monotonic_ns() >= until_ns) {
+            uv_async_send(&service->wake);
+            return;
+        }
 }
 
 static void on_wake(uv_async_t *wake)
 {
-    WebService *service = wake->data;
-    for (Visit *visit = service->visits; visit < service->visits + WEB_EXCHANGES_MAX; visit++)
-        if (visit->is_answered) {
-            api_disconnect(visit->caller);
-            visit->caller = NULL;
-        }
-    WebExchange exchange;
-    for (int taken = 0; taken < REQUESTS_A_TURN; taken++) {
-        if (!queue_pop(service->queues.requests, &exchange))
-            return;
-        receive(service, &exchange);
-    }
-    uv_async_send(wake);
+    repeat_for_a_turn(wake->data, admit_one);
+    repeat_for_a_turn(wake->data, advance_one);
 }
 
 static void wake_club(void *context)
@@ -241,17 +273,27 @@ static void wake_club(void *context)
 
 WebService *web_service_start(uv_loop_t *loop, Api *api, bool is_secure, Error *err)
 {
-    (void)err;
     WebService *service = memory_zeroed(1, sizeof *service);
     service->api = api;
-    service->is_secure = is_secure;
-    service->queues = (WebQueues){queue_create(sizeof(WebExchange), WEB_EXCHANGES_MAX),
-                                  queue_create(sizeof(WebExchange), WEB_EXCHANGES_MAX)};
-    service->throttle = throttle_create();
+    service->queues = (WebQueues){queue_create(sizeof(WebExchange *), WEB_EXCHANGES_MAX),
+                                  queue_create(sizeof(WebExchange *), WEB_EXCHANGES_MAX)};
+    unsigned task_count = wire__request__descriptor.n_fields;
+    for (Tier tier = 0; tier < TIER_COUNT; tier++) {
+        service->tiers[tier].throttle = throttle_create();
+        service->tiers[tier].upload_room = UPLOADS_AT_ONCE;
+        service->tiers[tier].task_room = memory_zeroed(task_count, sizeof(int));
+        for (unsigned i = 0; i < task_count; i++)
+            service->tiers[tier].task_room[i] = CALLS_AT_ONCE;
+    }
     service->wake.data = service;
     uv_async_init(loop, &service->wake, on_wake);
     queue_set_wake(service->queues.requests, wake_club, &service->wake);
-    return service;
+    if ((service->requests = worker_start(loop, "small requests", err)) &&
+        (service->uploads = worker_start(loop, "uploads", err)) &&
+        (service->renderer = renderer_start(loop, is_secure, err)))
+        return service;
+    web_service_stop(service);
+    return NULL;
 }
 
 WebQueues web_service_queues(const WebService *service)
@@ -264,18 +306,27 @@ static void on_closed(uv_handle_t *wake)
     free(wake->data);
 }
 
+static void destroy_queue(Queue *queue)
+{
+    for (WebExchange *exchange; queue_pop(queue, &exchange);)
+        web_exchange_destroy(exchange);
+    queue_destroy(queue);
+}
+
 void web_service_stop(WebService *service)
 {
     if (!service)
         return;
-    for (int i = 0; i < WEB_EXCHANGES_MAX; i++)
-        api_disconnect(service->visits[i].caller);
-    for (WebExchange exchange; queue_pop(service->queues.requests, &exchange);)
-        buffer_free(&exchange.body);
-    for (WebExchange exchange; queue_pop(service->queues.responses, &exchange);)
-        buffer_free(&exchange.response);
-    queue_destroy(service->queues.requests);
-    queue_destroy(service->queues.responses);
-    throttle_destroy(service->throttle);
+    worker_stop(service->requests);
+    worker_stop(service->uploads);
+    renderer_stop(service->renderer);
+    while (service->visits)
+        remove_first(&service->visits);
+    destroy_queue(service->queues.requests);
+    destroy_queue(service->queues.responses);
+    for (Tier tier = 0; tier < TIER_COUNT; tier++) {
+        throttle_destroy(service->tiers[tier].throttle);
+        free(service->tiers[tier].task_room);
+    }
     uv_close((uv_handle_t *)&service->wake, on_closed);
 }

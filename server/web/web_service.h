@@ -1,9 +1,13 @@
-/* Answers HTTP on the club's loop. Each request under /api becomes a caller of the one table of
- * tasks, so roles and checks are those of the wire. */
+/* Takes HTTP requests through the one table of tasks, so that roles and checks are those of the
+ * wire. On the club's loop it only decides whose turn it is: workers read bodies and write
+ * responses. Organisers go before members, and members before visitors. Within a tier, whoever has
+ * asked least of late goes first. */
 #pragma once
 
 #include "server/api/api.h"
 #include "server/web/exchange.h"
+
+#include <uv.h>
 
 typedef struct WebService WebService;
 

@@ -29,50 +29,99 @@ static size_t size_of(ProtobufCType type)
     }
 }
 
+static void write_text(const char *text, Buffer *out)
+{
+    buffer_append(out, text, strlen(text));
+}
+
+static int append_piece(const char *piece, size_t size, void *out)
+{
+    buffer_append(out, piece, size);
+    return 0;
+}
+
+void wire_json_append(json_t *json, Buffer *out)
+{
+    json_dump_callback(json ? json : json_null(), append_piece, out,
+                       JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(12));
+    json_decref(json);
+}
+
+/* Nearly every value is one, and printf would take most of the time. */
+static void write_integer(int64_t value, Buffer *out)
+{
+    char text[sizeof "-9223372036854775808"], *end = text + sizeof text, *start = end;
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    do
+        *--start = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (value < 0)
+        *--start = '-';
+    buffer_append(out, start, end - start);
+}
+
 /* NOLINTBEGIN(misc-no-recursion): as deep as the proto file, which has no cycles */
-static json_t *value_to_json(ProtobufCType type, const char *place)
+static void write_value(ProtobufCType type, const char *place, Buffer *out)
 {
     Value value = {.int64 = 0};
     memcpy(&value, place, size_of(type));
     switch (type) {
     case PROTOBUF_C_TYPE_STRING:
-        return json_string(value.text);
+        wire_json_append(json_string(value.text), out);
+        break;
     case PROTOBUF_C_TYPE_MESSAGE:
-        return value.message ? wire_to_json(value.message) : json_null();
+        if (value.message)
+            wire_write_json(value.message, NULL, out);
+        else
+            write_text("null", out);
+        break;
     case PROTOBUF_C_TYPE_BOOL:
-        return json_boolean(value.int32);
+        write_text(value.int32 ? "true" : "false", out);
+        break;
     case PROTOBUF_C_TYPE_FLOAT:
-        return json_real(value.single);
+        wire_json_append(json_real(value.single), out);
+        break;
     case PROTOBUF_C_TYPE_DOUBLE:
-        return json_real(value.real);
+        wire_json_append(json_real(value.real), out);
+        break;
     case PROTOBUF_C_TYPE_UINT32:
-        return json_integer(value.uint32);
+        write_integer(value.uint32, out);
+        break;
     default:
-        return json_integer(size_of(type) == sizeof(int64_t) ? value.int64 : value.int32);
+        write_integer(size_of(type) == sizeof(int64_t) ? value.int64 : value.int32, out);
     }
 }
 
-json_t *wire_to_json(const ProtobufCMessage *message)
+static void write_list(const ProtobufCFieldDescriptor *field, const char *base, Buffer *out)
 {
-    json_t *object = json_object();
-    const char *base = (const char *)message;
+    const char *items = *(const char *const *)(base + field->offset);
+    write_u8(out, '[');
+    for (size_t i = 0; i < *(const size_t *)(base + field->quantifier_offset); i++) {
+        if (i > 0)
+            write_u8(out, ',');
+        write_value(field->type, items + i * size_of(field->type), out);
+    }
+    write_u8(out, ']');
+}
+
+void wire_write_json(const ProtobufCMessage *message, const char *hidden, Buffer *out)
+{
+    const char *base = (const char *)message, *opening = "\"";
+    write_u8(out, '{');
     for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
-        if (field->type == PROTOBUF_C_TYPE_BYTES)
+        if (field->type == PROTOBUF_C_TYPE_BYTES || (hidden && strcmp(field->name, hidden) == 0))
             continue;
-        if (field->label != PROTOBUF_C_LABEL_REPEATED) {
-            json_object_set_new(object, field->name,
-                                value_to_json(field->type, base + field->offset));
-            continue;
-        }
-        json_t *list = json_array();
-        const char *items = *(const char *const *)(base + field->offset);
-        for (size_t k = 0; k < *(const size_t *)(base + field->quantifier_offset); k++)
-            json_array_append_new(list,
-                                  value_to_json(field->type, items + k * size_of(field->type)));
-        json_object_set_new(object, field->name, list);
+        write_text(opening, out);
+        write_text(field->name, out);
+        write_text("\":", out);
+        opening = ",\"";
+        if (field->label == PROTOBUF_C_LABEL_REPEATED)
+            write_list(field, base, out);
+        else
+            write_value(field->type, base + field->offset, out);
     }
-    return object;
+    write_u8(out, '}');
 }
 
 static bool value_from_json(Arena *arena, const ProtobufCFieldDescriptor *field, json_t *json,

@@ -1,0 +1,129 @@
+#include "server/net/outbox.h"
+
+#include "common/base/memory.h"
+
+#include <protobuf-c/protobuf-c.h>
+#include <stdlib.h>
+
+enum { BULK_MIN_BYTES = 32 * 1024, BULK_DEPTH_MAX = 2, WIRE_TYPE_MASK = 7 };
+
+typedef struct Outgoing {
+    struct Outgoing *next;
+    Buffer rest;       /* all but the bulk */
+    SharedBytes *bulk; /* or NULL */
+    size_t bulk_at;
+    Claim bulk_claim;
+} Outgoing;
+
+static Reader longest_field(Reader message)
+{
+    Reader longest = {0};
+    while (!message.failed && reader_remaining(&message) > 0) {
+        ProtobufCWireType type = read_varint(&message) & WIRE_TYPE_MASK;
+        size_t size = type == PROTOBUF_C_WIRE_TYPE_32BIT   ? sizeof(uint32_t)
+                      : type == PROTOBUF_C_WIRE_TYPE_64BIT ? sizeof(uint64_t)
+                                                           : read_varint(&message);
+        const uint8_t *data =
+            type == PROTOBUF_C_WIRE_TYPE_VARINT ? NULL : read_bytes(&message, size);
+        if (data && size > longest.size)
+            longest = reader_over(data, size);
+    }
+    return longest;
+}
+
+/* The innermost field that is most of a reply: the course in an entry, or the standings without
+ * the request's id. Any range would be sent rightly; this one is likely to be in others too. */
+static Reader find_bulk(const Buffer *message)
+{
+    Reader bulk = reader_over(message->data, message->size);
+    for (int depth = 0; depth < BULK_DEPTH_MAX; depth++) {
+        Reader inner = longest_field(bulk);
+        if (inner.size <= message->size / 2)
+            break;
+        bulk = inner;
+    }
+    return bulk;
+}
+
+static void share_bulk(Outgoing *outgoing, Budget *budget)
+{
+    Buffer whole = outgoing->rest;
+    Reader bulk = find_bulk(&whole);
+    SharedBytes *equal = budget_find_equal(budget, bulk.data, bulk.size);
+    outgoing->bulk = equal ? shared_bytes_hold(equal) : shared_bytes_copy(bulk.data, bulk.size);
+    outgoing->bulk_at = bulk.data - whole.data;
+    outgoing->rest = (Buffer){0};
+    budget_append(&outgoing->rest, whole.data, outgoing->bulk_at);
+    budget_append(&outgoing->rest, bulk.data + bulk.size,
+                  whole.size - outgoing->bulk_at - bulk.size);
+    buffer_free(&whole);
+    claim_shared(&outgoing->bulk_claim, budget, outgoing->bulk);
+}
+
+static size_t bulk_size(const Outgoing *outgoing)
+{
+    return outgoing->bulk ? outgoing->bulk->size : 0;
+}
+
+void outbox_push(Outbox *outbox, Buffer message, Budget *budget)
+{
+    Outgoing *outgoing = memory_zeroed(1, sizeof *outgoing);
+    *outgoing =
+        (Outgoing){.rest = message, .bulk_claim = {outbox->claim.owner, outbox->claim.cut_off}};
+    if (message.size >= BULK_MIN_BYTES)
+        share_bulk(outgoing, budget);
+    *(outbox->first ? &outbox->last->next : &outbox->first) = outgoing;
+    outbox->last = outgoing;
+    outbox->bytes += sizeof *outgoing + message.size;
+    outbox->shared_bytes += bulk_size(outgoing);
+    claim_bytes(&outbox->claim, budget, outbox->bytes - outbox->shared_bytes);
+}
+
+static void remove_first(Outbox *outbox)
+{
+    Outgoing *outgoing = outbox->first;
+    outbox->first = outgoing->next;
+    outbox->written_bytes = 0;
+    outbox->bytes -= sizeof *outgoing + outgoing->rest.size + bulk_size(outgoing);
+    outbox->shared_bytes -= bulk_size(outgoing);
+    claim_bytes(&outbox->claim, outbox->claim.budget, outbox->bytes - outbox->shared_bytes);
+    claim_release(&outgoing->bulk_claim);
+    shared_bytes_release(outgoing->bulk);
+    buffer_free(&outgoing->rest);
+    free(outgoing);
+}
+
+/* The bytes from `at` to the end of whichever part that is in. */
+static Reader part_from(const Outgoing *outgoing, size_t at)
+{
+    size_t bulk_end = outgoing->bulk_at + bulk_size(outgoing);
+    if (at < outgoing->bulk_at)
+        return reader_over(outgoing->rest.data + at, outgoing->bulk_at - at);
+    if (at < bulk_end)
+        return reader_over(outgoing->bulk->data + (at - outgoing->bulk_at), bulk_end - at);
+    at -= bulk_size(outgoing);
+    return reader_over(outgoing->rest.data + at, outgoing->rest.size - at);
+}
+
+OutboxPiece outbox_take(Outbox *outbox, size_t size_max, Buffer *out)
+{
+    const Outgoing *outgoing = outbox->first;
+    size_t start = outbox->written_bytes, left = outgoing->rest.size + bulk_size(outgoing) - start;
+    OutboxPiece piece = {start == 0, left <= size_max};
+    for (size_t wanted = piece.is_last ? left : size_max; wanted > 0;) {
+        Reader part = part_from(outgoing, outbox->written_bytes);
+        size_t size = part.size < wanted ? part.size : wanted;
+        buffer_append(out, part.data, size);
+        outbox->written_bytes += size;
+        wanted -= size;
+    }
+    if (piece.is_last)
+        remove_first(outbox);
+    return piece;
+}
+
+void outbox_clear(Outbox *outbox)
+{
+    while (outbox->first)
+        remove_first(outbox);
+}

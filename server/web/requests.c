@@ -1,0 +1,145 @@
+#include "server/web/requests.h"
+
+#include "common/base/text.h"
+#include "server/web/member_list.h"
+#include "server/web/route_preview.h"
+#include "server/web/wire_json.h"
+
+#include <string.h>
+
+#define API "/api/"
+#define ADD_ROUTE API "add_route/"
+#define REQUEST(name) WIRE__REQUEST__BODY_##name
+
+static bool read_json(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
+{
+    const ProtobufCFieldDescriptor *task =
+        protobuf_c_message_descriptor_get_field(&wire__request__descriptor, request->body_case);
+    json_error_t mistake;
+    json_t *json = json_loadb(exchange->body.size ? (const char *)exchange->body.data : "",
+                              exchange->body.size, 0, &mistake);
+    if (!json)
+        return error_set(err, ERR_MALFORMED, "the body is not JSON: %s", mistake.text);
+    request->hello = wire_from_json(arena, task->descriptor, json, err); /* any body's place */
+    json_decref(json);
+    if (request->hello && request->body_case == REQUEST(RESUME))
+        request->resume->token = arena_text(arena, exchange->token);
+    return request->hello;
+}
+
+static bool read_route(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
+{
+    const char *name = exchange->path + strlen(ADD_ROUTE);
+    if (!text_is_clean(name) || strlen(name) >= COURSE_NAME_SIZE)
+        return error_set(err, ERR_RANGE, "a course's name is plain text of at most %d bytes",
+                         COURSE_NAME_SIZE - 1);
+    Course *course =
+        route_decode(exchange->body.data, exchange->body.size, name, &(Warnings){0}, err);
+    if (!course)
+        return false;
+    text_copy(course->name, sizeof course->name, name);
+    request->add_course = wire_from_course(arena, course);
+    course_destroy(course);
+    return true;
+}
+
+static bool preview_route(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
+{
+    (void)arena, (void)request;
+    Warnings warnings = {0};
+    Course *course =
+        route_decode(exchange->body.data, exchange->body.size, "route", &warnings, err);
+    if (!course)
+        return false;
+    exchange->response = web_response_from_json(200, route_preview(course, &warnings));
+    course_destroy(course);
+    return true;
+}
+
+static bool read_members(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
+{
+    return (request->import_users = member_list_decode(&exchange->body, arena, err));
+}
+
+static bool read_calendar(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
+{
+    (void)exchange, (void)err;
+    request->list_events = WIRE_NEW(arena, wire__empty);
+    return true;
+}
+
+static bool find_download(const char *path, WebTask *task, Error *err)
+{
+    if (strcmp(path, "/calendar.ics") == 0)
+        *task = (WebTask){REQUEST(LIST_EVENTS), read_calendar, FORM_CALENDAR};
+    else
+        return error_set(err, ERR_NOT_FOUND, "there is no such page");
+    return true;
+}
+
+static bool find_upload(const char *path, Role role, WebTask *task, Error *err)
+{
+    if (strcmp(path, API "import_users") == 0) {
+        *task = (WebTask){REQUEST(IMPORT_USERS), read_members, FORM_JSON};
+        return role >= ROLE_ADMIN || error_set(err, ERR_DENIED, "only an admin may do that");
+    }
+    bool keeps = text_starts_with(path, ADD_ROUTE);
+    if (!keeps && strcmp(path, API "preview_route") != 0)
+        return error_set(err, ERR_NOT_FOUND, "there is no such task");
+    *task = (WebTask){REQUEST(ADD_COURSE), keeps ? read_route : preview_route, FORM_JSON};
+    return role >= ROLE_ORGANISER || error_set(err, ERR_DENIED, "only an organiser may do that");
+}
+
+static bool find_json_task(const char *name, WebTask *task, Error *err)
+{
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field_by_name(&wire__request__descriptor, name);
+    if (!field || field->type != PROTOBUF_C_TYPE_MESSAGE || field->id == REQUEST(INPUT))
+        return error_set(err, ERR_NOT_FOUND, "there is no such task");
+    *task = (WebTask){(Wire__Request__BodyCase)field->id, read_json,
+                      field->id == REQUEST(LOG_OUT) ? FORM_JSON_LOGGED_OUT : FORM_JSON};
+    return true;
+}
+
+bool web_task_find(const WebExchange *exchange, Role role, WebTask *task, Error *err)
+{
+    if (!text_starts_with(exchange->path, API))
+        return exchange->method <= WEB_HEAD
+                   ? find_download(exchange->path, task, err)
+                   : error_set(err, ERR_NOT_FOUND, "there is no such page");
+    if (exchange->method == WEB_POST_FILE)
+        return find_upload(exchange->path, role, task, err);
+    if (exchange->method == WEB_POST_JSON)
+        return find_json_task(exchange->path + strlen(API), task, err);
+    return error_set(err, ERR_MALFORMED, "send a POST with Content-Type: application/json");
+}
+
+bool web_task_checks_a_password(const WebTask *task)
+{
+    return task->request == REQUEST(LOG_IN) || task->request == REQUEST(SIGN_UP) ||
+           task->request == REQUEST(CHANGE_PASSWORD) || task->request == REQUEST(ADD_USER);
+}
+
+/* The club's thread unpacks it before any role is checked, and keeps it until it is answered. */
+static bool check_size(const Wire__Request *request, Tier tier, Error *err)
+{
+    size_t limit_bytes = tier == TIER_ORGANISER ? MESSAGE_MAX_BYTES : REQUEST_MAX_BYTES;
+    return wire__request__get_packed_size(request) <= limit_bytes ||
+           error_set(err, ERR_RANGE, "the request's values take more than the limit of %zu bytes",
+                     limit_bytes);
+}
+
+void web_task_read(const WebTask *task, WebExchange *exchange, Buffer *packed)
+{
+    Arena arena = {0};
+    Error err;
+    Wire__Request request = WIRE__REQUEST__INIT;
+    request.body_case = task->request;
+    bool ok = task->read(exchange, &arena, &request, &err);
+    buffer_free(&exchange->body);
+    if (!ok || !check_size(&request, exchange->tier, &err))
+        exchange->response = web_response_from_error(&err);
+    else if (!exchange->response.status)
+        wire_pack(&request.base, packed);
+    arena_free(&arena);
+}
