@@ -7,6 +7,8 @@ typedef enum {
     FORM_JSON,
     FORM_JSON_LOGGED_OUT, /* which also clears the cookie */
     FORM_CALENDAR,
+    FORM_RESULTS_CSV,
+    FORM_STANDINGS_CSV,
 } ReplyForm;
 
 /* Of a packed Reply. `is_secure`: browsers reach the server by TLS. */

@@ -9,6 +9,9 @@
 
 #define API "/api/"
 #define ADD_ROUTE API "add_route/"
+#define RESULTS "/results/"
+#define STANDINGS "/standings/"
+#define CSV ".csv"
 #define REQUEST(name) WIRE__REQUEST__BODY_##name
 
 static bool read_json(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
@@ -68,10 +71,48 @@ static bool read_calendar(WebExchange *exchange, Arena *arena, Wire__Request *re
     return true;
 }
 
+static bool is_sheet_in(const char *folder, const char *path)
+{
+    return text_starts_with(path, folder) && strlen(path) > strlen(folder) + strlen(CSV) &&
+           strcmp(path + strlen(path) - strlen(CSV), CSV) == 0;
+}
+
+static char *sheet_name(const char *folder, const char *path, Arena *arena)
+{
+    char *name = arena_text(arena, path + strlen(folder));
+    name[strlen(name) - strlen(CSV)] = '\0';
+    return name;
+}
+
+static bool read_results_path(WebExchange *exchange, Arena *arena, Wire__Request *request,
+                              Error *err)
+{
+    int64_t id;
+    if (!text_to_integer(sheet_name(RESULTS, exchange->path, arena), &id) || id < 0 ||
+        id > UINT32_MAX)
+        return error_set(err, ERR_NOT_FOUND, "there is no such page");
+    request->get_results = WIRE_NEW(arena, wire__get_results);
+    request->get_results->id = (uint32_t)id;
+    return true;
+}
+
+static bool read_standings_path(WebExchange *exchange, Arena *arena, Wire__Request *request,
+                                Error *err)
+{
+    (void)err;
+    request->get_standings = WIRE_NEW(arena, wire__name);
+    request->get_standings->name = sheet_name(STANDINGS, exchange->path, arena);
+    return true;
+}
+
 static bool find_download(const char *path, WebTask *task, Error *err)
 {
     if (strcmp(path, "/calendar.ics") == 0)
         *task = (WebTask){REQUEST(LIST_EVENTS), read_calendar, FORM_CALENDAR};
+    else if (is_sheet_in(RESULTS, path))
+        *task = (WebTask){REQUEST(GET_RESULTS), read_results_path, FORM_RESULTS_CSV};
+    else if (is_sheet_in(STANDINGS, path))
+        *task = (WebTask){REQUEST(GET_STANDINGS), read_standings_path, FORM_STANDINGS_CSV};
     else
         return error_set(err, ERR_NOT_FOUND, "there is no such page");
     return true;
