@@ -67,6 +67,7 @@ static void add_places(Arena *arena, const LiveView *live, Wire__Live *message)
         starter->distance_m = round(10 * frame->riders[i].distance_m) / 10;
         starter->speed_kmh = round(36.0 * frame->riders[i].speed_mps) / 10;
         starter->flags = frame->riders[i].flags;
+        starter->gap_s = round(10.0 * frame->riders[i].gap_s) / 10;
     }
 }
 

@@ -65,7 +65,10 @@ NameKey name_key(const char *name)
     normalise(composed, sizeof composed, name, utf8proc_NFC);
     lower_case(lower, sizeof lower, composed);
     normalise(key.folded, sizeof key.folded, lower, utf8proc_NFKC_Casefold);
-    lower_case(key.exact + strlen(EXACT_MARK), sizeof key.exact - strlen(EXACT_MARK), name);
+    char *exact = key.exact + strlen(EXACT_MARK);
+    lower_case(exact, sizeof key.exact - strlen(EXACT_MARK), name + strspn(name, " "));
+    for (char *end = strchr(exact, '\0'); end > exact && end[-1] == ' ';)
+        *--end = '\0';
     return key;
 }
 

@@ -117,7 +117,7 @@ def test_a_series_is_scored_and_follows_its_rulings(programs, club, connect):
     # Ben and Cy now have a win and a second each, and Cy's third is the better.
     assert table() == [("Cy", 16), ("=Ben()", 16), ("Ana", 14)]
     [ruling] = connect("Cy").ask("get_results", id=rounds[0]).rulings
-    assert (ruling.name, ruling.disqualifies, ruling.reason) == ("Ana", True, "Wrong weight")
+    assert (ruling.name, ruling.disqualifies, ruling.reason) == ("Ana", True, "")
     assert all(club.json("replay", "verify", event)["status"] == "verified" for event in rounds)
     assert "Wrong weight" in json.dumps(club.json("user", "export", "Ana"))
 
@@ -128,4 +128,5 @@ def test_a_series_is_scored_and_follows_its_rulings(programs, club, connect):
     club.run("user", "delete", "Ana", "--yes")
     sheet = list(csv.reader(io.StringIO(club.run("series", "standings", "Cup", "--csv").stdout)))
     assert sheet[1:] == [["1", "'=Ben()", "20", "10", "10", "[6]"],
-                         ["2", "Cy", "16", "6", "[4]", "10"]]
+                         ["2", "Cy", "16", "6", "[4]", "10"],
+                         ["3", "Former member", "10", "", "6", "4"]]

@@ -1,10 +1,13 @@
 """Accounts, roles and limits, as any client of the protocol meets them."""
+import concurrent.futures
 import sqlite3
 import stat
+import time
 
 import pytest
 
 from programs import PASSWORD
+from web_client import send
 from wire_client import Refused, messages
 
 RANKS = ["stranger", "rider", "organiser", "admin"]
@@ -69,12 +72,32 @@ def test_guessing_is_slowed_but_cannot_lock_out_a_token(club, connect):
 
 
 @pytest.mark.slow
-def test_guessing_at_many_names_slows_the_address(club, connect):
+def test_guessing_at_many_names_slows_the_address_whoever_logs_in_between(club, connect):
+    club.add_riders("Eve")
     club.serve()
-    client = connect()
-    codes = [client.refusal("log_in", name=f"Rider {i}", password="a guess").code
-             for i in range(45)]
-    assert codes[:30] == ["DENIED"] * 30 and "BUSY" in codes[30:]
+    client, began_s = connect(), time.monotonic()
+    for guesses in range(1, 33):
+        connect("Eve")
+        assert client.refusal("log_in", name=f"Rider {guesses}", password="a guess").code == "DENIED"
+        assert guesses <= 30 + (time.monotonic() - began_s) / 10
+
+
+@pytest.mark.slow
+def test_a_clubhouse_gets_in_from_one_address_despite_its_slips(club):
+    names = [f"Rider {number}" for number in range(200)]
+    club.serve()
+    code = club.json("invite", "create", "--uses", 200)["link"].split("invite=")[1].split("&")[0]
+
+    def join(name):
+        slips = names.index(name) % 40 < 7
+        for task, more, refusal in (("sign_up", {"invite": code}, 400), ("log_in", {}, 403)):
+            for password, status in [("slip", refusal)] * slips + [(PASSWORD, 200)]:
+                response = send(club, f"/api/{task}", {"name": name, "password": password, **more})
+                assert response.status == status, response.text
+        return slips
+
+    with concurrent.futures.ThreadPoolExecutor(len(names)) as room:
+        assert sum(room.map(join, names)) == 35
 
 
 def test_a_token_outlives_a_restart_until_it_is_revoked_or_expires(club, connect):
