@@ -75,7 +75,7 @@ def test_pens_and_primes_are_scored_by_category_and_without_bots(programs, club,
     club.run("series", "create", "Cup", "--points", "10,6", "--primes", "2,1")
     event = club.create_event("--categories", "--primes", "--laps", 4, "--bots", 8, "--series",
                               "Cup", start="+4")
-    assert "rating is 1067" in str(connect("Ana").refusal("enter", id=event, category=2))
+    assert "rating is 1050" in str(connect("Ana").refusal("enter", id=event, category=2))
     riders = [race(programs, name, url, event, "--headless", "--source", f"watts:{power}", *more)
               for name, power, *more in (("Ana", 250), ("Ben", 600), ("Cy", 150),
                                          ("Di", 120, "--category", "A"))]

@@ -14,7 +14,7 @@ LOOKALIKES = ["Ada\u3164", "Ada\u034f", "Ada\U000e0020", "\uff21da", "A\u00adda"
 
 
 def test_weight_and_reasons_are_for_the_rider_and_organisers(club, connect):
-    club.run("user", "add", "Ada", "--weight", 61.3, "--ftp", 233)
+    club.run("user", "add", "Ada", "--mass", 61.3, "--ftp", 233)
     club.run("user", "add", "Olga", "--role", "organiser")
     club.add_riders("Ben")
     club.serve("--time-scale", 20)
@@ -33,7 +33,7 @@ def test_weight_and_reasons_are_for_the_rider_and_organisers(club, connect):
 
 def test_a_rating_does_not_give_a_declared_weight_away(club, connect):
     for name, mass_kg in (("Ada", 60.2), ("Ben", 61.2)):
-        club.run("user", "add", name, "--weight", mass_kg, "--ftp", 233)
+        club.run("user", "add", name, "--mass", mass_kg, "--ftp", 233)
     club.serve()
     event = club.create_event(start="+600")
     for name in ("Ada", "Ben"):

@@ -8,6 +8,7 @@ import sqlite3
 
 import pytest
 
+import league
 import wire_race
 from test_survival import restart
 from web_client import ask
@@ -153,3 +154,15 @@ def test_a_quick_race_that_nobody_comes_to_ends(club, connect):
         "course": "velodrome", "laps": 1000, "bots": 5, "late_s": 1}).id
     club.wait_for_state(event, "finished")
     assert {row["status"] for row in club.json("results", event)["results"]} == {"dnf"}
+
+
+@pytest.mark.slow
+def test_the_standings_of_the_longest_series_of_a_large_club(club):
+    club.serve()
+    league.fill(club, 104)
+    rows = club.json("series", "standings", "League")["standings"]
+    assert sum(row["points"] for row in rows) == 104 * 140 and len(rows) > 4990
+    assert [row["name"] for row in ask(club, "get_standings", name="League")["rows"]] == \
+        [row["name"] for row in rows]
+    leaders = ask(club, "get_standings", name="League", leaders_only=True)
+    assert (len(leaders["rows"]), leaders["rows_left_out"]) == (100, len(rows) - 100)

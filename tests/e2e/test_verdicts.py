@@ -56,7 +56,7 @@ def replay(client, event):
 @pytest.fixture
 def raced(club, connect):
     """Event 1, of a bot, then Ada, then Ben."""
-    club.run("user", "add", "Ada", "--weight", ADA_KG)
+    club.run("user", "add", "Ada", "--mass", ADA_KG)
     club.add_riders("Ben")
     club.serve("--time-scale", 20)
     wire_race.run(club, {connect("Ada"): ADA_W, connect("Ben"): 300}, "--laps", 1, "--bots", 1)
@@ -117,7 +117,7 @@ def test_a_deletion_does_not_make_a_changed_log_good(club, raced):
 
 
 def test_a_deletion_reaches_a_cancelled_race_and_waits_for_one_under_way(club, connect):
-    club.run("user", "add", "Ada", "--weight", ADA_KG)
+    club.run("user", "add", "Ada", "--mass", ADA_KG)
     club.serve()
     ada = connect("Ada")
     event = wire_race.start(club, {ada: ADA_W}, "--laps", 100)

@@ -41,6 +41,9 @@ class Browser:
     def wait_for(self, words: str) -> str:
         return self._once(lambda: words in (text := self.text()) and text, words)
 
+    def wait_for_question(self) -> Any:
+        return self._once(lambda: self.driver.switch_to.alert, "a question")
+
     def follow(self, words: str) -> None:
         self._once(lambda: self.driver.find_element(By.PARTIAL_LINK_TEXT, words).click() or True,
                    f"the link {words}")

@@ -110,10 +110,10 @@ static void other_watts_count_as_none_in_a_race_for_trainers(void **state)
 
 static ResultRow rated(int rating, int position)
 {
-    return (ResultRow){1,
-                       {.status = position ? RESULT_FINISHED : RESULT_DNF,
+    return (ResultRow){{.status = position ? RESULT_FINISHED : RESULT_DNF,
                         .position = position,
                         .from_trainer = true},
+                       .account = 1,
                        .rating = rating};
 }
 
@@ -128,6 +128,9 @@ static void an_upset_moves_ratings_most_and_bots_move_none(void **state)
     assert_int_equal(expected[1].rating_change, 0);
     assert_int_equal(expected[2].rating_change, -4);
     assert_int_equal(upset[0].rating_change, 36);
+    ResultRow dead_heat[] = {rated(800, 1), rated(800, 1)};
+    rating_weigh(&event, dead_heat, 2);
+    assert_int_equal(dead_heat[0].rating_change, 0);
     event.setup.format = FORMAT_HANDICAP;
     rating_weigh(&event, expected, 3);
     assert_int_equal(expected[0].rating_change, 20);
