@@ -63,16 +63,25 @@ static bool convert_utf16(const char *text, size_t size, Buffer *out)
     return !text[0] != !text[1] && convert(text[0] ? "UTF-16LE" : "UTF-16BE", text, size, out);
 }
 
-void charset_to_utf8(const void *data, size_t size, Buffer *out)
+Reader charset_view_utf8(const void *data, size_t size, Buffer *converted)
 {
     const char *text = data;
-    if (convert_utf16(text, size, out))
-        return;
+    if (convert_utf16(text, size, converted))
+        return reader_over(converted->data, converted->size);
     while (size >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0) {
         text += 3;
         size -= 3;
     }
-    if (text_is_utf8(text, strnlen(text, size)) ||
-        !(convert_as_declared(text, size, out) || convert("WINDOWS-1252", text, size, out)))
-        buffer_append(out, text, size);
+    if (size == 0 || text_is_utf8(text, strnlen(text, size)) ||
+        !(convert_as_declared(text, size, converted) ||
+          convert("WINDOWS-1252", text, size, converted)))
+        return reader_over(text, size);
+    return reader_over(converted->data, converted->size);
+}
+
+void charset_to_utf8(const void *data, size_t size, Buffer *out)
+{
+    Reader text = charset_view_utf8(data, size, out);
+    if (text.data != out->data)
+        buffer_append(out, text.data, text.size);
 }

@@ -18,7 +18,7 @@ typedef struct {
     Warnings *warnings;
     Section section;
     StepKind unit; /* STEP_FREE until a line says */
-    bool has_point, has_ended;
+    bool has_point, has_ended, has_lost_cue;
     double minutes, value; /* of the last point */
 } ErgFile;
 
@@ -93,7 +93,7 @@ static bool read_cue(ErgFile *file, char *line, Error *err)
         *last = '\0';
     if (workout_number(line, &at_s))
         return workout_add_cue(file->workout, at_s, shown_s, trimmed(words), err);
-    warnings_add(file->warnings, "a message that does not begin with its second is left out");
+    file->has_lost_cue = true;
     return true;
 }
 
@@ -129,6 +129,8 @@ bool erg_read(const char *text, Workout *out, Warnings *warnings, Error *err)
         ok = read_line(&file, trimmed(line), err) || error_prefix(err, "line %d", number);
     }
     free(copy);
+    if (file.has_lost_cue)
+        warnings_add(warnings, "a message that does not begin with its second is left out");
     if (ok && !file.has_ended)
         warnings_add(warnings, "there is no [END COURSE DATA], so the file may be cut short");
     return ok;

@@ -4,8 +4,36 @@
 #include "common/formats/charset.h"
 
 #include <expat.h>
+#include <malloc.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+enum { CHUNK_BYTES = 2 * 1000 * 1000, PARSER_MAX_BYTES = 64 * 1000 * 1000 };
+
+/* Expat keeps a whole tag or comment, and every name that it has met, which can come to ten times
+ * the file. Its allocator takes no context, so the count is the thread's. */
+static _Thread_local size_t parser_bytes;
+
+static void *parser_resize(void *memory, size_t size)
+{
+    size_t others = parser_bytes - malloc_usable_size(memory);
+    void *resized = others + size <= PARSER_MAX_BYTES ? realloc(memory, size ? size : 1) : NULL;
+    if (resized)
+        parser_bytes = others + malloc_usable_size(resized);
+    return resized;
+}
+
+static void *parser_allocate(size_t size)
+{
+    return parser_resize(NULL, size);
+}
+
+static void parser_free(void *memory)
+{
+    parser_bytes -= malloc_usable_size(memory);
+    free(memory);
+}
 
 typedef struct {
     XML_Parser parser;
@@ -103,6 +131,10 @@ static void explain(enum XML_Error code, Error *err)
     case XML_ERROR_UNCLOSED_CDATA_SECTION:
         error_set(err, ERR_MALFORMED, "the file is cut short; export or download it again");
         break;
+    case XML_ERROR_NO_MEMORY:
+        error_set(err, ERR_RANGE,
+                  "the XML has a tag or a comment of many MB, or far too many different names");
+        break;
     case XML_ERROR_INVALID_TOKEN:
         error_set(err, ERR_MALFORMED,
                   "the XML has a character out of place: a bare & or <, a lost quote or a "
@@ -111,6 +143,15 @@ static void explain(enum XML_Error code, Error *err)
     default:
         error_set(err, ERR_MALFORMED, "the XML is broken (%s)", XML_ErrorString(code));
     }
+}
+
+/* Expat copies what it is given. */
+static bool parse_in_chunks(XML_Parser parser, const char *text, size_t size)
+{
+    for (; size > CHUNK_BYTES; text += CHUNK_BYTES, size -= CHUNK_BYTES)
+        if (XML_Parse(parser, text, CHUNK_BYTES, XML_FALSE) != XML_STATUS_OK)
+            return false;
+    return XML_Parse(parser, text, (int)size, XML_TRUE) == XML_STATUS_OK;
 }
 
 static bool parse(const char *text, size_t size, const XmlHandlers *handlers, Error *err)
@@ -124,14 +165,16 @@ static bool parse(const char *text, size_t size, const XmlHandlers *handlers, Er
     if (size == 0 || *text != '<')
         return error_set(err, ERR_MALFORMED, "this is not %s", handlers->expected);
 
-    Reading reading = {.parser = XML_ParserCreate("UTF-8"), .handlers = handlers, .err = err};
+    const XML_Memory_Handling_Suite bounded = {parser_allocate, parser_resize, parser_free};
+    Reading reading = {
+        .parser = XML_ParserCreate_MM("UTF-8", &bounded, NULL), .handlers = handlers, .err = err};
     if (!reading.parser)
         return error_set(err, ERR_IO, "there is not enough memory to read XML");
     XML_SetUserData(reading.parser, &reading);
     XML_SetElementHandler(reading.parser, on_open, on_close);
     XML_SetCharacterDataHandler(reading.parser, on_text);
     XML_SetStartDoctypeDeclHandler(reading.parser, on_doctype);
-    bool parsed = XML_Parse(reading.parser, text, size, XML_TRUE) == XML_STATUS_OK;
+    bool parsed = parse_in_chunks(reading.parser, text, size);
     if (!parsed && !reading.stopped) {
         explain(XML_GetErrorCode(reading.parser), err);
         reading.stopped_line = XML_GetCurrentLineNumber(reading.parser);
@@ -142,9 +185,9 @@ static bool parse(const char *text, size_t size, const XmlHandlers *handlers, Er
 
 bool xml_read(const void *data, size_t size, const XmlHandlers *handlers, Error *err)
 {
-    Buffer text = {0};
-    charset_to_utf8(data, size, &text);
+    Buffer converted = {0};
+    Reader text = charset_view_utf8(data, size, &converted);
     bool parsed = parse((const char *)text.data, text.size, handlers, err);
-    buffer_free(&text);
+    buffer_free(&converted);
     return parsed;
 }
