@@ -20,7 +20,7 @@
 enum {
     LIST_MAX_BYTES = 30 * 1000 * 1000,
     TITLE_ROWS_MAX = 100, /* above the first headings */
-    FILLED_ROWS_MAX = 5 * MEMBER_LIST_MAX,
+    FILLED_ROWS_MAX = 5 * IMPORTED_MAX,
     HEAVY_KG = 120,
 };
 
@@ -320,7 +320,7 @@ static bool read_rows(Sheet *sheet, const char *text, Error *err)
     if (!start.number)
         return error_set(err, ERR_MALFORMED, NO_NAMES "; save the list as CSV, with headings");
     /* The last few members may yet turn out to be titles. */
-    for (int filled = 0; *text && sheet->member_count <= MEMBER_LIST_MAX + TITLE_ROWS_MAX;) {
+    for (int filled = 0; *text && sheet->member_count <= IMPORTED_MAX + TITLE_ROWS_MAX;) {
         sheet->number++;
         if (!csv_read_row(&text, start.separator, &sheet->cells, err) ||
             (sheet->cells.filled && !read_filled_row(sheet, start.number, err)))
@@ -329,11 +329,11 @@ static bool read_rows(Sheet *sheet, const char *text, Error *err)
         if (sheet->cells.filled && ++filled > FILLED_ROWS_MAX)
             return error_set(err, ERR_RANGE,
                              "a list may have at most %d members, in %d rows that are not empty",
-                             MEMBER_LIST_MAX, FILLED_ROWS_MAX);
+                             IMPORTED_MAX, FILLED_ROWS_MAX);
     }
     end_block(sheet);
-    if (sheet->member_count > MEMBER_LIST_MAX)
-        return error_set(err, ERR_RANGE, "a list may have at most %d members", MEMBER_LIST_MAX);
+    if (sheet->member_count > IMPORTED_MAX)
+        return error_set(err, ERR_RANGE, "a list may have at most %d members", IMPORTED_MAX);
     return sheet->member_count ||
            error_set(err, ERR_MALFORMED, "there is nobody under its headings");
 }

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "proto/convert.h"
+#include "server/club/members.h"
 #include "server/web/member_row.h"
-
-enum { MEMBER_LIST_MAX = 10000 };
 
 /* NULL on failure, which names the row as a spreadsheet numbers it. The list's notes say which
  * columns and rows were used. Time and memory grow no faster than the file. */

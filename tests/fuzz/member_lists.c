@@ -8,7 +8,7 @@
 
 static void check_list(const Wire__Members *list)
 {
-    REQUIRE(list->n_members > 0 && list->n_members <= MEMBER_LIST_MAX && list->n_notes > 0);
+    REQUIRE(list->n_members > 0 && list->n_members <= IMPORTED_MAX && list->n_notes > 0);
     for (size_t i = 0; i < list->n_members; i++) {
         const Wire__Member *member = list->members[i];
         const Wire__Body *body = member->body;

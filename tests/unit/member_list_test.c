@@ -200,16 +200,16 @@ static Reading read_repeated(const char *start, const char *piece, int times, co
 
 static void reading_stops_at_the_limit(void **state)
 {
-    Reading reading = read_repeated("Name\n", "A\n", MEMBER_LIST_MAX, "\nJuniors\nName\n");
-    assert_int_equal(reading.count, MEMBER_LIST_MAX);
-    reading = read_repeated("Name\n", "A\n", MEMBER_LIST_MAX + 1, "");
+    Reading reading = read_repeated("Name\n", "A\n", IMPORTED_MAX, "\nJuniors\nName\n");
+    assert_int_equal(reading.count, IMPORTED_MAX);
+    reading = read_repeated("Name\n", "A\n", IMPORTED_MAX + 1, "");
     assert_mentions(reading.members, "at most 10000 members");
     /* The open quote is never reached. */
-    reading = read_repeated("Name\n", "A\n", 2 * MEMBER_LIST_MAX, "\"");
+    reading = read_repeated("Name\n", "A\n", 2 * IMPORTED_MAX, "\"");
     assert_mentions(reading.members, "at most 10000 members");
-    reading = read_repeated("Bib,Name\n1,Ana\n", "2,\n", 5 * MEMBER_LIST_MAX, "\"");
+    reading = read_repeated("Bib,Name\n1,Ana\n", "2,\n", 5 * IMPORTED_MAX, "\"");
     assert_mentions(reading.members, "50000 rows that are not empty");
-    reading = read_repeated("Name,Weight\n", ",\n", 10 * MEMBER_LIST_MAX, "Ana,heavy");
+    reading = read_repeated("Name,Weight\n", ",\n", 10 * IMPORTED_MAX, "Ana,heavy");
     assert_mentions(reading.members, "row 100002: ");
 }
 
