@@ -77,10 +77,21 @@ void entrant_destroy(Entrant *entrant)
     free(entrant);
 }
 
+static void update_passings(const Field *field, EntrantLists *lists)
+{
+    unsigned version;
+    const Passings *passings = field_passings(field, &version);
+    if (lists->passings_version != version)
+        passings_copy(&lists->passings, passings);
+    lists->passings_version = version;
+}
+
 static void update_lists(const Entrant *entrant, const EntrantStatus *status, EntrantLists *lists)
 {
     lists->thoughts = entrant->thoughts;
     lists->chat = entrant->chat;
+    if (entrant->field)
+        update_passings(entrant->field, lists);
     lists->rider_count = 0;
     int highest = status->course ? field_highest_number(entrant->field) : 0;
     for (int number = 1; number <= highest; number++) {
@@ -122,6 +133,7 @@ EntrantStatus entrant_status(Entrant *entrant, EntrantLists *lists)
 void entrant_lists_free(EntrantLists *lists)
 {
     free(lists->riders);
+    passings_free(&lists->passings);
     free(lists->results);
     *lists = (EntrantLists){0};
 }

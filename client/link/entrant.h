@@ -71,6 +71,8 @@ typedef struct {
     Result *results;
     int result_count;
     unsigned results_version;
+    Passings passings;
+    unsigned passings_version;
     BotThoughts thoughts;
     Chat chat;
 } EntrantLists;

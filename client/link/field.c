@@ -43,6 +43,8 @@ struct Field {
     size_t capacity;
     int highest;
     Arena names;
+    Passings passings;
+    unsigned passings_version;
 
     RacePhase phase;
     bool started, jumped;
@@ -64,6 +66,7 @@ void field_destroy(Field *field)
     if (!field)
         return;
     arena_free(&field->names);
+    passings_free(&field->passings);
     free(field->tracks);
     free(field);
 }
@@ -109,24 +112,6 @@ double field_server_time_s(const Field *field, int64_t now_ms)
     return field->newest_s + rate * since_arrival_s(field, now_ms);
 }
 
-void field_tick(Field *field, uint32_t tick, RacePhase phase, int64_t now_ms)
-{
-    double clock_s = field_time_s(field, now_ms);
-    double newest_s = (double)tick / TICK_HZ;
-    double wanted_s = phase == PHASE_RACING ? newest_s - field->delay_s : newest_s;
-    double behind_s = (wanted_s - clock_s) / field->time_scale;
-
-    /* A server that has restarted goes back a little. */
-    field->jumped = !field->started || behind_s > JUMP_AFTER_S || newest_s < field->newest_s;
-    double drift = field->jumped ? 0 : clamp(behind_s / DRIFT_PERIOD_S, -DRIFT_MAX, DRIFT_MAX);
-    field->clock_s = field->jumped ? greater(0, wanted_s) : clock_s;
-    field->rate = field->time_scale * (1 + drift);
-    field->newest_s = newest_s;
-    field->phase = phase;
-    field->arrival_ms = now_ms;
-    field->started = true;
-}
-
 static double state_time_s(const RiderState *state)
 {
     return (double)state->tick / TICK_HZ;
@@ -162,6 +147,55 @@ static FieldRider interpolate(const Field *field, const Track *track, double tim
     };
 }
 
+/* At the newest snapshot, once all its riders have been placed. */
+static void note_moment(Field *field)
+{
+    Passings *passings = &field->passings;
+    if (field->phase != PHASE_RACING ||
+        (passings->count && field->newest_s < passings->moments[passings->count - 1].time_s + 1))
+        return;
+    float *distances_m = passings_add(passings, field->newest_s, field->highest);
+    for (const Track *track = field->tracks; track < field->tracks + field->highest; track++)
+        if (track->state_count)
+            distances_m[track - field->tracks] =
+                (float)interpolate(field, track, field->newest_s).distance_m;
+    field->passings_version++;
+}
+
+/* The moments since a rider was last sent had only a guess. */
+static void correct_moments(Field *field, const Track *track)
+{
+    int index = (int)(track - field->tracks);
+    for (size_t i = field->passings.count; track->state_count > 1 && i-- > 0;) {
+        Moment *moment = &field->passings.moments[i];
+        if (moment->time_s <= state_time_s(&track->states[track->state_count - 2]))
+            return;
+        if (index < moment->rider_count)
+            moment->distances_m[index] =
+                (float)interpolate(field, track, moment->time_s).distance_m;
+    }
+}
+
+void field_tick(Field *field, uint32_t tick, RacePhase phase, int64_t now_ms)
+{
+    double clock_s = field_time_s(field, now_ms);
+    double newest_s = (double)tick / TICK_HZ;
+    double wanted_s = phase == PHASE_RACING ? newest_s - field->delay_s : newest_s;
+    double behind_s = (wanted_s - clock_s) / field->time_scale;
+
+    note_moment(field);
+    /* A server that has restarted goes back a little. */
+    passings_forget_after(&field->passings, newest_s);
+    field->jumped = !field->started || behind_s > JUMP_AFTER_S || newest_s < field->newest_s;
+    double drift = field->jumped ? 0 : clamp(behind_s / DRIFT_PERIOD_S, -DRIFT_MAX, DRIFT_MAX);
+    field->clock_s = field->jumped ? greater(0, wanted_s) : clock_s;
+    field->rate = field->time_scale * (1 + drift);
+    field->newest_s = newest_s;
+    field->phase = phase;
+    field->arrival_ms = now_ms;
+    field->started = true;
+}
+
 static FieldRider drawn(const Field *field, const Track *track, double time_s)
 {
     FieldRider rider = interpolate(field, track, time_s);
@@ -189,12 +223,19 @@ void field_place(Field *field, const RiderState *state)
     bool smooth = track->state_count && !field->jumped && field->phase != PHASE_PEN;
     FieldRider was = smooth ? drawn(field, track, field->clock_s) : (FieldRider){0};
     remember(track, state);
+    correct_moments(field, track);
     FieldRider is = interpolate(field, track, field->clock_s);
 
     smooth = smooth && fabs(was.distance_m - is.distance_m) < FADE_MAX_M;
     track->error_m = smooth ? was.distance_m - is.distance_m : 0;
     track->offset_error_m = smooth ? was.offset_m - is.offset_m : 0;
     track->error_s = field->clock_s;
+}
+
+const Passings *field_passings(const Field *field, unsigned *version)
+{
+    *version = field->passings_version;
+    return &field->passings;
 }
 
 int field_highest_number(const Field *field)

@@ -2,6 +2,7 @@
  * no clock: the caller says what time it is. */
 #pragma once
 
+#include "common/course/passings.h"
 #include "common/event/look.h"
 #include "common/event/rules.h"
 #include "proto/snapshot.h"
@@ -35,6 +36,9 @@ void field_place(Field *field, const RiderState *state);
 double field_time_s(const Field *field, int64_t now_ms);
 /* The server's own race time, as well as we can tell. It runs on when snapshots stop. */
 double field_server_time_s(const Field *field, int64_t now_ms);
+
+/* Where everybody has been, by the second. `version` changes when a moment is added. */
+const Passings *field_passings(const Field *field, unsigned *version);
 
 int field_highest_number(const Field *field);
 /* False for a rider whom no snapshot has placed yet. */

@@ -34,6 +34,8 @@ struct Replay {
     Buffer bytes;
     size_t *ends; /* of each second in `bytes`; the first is race time 1 s */
     size_t second_count, second_capacity;
+    Passings passings;
+    size_t seconds_passed; /* that they go up to */
 };
 
 Replay *replay_fetch(Link *link, uint32_t event_id)
@@ -57,6 +59,7 @@ void replay_destroy(Replay *replay)
     free(replay->starters);
     free(replay->riders);
     free(replay->ends);
+    passings_free(&replay->passings);
     free(replay);
 }
 
@@ -170,4 +173,33 @@ const FieldRider *replay_riders(Replay *replay, double time_s, int *count)
     snapshot_baseline_free(&baselines[0]);
     snapshot_baseline_free(&baselines[1]);
     return replay->riders;
+}
+
+static void add_moment(Replay *replay, size_t second)
+{
+    Reader in = second_at(replay, second - 1);
+    SnapshotBaseline baseline = {0};
+    int highest = 0;
+    for (RiderState state; snapshot_read(&baseline, &in, 0, &state);)
+        highest = (int)greater(highest, state.number);
+    float *distances_m = passings_add(&replay->passings, (double)second, highest);
+    for (int number = 1; number <= highest; number++)
+        distances_m[number - 1] = (float)(baseline.states[number].distance_cm / 100.0);
+    snapshot_baseline_free(&baseline);
+}
+
+const Passings *replay_passings(Replay *replay, double time_s)
+{
+    size_t wanted = (size_t)clamp(time_s, 0, (double)replay->second_count);
+    /* What was long ago has been thinned too much to go back to. */
+    if (wanted < replay->seconds_passed) {
+        passings_free(&replay->passings);
+        replay->seconds_passed = 0;
+    }
+    while (replay->seconds_passed < wanted) {
+        double step_s = passings_spacing_s((double)(wanted - replay->seconds_passed));
+        replay->seconds_passed += replay->seconds_passed ? (size_t)greater(step_s, 1) : 1;
+        add_moment(replay, replay->seconds_passed);
+    }
+    return &replay->passings;
 }

@@ -26,3 +26,5 @@ void replay_destroy(Replay *replay);
 ReplayProgress replay_update(Replay *replay);
 /* By rising number, without those who are out. They last until the next call. */
 const FieldRider *replay_riders(Replay *replay, double time_s, int *count);
+/* Where everybody had been by then. It lasts until the next call. */
+const Passings *replay_passings(Replay *replay, double time_s);

@@ -66,6 +66,7 @@ typedef struct {
     RidePhase phase;
     Error error;          /* why it is RIDE_FAILED, or RIDE_OVER before the results were final */
     LinkState link_state; /* while LINK_RECONNECTING, the riders stand still */
+    double silent_s;      /* race time since the server was last heard from */
     Warnings warnings;    /* what cleaning changed in a route file */
     bool can_pause, paused_by_itself;
     Body body;
@@ -82,7 +83,8 @@ typedef struct {
     double race_time_s;       /* the moment that `riders` show */
     const FieldRider *riders; /* by rising number; those with RIDER_OUT are left out */
     int rider_count;
-    const FieldRider *you; /* among `riders`, even when out; rides on after a finish */
+    const Passings *passings; /* where they have been */
+    const FieldRider *you;    /* among `riders`, even when out; rides on after a finish */
     RideNumbers numbers;
     const BotThoughts *thoughts;
     const Chat *chat;

@@ -72,6 +72,7 @@ static void show_lists(RideView *view, const EntrantLists *lists, const EntrantS
 {
     view->riders = lists->riders;
     view->rider_count = lists->rider_count;
+    view->passings = &lists->passings;
     view->thoughts = &lists->thoughts;
     view->chat = &lists->chat;
     view->you = NULL;
@@ -144,6 +145,7 @@ const RideView *ride_view(Ride *ride)
     view->phase = phase_of(&status, report.saved);
     view->error = status.error;
     view->link_state = link.state;
+    view->silent_s = status.server_time_s - status.time_s;
     view->can_pause = !ride->event_id && (view->phase == RIDE_RACING || view->phase == RIDE_PAUSED);
     view->body = ride_body(ride, &link);
     view->event = status.event;

@@ -66,6 +66,7 @@ static void view_live(Watching *watching, int64_t now_ms)
     view->race_time_s = status.time_s;
     view->riders = lists->riders;
     view->rider_count = lists->rider_count;
+    view->passings = &lists->passings;
     view->results = lists->results;
     view->result_count = lists->result_count;
     view->results_final = status.results_final;
@@ -93,6 +94,7 @@ static void view_replay(Watching *watching, int64_t now_ms)
     view->course = status.course;
     view->race_time_s = watching->time_s;
     view->riders = replay_riders(watching->replay, watching->time_s, &view->rider_count);
+    view->passings = replay_passings(watching->replay, watching->time_s);
     view->results = status.results;
     view->result_count = status.result_count;
     view->results_final = true;

@@ -255,9 +255,15 @@ void hud_draw_banners(Ui *ui, const Outing *outing, float top)
     };
     const SensorsStatus *sensors = &outing->sensors_status;
     char advice[WORDS_SIZE];
-    text_format(advice, sizeof advice,
-                "keep pedalling; a stand-in covers up to %d s, and you return as the same rider",
-                STAND_IN_TURN_MAX_S);
+    if (outing->view->silent_s < STAND_IN_TURN_MAX_S || outing->view->your_result)
+        text_format(
+            advice, sizeof advice,
+            "keep pedalling; a stand-in covers up to %d s, and you return as the same rider",
+            STAND_IN_TURN_MAX_S);
+    else
+        text_copy(
+            advice, sizeof advice,
+            "stay in the race; if you coast over the line, the finish counts once you are back");
     if (outing->view->link_state == LINK_RECONNECTING)
         top = draw_banner(ui, top, "Link lost: reconnecting…",
                           outing->watching ? "the race will be back in a moment" : advice);

@@ -42,6 +42,13 @@ void hud_draw_standings(Ui *ui, const Outing *outing)
     }
 }
 
+static const char *name_group(char text[WORDS_SIZE], const RoadGroup *group)
+{
+    if (group->has_finished)
+        return text_format(text, WORDS_SIZE, "%d finished", group->size);
+    return words_count(text, group->size, group->leads && !group->has_you ? "leader" : "rider");
+}
+
 /* The front of the race is on the left. Each group is its size, over its gap to yours. */
 float hud_draw_groups(Ui *ui, const Readout *readout, float top)
 {
@@ -59,11 +66,10 @@ float hud_draw_groups(Ui *ui, const Readout *readout, float top)
         overlay_text(
             ui->overlay, (Point){middle, top + 30}, TEXT_DIGITS(26, ink, .align = ALIGN_CENTRE),
             group->has_you ? (group->leads ? "Lead" : "Here") : words_gap(text, group->gap_s));
-        overlay_text(
-            ui->overlay, (Point){middle, top + 55},
-            TEXT_PLAIN(20, group->has_you ? ink : INK_LABEL, .align = ALIGN_CENTRE,
-                       .max_width = box.width - 4),
-            words_count(text, group->size, group->leads && !group->has_you ? "leader" : "rider"));
+        overlay_text(ui->overlay, (Point){middle, top + 55},
+                     TEXT_PLAIN(20, group->has_you ? ink : INK_LABEL, .align = ALIGN_CENTRE,
+                                .max_width = box.width - 4),
+                     name_group(text, group));
     }
     return top + height + 8;
 }

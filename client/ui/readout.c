@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A gap is the time that the rider behind needs to cover it; at a standstill that has no end. */
-#define GAP_SPEED_MIN_MPS 3.0
 #define GROUP_GAP_S 3.0
 
 static bool is_ahead(const FieldRider *rider, const FieldRider *other)
@@ -30,82 +28,138 @@ const FieldRider *readout_neighbour(const RideView *view, const FieldRider *from
     return nearest;
 }
 
-static const char *mark_of(const FieldRider *rider)
-{
-    if (rider->flags & RIDER_STAND_IN)
-        return "Stand-in: ";
-    return (rider->flags & (RIDER_LINK_LOST | RIDER_FINISHED)) == RIDER_LINK_LOST ? "No link: "
-                                                                                  : "";
-}
+/* A rider, in the order of the race: finishers as they crossed the line, and then the road. */
+typedef struct {
+    const FieldRider *rider;
+    Whereabouts whereabouts;
+} Competitor;
 
-static void list_nearby(Readout *readout, const RideView *view)
+typedef struct {
+    Competitor *competitors;
+    int count, yours;
+    const Passings *passings;
+} Order;
+
+static bool has_finished(const Competitor *competitor)
 {
-    /* Widen from you, to the front first, so that the list stays full at either end of a race. */
-    const FieldRider *you = view->you, *first = you, *last = you;
-    int count = 1;
-    for (int turn = 0; turn < 2 * READOUT_NEARBY_MAX && count < READOUT_NEARBY_MAX; turn++) {
-        bool ahead = turn % 2 == 0;
-        const FieldRider **end = ahead ? &first : &last,
-                         *next = readout_neighbour(view, *end, ahead);
-        if (next) {
-            *end = next;
-            count++;
-        }
-    }
-    readout->nearby_count = 0;
-    for (const FieldRider *rider = first; rider && readout->nearby_count < count;
-         rider = readout_neighbour(view, rider, false)) {
-        const FieldRider *chaser = is_ahead(rider, you) ? you : rider;
-        NearbyRider *row = &readout->nearby[readout->nearby_count++];
-        text_format(row->name, sizeof row->name, "%s%s", mark_of(rider), rider->name);
-        row->bot = rider->bot;
-        row->you = rider == you;
-        row->gap_s =
-            (you->distance_m - rider->distance_m) / greater(chaser->speed_mps, GAP_SPEED_MIN_MPS);
-    }
+    return competitor->rider->flags & RIDER_FINISHED;
 }
 
 static int front_first(const void *left, const void *right)
 {
-    return is_ahead(left, right) ? -1 : 1;
+    Whereabouts a = ((const Competitor *)left)->whereabouts,
+                b = ((const Competitor *)right)->whereabouts;
+    if (a.distance_m != b.distance_m)
+        return a.distance_m > b.distance_m ? -1 : 1;
+    if (a.time_s != b.time_s)
+        return a.time_s < b.time_s ? -1 : 1;
+    return a.number - b.number;
 }
 
-static double gap_s(const FieldRider *ahead, const FieldRider *behind)
+/* `result` is NULL until it has come. */
+static Whereabouts whereabouts_of(const FieldRider *rider, const Result *result,
+                                  const RideView *view, const Passings *passings)
 {
-    return (ahead->distance_m - behind->distance_m) / greater(behind->speed_mps, GAP_SPEED_MIN_MPS);
+    Whereabouts now = {rider->number, view->race_time_s, rider->distance_m, rider->speed_mps};
+    double line_m = view->event.distance_m;
+    if (!(rider->flags & RIDER_FINISHED))
+        return now;
+    if (result && result->finish_s > 0)
+        return (Whereabouts){rider->number, result->finish_s,
+                             view->event.minutes ? result->distance_m : line_m, rider->speed_mps};
+    return (Whereabouts){rider->number, passings_time_s(passings, now, line_m, rider->speed_mps),
+                         lesser(rider->distance_m, line_m), rider->speed_mps};
 }
 
-static void list_groups(Readout *readout, const RideView *view)
+static Order order_of(const RideView *view)
 {
-    FieldRider *riders = memory_zeroed(view->rider_count + 1, sizeof *riders);
-    int *starts = memory_zeroed(view->rider_count + 1, sizeof *starts), count = 0, groups = 0,
-        yours = -1;
-    for (int i = 0; i < view->rider_count; i++)
-        if (!(view->riders[i].flags & RIDER_FINISHED))
-            riders[count++] = view->riders[i];
-    qsort(riders, count, sizeof *riders, front_first);
-    for (int i = 0; i < count; i++) {
-        if (i == 0 || gap_s(&riders[i - 1], &riders[i]) > GROUP_GAP_S)
-            starts[groups++] = i;
-        yours = riders[i].number == view->you->number ? groups - 1 : yours;
+    static const Passings none;
+    Order order = {memory_zeroed(view->rider_count, sizeof(Competitor)), view->rider_count,
+                   .passings = view->passings ? view->passings : &none};
+    int highest = view->riders[view->rider_count - 1].number;
+    const Result **results = memory_zeroed(highest + 1, sizeof(const Result *));
+    for (const Result *result = view->results; result < view->results + view->result_count;
+         result++)
+        if (result->rider <= highest)
+            results[result->rider] = result;
+    for (int i = 0; i < order.count; i++) {
+        const FieldRider *rider = &view->riders[i];
+        order.competitors[i] = (Competitor){
+            rider, whereabouts_of(rider, results[rider->number], view, order.passings)};
     }
-    starts[groups] = count;
+    free(results);
+    qsort(order.competitors, order.count, sizeof(Competitor), front_first);
+    while (order.competitors[order.yours].rider != view->you)
+        order.yours++;
+    return order;
+}
+
+/* Between two places in the order; negative if the second is ahead. */
+static double gap_s(const Order *order, int from, int to)
+{
+    Whereabouts a = order->competitors[from].whereabouts, b = order->competitors[to].whereabouts;
+    return to < from ? -passings_gap_s(order->passings, b, a)
+                     : passings_gap_s(order->passings, a, b);
+}
+
+static const char *mark_of(const FieldRider *rider)
+{
+    bool is_stood_in_for = rider->flags & RIDER_STAND_IN;
+    if (rider->flags & RIDER_FINISHED)
+        return is_stood_in_for ? "No link: " : ""; /* the finish is still to be claimed */
+    return is_stood_in_for ? "Stand-in: " : rider->flags & RIDER_LINK_LOST ? "No link: " : "";
+}
+
+/* With you in the middle, but full at either end of a race. */
+static void list_nearby(Readout *readout, const Order *order)
+{
+    readout->nearby_count = (int)lesser(order->count, READOUT_NEARBY_MAX);
+    int first =
+        clamp_int(order->yours - READOUT_NEARBY_MAX / 2, 0, order->count - readout->nearby_count);
+    for (int i = 0; i < readout->nearby_count; i++) {
+        const FieldRider *rider = order->competitors[first + i].rider;
+        NearbyRider *row = &readout->nearby[i];
+        text_format(row->name, sizeof row->name, "%s%s", mark_of(rider), rider->name);
+        row->bot = rider->bot;
+        row->you = first + i == order->yours;
+        row->gap_s = gap_s(order, order->yours, first + i);
+    }
+}
+
+/* Those who have finished are one group. */
+static bool begins_a_group(const Order *order, int place)
+{
+    if (place == 0)
+        return true;
+    return !has_finished(&order->competitors[place]) &&
+           (has_finished(&order->competitors[place - 1]) ||
+            gap_s(order, place - 1, place) > GROUP_GAP_S);
+}
+
+static void list_groups(Readout *readout, const Order *order)
+{
+    int *starts = memory_zeroed(order->count + 1, sizeof *starts), groups = 0, yours = 0;
+    for (int place = 0; place < order->count; place++) {
+        if (begins_a_group(order, place))
+            starts[groups++] = place;
+        yours = place == order->yours ? groups - 1 : yours;
+    }
+    starts[groups] = order->count;
     int first = clamp_int(yours - 2, 0, (int)greater(groups - READOUT_GROUPS_MAX, 0));
-    readout->group_count =
-        yours < 0 || view->phase == RIDE_PEN ? 0 : (int)lesser(groups, READOUT_GROUPS_MAX);
+    readout->group_count = (int)lesser(groups, READOUT_GROUPS_MAX);
     for (int i = 0; i < readout->group_count; i++) {
         int group = i == 0 ? 0 : first + i;
         readout->groups[i] = (RoadGroup){
             .size = starts[group + 1] - starts[group],
-            .gap_s = group < yours ? -gap_s(&riders[starts[group + 1] - 1], &riders[starts[yours]])
-                     : group > yours ? gap_s(&riders[starts[yours + 1] - 1], &riders[starts[group]])
+            .gap_s = group < yours   ? gap_s(order, starts[yours], starts[group + 1] - 1)
+                     : group > yours ? gap_s(order, starts[yours + 1] - 1, starts[group])
                                      : 0,
             .leads = group == 0,
+            .has_finished = has_finished(&order->competitors[starts[group]]),
             .has_you = group == yours,
         };
     }
     free(starts);
-    free(riders);
 }
 
 void readout_update(Readout *readout, const RideView *view, int64_t now_ms)
@@ -132,6 +186,10 @@ void readout_update(Readout *readout, const RideView *view, int64_t now_ms)
     if (duration_s > 0)
         readout->numbers.power_w = round(work_j / duration_s);
     readout->effort_wkg = view->you->effort_wkg;
-    list_nearby(readout, view);
-    list_groups(readout, view);
+    Order order = order_of(view);
+    list_nearby(readout, &order);
+    readout->group_count = 0;
+    if (view->phase != RIDE_PEN && !has_finished(&order.competitors[order.yours]))
+        list_groups(readout, &order);
+    free(order.competitors);
 }

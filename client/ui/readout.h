@@ -9,14 +9,14 @@ enum { READOUT_STEP_MS = 500, READOUT_STEPS = 6, READOUT_NEARBY_MAX = 5, READOUT
 typedef struct {
     char name[NAME_SIZE + sizeof "Stand-in:"];
     bool bot, you;
-    double gap_s; /* negative is ahead of you */
+    double gap_s; /* since the one ahead passed where the other is; negative is ahead of you */
 } NearbyRider;
 
-/* Riders with no more than a few seconds between one and the next. */
+/* Riders with no more than a few seconds between one and the next, or all who have finished. */
 typedef struct {
     int size;
     double gap_s; /* between its near end and your group's; negative is ahead */
-    bool leads, has_you;
+    bool leads, has_finished, has_you;
 } RoadGroup;
 
 typedef struct {

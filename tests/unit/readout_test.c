@@ -2,6 +2,8 @@
 #include "client/ui/readout.h"
 
 #include "client/ui/words.h"
+#include "common/base/maths.h"
+#include "common/base/memory.h"
 #include "tests/support/unit.h"
 
 enum { FIELD_SIZE = 7 };
@@ -33,7 +35,7 @@ static void assert_order(Readout readout, const char *expected)
     assert_string_equal(order, expected);
 }
 
-static void a_gap_is_the_time_the_chaser_needs(void **state)
+static void with_no_past_to_go_by_a_gap_is_the_time_the_chaser_needs(void **state)
 {
     Readout readout = readout_for(0, FIELD_SIZE);
     assert_order(readout, "BGADC");
@@ -45,6 +47,61 @@ static void a_gap_is_the_time_the_chaser_needs(void **state)
     assert_true(readout.nearby[4].bot);
 }
 
+/* The others came over a summit at 3,000 m, from 3 m/s to 20. */
+static void a_gap_is_the_time_since_the_rider_ahead_passed(void **state)
+{
+    const double behind_s[] = {0, 125, 126.1, 127.3, 127.8};
+    FieldRider riders[COUNT_OF(behind_s)];
+    Passings passings = {0};
+    for (int time_s = 0; time_s <= 1100; time_s++) {
+        float *distances_m = passings_add(&passings, time_s, COUNT_OF(riders));
+        for (int i = 0; i < (int)COUNT_OF(riders); i++) {
+            double ridden_s = time_s - behind_s[i];
+            distances_m[i] = (float)(3 * ridden_s + 17 * greater(ridden_s - 1000, 0));
+            riders[i] =
+                (FieldRider){"", i + 1, .distance_m = distances_m[i], .speed_mps = 1 + i % 2 * 8};
+        }
+    }
+    Readout readout = {0};
+    RideView view = {RIDE_RACING,           .race_time_s = 1100,
+                     .riders = riders,      .rider_count = COUNT_OF(riders),
+                     .passings = &passings, .you = &riders[1]};
+    readout_update(&readout, &view, 0);
+    for (size_t i = 0; i < COUNT_OF(riders); i++)
+        assert_near(readout.nearby[i].gap_s, behind_s[i] - 125, 0.01);
+    assert_int_equal(readout.group_count, 2);
+    assert_near(readout.groups[0].gap_s, -125, 0.01);
+    passings_free(&passings);
+}
+
+static void the_last_on_the_road_is_behind_those_who_have_finished(void **state)
+{
+    const FieldRider riders[] = {
+        {"A", 1, .distance_m = 1040, .flags = RIDER_FINISHED},
+        {"B", 2, .distance_m = 1090, .flags = RIDER_FINISHED},
+        {"C", 3, .distance_m = 900, .speed_mps = 4},
+    };
+    const Result results[] = {{1, .finish_s = 100}, {2, .finish_s = 125}};
+    Passings passings = {0};
+    float *distances_m = passings_add(&passings, 0, 2);
+    distances_m[0] = distances_m[1] = 0;
+    RideView view = {RIDE_RACING,       .event.distance_m = 1000, .race_time_s = 200,
+                     .riders = riders,  .rider_count = 3,         .passings = &passings,
+                     .you = &riders[2], .results = results,       .result_count = 2};
+    Readout readout = {0};
+    readout_update(&readout, &view, 0);
+    assert_order(readout, "ABC");
+    assert_near(readout.nearby[0].gap_s, -110, 1e-9);
+    assert_true(readout.groups[0].has_finished && readout.groups[0].size == 2);
+    assert_near(readout.groups[0].gap_s, -87.5, 1e-9);
+    assert_true(readout.groups[1].has_you && !readout.groups[1].leads);
+
+    view.you = &riders[0];
+    readout_update(&readout, &view, READOUT_STEP_MS);
+    assert_near(readout.nearby[1].gap_s, 25, 1e-9);
+    passings_free(&passings);
+}
+
 static void a_lost_link_is_marked_until_the_line(void **state)
 {
     const FieldRider riders[] = {
@@ -53,7 +110,8 @@ static void a_lost_link_is_marked_until_the_line(void **state)
         {.number = 3, .name = "C", .distance_m = 10, .flags = RIDER_LINK_LOST},
     };
     Readout readout = {0};
-    readout_update(&readout, &(RideView){.riders = riders, .rider_count = 3, .you = riders}, 0);
+    RideView view = {.event.distance_m = 25, .riders = riders, .rider_count = 3, .you = riders};
+    readout_update(&readout, &view, 0);
     assert_string_equal(readout.nearby[0].name, "A");
     assert_string_equal(readout.nearby[1].name, "Stand-in: B");
     assert_string_equal(readout.nearby[2].name, "No link: C");
@@ -133,7 +191,9 @@ static void a_problem_is_one_sentence_with_one_piece_of_advice(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_gap_is_the_time_the_chaser_needs),
+        cmocka_unit_test(with_no_past_to_go_by_a_gap_is_the_time_the_chaser_needs),
+        cmocka_unit_test(a_gap_is_the_time_since_the_rider_ahead_passed),
+        cmocka_unit_test(the_last_on_the_road_is_behind_those_who_have_finished),
         cmocka_unit_test(a_lost_link_is_marked_until_the_line),
         cmocka_unit_test(the_list_is_full_at_either_end_of_the_race),
         cmocka_unit_test(riders_a_few_seconds_apart_are_one_group),

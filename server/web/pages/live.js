@@ -6,7 +6,8 @@ import {byCategory, CATEGORIES, distance, rider, wholeDuration} from './figures.
 
 /** @typedef {import('./api.js').Starter} Starter */
 
-const FINISHED_FLAG = 4, LINK_LOST_FLAG = 8, OUT_FLAG = 32, GROUP_GAP_M = 17, NAMES_SHOWN = 30;
+const FINISHED_FLAG = 4, LINK_LOST_FLAG = 8, OUT_FLAG = 32, STAND_IN_FLAG = 128;
+const GROUP_GAP_M = 17, NAMES_SHOWN = 30;
 
 /** @param {import('./api.js').Live} live */
 function onTheRoad({event, riders, time_s: timeS}) {
@@ -40,12 +41,12 @@ function groupsOf(riders) {
   return groups;
 }
 
-/** @param {Starter[]} group @param {Starter} leader @param {import('./api.js').Race} race */
-function groupRow(group, leader, race) {
-  const [front] = group, gapS = (leader.distance_m - front.distance_m) / Math.max(front.speed_kmh / 3.6, 2);
+/** @param {Starter[]} group @param {boolean} leads @param {import('./api.js').Race} race */
+function groupRow(group, leads, race) {
+  const [front] = group;
   const peopleFirst = [...group].sort((a, b) => Number(a.bot) - Number(b.bot));
   return node('div.row', [
-    node('time', [race.setup.format === 1 ? distance(front.distance_m) : front === leader ? 'Lead' : `+${wholeDuration(gapS)}`,
+    node('time', [race.setup.format === 1 ? distance(front.distance_m) : leads ? 'Lead' : `+${wholeDuration(front.gap_s)}`,
       node('small', [`${front.speed_kmh.toFixed(1)} km/h`])]),
     node('div.names', [node('small', [`${group.length} ${group.length > 1 ? 'riders' : 'rider'}`,
       !race.setup.minutes && ` · ${distance(race.distance_m - front.distance_m)} to go`]),
@@ -63,10 +64,20 @@ function startList({event, riders}) {
     rider(row.name, !row.bot, CATEGORIES[row.category], row.bot && 'bot'), row.bot ? '' : String(row.rating)])));
 }
 
+/** Those who were carried over the line, and for whom the race waits. @param {import('./api.js').Live} live */
+function unclaimed({event, riders}) {
+  const rows = event.state === RACING ? riders.filter(row => row.flags & FINISHED_FLAG && row.flags & STAND_IN_FLAG) : [];
+  return rows.length > 0 && card('Over the line with no link',
+    node('p', ['Each has a finish if they are back within 2 minutes.']),
+    node('div.names', rows.map(row => rider(row.name, true))));
+}
+
 /** @param {import('./api.js').Live} live @returns {import('./dom.js').Child[]} */
 export function fieldCards(live) {
   if (live.event.state < RACING) return [startList(live)];
+  const won = new Set(live.riders.filter(row => row.flags & FINISHED_FLAG).map(row => row.category));
   return [live.paused && card('Paused', node('p', ['The server has restarted. The race goes on from here after a countdown.'])),
     ...byCategory(onTheRoad(live)).map(([pen, riders]) => card(`On the road at ${wholeDuration(live.time_s)}${pen}`,
-      ...groupsOf(riders).map(group => groupRow(group, riders[0], live.event))))];
+      ...groupsOf(riders).map((group, i) => groupRow(group, i === 0 && !won.has(group[0].category), live.event)))),
+    unclaimed(live)];
 }
