@@ -62,7 +62,8 @@ static Whereabouts whereabouts_of(const FieldRider *rider, const Result *result,
 {
     Whereabouts now = {rider->number, view->race_time_s, rider->distance_m, rider->speed_mps};
     double line_m = view->event.distance_m;
-    if (!(rider->flags & RIDER_FINISHED))
+    /* A rider is drawn over the line a moment before they are flagged. */
+    if (!(rider->flags & RIDER_FINISHED) && (line_m == 0 || rider->distance_m < line_m))
         return now;
     if (result && result->finish_s > 0)
         return (Whereabouts){rider->number, result->finish_s,

@@ -157,6 +157,24 @@ static void riders_stop_when_snapshots_do_and_catch_up_at_once(void **state)
     field_destroy(field);
 }
 
+static void the_past_of_a_rider_sent_every_3_s_is_known_and_a_restart_takes_it_back(void **state)
+{
+    Field *field = field_create(1, 1000 / SNAPSHOT_MS);
+    for (int sent = 0; sent <= 1200; sent++) {
+        deliver(field, 3 * sent, PHASE_RACING, (int64_t)sent * SNAPSHOT_MS);
+        if (sent % 60 == 0)
+            place(field, FAR, 3 * sent);
+    }
+    unsigned version;
+    const Passings *passings = field_passings(field, &version);
+    Whereabouts far = {FAR, 60, true_distance_m(60)};
+    for (int time_s = 1; time_s < 60; time_s++)
+        assert_near(passings_time_s(passings, far, true_distance_m(time_s), 0), time_s, 0.12);
+    deliver(field, 57 * TICK_HZ, PHASE_PAUSED, 70000);
+    assert_between(passings->moments[passings->count - 1].time_s, 56, 57);
+    field_destroy(field);
+}
+
 static void a_pause_holds_the_clock(void **state)
 {
     Field *field = field_ten_seconds_in();
@@ -196,6 +214,7 @@ int main(void)
         cmocka_unit_test(the_clock_follows_a_server_whose_own_runs_fast_or_slow),
         cmocka_unit_test(a_time_scale_is_only_a_ceiling),
         cmocka_unit_test(riders_stop_when_snapshots_do_and_catch_up_at_once),
+        cmocka_unit_test(the_past_of_a_rider_sent_every_3_s_is_known_and_a_restart_takes_it_back),
         cmocka_unit_test(a_pause_holds_the_clock),
         cmocka_unit_test(names_are_cleaned_and_strangers_are_not_drawn),
     };

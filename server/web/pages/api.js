@@ -14,7 +14,7 @@
  *   stand_in_s: number, rider: number, place: number, shown: Wording}} Result
  * @typedef {{position: string, place: string, time: string, gap: string, notes: string[]}} Wording
  * @typedef {{name: string, bot: boolean, category: number, rating: number, start_s: number, distance_m: number,
- *   speed_kmh: number, flags: number}} Starter
+ *   speed_kmh: number, flags: number, gap_s: number}} Starter
  * @typedef {{length_m: number, x_m: number[], y_m: number[], elevation_m: number[]}} Road
  * @typedef {{event: Race, time_s: number, riders: Starter[], road: Road, paused: boolean}} Live
  * @typedef {{name: string, presence: number}} Entrant
