@@ -80,7 +80,7 @@ static void leave_unheard(Entrant *entrant)
     if (entrant->event_id && entrant->you && !entrant->watching && !entrant->status.has_outcome) {
         link_leave_later(entrant->link, entrant->event_id);
         error_set(&entrant->status.error, ERR_IO,
-                  "the server hears that you left only if the link returns before you quit");
+                  "the link is down, so the results will list you as out only later");
     }
     finish_leaving(entrant);
 }

@@ -224,7 +224,7 @@ def test_a_rider_who_gives_up_while_the_server_is_down_gets_a_dnf(programs, club
     window.wait_for("Ride: The race goes on in .*")
     club.crash()
     window.wait_for("Ride: Link lost.*")
-    window.hold("Escape", until="Results: The server hears that you left.*")
+    window.hold("Escape", until="Results: The link is down, so the results.*")
     restart(club)
     [row] = wait_until(lambda: [row for row in club.json("results", event)["results"]
                                 if row["name"] == "Ada"], "the server to hear of it")

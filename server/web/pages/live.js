@@ -64,7 +64,10 @@ function startList({event, riders}) {
     rider(row.name, !row.bot, CATEGORIES[row.category], row.bot && 'bot'), row.bot ? '' : String(row.rating)])));
 }
 
-/** Those who were carried over the line, and for whom the race waits. @param {import('./api.js').Live} live */
+/**
+ * Those who were carried over the line, and for whom the race waits.
+ * @param {import('./api.js').Live} live
+ */
 function unclaimed({event, riders}) {
   const rows = event.state === RACING ? riders.filter(row => row.flags & FINISHED_FLAG && row.flags & STAND_IN_FLAG) : [];
   return rows.length > 0 && card('Over the line with no link',
