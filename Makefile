@@ -100,7 +100,7 @@ bench: all
 	@deploy/install-packages build test bench
 	@command -v npm >/dev/null || deploy/install-packages npm
 	@$(MAKE) -s -j$(JOBS) $(BENCHMARKS)
-	@missed=0; $(BUILD)/tests/bench/simulate || missed=1; for part in hosting seasons big_club imports; do \
+	@missed=0; $(BUILD)/tests/bench/simulate || missed=1; for part in hosting seasons big_club imports limits; do \
 		$(PYTHON) -B tests/bench/$$part.py || missed=1; done; exit $$missed
 
 # RACES=20 is quick enough for tuning; ONLY is signs, scripts, crowds, or one course of the scripts.

@@ -2,7 +2,8 @@
 
 #include "common/base/clock.h"
 #include "common/base/memory.h"
-#include "proto/convert.h"
+#include "server/api/packed_fields.h"
+#include "server/api/task_table.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@ enum {
     /* Then the loop gets a turn, so that a rush of requests cannot hold up a starting gun. */
     TURN_NS = 2 * 1000 * 1000,
     QUEUE_MAX_BYTES = 2 * MESSAGE_MAX_BYTES,
+    LARGE_REQUEST_FIELDS_MAX = 16, /* it needs two: its id and its body */
 };
 
 typedef struct GatewayLoad {
@@ -43,6 +45,22 @@ bool gateway_take_delivery(const GatewayQueues *queues, Delivery *delivery)
     return true;
 }
 
+bool gateway_check_size(const Buffer *request, Error *err)
+{
+    if (request->size <= REQUEST_MAX_BYTES)
+        return true;
+    Reader fields = reader_over(request->data, request->size);
+    PackedField field;
+    for (int count = 1; packed_next_field(&fields, &field); count++) {
+        const Task *task = task_find((Wire__Request__BodyCase)field.number);
+        if (count > LARGE_REQUEST_FIELDS_MAX ||
+            (task && (task->wait || task->hashes || task->report)))
+            return error_set(err, ERR_RANGE, "that request is larger than its limit of %d bytes",
+                             REQUEST_MAX_BYTES);
+    }
+    return true;
+}
+
 static void deliver(void *context, Delivery *delivery)
 {
     Gateway *gateway = context;
@@ -57,13 +75,17 @@ static void deliver(void *context, Delivery *delivery)
 static void admit(Gateway *gateway, Arrival *arrival)
 {
     Caller **caller = &gateway->callers[arrival->connection % CONNECTIONS_MAX];
+    Error err;
     if (arrival->kind == ARRIVAL_OPENED) {
         *caller = api_connect(gateway->api, &(CallerOptions){.connection = arrival->connection,
                                                              .address = arrival->address,
                                                              .deliver = deliver,
                                                              .context = gateway});
     } else if (arrival->kind == ARRIVAL_REQUEST) {
-        api_receive(*caller, arrival->request.data, arrival->request.size);
+        if (gateway_check_size(&arrival->request, &err))
+            api_receive(*caller, arrival->request.data, arrival->request.size);
+        else
+            caller_hang_up(*caller, err.code, err.message);
         gateway->load.request_bytes -= arrival->request.size;
         buffer_free(&arrival->request);
     } else {

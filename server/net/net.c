@@ -22,7 +22,8 @@
 enum {
     OTHER_FILES_MAX = 256, /* the database, race logs and commands must never find none left */
     STRANGERS_AN_ADDRESS_MAX = 256,
-    ACCEPTS_A_TURN = 8, /* TLS handshakes take a millisecond each, and snapshots wait for them */
+    ACCEPTING_NS = 4 * 1000 * 1000, /* a turn: TLS handshakes take 1 ms, and snapshots wait */
+    PEERS_A_SPARE_DESCRIPTOR = 64,
     HANDSHAKE_WITHIN_S = 10,
     RECEIVE_BYTES = 4096,
     HEADERS_MAX_BYTES = 4096,
@@ -107,7 +108,9 @@ static void accept_some(Net *net, struct lws *listener)
 {
     Peers *peers = &net->peers;
     /* Those that made way keep their descriptors until the next turn. */
-    for (int i = 0; i < ACCEPTS_A_TURN && peers->count < net->peer_max + ACCEPTS_A_TURN; i++) {
+    int count_max = net->peer_max + 1 + net->peer_max / PEERS_A_SPARE_DESCRIPTOR;
+    int64_t until_ns = clock_monotonic_ns() + ACCEPTING_NS;
+    while (peers->count < count_max && clock_monotonic_ns() < until_ns) {
         int descriptor = listener_accept(lws_get_socket_fd(listener));
         if (descriptor < 0)
             return;

@@ -1,11 +1,11 @@
 #include "server/net/outbox.h"
 
 #include "common/base/memory.h"
+#include "server/api/packed_fields.h"
 
-#include <protobuf-c/protobuf-c.h>
 #include <stdlib.h>
 
-enum { BULK_MIN_BYTES = 32 * 1024, BULK_DEPTH_MAX = 2, WIRE_TYPE_MASK = 7 };
+enum { BULK_MIN_BYTES = 32 * 1024, BULK_DEPTH_MAX = 2 };
 
 typedef struct Outgoing {
     struct Outgoing *next;
@@ -18,16 +18,9 @@ typedef struct Outgoing {
 static Reader longest_field(Reader message)
 {
     Reader longest = {0};
-    while (!message.failed && reader_remaining(&message) > 0) {
-        ProtobufCWireType type = read_varint(&message) & WIRE_TYPE_MASK;
-        size_t size = type == PROTOBUF_C_WIRE_TYPE_32BIT   ? sizeof(uint32_t)
-                      : type == PROTOBUF_C_WIRE_TYPE_64BIT ? sizeof(uint64_t)
-                                                           : read_varint(&message);
-        const uint8_t *data =
-            type == PROTOBUF_C_WIRE_TYPE_VARINT ? NULL : read_bytes(&message, size);
-        if (data && size > longest.size)
-            longest = reader_over(data, size);
-    }
+    for (PackedField field; packed_next_field(&message, &field);)
+        if (field.content.size > longest.size)
+            longest = field.content;
     return longest;
 }
 

@@ -1,6 +1,8 @@
 #include "server/web/requests.h"
 
 #include "common/base/text.h"
+#include "server/api/gateway.h"
+#include "server/api/task_table.h"
 #include "server/web/member_list.h"
 #include "server/web/route_preview.h"
 #include "server/web/wire_json.h"
@@ -157,17 +159,19 @@ bool web_task_find(const WebExchange *exchange, Role role, WebTask *task, Error 
 
 bool web_task_checks_a_password(const WebTask *task)
 {
-    return task->request == REQUEST(LOG_IN) || task->request == REQUEST(SIGN_UP) ||
-           task->request == REQUEST(CHANGE_PASSWORD) || task->request == REQUEST(ADD_USER);
+    const Task *steps = task_find(task->request);
+    return steps && steps->hashes;
 }
 
-/* The club's thread unpacks it before any role is checked, and keeps it until it is answered. */
-static bool check_size(const Wire__Request *request, Tier tier, Error *err)
+/* The club's thread unpacks a request before it checks any role. */
+static bool pack(const Wire__Request *request, Tier tier, Buffer *packed, Error *err)
 {
     size_t limit_bytes = tier == TIER_ORGANISER ? MESSAGE_MAX_BYTES : REQUEST_MAX_BYTES;
-    return wire__request__get_packed_size(request) <= limit_bytes ||
-           error_set(err, ERR_RANGE, "the request's values take more than the limit of %zu bytes",
-                     limit_bytes);
+    if (wire__request__get_packed_size(request) > limit_bytes)
+        return error_set(err, ERR_RANGE, "that request is larger than its limit of %zu bytes",
+                         limit_bytes);
+    wire_pack(&request->base, packed);
+    return gateway_check_size(packed, err);
 }
 
 void web_task_read(const WebTask *task, WebExchange *exchange, Buffer *packed)
@@ -178,9 +182,7 @@ void web_task_read(const WebTask *task, WebExchange *exchange, Buffer *packed)
     request.body_case = task->request;
     bool ok = task->read(exchange, &arena, &request, &err);
     buffer_free(&exchange->body);
-    if (!ok || !check_size(&request, exchange->tier, &err))
+    if (!ok || (!exchange->response.status && !pack(&request, exchange->tier, packed, &err)))
         exchange->response = web_response_from_error(&err);
-    else if (!exchange->response.status)
-        wire_pack(&request.base, packed);
     arena_free(&arena);
 }

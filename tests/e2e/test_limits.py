@@ -8,11 +8,11 @@ import subprocess
 import pytest
 
 from crowd import allow_many_sockets, processor_s
+from heavy_requests import FILE_MAX_BYTES, MESSAGE_MAX_BYTES, WORST_JSON, long_route
 from programs import BUILD, ROOT, wait_until
 from raw_sockets import FILE, Link, fetch, log_in
 from ride_files import write_hill
 
-MESSAGE_MAX_BYTES = 16 << 20
 BUSY = 6
 
 
@@ -28,13 +28,6 @@ def serve_olga(club, *flags, **options):
     """Gives an organiser's cookie."""
     club.run("user", "add", "Olga", "--role", "organiser")
     return log_in(club.serve(*flags, **options), "Olga")
-
-
-def long_route(length_km):
-    points = (f'<trkpt lat="{-12 + step / 2224:.6f}" lon="{10 + math.sin(step / 9) / 900:.6f}">'
-              f"<ele>{300 + 80 * math.sin(step / 70):.1f}</ele></trkpt>"
-              for step in range(20 * length_km))
-    return f"<gpx><trk><trkseg>{''.join(points)}</trkseg></trk></gpx>".encode()
 
 
 def have_spoken(links):
@@ -80,10 +73,10 @@ def test_a_flood_from_one_login_is_refused_and_costs_no_other_anything(club):
 def test_announcing_a_body_costs_others_nothing(programs, club, link):
     olga = serve_olga(club)
     for cookie in "", "paceline=made-up":
-        refused = link().request("/api/preview_route", b"", cookie, FILE, 30_000_000).response()
+        refused = link().request("/api/preview_route", b"", cookie, FILE, FILE_MAX_BYTES).response()
         assert refused.status == 403
     for _ in range(150):
-        link().request("/api/preview_route", b"", olga, FILE, 30_000_000)
+        link().request("/api/preview_route", b"", olga, FILE, FILE_MAX_BYTES)
         link().request("/api/list_events", b"", announced=1_000_000)
         link().request("/api/list_events", b"{", announced=2)
     assert fetch(club.url, "/api/list_events", {}).status == 200
@@ -91,12 +84,25 @@ def test_announcing_a_body_costs_others_nothing(programs, club, link):
     assert fetch(club.url, "/api/preview_route", hill, olga, FILE).status == 200
 
 
-def test_a_refusal_reaches_a_sender_who_first_sends_everything(club):
-    olga = serve_olga(club)
-    too_large = fetch(club.url, "/api/preview_route", bytes(30_000_001), olga, FILE)
+@pytest.mark.parametrize("flags", [[], ["--tls"]], ids=["plain", "TLS"])
+def test_a_large_body_is_read_whole_and_a_refusal_reaches_its_sender(club, flags):
+    olga = serve_olga(club, *flags)
+    for spaces in 4000, 4100, 9000, 20000, 999_998:
+        assert fetch(club.url, "/api/list_events", b"{" + b" " * spaces + b"}").status == 200
+    too_large = fetch(club.url, "/api/preview_route", bytes(FILE_MAX_BYTES + 1), olga, FILE)
     assert too_large.status == 413 and b"30 MB" in too_large.body
     assert "organiser" in fetch(club.url, "/api/add_route/A", bytes(9**7), "", FILE).json()["error"]
     assert "4096 bytes" in fetch(club.url, "/api/get_rider", {"name": "A" * 5000}).json()["error"]
+
+
+def test_a_request_that_would_be_kept_waiting_must_be_small(club, link):
+    olga, name = serve_olga(club), "A" * 5000
+    for task in "log_in", "get_standings":
+        refusal = fetch(club.url, f"/api/{task}", {"name": name}, olga)
+        assert refusal.status == 400 and "4096 bytes" in refusal.json()["error"]
+        rider = link().upgrade(olga.removeprefix("paceline="))
+        assert rider.send(id=3, hello={"protocol_version": 1, "program": name}).reply().id == 3
+        assert "4096 bytes" in rider.send(id=4, **{task: {"name": name}}).reply().failure.message
 
 
 @pytest.mark.threads
@@ -113,8 +119,10 @@ def test_stalled_uploads_make_way_and_visitors_never_displace_a_member(club, lin
     assert hers.response().status == 200
 
 
-def test_idle_sockets_make_way_when_there_is_room_for_no_more(club, connect, link):
-    olga = serve_olga(club, wrapper=["prlimit", "--nofile=400"])
+@pytest.mark.parametrize("flags", [[], pytest.param(["--tls"], marks=pytest.mark.slow)],
+                         ids=["plain", "TLS"])
+def test_idle_sockets_make_way_when_there_is_room_for_no_more(club, connect, link, flags):
+    olga = serve_olga(club, *flags, wrapper=["prlimit", "--nofile=400"])
     riding = connect("Olga")
     uploading = link().request("/api/list_events", b"{" + b" " * 5000, olga, announced=5002)
     assert fetch(club.url, "/api/list_events", {}, olga).status == 200
@@ -213,9 +221,8 @@ def test_under_a_cap_the_largest_messages_on_many_connections_are_survived(club,
 
 @pytest.mark.slow
 def test_under_a_cap_the_largest_bodies_in_their_worst_shape_are_survived(club, capped):
-    worst = b'{"members":[' + b"{}," * 333_300 + b"{}]}"
-    requests = [("/api/import_users", worst), ("/api/import_users", worst, capped)] * 20
-    requests += [("/api/preview_route", long_route(2800).ljust(30_000_000), capped, FILE)] * 40
+    requests = [("/api/import_users", WORST_JSON, cookie) for cookie in ("", capped)] * 20
+    requests += [("/api/preview_route", long_route(2800).ljust(FILE_MAX_BYTES), capped, FILE)] * 40
     with concurrent.futures.ThreadPoolExecutor(len(requests)) as pool:
         responses = list(pool.map(lambda request: fetch(club.url, *request), requests))
     assert {response.status for response in responses[:40]} <= {400, 403, 429}

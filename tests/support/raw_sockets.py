@@ -3,6 +3,7 @@ import contextlib
 import dataclasses
 import json
 import socket
+import ssl
 import struct
 import urllib.parse
 from typing import Any, Optional
@@ -11,6 +12,7 @@ from programs import PASSWORD, PATIENCE_S
 from wire_client import messages
 
 JSON, FILE = "application/json", "application/octet-stream"
+UNCHECKED_TLS = ssl._create_unverified_context()
 
 
 @dataclasses.dataclass
@@ -35,6 +37,8 @@ class Link:
         self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 65536)
         self.socket.settimeout(PATIENCE_S)
         self.socket.connect((parts.hostname, parts.port))
+        if parts.scheme == "wss":
+            self.socket = UNCHECKED_TLS.wrap_socket(self.socket)
         self.file = self.socket.makefile("rb")
 
     def close(self) -> None:
