@@ -76,7 +76,7 @@ void member_notes_add_columns(MemberNotes *notes, const CsvRow *row, const Membe
             add_item(&notes->used, ITEMS_MAX,
                      strcasecmp(row->cells[i], column_kind_name(kind)) == 0
                          ? quote(heading, row->cells[i])
-                         : text_format(item, sizeof item, "%s as %s", quote(heading, row->cells[i]),
+                         : text_format(item, sizeof item, "%s (%s)", quote(heading, row->cells[i]),
                                        column_kind_name(kind)));
         else if (row->cells[i][0])
             add_item(&notes->ignored, ITEMS_MAX, quote(heading, row->cells[i]));

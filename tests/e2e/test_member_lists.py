@@ -27,7 +27,7 @@ def body_of(club, name):
     (IN_BLOCKS, dict.fromkeys(["Ana Alder", "Ben Birch", "Cy Cedar", "Di Dogwood"], USUAL),
      ['Columns ignored: "Bib#", "Team", "License".', 'row 9 "Category B"', "No weight was read"]),
     ("Name,Weight in kg,Height (cm),FTP in watts\nAna Alder,58,165,210\n",
-     {"Ana Alder": (58, 165, 210)}, ['Columns used: "Name", "Weight in kg" as weight']),
+     {"Ana Alder": (58, 165, 210)}, ['Columns used: "Name", "Weight in kg" (weight)']),
     ("Member #,Name,Weight\n1002,Quin Roe,70\n", {"Quin Roe": (70, 178, 200)},
      ['Columns ignored: "Member #".']),
     ("Name\nAna\nName\nBen\n", {"Ana": USUAL, "Ben": USUAL}, ['Columns used: "Name".']),
@@ -81,7 +81,10 @@ def test_the_page_says_how_a_list_was_read(programs, club, path):
         text = browser.wait_for("Added 3")
         assert 'Columns ignored: "Bib#", "<b>Team</b>"' in text and "Row 6 is skipped" in text
         browser.check_fits("import")
+        path.write_text("Name\n" + "".join(f"Rider {number}\n" for number in range(30)))
+        club.run("user", "import", path)
         browser.submit("Import", file=path)
-        assert "Download as CSV" not in browser.wait_for("Nobody was added")
+        text = browser.wait_for("Nobody was added")
+        assert "14 more" in text and "Download as CSV" not in text
     finally:
         browser.driver.quit()

@@ -114,7 +114,7 @@ static void the_name_comes_from_the_columns_that_fit_best(void **state)
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         check_members(lists[i], "Quin Roe;");
     check_noted(lists[1], "Columns ignored: \"Member\".");
-    check_noted(lists[6], "Columns used: \"Last\" as last name, \"First\" as first name.");
+    check_noted(lists[6], "Columns used: \"Last\" (last name), \"First\" (first name).");
 }
 
 static void amounts_are_read_in_the_units_that_they_carry(void **state)

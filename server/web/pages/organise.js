@@ -5,6 +5,10 @@ import {card, choice, csvLink, field, form, go, node, optionalField, table, tick
 import {FORMATS, rider, when} from './figures.js';
 
 const ROLES = ['', 'rider', 'organiser', 'admin'], SKIES = ['clear', 'cloudy', 'rain', 'fog'];
+const NOTES_SHOWN = 20;
+
+/** @param {string[]} lines */
+const bullets = lines => node('ul', lines.map(line => node('li', [line])));
 
 /** @param {{name: string}[]} rows */
 const names = rows => rows.map(row => row.name);
@@ -77,8 +81,7 @@ function routeCard() {
         node('p', [`${route.loop ? 'A loop' : 'An open road'} of ${(route.length_m / 1000).toFixed(2)} km, `,
           `with ${Math.round(route.ascent_m)} m of climbing.`]),
         node('div.pair', [map(column(0), column(1)), profile(column(2))]),
-        node('ul', (route.warnings.length ? route.warnings : ['Cleaning had nothing to warn of.'])
-          .map(warning => node('li', [warning]))),
+        bullets(route.warnings.length ? route.warnings : ['Cleaning had nothing to warn of.']),
         form('Keep this course', [field('Name', 'name', {value: route.name})],
           ({name}) => ask(`add_route/${encodeURIComponent(name)}`, file).then(() => go())));
     }), preview);
@@ -116,11 +119,13 @@ async function changeMember(name, action) {
 async function importMembers(data) {
   /** @type {{invites: import('./api.js').Invite[], notes: string[]}} */
   const {invites, notes} = await ask('import_users', /** @type {File} */ (data.get('file')));
+  const folded = notes.slice(NOTES_SHOWN);
   const links = [['Name', 'Link'], ...invites.map(invite => [invite.name, inviteLink(invite)])];
   return node('div', [
     invites.length ? `Added ${invites.length}. Send each their link, which is shown only now.` : 'Nobody was added.',
     invites.length > 0 && csvLink(links),
-    node('ul', notes.map(note => node('li', [note])))]);
+    bullets(notes.slice(0, NOTES_SHOWN)),
+    folded.length > 0 && node('details', [node('summary', [`${folded.length} more`]), bullets(folded)])]);
 }
 
 /** @param {string} _ @param {import('./api.js').Member} me */
