@@ -50,18 +50,23 @@ void peers_drop(Peers *peers, Peer *peer)
 bool peers_make_room(Peers *peers)
 {
     uint16_t crowds[ADDRESS_HASHES] = {0};
-    for (const Peer *peer = peers->first; peer; peer = peer->next)
+    int of_tier[TIER_COUNT] = {0};
+    for (const Peer *peer = peers->first; peer; peer = peer->next) {
         crowds[peer->address_hash] += !peer->is_kept;
+        of_tier[peer->tier] += !peer->is_kept;
+    }
     Peer *chosen = NULL;
+    Tier lowest_tier = TIER_COUNT;
     int64_t now_ms = clock_monotonic_ms(), highest_cost = 0;
     for (Peer *peer = peers->first; peer; peer = peer->next) {
-        if (peer->is_kept || peer->is_dropped)
-            continue;
+        /* Everybody arrives as a visitor, so no higher tier may hold on to all of the room. */
+        Tier tier = of_tier[peer->tier] > peers->count / TIER_COUNT ? TIER_VISITOR : peer->tier;
         int64_t idle_ms = peer->is_waiting ? 0 : now_ms - peer->active_ms;
         int64_t cost = (idle_ms + 1) * crowds[peer->address_hash];
-        if (!chosen ||
-            (peer->tier != chosen->tier ? peer->tier < chosen->tier : cost >= highest_cost)) {
+        bool goes_sooner = tier != lowest_tier ? tier < lowest_tier : cost >= highest_cost;
+        if (goes_sooner && !peer->is_kept && !peer->is_dropped) {
             chosen = peer;
+            lowest_tier = tier;
             highest_cost = cost;
         }
     }

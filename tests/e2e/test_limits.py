@@ -137,6 +137,15 @@ def test_idle_sockets_make_way_when_there_is_room_for_no_more(club, connect, lin
     assert uploading.response().status == 200
 
 
+def test_one_login_cannot_hold_on_to_every_socket(club, link):
+    olga = serve_olga(club, wrapper=["prlimit", "--nofile=400"])
+    for _ in range(250):
+        link().request("/api/list_events", b"", olga, announced=5000)
+        assert fetch(club.url, "/api/list_series", {}, olga).status == 200
+    newcomers = [link() for _ in range(20)]
+    assert {one.request("/api/list_events", {}).response().status for one in newcomers} == {200}
+
+
 def test_strangers_at_a_riders_address_cannot_keep_the_rider_out(club, link):
     token = serve_olga(club).removeprefix("paceline=")
     strangers = [link().upgrade() for _ in range(256)]
