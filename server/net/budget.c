@@ -83,11 +83,12 @@ static bool make_room(const Claim *claim)
 
 bool claim_bytes(Claim *claim, Budget *budget, size_t bytes)
 {
-    if (bytes <= BUDGET_FREE_BYTES || claim->budget != budget)
+    bool is_new = claim->budget != budget;
+    if (bytes <= BUDGET_FREE_BYTES || is_new)
         claim_release(claim);
     if (bytes <= BUDGET_FREE_BYTES)
         return true;
-    if (!claim->budget)
+    if (is_new)
         join(claim, budget);
     bool shrinks = bytes <= claim->bytes;
     budget->used_bytes = budget->used_bytes - claim->bytes + bytes;

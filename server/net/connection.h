@@ -32,16 +32,16 @@ typedef struct {
 typedef struct Connection {
     struct lws *socket;
     ConnectionShared *shared;
-    uint32_t id;
     Peer *peer;
+    uint32_t id;
     bool logged_in, closing;
+    bool asking;      /* the club has a request of ours */
     int64_t alive_ms; /* when it last showed that it reads */
     enum { PING_NONE, PING_DUE, PING_SENT } ping;
 
     Buffer incoming;
     MessageList requests;
     Claim incoming_claim; /* on both */
-    bool asking;          /* the club has a request of ours */
     double inputs_full_at_ms, flood_full_at_ms;
 
     Outbox outbox;
