@@ -45,7 +45,7 @@ void hud_draw_standings(Ui *ui, const Outing *outing)
 static const char *name_group(char text[WORDS_SIZE], const RoadGroup *group)
 {
     if (group->has_finished)
-        return text_format(text, WORDS_SIZE, "%d finished", group->size);
+        return text_format(text, WORDS_SIZE, "%d home", group->size);
     return words_count(text, group->size, group->leads && !group->has_you ? "leader" : "rider");
 }
 

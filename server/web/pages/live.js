@@ -16,13 +16,21 @@ function onTheRoad({event, riders, time_s: timeS}) {
       .sort((a, b) => b.distance_m - a.distance_m);
 }
 
+/**
+ * For the first on the road, who does not lead once somebody has finished.
+ * @param {Starter} front @param {import('./api.js').Live} live
+ */
+function leads(front, {riders}) {
+  return !riders.some(row => row.flags & FINISHED_FLAG && row.category === front.category);
+}
+
 /** @param {import('./api.js').Live} live @param {import('./api.js').Road} road */
 export function roadCard(live, road) {
   /** @param {number} metres */
   const share = metres => live.event.setup.laps > 1
     ? (metres / road.length_m % 1 + 1) % 1 : Math.max(metres / road.length_m, 0);
   const riders = onTheRoad(live).map((row, i) =>
-    ({share: share(row.distance_m), kind: i === 0 ? 'leader' : row.bot ? 'bot' : 'person'}));
+    ({share: share(row.distance_m), kind: i === 0 && leads(row, live) ? 'leader' : row.bot ? 'bot' : 'person'}));
   const dots = [{share: 0, kind: 'start'},
     ...live.event.lines.filter(line => line.kind).map(line => ({share: share(line.distance_m), kind: 'prime'})),
     ...riders.reverse()];
@@ -41,12 +49,12 @@ function groupsOf(riders) {
   return groups;
 }
 
-/** @param {Starter[]} group @param {boolean} leads @param {import('./api.js').Race} race */
-function groupRow(group, leads, race) {
+/** @param {Starter[]} group @param {boolean} isLead @param {import('./api.js').Race} race */
+function groupRow(group, isLead, race) {
   const [front] = group;
   const peopleFirst = [...group].sort((a, b) => Number(a.bot) - Number(b.bot));
   return node('div.row', [
-    node('time', [race.setup.format === 1 ? distance(front.distance_m) : leads ? 'Lead' : `+${wholeDuration(front.gap_s)}`,
+    node('time', [race.setup.format === 1 ? distance(front.distance_m) : isLead ? 'Lead' : `+${wholeDuration(front.gap_s)}`,
       node('small', [`${front.speed_kmh.toFixed(1)} km/h`])]),
     node('div.names', [node('small', [`${group.length} ${group.length > 1 ? 'riders' : 'rider'}`,
       !race.setup.minutes && ` · ${distance(race.distance_m - front.distance_m)} to go`]),
@@ -78,9 +86,8 @@ function unclaimed({event, riders}) {
 /** @param {import('./api.js').Live} live @returns {import('./dom.js').Child[]} */
 export function fieldCards(live) {
   if (live.event.state < RACING) return [startList(live)];
-  const won = new Set(live.riders.filter(row => row.flags & FINISHED_FLAG).map(row => row.category));
   return [live.paused && card('Paused', node('p', ['The server has restarted. The race goes on from here after a countdown.'])),
     ...byCategory(onTheRoad(live)).map(([pen, riders]) => card(`On the road at ${wholeDuration(live.time_s)}${pen}`,
-      ...groupsOf(riders).map((group, i) => groupRow(group, i === 0 && !won.has(group[0].category), live.event)))),
+      ...groupsOf(riders).map((group, i) => groupRow(group, i === 0 && leads(group[0], live), live.event)))),
     unclaimed(live)];
 }
