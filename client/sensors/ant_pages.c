@@ -5,9 +5,23 @@
 
 enum { PAGE_CALIBRATION = 0x01, PAGE_STRAP_BATTERY = 0x07, PAGE_BATTERY = 0x52 };
 enum { ZERO_REQUEST = 0xAA, ZERO_DONE = 0xAC, ZERO_FAILED = 0xAF };
+enum { FREQUENCY_MESSAGE = 0x10, FREQUENCY_OFFSET = 0x01 };
+
+/* Unlike the rest of ANT+, crank torque frequency puts the high byte first. */
+static uint16_t high_first_u16(const uint8_t *bytes)
+{
+    return bytes[0] << 8 | bytes[1];
+}
 
 AntPower ant_decode_power(const uint8_t page[ANT_PAGE_SIZE])
 {
+    if (page[0] == ANT_PAGE_TORQUE_FREQUENCY)
+        return (AntPower){.page = page[0],
+                          .events = page[1],
+                          .cadence_rpm = -1,
+                          .slope_hz_per_nm = high_first_u16(page + 2) / 10.0,
+                          .period = high_first_u16(page + 4),
+                          .torque = high_first_u16(page + 6)};
     if (page[0] < ANT_PAGE_POWER || page[0] > ANT_PAGE_CRANK_TORQUE)
         return (AntPower){0};
     AntPower power = {.page = page[0], .events = page[1], .cadence_rpm = ant_optional(page[3])};
@@ -27,6 +41,24 @@ double ant_torque_power_w(const AntPower *before, const AntPower *after)
 {
     uint16_t period = after->period - before->period, torque = after->torque - before->torque;
     return period ? 128 * PI * torque / period : 0;
+}
+
+double ant_frequency_power_w(const AntPower *before, const AntPower *after, double offset_hz)
+{
+    uint8_t turns = after->events - before->events;
+    uint16_t period = after->period - before->period, ticks = after->torque - before->torque;
+    if (period == 0 || after->slope_hz_per_nm <= 0)
+        return 0;
+    double duration_s = (double)period / ANT_FREQUENCY_CLOCK_HZ;
+    double torque_nm = (ticks / duration_s - offset_hz) / after->slope_hz_per_nm;
+    return torque_nm * 2 * PI * turns / duration_s;
+}
+
+int ant_decode_offset_hz(const uint8_t page[ANT_PAGE_SIZE])
+{
+    bool is_offset =
+        page[0] == PAGE_CALIBRATION && page[1] == FREQUENCY_MESSAGE && page[2] == FREQUENCY_OFFSET;
+    return is_offset && high_first_u16(page + 6) != UINT16_MAX ? high_first_u16(page + 6) : -1;
 }
 
 AntHeart ant_decode_heart_rate(const uint8_t page[ANT_PAGE_SIZE])

@@ -5,7 +5,13 @@
 #include "client/sensors/ant_frame.h"
 #include "client/sensors/cycling.h"
 
-enum { ANT_PAGE_POWER = 0x10, ANT_PAGE_WHEEL_TORQUE = 0x11, ANT_PAGE_CRANK_TORQUE = 0x12 };
+enum {
+    ANT_PAGE_POWER = 0x10,
+    ANT_PAGE_WHEEL_TORQUE = 0x11,
+    ANT_PAGE_CRANK_TORQUE = 0x12,
+    ANT_PAGE_TORQUE_FREQUENCY = 0x20,
+};
+enum { ANT_TORQUE_CLOCK_HZ = 2048, ANT_FREQUENCY_CLOCK_HZ = 2000 };
 
 /* The counters wrap, and only their differences mean anything. */
 typedef struct {
@@ -15,7 +21,8 @@ typedef struct {
     int balance_pct, power_w; /* ANT_PAGE_POWER only */
     uint16_t accumulated_w;
     uint8_t ticks;           /* torque pages only, as are: */
-    uint16_t period, torque; /* in 1/2048 s and 1/32 Nm */
+    uint16_t period, torque; /* in 1/2048 s and 1/32 Nm; or else in 1/2000 s and in ticks, with: */
+    double slope_hz_per_nm;
 } AntPower;
 
 typedef struct {
@@ -38,6 +45,10 @@ static inline int ant_optional(uint8_t byte)
 AntPower ant_decode_power(const uint8_t page[ANT_PAGE_SIZE]);
 /* The mean between two torque pages of one kind. */
 double ant_torque_power_w(const AntPower *before, const AntPower *after);
+/* The same for ANT_PAGE_TORQUE_FREQUENCY. */
+double ant_frequency_power_w(const AntPower *before, const AntPower *after, double offset_hz);
+/* The zero offset that such a meter sends, or -1 for any other page. */
+int ant_decode_offset_hz(const uint8_t page[ANT_PAGE_SIZE]);
 AntHeart ant_decode_heart_rate(const uint8_t page[ANT_PAGE_SIZE]);
 CyclingData ant_decode_speed_cadence(const uint8_t page[ANT_PAGE_SIZE]);
 /* Of a sensor that measures only one of the two. */

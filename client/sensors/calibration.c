@@ -62,6 +62,15 @@ static void take_fec(Calibration *calibration, FecPage page)
         calibration->stage = CALIBRATION_COASTING;
 }
 
+static void take_ant_power(Calibration *calibration, const uint8_t page[ANT_PAGE_SIZE])
+{
+    if (ant_decode_offset_hz(page) > 0)
+        zero_offset_put(&calibration->offset, ant_decode_offset_hz(page));
+    conclude(calibration, zero_offset_is_settled(&calibration->offset)
+                              ? COMMAND_DONE
+                              : ant_decode_zero_offset(page));
+}
+
 void calibration_take(Calibration *calibration, Channel channel, const uint8_t *bytes, size_t size)
 {
     uint8_t page[ANT_PAGE_SIZE];
@@ -76,7 +85,7 @@ void calibration_take(Calibration *calibration, Channel channel, const uint8_t *
     else if (channel != answers || !meter_page(channel, bytes, size, page))
         return;
     else if (asked == CHANNEL_ANT_POWER)
-        conclude(calibration, ant_decode_zero_offset(page));
+        take_ant_power(calibration, page);
     else
         take_fec(calibration, fec_decode(page));
 }

@@ -4,6 +4,7 @@
 
 #include "client/sensors/channel.h"
 #include "client/sensors/reading.h"
+#include "client/sensors/zero_offset.h"
 
 enum { CALIBRATION_SENTENCE_SIZE = 160 };
 
@@ -22,6 +23,7 @@ typedef struct {
     Channel channel;   /* that the request went to */
     double target_kmh; /* 0 until the trainer names one */
     int64_t deadline_ms;
+    ZeroOffset offset; /* of a meter that answers with samples, and not with a verdict */
 } Calibration;
 
 /* Returns the request to write to `channel`: a trainer's control, or a power meter's. */

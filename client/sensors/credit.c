@@ -11,8 +11,10 @@ enum {
     USUAL_INTERVAL_MS = 1000,
     SLOWEST_INTERVAL_MS = 2250,
     JITTER_MS = 250,
+    BRIEFEST_COAST_MS = 600, /* a silence that overruns by less is a lost packet or two */
+    SPACING_PACKETS = 16,
     STEADY_MS = 4000, /* of pedalling, after which a rider gets the benefit of the doubt */
-    SLOWEST_STROKE_MS = 2000,
+    FIRST_STROKE_MS = 2000,
     MEAN_MS = 10000,
     DEBT_LAPSES_MS = 30000,
     SPIKE_FLOOR_W = 1500,
@@ -20,7 +22,7 @@ enum {
 };
 
 #define REPAID_SHARE 0.5
-#define LATE_STROKE 1.5 /* periods */
+#define LARGE_DEBT_S 3.0 /* of the present watts, above which all of them go to repay it */
 
 /* The middle of the last three, so that one gap or one doubled packet does not move it. */
 static int interval_ms(const Credit *credit)
@@ -81,31 +83,76 @@ static void end_run(Credit *credit, int64_t now_ms)
     credit->run_began_ms = now_ms;
 }
 
-/* Nothing says that the rider pedalled through it, so all that was credited past the moment when a
- * packet was due comes out of the allowance, or else becomes a debt. */
-static void settle_gap(Credit *credit, double age_ms, int64_t now_ms)
+/* Watts that nothing vouches for come out of the allowance, or else become a debt. Returns how much
+ * was allowed. */
+static int draw_allowance(Credit *credit, int overdue_ms)
 {
-    int overdue_ms = (int)lesser(age_ms, bridged_until_ms(credit)) - interval_ms(credit);
     int allowed_ms =
         is_steady(credit) ? clamp_int(CREDIT_ALLOWANCE_MS - credit->bridged_ms, 0, overdue_ms) : 0;
-    credit->gaps++;
     credit->bridged_ms += allowed_ms;
     credit->debt_j += credit->measured_w * (overdue_ms - allowed_ms) / 1000;
-    credit->cranks.turning = false;
+    return allowed_ms;
+}
+
+/* Whether the counter has kept going since the last packet, however many were lost. */
+static bool has_pedalled_on(const Credit *credit, Strokes strokes, int64_t now_ms)
+{
+    if (!strokes.counted || !credit->cranks.turning)
+        return false;
+    return strokes.count > 0 ? !strokes.has_paused
+                             : (double)(now_ms - credit->cranks.last_ms) < credit->cranks.due_ms;
+}
+
+/* Settles a gap that no counter vouches for. Returns how much of it is left to the cranks' account:
+ * all, if their clock has timed it. */
+static double settle_gap(Credit *credit, Strokes strokes, double age_ms, int64_t now_ms)
+{
+    double held_ms = lesser(age_ms, bridged_until_ms(credit));
+    bool is_timed = strokes.is_timed && credit->cranks.turning;
+    int allowed_ms = is_timed ? 0 : draw_allowance(credit, (int)held_ms - interval_ms(credit));
+    double left_ms = is_timed ? held_ms : interval_ms(credit);
+    credit->gaps++;
     if (age_ms > CREDIT_SILENCE_MS + 2 * JITTER_MS || allowed_ms == 0)
         end_run(credit, now_ms);
+    return left_ms;
+}
+
+/* For a device that counts nothing. Packets that were only held up come in a burst afterwards; a
+ * silence that no burst explains may have been a coast. */
+static void settle_short_silence(Credit *credit, double age_ms)
+{
+    double late_ms = age_ms - credit->spacing_ms;
+    if (age_ms < credit->spacing_ms / 4) {
+        credit->unexplained_ms += late_ms;
+    } else {
+        if (credit->unexplained_ms > BRIEFEST_COAST_MS) {
+            draw_allowance(credit, (int)credit->unexplained_ms);
+            credit->spacing_ms -= credit->unexplained_ms / credit->spacing_count;
+        }
+        credit->unexplained_ms = credit->measured_w > 0 ? late_ms : 0;
+    }
+    credit->spacing_count += credit->spacing_count < SPACING_PACKETS;
+    credit->spacing_ms = greater(credit->spacing_ms + late_ms / credit->spacing_count, 1);
 }
 
 /* Accounts for the time since the last packet. */
-static void settle(Credit *credit, int64_t now_ms)
+static void settle(Credit *credit, Strokes strokes, int64_t now_ms)
 {
     double age_ms = (double)(now_ms - credit->packet_ms);
-    double held_ms = lesser(age_ms, current_ms(credit));
+    bool is_gap = age_ms > current_ms(credit) && credit->measured_w > 0;
+    bool is_vouched_for = is_gap && has_pedalled_on(credit, strokes, now_ms);
+    double held_ms = lesser(age_ms, is_vouched_for ? bridged_until_ms(credit) : current_ms(credit));
     credit->debt_j -= (credit->measured_w - credit->credited_w) * held_ms / 1000;
     credit->debt_j = greater(credit->debt_j, 0);
-    credit->cranks.unearned_ms += held_ms;
-    if (age_ms > held_ms && credit->measured_w > 0)
-        settle_gap(credit, age_ms, now_ms);
+    double owed_ms = held_ms;
+    if (is_vouched_for)
+        credit->gaps += age_ms > held_ms;
+    else if (is_gap)
+        owed_ms = settle_gap(credit, strokes, age_ms, now_ms);
+    else if (!strokes.counted && age_ms <= held_ms)
+        settle_short_silence(credit, age_ms);
+    if (credit->cranks.ever_turned && credit->measured_w > 0)
+        credit->cranks.unearned_ms += owed_ms;
     if (age_ms > DEBT_LAPSES_MS || (credit->measured_w <= 0 && credit->mean_w < 1))
         credit->debt_j = 0;
     credit->mean_w = lerp(credit->measured_w, credit->mean_w, exp(-held_ms / MEAN_MS));
@@ -116,55 +163,47 @@ static void settle(Credit *credit, int64_t now_ms)
     }
 }
 
-static void count_strokes(Credit *credit, Strokes strokes, int64_t now_ms)
+static void charge_unearned(Credit *credit)
 {
-    double duration_ms = strokes.new.duration_ms, period_ms = duration_ms / strokes.new.count;
-    bool follows_on =
-        duration_ms > 0 && (credit->cranks.turning || duration_ms <= SLOWEST_STROKE_MS);
-    bool is_regular = follows_on && period_ms <= LATE_STROKE * credit->cranks.period_ms;
-    credit->cranks.regular_ms = is_regular ? credit->cranks.regular_ms + duration_ms : 0;
-    if (follows_on)
-        credit->cranks.period_ms = clamp(period_ms, strokes.period_ms, SLOWEST_STROKE_MS);
-    else if (!credit->cranks.ever_turned)
-        credit->cranks.period_ms = SLOWEST_STROKE_MS;
-    if (credit->cranks.turning && follows_on) {
-        /* Bounded, so that two clocks drifting apart for an hour add up to nothing. */
-        credit->cranks.unearned_ms =
-            clamp(credit->cranks.unearned_ms - duration_ms, -SLOWEST_STROKE_MS, USUAL_INTERVAL_MS);
-    } else {
-        credit->cranks.unearned_ms = 0;
-        credit->cranks.opening_count = strokes.new.count;
-    }
-    credit->cranks.ever_turned = credit->cranks.turning = true;
-    credit->cranks.last_ms = now_ms;
-    credit->cranks.trusted_until_ms = 0;
+    double charged_ms = greater(credit->cranks.unearned_ms, 0);
+    credit->debt_j += credit->cranks.held_w * charged_ms / 1000;
+    credit->cranks.unearned_ms -= charged_ms;
 }
 
-/* For a stop that began and ended between two packets. */
-static void settle_pause(Credit *credit, NewTurns new, double power_w)
+/* Strokes that open a run were ridden before they could be credited, which leaves the account below
+ * zero, and pays for the watts that are held after the run's last stroke. */
+static void count_strokes(Credit *credit, Strokes strokes, double power_w, int64_t now_ms)
 {
-    double period_ms = credit->cranks.period_ms, pause_ms = new.duration_ms - new.count *period_ms;
-    if (credit->cranks.turning && pause_ms > (LATE_STROKE - 1) * period_ms + JITTER_MS)
-        credit->debt_j +=
-            clamp(power_w, 0, credit->measured_w) * lesser(pause_ms, SLOWEST_STROKE_MS) / 1000;
+    double slack_ms = strokes.due_ms + interval_ms(credit);
+    if (credit->cranks.ever_turned && (power_w > 0 || credit->measured_w > 0))
+        credit->cranks.unearned_ms =
+            greater(credit->cranks.unearned_ms - strokes.ridden_ms, -slack_ms);
+    if (strokes.is_even) /* what is left is the lag of a packet, or an error in timing */
+        credit->cranks.unearned_ms = lesser(credit->cranks.unearned_ms, interval_ms(credit));
+    if (strokes.has_paused || credit->cranks.unearned_ms > slack_ms)
+        charge_unearned(credit);
+    credit->cranks.ever_turned = credit->cranks.turning = true;
+    credit->cranks.last_ms = now_ms;
+    credit->cranks.due_ms = strokes.due_ms;
+    credit->cranks.trusted_until_ms = 0;
 }
 
 /* Many meters repeat their last watts for seconds after the cranks stop. */
 static bool cranks_are_still(Credit *credit, Strokes strokes, double power_w, int64_t now_ms)
 {
     if (power_w > 0 && credit->reported_w <= 0) /* no repeat: the first stroke is under way */
-        credit->cranks.trusted_until_ms = now_ms + SLOWEST_STROKE_MS;
+        credit->cranks.trusted_until_ms =
+            now_ms + (int64_t)greater(FIRST_STROKE_MS, credit->cranks.due_ms);
     credit->reported_w = power_w;
-    if (strokes.new.count > 0) {
-        settle_pause(credit, strokes.new, power_w);
-        count_strokes(credit, strokes, now_ms);
-    }
-    double period_ms = credit->cranks.period_ms;
-    double due_ms = credit->cranks.regular_ms >= STEADY_MS ? LATE_STROKE * period_ms : period_ms;
-    if (credit->cranks.turning && (double)(now_ms - credit->cranks.last_ms) >= due_ms) {
-        double unearned_ms = credit->cranks.unearned_ms - credit->cranks.opening_count * period_ms;
-        if (power_w > 0)
-            credit->debt_j += credit->measured_w * greater(unearned_ms, 0) / 1000;
+    if (credit->measured_w > 0)
+        credit->cranks.held_w = credit->measured_w;
+    if (!strokes.counted || power_w <= 0) /* it has owned up, so it was not repeating itself */
+        credit->cranks.unearned_ms = 0;
+    if (strokes.count > 0)
+        count_strokes(credit, strokes, power_w, now_ms);
+    if (credit->cranks.turning &&
+        (double)(now_ms - credit->cranks.last_ms) >= credit->cranks.due_ms && strokes.count == 0) {
+        charge_unearned(credit);
         credit->cranks.turning = false;
     }
     return strokes.counted && credit->cranks.ever_turned && !credit->cranks.turning &&
@@ -187,21 +226,25 @@ void credit_put(Credit *credit, double power_w, Strokes strokes, int64_t now_ms)
     if (is_spike(credit, power_w, now_ms))
         return;
     if (credit->seen)
-        settle(credit, now_ms);
+        settle(credit, strokes, now_ms);
     else
-        *credit = (Credit){.seen = true, .run_began_ms = now_ms, .mean_w = greater(power_w, 0)};
+        *credit = (Credit){.seen = true,
+                           .run_began_ms = now_ms,
+                           .mean_w = greater(power_w, 0),
+                           .spacing_ms = USUAL_INTERVAL_MS};
     if (cranks_are_still(credit, strokes, power_w, now_ms) || power_w <= 0) {
         power_w = 0; /* back-pedalling reads negative */
         end_run(credit, now_ms);
     }
-    double repaid_w = lesser(credit->debt_j * 1000 / interval_ms(credit), power_w * REPAID_SHARE);
+    double share = credit->debt_j > LARGE_DEBT_S * power_w ? 1 : REPAID_SHARE;
+    double repaid_w = lesser(credit->debt_j * 1000 / interval_ms(credit), power_w * share);
     credit->packet_ms = now_ms;
     credit->measured_w = power_w;
-    credit->credited_w = power_w - round(repaid_w);
+    credit->credited_w = greater(power_w - round(repaid_w), 0);
 }
 
 void credit_renew(Credit *credit)
 {
-    credit->debt_j = 0;
+    credit->debt_j = credit->unexplained_ms = 0;
     credit->gaps = credit->bridged_ms = 0;
 }

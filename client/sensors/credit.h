@@ -5,7 +5,7 @@
  * held for longer than it was ridden becomes a debt, taken off the next watts. */
 #pragma once
 
-#include "client/sensors/turns.h"
+#include "client/sensors/rhythm.h"
 
 enum {
     CREDIT_SILENCE_MS = 2900,    /* after the last packet, the watts are 0 by now at the latest */
@@ -13,28 +13,24 @@ enum {
     CREDIT_ALLOWANCE_MS = 10000, /* of bridging in one race */
 };
 
-/* What a packet says about the cranks. All zero if its device does not count strokes. */
-typedef struct {
-    bool counted;
-    NewTurns new;
-    double period_ms; /* at least this long between strokes, if the packet says so */
-} Strokes;
-
 typedef struct {
     bool seen, has_stopped, doubts_spike;
     double reported_w, measured_w; /* the latter is 0 while the cranks are still */
     double credited_w, mean_w;
     int64_t packet_ms, run_began_ms; /* a run lasts until a stop or a long gap */
     int intervals_ms[3];             /* between the last packets */
+    double spacing_ms;               /* their mean, which bursts do not upset */
+    int spacing_count;               /* of the packets in that mean */
+    double unexplained_ms; /* of a short silence, until held-up packets have had their say */
     double debt_j;
     int gaps, bridged_ms;
 
     struct {
         bool ever_turned, turning;
         int64_t last_ms, trusted_until_ms;
-        int opening_count;            /* strokes that ended a stop, whose own length is not known */
-        double period_ms, regular_ms; /* for how long strokes have come evenly */
-        double unearned_ms;           /* time credited, less time ridden */
+        double due_ms;      /* after last_ms, as in Strokes */
+        double held_w;      /* the last that were credited */
+        double unearned_ms; /* time credited, less time ridden */
     } cranks;
 } Credit;
 

@@ -24,6 +24,8 @@ static const char *live_ending(const DeviceStatus *status)
 
 static const char *silent_ending(const DeviceStatus *status)
 {
+    if (status->history.lacks_offset)
+        return "has not sent its zero offset; take your feet off the pedals for ten seconds";
     if (status->reading.has_speed && !status->history.has_had_power)
         return "gives speed but no watts; choose a power curve for it";
     if (status->offers & ROLE_BIT(ROLE_POWER))

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { CADENCE_MAX_RPM = 250, WHEEL_MAX_RPM = 1000, TORQUE_PAGES_LAPSE_MS = 2000 };
+enum { CADENCE_MAX_RPM = 250, WHEEL_MAX_RPM = 1000 };
 
 /* One packet on its way in. */
 typedef struct {
@@ -58,9 +58,9 @@ static void take_cycling(Arrival at, CyclingData data, uint32_t wheel_mask, doub
     if (data.crank.present) {
         TurnsKind kind = {UINT16_MAX, 1024, CADENCE_MAX_RPM};
         /* A trainer measures at its flywheel, and only guesses at the cranks. */
-        NewTurns new = turns_take(&stream->crank, kind, data.crank, at.now_ms);
+        Tally tally = tally_of_turns(&stream->crank, kind, data.crank, at.now_ms);
         if (!data.wheel.present)
-            strokes = (Strokes){.counted = true, .new = new};
+            strokes = rhythm_take(&stream->rhythm, tally, at.now_ms);
         if (stream->crank.has_rate)
             put(at, QUANTITY_CADENCE, stream->crank.rpm);
     }
@@ -86,72 +86,37 @@ static void take_bike_data(Arrival at, FtmsBikeData data)
         put_speed(at, data.values[FTMS_SPEED_KMH]);
 }
 
-/* ANT+ repeats a page until the next event, whose time it does not give. */
-static Strokes strokes_of(Arrival at, const AntPower *before, const AntPower *now,
-                          int64_t *event_ms)
+static void put_effort(Arrival at, AntEffort effort)
 {
-    Strokes strokes = {.counted = true};
-    if (before->page == now->page)
-        strokes.new =
-            (NewTurns){(uint8_t)(now->events - before->events), (double)(at.now_ms - *event_ms)};
-    if (before->page != now->page || strokes.new.count > 0)
-        *event_ms = at.now_ms;
-    if (now->cadence_rpm > 0)
-        strokes.period_ms = 60000.0 / greater(now->cadence_rpm, 30);
-    return strokes;
+    put(at, QUANTITY_CADENCE, effort.cadence_rpm);
+    if (effort.has_power)
+        put_power(at, effort.power_w, effort.strokes);
 }
 
-static void take_power_page(Arrival at, AntPower power)
+static void take_ant_power(Arrival at, const uint8_t page[ANT_PAGE_SIZE])
 {
-    Stream *stream = at.stream;
-    Strokes strokes = strokes_of(at, &stream->last_power, &power, &stream->event_ms);
-    /* The running total covers events whose pages were lost in the air. */
-    uint16_t total_w = power.accumulated_w - stream->last_power.accumulated_w;
-    bool missed_some =
-        strokes.new.count > 1 && total_w > 0 && strokes.new.duration_ms < CREDIT_SILENCE_MS;
-    stream->last_power = power;
-    if (!stream->torque_ms || at.now_ms - stream->torque_ms > TORQUE_PAGES_LAPSE_MS)
-        put_power(at, missed_some ? (double)total_w / strokes.new.count : power.power_w, strokes);
-}
-
-static void take_torque_page(Arrival at, AntPower power)
-{
-    Stream *stream = at.stream;
-    Strokes strokes = strokes_of(at, &stream->last_torque, &power, &stream->torque_event_ms);
-    if (strokes.new.count > 0)
-        stream->torque_w = ant_torque_power_w(&stream->last_torque, &power);
-    stream->last_torque = power;
-    if (strokes.new.count == 0 && !stream->torque_ms)
-        return;
-    stream->torque_ms = at.now_ms;
-    put_power(at, stream->torque_w, strokes);
-}
-
-static void take_ant_power(Arrival at, AntPower power)
-{
-    if (!power.page)
-        return;
-    put(at, QUANTITY_CADENCE, power.cadence_rpm);
-    if (power.page == ANT_PAGE_POWER)
-        take_power_page(at, power);
-    else
-        take_torque_page(at, power);
+    int offset_hz = ant_decode_offset_hz(page);
+    put_effort(at, offset_hz > 0
+                       ? ant_power_take_offset(&at.stream->ant, offset_hz, at.now_ms)
+                       : ant_power_take(&at.stream->ant, ant_decode_power(page), at.now_ms));
 }
 
 static void take_fec(Arrival at, FecPage page)
 {
+    AntPower power = {0};
     if (page.number == FEC_GENERAL) {
         put(at, QUANTITY_HEART_RATE, page.general.heart_rate_bpm);
         put_speed(at, page.general.speed_mps * KMH_PER_MPS);
     } else if (page.number == FEC_TRAINER) {
         put(at, QUANTITY_CADENCE, page.trainer.cadence_rpm);
         if (page.trainer.power_w >= 0)
-            take_power_page(at, (AntPower){.page = ANT_PAGE_POWER,
-                                           .events = page.trainer.events,
-                                           .cadence_rpm = page.trainer.cadence_rpm,
-                                           .power_w = page.trainer.power_w,
-                                           .accumulated_w = page.trainer.accumulated_w});
+            power = (AntPower){.page = ANT_PAGE_POWER,
+                               .events = page.trainer.events,
+                               .cadence_rpm = page.trainer.cadence_rpm,
+                               .power_w = page.trainer.power_w,
+                               .accumulated_w = page.trainer.accumulated_w};
     }
+    put_effort(at, ant_power_take(&at.stream->ant, power, at.now_ms));
 }
 
 static void take_page(Arrival at, Channel channel, const uint8_t page[ANT_PAGE_SIZE])
@@ -171,7 +136,7 @@ static void take_page(Arrival at, Channel channel, const uint8_t page[ANT_PAGE_S
         take_cycling(at, (CyclingData){.wheel = ant_decode_turns(page)}, UINT16_MAX, 1024);
         break;
     case CHANNEL_ANT_POWER:
-        take_ant_power(at, ant_decode_power(page));
+        take_ant_power(at, page);
         put_battery(at, ant_decode_battery(page));
         break;
     default:
@@ -238,6 +203,7 @@ MeterHistory meter_history(const Meter *meter)
     for (Channel channel = 0; channel < CHANNEL_MEASUREMENT_COUNT; channel++) {
         const Credit *credit = &meter->streams[channel].credit;
         history.has_had_power |= credit->seen;
+        history.lacks_offset |= meter->streams[channel].ant.lacks_offset;
         history.gaps = (int)greater(history.gaps, credit->gaps);
         history.bridged_s = greater(history.bridged_s, credit->bridged_ms / 1000.0);
     }
@@ -255,7 +221,7 @@ void meter_forget_counts(Meter *meter)
     for (Channel channel = 0; channel < CHANNEL_MEASUREMENT_COUNT; channel++) {
         Stream *stream = &meter->streams[channel];
         stream->crank = stream->wheel = (Turns){0};
-        stream->last_power = stream->last_torque = (AntPower){0};
-        stream->torque_ms = 0;
+        rhythm_restart(&stream->rhythm);
+        ant_power_forget_counts(&stream->ant);
     }
 }

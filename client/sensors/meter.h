@@ -2,7 +2,7 @@
  * device and a replayed log. It reads no clock and does no I/O. */
 #pragma once
 
-#include "client/sensors/ant_pages.h"
+#include "client/sensors/ant_power.h"
 #include "client/sensors/channel.h"
 #include "client/sensors/credit.h"
 #include "client/sensors/merge.h"
@@ -12,9 +12,8 @@ typedef struct {
     Credit credit;
     bool measures_power;
     Turns crank, wheel;
-    AntPower last_power, last_torque; /* ANT+ pages */
-    int64_t event_ms, torque_event_ms, torque_ms;
-    double torque_w;
+    Rhythm rhythm; /* of `crank` */
+    AntPowerMeter ant;
 } Stream;
 
 typedef struct {
@@ -25,7 +24,8 @@ typedef struct {
 
 typedef struct {
     bool has_had_power;
-    int gaps; /* in the power, since the last meter_renew */
+    bool lacks_offset; /* as in AntPowerMeter */
+    int gaps;          /* in the power, since the last meter_renew */
     double bridged_s;
 } MeterHistory;
 

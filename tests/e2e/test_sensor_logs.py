@@ -1,6 +1,10 @@
 """`sensors decode`, and the stored trainer settings."""
+import pathlib
+import random
+
 import pytest
 
+SAMPLES = pathlib.Path(__file__).parent / "sensor_logs"
 LOG = "0 2ad2 4402aa052e00180046\n1000 2ad2 0000aa05\n2000 2a37 0050\n9000 2a37 0051\n"
 KEYS = "time_ms", "power_w", "cadence_rpm", "heart_rate_bpm", "speed_kmh"
 
@@ -52,6 +56,28 @@ def test_a_speed_sensor_gives_watts_only_with_a_curve(programs):
     assert decode(programs, log)[1] == (1000, None, None, None, 30.31)
     assert decode(programs, log, "--curve", "tacx-blue-motion-4", "--wheel", 2000)[1] == (
         1000, pytest.approx(-53 + 8.25 * 28.8), None, None, 28.8)
+
+
+def mean_power_w(lines):
+    """From the first watts on, each holding until the next line."""
+    lines = [line for line in lines if line[1] is not None]
+    work = sum(line[1] * (after[0] - line[0]) for line, after in zip(lines, lines[1:]))
+    return work / (lines[-1][0] - lines[0][0])
+
+
+@pytest.mark.parametrize("name", ["fec-counts-pages", "bridge-counts-too-slowly",
+                                  "crank-torque-frequency"])
+def test_a_steady_200_watts_are_credited_however_a_device_counts(programs, name):
+    first, *rest = (SAMPLES / f"{name}.log").read_text().splitlines(keepends=True)
+    for loss, seed in (0, 0), (0.1, 1), (0.1, 2), (0.1, 3):
+        chance = random.Random(seed)
+        kept = first + "".join(line for line in rest if chance.random() >= loss)
+        assert mean_power_w(decode(programs, kept)) == pytest.approx(200, rel=0.02), seed
+
+    last_ms, channel, packet = rest[-1].split()
+    repeats = "".join(f"{int(last_ms) + 250 * n} {channel} {packet}\n" for n in range(1, 41))
+    stuck = decode(programs, first + "".join(rest) + repeats)
+    assert [line[1] for line in stuck[-29:]] == [0] * 29, "repeated watts end within 3 s"
 
 
 def test_settings_are_stored_checked_and_never_lost(programs):

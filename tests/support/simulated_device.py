@@ -5,6 +5,7 @@ subscribers, takes no command before control is granted, and forgets both when t
 Its public attributes may be changed while it runs.
 """
 import functools
+import math
 import operator
 import struct
 import threading
@@ -30,6 +31,8 @@ QUIRKS = {
     "one_sided": "is the left pedal",
     "forgets_orders": "drops its resistance after 2 s, and says nothing",
     "sticky_watts": "repeats its last watts while the cranks are still",
+    "slow_count": "is a bridge that counts two strokes in five, and times them by its cadence",
+    "torque_frequency": "is an SRM, which sends its zero offset only while the cranks are still",
     "read_only": "has no control point",
 }
 
@@ -47,6 +50,7 @@ TACX, TACX_DATA, TACX_CONTROL = (f"6e40fec{n}-b5a3-f393-e0a9-e50e24dcca9e" for n
 WAHOO_CONTROL = "a026e005-0a7d-4ab3-97fa-f1500f9feb8b"
 SUCCESS, UNSUPPORTED, BAD_PARAMETER, NOT_PERMITTED = 1, 2, 3, 5
 WHEEL_M = 2.105
+OFFSET_HZ, SLOPE_HZ_PER_NM = 460, 22
 
 
 class Slope(NamedTuple):
@@ -261,6 +265,8 @@ class SimulatedDevice:
             unsupported = self._last_page[0] == 51 and "long_levels" in self.quirks
             self._send_page(bytes([71, self._last_page[0], 0, 2 * unsupported])
                             + self._last_page[4:])
+        elif page[0] == 1 and "torque_frequency" in self.quirks:
+            self.calibrations += 1
         elif page[0] == 1 and self.kind == "pedals":
             self.calibrations += 1
             self._send_page(b"\x01\xac\xff\xff\xff\xff\x00\x00", 0.3)
@@ -347,7 +353,8 @@ class SimulatedDevice:
         if now < self._next_packet:
             return False
         self._next_packet = now + 1 / self.rate_hz
-        self._crank.advance(self.cadence_rpm, now - self._turned_at)
+        pace = 0.4 if "slow_count" in self.quirks else 1
+        self._crank.advance(self.cadence_rpm, pace * (now - self._turned_at))
         self._wheel.advance(self.speed_kmh / 3.6 / WHEEL_M * 60, now - self._turned_at)
         self._turned_at = now
         if "forgets_orders" in self.quirks and now - self._ordered_at > 2:
@@ -400,6 +407,8 @@ class SimulatedDevice:
         if self.kind == "wheel":
             return struct.pack("<HHHH", self._crank.ticks(1024), self._crank.turns & 0xFFFF,
                                self._wheel.ticks(1024), self._wheel.turns & 0xFFFF)
+        if "torque_frequency" in self.quirks:
+            return self._frequency_page()
         if self.kind != "pedals" and self._pages_sent % 2:
             return struct.pack("<BBBBHBB", 16, 25, 0, 0, round(self.speed_kmh / 3.6 * 1000),
                                self.heart_rate_bpm or 0xFF, 0x34)
@@ -412,3 +421,12 @@ class SimulatedDevice:
         needs_rider = 0 if self.rider_kg else 4
         return struct.pack("<BBBHHB", 25, events & 0xFF, cadence, self._total_w,
                            watts | needs_rider << 12, 0x30)
+
+    def _frequency_page(self) -> bytes:
+        if self.cadence_rpm == 0:
+            return struct.pack(">6BH", 1, 0x10, 1, 0xFF, 0xFF, 0xFF, OFFSET_HZ)
+        work_j = self._measured_w() * 60 / self.cadence_rpm
+        frequency_hz = OFFSET_HZ + SLOPE_HZ_PER_NM * work_j / (2 * math.pi)
+        return struct.pack(">BBHHH", 0x20, self._crank.turns & 0xFF, 10 * SLOPE_HZ_PER_NM,
+                           self._crank.ticks(2000),
+                           round(frequency_hz * self._crank.time_s) & 0xFFFF)

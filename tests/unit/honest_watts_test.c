@@ -105,8 +105,9 @@ static void no_rhythm_of_sprinting_and_coasting_earns_more_than_was_ridden(void 
         script.phase_ms = STEP_MS * (int)random_below(&random, script.interval_ms / STEP_MS);
         script.sprint_ms = 1000 * (1 + (int)random_below(&random, 8));
         script.coast_ms = 1000 * (1 + (int)random_below(&random, 8));
-        if (script.channel == CHANNEL_BIKE_DATA && script.habit == FALLS_SILENT)
-            script.coast_ms += 1000; /* nor can one second of silence be told from a slow network */
+        if (script.channel == CHANNEL_BIKE_DATA && script.habit == FALLS_SILENT &&
+            script.interval_ms == 1000)
+            script.coast_ms += 1000; /* nor can a coast that costs one packet be told from a loss */
         /* Silence cannot be told from a lost link, so it may draw on the allowance. */
         double allowed =
             script.habit == FALLS_SILENT ? CREDIT_ALLOWANCE_MS / 60.0 / script.sprint_ms : 0;
@@ -174,6 +175,33 @@ silence_is_bridged_at_no_more_than_the_mean_and_is_zero_within_three_seconds(voi
     assert_false(meter_read(&meter, 32950).has_power);
 }
 
+/* Four packets a second, but for one second in five. Returns the share credited, once the allowance
+ * is spent. */
+static double share_with_short_silences(bool is_held_up, int *bridged_ms)
+{
+    Meter meter = meter_make(2105, 0);
+    double credited_j = 0;
+    for (int ms = 0; ms < 200000; ms += 250) {
+        for (int packet = 0; packet < (ms % 5000 >= 4000              ? 0
+                                       : is_held_up && ms % 5000 == 0 ? 5
+                                                                      : 1);
+             packet++)
+            take_watts(&meter, 200, START_MS + ms + packet);
+        credited_j += ms < 100000 ? 0 : meter_read(&meter, START_MS + ms + 10).power_w / 4;
+    }
+    *bridged_ms = (int)(1000 * meter_history(&meter).bridged_s);
+    return credited_j / (100 * 200);
+}
+
+static void a_short_silence_is_a_coast_unless_its_packets_come_late(void **state)
+{
+    int bridged_ms;
+    assert_near(share_with_short_silences(false, &bridged_ms), 0.8, 0.016);
+    assert_int_equal(bridged_ms, CREDIT_ALLOWANCE_MS);
+    assert_near(share_with_short_silences(true, &bridged_ms), 1, 0);
+    assert_int_equal(bridged_ms, 0);
+}
+
 static void coasting_is_zero_watts_and_not_a_lost_link(void **state)
 {
     Meter meter = meter_make(2105, 0);
@@ -223,6 +251,7 @@ int main(void)
         cmocka_unit_test(gaps_of_two_seconds_are_bridged_until_the_allowance_is_spent),
         cmocka_unit_test(
             silence_is_bridged_at_no_more_than_the_mean_and_is_zero_within_three_seconds),
+        cmocka_unit_test(a_short_silence_is_a_coast_unless_its_packets_come_late),
         cmocka_unit_test(coasting_is_zero_watts_and_not_a_lost_link),
         cmocka_unit_test(a_spike_is_dropped_and_a_sprint_is_not),
         cmocka_unit_test(a_packet_without_power_leaves_the_power_alone),
