@@ -43,12 +43,22 @@ void sensor_log_close(SensorLog *log)
     free(log);
 }
 
+static bool gives_power(Channel channel)
+{
+    return channel_info(channel)->roles & ROLE_BIT(ROLE_POWER);
+}
+
 static bool ranks_first(SensorLog *log, int rank, Channel channel)
 {
     int best = log->best_ranks[channel];
     while ((best == 0 || rank < best) &&
            !atomic_compare_exchange_weak(&log->best_ranks[channel], &best, rank))
         continue;
+    /* A replay takes unnumbered watts in the order of their channels, so that must be right too. */
+    for (Channel later = channel + 1; gives_power(channel) && later < CHANNEL_MEASUREMENT_COUNT;
+         later++)
+        if (gives_power(later) && log->best_ranks[later] && log->best_ranks[later] < rank)
+            return false;
     return best == 0 || rank <= best;
 }
 

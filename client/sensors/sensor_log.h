@@ -12,5 +12,6 @@ SensorLog *sensor_log_open(const char *path, Error *err);
 /* Both accept a NULL log. A write that fails warns once and ends the log; the ride goes on. */
 void sensor_log_close(SensorLog *log);
 /* For a measurement. Where devices share a channel, all but the one of lowest `rank` (1 to
- * SENSOR_LOG_RANKS) have theirs added to the line, so that a replay can keep them apart. */
+ * SENSOR_LOG_RANKS) have theirs added to the line, so that a replay can keep them apart. So has
+ * a device whose watts a replay would otherwise take over those of a lower rank. */
 void sensor_log_write(SensorLog *log, int rank, Channel channel, const uint8_t *bytes, size_t size);
