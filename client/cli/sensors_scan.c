@@ -63,6 +63,9 @@ static int scan(double duration_s, const char *stick, bool json)
                  "so close that app");
     if (json || finds.count > 0)
         print_finds(&finds, &stored, json);
+    if (!json && finds.count > 0)
+        printf("\nChoose yours with `paceline sensors pair SOURCE%s%s`.\n",
+               stick ? " --ant-stick " : "", stick ? stick : "");
     return EXIT_DONE;
 }
 

@@ -14,6 +14,8 @@
 
 enum { POLL_MS = 50 };
 
+#define BAD_PORT "--ant-stick takes a path of up to %d bytes"
+
 static int print_setup(const SensorSetup *setup, bool json)
 {
     static const char *const headings[] = {"Name", "Source", "Roles", NULL};
@@ -49,6 +51,11 @@ static int store_devices(const SensorSetup *setup, bool json)
     return settings_save(&before, &after, &err) ? print_setup(setup, json) : log_failure(&err);
 }
 
+static bool is_port(const char *path)
+{
+    return strlen(path) < SOURCE_PLACE_SIZE && text_is_clean(path);
+}
+
 /* Connects, to learn its name and what it can do. */
 static bool meet(const SensorSetup *setup, double patience_s, PairedDevice *device, Error *err)
 {
@@ -76,7 +83,7 @@ static bool meet(const SensorSetup *setup, double patience_s, PairedDevice *devi
 
 int command_sensors_pair(int argc, char **argv)
 {
-    const char *text = NULL, *name = NULL;
+    const char *text = NULL, *name = NULL, *stick = NULL;
     double patience_s = 20;
     bool json = false;
     const Usage usage = {
@@ -89,6 +96,7 @@ int command_sensors_pair(int argc, char **argv)
                 {"SOURCE", NULL, "as `paceline sensors scan` lists it", .required = true,
                  .text = &text},
                 {"--name", "NAME", "what to call it", .text = &name},
+                {"--ant-stick", "PORT", "the ANT+ stick, which is remembered too", .text = &stick},
                 {"--seconds", "N", "how long to wait for it (default 20)", .number = &patience_s,
                  .min = 0.5, .max = 600},
                 JSON_OPTION(json),
@@ -103,10 +111,14 @@ int command_sensors_pair(int argc, char **argv)
         return exit_code;
     if (!source_parse_device(text, &source, &err))
         return options_mistake(&usage, "%s", err.message);
+    if (stick && !is_port(stick))
+        return options_mistake(&usage, BAD_PORT, SOURCE_PLACE_SIZE - 1);
     PairedDevice device = {0};
     source_format(device.source, &source);
     if (!equipment_load(&setup, &err))
         return log_failure(&err);
+    if (stick)
+        text_copy(setup.ant_stick, sizeof setup.ant_stick, stick);
     if (setup_find(&setup, device.source) >= 0)
         setup_forget(&setup, setup_find(&setup, device.source));
     if (!meet(&setup, patience_s, &device, &err))
@@ -199,9 +211,8 @@ int command_sensors_set(int argc, char **argv)
         return log_failure(&err);
     if (key && !setup_set_ant_key(&setup, key, &err))
         return options_mistake(&usage, "%s", err.message);
-    if (stick && (strlen(stick) >= sizeof setup.ant_stick || !text_is_clean(stick)))
-        return options_mistake(&usage, "--ant-stick takes a path of up to %zu bytes",
-                               sizeof setup.ant_stick - 1);
+    if (stick && !is_port(stick))
+        return options_mistake(&usage, BAD_PORT, SOURCE_PLACE_SIZE - 1);
     if (stick)
         text_copy(setup.ant_stick, sizeof setup.ant_stick, stick);
     return equipment_save(&setup, &err) ? print_setup(&setup, json) : log_failure(&err);

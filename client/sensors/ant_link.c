@@ -2,9 +2,9 @@
  * page until its pages stop, and meanwhile the stick goes on searching by itself. */
 #include "client/sensors/attempt.h"
 #include "common/base/clock.h"
-#include "common/base/log.h"
 #include "common/base/maths.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum {
@@ -44,17 +44,7 @@ static void lose(Listener *listener)
     device_lost(listener->attempt->device, listener->attempt->cause.message);
 }
 
-/* From here on only this device will do, even after a drop-out. */
-static void latch(Attempt *attempt, int number)
-{
-    char name[SENSORS_NAME_SIZE], source[SENSORS_SOURCE_SIZE];
-    attempt->source.number = number;
-    device_set_name(attempt->device, source_describe(name, &attempt->source));
-    log_info("using %s, the first that was heard; name it as %s so as never to get a neighbour's",
-             name, source_format(source, &attempt->source));
-}
-
-static bool take_page(Listener *listener, const uint8_t *page)
+static void take_page(Listener *listener, const uint8_t *page)
 {
     Attempt *attempt = listener->attempt;
     listener->heard_ms = clock_monotonic_ms();
@@ -63,7 +53,6 @@ static bool take_page(Listener *listener, const uint8_t *page)
     listener->is_connected = true;
     rate_signal(listener, true);
     device_take_packet(attempt->device, attempt->source.profile, page, ANT_PAGE_SIZE);
-    return attempt->source.number || ant_channel_ask_who(&listener->channel, &attempt->cause);
 }
 
 static bool send_write(Listener *listener)
@@ -81,18 +70,14 @@ static void end_write(Listener *listener, bool arrived)
 
 static bool take_frame(Listener *listener, const AntFrame *frame)
 {
-    Attempt *attempt = listener->attempt;
     int sender = ant_frame_sender(frame).number;
-    if (sender && !attempt->source.number)
-        latch(attempt, sender);
-    if (ant_frame_page(frame))
-        return (sender && sender != attempt->source.number) ||
-               take_page(listener, ant_frame_page(frame));
+    if (ant_frame_page(frame) && (!sender || sender == listener->attempt->source.number))
+        take_page(listener, ant_frame_page(frame));
     if (ant_frame_is_event(frame, ANT_MISSED))
         rate_signal(listener, false);
     if (listener->is_connected && ant_frame_is_event(frame, ANT_BACK_TO_SEARCH)) {
         lose(listener);
-        return false; /* so that the channel is tuned again, to the latched number */
+        return false; /* so that the channel is tuned again */
     }
     bool has_failed = ant_frame_is_event(frame, ANT_SEND_FAILED);
     if (listener->tries_left > 1 && has_failed) {
@@ -128,6 +113,7 @@ static bool tend(Listener *listener)
 void ant_link_run(Attempt *attempt)
 {
     const Source *source = &attempt->source;
+    assert(source->number > 0); /* to the stick, 0 means anybody's device */
     Listener listener = {.attempt = attempt, .signal = 1};
     if (!radios_open_ant(attempt->radios, source->place, (AntWish){source->profile, source->number},
                          &listener.channel, &attempt->cause))

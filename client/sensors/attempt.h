@@ -8,7 +8,7 @@
 
 typedef struct {
     Device *device;
-    Source source; /* lasts from try to try, so a link may narrow it to the device that it found */
+    Source source;
     Radios *radios;
     Halt halt;
     Error cause;

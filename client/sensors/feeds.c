@@ -75,7 +75,7 @@ static int urgency_of(const Feeds *feeds, const Feed *feed, DeviceStatus *device
     SensorRoles roles = feed->source.roles & (device->offers ? device->offers : ROLES_ALL);
     SensorRoles vital =
         POWER | ROLE_BIT(ROLE_RESISTANCE) | (feeds->setup.curve ? ROLE_BIT(ROLE_SPEED) : 0);
-    if (!(roles & vital) || (feed->is_optional && !device->offers))
+    if (!(roles & vital))
         return -1;
     if (device->state == SENSORS_SILENT && device->reading.has_speed && !(roles & POWER))
         device->state = SENSORS_LIVE; /* it is not there for its watts */

@@ -10,7 +10,6 @@ enum { FEEDS_MAX = SENSOR_LOG_RANKS / 2 };
 typedef struct {
     Source source;
     char name[SENSORS_NAME_SIZE];
-    bool is_optional;   /* one of the guesses at what a stick may hear */
     Activity *activity; /* file: */
     Device *device;     /* real devices, once they are started */
     Transport *transport;
@@ -21,6 +20,7 @@ typedef struct {
     int count;
     SensorSetup setup;
     double ftp_w;
+    bool lacks_ant_choice; /* why planning failed: a source named no device, and none is paired */
 } Feeds;
 
 /* Does all that bad input can make fail, and touches no device. Fills a zeroed `out`, which needs

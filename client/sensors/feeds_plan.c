@@ -32,51 +32,38 @@ static bool add(Feeds *feeds, const Source *source, const char *name, Error *err
     return source->kind != SOURCE_FILE || feed->activity;
 }
 
-/* With a `stick`, only the ANT+ devices, on that. */
-static bool add_paired(Feeds *feeds, const Source *stick, Error *err)
+/* With a `filter`, only the ANT+ devices of its profile, in its roles and on its stick. */
+static bool add_paired(Feeds *feeds, const Source *filter, Error *err)
 {
     for (int i = 0; i < feeds->setup.device_count; i++) {
         const PairedDevice *device = &feeds->setup.devices[i];
         Source source;
         if (!source_parse_device(device->source, &source, err))
             return false;
-        source.roles = device->roles;
-        if (stick && source.kind != SOURCE_ANT)
+        source.roles = device->roles & (filter ? filter->roles : ROLES_ALL);
+        if (filter && (source.kind != SOURCE_ANT ||
+                       (filter->profile != CHANNEL_NONE && filter->profile != source.profile)))
             continue;
-        if (stick) {
-            text_copy(source.place, sizeof source.place, stick->place);
-            source.roles &= stick->roles;
-        }
+        if (filter && filter->place[0])
+            text_copy(source.place, sizeof source.place, filter->place);
         if (!add(feeds, &source, device->name, err))
             return false;
     }
     return true;
 }
 
-/* The paired ANT+ devices, or if there are none, the first of each kind that is heard. */
-static bool add_stick(Feeds *feeds, const Source *stick, Error *err)
+/* A stick hears the neighbours too, so a source without a number never means whoever is heard. */
+static bool add_paired_ant(Feeds *feeds, const Source *filter, Error *err)
 {
-    static const Channel profiles[] = {CHANNEL_ANT_TRAINER,
-                                       CHANNEL_ANT_POWER,
-                                       CHANNEL_ANT_HEART_RATE,
-                                       CHANNEL_ANT_SPEED_CADENCE,
-                                       CHANNEL_ANT_CADENCE,
-                                       CHANNEL_ANT_SPEED,
-                                       CHANNEL_NONE};
     int before = feeds->count;
-    if (!add_paired(feeds, stick, err))
+    if (!add_paired(feeds, filter, err))
         return false;
-    bool has_paired = feeds->count > before;
-    for (const Channel *profile = profiles; !has_paired && *profile != CHANNEL_NONE; profile++) {
-        Source guess = *stick;
-        guess.profile = *profile;
-        if (!(channel_info(*profile)->roles & stick->roles))
-            continue;
-        if (!add(feeds, &guess, "", err))
-            return false;
-        feeds->items[feeds->count - 1].is_optional = true;
-    }
-    return true;
+    feeds->lacks_ant_choice = feeds->count == before;
+    return !feeds->lacks_ant_choice ||
+           error_set(err, ERR_NOT_FOUND,
+                     "no ANT+ %s is paired; choose yours under Trainer and sensors, or with "
+                     "`paceline sensors scan` and `paceline sensors pair`",
+                     source_ant_noun(filter->profile));
 }
 
 static bool add_text(Feeds *feeds, const char *text, Error *err)
@@ -86,8 +73,8 @@ static bool add_text(Feeds *feeds, const char *text, Error *err)
         return false;
     if (source.kind == SOURCE_PAIRED)
         return add_paired(feeds, NULL, err);
-    if (source.kind == SOURCE_ANT && source.profile == CHANNEL_NONE)
-        return add_stick(feeds, &source, err);
+    if (source.kind == SOURCE_ANT && source.number == 0)
+        return add_paired_ant(feeds, &source, err);
     return add(feeds, &source, "", err);
 }
 

@@ -191,6 +191,9 @@ Sensors *sensors_open(const SensorsOptions *options, Error *err)
     bool is_sound = feeds_plan(options, &feeds, err) &&
                     radios_configure(sensors->radios, &feeds.setup, err) &&
                     check_ant_key(sensors, &feeds, err);
+    /* Without the key a search finds nothing to choose from, so that advice comes first. */
+    if (feeds.lacks_ant_choice && radios_configure(sensors->radios, &feeds.setup, err))
+        radios_have_ant_key(sensors->radios, err);
     if (is_sound && options->log_path) {
         sensors->log = sensor_log_open(options->log_path, err);
         is_sound = sensors->log != NULL;

@@ -40,8 +40,9 @@ typedef struct {
 /* Checks the spelling and range of a SOURCE. Touches neither disk nor network. */
 bool sensors_check_source(const char *text, Error *err);
 
-/* NULL for a bad SOURCE, a ride file that cannot be used, a log that cannot be written, or ANT+
- * alone without its key. A trainer that is out of reach is no failure: the status tells of it. */
+/* NULL for a bad SOURCE, a ride file that cannot be used, a log that cannot be written, ANT+
+ * alone without its key, or a stick on which nothing is paired. A trainer that is out of reach is
+ * no failure: the status tells of it. */
 Sensors *sensors_open(const SensorsOptions *options, Error *err);
 /* Changes all but the log. A device that stays keeps its link. On failure nothing has changed. */
 bool sensors_use(Sensors *sensors, const SensorsOptions *options, Error *err);

@@ -166,7 +166,7 @@ char *source_format(char out[SENSORS_SOURCE_SIZE], const Source *source)
                        place);
 }
 
-char *source_describe(char out[SENSORS_NAME_SIZE], const Source *source)
+const char *source_ant_noun(Channel profile)
 {
     static const char *const nouns[CHANNEL_COUNT + 1] = {
         [CHANNEL_ANT_TRAINER] = "trainer",
@@ -177,12 +177,15 @@ char *source_describe(char out[SENSORS_NAME_SIZE], const Source *source)
         [CHANNEL_ANT_SPEED] = "speed sensor",
         [CHANNEL_NONE] = "device",
     };
+    return nouns[profile];
+}
+
+char *source_describe(char out[SENSORS_NAME_SIZE], const Source *source)
+{
     if (source->kind == SOURCE_DIRCON)
         return text_format(out, SENSORS_NAME_SIZE, "the trainer at %s", source->place);
     if (source->kind == SOURCE_BLUETOOTH)
         return text_format(out, SENSORS_NAME_SIZE, "Bluetooth device %s", source->place);
-    if (source->number == 0)
-        return text_format(out, SENSORS_NAME_SIZE, "an ANT+ %s", nouns[source->profile]);
-    return text_format(out, SENSORS_NAME_SIZE, "ANT+ %s %d", nouns[source->profile],
+    return text_format(out, SENSORS_NAME_SIZE, "ANT+ %s %d", source_ant_noun(source->profile),
                        source->number);
 }

@@ -27,7 +27,7 @@ typedef struct {
     char place[SOURCE_PLACE_SIZE];
     int port;        /* dircon: */
     Channel profile; /* ant: CHANNEL_NONE for every profile */
-    int number;      /* ant: 0 for the first device that is heard */
+    int number;      /* ant: 0 for those that are paired */
 } Source;
 
 bool source_parse(const char *text, Source *out, Error *err);
@@ -36,6 +36,8 @@ bool source_parse_device(const char *text, Source *out, Error *err);
 bool source_is_device(const Source *source);
 /* For devices: whether they are the same one, roles aside. */
 bool source_equals(const Source *a, const Source *b);
+/* As in "power meter"; "device" for CHANNEL_NONE. */
+const char *source_ant_noun(Channel profile);
 /* These are for devices too, and return `out`: its usual spelling without roles, and words for a
  * sentence, such as "the trainer at 10.0.0.7". */
 char *source_format(char out[SENSORS_SOURCE_SIZE], const Source *source);

@@ -228,15 +228,32 @@ static void release(void *state)
     sensors_search(((Pairing *)state)->sensors, false);
 }
 
+/* Settings that name only a stick say where to search. */
+static void adopt_stick(App *app, Error *err)
+{
+    SensorSetup *setup = &app->equipment;
+    for (int i = 0; i < app->settings.source_count && !setup->ant_stick[0]; i++) {
+        Source source;
+        if (!source_parse(app->settings.sources[i], &source, NULL) || source.kind != SOURCE_ANT ||
+            source.number > 0 || !source.place[0])
+            continue;
+        text_copy(setup->ant_stick, sizeof setup->ant_stick, source.place);
+        equipment_save(setup, err);
+    }
+}
+
 void pairing_screen_open(App *app)
 {
     static const ScreenKind kind = {
         .title = "Pairing", .state_size = sizeof(Pairing), .run = run, .release = release};
     Pairing *pairing = screen_push(app, &kind);
     pairing->sensors = app->sensors;
+    adopt_stick(app, &pairing->error);
     /* Whoever comes here means to ride on what is paired. */
     equipment_prefer(&app->equipment, &app->settings);
-    if (screen_use_sources(app, NULL, &pairing->error))
+    if (screen_use_sources(app, NULL, NULL))
         screen_store_settings(app, &pairing->error);
+    else /* the search needs the trainer settings, whatever is wrong with the sources */
+        screen_use_sources(app, SENSORS_PAIRED, &pairing->error);
     sensors_search(app->sensors, true);
 }

@@ -99,8 +99,11 @@ static void run_menu(App *app, Start *start, Point corner)
         start->error = (Error){0};
         rider_screen_open(app);
     }
-    if (offer(ui, menu_row(corner, 4), SDLK_p, "Trainer and sensors", describe_devices(text, app)))
+    if (offer(ui, menu_row(corner, 4), SDLK_p, "Trainer and sensors",
+              describe_devices(text, app))) {
+        start->error = (Error){0};
         pairing_screen_open(app);
+    }
     if (offer(ui, half(menu_row(corner, 5), 0), SDLK_h, "History", "Rides and bests"))
         history_screen_open(app);
     if (offer(ui, half(menu_row(corner, 5), 1), SDLK_s, "Settings", "Kit and account"))

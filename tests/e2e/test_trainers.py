@@ -263,21 +263,85 @@ def test_paired_devices_keep_their_roles_and_a_neighbours_are_never_taken(progra
     assert "is not paired" in programs.refusal("paceline", "sensors", "forget", sources[1])
 
 
-@pytest.mark.slow
-def test_a_bare_stick_takes_the_first_of_each_kind_and_then_no_other(programs, stick):
-    trainer, strap = SimulatedDevice("ftms", 230), SimulatedDevice("strap", heart_rate_bpm=160)
-    stick.add(trainer)
-    stick.add(strap)
+def test_nothing_on_a_stick_is_used_until_its_rider_has_chosen_it(programs, stick):
+    neighbours = [SimulatedDevice("ftms", 999), SimulatedDevice("pedals", 999),
+                  SimulatedDevice("strap", heart_rate_bpm=99)]
+    for neighbour in neighbours:
+        stick.add(neighbour)
+    trainer = SimulatedDevice("ftms", 230)
+    own = stick.add(trainer)
+    for source in stick.source, f"ant:trainer@{stick.path}", f"power=ant:0@{stick.path}":
+        sentence = programs.refusal("paceline", "sensors", "watch", "--seconds", 2,
+                                    "--source", source)
+        assert "is paired" in sentence and "`paceline sensors pair`" in sentence
+    assert "no ANT+ device is paired" in programs.refusal(
+        "paceline", "train", "--course", "velodrome", "--laps", 1, "--headless",
+        "--source", stick.source)
+    listing = programs.run("paceline", "sensors", "scan", "--seconds", 1, "--ant-stick", stick.path)
+    assert f"`paceline sensors pair SOURCE --ant-stick {stick.path}`" in listing.stdout
+    assert not trainer.ops
+
+    programs.run("paceline", "sensors", "pair", own, "--ant-stick", stick.path)
+    assert "no ANT+ strap is paired" in programs.refusal("paceline", "sensors", "watch",
+                                                         "--source", "ant:pulse")
     watch = Watch(programs, "--source", stick.source, "--slope", 1)
-    watch.wait_for("230 W   90 rpm  160 bpm")
+    watch.wait_for("230 W   90 rpm    - bpm")
     trainer.wait_for(lambda: trainer.holds_slope(1))
-    neighbour = SimulatedDevice("ftms", 999)
+    assert not re.search("999 W|99 bpm", watch.stop())
+    assert not any(neighbour.ops for neighbour in neighbours)
+
+
+@pytest.mark.slow
+def test_a_chosen_ant_trainer_that_drops_out_is_waited_for_and_no_other_taken(programs, stick):
+    trainer, neighbour = SimulatedDevice("ftms", 230), SimulatedDevice("ftms", 999)
+    programs.run("paceline", "sensors", "pair", stick.add(trainer), "--ant-stick", stick.path)
     stick.add(neighbour)
+    watch = Watch(programs, "--source", stick.source, "--slope", 1)
+    trainer.wait_for(lambda: trainer.holds_slope(1))
     trainer.power_w = 235
     trainer.drop_link(away_s=4)
     watch.shows("235 W")
-    assert "name it as ant:trainer-3338" in watch.log.read_text()
     assert "999 W" not in watch.stop() and not neighbour.ops
+
+
+def test_a_torque_frequency_meter_asks_for_its_offset_and_then_gives_watts(programs, attach):
+    srm = attach("ant-pedals", 200, quirks=["torque_frequency"])
+    watch = Watch(programs, "--source", srm.source)
+    watch.wait_for("has not sent its zero offset; take your feet off the pedals")
+    assert not re.search(r"[1-9]\d* W", watch.log.read_text())
+    srm.cadence_rpm = 0
+    watch.shows(r" 0 W .* bpm\n")
+    srm.cadence_rpm = 90
+    watch.shows("(199|200|201) W   90 rpm")
+    watch.stop()
+    srm.cadence_rpm = 0
+    assert programs.run("paceline", "sensors", "calibrate", srm.source).stdout == "Calibrated.\n"
+
+
+@pytest.mark.slow
+def test_a_bridge_that_counts_slowly_gives_all_its_watts_and_none_in_a_coast(programs, attach):
+    bridges = [attach(transport, 200, quirks=["slow_count", "sticky_watts"])
+               for transport in ("ble-pedals", "ant-pedals")]
+    watches = [Watch(programs, "--source", bridge.source) for bridge in bridges]
+    for watch, bridge in zip(watches, bridges):
+        watch.wait_for("12 s ")
+        watts = [int(found) for found in re.findall(r"(\d+) W", watch.log.read_text())]
+        assert watts[3:12] == [200] * 9, bridge.source
+    for bridge in bridges:
+        bridge.cadence_rpm = 0
+    for watch in watches:
+        watch.shows(r" 0 W +\d+ rpm    - bpm\n")
+        watch.stop()
+
+
+def test_a_log_replays_the_watts_of_whichever_device_had_the_role(programs, attach):
+    trainer, pedals = attach("dircon", 200), attach("ble-pedals", 260)
+    log = programs.folder / "sensors.log"
+    watch = Watch(programs, "--source", f"power={trainer.source}",
+                  "--source", f"cadence={pedals.source}", "--sensor-log", log)
+    wait_until(lambda: log.exists() and log.read_text().count(" 2a63 ") > 35, "the pedals")
+    assert "200 W" in watch.stop()
+    assert programs.json("paceline", "sensors", "decode", log)[-1]["power_w"] == 200
 
 
 def test_a_scan_lists_all_three_transports_with_sources_that_work(programs, bus, bluez, stick):
@@ -313,7 +377,7 @@ def test_a_scan_with_nothing_to_search_with_says_what_to_do(programs):
 
 
 def test_each_missing_part_gets_its_sentence_while_the_others_work(programs, bus, bluez, stick):
-    stick.add(SimulatedDevice("strap"))
+    strap = stick.add(SimulatedDevice("strap", heart_rate_bpm=120))
     bluez.add(SimulatedDevice(name="Blue"))
     on_stick = "--ant-stick", stick.path
     bluez.powered = False
@@ -332,8 +396,8 @@ def test_each_missing_part_gets_its_sentence_while_the_others_work(programs, bus
     assert "not a serial port" in scan_warnings(programs, "--ant-stick", "plain")[0]
     assert (programs.folder / "plain").read_text() == "kept"
 
-    watch = Watch(programs, "--source", stick.source)
-    wait_until(lambda: "using ANT+ strap" in watch.log.read_text(), "the stick to be in use")
+    watch = Watch(programs, "--source", f"{strap}@{stick.path}")
+    watch.wait_for("120 bpm")
     assert "another program is using" in scan_warnings(programs, *on_stick)[0]
     watch.stop()
 

@@ -320,6 +320,26 @@ def test_a_rider_pairs_once_then_shifts_gears_and_holds_a_power(programs, deskto
     assert trainer.holds_slope(0) and (trainer.connections, neighbour.connections) == (2, 0)
 
 
+def test_settings_that_name_only_a_stick_lead_to_a_choice_of_trainer(programs, desktop, stick):
+    trainer = SimulatedDevice()
+    stick.add(trainer)
+    settings = programs.folder / "home/.config/paceline/settings.ini"
+    settings.parent.mkdir(parents=True, exist_ok=True)
+    settings.write_text(f"[rider]\nname = Ana\n[sensors]\nsource = {stick.source}\n")
+    window = Window(programs, desktop)
+    window.wait_for("Start")
+    window.press("Return")
+    window.wait_for("Start: No ANT. device is paired; choose yours under Trainer and sensors.*")
+    window.press("p")
+    window.wait_for("Pairing: Pair ANT. trainer 3338")
+    assert not trainer.ops
+    window.press("Return")
+    window.wait_for("Pairing: ANT. trainer 3338, Live")
+    trainer.wait_for(lambda: trainer.holds_slope(0))
+    window.press("Escape")
+    quit_from_start(programs, window)
+
+
 def test_a_trainer_is_paired_by_its_address_and_forgotten(programs, desktop):
     with FakeTrainer() as trainer:
         programs.run("paceline", "sensors", "set", "--ant-stick", "no-stick")

@@ -1,6 +1,7 @@
 /* Sources that need no trainer, and the merging of readings. */
 #include "client/sensors/ant_port.h"
 #include "client/sensors/curves.h"
+#include "client/sensors/feeds.h"
 #include "client/sensors/merge.h"
 #include "client/sensors/sensors.h"
 #include "client/sensors/stand_in.h"
@@ -85,6 +86,28 @@ static void a_device_has_one_spelling(void **state)
     }
     assert_false(source_parse_device("ant:pulse", &source, NULL));
     assert_false(source_parse_device("ant:/dev/ttyUSB0", &source, NULL));
+}
+
+static void an_ant_source_without_a_number_stands_only_for_paired_devices(void **state)
+{
+    SensorSetup setup = {{{"ble:F4:12:9A:03:5C:7E"}, {"ant:pulse-2@/dev/own"}}, .device_count = 2};
+    static const char *const cases[][2] = {{"ant:/dev/stick", "ant:pulse-2@/dev/stick"},
+                                           {"ant:pulse", "ant:pulse-2@/dev/own"},
+                                           {"ant:trainer"},
+                                           {"ant:0@/dev/stick"},
+                                           {"ant:power-0"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Feeds feeds = {0};
+        Error err;
+        char text[SENSORS_SOURCE_SIZE];
+        bool planned = feeds_plan(&(SensorsOptions){cases[i], 1, .setup = &setup}, &feeds, &err);
+        assert_int_equal(planned, cases[i][1] != NULL);
+        assert_int_equal(feeds.count, planned);
+        if (planned)
+            assert_string_equal(source_format(text, &feeds.items[0].source), cases[i][1]);
+        else
+            assert_mentions(err.message, "paceline sensors pair");
+    }
 }
 
 static void a_new_trainer_replaces_the_old_and_leaves_sensors_their_roles(void **state)
@@ -283,6 +306,7 @@ int main(void)
         cmocka_unit_test(a_spike_neither_counts_nor_keeps_old_watts_alive),
         cmocka_unit_test(coasting_is_not_filled_in_by_another_source),
         cmocka_unit_test(a_device_has_one_spelling),
+        cmocka_unit_test(an_ant_source_without_a_number_stands_only_for_paired_devices),
         cmocka_unit_test(a_new_trainer_replaces_the_old_and_leaves_sensors_their_roles),
         cmocka_unit_test(the_curves_give_their_published_watts_at_30_kmh),
         cmocka_unit_test(only_an_ant_stick_is_picked_among_serial_ports),
