@@ -29,6 +29,14 @@ static double period_at(Pace pace, double stated_ms)
     return pace.period_ms * (pace.stated_ms > 0 ? greater(stated_ms / pace.stated_ms, 1) : 1);
 }
 
+static double period_of(const Rhythm *rhythm)
+{
+    Pace own = rhythm->own;
+    if (own.period_ms > own.stated_ms)
+        return lesser(period_at(own, rhythm->stroke_ms), SLOWEST_COUNT_MS);
+    return own.period_ms > 0 ? own.period_ms : rhythm->stroke_ms;
+}
+
 /* The longest period that is put down to the counter, and not to its rider. */
 static double slowest_ms(const Rhythm *rhythm, double stated_ms)
 {
@@ -54,7 +62,10 @@ static void learn(Rhythm *rhythm, const StepSurvey *survey, bool is_timed)
 {
     double stated_ms = survey->stated_ms, limit_ms = slowest_ms(rhythm, stated_ms);
     bool agrees = steps_allow(survey, stated_ms), is_full = rhythm->length == RHYTHM_RUN_MAX;
-    if (is_timed && is_only_jitter(rhythm, survey))
+    /* A short run that fits the pace of a full one has nothing to add but noise. */
+    bool adds_nothing = !is_full && rhythm->proven.period_ms > 0 && rhythm->own.period_ms > 0 &&
+                        steps_allow(survey, rhythm->own.period_ms);
+    if (adds_nothing || (is_timed && is_only_jitter(rhythm, survey)))
         return;
     rhythm->is_known |= rhythm->length >= CONVINCING_STEPS;
     if (survey->heard_ms > limit_ms * DRIFT) { /* no counter's pace, but a rider's rests */
@@ -86,14 +97,6 @@ static void follow_cadence(Rhythm *rhythm, Tally tally)
     if (tally.stated_ms > 0 && (!is_long || (could_be_one && rhythm->has_long_stroke)))
         rhythm->stroke_ms = lesser(tally.stated_ms, SLOWEST_STROKE_MS);
     rhythm->has_long_stroke = is_long;
-}
-
-static double period_of(const Rhythm *rhythm)
-{
-    Pace own = rhythm->own;
-    if (own.period_ms > own.stated_ms)
-        return lesser(period_at(own, rhythm->stroke_ms), SLOWEST_COUNT_MS);
-    return own.period_ms > 0 ? own.period_ms : rhythm->stroke_ms;
 }
 
 static void drop_steps(Rhythm *rhythm, int count)

@@ -13,10 +13,31 @@ static void widen(MsBounds *bounds, double still_ms, double span_ms)
     bounds->most_ms = lesser(bounds->most_ms, span_ms);
 }
 
+static double window_ms(const Step *step)
+{
+    return (double)(step->latest_ms - step->earliest_ms);
+}
+
+static bool are_in_phase(const Step *a, const Step *b)
+{
+    return fabs(window_ms(a) - window_ms(b)) < STEPS_BURST_MS;
+}
+
+/* Trainers send their pages in pairs, and only whole rounds of such a pattern give a fair mean. */
+static double mean_period_ms(const Step *first, const Step *last)
+{
+    if (last - first > 2 && !are_in_phase(first, last) && are_in_phase(first + 1, last))
+        first++;
+    double count = 0;
+    for (const Step *step = first + 1; step <= last; step++)
+        count += step->tally.count;
+    return (double)(last->latest_ms - first->latest_ms) / count;
+}
+
 StepSurvey steps_survey(const Step *steps, int step_count)
 {
     const Step *first = steps, *last = steps + step_count - 1;
-    StepSurvey survey = {.earlier_ms = INFINITY, .periods = {0, INFINITY}, .waits = {0, INFINITY}};
+    StepSurvey survey = {.periods = {0, INFINITY}, .waits = {0, INFINITY}};
     double interval_ms = INFINITY, count = 0, stated_count = 0, silent_ms = 0, last_silent_ms = 0;
     for (const Step *step = first; step <= last; step++)
         interval_ms = lesser(interval_ms, step->interval_ms);
@@ -26,17 +47,15 @@ StepSurvey steps_survey(const Step *steps, int step_count)
         double span_ms = (double)(step->latest_ms - step[-1].earliest_ms) - interval_ms;
         widen(&survey.waits, still_ms, span_ms);
         widen(&survey.periods, still_ms / tally->count, span_ms / tally->count);
-        double window_ms = (double)(step->latest_ms - step->earliest_ms);
-        last_silent_ms = greater(window_ms - step->busy_ms - interval_ms, 0);
+        last_silent_ms = greater(window_ms(step) - step->busy_ms - interval_ms, 0);
         silent_ms += last_silent_ms;
-        if (count > 0)
-            survey.earlier_ms = (double)(step[-1].latest_ms - first->latest_ms) / count;
         count += tally->count;
         stated_count += tally->stated_ms > 0 ? tally->count : 0;
         survey.stated_ms += tally->count * tally->stated_ms;
     }
     double duration_ms = (double)(last->latest_ms - first->latest_ms);
-    survey.period_ms = duration_ms / count;
+    survey.period_ms = mean_period_ms(first, last);
+    survey.earlier_ms = step_count > 2 ? mean_period_ms(first, last - 1) : INFINITY;
     survey.stated_ms /= greater(stated_count, 1);
     survey.mean = (MsBounds){(double)(last->earliest_ms - first->latest_ms) / count,
                              (double)(last->latest_ms - first->earliest_ms) / count};

@@ -15,11 +15,11 @@ typedef enum { BLUETOOTH, PLAIN, CRANK_TORQUE, FREQUENCY, TRAINER, TACX } Format
 
 typedef struct {
     Format format;
-    int interval_ms;  /* between packets */
-    double slowness;  /* strokes for each count; or 0, and: */
-    int timer_ms;     /* between counts; or 0 for a count in every page with power */
-    const char *turn; /* of pages, with P for power; NULL for nothing but those */
+    int interval_ms; /* between packets */
+    double slowness; /* strokes for each count; or 0, and: */
+    int timer_ms;    /* between counts; or 0 for a count in every page with power */
     bool hides_cadence;
+    const char *turn; /* of pages, with P for power; NULL for nothing but those */
 } Kind;
 
 typedef struct {
@@ -254,10 +254,30 @@ static void watts_that_are_repeated_through_a_coast_earn_nothing(void **state)
     }
 }
 
+static void short_sprints_do_not_blur_a_pace_that_is_known(void **state)
+{
+    Effort effort = {
+        .duration_ms = 200000, .warm_up_ms = 60000, .pedal_ms = 2000, .coast_ms = 3000};
+    expect_shares(effort, sends_power_often, 0.75, 1.02);
+}
+
 static void a_true_clock_needs_no_warm_up_to_show_a_coast(void **state)
 {
     expect_shares((Effort){.duration_ms = 300000, .pedal_ms = 2000, .coast_ms = 3000},
                   has_true_clock, 0.9, 1.02);
+}
+
+static bool counts_pages(Kind kind)
+{
+    return kind.slowness == 0 && !kind.timer_ms && kind.turn && strcmp(kind.turn, "..PP") == 0;
+}
+
+static void nor_does_a_trainer_that_counts_its_pages(void **state)
+{
+    for (uint64_t seed = 0; seed < 100; seed += 25)
+        expect_shares(
+            (Effort){.duration_ms = 200000, .pedal_ms = 2000, .coast_ms = 3000, .seed = seed},
+            counts_pages, 0.75, 1.02);
 }
 
 static void a_meter_that_has_counted_strokes_is_never_taken_for_a_slow_bridge(void **state)
@@ -330,7 +350,9 @@ int main(void)
         cmocka_unit_test(a_tenth_of_the_packets_may_be_lost),
         cmocka_unit_test(a_cadence_that_wanders_costs_a_power_meter_nothing),
         cmocka_unit_test(watts_that_are_repeated_through_a_coast_earn_nothing),
+        cmocka_unit_test(short_sprints_do_not_blur_a_pace_that_is_known),
         cmocka_unit_test(a_true_clock_needs_no_warm_up_to_show_a_coast),
+        cmocka_unit_test(nor_does_a_trainer_that_counts_its_pages),
         cmocka_unit_test(a_meter_that_has_counted_strokes_is_never_taken_for_a_slow_bridge),
         cmocka_unit_test(torque_frequency_gives_no_watts_until_its_offset_is_known),
         cmocka_unit_test(an_offset_outlasts_a_reconnection_and_a_foot_on_the_pedal),
