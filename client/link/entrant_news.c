@@ -109,7 +109,9 @@ static void take_snapshot(Entrant *entrant, const Wire__Snapshot *snapshot)
     snapshot_begin(&entrant->baseline);
     while (snapshot_read(&entrant->baseline, &in, snapshot->tick, &state))
         field_place(entrant->field, &state);
-    if (in.failed) {
+    Reader past = reader_over(snapshot->past.data, snapshot->past.len);
+    field_recall(entrant->field, &past);
+    if (in.failed || past.failed) {
         Error why;
         error_set(&why, ERR_MALFORMED, "the server sent a snapshot that cannot be read");
         link_redial(entrant->link, &why);

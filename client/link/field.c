@@ -232,6 +232,12 @@ void field_place(Field *field, const RiderState *state)
     track->error_s = field->clock_s;
 }
 
+void field_recall(Field *field, Reader *past)
+{
+    field->passings_version += reader_remaining(past) > 0;
+    passings_read(&field->passings, past);
+}
+
 const Passings *field_passings(const Field *field, unsigned *version)
 {
     *version = field->passings_version;

@@ -37,6 +37,8 @@ double field_time_s(const Field *field, int64_t now_ms);
 /* The server's own race time, as well as we can tell. It runs on when snapshots stop. */
 double field_server_time_s(const Field *field, int64_t now_ms);
 
+/* The `past` of a snapshot, after its field_tick. */
+void field_recall(Field *field, Reader *past);
 /* Where everybody has been, by the second. `version` changes when a moment is added. */
 const Passings *field_passings(const Field *field, unsigned *version);
 

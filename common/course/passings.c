@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { WRITTEN_DISTANCES = 10000, READ_MOMENTS_MAX = 1000 };
+
 static const double SPACING_SHARE_OF_AGE = 1.0 / 32;
 static const double GUESSED_SPEED_MIN_MPS = 3; /* at a standstill, a guess would have no end */
 
@@ -69,6 +71,51 @@ float *passings_add(Passings *passings, double time_s, int rider_count)
     for (int i = 0; i < rider_count; i++)
         moments[slot].distances_m[i] = NAN;
     return moments[slot].distances_m;
+}
+
+void passings_write(const Passings *passings, Buffer *out)
+{
+    if (passings->count == 0)
+        return;
+    size_t last = passings->count - 1;
+    size_t stride = 1 + last * passings->moments[last].rider_count / WRITTEN_DISTANCES;
+    for (size_t i = 0; i < last + stride; i += stride) {
+        const Moment *moment = &passings->moments[i < last ? i : last];
+        write_varint(out, (uint64_t)llround(1000 * moment->time_s));
+        write_varint(out, moment->rider_count);
+        for (int64_t rider = 0, before_dm = 0; rider < moment->rider_count; rider++) {
+            int64_t distance_dm = llround(10.0 * moment->distances_m[rider]);
+            write_zigzag(out, distance_dm - before_dm);
+            before_dm = distance_dm;
+        }
+    }
+}
+
+static bool knows(const Passings *passings, double time_s)
+{
+    const double near_s = 0.5;
+    for (size_t i = 0; i < passings->count; i++)
+        if (fabs(passings->moments[i].time_s - time_s) < near_s)
+            return true;
+    return false;
+}
+
+void passings_read(Passings *passings, Reader *in)
+{
+    for (int read = 0; read < READ_MOMENTS_MAX && !in->failed && reader_remaining(in) > 0; read++) {
+        double time_s = (double)read_varint(in) / 1000, distance_m = 0;
+        uint64_t count = read_varint(in);
+        in->failed |= count > reader_remaining(in);
+        if (in->failed)
+            return;
+        float *distances_m =
+            knows(passings, time_s) ? NULL : passings_add(passings, time_s, (int)count);
+        for (uint64_t rider = 0; rider < count; rider++) {
+            distance_m += (double)read_zigzag(in) / 10;
+            if (distances_m)
+                distances_m[rider] = (float)distance_m;
+        }
+    }
 }
 
 static double distance_at_m(const Moment *moment, int number)

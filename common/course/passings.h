@@ -3,7 +3,7 @@
  * at most 2 s apart, and those around one of 16:00 at most 30 s. It reads no clock. */
 #pragma once
 
-#include <stddef.h>
+#include "common/base/bytes.h"
 
 typedef struct {
     double time_s;
@@ -32,6 +32,13 @@ float *passings_add(Passings *passings, double time_s, int rider_count);
 void passings_forget_after(Passings *passings, double time_s);
 /* How far apart two moments may be when the later one is this old. */
 double passings_spacing_s(double age_s);
+
+/* As the `past` of a snapshot; docs/protocol.md has the layout. Every distance must be known. A
+ * large field gets fewer moments.
+ */
+void passings_write(const Passings *passings, Buffer *out);
+/* Adds the moments that fill a hole in what is known. Bad bytes set in->failed. */
+void passings_read(Passings *passings, Reader *in);
 
 /* When the rider passed a point behind them. Road that they covered before the first moment that
  * knows them is taken at `speed_mps`. */

@@ -51,6 +51,9 @@ bool viewpoint_write(Viewpoint *viewpoint, Broadcast *broadcast, Buffer *out)
     snapshot.headwind_cmps = (int32_t)lrintf(you->headwind_mps * 100);
     snapshot.braking = (Wire__Braking)you->braking;
     snapshot.wait_ms = (uint32_t)lrintf(you->wait_s * 1000);
+    if (!viewpoint->knows_the_past)
+        snapshot.past = (ProtobufCBinaryData){frame->past_size, frame->past};
+    viewpoint->knows_the_past |= frame->past_size > 0 || frame->phase == PHASE_PEN;
     Arena arena = {0};
     if (frame->shows_thoughts && viewpoint->written++ % THOUGHTS_EVERY == 0)
         snapshot.thoughts = thoughts_of(&arena, frame);

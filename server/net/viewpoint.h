@@ -10,6 +10,7 @@ typedef struct {
     bool watching; /* for somebody else, who may not know how that rider feels */
     uint32_t written;
     Told told;
+    bool knows_the_past;
 } Viewpoint;
 
 void viewpoint_free(Viewpoint *viewpoint);

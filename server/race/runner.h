@@ -44,6 +44,8 @@ typedef struct {
     bool shows_thoughts;
     Thought thoughts[THOUGHTS_MAX];
     int thought_count;
+    uint8_t *past; /* once a second in a logged race, as passings_write has it; after `riders` */
+    size_t past_size;
     int rider_count;
     RiderView riders[]; /* rider number 1 first */
 } RaceFrame;

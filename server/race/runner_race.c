@@ -6,11 +6,13 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     CATCH_UP_TICKS_MAX = TICK_HZ, /* after a longer stall, race time falls behind instead */
     LOG_INTERVAL_MS = 250,
     CLUB_FRAME_INTERVAL_MS = 1000,
+    PAST_INTERVAL_MS = 1000,
     UNSENT_LOG_MAX_BYTES = 64 * 1024 * 1024,
     PAUSE_SILENCE_MAX_MS = RACE_IDLE_LIMIT_S * 1000,
     /* Nobody waits for bots: this long after the last person, they ride in at full speed. */
@@ -227,12 +229,12 @@ static void add_thoughts(RaceFrame *frame, const Race *race)
     frame->shows_thoughts = true;
 }
 
-RaceFrame *running_race_frame(const RunningRace *running, int64_t now_ms)
+static RaceFrame *make_frame(const RunningRace *running, size_t extra_bytes, int64_t now_ms)
 {
     const Race *race = running->opened.start.race;
     const Course *course = running->opened.start.course;
     int count = race_rider_count(race);
-    RaceFrame *frame = memory_zeroed(1, sizeof *frame + count * sizeof(RiderView));
+    RaceFrame *frame = memory_zeroed(1, sizeof *frame + count * sizeof(RiderView) + extra_bytes);
     frame->race = running->id;
     frame->phase = race_phase(race);
     frame->tick = race_tick(race);
@@ -245,6 +247,22 @@ RaceFrame *running_race_frame(const RunningRace *running, int64_t now_ms)
         frame->riders[i] = race_rider(race, i + 1);
     if (running->opened.shows_thoughts)
         add_thoughts(frame, race);
+    return frame;
+}
+
+RaceFrame *running_race_frame(RunningRace *running, int64_t now_ms)
+{
+    Buffer past = {0};
+    if (now_ms - running->past_sent_ms >= PAST_INTERVAL_MS) {
+        running->past_sent_ms = now_ms;
+        passings_write(&running->opened.start.passings, &past);
+    }
+    RaceFrame *frame = make_frame(running, past.size, now_ms);
+    if (past.size > 0) {
+        frame->past = memcpy(&frame->riders[frame->rider_count], past.data, past.size);
+        frame->past_size = past.size;
+    }
+    buffer_free(&past);
     return frame;
 }
 
@@ -297,7 +315,7 @@ static void send_frame(RunningRace *running, Queue *reports, int64_t now_ms)
         now_ms - running->frame_sent_ms < CLUB_FRAME_INTERVAL_MS)
         return;
     running->frame_sent_ms = now_ms;
-    RaceFrame *frame = running_race_frame(running, now_ms);
+    RaceFrame *frame = make_frame(running, 0, now_ms);
     gaps_measure(&running->opened.start.passings, running->opened.start.race, frame->riders);
     if (!send_report(running, reports, (RaceReport){REPORT_FRAME, .frame = frame}))
         free(frame);

@@ -18,7 +18,7 @@ typedef struct RunningRace {
     bool had_people;
     uint32_t people_done_tick;
 
-    int64_t frame_sent_ms;
+    int64_t frame_sent_ms, past_sent_ms;
 
     Buffer unsent_log;
     bool log_dropped, end_logged;
@@ -35,7 +35,8 @@ void running_race_notice_silence(RunningRace *running, int silence_ms, int64_t n
 void running_race_owe(RunningRace *running, int periods, double time_scale, int64_t now_ms);
 /* Rides one of the ticks it is owed; false when there is none. */
 bool running_race_step(RunningRace *running);
-RaceFrame *running_race_frame(const RunningRace *running, int64_t now_ms);
+/* For the network. */
+RaceFrame *running_race_frame(RunningRace *running, int64_t now_ms);
 void running_race_send_log(RunningRace *running, Queue *reports);
 /* For a race that is dropped before its end. */
 void running_race_close_log(RunningRace *running, Queue *reports);

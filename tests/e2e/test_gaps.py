@@ -37,3 +37,19 @@ def test_a_gap_holds_over_a_hill_and_after_the_leader_has_finished(programs, clu
         assert rows["Weak"].gap_s == pytest.approx(time_s - passed_s, abs=0.8)
         assert rows["Strong"].gap_s == 0
     assert {bool(rows["Strong"].flags & FINISHED_FLAG) for _, rows in seen} == {False, True}
+
+
+def test_whoever_comes_to_a_race_under_way_is_sent_its_past_once(club, connect):
+    club.add_riders("Early", "Late")
+    club.serve("--time-scale", 10)
+    early, late = connect("Early"), connect("Late")
+    event = club.create_event("--laps", 50, "--bots", 3, start="+1")
+    early.ask("enter", id=event)
+    early.power_w = 200
+    early.wait_until(lambda: early.snapshot and early.snapshot.tick > 300)
+    late.ask("watch", id=event)
+    told = late.wait_until(lambda: late.snapshot and late.snapshot.past and late.snapshot)
+    assert told.past[:2] == bytes([17, 4])  # four riders, a tick after the gun
+    late.wait_until(lambda: late.snapshot.tick > told.tick)
+    late.wait_until(lambda: late.snapshot.past or late.snapshot.tick > told.tick + 900)
+    assert not late.snapshot.past

@@ -81,6 +81,31 @@ static void it_holds_over_a_summit_and_after_the_leader_has_finished(void **stat
     assert_between((double)crossing->passings.count, 100, 250);
 }
 
+static void whoever_comes_late_is_told_the_past(void **state)
+{
+    Crossing *crossing = *state;
+    Race *race = crossing->race;
+    for (int i = 0; i < RIDERS; i++)
+        join_person(race, 280 - 25 * i);
+    tell(race, INPUT_GUN, 0);
+    ride_and_measure(crossing, 1400);
+    Buffer bytes = {0};
+    passings_write(&crossing->passings, &bytes);
+    Passings told = {0};
+    for (int again = 0; again < 2; again++) {
+        Reader in = reader_over(bytes.data, bytes.size);
+        passings_read(&told, &in);
+        assert_true(reader_consumed_exactly(&in) && told.count <= crossing->passings.count);
+        assert_near(passings_gap_s(&told, race_whereabouts(race, 2), race_whereabouts(race, 3)),
+                    true_gap_s(crossing, 1, 2), 0.1);
+    }
+    Reader cut_short = reader_over(bytes.data, bytes.size - 1);
+    passings_read(&told, &cut_short);
+    assert_true(cut_short.failed);
+    passings_free(&told);
+    buffer_free(&bytes);
+}
+
 static void a_leader_who_leaves_and_other_categories_do_not_count(void **state)
 {
     Crossing *crossing = *state;
@@ -102,6 +127,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(it_holds_over_a_summit_and_after_the_leader_has_finished,
                                         open_the_mountain, close_the_mountain),
+        cmocka_unit_test_setup_teardown(whoever_comes_late_is_told_the_past, open_the_mountain,
+                                        close_the_mountain),
         cmocka_unit_test_setup_teardown(a_leader_who_leaves_and_other_categories_do_not_count,
                                         open_the_mountain, close_the_mountain),
     };
