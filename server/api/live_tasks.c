@@ -73,23 +73,31 @@ static void add_places(Arena *arena, const LiveView *live, Wire__Live *message)
 
 bool task_get_live(Call *call, Error *err)
 {
+    (void)err;
+    LiveView live = club_view_event(call->club, call->request->get_live->id);
+    REPLY_WITH(&call->reply, LIVE, live) = WIRE_NEW(&call->arena, wire__live);
+    if (live.frame)
+        add_places(&call->arena, &live, call->reply.live);
+    return true;
+}
+
+bool report_live(Call *call, Error *err)
+{
     const Wire__GetLive *request = call->request->get_live;
+    Wire__Live *message = call->reply.live;
     Event event;
     if (!club_get_event(call->club, request->id, call->asker.account, &event, err))
         return false;
-    LiveView live = club_view_event(call->club, event.id);
-    Wire__Live *message = REPLY_WITH(&call->reply, LIVE, live) = WIRE_NEW(&call->arena, wire__live);
     message->event = message_event(&call->arena, &call->asker, &event);
-    if (live.frame)
-        add_places(&call->arena, &live, message);
+    if (event.state >= EVENT_FINISHED)
+        message->n_riders = 0;
     bool lists = event.state == EVENT_SCHEDULED && !message->n_riders;
     if (!lists && !request->with_road)
         return true;
-    Course *loaded = live.id ? NULL : club_load_event_course(call->club, &event, err);
-    const Course *course = live.id ? live.course : loaded;
+    Course *course = club_load_event_course(call->club, &event, err);
     bool ok = course && (!lists || add_start_list(call, &event, course, message, err));
     if (ok && request->with_road)
         message->road = message_outline(&call->arena, course);
-    course_destroy(loaded);
+    course_destroy(course);
     return ok;
 }

@@ -57,14 +57,12 @@ Wire__Result *message_result(Arena *arena, const Asker *asker, const ResultRow *
     return wire_from_result(arena, &result);
 }
 
-static void add_rows(Arena *arena, const Asker *asker, const EventResults *results,
-                     Wire__Results *message)
+Wire__Result **message_rows(Arena *arena, const Asker *asker, const EventResults *results)
 {
     const Event *event = &results->event;
-    message->results = arena_zeroed(arena, results->count, sizeof *message->results);
+    Wire__Result **rows = arena_zeroed(arena, results->count, sizeof *rows);
     for (const ResultRow *row = results->rows; row < results->rows + results->count; row++) {
-        Wire__Result *result = message->results[message->n_results++] =
-            message_result(arena, asker, row);
+        Wire__Result *result = rows[row - results->rows] = message_result(arena, asker, row);
         result->rating_change = row->rating_change;
         result->member = row->account != 0;
         result->n_prime_places = event->setup.primes ? event->lines.count : 0;
@@ -72,6 +70,7 @@ static void add_rows(Arena *arena, const Asker *asker, const EventResults *resul
         for (size_t line = 0; line < result->n_prime_places; line++)
             result->prime_places[line] = row->prime_places[line];
     }
+    return rows;
 }
 
 /* The database holds every ruling and flag to a result. */
@@ -137,7 +136,8 @@ Wire__Results *message_results(Arena *arena, const Asker *asker, const EventResu
 {
     Wire__Results *message = WIRE_NEW(arena, wire__results);
     message->event = message_event(arena, asker, &results->event);
-    add_rows(arena, asker, results, message);
+    message->results = message_rows(arena, asker, results);
+    message->n_results = results->count;
     add_rulings(arena, asker, results, message);
     if (asker->role >= ROLE_ORGANISER)
         add_flags(arena, results, message);

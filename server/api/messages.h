@@ -11,6 +11,7 @@ bool asker_may_see_private(const Asker *asker, AccountId owner);
 Wire__Event *message_event(Arena *arena, const Asker *asker, const Event *event);
 Wire__Wording *message_wording(Arena *arena, const Result *result, const Result *winner);
 Wire__Result *message_result(Arena *arena, const Asker *asker, const ResultRow *row);
+Wire__Result **message_rows(Arena *arena, const Asker *asker, const EventResults *results);
 Wire__Results *message_results(Arena *arena, const Asker *asker, const EventResults *results);
 Wire__Rider *message_rider(Arena *arena, const Seat *seat, RiderNumber rider);
 /* The whole race so far, for a caller who is in it or watches it. */

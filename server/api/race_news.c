@@ -3,6 +3,8 @@
 #include "common/base/memory.h"
 #include "server/api/messages.h"
 
+#include <stdlib.h>
+
 static void on_joined(void *context, const LiveView *live, int first)
 {
     Arena arena = {0};
@@ -18,41 +20,100 @@ static void on_joined(void *context, const LiveView *live, int first)
     arena_free(&arena);
 }
 
-static void on_outcomes(void *context, const LiveView *live, int first)
+/* The field of a message that holds these bytes. */
+static void write_field(Buffer *out, int number, const uint8_t *bytes, size_t size)
 {
-    for (Caller *caller = ((Api *)context)->callers; caller; caller = caller->next) {
-        if (caller->race != live->id)
-            continue;
-        Arena arena = {0};
-        Asker asker = caller_asker(caller);
-        Wire__Outcomes news = WIRE__OUTCOMES__INIT;
-        news.results = arena_zeroed(&arena, live->outcome_count - first, sizeof *news.results);
-        for (int i = first; i < live->outcome_count; i++)
-            news.results[news.n_results++] = message_result(&arena, &asker, &live->outcomes[i]);
-        Wire__Reply reply = WIRE__REPLY__INIT;
-        REPLY_WITH(&reply, OUTCOMES, outcomes) = &news;
-        caller_send(caller, &reply);
-        arena_free(&arena);
-    }
+    write_varint(out, (uint64_t)number << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
+    write_varint(out, size);
+    buffer_append(out, bytes, size);
 }
 
-static void send_results(Caller *caller, const EventResults *results)
+/* A message that lists results, to be packed in pieces. */
+typedef struct {
+    Wire__Reply__BodyCase kind; /* outcomes, or results */
+    const EventResults *results;
+} RowNews;
+
+static void pack_rows(const RowNews *news, const Asker *asker, int first, int count, Buffer *out)
 {
     Arena arena = {0};
-    Asker asker = caller_asker(caller);
-    Wire__Reply reply = WIRE__REPLY__INIT;
-    REPLY_WITH(&reply, RESULTS, results) = message_results(&arena, &asker, results);
-    caller_send(caller, &reply);
+    EventResults part = *news->results;
+    part.rows += first;
+    part.count = count;
+    Wire__Results results = WIRE__RESULTS__INIT;
+    Wire__Outcomes outcomes = WIRE__OUTCOMES__INIT;
+    outcomes.results = results.results = message_rows(&arena, asker, &part);
+    outcomes.n_results = results.n_results = count;
+    wire_pack(news->kind == WIRE__REPLY__BODY_RESULTS ? &results.base : &outcomes.base, out);
     arena_free(&arena);
 }
 
-void race_news_send_results(Caller *caller, const LiveView *live)
+static void pack_event(const RowNews *news, Buffer *out)
+{
+    Arena arena = {0};
+    Wire__Results results = WIRE__RESULTS__INIT;
+    results.event = message_event(&arena, &(Asker){0}, &news->results->event);
+    if (news->kind == WIRE__REPLY__BODY_RESULTS)
+        wire_pack(&results.base, out);
+    arena_free(&arena);
+}
+
+/* Everybody hears of everybody, and only a rider's own row differs: it has their watts. So the rest
+ * is packed once, or a large field's finish would hold up every other race. */
+static void tell_rows(Api *api, RaceId race, const Caller *only, const RowNews *news)
+{
+    const EventResults *results = news->results;
+    Buffer public = {0}, body = {0};
+    size_t *starts = memory_zeroed(results->count + 1, sizeof *starts);
+    pack_event(news, &public);
+    starts[0] = public.size;
+    for (int i = 0; i < results->count; i++) {
+        pack_rows(news, &(Asker){0}, i, 1, &public);
+        starts[i + 1] = public.size;
+    }
+    for (Caller *caller = api->callers; caller; caller = caller->next) {
+        if (caller->race != race || (only && caller != only))
+            continue;
+        Asker asker = caller_asker(caller);
+        int first = 0, end = 0; /* of the rows that this caller sees more of */
+        for (int i = 0; i < results->count; i++)
+            if (asker_may_see_private(&asker, results->rows[i].account)) {
+                first = end ? first : i;
+                end = i + 1;
+            }
+        body.size = 0;
+        buffer_append(&body, public.data, starts[first]);
+        pack_rows(news, &asker, first, end - first, &body);
+        buffer_append(&body, public.data + starts[end], public.size - starts[end]);
+        Delivery delivery = {0};
+        write_field(&delivery.message, news->kind, body.data, body.size);
+        caller_deliver(caller, NULL, delivery);
+    }
+    free(starts);
+    buffer_free(&public);
+    buffer_free(&body);
+}
+
+static void on_outcomes(void *context, const LiveView *live, int first)
+{
+    EventResults fresh = {.rows = (ResultRow *)live->outcomes + first,
+                          .count = live->outcome_count - first};
+    tell_rows(context, live->id, NULL, &(RowNews){WIRE__REPLY__BODY_OUTCOMES, &fresh});
+}
+
+static EventResults results_so_far(const LiveView *live)
 {
     EventResults results = {*live->event,
                             memory_copy(live->outcomes, live->outcome_count * sizeof(ResultRow)),
                             .count = live->outcome_count};
     results_rank_rows(results.rows, results.count, sizeof *results.rows);
-    send_results(caller, &results);
+    return results;
+}
+
+void race_news_send_results(Caller *caller, const LiveView *live)
+{
+    EventResults results = results_so_far(live);
+    tell_rows(caller->api, live->id, caller, &(RowNews){WIRE__REPLY__BODY_RESULTS, &results});
     event_results_free(&results);
 }
 
@@ -60,17 +121,15 @@ static void on_ended(void *context, const LiveView *live)
 {
     Api *api = context;
     /* The stored rows also have the entrants who never came. */
-    EventResults stored = {0};
-    bool is_stored = live->event->id &&
-                     club_get_results(api->options.club, live->event->id, 0, false, &stored, NULL);
-    stored.event.entered = true;
-    for (Caller *caller = api->callers; caller; caller = caller->next) {
-        if (caller->race == live->id && is_stored)
-            send_results(caller, &stored);
-        else if (caller->race == live->id)
-            race_news_send_results(caller, live);
+    EventResults results = {0};
+    if (!live->event->id ||
+        !club_get_results(api->options.club, live->event->id, 0, false, &results, NULL)) {
+        event_results_free(&results);
+        results = results_so_far(live);
     }
-    event_results_free(&stored);
+    results.event.entered = true;
+    tell_rows(api, live->id, NULL, &(RowNews){WIRE__REPLY__BODY_RESULTS, &results});
+    event_results_free(&results);
 }
 
 RaceListener api_race_listener(Api *api)

@@ -25,7 +25,7 @@ static const Task tasks[] = {
     {REQUEST(GET_RESULTS), ROLE_RIDER, PUBLIC, task_get_results, .report = report_results},
     {REQUEST(LIST_SERIES), ROLE_RIDER, PUBLIC, .report = report_series},
     {REQUEST(GET_STANDINGS), ROLE_RIDER, PUBLIC, .report = report_standings},
-    {REQUEST(GET_LIVE), ROLE_RIDER, PUBLIC, task_get_live},
+    {REQUEST(GET_LIVE), ROLE_RIDER, PUBLIC, task_get_live, .report = report_live},
     {REQUEST(GET_RIDER), ROLE_RIDER, PUBLIC, .report = report_rider},
     {REQUEST(OPEN_QUICK_RACE), ROLE_RIDER, PERSONAL, task_open_quick_race},
     {REQUEST(ENTER), ROLE_RIDER, RIDING, task_enter},

@@ -20,7 +20,7 @@ TaskStep report_events, finish_events, task_create_event, task_open_quick_race;
 TaskStep task_get_results, task_add_ruling, task_undo_ruling, task_set_final, report_results;
 
 /* live_tasks.c */
-TaskStep task_get_live;
+TaskStep task_get_live, report_live;
 
 /* rider_tasks.c */
 TaskStep report_rider, report_trace;

@@ -87,7 +87,7 @@ static ReplayVerdict verify(const char *data, const Wire__Results *stored, bool 
 {
     ReplayVerdict verdict = {REPLAY_INCOMPLETE};
     DataFolder folder;
-    LogFile log;
+    MappedLog log;
     Error err;
     Wire__EventState state = stored->event->state;
     if (state != WIRE__EVENT_STATE__EVENT_STATE_FINISHED) {
@@ -95,13 +95,13 @@ static ReplayVerdict verify(const char *data, const Wire__Results *stored, bool 
                   state == WIRE__EVENT_STATE__EVENT_STATE_ABANDONED ? "was abandoned before its end"
                                                                     : "is not over yet");
     } else if (data_folder_locate(&folder, data, &err) &&
-               log_file_open(&log, &folder, stored->event->id, &err)) {
+               mapped_log_open(&log, &folder, stored->event->id, &err)) {
         int count;
         Result *results = wire_to_results(stored, &count);
         Verdict earlier = read_verdict(stored->verdict);
         verdict = proof_check(&earlier, &log, results, count, was_ridden_again);
         free(results);
-        log_file_close(&log);
+        mapped_log_close(&log);
         return verdict;
     }
     text_copy(verdict.reason, sizeof verdict.reason, err.message);

@@ -30,9 +30,9 @@ struct Archive {
 static bool prove(Store *store, const DataFolder *folder, EventId id, Error *err)
 {
     int count;
-    LogFile log;
+    MappedLog log;
     if (!log_files_check_not_waiting(folder, id, err) ||
-        (!log_file_open(&log, folder, id, err) && err->code != ERR_NOT_FOUND))
+        (!mapped_log_open(&log, folder, id, err) && err->code != ERR_NOT_FOUND))
         return false;
     ResultRow *rows = store_list_results(store, id, &count, err);
     Result *results = memory_zeroed(count, sizeof *results);
@@ -41,7 +41,7 @@ static bool prove(Store *store, const DataFolder *folder, EventId id, Error *err
     Verdict verdict = rows ? proof_make(&log, results, count) : (Verdict){0};
     free(results);
     free(rows);
-    log_file_close(&log);
+    mapped_log_close(&log);
     if (verdict.time_ms && verdict.status != REPLAY_VERIFIED)
         log_warning("event %u is not verified (%s): %s", id, replay_status_name(verdict.status),
                     verdict.reason);

@@ -4,7 +4,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "server/club/judging.h"
-#include "server/club/log_file.h"
+#include "server/club/mapped_log.h"
 #include "server/club/start_list.h"
 #include "server/race/log_format.h"
 #include "server/store/result_rows.h"
@@ -28,8 +28,8 @@ bool ending_count_finishers(Store *store, EventId id, int *count, Error *err)
 /* Positions need no rules to be read. `rows` is by rider number, from 1. */
 static void read_distances(const DataFolder *folder, const Event *event, ResultRow *rows)
 {
-    LogFile log;
-    if (!log_file_open(&log, folder, event->id, NULL))
+    MappedLog log;
+    if (!mapped_log_open(&log, folder, event->id, NULL))
         return;
     size_t start = log_header_size(log.data, log.size);
     Reader in = reader_over(log.data, start && start <= log.size ? log.size : 0), last = {0};
@@ -40,7 +40,7 @@ static void read_distances(const DataFolder *folder, const Event *event, ResultR
          rider++)
         rows[rider].result.distance_m =
             clamp(record_read_position(&last).distance_cm / 100.0, 0, event->distance_m);
-    log_file_close(&log);
+    mapped_log_close(&log);
 }
 
 static void seat_rider(ResultRow *rows, RiderNumber rider, const Starter *starter)

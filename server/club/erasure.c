@@ -41,7 +41,7 @@ static bool *list_kept_riders(Store *store, const Event *event, Error *err)
 
 /* What follows a damaged record cannot be read, and so cannot be kept. On failure errno says why.
  */
-static bool write_erased(const LogFile *log, const bool *keeps, int file, Rewritten *rewritten)
+static bool write_erased(const MappedLog *log, const bool *keeps, int file, Rewritten *rewritten)
 {
     Buffer piece = {0};
     uint8_t digest[EVP_MAX_MD_SIZE];
@@ -75,7 +75,7 @@ static bool write_erased(const LogFile *log, const bool *keeps, int file, Rewrit
 }
 
 /* A log that had been changed before must not gain a good hash by this. */
-static bool update_verdict(Store *store, EventId id, const LogFile *log, const char *new_sha256,
+static bool update_verdict(Store *store, EventId id, const MappedLog *log, const char *new_sha256,
                            Error *err)
 {
     Verdict verdict;
@@ -89,7 +89,7 @@ static bool update_verdict(Store *store, EventId id, const LogFile *log, const c
     return !verdict.time_ms || store_put_verdict(store, id, &verdict, err);
 }
 
-static bool replace_log(Store *store, const char *path, EventId id, const LogFile *log,
+static bool replace_log(Store *store, const char *path, EventId id, const MappedLog *log,
                         const bool *keeps, Error *err)
 {
     char fresh[PATH_SIZE];
@@ -117,13 +117,13 @@ bool erasure_rewrite_log(Store *store, const DataFolder *folder, const Event *ev
     int races = openat(folder->descriptor, "races", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (races < 0)
         return file_error(err, "open", path);
-    LogFile log = {0};
+    MappedLog log = {0};
     bool *keeps = NULL;
     bool ok = (flock(races, LOCK_EX) == 0 || file_error(err, "lock", path)) &&
               (keeps = list_kept_riders(store, event, err)) &&
-              log_file_open(&log, folder, event->id, err) &&
+              mapped_log_open(&log, folder, event->id, err) &&
               replace_log(store, path, event->id, &log, keeps, err);
-    log_file_close(&log);
+    mapped_log_close(&log);
     free(keeps);
     close(races);
     return ok;

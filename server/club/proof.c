@@ -53,7 +53,7 @@ static void hash_results(char out[SHA256_TEXT_SIZE], const Result *results, int 
     buffer_free(&bytes);
 }
 
-Verdict proof_make(const LogFile *log, const Result *results, int count)
+Verdict proof_make(const MappedLog *log, const Result *results, int count)
 {
     ReplayVerdict ridden = race_log_verify(log->data, log->size, results, count);
     Verdict verdict = {clock_unix_ms(), ridden.status, .rules_version = RULES_VERSION};
@@ -63,8 +63,8 @@ Verdict proof_make(const LogFile *log, const Result *results, int count)
     return verdict;
 }
 
-static ReplayVerdict check_hashes(const Verdict *stored, const LogFile *log, const Result *results,
-                                  int count)
+static ReplayVerdict check_hashes(const Verdict *stored, const MappedLog *log,
+                                  const Result *results, int count)
 {
     char hash[SHA256_TEXT_SIZE];
     proof_hash(hash, log->data, log->size);
@@ -79,7 +79,7 @@ static ReplayVerdict check_hashes(const Verdict *stored, const LogFile *log, con
     return verdict;
 }
 
-ReplayVerdict proof_check(const Verdict *stored, const LogFile *log, const Result *results,
+ReplayVerdict proof_check(const Verdict *stored, const MappedLog *log, const Result *results,
                           int count, bool *was_ridden_again)
 {
     ReplayVerdict ridden = {REPLAY_OTHER_RULES};

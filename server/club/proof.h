@@ -3,13 +3,13 @@
  * check those hashes instead. */
 #pragma once
 
-#include "server/club/log_file.h"
+#include "server/club/mapped_log.h"
 #include "server/race/race_log.h"
 #include "server/records/verdict.h"
 
 /* `results` are as ridden, in any order. */
-Verdict proof_make(const LogFile *log, const Result *results, int count);
+Verdict proof_make(const MappedLog *log, const Result *results, int count);
 /* `stored` may be none. */
-ReplayVerdict proof_check(const Verdict *stored, const LogFile *log, const Result *results,
+ReplayVerdict proof_check(const Verdict *stored, const MappedLog *log, const Result *results,
                           int count, bool *was_ridden_again);
 void proof_hash(char out[SHA256_TEXT_SIZE], const uint8_t *bytes, size_t size);

@@ -78,7 +78,7 @@ def test_guessing_at_many_names_slows_the_address_whoever_logs_in_between(club, 
     client, began_s = connect(), time.monotonic()
     for guesses in range(1, 33):
         connect("Eve")
-        assert client.refusal("log_in", name=f"Rider {guesses}", password="a guess").code == "DENIED"
+        assert client.refusal("log_in", name=f"Rider {guesses}", password="guess").code == "DENIED"
         assert guesses <= 30 + (time.monotonic() - began_s) / 10
 
 

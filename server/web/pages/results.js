@@ -15,10 +15,11 @@ function resultsTable(race, rows) {
   const gaps = rows.map(row => !row.shown.gap ? 0 : isTimed ? winner.distance_m - row.distance_m : row.time_s - winner.time_s);
   const max = String(Math.max(...gaps)), places = rows.some(row => row.place && row.place !== row.position) ? 2 : 1;
   return table([...PLACE_HEADINGS.slice(0, places).map(heading => `${heading}.place`), 'Rider.name',
-    `${isTimed ? 'Distance' : 'Time'}.number`, 'Behind.number', '.wide', 'km/h.number.wide', `${isRated ? 'Rating' : ''}.number.wide`],
+    `${isTimed ? 'Distance' : 'Time'}.number`, 'Behind.number.wide', '.wide', 'km/h.number.wide', `${isRated ? 'Rating' : ''}.number.wide`],
   rows.map((row, i) => [...[row.shown.position, row.shown.place].slice(0, places),
     rider(row.name, row.member, ...row.shown.notes, race.setup.format === 2 && row.start_s > 0 && `off +${wholeDuration(row.start_s)}`),
-    isTimed && row.position ? `${(row.distance_m / 1000).toFixed(2)} km` : row.shown.time, row.shown.gap,
+    node('span', [isTimed && row.position ? `${(row.distance_m / 1000).toFixed(2)} km` : row.shown.time,
+      node('small.narrow', [row.shown.gap])]), row.shown.gap,
     gaps[i] > 0 && node('meter', [], {value: String(gaps[i]), max}), row.position ? row.avg_speed_kmh.toFixed(1) : '',
     signed(row.rating_change)]));
 }

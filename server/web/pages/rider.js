@@ -27,8 +27,9 @@ export async function riderPage(name) {
         'Category A begins at 1000, B at 800 and C at 625.']),
       points.length > 1 && lineChart([{name, points}], {label: 'Rating', x: day, y: String})),
     career.rides.length > 0 && card('Latest races', table([...PLACE_HEADINGS.map(heading => `${heading}.place`),
-      'Race.name', 'Date.number', 'Rating.number'],
+      'Race.name', 'Date.number.wide', 'Rating.number'],
       career.rides.map(ride => [ride.shown.position, ride.shown.place,
-        node('a.rider', [ride.name], {href: `#race/${ride.event}`}), day(ride.start_unix_ms), signed(ride.rating_change)]))),
+        node('span', [node('a.rider', [ride.name], {href: `#race/${ride.event}`}), node('small.narrow', [day(ride.start_unix_ms)])]),
+        day(ride.start_unix_ms), signed(ride.rating_change)]))),
   ];
 }

@@ -1,15 +1,15 @@
-#include "server/club/log_file.h"
+#include "server/club/mapped_log.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool log_file_open(LogFile *log, const DataFolder *folder, EventId id, Error *err)
+bool mapped_log_open(MappedLog *log, const DataFolder *folder, EventId id, Error *err)
 {
     char path[PATH_SIZE];
     struct stat status;
-    *log = (LogFile){(const uint8_t *)""};
+    *log = (MappedLog){(const uint8_t *)""};
     int descriptor = open(data_folder_race_log(folder, id, path), O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return file_error(err, "read", path);
@@ -17,16 +17,16 @@ bool log_file_open(LogFile *log, const DataFolder *folder, EventId id, Error *er
     if (ok && status.st_size > 0) {
         void *data = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
         ok = data != MAP_FAILED;
-        *log = ok ? (LogFile){data, status.st_size} : *log;
+        *log = ok ? (MappedLog){data, status.st_size} : *log;
     }
     ok = ok || file_error(err, "read", path);
     close(descriptor);
     return ok;
 }
 
-void log_file_close(LogFile *log)
+void mapped_log_close(MappedLog *log)
 {
     if (log->size)
         munmap((void *)log->data, log->size);
-    *log = (LogFile){0};
+    *log = (MappedLog){0};
 }

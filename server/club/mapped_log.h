@@ -7,8 +7,8 @@
 typedef struct {
     const uint8_t *data;
     size_t size;
-} LogFile;
+} MappedLog;
 
 /* ERR_NOT_FOUND if there is none. Closing one that is all zero does nothing. */
-bool log_file_open(LogFile *log, const DataFolder *folder, EventId id, Error *err);
-void log_file_close(LogFile *log);
+bool mapped_log_open(MappedLog *log, const DataFolder *folder, EventId id, Error *err);
+void mapped_log_close(MappedLog *log);
