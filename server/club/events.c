@@ -7,6 +7,7 @@
 #include "server/club/names.h"
 #include "server/club/parts.h"
 #include "server/club/rating.h"
+#include "server/club/room.h"
 #include "server/club/standings.h"
 #include "server/race/race.h"
 #include "server/race/timing.h"
@@ -112,17 +113,20 @@ static bool store_plan(Store *store, const EventPlan *plan, const Course *course
 
 static bool check_quick_race(Store *store, const EventPlan *plan, Error *err)
 {
-    int open;
+    int own, all;
     if (plan->series[0] || plan->later_count || plan->course)
         return error_set(err, ERR_RANGE, "a quick race is one race, on one of the club's courses");
     if (plan->start_ms > clock_unix_ms() + QUICK_AHEAD_MAX_MS)
         return error_set(err, ERR_RANGE, "a quick race starts within the hour");
     if (plan->setup.bots > QUICK_BOTS_MAX)
         return error_set(err, ERR_RANGE, "a quick race has at most %d bots", QUICK_BOTS_MAX);
-    return store_count_hosted(store, plan->host, &open, err) &&
-           (open < QUICK_RACES_MAX ||
-            error_set(err, ERR_CONFLICT,
-                      "you have %d quick races open already; wait for one to end", open));
+    if (!store_count_hosted(store, plan->host, &own, &all, err))
+        return false;
+    if (own >= QUICK_RACES_MAX)
+        return error_set(err, ERR_CONFLICT,
+                         "you have %d quick races open already; wait for one to end", own);
+    return all < QUICK_RACES_A_CLUB_MAX ||
+           error_set(err, ERR_BUSY, "the club has %d quick races open; join one of those", all);
 }
 
 bool club_create_event(Club *club, const EventPlan *plan, Event *event, Error *err)

@@ -1,10 +1,16 @@
-#include "server/club/races_state.h"
+#include "server/club/races.h"
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
+#include "server/club/ending.h"
+#include "server/club/events.h"
+#include "server/club/judging.h"
+#include "server/club/recovery.h"
+#include "server/club/room.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -12,6 +18,21 @@ enum {
     TOLD_AT_ONCE_MAX = 100,
     COUNTDOWN_MIN_MS = 500,
     TRAINING_KEPT_MS = 10 * 60 * 1000,
+    TRAINING_COUNTDOWN_MS = 4000,
+    CHECK_INTERVAL_MS = 1000, /* the wall clock can jump, and a failed write is tried again */
+    MISSED_START_MAX_MS = 15 * 60 * 1000,
+    MISSED_START_COUNTDOWN_MS = 20000, /* enough for clients to find the server again */
+    CLOCK_JUMP_MIN_MS = 30000,
+    CLOCK_DOUBTED_MS = 3600000, /* after a jump, which may be wrong, no event is given up */
+};
+
+struct Races {
+    RacesOptions options;
+    uv_timer_t timer;
+    uv_async_t wake;
+    RaceId last_id;
+    int64_t clock_offset_ms, doubted_until_ms; /* wall less monotonic; and monotonic */
+    LiveRace *first;
 };
 
 LiveRace *races_find(Races *races, RaceId id)
@@ -52,8 +73,9 @@ void races_take_out(Races *races, AccountId account)
         live_race_take_out(live, account);
 }
 
-LiveRace *races_open(Races *races, const Event *event, Course *course, int64_t countdown_ms,
-                     Error *err)
+/* A pen whose gun is that far off. Takes `course`, also on failure. */
+static LiveRace *open_race(Races *races, const Event *event, Course *course, int64_t countdown_ms,
+                           Error *err)
 {
     LiveRace *live = live_race_open(++races->last_id, races->options.orders, event, course,
                                     clock_monotonic_ms() + countdown_ms, err);
@@ -66,7 +88,7 @@ LiveRace *races_open(Races *races, const Event *event, Course *course, int64_t c
     return live;
 }
 
-double races_scaled_countdown_ms(const Races *races, double real_ms)
+static double scaled_countdown_ms(const Races *races, double real_ms)
 {
     return clamp(real_ms / races->options.time_scale, COUNTDOWN_MIN_MS, real_ms);
 }
@@ -158,10 +180,191 @@ static void take_reports(Races *races, bool is_batch_due)
     }
 }
 
+LiveRace *races_train(Races *races, const Account *account, Look look, const Setup *setup,
+                      Course *course, Error *err)
+{
+    LiveRace *earlier = races_find_training(races, account->id);
+    Event event = {.name = "Training", .setup = *setup, .entrants = 1, .entered = true};
+    bool is_plain = setup->format == FORMAT_SCRATCH && !setup->categories && !setup->trainers_only;
+    if (!(is_plain || error_set(err, ERR_RANGE, "formats, categories and rules are for events")) ||
+        !event_resolve(&event, course, err) ||
+        !room_check(races->first, earlier, &event, course, err)) {
+        course_destroy(course);
+        return NULL;
+    }
+    double countdown_ms = scaled_countdown_ms(races, TRAINING_COUNTDOWN_MS);
+    LiveRace *live = open_race(races, &event, course, (int64_t)countdown_ms, err);
+    if (!live)
+        return NULL;
+    live_race_join(live, account, (Seat){.look = look});
+    if (earlier)
+        races_discard(races, earlier);
+    return live;
+}
+
+/* What happens by the clock */
+
+static LiveRace *open_pen(Races *races, const Event *event, int64_t countdown_min_ms, Error *err)
+{
+    Course *course = store_load_course(races->options.store, event->course, err);
+    int64_t countdown_ms = event->start_ms - clock_unix_ms();
+    if (countdown_ms < countdown_min_ms)
+        countdown_ms = countdown_min_ms;
+    if (course && room_check(races->first, NULL, event, course, err))
+        return open_race(races, event, course, countdown_ms, err);
+    course_destroy(course);
+    return NULL;
+}
+
+LiveRace *races_open_pen(Races *races, const Event *event, Error *err)
+{
+    return open_pen(races, event, 0, err);
+}
+
+/* A race that somebody has finished must count. */
+static void give_up(Races *races, const Event *event, const Error *why)
+{
+    Store *store = races->options.store;
+    Error err;
+    int finishers = 0;
+    bool ok =
+        ending_count_finishers(store, event->id, &finishers, &err) &&
+        (finishers
+             ? ending_finish(store, races->options.folder, event, &err)
+             : store_begin(store, &err) &&
+                   store_end(store, judging_end(store, event->id, EVENT_ABANDONED, &err), &err));
+    if (ok)
+        log_warning("event %u, %s, is %s: %s", event->id, event->name,
+                    finishers ? "ended, and counts with its finishers" : "abandoned", why->message);
+    else
+        log_warning("event %u, %s, cannot be ended: %s", event->id, event->name, err.message);
+    archive_wake(races->options.archive);
+}
+
+/* A race is still stored as scheduled if the database refused its start. */
+static void recover(Races *races, EventState state)
+{
+    const RacesOptions *options = &races->options;
+    Error err;
+    int count;
+    int64_t until_ms = state == EVENT_RACING ? INT64_MAX : clock_unix_ms();
+    Event *events = store_list_due_events(options->store, state, until_ms, &count, &err);
+    for (int i = 0; i < count; i++) {
+        const Event *event = &events[i];
+        LiveRace *live = recovery_rebuild(++races->last_id, options->orders, event, options->store,
+                                          options->folder, &err);
+        if (live) {
+            live->next = races->first;
+            races->first = live;
+            log_info("event %u, %s, is rebuilt from its log%s", event->id, event->name,
+                     live->resume_ms ? ", and goes on" : "");
+        } else if (err.code != ERR_NOT_FOUND) {
+            give_up(races, event, &err);
+        } else if (state == EVENT_RACING) {
+            store_unstart_event(options->store, event->id, NULL);
+        }
+    }
+    free(events);
+}
+
+/* Opens the pens that nobody has come to, for a race of bots and absent entrants. */
+static void open_due_pens(Races *races, int64_t late_countdown_ms)
+{
+    Error err;
+    int count;
+    int64_t now_ms = clock_unix_ms();
+    Event *due = store_list_due_events(races->options.store, EVENT_SCHEDULED,
+                                       now_ms + CHECK_INTERVAL_MS, &count, &err);
+    for (int i = 0; i < count; i++) {
+        const Event *event = &due[i];
+        error_set(&err, ERR_CONFLICT, "the server was not running at its start, or had no room");
+        if (races_find_event(races, event->id) ||
+            (now_ms - event->start_ms <= MISSED_START_MAX_MS &&
+             open_pen(races, event, late_countdown_ms, &err)))
+            continue;
+        if (err.code != ERR_BUSY && clock_monotonic_ms() >= races->doubted_until_ms)
+            give_up(races, event, &err);
+    }
+    free(due);
+}
+
+/* The gun travels in the same queue as the joins, so both threads agree on who was in time. */
+static void fire_gun(LiveRace *live)
+{
+    live->event.state = EVENT_RACING;
+    live_race_apply(live, (RaceInput){.kind = INPUT_GUN});
+    if (live->event.id)
+        log_info("event %u, %s, has started (people: %d, bots: %d)", live->event.id,
+                 live->event.name, live->seat_count - live->event.setup.bots,
+                 live->event.setup.bots);
+}
+
+/* No organiser looks after a quick race, and its bots could ride for days. */
+static bool is_deserted(const LiveRace *live, int64_t now_ms)
+{
+    const Event *event = &live->event;
+    return event->host && event->state == EVENT_RACING && live->seat_count == event->setup.bots &&
+           now_ms - live->gun_ms >= INT64_C(1000) * event->setup.late_s;
+}
+
+static void watch_the_clock(Races *races)
+{
+    char length[CLOCK_TEXT_SIZE];
+    int64_t jump_ms = clock_unix_ms() - clock_monotonic_ms() - races->clock_offset_ms;
+    races->clock_offset_ms += jump_ms;
+    if (llabs(jump_ms) < CLOCK_JUMP_MIN_MS)
+        return;
+    races->doubted_until_ms = clock_monotonic_ms() + CLOCK_DOUBTED_MS;
+    log_warning("the clock has jumped %s %s; races and open pens keep their own time",
+                clock_format_duration(length, round((double)llabs(jump_ms) / 1000), 0),
+                jump_ms > 0 ? "forwards" : "back");
+}
+
+/* Returns the milliseconds until it should be called again. */
+static int64_t do_what_is_due(Races *races)
+{
+    watch_the_clock(races);
+    open_due_pens(races, 0);
+    int64_t now_ms = clock_monotonic_ms(), wait_ms = CHECK_INTERVAL_MS;
+    for (LiveRace *live = races->first; live; live = live->next) {
+        if (live->resume_ms > now_ms) {
+            wait_ms = (int64_t)lesser(wait_ms, live->resume_ms - now_ms);
+        } else if (live->resume_ms) {
+            live->resume_ms = 0;
+            live_race_apply(live, (RaceInput){.kind = INPUT_RESUME});
+        }
+        if (is_deserted(live, now_ms))
+            live_race_apply(live, (RaceInput){.kind = INPUT_END});
+        if (live->event.state != EVENT_SCHEDULED)
+            continue;
+        Error err;
+        if (!live_race_set_gates(live, races->options.store, &err))
+            log_warning("event %u's start list is out of date: %s", live->event.id, err.message);
+        if (live->gun_ms <= now_ms)
+            fire_gun(live);
+        else if (live->gun_ms - now_ms < wait_ms)
+            wait_ms = live->gun_ms - now_ms;
+    }
+    return wait_ms;
+}
+
+/* Takes up the races and the starts that fell into the time when no server ran. */
+static void catch_up(Races *races)
+{
+    races->clock_offset_ms = clock_unix_ms() - clock_monotonic_ms();
+    recover(races, EVENT_RACING);
+    recover(races, EVENT_SCHEDULED);
+    int64_t countdown_ms = (int64_t)scaled_countdown_ms(races, MISSED_START_COUNTDOWN_MS);
+    for (LiveRace *live = races->first; live; live = live->next)
+        if (live->resume_ms)
+            live_race_resume_in(live, countdown_ms);
+    open_due_pens(races, MISSED_START_COUNTDOWN_MS);
+}
+
 static void on_timer(uv_timer_t *timer)
 {
     Races *races = timer->data;
-    int64_t wait_ms = starter_do_what_is_due(races);
+    int64_t wait_ms = do_what_is_due(races);
     int unstored = 0;
     for (const LiveRace *live = races->first; live; live = live->next)
         unstored += live->store_failing;
@@ -194,7 +397,7 @@ Races *races_create(const RacesOptions *options)
     uv_timer_init(options->loop, &races->timer);
     uv_async_init(options->loop, &races->wake, on_wake);
     queue_set_wake(options->reports, wake_club, &races->wake);
-    starter_catch_up(races);
+    catch_up(races);
     races_reschedule(races);
     return races;
 }
@@ -218,7 +421,7 @@ static void log_unstored_finishes(const LiveRace *live)
         if (!result->bot && result->status == RESULT_FINISHED)
             log_warning(
                 "event %u: %s's finish in %s is not stored; the next start looks for it in the log",
-                live->event.id, result->name, clock_format_duration(time, result->time_s, 2));
+                live->event.id, result->name, clock_format_duration(time, result->time_s, 3));
     }
 }
 

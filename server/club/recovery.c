@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/text.h"
+#include "server/club/mapped_log.h"
 #include "server/race/race_log.h"
 #include "server/store/log_files.h"
 #include "server/store/result_rows.h"
@@ -11,8 +12,6 @@
 
 /* By then the riders are in the shower. */
 enum { BEHIND_MAX_MINUTES = 30 };
-
-#define LOG_MAX_BYTES ((size_t)2 << 30)
 
 static bool seat_riders(LiveRace *live, const Race *race, Store *store, Error *err)
 {
@@ -77,15 +76,14 @@ static bool has_a_person_finished(const Race *race)
 static bool read_race(const DataFolder *folder, EventId id, bool has_results, RebuiltRace *rebuilt,
                       Error *err)
 {
-    char path[PATH_SIZE];
     if (log_files_has_unwritten_finish(folder, id))
         return error_set(err, ERR_MALFORMED, "a finish could not be written to its log");
-    Buffer log = {0};
-    bool ok = file_read(data_folder_race_log(folder, id, path), LOG_MAX_BYTES, &log, err) &&
+    MappedLog log;
+    bool ok = mapped_log_open(&log, folder, id, err) &&
               race_log_rebuild(log.data, log.size, rebuilt, err) &&
               (race_phase(rebuilt->race) != PHASE_PEN ||
                error_set(err, ERR_NOT_FOUND, "its log stops before the start"));
-    buffer_free(&log);
+    mapped_log_close(&log);
     if (!ok && has_results && err->code == ERR_NOT_FOUND)
         err->code = ERR_MALFORMED;
     return ok;

@@ -135,11 +135,14 @@ bool store_set_event_final(Store *store, EventId id, int64_t final_ms, Error *er
                      SQL_VALUES(SQL_INT(final_ms), SQL_INT(id)), err);
 }
 
-bool store_count_hosted(Store *store, AccountId host, int *count, Error *err)
+bool store_count_hosted(Store *store, AccountId host, int *own, int *all, Error *err)
 {
-    Query query = query_start(store, "SELECT count(*) FROM events WHERE state < ? AND host = ?",
-                              SQL_VALUES(SQL_INT(EVENT_FINISHED), SQL_INT(host)));
-    *count = query_next_row(&query) ? (int)query_int(&query) : 0;
+    Query query =
+        query_start(store, "SELECT sum(host = ?), count(host) FROM events WHERE state < ?",
+                    SQL_VALUES(SQL_INT(host), SQL_INT(EVENT_FINISHED)));
+    query_next_row(&query);
+    *own = (int)query_int(&query);
+    *all = (int)query_int(&query);
     return query_finish(&query, err);
 }
 

@@ -19,8 +19,8 @@ bool store_end_event(Store *store, EventId id, EventState state, Error *err);
 /* Says that its results, as they count, have changed. */
 bool store_revise_event(Store *store, EventId id, Error *err);
 bool store_set_event_final(Store *store, EventId id, int64_t final_ms, Error *err);
-/* Quick races that are not over. */
-bool store_count_hosted(Store *store, AccountId host, int *count, Error *err);
+/* Quick races that are not over: this host's, and everybody's. */
+bool store_count_hosted(Store *store, AccountId host, int *own, int *all, Error *err);
 bool store_set_event_start(Store *store, EventId id, int64_t start_ms, Error *err);
 bool store_start_event(Store *store, EventId id, double time_scale, Error *err);
 /* For a race that stopped before anything came of it. */

@@ -21,10 +21,34 @@ static int bind_value(sqlite3_stmt *statement, int index, const SqlValue *value)
     }
 }
 
+static sqlite3_stmt *take_kept(Store *store, const char *sql)
+{
+    for (sqlite3_stmt **kept = store->statements; kept < store->statements + STATEMENTS_KEPT;
+         kept++)
+        if (*kept && strcmp(sqlite3_sql(*kept), sql) == 0) {
+            sqlite3_stmt *statement = *kept;
+            *kept = NULL;
+            return statement;
+        }
+    return NULL;
+}
+
+static void keep(Store *store, sqlite3_stmt *statement)
+{
+    if (!statement)
+        return;
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+    sqlite3_finalize(store->statements[store->oldest_statement]);
+    store->statements[store->oldest_statement] = statement;
+    store->oldest_statement = (store->oldest_statement + 1) % STATEMENTS_KEPT;
+}
+
 Query query_start(Store *store, const char *sql, const SqlValue *values)
 {
-    Query query = {.store = store};
-    query.status = sqlite3_prepare_v2(store->database, sql, -1, &query.statement, NULL);
+    Query query = {store, take_kept(store, sql), SQLITE_OK};
+    if (!query.statement)
+        query.status = sqlite3_prepare_v2(store->database, sql, -1, &query.statement, NULL);
     for (int i = 0; values && values[i].type && query.status == SQLITE_OK; i++)
         query.status = bind_value(query.statement, i + 1, &values[i]);
     return query;
@@ -81,7 +105,7 @@ bool query_finish(Query *query, Error *err)
     while (query_next_row(query))
         continue;
     bool ok = query->status == SQLITE_DONE || query_error(query->store, err);
-    sqlite3_finalize(query->statement);
+    keep(query->store, query->statement);
     return ok;
 }
 

@@ -7,8 +7,13 @@
 
 #include <sqlite3.h>
 
+enum { STATEMENTS_KEPT = 16 };
+
 struct Store {
     sqlite3 *database;
+    /* The latest that are done with: preparing costs more than running, row after row. */
+    sqlite3_stmt *statements[STATEMENTS_KEPT];
+    int oldest_statement;
     int index_descriptor; /* of the write-ahead log's index, or -1; see reserve.h */
     bool keeps_reserve, may_use_reserve;
 };

@@ -290,6 +290,8 @@ void store_close(Store *store)
         return;
     if (store->keeps_reserve)
         leave_reserve(store);
+    for (int i = 0; i < STATEMENTS_KEPT; i++)
+        sqlite3_finalize(store->statements[i]);
     sqlite3_close(store->database);
     /* Only now, because closing any descriptor of a file ends the process's locks on it. */
     if (store->index_descriptor >= 0)

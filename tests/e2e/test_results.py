@@ -10,6 +10,7 @@ import pytest
 
 import league
 import wire_race
+from programs import PASSWORD
 from test_survival import restart
 from web_client import ask
 from wire_race import finishers, heard, ride_until
@@ -166,3 +167,21 @@ def test_the_standings_of_the_longest_series_of_a_large_club(club):
         [row["name"] for row in rows]
     leaders = ask(club, "get_standings", name="League", leaders_only=True)
     assert (len(leaders["rows"]), leaders["rows_left_out"]) == (100, len(rows) - 100)
+
+
+def test_quick_races_and_pens_have_a_limit_that_keeps_room_for_the_clubs_own(club, connect):
+    club.serve("--registration", "open")
+    quick = dict(name="Quick", start_is_from_now=True, start_unix_ms=600000,
+                 setup={"course": "velodrome"})
+    for number in range(11):
+        rider = connect()
+        rider.ask("sign_up", name=f"Rider {number}", password=PASSWORD)
+        for _ in range(2 * (number < 10)):
+            rider.ask("enter", id=rider.ask("open_quick_race", **quick).id)
+    assert "join one of those" in str(rider.refusal("open_quick_race", **quick))
+    events = [club.create_event(start="+600") for _ in range(21)]
+    for event in events[:20]:
+        rider.ask("enter", id=event)
+    assert "no room" in str(rider.refusal("enter", id=events[20]))
+    club.run("event", "cancel", events[0])
+    assert rider.ask("enter", id=events[20]).you == 1
