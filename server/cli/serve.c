@@ -9,7 +9,7 @@
 
 enum { HEAPS_MAX = 4, THREAD_STACK_BYTES = 2 * 1024 * 1024 };
 
-static const char *find_mistake(const ServerOptions *options, const char *proxies)
+static const char *find_mistake(const ServerOptions *options)
 {
     if (!options->certificate != !options->key)
         return "--certificate and --key go together";
@@ -17,8 +17,6 @@ static const char *find_mistake(const ServerOptions *options, const char *proxie
         return "--plain-text contradicts --tls and --certificate";
     if (options->behind_proxy && (options->tls || options->certificate || !options->public_address))
         return "--behind-proxy needs --public-address, and leaves TLS to the proxy";
-    if (proxies && !options->behind_proxy)
-        return "--trusted-proxies needs --behind-proxy";
     if (options->private_ride && (options->data || options->listen || options->tls ||
                                   options->certificate || options->public_address))
         return "a private server keeps no data and chooses its own address";
@@ -39,13 +37,15 @@ static void spare_address_space(void)
 
 static int serve(const Usage *usage, ServerOptions *options, const char *proxies)
 {
-    const char *mistake = find_mistake(options, proxies);
+    const char *mistake = find_mistake(options);
     if (mistake)
         return options_mistake(usage, "%s", mistake);
     Error err;
     if (options->behind_proxy &&
         !proxies_parse(&options->proxies, proxies ? proxies : PROXIES_ON_THIS_MACHINE, &err))
         return options_mistake(usage, "--trusted-proxies: %s", err.message);
+    if (proxies && !options->behind_proxy)
+        log_warning("no proxy is believed without --behind-proxy");
     if (options->private_ride)
         options->registration = REGISTRATION_CLOSED;
     if (!options->listen)

@@ -50,7 +50,7 @@ def try_once(club, others):
     rider.power_w = 200
     crowd = others.apply_async(crowd_in, (club.url, gun_s - VISITORS_LEAD_S))
     rider.wait_until(lambda: rider.snapshot and rider.snapshot.tick > 0)
-    late_s = time.time() - rider.snapshot.tick / 60 - gun_s
+    late_s = time.time() - (rider.snapshot.tick - 1) / 60 - gun_s  # of the first tick
     rider.close()
     began_s = time.perf_counter()
     rider = WireClient(club.url)

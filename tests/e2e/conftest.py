@@ -8,6 +8,7 @@ import pytest
 
 sys.path.insert(0, str(pathlib.Path(__file__).parents[1] / "support"))
 
+from browser import Browser  # noqa: E402
 from fake_ant_stick import KEY, FakeAntStick  # noqa: E402
 from fake_bluez import FakeBluez  # noqa: E402
 from fake_bus import PrivateBus  # noqa: E402
@@ -49,6 +50,13 @@ def connect(club):
     yield open_one
     for client in clients:
         client.close()
+
+
+@pytest.fixture
+def browser(programs):
+    opened = Browser(programs.folder)
+    yield opened
+    opened.driver.quit()
 
 
 @pytest.fixture

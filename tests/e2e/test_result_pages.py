@@ -3,12 +3,11 @@ import pytest
 
 import wire_race
 from programs import PASSWORD
-from test_web import browser  # noqa: F401
 from web_client import send
 from wire_race import finishers, ride_until
 
 
-def answer(browser, button, agrees):  # noqa: F811
+def answer(browser, button, agrees):
     browser.submit(button)
     question = browser.wait_for_question()
     words = question.text
@@ -17,8 +16,7 @@ def answer(browser, button, agrees):  # noqa: F811
 
 
 @pytest.mark.slow
-def test_an_organiser_is_told_the_cost_ends_a_race_and_all_see_both_places(
-        club, connect, browser):  # noqa: F811
+def test_an_organiser_is_told_the_cost_and_all_see_both_places(club, connect, browser):
     club.run("user", "add", "Olga", "--role", "organiser")
     club.add_riders("Ana Lindqvist-Moreau", "Ben", "Cy")
     club.run("series", "create", "Cup")

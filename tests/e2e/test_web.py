@@ -6,35 +6,17 @@ import urllib.parse
 
 import pytest
 
-from browser import Browser
 from programs import PASSWORD, PATIENCE_S
 from ride_files import write_hill
 from riders import race
 from test_server_accounts import LEAST_RANK, RANKS
 from test_survival import restart
+from web_client import log_in, send
 
 PUBLIC = {"list_events", "get_results", "list_courses", "list_series", "get_standings",
           "get_live", "get_rider"}
 RIDING = {"enter", "train", "resume_training", "leave", "pause", "say", "watch", "follow"}
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def send(club, path, body=None, cookie="", kind="application/json"):
-    link = http.client.HTTPConnection(urllib.parse.urlsplit(club.url).netloc, timeout=PATIENCE_S)
-    link.request("GET" if body is None else "POST", path,
-                 json.dumps(body) if isinstance(body, dict) else body,
-                 {"Content-Type": kind, "Cookie": f"other=1; {cookie}"})
-    response = link.getresponse()
-    response.text = response.read().decode()
-    link.close()
-    return response
-
-
-def log_in(club, name):
-    response = send(club, "/api/log_in", {"name": name, "password": PASSWORD})
-    assert "token" not in json.loads(response.text)
-    assert "HttpOnly; SameSite=Strict" in response.headers["Set-Cookie"]
-    return response.headers["Set-Cookie"].split(";")[0]
 
 
 @pytest.mark.parametrize("pages", ["public", "members"])
@@ -87,13 +69,6 @@ def test_the_calendar_feed_keeps_names_as_text(club):
     lines = feed.replace("\r\n ", "").split("\r\n")
     assert "SUMMARY:Ω\\;END:VEVENT\\,\\\\" + "é" * 80 in lines
     assert "DTSTART:20320105T193000Z" in lines and lines.count("END:VEVENT") == 1
-
-
-@pytest.fixture
-def browser(programs):
-    opened = Browser(programs.folder)
-    yield opened
-    opened.driver.quit()
 
 
 @pytest.mark.slow
