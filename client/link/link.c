@@ -14,6 +14,7 @@ enum {
     STARTING_STEP_MS = 5,
     GREETING_TIMEOUT_MS = 10000,
     REQUEST_TIMEOUT_MS = 25000,
+    PASSWORD_TIMEOUT_MS = 100000, /* at a crowded address, a password may wait 90 s for its turn */
     BACK_OFF_FIRST_MS = 200,
     BACK_OFF_MAX_MS = 3000, /* every second off the link costs places */
     STEADY_AFTER_MS = 5000, /* a connection that lasted this long starts the back-off afresh */
@@ -294,7 +295,10 @@ LinkRequest *link_submit(Link *link, Wire__Request *message, Wire__Reply__BodyCa
     request->link = link;
     request->kind = message->body_case;
     request->expected = expected;
-    request->deadline_ms = clock_monotonic_ms() + REQUEST_TIMEOUT_MS;
+    bool checks_password = request->kind == WIRE__REQUEST__BODY_LOG_IN ||
+                           request->kind == WIRE__REQUEST__BODY_CHANGE_PASSWORD;
+    request->deadline_ms =
+        clock_monotonic_ms() + (checks_password ? PASSWORD_TIMEOUT_MS : REQUEST_TIMEOUT_MS);
 
     link_lock(link);
     request->id = message->id = ++link->last_id;

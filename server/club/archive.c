@@ -13,22 +13,29 @@
 
 enum { RETRY_MS = 60000 };
 
+typedef struct {
+    Store *store;
+    const DataFolder *folder;
+    atomic_bool is_stopping;
+} ArchiveFiles;
+
 struct Archive {
     uv_timer_t retry;
     Worker *worker;
     WorkItem item;
-    bool is_working, is_woken, is_stopping;
+    bool is_working, is_woken;
 
     /* The worker's while it is working. A pass goes on past what fails. */
-    Store *store;
-    const DataFolder *folder;
+    ArchiveFiles files;
     int64_t last_erasure;
     EventId last_proved;
     bool has_more, has_failed;
 };
 
-static bool prove(Store *store, const DataFolder *folder, EventId id, Error *err)
+static bool prove(const ArchiveFiles *files, EventId id, Error *err)
 {
+    Store *store = files->store;
+    const DataFolder *folder = files->folder;
     int count;
     MappedLog log;
     if (!log_files_check_not_waiting(folder, id, err) ||
@@ -38,7 +45,7 @@ static bool prove(Store *store, const DataFolder *folder, EventId id, Error *err
     Result *results = memory_zeroed(count, sizeof *results);
     for (int i = 0; rows && i < count; i++)
         results[i] = rows[i].result;
-    Verdict verdict = rows ? proof_make(&log, results, count) : (Verdict){0};
+    Verdict verdict = rows ? proof_make(&log, results, count, &files->is_stopping) : (Verdict){0};
     free(results);
     free(rows);
     mapped_log_close(&log);
@@ -49,20 +56,23 @@ static bool prove(Store *store, const DataFolder *folder, EventId id, Error *err
 }
 
 /* A race is proved first, while it can still be ridden again. */
-static bool erase_from_log(Store *store, const DataFolder *folder, EventId id, Error *err)
+static bool erase_from_log(const ArchiveFiles *files, EventId id, Error *err)
 {
+    Store *store = files->store;
+    const DataFolder *folder = files->folder;
     Event event;
     Verdict verdict;
     return log_files_check_not_waiting(folder, id, err) &&
            store_get_event(store, id, 0, &event, err) &&
            store_get_verdict(store, id, &verdict, err) &&
-           (verdict.time_ms || event.state != EVENT_FINISHED || prove(store, folder, id, err)) &&
+           (verdict.time_ms || event.state != EVENT_FINISHED || prove(files, id, err)) &&
            erasure_rewrite_log(store, folder, &event, err);
 }
 
-static bool erase(Store *store, const DataFolder *folder, const Erasure *erasure, Error *err)
+static bool erase(const ArchiveFiles *files, const Erasure *erasure, Error *err)
 {
-    return (erasure->event ? erase_from_log(store, folder, erasure->event, err)
+    Store *store = files->store;
+    return (erasure->event ? erase_from_log(files, erasure->event, err)
                            : store_drop_old_pages(store, err)) &&
            store_remove_erasure(store, erasure, err);
 }
@@ -72,7 +82,7 @@ bool archive_erase_now(Store *store, const DataFolder *folder, Error *err)
     for (Erasure erasure; store_find_erasure(store, 0, &erasure, err);) {
         if (!erasure.id)
             return true;
-        if (!erase(store, folder, &erasure, err))
+        if (!erase(&(ArchiveFiles){store, folder}, &erasure, err))
             return false;
     }
     return false;
@@ -82,25 +92,25 @@ static bool do_next(Archive *archive, Error *err)
 {
     Erasure erasure;
     archive->has_more = false;
-    if (!store_find_erasure(archive->store, archive->last_erasure, &erasure, err))
+    if (!store_find_erasure(archive->files.store, archive->last_erasure, &erasure, err))
         return false;
     if (erasure.id) {
         archive->has_more = true;
         archive->last_erasure = erasure.id;
-        return erase(archive->store, archive->folder, &erasure, err);
+        return erase(&archive->files, &erasure, err);
     }
-    if (!store_find_unproved_event(archive->store, archive->last_proved, &archive->last_proved,
-                                   err))
+    if (!store_find_unproved_event(archive->files.store, archive->last_proved,
+                                   &archive->last_proved, err))
         return false;
     archive->has_more = archive->last_proved != 0;
-    return !archive->has_more || prove(archive->store, archive->folder, archive->last_proved, err);
+    return !archive->has_more || prove(&archive->files, archive->last_proved, err);
 }
 
 static void run(void *context)
 {
     Archive *archive = context;
     Error err;
-    if (do_next(archive, &err))
+    if (do_next(archive, &err) || archive->files.is_stopping)
         return;
     archive->has_failed = true;
     log_warning("proving or erasing a past race is put off: %s", err.message);
@@ -115,7 +125,7 @@ static void finish(void *context, bool has_run)
 {
     Archive *archive = context;
     archive->is_working = false;
-    if (!has_run || archive->is_stopping)
+    if (!has_run || archive->files.is_stopping)
         return;
     if (archive->is_woken) {
         archive_wake(archive);
@@ -153,8 +163,7 @@ Archive *archive_start(uv_loop_t *loop, const Store *store, const DataFolder *fo
     *archive = (Archive){.retry.data = archive,
                          .worker = worker,
                          .item = {run, finish, archive},
-                         .store = own,
-                         .folder = folder};
+                         .files = {own, folder}};
     uv_timer_init(loop, &archive->retry);
     archive_wake(archive);
     return archive;
@@ -169,8 +178,8 @@ void archive_stop(Archive *archive)
 {
     if (!archive)
         return;
-    archive->is_stopping = true;
+    archive->files.is_stopping = true;
     worker_stop(archive->worker);
-    store_close(archive->store);
+    store_close(archive->files.store);
     uv_close((uv_handle_t *)&archive->retry, on_closed);
 }

@@ -53,9 +53,11 @@ static void hash_results(char out[SHA256_TEXT_SIZE], const Result *results, int 
     buffer_free(&bytes);
 }
 
-Verdict proof_make(const MappedLog *log, const Result *results, int count)
+Verdict proof_make(const MappedLog *log, const Result *results, int count, const atomic_bool *stop)
 {
-    ReplayVerdict ridden = race_log_verify(log->data, log->size, results, count);
+    ReplayVerdict ridden = race_log_verify(log->data, log->size, results, count, stop);
+    if (*stop)
+        return (Verdict){0};
     Verdict verdict = {clock_unix_ms(), ridden.status, .rules_version = RULES_VERSION};
     text_copy(verdict.reason, sizeof verdict.reason, ridden.reason);
     proof_hash(verdict.log_sha256, log->data, log->size);
@@ -84,7 +86,7 @@ ReplayVerdict proof_check(const Verdict *stored, const MappedLog *log, const Res
 {
     ReplayVerdict ridden = {REPLAY_OTHER_RULES};
     if (!stored->is_erased)
-        ridden = race_log_verify(log->data, log->size, results, count);
+        ridden = race_log_verify(log->data, log->size, results, count, NULL);
     *was_ridden_again = ridden.status != REPLAY_OTHER_RULES;
     /* A forger can make a log and results that agree with each other. */
     bool must_agree = ridden.status == REPLAY_VERIFIED && stored->status == REPLAY_VERIFIED;

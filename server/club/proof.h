@@ -7,8 +7,8 @@
 #include "server/race/race_log.h"
 #include "server/records/verdict.h"
 
-/* `results` are as ridden, in any order. */
-Verdict proof_make(const MappedLog *log, const Result *results, int count);
+/* `results` are as ridden, in any order. There is none if `stop` is set meanwhile. */
+Verdict proof_make(const MappedLog *log, const Result *results, int count, const atomic_bool *stop);
 /* `stored` may be none. */
 ReplayVerdict proof_check(const Verdict *stored, const MappedLog *log, const Result *results,
                           int count, bool *was_ridden_again);

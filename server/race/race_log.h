@@ -4,6 +4,8 @@
 
 #include "server/race/traces.h"
 
+#include <stdatomic.h>
+
 void race_log_write_header(Buffer *out, const Race *race);
 /* Call for every input that race_apply accepted, straight after it. */
 void race_log_write_input(Buffer *out, const Race *race, const RaceInput *input);
@@ -32,8 +34,11 @@ const char *replay_status_name(ReplayStatus status);
  * with `results`, in any order. Places are not compared. Rows with rider 0 never raced, and must be
  * DNS.
  *
- * A log of other rules is run too, since most races come out the same under both. */
-ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *results, int count);
+ * A log of other rules is run too, since most races come out the same under both.
+ *
+ * It can take a minute. Another thread cuts it short by setting `stop`, which may be NULL. */
+ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *results, int count,
+                              const atomic_bool *stop);
 
 /* A race as far as its log goes. A new race is one with nothing logged, and no traces. */
 typedef struct {

@@ -17,6 +17,7 @@ typedef struct {
     Race *race;
     WattsSoFar *traces; /* these two only when rebuilding */
     Passings passings;
+    const atomic_bool *stop;
     size_t good_bytes;
     Buffer expected; /* the body of the record in hand, as the re-run has it */
     int rules, outcomes_logged;
@@ -152,7 +153,8 @@ static bool replay_record(Replay *replay, Record *record)
 
 static void replay_records(Replay *replay, Reader *in)
 {
-    for (replay->good_bytes = in->position; reader_remaining(in) > 0;
+    for (replay->good_bytes = in->position;
+         reader_remaining(in) > 0 && !(replay->stop && *replay->stop);
          replay->good_bytes = in->position) {
         Record record;
         if (!record_read(in, &record)) {
@@ -219,9 +221,10 @@ static void compare_results(Replay *replay, const Result *results, int count)
     free(rows);
 }
 
-ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *results, int count)
+ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *results, int count,
+                              const atomic_bool *stop)
 {
-    Replay replay = {.verdict.status = REPLAY_VERIFIED};
+    Replay replay = {.stop = stop, .verdict.status = REPLAY_VERIFIED};
     Reader in = reader_over(log, size);
     if (read_header(&replay, &in, true))
         replay_records(&replay, &in);

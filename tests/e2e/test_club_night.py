@@ -32,7 +32,7 @@ def test_a_club_night(programs, club):
     wait_until(lambda: [presence(club, event)[name] for name in ("Zoë", "Ana")] == ["done"] * 2,
                "two finishes")
     club.run("event", "end", event)
-    told = {name: rider.finish(expect=int(name == "Cy"))["you"] for name, rider in riders.items()}
+    told = {name: rider.finish()["you"] for name, rider in riders.items()}
 
     def people():
         return {row["name"]: (row["status"], row["place"])

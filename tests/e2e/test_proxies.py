@@ -72,4 +72,5 @@ def test_a_bad_list_of_proxies_is_wrong_usage(club):
         assert f'"{proxies}" is not' in club.refusal(*behind, f"::1, {proxies}", expect=2)
     assert "at least one" in club.refusal(*behind, ",", expect=2)
     assert "at most 64" in club.refusal(*behind, "::1," * 65, expect=2)
-    assert "--behind-proxy" in club.refusal("serve", "--trusted-proxies", "::1", expect=2)
+    club.serve("--trusted-proxies", "::1")
+    assert "without --behind-proxy" in club.log.read_text()

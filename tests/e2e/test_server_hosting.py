@@ -135,7 +135,7 @@ def test_a_result_survives_a_kill_and_verifies_until_it_is_changed(club):
                               (club.data / "races" / "1.log").stat().st_size - 400),
      "stops before"),
 ], ids=["long ago", "no log", "a short log"])
-def test_a_race_that_only_a_bot_has_finished_and_cannot_go_on_is_abandoned(club, connect, spoil, cause):
+def test_a_race_that_cannot_go_on_is_abandoned_if_only_bots_finished(club, connect, spoil, cause):
     club.add_riders("Ana")
     club.serve("--time-scale", 20)
     ana = connect("Ana")

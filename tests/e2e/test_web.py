@@ -1,12 +1,10 @@
 """The JSON API under the pages, and the pages in a real browser."""
-import http.client
 import json
 import re
-import urllib.parse
 
 import pytest
 
-from programs import PASSWORD, PATIENCE_S
+from programs import PASSWORD
 from ride_files import write_hill
 from riders import race
 from test_server_accounts import LEAST_RANK, RANKS

@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         for (int tick = 0; tick < TICK_HZ; tick++)
             race_step(rebuilt.race);
     else
-        REQUIRE(race_log_verify(log.data, log.size, NULL, 0).status != REPLAY_VERIFIED);
+        REQUIRE(race_log_verify(log.data, log.size, NULL, 0, NULL).status != REPLAY_VERIFIED);
     rebuilt_race_free(&rebuilt);
     buffer_free(&log);
     return 0;

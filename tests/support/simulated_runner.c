@@ -42,7 +42,7 @@ void simulated_close(SimulatedRunner *runner)
     for (int i = 0; i < count; i++)
         results[i] = race_outcome(runner->race, i);
     if (race_phase(runner->race) == PHASE_OVER)
-        assert_string_equal(race_log_verify(log->data, log->size, results, count).reason, "");
+        assert_string_equal(race_log_verify(log->data, log->size, results, count, NULL).reason, "");
     free(results);
     running_race_destroy(runner->running);
 }

@@ -107,7 +107,7 @@ static Recording record(uint64_t seed, int laps)
 
 static ReplayVerdict verify(const Recording *recording, const Buffer *log)
 {
-    return race_log_verify(log->data, log->size, recording->results, recording->count);
+    return race_log_verify(log->data, log->size, recording->results, recording->count, NULL);
 }
 
 typedef enum { DROP, ALTER, ADD_NEW_KIND } Edit;
@@ -280,7 +280,7 @@ static void a_cut_or_damaged_log_is_incomplete(void **state)
 {
     Recording recording = record(1, 1);
     Buffer *log = &recording.log;
-    assert_int_equal(race_log_verify(NULL, 0, NULL, 0).status, REPLAY_INCOMPLETE);
+    assert_int_equal(race_log_verify(NULL, 0, NULL, 0, NULL).status, REPLAY_INCOMPLETE);
     assert_int_equal(verify_forged(&recording, RECORD_END, 0, DROP, 0, 0), REPLAY_INCOMPLETE);
     for (size_t at = 0; at < log->size; at += log->size / 23) {
         assert_int_equal(verify(&recording, &(Buffer){log->data, at}).status, REPLAY_INCOMPLETE);
