@@ -160,10 +160,11 @@ static int cancel(Job *job, Wire__Order *order)
     log_info("%s", job->reply->roster->cancel_cost);
     if (job->reply->roster->finishers && isatty(STDIN_FILENO) && isatty(STDERR_FILENO) &&
         !job->json && !is_agreed()) {
-        job->exit_code = log_failure(&(Error){
-            ERR_CONFLICT,
-            "the race goes on; `paceline-server event end` ends it and keeps its results"});
-        return job_end(job);
+        return job_fail(
+            job,
+            &(Error){
+                ERR_CONFLICT,
+                "the race goes on; `paceline-server event end` ends it and keeps its results"});
     }
     ASK_FOR(&job->request, CANCEL_EVENT, cancel_event) = order;
     return finish_with_event(job);

@@ -1,11 +1,9 @@
 /* course add and course list. */
-#include "common/base/log.h"
-#include "common/base/options.h"
 #include "common/base/output.h"
 #include "common/base/text.h"
-#include "server/cli/ask.h"
 #include "server/cli/commands.h"
 #include "server/cli/course_argument.h"
+#include "server/cli/job.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,48 +14,43 @@ static json_t *course_json(const char *name, double length_m, double ascent_m, b
                      "ascent_m", output_rounded(ascent_m, 1), "loop", loop);
 }
 
-static bool add_course(const Course *course, const char *data, bool json, Error *err)
+static void print_added(const Course *course, bool json)
 {
-    Arena arena = {0};
-    Wire__Request request = WIRE__REQUEST__INIT;
-    ASK_FOR(&request, ADD_COURSE, add_course) = wire_from_course(&arena, course);
-    bool ok = ask_club(data, &request, &arena, err);
-    arena_free(&arena);
     double ascent_m = course_summarise(course).ascent_m;
-    if (ok && json)
+    if (json)
         output_json(course_json(course->name, course->length_m, ascent_m, course->loop));
-    else if (ok)
+    else
         printf("Added \"%s\": %s of %.2f km with %.0f m of climbing.\n", course->name,
                course->loop ? "a loop" : "an open road", course->length_m / 1000, ascent_m);
-    return ok;
 }
 
 int command_course_add(int argc, char **argv)
 {
-    const char *path = NULL, *name = NULL, *data = NULL;
-    bool json = false;
-    int exit_code;
-    const Usage usage = {
-        "paceline-server course add", "Cleans a route and keeps it as one of the club's courses.",
-        "paceline-server course add sunday.gpx --name \"Sunday loop\"",
-        (const Option[]){
-            {"FILE", NULL, "a GPX, TCX or FIT file", true, .text = &path},
-            {"--name", "NAME", "what to call it (default: the name in the file)", .text = &name},
-            DATA_OPTION(data),
-            JSON_OPTION(json),
-            {0}}};
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
+    Job job;
+    const char *path = NULL, *name = NULL;
+    const Usage usage = {"paceline-server course add",
+                         "Cleans a route and keeps it as one of the club's courses.",
+                         "paceline-server course add sunday.gpx --name \"Sunday loop\""};
+    const Option options[] = {
+        {"FILE", NULL, "a GPX, TCX or FIT file", true, .text = &path},
+        {"--name", "NAME", "what to call it (default: the name in the file)", .text = &name},
+        {0}};
+    if (!job_begin(&job, usage, options, argc, argv))
+        return job.exit_code;
     if (name && (!text_is_clean(name) || strlen(name) >= COURSE_NAME_SIZE))
         return options_mistake(&usage, "--name must be plain UTF-8 text of at most %d bytes",
                                COURSE_NAME_SIZE - 1);
     Error err;
     Course *course = course_argument_load_file(path, NULL, &err);
-    if (course && name)
+    if (!course)
+        return job_fail(&job, &err);
+    if (name)
         text_copy(course->name, sizeof course->name, name);
-    bool ok = course && add_course(course, data, json, &err);
+    ASK_FOR(&job.request, ADD_COURSE, add_course) = wire_from_course(&job.arena, course);
+    if (job_ask(&job))
+        print_added(course, job.json);
     course_destroy(course);
-    return ok ? EXIT_DONE : log_failure(&err);
+    return job_end(&job);
 }
 
 static void print_courses(const Wire__Courses *list, bool json)
@@ -81,21 +74,14 @@ static void print_courses(const Wire__Courses *list, bool json)
 
 int command_course_list(int argc, char **argv)
 {
-    const char *data = NULL;
-    bool json = false;
-    int exit_code;
-    const Usage usage = {
-        "paceline-server course list", "Lists the built-in courses and the club's own.",
-        "paceline-server course list", (const Option[]){DATA_OPTION(data), JSON_OPTION(json), {0}}};
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Error err;
-    Arena arena = {0};
-    Wire__Request request = WIRE__REQUEST__INIT;
-    ASK_FOR(&request, LIST_COURSES, list_courses) = WIRE_NEW(&arena, wire__empty);
-    const Wire__Reply *reply = ask_club(data, &request, &arena, &err);
-    if (reply)
-        print_courses(reply->courses, json);
-    arena_free(&arena);
-    return reply ? EXIT_DONE : log_failure(&err);
+    Job job;
+    const Usage usage = {"paceline-server course list",
+                         "Lists the built-in courses and the club's own.",
+                         "paceline-server course list"};
+    if (!job_begin(&job, usage, (const Option[]){{0}}, argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, LIST_COURSES, list_courses) = WIRE_NEW(&job.arena, wire__empty);
+    if (job_ask(&job))
+        print_courses(job.reply->courses, job.json);
+    return job_end(&job);
 }

@@ -52,37 +52,33 @@ static void print_created(const Wire__Event *created, bool json)
 
 int command_event_create(int argc, char **argv)
 {
-    const char *name = NULL, *course = NULL, *start = NULL, *data = NULL, *zone = NULL,
-               *series = "";
+    Job job;
+    const char *name = NULL, *course = NULL, *start = NULL, *zone = NULL, *series = "";
     Setup setup = {.weather = WEATHER_DEFAULT};
-    bool json = false;
-    int weeks = 1, exit_code;
+    int weeks = 1;
     const Usage usage = {
         "paceline-server event create", "Plans a race. Its pen opens 30 minutes before the start.",
-        "paceline-server event create --name \"Club night\" --course lake --start +600 --bots 20",
-        (const Option[]){
-            {"--name", "NAME", "what riders see in the list", true, .text = &name},
-            {"--course", "COURSE", "a name from `course list`, or a route file", true,
-             .text = &course},
-            {"--start", "TIME", "such as 2027-01-05T19:30 (local time), or +SECONDS from now", true,
-             .text = &start},
-            {"--zone", "NAME", "of that time, such as Europe/Berlin (default: this computer's)",
-             .text = &zone},
-            {"--weeks", "N", "plan N rounds, a week apart by that zone's clocks", .integer = &weeks,
-             .min = 1, .max = ROUNDS_MAX},
-            {"--series", "NAME", "in which it scores", .text = &series},
-            {"--bots", "N", "bots in the field (default 0)", .integer = &setup.bots,
-             .max = HOSTED_BOTS_MAX},
-            SETUP_OPTIONS(setup),
-            FORMAT_OPTIONS(setup),
-            {"--cutoff", "SECONDS", "race time after which those still riding are out",
-             .integer = &setup.cutoff_s, .min = 1, .max = CUTOFF_MAX_S},
-            {"--seed", "N", "gives the same bots again (default: new ones)", .seed = &setup.seed},
-            DATA_OPTION(data),
-            JSON_OPTION(json),
-            {0}}};
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
+        "paceline-server event create --name \"Club night\" --course lake --start +600 --bots 20"};
+    const Option options[] = {
+        {"--name", "NAME", "what riders see in the list", true, .text = &name},
+        {"--course", "COURSE", "a name from `course list`, or a route file", true, .text = &course},
+        {"--start", "TIME", "such as 2027-01-05T19:30 (local time), or +SECONDS from now", true,
+         .text = &start},
+        {"--zone", "NAME", "of that time, such as Europe/Berlin (default: this computer's)",
+         .text = &zone},
+        {"--weeks", "N", "plan N rounds, a week apart by that zone's clocks", .integer = &weeks,
+         .min = 1, .max = ROUNDS_MAX},
+        {"--series", "NAME", "in which it scores", .text = &series},
+        {"--bots", "N", "bots in the field (default 0)", .integer = &setup.bots,
+         .max = HOSTED_BOTS_MAX},
+        SETUP_OPTIONS(setup),
+        FORMAT_OPTIONS(setup),
+        {"--cutoff", "SECONDS", "race time after which those still riding are out",
+         .integer = &setup.cutoff_s, .min = 1, .max = CUTOFF_MAX_S},
+        {"--seed", "N", "gives the same bots again (default: new ones)", .seed = &setup.seed},
+        {0}};
+    if (!job_begin(&job, usage, options, argc, argv))
+        return job.exit_code;
     if (setup_find_mistake(&setup))
         return options_mistake(&usage, "%s", setup_find_mistake(&setup));
     Error err;
@@ -92,26 +88,23 @@ int command_event_create(int argc, char **argv)
     if (!calendar_parse_start(start, &start_ms, &err))
         return options_mistake(&usage, "--start: %s", err.message);
 
-    Arena arena = {0};
-    Wire__Request request = WIRE__REQUEST__INIT;
-    Wire__CreateEvent *wanted = WIRE_NEW(&arena, wire__create_event);
-    ASK_FOR(&request, CREATE_EVENT, create_event) = wanted;
+    Wire__CreateEvent *wanted = ASK_FOR(&job.request, CREATE_EVENT, create_event) =
+        WIRE_NEW(&job.arena, wire__create_event);
     wanted->name = (char *)name;
     wanted->start_unix_ms = start_ms;
     wanted->series = (char *)series;
-    wanted->later_starts_unix_ms = arena_zeroed(&arena, weeks, sizeof(int64_t));
+    wanted->later_starts_unix_ms = arena_zeroed(&job.arena, weeks, sizeof(int64_t));
     for (int week = 1; week < weeks; week++)
         wanted->later_starts_unix_ms[wanted->n_later_starts_unix_ms++] =
             calendar_weeks_later(start_ms, week);
-    wanted->setup = wire_from_setup(&arena, &setup, course);
-    const Wire__Reply *reply =
-        attach_course(wanted, course, &arena, &err) ? ask_club(data, &request, &arena, &err) : NULL;
-    if (reply)
-        print_created(reply->event, json);
-    if (reply && weeks > 1)
+    wanted->setup = wire_from_setup(&job.arena, &setup, course);
+    if (!attach_course(wanted, course, &job.arena, &err))
+        return job_fail(&job, &err);
+    if (job_ask(&job))
+        print_created(job.reply->event, job.json);
+    if (job.reply && weeks > 1)
         log_info("It is the first of %d rounds, a week apart.", weeks);
-    arena_free(&arena);
-    return reply ? EXIT_DONE : log_failure(&err);
+    return job_end(&job);
 }
 
 int command_event_list(int argc, char **argv)

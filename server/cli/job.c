@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <stdio.h>
 
-enum { OWN_OPTIONS_MAX = 6 };
+enum { OWN_OPTIONS_MAX = 40 };
 
 bool job_begin(Job *job, Usage usage, const Option *own, int argc, char **argv)
 {
@@ -36,6 +36,12 @@ int job_end(Job *job)
 {
     arena_free(&job->arena);
     return job->exit_code;
+}
+
+int job_fail(Job *job, const Error *err)
+{
+    job->exit_code = log_failure(err);
+    return job_end(job);
 }
 
 int job_finish(Job *job, const char *name, const char *state)

@@ -1,27 +1,22 @@
 /* results and replay verify. */
 #include "common/base/log.h"
 #include "common/base/maths.h"
-#include "common/base/options.h"
 #include "common/base/output.h"
 #include "common/base/text.h"
 #include "proto/sheets.h"
-#include "server/cli/ask.h"
 #include "server/cli/commands.h"
-#include "server/cli/course_argument.h"
+#include "server/cli/job.h"
 #include "server/club/proof.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static const Wire__Results *ask_for_results(const char *data, int id, bool as_ridden, Arena *arena,
-                                            Error *err)
+static const Wire__Results *ask_for_results(Job *job, int id, bool as_ridden)
 {
-    Wire__Request request = WIRE__REQUEST__INIT;
-    ASK_FOR(&request, GET_RESULTS, get_results) = WIRE_NEW(arena, wire__get_results);
-    request.get_results->as_ridden = as_ridden;
-    request.get_results->id = id;
-    const Wire__Reply *reply = ask_club(data, &request, arena, err);
-    return reply ? reply->results : NULL;
+    ASK_FOR(&job->request, GET_RESULTS, get_results) = WIRE_NEW(&job->arena, wire__get_results);
+    job->request.get_results->as_ridden = as_ridden;
+    job->request.get_results->id = id;
+    return job_ask(job) ? job->reply->results : NULL;
 }
 
 static void print_results(const Wire__Results *stored, bool json, bool csv)
@@ -47,28 +42,22 @@ static void print_results(const Wire__Results *stored, bool json, bool csv)
 
 int command_results(int argc, char **argv)
 {
-    const char *data = NULL;
-    bool json = false, csv = false;
-    int id = 0, exit_code;
-    const Usage usage = {
-        "paceline-server results", "Shows an event's results, also while it is being raced.",
-        "paceline-server results 1 --csv > results.csv",
-        (const Option[]){EVENT_ID_OPTION(id),
-                         {"--csv", NULL, "print CSV for a spreadsheet", .flag = &csv},
-                         DATA_OPTION(data),
-                         JSON_OPTION(json),
-                         {0}}};
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    if (json && csv)
+    Job job;
+    bool csv = false;
+    int id = 0;
+    const Usage usage = {"paceline-server results",
+                         "Shows an event's results, also while it is being raced.",
+                         "paceline-server results 1 --csv > results.csv"};
+    const Option options[] = {
+        EVENT_ID_OPTION(id), {"--csv", NULL, "print CSV for a spreadsheet", .flag = &csv}, {0}};
+    if (!job_begin(&job, usage, options, argc, argv))
+        return job.exit_code;
+    if (job.json && csv)
         return options_mistake(&usage, "choose --json or --csv, not both");
-    Error err;
-    Arena arena = {0};
-    const Wire__Results *results = ask_for_results(data, id, false, &arena, &err);
+    const Wire__Results *results = ask_for_results(&job, id, false);
     if (results)
-        print_results(results, json, csv);
-    arena_free(&arena);
-    return results ? EXIT_DONE : log_failure(&err);
+        print_results(results, job.json, csv);
+    return job_end(&job);
 }
 
 static Verdict read_verdict(const Wire__Verdict *message)
@@ -110,29 +99,23 @@ static ReplayVerdict verify(const char *data, const Wire__Results *stored, bool 
 
 int command_replay_verify(int argc, char **argv)
 {
-    const char *data = NULL;
-    bool json = false;
-    int id = 0, exit_code;
+    Job job;
+    int id = 0;
     const Usage usage = {
         "paceline-server replay verify",
-        "Rides a race again from its logged inputs, and compares every stored result.",
-        "paceline-server replay verify 1",
-        (const Option[]){EVENT_ID_OPTION(id), DATA_OPTION(data), JSON_OPTION(json), {0}}};
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Error err;
-    Arena arena = {0};
-    const Wire__Results *stored = ask_for_results(data, id, true, &arena, &err);
-    if (!stored) {
-        arena_free(&arena);
-        return log_failure(&err);
-    }
+        "Checks a race's stored results against its log, and the verdict from its end.",
+        "paceline-server replay verify 1"};
+    if (!job_begin(&job, usage, (const Option[]){EVENT_ID_OPTION(id), {0}}, argc, argv))
+        return job.exit_code;
+    const Wire__Results *stored = ask_for_results(&job, id, true);
+    if (!stored)
+        return job_end(&job);
     char day[CLOCK_TEXT_SIZE];
     bool was_ridden_again = false;
-    ReplayVerdict verdict = verify(data, stored, &was_ridden_again);
+    ReplayVerdict verdict = verify(job.data, stored, &was_ridden_again);
     const char *status = replay_status_name(verdict.status);
     bool verified = verdict.status == REPLAY_VERIFIED;
-    if (json)
+    if (job.json)
         output_json(json_pack("{ss ss? sb ss?}", "status", status, "reason",
                               verified ? NULL : verdict.reason, "ridden_again", was_ridden_again,
                               "log_sha256", stored->verdict ? stored->verdict->log_sha256 : NULL));
@@ -144,6 +127,6 @@ int command_replay_verify(int argc, char **argv)
                stored->n_results);
     if (!verified)
         log_info("error: event %d is not verified (%s): %s", id, status, verdict.reason);
-    arena_free(&arena);
-    return verified ? EXIT_DONE : EXIT_FAILED;
+    job.exit_code = verified ? EXIT_DONE : EXIT_FAILED;
+    return job_end(&job);
 }

@@ -1,10 +1,6 @@
 /* user add, user list and user logins. */
-#include "common/base/log.h"
-#include "common/base/options.h"
 #include "common/base/output.h"
-#include "server/cli/ask.h"
 #include "server/cli/commands.h"
-#include "server/cli/course_argument.h"
 #include "server/cli/job.h"
 #include "server/web/member_list.h"
 
@@ -18,44 +14,36 @@ static const char *role_name(Wire__Role role)
 
 int command_user_add(int argc, char **argv)
 {
-    const char *name = NULL, *data = NULL;
-    int role = 0, exit_code;
+    Job job;
+    const char *name = NULL;
+    int role = 0;
     Body body = BODY_DEFAULT;
-    bool json = false;
     const Usage usage = {
         "paceline-server user add",
         "Adds an account. Its password is asked for, or taken from PACELINE_PASSWORD.",
-        "paceline-server user add Ada --mass 61 --height 168 --ftp 215",
-        (const Option[]){{"NAME", NULL, "the name that others see", true, .text = &name},
-                         {"--role", NULL, "what it may do (default rider)", .choice = &role,
-                          .choices = ROLE_NAMES},
-                         BODY_OPTIONS(body),
-                         DATA_OPTION(data),
-                         JSON_OPTION(json),
-                         {0}}};
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
+        "paceline-server user add Ada --mass 61 --height 168 --ftp 215"};
+    const Option options[] = {
+        {"NAME", NULL, "the name that others see", true, .text = &name},
+        {"--role", NULL, "what it may do (default rider)", .choice = &role, .choices = ROLE_NAMES},
+        BODY_OPTIONS(body),
+        {0}};
+    if (!job_begin(&job, usage, options, argc, argv))
+        return job.exit_code;
     Error err;
     char password[PASSWORD_SIZE];
     if (!password_read(password, name, true, &err))
-        return log_failure(&err);
-
-    Arena arena = {0};
-    Wire__Request request = WIRE__REQUEST__INIT;
-    Wire__AddUser *user = ASK_FOR(&request, ADD_USER, add_user) = WIRE_NEW(&arena, wire__add_user);
+        return job_fail(&job, &err);
+    Wire__AddUser *user = ASK_FOR(&job.request, ADD_USER, add_user) =
+        WIRE_NEW(&job.arena, wire__add_user);
     user->name = (char *)name;
     user->password = password;
     user->role = WIRE__ROLE__ROLE_RIDER + role;
-    user->body = wire_from_body(&arena, &body);
-    bool ok = ask_club(data, &request, &arena, &err);
-    arena_free(&arena);
-    if (!ok)
-        return log_failure(&err);
-    if (json)
+    user->body = wire_from_body(&job.arena, &body);
+    if (job_ask(&job) && job.json)
         output_json(json_pack("{ss ss}", "name", name, "role", ROLE_NAMES[role]));
-    else
+    else if (job.reply)
         printf("Added the %s %s.\n", ROLE_NAMES[role], name);
-    return EXIT_DONE;
+    return job_end(&job);
 }
 
 static void print_users(const Wire__Users *list, bool json)

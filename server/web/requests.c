@@ -102,7 +102,7 @@ static bool read_standings_path(WebExchange *exchange, Arena *arena, Wire__Reque
                                 Error *err)
 {
     (void)err;
-    request->get_standings = WIRE_NEW(arena, wire__name);
+    request->get_standings = WIRE_NEW(arena, wire__get_standings);
     request->get_standings->name = sheet_name(STANDINGS, exchange->path, arena);
     return true;
 }
