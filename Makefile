@@ -9,8 +9,8 @@ JOBS := $(shell nproc)
 TESTS ?= not slow
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
-COMMON_LIBS := jansson expat inih libprotobuf-c
-SERVER_LIBS := $(COMMON_LIBS) libuv libwebsockets openssl sqlite3 libargon2 libutf8proc
+COMMON_LIBS := jansson expat inih libprotobuf-c libutf8proc
+SERVER_LIBS := $(COMMON_LIBS) libuv libwebsockets openssl sqlite3 libargon2 zlib
 CLIENT_LIBS := $(COMMON_LIBS) libwebsockets openssl sdl2 SDL2_ttf SDL2_image epoxy cglm fontconfig \
 	libsystemd
 ALL_LIBS := $(SERVER_LIBS) $(CLIENT_LIBS) cmocka

@@ -1,7 +1,5 @@
 #include "common/base/text.h"
 
-#include "common/base/memory.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -9,77 +7,61 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
-typedef struct {
-    uint32_t first, last;
-} CodeRange;
+enum {
+    NEXT_LINE = 0x85,
+    ARABIC_LETTER_MARK = 0x061C,
+    LEFT_TO_RIGHT_MARK = 0x200E,
+    RIGHT_TO_LEFT_MARK = 0x200F,
+    LINE_SEPARATOR = 0x2028,
+    PARAGRAPH_SEPARATOR = 0x2029,
+    BYTE_ORDER_MARK = 0xFEFF,
+};
 
-static const CodeRange line_breaks[] = {{'\t', '\r'}, {0x85, 0x85}, {0x2028, 0x2029}};
-/* Control codes, and the marks that change the direction of writing. */
-static const CodeRange steering[] = {{0x00, 0x1F},     {0x7F, 0x9F},     {0x061C, 0x061C},
-                                     {0x200E, 0x200F}, {0x2028, 0x202E}, {0x2066, 0x2069},
-                                     {0xFEFF, 0xFEFF}};
-static const CodeRange zero_width[] = {
-    {0x0300, 0x036F}, {0x200B, 0x200D}, {0x2060, 0x2064}, {0x20D0, 0x20FF}, {0xFE00, 0xFE0F}};
-static const CodeRange double_width[] = {{0x1100, 0x115F}, {0x2E80, 0xA4CF},   {0xAC00, 0xD7A3},
-                                         {0xF900, 0xFAFF}, {0xFE30, 0xFE6F},   {0xFF00, 0xFF60},
-                                         {0xFFE0, 0xFFE6}, {0x1F300, 0x1FAFF}, {0x20000, 0x3FFFD}};
-
-#define IS_IN(code_point, ranges) is_in(code_point, ranges, COUNT_OF(ranges))
-
-static bool is_in(uint32_t code_point, const CodeRange *ranges, size_t count)
+static bool is_line_break(uint32_t code_point)
 {
-    for (size_t i = 0; i < count; i++)
-        if (code_point >= ranges[i].first && code_point <= ranges[i].last)
-            return true;
-    return false;
+    return (code_point >= '\t' && code_point <= '\r') || code_point == NEXT_LINE ||
+           code_point == LINE_SEPARATOR || code_point == PARAGRAPH_SEPARATOR;
 }
 
-/* Returns the bytes used, or 0 when they are not UTF-8. A terminator ends a sequence early. */
-static size_t decode(const char *text, size_t available, uint32_t *code_point)
+/* Control codes, and whatever changes the direction of writing. Not all of Unicode's invisible
+ * "format" characters, because Persian names and emoji need its joiners. */
+static bool is_steering(uint32_t code_point)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint8_t lead = (uint8_t)text[0];
-    size_t size = lead < 0x80 ? 1 : lead < 0xC0 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    if (size == 0 || size > available || lead > 0xF4)
-        return 0;
-    uint32_t value = size == 1 ? lead : lead & (0x7FU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        value = value << 6 | (text[i] & 0x3F);
-    }
-    if (value < smallest[size] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
-        return 0;
-    *code_point = value;
-    return size;
+    const utf8proc_property_t *property = utf8proc_get_property((int32_t)code_point);
+    int direction = property->bidi_class;
+    bool embeds = direction == UTF8PROC_BIDI_CLASS_LRE || direction == UTF8PROC_BIDI_CLASS_RLE;
+    bool overrides = direction == UTF8PROC_BIDI_CLASS_LRO || direction == UTF8PROC_BIDI_CLASS_RLO;
+    bool isolates = direction >= UTF8PROC_BIDI_CLASS_LRI && direction <= UTF8PROC_BIDI_CLASS_PDI;
+    return property->category == UTF8PROC_CATEGORY_CC || is_line_break(code_point) || embeds ||
+           overrides || isolates || direction == UTF8PROC_BIDI_CLASS_PDF ||
+           code_point == LEFT_TO_RIGHT_MARK || code_point == RIGHT_TO_LEFT_MARK ||
+           code_point == ARABIC_LETTER_MARK || code_point == BYTE_ORDER_MARK;
 }
 
 uint32_t text_next(const char **cursor)
 {
     if (!**cursor)
         return 0;
-    uint32_t code_point = TEXT_REPLACEMENT;
-    size_t size = decode(*cursor, TEXT_CODE_POINT_SIZE, &code_point);
-    *cursor += size ? size : 1;
-    return code_point;
+    int32_t code_point;
+    utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)*cursor, -1, &code_point);
+    *cursor += size > 0 ? size : 1;
+    return size > 0 ? (uint32_t)code_point : TEXT_REPLACEMENT;
 }
 
 size_t text_encode(uint32_t code_point, char out[TEXT_CODE_POINT_SIZE])
 {
-    static const uint8_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    size_t size = code_point < 0x80 ? 1 : code_point < 0x800 ? 2 : code_point < 0x10000 ? 3 : 4;
-    for (size_t i = size - 1; i > 0; i--, code_point >>= 6)
-        out[i] = (char)(0x80 | (code_point & 0x3F));
-    out[0] = (char)(lead[size] | code_point);
-    return size;
+    return (size_t)utf8proc_encode_char((int32_t)code_point, (uint8_t *)out);
 }
 
 bool text_is_utf8(const char *text, size_t size)
 {
-    uint32_t code_point;
-    for (size_t at = 0, used; at < size; at += used)
-        if ((used = decode(text + at, size - at, &code_point)) == 0)
+    const uint8_t *at = (const uint8_t *)text, *end = at + size;
+    int32_t code_point;
+    /* A route is up to 100 MB of ASCII, which is not worth a call for each byte. */
+    for (utf8proc_ssize_t used; at < end; at += used)
+        if ((used = *at < 0x80 ? 1 : utf8proc_iterate(at, end - at, &code_point)) < 0)
             return false;
     return true;
 }
@@ -89,7 +71,7 @@ bool text_is_clean(const char *text)
     if (!text_is_utf8(text, strlen(text)))
         return false;
     for (uint32_t code_point; (code_point = text_next(&text));)
-        if (IS_IN(code_point, steering))
+        if (is_steering(code_point))
             return false;
     return true;
 }
@@ -106,7 +88,7 @@ size_t text_columns(const char *text)
 {
     size_t columns = 0;
     for (uint32_t code_point; (code_point = text_next(&text));)
-        columns += IS_IN(code_point, zero_width) ? 0 : IS_IN(code_point, double_width) ? 2 : 1;
+        columns += utf8proc_charwidth((int32_t)code_point);
     return columns;
 }
 
@@ -143,8 +125,8 @@ char *text_copy_clean(char *out, size_t size, const char *text)
 {
     size_t length = 0;
     for (uint32_t code_point; (code_point = text_next(&text));) {
-        if (IS_IN(code_point, steering))
-            code_point = IS_IN(code_point, line_breaks) ? ' ' : TEXT_REPLACEMENT;
+        if (is_steering(code_point))
+            code_point = is_line_break(code_point) ? ' ' : TEXT_REPLACEMENT;
         char bytes[TEXT_CODE_POINT_SIZE];
         size_t count = text_encode(code_point, bytes);
         if (length + count >= size)

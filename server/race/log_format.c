@@ -3,27 +3,11 @@
 
 #include <math.h>
 #include <string.h>
+#include <zlib.h>
 
 enum { RECORD_PREFIX_SIZE = 9 };
 /* Bytes of an outcome that mean nothing. Logs of rules 3 and before have a place there. */
 enum { OUTCOME_UNUSED_AT = 3, OUTCOME_UNUSED_SIZE = 2 };
-
-/* The CRC of zlib and Ethernet, four bits at a time. */
-static uint32_t checksum(const uint8_t *data, size_t size)
-{
-    static const uint32_t table[16] = {
-        0x00000000, 0x1db71064, 0x3b6e20c8, 0x26d930ac, 0x76dc4190, 0x6b6b51f4,
-        0x4db26158, 0x5005713c, 0xedb88320, 0xf00f9344, 0xd6d6a3e8, 0xcb61b38c,
-        0x9b64c2b0, 0x86d3d2d4, 0xa00ae278, 0xbdbdf21c,
-    };
-    uint32_t crc = UINT32_MAX;
-    for (size_t i = 0; i < size; i++) {
-        crc ^= data[i];
-        crc = table[crc & 15] ^ (crc >> 4);
-        crc = table[crc & 15] ^ (crc >> 4);
-    }
-    return ~crc;
-}
 
 size_t record_begin(Buffer *out, RecordKind kind, uint32_t tick)
 {
@@ -39,7 +23,7 @@ void record_end(Buffer *out, size_t start)
     size_t body = start + RECORD_PREFIX_SIZE, length = out->size - body;
     for (size_t i = 0; i < 4; i++)
         out->data[body - 4 + i] = (uint8_t)(length >> (8 * i));
-    write_u32(out, checksum(out->data + start, out->size - start));
+    write_u32(out, (uint32_t)crc32_z(0, out->data + start, out->size - start));
 }
 
 bool record_read(Reader *in, Record *record)
@@ -53,7 +37,7 @@ bool record_read(Reader *in, Record *record)
     if (in->failed)
         return false;
     record->body = reader_over(body, length);
-    return checksum(in->data + start, RECORD_PREFIX_SIZE + (size_t)length) == expected;
+    return crc32_z(0, in->data + start, RECORD_PREFIX_SIZE + (size_t)length) == expected;
 }
 
 size_t log_header_size(const uint8_t *start, size_t size)

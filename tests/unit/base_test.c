@@ -46,6 +46,7 @@ static void text_is_never_cut_inside_a_character(void **state)
     assert_string_equal(text_format(out, sizeof out, "%s", "山田"), "山");
     assert_int_equal(text_length("山田"), 2);
     assert_int_equal(text_columns("山田"), 4);
+    assert_int_equal(text_columns("สมศักดิ์"), 5); /* three of the eight sit above a letter */
 }
 
 static void text_that_could_steer_a_terminal_is_not_clean(void **state)
@@ -59,6 +60,21 @@ static void text_that_could_steer_a_terminal_is_not_clean(void **state)
         assert_true(text_is_clean(text_copy_clean(out, sizeof out, unclean[i])));
     }
     assert_true(text_is_clean("Zoë 山田 🚴"));
+}
+
+/* Names are stored once they pass, so a new Unicode must not change which do. */
+static void only_control_codes_and_changes_of_direction_are_unclean(void **state)
+{
+    for (uint32_t code = 1; code <= 0x10FFFF; code++) {
+        char text[TEXT_CODE_POINT_SIZE + 1] = "";
+        text_encode(code, text);
+        bool is_control = code < 0x20 || (code >= 0x7F && code <= 0x9F);
+        bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+        bool steers = code == 0x061C || code == 0x200E || code == 0x200F || code == 0xFEFF ||
+                      (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+        if (text_is_clean(text) == (is_control || is_surrogate || steers))
+            fail_msg("U+%04X", code);
+    }
 }
 
 static void only_a_whole_finite_number_is_a_number(void **state)
@@ -148,6 +164,7 @@ int main(void)
         cmocka_unit_test(a_reader_that_ran_out_stays_failed),
         cmocka_unit_test(text_is_never_cut_inside_a_character),
         cmocka_unit_test(text_that_could_steer_a_terminal_is_not_clean),
+        cmocka_unit_test(only_control_codes_and_changes_of_direction_are_unclean),
         cmocka_unit_test(only_a_whole_finite_number_is_a_number),
         cmocka_unit_test(a_time_is_local_unless_it_names_its_zone),
         cmocka_unit_test(a_duration_carries_when_it_rounds_up),
