@@ -1,4 +1,5 @@
-/* Guesses an encoding, and has iconv convert from it. */
+/* Chooses an encoding by fixed rules, and has iconv convert from it. uchardet and ICU guess from
+ * the letters instead: both misread some Western names, and neither heeds an XML declaration. */
 #include "common/formats/charset.h"
 
 #include "common/base/text.h"

@@ -1,3 +1,5 @@
+/* Not libcsv: a stray quote, as in `"Ace" Ben`, makes it swallow the rows below without a word, and
+ * its strict mode refuses a height of 5'10". */
 #include "common/formats/csv.h"
 
 #include <string.h>

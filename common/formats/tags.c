@@ -1,3 +1,5 @@
+/* Not libxml2: its recovery drops a bare & from a name, and the attributes around a lost quote,
+ * and shared workouts have both. */
 #include "common/formats/tags.h"
 
 #include "common/base/memory.h"
