@@ -2,10 +2,10 @@
 #include "client/ride/equipment.h"
 
 #include "client/store/config_folder.h"
-#include "client/store/ini_file.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
 #include "common/base/text.h"
+#include "common/formats/ini_file.h"
 
 #include <stdlib.h>
 #include <string.h>

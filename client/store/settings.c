@@ -2,11 +2,11 @@
 #include "client/store/settings.h"
 
 #include "client/store/config_folder.h"
-#include "client/store/ini_file.h"
 #include "client/store/profiles.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/formats/ini_file.h"
 
 #include <math.h>
 #include <stddef.h>

@@ -190,7 +190,9 @@ def test_a_database_that_cannot_be_used_is_left_untouched(club, spoil, words):
     b'\xef\xbb\xbf; club\r\n[Server]\r\n  Registration = "open" ; why\r\n\tsnapshot-hz=30\r\n',
     "[server]\r\nregistration = open\r\nsnapshot-hz = 30\r\n".encode("utf-16"),
     "registration =\u00a0Open  # for the launch\nsnapshot-hz = 30\n".encode(),
-], ids=["clean", "from Notepad", "UTF-16", "pasted from a page"])
+    "registration = \"open\"\u00a0# for the launch\nsnapshot-hz = '30'\u00a0\n".encode(),
+    f"registration = open ; {'why ' * 100}\nsnapshot-hz = 30\n".encode(),
+], ids=["clean", "from Notepad", "UTF-16", "pasted from a page", "pasted in quotes", "a long line"])
 def test_a_config_file_sets_options_and_the_command_line_wins(programs, club, connect, text):
     (programs.folder / "club.ini").write_bytes(text)
     club.serve("--config", "club.ini", "--time-scale", 5)
@@ -202,6 +204,9 @@ def test_a_config_file_sets_options_and_the_command_line_wins(programs, club, co
     ("tls = yes\nregistation = open\n", 'club.ini:2: there is no setting called "registation"'),
     ("\n\nsnapshot-hz = 600\n", "club.ini:3"),
     ("tls\n", "club.ini:1: this is not NAME = VALUE"),
+    ("tls = maybe\ntls\n", "club.ini:1: tls must be yes or no"),
+    ("[club]\ntls = yes\n", "club.ini:2: the only section is [server]"),
+    ("tls = yes\n\0", "club.ini:1: this is not a text file"),
 ])
 def test_a_bad_config_names_its_line(programs, club, text, words):
     (programs.folder / "club.ini").write_text(text)

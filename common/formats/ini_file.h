@@ -3,7 +3,10 @@
 #pragma once
 
 #include "common/base/arena.h"
+#include "common/base/bytes.h"
 #include "common/base/error.h"
+
+enum { INI_FILE_MAX_BYTES = 1000 * 1000 };
 
 typedef struct {
     const char *text;
@@ -14,11 +17,14 @@ typedef struct {
 typedef struct {
     IniLine *lines;
     int line_count;
+    int malformed_line; /* the first that is no heading, key or comment, from 1; or 0 */
     size_t capacity;
     Arena arena;
 } IniFile;
 
-/* A missing file is an empty one. Free it after a failure too. */
+/* False if the bytes are not text. */
+bool ini_file_decode(const Buffer *saved, IniFile *file);
+/* A missing file is an empty one, and a malformed line is a failure. Free it in any case. */
 bool ini_file_read(const char *path, IniFile *file, Error *err);
 /* As UTF-8, readable by the owner alone. */
 bool ini_file_write(const char *path, const IniFile *file, Error *err);

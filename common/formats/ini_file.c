@@ -1,5 +1,5 @@
 /* inih parses; this file feeds it one line at a time, and so knows where each value stands. */
-#include "client/store/ini_file.h"
+#include "common/formats/ini_file.h"
 
 #include "common/base/file.h"
 #include "common/base/memory.h"
@@ -14,7 +14,7 @@
 
 #define NO_BREAK_SPACE "\xC2\xA0"
 
-enum { FILE_MAX_BYTES = 1000 * 1000, INI_LINE_SIZE = 2 * PATH_SIZE };
+enum { INI_LINE_SIZE = 2 * PATH_SIZE };
 
 static IniLine *insert_line(IniFile *file, int index, const char *text)
 {
@@ -48,6 +48,20 @@ static char *trimmed(Arena *arena, const char *text, size_t length)
     return memcpy(arena_zeroed(arena, length + 1, 1), text, length);
 }
 
+/* Text pasted from a web page brings no-break spaces, and nobody can see them. */
+static char *with_plain_blanks(char *text, const char *stop_at)
+{
+    char *out = text;
+    const char *in = text;
+    for (const char *end = text + strcspn(text, stop_at); in < end; in++) {
+        bool is_no_break = text_starts_with(in, NO_BREAK_SPACE);
+        *out++ = (char)(is_no_break ? ' ' : *in);
+        in += is_no_break;
+    }
+    memmove(out, in, strlen(in) + 1);
+    return text;
+}
+
 static bool is_only_comment(const char *text)
 {
     text += strspn(text, " \t");
@@ -55,17 +69,18 @@ static bool is_only_comment(const char *text)
 }
 
 /* Quotes keep a value as it is, with a quote inside doubled. Otherwise a comment may follow. */
-static const char *bare_value(Arena *arena, const char *value)
+static const char *bare_value(Arena *arena, const char *typed)
 {
-    char quote = value[0];
+    char quote = typed[0];
     if (quote == '"' || quote == '\'') {
-        char *inside = arena_zeroed(arena, strlen(value), 1), *out = inside;
-        const char *c = value + 1;
+        char *inside = arena_zeroed(arena, strlen(typed), 1), *out = inside;
+        const char *c = typed + 1;
         for (; *c && (*c != quote || c[1] == quote); c += *c == quote ? 2 : 1)
             *out++ = *c;
-        if (*c && is_only_comment(c + 1))
+        if (*c && is_only_comment(with_plain_blanks(arena_text(arena, c + 1), "")))
             return inside;
     }
+    const char *value = with_plain_blanks(arena_text(arena, typed), "");
     size_t length = 0;
     while (!((length == 0 || isspace((unsigned char)value[length])) &&
              is_only_comment(value + length)) &&
@@ -85,14 +100,7 @@ static char *feed_line(char *out, int size, void *context)
     if (parse->lines_fed == parse->file->line_count)
         return NULL;
     text_copy(out, size, parse->file->lines[parse->lines_fed++].text);
-    /* Text pasted from a web page brings these, and nobody can see them. */
-    for (char *blank = out; (blank = strstr(blank, NO_BREAK_SPACE));) {
-        if (strcspn(out, "\"'") < (size_t)(blank - out))
-            break;
-        *blank = ' ';
-        memmove(blank + 1, blank + 2, strlen(blank + 2) + 1);
-    }
-    return out;
+    return with_plain_blanks(out, "\"'");
 }
 
 static int take_value(void *context, const char *section, const char *key, const char *value)
@@ -106,31 +114,37 @@ static int take_value(void *context, const char *section, const char *key, const
     return 1;
 }
 
-bool ini_file_read(const char *path, IniFile *file, Error *err)
+bool ini_file_decode(const Buffer *saved, IniFile *file)
 {
-    if (!file_exists(path))
-        return true;
-    Buffer bytes = {0};
-    if (!file_read(path, FILE_MAX_BYTES, &bytes, err))
-        return false;
     Buffer text = {0};
-    charset_to_utf8(bytes.data, bytes.size, &text);
-    buffer_free(&bytes);
+    charset_to_utf8(saved->data, saved->size, &text);
     write_u8(&text, '\0');
     bool is_text = strlen((char *)text.data) + 1 == text.size;
     split_lines(file, (char *)text.data);
     buffer_free(&text);
-    if (!is_text)
-        return error_set(err, ERR_MALFORMED, "%s is not a text file", path);
 
     /* An indented line is a key like any other, and a quoted value may hold a semicolon. */
     ini_allow_multiline = ini_allow_inline_comments = ini_use_stack = false;
     ini_max_line = ini_initial_alloc = INI_LINE_SIZE;
     Parse parse = {.file = file};
-    int bad_line = ini_parse_stream(feed_line, &parse, take_value, &parse);
-    return bad_line == 0 ||
+    file->malformed_line = ini_parse_stream(feed_line, &parse, take_value, &parse);
+    return is_text;
+}
+
+bool ini_file_read(const char *path, IniFile *file, Error *err)
+{
+    if (!file_exists(path))
+        return true;
+    Buffer saved = {0};
+    if (!file_read(path, INI_FILE_MAX_BYTES, &saved, err))
+        return false;
+    bool is_text = ini_file_decode(&saved, file);
+    buffer_free(&saved);
+    if (!is_text)
+        return error_set(err, ERR_MALFORMED, "%s is not a text file", path);
+    return !file->malformed_line ||
            error_set(err, ERR_MALFORMED, "%s, line %d: expected [section] or key = value", path,
-                     bad_line);
+                     file->malformed_line);
 }
 
 /* ---- Changing ---- */
@@ -144,8 +158,7 @@ bool ini_line_sets(const IniLine *line, const char *section, const char *key)
 static void insert_value(IniFile *file, int index, const char *section, const char *key,
                          const char *value)
 {
-    bool quoted =
-        strcmp(bare_value(&file->arena, value), value) != 0 || strstr(value, NO_BREAK_SPACE);
+    bool quoted = strcmp(bare_value(&file->arena, value), value) != 0;
     Buffer text = {0};
     buffer_append(&text, key, strlen(key));
     buffer_append(&text, " = \"", quoted ? 4 : 3);
