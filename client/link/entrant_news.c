@@ -79,7 +79,7 @@ static void take_words(Entrant *entrant, const Wire__Said *said)
 {
     FieldRider rider;
     if (said->rider == 0)
-        entrant_add_line(&entrant->chat, "Race control", said->text);
+        entrant_add_line(&entrant->chat, CHAT_ORGANISER_NAME, said->text);
     else if (said->rider <= RACE_RIDERS_MAX &&
              field_rider(entrant->field, (int)said->rider, 0, &rider))
         entrant_add_line(&entrant->chat, rider.name, said->text);

@@ -3,6 +3,8 @@
 
 #include "common/base/error.h"
 
+#define CHAT_ORGANISER_NAME "Race control"
+
 enum { CHAT_LENGTH_MAX = 120, CHAT_SIZE = 4 * CHAT_LENGTH_MAX + 1, PHRASE_COUNT = 8 };
 
 /* All that can be said while racing. They may be added to, but never reworded. */

@@ -77,6 +77,11 @@ const Result *result_winner(const Result *result, const Result *results)
     return results;
 }
 
+bool result_was_measured(const Result *result)
+{
+    return result->status != RESULT_DNS && (result->max_speed_kmh > 0 || result->distance_m == 0);
+}
+
 bool results_have_two_places(const Result *results, int count)
 {
     for (int i = 0; i < count; i++)

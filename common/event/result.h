@@ -42,5 +42,8 @@ const Result *result_winner(const Result *result, const Result *results);
  * time, where it stands in place of the first. */
 double result_gap_s(const Result *result, const Result *winner);
 double result_shortfall_m(const Result *result, const Result *winner);
+/* Whether it has speeds and watts: not without a start, nor when the server could not go on with
+ * the race, and knows only how far the rider had got. */
+bool result_was_measured(const Result *result);
 /* Whether a bot has finished ahead of a person, so that the two kinds of place differ. */
 bool results_have_two_places(const Result *results, int count);

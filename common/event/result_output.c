@@ -17,10 +17,13 @@ json_t *result_to_json(const Result *result)
     json_object_set_new(row, "bot", json_boolean(result->bot));
     json_object_set_new(row, "status", json_string(result_status_name(result->status)));
     json_object_set_new(row, "time_s", number_if(finished, result->time_s, 3));
-    json_object_set_new(row, "avg_speed_kmh", number_if(started, result->avg_speed_kmh, 2));
-    json_object_set_new(row, "max_speed_kmh", number_if(started, result->max_speed_kmh, 2));
-    json_object_set_new(row, "avg_power_w",
-                        number_if(started && result->power_known, result->avg_power_w, 1));
+    json_object_set_new(row, "avg_speed_kmh",
+                        number_if(result_was_measured(result), result->avg_speed_kmh, 2));
+    json_object_set_new(row, "max_speed_kmh",
+                        number_if(result_was_measured(result), result->max_speed_kmh, 2));
+    json_object_set_new(
+        row, "avg_power_w",
+        number_if(result_was_measured(result) && result->power_known, result->avg_power_w, 1));
     json_object_set_new(row, "distance_m", output_rounded(result->distance_m, 1));
     json_object_set_new(row, "from_trainer", json_boolean(result->from_trainer));
     json_object_set_new(row, "estimated_power", json_boolean(result->estimated_power));
@@ -57,8 +60,8 @@ static void cell_if(Table *table, bool known, double value, int decimals)
 
 void results_print_table(const Result *results, int count, RiderNumber you)
 {
-    const char *headings[] = {">" RESULT_POSITION_HEADING,
-                              ">" RESULT_PLACE_HEADING,
+    const char *headings[] = {(">" RESULT_POSITION_HEADING),
+                              (">" RESULT_PLACE_HEADING),
                               "Name",
                               ">Time",
                               ">km",
@@ -83,9 +86,9 @@ void results_print_table(const Result *results, int count, RiderNumber you)
         table_cell(table, "%s", words.time);
         cell_if(table, started, result->distance_m / 1000, 2);
         table_cell(table, "%s", words.gap);
-        cell_if(table, started, result->avg_speed_kmh, 1);
-        cell_if(table, started, result->max_speed_kmh, 1);
-        cell_if(table, started && result->power_known, result->avg_power_w, 0);
+        cell_if(table, result_was_measured(result), result->avg_speed_kmh, 1);
+        cell_if(table, result_was_measured(result), result->max_speed_kmh, 1);
+        cell_if(table, result_was_measured(result) && result->power_known, result->avg_power_w, 0);
         table_cell(table, "%s%s",
                    !is_you            ? ""
                    : words.note_count ? "you, "
@@ -117,15 +120,15 @@ void results_write_csv(const Result *results, int count, Buffer *out)
                                            NULL};
     Table *table = table_create(headings);
     for (const Result *result = results; result < results + count; result++) {
-        bool finished = result->status == RESULT_FINISHED, started = result->status != RESULT_DNS;
+        bool finished = result->status == RESULT_FINISHED;
         cell_if(table, finished, result->position, 0);
         table_cell(table, "%s", result->name);
         table_cell(table, "%s", result->bot ? "true" : "false");
         table_cell(table, "%s", result_status_name(result->status));
         cell_if(table, finished, result->time_s, 3);
-        cell_if(table, started, result->avg_speed_kmh, 2);
-        cell_if(table, started, result->max_speed_kmh, 2);
-        cell_if(table, started && result->power_known, result->avg_power_w, 1);
+        cell_if(table, result_was_measured(result), result->avg_speed_kmh, 2);
+        cell_if(table, result_was_measured(result), result->max_speed_kmh, 2);
+        cell_if(table, result_was_measured(result) && result->power_known, result->avg_power_w, 1);
         table_cell(table, "%.1f", result->distance_m);
         table_cell(table, "%s", result->from_trainer ? "true" : "false");
         table_cell(table, "%s", result->estimated_power ? "true" : "false");

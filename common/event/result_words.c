@@ -75,7 +75,7 @@ char *result_words_join_notes(char out[RESULT_NOTES_SIZE], const ResultWords *wo
 {
     out[0] = '\0';
     for (int i = 0; i < words->note_count; i++)
-        text_format(out + strlen(out), RESULT_NOTES_SIZE - strlen(out), "%s%s", i ? ", " : "",
+        text_format(out + strlen(out), RESULT_NOTES_SIZE - strlen(out), "%s%s", i ? "; " : "",
                     words->notes[i]);
     return out;
 }

@@ -19,6 +19,7 @@ bool task_get_roster(Call *call, Error *err)
     Wire__Roster *message = REPLY_WITH(&call->reply, ROSTER, roster) =
         WIRE_NEW(arena, wire__roster);
     message->finishers = roster.finishers;
+    message->unclaimed = roster.unclaimed;
     message->cancel_cost = arena_text(arena, roster.cancel_cost);
     message->end_cost = arena_text(arena, roster.end_cost);
     message->entrants = arena_zeroed(arena, roster.count, sizeof *message->entrants);
@@ -126,4 +127,9 @@ bool wait_for_end(Call *call, Error *err)
            error_set(
                err, ERR_IO,
                "the race has ended, but its results are not stored yet; see the server's log");
+}
+
+bool wait_for_gun(Call *call, Error *err)
+{
+    return club_check_no_gun_is_due(call->club, err);
 }

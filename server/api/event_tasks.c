@@ -53,7 +53,7 @@ bool report_course(Call *call, Error *err)
     return true;
 }
 
-bool task_add_course(Call *call, Error *err)
+bool finish_add_course(Call *call, Error *err)
 {
     Course *course = wire_to_course(call->request->add_course, err);
     bool ok = course && club_add_course(call->club, course, err);

@@ -1,15 +1,11 @@
 /* Looking after members: roles, bans, links, lists of them, and their data. */
 #include "server/api/tasks.h"
 
-#include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "server/club/members.h"
 
 #include <stdlib.h>
-
-/* After this, a deletion is answered while its logs are still being erased. */
-enum { ERASURE_AWAITED_MS = 20000 };
 
 /* None is a rider. */
 static bool read_role(Wire__Role sent, Role *role, Error *err)
@@ -157,7 +153,7 @@ static Wire__Invites *message_imported(Arena *arena, const Wire__Members *list,
     return links;
 }
 
-bool task_import_users(Call *call, Error *err)
+bool finish_import_users(Call *call, Error *err)
 {
     const Wire__Members *list = call->request->import_users;
     if (list->n_members > IMPORTED_MAX)
@@ -211,6 +207,7 @@ bool task_delete_user(Call *call, Error *err)
 bool wait_for_erasure(Call *call, Error *err)
 {
     return !club_is_erasing(call->club) ||
-           clock_monotonic_ms() - call->began_ms > ERASURE_AWAITED_MS ||
-           error_set(err, ERR_BUSY, "the account is deleted, and its race logs are being erased");
+           error_set(err, ERR_BUSY,
+                     "the account is deleted, but some files still hold its data; the server goes "
+                     "on erasing it, and its log says what is in the way");
 }

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static Wire__PastRide *message_ride(Arena *arena, const PastRide *ride)
+static Wire__PastRide *message_ride(Arena *arena, const PastRide *ride, bool is_exact)
 {
     Wire__PastRide *message = WIRE_NEW(arena, wire__past_ride);
     message->event = ride->event;
@@ -22,7 +22,8 @@ static Wire__PastRide *message_ride(Arena *arena, const PastRide *ride)
     message->shown = message_wording(arena, &result, &result);
     message->shown->time = "";
     message->category = ride->category;
-    message->rating = ride->rating;
+    /* The first version began a rating at the declared W/kg, to three digits. */
+    message->rating = ride->rating - (is_exact ? 0 : ride->rating % RATING_STEP_POINTS);
     message->rating_change = ride->rating_change;
     return message;
 }
@@ -37,14 +38,16 @@ bool report_rider(Call *call, Error *err)
         WIRE_NEW(&call->arena, wire__career);
     message->name = arena_text(&call->arena, career.name);
     message->rating = career.rating.points;
-    message->floor = asker_may_see_private(&call->asker, career.account) ? career.rating.floor : 0;
+    bool is_private_shown = asker_may_see_private(&call->asker, career.account);
+    message->floor = is_private_shown ? career.rating.floor : 0;
     message->category = career.rating.category;
     message->starts = career.tally.starts;
     message->wins = career.tally.wins;
     message->podiums = career.tally.podiums;
     message->rides = arena_zeroed(&call->arena, career.ride_count, sizeof *message->rides);
     for (int i = 0; i < career.ride_count; i++)
-        message->rides[message->n_rides++] = message_ride(&call->arena, &career.rides[i]);
+        message->rides[message->n_rides++] =
+            message_ride(&call->arena, &career.rides[i], is_private_shown);
     free(career.rides);
     return true;
 }

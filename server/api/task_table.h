@@ -15,9 +15,9 @@ typedef struct Task {
     Wire__Request__BodyCase request;
     Role role; /* the least that may ask */
     Reach reach;
+    bool hashes; /* the call's attempt, on a worker, after its wait */
     TaskStep *run;
     TaskStep *wait;   /* tried again and again, for a while, until it succeeds */
-    bool hashes;      /* the call's attempt, on a worker */
     TaskStep *report; /* on another thread: it only reads the club, and has no caller */
     TaskStep *finish;
 } Task;

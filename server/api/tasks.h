@@ -9,11 +9,11 @@ TaskStep task_resume, task_log_out, task_change_password, finish_change_password
 
 /* member_tasks.c */
 TaskStep task_add_user, finish_add_user, report_users, report_logins, report_user_logins;
-TaskStep task_set_role, task_set_ban, task_create_invite, task_reset_password, task_import_users;
+TaskStep task_set_role, task_set_ban, task_create_invite, task_reset_password, finish_import_users;
 TaskStep report_export_me, report_export_user, task_delete_user, wait_for_erasure;
 
 /* event_tasks.c */
-TaskStep report_courses, report_course, task_add_course;
+TaskStep report_courses, report_course, finish_add_course;
 TaskStep report_events, finish_events, task_create_event, task_open_quick_race;
 
 /* result_tasks.c */
@@ -30,7 +30,7 @@ TaskStep task_create_series, report_series, report_standings;
 
 /* control_tasks.c */
 TaskStep task_get_roster, task_set_start, task_announce, task_delay_event, task_remove_rider;
-TaskStep task_cancel_event, task_end_event, wait_for_end;
+TaskStep task_cancel_event, task_end_event, wait_for_end, wait_for_gun;
 
 /* race_tasks.c */
 TaskStep task_enter, task_withdraw, task_train, task_resume_training, task_leave, task_pause;

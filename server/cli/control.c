@@ -56,6 +56,13 @@ static int finish_with_event(Job *job)
     return job_end(job);
 }
 
+static const Wire__Roster *ask_for_roster(Job *job, uint32_t id)
+{
+    ASK_FOR(&job->request, GET_ROSTER, get_roster) = WIRE_NEW(&job->arena, wire__event_id);
+    job->request.get_roster->id = id;
+    return job_ask(job) ? job->reply->roster : NULL;
+}
+
 int command_event_riders(int argc, char **argv)
 {
     static const char *const words[] = {"absent", "online", "riding", "link_lost", "done"};
@@ -67,9 +74,7 @@ int command_event_riders(int argc, char **argv)
                        "paceline-server event riders 1"},
                (Option){0}, argc, argv))
         return job->exit_code;
-    ASK_FOR(&job->request, GET_ROSTER, get_roster) = WIRE_NEW(&job->arena, wire__event_id);
-    job->request.get_roster->id = control.id;
-    if (!job_ask(job))
+    if (!ask_for_roster(job, control.id))
         return job_end(job);
     json_t *rows = json_array();
     Table *table = table_create((const char *const[]){"Name", "Is", NULL});
@@ -120,6 +125,23 @@ int command_event_remove(int argc, char **argv)
     return order ? job_finish(&control.job, control.text, "removed") : control.job.exit_code;
 }
 
+/* Neither order can be undone, so somebody at a terminal is asked before a finish is thrown away.
+ */
+static bool is_agreed(Job *job, const char *cost, bool loses_a_finish)
+{
+    char answer[16] = "";
+    if (*cost)
+        log_info("%s", cost);
+    if (!loses_a_finish || job->json || !isatty(STDIN_FILENO) || !isatty(STDERR_FILENO))
+        return true;
+    fputs("Go on? [y/N] ", stderr);
+    if (fgets(answer, sizeof answer, stdin) && (answer[0] == 'y' || answer[0] == 'Y'))
+        return true;
+    job->exit_code =
+        log_failure(&(Error){ERR_CONFLICT, "nothing is changed, and the race goes on"});
+    return false;
+}
+
 int command_event_end(int argc, char **argv)
 {
     Control control = {0};
@@ -132,6 +154,9 @@ int command_event_end(int argc, char **argv)
               (Option){0}, argc, argv);
     if (!order)
         return job->exit_code;
+    const Wire__Roster *roster = ask_for_roster(job, order->id);
+    if (!roster || !is_agreed(job, roster->end_cost, roster->unclaimed > 0))
+        return job_end(job);
     ASK_FOR(&job->request, END_EVENT, end_event) = order;
     if (job_ask(job)) {
         int count;
@@ -143,29 +168,11 @@ int command_event_end(int argc, char **argv)
     return job_end(job);
 }
 
-static bool is_agreed(void)
-{
-    char answer[16] = "";
-    fputs("Go on? [y/N] ", stderr);
-    return fgets(answer, sizeof answer, stdin) && (answer[0] == 'y' || answer[0] == 'Y');
-}
-
-/* It cannot be undone, so somebody at a terminal is asked before finishes are thrown away. */
 static int cancel(Job *job, Wire__Order *order)
 {
-    ASK_FOR(&job->request, GET_ROSTER, get_roster) = WIRE_NEW(&job->arena, wire__event_id);
-    job->request.get_roster->id = order->id;
-    if (!job_ask(job))
+    const Wire__Roster *roster = ask_for_roster(job, order->id);
+    if (!roster || !is_agreed(job, roster->cancel_cost, roster->finishers > 0))
         return job_end(job);
-    log_info("%s", job->reply->roster->cancel_cost);
-    if (job->reply->roster->finishers && isatty(STDIN_FILENO) && isatty(STDERR_FILENO) &&
-        !job->json && !is_agreed()) {
-        return job_fail(
-            job,
-            &(Error){
-                ERR_CONFLICT,
-                "the race goes on; `paceline-server event end` ends it and keeps its results"});
-    }
     ASK_FOR(&job->request, CANCEL_EVENT, cancel_event) = order;
     return finish_with_event(job);
 }

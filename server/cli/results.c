@@ -35,7 +35,9 @@ static void print_results(const Wire__Results *stored, bool json, bool csv)
         log_info("`paceline-server ruling list %u` shows the rulings on this event", event.id);
     if (stored->n_flags > 0)
         log_info("`paceline-server event flags %u` shows what looks wrong in it", event.id);
-    if (csv && event.state != EVENT_FINISHED)
+    if (csv && event.state == EVENT_ABANDONED)
+        log_warning("event %d was called off, so these results count nowhere", event.id);
+    else if (csv && event.state != EVENT_FINISHED)
         log_warning("event %d has not finished, so these are not all its results", event.id);
     free(results);
 }

@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/text.h"
+#include "common/event/chat.h"
 #include "server/club/names.h"
 #include "server/club/parts.h"
 #include "server/store/invite_rows.h"
@@ -27,6 +28,9 @@ bool account_prepare(Account *account, NameKey *key, const NewAccount *wanted, E
     if (strcmp(key->folded, name_key(FORMER_MEMBER).folded) == 0)
         return error_set(err, ERR_CONFLICT,
                          "\"%s\" stands for deleted accounts; choose another name", FORMER_MEMBER);
+    if (strcmp(key->folded, name_key(CHAT_ORGANISER_NAME).folded) == 0)
+        return error_set(err, ERR_CONFLICT, "\"%s\" stands for the organiser; choose another name",
+                         CHAT_ORGANISER_NAME);
     return body_check(&account->body, err);
 }
 
@@ -128,12 +132,23 @@ bool club_begin_sign_up(Club *club, const NewAccount *wanted, const char *code, 
             guesses_charge_sign_up(club->guesses, attempt->address, clock_monotonic_ms(), err));
 }
 
+/* By the account where there is one, since old lookalikes share a folded name. */
+static void name_the_target(Attempt *attempt)
+{
+    if (attempt->account.id)
+        text_format(attempt->target, sizeof attempt->target, "account %lld",
+                    (long long)attempt->account.id);
+    else
+        text_format(attempt->target, sizeof attempt->target, "name %s", attempt->key.folded);
+}
+
 static bool renew_password(Club *club, Attempt *attempt, const char *hash, Session *session,
                            Error *err)
 {
     Account *account = &attempt->account;
     text_copy(account->password_hash, sizeof account->password_hash, hash);
-    guesses_forget_name(club->guesses, attempt->key.folded);
+    name_the_target(attempt);
+    guesses_forget_name(club->guesses, attempt->target);
     return store_set_password(club->store, account, err) &&
            open_session(club, attempt, "new password", session, err);
 }
@@ -164,10 +179,12 @@ bool club_begin_log_in(Club *club, const char *name, const char *password, Attem
 {
     int64_t now_ms = clock_monotonic_ms();
     attempt->key = name_key(name);
+    if (!store_find_account(club->store, &attempt->key, &attempt->account, err))
+        return false;
+    name_the_target(attempt);
     attempt->follows_a_slip =
-        guesses_has_slipped(club->guesses, attempt->key.folded, attempt->address, now_ms);
-    if (!guesses_charge_name(club->guesses, attempt->key.folded, now_ms, err) ||
-        !store_find_account(club->store, &attempt->key, &attempt->account, err))
+        guesses_has_slipped(club->guesses, attempt->target, attempt->address, now_ms);
+    if (!guesses_check_name(club->guesses, attempt->target, now_ms, err))
         return false;
     /* With no hash to check, the work makes one: that takes as long, and is never "right". */
     PasswordWork *work = &attempt->work;
@@ -179,7 +196,8 @@ bool club_begin_log_in(Club *club, const char *name, const char *password, Attem
 
 bool club_take_turn_to_guess(Club *club, const Attempt *attempt, Error *err)
 {
-    return guesses_charge_address(club->guesses, attempt->address, clock_monotonic_ms(), err);
+    return guesses_charge(club->guesses, attempt->target, attempt->address, clock_monotonic_ms(),
+                          err);
 }
 
 bool club_finish_log_in(Club *club, Attempt *attempt, Session *session, Error *err)
@@ -191,13 +209,12 @@ bool club_finish_log_in(Club *club, Attempt *attempt, Session *session, Error *e
         return false;
     if (attempt->work.outcome != PASSWORD_RIGHT ||
         strcmp(attempt->work.hash, attempt->account.password_hash) != 0) {
-        guesses_note_wrong(club->guesses, attempt->key.folded, attempt->address,
-                           clock_monotonic_ms());
+        guesses_note_wrong(club->guesses, attempt->target, attempt->address, clock_monotonic_ms());
         if (attempt->account.id)
             store_add_login(store, attempt->account.id, attempt->address, "wrong password", NULL);
         return error_set(err, ERR_DENIED, "wrong name or password");
     }
-    guesses_note_right(club->guesses, attempt->key.folded, attempt->address, clock_monotonic_ms());
+    guesses_note_right(club->guesses, attempt->target, attempt->address, clock_monotonic_ms());
     if (!store_begin(store, err))
         return false;
     bool ok = attempt->renewal.outcome == PASSWORD_HASHED

@@ -16,6 +16,7 @@ enum { TOKEN_LIFE_DAYS = 90 };
 typedef struct {
     Account account;
     NameKey key;
+    char target[NAME_KEY_SIZE];    /* what its guess counts against */
     char invite_hash[SECRET_SIZE]; /* empty when none is needed */
     const char *address;           /* borrowed */
     bool follows_a_slip; /* so its turn should come first: it may give the address guesses back */
@@ -50,7 +51,7 @@ bool club_finish_sign_up(Club *club, Attempt *attempt, Session *session, Error *
 /* A wrong name takes as long as a wrong password, and gets the same answer. */
 bool club_begin_log_in(Club *club, const char *name, const char *password, Attempt *attempt,
                        Error *err);
-/* Between the two halves, until it is true: ERR_BUSY while the address has no guesses left. */
+/* Between the two halves, until it is true: ERR_BUSY while it must wait for a guess. */
 bool club_take_turn_to_guess(Club *club, const Attempt *attempt, Error *err);
 bool club_finish_log_in(Club *club, Attempt *attempt, Session *session, Error *err);
 

@@ -1,6 +1,7 @@
 #include "server/club/archive.h"
 
 #include "common/base/log.h"
+#include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "server/club/erasure.h"
 #include "server/club/proof.h"
@@ -11,11 +12,12 @@
 
 #include <stdlib.h>
 
-enum { RETRY_MS = 60000 };
+enum { RETRY_FIRST_MS = 100, RETRY_MAX_MS = 60000, RETRY_TOLD_FROM_MS = 3000 };
 
 typedef struct {
     Store *store;
     const DataFolder *folder;
+    const Vitals *vitals; /* or NULL */
     atomic_bool is_stopping;
 } ArchiveFiles;
 
@@ -24,12 +26,14 @@ struct Archive {
     Worker *worker;
     WorkItem item;
     bool is_working, is_woken;
+    int retry_ms; /* 0 after a pass in which nothing failed */
 
     /* The worker's while it is working. A pass goes on past what fails. */
     ArchiveFiles files;
     int64_t last_erasure;
     EventId last_proved;
     bool has_more, has_failed;
+    Error failure;
 };
 
 static bool prove(const ArchiveFiles *files, EventId id, Error *err)
@@ -49,6 +53,8 @@ static bool prove(const ArchiveFiles *files, EventId id, Error *err)
     free(results);
     free(rows);
     mapped_log_close(&log);
+    if (verdict.status == REPLAY_INCOMPLETE && files->vitals && files->vitals->unwritten_logs)
+        return error_set(err, ERR_BUSY, "event %u's log may still be written", id);
     if (verdict.time_ms && verdict.status != REPLAY_VERIFIED)
         log_warning("event %u is not verified (%s): %s", id, replay_status_name(verdict.status),
                     verdict.reason);
@@ -109,11 +115,11 @@ static bool do_next(Archive *archive, Error *err)
 static void run(void *context)
 {
     Archive *archive = context;
-    Error err;
-    if (do_next(archive, &err) || archive->files.is_stopping)
+    Error err = {0};
+    if (do_next(archive, &err))
         return;
     archive->has_failed = true;
-    log_warning("proving or erasing a past race is put off: %s", err.message);
+    archive->failure = err;
 }
 
 static void on_retry(uv_timer_t *timer)
@@ -133,7 +139,12 @@ static void finish(void *context, bool has_run)
         archive->is_working = true;
         worker_add(archive->worker, &archive->item);
     } else if (archive->has_failed) {
-        uv_timer_start(&archive->retry, on_retry, RETRY_MS, 0);
+        archive->retry_ms = clamp_int(2 * archive->retry_ms, RETRY_FIRST_MS, RETRY_MAX_MS);
+        if (archive->retry_ms >= RETRY_TOLD_FROM_MS)
+            log_warning("proving or erasing a past race is put off: %s", archive->failure.message);
+        uv_timer_start(&archive->retry, on_retry, archive->retry_ms, 0);
+    } else {
+        archive->retry_ms = 0;
     }
 }
 
@@ -151,7 +162,8 @@ void archive_wake(Archive *archive)
     worker_add(archive->worker, &archive->item);
 }
 
-Archive *archive_start(uv_loop_t *loop, const Store *store, const DataFolder *folder, Error *err)
+Archive *archive_start(uv_loop_t *loop, const Store *store, const DataFolder *folder,
+                       const Vitals *vitals, Error *err)
 {
     Store *own = store_open_another(store, true, err);
     Worker *worker = own ? worker_start(loop, "archive", err) : NULL;
@@ -163,7 +175,7 @@ Archive *archive_start(uv_loop_t *loop, const Store *store, const DataFolder *fo
     *archive = (Archive){.retry.data = archive,
                          .worker = worker,
                          .item = {run, finish, archive},
-                         .files = {own, folder}};
+                         .files = {own, folder, vitals}};
     uv_timer_init(loop, &archive->retry);
     archive_wake(archive);
     return archive;

@@ -3,13 +3,15 @@
  * so a stop or a failure only puts it off. */
 #pragma once
 
+#include "server/race/vitals.h"
 #include "server/store/data_folder.h"
 
 #include <uv.h>
 
 typedef struct Archive Archive;
 
-Archive *archive_start(uv_loop_t *loop, const Store *store, const DataFolder *folder, Error *err);
+Archive *archive_start(uv_loop_t *loop, const Store *store, const DataFolder *folder,
+                       const Vitals *vitals, Error *err);
 /* Says that there may be something to do. Accepts NULL. */
 void archive_wake(Archive *archive);
 /* The memory goes when the loop next runs. */

@@ -25,7 +25,8 @@ void club_destroy(Club *club)
 bool club_start_serving(Club *club, RacesOptions options, Error *err)
 {
     if (!club_is_in_memory(club) &&
-        !(club->archive = archive_start(options.loop, club->store, club->folder, err)))
+        !(club->archive =
+              archive_start(options.loop, club->store, club->folder, options.vitals, err)))
         return false;
     options.store = club->store;
     options.folder = club->folder;
@@ -60,6 +61,13 @@ void club_close_reader(Club *reader)
 bool club_has_races(const Club *club)
 {
     return club->races != NULL;
+}
+
+bool club_check_no_gun_is_due(Club *club, Error *err)
+{
+    enum { LARGE_WRITE_MAX_MS = 3000 };
+    return !club->races || !races_has_gun_within(club->races, LARGE_WRITE_MAX_MS) ||
+           error_set(err, ERR_BUSY, "races are starting; try again in a moment");
 }
 
 bool club_is_in_memory(const Club *club)

@@ -42,20 +42,43 @@ bool club_get_open_event(Club *club, EventId id, Event *event, Error *err)
            error_set(err, ERR_CONFLICT, "event %u, %s, is over", id, event->name);
 }
 
-static void word_costs(const Event *event, int riding, Roster *roster)
+static void word_cancel_cost(const Event *event, Roster *roster)
 {
-    char *cancel = roster->cancel_cost;
-    text_format(cancel, COST_SIZE, "A cancelled race counts nowhere: no %sratings, starts or wins.",
+    char *cost = roster->cancel_cost;
+    text_format(cost, COST_SIZE, "A cancelled race counts nowhere: no %sratings, starts or wins.",
                 event->series ? "series points, " : "");
-    if (event->state != EVENT_RACING)
-        return;
     if (roster->finishers)
-        text_format(cancel + strlen(cancel), COST_SIZE - strlen(cancel),
-                    " %d %s finished, and would lose that. Ending the race keeps it.",
-                    roster->finishers, roster->finishers == 1 ? "person has" : "people have");
-    text_format(roster->end_cost, COST_SIZE,
+        text_format(cost + strlen(cost), COST_SIZE - strlen(cost),
+                    " %d %s finished; only ending the race keeps that.", roster->finishers,
+                    roster->finishers == 1 ? "person has" : "people have");
+}
+
+static bool may_claim(const LiveView *live, int index)
+{
+    const int carried = RIDER_FINISHED | RIDER_STAND_IN;
+    return live->frame && index < live->frame->rider_count &&
+           (live->frame->riders[index].flags & carried) == carried;
+}
+
+static void word_end_cost(const LiveView *live, Roster *roster)
+{
+    char *cost = roster->end_cost;
+    const char *claimant = NULL;
+    int riding = 0;
+    for (int i = 0; i < live->seat_count; i++)
+        if (live->seats[i].account && !live->seats[i].has_outcome) {
+            claimant = may_claim(live, i) ? live->seats[i].name : claimant;
+            roster->unclaimed += may_claim(live, i);
+            riding += !may_claim(live, i);
+        }
+    text_format(cost, COST_SIZE,
                 "An ended race counts, with %d finished. %d still riding %s no finish.",
                 roster->finishers, riding, riding == 1 ? "gets" : "get");
+    if (claimant)
+        text_format(cost + strlen(cost), COST_SIZE - strlen(cost),
+                    " %s%s crossed the line with no link, and would lose that finish. Wait up to "
+                    "%d s for them to claim it.",
+                    claimant, roster->unclaimed > 1 ? " and others" : "", RACE_CLAIM_S);
 }
 
 bool club_get_roster(Club *club, EventId id, Roster *roster, Error *err)
@@ -66,10 +89,9 @@ bool club_get_roster(Club *club, EventId id, Roster *roster, Error *err)
         !ending_count_finishers(club->store, id, &roster->finishers, err))
         return false;
     LiveView live = club_view_event(club, id);
-    int riding = 0;
-    for (int i = 0; i < live.seat_count; i++)
-        riding += live.seats[i].account && !live.seats[i].has_outcome;
-    word_costs(&event, riding, roster);
+    word_cancel_cost(&event, roster);
+    if (event.state == EVENT_RACING)
+        word_end_cost(&live, roster);
     return (roster->entries = store_list_entries(club->store, id, &roster->count, err));
 }
 
@@ -161,7 +183,7 @@ bool club_end_event(Club *club, EventId id, Error *err)
         return error_set(err, ERR_CONFLICT, "event %u has not started; cancel it instead", id);
     const LiveRace *live = find_live(club, id);
     if (!live)
-        return ending_finish(club->store, club->folder, &event, err);
+        return ending_close(club->store, club->folder, &event, false, err);
     live_race_apply(live, (RaceInput){.kind = INPUT_END});
     return true;
 }

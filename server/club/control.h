@@ -4,7 +4,7 @@
 
 #include "server/club/live_view.h"
 
-enum { START_GAP_MAX_S = 4 * 3600, COST_SIZE = 256 };
+enum { START_GAP_MAX_S = 4 * 3600, COST_SIZE = 512 };
 
 typedef struct {
     EntryRow entry; /* with no account for a bot */
@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     EntryRow *entries; /* by name */
     int count, finishers;
+    int unclaimed;                                    /* carried over the line, and not back yet */
     char cancel_cost[COST_SIZE], end_cost[COST_SIZE]; /* sentences for the organiser */
 } Roster;
 

@@ -25,8 +25,19 @@ bool ending_count_finishers(Store *store, EventId id, int *count, Error *err)
     return true;
 }
 
-/* Positions need no rules to be read. `rows` is by rider number, from 1. */
-static void read_distances(const DataFolder *folder, const Event *event, ResultRow *rows)
+static void take_outcome(Reader *body, ResultRow *rows)
+{
+    Result logged;
+    if (!record_read_outcome(body, &logged) || !rows[logged.rider].result.rider)
+        return;
+    Result *seated = &rows[logged.rider].result;
+    logged.bot = seated->bot;
+    text_copy(logged.name, sizeof logged.name, seated->name);
+    *seated = logged;
+}
+
+/* Positions and outcomes need no rules to be read. `rows` is by rider number, from 1. */
+static void read_log(const DataFolder *folder, const Event *event, ResultRow *rows)
 {
     MappedLog log;
     if (!mapped_log_open(&log, folder, event->id, NULL))
@@ -35,11 +46,17 @@ static void read_distances(const DataFolder *folder, const Event *event, ResultR
     Reader in = reader_over(log.data, start && start <= log.size ? log.size : 0), last = {0};
     read_bytes(&in, start);
     for (Record record; record_read(&in, &record);)
-        last = record.kind == RECORD_POSITIONS ? record.body : last;
+        if (record.kind == RECORD_POSITIONS)
+            last = record.body;
+        else if (record.kind == RECORD_OUTCOME)
+            take_outcome(&record.body, rows);
     for (int rider = 1, count = read_u16(&last); rider <= count && rider <= RACE_RIDERS_MAX;
-         rider++)
-        rows[rider].result.distance_m =
-            clamp(record_read_position(&last).distance_cm / 100.0, 0, event->distance_m);
+         rider++) {
+        Result *result = &rows[rider].result;
+        double distance_m = record_read_position(&last).distance_cm / 100.0;
+        if (result->status == RESULT_DNF && result->distance_m == 0)
+            result->distance_m = clamp(distance_m, 0, event->distance_m);
+    }
     mapped_log_close(&log);
 }
 
@@ -94,14 +111,29 @@ static bool add_the_rest(Store *store, EventId id, ResultRow *rows, Error *err)
     return ok;
 }
 
-bool ending_finish(Store *store, const DataFolder *folder, const Event *event, Error *err)
+static bool close_event(Store *store, const DataFolder *folder, Event *event, bool may_abandon,
+                        ResultRow *rows, Error *err)
 {
-    if (!store_begin(store, err))
+    int finishers;
+    if (!ending_count_finishers(store, event->id, &finishers, err) ||
+        !seat_riders(store, event, rows, err))
         return false;
+    read_log(folder, event, rows);
+    for (int rider = 1; rider <= RACE_RIDERS_MAX; rider++)
+        finishers += rows[rider].account && rows[rider].result.status == RESULT_FINISHED;
+    event->state = may_abandon && finishers == 0 ? EVENT_ABANDONED : EVENT_FINISHED;
+    return (event->state == EVENT_ABANDONED || add_the_rest(store, event->id, rows, err)) &&
+           judging_end(store, event->id, event->state, err);
+}
+
+bool ending_close(Store *store, const DataFolder *folder, Event *event, bool may_abandon,
+                  Error *err)
+{
     ResultRow *rows = memory_zeroed(RACE_RIDERS_MAX + 1, sizeof *rows);
-    read_distances(folder, event, rows);
-    bool ok = seat_riders(store, event, rows, err) && add_the_rest(store, event->id, rows, err) &&
-              judging_end(store, event->id, EVENT_FINISHED, err);
+    bool was_allowed = store_allow_reserve(store, true);
+    bool ok = store_begin(store, err) &&
+              store_end(store, close_event(store, folder, event, may_abandon, rows, err), err);
+    store_allow_reserve(store, was_allowed);
     free(rows);
-    return store_end(store, ok, err);
+    return ok;
 }

@@ -5,6 +5,7 @@
 #include "server/club/proof.h"
 #include "server/race/log_erasure.h"
 #include "server/store/archive_rows.h"
+#include "server/store/log_files.h"
 #include "server/store/result_rows.h"
 
 #include <errno.h>
@@ -114,13 +115,12 @@ bool erasure_rewrite_log(Store *store, const DataFolder *folder, const Event *ev
     if (access(data_folder_race_log(folder, event->id, path), F_OK) != 0 && errno == ENOENT)
         return true;
     /* A backup holds this lock too, so that it never has the new log with the old hash. */
-    int races = openat(folder->descriptor, "races", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int races = log_files_lock(folder, LOCK_EX | LOCK_NB);
     if (races < 0)
-        return file_error(err, "open", path);
+        return error_set(err, ERR_BUSY, "a backup is reading the race logs");
     MappedLog log = {0};
     bool *keeps = NULL;
-    bool ok = (flock(races, LOCK_EX) == 0 || file_error(err, "lock", path)) &&
-              (keeps = list_kept_riders(store, event, err)) &&
+    bool ok = (keeps = list_kept_riders(store, event, err)) &&
               mapped_log_open(&log, folder, event->id, err) &&
               replace_log(store, path, event->id, &log, keeps, err);
     mapped_log_close(&log);

@@ -39,22 +39,30 @@ void guesses_destroy(Guesses *guesses)
     free(guesses);
 }
 
+static bool check(Throttle *throttle, const char *key, Rate rate, int64_t now_ms, Error *err)
+{
+    double wait_ms = rate_wait_ms(rate, *throttle_allowance(throttle, key), now_ms);
+    return wait_ms == 0 ||
+           error_set(err, ERR_BUSY, "too many attempts; try again in %.0f s", ceil(wait_ms / 1000));
+}
+
 static bool charge(Throttle *throttle, const char *key, Rate rate, int64_t now_ms, Error *err)
 {
-    double *full_at_ms = throttle_allowance(throttle, key);
-    return rate_take(rate, full_at_ms, now_ms) ||
-           error_set(err, ERR_BUSY, "too many attempts; try again in %.0f s",
-                     ceil(rate_wait_ms(rate, *full_at_ms, now_ms) / 1000));
+    return check(throttle, key, rate, now_ms, err) &&
+           rate_take(rate, throttle_allowance(throttle, key), now_ms);
 }
 
-bool guesses_charge_name(Guesses *guesses, const char *name, int64_t now_ms, Error *err)
+bool guesses_check_name(Guesses *guesses, const char *name, int64_t now_ms, Error *err)
 {
-    return charge(guesses->by_name, name, guesses_at_a_name, now_ms, err);
+    return check(guesses->by_name, name, guesses_at_a_name, now_ms, err);
 }
 
-bool guesses_charge_address(Guesses *guesses, const char *address, int64_t now_ms, Error *err)
+bool guesses_charge(Guesses *guesses, const char *name, const char *address, int64_t now_ms,
+                    Error *err)
 {
-    return charge(guesses->by_address, address, guesses_from_an_address, now_ms, err);
+    return guesses_check_name(guesses, name, now_ms, err) &&
+           charge(guesses->by_address, address, guesses_from_an_address, now_ms, err) &&
+           charge(guesses->by_name, name, guesses_at_a_name, now_ms, err);
 }
 
 bool guesses_charge_sign_up(Guesses *guesses, const char *address, int64_t now_ms, Error *err)

@@ -1,6 +1,6 @@
 /* How fast passwords can be guessed, and accounts made. A whole club may share one address, so an
  * address that has spent its guesses waits for the next, and a slip that is put right costs it
- * nothing. Names are folded keys, and times are monotonic. */
+ * nothing. A name is whatever tells one account from all others, and times are monotonic. */
 #pragma once
 
 #include "common/base/error.h"
@@ -12,9 +12,11 @@ typedef struct Guesses Guesses;
 Guesses *guesses_create(void);
 void guesses_destroy(Guesses *guesses);
 
-/* A guess is paid for before its hash, so that those made side by side all count. ERR_BUSY. */
-bool guesses_charge_name(Guesses *guesses, const char *name, int64_t now_ms, Error *err);
-bool guesses_charge_address(Guesses *guesses, const char *address, int64_t now_ms, Error *err);
+/* Both fail with ERR_BUSY. The second charges the name and the address, or neither: before the
+ * hash, so that guesses made side by side all count. */
+bool guesses_check_name(Guesses *guesses, const char *name, int64_t now_ms, Error *err);
+bool guesses_charge(Guesses *guesses, const char *name, const char *address, int64_t now_ms,
+                    Error *err);
 void guesses_note_wrong(Guesses *guesses, const char *name, const char *address, int64_t now_ms);
 /* Gives the address back this guess, and its slips at this name in the last minutes. */
 void guesses_note_right(Guesses *guesses, const char *name, const char *address, int64_t now_ms);

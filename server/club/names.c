@@ -11,12 +11,12 @@ enum { TYPED_SIZE = 2048 };
 
 #define EXACT_MARK "\x01" /* no name has it */
 
-/* Hangul's fillers and Braille's empty cell are drawn as blanks, whatever Unicode calls them. */
+/* Fillers and empty signs are drawn as blanks, whatever Unicode calls them. */
 static bool is_blank(uint32_t code_point)
 {
     return utf8proc_category((int32_t)code_point) == UTF8PROC_CATEGORY_ZS || code_point == 0x115F ||
            code_point == 0x1160 || code_point == 0x3164 || code_point == 0xFFA0 ||
-           code_point == 0x2800;
+           code_point == 0x2800 || code_point == 0xFFFC || code_point == 0x1D159;
 }
 
 /* A run of blanks becomes one, and those at the ends go. */

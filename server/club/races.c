@@ -6,7 +6,6 @@
 #include "common/base/memory.h"
 #include "server/club/ending.h"
 #include "server/club/events.h"
-#include "server/club/judging.h"
 #include "server/club/recovery.h"
 #include "server/club/room.h"
 
@@ -65,6 +64,15 @@ LiveRace *races_find_seat(Races *races, AccountId account)
     while (live && !(live->event.id && live_race_find(live, account)))
         live = live->next;
     return live;
+}
+
+bool races_has_gun_within(Races *races, int64_t duration_ms)
+{
+    int64_t until_ms = clock_monotonic_ms() + duration_ms;
+    for (const LiveRace *live = races->first; live; live = live->next)
+        if (live->event.id && live->event.state == EVENT_SCHEDULED && live->gun_ms < until_ms)
+            return true;
+    return false;
 }
 
 void races_take_out(Races *races, AccountId account)
@@ -222,20 +230,14 @@ LiveRace *races_open_pen(Races *races, const Event *event, Error *err)
 }
 
 /* A race that somebody has finished must count. */
-static void give_up(Races *races, const Event *event, const Error *why)
+static void give_up(Races *races, Event *event, const Error *why)
 {
-    Store *store = races->options.store;
     Error err;
-    int finishers = 0;
-    bool ok =
-        ending_count_finishers(store, event->id, &finishers, &err) &&
-        (finishers
-             ? ending_finish(store, races->options.folder, event, &err)
-             : store_begin(store, &err) &&
-                   store_end(store, judging_end(store, event->id, EVENT_ABANDONED, &err), &err));
-    if (ok)
+    if (ending_close(races->options.store, races->options.folder, event, true, &err))
         log_warning("event %u, %s, is %s: %s", event->id, event->name,
-                    finishers ? "ended, and counts with its finishers" : "abandoned", why->message);
+                    event->state == EVENT_FINISHED ? "ended, and counts with its finishers"
+                                                   : "abandoned",
+                    why->message);
     else
         log_warning("event %u, %s, cannot be ended: %s", event->id, event->name, err.message);
     archive_wake(races->options.archive);
@@ -250,7 +252,7 @@ static void recover(Races *races, EventState state)
     int64_t until_ms = state == EVENT_RACING ? INT64_MAX : clock_unix_ms();
     Event *events = store_list_due_events(options->store, state, until_ms, &count, &err);
     for (int i = 0; i < count; i++) {
-        const Event *event = &events[i];
+        Event *event = &events[i];
         LiveRace *live = recovery_rebuild(++races->last_id, options->orders, event, options->store,
                                           options->folder, &err);
         if (live) {
@@ -276,7 +278,7 @@ static void open_due_pens(Races *races, int64_t late_countdown_ms)
     Event *due = store_list_due_events(races->options.store, EVENT_SCHEDULED,
                                        now_ms + CHECK_INTERVAL_MS, &count, &err);
     for (int i = 0; i < count; i++) {
-        const Event *event = &due[i];
+        Event *event = &due[i];
         error_set(&err, ERR_CONFLICT, "the server was not running at its start, or had no room");
         if (races_find_event(races, event->id) ||
             (now_ms - event->start_ms <= MISSED_START_MAX_MS &&

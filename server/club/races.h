@@ -37,6 +37,7 @@ LiveRace *races_find_training(Races *races, AccountId account);
 
 /* An event whose pen or race has the account in it. */
 LiveRace *races_find_seat(Races *races, AccountId account);
+bool races_has_gun_within(Races *races, int64_t duration_ms); /* of an event */
 /* Ends a race at once, and frees `live`. Nothing more of it is stored. */
 void races_discard(Races *races, LiveRace *live);
 /* Out of every pen and race. */

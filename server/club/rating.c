@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* Ratings are public, so they must not give a declared weight away: a tenth of a W/kg is what
- * everybody sees on the road. Each category begins at a whole step. */
-static const double POWER_STEP_POINTS = 25;
 static const double FLOOR_SHARE = 0.9;
 static const double MOST_FOR_A_RACE = 40;
 static const double TEN_TO_ONE_POINTS = 200; /* the lead that wins ten times for each loss */
@@ -38,7 +35,7 @@ bool rating_of(Store *store, const Account *account, Rating *rating, Error *err)
                         &form, err))
         return false;
     double wkg = greater(account->body.ftp_w / account->body.mass_kg, form.shown_wkg);
-    double power = POWER_STEP_POINTS * floor(round(RATING_PER_WKG * wkg) / POWER_STEP_POINTS);
+    double power = RATING_STEP_POINTS * floor(round(RATING_PER_WKG * wkg) / RATING_STEP_POINTS);
     rating->floor = (int)lround(FLOOR_SHARE * power);
     rating->points = (int)lround(greater(form.is_rated ? form.points : power, rating->floor));
     rating->category = rating_category(rating->points);

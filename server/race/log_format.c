@@ -232,6 +232,34 @@ void record_write_outcome(Buffer *out, const Result *result)
         write_u32(out, result->splits_ms[i]);
 }
 
+bool record_read_outcome(Reader *in, Result *result)
+{
+    *result = (Result){.rider = read_u16(in), .power_known = true};
+    result->status = read_u8(in);
+    read_u16(in);
+    uint8_t marks = read_u8(in);
+    result->from_trainer = marks & MARK_FROM_TRAINER;
+    result->estimated_power = marks & MARK_ESTIMATED;
+    result->time_s = read_f64(in);
+    result->distance_m = read_f64(in);
+    result->avg_speed_kmh = read_f64(in);
+    result->max_speed_kmh = read_f64(in);
+    result->avg_power_w = read_f64(in);
+    result->category = read_u8(in);
+    result->late = read_u8(in);
+    result->stand_in_count = read_u16(in);
+    result->stand_in_s = read_f64(in);
+    result->start_s = read_f64(in);
+    result->finish_s = read_f64(in);
+    result->finish_offset_m = read_f64(in);
+    result->finish_speed_kmh = read_f64(in);
+    while (result->split_count < LINES_MAX && !in->failed && reader_remaining(in) > 0)
+        result->splits_ms[result->split_count++] = read_u32(in);
+    return reader_consumed_exactly(in) && result->rider <= RACE_RIDERS_MAX &&
+           result->status >= RESULT_FINISHED && result->status <= RESULT_DSQ &&
+           result->category <= CATEGORY_COUNT;
+}
+
 bool record_outcomes_match(const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size)
 {
     const size_t rest = OUTCOME_UNUSED_AT + OUTCOME_UNUSED_SIZE;

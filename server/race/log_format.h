@@ -36,6 +36,8 @@ void record_write_options(Buffer *out, const RaceOptions *options);
 void record_write_input(Buffer *out, const RaceInput *input);
 void record_write_positions(Buffer *out, const Race *race);
 void record_write_outcome(Buffer *out, const Result *result);
+/* With no name, and no mark of a bot. It needs no rules. */
+bool record_read_outcome(Reader *in, Result *result);
 /* Whether the bodies of two outcomes say the same. */
 bool record_outcomes_match(const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size);
 /* Returns the course, which the caller owns and `options` borrows; NULL on failure. */

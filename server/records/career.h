@@ -3,6 +3,11 @@
 
 #include "server/records/event.h"
 
+/* Ratings are public, so they must not give a declared weight away. Power counts in these steps: a
+ * tenth of a W/kg, which is what everybody sees on the road. Each category begins at a whole one.
+ */
+enum { RATING_STEP_POINTS = 25 };
+
 typedef struct {
     int points; /* what counts: the floor, where that is higher */
     int floor;

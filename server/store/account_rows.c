@@ -51,8 +51,8 @@ bool store_get_account(Store *store, AccountId id, Account *account, Error *err)
 
 Account *store_list_accounts(Store *store, int *count, Error *err)
 {
-    Query query =
-        query_start(store, "SELECT " ACCOUNT_COLUMNS " FROM accounts ORDER BY name_key", NULL);
+    Query query = query_start(
+        store, "SELECT " ACCOUNT_COLUMNS " FROM accounts ORDER BY ltrim(name_key, char(1))", NULL);
     return query_all_rows(&query, read_account, sizeof(Account), count, err);
 }
 

@@ -9,7 +9,8 @@
     " humidity_pct, wind_mps, wind_from_deg, sky, hour, seed, cutoff_s, minutes, wkg,"             \
     " series, format, interval_s, categories, primes, trainers_only, late_s, lines, host,"         \
     " time_scale, final_ms, courses.name, length_m * laps,"                                        \
-    " ascent_m * laps, (SELECT count(*) FROM entries WHERE event = events.id),"                    \
+    " ascent_m * laps, (SELECT count(*) FROM entries WHERE event = events.id)"                     \
+    " + (SELECT count(*) FROM results WHERE event = events.id AND account IS NULL AND NOT bot),"   \
     " EXISTS (SELECT 1 FROM entries WHERE event = events.id AND account = ?1)"                     \
     " FROM events JOIN courses ON courses.id = course "
 

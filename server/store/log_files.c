@@ -104,8 +104,13 @@ int log_files_lock(const DataFolder *folder, int operation)
 {
     char path[PATH_SIZE];
     int races = open(data_folder_races(folder, path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    while (races >= 0 && flock(races, operation) != 0 && errno == EINTR)
-        continue;
+    while (races >= 0 && flock(races, operation) != 0)
+        if (errno == EWOULDBLOCK) {
+            close(races);
+            return -1;
+        } else if (errno != EINTR) {
+            break;
+        }
     return races;
 }
 
@@ -114,11 +119,6 @@ typedef struct {
     int open_count;
     EventId highest;
 } Stock;
-
-static void read_id(Query *query, void *row)
-{
-    *(EventId *)row = (EventId)query_int(query);
-}
 
 static void take_stock_of(const char *path, void *context)
 {
@@ -141,7 +141,7 @@ static bool number_events_beyond(Store *store, EventId highest, Error *err)
 {
     EventId last;
     Query query = query_start(store, "SELECT seq FROM sqlite_sequence WHERE name = 'events'", NULL);
-    if (!query_one_row(&query, read_id, &last, sizeof last, err))
+    if (!query_one_row(&query, query_read_event_id, &last, sizeof last, err))
         return false;
     if (last >= highest)
         return true;
@@ -167,7 +167,8 @@ bool log_files_take_stock(const DataFolder *folder, Store *store, Error *err)
     Stock stock = {0};
     Query query = query_start(store, "SELECT id FROM events WHERE state < ?",
                               SQL_VALUES(SQL_INT(EVENT_FINISHED)));
-    stock.open_events = query_all_rows(&query, read_id, sizeof(EventId), &stock.open_count, err);
+    stock.open_events =
+        query_all_rows(&query, query_read_event_id, sizeof(EventId), &stock.open_count, err);
     if (!stock.open_events)
         return false;
     data_folder_races(folder, races);

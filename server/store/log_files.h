@@ -21,7 +21,8 @@ void log_files_mark_finish_unwritten(const DataFolder *folder, EventId id, bool 
 bool log_files_has_unwritten_finish(const DataFolder *folder, EventId id);
 
 /* Holds the races folder against those who replace files in it (LOCK_SH), or against everybody
- * (LOCK_EX), and waits for that. Closing the descriptor lets go. -1 if there is no such folder. */
+ * (LOCK_EX), and waits for that. Closing the descriptor lets go. -1 if there is no such folder, or
+ * with LOCK_NB if it is held. */
 int log_files_lock(const DataFolder *folder, int operation);
 
 /* For when the folder is opened. New events get numbers beyond every log's, which matters if the

@@ -2,6 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "server/records/event.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -107,6 +108,11 @@ bool query_finish(Query *query, Error *err)
     bool ok = query->status == SQLITE_DONE || query_error(query->store, err);
     keep(query->store, query->statement);
     return ok;
+}
+
+void query_read_event_id(Query *query, void *row)
+{
+    *(EventId *)row = (EventId)query_int(query);
 }
 
 bool query_one_row(Query *query, RowReader *read, void *row, size_t row_size, Error *err)

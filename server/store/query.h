@@ -56,6 +56,7 @@ Reader query_blob(Query *query); /* valid until the next row */
 bool query_finish(Query *query, Error *err);
 
 typedef void RowReader(Query *query, void *row);
+RowReader query_read_event_id;
 /* These read and finish. No row leaves `row` zeroed; all rows are NULL only on failure. */
 bool query_one_row(Query *query, RowReader *read, void *row, size_t row_size, Error *err);
 void *query_all_rows(Query *query, RowReader *read, size_t row_size, int *count, Error *err);

@@ -107,15 +107,10 @@ ResultRow *store_list_results(Store *store, EventId id, int *count, Error *err)
     return query_all_rows(&query, read_result, sizeof(ResultRow), count, err);
 }
 
-static void read_event_id(Query *query, void *row)
-{
-    *(EventId *)row = (EventId)query_int(query);
-}
-
 EventId *store_list_ridden_events(Store *store, AccountId account, int *count, Error *err)
 {
     Query query =
         query_start(store, "SELECT event FROM results WHERE account = ? ORDER BY start_ms",
                     SQL_VALUES(SQL_INT(account)));
-    return query_all_rows(&query, read_event_id, sizeof(EventId), count, err);
+    return query_all_rows(&query, query_read_event_id, sizeof(EventId), count, err);
 }

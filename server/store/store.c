@@ -240,8 +240,10 @@ bool store_is_in_memory(const Store *store)
 Store *store_open_another(const Store *store, bool writes, Error *err)
 {
     Store *another = open_store(path_of(store), (Opening){BUILT_IN, .must_exist = true}, err);
-    if (another && store->keeps_reserve)
+    if (another && store->keeps_reserve) {
         keep_side_files(another);
+        sqlite3_commit_hook(another->database, refuses_commit, another);
+    }
     if (!another || writes || run_script(another, "PRAGMA query_only = ON", err))
         return another;
     store_close(another);
@@ -265,9 +267,15 @@ bool store_empty_wal(Store *store, Error *err)
         return true;
     if (!reserve_renew(path_of(store)))
         return error_set(err, ERR_IO, "the server's disk is full");
-    bool ok = sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL,
-                                        NULL) == SQLITE_OK ||
-              query_error(store, err);
+    /* Emptying keeps writers out, so the copying is done before it, and it waits for no reader. */
+    sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    sqlite3_busy_timeout(store->database, 0);
+    int status =
+        sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    bool ok = status == SQLITE_OK ||
+              (status == SQLITE_BUSY ? error_set(err, ERR_BUSY, "something is reading the database")
+                                     : query_error(store, err));
+    sqlite3_busy_timeout(store->database, BUSY_TIMEOUT_MS);
     reserve_renew(path_of(store));
     return ok;
 }

@@ -10,6 +10,7 @@ from programs import PASSWORD, ROOT
 from web_client import ask, log_in, send
 
 LOOKALIKES = ["Ada\u3164", "Ada\u034f", "Ada\U000e0020", "\uff21da", "A\u00adda", "ADA\u2800",
+              "Ada\ufffc", "Ada\U0001d159",
               unicodedata.normalize("NFD", "José"), "JOSÉ", "Bo\u3164Strauss", "bo  STRAUß"]
 
 
@@ -47,7 +48,8 @@ def test_no_new_name_can_pass_for_another(club, connect):
     client = connect()
     for names, words in [(LOOKALIKES, "is taken"),
                          (["\u3164", "\u2800 \u115f", "\U000e0020", "\u0301"], "empty"),
-                         (["Former member", "former\u00a0MEMBER\u034f"], "deleted accounts")]:
+                         (["Former member", "former\u00a0MEMBER\u034f"], "deleted accounts"),
+                         (["race  control"], "the organiser")]:
         for name in names:
             assert words in str(client.refusal("sign_up", name=name, password=PASSWORD)), name
     assert connect(unicodedata.normalize("NFD", "josé")).session.name == "José"
@@ -69,5 +71,17 @@ def test_lookalikes_from_the_first_version_keep_their_accounts(club, connect):
                 " WHERE id = 1", (name, name.lower()))
     club.serve("--registration", "open")
     assert [connect(name).session.name for name in names] == names
+    for attempt in range(6):
+        refused = connect().refusal("log_in", name="José", password="a guess")
+        assert refused.code == ("DENIED" if attempt < 5 else "BUSY")
+        connect(names[4])  # its twin, whose login must give no guess back
     assert connect(" ADA ").session.name == "Ada"
     assert "is taken" in str(connect().refusal("sign_up", name="Ada\U000e0020", password=PASSWORD))
+
+
+def test_a_rating_from_the_first_version_is_not_shown_to_three_digits(club):
+    club.data.mkdir()
+    shutil.copy(ROOT / "tests" / "fixtures" / "version-1" / "paceline.db", club.data)
+    club.serve()
+    assert [ask(club, "get_rider", cookie, name="Zoë")["rides"][0]["rating"]
+            for cookie in (log_in(club, "Zoë"), "")] == [767, 750]

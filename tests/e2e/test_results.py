@@ -10,7 +10,7 @@ import pytest
 
 import league
 import wire_race
-from programs import PASSWORD
+from programs import PASSWORD, wait_until
 from test_survival import restart
 from web_client import ask
 from wire_race import finishers, heard, ride_until
@@ -89,6 +89,7 @@ def test_both_places_are_the_same_everywhere_also_after_a_ruling_and_a_deletion(
     club.run("user", "delete", "Ben", "--yes")
     assert table(club) == [(1, "Former member", 10), (2, "Ana", 6)]
     assert places("Ana") == (6, 2)
+    assert club.json("event", "list")[0]["entrants"] == 2
 
 
 @pytest.mark.threads
@@ -124,8 +125,10 @@ def test_a_cancelled_race_counts_nowhere_and_says_so_first(club, connect, stragg
     assert (career.starts, career.wins, career.podiums, len(career.rides)) == (0, 0, 0, 0)
 
 
-@pytest.mark.parametrize("outage", ["long", "other rules", "log gone", "ended by hand"])
+@pytest.mark.parametrize("outage", [
+    "long", "other rules", "log gone", "ended by hand", "logged only"])
 def test_a_race_that_somebody_has_finished_is_ended_and_not_abandoned(club, straggling, outage):
+    told = [row for row in club.json("results", straggling)["results"] if not row["bot"]]
     club.crash()
     log = club.data / "races" / f"{straggling}.log"
     if outage == "long":
@@ -133,6 +136,10 @@ def test_a_race_that_somebody_has_finished_is_ended_and_not_abandoned(club, stra
             database.execute("UPDATE events SET start_ms = start_ms - 50 * 60000")
     elif outage == "other rules":
         wire_race.give_other_rules(log)
+    elif outage == "logged only":
+        wire_race.give_other_rules(log)
+        with contextlib.closing(sqlite3.connect(club.data / "paceline.db")) as database:
+            database.executescript("DELETE FROM flags; DELETE FROM traces; DELETE FROM results")
     elif outage == "log gone":
         log.unlink()
     else:
@@ -143,7 +150,9 @@ def test_a_race_that_somebody_has_finished_is_ended_and_not_abandoned(club, stra
                                           "Cy": ("dnf", None)}
     assert table(club) == [(1, "Ana", 10), (2, "Ben", 6)]
     rows = {row["name"]: row for row in club.json("results", straggling)["results"]}
+    assert [rows["Ana"], rows["Ben"]] == told
     assert len(rows) == 4 and (outage == "log gone" or 1 < rows["Cy"]["distance_m"] < 500)
+    assert (rows["Cy"]["max_speed_kmh"] is None) == (outage not in ("long", "log gone"))
     verdict = club.json("replay", "verify", straggling, expect=int(outage != "long"))
     assert (verdict["status"] == "verified") == (outage == "long")
 
@@ -185,3 +194,24 @@ def test_quick_races_and_pens_have_a_limit_that_keeps_room_for_the_clubs_own(clu
     assert "no room" in str(rider.refusal("enter", id=events[20]))
     club.run("event", "cancel", events[0])
     assert rider.ask("enter", id=events[20]).you == 1
+
+
+def test_a_member_list_waits_for_a_gun_that_is_about_to_go(programs, club, connect):
+    club.add_riders("Ana")
+    club.serve()
+    (programs.folder / "members.csv").write_text("Name\nBen\n")
+    event = wire_race.start(club, {connect("Ana"): 200}, "--laps", 100)
+    club.run("user", "import", "members.csv")
+    assert f"event {event}, Club night, has started" in club.log.read_text()
+
+
+def test_ending_a_race_says_who_would_lose_a_finish_that_they_could_claim(club, connect):
+    club.add_riders("Ana")
+    club.serve("--time-scale", 5)
+    ana = connect("Ana")
+    event = wire_race.start(club, {ana: 900}, "--laps", 1)
+    ana.wait_until(lambda: ana.snapshot and ana.snapshot.tick > 150)
+    ana.close()
+    wait_until(lambda: any(row["flags"] & 4 for row in ask(club, "get_live", id=event)["riders"]),
+               "Ana to be carried over the line")
+    assert "Ana crossed the line with no link" in club.run("event", "end", event).stderr

@@ -1,6 +1,8 @@
 """Each race is proved when it ends, and that outlives its rules and its riders' data."""
 import contextlib
+import fcntl
 import hashlib
+import os
 import shutil
 import sqlite3
 import struct
@@ -107,6 +109,20 @@ def test_a_deleted_members_weight_and_watts_are_gone_and_the_race_still_stands(c
     for second in before:
         second[2].effort_dwkg = 0
     assert replay(connect("Ben"), 1) == before
+
+
+def test_a_deletion_waits_for_a_backup_and_a_stop_does_not(club, raced):
+    backup = os.open(raced.parent, os.O_RDONLY)
+    fcntl.flock(backup, fcntl.LOCK_SH)
+    deletion = club.programs.start("paceline-server", "user", "delete", "Ada", "--yes", "--data",
+                                   club.data)
+    wait_until(lambda: len(club.json("user", "list")) == 1, "the account to go")
+    club.stop()
+    assert deletion.wait() == 1 and "1.log" in holders(club, *as_stored(ADA_KG))
+    os.close(backup)
+    club.serve()
+    wait_until(lambda: raced.read_bytes().count(as_stored(ADA_KG)[0]) == 0, "the erasure")
+    verify(club, 1)
 
 
 def test_a_deletion_does_not_make_a_changed_log_good(club, raced):

@@ -11,8 +11,7 @@ static bool try_password(Guesses *guesses, int member, bool is_right, int64_t no
 {
     char name[16];
     text_format(name, sizeof name, "rider %d", member);
-    if (!guesses_charge_name(guesses, name, now_ms, NULL) ||
-        !guesses_charge_address(guesses, CLUBHOUSE, now_ms, NULL))
+    if (!guesses_charge(guesses, name, CLUBHOUSE, now_ms, NULL))
         return false;
     (is_right ? guesses_note_right : guesses_note_wrong)(guesses, name, CLUBHOUSE, now_ms);
     return true;
@@ -43,11 +42,23 @@ static void a_guesser_gains_nothing_from_accounts_of_their_own(void **state)
     guesses_destroy(guesses);
 }
 
+static void an_attempt_that_gets_no_turn_costs_the_name_nothing(void **state)
+{
+    Guesses *guesses = guesses_create();
+    for (int member = 1; member <= 30; member++)
+        try_password(guesses, member, false, START_MS);
+    for (int attempt = 0; attempt < 10; attempt++)
+        assert_false(try_password(guesses, 0, false, START_MS));
+    assert_true(guesses_charge(guesses, "rider 0", "192.0.2.8", START_MS, NULL));
+    guesses_destroy(guesses);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slip_that_is_put_right_costs_an_address_nothing),
         cmocka_unit_test(a_guesser_gains_nothing_from_accounts_of_their_own),
+        cmocka_unit_test(an_attempt_that_gets_no_turn_costs_the_name_nothing),
     };
     return cmocka_run_group_tests_name("guesses", tests, NULL, NULL);
 }
