@@ -4,9 +4,22 @@
 
 #include <math.h>
 
-static int reading_w(uint16_t watts)
+int trace_mark(uint16_t second)
 {
-    return watts <= POWER_MAX_W ? watts : 0;
+    if (second < TRACE_WATTS_IN_GAP)
+        return 0;
+    return second == TRACE_SENSOR_SILENT ? TRACE_SENSOR_SILENT : TRACE_LINK_LOST;
+}
+
+int trace_watts(uint16_t second)
+{
+    int power_w = second % TRACE_WATTS_IN_GAP;
+    return power_w <= POWER_MAX_W ? power_w : -1;
+}
+
+static int reading_w(uint16_t second)
+{
+    return clamp_int(trace_watts(second), 0, POWER_MAX_W);
 }
 
 PowerPeak power_peak(const uint16_t *watts, int count, int span_s)

@@ -5,12 +5,21 @@
 
 #include <stdint.h>
 
+/* These are stored. Two stand for a second with no watts, and the third is added to those that
+ * were credited for a second in which the link was lost. */
+enum { TRACE_SENSOR_SILENT = 0xFFFE, TRACE_LINK_LOST = 0xFFFF, TRACE_WATTS_IN_GAP = 0x8000 };
+
+/* What was amiss in a second: TRACE_SENSOR_SILENT, TRACE_LINK_LOST or 0. */
+int trace_mark(uint16_t second);
+/* -1 if it has none. */
+int trace_watts(uint16_t second);
+
 typedef struct {
     double mean_w; /* 0 if the ride is shorter than the span */
     int from_s;
 } PowerPeak;
 
-/* Values above POWER_MAX_W mark a second with no reading, and count as 0. */
+/* A second with no watts counts as 0. */
 PowerPeak power_peak(const uint16_t *watts, int count, int span_s);
 /* The hour's power that the ride's best 5 and 20 minutes prove at the least. */
 double power_shown_threshold_w(const uint16_t *watts, int count);

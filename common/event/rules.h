@@ -40,9 +40,6 @@ enum {
     RIDER_STAND_IN = 1 << 7, /* the link is lost, and the server holds the rider's place */
 };
 
-/* In a rider's watts by the second, these stand for a second with none. They are stored. */
-enum { TRACE_SENSOR_SILENT = 0xFFFE, TRACE_LINK_LOST = 0xFFFF };
-
 extern const char *const CATEGORY_NAMES[]; /* from A, and then NULL */
 
 /* "A" to "D", or "" for none. */

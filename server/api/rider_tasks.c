@@ -64,8 +64,7 @@ bool report_trace(Call *call, Error *err)
         message->height_cm = trace.height_cm;
         message->power_w = arena_zeroed(&call->arena, trace.count, sizeof *message->power_w);
         for (int i = 0; trace.watts && i < trace.count; i++)
-            message->power_w[message->n_power_w++] =
-                trace.watts[i] <= POWER_MAX_W ? trace.watts[i] : -1;
+            message->power_w[message->n_power_w++] = trace_watts(trace.watts[i]);
     }
     free(trace.watts);
     return ok;

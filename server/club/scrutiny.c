@@ -42,14 +42,20 @@ typedef struct {
     int count, total_s;
 } Runs;
 
+static int mark_or_watts(uint16_t second)
+{
+    return trace_mark(second) ? trace_mark(second) : second;
+}
+
 /* Of one unchanging value between two limits. */
 static Runs find_runs(const Trace *trace, int least, int most)
 {
     Runs runs = {0};
     for (int from = 0, to = 0; from < trace->count; from = to) {
-        while (to < trace->count && trace->watts[to] == trace->watts[from])
+        int value = mark_or_watts(trace->watts[from]);
+        while (to < trace->count && mark_or_watts(trace->watts[to]) == value)
             to++;
-        if (trace->watts[from] < least || trace->watts[from] > most)
+        if (value < least || value > most)
             continue;
         runs.count++;
         runs.total_s += to - from;

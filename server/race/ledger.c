@@ -105,14 +105,14 @@ static uint32_t tick_before(const Ledger *ledger, uint32_t now_tick, int ago)
     return (uint32_t)clamp(tick, ledger->first_tick, ledger->end_tick);
 }
 
-double ledger_settle(Ledger *ledger, uint32_t now_tick, Stall stall, double power_w)
+double ledger_settle(Ledger *ledger, uint32_t now_tick, Stall stall, double power_w, double usual_w)
 {
     uint32_t began = tick_before(ledger, now_tick, stall.began);
     if (began == ledger->end_tick)
         return 0;
     if (began != ledger->stall_tick) {
         ledger->stall_tick = ledger->floored_tick = began;
-        ledger->floor_w = tick_at(ledger, began)->power_w;
+        ledger->floor_w = (float)lesser(tick_at(ledger, began)->power_w, usual_w);
     }
     if (power_w < ledger->floor_w) {
         ledger->floor_w = (float)power_w;

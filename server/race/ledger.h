@@ -14,7 +14,9 @@ Ledger *ledger_create(void); /* released with free() */
 void ledger_open_tick(Ledger *ledger, Rider *rider, const Bunch *bunch, bool is_heard);
 void ledger_close_tick(Ledger *ledger, const Rider *rider, const Bunch *bunch);
 /* Credits `power_w` for what the reading stands for. Held watts that no reading stands for count
- * as the lowest of this stall. Returns the work gained, which takes effect in the next tick. */
-double ledger_settle(Ledger *ledger, uint32_t now_tick, Stall stall, double power_w);
+ * as the lowest of this stall, and `usual_w` at most. Returns the work gained, which takes effect
+ * in the next tick. */
+double ledger_settle(Ledger *ledger, uint32_t now_tick, Stall stall, double power_w,
+                     double usual_w);
 /* As settled, over the second that ended at this tick. */
 double ledger_second_w(const Ledger *ledger, uint32_t end_tick);

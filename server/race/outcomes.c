@@ -8,7 +8,7 @@ static Outcome outcome_now(const Race *race, int index, ResultStatus status, dou
 {
     const Rider *rider = &race->bunch->riders[index];
     return (Outcome){index,           status,
-                     time_s,          clamp(rider->distance_m, 0, race->contest.finish_m),
+                     time_s,          clamp(bunch_earned_m(rider), 0, race->contest.finish_m),
                      rider->offset_m, rider->speed_mps};
 }
 
@@ -76,7 +76,7 @@ static void time_lines(const Race *race, Entry *entry, const Rider *rider)
     const TimingLines *lines = &race->options.lines;
     for (; entry->lines_passed < lines->count; entry->lines_passed++) {
         double line_m = lines->items[entry->lines_passed].distance_m;
-        if (rider->distance_m < line_m)
+        if (bunch_earned_m(rider) < line_m)
             return;
         double time_s =
             bunch_crossing_time_s(race->bunch, rider, line_m) - race_clock_zero_s(race, entry);
@@ -105,7 +105,7 @@ static Outcome judge(Race *race, int index)
     const Rider *rider = &race->bunch->riders[index];
     uint32_t tick = race->bunch->tick, end_tick = race->contest.end_tick;
     tally(race, entry, rider);
-    if (rider->distance_m >= race->contest.finish_m)
+    if (bunch_earned_m(rider) >= race->contest.finish_m)
         cross(race, index, bunch_crossing_time_s(race->bunch, rider, race->contest.finish_m));
     else if (tick == end_tick && entry->pedalled)
         cross(race, index, (double)end_tick / TICK_HZ);

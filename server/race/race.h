@@ -7,6 +7,7 @@
 #pragma once
 
 #include "common/athlete/body.h"
+#include "common/athlete/power.h"
 #include "common/course/course.h"
 #include "common/course/passings.h"
 #include "common/event/result.h"
@@ -160,10 +161,11 @@ Result race_outcome(const Race *race, int index);
 /* False unless this is a person between their start and their finish. Sets what is amiss as a
  * TRACE_* mark, or 0. */
 bool race_rider_is_pedalling(const Race *race, RiderNumber rider, int *mark);
-/* Of such a person, over a second that ended at most RACE_SETTLES_S + 1 ago. */
-double race_rider_watts(const Race *race, RiderNumber rider, int ago_s);
-/* How often such a person's past watts have been changed. */
+/* Of a person, over a second that ended at most RACE_SETTLES_S + 1 ago. */
+double race_rider_watts(const Race *race, RiderNumber rider, uint32_t end_tick);
+/* How often past watts have been changed: one rider's, and anybody's. */
 int race_rider_settlements(const Race *race, RiderNumber rider);
+int race_settlements(const Race *race);
 /* What a bot is doing, as its path through its tree; empty for a person. */
 void race_rider_state(const Race *race, RiderNumber rider, char state[RACE_STATE_SIZE]);
 /* Differs as soon as two runs of a race differ in any bit of any rider's motion. */

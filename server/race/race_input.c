@@ -112,22 +112,25 @@ static bool pedal(const Race *race, Entry *entry, Rider *rider, const RaceInput 
     return changed;
 }
 
-/* A silence that became a lost link is credited with no more than the rider's usual watts, so
- * that pulling the cable does not prolong a sprint. */
-static bool settle(const Race *race, Entry *entry, const Rider *rider, Stall stall)
+/* Time that no reading stands for is credited with no more than the rider's usual watts, so that
+ * neither pulling the cable nor spacing its readings out prolongs a sprint. */
+static bool settle(Race *race, Entry *entry, const Rider *rider, Stall stall)
 {
     uint32_t tick = race->bunch->tick;
     if (!rider->racing || stall.began == 0 || tick == entry->start_tick)
         return false;
-    double power_w = rider->controls.power_w;
+    double power_w = rider->controls.power_w, usual_w = stand_in_usual_w(&entry->stand_in);
     if (entry->link_lost) {
         entry->heard_tick = (uint32_t)clamp((double)tick - stall.began, 0, entry->heard_tick);
-        power_w = stand_in_usual_w(&entry->stand_in);
+        power_w = usual_w;
         stall.lasts = 0;
+    } else if (entry->stand_in.seconds_seen == 0) {
+        usual_w = POWER_MAX_W; /* nothing is usual yet */
     }
-    double gained_j = ledger_settle(entry->ledger, tick, stall, power_w);
+    double gained_j = ledger_settle(entry->ledger, tick, stall, power_w, usual_w);
     entry->work_j += gained_j;
     entry->settlements += gained_j != 0;
+    race->settlements += gained_j != 0;
     if (stall.lasts)
         entry_note_source(entry, power_w);
     return true;

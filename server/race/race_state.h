@@ -48,6 +48,7 @@ struct Race {
     Outcome *outcomes;
     Outcome *endings; /* room to sort those of one tick */
     int outcome_count, people_racing, held_count;
+    int settlements; /* of all riders */
     int finisher_counts[CATEGORY_COUNT + 1];
 };
 

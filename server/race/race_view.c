@@ -159,14 +159,19 @@ bool race_rider_is_pedalling(const Race *race, RiderNumber rider, int *mark)
     return !entry->entrant.bot && race->bunch->riders[rider - 1].racing;
 }
 
-double race_rider_watts(const Race *race, RiderNumber rider, int ago_s)
+double race_rider_watts(const Race *race, RiderNumber rider, uint32_t end_tick)
 {
-    return ledger_second_w(race->entries[rider - 1].ledger, race->bunch->tick - ago_s * TICK_HZ);
+    return ledger_second_w(race->entries[rider - 1].ledger, end_tick);
 }
 
 int race_rider_settlements(const Race *race, RiderNumber rider)
 {
     return race->entries[rider - 1].settlements;
+}
+
+int race_settlements(const Race *race)
+{
+    return race->settlements;
 }
 
 void race_rider_state(const Race *race, RiderNumber rider, char state[RACE_STATE_SIZE])

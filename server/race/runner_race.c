@@ -3,6 +3,7 @@
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "server/race/gaps.h"
+#include "server/sim/physics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -107,12 +108,11 @@ void running_race_apply(RunningRace *running, const RaceInput *input, uint32_t m
     running->heard_ms[input->rider] = running->last_heard_ms = now_ms;
     running->had_people = true;
 
-    StallWatch *watch = &running->stalls[input->rider];
     RaceInput settle = {.kind = INPUT_SETTLE, .rider = input->rider};
-    if (input->kind != INPUT_POWER)
-        stall_watch_reconnect(watch);
-    else if (stall_watch_hear(watch, (Reading){now_ms, measured_ms, race_tick(race)},
-                              running->time_scale, &settle.stall))
+    if (input->kind == INPUT_POWER &&
+        stall_watch_hear(&running->stalls[input->rider],
+                         (Reading){now_ms, measured_ms, race_tick(race)}, running->time_scale,
+                         &settle.stall))
         apply_and_log(running, &settle);
 }
 
@@ -176,10 +176,27 @@ void running_race_owe(RunningRace *running, int periods, double time_scale, int6
         lesser(running->ticks_owed + periods * time_scale, CATCH_UP_TICKS_MAX + time_scale);
 }
 
+/* A scaled race can reach the line before a silence has had the real time to count as a lost link.
+ * It waits there until the rider is heard or lost. */
+static bool awaits_a_word(const RunningRace *running)
+{
+    const Race *race = running->opened.start.race;
+    const RaceOptions *options = race_options(race);
+    uint32_t tick = race_tick(race);
+    bool is_last_tick = tick + 1 == (uint32_t)options->duration_s * TICK_HZ;
+    double last_step_m = options->laps * options->course->length_m - SPEED_MAX_MPS * TICK_S;
+    for (int rider = 1; running->time_scale > 1 && rider <= race_rider_count(race); rider++)
+        if (running->heard_ms[rider] && !race_has_outcome(race, rider) &&
+            tick - running->stalls[rider].last.tick >= RACE_LINK_FORGIVEN_S * TICK_HZ &&
+            (is_last_tick || race_whereabouts(race, rider).distance_m >= last_step_m))
+            return true;
+    return false;
+}
+
 bool running_race_step(RunningRace *running)
 {
     Race *race = running->opened.start.race;
-    if (running->ticks_owed < 1 || race_phase(race) != PHASE_RACING)
+    if (running->ticks_owed < 1 || race_phase(race) != PHASE_RACING || awaits_a_word(running))
         return false;
     running->ticks_owed--;
     race_step(race);

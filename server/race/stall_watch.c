@@ -10,7 +10,11 @@ enum {
     STEPS_AVERAGED = 64,
     JITTER_MS = 40,
     BACKLOG_MS = 1000, /* the longest that one may take to arrive */
+    BRIDGE_MAX_MS = 100,
 };
+
+/* Shares of the time that passes. */
+static const double CLOCK_DRIFT = 0.001, BRIDGE_EARNED = 0.01;
 
 static uint16_t whole_ticks(double ticks)
 {
@@ -24,63 +28,89 @@ static Stall stall_after(Reading reading, uint32_t now_tick)
     return (Stall){.began = whole_ticks(now_tick - reading.tick - held_ticks)};
 }
 
+/* Sending faster makes each reading worth less, but sending slower does not make it worth more. */
 static double step_ms(const StallWatch *watch)
 {
-    return watch->steps_heard ? watch->step_ms : STEP_MS;
+    return watch->steps_heard ? lesser(watch->step_ms, STEP_MS) : STEP_MS;
 }
 
-/* Straight after the one before, unless its time says that some are missing in between. */
-static void place(StallWatch *watch, Reading reading, double time_scale, Stall *stall)
+static double measured_after_ms(Reading reading, Reading earlier)
 {
-    int32_t since_ms = (int32_t)(reading.measured_ms - watch->anchor.measured_ms);
-    watch->is_behind = true;
-    if (watch->may_repeat && since_ms < watch->placed_ms + step_ms(watch) / 2)
+    return (int32_t)(reading.measured_ms - earlier.measured_ms);
+}
+
+/* At its own time. One that is no newer than those before it, as a repeat is, stands for nothing.
+ */
+static void place(StallWatch *watch, Reading reading, double ticks_per_ms, Stall *stall)
+{
+    double since_ms = measured_after_ms(reading, watch->anchor);
+    if (since_ms <= watch->placed_ms)
         return;
-    watch->may_repeat = false;
-    watch->placed_ms += step_ms(watch);
-    if (since_ms > watch->placed_ms + JITTER_MS)
-        watch->placed_ms = since_ms;
-    double age_ms = (double)(reading.arrived_ms - watch->anchor.arrived_ms) - watch->placed_ms;
-    double ticks_per_ms = time_scale * TICK_HZ / 1000;
-    stall->measured = whole_ticks(age_ms * ticks_per_ms);
+    double gap_ms = since_ms - watch->placed_ms - step_ms(watch);
+    double bridged_ms = gap_ms <= JITTER_MS ? clamp(gap_ms, 0, watch->bridge_ms) : 0;
+    watch->bridge_ms -= bridged_ms;
+    watch->placed_ms = since_ms;
+    double age_ms = greater((double)(reading.arrived_ms - watch->anchor.arrived_ms) - since_ms, 0);
+    stall->measured = whole_ticks((age_ms + bridged_ms) * ticks_per_ms);
     /* Rounded where it ends, so that one meets the next. */
-    double ended_ticks = (greater(age_ms, 0) - step_ms(watch)) * ticks_per_ms;
-    stall->lasts = whole_ticks(stall->measured - ended_ticks);
+    stall->lasts = whole_ticks(stall->measured - (age_ms - step_ms(watch)) * ticks_per_ms);
     watch->is_behind = age_ms > JITTER_MS;
+    watch->lag_ms = watch->is_behind ? 0 : age_ms;
+}
+
+static void begin_stall(StallWatch *watch, Reading last, double lag_ms, double ticks_per_ms)
+{
+    watch->anchor = last;
+    watch->anchor.arrived_ms -= (int64_t)lag_ms;
+    if (last.tick)
+        watch->anchor.tick = (uint32_t)greater(last.tick - lag_ms * ticks_per_ms + 0.5, 1);
+    watch->placed_ms = 0;
+}
+
+/* Readings that trickle in more slowly than they were measured are a stall too, in small pieces. */
+static bool is_held_up(StallWatch *watch, Reading reading, Reading last)
+{
+    double silence_ms = (double)(reading.arrived_ms - last.arrived_ms);
+    if (!reading.measured_ms || !last.measured_ms)
+        return silence_ms > UNTIMED_SILENCE_MS;
+    bool is_overdue = watch->lag_ms + silence_ms > TIMED_SILENCE_MS;
+    double due_ms = greater(measured_after_ms(reading, last), STEP_MS);
+    if (!watch->is_behind)
+        watch->lag_ms = greater(watch->lag_ms + (1 - CLOCK_DRIFT) * silence_ms - due_ms, 0);
+    return is_overdue;
 }
 
 bool stall_watch_hear(StallWatch *watch, Reading reading, double time_scale, Stall *stall)
 {
     Reading last = watch->last;
     watch->last = reading;
+    double silence_ms = (double)(reading.arrived_ms - last.arrived_ms);
+    watch->bridge_ms = lesser(watch->bridge_ms + BRIDGE_EARNED * silence_ms, BRIDGE_MAX_MS);
     if (!last.arrived_ms)
         return false;
-    double silence_ms = (double)(reading.arrived_ms - last.arrived_ms);
-    bool is_timed = reading.measured_ms && last.measured_ms;
-    if (silence_ms > (is_timed ? TIMED_SILENCE_MS : UNTIMED_SILENCE_MS)) {
-        if (!watch->is_behind) { /* else this is another piece of the same backlog */
-            watch->anchor = last;
-            watch->placed_ms = 0;
-        }
+    double ticks_per_ms = time_scale * TICK_HZ / 1000, last_lag_ms = watch->lag_ms;
+    if (is_held_up(watch, reading, last)) {
+        if (!watch->is_behind) /* else this is another piece of the same backlog */
+            begin_stall(watch, last, last_lag_ms, ticks_per_ms);
+        watch->is_behind = reading.measured_ms && watch->anchor.measured_ms;
+        watch->lag_ms = 0;
         watch->ended_ms = reading.arrived_ms;
     }
     /* What arrives with the end of a silence was held up by it, whatever its times say. */
-    if (reading.arrived_ms - watch->ended_ms > (watch->is_behind ? BACKLOG_MS : JITTER_MS)) {
+    int64_t since_ended_ms = reading.arrived_ms - watch->ended_ms;
+    if (!watch->is_behind && since_ended_ms > JITTER_MS) {
         watch->steps_heard += watch->steps_heard < STEPS_AVERAGED;
         watch->step_ms +=
             (lesser(silence_ms, TIMED_SILENCE_MS) - watch->step_ms) / watch->steps_heard;
-        watch->is_behind = watch->may_repeat = false;
         return false;
     }
     *stall = stall_after(watch->anchor, reading.tick);
-    if (reading.measured_ms && watch->anchor.measured_ms)
-        place(watch, reading, time_scale, stall);
+    /* The delay has come to stay. This reading counts from now, so it cannot count earlier too. */
+    if (since_ended_ms > BACKLOG_MS)
+        watch->is_behind = false;
+    else if (reading.measured_ms && watch->anchor.measured_ms)
+        place(watch, reading, ticks_per_ms, stall);
     return true;
-}
-
-void stall_watch_reconnect(StallWatch *watch)
-{
-    watch->may_repeat = true;
 }
 
 bool stall_watch_silence(const StallWatch *watch, uint32_t now_tick, Stall *stall)

@@ -4,8 +4,9 @@
 #include "server/race/race.h"
 
 typedef struct {
-    Buffer watts;    /* a uint16_t for each second from the rider's start */
-    int settlements; /* that they take account of */
+    Buffer watts;      /* a uint16_t for each second from the rider's start */
+    uint32_t end_tick; /* of the last of them */
+    int settlements;   /* that they take account of; under number 0, the whole race's */
 } WattsSoFar;
 
 /* An array by rider number, with room for all who can join. */

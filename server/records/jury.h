@@ -1,6 +1,7 @@
 /* What an organiser looks at after a race, and what they rule. */
 #pragma once
 
+#include "common/athlete/power.h"
 #include "common/event/chat.h"
 #include "common/event/rules.h"
 
@@ -8,7 +9,7 @@ enum { FLAG_TEXT_SIZE = 160, PENALTY_MAX_S = 3600 };
 
 typedef struct {
     double mass_kg, height_cm; /* as frozen in the pen */
-    uint16_t *watts;           /* one a second from the rider's start, or a TRACE_* mark */
+    uint16_t *watts;           /* one a second from the rider's start, with TRACE_* marks */
     int count;
 } Trace;
 

@@ -22,9 +22,11 @@ static const double BRAKING_FOR_RIDER_MPS2 = 8;
 static const double BRAKING_MPS2 = 4;
 static const double EASING_MPS2 = 1.5;
 static const double SMOOTHING_S = 0.5;
-/* Shares of a tick's travel. Among others, what is owed is paid too gently to make anybody brake.
- */
+/* Shares of a tick's travel. Close to others, what is owed is paid too gently to make anybody
+ * brake. */
 static const double PAYING_SHARE = 0.05, PAYING_ALONE_SHARE = 0.5, PAID_ALONE_SHARE = 10;
+/* Open road is made up faster: as much of it as is owed, short of the next wheel, in this time. */
+static const double MAKING_UP_S = 1, MAKING_UP_CLEAR_M = 2, MAKING_UP_SHARE = 0.5;
 
 static int grid_columns(const Course *course)
 {
@@ -186,10 +188,12 @@ static double settled_step_m(Rider *rider)
     double step_m = rider->speed_mps * TICK_S;
     if (rider->owed_m == 0)
         return step_m;
-    double paid_m =
-        rider->solid
-            ? clamp(rider->owed_m, -PAYING_SHARE * step_m, PAYING_SHARE * step_m)
-            : clamp(rider->owed_m, -PAYING_ALONE_SHARE * step_m, PAID_ALONE_SHARE * step_m);
+    double open_m = lesser(rider->owed_m, rider->room.wheel_gap_m - MAKING_UP_CLEAR_M);
+    double most_m =
+        clamp(open_m * TICK_S / MAKING_UP_S, PAYING_SHARE * step_m, MAKING_UP_SHARE * step_m);
+    double paid_m = rider->solid ? clamp(rider->owed_m, -PAYING_SHARE * step_m, most_m)
+                                 : clamp(rider->owed_m, -PAYING_ALONE_SHARE * step_m,
+                                         PAID_ALONE_SHARE * step_m);
     rider->owed_m -= paid_m;
     return lesser(step_m + paid_m, greater(rider->room.advance_m, step_m));
 }
@@ -268,7 +272,16 @@ double bunch_speed_alone_mps(const Rider *rider, const Road *road, double distan
                   greater(stretch->limit_mps, speed_mps - BRAKING_MPS2 * TICK_S));
 }
 
+double bunch_earned_m(const Rider *rider)
+{
+    double room_m = greater(rider->room.advance_m - rider->speed_mps * TICK_S, 0);
+    return rider->distance_m +
+           lesser(rider->owed_m, lesser(room_m, rider->speed_mps * MAKING_UP_S));
+}
+
 double bunch_crossing_time_s(const Bunch *bunch, const Rider *rider, double distance_m)
 {
-    return bunch->tick * TICK_S - (rider->distance_m - distance_m) / rider->speed_mps;
+    /* A settlement can put a rider well past a line, and leave them with hardly any speed. */
+    double ago_s = (bunch_earned_m(rider) - distance_m) / rider->speed_mps;
+    return bunch->tick * TICK_S - lesser(ago_s, MAKING_UP_S + TICK_S);
 }

@@ -92,6 +92,20 @@ static void the_last_10_s_count_from_the_last_word_and_need_no_claim(void **stat
     }
 }
 
+static void a_scaled_race_does_not_outrun_a_lost_link(void **state)
+{
+    for (int way = 0; way < 4; way++) {
+        SimulatedRunner runner = start(way % 2 ? 60 : 0);
+        runner.time_scale = way < 2 ? 50 : 300;
+        cross_silent_from_s(&runner, 20);
+        assert_false(race_has_outcome(runner.race, GONE));
+        wait_s(&runner, 10);
+        assert_int_equal(result_of(runner.race, GONE).status, RESULT_DNF);
+        assert_int_equal(result_of(runner.race, STAYER).status, RESULT_FINISHED);
+        simulated_close(&runner);
+    }
+}
+
 static void a_link_that_returns_without_watts_and_goes_again_is_still_a_long_absence(void **state)
 {
     SimulatedRunner runner = start(60);
@@ -183,6 +197,7 @@ int main(void)
         cmocka_unit_test(whoever_does_not_come_back_is_a_dnf_and_gives_up_their_place),
         cmocka_unit_test(whoever_comes_back_in_time_has_the_finish_that_they_were_carried_to),
         cmocka_unit_test(the_last_10_s_count_from_the_last_word_and_need_no_claim),
+        cmocka_unit_test(a_scaled_race_does_not_outrun_a_lost_link),
         cmocka_unit_test(a_link_that_returns_without_watts_and_goes_again_is_still_a_long_absence),
         cmocka_unit_test(leaving_or_the_end_of_the_race_makes_it_a_dnf),
         cmocka_unit_test(the_two_minutes_stand_still_through_a_restart),

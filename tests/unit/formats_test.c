@@ -159,6 +159,13 @@ static void an_honest_ride_has_no_flag_and_each_fault_has_its_own(void **state)
     assert_mentions(flags.items[2].text, "silent for 4 s in 2 gaps");
     assert_mentions(flags.items[3].text, "80.0 kg");
     assert_mentions(flags.items[4].text, "too late to count");
+
+    for (int i = 1000; i < 1008; i++)
+        watts[i] = (uint16_t)(TRACE_WATTS_IN_GAP + 600 + i);
+    watts[1008] = TRACE_LINK_LOST;
+    flags = scrutiny_check(&trace, true, edits, 0, 1500);
+    assert_mentions(flags.items[0].text, "22.9 W/kg for 5 s");
+    assert_mentions(flags.items[flags.count - 1].text, "lost for 9 s in 1 gap");
 }
 
 int main(void)

@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct {
     Result result;
-    int most_traced_w, traced_j;
+    int most_traced_w, traced_j, gap_s;
 } Ridden;
 
 static int watts_at(const Trial *trial, int time_ms)
@@ -103,7 +103,9 @@ static Ridden ride(Trial trial)
     Ridden ridden = {result_of(runner.race, rider)};
     const Buffer *trace = &runner.running->opened.start.traces[rider].watts;
     for (size_t i = 0; i < trace->size / sizeof(uint16_t); i++) {
-        int power_w = ((const uint16_t *)trace->data)[i];
+        uint16_t second = ((const uint16_t *)trace->data)[i];
+        int power_w = trace_watts(second);
+        ridden.gap_s += trace_mark(second) == TRACE_LINK_LOST;
         ridden.most_traced_w = (int)greater(ridden.most_traced_w, power_w);
         ridden.traced_j += power_w;
     }
@@ -160,6 +162,7 @@ static void so_it_does_on_a_hill_with_jitter_and_when_the_connection_dies(void *
     assert_fair((Trial){MIDWAY_MS, .stall_for_ms = 1300, .jitter_ms = 60});
     assert_fair((Trial){MIDWAY_MS, .stall_for_ms = 1300, .step_ms = STEP_MS / 2});
     assert_fair((Trial){MIDWAY_MS, .stall_for_ms = 1300, .step_ms = 127});
+    assert_fair((Trial){MIDWAY_MS, .stall_for_ms = 9000, .step_ms = 102});
     assert_fair((Trial){MIDWAY_MS, .stall_for_ms = 1300, .is_cut = true});
     assert_fair((Trial){MIDWAY_MS, .stall_for_ms = 6000, .is_cut = true});
 }
@@ -216,6 +219,24 @@ static void the_mean_and_the_trace_show_the_watts_where_they_were_pedalled(void 
     }
 }
 
+static void the_trace_shows_both_the_watts_and_the_gap_of_a_long_stall(void **state)
+{
+    Ridden fair = ride((Trial){MIDWAY_MS}),
+           stalled = ride((Trial){MIDWAY_MS, MIDWAY_MS - 2000, 9000});
+    assert_int_equal(stalled.most_traced_w, SPRINT_W);
+    assert_near(stalled.traced_j, fair.traced_j, 30);
+    assert_between(stalled.gap_s, 7, 8);
+    assert_int_equal(fair.gap_s, 0);
+}
+
+static void so_it_does_when_the_stall_ends_just_before_the_line(void **state)
+{
+    Trial trial = {LAST_SPRINT_MS - 6000, .stall_for_ms = 9000};
+    Ridden fair = ride((Trial){trial.sprint_ms});
+    trial.stall_ms = (int)fair.result.time_s * 1000 + 20 - trial.stall_for_ms;
+    assert_near(ride(trial).traced_j, fair.traced_j, 30);
+}
+
 /* No one race says much, because any change gives the others another race. */
 static void in_a_bunch_a_stall_gains_nothing_on_average_and_nobody_touches(void **state)
 {
@@ -246,6 +267,8 @@ int main(void)
         cmocka_unit_test(pulling_the_cable_does_not_prolong_a_sprint),
         cmocka_unit_test(steady_watts_are_left_exactly_as_they_were),
         cmocka_unit_test(the_mean_and_the_trace_show_the_watts_where_they_were_pedalled),
+        cmocka_unit_test(the_trace_shows_both_the_watts_and_the_gap_of_a_long_stall),
+        cmocka_unit_test(so_it_does_when_the_stall_ends_just_before_the_line),
         cmocka_unit_test(in_a_bunch_a_stall_gains_nothing_on_average_and_nobody_touches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
