@@ -1,4 +1,5 @@
-/* sensors.ini: a [trainer] section, an [ant] section, and [device1] to [device8]. */
+/* sensors.ini: a [trainer] section, an [ant] section, and [device1] to [device8]. What is learnt
+ * about devices is in device-notes.ini, since it is written while others hold the setup. */
 #include "client/ride/equipment.h"
 
 #include "client/store/config_folder.h"
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 #define FILE_NAME "sensors.ini"
+#define NOTES_FILE_NAME "device-notes.ini"
 
 enum { FORMAT_VERSION = 1, SECTION_SIZE = 24 };
 
@@ -80,6 +82,55 @@ static bool read_setup(const char *path, IniFile *file, SensorSetup *out, Error 
     return true;
 }
 
+/* NULL removes the key. */
+static void set(IniFile *file, const char *section, const char *key, const char *value)
+{
+    ini_file_set(file, section, key, &value, value ? 1 : 0);
+}
+
+static const char *const note_sections[NOTE_TOPIC_COUNT] = {"host", "zero_offset_hz"};
+
+/* A colon would end a key. */
+static char *note_key(char out[SENSORS_SOURCE_SIZE], const char *source)
+{
+    for (char *colon = text_copy(out, SENSORS_SOURCE_SIZE, source); (colon = strchr(colon, ':'));)
+        *colon = ' ';
+    return out;
+}
+
+static bool recall_note(NoteTopic topic, const char *source, char out[NOTE_SIZE])
+{
+    char path[PATH_SIZE], key[SENSORS_SOURCE_SIZE];
+    IniFile file = {0};
+    note_key(key, source);
+    out[0] = '\0';
+    if (config_folder_path(path, NOTES_FILE_NAME, NULL) && ini_file_read(path, &file, NULL))
+        for (int i = 0; i < file.line_count; i++)
+            if (file.lines[i].key && ini_line_sets(&file.lines[i], note_sections[topic], key))
+                text_copy_clean(out, NOTE_SIZE, file.lines[i].value);
+    ini_file_free(&file);
+    return out[0] != '\0';
+}
+
+static void keep_note(NoteTopic topic, const char *source, const char *text)
+{
+    char path[PATH_SIZE], key[SENSORS_SOURCE_SIZE], before[NOTE_SIZE];
+    recall_note(topic, source, before);
+    if (strcmp(before, text ? text : "") == 0)
+        return;
+    Error err;
+    IniFile file = {0};
+    int lock = config_folder_path(path, NOTES_FILE_NAME, &err) ? config_folder_lock(&err) : -1;
+    bool is_read = lock >= 0 && ini_file_read(path, &file, &err);
+    if (is_read)
+        set(&file, note_sections[topic], note_key(key, source), text);
+    if (!is_read || !ini_file_write(path, &file, &err))
+        log_warning("%s; what was learnt about %s is not kept", err.message, source);
+    ini_file_free(&file);
+    if (lock >= 0)
+        close(lock);
+}
+
 bool equipment_load(SensorSetup *out, Error *err)
 {
     *out = SENSOR_SETUP_DEFAULT;
@@ -87,13 +138,9 @@ bool equipment_load(SensorSetup *out, Error *err)
     IniFile file = {0};
     bool loaded = config_folder_path(path, FILE_NAME, err) && read_setup(path, &file, out, err);
     ini_file_free(&file);
+    static const DeviceNotes notes = {recall_note, keep_note};
+    out->notes = &notes;
     return loaded;
-}
-
-/* NULL removes the key. */
-static void set(IniFile *file, const char *section, const char *key, const char *value)
-{
-    ini_file_set(file, section, key, &value, value ? 1 : 0);
 }
 
 static void write_setup(IniFile *file, const SensorSetup *setup)
@@ -129,6 +176,9 @@ bool equipment_save(const SensorSetup *setup, Error *err)
     }
     ini_file_free(&file);
     close(lock);
+    for (int i = 0; saved && i < before.device_count; i++)
+        if (setup_find(setup, before.devices[i].source) < 0) /* its address is free for another */
+            keep_note(NOTE_HOST, before.devices[i].source, NULL);
     return saved;
 }
 

@@ -3,6 +3,8 @@
 
 #include "common/base/maths.h"
 
+#include <string.h>
+
 enum { PAGE_CALIBRATION = 0x01, PAGE_STRAP_BATTERY = 0x07, PAGE_BATTERY = 0x52 };
 enum { ZERO_REQUEST = 0xAA, ZERO_DONE = 0xAC, ZERO_FAILED = 0xAF };
 enum { FREQUENCY_MESSAGE = 0x10, FREQUENCY_OFFSET = 0x01 };
@@ -59,6 +61,21 @@ int ant_decode_offset_hz(const uint8_t page[ANT_PAGE_SIZE])
     bool is_offset =
         page[0] == PAGE_CALIBRATION && page[1] == FREQUENCY_MESSAGE && page[2] == FREQUENCY_OFFSET;
     return is_offset && high_first_u16(page + 6) != UINT16_MAX ? high_first_u16(page + 6) : -1;
+}
+
+enum { KEPT_MARK = 'K' };
+
+bool ant_offset_was_kept(const uint8_t page[ANT_PAGE_SIZE])
+{
+    return ant_decode_offset_hz(page) > 0 && page[3] == KEPT_MARK;
+}
+
+void ant_encode_kept_offset(int offset_hz, uint8_t out[ANT_PAGE_SIZE])
+{
+    const uint8_t page[] = {
+        PAGE_CALIBRATION, FREQUENCY_MESSAGE, FREQUENCY_OFFSET, KEPT_MARK, 0xFF, 0xFF,
+        offset_hz >> 8,   offset_hz & 0xFF};
+    memcpy(out, page, sizeof page);
 }
 
 AntHeart ant_decode_heart_rate(const uint8_t page[ANT_PAGE_SIZE])

@@ -49,6 +49,9 @@ double ant_torque_power_w(const AntPower *before, const AntPower *after);
 double ant_frequency_power_w(const AntPower *before, const AntPower *after, double offset_hz);
 /* The zero offset that such a meter sends, or -1 for any other page. */
 int ant_decode_offset_hz(const uint8_t page[ANT_PAGE_SIZE]);
+/* Such a page for an offset from an earlier ride, marked in a byte that meters leave at 0xFF. */
+void ant_encode_kept_offset(int offset_hz, uint8_t out[ANT_PAGE_SIZE]);
+bool ant_offset_was_kept(const uint8_t page[ANT_PAGE_SIZE]);
 AntHeart ant_decode_heart_rate(const uint8_t page[ANT_PAGE_SIZE]);
 CyclingData ant_decode_speed_cadence(const uint8_t page[ANT_PAGE_SIZE]);
 /* Of a sensor that measures only one of the two. */

@@ -28,7 +28,7 @@ static AntEffort take_plain(AntPowerMeter *meter, AntPower page, int64_t now_ms)
         meter->plain.counted_ms = now_ms;
     meter->plain.last = page;
 
-    Tally tally = {.count = count};
+    Tally tally = {.count = count, .has_power = true, .power_w = page.power_w};
     if (page.cadence_rpm > 0)
         tally.stated_ms = 60000.0 / greater(page.cadence_rpm, SLOWEST_RPM);
     return (AntEffort){

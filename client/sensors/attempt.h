@@ -12,6 +12,8 @@ typedef struct {
     Radios *radios;
     Halt halt;
     Error cause;
+    const DeviceNotes *notes; /* or NULL */
+    bool is_paired, has_sought_host;
 } Attempt;
 
 /* Each lives in NAME_link.c. */

@@ -5,13 +5,14 @@
 #include "common/base/clock.h"
 #include "common/base/text.h"
 
+#include <arpa/inet.h>
 #include <string.h>
 #include <strings.h>
 
 #define SERVICE_TYPE "_wahoo-fitness-tnp._tcp"
 #define LOCAL ".local"
 
-enum { ANY = -1, IPV4 = 0, RESOLVE_MS = 6000, BROWSE_MS = 10000, WAITING_MAX = 32 };
+enum { ANY = -1, IPV4 = 0, RESOLVE_MS = 6000, BROWSE_MS = 10000, SEEK_MS = 1500, WAITING_MAX = 32 };
 
 typedef struct {
     int32_t interface, protocol;
@@ -117,4 +118,40 @@ void avahi_scan(Finds *finds, Halt halt, Error *cause)
                   "avahi-daemon, or type the trainer's address");
     }
     bus_close(&bus);
+}
+
+typedef struct {
+    Halt halt;
+    int64_t until_ms;
+} Deadline;
+
+static bool has_passed(void *argument)
+{
+    const Deadline *deadline = argument;
+    return halt_is_due(deadline->halt) || clock_monotonic_ms() >= deadline->until_ms;
+}
+
+/* It browses, since a trainer need not answer a look-up by address. */
+bool avahi_find_host(Halt halt, const Source *trainer, char out[SOURCE_PLACE_SIZE])
+{
+    if (inet_pton(AF_INET, trainer->place, &(struct in_addr){0}) != 1)
+        return false;
+    Deadline deadline = {halt, clock_monotonic_ms() + SEEK_MS};
+    Finds *finds = finds_create();
+    FindList list;
+    avahi_scan(finds, (Halt){has_passed, &deadline}, NULL);
+    finds_list(finds, &list);
+    finds_destroy(finds);
+    for (int i = 0; i < list.count; i++) {
+        Source found;
+        char address[SOURCE_PLACE_SIZE];
+        if (source_parse(list.items[i].device.source, &found, NULL) &&
+            found.port == trainer->port && !source_equals(&found, trainer) &&
+            avahi_resolve(halt, found.place, address, NULL) &&
+            strcmp(address, trainer->place) == 0) {
+            text_copy(out, SOURCE_PLACE_SIZE, found.place);
+            return true;
+        }
+    }
+    return false;
 }

@@ -178,6 +178,8 @@ static void count_strokes(Credit *credit, Strokes strokes, double power_w, int64
     if (credit->cranks.ever_turned && (power_w > 0 || credit->measured_w > 0))
         credit->cranks.unearned_ms =
             greater(credit->cranks.unearned_ms - strokes.ridden_ms, -slack_ms);
+    if (now_ms < credit->cranks.trusted_until_ms) /* watts that rose from zero were no repeats */
+        credit->cranks.unearned_ms = lesser(credit->cranks.unearned_ms, 0);
     if (strokes.is_even) /* what is left is the lag of a packet, or an error in timing */
         credit->cranks.unearned_ms = lesser(credit->cranks.unearned_ms, interval_ms(credit));
     if (strokes.has_paused || credit->cranks.unearned_ms > slack_ms)
@@ -186,6 +188,14 @@ static void count_strokes(Credit *credit, Strokes strokes, double power_w, int64
     credit->cranks.last_ms = now_ms;
     credit->cranks.due_ms = strokes.due_ms;
     credit->cranks.trusted_until_ms = 0;
+}
+
+/* Strokes that were counted late are paid for by holding their watts a little longer. */
+static bool has_run_out(const Credit *credit, int64_t now_ms)
+{
+    double still_ms = (double)(now_ms - credit->cranks.last_ms);
+    bool is_owed = credit->cranks.unearned_ms <= -interval_ms(credit) && still_ms < FIRST_STROKE_MS;
+    return still_ms > 0 && still_ms >= credit->cranks.due_ms && !is_owed;
 }
 
 /* Many meters repeat their last watts for seconds after the cranks stop. */
@@ -201,8 +211,7 @@ static bool cranks_are_still(Credit *credit, Strokes strokes, double power_w, in
         credit->cranks.unearned_ms = 0;
     if (strokes.count > 0)
         count_strokes(credit, strokes, power_w, now_ms);
-    if (credit->cranks.turning &&
-        (double)(now_ms - credit->cranks.last_ms) >= credit->cranks.due_ms && strokes.count == 0) {
+    if (credit->cranks.turning && (power_w <= 0 || has_run_out(credit, now_ms))) {
         charge_unearned(credit);
         credit->cranks.turning = false;
     }

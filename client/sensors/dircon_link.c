@@ -1,5 +1,6 @@
 /* One Direct Connect connection: discovery, and then GATT's requests as frames. It reads as a
  * sequence because it has a thread to itself. One request is open at a time. */
+#include "client/sensors/avahi.h"
 #include "client/sensors/dial.h"
 #include "client/sensors/dircon.h"
 #include "client/sensors/gatt.h"
@@ -158,12 +159,30 @@ static GattOutcome listen_briefly(void *connection)
     return receive(connection) ? GATT_DONE : GATT_LOST;
 }
 
+/* Tomorrow an IP address may be another trainer's, so a paired one is called by its name from the
+ * first time that it tells it. A source without roles is being paired, and is taken as it is. */
+static int dial(Attempt *attempt)
+{
+    char source[SENSORS_SOURCE_SIZE], host[NOTE_SIZE];
+    const Source *trainer = &attempt->source;
+    source_format(source, trainer);
+    if (attempt->notes && attempt->is_paired && attempt->notes->recall(NOTE_HOST, source, host))
+        return dial_tcp(attempt->halt, host, trainer->port, &attempt->cause);
+    int descriptor = dial_tcp(attempt->halt, trainer->place, trainer->port, &attempt->cause);
+    if (descriptor >= 0 && attempt->notes && !attempt->has_sought_host &&
+        (attempt->is_paired || !trainer->roles)) {
+        attempt->has_sought_host = true; /* reconnecting must be quick */
+        attempt->notes->keep(NOTE_HOST, source,
+                             avahi_find_host(attempt->halt, trainer, host) ? host : NULL);
+    }
+    return descriptor;
+}
+
 void dircon_link_run(Attempt *attempt)
 {
     static const GattCarrier carrier = {subscribe, read_value, write_value, listen_briefly};
     Connection connection = {.attempt = attempt, .cause = &attempt->cause};
-    connection.socket =
-        dial_tcp(attempt->halt, attempt->source.place, attempt->source.port, &attempt->cause);
+    connection.socket = dial(attempt);
     if (connection.socket < 0)
         return;
     if (discover(&connection))

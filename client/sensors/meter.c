@@ -59,6 +59,8 @@ static void take_cycling(Arrival at, CyclingData data, uint32_t wheel_mask, doub
         TurnsKind kind = {UINT16_MAX, 1024, CADENCE_MAX_RPM};
         /* A trainer measures at its flywheel, and only guesses at the cranks. */
         Tally tally = tally_of_turns(&stream->crank, kind, data.crank, at.now_ms);
+        tally.has_power = data.has_power;
+        tally.power_w = data.power_w;
         if (!data.wheel.present)
             strokes = rhythm_take(&stream->rhythm, tally, at.now_ms);
         if (stream->crank.has_rate)
@@ -99,6 +101,8 @@ static void take_ant_power(Arrival at, const uint8_t page[ANT_PAGE_SIZE])
     put_effort(at, offset_hz > 0
                        ? ant_power_take_offset(&at.stream->ant, offset_hz, at.now_ms)
                        : ant_power_take(&at.stream->ant, ant_decode_power(page), at.now_ms));
+    if (ant_offset_was_kept(page)) /* it is no sample of the rest that may follow */
+        zero_offset_end_rest(&at.stream->ant.offset);
 }
 
 static void take_fec(Arrival at, FecPage page)
@@ -199,7 +203,8 @@ SensorReading meter_read(const Meter *meter, int64_t now_ms)
 
 MeterHistory meter_history(const Meter *meter)
 {
-    MeterHistory history = {0};
+    MeterHistory history = {.offset_hz =
+                                zero_offset_hz(&meter->streams[CHANNEL_ANT_POWER].ant.offset)};
     for (Channel channel = 0; channel < CHANNEL_MEASUREMENT_COUNT; channel++) {
         const Credit *credit = &meter->streams[channel].credit;
         history.has_had_power |= credit->seen;

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     bool has_had_power;
     bool lacks_offset; /* as in AntPowerMeter */
+    double offset_hz;  /* 0 if it has none */
     int gaps;          /* in the power, since the last meter_renew */
     double bridged_s;
 } MeterHistory;

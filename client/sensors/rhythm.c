@@ -1,5 +1,5 @@
-/* Steps that come evenly make a run, and a run gives the pace. A step that breaks the run has ended
- * a pause, and is worth no more than its counts at that pace. */
+/* Every count is worth one period at the counter's pace. A step that comes later than that has
+ * ended a pause, and teaches nothing about the pace. */
 #include "client/sensors/rhythm.h"
 
 #include "common/base/maths.h"
@@ -8,216 +8,272 @@
 #include <string.h>
 
 enum {
-    CONVINCING_STEPS = 4,
-    DRIFTING_STEPS = 6, /* a change of pace within these is no drift */
-    STEADY_MS = 4000,   /* of even pedalling, after which a stroke may be late */
-    JITTER_MS = 250,
+    CONVINCING_STEPS = 3,
+    EVEN_STEPS = 8,
+    PACE_MS = 20000,  /* of pedalling, which the pace is the mean of */
+    STEADY_MS = 4000, /* of even pedalling, after which a stroke may be late */
+    BURST_MS = 50,    /* packets closer than this were held up on their way */
+    JITTER_MS = 125,
     EXCUSED_MS = 800,         /* by one page: itself, and two that were lost before it */
-    USUAL_COUNT_MS = 1100,    /* many devices update once a second, whatever the cadence */
-    SLOWEST_STROKE_MS = 2250, /* so with no cadence beside it, a slower count may be a coast */
-    SLOW_COUNT_MS = 3100,     /* is believed beside any cadence */
-    SLOWEST_COUNT_MS = 4200,
-    STROKES_PER_COUNT_MAX = 5,
+    USUAL_COUNT_MS = 1000,    /* many devices update once a second, whatever the cadence */
+    SLOWEST_STROKE_MS = 2000, /* so with no cadence beside it, a slower count may be a coast */
+    SLOW_COUNT_MS = 3000,     /* is believed beside any cadence */
+    SLOWEST_COUNT_MS = 4000,
+    STROKES_PER_COUNT_MAX = 3,
 };
 
-#define DRIFT 1.1 /* by which a counter may be slower than it has proved to be */
-#define LATE 1.5  /* periods */
+#define SLACK 1.03  /* for a cadence in whole rpm */
+#define DRIFT 1.1   /* by which a pace may change unremarked */
+#define UNEVEN 1.25 /* and from one count to the next */
+#define LATE 1.5    /* periods */
 
-/* A counter may follow the cadence, or run on a timer. This is the slower of the two. */
-static double period_at(Pace pace, double stated_ms)
+static double window_ms(const Step *step)
 {
-    return pace.period_ms * (pace.stated_ms > 0 ? greater(stated_ms / pace.stated_ms, 1) : 1);
+    return (double)(step->latest_ms - step->earliest_ms);
 }
 
-static double period_of(const Rhythm *rhythm)
+/* Whether the device was silent for so long that its rider may have coasted unseen. */
+static bool follows_silence(const Step *step)
 {
-    Pace own = rhythm->own;
-    if (own.period_ms > own.stated_ms)
-        return lesser(period_at(own, rhythm->stroke_ms), SLOWEST_COUNT_MS);
-    return own.period_ms > 0 ? own.period_ms : rhythm->stroke_ms;
+    return window_ms(step) - step->busy_ms >
+           greater(USUAL_COUNT_MS, 3 * step->interval_ms) + JITTER_MS;
+}
+
+/* Trainers send their pages in pairs, so a move is put in the middle of its window. */
+static double lag_ms(const Step *step)
+{
+    return lesser(window_ms(step), USUAL_COUNT_MS) / 2;
+}
+
+/* The least time for which the counter stood before this step. */
+static double still_ms(const Step *step)
+{
+    return (double)(step->earliest_ms - step[-1].latest_ms);
+}
+
+/* Of the steps after `first`, up to `last`. */
+static Span span_of(const Step *first, const Step *last)
+{
+    Span span = {.elapsed_ms =
+                     (double)(last->latest_ms - first->latest_ms) - lag_ms(last) + lag_ms(first),
+                 .doubt_ms = lag_ms(first) + lag_ms(last)};
+    for (const Step *step = first + 1; step <= last; step++) {
+        span.count += step->tally.count;
+        span.stated_ms += step->tally.count * step->tally.stated_ms;
+    }
+    return span;
+}
+
+/* A counter may follow the cadence, or run on a timer. This is the slower of the two. */
+static double period_at(Span span, double stated_ms)
+{
+    return span.elapsed_ms *
+           greater(1 / span.count, span.stated_ms > 0 ? stated_ms / span.stated_ms : 0);
+}
+
+static double longest_period_at(Span span, double stated_ms)
+{
+    span.elapsed_ms += span.doubt_ms;
+    return period_at(span, stated_ms);
 }
 
 /* The longest period that is put down to the counter, and not to its rider. */
 static double slowest_ms(const Rhythm *rhythm, double stated_ms)
 {
-    Pace proven = rhythm->proven;
     if (stated_ms <= 0)
         return SLOWEST_STROKE_MS;
-    if (proven.stated_ms <= 0)
-        return clamp(STROKES_PER_COUNT_MAX * stated_ms, SLOW_COUNT_MS, SLOWEST_COUNT_MS);
-    bool is_fast = proven.period_ms * STEPS_UNEVEN < proven.stated_ms;
-    return clamp(period_at(proven, stated_ms), is_fast ? USUAL_COUNT_MS : 0, SLOWEST_COUNT_MS);
+    double limit_ms = clamp(STROKES_PER_COUNT_MAX * stated_ms, SLOW_COUNT_MS, SLOWEST_COUNT_MS);
+    if (rhythm->fastest.count == 0)
+        return limit_ms;
+    double proven_ms = longest_period_at(rhythm->fastest, stated_ms);
+    return lesser(greater(proven_ms, stated_ms), limit_ms);
 }
 
-/* A network's delays and bursts are no reason to doubt a clock. */
-static bool is_only_jitter(const Rhythm *rhythm, const StepSurvey *survey)
+static bool agrees(Span span)
 {
-    if (survey->packet_interval_ms < STEPS_BURST_MS && survey->stated_ms > survey->mean.most_ms)
-        return true;
-    return rhythm->is_true && rhythm->length < RHYTHM_RUN_MAX &&
-           !steps_allow(survey, survey->stated_ms);
+    return span.stated_ms > 0 &&
+           fabs(span.elapsed_ms - span.stated_ms) <= (SLACK - 1) * span.stated_ms + span.doubt_ms;
 }
 
-static void learn(Rhythm *rhythm, const StepSurvey *survey, bool is_timed)
+/* Whether the counter keeps the time that it states, for all that is known. */
+static bool is_true(const Rhythm *rhythm)
 {
-    double stated_ms = survey->stated_ms, limit_ms = slowest_ms(rhythm, stated_ms);
-    bool agrees = steps_allow(survey, stated_ms), is_full = rhythm->length == RHYTHM_RUN_MAX;
-    /* A short run that fits the pace of a full one has nothing to add but noise. */
-    bool adds_nothing = !is_full && rhythm->proven.period_ms > 0 && rhythm->own.period_ms > 0 &&
-                        steps_allow(survey, rhythm->own.period_ms);
-    if (adds_nothing || (is_timed && is_only_jitter(rhythm, survey)))
-        return;
-    rhythm->is_known |= rhythm->length >= CONVINCING_STEPS;
-    if (survey->heard_ms > limit_ms * DRIFT) { /* no counter's pace, but a rider's rests */
-        rhythm->patience_ms = 0;
-        return;
-    }
-    bool is_true = agrees && rhythm->is_known && survey->mean.most_ms <= STEPS_UNEVEN * stated_ms &&
-                   survey->mean.least_ms >= stated_ms / STEPS_UNEVEN;
-    double mean_ms = survey->period_ms;
-    rhythm->is_firm |= rhythm->length >= DRIFTING_STEPS;
-    rhythm->is_true = is_true || (rhythm->is_true && agrees);
-    if (is_true)
-        rhythm->own = (Pace){0};
-    else if (!agrees || rhythm->own.period_ms > 0 || (!is_timed && mean_ms < stated_ms))
-        rhythm->own = (Pace){lesser(mean_ms, limit_ms * DRIFT), stated_ms};
-    if (is_full && survey->mean.most_ms <= limit_ms * STEPS_SLACK)
-        rhythm->proven = (Pace){lesser(survey->mean.most_ms, limit_ms), stated_ms};
-    double longest_wait_ms = survey->waits.least_ms + survey->packet_interval_ms / 2;
-    rhythm->patience_ms =
-        lesser(greater(is_true ? 0 : survey->mean.most_ms, longest_wait_ms), limit_ms * LATE);
+    return rhythm->has_timed_coast || agrees(rhythm->pace);
+}
+
+static double period_ms(const Rhythm *rhythm)
+{
+    double stroke_ms = rhythm->stroke_ms;
+    if (rhythm->pace.count == 0 || is_true(rhythm))
+        return stroke_ms > 0 ? stroke_ms : USUAL_COUNT_MS;
+    return lesser(period_at(rhythm->pace, stroke_ms), SLACK * slowest_ms(rhythm, stroke_ms));
+}
+
+/* The most that it may turn out to be. */
+static double longest_period_ms(const Rhythm *rhythm)
+{
+    double limit_ms = slowest_ms(rhythm, rhythm->stroke_ms);
+    if (rhythm->pace.count == 0)
+        return limit_ms;
+    return lesser(longest_period_at(rhythm->pace, rhythm->stroke_ms), limit_ms);
 }
 
 /* A clock also times the coast before a stroke, so only two long strokes lower the cadence. */
 static void follow_cadence(Rhythm *rhythm, Tally tally)
 {
     bool is_long = tally.is_timed && rhythm->stroke_ms > 0 &&
-                   tally.stated_ms > LATE * rhythm->stroke_ms + (double)JITTER_MS / tally.count;
+                   tally.stated_ms > LATE * rhythm->stroke_ms + 2.0 * JITTER_MS / tally.count;
     bool could_be_one = tally.count == 1 && tally.stated_ms <= SLOWEST_STROKE_MS;
     if (tally.stated_ms > 0 && (!is_long || (could_be_one && rhythm->has_long_stroke)))
         rhythm->stroke_ms = lesser(tally.stated_ms, SLOWEST_STROKE_MS);
-    rhythm->has_long_stroke = is_long;
+    rhythm->has_long_stroke = is_long || (tally.is_timed && tally.stated_ms > SLOWEST_STROKE_MS);
 }
 
-static void drop_steps(Rhythm *rhythm, int count)
+/* A clock that is made up from the cadence runs on as if there had been none. */
+static bool times_coast(const Rhythm *rhythm, const Step *step)
 {
-    rhythm->length -= count;
-    memmove(rhythm->run, rhythm->run + count, rhythm->length * sizeof *rhythm->run);
+    return rhythm->has_long_stroke && agrees(span_of(step - 1, step));
 }
 
-/* False if the step breaks the run. A cadence that only drifts costs the run its oldest steps. */
-static bool extend_run(Rhythm *rhythm, Step step, StepSurvey *out)
+static bool is_late(const Rhythm *rhythm, const Step *step)
 {
-    drop_steps(rhythm, rhythm->length == RHYTHM_RUN_MAX);
-    rhythm->run[rhythm->length++] = step;
-    for (; rhythm->length > 1; drop_steps(rhythm, 1)) {
-        *out = steps_survey(rhythm->run, rhythm->length);
-        /* A clock knows better than arrivals do, and may hand its strokes over in batches. */
-        if (steps_are_even(out->periods) ||
-            (step.tally.is_timed && (rhythm->is_true || steps_are_even(out->waits))))
-            return true;
-        if (rhythm->length <= DRIFTING_STEPS)
-            return false;
+    bool has_pace = rhythm->pace.count > 0;
+    double count = step->tally.count, elapsed_ms = (double)(step->latest_ms - step[-1].latest_ms);
+    double longest_ms =
+        has_pace || !follows_silence(step) ? longest_period_ms(rhythm) : period_ms(rhythm);
+    /* Silence hides when it moved, but not that more counts should have come. */
+    bool is_overdue = elapsed_ms > (count + 1) * longest_ms + step->busy_ms + JITTER_MS;
+    if (step->has_rested || rhythm->has_long_stroke || is_overdue)
+        return true;
+    if (step->tally.is_timed && is_true(rhythm) && rhythm->is_settled)
+        return false; /* a clock knows better than arrivals do */
+    /* Strokes that are handed over once a second come now one, now two at a time. */
+    if (step - rhythm->steps > 1 && fabs(still_ms(step) - still_ms(step - 1)) < BURST_MS)
+        count = greater(count, step[-1].tally.count);
+    if (has_pace) /* one wait is known only to a packet, and so is all of a young pace */
+        longest_ms = greater((longest_ms + period_at(rhythm->pace, rhythm->stroke_ms)) / 2,
+                             period_ms(rhythm));
+    return still_ms(step) > count * longest_ms * DRIFT + BURST_MS;
+}
+
+/* Whether the step before the last, which passed for even, is shown up by it. */
+static bool follows_rest(const Rhythm *rhythm, const Step *last)
+{
+    const Step *before = last - 1;
+    return !rhythm->is_settled && before > rhythm->steps && !before->is_late && !last->is_late &&
+           !follows_silence(before) && before->tally.count == last->tally.count &&
+           still_ms(before) > UNEVEN * span_of(before, last).elapsed_ms + BURST_MS;
+}
+
+/* A silence may be lost packets or a coast, and only a pace that is known can tell which. */
+static bool is_telling(const Rhythm *rhythm, const Step *step)
+{
+    if (rhythm->pace.count < CONVINCING_STEPS)
+        return !follows_silence(step) && !follows_silence(step - 1);
+    return !(step[-1].is_late && follows_silence(step - 1));
+}
+
+static void blend(Span *pace, Span step)
+{
+    double kept = lesser(PACE_MS / greater(pace->elapsed_ms, 1), 1);
+    *pace = (Span){kept * pace->count + step.count, kept * pace->elapsed_ms + step.elapsed_ms,
+                   kept * pace->stated_ms + step.stated_ms,
+                   pace->count > 0 ? greater(pace->doubt_ms, step.doubt_ms) : step.doubt_ms};
+}
+
+/* A counter that is slower than the cranks cannot move twice between two packets close together. */
+static bool has_outrun(const Rhythm *rhythm, const Step *step)
+{
+    Tally tally = step->tally;
+    return tally.count > 1 && tally.stated_ms > 0 && !step->is_held_up && !rhythm->is_settled &&
+           period_ms(rhythm) >
+               UNEVEN * greater(tally.stated_ms, window_ms(step) / (tally.count - 1));
+}
+
+/* Takes up any pace that the latest steps prove to be faster. Returns by how much the counts before
+ * them were overrated. */
+static double speed_up(Rhythm *rhythm, const Step *last)
+{
+    Span before = rhythm->pace;
+    for (const Step *first = last - 1; first >= rhythm->steps && !first->is_held_up; first--) {
+        Span span = span_of(first, last);
+        double stated_ms = span.stated_ms / span.count;
+        double most_ms = (double)(last->latest_ms - first->earliest_ms + BURST_MS) / span.count;
+        if (last - first >= CONVINCING_STEPS && stated_ms > 0 &&
+            (rhythm->fastest.count == 0 || most_ms < longest_period_at(rhythm->fastest, stated_ms)))
+            rhythm->fastest = span;
+        if (rhythm->pace.count == 0 || (last->tally.is_timed && agrees(rhythm->pace)))
+            continue;
+        if (most_ms * SLACK < period_at(rhythm->pace, stated_ms) ||
+            (first == last - 1 && follows_rest(rhythm, last)))
+            rhythm->pace = span;
     }
-    return true;
+    if (has_outrun(rhythm, last)) {
+        double stated_ms = last->tally.count * last->tally.stated_ms;
+        rhythm->pace = (Span){last->tally.count, stated_ms, stated_ms, window_ms(last)};
+    }
+    if (rhythm->is_settled || before.count == 0 || rhythm->has_timed_coast || agrees(before))
+        return 0;
+    double longest_ms = longest_period_at(rhythm->pace, before.stated_ms / before.count);
+    return greater(before.elapsed_ms - before.count * longest_ms, 0);
 }
 
-/* What looked like the counter's pace may include coasts, but its shortest period has none. */
-static void unlearn_coasts(Rhythm *rhythm, const StepSurvey *broken, bool is_timed)
+/* Late steps that are as even as a counter's are its new pace, if it can be so slow. */
+static void slow_down(Rhythm *rhythm, const Step *last)
 {
-    double stated_ms = broken->stated_ms, interval_ms = broken->packet_interval_ms;
-    double shortest_ms =
-        lesser(lesser(broken->periods.most_ms, broken->earlier_ms), slowest_ms(rhythm, stated_ms));
-    bool is_disproved = !rhythm->is_firm && interval_ms >= STEPS_BURST_MS &&
-                        rhythm->own.period_ms > STEPS_UNEVEN * shortest_ms;
-    if (rhythm->is_known && !is_disproved)
+    if (last - rhythm->steps < CONVINCING_STEPS)
         return;
-    bool is_slow = shortest_ms > STEPS_UNEVEN * stated_ms && rhythm->length > 2 &&
-                   steps_were_heard(broken) && !rhythm->has_long_stroke;
-    bool is_fast = !is_timed && shortest_ms * STEPS_SLACK < stated_ms;
-    bool has_own_pace = is_slow || is_fast || stated_ms <= 0;
-    rhythm->own = has_own_pace ? (Pace){shortest_ms, stated_ms} : (Pace){0};
-    rhythm->patience_ms = has_own_pace ? shortest_ms + interval_ms : 0;
-}
-
-/* Begins a new run, with the last step of the broken one. */
-static Strokes end_pause(Rhythm *rhythm, Tally tally, const StepSurvey *broken)
-{
-    double recalled_ms = 0;
-    if (rhythm->length > 1) {
-        recalled_ms = rhythm->is_known ? 0 : rhythm->doubted_ms;
-        unlearn_coasts(rhythm, broken, tally.is_timed);
-        rhythm->is_known = true;
+    Span span = span_of(last - CONVINCING_STEPS, last);
+    double mean_ms = span.elapsed_ms / span.count;
+    for (const Step *step = last; step > last - CONVINCING_STEPS; step--) {
+        double even_ms = step->tally.count * mean_ms;
+        if (!step->is_late || step->has_rested || still_ms(step) > even_ms * DRIFT ||
+            longest_period_at(span_of(step - 1, step), 0) * DRIFT < mean_ms)
+            return;
     }
-    rhythm->is_true |= rhythm->has_long_stroke && rhythm->own.period_ms <= 0;
-    drop_steps(rhythm, rhythm->length - 1);
-    Step *step = rhythm->run;
-    if (step->earliest_ms < step->latest_ms - USUAL_COUNT_MS) /* the rest was the pause */
-        step->earliest_ms = step->latest_ms - USUAL_COUNT_MS;
-    return (Strokes){.ridden_ms = tally.count * period_of(rhythm) - recalled_ms,
-                     .has_paused = true};
+    if (mean_ms <= DRIFT * slowest_ms(rhythm, rhythm->stroke_ms))
+        rhythm->pace = span;
 }
 
-/* Whether more time has passed than the step's counts, and one more, can have taken. */
-static bool is_overdue(const Rhythm *rhythm, Step step, double elapsed_ms, const StepSurvey *survey)
+static double due_ms(const Rhythm *rhythm, const Step *last)
 {
-    /* A slow clock takes longer to show in packets that are far apart. */
-    double doubt_ms = step.tally.is_timed && rhythm->own.period_ms <= 0 && !rhythm->is_true
-                          ? survey->packet_interval_ms
-                          : 0;
-    double period_ms = period_of(rhythm);
-    if (!rhythm->is_known)
-        period_ms = slowest_ms(rhythm, rhythm->stroke_ms);
-    else if (rhythm->own.period_ms > 0)
-        period_ms = greater(period_ms, rhythm->patience_ms);
-    return elapsed_ms >
-           (step.tally.count + 1) * period_ms + step.busy_ms + doubt_ms + JITTER_MS / 2.0;
-}
-
-/* For a step that ends no pause. While a run keeps to the period, a count is worth their mean. */
-static Strokes time_step(Rhythm *rhythm, Tally tally, const StepSurvey *survey)
-{
-    bool is_telling =
-        steps_were_heard(survey) && rhythm->length >= (rhythm->is_known ? CONVINCING_STEPS : 2);
-    if (is_telling)
-        learn(rhythm, survey, tally.is_timed);
-    else if (!rhythm->is_known && rhythm->length == 1)
-        rhythm->patience_ms = slowest_ms(rhythm, tally.stated_ms);
-    double period_ms = period_of(rhythm);
-    bool keeps_time = is_telling && (!rhythm->is_known || steps_allow(survey, period_ms));
-    if ((keeps_time && !(tally.is_timed && rhythm->is_true)) || period_ms <= 0)
-        period_ms = survey->period_ms;
-    if (!rhythm->is_known && tally.stated_ms > 0)
-        rhythm->doubted_ms += tally.count * greater(period_ms - tally.stated_ms, 0);
-    return (Strokes){.ridden_ms = tally.count * period_ms,
-                     .is_even = keeps_time && rhythm->length >= RHYTHM_RUN_MAX / 2};
-}
-
-static double due_ms(const Rhythm *rhythm, Tally tally)
-{
-    const Step *first = rhythm->run, *last = first + rhythm->length - 1;
-    bool is_steady =
-        last->latest_ms - first->latest_ms >= STEADY_MS || rhythm->length == RHYTHM_RUN_MAX;
-    double own_ms = greater(period_of(rhythm) * (is_steady ? LATE : 1), rhythm->patience_ms);
+    bool is_steady = last->latest_ms - rhythm->paused_ms >= STEADY_MS;
+    double due_ms = period_ms(rhythm) * (is_steady ? LATE : 1);
+    if (!rhythm->has_timed_coast)
+        due_ms = greater(due_ms, longest_period_ms(rhythm));
+    for (const Step *step = rhythm->steps + 1; step <= last; step++)
+        if (!step->is_late) /* it may move by several counts at a time */
+            due_ms = greater(due_ms, still_ms(step) + BURST_MS);
     /* A counter that is faster than the cranks may still wait for them. */
-    return greater(own_ms, tally.is_timed ? 0 : tally.stated_ms);
+    return greater(due_ms, rhythm->stroke_ms);
 }
 
-static Strokes take_step(Rhythm *rhythm, Step step)
+static Strokes take_step(Rhythm *rhythm, Step taken)
 {
-    Tally tally = step.tally;
-    double elapsed_ms =
-        rhythm->length ? (double)(step.latest_ms - rhythm->run[rhythm->length - 1].latest_ms) : 0;
-    StepSurvey survey = {0};
-    follow_cadence(rhythm, tally);
-    bool has_paused = !extend_run(rhythm, step, &survey) ||
-                      (rhythm->has_long_stroke && rhythm->own.period_ms <= 0) ||
-                      is_overdue(rhythm, step, elapsed_ms, &survey);
-    Strokes strokes =
-        has_paused ? end_pause(rhythm, tally, &survey) : time_step(rhythm, tally, &survey);
-    strokes.count = tally.count;
-    strokes.due_ms = due_ms(rhythm, tally);
-    return strokes;
+    if (rhythm->length == RHYTHM_STEPS)
+        memmove(rhythm->steps, rhythm->steps + 1, --rhythm->length * sizeof taken);
+    Step *step = &rhythm->steps[rhythm->length++];
+    *step = taken;
+    follow_cadence(rhythm, step->tally);
+    step->is_late = rhythm->length == 1 || is_late(rhythm, step);
+    if (step->is_late) {
+        rhythm->paused_ms = step->latest_ms;
+        rhythm->even_steps = 0;
+        slow_down(rhythm, step);
+        rhythm->has_timed_coast |= rhythm->length > 1 && times_coast(rhythm, step);
+    } else {
+        if (is_telling(rhythm, step))
+            blend(&rhythm->pace, span_of(step - 1, step));
+        rhythm->even_steps += rhythm->even_steps < EVEN_STEPS;
+    }
+    double overrated_ms = speed_up(rhythm, step);
+    rhythm->is_settled |= rhythm->even_steps == EVEN_STEPS;
+    rhythm->has_timed_coast &= rhythm->even_steps < EVEN_STEPS;
+    return (Strokes){.count = step->tally.count,
+                     .ridden_ms = step->tally.count * period_ms(rhythm) - overrated_ms,
+                     .has_paused = (step->is_late && rhythm->length > 1) || overrated_ms > 0,
+                     .is_even = rhythm->even_steps == EVEN_STEPS,
+                     .due_ms = due_ms(rhythm, step)};
 }
 
 Tally tally_of_turns(Turns *turns, TurnsKind kind, TurnCount count, int64_t now_ms)
@@ -228,25 +284,48 @@ Tally tally_of_turns(Turns *turns, TurnsKind kind, TurnCount count, int64_t now_
     return (Tally){new.count, new.duration_ms / new.count, new.duration_ms > 0};
 }
 
+/* Watts that vary between counts show pedalling, so on such a device, watts that stick show a rest.
+ * That is needed only until the pace is known, and a trainer at a fixed power can look the same. */
+static void watch_watts(Rhythm *rhythm, Step *step, Tally tally)
+{
+    if (!tally.has_power)
+        return;
+    bool has_changed = tally.power_w != step->tally.power_w;
+    if (has_changed)
+        rhythm->changed_ms = step->latest_ms;
+    step->has_varied |= has_changed && tally.count == 0;
+    step->has_stuck |= (double)(step->latest_ms - rhythm->changed_ms) >
+                       LATE * greater(rhythm->stroke_ms, USUAL_COUNT_MS);
+    step->has_rested |=
+        tally.power_w <= 0 || (step->has_varied && step->has_stuck && !rhythm->is_settled);
+}
+
 Strokes rhythm_take(Rhythm *rhythm, Tally tally, int64_t now_ms)
 {
     Strokes strokes = {0};
-    double interval_ms = lesser((double)(now_ms - rhythm->packet_ms), rhythm->interval_ms);
+    Step step = rhythm->next;
+    bool is_in_burst = now_ms - step.earliest_ms < BURST_MS;
+    step.latest_ms = now_ms;
+    step.is_held_up |= is_in_burst;
+    watch_watts(rhythm, &step, tally);
+    step.tally = tally;
     if (tally.count > 0)
-        strokes = take_step(rhythm,
-                            (Step){tally, rhythm->packet_ms, now_ms, rhythm->busy_ms, interval_ms});
-    rhythm->interval_ms = tally.count > 0 || !rhythm->packet_ms ? INFINITY : interval_ms;
+        strokes = take_step(rhythm, step);
+    rhythm->next = tally.count > 0 ? (Step){.tally = tally} : step;
+    rhythm->next.earliest_ms = now_ms;
+    rhythm->next.interval_ms = window_ms(&step);
+    rhythm->next.busy_ms = 0;
+    rhythm->next.is_held_up = is_in_burst;
+    rhythm->heard_ms = now_ms;
     strokes.counted = true;
-    strokes.is_timed = tally.is_timed && rhythm->own.period_ms <= 0;
-    rhythm->packet_ms = rhythm->heard_ms = now_ms;
-    rhythm->busy_ms = 0;
+    strokes.is_timed = tally.is_timed && (rhythm->pace.count == 0 || is_true(rhythm));
     return strokes;
 }
 
 void rhythm_excuse(Rhythm *rhythm, int64_t now_ms)
 {
     double busy_ms = lesser((double)(now_ms - rhythm->heard_ms), EXCUSED_MS);
-    rhythm->busy_ms = lesser(rhythm->busy_ms + busy_ms, SLOWEST_STROKE_MS);
+    rhythm->next.busy_ms = lesser(rhythm->next.busy_ms + busy_ms, SLOWEST_STROKE_MS);
     rhythm->heard_ms = now_ms;
 }
 

@@ -2,14 +2,22 @@
  * zero has seen nothing.
  *
  * A power meter counts strokes. A trainer counts its updates, and a bridge may count at any pace
- * beside any cadence. So a counter is believed for as long as it keeps to its own rhythm, which is
- * learnt from when its counts arrive. A coast breaks that rhythm, and a slow counter does not. */
+ * beside any cadence. So the pace is learnt from when the counts arrive. A rest can only make a
+ * count late, so a faster pace is believed at once, and a slower one only within limits. */
 #pragma once
 
-#include "client/sensors/steps.h"
 #include "client/sensors/turns.h"
 
-enum { RHYTHM_RUN_MAX = 16 };
+enum { RHYTHM_STEPS = 16 };
+
+/* What one packet says of its counter. */
+typedef struct {
+    int count;        /* how far it has moved */
+    double stated_ms; /* for one count, by the device's clock or its cadence; 0 if it has neither */
+    bool is_timed;    /* it has a clock, which has run since the packet before */
+    bool has_power;   /* it gives its watts outright: */
+    double power_w;
+} Tally;
 
 /* What a packet says of the cranks. All zero if the device counts nothing. */
 typedef struct {
@@ -23,25 +31,38 @@ typedef struct {
     double due_ms;    /* if it does not move again within this, the cranks are still */
 } Strokes;
 
-/* A period, and the one that the device stated at the time. All zero is unknown. */
+/* A move of the counter. It is only known to fall between two packets, so a lost packet widens its
+ * bounds, and makes nothing late. */
 typedef struct {
-    double period_ms, stated_ms;
-} Pace;
+    Tally tally;
+    int64_t earliest_ms, latest_ms;
+    double busy_ms;             /* of that time, spent on pages without the counter */
+    double interval_ms;         /* between the two packets before it */
+    bool is_held_up;            /* it came in a burst, so its bounds mean little */
+    bool has_rested;            /* its watts show a rest, whatever the counter does: */
+    bool has_varied, has_stuck; /* they changed between two counts, and they stood for long */
+    bool is_late;
+} Step;
+
+/* Sums over some steps. All zero is none. */
+typedef struct {
+    double count, elapsed_ms, stated_ms;
+    double doubt_ms; /* by which the counts may have taken longer than their packets did */
+} Span;
 
 typedef struct {
-    Step run[RHYTHM_RUN_MAX]; /* the latest steps that came evenly, oldest first */
+    Step steps[RHYTHM_STEPS]; /* the latest, oldest first */
     int length;
-    int64_t packet_ms, heard_ms; /* the last with the counter, and the last of any kind */
-    double interval_ms, busy_ms; /* for the next step */
+    Step next;                   /* as far as it is known */
+    int64_t heard_ms, paused_ms; /* the last packet of any kind, and the last late step */
+    int64_t changed_ms;          /* when the watts last did */
+    int even_steps;              /* since then */
 
-    bool is_known;      /* until then, a counter gets the benefit of the doubt: */
-    double doubted_ms;  /* so much so far */
-    bool is_firm;       /* its pace comes from a run too long to be chance */
-    bool is_true;       /* what it states has been borne out, by an even run or by timing a coast */
-    Pace own;           /* unknown while the counter agrees with what it states */
-    Pace proven;        /* over a full run. A counter that is slower than this has been resting */
-    double patience_ms; /* for which the counter may stand still, however short its period */
-    double stroke_ms;   /* the stated period, without the coasts that a clock counts in */
+    Span pace;            /* the steps that were not late, with the older ones fading */
+    Span fastest;         /* a counter that is slower than this has been resting */
+    bool is_settled;      /* the pace rests on enough steps that none is taken back */
+    bool has_timed_coast; /* so its clock is true, until a long run says otherwise */
+    double stroke_ms;     /* the stated period, without the coasts that a clock counts in */
     bool has_long_stroke; /* the last one was too long to be believed */
 } Rhythm;
 

@@ -113,9 +113,9 @@ static bool start_devices(Sensors *sensors, Feeds *feeds, Error *err)
         int log_rank = 1 + i + (feed->source.roles & ROLE_BIT(ROLE_POWER) ? 0 : FEEDS_MAX);
         device_configure(feed->device,
                          (DeviceSettings){feeds->setup.wheel_mm, feeds->setup.curve, log_rank});
-        feed->transport = before
-                              ? before->transport
-                              : transport_start(feed->device, &feed->source, sensors->radios, err);
+        feed->transport = before ? before->transport
+                                 : transport_start(feed->device, &feed->source, &feeds->setup,
+                                                   sensors->radios, err);
         if (!feed->transport)
             return false;
     }

@@ -1,6 +1,7 @@
 /* What a rider has set up once and expects to find again, as plain data. */
 #pragma once
 
+#include "client/sensors/notes.h"
 #include "common/base/error.h"
 
 enum {
@@ -41,6 +42,7 @@ typedef struct {
     int curve;                          /* of a classic trainer, as in curves.h; 0 for none */
     char ant_key[2 * ANT_KEY_SIZE + 1]; /* hexadecimal; empty if not set */
     char ant_stick[256];                /* its serial port; empty to look for it */
+    const DeviceNotes *notes;           /* NULL to keep none */
 } SensorSetup;
 
 #define SENSOR_SETUP_DEFAULT ((SensorSetup){.feel_pct = 100, .wheel_mm = 2105})

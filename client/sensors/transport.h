@@ -6,7 +6,8 @@
 typedef struct Transport Transport;
 
 /* `device` and `radios` are borrowed, `source` copied. */
-Transport *transport_start(Device *device, const Source *source, Radios *radios, Error *err);
+Transport *transport_start(Device *device, const Source *source, const SensorSetup *setup,
+                           Radios *radios, Error *err);
 /* The thread ends after device_leave. */
 bool transport_has_ended(const Transport *transport);
 /* Waits for that. Accepts NULL. */

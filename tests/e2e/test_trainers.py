@@ -314,6 +314,10 @@ def test_a_torque_frequency_meter_asks_for_its_offset_and_then_gives_watts(progr
     srm.cadence_rpm = 90
     watch.shows("(199|200|201) W   90 rpm")
     watch.stop()
+    next_ride = Watch(programs, "--source", srm.source, "--sensor-log", "srm.log")
+    next_ride.shows("(199|200|201) W   90 rpm")
+    assert "zero offset" not in next_ride.stop()
+    assert programs.json("paceline", "sensors", "decode", "srm.log")[-1]["power_w"] > 190
     srm.cadence_rpm = 0
     assert programs.run("paceline", "sensors", "calibrate", srm.source).stdout == "Calibrated.\n"
 
@@ -361,6 +365,36 @@ def test_a_scan_lists_all_three_transports_with_sources_that_work(programs, bus,
         watch = Watch(programs, "--source", by_name)
         watch.wait_for("275 W")
         watch.stop()
+
+
+def test_a_trainer_paired_by_its_address_is_not_mistaken_for_the_next_one_there(programs, bus):
+    with FakeTrainer(power_w=275) as trainer, FakeAvahi(bus, trainer) as avahi:
+        source = f"dircon:127.0.0.1:{trainer.port}"
+        programs.run("paceline", "sensors", "pair", source)
+        avahi.prefix = "neighbour"
+        trainer.ops.clear()
+        watch = Watch(programs, "--slope", 4)
+        watch.wait_for("not on this network")
+        assert "275 W" not in watch.stop() and not trainer.ops
+
+        programs.run("paceline", "sensors", "pair", source)
+        watch = Watch(programs)
+        watch.wait_for("275 W")
+        watch.stop()
+
+
+def test_an_address_that_was_paired_without_a_name_gains_one(programs, bus):
+    with FakeTrainer(power_w=275) as trainer:
+        source = f"dircon:127.0.0.1:{trainer.port}"
+        programs.run("paceline", "sensors", "pair", source)
+        notes = programs.folder / "home/.config/paceline/device-notes.ini"
+        with FakeAvahi(bus, trainer):
+            watch = Watch(programs)
+            watch.wait_for("275 W")
+            watch.stop()
+        assert host_of(trainer) in notes.read_text()
+        programs.run("paceline", "sensors", "forget", source)
+        assert host_of(trainer) not in notes.read_text()
 
 
 def scan_warnings(programs, *arguments, **options):

@@ -8,14 +8,15 @@ SERVICE_TYPE = "_wahoo-fitness-tnp._tcp"
 BROWSER = "/Client1/ServiceBrowser1"
 
 
-def host_of(trainer: FakeTrainer) -> str:
-    return f"trainer-{trainer.port}.local"
+def host_of(trainer: FakeTrainer, prefix: str = "trainer") -> str:
+    return f"{prefix}-{trainer.port}.local"
 
 
 class FakeAvahi(BusService):
     def __init__(self, bus: PrivateBus, *trainers: FakeTrainer) -> None:
         super().__init__(bus, "org.freedesktop.Avahi")
         self.trainers = list(trainers)
+        self.prefix = "trainer"  # of every host name
         self.start()
 
     def on_ServiceBrowserNew(self, call: Message, interface: int, protocol: int, kind: str,
@@ -30,11 +31,12 @@ class FakeAvahi(BusService):
     def on_ResolveService(self, call: Message, interface: int, protocol: int, name: str, kind: str,
                           domain: str, wanted: int, flags: int) -> Reply:
         trainer, = (trainer for trainer in self.trainers if trainer.name == name)
-        return "iissssisqaayu", (interface, protocol, name, kind, domain, host_of(trainer), 0,
+        return "iissssisqaayu", (interface, protocol, name, kind, domain,
+                                 host_of(trainer, self.prefix), 0,
                                  "127.0.0.1", trainer.port, [b"ble-service-uuids=0x1826"], 4)
 
     def on_ResolveHostName(self, call: Message, interface: int, protocol: int, name: str,
                            wanted: int, flags: int) -> Reply:
-        if name not in map(host_of, self.trainers):
+        if name not in (host_of(trainer, self.prefix) for trainer in self.trainers):
             raise BusError("org.freedesktop.Avahi.TimeoutError", "Timeout reached")
         return "iisisu", (2, 0, name, 0, "127.0.0.1", 4)

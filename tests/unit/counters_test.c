@@ -28,6 +28,7 @@ typedef struct {
     int warm_up_ms;
     int delay_ms; /* the most by which the link holds a packet up */
     bool wanders; /* in cadence, by a quarter either way and from stroke to stroke */
+    bool owns_up; /* the device sends 0 W in a coast */
     uint64_t seed;
 } Effort;
 
@@ -36,6 +37,7 @@ typedef struct {
     Kind kind;
     double rpm, part; /* of the next count */
     unsigned count, pages;
+    uint8_t power_w;
     double clock_s, stamp_s, total_w, torque;
 } Device;
 
@@ -116,13 +118,13 @@ static void write_power(Buffer *packet, const Device *device)
     uint8_t events = device->count, rpm = device->kind.hides_cadence ? 0xFF : lround(device->rpm);
     if (format == BLUETOOTH) {
         write_u16(packet, 0x20);
-        write_u16(packet, POWER_W);
+        write_u16(packet, device->power_w);
         write_u16(packet, device->count);
         write_wrapped(packet, device->stamp_s * 1024, false);
     } else if (format == PLAIN) {
         buffer_append(packet, (uint8_t[]){0x10, events, 0xFF, rpm}, 4);
         write_wrapped(packet, device->total_w, false);
-        write_u16(packet, POWER_W);
+        write_u16(packet, device->power_w);
     } else if (format == CRANK_TORQUE) {
         buffer_append(packet, (uint8_t[]){0x12, events, events, rpm}, 4);
         write_wrapped(packet, device->stamp_s * 2048, false);
@@ -134,7 +136,7 @@ static void write_power(Buffer *packet, const Device *device)
     } else {
         buffer_append(packet, (uint8_t[]){0x19, events, rpm}, 3);
         write_wrapped(packet, device->total_w, false);
-        buffer_append(packet, (uint8_t[]){POWER_W, 0, 0x30}, 3);
+        buffer_append(packet, (uint8_t[]){device->power_w, 0, 0x30}, 3);
     }
 }
 
@@ -167,7 +169,7 @@ static void take_offset(Meter *meter, int offset_hz, int64_t now_ms)
     meter_take(meter, CHANNEL_ANT_POWER, page, sizeof page, now_ms);
 }
 
-/* Credited work over ridden work, from the first watts on. The device always repeats its watts. */
+/* Credited work over ridden work, from the first watts on. */
 static double credited_share(Kind kind, Effort effort)
 {
     Random random = random_stream(effort.seed, 0);
@@ -190,6 +192,7 @@ static double credited_share(Kind kind, Effort effort)
         if (effort.wanders && ms % 500 == 0)
             device.rpm =
                 effort.rpm * (0.97 + sin(ms / 5000.0) / 4 + random_below(&random, 60) / 1000.0);
+        device.power_w = pedals || !effort.owns_up ? POWER_W : 0;
         if (pedals)
             pedal(&device);
         if (ms % kind.interval_ms == 0) {
@@ -287,6 +290,40 @@ static void a_meter_that_has_counted_strokes_is_never_taken_for_a_slow_bridge(vo
     assert_true(credited_share((Kind){PLAIN, 250, 1}, effort) < 1.02);
 }
 
+static void a_few_strokes_are_enough_to_show_up_rests_between_counts(void **state)
+{
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        Effort effort = {120,
+                         .duration_ms = 200000,
+                         .warm_up_ms = 2500,
+                         .pedal_ms = 500,
+                         .coast_ms = 1500,
+                         .seed = seed};
+        assert_true(credited_share((Kind){PLAIN, 250, 1}, effort) < 1.05);
+    }
+}
+
+static bool states_its_watts(Kind kind)
+{
+    return kind.format != CRANK_TORQUE && kind.format != FREQUENCY && kind.interval_ms <= 250 &&
+           !kind.turn;
+}
+
+static void stop_and_go_costs_nothing_on_a_device_that_owns_up(void **state)
+{
+    for (int coast_ms = 1000; coast_ms <= 6000; coast_ms += 5000) {
+        Effort effort = {
+            .duration_ms = 120000, .pedal_ms = 2000, .coast_ms = coast_ms, .owns_up = true};
+        expect_shares(effort, states_its_watts, 0.95, 1.02);
+    }
+}
+
+static void a_lone_count_with_no_cadence_is_worth_a_stroke(void **state)
+{
+    Effort effort = {60, .duration_ms = 120000, .pedal_ms = 1000, .coast_ms = 3000};
+    assert_near(credited_share((Kind){PLAIN, 250, 1, .hides_cadence = true}, effort), 1, 0.1);
+}
+
 static SensorReading take_page(Meter *meter, const char *hex, int64_t now_ms)
 {
     Buffer bytes = hex_bytes(hex);
@@ -325,6 +362,20 @@ static void an_offset_outlasts_a_reconnection_and_a_foot_on_the_pedal(void **sta
     assert_near(take_page(&meter, "200100fa076a045e", 3200).power_w, 180, 0.5);
 }
 
+static void the_last_rides_offset_serves_until_a_clean_rest(void **state)
+{
+    Meter meter = meter_make(2105, 0);
+    uint8_t page[ANT_PAGE_SIZE];
+    ant_encode_kept_offset(500, page);
+    meter_take(&meter, CHANNEL_ANT_POWER, page, sizeof page, 500);
+    take_offset(&meter, 380, 750); /* clipping in */
+    take_offset(&meter, 420, 1000);
+    take_page(&meter, "200000fa00000000", 1250);
+    assert_near(take_page(&meter, "200100fa053502af", 1750).power_w, 200, 0.5);
+    take_offset(&meter, 510, 2000);
+    assert_near(meter_history(&meter).offset_hz, 510, 0);
+}
+
 static void sums_that_wrapped_in_a_long_rest_give_no_spike(void **state)
 {
     Meter meter = meter_make(2105, 0);
@@ -356,6 +407,10 @@ int main(void)
         cmocka_unit_test(a_meter_that_has_counted_strokes_is_never_taken_for_a_slow_bridge),
         cmocka_unit_test(torque_frequency_gives_no_watts_until_its_offset_is_known),
         cmocka_unit_test(an_offset_outlasts_a_reconnection_and_a_foot_on_the_pedal),
+        cmocka_unit_test(a_few_strokes_are_enough_to_show_up_rests_between_counts),
+        cmocka_unit_test(stop_and_go_costs_nothing_on_a_device_that_owns_up),
+        cmocka_unit_test(a_lone_count_with_no_cadence_is_worth_a_stroke),
+        cmocka_unit_test(the_last_rides_offset_serves_until_a_clean_rest),
         cmocka_unit_test(sums_that_wrapped_in_a_long_rest_give_no_spike),
         cmocka_unit_test(a_running_total_that_does_not_add_up_is_not_believed),
     };
