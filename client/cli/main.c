@@ -1,7 +1,7 @@
 /* paceline: the window, or one command. */
 #include "client/cli/commands.h"
+#include "client/screens/window.h"
 #include "client/store/profiles.h"
-#include "client/ui/app.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
 
@@ -49,7 +49,7 @@ static int open_window(const char *invite, const char *file)
     ServerAddress address;
     if (invite && !address_parse(invite, &address, &err))
         return log_failure(&err);
-    return app_run(invite, file, &err) ? EXIT_DONE : log_failure(&err);
+    return window_run(invite, file, &err) ? EXIT_DONE : log_failure(&err);
 }
 
 int main(int argc, char **argv)

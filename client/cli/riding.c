@@ -4,7 +4,7 @@
 
 #include "client/cli/interrupt.h"
 #include "client/cli/progress.h"
-#include "client/ui/app.h"
+#include "client/screens/window.h"
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/output.h"
@@ -159,9 +159,10 @@ static int see_through(Ride *ride, const RidingOptions *options, const RideOptio
     bool shown = true;
     if (options->screenshot) {
         interrupt_catch();
-        shown = app_screenshot(ride, setup->sensors, options->at_s, options->screenshot, &failure);
+        shown =
+            window_screenshot(ride, setup->sensors, options->at_s, options->screenshot, &failure);
     } else if (!options->headless) {
-        shown = app_show_ride(ride, setup->sensors, &failure);
+        shown = window_show_ride(ride, setup->sensors, &failure);
     } else {
         interrupt_catch();
         follow(ride, setup->sensors);

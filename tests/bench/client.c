@@ -1,7 +1,7 @@
 /* The client's speed against its targets: 100 riders at 1280x720, with the HUD. */
+#include "client/hud/hud.h"
 #include "client/life/stage.h"
 #include "client/render/overlay_painter.h"
-#include "client/ui/hud.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
 #include "tests/support/bunch_scene.h"
@@ -20,7 +20,7 @@ typedef struct {
     Display *display;
     OverlayPainter *painter;
     Ui ui;
-    Outing outing;
+    ShownRide shown_ride;
     RideView view;
     Chat chat;
     BotThoughts thoughts;
@@ -62,9 +62,9 @@ static SceneFrame frame_at(Rig *rig, int index)
 
 static void lay_out_hud(Rig *rig)
 {
-    readout_update(&rig->outing.readout, &rig->view, rig->ui.now_ms);
+    readout_update(&rig->shown_ride.readout, &rig->view, rig->ui.now_ms);
     ui_begin(&rig->ui, WIDTH, HEIGHT, (UiInput){0});
-    hud_draw(&rig->ui, &rig->outing, 0);
+    hud_draw(&rig->ui, &rig->shown_ride, 0);
 }
 
 static void time_frames(Rig *rig, double opened_ms, Figures *figures)
@@ -72,12 +72,12 @@ static void time_frames(Rig *rig, double opened_ms, Figures *figures)
     for (int i = 0; i < STRETCHES * FRAMES; i++) {
         double began_ms = now_ms(CLOCK_MONOTONIC);
         SceneFrame frame = frame_at(rig, i);
-        scene_draw(rig->outing.scene, &frame);
+        scene_draw(rig->shown_ride.scene, &frame);
         lay_out_hud(rig);
         overlay_painter_draw(rig->painter, rig->ui.overlay);
         glFinish();
         double ended_ms = now_ms(CLOCK_MONOTONIC);
-        DrawCost cost = scene_cost(rig->outing.scene);
+        DrawCost cost = scene_cost(rig->shown_ride.scene);
         figures->draw_calls = SDL_max(figures->draw_calls, cost.draw_calls + 1);
         if (i == 0)
             figures->start_s = (ended_ms - opened_ms) / 1000;
@@ -124,10 +124,10 @@ static bool measure(Rig *rig, const char *name, Error *err)
                                .rider_count = RIDERS,
                                .thoughts = &rig->thoughts,
                                .chat = &rig->chat};
-        rig->outing = (Outing){.view = &rig->view,
-                               .scene = scene,
-                               .profile = profile_of_course(course),
-                               .map = map_of_course(course)};
+        rig->shown_ride = (ShownRide){.view = &rig->view,
+                                      .scene = scene,
+                                      .profile = elevation_of_course(course),
+                                      .map = map_of_course(course)};
         time_frames(rig, opened_ms, &figures);
         figures.own_ms = time_own_work(rig);
         struct rusage usage;

@@ -1,4 +1,4 @@
-#include "client/ui/course_card.h"
+#include "client/screens/cards.h"
 #include "tests/support/unit.h"
 
 static void a_climb_reversed_is_a_descent_however_many_heights_it_has(void **state)

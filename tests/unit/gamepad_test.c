@@ -1,5 +1,5 @@
 /* SDL's own gamepad code, with a virtual pad in place of the hardware. */
-#include "client/ui/gamepad.h"
+#include "client/toolkit/gamepad.h"
 #include "tests/support/unit.h"
 
 static SDL_Keycode take_events(void)

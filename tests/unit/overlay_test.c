@@ -1,5 +1,5 @@
 /* Text and widgets as a draw list, with the machine's real fonts and no OpenGL. */
-#include "client/ui/widgets.h"
+#include "client/toolkit/widgets.h"
 
 #include "common/base/memory.h"
 #include "tests/support/unit.h"

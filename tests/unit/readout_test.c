@@ -1,7 +1,7 @@
 /* The numbers on the HUD, and the words for them. */
-#include "client/ui/readout.h"
+#include "client/hud/readout.h"
 
-#include "client/ui/words.h"
+#include "client/toolkit/words.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "tests/support/unit.h"

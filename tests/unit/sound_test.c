@@ -1,5 +1,5 @@
 /* The sounds as samples, and when a ride calls for them. */
-#include "client/ui/ride_sounds.h"
+#include "client/hud/ride_sounds.h"
 #include "server/courses/builtin.h"
 #include "tests/support/unit.h"
 

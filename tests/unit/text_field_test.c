@@ -1,5 +1,5 @@
 /* Typing, pasting and erasing in a text field. */
-#include "client/ui/text_field.h"
+#include "client/toolkit/text_field.h"
 
 #include "common/base/text.h"
 #include "tests/support/unit.h"

@@ -1,0 +1,17 @@
+/* What riders have said lately, and the panel from which to say something. All zero is closed. */
+#pragma once
+
+#include "client/ride/ride.h"
+#include "client/toolkit/widgets.h"
+
+typedef struct {
+    bool is_open;
+    int64_t touched_ms;
+    TextField field;
+} ChatPanel;
+
+void chat_draw_lines(Ui *ui, const Chat *chat);
+/* Call before anything else that takes keys. Typing is offered only if `may_type`. */
+void chat_panel_take_keys(ChatPanel *panel, Ui *ui, Ride *ride, bool may_type);
+/* Call last, so that it lies on top. */
+void chat_panel_draw(ChatPanel *panel, Ui *ui, Ride *ride, bool may_type);

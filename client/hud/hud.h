@@ -1,0 +1,29 @@
+/* What a rider reads while riding, sized for a laptop 2 m away. It keeps to the window's edges,
+ * and the road stays clear. */
+#pragma once
+
+#include "client/hud/shown_ride.h"
+#include "client/toolkit/widgets.h"
+
+/* All of it, leaving `footer` units free at the bottom. */
+void hud_draw(Ui *ui, const ShownRide *shown, float footer);
+
+/* For the hardest minutes, or for a screen far away: four numbers, one in each corner. */
+void hud_draw_large(Ui *ui, const ShownRide *shown, float footer);
+/* All but the rider's own effort, for a spectator. */
+void hud_draw_race(Ui *ui, const ShownRide *shown, float footer);
+/* One large word in the middle. */
+void hud_draw_call(Ui *ui, const char *word, Ink ink);
+/* To the gun, or to the end of the pause after a restart. */
+void hud_draw_countdown(Ui *ui, const RideView *view);
+
+/* The parts that the pen shows too */
+void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body *body);
+/* The gear or the fixed power, under the power that has this corner. */
+void hud_draw_trainer(Ui *ui, Point corner, const ShownRide *shown);
+void hud_draw_profile(Ui *ui, const ShownRide *shown, float footer);
+/* For a lost link or a trainer in trouble, from `top` down. */
+void hud_draw_banners(Ui *ui, const ShownRide *shown, float top);
+
+/* Draws the strip for a line of keys and places ui->hint_pen. Returns its height. */
+float hud_begin_keys(Ui *ui);

@@ -1,0 +1,206 @@
+/* Only a few riders are labelled, and never one label over another, so that a bunch is not lost
+ * under them. */
+#include "client/hud/rivals.h"
+
+#include "client/toolkit/words.h"
+#include "common/base/maths.h"
+#include "common/base/text.h"
+
+#include <math.h>
+
+#define NAME_RANGE_M 22.0F
+
+enum { NAMES_MAX = 3, LABELS_MAX = NAMES_MAX + 1 + BOT_THOUGHTS_MAX, LIFTS_MAX = 4 };
+
+typedef struct {
+    Box boxes[LABELS_MAX];
+    int count;
+} Labels;
+
+/* Above the rider, lifted by its own height up to `lifts` times to find a free place. */
+static const Box *place(Ui *ui, Labels *labels, SceneSpot spot, Point size, int lifts)
+{
+    Point head = {spot.x / ui->overlay->scale, spot.y / ui->overlay->scale};
+    for (int lift = 0; lift <= lifts; lift++) {
+        Box box = {head.x - size.x / 2, head.y - (size.y + 2) * (lift + 1), size.x, size.y};
+        bool clear = true;
+        for (int i = 0; i < labels->count; i++)
+            clear = clear && !box_overlaps(box, labels->boxes[i]);
+        if (!clear)
+            continue;
+        overlay_line(ui->overlay, (Point){head.x, box.y + box.height}, (Point){head.x, head.y + 8},
+                     2, INK_TEXT);
+        labels->boxes[labels->count] = box;
+        return &labels->boxes[labels->count++];
+    }
+    return NULL;
+}
+
+/* The nearest person in view who is further from the camera than `spot`, which moves to them. */
+static const FieldRider *next_person(const ShownRide *shown, SceneSpot *spot)
+{
+    const RideView *view = shown->view;
+    const FieldRider *nearest = NULL;
+    float beyond_m = spot->range_m;
+    spot->range_m = NAME_RANGE_M;
+    for (int i = 0; i < view->rider_count; i++) {
+        const FieldRider *rider = &view->riders[i];
+        SceneSpot found;
+        if (!rider->bot && (rider != view->you || shown->watching) &&
+            scene_locate_rider(shown->scene, rider->number, &found) && found.range_m > beyond_m &&
+            found.range_m < spot->range_m) {
+            nearest = rider;
+            *spot = found;
+        }
+    }
+    return nearest;
+}
+
+static void draw_names(Ui *ui, const ShownRide *shown, Labels *labels)
+{
+    Type type = TEXT_BOLD(20, INK_TEXT, .align = ALIGN_CENTRE, .max_width = 180);
+    SceneSpot spot = {0};
+    for (const FieldRider *rider;
+         labels->count < NAMES_MAX && (rider = next_person(shown, &spot));) {
+        float width = fminf(overlay_text_width(ui->overlay, type, rider->name), type.max_width);
+        const Box *box = place(ui, labels, spot, (Point){width + 20, 30}, 0);
+        if (!box)
+            continue;
+        overlay_box(ui->overlay, *box, 15, INK_PANEL);
+        overlay_text(ui->overlay, (Point){box->x + box->width / 2, baseline_in(*box, 20)}, type,
+                     rider->name);
+    }
+}
+
+/* All are placed before any is drawn, so that no pointer crosses a label. */
+static void draw_thoughts(Ui *ui, const ShownRide *shown, Labels *labels)
+{
+    const BotThoughts *thoughts = shown->view->thoughts;
+    const Box *boxes[BOT_THOUGHTS_MAX] = {0};
+    Type character = TEXT_PLAIN(15, INK_LABEL, .align = ALIGN_CENTRE);
+    Type path = TEXT_BOLD(18, INK_TEXT, .align = ALIGN_CENTRE, .max_width = 620);
+    for (int i = 0; i < thoughts->count; i++) {
+        const BotThought *thought = &thoughts->items[i];
+        float width =
+            fmaxf(overlay_text_width(ui->overlay, character, thought->character),
+                  fminf(overlay_text_width(ui->overlay, path, thought->path), path.max_width));
+        SceneSpot spot;
+        if (scene_locate_rider(shown->scene, thought->rider, &spot))
+            boxes[i] = place(ui, labels, spot, (Point){width + 16, 42}, LIFTS_MAX);
+    }
+    for (int i = 0; i < thoughts->count; i++) {
+        if (!boxes[i])
+            continue;
+        Point at = {boxes[i]->x + boxes[i]->width / 2, boxes[i]->y + 16};
+        overlay_box(ui->overlay, *boxes[i], 8, INK_NIGHT);
+        overlay_text(ui->overlay, at, character, thoughts->items[i].character);
+        overlay_text(ui->overlay, (Point){at.x, at.y + 19}, path, thoughts->items[i].path);
+    }
+}
+
+void rivals_draw_labels(Ui *ui, const ShownRide *shown)
+{
+    Labels labels = {0};
+    draw_names(ui, shown, &labels);
+    SceneSpot spot;
+    const Box *box = scene_locate_rider(shown->scene, GHOST_NUMBER, &spot)
+                         ? place(ui, &labels, spot, (Point){112, 30}, 0)
+                         : NULL;
+    if (box) {
+        overlay_box(ui->overlay, *box, 15, INK_TEXT);
+        overlay_text(ui->overlay, (Point){box->x + box->width / 2, baseline_in(*box, 20)},
+                     TEXT_BOLD(20, INK_NIGHT, .align = ALIGN_CENTRE), "Your best");
+    }
+    if (shown->shows_thoughts)
+        draw_thoughts(ui, shown, &labels);
+}
+
+void rivals_draw_standings(Ui *ui, const ShownRide *shown)
+{
+    const float head = 76, row_height = 42;
+    const Readout *readout = &shown->readout;
+    const RideView *view = shown->view;
+    char text[WORDS_SIZE], field[WORDS_SIZE];
+    Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH, HUD_MARGIN, HUD_SIDE_WIDTH,
+                 head + readout->nearby_count * row_height + 12};
+    float left = panel.x + HUD_PADDING, right = panel.x + panel.width - HUD_PADDING;
+    int position = readout->numbers.position;
+    overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
+    text_format(field, sizeof field, " / %d", SDL_max(view->rider_count, position));
+    float width = overlay_text(ui->overlay, (Point){left, panel.y + 60}, TEXT_DIGITS(58, INK_TEXT),
+                               position > 0 ? text_format(text, sizeof text, "%d", position) : "–");
+    overlay_text(ui->overlay, (Point){left + width, panel.y + 60}, TEXT_PLAIN(30, INK_LABEL),
+                 field);
+
+    for (int i = 0; i < readout->nearby_count; i++) {
+        const NearbyRider *rider = &readout->nearby[i];
+        Box row = {panel.x, panel.y + head + i * row_height, panel.width, row_height};
+        Point at = {left, baseline_in(row, 28)};
+        if (rider->you) {
+            overlay_box(ui->overlay, row, 0, INK_YOU);
+            ui_rider_name(ui, at, TEXT_BOLD(28, INK_NIGHT, .max_width = right - left),
+                          shown->watching ? rider->name : "You", rider->bot);
+            continue;
+        }
+        float gap_width = overlay_text(ui->overlay, (Point){right, at.y},
+                                       TEXT_DIGITS(26, INK_TEXT, .align = ALIGN_RIGHT),
+                                       words_gap(text, rider->gap_s));
+        Type type = TEXT_BOLD(28, rider->bot ? INK_LABEL : INK_TEXT,
+                              .max_width = right - left - fmaxf(gap_width, 60) - 6);
+        ui_rider_name(ui, at, type, rider->name, rider->bot);
+    }
+}
+
+static const char *name_group(char text[WORDS_SIZE], const RoadGroup *group)
+{
+    if (group->has_finished)
+        return text_format(text, WORDS_SIZE, "%d home", group->size);
+    return words_count(text, group->size, group->leads && !group->has_you ? "leader" : "rider");
+}
+
+/* The front of the race is on the left. Each group is its size, over its gap to yours. */
+float rivals_draw_groups(Ui *ui, const Readout *readout, float top)
+{
+    const float pitch = 108, height = 66;
+    char text[WORDS_SIZE];
+    if (readout->group_count < 2)
+        return top;
+    float left = (ui->overlay->width - (float)readout->group_count * pitch + 6) / 2;
+    for (int i = 0; i < readout->group_count; i++) {
+        const RoadGroup *group = &readout->groups[i];
+        Box box = {left + (float)i * pitch, top, pitch - 6, height};
+        Ink ink = group->has_you ? INK_NIGHT : INK_TEXT;
+        float middle = box.x + box.width / 2;
+        overlay_box(ui->overlay, box, CORNER, group->has_you ? INK_YOU : INK_PANEL);
+        overlay_text(
+            ui->overlay, (Point){middle, top + 30}, TEXT_DIGITS(26, ink, .align = ALIGN_CENTRE),
+            group->has_you ? (group->leads ? "Lead" : "Here") : words_gap(text, group->gap_s));
+        overlay_text(ui->overlay, (Point){middle, top + 55},
+                     TEXT_PLAIN(20, group->has_you ? ink : INK_LABEL, .align = ALIGN_CENTRE,
+                                .max_width = box.width - 4),
+                     name_group(text, group));
+    }
+    return top + height + 8;
+}
+
+float rivals_draw_ghost(Ui *ui, const ShownRide *shown, float top)
+{
+    const GhostView *ghost = &shown->view->ghost;
+    char text[WORDS_SIZE], gap[WORDS_SIZE];
+    if (ghost->time_s == 0 || shown->hides_ghost)
+        return top;
+    Box box = {ui->overlay->width / 2 - 190, top, 380, 48};
+    bool leads = ghost->gap_s >= 0;
+    text_format(text, sizeof text, "%s %s your best",
+                words_margin(gap, greater(round(10 * fabs(ghost->gap_s)) / 10, 1)) + 1,
+                leads ? "up on" : "behind");
+    overlay_box(ui->overlay, box, CORNER, INK_PANEL);
+    overlay_text(ui->overlay, (Point){ui->overlay->width / 2, baseline_in(box, 26)},
+                 TEXT_DIGITS(26,
+                             fabs(ghost->gap_s) < 1 ? INK_TEXT
+                             : leads                ? INK_GOOD
+                                                    : INK_CAUTION,
+                             .align = ALIGN_CENTRE),
+                 fabs(ghost->gap_s) < 1 ? "Level with your best" : text);
+    return top + box.height + 8;
+}

@@ -1,0 +1,142 @@
+/* Carries the ride's view over to the 3D scene and the readout. */
+#include "client/hud/shown_ride.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+
+#define FRAME_MAX_S 0.25 /* a stall must not fling the camera */
+
+bool shown_ride_start(ShownRide *shown, RideOptions options, Error *err)
+{
+    Ride *ride = ride_start(&options, err);
+    if (!ride)
+        return false;
+    *shown = (ShownRide){.ride = ride, .sensors = options.sensors, .owned = true};
+    shown->view = ride_view(ride);
+    return true;
+}
+
+void shown_ride_watch(ShownRide *shown, Link *link, const ListedEvent *event)
+{
+    *shown = (ShownRide){.watching = watching_start(link, event)};
+    shown->view = watching_view(shown->watching, 0);
+}
+
+void shown_ride_end(ShownRide *shown)
+{
+    watching_destroy(shown->watching);
+    if (shown->owned) {
+        ride_destroy(shown->ride);
+        sensors_set_target(shown->sensors, 0);
+    }
+    scene_destroy(shown->scene);
+    free(shown->riders);
+    *shown = (ShownRide){0};
+}
+
+bool shown_ride_update(ShownRide *shown, const Display *display, SceneOptions options,
+                       int64_t now_ms, Error *err)
+{
+    if (!shown->ride && !shown->watching)
+        return true;
+    const RideView *view = shown->view =
+        shown->ride ? ride_view(shown->ride) : watching_view(shown->watching, now_ms);
+    if (shown->sensors)
+        shown->sensors_status = sensors_status(shown->sensors);
+    if (!view->course)
+        return true;
+    readout_update(&shown->readout, view, now_ms);
+    if (!(view->you->flags & RIDER_FINISHED))
+        shown->finished_ms = now_ms;
+    if (!shown->scene) {
+        shown->profile = elevation_of_course(view->course);
+        shown->map = map_of_course(view->course);
+        shown->scene = scene_create(display, view->course, &view->event.weather, options, err);
+        shown->drawn_ms = shown->finished_ms = now_ms;
+    }
+    return shown->scene != NULL;
+}
+
+static Look look_of_bot(RiderNumber number)
+{
+    return (Look){.figure = number % BUILD_COUNT,
+                  .bike = number % 4 == 0 ? WHEELS_AERO : WHEELS_ROAD};
+}
+
+/* All in white, on the very edge of the road, where it touches nobody. */
+static SceneRider ghost_rider(const RideView *view)
+{
+    enum { WHITE = 10 };
+    return (SceneRider){.number = GHOST_NUMBER,
+                        .distance_m = view->ghost.distance_m,
+                        .offset_m =
+                            0.1F - course_at(view->course, view->ghost.distance_m).width_m / 2,
+                        .speed_mps = (float)view->ghost.speed_mps,
+                        .cadence_rpm = view->ghost.speed_mps > 1 ? 90 : 0,
+                        .look = {.jersey = WHITE, .helmet = WHITE, .frame = WHITE}};
+}
+
+void shown_ride_draw_road(ShownRide *shown, int64_t now_ms)
+{
+    const RideView *view = shown->view;
+    shown->riders = memory_reserve(shown->riders, &shown->rider_capacity, view->rider_count + 1,
+                                   sizeof *shown->riders);
+    for (int i = 0; i < view->rider_count; i++) {
+        const FieldRider *rider = &view->riders[i];
+        shown->riders[i] = (SceneRider){
+            .number = rider->number,
+            .distance_m = rider->distance_m,
+            .offset_m = rider->offset_m,
+            .speed_mps = rider->speed_mps,
+            .cadence_rpm = rider->cadence_rpm,
+            .flags = rider->flags,
+            .you = rider == view->you && !shown->watching,
+            .look = rider->bot ? look_of_bot(rider->number) : rider->look,
+        };
+    }
+    bool has_ghost =
+        view->ghost.time_s > view->race_time_s && view->race_time_s > 0 && !shown->hides_ghost;
+    if (has_ghost)
+        shown->riders[view->rider_count] = ghost_rider(view);
+    double elapsed_s = lesser((now_ms - shown->drawn_ms) / 1000.0, FRAME_MAX_S);
+    if (shown->watching && watching_playback(shown->watching).is_replay)
+        elapsed_s *= lesser(watching_playback(shown->watching).speed, 2);
+    shown->drawn_ms = now_ms;
+    scene_draw(shown->scene, &(SceneFrame){
+                                 .riders = shown->riders,
+                                 .rider_count = view->rider_count + has_ghost,
+                                 .followed = view->you->number,
+                                 .camera = shown->camera,
+                                 .elapsed_s = view->phase == RIDE_PAUSED ? 0 : elapsed_s,
+                                 .race_time_s = view->phase == RIDE_PAUSED
+                                                    ? view->race_time_s
+                                                    : view->race_time_s - view->countdown_s,
+                                 .over_s = (double)(now_ms - shown->finished_ms) / 1000,
+                             });
+}
+
+void shown_ride_sound(ShownRide *shown, Speaker *speaker, double volume)
+{
+    Ambience ambience = {0};
+    if (shown->scene) {
+        ambience = ride_sounds_ambience(shown->view);
+        ambience.cheer = shown->view->phase == RIDE_PAUSED ? 0 : scene_cheer(shown->scene);
+        Cue cue = ride_sounds_cue(&shown->sounds, shown->view);
+        if (cue != CUE_COUNT)
+            speaker_cue(speaker, cue);
+    }
+    ambience.volume = volume;
+    speaker_set(speaker, &ambience);
+}
+
+void shown_ride_leave(ShownRide *shown)
+{
+    if (!shown->leaving)
+        ride_leave(shown->ride);
+    shown->leaving = true;
+}
+
+bool shown_ride_has_ended(const ShownRide *shown)
+{
+    return shown->view->phase == RIDE_OVER || shown->view->phase == RIDE_FAILED;
+}

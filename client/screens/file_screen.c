@@ -1,0 +1,150 @@
+/* Choosing a route or a workout file, with the keys or a gamepad as well as the mouse. */
+#include "client/screens/screen.h"
+#include "client/toolkit/backdrop.h"
+#include "client/toolkit/page.h"
+#include "client/toolkit/words.h"
+#include "common/base/clock.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+
+#include <dirent.h>
+#include <libgen.h>
+#include <sys/stat.h>
+
+enum { ENTRIES_MAX = 5000 };
+
+typedef struct {
+    char name[NAME_MAX + 1];
+    bool is_folder;
+    int64_t changed_unix_s;
+} FileEntry;
+
+typedef struct {
+    char folder[PATH_SIZE];
+    FileEntry *entries;
+    size_t capacity;
+    int count, first_row;
+    Error error;
+} Picker;
+
+static bool is_ours(const char *name)
+{
+    static const char *const endings[] = {".gpx", ".tcx", ".fit", ".zwo", ".erg", ".mrc", ".xml"};
+    const char *ending = strrchr(name, '.');
+    for (size_t i = 0; ending && i < COUNT_OF(endings); i++)
+        if (strcasecmp(ending, endings[i]) == 0)
+            return true;
+    return false;
+}
+
+/* The file that has just been downloaded comes first. */
+static int compare_entries(const void *left, const void *right)
+{
+    const FileEntry *a = left, *b = right;
+    if (a->is_folder != b->is_folder)
+        return a->is_folder - b->is_folder;
+    if (!a->is_folder && a->changed_unix_s != b->changed_unix_s)
+        return a->changed_unix_s > b->changed_unix_s ? -1 : 1;
+    return strcasecmp(a->name, b->name);
+}
+
+static bool enter_folder(Picker *picker, const char *path)
+{
+    char whole[PATH_SIZE];
+    DIR *listing = realpath(path, whole) ? opendir(whole) : NULL;
+    if (!listing)
+        return file_error(&picker->error, "open", path);
+    *picker = (Picker){.entries = picker->entries, .capacity = picker->capacity};
+    text_copy(picker->folder, sizeof picker->folder, whole);
+    for (const struct dirent *found; picker->count < ENTRIES_MAX && (found = readdir(listing));) {
+        struct stat info;
+        if (found->d_name[0] == '.' || fstatat(dirfd(listing), found->d_name, &info, 0) != 0 ||
+            !(S_ISDIR(info.st_mode) || (S_ISREG(info.st_mode) && is_ours(found->d_name))))
+            continue;
+        picker->entries = memory_reserve(picker->entries, &picker->capacity, picker->count + 1,
+                                         sizeof(FileEntry));
+        FileEntry *entry = &picker->entries[picker->count++];
+        *entry = (FileEntry){.is_folder = S_ISDIR(info.st_mode), .changed_unix_s = info.st_mtime};
+        memcpy(entry->name, found->d_name, strlen(found->d_name) + 1);
+    }
+    closedir(listing);
+    if (picker->count > 1)
+        qsort(picker->entries, picker->count, sizeof(FileEntry), compare_entries);
+    return true;
+}
+
+static void choose(App *app, Picker *picker, const char *name, bool is_folder)
+{
+    char path[PATH_SIZE];
+    if (!path_join(path, picker->folder, name, &picker->error))
+        return;
+    if (!is_folder)
+        screen_open_file(app, path);
+    else if (enter_folder(picker, path))
+        app->ui.focus = 0;
+}
+
+static void run(App *app, void *state)
+{
+    Picker *picker = state;
+    Ui *ui = &app->ui;
+    char name[PATH_SIZE], changed[CLOCK_TEXT_SIZE];
+    int chosen = -1;
+    backdrop_dusk(ui->overlay);
+    Box body = page_begin(ui, "Open a file", text_copy_clean(name, sizeof name, picker->folder));
+    page_scroll(ui, body, picker->count + 1, &picker->first_row);
+    for (int i = 0; i < picker->count; i++) {
+        const FileEntry *entry = &picker->entries[i];
+        if (ui_button(ui, page_list_row(body, i, picker->first_row),
+                      text_copy_clean(name, sizeof name, entry->name),
+                      entry->is_folder ? "Folder"
+                                       : clock_format_local(changed, 1000 * entry->changed_unix_s)))
+            chosen = i;
+    }
+    bool goes_up = ui_button(ui, page_list_row(body, picker->count, picker->first_row),
+                             "The folder above", NULL);
+    Box card = page_card(ui, body);
+    overlay_paragraph(ui->overlay, (Point){card.x, card.y + 22},
+                      TEXT_PLAIN(24, INK_LABEL, .max_width = card.width), 10,
+                      "A route or a recorded ride is GPX, TCX or FIT. A workout is ZWO, ERG, MRC "
+                      "or FIT. You can also "
+                      "drop a file on this window.");
+    page_problem(ui, &picker->error, "choose another");
+    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
+    ui_hint(ui, SDLK_RETURN, 0, "Open");
+    ui_hint(ui, SDLK_LEFT, 0, "Folder above");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    if (chosen >= 0)
+        choose(app, picker, picker->entries[chosen].name, picker->entries[chosen].is_folder);
+    else if (goes_up || ui_key(ui, SDLK_LEFT) || ui_key(ui, SDLK_BACKSPACE))
+        choose(app, picker, "..", true);
+    else if (ui_key(ui, SDLK_ESCAPE))
+        screen_close(app);
+}
+
+static void release(void *state)
+{
+    free(((Picker *)state)->entries);
+}
+
+static void begin(App *app, void *state, const ScreenArgs *args)
+{
+    (void)app;
+    Picker *picker = state;
+    char last[PATH_SIZE], downloads[PATH_SIZE];
+    const char *home = getenv("HOME");
+    home = home ? home : "/";
+    text_format(downloads, sizeof downloads, "%s/Downloads", home);
+    if (!(args->file[0] == '/' &&
+          enter_folder(picker, dirname(text_copy(last, sizeof last, args->file)))) &&
+        !enter_folder(picker, downloads) && !enter_folder(picker, home))
+        enter_folder(picker, "/");
+}
+
+const ScreenKind file_screen = {
+    .title = "Open a file",
+    .state_size = sizeof(Picker),
+    .begin = begin,
+    .run = run,
+    .release = release,
+};

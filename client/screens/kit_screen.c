@@ -1,0 +1,107 @@
+/* The rider's figure, bike and colours, beside the rider riding in them. */
+#include "client/screens/screen.h"
+#include "client/toolkit/backdrop.h"
+#include "client/toolkit/page.h"
+#include "client/toolkit/words.h"
+
+enum { ROAD_M = 3000, ROAD_SAMPLES = 301, START_M = 600, RIDDEN_M = 1200 };
+
+#define SPEED_MPS 6.0
+
+typedef struct {
+    Scene *scene;
+    int64_t opened_ms, drawn_ms;
+    Error error;
+} KitPage;
+
+static Course *straight_road(void)
+{
+    Course *course = course_create(ROAD_SAMPLES, 0);
+    strcpy(course->name, "fitting");
+    course->length_m = ROAD_M;
+    course->usual_laps = 1;
+    for (int i = 0; i < ROAD_SAMPLES; i++)
+        course->samples[i] = (CoursePoint){.x_m = (float)i * ROAD_M / (ROAD_SAMPLES - 1),
+                                           .elevation_m = 300,
+                                           .east = 1,
+                                           .width_m = 11};
+    return course;
+}
+
+static bool draw_scene(App *app, void *state)
+{
+    KitPage *fitting = state;
+    int64_t now_ms = app->ui.now_ms;
+    if (!fitting->scene)
+        return false;
+    SceneRider rider = {
+        START_M + fmod(SPEED_MPS * (double)(now_ms - fitting->opened_ms) / 1000, RIDDEN_M),
+        0,
+        SPEED_MPS,
+        80,
+        .number = 1,
+        .you = true,
+        .look = app->settings.look};
+    scene_draw(fitting->scene,
+               &(SceneFrame){&rider, 1, 1, CAMERA_PORTRAIT,
+                             fmin((double)(now_ms - fitting->drawn_ms) / 1000, 0.25)});
+    fitting->drawn_ms = now_ms;
+    return true;
+}
+
+static void run(App *app, void *state)
+{
+    KitPage *fitting = state;
+    Ui *ui = &app->ui;
+    Look *look = &app->settings.look;
+    const struct {
+        const char *label;
+        int *value;
+        const char *const *names;
+    } rows[] = {{"Figure", &look->figure, BUILD_NAMES},
+                {"Bike", &look->bike, WHEELS_NAMES},
+                {"Jersey", &look->jersey, DYE_NAMES},
+                {"Helmet", &look->helmet, DYE_NAMES},
+                {"Frame", &look->frame, DYE_NAMES}};
+    if (!fitting->scene)
+        backdrop_dusk(ui->overlay);
+    overlay_box(ui->overlay, (Box){0, 0, ui->overlay->width / 2, ui->overlay->height}, 0,
+                INK_PANEL);
+    Box body = page_begin(ui, "Kit", "Everybody sees it. It never changes your speed.");
+    for (int i = 0; i < 5; i++) {
+        Box row = page_row(body, i);
+        row.width = 540;
+        if (ui_choice(ui, row, rows[i].label, rows[i].names, rows[i].value))
+            screen_store_settings(app, &fitting->error);
+    }
+    page_problem(ui, &fitting->error, NULL);
+    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Done");
+    if (ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_RETURN))
+        screen_close(app);
+}
+
+static void release(void *state)
+{
+    scene_destroy(((KitPage *)state)->scene);
+}
+
+static void begin(App *app, void *state, const ScreenArgs *args)
+{
+    (void)args;
+    KitPage *fitting = state;
+    Course *course = straight_road();
+    fitting->scene = scene_create(app->display, course, &WEATHER_DEFAULT, screen_scene_options(app),
+                                  &fitting->error);
+    fitting->opened_ms = fitting->drawn_ms = app->ui.now_ms;
+    course_destroy(course);
+}
+
+const ScreenKind kit_screen = {
+    .title = "Kit",
+    .state_size = sizeof(KitPage),
+    .draw_scene = draw_scene,
+    .begin = begin,
+    .run = run,
+    .release = release,
+};

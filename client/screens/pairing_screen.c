@@ -1,0 +1,266 @@
+/* The paired devices and those in reach, as one list. Nothing is paired unless it is chosen. */
+#include "client/screens/cards.h"
+#include "client/screens/screen.h"
+#include "client/toolkit/backdrop.h"
+#include "client/toolkit/page.h"
+#include "client/toolkit/words.h"
+#include "common/base/text.h"
+
+#include <string.h>
+
+enum { CLOSING_ROWS = 3 }; /* the search, the address and the settings */
+
+typedef struct {
+    Sensors *sensors;
+    FindList finds; /* without those that are paired */
+    int first_row;
+    TextField address;
+    /* Just paired, on what it announced. Its roles are settled once it has shown what it has. */
+    char newcomer[SENSORS_SOURCE_SIZE];
+    SensorSetup before_newcomer;
+    Error error;
+} Pairing;
+
+static void pair(App *app, Pairing *pairing, PairedDevice device)
+{
+    SensorSetup setup = app->equipment;
+    pairing->before_newcomer = setup;
+    device.roles = setup_suggest_roles(&setup, device.roles);
+    pairing->error = (Error){0};
+    if (!setup_pair(&setup, &device, &pairing->error) ||
+        !screen_store_equipment(app, &setup, &pairing->error))
+        return;
+    text_copy(pairing->newcomer, sizeof pairing->newcomer, device.source);
+    app->ui.focus = setup_find(&setup, device.source);
+}
+
+static void settle_newcomer(App *app, Pairing *pairing)
+{
+    DeviceStatus status;
+    SensorSetup setup = pairing->before_newcomer;
+    if (!pairing->newcomer[0] || !sensors_device(app->sensors, pairing->newcomer, &status) ||
+        !status.offers)
+        return;
+    PairedDevice device = app->equipment.devices[setup_find(&app->equipment, pairing->newcomer)];
+    device.roles = setup_suggest_roles(&setup, status.offers);
+    text_copy(device.name, sizeof device.name, status.name);
+    pairing->newcomer[0] = '\0';
+    if (setup_pair(&setup, &device, &pairing->error))
+        screen_store_equipment(app, &setup, &pairing->error);
+}
+
+static void pair_address(App *app, Pairing *pairing)
+{
+    char typed[TEXT_FIELD_SIZE], text[TEXT_FIELD_SIZE];
+    Source source;
+    text_field_trimmed(&pairing->address, typed);
+    bool has_kind = text_starts_with(typed, "ble:") || text_starts_with(typed, "ant:") ||
+                    text_starts_with(typed, "dircon:");
+    text_format(text, sizeof text, "%s%s", has_kind ? "" : "dircon:", typed);
+    if (!source_parse_device(text, &source, &pairing->error))
+        return;
+    PairedDevice device = {0}; /* it takes no role from another before it has answered */
+    source_format(device.source, &source);
+    source_describe(device.name, &source);
+    text_field_set(&pairing->address, "");
+    if (setup_find(&app->equipment, device.source) >= 0)
+        app->ui.focus = setup_find(&app->equipment, device.source);
+    else
+        pair(app, pairing, device);
+}
+
+/* A row that appears must not push another under the focus. */
+static void list_finds(App *app, Pairing *pairing)
+{
+    FindList *finds = &pairing->finds;
+    int before = finds->count, kept = 0;
+    sensors_found(app->sensors, finds);
+    for (int i = 0; i < finds->count; i++)
+        if (setup_find(&app->equipment, finds->items[i].device.source) < 0)
+            finds->items[kept++] = finds->items[i];
+    finds->count = kept;
+    if (kept > before && app->ui.focus > app->equipment.device_count + before)
+        app->ui.focus += kept - before;
+}
+
+static char *describe(char out[WORDS_SIZE], const char *start, const char *source,
+                      SensorRoles roles)
+{
+    text_format(out, WORDS_SIZE, "%s · %s", start, radio_name(radio_of_source(source)));
+    const char *separator = " · ";
+    for (SensorRole role = 0; role < ROLE_SPEED + (roles == ROLE_BIT(ROLE_SPEED)); role++)
+        if (roles & ROLE_BIT(role)) {
+            size_t used = strlen(out);
+            text_format(out + used, WORDS_SIZE - used, "%s%s", separator, role_name(role));
+            separator = ", ";
+        }
+    return out;
+}
+
+static void run_paired(App *app, Pairing *pairing, Box row, Box card, const PairedDevice *device)
+{
+    static const char *const states[] = {"Live", "Connecting", "Silent", "No link"};
+    Ui *ui = &app->ui;
+    char text[WORDS_SIZE], name[WORDS_SIZE];
+    DeviceStatus status = {.state = SENSORS_CONNECTING, .battery_pct = -1, .signal_pct = -1};
+    sensors_device(app->sensors, device->source, &status);
+    words_title(name, device->name[0] ? device->name : status.name);
+    if (ui->focus == ui->focus_count) {
+        sensor_card_draw_device(ui, card, &status);
+        ui_caption(ui, text_format(text, sizeof text, "%s, %s", name, states[status.state]));
+    }
+    SensorRoles roles = device->roles & (status.offers ? status.offers : ROLES_ALL);
+    if (ui_button(ui, row, name, describe(text, states[status.state], device->source, roles))) {
+        pairing->newcomer[0] = '\0';
+        screen_open_with(app, SCREEN_DEVICE, &(ScreenArgs){.source = device->source});
+    }
+}
+
+static void draw_help(Ui *ui, Box card, const char *heading, const char *text)
+{
+    overlay_text(ui->overlay, (Point){card.x, card.y + 24},
+                 TEXT_BOLD(28, INK_TEXT, .max_width = card.width), heading);
+    overlay_paragraph(ui->overlay, (Point){card.x, card.y + 68},
+                      TEXT_PLAIN(20, INK_LABEL, .max_width = card.width), 10, text);
+}
+
+static bool run_found(Ui *ui, Box row, Box card, const Find *find)
+{
+    char text[WORDS_SIZE];
+    const PairedDevice *device = &find->device;
+    bool focused = ui->focus == ui->focus_count;
+    if (focused) {
+        draw_help(
+            ui, card, device->name,
+            "Choose it if it is yours. It is remembered, connects by itself from then on, and "
+            "no other device is ever taken in its place.");
+        overlay_text(ui->overlay, (Point){card.x, card.y + card.height},
+                     TEXT_PLAIN(20, INK_FAINT, .max_width = card.width), device->source);
+        ui_caption(ui, text_format(text, sizeof text, "Pair %s", device->name));
+    }
+    bool chosen =
+        ui_button(ui, row, device->name, describe(text, "Pair", device->source, device->roles));
+    sensor_card_draw_signal(ui, (Point){row.x + row.width - 56, row.y + row.height / 2},
+                            find->signal_pct, focused ? INK_NIGHT : INK_LABEL);
+    return chosen;
+}
+
+static void draw_radios(Ui *ui, Box card, const FindList *finds)
+{
+    static const char *const advice[RADIO_COUNT] = {
+        "Searching. A trainer that a phone or tablet app holds cannot be seen, so close that app.",
+        "Searching.", "Searching for Direct Connect trainers."};
+    char text[WORDS_SIZE];
+    Point at = {card.x, card.y + 14};
+    for (Radio radio = 0; radio < RADIO_COUNT; radio++) {
+        const Error *trouble = &finds->troubles[radio];
+        Type type =
+            TEXT_PLAIN(18, trouble->code ? INK_CAUTION : INK_LABEL, .max_width = card.width);
+        const char *note =
+            trouble->code ? words_problem(text, trouble->message, NULL) : advice[radio];
+        overlay_text(ui->overlay, at, TEXT_BOLD(22, INK_TEXT), radio_name(radio));
+        overlay_paragraph(ui->overlay, (Point){at.x, at.y + 26}, type, 4, note);
+        at.y += 42 + 24.0F * overlay_paragraph_lines(ui->overlay, type, 4, note);
+    }
+}
+
+static void run_closing_rows(App *app, Pairing *pairing, const Box rows[CLOSING_ROWS], Box card)
+{
+    Ui *ui = &app->ui;
+    int focus = ui->focus - ui->focus_count;
+    if (focus == 0)
+        draw_radios(ui, card, &pairing->finds);
+    else if (focus == 1)
+        draw_help(ui, card, "Not in the list?",
+                  "For a Direct Connect trainer, type its address on your network and press Enter. "
+                  "Your router's list of devices has it.");
+    else if (focus == 2)
+        draw_help(ui, card, "Trainer settings",
+                  "How steep hills feel, the power curve of a classic trainer, and the key that "
+                  "ANT+ needs.");
+    ui_waiting_row(ui, rows[0], "Searching…", "Pedal to wake your trainer and sensors");
+    if (ui_field(ui, rows[1], (FieldStyle){"Address", "192.168.1.50"}, &pairing->address) &&
+        ui_key(ui, SDLK_RETURN))
+        pair_address(app, pairing);
+    if (ui_button(ui, rows[2], "Trainer settings", "Feel, power curve, ANT+ key")) {
+        pairing->newcomer[0] = '\0';
+        screen_open(app, SCREEN_TRAINER);
+    }
+}
+
+static void run(App *app, void *state)
+{
+    Pairing *pairing = state;
+    Ui *ui = &app->ui;
+    settle_newcomer(app, pairing);
+    list_finds(app, pairing);
+    backdrop_dusk(ui->overlay);
+    Box body = page_begin(ui, "Trainer and sensors",
+                          "Pair your trainer, and any pedals, strap or speed sensor, once.");
+    Box card = page_card(ui, body);
+    int paired = app->equipment.device_count, listed = paired + pairing->finds.count;
+    page_scroll(ui, body, listed + CLOSING_ROWS, &pairing->first_row);
+    for (int i = 0; i < paired; i++)
+        run_paired(app, pairing, page_list_row(body, i, pairing->first_row), card,
+                   &app->equipment.devices[i]);
+    const Find *chosen = NULL;
+    for (int i = paired; i < listed; i++)
+        if (run_found(ui, page_list_row(body, i, pairing->first_row), card,
+                      &pairing->finds.items[i - paired]))
+            chosen = &pairing->finds.items[i - paired];
+    Box rows[CLOSING_ROWS];
+    for (int i = 0; i < CLOSING_ROWS; i++)
+        rows[i] = page_list_row(body, listed + i, pairing->first_row);
+    run_closing_rows(app, pairing, rows, card);
+    if (chosen)
+        pair(app, pairing, chosen->device);
+
+    page_problem(ui, &pairing->error, NULL);
+    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
+    ui_hint(ui, SDLK_RETURN, 0, "Choose");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Done");
+    if (ui_key(ui, SDLK_ESCAPE))
+        screen_close(app);
+}
+
+static void release(void *state)
+{
+    sensors_search(((Pairing *)state)->sensors, false);
+}
+
+/* Settings that name only a stick say where to search. */
+static void adopt_stick(App *app, Error *err)
+{
+    SensorSetup *setup = &app->equipment;
+    for (int i = 0; i < app->settings.source_count && !setup->ant_stick[0]; i++) {
+        Source source;
+        if (!source_parse(app->settings.sources[i], &source, NULL) || source.kind != SOURCE_ANT ||
+            source.number > 0 || !source.place[0])
+            continue;
+        text_copy(setup->ant_stick, sizeof setup->ant_stick, source.place);
+        equipment_save(setup, err);
+    }
+}
+
+static void begin(App *app, void *state, const ScreenArgs *args)
+{
+    (void)args;
+    Pairing *pairing = state;
+    pairing->sensors = app->sensors;
+    adopt_stick(app, &pairing->error);
+    /* Whoever comes here means to ride on what is paired. */
+    equipment_prefer(&app->equipment, &app->settings);
+    if (screen_use_sources(app, NULL, NULL))
+        screen_store_settings(app, &pairing->error);
+    else /* the search needs the trainer settings, whatever is wrong with the sources */
+        screen_use_sources(app, SENSORS_PAIRED, &pairing->error);
+    sensors_search(app->sensors, true);
+}
+
+const ScreenKind pairing_screen = {
+    .title = "Pairing",
+    .state_size = sizeof(Pairing),
+    .begin = begin,
+    .run = run,
+    .release = release,
+};

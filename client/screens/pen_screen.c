@@ -1,0 +1,193 @@
+/* From asking to ride until the gun: joining, waiting for the pen to open, and the countdown on
+ * the grid. The rider's watts show throughout, so a dead trainer is found before the start. */
+#include "client/hud/hud.h"
+#include "client/hud/ride_keys.h"
+#include "client/screens/screen.h"
+#include "client/toolkit/backdrop.h"
+#include "client/toolkit/page.h"
+#include "client/toolkit/words.h"
+#include "common/base/text.h"
+
+#include <math.h>
+
+enum { NAMES_SHOWN = 12, LAST_SECONDS = 10 };
+
+static void end_ride(App *app)
+{
+    shown_ride_end(&app->shown_ride);
+    screen_close(app);
+}
+
+static void run_joining(App *app)
+{
+    Ui *ui = &app->ui;
+    const RideView *view = app->shown_ride.view;
+    bool failed = view->phase == RIDE_FAILED;
+    backdrop_dusk(ui->overlay);
+    Box body = page_begin(ui, "", NULL);
+    if (failed) {
+        page_empty(ui, body, "The ride could not start", "");
+        page_problem(ui, &view->error, "go back and try again");
+    } else {
+        ui_spinner(ui, (Point){body.x + body.width / 2, body.y + 100}, 28);
+        page_empty(ui, body, app->shown_ride.leaving ? "Leaving…" : "Rolling to the start…", "");
+    }
+    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    if (failed && (ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_RETURN)))
+        end_ride(app);
+    else if (ui_key(ui, SDLK_ESCAPE))
+        shown_ride_leave(&app->shown_ride);
+}
+
+/* Returns where the panel ends. */
+static float draw_countdown(Ui *ui, const RideView *view)
+{
+    char text[WORDS_SIZE];
+    Box panel = {ui->overlay->width / 2 - 280, HUD_MARGIN, 560, 226};
+    float middle = ui->overlay->width / 2, room = panel.width - 40;
+    const ListedEvent *event = &view->event;
+    overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
+    overlay_text(ui->overlay, (Point){middle, panel.y + 46},
+                 TEXT_BOLD(30, INK_TEXT, .align = ALIGN_CENTRE, .max_width = room),
+                 event->id      ? event->name
+                 : view->player ? view->player->workout.name
+                                : "Training");
+    words_race(text, event, ui->units);
+    overlay_text(ui->overlay, (Point){middle, panel.y + 78},
+                 TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE, .max_width = room), text);
+    ui_caption(ui, words_countdown(text, view->countdown_s));
+    bool imminent = view->countdown_s <= LAST_SECONDS;
+    if (imminent)
+        text_format(text, sizeof text, "%.0f", fmax(ceil(view->countdown_s), 1));
+    overlay_text(ui->overlay, (Point){middle, panel.y + 172},
+                 TEXT_DIGITS(92, imminent ? INK_YOU : INK_TEXT, .align = ALIGN_CENTRE), text);
+    char wait[WORDS_SIZE];
+    text_format(text, sizeof text, "until the gun; you start %s after it",
+                words_countdown(wait, view->wait_s));
+    overlay_text(ui->overlay, (Point){middle, panel.y + 206},
+                 TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE),
+                 view->wait_s > 0 ? text
+                 : imminent       ? "Start pedalling"
+                                  : "until the start");
+    return panel.y + panel.height;
+}
+
+static void draw_riders(Ui *ui, const RideView *view)
+{
+    const float head = 56, row_height = 36;
+    char text[WORDS_SIZE];
+    int named = SDL_min(view->rider_count, NAMES_SHOWN), unnamed = view->rider_count - named;
+    Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH, HUD_MARGIN, HUD_SIDE_WIDTH,
+                 head + (named + (unnamed > 0)) * row_height + 12};
+    Point at = {panel.x + 18, panel.y + 44};
+    overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
+    overlay_text(ui->overlay, at, TEXT_BOLD(28, INK_TEXT),
+                 text_format(text, sizeof text, "%d in the pen", view->rider_count));
+    at.y += 4;
+    for (int bots = 0; bots < 2; bots++) {
+        for (int i = 0; i < view->rider_count && named > 0; i++) {
+            const FieldRider *rider = &view->riders[i];
+            if (rider->bot != bots)
+                continue;
+            Ink ink = rider == view->you ? INK_YOU : rider->bot ? INK_LABEL : INK_TEXT;
+            at.y += row_height;
+            ui_rider_name(ui, at, TEXT_BOLD(24, ink, .max_width = panel.width - 36), rider->name,
+                          rider->bot);
+            named--;
+        }
+    }
+    if (unnamed > 0)
+        overlay_text(ui->overlay, (Point){at.x, at.y + row_height}, TEXT_PLAIN(21, INK_LABEL),
+                     text_format(text, sizeof text, "and %d more", unnamed));
+}
+
+static void run_waiting(App *app)
+{
+    Ui *ui = &app->ui;
+    ShownRide *shown = &app->shown_ride;
+    char text[WORDS_SIZE], wait[WORDS_SIZE];
+    const RideView *view = shown->view;
+    backdrop_dusk(ui->overlay);
+    Box body = page_begin(ui, view->event.name, words_race(text, &view->event, ui->units));
+    Box card = page_card(ui, body);
+    overlay_text(ui->overlay, (Point){card.x, card.y + 18}, TEXT_PLAIN(20, INK_FAINT), "Warm up");
+    Point corner = {card.x + (card.width - HUD_SIDE_WIDTH) / 2, card.y + 64};
+    hud_draw_power(ui, corner, &view->numbers, &view->body);
+    hud_draw_trainer(ui, corner, shown);
+
+    ui_chip(ui, (Point){body.x, body.y + 30}, "ENTERED", INK_GOOD);
+    overlay_text(ui->overlay, (Point){body.x, body.y + 96}, TEXT_PLAIN(28, INK_LABEL),
+                 "The race starts in");
+    ui_caption(ui, words_countdown(wait, view->countdown_s));
+    overlay_text(ui->overlay, (Point){body.x, body.y + 190}, TEXT_DIGITS(92, INK_TEXT), wait);
+    text_format(
+        text, sizeof text,
+        "The pen opens in %s. Stay here to be taken to the grid, or come back before the start.",
+        words_countdown(wait, view->pen_opens_in_s));
+    overlay_paragraph(ui->overlay, (Point){body.x, body.y + 244},
+                      TEXT_PLAIN(22, INK_LABEL, .max_width = 560), 3, text);
+    if (view->link_state == LINK_RECONNECTING)
+        page_progress(ui, "The link to the server is lost. Reconnecting…");
+    else if (shown->sensors_status.needs_attention) {
+        Error trouble;
+        error_set(&trouble, ERR_IO, "%s", shown->sensors_status.sentence);
+        page_problem(ui, &trouble, NULL);
+    }
+    ride_keys_effort(ui, shown);
+    ui_hint(ui, SDLK_w, 0, "Withdraw");
+    ui_hint(ui, SDLK_ESCAPE, 0, shown->owned ? "Back, and stay entered" : "Close");
+    if (ui_key(ui, SDLK_w))
+        shown_ride_leave(shown);
+    else if (ui_key(ui, SDLK_ESCAPE))
+        end_ride(app);
+}
+
+static void run_grid(App *app, Hold *leaving)
+{
+    Ui *ui = &app->ui;
+    ShownRide *shown = &app->shown_ride;
+    bool has_company = shown->view->event.id != 0;
+    if (has_company)
+        chat_panel_take_keys(&shown->chat, ui, shown->ride, true);
+    hud_draw_power(ui, HUD_CORNER, &shown->readout.numbers, &shown->view->body);
+    hud_draw_trainer(ui, HUD_CORNER, shown);
+    hud_draw_banners(ui, shown, draw_countdown(ui, shown->view) + 10);
+    draw_riders(ui, shown->view);
+    hud_draw_profile(ui, shown, hud_begin_keys(ui));
+    chat_draw_lines(ui, shown->view->chat);
+    ride_keys_effort(ui, shown);
+    ride_keys_camera(ui, shown);
+    if (has_company)
+        ui_hint(ui, SDLK_RETURN, 0, "Chat");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Hold to leave");
+    if (ui_hold(ui, leaving, SDLK_ESCAPE, "Hold to give up your place"))
+        shown_ride_leave(shown);
+    chat_panel_draw(&shown->chat, ui, shown->ride, true);
+}
+
+static void run(App *app, void *state)
+{
+    const ShownRide *shown = &app->shown_ride;
+    RidePhase phase = shown->view->phase;
+    bool has_raced = shown->view->course && shown->view->race_time_s > 0;
+    if (shown->leaving && shown_ride_has_ended(shown)) {
+        end_ride(app);
+    } else if (shown->leaving || phase == RIDE_JOINING || (phase == RIDE_FAILED && !has_raced)) {
+        run_joining(app);
+    } else if (phase == RIDE_WAITING) {
+        run_waiting(app);
+    } else if (phase == RIDE_PEN) {
+        run_grid(app, state);
+    } else {
+        screen_close(app);
+        app->shown_ride.chat.is_open = false;
+        screen_open(app, SCREEN_RIDE);
+    }
+}
+
+const ScreenKind pen_screen = {
+    .title = "Pen",
+    .state_size = sizeof(Hold),
+    .draw_scene = screen_draw_ride,
+    .run = run,
+};

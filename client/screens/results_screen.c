@@ -1,0 +1,197 @@
+/* The results of the ride just ended. They fill in as the others finish. */
+#include "client/hud/hud.h"
+#include "client/hud/ride_keys.h"
+#include "client/screens/cards.h"
+#include "client/screens/results_table.h"
+#include "client/screens/screen.h"
+#include "client/toolkit/backdrop.h"
+#include "client/toolkit/page.h"
+#include "client/toolkit/words.h"
+#include "common/base/text.h"
+
+typedef struct {
+    ResultsTable table;
+    bool closing, rides_on, shows_summary;
+    double old_ftp_w;
+    Error error;
+} ResultsPage;
+
+/* Riders who gave up are no longer among view->riders, and finishers are in both lists. */
+static int count_still_riding(const RideView *view)
+{
+    int riding = view->rider_count;
+    for (int i = 0; i < view->rider_count; i++)
+        for (int j = 0; j < view->result_count; j++)
+            riding -= view->results[j].rider == view->riders[i].number;
+    return view->results_final ? 0 : riding;
+}
+
+static void draw_saved_file(Ui *ui, const ResultsPage *results, const RideView *view)
+{
+    char text[PATH_SIZE + WORDS_SIZE], subtitle[PATH_SIZE + WORDS_SIZE];
+    text_format(text, sizeof text, "Your ride is saved as %s", view->fit_path);
+    text_format(subtitle, sizeof subtitle, "what you rode is saved as %s", view->fit_path);
+    if (view->phase >= RIDE_OVER && view->error.code != ERR_NONE)
+        page_problem(ui, &view->error, view->fit_path[0] ? subtitle : "go back and try again");
+    else if (view->fit_error.code != ERR_NONE)
+        page_problem(ui, &view->fit_error, "make room there before your next ride");
+    else if (results->error.code != ERR_NONE)
+        page_problem(ui, &results->error, NULL);
+    else if (view->fit_path[0])
+        page_note(ui, text);
+}
+
+/* A ride from the command line is the command's to follow up. */
+static void keep_tested_ftp(App *app, ResultsPage *results)
+{
+    const RideView *view = app->shown_ride.view;
+    if (results->old_ftp_w > 0 || view->tested_ftp_w == 0 || !view->summary ||
+        !view->summary->from_trainer || !app->shown_ride.owned)
+        return;
+    results->old_ftp_w = app->settings.body.ftp_w;
+    app->settings.body.ftp_w = view->tested_ftp_w;
+    screen_store_settings(app, &results->error);
+    club_link_set_body(&app->club, &app->settings.body);
+}
+
+static void write_headings(const App *app, const ResultsPage *results, char title[WORDS_SIZE],
+                           char subtitle[WORDS_SIZE])
+{
+    const RideView *view = app->shown_ride.view;
+    char course[WORDS_SIZE], length[WORDS_SIZE], gain[WORDS_SIZE];
+    if (view->tested_ftp_w > 0)
+        text_format(title, WORDS_SIZE, "An FTP of %.0f W", view->tested_ftp_w);
+    else if (view->event.company)
+        text_copy(title, WORDS_SIZE,
+                  view->player && !app->shown_ride.leaving ? "Workout done" : "The ride has ended");
+    else if (view->your_result)
+        results_table_verdict(title, WORDS_SIZE, view->your_result,
+                              view->result_count + count_still_riding(view));
+    else
+        text_copy(title, WORDS_SIZE,
+                  app->shown_ride.leaving ? "You left the ride" : "The ride has ended");
+    words_length(length, &view->event, app->ui.units);
+    if (view->beaten_s > 0 && view->your_result)
+        text_format(length, WORDS_SIZE, "your best by %s",
+                    words_margin(gain, view->beaten_s - view->your_result->finish_s +
+                                           view->your_result->start_s) +
+                        1);
+    if (results->old_ftp_w > 0)
+        text_format(subtitle, WORDS_SIZE, "It is stored in place of %.0f W", results->old_ftp_w);
+    else if (view->event.company)
+        text_format(subtitle, WORDS_SIZE, "%s · %s",
+                    view->player ? view->player->workout.name : "Training",
+                    words_title(course, view->event.course));
+    else
+        text_format(subtitle, WORDS_SIZE, "%s · %s · %s",
+                    view->event.id ? view->event.name : "Training",
+                    words_title(course, view->event.course), length);
+}
+
+static bool has_finished(const ShownRide *shown)
+{
+    const Result *yours = shown->view->your_result;
+    return shown->scene && yours && yours->status == RESULT_FINISHED;
+}
+
+static bool draw_scene(App *app, void *state)
+{
+    return has_finished(&app->shown_ride) && screen_draw_ride(app, state);
+}
+
+static void run_cool_down(App *app, ResultsPage *results, const char *verdict)
+{
+    Ui *ui = &app->ui;
+    ShownRide *shown = &app->shown_ride;
+    bool may_chat = shown->view->event.id && !shown_ride_has_ended(shown);
+    Box panel = {ui->overlay->width / 2 - 200, HUD_MARGIN, 400, 100};
+    if (may_chat)
+        chat_panel_take_keys(&shown->chat, ui, shown->ride, true);
+    shown->chat.is_open &= may_chat;
+    ui_caption(ui, "Cooling down");
+    overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
+    overlay_text(ui->overlay, (Point){panel.x + 200, panel.y + 54},
+                 TEXT_BOLD(46, INK_TEXT, .align = ALIGN_CENTRE), verdict);
+    overlay_text(ui->overlay, (Point){panel.x + 200, panel.y + 84},
+                 TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE), "Cooling down");
+    hud_draw_power(ui, HUD_CORNER, &shown->readout.numbers, &shown->view->body);
+    hud_draw_trainer(ui, HUD_CORNER, shown);
+    chat_draw_lines(ui, shown->view->chat);
+    hud_begin_keys(ui);
+    ride_keys_effort(ui, shown);
+    ride_keys_camera(ui, shown);
+    if (may_chat)
+        ui_hint(ui, SDLK_RETURN, 0, "Chat");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Results");
+    results->rides_on = shown->chat.is_open || !(ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_r));
+    chat_panel_draw(&shown->chat, ui, shown->ride, true);
+}
+
+static void run(App *app, void *state)
+{
+    ResultsPage *results = state;
+    Ui *ui = &app->ui;
+    ShownRide *shown = &app->shown_ride;
+    const RideView *view = shown->view;
+    char title[WORDS_SIZE], subtitle[WORDS_SIZE];
+    if (results->closing && shown_ride_has_ended(shown)) {
+        shown_ride_end(shown);
+        screen_close(app);
+        return;
+    }
+
+    int riding = count_still_riding(view);
+    keep_tested_ftp(app, results);
+    write_headings(app, results, title, subtitle);
+    if (results->rides_on) {
+        run_cool_down(app, results, title);
+        return;
+    }
+    if (has_finished(shown))
+        overlay_box(ui->overlay, (Box){0, 0, ui->overlay->width, ui->overlay->height}, 0,
+                    ink_faded(INK_NIGHT, 0.7F));
+    else
+        backdrop_dusk(ui->overlay);
+    ui_caption(ui, title);
+    Box body = page_begin(ui, title, subtitle);
+    results->table.timed = view->event.minutes > 0;
+    bool has_both = view->summary && view->event.company == COMPANY_RACE;
+    if (view->summary && (results->shows_summary || !has_both))
+        summary_panel_draw(ui, body, view->summary);
+    else if (view->event.company == COMPANY_RACE)
+        results_table_run(ui, body, &results->table, view->results, view->result_count,
+                          view->your_result);
+    if (!shown_ride_has_ended(shown)) {
+        Point corner = {body.x + body.width, body.y - 70};
+        text_format(title, sizeof title, "%d still riding", riding);
+        ui_spinner(ui, (Point){corner.x - 12, corner.y - 8}, 12);
+        overlay_text(ui->overlay, (Point){corner.x - 40, corner.y},
+                     TEXT_PLAIN(24, INK_TEXT, .align = ALIGN_RIGHT),
+                     view->link_state == LINK_RECONNECTING ? "Reconnecting…"
+                     : shown->leaving                      ? "Leaving…"
+                                                           : title);
+    }
+    draw_saved_file(ui, results, view);
+    if (has_both)
+        ui_hint(ui, SDLK_s, 0, results->shows_summary ? "Results" : "Summary");
+    results->shows_summary ^= ui_key(ui, SDLK_s);
+    if (view->fit_path[0])
+        summary_folder_key(ui, view->fit_path, &results->error);
+    if (has_finished(shown)) {
+        ui_hint(ui, SDLK_r, 0, "Ride on");
+        results->rides_on = ui_key(ui, SDLK_r);
+    }
+    ui_hint(ui, SDLK_RETURN, 0, "Done");
+    if (ui_key(ui, SDLK_RETURN) || ui_key(ui, SDLK_ESCAPE)) {
+        results->closing = true;
+        if (!shown_ride_has_ended(shown))
+            shown_ride_leave(shown);
+    }
+}
+
+const ScreenKind results_screen = {
+    .title = "Results",
+    .state_size = sizeof(ResultsPage),
+    .draw_scene = draw_scene,
+    .run = run,
+};

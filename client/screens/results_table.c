@@ -1,0 +1,113 @@
+/* Columns are placed from the right edge, and the name has whatever is left. */
+#include "client/screens/results_table.h"
+
+#include "client/toolkit/words.h"
+#include "common/base/maths.h"
+#include "common/base/text.h"
+#include "common/event/result_words.h"
+
+#define HEAD_HEIGHT 40.0F
+#define ROW_HEIGHT 43.0F
+#define NAME_X 96.0F
+#define NAME_WIDTH 440.0F
+
+enum { COLUMN_PLACE, COLUMN_TIME, COLUMN_MARGIN, COLUMN_SPEED, COLUMN_POWER, COLUMN_COUNT };
+
+static const struct {
+    const char *heading;
+    float from_right;
+} columns[COLUMN_COUNT] = {
+    {RESULT_PLACE_HEADING, 570}, {"Time", 420}, {"Behind", 250}, {NULL, 130}, {"Watts", 24}};
+
+char *results_table_verdict(char *out, size_t size, const Result *result, int field)
+{
+    char ordinal[WORDS_SIZE];
+    char people[WORDS_SIZE] = "";
+    if (result->status != RESULT_FINISHED)
+        return text_copy(out, size, result_status_phrase(result->status));
+    if (result->place && result->place != result->position)
+        text_format(people, sizeof people, ", %s among people",
+                    words_ordinal(ordinal, result->place));
+    words_ordinal(ordinal, result->position);
+    if (result->category)
+        return text_format(out, size, "%s in category %s%s", ordinal,
+                           category_name(result->category), people);
+    return text_format(out, size, "%s of %d%s", ordinal, field, people);
+}
+
+static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner, bool yours,
+                     bool timed)
+{
+    ResultWords words = result_words(result, winner);
+    char cells[COLUMN_COUNT][WORDS_SIZE] = {""}, mark[RESULT_NOTES_SIZE];
+    SDL_strupr(result_words_join_notes(mark, &words));
+    bool finished = result->status == RESULT_FINISHED;
+    bool marked = !result->bot && *mark;
+    Ink ink = yours ? INK_NIGHT : result->bot ? INK_LABEL : INK_TEXT;
+    float baseline = baseline_in(row, 24);
+    text_copy(cells[COLUMN_PLACE], WORDS_SIZE, words.place);
+    text_copy(cells[COLUMN_TIME], WORDS_SIZE, words.time);
+    text_copy(cells[COLUMN_MARGIN], WORDS_SIZE, words.gap);
+    if (finished && timed)
+        text_format(cells[COLUMN_TIME], WORDS_SIZE, "%.2f %s",
+                    result->distance_m * ui->units->far.per_metric, ui->units->far.name);
+    if (result->status == RESULT_DNF)
+        text_format(cells[COLUMN_TIME], WORDS_SIZE, "at %s",
+                    words_distance(cells[COLUMN_SPEED], result->distance_m, ui->units));
+    double short_m = result_shortfall_m(result, winner);
+    if (finished && short_m > 0)
+        text_format(cells[COLUMN_MARGIN], WORDS_SIZE, "-%.1f %s",
+                    short_m * ui->units->near.per_metric, ui->units->near.name);
+    if (result->status != RESULT_DNS)
+        text_format(cells[COLUMN_SPEED], WORDS_SIZE, "%.1f",
+                    result->avg_speed_kmh / KMH_PER_MPS * ui->units->speed.per_metric);
+    if (result->status != RESULT_DNS && result->power_known)
+        text_format(cells[COLUMN_POWER], WORDS_SIZE, "%.0f", result->avg_power_w);
+
+    overlay_text(ui->overlay, (Point){row.x + NAME_X - 24, baseline},
+                 TEXT_DIGITS(finished ? 24 : 21, yours ? ink : INK_TEXT, .align = ALIGN_RIGHT),
+                 words.position);
+    float room = NAME_WIDTH - (marked ? ui_chip_width(ui, mark) + 10 : 0);
+    float width = ui_rider_name(ui, (Point){row.x + NAME_X, baseline},
+                                TEXT_BOLD(24, ink, .max_width = room), result->name, result->bot);
+    if (marked)
+        ui_chip(ui, (Point){row.x + NAME_X + width + 10, row.y + row.height / 2}, mark,
+                yours ? ink : INK_CAUTION);
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        overlay_text(ui->overlay, (Point){row.x + row.width - columns[column].from_right, baseline},
+                     TEXT_PLAIN(24, ink, .align = ALIGN_RIGHT, .tabular = true), cells[column]);
+}
+
+void results_table_run(Ui *ui, Box box, ResultsTable *table, const Result *results, int count,
+                       const Result *yours)
+{
+    int shown = (box.height - HEAD_HEIGHT) / ROW_HEIGHT, rows = ui_scroll(ui, shown);
+    table->scrolled |= rows != 0;
+    if (yours && !table->scrolled)
+        table->first = yours - results < shown ? 0 : yours - results - shown / 2;
+    table->first = clamp_int(table->first + rows, 0, count > shown ? count - shown : 0);
+
+    overlay_box(ui->overlay, box, CORNER, INK_PANEL);
+    overlay_text(ui->overlay, (Point){box.x + NAME_X - 20, box.y + 28},
+                 TEXT_PLAIN(18, INK_FAINT, .align = ALIGN_RIGHT), RESULT_POSITION_HEADING);
+    overlay_text(ui->overlay, (Point){box.x + NAME_X, box.y + 28}, TEXT_PLAIN(18, INK_FAINT),
+                 "Rider");
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        overlay_text(ui->overlay,
+                     (Point){box.x + box.width - columns[column].from_right, box.y + 28},
+                     TEXT_PLAIN(18, INK_FAINT, .align = ALIGN_RIGHT),
+                     column == COLUMN_TIME && table->timed ? "Distance"
+                     : column == COLUMN_SPEED              ? ui->units->speed.name
+                                                           : columns[column].heading);
+    for (int i = 0; i < shown && table->first + i < count; i++) {
+        const Result *result = &results[table->first + i];
+        Box row = {box.x, box.y + HEAD_HEIGHT + i * ROW_HEIGHT, box.width, ROW_HEIGHT};
+        if (result == yours || i % 2 == 0)
+            overlay_box(ui->overlay, row, 0,
+                        result == yours ? INK_YOU : ink_faded(INK_TEXT, 0.05F));
+        draw_row(ui, row, result, result_winner(result, results), result == yours, table->timed);
+    }
+    ui_scrollbar(ui, box, table->first, shown, count);
+    if (count > shown)
+        ui_hint(ui, SDLK_UP, SDLK_DOWN, "Scroll");
+}

@@ -1,0 +1,105 @@
+/* The ride itself: the HUD over the road, and the few keys that a rider has. */
+#include "client/hud/hud.h"
+#include "client/hud/ride_keys.h"
+#include "client/screens/screen.h"
+#include "client/toolkit/words.h"
+#include "common/base/text.h"
+
+#define GO_SHOWN_S 1.5
+
+typedef struct {
+    bool keys_hidden;
+    Hold leaving;
+    double started_s; /* the race time of the rider's own start */
+} RidePage;
+
+static void run_keys(App *app, RidePage *riding)
+{
+    Ui *ui = &app->ui;
+    ShownRide *shown = &app->shown_ride;
+    const RideView *view = shown->view;
+    ride_keys_effort(ui, shown);
+    ui_hidden_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Ask for the next line");
+    ride_keys_camera(ui, shown);
+    if (view->can_pause)
+        ui_hint(ui, SDLK_p, 0, view->phase == RIDE_PAUSED ? "Ride on" : "Pause");
+    if (view->event.id) {
+        ui_hint(ui, SDLK_RETURN, 0, "Chat");
+        ui_hidden_hint(ui, SDLK_1, SDLK_8, "Say a set phrase");
+    }
+    (view->player ? ui_hidden_hint : ui_hint)(ui, SDLK_l, 0,
+                                              app->settings.large_numbers ? "Usual" : "Large");
+    if (!view->event.id && view->event.bots > 0)
+        ui_hidden_hint(ui, SDLK_b, 0, "The bots' plans");
+    if (view->ghost.time_s > 0)
+        ui_hidden_hint(ui, SDLK_g, 0, "Hide or show your best ride");
+    ui_hidden_hint(ui, SDLK_h, 0, "Hide or show the line of keys");
+    ui_hint(ui, SDLK_ESCAPE, 0, view->event.company ? "Hold to end" : "Hold to leave");
+    if (shown->chat.is_open)
+        return;
+
+    int nudge = ui_key(ui, SDLK_RIGHT) - ui_key(ui, SDLK_LEFT);
+    if (nudge != 0)
+        ride_nudge(shown->ride, nudge);
+    if (ui_key(ui, SDLK_b))
+        shown->shows_thoughts = !shown->shows_thoughts;
+    shown->hides_ghost ^= ui_key(ui, SDLK_g);
+    if (ui_key(ui, SDLK_p))
+        ride_pause(shown->ride, view->phase != RIDE_PAUSED);
+    if (ui_key(ui, SDLK_l)) {
+        app->settings.large_numbers = !app->settings.large_numbers;
+        if (shown->owned)
+            screen_store_settings(app, &app->trouble);
+    }
+    if (ui_key(ui, SDLK_h) || (riding->keys_hidden && ui->input.click))
+        riding->keys_hidden = !riding->keys_hidden;
+    if (ui_hold(ui, &riding->leaving, SDLK_ESCAPE,
+                view->event.company ? "Hold to end this ride" : "Hold to give up this ride"))
+        shown_ride_leave(shown);
+}
+
+static void run(App *app, void *state)
+{
+    RidePage *riding = state;
+    Ui *ui = &app->ui;
+    ShownRide *shown = &app->shown_ride;
+    const RideView *view = shown->view;
+    char text[WORDS_SIZE], wait[WORDS_SIZE];
+    riding->started_s = view->wait_s > 0 ? view->race_time_s : riding->started_s;
+    bool paused = view->phase == RIDE_PAUSED;
+    if (shown->leaving || (view->phase != RIDE_RACING && !paused)) {
+        sensors_keyboard_sprint(shown->sensors, false);
+        shown->chat.is_open = false;
+        screen_close(app);
+        screen_open(app, SCREEN_RESULTS);
+        return;
+    }
+
+    if (view->event.id)
+        chat_panel_take_keys(&shown->chat, ui, shown->ride, false);
+    float footer = !riding->keys_hidden || paused ? hud_begin_keys(ui) : 0;
+    if (app->settings.large_numbers)
+        hud_draw_large(ui, shown, footer);
+    else
+        hud_draw(ui, shown, footer);
+    if (paused && view->event.id)
+        hud_draw_countdown(ui, view);
+    else if (paused)
+        hud_draw_call(ui, view->paused_by_itself ? "Pedal to go on" : "Paused", INK_TEXT);
+    else if (view->wait_s > 0)
+        hud_draw_call(
+            ui,
+            text_format(text, sizeof text, "Your start in %s", words_countdown(wait, view->wait_s)),
+            view->wait_s < 10 ? INK_YOU : INK_TEXT);
+    else if (view->race_time_s < riding->started_s + GO_SHOWN_S)
+        hud_draw_call(ui, "Go!", INK_GOOD);
+    run_keys(app, riding);
+    chat_panel_draw(&shown->chat, ui, shown->ride, false);
+}
+
+const ScreenKind ride_screen = {
+    .title = "Ride",
+    .state_size = sizeof(RidePage),
+    .draw_scene = screen_draw_ride,
+    .run = run,
+};

@@ -1,0 +1,221 @@
+/* A screen closes itself in the middle of its own pass, so it is only marked then, and released
+ * when the pass is over. */
+#include "client/screens/screen.h"
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/formats/workout_file.h"
+
+#include <assert.h>
+#include <string.h>
+
+static void release(const Screen *screen)
+{
+    if (screen->kind->release)
+        screen->kind->release(screen->state);
+    free(screen->state);
+}
+
+void screen_open_with(App *app, ScreenId id, const ScreenArgs *args)
+{
+    assert(app->screen_count < SCREENS_MAX);
+    const ScreenKind *kind = app->kinds[id];
+    Screen *screen = &app->screens[app->screen_count++];
+    *screen = (Screen){.kind = kind, .state = memory_zeroed(1, kind->state_size + 1)};
+    if (kind->begin)
+        kind->begin(app, screen->state, args);
+    if (screen->closed)
+        release(&app->screens[--app->screen_count]);
+}
+
+void screen_open(App *app, ScreenId id)
+{
+    screen_open_with(app, id, &(ScreenArgs){0});
+}
+
+void screen_close(App *app)
+{
+    app->screens[app->screen_count - 1].closed = true;
+}
+
+static void release_closed(App *app)
+{
+    int kept = 0;
+    for (int i = 0; i < app->screen_count; i++) {
+        if (app->screens[i].closed)
+            release(&app->screens[i]);
+        else
+            app->screens[kept++] = app->screens[i];
+    }
+    app->screen_count = kept;
+}
+
+bool screen_run(App *app, UiInput input)
+{
+    release_closed(app); /* by a file that was dropped on the window */
+    int count = app->screen_count;
+    Screen *screen = &app->screens[count - 1];
+    DisplaySize size = display_size(app->display);
+    app->ui.focus = screen->focus;
+    app->ui.units = units_of(app->settings.imperial);
+    ui_begin(&app->ui, size.width, size.height,
+             app->key_panels.open && !input.from_panel ? (UiInput){0} : input);
+    screen->kind->run(app, screen->state);
+    ui_end(&app->ui);
+    ui_hidden_hint(&app->ui, SDLK_F11, 0, "Full screen");
+    key_panels_run(&app->key_panels, &app->ui, input.from_panel ? (UiInput){0} : input);
+    screen->focus = app->ui.focus;
+    bool changed = screen->closed || app->screen_count != count;
+    if (changed)
+        app->key_panels.open = PANEL_NONE;
+    release_closed(app);
+    return changed;
+}
+
+void screen_close_all(App *app)
+{
+    for (int i = 0; i < app->screen_count; i++)
+        app->screens[i].closed = true;
+    release_closed(app);
+}
+
+bool screen_draw_ride(App *app, void *state)
+{
+    (void)state;
+    bool has_road = app->shown_ride.scene && app->shown_ride.view->course;
+    if (has_road)
+        shown_ride_draw_road(&app->shown_ride, app->ui.now_ms);
+    return has_road;
+}
+
+SceneOptions screen_scene_options(const App *app)
+{
+    int chosen = app->settings.quality;
+    return (SceneOptions){chosen == QUALITY_AUTOMATIC ? scene_usual_quality(app->display)
+                                                      : (Quality)(chosen - 1),
+                          settings_resolution_lines(&app->settings)};
+}
+
+Link *screen_private_link(App *app)
+{
+    if (app->private_link && link_status(app->private_link).state >= LINK_RECONNECTING) {
+        link_destroy(app->private_link);
+        app->private_link = NULL;
+    }
+    if (!app->private_link)
+        app->private_link = link_start_private(1);
+    return app->private_link;
+}
+
+bool screen_store_settings(App *app, Error *err)
+{
+    if (!settings_save(&app->stored_settings, &app->settings, err))
+        return false;
+    app->stored_settings = app->settings;
+    return true;
+}
+
+const PowerKind POWER_KINDS[POWER_KIND_COUNT] = {
+    [POWER_KEYBOARD] = {"keyboard", "Keyboard"},
+    [POWER_TRAINER] = {SENSORS_PAIRED, "Trainer"},
+    [POWER_FIXED] = {"watts:", "Fixed watts"},
+    [POWER_FILE] = {"file:", "FIT file"},
+};
+
+int screen_power_kind(const App *app)
+{
+    const Settings *settings = &app->settings;
+    if (settings->source_count == 0)
+        return app->equipment.device_count > 0 ? POWER_TRAINER : POWER_KEYBOARD;
+    for (int kind = 0; kind < POWER_KIND_COUNT; kind++)
+        if (text_starts_with(settings->sources[0], POWER_KINDS[kind].prefix))
+            return kind;
+    return POWER_TRAINER; /* a device that is named in the settings themselves */
+}
+
+bool screen_use_sources(App *app, const char *trial, Error *err)
+{
+    const Settings *settings = &app->settings;
+    const char *usual = app->equipment.device_count > 0 ? SENSORS_PAIRED : "keyboard";
+    const char *sources[SETTINGS_SOURCES_MAX] = {trial ? trial : usual};
+    int count = trial ? 0 : settings->source_count;
+    for (int i = 0; i < count; i++)
+        sources[i] = settings->sources[i];
+    return sensors_use(app->sensors,
+                       &(SensorsOptions){
+                           .sources = sources,
+                           .source_count = count > 0 ? count : 1,
+                           .ftp_w = settings->body.ftp_w,
+                           .setup = &app->equipment,
+                       },
+                       err);
+}
+
+bool screen_store_equipment(App *app, const SensorSetup *setup, Error *err)
+{
+    *err = (Error){0};
+    if (!equipment_save(setup, err))
+        return false;
+    app->equipment = *setup;
+    equipment_prefer(setup, &app->settings);
+    screen_store_settings(app, &app->trouble);
+    screen_use_sources(app, NULL, err);
+    return true;
+}
+
+bool screen_start_ride(App *app, RideOptions options, Error *err)
+{
+    *err = (Error){0};
+    options.sensors = app->sensors;
+    options.look = app->settings.look;
+    if (!screen_use_sources(app, NULL, err) || !shown_ride_start(&app->shown_ride, options, err))
+        return false;
+    screen_open(app, SCREEN_PEN);
+    return true;
+}
+
+Setup screen_training_setup(const Settings *settings)
+{
+    bool is_race = settings->company == COMPANY_RACE,
+         has_pace = settings->company == COMPANY_PACE_GROUP;
+    double pace_wkg = settings->pace_wkg > 0 ? greater(settings->pace_wkg, WKG_MIN)
+                                             : training_easy_wkg(&settings->body);
+    return (Setup){
+        .laps = settings->minutes || !is_race ? 0 : settings->laps,
+        .minutes = settings->minutes,
+        .bots = settings->bots,
+        .level = has_pace ? 0 : settings->level,
+        .wkg = has_pace          ? pace_wkg
+               : settings->level ? 0
+                                 : training_own_wkg(&settings->body),
+        .model = settings->model,
+        .bots_wait = settings->bots_wait,
+        .weather = settings_weather(settings),
+        .company = settings->company,
+        .reversed = settings->reversed,
+        .from_m = 1000 * settings->from_km,
+    };
+}
+
+bool screen_start_training(App *app, Link *link, const char *course, int laps, Error *err)
+{
+    Training training = {course, screen_training_setup(&app->settings), app->settings.body};
+    training.setup.laps = training.setup.minutes || training.setup.company ? 0 : laps;
+    return screen_start_ride(app, (RideOptions){.link = link, .training = &training}, err);
+}
+
+void screen_open_file(App *app, const char *path)
+{
+    char whole[PATH_SIZE];
+    if (!realpath(path, whole))
+        text_copy(whole, sizeof whole, path);
+    for (int i = 1; i < app->screen_count; i++)
+        app->screens[i].closed = true;
+    const char *ending = strrchr(whole, '.');
+    bool is_named_so = ending && strcasestr(".zwo .erg .mrc", ending) && strlen(ending) == 4;
+    if (is_named_so || workout_file_recognise(whole))
+        screen_open_with(app, SCREEN_WORKOUTS, &(ScreenArgs){.file = whole});
+    else
+        screen_open_with(app, SCREEN_ROAD, &(ScreenArgs){.course = whole});
+}

@@ -1,0 +1,138 @@
+/* The stack of screens, and all that they share. Only the top one runs. */
+#pragma once
+
+#include "client/hud/shown_ride.h"
+#include "client/ride/equipment.h"
+#include "client/screens/club_link.h"
+#include "client/toolkit/key_panels.h"
+#include "client/toolkit/widgets.h"
+
+enum { SCREENS_MAX = 12 };
+
+typedef struct App App;
+
+/* Each lives in NAME_screen.c, and has a row in screen_table.c. */
+typedef enum {
+    SCREEN_ACCOUNT,
+    SCREEN_CHECK,
+    SCREEN_DEVICE,
+    SCREEN_FILE,
+    SCREEN_HISTORY,
+    SCREEN_KIT,
+    SCREEN_LOGIN,
+    SCREEN_PAIRING,
+    SCREEN_PAST_RESULTS,
+    SCREEN_PEN,
+    SCREEN_PROFILES,
+    SCREEN_QUICK_RACE,
+    SCREEN_RACES,
+    SCREEN_RECOVERY, /* opens only if there is an unfinished ride */
+    SCREEN_RESULTS,
+    SCREEN_RIDE,
+    SCREEN_RIDER,
+    SCREEN_ROAD,
+    SCREEN_SETTINGS,
+    SCREEN_START,
+    SCREEN_TRAINER,
+    SCREEN_TRAINING,
+    SCREEN_WATCH,
+    SCREEN_WELCOME,
+    SCREEN_WORKOUTS,
+    SCREEN_ID_COUNT
+} ScreenId;
+
+typedef enum { AFTER_LOGIN_RACES, AFTER_LOGIN_START } AfterLogin;
+
+/* What a screen is opened on. Each reads only its own fields, and copies what it keeps. */
+typedef struct {
+    const char *file;   /* WORKOUTS: one to offer first, or NULL. FILE: the one chosen last */
+    const char *course; /* ROAD: a name on `link`, or a file's whole path */
+    Link *link;         /* ROAD: NULL for a file that has just been opened */
+    const char *source; /* DEVICE */
+    AfterLogin after;   /* LOGIN */
+    const char *invite; /* LOGIN: may be NULL */
+    const ServerAddress *address; /* CHECK */
+    const ListedEvent *event;     /* WATCH, PAST_RESULTS */
+    bool from_results; /* WATCH: the results lie under it, so the race's end need not open them */
+} ScreenArgs;
+
+typedef struct {
+    const char *title; /* of the window */
+    size_t state_size;
+    /* Fills in its zeroed state, or calls screen_close if there is nothing to show. May be NULL. */
+    void (*begin)(App *app, void *state, const ScreenArgs *args);
+    /* Draws the 3D view that it lies over, and says whether there was one. May be NULL. */
+    bool (*draw_scene)(App *app, void *state);
+    /* One pass: acts on app->ui.input and describes the screen. */
+    void (*run)(App *app, void *state);
+    void (*release)(void *state); /* may be NULL */
+} ScreenKind;
+
+typedef struct {
+    const ScreenKind *kind;
+    void *state;
+    int focus;
+    bool closed;
+} Screen;
+
+/* Only the window names this. Screens reach it through their App, and so never call each other. */
+extern const ScreenKind *const SCREEN_TABLE[SCREEN_ID_COUNT];
+
+struct App {
+    const ScreenKind *const *kinds; /* by ScreenId */
+    Display *display;
+    Speaker *speaker;
+    Ui ui;
+    KeyPanels key_panels;
+    int next_profile; /* unless 0, everything is to close and begin again as this rider */
+    Screen screens[SCREENS_MAX];
+    int screen_count;
+    Settings settings, stored_settings;
+    Error trouble; /* with stored settings or the account, for the start screen to tell */
+    SensorSetup equipment;
+    Sensors *sensors; /* open from first to last, so that no ride waits for a connection */
+    Link *private_link;
+    ClubLink club;
+    ShownRide shown_ride;
+};
+
+/* These put a screen on top. */
+void screen_open(App *app, ScreenId id);
+void screen_open_with(App *app, ScreenId id, const ScreenArgs *args);
+/* Closes the top screen. Its state lasts until the pass is over. */
+void screen_close(App *app);
+/* Runs one pass of the top screen. True if another is now on top. */
+bool screen_run(App *app, UiInput input);
+void screen_close_all(App *app);
+
+/* A draw_scene for the screens of a ride. */
+bool screen_draw_ride(App *app, void *state);
+SceneOptions screen_scene_options(const App *app);
+/* Our own server, started on first use and again if it has died. */
+Link *screen_private_link(App *app);
+/* Stores what has changed in app->settings. */
+bool screen_store_settings(App *app, Error *err);
+
+enum { POWER_KEYBOARD, POWER_TRAINER, POWER_FIXED, POWER_FILE, POWER_KIND_COUNT };
+
+typedef struct {
+    const char *prefix; /* of the SOURCE; what is typed follows it */
+    const char *name;
+} PowerKind;
+
+extern const PowerKind POWER_KINDS[POWER_KIND_COUNT];
+
+/* Where the settings take the watts from: one of POWER_*. */
+int screen_power_kind(const App *app);
+/* Turns app->sensors to the sources in the settings, or to `trial` unless that is NULL. */
+bool screen_use_sources(App *app, const char *trial, Error *err);
+/* Makes it app->equipment, stored and in use. On failure that is as it was. */
+bool screen_store_equipment(App *app, const SensorSetup *setup, Error *err);
+/* Starts the ride and opens its pen. */
+bool screen_start_ride(App *app, RideOptions options, Error *err);
+Setup screen_training_setup(const Settings *settings);
+/* The same for training as the settings describe it, but on `course`. */
+bool screen_start_training(App *app, Link *link, const char *course, int laps, Error *err);
+
+/* Goes back to the start screen, and on to the route's or the workout's own. */
+void screen_open_file(App *app, const char *path);

@@ -1,0 +1,121 @@
+/* Each change is in force, and stored, at once. */
+#include "client/screens/screen.h"
+#include "client/toolkit/backdrop.h"
+#include "client/toolkit/page.h"
+#include "client/toolkit/words.h"
+#include "common/base/maths.h"
+#include "common/base/text.h"
+
+enum {
+    ROW_KIT,
+    ROW_ACCOUNT,
+    ROW_PROFILES,
+    ROW_VOLUME,
+    ROW_UNITS,
+    ROW_NUMBERS,
+    ROW_QUALITY,
+    ROW_RESOLUTION,
+    ROW_FULL_SCREEN,
+    ROW_COUNT
+};
+enum { VOLUME_STEP_PCT = 10 };
+
+typedef struct {
+    int first_row;
+    Error error;
+} SettingsPage;
+
+static char *describe_account(char out[WORDS_SIZE], const ClubLink *club)
+{
+    if (club_link_is_logged_in(club))
+        return text_format(out, WORDS_SIZE, "Logged in as %s", club->status.name);
+    if (club->login)
+        return text_format(out, WORDS_SIZE, "Connecting to %s…", club->status.address.host);
+    return text_copy(out, WORDS_SIZE, "Log in, or register with your club");
+}
+
+static void draw_help(App *app, Box card)
+{
+    static const char *const help[ROW_COUNT] = {
+        [ROW_KIT] = "Your figure, your bike, and the colours of jersey, helmet and frame.",
+        [ROW_ACCOUNT] = "Your login at your club's server, and where it has been used.",
+        [ROW_PROFILES] =
+            "Each rider on this computer has settings, logins, sensors and rides of their own.",
+        [ROW_VOLUME] = "Wind, tyres, crowds, the countdown and the bell.",
+        [ROW_UNITS] = "Kilometres and kilograms, or miles and pounds.",
+        [ROW_NUMBERS] = "Large shows only four numbers, for a screen that is far away. L switches "
+                        "during a ride.",
+        [ROW_QUALITY] = "Low draws fewer trees and people, with rougher edges. Automatic chooses "
+                        "it where there is no graphics card.",
+        [ROW_RESOLUTION] = "The window's height, and in full screen the most lines that the road "
+                           "is drawn with. Lower it if the picture stutters.",
+        [ROW_FULL_SCREEN] = "F11 switches at any time.",
+    };
+    int row = clamp_int(app->ui.focus, 0, ROW_COUNT - 1);
+    overlay_paragraph(app->ui.overlay, (Point){card.x, card.y + 22},
+                      TEXT_PLAIN(24, INK_LABEL, .max_width = card.width), 10,
+                      row == ROW_VOLUME && !app->speaker
+                          ? "No sound device was found, so Paceline is silent."
+                          : help[row]);
+}
+
+static bool run_values(App *app, const Box rows[ROW_COUNT])
+{
+    static const char *const numbers[] = {"usual", "large", NULL};
+    Ui *ui = &app->ui;
+    Settings *settings = &app->settings;
+    char text[WORDS_SIZE];
+    int louder = ui_stepper(ui, rows[ROW_VOLUME], "Volume",
+                            text_format(text, sizeof text, "%d%%", settings->volume_pct));
+    settings->volume_pct = clamp_int(settings->volume_pct + louder * VOLUME_STEP_PCT, 0, 100);
+    if (louder)
+        speaker_cue(app->speaker, CUE_COUNT_DOWN);
+    bool changed = louder != 0;
+    changed |= ui_choice(ui, rows[ROW_UNITS], "Units", UNITS_NAMES, &settings->imperial);
+    changed |= ui_choice(ui, rows[ROW_NUMBERS], "Numbers", numbers, &settings->large_numbers);
+    changed |= ui_choice(ui, rows[ROW_QUALITY], "Quality", QUALITY_NAMES, &settings->quality);
+    changed |=
+        ui_choice(ui, rows[ROW_RESOLUTION], "Resolution", RESOLUTION_NAMES, &settings->resolution);
+    changed |=
+        ui_choice(ui, rows[ROW_FULL_SCREEN], "Full screen", NO_OR_YES, &settings->full_screen);
+    return changed;
+}
+
+static void run(App *app, void *state)
+{
+    SettingsPage *page = state;
+    Ui *ui = &app->ui;
+    char text[WORDS_SIZE];
+    Box rows[ROW_COUNT];
+    backdrop_dusk(ui->overlay);
+    Box body = page_begin(ui, "Settings", app->settings.name);
+    page_scroll(ui, body, ROW_COUNT, &page->first_row);
+    for (int i = 0; i < ROW_COUNT; i++)
+        rows[i] = page_list_row(body, i, page->first_row);
+    draw_help(app, page_card(ui, body));
+    if (ui_button(ui, rows[ROW_KIT], "Kit", "Figure, bike and colours"))
+        screen_open(app, SCREEN_KIT);
+    if (ui_button(ui, rows[ROW_ACCOUNT], "Account", describe_account(text, &app->club))) {
+        if (club_link_is_logged_in(&app->club))
+            screen_open(app, SCREEN_ACCOUNT);
+        else
+            screen_open_with(app, SCREEN_LOGIN, &(ScreenArgs){.after = AFTER_LOGIN_START});
+    }
+    if (ui_button(ui, rows[ROW_PROFILES], "Switch rider", "Or add one"))
+        screen_open(app, SCREEN_PROFILES);
+    if (run_values(app, rows))
+        screen_store_settings(app, &page->error);
+    page_problem(ui, &page->error, "until that is mended, changes are not remembered");
+    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
+    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
+    ui_hint(ui, SDLK_RETURN, 0, "Choose");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Done");
+    if (ui_key(ui, SDLK_ESCAPE))
+        screen_close(app);
+}
+
+const ScreenKind settings_screen = {
+    .title = "Settings",
+    .state_size = sizeof(SettingsPage),
+    .run = run,
+};

@@ -1,0 +1,153 @@
+/* The first screen. Its first choice needs no account, no network and no decisions. */
+#include "client/screens/screen.h"
+#include "client/toolkit/backdrop.h"
+#include "client/toolkit/page.h"
+#include "client/toolkit/words.h"
+#include "common/base/text.h"
+
+#define MENU_WIDTH 600.0F
+
+typedef struct {
+    Error error;
+} StartPage;
+
+static char *describe_ride(char out[WORDS_SIZE], const Settings *settings)
+{
+    char course[WORDS_SIZE], bots[WORDS_SIZE], level[WORDS_SIZE] = "your level";
+    if (settings->level)
+        text_format(level, sizeof level, "level %d", settings->level);
+    if (settings->company)
+        text_copy(level, sizeof level,
+                  settings->company == COMPANY_PACE_GROUP ? "a pace group" : "a free ride");
+    return text_format(out, WORDS_SIZE, "%s · %s · %s", words_course(course, settings->course),
+                       words_count(bots, settings->bots, "bot"), level);
+}
+
+static char *describe_rider(char out[WORDS_SIZE], const App *app)
+{
+    char body[WORDS_SIZE];
+    return text_format(out, WORDS_SIZE, "%s · %s",
+                       words_body(body, &app->settings.body, app->ui.units),
+                       POWER_KINDS[screen_power_kind(app)].name);
+}
+
+static char *describe_devices(char out[WORDS_SIZE], App *app)
+{
+    char count[WORDS_SIZE];
+    SensorsStatus status = sensors_status(app->sensors);
+    SensorReading reading = sensors_read(app->sensors, 0);
+    if (app->equipment.device_count == 0)
+        return text_copy(out, WORDS_SIZE, "Bluetooth, ANT+ or Direct Connect");
+    words_count(count, app->equipment.device_count, "device");
+    if (!reading.from_trainer)
+        return text_format(out, WORDS_SIZE, "%s · not in use", count);
+    if (reading.has_power)
+        return text_format(out, WORDS_SIZE, "%s · live, %.0f W", count, reading.power_w);
+    return text_format(out, WORDS_SIZE, "%s · %s", count,
+                       status.state == SENSORS_CONNECTING ? "connecting…" : "pedal to wake");
+}
+
+static void take_invite(App *app)
+{
+    ServerAddress address;
+    TextField field = {0};
+    char pasted[TEXT_FIELD_SIZE];
+    text_field_insert(&field, app->ui.input.text);
+    if (strstr(text_field_trimmed(&field, pasted), "://") &&
+        address_parse(pasted, &address, NULL)) {
+        club_link_close(&app->club);
+        screen_open_with(app, SCREEN_LOGIN,
+                         &(ScreenArgs){.after = AFTER_LOGIN_RACES, .invite = pasted});
+    }
+}
+
+static Box menu_row(Point corner, int index)
+{
+    return (Box){corner.x, corner.y + index * 72, MENU_WIDTH - 128, 66};
+}
+
+/* A row, or half of one, with a key that goes straight to it. */
+static bool offer(Ui *ui, Box box, SDL_Keycode key, const char *label, const char *detail)
+{
+    ui_hidden_hint(ui, key, 0, label);
+    return ui_button(ui, box, label, detail) || ui_key(ui, key);
+}
+
+static Box half(Box row, int side)
+{
+    return (Box){row.x + side * (row.width + 6) / 2, row.y, (row.width - 6) / 2, row.height};
+}
+
+static void run_menu(App *app, StartPage *start, Point corner)
+{
+    Ui *ui = &app->ui;
+    const Settings *settings = &app->settings;
+    char text[WORDS_SIZE];
+    if (ui_button(ui, menu_row(corner, 0), "Ride against bots", describe_ride(text, settings)))
+        screen_start_training(app, screen_private_link(app), settings->course, settings->laps,
+                              &start->error);
+    if (offer(ui, half(menu_row(corner, 1), 0), SDLK_t, "Training", "Road and bots"))
+        screen_open(app, SCREEN_TRAINING);
+    if (offer(ui, half(menu_row(corner, 1), 1), SDLK_w, "Workouts", "And FTP test"))
+        screen_open(app, SCREEN_WORKOUTS);
+    if (offer(ui, menu_row(corner, 2), SDLK_c, "Club races", "Enter a race, or see its results")) {
+        if (club_link_is_logged_in(&app->club))
+            screen_open(app, SCREEN_RACES);
+        else
+            screen_open_with(app, SCREEN_LOGIN, &(ScreenArgs){.after = AFTER_LOGIN_RACES});
+    }
+    if (offer(ui, menu_row(corner, 3), SDLK_r, "Rider and power", describe_rider(text, app))) {
+        start->error = (Error){0};
+        screen_open(app, SCREEN_RIDER);
+    }
+    if (offer(ui, menu_row(corner, 4), SDLK_p, "Trainer and sensors",
+              describe_devices(text, app))) {
+        start->error = (Error){0};
+        screen_open(app, SCREEN_PAIRING);
+    }
+    if (offer(ui, half(menu_row(corner, 5), 0), SDLK_h, "History", "Rides and bests"))
+        screen_open(app, SCREEN_HISTORY);
+    if (offer(ui, half(menu_row(corner, 5), 1), SDLK_s, "Settings", "Kit and account"))
+        screen_open(app, SCREEN_SETTINGS);
+}
+
+static void run(App *app, void *state)
+{
+    StartPage *start = state;
+    Ui *ui = &app->ui;
+    const Settings *settings = &app->settings;
+    char text[WORDS_SIZE];
+    Point corner = {64, (ui->overlay->height - OVERLAY_HEIGHT) / 2 + 152};
+    backdrop_morning(ui->overlay);
+    overlay_box(ui->overlay, (Box){0, 0, MENU_WIDTH, ui->overlay->height}, 0, INK_NIGHT);
+    float width = overlay_text(ui->overlay, (Point){corner.x - 3, corner.y - 66},
+                               TEXT_BOLD(68, INK_TEXT), "Pace");
+    overlay_text(ui->overlay, (Point){corner.x - 3 + width, corner.y - 66}, TEXT_BOLD(68, INK_YOU),
+                 "line");
+    overlay_text(ui->overlay, (Point){corner.x, corner.y - 30},
+                 TEXT_PLAIN(22, INK_LABEL, .max_width = MENU_WIDTH - 128),
+                 settings->name[0]
+                     ? text_format(text, sizeof text, "Ready when you are, %s", settings->name)
+                     : "Indoor racing that your club owns");
+
+    run_menu(app, start, corner);
+    if (ui->input.text)
+        take_invite(app);
+
+    if (start->error.code != ERR_NONE)
+        page_problem(ui, &start->error, "check Rider and power, or choose a course in training");
+    else
+        page_problem(ui, &app->trouble, "until that is mended, changes may not be remembered");
+    ui->hint_pen = (Point){corner.x, corner.y + 532};
+    ui_hidden_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
+    ui_hint(ui, SDLK_RETURN, 0, "Choose");
+    ui_hint(ui, SDLK_q, 0, "Quit");
+    if (ui_key(ui, SDLK_q))
+        screen_close(app);
+}
+
+const ScreenKind start_screen = {
+    .title = "Start",
+    .state_size = sizeof(StartPage),
+    .run = run,
+};

@@ -1,0 +1,140 @@
+/* A race as a spectator sees it: any rider from any camera, and for a replay any moment. */
+#include "client/hud/hud.h"
+#include "client/hud/ride_keys.h"
+#include "client/screens/screen.h"
+#include "client/toolkit/backdrop.h"
+#include "client/toolkit/page.h"
+#include "client/toolkit/words.h"
+#include "common/base/clock.h"
+#include "common/base/text.h"
+
+#include <math.h>
+
+#define SEEK_S 15.0
+
+typedef struct {
+    bool came_from_results;
+} WatchPage;
+
+static void draw_rider(Ui *ui, const ShownRide *shown)
+{
+    const RideView *view = shown->view;
+    char text[WORDS_SIZE];
+    Box panel = {HUD_MARGIN, HUD_MARGIN, HUD_SIDE_WIDTH, 168},
+        inside = box_inset(panel, HUD_PADDING);
+    overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
+    ui_chip(ui, (Point){inside.x, inside.y + 10},
+            view->event.state >= EVENT_FINISHED ? "REPLAY" : "LIVE",
+            view->event.state >= EVENT_FINISHED ? INK_DRAFT : INK_DANGER);
+    ui_rider_name(ui, (Point){inside.x, inside.y + 66},
+                  TEXT_BOLD(32, INK_TEXT, .max_width = inside.width), view->you->name,
+                  view->you->bot);
+    ui_figure(ui, (Point){inside.x, inside.y + 126}, 48, INK_TEXT,
+              text_format(text, sizeof text, "%.1f", shown->readout.effort_wkg), "W/kg");
+    ui_figure(ui, (Point){inside.x + 160, inside.y + 126}, 48, INK_TEXT,
+              text_format(text, sizeof text, "%.0f", shown->readout.numbers.cadence_rpm), "rpm");
+    ui_caption(ui, view->you->name);
+}
+
+static void run_timeline(Ui *ui, ShownRide *shown, float footer)
+{
+    Watching *watching = shown->watching;
+    Playback playback = watching_playback(watching);
+    double time_s = shown->view->race_time_s;
+    char text[WORDS_SIZE], length[CLOCK_TEXT_SIZE];
+    Box panel = {ui->overlay->width - HUD_MARGIN - 460,
+                 ui->overlay->height - footer - HUD_MARGIN - 96, 460, 96};
+    Box bar = {panel.x + HUD_PADDING, panel.y + 62, panel.width - 2 * HUD_PADDING, 14};
+    bool has_ended = time_s >= playback.length_s && !playback.is_loading;
+    overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
+    text_format(text, sizeof text, "%s at %g×", playback.is_paused ? "Paused" : "Playing",
+                playback.speed);
+    overlay_text(ui->overlay, (Point){bar.x, panel.y + 42}, TEXT_BOLD(28, INK_TEXT),
+                 has_ended ? "The end" : text);
+    if (playback.is_paused || has_ended)
+        ui_caption(ui, has_ended ? "The end" : "Paused");
+    text_format(text, sizeof text, "%s%s", playback.is_loading ? "loading " : "",
+                clock_format_duration(length, playback.length_s, 0));
+    overlay_text(ui->overlay, (Point){bar.x + bar.width, panel.y + 42},
+                 TEXT_DIGITS(28, INK_LABEL, .align = ALIGN_RIGHT), text);
+    ui_gauge(ui, bar, time_s / playback.length_s, INK_YOU);
+    ui_hint(ui, SDLK_p, 0, playback.is_paused ? "Play" : "Pause");
+    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Seek");
+    ui_hint(ui, SDLK_PAGEDOWN, SDLK_PAGEUP, "Speed");
+    ui_hidden_hint(ui, SDLK_HOME, 0, "The start");
+    ui_hidden_hint(ui, SDLK_END, 0, "The winner's finish");
+
+    const RideView *view = shown->view;
+    int seek = ui_key(ui, SDLK_RIGHT) - ui_key(ui, SDLK_LEFT);
+    if (ui_key(ui, SDLK_p) || ui_key(ui, SDLK_SPACE) || ui_key(ui, SDLK_RETURN))
+        watching_pause(watching, !playback.is_paused);
+    if (seek)
+        watching_seek(watching, time_s + seek * SEEK_S * fmax(playback.speed, 1));
+    if (ui->input.click && box_contains(panel, ui->pointer))
+        watching_seek(watching, playback.length_s * (ui->pointer.x - bar.x) / bar.width);
+    if (ui_key(ui, SDLK_HOME))
+        watching_seek(watching, 0);
+    if (ui_key(ui, SDLK_END) && view->result_count > 0) {
+        watching_seek(watching, view->results[0].time_s - SEEK_S);
+        watching_follow(watching, view->results[0].rider);
+    }
+    watching_change_speed(watching, ui_key(ui, SDLK_PAGEUP) - ui_key(ui, SDLK_PAGEDOWN));
+}
+
+static void run_waiting(Ui *ui, const RideView *view)
+{
+    backdrop_dusk(ui->overlay);
+    page_begin(ui, view->event.name, NULL);
+    if (view->phase == RIDE_FAILED)
+        page_problem(ui, &view->error, "go back, and try again later");
+    else
+        page_progress(ui, "Fetching the race…");
+}
+
+static void run(App *app, void *state)
+{
+    const WatchPage *spectating = state;
+    Ui *ui = &app->ui;
+    ShownRide *shown = &app->shown_ride;
+    const RideView *view = shown->view;
+    if (view->course && view->phase != RIDE_FAILED) {
+        float footer = hud_begin_keys(ui);
+        hud_draw_race(ui, shown, footer);
+        draw_rider(ui, shown);
+        ui_hint(ui, SDLK_UP, SDLK_DOWN, "Rider");
+        ride_keys_camera(ui, shown);
+        int step = ui_key(ui, SDLK_UP) - ui_key(ui, SDLK_DOWN);
+        const FieldRider *next = step ? readout_neighbour(view, view->you, step > 0) : NULL;
+        if (next)
+            watching_follow(shown->watching, next->number);
+        if (watching_playback(shown->watching).is_replay)
+            run_timeline(ui, shown, footer);
+        else if (view->phase == RIDE_PEN || view->phase == RIDE_PAUSED)
+            hud_draw_countdown(ui, view);
+    } else {
+        run_waiting(ui, view);
+    }
+    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    if (ui_key(ui, SDLK_ESCAPE) || view->phase == RIDE_OVER) {
+        ListedEvent event = view->event;
+        bool shows_results = view->phase == RIDE_OVER && !spectating->came_from_results;
+        shown_ride_end(shown);
+        screen_close(app);
+        if (shows_results)
+            screen_open_with(app, SCREEN_PAST_RESULTS, &(ScreenArgs){.event = &event});
+    }
+}
+
+static void begin(App *app, void *state, const ScreenArgs *args)
+{
+    shown_ride_watch(&app->shown_ride, app->club.link, args->event);
+    *(WatchPage *)state = (WatchPage){args->from_results};
+}
+
+const ScreenKind watch_screen = {
+    .title = "Watch",
+    .state_size = sizeof(WatchPage),
+    .draw_scene = screen_draw_ride,
+    .begin = begin,
+    .run = run,
+};

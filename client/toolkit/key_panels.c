@@ -1,0 +1,119 @@
+#include "client/toolkit/key_panels.h"
+
+#include "common/base/maths.h"
+
+#include <SDL_keyboard.h>
+#include <string.h>
+
+enum { HINT_ROWS = 8, KEY_COLUMNS = 13, KEY_ROWS = 4, KEY_COUNT = KEY_COLUMNS * KEY_ROWS };
+
+#define HINT_PITCH 52.0F
+#define KEY_PITCH 66.0F
+
+static Box open_panel(Ui *ui, Box panel, const char *heading)
+{
+    overlay_box(ui->overlay, panel, CORNER, INK_NIGHT);
+    overlay_outline(ui->overlay, panel, CORNER, 2, INK_TRACK);
+    Box inside = box_inset(panel, 28);
+    overlay_text(ui->overlay, (Point){inside.x, inside.y + 26},
+                 TEXT_BOLD(34, INK_TEXT, .max_width = inside.width), heading);
+    ui->hint_pen = (Point){inside.x, inside.y + inside.height - 10};
+    return (Box){inside.x, inside.y + 52, inside.width, inside.height - 52};
+}
+
+static void run_keys(KeyPanels *panels, Ui *ui)
+{
+    Hint hints[UI_HINTS_MAX];
+    int count = ui->hint_count;
+    memcpy(hints, ui->hints, sizeof hints);
+    overlay_box(ui->overlay, (Box){0, 0, ui->overlay->width, ui->overlay->height}, 0,
+                ink_faded(INK_NIGHT, 0.6F));
+    Box body = open_panel(
+        ui, (Box){ui->overlay->width / 2 - 480, ui->overlay->height / 2 - 310, 960, 620}, "Keys");
+    Point footer = ui->hint_pen;
+    ui_caption(ui, "Keys");
+    int step = ui_key(ui, SDLK_DOWN) - ui_key(ui, SDLK_UP) +
+               HINT_ROWS * (ui_key(ui, SDLK_RIGHT) - ui_key(ui, SDLK_LEFT));
+    panels->focus = clamp_int(panels->focus + step, 0, count - 1);
+    for (int i = 0; i < count; i++) {
+        int column = i / HINT_ROWS;
+        Box row = {body.x + (float)column * body.width / 2,
+                   body.y + (float)(i % HINT_ROWS) * HINT_PITCH, body.width / 2 - 12,
+                   HINT_PITCH - 6};
+        bool is_chosen = i == panels->focus && ui_key(ui, SDLK_RETURN);
+        overlay_box(ui->overlay, row, CORNER, INK_ROW);
+        if (i == panels->focus)
+            overlay_outline(ui->overlay, row, CORNER, 4, INK_YOU);
+        ui->hint_pen = (Point){row.x + 14, row.y + row.height / 2};
+        ui_hint(ui, hints[i].key, hints[i].second, hints[i].action);
+        if (is_chosen)
+            ui->next.key = hints[i].key;
+    }
+    overlay_text(
+        ui->overlay, (Point){footer.x, footer.y - 40}, TEXT_PLAIN(20, INK_LABEL),
+        "Gamepad: A chooses, B goes back, the shoulders shift, and Select opens this list.");
+    if (ui->next.key || ui->input.click || ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_F1))
+        panels->open = PANEL_NONE;
+    ui->hint_pen = footer;
+    ui_hint(ui, SDLK_RETURN, 0, "Press it");
+    ui_hint(ui, SDLK_ESCAPE, 0, "Close");
+}
+
+static void run_keyboard(KeyPanels *panels, Ui *ui)
+{
+    /* The last three are capitals, the blank and erasing. */
+    static const char *const layouts[] = {"1234567890-.,qwertyuiop:/@asdfghjkl'?=#zxcvbnm_!&",
+                                          "1234567890+*;QWERTYUIOP()%ASDFGHJKL\"[]$ZXCVBNM<>~"};
+    static const char *const specials[] = {"Aa", "Blank", "Erase"};
+    Box body =
+        open_panel(ui, (Box){ui->overlay->width / 2 - 454, ui->overlay->height - 430, 908, 418},
+                   ui->field_text);
+    int step = ui_key(ui, SDLK_RIGHT) - ui_key(ui, SDLK_LEFT) +
+               KEY_COLUMNS * (ui_key(ui, SDLK_DOWN) - ui_key(ui, SDLK_UP));
+    panels->focus = (panels->focus + step + KEY_COUNT) % KEY_COUNT;
+    ui_caption(ui, "Keyboard");
+    for (int i = 0; i < KEY_COUNT; i++) {
+        int row = i / KEY_COLUMNS, special = i - (KEY_COUNT - 3);
+        Box cap = {body.x + (float)(i % KEY_COLUMNS) * KEY_PITCH, body.y + (float)row * KEY_PITCH,
+                   KEY_PITCH - 6, KEY_PITCH - 6};
+        char letter[2] = {(char)(special < 0 ? layouts[panels->capitals][i] : ' ')};
+        float size = special < 0 ? 30 : 17;
+        bool is_chosen = ui_row(ui, cap, i == panels->focus);
+        overlay_text(ui->overlay, (Point){cap.x + cap.width / 2, baseline_in(cap, size)},
+                     TEXT_BOLD(size, INK_TEXT, .align = ALIGN_CENTRE),
+                     special < 0 ? letter : specials[special]);
+        panels->focus = is_chosen ? i : panels->focus;
+        panels->capitals ^= is_chosen && special == 0;
+        if (is_chosen && special == 2)
+            ui->next.key = SDLK_BACKSPACE;
+        else if (is_chosen && special != 0)
+            ui->next.text = memcpy(ui->next_text, letter, sizeof letter);
+    }
+    if (ui->input.text || ui->input.key == SDLK_BACKSPACE)
+        ui->next = ui->input;
+    ui_hint(ui, SDLK_ESCAPE, 0, "Done");
+    if (ui_key(ui, SDLK_ESCAPE) || ui->next.key == SDLK_ESCAPE || !ui->has_field) {
+        ui->next = (UiInput){0};
+        panels->open = PANEL_NONE;
+    }
+}
+
+void key_panels_run(KeyPanels *panels, Ui *ui, UiInput input)
+{
+    if (panels->open != PANEL_NONE)
+        ui->input = input;
+    if (panels->open == PANEL_KEYS) {
+        run_keys(panels, ui);
+    } else if (panels->open == PANEL_KEYBOARD) {
+        run_keyboard(panels, ui);
+    } else {
+        int count = ui->hint_count;
+        if (ui->hint_pen.y > 0)
+            ui_hint(ui, SDLK_F1, 0, "Keys");
+        ui->hint_count = count;
+        if (ui_key(ui, SDLK_F1))
+            *panels = (KeyPanels){PANEL_KEYS};
+        else if (ui->wants_keyboard)
+            *panels = (KeyPanels){PANEL_KEYBOARD, KEY_COLUMNS};
+    }
+}

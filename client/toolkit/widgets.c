@@ -1,0 +1,390 @@
+/* Each widget draws itself and acts on the input in the same call. */
+#include "client/toolkit/widgets.h"
+
+#include "client/toolkit/words.h"
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+
+#include <SDL_keyboard.h>
+#include <math.h>
+#include <string.h>
+
+#define NARROW_WIDTH 300.0F /* a button with no room for more than its label */
+#define PADDING 24.0F
+#define LABEL_WIDTH 190.0F
+#define CHIP_TEXT_SIZE 15.0F
+
+enum { CARET_BLINK_MS = 600, SPINNER_DOTS = 8, SPINNER_STEP_MS = 125 };
+enum { HOLD_MS = 1200, HOLD_SHOWN_MS = 2500 };
+
+void ui_begin(Ui *ui, int width_px, int height_px, UiInput input)
+{
+    overlay_begin(ui->overlay, width_px, height_px);
+    ui->input = input;
+    ui->focus_count = 0;
+    ui->next = (UiInput){0};
+    ui->hint_pen = (Point){0};
+    ui->hint_count = 0;
+    ui->has_field = ui->wants_keyboard = false;
+    ui->caption[0] = '\0';
+}
+
+void ui_caption(Ui *ui, const char *text)
+{
+    text_copy(ui->caption, sizeof ui->caption, text);
+}
+
+void ui_end(Ui *ui)
+{
+    int step = ui_key(ui, SDLK_DOWN) - ui_key(ui, SDLK_UP);
+    if (ui->input.key == SDLK_TAB)
+        step = ui->input.shift ? -1 : 1;
+    if (ui->focus_count == 0)
+        return;
+    ui->focus = clamp_int(ui->focus, 0, ui->focus_count - 1);
+    ui->focus = (ui->focus + step + ui->focus_count) % ui->focus_count;
+    ui->focus_is_new = step != 0;
+}
+
+bool ui_key(Ui *ui, SDL_Keycode key)
+{
+    if (ui->input.key != key)
+        return false;
+    ui->input = (UiInput){0};
+    return true;
+}
+
+bool ui_is_held(const Ui *ui, SDL_Keycode key)
+{
+    return ui->held_key == key || SDL_GetKeyboardState(NULL)[SDL_GetScancodeFromKey(key)];
+}
+
+static bool take_click(Ui *ui, Box box)
+{
+    if (!ui->input.click || !box_contains(box, ui->pointer))
+        return false;
+    ui->input = (UiInput){0};
+    return true;
+}
+
+int ui_scroll(Ui *ui, int page_rows)
+{
+    const int all_rows = 1000000;
+    int rows = ui->input.wheel;
+    rows += ui_key(ui, SDLK_DOWN) - ui_key(ui, SDLK_UP);
+    rows += page_rows * (ui_key(ui, SDLK_PAGEDOWN) - ui_key(ui, SDLK_PAGEUP));
+    return rows + all_rows * (ui_key(ui, SDLK_END) - ui_key(ui, SDLK_HOME));
+}
+
+static bool claim_focus(Ui *ui, Box box)
+{
+    int index = ui->focus_count++;
+    if (ui->input.click && box_contains(box, ui->pointer))
+        ui->focus = index;
+    return ui->focus == index;
+}
+
+static void draw_row(Ui *ui, Box box, bool focused)
+{
+    bool lit = focused || box_contains(box, ui->pointer);
+    overlay_box(ui->overlay, box, CORNER, lit ? INK_ROW_LIT : INK_ROW);
+    if (focused)
+        overlay_outline(ui->overlay, box, CORNER, 4, INK_YOU);
+}
+
+static void draw_chevron(Ui *ui, Point centre, float direction, Ink ink)
+{
+    Point tip = {centre.x + 5 * direction, centre.y};
+    overlay_line(ui->overlay, (Point){centre.x - 5 * direction, centre.y - 10}, tip, 4, ink);
+    overlay_line(ui->overlay, (Point){centre.x - 5 * direction, centre.y + 10}, tip, 4, ink);
+}
+
+static void draw_label(Ui *ui, Box box, const char *label)
+{
+    overlay_text(ui->overlay, (Point){box.x + PADDING, baseline_in(box, 24)},
+                 TEXT_PLAIN(24, INK_LABEL, .max_width = LABEL_WIDTH - PADDING), label);
+}
+
+bool ui_row(Ui *ui, Box box, bool focused)
+{
+    draw_row(ui, box, focused);
+    return take_click(ui, box) || (focused && ui_key(ui, SDLK_RETURN));
+}
+
+static void draw_caption(Ui *ui, Box box, const char *label, const char *detail, bool on_orange)
+{
+    float x = box.x + PADDING, room = box.width - (box.width < NARROW_WIDTH ? 3 : 5) * PADDING,
+          baseline = baseline_in(box, 28);
+    overlay_text(ui->overlay, (Point){x, detail ? baseline - 12 : baseline},
+                 TEXT_BOLD(28, on_orange ? INK_NIGHT : INK_TEXT, .max_width = room), label);
+    if (detail)
+        overlay_text(
+            ui->overlay, (Point){x, baseline + 12},
+            TEXT_PLAIN(19, on_orange ? INK_NIGHT : INK_LABEL, .max_width = room + 2 * PADDING),
+            detail);
+}
+
+bool ui_button(Ui *ui, Box box, const char *label, const char *detail)
+{
+    bool focused = claim_focus(ui, box);
+    bool chosen = ui_row(ui, box, focused);
+    if (focused)
+        overlay_box(ui->overlay, box, CORNER, INK_YOU);
+    draw_caption(ui, box, label, detail, focused);
+    draw_chevron(ui, (Point){box.x + box.width - 30, box.y + box.height / 2}, 1,
+                 focused ? INK_NIGHT : INK_FAINT);
+    return chosen;
+}
+
+void ui_waiting_row(Ui *ui, Box box, const char *label, const char *detail)
+{
+    draw_row(ui, box, claim_focus(ui, box));
+    draw_caption(ui, box, label, detail, false);
+    ui_spinner(ui, (Point){box.x + box.width - 36, box.y + box.height / 2}, 12);
+}
+
+int ui_stepper(Ui *ui, Box box, const char *label, const char *value)
+{
+    const float arrow_width = 56;
+    bool focused = claim_focus(ui, box);
+    Box less = {box.x + LABEL_WIDTH - 20, box.y, arrow_width, box.height};
+    Box more = {box.x + box.width - arrow_width, box.y, arrow_width, box.height};
+    float middle = box.y + box.height / 2, room = more.x - less.x - arrow_width;
+    draw_row(ui, box, focused);
+    draw_label(ui, box, label);
+    draw_chevron(ui, (Point){less.x + arrow_width / 2, middle}, -1, focused ? INK_YOU : INK_FAINT);
+    draw_chevron(ui, (Point){more.x + arrow_width / 2, middle}, 1, focused ? INK_YOU : INK_FAINT);
+    overlay_text(ui->overlay, (Point){more.x - room / 2, baseline_in(box, 28)},
+                 TEXT_BOLD(28, INK_TEXT, .align = ALIGN_CENTRE, .max_width = room), value);
+    if (!focused)
+        return 0;
+    if (take_click(ui, less) || ui_key(ui, SDLK_LEFT))
+        return -1;
+    return take_click(ui, more) || ui_key(ui, SDLK_RIGHT);
+}
+
+bool ui_choice(Ui *ui, Box box, const char *label, const char *const *names, int *value)
+{
+    char text[WORDS_SIZE];
+    int count = 1;
+    while (names[count])
+        count++;
+    int step = ui_stepper(ui, box, label, words_title(text, names[*value]));
+    *value = (*value + step + count) % count;
+    return step != 0;
+}
+
+bool ui_hold(Ui *ui, Hold *hold, SDL_Keycode key, const char *words)
+{
+    if (ui_key(ui, key))
+        *hold = (Hold){ui->now_ms, true};
+    else
+        hold->is_down = hold->is_down && ui_is_held(ui, key);
+    int64_t held_ms = ui->now_ms - hold->pressed_ms;
+    if (!hold->pressed_ms || (!hold->is_down && held_ms > HOLD_SHOWN_MS))
+        return false;
+    Box box = {ui->overlay->width / 2 - 270, ui->overlay->height / 2 - 70, 540, 124};
+    ui_caption(ui, words);
+    overlay_box(ui->overlay, box, CORNER, INK_NIGHT);
+    overlay_text(ui->overlay, (Point){box.x + box.width / 2, box.y + 56},
+                 TEXT_BOLD(34, INK_TEXT, .align = ALIGN_CENTRE), words);
+    ui_gauge(ui, (Box){box.x + 28, box.y + 82, box.width - 56, 16},
+             hold->is_down ? (double)held_ms / HOLD_MS : 0, INK_DANGER);
+    return hold->is_down && held_ms >= HOLD_MS;
+}
+
+static void edit_field(Ui *ui, TextField *field)
+{
+    static const SDL_Keycode keys[] = {
+        [EDIT_LEFT] = SDLK_LEFT, [EDIT_RIGHT] = SDLK_RIGHT,         [EDIT_HOME] = SDLK_HOME,
+        [EDIT_END] = SDLK_END,   [EDIT_BACKSPACE] = SDLK_BACKSPACE, [EDIT_DELETE] = SDLK_DELETE,
+    };
+    if (ui->focus_is_new || ui->input.click || (ui->input.control && ui_key(ui, SDLK_a)))
+        text_field_edit(field, EDIT_SELECT_ALL);
+    ui->has_field = true;
+    ui->wants_keyboard = ui_key(ui, SDLK_F2) || (ui->input.from_pad && ui_key(ui, SDLK_RETURN));
+    ui_hidden_hint(ui, SDLK_F2, 0, "A keyboard on the screen");
+    if (ui->input.text)
+        text_field_insert(field, ui->input.text);
+    for (size_t edit = 0; edit < COUNT_OF(keys); edit++)
+        if (ui_key(ui, keys[edit]))
+            text_field_edit(field, edit);
+}
+
+/* Copies what there is room to show, keeping the caret in view. Returns the caret's offset. */
+static float visible_text(Ui *ui, const TextField *field, bool secret, size_t caret, Type type,
+                          char out[TEXT_FIELD_SIZE])
+{
+    enum { SHOWN_MAX = 120 }; /* characters on each side of the caret: more than any field fits */
+    const char *cursor = field->text + caret;
+    for (int back = 0; cursor > field->text && back < SHOWN_MAX;)
+        back += (*--cursor & 0xC0) != 0x80;
+    size_t size = 0, caret_at = 0;
+    for (int count = 0; *cursor && count < 2 * SHOWN_MAX; count++) {
+        uint32_t code_point = text_next(&cursor);
+        size += text_encode(secret ? 0x2022 : code_point, out + size);
+        if (cursor <= field->text + caret)
+            caret_at = size;
+    }
+    out[size] = '\0';
+
+    char at_caret = out[caret_at];
+    out[caret_at] = '\0';
+    float room = type.max_width - (at_caret ? 2 * type.size : 0);
+    const char *first = out;
+    while (*first && overlay_text_width(ui->overlay, type, first) > room)
+        text_next(&first);
+    float offset = overlay_text_width(ui->overlay, type, first);
+    out[caret_at] = at_caret;
+    memmove(out, first, strlen(first) + 1);
+    return offset;
+}
+
+bool ui_field(Ui *ui, Box box, FieldStyle style, TextField *field)
+{
+    bool focused = claim_focus(ui, box);
+    if (focused)
+        edit_field(ui, field);
+    draw_row(ui, box, focused);
+    draw_label(ui, box, style.label);
+    Box well = {box.x + LABEL_WIDTH - 12, box.y + 10, box.width - LABEL_WIDTH + 2, box.height - 20};
+    overlay_box(ui->overlay, well, 8, ink_faded(INK_NIGHT, 0.7F));
+    Point at = {well.x + 14, baseline_in(box, 26)};
+    float room = well.width - 28;
+    if (style.unit)
+        room -= 12 + overlay_text(ui->overlay, (Point){at.x + room, at.y},
+                                  TEXT_PLAIN(22, INK_FAINT, .align = ALIGN_RIGHT), style.unit);
+
+    Type type = TEXT_PLAIN(26, INK_TEXT, .max_width = room);
+    char shown[TEXT_FIELD_SIZE];
+    float caret = visible_text(ui, field, style.secret, focused ? field->caret : 0, type, shown);
+    if (focused)
+        text_format(ui->field_text, sizeof ui->field_text, "%s: %s", style.label, shown);
+    if (focused && field->selected)
+        overlay_box(ui->overlay, (Box){at.x - 3, well.y + 5, caret + 6, well.height - 10}, 4,
+                    ink_faded(INK_YOU, 0.45F));
+    else if (focused && ui->now_ms / CARET_BLINK_MS % 3 != 0)
+        overlay_box(ui->overlay, (Box){at.x + caret, well.y + 7, 3, well.height - 14}, 0, INK_YOU);
+    if (!field->text[0] && style.example)
+        overlay_text(ui->overlay, (Point){at.x + 6, at.y - 1},
+                     TEXT_PLAIN(22, INK_FAINT, .max_width = room), style.example);
+    overlay_text(ui->overlay, at, type, shown);
+    return focused;
+}
+
+static const char *key_name(SDL_Keycode key)
+{
+    static const struct {
+        SDL_Keycode key;
+        const char *name;
+    } names[] = {{SDLK_UP, "↑"},        {SDLK_DOWN, "↓"},       {SDLK_LEFT, "←"},
+                 {SDLK_RIGHT, "→"},     {SDLK_RETURN, "Enter"}, {SDLK_ESCAPE, "Esc"},
+                 {SDLK_PAGEUP, "PgUp"}, {SDLK_PAGEDOWN, "PgDn"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (names[i].key == key)
+            return names[i].name;
+    return SDL_GetKeyName(key);
+}
+
+static Box draw_key(Ui *ui, SDL_Keycode key)
+{
+    Type type = TEXT_BOLD(17, INK_TEXT, .align = ALIGN_CENTRE);
+    float width = fmaxf(32, overlay_text_width(ui->overlay, type, key_name(key)) + 18);
+    Box cap = {ui->hint_pen.x, ui->hint_pen.y - 15, width, 30};
+    overlay_box(ui->overlay, cap, 7, box_contains(cap, ui->pointer) ? INK_YOU : INK_TRACK);
+    overlay_text(ui->overlay, (Point){cap.x + width / 2, baseline_in(cap, 17)}, type,
+                 key_name(key));
+    if (take_click(ui, cap))
+        ui->next.key = key;
+    ui->hint_pen.x += width + 4;
+    return cap;
+}
+
+void ui_hidden_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *action)
+{
+    if (ui->hint_count == UI_HINTS_MAX)
+        return;
+    Hint *hint = &ui->hints[ui->hint_count++];
+    *hint = (Hint){key, second};
+    text_copy(hint->action, sizeof hint->action, action);
+}
+
+void ui_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *action)
+{
+    ui_hidden_hint(ui, key, second, action);
+    if (ui->hint_pen.y <= 0)
+        return;
+    Box words = draw_key(ui, key);
+    if (second)
+        draw_key(ui, second);
+    words.x = ui->hint_pen.x;
+    words.width = 6 + overlay_text(ui->overlay, (Point){words.x + 6, baseline_in(words, 20)},
+                                   TEXT_PLAIN(20, INK_LABEL), action);
+    if (!second && take_click(ui, words))
+        ui->next.key = key;
+    ui->hint_pen.x += words.width + 28;
+}
+
+void ui_spinner(Ui *ui, Point centre, float radius)
+{
+    int head = ui->now_ms / SPINNER_STEP_MS % SPINNER_DOTS;
+    for (int age = 0; age < SPINNER_DOTS; age++) {
+        float angle = 2 * PI * (head - age) / SPINNER_DOTS;
+        Point dot = {centre.x + radius * cosf(angle), centre.y + radius * sinf(angle)};
+        overlay_circle(ui->overlay, dot, radius / 4, 0, ink_faded(INK_DRAFT, 1 - age * 0.11F));
+    }
+}
+
+float ui_chip_width(Ui *ui, const char *text)
+{
+    return overlay_text_width(ui->overlay, TEXT_BOLD(CHIP_TEXT_SIZE, INK_TEXT), text) + 14;
+}
+
+float ui_chip(Ui *ui, Point left_middle, const char *text, Ink ink)
+{
+    Box box = {left_middle.x, left_middle.y - 12, ui_chip_width(ui, text), 24};
+    overlay_box(ui->overlay, box, 6, ink_faded(ink, 0.2F));
+    overlay_text(ui->overlay, (Point){box.x + 7, baseline_in(box, CHIP_TEXT_SIZE)},
+                 TEXT_BOLD(CHIP_TEXT_SIZE, ink), text);
+    return box.width;
+}
+
+float ui_rider_name(Ui *ui, Point at, Type type, const char *name, bool bot)
+{
+    float indent = bot ? 28 : 0, middle = at.y - type.size * 0.36F + 2;
+    if (bot) {
+        overlay_outline(ui->overlay, (Box){at.x, middle - 8, 21, 16}, 5, 2, type.ink);
+        overlay_line(ui->overlay, (Point){at.x + 10.5F, middle - 8},
+                     (Point){at.x + 10.5F, middle - 12}, 2.5F, type.ink);
+        overlay_circle(ui->overlay, (Point){at.x + 7, middle}, 2, 0, type.ink);
+        overlay_circle(ui->overlay, (Point){at.x + 14, middle}, 2, 0, type.ink);
+    }
+    type.max_width -= indent;
+    return indent + overlay_text(ui->overlay, (Point){at.x + indent, at.y}, type, name);
+}
+
+float ui_figure(Ui *ui, Point at, float size, Ink ink, const char *number, const char *unit)
+{
+    float width = overlay_text(ui->overlay, at, TEXT_DIGITS(size, ink), number) + 5;
+    return width + overlay_text(ui->overlay, (Point){at.x + width, at.y},
+                                TEXT_PLAIN(size > 60 ? 28 : 21, INK_LABEL), unit);
+}
+
+void ui_gauge(Ui *ui, Box box, double share, Ink ink)
+{
+    overlay_box(ui->overlay, box, box.height / 2, INK_TRACK);
+    box.width *= clamp(share, 0, 1);
+    overlay_box(ui->overlay, box, box.height / 2, ink);
+}
+
+void ui_scrollbar(Ui *ui, Box list, int first, int shown, int count)
+{
+    if (count <= shown)
+        return;
+    Box track = {list.x + list.width + 12, list.y, 6, list.height}, thumb = track;
+    thumb.height = fmaxf(24, track.height * shown / count);
+    thumb.y += (track.height - thumb.height) * first / (count - shown);
+    overlay_box(ui->overlay, track, 3, INK_TRACK);
+    overlay_box(ui->overlay, thumb, 3, INK_LABEL);
+}
