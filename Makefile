@@ -11,8 +11,8 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 
 COMMON_LIBS := jansson expat inih libprotobuf-c libutf8proc
 SERVER_LIBS := $(COMMON_LIBS) libuv libwebsockets openssl sqlite3 libargon2 zlib
-CLIENT_LIBS := $(COMMON_LIBS) libwebsockets openssl sdl2 SDL2_ttf SDL2_image epoxy cglm fontconfig \
-	libsystemd
+CLIENT_LIBS := $(COMMON_LIBS) libwebsockets openssl sdl2 SDL2_image epoxy cglm fontconfig \
+	freetype2 harfbuzz fribidi libsystemd
 ALL_LIBS := $(SERVER_LIBS) $(CLIENT_LIBS) cmocka
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \

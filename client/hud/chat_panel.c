@@ -14,7 +14,7 @@ void chat_draw_lines(Ui *ui, const Chat *chat)
             break;
         Type type = TEXT_BOLD(24, line->name[0] ? INK_TEXT : INK_CAUTION, .max_width = 440);
         if (line->name[0])
-            text_format(text, sizeof text, "%s: %s", line->name, line->text);
+            text_format(text, sizeof text, ISOLATED ": " ISOLATED, line->name, line->text);
         else
             words_problem(text, line->text, NULL);
         float height = 10 + 32.0F * (float)overlay_paragraph_lines(ui->overlay, type, 4, text);

@@ -1,79 +1,102 @@
-/* SDL2_ttf has no fallback chain, so fontconfig ranks the fonts once and each character takes the
- * first that covers it. Faces open on first use: most rides never need the CJK font. */
+/* fontconfig ranks the fonts once, HarfBuzz measures them and FreeType draws them. Faces open on
+ * first use: most rides never need the CJK font. */
 #include "client/render/font.h"
 
+#include "common/base/maths.h"
 #include "common/base/memory.h"
 
-#include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
+#include <ft2build.h>
+#include FT_FREETYPE_H
 
 enum { EMBOLDEN_MIN_PX = 22 };
 
 typedef struct {
-    TTF_Font *font;
-    int size_px;
+    FcPattern *pattern;
+    FontWeight weight; /* that it was ranked for, which may be more than it has */
+    FT_Face outlines;
+    hb_font_t *shaping; /* NULL until it is open */
+    int size_px;        /* that `outlines` is set to */
     bool broken;
 } Face;
 
-typedef struct {
-    FcFontSet *ranked;
-    Face *faces; /* one for each of `ranked` */
-} Chain;
-
 struct Fonts {
     FcConfig *config;
-    Chain chains[FONT_WEIGHT_COUNT];
+    FT_Library freetype;
+    Face *faces; /* the best first, for one weight after the other */
+    int face_count;
+    int main_faces[FONT_WEIGHT_COUNT];
 };
 
-static Chain rank_fonts(FcConfig *config, const char *wanted)
+static void add_ranked_faces(Fonts *fonts, FontWeight weight, const char *wanted)
 {
     FcPattern *pattern = FcNameParse((const FcChar8 *)wanted);
-    FcConfigSubstitute(config, pattern, FcMatchPattern);
+    FcConfigSubstitute(fonts->config, pattern, FcMatchPattern);
     FcDefaultSubstitute(pattern);
     FcResult result;
-    FcFontSet *ranked = FcFontSort(config, pattern, FcTrue, NULL, &result);
+    FcFontSet *ranked = FcFontSort(fonts->config, pattern, FcTrue, NULL, &result);
     FcPatternDestroy(pattern);
     if (!ranked)
-        ranked = FcFontSetCreate();
-    return (Chain){ranked, memory_zeroed(ranked->nfont + 1, sizeof(Face))};
+        return;
+    fonts->faces = memory_resize(fonts->faces, fonts->face_count + ranked->nfont + 1, sizeof(Face));
+    for (int i = 0; i < ranked->nfont; i++) {
+        FcPatternReference(ranked->fonts[i]);
+        fonts->faces[fonts->face_count++] = (Face){ranked->fonts[i], weight};
+    }
+    FcFontSetDestroy(ranked);
 }
 
-static bool face_covers(const FcPattern *pattern, uint32_t code_point)
+/* Joiners and variation selectors steer the shaping, and need no picture. */
+static bool is_invisible(uint32_t code_point)
+{
+    return (code_point >= 0xFE00 && code_point <= 0xFE0F) ||
+           hb_unicode_general_category(hb_unicode_funcs_get_default(), code_point) ==
+               HB_UNICODE_GENERAL_CATEGORY_FORMAT;
+}
+
+static bool face_covers(const Face *face, const uint32_t *code_points, int count)
 {
     FcCharSet *characters;
-    return FcPatternGetCharSet(pattern, FC_CHARSET, 0, &characters) == FcResultMatch &&
-           FcCharSetHasChar(characters, code_point);
+    if (FcPatternGetCharSet(face->pattern, FC_CHARSET, 0, &characters) != FcResultMatch)
+        return false;
+    for (int i = 0; i < count; i++)
+        if (!FcCharSetHasChar(characters, code_points[i]) && !is_invisible(code_points[i]))
+            return false;
+    return true;
 }
 
-static TTF_Font *face_at_size(Face *face, const FcPattern *pattern, int size_px)
+static bool open_face(Fonts *fonts, Face *face)
 {
-    if (!face->font && !face->broken) {
-        FcChar8 *path;
-        FcBool outline = FcFalse;
-        int index = 0;
-        FcPatternGetBool(pattern, FC_OUTLINE, 0, &outline);
-        FcPatternGetInteger(pattern, FC_INDEX, 0, &index);
-        if (outline && FcPatternGetString(pattern, FC_FILE, 0, &path) == FcResultMatch)
-            face->font = TTF_OpenFontIndex((const char *)path, size_px, index);
-        if (face->font)
-            TTF_SetFontHinting(face->font, TTF_HINTING_LIGHT);
-        face->broken = !face->font;
-    }
-    if (face->font && face->size_px != size_px) {
-        TTF_SetFontSize(face->font, size_px);
-        face->size_px = size_px;
-    }
-    return face->font;
+    if (face->shaping || face->broken)
+        return !face->broken;
+    FcChar8 *path;
+    FcBool outline = FcFalse;
+    int index = 0;
+    FcPatternGetBool(face->pattern, FC_OUTLINE, 0, &outline);
+    FcPatternGetInteger(face->pattern, FC_INDEX, 0, &index);
+    face->broken = !outline ||
+                   FcPatternGetString(face->pattern, FC_FILE, 0, &path) != FcResultMatch ||
+                   FT_New_Face(fonts->freetype, (const char *)path, index, &face->outlines) != 0 ||
+                   !FT_IS_SFNT(face->outlines); /* HarfBuzz reads no other kind */
+    if (face->broken)
+        return false;
+    hb_blob_t *file = hb_blob_create_from_file((const char *)path);
+    hb_face_t *tables = hb_face_create(file, index);
+    face->shaping = hb_font_create(tables);
+    hb_face_destroy(tables);
+    hb_blob_destroy(file);
+    return true;
 }
 
-static TTF_Font *font_for(Chain *chain, uint32_t code_point, int size_px)
+int fonts_find_face(Fonts *fonts, FontWeight weight, const uint32_t *code_points, int count)
 {
-    for (int i = 0; i < chain->ranked->nfont; i++) {
-        const FcPattern *pattern = chain->ranked->fonts[i];
-        if (face_covers(pattern, code_point) && face_at_size(&chain->faces[i], pattern, size_px))
-            return chain->faces[i].font;
+    for (int i = fonts->main_faces[weight]; i < fonts->face_count; i++) {
+        Face *face = &fonts->faces[i];
+        if (face->weight == weight && face_covers(face, code_points, count) &&
+            open_face(fonts, face))
+            return i;
     }
-    return NULL;
+    return FACE_NONE;
 }
 
 Fonts *fonts_create(Error *err)
@@ -82,15 +105,18 @@ Fonts *fonts_create(Error *err)
         [FONT_MEDIUM] = "Inter,sans-serif:medium",
         [FONT_BOLD] = "Inter,sans-serif:bold",
     };
-    if (TTF_Init() != 0) {
-        error_set(err, ERR_UNSUPPORTED, "cannot draw text: %s", TTF_GetError());
+    FT_Library freetype;
+    if (FT_Init_FreeType(&freetype) != 0) {
+        error_set(err, ERR_UNSUPPORTED, "cannot draw text: FreeType did not start");
         return NULL;
     }
     Fonts *fonts = memory_zeroed(1, sizeof *fonts);
+    fonts->freetype = freetype;
     fonts->config = FcInitLoadConfigAndFonts();
     for (int weight = 0; weight < FONT_WEIGHT_COUNT; weight++) {
-        fonts->chains[weight] = rank_fonts(fonts->config, wanted[weight]);
-        if (!font_for(&fonts->chains[weight], 'a', 16)) {
+        add_ranked_faces(fonts, weight, wanted[weight]);
+        fonts->main_faces[weight] = fonts_find_face(fonts, weight, (uint32_t[]){'a'}, 1);
+        if (fonts->main_faces[weight] == FACE_NONE) {
             error_set(err, ERR_NOT_FOUND, "no usable font was found; install fonts-inter");
             fonts_destroy(fonts);
             return NULL;
@@ -103,43 +129,26 @@ void fonts_destroy(Fonts *fonts)
 {
     if (!fonts)
         return;
-    for (Chain *chain = fonts->chains; chain < fonts->chains + FONT_WEIGHT_COUNT; chain++) {
-        if (!chain->ranked)
-            continue;
-        for (int i = 0; i < chain->ranked->nfont; i++)
-            TTF_CloseFont(chain->faces[i].font);
-        FcFontSetDestroy(chain->ranked);
-        free(chain->faces);
+    for (int i = 0; i < fonts->face_count; i++) {
+        hb_font_destroy(fonts->faces[i].shaping);
+        FcPatternDestroy(fonts->faces[i].pattern);
     }
+    free(fonts->faces);
     if (fonts->config)
         FcConfigDestroy(fonts->config);
-    TTF_Quit();
+    FT_Done_FreeType(fonts->freetype); /* and every face's outlines */
     free(fonts);
 }
 
-/* SDL2_ttf draws on a surface as tall as a whole line; the atlas wants the ink alone. */
-static FontImage crop_to_ink(const SDL_Surface *surface)
+int fonts_main_face(const Fonts *fonts, FontWeight weight)
 {
-    const uint8_t *pixels = surface->pixels;
-    int left = surface->w, right = 0, top = surface->h, bottom = 0;
-    for (int y = 0; y < surface->h; y++) {
-        for (int x = 0; x < surface->w; x++) {
-            if (!pixels[y * surface->pitch + x])
-                continue;
-            left = SDL_min(left, x);
-            right = SDL_max(right, x + 1);
-            top = SDL_min(top, y);
-            bottom = y + 1;
-        }
-    }
-    if (right <= left)
-        return (FontImage){0};
-    FontImage image = {.width = right - left, .height = bottom - top, .left = left, .top = top};
-    image.coverage = memory_zeroed(image.height, image.width);
-    for (int y = 0; y < image.height; y++)
-        memcpy(image.coverage + y * image.width, pixels + (top + y) * surface->pitch + left,
-               image.width);
-    return image;
+    return fonts->main_faces[weight];
+}
+
+hb_font_t *fonts_for_shaping(Fonts *fonts, int face, int size_px)
+{
+    hb_font_set_scale(fonts->faces[face].shaping, 64 * size_px, 64 * size_px);
+    return fonts->faces[face].shaping;
 }
 
 /* Widens each stroke by one pixel, for a face that has no bold of its own. More would fill in
@@ -151,7 +160,7 @@ static void embolden(FontImage *image)
     for (int y = 0; y < image->height; y++) {
         for (int x = 0; x < image->width; x++) {
             uint8_t ink = image->coverage[y * image->width + x], *out = &coverage[y * width + x];
-            out[0] = SDL_min(out[0] + ink, UINT8_MAX);
+            out[0] = clamp_int(out[0] + ink, 0, UINT8_MAX);
             out[1] = ink;
         }
     }
@@ -160,26 +169,26 @@ static void embolden(FontImage *image)
     image->width = width;
 }
 
-FontImage fonts_draw(Fonts *fonts, uint32_t code_point, FontWeight weight, int size_px)
+FontImage fonts_draw(Fonts *fonts, GlyphId glyph, int size_px)
 {
-    TTF_Font *font = font_for(&fonts->chains[weight], code_point, size_px);
-    if (!font)
-        font = font_for(&fonts->chains[weight], 'a', size_px);
-    FontImage image = {0};
-    int min_x, max_y, advance;
-    if (TTF_GlyphMetrics32(font, code_point, &min_x, NULL, NULL, &max_y, &advance) != 0)
-        return image;
-    /* The shaded form has 8 bits a pixel, and its palette index is the coverage. */
-    SDL_Surface *surface = TTF_RenderGlyph32_Shaded(
-        font, code_point, (SDL_Color){255, 255, 255, 255}, (SDL_Color){0, 0, 0, 255});
-    if (surface)
-        image = crop_to_ink(surface);
-    SDL_FreeSurface(surface);
-    if (image.coverage && weight == FONT_BOLD && size_px >= EMBOLDEN_MIN_PX &&
-        !(TTF_GetFontStyle(font) & TTF_STYLE_BOLD))
+    Face *face = &fonts->faces[glyph.face];
+    if (face->size_px != size_px)
+        FT_Set_Pixel_Sizes(face->outlines, 0, size_px);
+    face->size_px = size_px;
+    if (FT_Load_Glyph(face->outlines, glyph.index,
+                      FT_LOAD_RENDER | FT_LOAD_NO_BITMAP | FT_LOAD_TARGET_LIGHT) != 0)
+        return (FontImage){0};
+    const FT_GlyphSlotRec *drawn = face->outlines->glyph;
+    if (drawn->bitmap.width == 0 || drawn->bitmap.rows == 0)
+        return (FontImage){0};
+    FontImage image = {memory_zeroed(drawn->bitmap.rows, drawn->bitmap.width),
+                       (int)drawn->bitmap.width, (int)drawn->bitmap.rows, drawn->bitmap_left,
+                       -drawn->bitmap_top};
+    for (int y = 0; y < image.height; y++)
+        memcpy(image.coverage + y * image.width, drawn->bitmap.buffer + y * drawn->bitmap.pitch,
+               image.width);
+    if (face->weight == FONT_BOLD && size_px >= EMBOLDEN_MIN_PX &&
+        !(face->outlines->style_flags & FT_STYLE_FLAG_BOLD))
         embolden(&image);
-    image.left += SDL_min(min_x, 0);
-    image.top -= SDL_max(TTF_FontAscent(font), max_y);
-    image.advance = advance;
     return image;
 }

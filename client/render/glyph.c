@@ -8,21 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    SLOT_BITS = 14,
-    SLOT_COUNT = 1 << SLOT_BITS,
-    GLYPHS_MAX = SLOT_COUNT / 2,
-    SIZE_MAX_PX = 500
-};
+enum { SLOT_BITS = 14, SLOT_COUNT = 1 << SLOT_BITS, GLYPHS_MAX = SLOT_COUNT / 2 };
 
 typedef struct {
-    uint32_t key; /* 0 is free */
+    uint64_t key; /* 0 is free */
     Glyph glyph;
-} Slot;
+} GlyphSlot;
 
 struct GlyphAtlas {
     Fonts *fonts;
-    Slot slots[SLOT_COUNT];
+    GlyphSlot slots[SLOT_COUNT];
     int glyph_count;
     int shelf_x, shelf_y, shelf_height;
     int changed_from, changed_to; /* rows */
@@ -30,11 +25,8 @@ struct GlyphAtlas {
     uint8_t pixels[GLYPH_ATLAS_SIDE][GLYPH_ATLAS_SIDE];
 };
 
-GlyphAtlas *glyph_atlas_create(Error *err)
+GlyphAtlas *glyph_atlas_create(Fonts *fonts)
 {
-    Fonts *fonts = fonts_create(err);
-    if (!fonts)
-        return NULL;
     GlyphAtlas *atlas = memory_zeroed(1, sizeof *atlas);
     atlas->fonts = fonts;
     return atlas;
@@ -42,8 +34,6 @@ GlyphAtlas *glyph_atlas_create(Error *err)
 
 void glyph_atlas_destroy(GlyphAtlas *atlas)
 {
-    if (atlas)
-        fonts_destroy(atlas->fonts);
     free(atlas);
 }
 
@@ -80,20 +70,19 @@ static bool shelve(GlyphAtlas *atlas, const FontImage *image, Glyph *glyph)
     return true;
 }
 
-Glyph glyph_atlas_find(GlyphAtlas *atlas, uint32_t code_point, FontWeight weight, int size_px)
+Glyph glyph_atlas_find(GlyphAtlas *atlas, GlyphId id, int size_px)
 {
-    size_px = clamp_int(size_px, 1, SIZE_MAX_PX);
-    uint32_t key = code_point << 11 | (uint32_t)weight << 9 | (uint32_t)size_px;
-    uint32_t index = key * 2654435761U >> (32 - SLOT_BITS);
+    uint64_t key = (uint64_t)id.face << 32 | (uint64_t)id.index << 16 | (uint64_t)size_px;
+    uint64_t index = key * 0x9E3779B97F4A7C15U >> (64 - SLOT_BITS);
     while (atlas->slots[index].key && atlas->slots[index].key != key)
         index = (index + 1) % SLOT_COUNT;
     if (atlas->slots[index].key)
         return atlas->slots[index].glyph;
 
-    FontImage image = fonts_draw(atlas->fonts, code_point, weight, size_px);
-    Glyph glyph = {.left = image.left, .top = image.top, .advance = image.advance};
+    FontImage image = fonts_draw(atlas->fonts, id, size_px);
+    Glyph glyph = {.left = image.left, .top = image.top};
     if (shelve(atlas, &image, &glyph))
-        atlas->slots[index] = (Slot){key, glyph};
+        atlas->slots[index] = (GlyphSlot){key, glyph};
     else
         atlas->full = true;
     free(image.coverage);

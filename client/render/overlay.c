@@ -1,8 +1,8 @@
 /* Turns shapes and text into quads. Boxes and glyphs snap to whole pixels to stay sharp. */
 #include "client/render/overlay.h"
 
+#include "common/base/maths.h"
 #include "common/base/memory.h"
-#include "common/base/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,15 +11,17 @@
 #define LINE_SPACING 1.35F
 #define FAR_PX 16384.0F /* a half size that puts an edge out of sight */
 
-enum { ELLIPSIS = 0x2026 };
+enum { TEXT_SIZE_MAX_PX = 500 };
 
 Overlay *overlay_create(Error *err)
 {
-    GlyphAtlas *atlas = glyph_atlas_create(err);
-    if (!atlas)
+    Fonts *fonts = fonts_create(err);
+    if (!fonts)
         return NULL;
     Overlay *overlay = memory_zeroed(1, sizeof *overlay);
-    overlay->atlas = atlas;
+    overlay->fonts = fonts;
+    overlay->shaper = shaper_create(fonts);
+    overlay->atlas = glyph_atlas_create(fonts);
     return overlay;
 }
 
@@ -28,6 +30,8 @@ void overlay_destroy(Overlay *overlay)
     if (!overlay)
         return;
     glyph_atlas_destroy(overlay->atlas);
+    shaper_destroy(overlay->shaper);
+    fonts_destroy(overlay->fonts);
     free(overlay->vertices);
     free(overlay);
 }
@@ -142,98 +146,114 @@ void overlay_slope(Overlay *overlay, Point left, Point right, float floor_y, Ink
     add_quad(overlay, corners, ink, ink);
 }
 
-static Glyph find_glyph(Overlay *overlay, const Type *type, uint32_t code_point)
+static int size_px_of(const Overlay *overlay, const Type *type)
 {
-    int size_px = (int)lroundf(type->size * overlay->scale);
-    Glyph glyph = glyph_atlas_find(overlay->atlas, code_point, type->weight, size_px);
-    if (type->tabular && code_point >= '0' && code_point <= '9') {
-        int cell = glyph_atlas_find(overlay->atlas, '8', type->weight, size_px).advance;
-        glyph.left += (cell - glyph.advance) / 2;
-        glyph.advance = cell;
-    }
-    return glyph;
+    return clamp_int((int)lroundf(type->size * overlay->scale), 1, TEXT_SIZE_MAX_PX);
 }
 
-static void add_glyph(Overlay *overlay, Glyph glyph, Point pen_px, Ink ink)
+static const ShapedLine *shape(Overlay *overlay, const Type *type, TextSpan span)
 {
-    OverlayVertex corners[4];
-    for (int i = 0; i < 4; i++) {
-        float x = i & 1 ? glyph.width : 0, y = i & 2 ? glyph.height : 0;
-        corners[i] = (OverlayVertex){
-            .x = pen_px.x + glyph.left + x,
-            .y = pen_px.y + glyph.top + y,
-            .frame = {glyph.x + x, glyph.y + y},
-            .radius = -1,
-        };
-    }
-    if (glyph.width > 0)
-        add_quad(overlay, corners, ink, ink);
+    return shaper_shape(overlay->shaper,
+                        (Lettering){type->weight, size_px_of(overlay, type), type->tabular}, span);
 }
 
-typedef struct {
-    const char *start, *end;
-    float width_px;
-} Run;
-
-/* The longest beginning of `text` that is no wider than `limit_px`. */
-static Run measure(Overlay *overlay, const Type *type, const char *text, float limit_px)
+static TextSpan all_of(const char *text)
 {
-    Run run = {text, text, 0};
-    for (uint32_t code_point; (code_point = text_next(&text));) {
-        float width_px = run.width_px + find_glyph(overlay, type, code_point).advance;
-        if (width_px > limit_px)
-            break;
-        run.end = text;
-        run.width_px = width_px;
-    }
-    return run;
+    return (TextSpan){text, .end = strlen(text)};
 }
 
-static float draw_run(Overlay *overlay, Point at, const Type *type, Run run, const Glyph *ellipsis)
+/* Leaves out what lies to either side of `left_px` and `right_px`. */
+static void add_glyphs(Overlay *overlay, const Type *type, const ShapedLine *line, Point pen_px,
+                       float left_px, float right_px)
 {
-    float width_px = run.width_px + (ellipsis ? ellipsis->advance : 0);
+    int size_px = size_px_of(overlay, type);
+    for (int i = 0; i < line->glyph_count; i++) {
+        const PlacedGlyph *placed = &line->glyphs[i];
+        Glyph glyph = glyph_atlas_find(overlay->atlas, placed->id, size_px);
+        Point origin = {pen_px.x + placed->x_px + glyph.left, pen_px.y + placed->y_px + glyph.top};
+        float from = greater(0, left_px - origin.x), to = lesser(glyph.width, right_px - origin.x);
+        if (to <= from)
+            continue;
+        OverlayVertex corners[4];
+        for (int corner = 0; corner < 4; corner++) {
+            float x = corner & 1 ? to : from, y = corner & 2 ? glyph.height : 0;
+            corners[corner] = (OverlayVertex){
+                .x = origin.x + x,
+                .y = origin.y + y,
+                .frame = {glyph.x + x, glyph.y + y},
+                .radius = -1,
+            };
+        }
+        add_quad(overlay, corners, type->ink, type->ink);
+    }
+}
+
+static float draw_line(Overlay *overlay, Point at, const Type *type, const ShapedLine *line)
+{
     float before = type->align == ALIGN_RIGHT ? 1 : type->align == ALIGN_CENTRE ? 0.5F : 0;
-    Point pen = {roundf(at.x * overlay->scale - before * width_px), roundf(at.y * overlay->scale)};
-    for (const char *cursor = run.start; cursor < run.end;) {
-        Glyph glyph = find_glyph(overlay, type, text_next(&cursor));
-        add_glyph(overlay, glyph, pen, type->ink);
-        pen.x += glyph.advance;
-    }
-    if (ellipsis)
-        add_glyph(overlay, *ellipsis, pen, type->ink);
-    return width_px / overlay->scale;
+    Point pen_px = {roundf(at.x * overlay->scale - before * line->width_px),
+                    roundf(at.y * overlay->scale)};
+    add_glyphs(overlay, type, line, pen_px, -INFINITY, INFINITY);
+    return line->width_px / overlay->scale;
+}
+
+/* Ends the span in an ellipsis if it is wider than type->max_width. */
+static const ShapedLine *shape_to_fit(Overlay *overlay, const Type *type, TextSpan span)
+{
+    float limit_px = type->max_width != 0 ? type->max_width * overlay->scale : INFINITY;
+    const ShapedLine *line = shape(overlay, type, span);
+    if (line->width_px <= limit_px)
+        return line;
+    span.end = line->cluster_count > 0 ? shaped_line_fit(line, limit_px) : span.start;
+    span.ellipsis = true;
+    /* A letter can grow by becoming the last of its word, so each cut is measured again. */
+    while ((line = shape(overlay, type, span))->width_px > limit_px && line->cluster_count > 1)
+        span.end = line->clusters[line->cluster_count - 2].start;
+    return line;
 }
 
 float overlay_text_width(Overlay *overlay, Type type, const char *text)
 {
-    return measure(overlay, &type, text, INFINITY).width_px / overlay->scale;
+    return shape(overlay, &type, all_of(text))->width_px / overlay->scale;
 }
 
 float overlay_text(Overlay *overlay, Point at, Type type, const char *text)
 {
-    float limit_px = type.max_width != 0 ? type.max_width * overlay->scale : INFINITY;
-    Run run = measure(overlay, &type, text, limit_px);
-    if (!*run.end)
-        return draw_run(overlay, at, &type, run, NULL);
-    Glyph ellipsis = find_glyph(overlay, &type, ELLIPSIS);
-    run = measure(overlay, &type, text, limit_px - ellipsis.advance);
-    return draw_run(overlay, at, &type, run, &ellipsis);
+    return draw_line(overlay, at, &type, shape_to_fit(overlay, &type, all_of(text)));
+}
+
+Caret overlay_text_caret(Overlay *overlay, Type type, const char *text, size_t offset)
+{
+    const ShapedLine *line = shape(overlay, &type, all_of(text));
+    return (Caret){shaped_line_caret_px(line, offset) / overlay->scale, line->right_to_left};
+}
+
+void overlay_text_scrolled(Overlay *overlay, Point at, Type type, const char *text, float scroll)
+{
+    const float overhang = 2; /* of a letter's ink beyond its place */
+    float scale = overlay->scale;
+    add_glyphs(overlay, &type, shape(overlay, &type, all_of(text)),
+               (Point){roundf((at.x - scroll) * scale), roundf(at.y * scale)},
+               roundf((at.x - overhang) * scale),
+               roundf((at.x + type.max_width + overhang) * scale));
 }
 
 int overlay_paragraph(Overlay *overlay, Point at, Type type, int max_lines, const char *text)
 {
-    for (int line = 1;; line++, at.y += type.size * LINE_SPACING) {
-        Run run = measure(overlay, &type, text, type.max_width * overlay->scale);
-        if (!*run.end || line >= max_lines) {
-            overlay_text(overlay, at, type, text);
-            return line;
+    float limit_px = type.max_width * overlay->scale;
+    TextSpan rest = all_of(text);
+    for (int count = 1;; count++, at.y += type.size * LINE_SPACING) {
+        const ShapedLine *line = shape(overlay, &type, rest);
+        if (line->width_px <= limit_px || line->cluster_count == 0 || count >= max_lines) {
+            draw_line(overlay, at, &type, shape_to_fit(overlay, &type, rest));
+            return count;
         }
-        const char *blank = memrchr(text, ' ', run.end - text + 1);
-        for (const char *cursor = blank; blank && cursor < run.end;)
-            run.width_px -= find_glyph(overlay, &type, text_next(&cursor)).advance;
-        text = blank ? blank + 1 : run.end;
-        run.end = blank ? blank : run.end;
-        draw_run(overlay, at, &type, run, NULL);
+        TextSpan span = {text, rest.start, shaped_line_fit(line, limit_px)};
+        const char *blank = memrchr(text + span.start, ' ', span.end - span.start + 1);
+        if (blank)
+            span.end = blank - text;
+        rest.start = span.end + (blank != NULL);
+        draw_line(overlay, at, &type, shape(overlay, &type, span));
     }
 }
 

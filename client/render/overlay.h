@@ -6,6 +6,7 @@
 #pragma once
 
 #include "client/render/glyph.h"
+#include "client/render/shaper.h"
 
 #include <stddef.h>
 
@@ -42,6 +43,8 @@ typedef struct {
 } OverlayVertex;
 
 typedef struct {
+    Fonts *fonts;
+    Shaper *shaper;
     GlyphAtlas *atlas;
     int width_px, height_px;
     float scale;         /* pixels in a unit */
@@ -69,6 +72,17 @@ void overlay_slope(Overlay *overlay, Point left, Point right, float floor_y, Ink
 float overlay_text(Overlay *overlay, Point at, Type type, const char *text);
 /* Ignores type.max_width. */
 float overlay_text_width(Overlay *overlay, Type type, const char *text);
+
+typedef struct {
+    float x;            /* from the text's left end */
+    bool right_to_left; /* the text as a whole */
+} Caret;
+
+/* For a caret with `offset` bytes before it. */
+Caret overlay_text_caret(Overlay *overlay, Type type, const char *text, size_t offset);
+/* Slides the text `scroll` units to the left, and draws what then lies within type.max_width to the
+ * right of `at`. */
+void overlay_text_scrolled(Overlay *overlay, Point at, Type type, const char *text, float scroll);
 /* Breaks lines to fit type.max_width, between words where it can, and ends the last allowed line
  * in an ellipsis. Returns the number of lines. */
 int overlay_paragraph(Overlay *overlay, Point at, Type type, int max_lines, const char *text);

@@ -52,7 +52,7 @@ static void run(App *app, void *state)
     char subtitle[WORDS_SIZE], start[CLOCK_TEXT_SIZE], course[WORDS_SIZE], distance[WORDS_SIZE];
     poll_results(app, past);
     past->table.timed = event->minutes > 0;
-    text_format(subtitle, sizeof subtitle, "%s%s · %s · %s",
+    text_format(subtitle, sizeof subtitle, "%s%s · " ISOLATED " · %s",
                 event->state == EVENT_ABANDONED  ? "Abandoned · "
                 : event->state != EVENT_FINISHED ? ""
                 : event->is_final                ? "Final · "

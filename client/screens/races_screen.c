@@ -189,8 +189,8 @@ static void run(App *app, void *state)
 
     backdrop_dusk(ui->overlay);
     const LinkAnswer *answer = races->list ? link_request_answer(races->list) : NULL;
-    size_t length =
-        strlen(text_format(text, sizeof text, "%s at %s", status->name, status->address.host));
+    size_t length = strlen(
+        text_format(text, sizeof text, ISOLATED " at %s", status->name, status->address.host));
     if (answer && answer->category)
         text_format(text + length, sizeof text - length, " · rating %d, category %s",
                     answer->rating, category_name(answer->category));

@@ -33,7 +33,7 @@ static void run(App *app, void *state)
     backdrop_dusk(ui->overlay);
     Box body =
         page_begin(ui, "A ride was interrupted",
-                   text_format(text, sizeof text, "%s · %s", recovery->summary.title,
+                   text_format(text, sizeof text, ISOLATED " · %s", recovery->summary.title,
                                clock_format_local(start, 1000 * recovery->summary.start_unix_s)));
     summary_panel_draw(ui, body, &recovery->summary);
     if (recovery->ride.is_event && recovery->error.code == ERR_NONE)

@@ -79,11 +79,11 @@ static void write_headings(const App *app, const ResultsPage *results, char titl
     if (results->old_ftp_w > 0)
         text_format(subtitle, WORDS_SIZE, "It is stored in place of %.0f W", results->old_ftp_w);
     else if (view->event.company)
-        text_format(subtitle, WORDS_SIZE, "%s · %s",
+        text_format(subtitle, WORDS_SIZE, ISOLATED " · " ISOLATED,
                     view->player ? view->player->workout.name : "Training",
                     words_title(course, view->event.course));
     else
-        text_format(subtitle, WORDS_SIZE, "%s · %s · %s",
+        text_format(subtitle, WORDS_SIZE, ISOLATED " · " ISOLATED " · %s",
                     view->event.id ? view->event.name : "Training",
                     words_title(course, view->event.course), length);
 }

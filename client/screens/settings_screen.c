@@ -28,7 +28,7 @@ typedef struct {
 static char *describe_account(char out[WORDS_SIZE], const ClubLink *club)
 {
     if (club_link_is_logged_in(club))
-        return text_format(out, WORDS_SIZE, "Logged in as %s", club->status.name);
+        return text_format(out, WORDS_SIZE, "Logged in as " ISOLATED, club->status.name);
     if (club->login)
         return text_format(out, WORDS_SIZE, "Connecting to %s…", club->status.address.host);
     return text_copy(out, WORDS_SIZE, "Log in, or register with your club");

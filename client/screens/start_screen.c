@@ -19,7 +19,8 @@ static char *describe_ride(char out[WORDS_SIZE], const Settings *settings)
     if (settings->company)
         text_copy(level, sizeof level,
                   settings->company == COMPANY_PACE_GROUP ? "a pace group" : "a free ride");
-    return text_format(out, WORDS_SIZE, "%s · %s · %s", words_course(course, settings->course),
+    return text_format(out, WORDS_SIZE, ISOLATED " · %s · %s",
+                       words_course(course, settings->course),
                        words_count(bots, settings->bots, "bot"), level);
 }
 
@@ -126,9 +127,9 @@ static void run(App *app, void *state)
                  "line");
     overlay_text(ui->overlay, (Point){corner.x, corner.y - 30},
                  TEXT_PLAIN(22, INK_LABEL, .max_width = MENU_WIDTH - 128),
-                 settings->name[0]
-                     ? text_format(text, sizeof text, "Ready when you are, %s", settings->name)
-                     : "Indoor racing that your club owns");
+                 settings->name[0] ? text_format(text, sizeof text, "Ready when you are, " ISOLATED,
+                                                 settings->name)
+                                   : "Indoor racing that your club owns");
 
     run_menu(app, start, corner);
     if (ui->input.text)

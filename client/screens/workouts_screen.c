@@ -81,11 +81,12 @@ static void run(App *app, void *state)
     Settings *settings = &app->settings;
     char text[WORDS_SIZE], course[WORDS_SIZE];
     backdrop_dusk(ui->overlay);
-    Box body = page_begin(
-        ui, "Workouts",
-        text_format(text, sizeof text, "On %s, %s", words_course(course, settings->course),
-                    settings->workout_alone ? "alone"
-                                            : "behind bots who attack when your interval starts"));
+    Box body = page_begin(ui, "Workouts",
+                          text_format(text, sizeof text, "On " ISOLATED ", %s",
+                                      words_course(course, settings->course),
+                                      settings->workout_alone
+                                          ? "alone"
+                                          : "behind bots who attack when your interval starts"));
     page_scroll(ui, body, list->count, &list->first_row);
     int shown = clamp_int(ui->focus, 0, list->count - 1);
     for (int i = 0; i < list->count; i++)

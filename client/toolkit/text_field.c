@@ -4,21 +4,34 @@
 #include "common/base/text.h"
 
 #include <string.h>
+#include <utf8proc.h>
+
+/* The end of what a reader takes for one character, accents and vowel signs included. */
+static size_t step_on(const TextField *field, size_t from)
+{
+    const char *cursor = field->text + from, *end = cursor;
+    utf8proc_int32_t state = 0;
+    for (uint32_t last = 0, next; (next = text_next(&cursor)); last = next, end = cursor)
+        if (last && utf8proc_grapheme_break_stateful((int32_t)last, (int32_t)next, &state))
+            break;
+    return end - field->text;
+}
 
 static size_t step_back(const TextField *field)
+{
+    size_t at = 0;
+    for (size_t next; (next = step_on(field, at)) < field->caret;)
+        at = next;
+    return at;
+}
+
+/* Backspace takes back one keystroke, so that a wrong vowel sign does not cost its letter. */
+static size_t last_code_point(const TextField *field)
 {
     size_t at = field->caret;
     while (at > 0 && (field->text[--at] & 0xC0) == 0x80)
         continue;
     return at;
-}
-
-static size_t step_on(const TextField *field)
-{
-    const char *cursor = field->text + field->caret;
-    if (*cursor)
-        text_next(&cursor);
-    return cursor - field->text;
 }
 
 static void erase(TextField *field, size_t from, size_t to)
@@ -59,11 +72,11 @@ void text_field_edit(TextField *field, TextEdit edit)
 {
     size_t end = strlen(field->text);
     switch (edit) {
-    case EDIT_LEFT:
+    case EDIT_BACK:
         field->caret = field->selected ? 0 : step_back(field);
         break;
-    case EDIT_RIGHT:
-        field->caret = step_on(field);
+    case EDIT_FORWARD:
+        field->caret = step_on(field, field->caret);
         break;
     case EDIT_HOME:
         field->caret = 0;
@@ -73,10 +86,10 @@ void text_field_edit(TextField *field, TextEdit edit)
         field->caret = end;
         break;
     case EDIT_BACKSPACE:
-        erase(field, step_back(field), field->caret);
+        erase(field, last_code_point(field), field->caret);
         break;
     case EDIT_DELETE:
-        erase(field, field->caret, step_on(field));
+        erase(field, field->caret, step_on(field, field->caret));
         break;
     }
     field->selected = edit == EDIT_SELECT_ALL && end > 0;

@@ -13,8 +13,8 @@ typedef struct {
 } TextField;
 
 typedef enum {
-    EDIT_LEFT,
-    EDIT_RIGHT,
+    EDIT_BACK,
+    EDIT_FORWARD,
     EDIT_HOME,
     EDIT_END,
     EDIT_BACKSPACE,

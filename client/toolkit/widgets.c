@@ -32,7 +32,7 @@ void ui_begin(Ui *ui, int width_px, int height_px, UiInput input)
 
 void ui_caption(Ui *ui, const char *text)
 {
-    text_copy(ui->caption, sizeof ui->caption, text);
+    words_without_isolates(ui->caption, sizeof ui->caption, text);
 }
 
 void ui_end(Ui *ui)
@@ -194,11 +194,15 @@ bool ui_hold(Ui *ui, Hold *hold, SDL_Keycode key, const char *words)
     return hold->is_down && held_ms >= HOLD_MS;
 }
 
-static void edit_field(Ui *ui, TextField *field)
+static void edit_field(Ui *ui, TextField *field, bool right_to_left)
 {
-    static const SDL_Keycode keys[] = {
-        [EDIT_LEFT] = SDLK_LEFT, [EDIT_RIGHT] = SDLK_RIGHT,         [EDIT_HOME] = SDLK_HOME,
-        [EDIT_END] = SDLK_END,   [EDIT_BACKSPACE] = SDLK_BACKSPACE, [EDIT_DELETE] = SDLK_DELETE,
+    const SDL_Keycode keys[] = {
+        [EDIT_BACK] = right_to_left ? SDLK_RIGHT : SDLK_LEFT,
+        [EDIT_FORWARD] = right_to_left ? SDLK_LEFT : SDLK_RIGHT,
+        [EDIT_HOME] = SDLK_HOME,
+        [EDIT_END] = SDLK_END,
+        [EDIT_BACKSPACE] = SDLK_BACKSPACE,
+        [EDIT_DELETE] = SDLK_DELETE,
     };
     if (ui->focus_is_new || ui->input.click || (ui->input.control && ui_key(ui, SDLK_a)))
         text_field_edit(field, EDIT_SELECT_ALL);
@@ -212,40 +216,62 @@ static void edit_field(Ui *ui, TextField *field)
             text_field_edit(field, edit);
 }
 
-/* Copies what there is room to show, keeping the caret in view. Returns the caret's offset. */
-static float visible_text(Ui *ui, const TextField *field, bool secret, size_t caret, Type type,
-                          char out[TEXT_FIELD_SIZE])
-{
-    enum { SHOWN_MAX = 120 }; /* characters on each side of the caret: more than any field fits */
-    const char *cursor = field->text + caret;
-    for (int back = 0; cursor > field->text && back < SHOWN_MAX;)
-        back += (*--cursor & 0xC0) != 0x80;
-    size_t size = 0, caret_at = 0;
-    for (int count = 0; *cursor && count < 2 * SHOWN_MAX; count++) {
-        uint32_t code_point = text_next(&cursor);
-        size += text_encode(secret ? 0x2022 : code_point, out + size);
-        if (cursor <= field->text + caret)
-            caret_at = size;
-    }
-    out[size] = '\0';
+/* A field's text as it is shown, which for a secret is a dot for each character. */
+typedef struct {
+    char text[3 * TEXT_FIELD_SIZE];
+    size_t caret;
+} FieldText;
 
-    char at_caret = out[caret_at];
-    out[caret_at] = '\0';
-    float room = type.max_width - (at_caret ? 2 * type.size : 0);
-    const char *first = out;
-    while (*first && overlay_text_width(ui->overlay, type, first) > room)
-        text_next(&first);
-    float offset = overlay_text_width(ui->overlay, type, first);
-    out[caret_at] = at_caret;
-    memmove(out, first, strlen(first) + 1);
-    return offset;
+static void find_field_text(FieldText *out, const TextField *field, bool secret)
+{
+    size_t size = out->caret = 0;
+    for (const char *cursor = field->text; *cursor;) {
+        uint32_t code_point = text_next(&cursor);
+        size += text_encode(secret ? 0x2022 : code_point, out->text + size);
+        if (cursor <= field->text + field->caret)
+            out->caret = size;
+    }
+    out->text[size] = '\0';
+}
+
+/* The keyboard on the screen covers the field, and so repeats the part around the caret. */
+static void echo_field(Ui *ui, const char *label, const FieldText *shown)
+{
+    enum { BEFORE_CARET_MAX = 30 };
+    const char *first = shown->text + shown->caret;
+    for (int count = 0; first > shown->text && count < BEFORE_CARET_MAX;)
+        count += (*--first & 0xC0) != 0x80;
+    text_format(ui->field_text, sizeof ui->field_text, "%s: " ISOLATED, label, first);
+}
+
+/* Scrolls just far enough to show the caret, and a little of what lies to its right. */
+static void draw_edited_text(Ui *ui, Box well, Point at, Type type, const FieldText *shown,
+                             bool selected)
+{
+    float width = overlay_text_width(ui->overlay, type, shown->text), room = type.max_width;
+    float caret = overlay_text_caret(ui->overlay, type, shown->text, shown->caret).x;
+    float scroll = fmaxf(0, fminf(caret + 2 * type.size, width) - room);
+    if (selected)
+        overlay_box(ui->overlay,
+                    (Box){at.x - 3, well.y + 5, fminf(width, room) + 6, well.height - 10}, 4,
+                    ink_faded(INK_YOU, 0.45F));
+    else if (ui->now_ms / CARET_BLINK_MS % 3 != 0)
+        overlay_box(ui->overlay, (Box){at.x + caret - scroll, well.y + 7, 3, well.height - 14}, 0,
+                    INK_YOU);
+    overlay_text_scrolled(ui->overlay, at, type, shown->text, scroll);
 }
 
 bool ui_field(Ui *ui, Box box, FieldStyle style, TextField *field)
 {
+    Type type = TEXT_PLAIN(26, INK_TEXT);
+    FieldText shown;
+    find_field_text(&shown, field, style.secret);
     bool focused = claim_focus(ui, box);
-    if (focused)
-        edit_field(ui, field);
+    if (focused) {
+        edit_field(ui, field, overlay_text_caret(ui->overlay, type, shown.text, 0).right_to_left);
+        find_field_text(&shown, field, style.secret);
+        echo_field(ui, style.label, &shown);
+    }
     draw_row(ui, box, focused);
     draw_label(ui, box, style.label);
     Box well = {box.x + LABEL_WIDTH - 12, box.y + 10, box.width - LABEL_WIDTH + 2, box.height - 20};
@@ -256,20 +282,14 @@ bool ui_field(Ui *ui, Box box, FieldStyle style, TextField *field)
         room -= 12 + overlay_text(ui->overlay, (Point){at.x + room, at.y},
                                   TEXT_PLAIN(22, INK_FAINT, .align = ALIGN_RIGHT), style.unit);
 
-    Type type = TEXT_PLAIN(26, INK_TEXT, .max_width = room);
-    char shown[TEXT_FIELD_SIZE];
-    float caret = visible_text(ui, field, style.secret, focused ? field->caret : 0, type, shown);
+    type.max_width = room;
     if (focused)
-        text_format(ui->field_text, sizeof ui->field_text, "%s: %s", style.label, shown);
-    if (focused && field->selected)
-        overlay_box(ui->overlay, (Box){at.x - 3, well.y + 5, caret + 6, well.height - 10}, 4,
-                    ink_faded(INK_YOU, 0.45F));
-    else if (focused && ui->now_ms / CARET_BLINK_MS % 3 != 0)
-        overlay_box(ui->overlay, (Box){at.x + caret, well.y + 7, 3, well.height - 14}, 0, INK_YOU);
+        draw_edited_text(ui, well, at, type, &shown, field->selected);
+    else
+        overlay_text(ui->overlay, at, type, shown.text);
     if (!field->text[0] && style.example)
         overlay_text(ui->overlay, (Point){at.x + 6, at.y - 1},
                      TEXT_PLAIN(22, INK_FAINT, .max_width = room), style.example);
-    overlay_text(ui->overlay, at, type, shown);
     return focused;
 }
 

@@ -25,6 +25,13 @@ const Units *units_of(bool imperial)
     return &systems[imperial];
 }
 
+void words_without_isolates(char *out, size_t size, const char *text)
+{
+    text_copy(out, size, text);
+    for (char *mark; (mark = strstr(out, "\u2068")) || (mark = strstr(out, "\u2069"));)
+        memmove(mark, mark + strlen("\u2068"), strlen(mark + strlen("\u2068")) + 1);
+}
+
 char *words_distance(char out[WORDS_SIZE], double distance_m, const Units *units)
 {
     if (round(distance_m) < units->near_below_m)
@@ -106,9 +113,9 @@ char *words_title(char out[WORDS_SIZE], const char *name)
 
 char *words_race(char out[WORDS_SIZE], const ListedEvent *event, const Units *units)
 {
-    char course[WORDS_SIZE], length[WORDS_SIZE], laps[WORDS_SIZE];
+    char title[WORDS_SIZE], course[WORDS_SIZE], length[WORDS_SIZE], laps[WORDS_SIZE];
     words_length(length, event, units);
-    words_title(course, event->course);
+    text_format(course, sizeof course, ISOLATED, words_title(title, event->course));
     if (event->minutes)
         return text_format(out, WORDS_SIZE, "%s · %s", event->company ? course : length,
                            event->company ? length : course);

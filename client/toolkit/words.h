@@ -22,6 +22,13 @@ const Units *units_of(bool imperial);
 
 enum { WORDS_SIZE = 600 };
 
+/* A "%s" for a name or other typed text within a longer line. Unicode's isolate marks keep a
+ * right-to-left name from turning the words and numbers around it round. */
+#define ISOLATED "\u2068%s\u2069"
+
+/* For text that leaves the program, where the marks might show as boxes. */
+void words_without_isolates(char *out, size_t size, const char *text);
+
 /* Each of these returns `out`. */
 
 /* "850 m", "12.6 km" */

@@ -134,6 +134,17 @@ def test_two_riders_keep_their_own_kit_and_units(programs, desktop):
     quit_from_start(programs, window)
 
 
+def test_a_name_is_typed_and_corrected_from_right_to_left(programs, desktop):
+    desktop.add_keys("عمر")
+    window = Window(programs, desktop, first_run=True)
+    window.wait_for("Welcome")
+    window.type("عر")
+    window.press("Right")
+    window.type("م\n\n70\n181\n240\n")
+    quit_from_start(programs, window)
+    assert stored_settings(programs)["rider"]["name"] == "عمر"
+
+
 def test_a_graphics_card_that_is_too_old_is_named(programs, desktop):
     sentence = programs.refusal("paceline", env={"DISPLAY": desktop.display,
                                                  "MESA_GL_VERSION_OVERRIDE": "2.1"})

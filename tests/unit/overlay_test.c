@@ -2,6 +2,7 @@
 #include "client/toolkit/widgets.h"
 
 #include "common/base/memory.h"
+#include "common/base/text.h"
 #include "tests/support/unit.h"
 
 #include <math.h>
@@ -13,6 +14,9 @@ static const char *const long_names[] = {
     "Александра Константинопольская",
     "山田太郎山田太郎山田太郎山田太郎",
     "김민준김민준김민준김민준김민준",
+    "عبد الرحمن بن محمد بن خلدون الحضرمي",
+    "אברהם בן־ציון רבינוביץ Junior",
+    "श्रीनिवास रामानुजन कृष्णमूर्ति अय्यंगार",
 };
 
 static int open_overlay(void **state)
@@ -51,20 +55,25 @@ static void long_names_stay_in_their_room_in_any_window(void **state)
     }
 }
 
+static FontImage draw_letter(Overlay *overlay, const char *letter)
+{
+    const ShapedLine *line = shaper_shape(overlay->shaper, (Lettering){FONT_BOLD, 32},
+                                          (TextSpan){letter, .end = strlen(letter)});
+    return fonts_draw(overlay->fonts, line->glyphs[0].id, 32);
+}
+
 static void every_alphabet_has_real_letters(void **state)
 {
-    const uint32_t unassigned = 0x0378, letters[] = {0x03A9, 0x0416, 0x5C71, 0x3042, 0xAE40};
-    Fonts *fonts = fonts_create(NULL);
-    FontImage missing = fonts_draw(fonts, unassigned, FONT_BOLD, 32);
+    const char *unassigned = "\u0378", *letters[] = {"Ω", "Ж", "山", "あ", "김"};
+    FontImage missing = draw_letter(*state, unassigned);
     for (size_t i = 0; i < COUNT_OF(letters); i++) {
-        FontImage image = fonts_draw(fonts, letters[i], FONT_BOLD, 32);
+        FontImage image = draw_letter(*state, letters[i]);
         assert_between(image.height, 20, 34);
         assert_between(image.top + image.height, -1, 6); /* it stands on the baseline */
         assert_false(image.width == missing.width && image.height == missing.height);
         free(image.coverage);
     }
     free(missing.coverage);
-    fonts_destroy(fonts);
 }
 
 static void a_changing_number_keeps_its_width(void **state)
@@ -144,6 +153,25 @@ static void a_long_text_stays_inside_its_field(void **state)
     }
 }
 
+static void arrows_go_the_way_they_point_in_a_hebrew_name(void **state)
+{
+    Ui ui = {.overlay = *state};
+    Form form = {0};
+    const UiInput inputs[] = {
+        {.text = "דה"}, {.key = SDLK_RIGHT}, {.text = "נ"}, {.key = SDLK_LEFT}, {.text = "!"}};
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        run_form(&ui, &form, inputs[i]);
+    assert_string_equal(form.name.text, "דנה!");
+}
+
+static void a_title_has_no_isolate_marks(void **state)
+{
+    Ui ui = {0};
+    char text[WORDS_SIZE];
+    ui_caption(&ui, text_format(text, sizeof text, ISOLATED " and " ISOLATED, "דנה", "Ada"));
+    assert_string_equal(ui.caption, "דנה and Ada");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +182,8 @@ int main(void)
         cmocka_unit_test(keys_reach_only_the_focused_widget),
         cmocka_unit_test(the_mouse_needs_no_focus),
         cmocka_unit_test(a_long_text_stays_inside_its_field),
+        cmocka_unit_test(arrows_go_the_way_they_point_in_a_hebrew_name),
+        cmocka_unit_test(a_title_has_no_isolate_marks),
     };
     return cmocka_run_group_tests(tests, open_overlay, close_overlay);
 }

@@ -10,24 +10,36 @@ static void editing_moves_by_whole_characters(void **state)
     text_field_set(&field, "Zoë山田");
     text_field_edit(&field, EDIT_BACKSPACE);
     assert_string_equal(field.text, "Zoë山");
-    text_field_edit(&field, EDIT_LEFT);
-    text_field_edit(&field, EDIT_LEFT);
+    text_field_edit(&field, EDIT_BACK);
+    text_field_edit(&field, EDIT_BACK);
     text_field_edit(&field, EDIT_DELETE);
     text_field_insert(&field, "Ж");
-    text_field_edit(&field, EDIT_RIGHT);
+    text_field_edit(&field, EDIT_FORWARD);
     text_field_insert(&field, "!");
     assert_string_equal(field.text, "ZoЖ山!");
+}
+
+static void a_vowel_sign_stays_with_its_letter_until_backspace(void **state)
+{
+    TextField field;
+    text_field_set(&field, "किरी");
+    text_field_edit(&field, EDIT_BACK);
+    assert_int_equal(field.caret, strlen("कि"));
+    text_field_edit(&field, EDIT_DELETE);
+    assert_string_equal(field.text, "कि");
+    text_field_edit(&field, EDIT_BACKSPACE);
+    assert_string_equal(field.text, "क");
 }
 
 static void nothing_happens_beyond_either_end(void **state)
 {
     TextField field;
     text_field_set(&field, "é");
-    text_field_edit(&field, EDIT_RIGHT);
+    text_field_edit(&field, EDIT_FORWARD);
     text_field_edit(&field, EDIT_DELETE);
     assert_int_equal(field.caret, 2);
     text_field_edit(&field, EDIT_HOME);
-    text_field_edit(&field, EDIT_LEFT);
+    text_field_edit(&field, EDIT_BACK);
     text_field_edit(&field, EDIT_BACKSPACE);
     assert_int_equal(field.caret, 0);
     assert_string_equal(field.text, "é");
@@ -41,7 +53,7 @@ static void typing_replaces_a_selection_and_an_arrow_keeps_it(void **state)
     text_field_insert(&field, "68");
     assert_string_equal(field.text, "68");
     text_field_edit(&field, EDIT_SELECT_ALL);
-    text_field_edit(&field, EDIT_RIGHT);
+    text_field_edit(&field, EDIT_FORWARD);
     text_field_insert(&field, ".5");
     assert_string_equal(field.text, "68.5");
 }
@@ -77,6 +89,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(editing_moves_by_whole_characters),
+        cmocka_unit_test(a_vowel_sign_stays_with_its_letter_until_backspace),
         cmocka_unit_test(nothing_happens_beyond_either_end),
         cmocka_unit_test(typing_replaces_a_selection_and_an_arrow_keeps_it),
         cmocka_unit_test(pasting_nothing_keeps_the_selected_text),
