@@ -13,7 +13,8 @@
 
 enum { CONNECT_POLL_MS = 2 };
 
-int account_choose_server(const Usage *usage, const char *given, ServerAddress *address)
+int account_choose_server(Profile profile, const Usage *usage, const char *given,
+                          ServerAddress *address)
 {
     Error err;
     if (given && !address_parse(given, address, &err))
@@ -21,7 +22,7 @@ int account_choose_server(const Usage *usage, const char *given, ServerAddress *
     if (given)
         return EXIT_DONE;
     Settings settings;
-    if (!settings_load(&settings, &err))
+    if (!settings_load(profile, &settings, &err))
         return log_failure(&err);
     if (!settings.server[0])
         return options_mistake(usage, "--server is needed the first time");
@@ -34,7 +35,7 @@ int account_choose_server(const Usage *usage, const char *given, ServerAddress *
 Link *account_connect(const Usage *usage, const AccountOptions *options, int *exit_code)
 {
     ServerAddress address;
-    *exit_code = account_choose_server(usage, options->server, &address);
+    *exit_code = account_choose_server(options->profile, usage, options->server, &address);
     if (*exit_code != EXIT_DONE)
         return NULL;
     Link *link = link_connect(&address);
@@ -48,34 +49,34 @@ Link *account_connect(const Usage *usage, const AccountOptions *options, int *ex
     return NULL;
 }
 
-bool account_finish_login(Link *link, LinkRequest *request, Error *err)
+bool account_finish_login(Profile profile, Link *link, LinkRequest *request, Error *err)
 {
     bool done = link_request_wait(request, err);
     link_request_destroy(request);
     Error unsaved;
-    if (done && !login_remember(link, &unsaved))
+    if (done && !login_remember(profile, link, &unsaved))
         log_warning("this login may not be remembered: %s", unsaved.message);
     return done;
 }
 
-bool account_log_in(Link *link, const char *user, Error *err)
+bool account_log_in(Profile profile, Link *link, const char *user, Error *err)
 {
     char password[PASSWORD_SIZE];
     if (!password_read(password, user, false, err))
         return false;
     LinkRequest *request = link_log_in(link, user, password);
     explicit_bzero(password, sizeof password);
-    return account_finish_login(link, request, err);
+    return account_finish_login(profile, link, request, err);
 }
 
-static int authenticate(const Usage *usage, Link *link, const char *user)
+static int authenticate(Profile profile, const Usage *usage, Link *link, const char *user)
 {
     LinkStatus status = link_status(link);
     char url[ADDRESS_TEXT_SIZE];
     StoredLogin stored;
     Error err;
-    if (tokens_find(address_format_url(url, &status.address), user, &stored)) {
-        if (account_finish_login(link, link_resume(link, stored.token), &err))
+    if (tokens_find(profile, address_format_url(url, &status.address), user, &stored)) {
+        if (account_finish_login(profile, link, link_resume(link, stored.token), &err))
             return EXIT_DONE;
         if (err.code != ERR_DENIED)
             return log_failure(&err);
@@ -83,14 +84,14 @@ static int authenticate(const Usage *usage, Link *link, const char *user)
     }
     if (!user)
         return options_mistake(usage, "--user is needed, as nobody is logged in to this server");
-    return account_log_in(link, user, &err) ? EXIT_DONE : log_failure(&err);
+    return account_log_in(profile, link, user, &err) ? EXIT_DONE : log_failure(&err);
 }
 
 Link *account_open(const Usage *usage, const AccountOptions *options, int *exit_code)
 {
     Link *link = account_connect(usage, options, exit_code);
     if (link)
-        *exit_code = authenticate(usage, link, options->user);
+        *exit_code = authenticate(options->profile, usage, link, options->user);
     if (*exit_code == EXIT_DONE)
         return link;
     link_destroy(link);

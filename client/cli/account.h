@@ -2,9 +2,11 @@
 #pragma once
 
 #include "client/link/link.h"
+#include "client/store/profiles.h"
 #include "common/base/options.h"
 
 typedef struct {
+    Profile profile;
     const char *server, *user; /* NULL when not given */
     bool json;
 } AccountOptions;
@@ -29,14 +31,15 @@ typedef struct {
 /* clang-format on */
 
 /* These three print their own errors. This one returns the exit code. */
-int account_choose_server(const Usage *usage, const char *given, ServerAddress *address);
+int account_choose_server(Profile profile, const Usage *usage, const char *given,
+                          ServerAddress *address);
 /* A link that is up with nobody logged in, or NULL with *exit_code set. */
 Link *account_connect(const Usage *usage, const AccountOptions *options, int *exit_code);
 /* The same, logged in: by a stored token if there is one that works, and else by password. */
 Link *account_open(const Usage *usage, const AccountOptions *options, int *exit_code);
 
-bool account_log_in(Link *link, const char *user, Error *err);
+bool account_log_in(Profile profile, Link *link, const char *user, Error *err);
 /* Waits for a request that logs in, destroys it, and stores the login. */
-bool account_finish_login(Link *link, LinkRequest *request, Error *err);
+bool account_finish_login(Profile profile, Link *link, LinkRequest *request, Error *err);
 /* Says who is logged in where. */
 void account_print(Link *link, bool json);

@@ -25,7 +25,7 @@ static void print_verdict(const LinkTrial *trial, bool json)
 
 int command_check(int argc, char **argv)
 {
-    AccountOptions account = {0};
+    AccountOptions account = {profile_at_start()};
     const Usage usage = {
         .command = "paceline check",
         .summary = "Tests the connection to a server, and says what is wrong. It needs no account.",

@@ -9,7 +9,7 @@ static void print_events(const LinkAnswer *answer, bool json)
 
 int command_events(int argc, char **argv)
 {
-    AccountOptions account = {0};
+    AccountOptions account = {profile_at_start()};
     const Usage usage = {
         .command = "paceline events",
         .summary = "Lists a server's events in your local time: those to come, then past ones.",

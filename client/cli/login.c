@@ -15,7 +15,7 @@ static bool change_body(Link *link, const Body *body, Error *err)
 
 int command_login(int argc, char **argv)
 {
-    AccountOptions account = {0};
+    AccountOptions account = {profile_at_start()};
     Body body = {0};
     const Usage usage = {
         .command = "paceline login",
@@ -40,7 +40,7 @@ int command_login(int argc, char **argv)
     if (!link)
         return exit_code;
     Error err;
-    if (account_log_in(link, account.user, &err) && change_body(link, &body, &err))
+    if (account_log_in(account.profile, link, account.user, &err) && change_body(link, &body, &err))
         account_print(link, account.json);
     else
         exit_code = log_failure(&err);

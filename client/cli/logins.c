@@ -9,7 +9,7 @@ static void print_logins(const LinkAnswer *answer, bool json)
 
 int command_logins(int argc, char **argv)
 {
-    AccountOptions account = {0};
+    AccountOptions account = {profile_at_start()};
     const Usage usage = {
         .command = "paceline logins",
         .summary = "Lists your account's logins and failed attempts, newest first.",

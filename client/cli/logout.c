@@ -27,7 +27,7 @@ static bool revoke_token(const ServerAddress *address, const char *token, Error 
 
 int command_logout(int argc, char **argv)
 {
-    AccountOptions account = {0};
+    AccountOptions account = {profile_at_start()};
     const Usage usage = {
         .command = "paceline logout",
         .summary = "Forgets this machine's login, and has the server revoke it.",
@@ -38,20 +38,20 @@ int command_logout(int argc, char **argv)
     if (!options_parse(&usage, argc, argv, &exit_code))
         return exit_code;
     ServerAddress address;
-    exit_code = account_choose_server(&usage, account.server, &address);
+    exit_code = account_choose_server(account.profile, &usage, account.server, &address);
     if (exit_code != EXIT_DONE)
         return exit_code;
 
     char url[ADDRESS_TEXT_SIZE];
     StoredLogin login;
     Error err;
-    if (!tokens_find(address_format_url(url, &address), account.user, &login)) {
+    if (!tokens_find(account.profile, address_format_url(url, &address), account.user, &login)) {
         error_set(&err, ERR_NOT_FOUND, "%s logged in to %s on this machine",
                   account.user ? "that rider is not" : "nobody is", address.host);
         return log_failure(&err);
     }
     /* First, so that a borrowed laptop can be left safely even with the server down. */
-    if (!tokens_drop(url, login.user, &err))
+    if (!tokens_drop(account.profile, url, login.user, &err))
         return log_failure(&err);
     if (!revoke_token(&address, login.token, &err)) {
         error_prefix(&err, "the login is gone from this machine, but was not revoked");

@@ -49,13 +49,12 @@ static int open_window(const char *invite, const char *file)
     ServerAddress address;
     if (invite && !address_parse(invite, &address, &err))
         return log_failure(&err);
-    return window_run(invite, file, &err) ? EXIT_DONE : log_failure(&err);
+    return window_run(profile_at_start(), invite, file, &err) ? EXIT_DONE : log_failure(&err);
 }
 
 int main(int argc, char **argv)
 {
     signal(SIGPIPE, SIG_IGN);
-    profile_hold();
     if (argc == 1)
         return open_window(NULL, NULL);
     if (argc == 2 && argv[1][0] != '-' && strstr(argv[1], "://"))

@@ -5,12 +5,12 @@
 
 #include <string.h>
 
-static bool change_password(Link *link, Error *err)
+static bool change_password(Profile profile, Link *link, Error *err)
 {
     char old[PASSWORD_SIZE], new[PASSWORD_SIZE];
     bool ok = password_read(old, link_status(link).name, false, err) &&
               password_read_new(new, err) &&
-              account_finish_login(link, link_change_password(link, old, new), err);
+              account_finish_login(profile, link, link_change_password(link, old, new), err);
     explicit_bzero(old, sizeof old);
     explicit_bzero(new, sizeof new);
     return ok;
@@ -18,7 +18,7 @@ static bool change_password(Link *link, Error *err)
 
 int command_password(int argc, char **argv)
 {
-    AccountOptions account = {0};
+    AccountOptions account = {profile_at_start()};
     const Usage usage = {
         .command = "paceline password",
         .summary = "Changes your password, and logs your other computers out. The new one comes "
@@ -33,7 +33,7 @@ int command_password(int argc, char **argv)
     if (!link)
         return exit_code;
     Error err;
-    if (change_password(link, &err))
+    if (change_password(account.profile, link, &err))
         account_print(link, account.json);
     else
         exit_code = log_failure(&err);

@@ -16,7 +16,7 @@ static void print_opened(const LinkAnswer *answer, bool json)
 
 int command_quick(int argc, char **argv)
 {
-    AccountOptions account = {0};
+    AccountOptions account = {profile_at_start()};
     const char *name = NULL, *course = NULL;
     Setup setup = {.weather = WEATHER_DEFAULT, .late_s = QUICK_LATE_S};
     int wait_s = 300;

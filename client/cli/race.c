@@ -8,8 +8,8 @@
 
 int command_race(int argc, char **argv)
 {
-    AccountOptions account = {0};
-    RidingOptions riding = RIDING_DEFAULTS;
+    AccountOptions account = {profile_at_start()};
+    RidingOptions riding = RIDING_DEFAULTS(account.profile);
     int event_id = 0, category = -1;
     const Usage usage = {
         .command = "paceline race",
@@ -33,7 +33,7 @@ int command_race(int argc, char **argv)
     /* A slip in settings.ini is no reason to miss a start. */
     Settings settings;
     Error err;
-    if (!settings_load(&settings, &err))
+    if (!settings_load(account.profile, &settings, &err))
         log_warning("%s", err.message);
     exit_code = riding_prepare(&usage, &riding, &settings);
     Link *link = exit_code == EXIT_DONE ? account_open(&usage, &account, &exit_code) : NULL;

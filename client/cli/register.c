@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static bool sign_up(Link *link, const char *user, const Body *body, Error *err)
+static bool sign_up(Profile profile, Link *link, const char *user, const Body *body, Error *err)
 {
     LinkStatus status = link_status(link);
     if (status.sign_up == SIGN_UP_CLOSED && !status.address.invite[0])
@@ -19,12 +19,12 @@ static bool sign_up(Link *link, const char *user, const Body *body, Error *err)
         return false;
     LinkRequest *request = link_sign_up(link, user, password, body);
     explicit_bzero(password, sizeof password);
-    return account_finish_login(link, request, err);
+    return account_finish_login(profile, link, request, err);
 }
 
 int command_register(int argc, char **argv)
 {
-    AccountOptions account = {0};
+    AccountOptions account = {profile_at_start()};
     Body body = BODY_DEFAULT;
     const Usage usage = {
         .command = "paceline register",
@@ -50,7 +50,7 @@ int command_register(int argc, char **argv)
     if (!link)
         return exit_code;
     Error err;
-    if (sign_up(link, account.user, &body, &err))
+    if (sign_up(account.profile, link, account.user, &body, &err))
         account_print(link, account.json);
     else
         exit_code = log_failure(&err);

@@ -11,7 +11,7 @@ static void print_results(const LinkAnswer *answer, bool json)
 
 int command_results(int argc, char **argv)
 {
-    AccountOptions account = {0};
+    AccountOptions account = {profile_at_start()};
     int id = 0;
     const Usage usage = {
         .command = "paceline results",

@@ -53,7 +53,7 @@ int command_rides_list(int argc, char **argv)
                          "paceline rides list", (const Option[]){JSON_OPTION(json), {0}}};
     if (!options_parse(&usage, argc, argv, &exit_code))
         return exit_code;
-    History history = history_load();
+    History history = history_load(profile_at_start());
     print_history(&history, json);
     history_free(&history);
     return EXIT_DONE;
@@ -61,6 +61,7 @@ int command_rides_list(int argc, char **argv)
 
 int command_rides_recover(int argc, char **argv)
 {
+    Profile profile = profile_at_start();
     bool json = false;
     int exit_code;
     const Usage usage = {"paceline rides recover",
@@ -73,11 +74,11 @@ int command_rides_recover(int argc, char **argv)
     Error err = {0};
     bool ok = true;
     JournalContents ride;
-    for (Journal *journal; ok && (journal = journal_open_unfinished(0, &ride));
+    for (Journal *journal; ok && (journal = journal_open_unfinished(profile, 0, &ride));
          free(ride.records)) {
         RideSummary summary;
         char time[CLOCK_TEXT_SIZE];
-        if (!(ok = rides_recover(journal, &ride, &summary, &err)))
+        if (!(ok = rides_recover(profile, journal, &ride, &summary, &err)))
             continue;
         json_array_append_new(saved, summary_to_json(&summary, false));
         table_cell(table, "%s", summary.title);

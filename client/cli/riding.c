@@ -27,7 +27,8 @@ int riding_prepare(const Usage *usage, RidingOptions *options, const Settings *s
         if (has_keys || strcmp(settings->sources[i], "keyboard") != 0)
             sources->items[sources->count++] = settings->sources[i];
     SensorSetup setup;
-    if (sources->count == 0 && equipment_load(&setup, NULL) && setup.device_count > 0)
+    if (sources->count == 0 && equipment_load(options->profile, &setup, NULL) &&
+        setup.device_count > 0)
         sources->items[sources->count++] = SENSORS_PAIRED;
     if (sources->count == 0 && !has_keys)
         return options_mistake(
@@ -73,31 +74,24 @@ static void print_summary(const RideSummary *summary)
                    summary->peaks_w[peak]);
 }
 
-static void keep_tested_ftp(const RideView *view)
+static void report_ftp_test(Profile profile, const RideView *view)
 {
-    Settings before, after;
+    double ftp_w = view->tested_ftp_w, old_ftp_w = 0;
     Error err;
-    if (view->tested_ftp_w == 0 || !view->summary)
-        return;
-    if (!view->summary->from_trainer) {
+    FtpOutcome outcome = settings_keep_tested_ftp(profile, view->summary, ftp_w, &old_ftp_w, &err);
+    if (outcome == FTP_KEPT)
+        log_info("your FTP is now %.0f W; it was %.0f W", ftp_w, old_ftp_w);
+    else if (outcome == FTP_NOT_STORED)
+        log_warning("your new FTP of %.0f W could not be stored: %s", ftp_w, err.message);
+    else if (outcome == FTP_NOT_MEASURED)
         log_info("the test gives an FTP of %.0f W; it is not kept, as no trainer measured it",
-                 view->tested_ftp_w);
-        return;
-    }
-    bool is_read = settings_load(&before, &err);
-    after = before;
-    after.body.ftp_w = view->tested_ftp_w;
-    if (is_read && settings_save(&before, &after, &err))
-        log_info("your FTP is now %.0f W; it was %.0f W", after.body.ftp_w, before.body.ftp_w);
-    else
-        log_warning("your new FTP of %.0f W could not be stored: %s", after.body.ftp_w,
-                    err.message);
+                 ftp_w);
 }
 
-static void mention_unfinished(void)
+static void mention_unfinished(Profile profile)
 {
     JournalContents ride;
-    Journal *journal = journal_open_unfinished(0, &ride);
+    Journal *journal = journal_open_unfinished(profile, 0, &ride);
     if (!journal)
         return;
     log_info("your ride \"%s\" was interrupted; %s`paceline rides recover` saves it", ride.title,
@@ -159,10 +153,10 @@ static int see_through(Ride *ride, const RidingOptions *options, const RideOptio
     bool shown = true;
     if (options->screenshot) {
         interrupt_catch();
-        shown =
-            window_screenshot(ride, setup->sensors, options->at_s, options->screenshot, &failure);
+        shown = window_screenshot(options->profile, ride, setup->sensors, options->at_s,
+                                  options->screenshot, &failure);
     } else if (!options->headless) {
-        shown = window_show_ride(ride, setup->sensors, &failure);
+        shown = window_show_ride(options->profile, ride, setup->sensors, &failure);
     } else {
         interrupt_catch();
         follow(ride, setup->sensors);
@@ -185,7 +179,7 @@ static int see_through(Ride *ride, const RidingOptions *options, const RideOptio
             clock_sleep_ms(POLL_MS);
     }
     ride_stop(ride);
-    keep_tested_ftp(ride_view(ride));
+    report_ftp_test(options->profile, ride_view(ride));
     return report(ride_view(ride), &failure, json);
 }
 
@@ -197,7 +191,7 @@ Sensors *riding_open_sensors(const RidingOptions *options, double ftp_w, Error *
         .log_path = options->sensor_log,
         .ftp_w = ftp_w,
     };
-    Sensors *sensors = equipment_open(&wanted, options->feel_pct, err);
+    Sensors *sensors = equipment_open(options->profile, &wanted, options->feel_pct, err);
     if (sensors)
         sensors_set_target(sensors, options->erg_w);
     return sensors;
@@ -206,7 +200,8 @@ Sensors *riding_open_sensors(const RidingOptions *options, double ftp_w, Error *
 int riding_run(const RidingOptions *options, RideOptions ride, double ftp_w, bool json)
 {
     Error err;
-    mention_unfinished();
+    mention_unfinished(options->profile);
+    ride.profile = options->profile;
     ride.fit_path = options->fit;
     ride.leave_when = options->screenshot ? interrupt_flag() : NULL;
     ride.sensors = riding_open_sensors(options, ftp_w, &err);

@@ -6,6 +6,7 @@
 #include "common/base/options.h"
 
 typedef struct {
+    Profile profile;
     OptionList sources;
     bool headless;
     const char *fit, *sensor_log, *screenshot;
@@ -14,7 +15,8 @@ typedef struct {
     int feel_pct;
 } RidingOptions;
 
-#define RIDING_DEFAULTS ((RidingOptions){.at_s = -1, .feel_pct = FEEL_AS_STORED})
+#define RIDING_DEFAULTS(whose)                                                                     \
+    ((RidingOptions){.profile = (whose), .at_s = -1, .feel_pct = FEEL_AS_STORED})
 
 /* clang-format off */
 /* Rows for an Option table. */

@@ -45,7 +45,7 @@ static void watch(Sensors *sensors, double duration_s)
 
 int command_sensors_watch(int argc, char **argv)
 {
-    RidingOptions riding = RIDING_DEFAULTS;
+    RidingOptions riding = RIDING_DEFAULTS(profile_at_start());
     double duration_s = INFINITY, slope_pct = 0;
     const Usage usage = {
         .command = "paceline sensors watch",
@@ -126,7 +126,8 @@ int command_sensors_calibrate(int argc, char **argv)
     if (!source_parse_device(text, &source, &err))
         return options_mistake(&usage, "%s", err.message);
     const char *sources[] = {source_format(spelt, &source)};
-    Sensors *sensors = equipment_open(&(SensorsOptions){sources, 1}, FEEL_AS_STORED, &err);
+    Sensors *sensors =
+        equipment_open(profile_at_start(), &(SensorsOptions){sources, 1}, FEEL_AS_STORED, &err);
     bool is_done = sensors && calibrate(sensors, spelt, &err);
     sensors_close(sensors);
     if (!is_done)

@@ -38,7 +38,7 @@ static int scan(double duration_s, const char *stick, bool json)
 {
     Error err;
     SensorSetup stored;
-    if (!equipment_load(&stored, &err))
+    if (!equipment_load(profile_at_start(), &stored, &err))
         log_warning("%s", err.message);
     SensorSetup bare = stored;
     bare.device_count = 0;

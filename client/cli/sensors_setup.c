@@ -40,15 +40,16 @@ static int print_setup(const SensorSetup *setup, bool json)
     return EXIT_DONE;
 }
 
-static int store_devices(const SensorSetup *setup, bool json)
+static int store_devices(Profile profile, const SensorSetup *setup, bool json)
 {
     Error err;
     Settings before, after;
-    if (!equipment_save(setup, &err) || !settings_load(&before, &err))
+    if (!equipment_save(profile, setup, &err) || !settings_load(profile, &before, &err))
         return log_failure(&err);
     after = before;
     equipment_prefer(setup, &after);
-    return settings_save(&before, &after, &err) ? print_setup(setup, json) : log_failure(&err);
+    return settings_save(profile, &before, &after, &err) ? print_setup(setup, json)
+                                                         : log_failure(&err);
 }
 
 static bool is_port(const char *path)
@@ -83,6 +84,7 @@ static bool meet(const SensorSetup *setup, double patience_s, PairedDevice *devi
 
 int command_sensors_pair(int argc, char **argv)
 {
+    Profile profile = profile_at_start();
     const char *text = NULL, *name = NULL, *stick = NULL;
     double patience_s = 20;
     bool json = false;
@@ -115,7 +117,7 @@ int command_sensors_pair(int argc, char **argv)
         return options_mistake(&usage, BAD_PORT, SOURCE_PLACE_SIZE - 1);
     PairedDevice device = {0};
     source_format(device.source, &source);
-    if (!equipment_load(&setup, &err))
+    if (!equipment_load(profile, &setup, &err))
         return log_failure(&err);
     if (stick)
         text_copy(setup.ant_stick, sizeof setup.ant_stick, stick);
@@ -127,11 +129,13 @@ int command_sensors_pair(int argc, char **argv)
         device.roles = source.roles;
     if (name)
         text_copy_clean(device.name, sizeof device.name, name);
-    return setup_pair(&setup, &device, &err) ? store_devices(&setup, json) : log_failure(&err);
+    return setup_pair(&setup, &device, &err) ? store_devices(profile, &setup, json)
+                                             : log_failure(&err);
 }
 
 int command_sensors_forget(int argc, char **argv)
 {
+    Profile profile = profile_at_start();
     const char *text = NULL;
     bool json = false;
     const Usage usage = {
@@ -155,7 +159,7 @@ int command_sensors_forget(int argc, char **argv)
         return exit_code;
     if (!source_parse_device(text, &source, &err))
         return options_mistake(&usage, "%s", err.message);
-    if (!equipment_load(&setup, &err))
+    if (!equipment_load(profile, &setup, &err))
         return log_failure(&err);
     int index = setup_find(&setup, source_format(spelt, &source));
     if (index < 0) {
@@ -163,7 +167,7 @@ int command_sensors_forget(int argc, char **argv)
         return log_failure(&err);
     }
     setup_forget(&setup, index);
-    return store_devices(&setup, json);
+    return store_devices(profile, &setup, json);
 }
 
 int command_sensors_list(int argc, char **argv)
@@ -180,16 +184,18 @@ int command_sensors_list(int argc, char **argv)
     SensorSetup setup;
     if (!options_parse(&usage, argc, argv, &exit_code))
         return exit_code;
-    return equipment_load(&setup, &err) ? print_setup(&setup, json) : log_failure(&err);
+    return equipment_load(profile_at_start(), &setup, &err) ? print_setup(&setup, json)
+                                                            : log_failure(&err);
 }
 
 int command_sensors_set(int argc, char **argv)
 {
+    Profile profile = profile_at_start();
     const char *key = NULL, *stick = NULL;
     bool json = false;
     Error err;
     SensorSetup setup;
-    bool is_loaded = equipment_load(&setup, &err);
+    bool is_loaded = equipment_load(profile, &setup, &err);
     const Usage usage = {
         .command = "paceline sensors set",
         .summary = "Changes the trainer settings, for every later ride.",
@@ -215,5 +221,5 @@ int command_sensors_set(int argc, char **argv)
         return options_mistake(&usage, BAD_PORT, SOURCE_PLACE_SIZE - 1);
     if (stick)
         text_copy(setup.ant_stick, sizeof setup.ant_stick, stick);
-    return equipment_save(&setup, &err) ? print_setup(&setup, json) : log_failure(&err);
+    return equipment_save(profile, &setup, &err) ? print_setup(&setup, json) : log_failure(&err);
 }

@@ -65,7 +65,7 @@ static int train(const Usage *usage, TrainOptions *options, const Workout *worko
 {
     Settings settings;
     Error err;
-    if (!settings_load(&settings, &err))
+    if (!settings_load(options->account.profile, &settings, &err))
         return log_failure(&err);
     int exit_code = riding_prepare(usage, &options->riding, &settings);
     Link *link = exit_code == EXIT_DONE ? open_link(usage, options, &settings, &exit_code) : NULL;
@@ -86,9 +86,11 @@ static int train(const Usage *usage, TrainOptions *options, const Workout *worko
 
 int command_train(int argc, char **argv)
 {
+    Profile profile = profile_at_start();
     TrainOptions options = {
+        .account.profile = profile,
         .training.setup = {.bots = -1, .weather = WEATHER_DEFAULT},
-        .riding = RIDING_DEFAULTS,
+        .riding = RIDING_DEFAULTS(profile),
     };
     Training *training = &options.training;
     Setup *setup = &training->setup;

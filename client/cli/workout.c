@@ -89,7 +89,7 @@ int command_workout_inspect(int argc, char **argv)
     Settings settings = {0};
     Workout workout;
     Warnings warnings;
-    if ((ftp_w == 0 && !settings_load(&settings, &err)) ||
+    if ((ftp_w == 0 && !settings_load(profile_at_start(), &settings, &err)) ||
         !workout_load_named(name, &workout, &warnings, &err))
         return log_failure(&err);
     ftp_w = ftp_w > 0 ? ftp_w : settings.body.ftp_w;

@@ -2,7 +2,6 @@
  * about devices is in device-notes.ini, since it is written while others hold the setup. */
 #include "client/ride/equipment.h"
 
-#include "client/store/config_folder.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
 #include "common/base/text.h"
@@ -98,13 +97,15 @@ static char *note_key(char out[SENSORS_SOURCE_SIZE], const char *source)
     return out;
 }
 
-static bool recall_note(NoteTopic topic, const char *source, char out[NOTE_SIZE])
+static bool recall_note(int owner, NoteTopic topic, const char *source, char out[NOTE_SIZE])
 {
+    Profile profile = {owner};
     char path[PATH_SIZE], key[SENSORS_SOURCE_SIZE];
     IniFile file = {0};
     note_key(key, source);
     out[0] = '\0';
-    if (config_folder_path(path, NOTES_FILE_NAME, NULL) && ini_file_read(path, &file, NULL))
+    if (profile_config_path(profile, path, NOTES_FILE_NAME, NULL) &&
+        ini_file_read(path, &file, NULL))
         for (int i = 0; i < file.line_count; i++)
             if (file.lines[i].key && ini_line_sets(&file.lines[i], note_sections[topic], key))
                 text_copy_clean(out, NOTE_SIZE, file.lines[i].value);
@@ -112,15 +113,18 @@ static bool recall_note(NoteTopic topic, const char *source, char out[NOTE_SIZE]
     return out[0] != '\0';
 }
 
-static void keep_note(NoteTopic topic, const char *source, const char *text)
+static void keep_note(int owner, NoteTopic topic, const char *source, const char *text)
 {
+    Profile profile = {owner};
     char path[PATH_SIZE], key[SENSORS_SOURCE_SIZE], before[NOTE_SIZE];
-    recall_note(topic, source, before);
+    recall_note(owner, topic, source, before);
     if (strcmp(before, text ? text : "") == 0)
         return;
     Error err;
     IniFile file = {0};
-    int lock = config_folder_path(path, NOTES_FILE_NAME, &err) ? config_folder_lock(&err) : -1;
+    int lock = profile_config_path(profile, path, NOTES_FILE_NAME, &err)
+                   ? profile_lock_config(profile, &err)
+                   : -1;
     bool is_read = lock >= 0 && ini_file_read(path, &file, &err);
     if (is_read)
         set(&file, note_sections[topic], note_key(key, source), text);
@@ -131,15 +135,15 @@ static void keep_note(NoteTopic topic, const char *source, const char *text)
         close(lock);
 }
 
-bool equipment_load(SensorSetup *out, Error *err)
+bool equipment_load(Profile profile, SensorSetup *out, Error *err)
 {
     *out = SENSOR_SETUP_DEFAULT;
     char path[PATH_SIZE];
     IniFile file = {0};
-    bool loaded = config_folder_path(path, FILE_NAME, err) && read_setup(path, &file, out, err);
+    bool loaded =
+        profile_config_path(profile, path, FILE_NAME, err) && read_setup(path, &file, out, err);
     ini_file_free(&file);
-    static const DeviceNotes notes = {recall_note, keep_note};
-    out->notes = &notes;
+    out->notes = (DeviceNotes){recall_note, keep_note, profile.number};
     return loaded;
 }
 
@@ -161,10 +165,11 @@ static void write_setup(IniFile *file, const SensorSetup *setup)
     }
 }
 
-bool equipment_save(const SensorSetup *setup, Error *err)
+bool equipment_save(Profile profile, const SensorSetup *setup, Error *err)
 {
     char path[PATH_SIZE];
-    int lock = config_folder_path(path, FILE_NAME, err) ? config_folder_lock(err) : -1;
+    int lock =
+        profile_config_path(profile, path, FILE_NAME, err) ? profile_lock_config(profile, err) : -1;
     if (lock < 0)
         return false;
     IniFile file = {0};
@@ -178,7 +183,7 @@ bool equipment_save(const SensorSetup *setup, Error *err)
     close(lock);
     for (int i = 0; saved && i < before.device_count; i++)
         if (setup_find(setup, before.devices[i].source) < 0) /* its address is free for another */
-            keep_note(NOTE_HOST, before.devices[i].source, NULL);
+            keep_note(profile.number, NOTE_HOST, before.devices[i].source, NULL);
     return saved;
 }
 
@@ -192,7 +197,7 @@ void equipment_prefer(const SensorSetup *setup, Settings *settings)
     }
 }
 
-Sensors *equipment_open(const SensorsOptions *options, int feel_pct, Error *err)
+Sensors *equipment_open(Profile profile, const SensorsOptions *options, int feel_pct, Error *err)
 {
     static const char *const paired[] = {SENSORS_PAIRED};
     SensorsOptions filled = *options;
@@ -207,7 +212,7 @@ Sensors *equipment_open(const SensorsOptions *options, int feel_pct, Error *err)
     SensorSetup setup;
     Error broken;
     filled.setup = &setup;
-    if (!equipment_load(&setup, wants_paired ? err : &broken)) {
+    if (!equipment_load(profile, &setup, wants_paired ? err : &broken)) {
         if (wants_paired)
             return NULL;
         log_warning("%s; using the default trainer settings", broken.message);

@@ -22,11 +22,11 @@ enum { FEEL_AS_STORED = -1 };
 /* clang-format on */
 
 /* With no file, gives the defaults. A broken file gives them too, and false with the line. */
-bool equipment_load(SensorSetup *out, Error *err);
+bool equipment_load(Profile profile, SensorSetup *out, Error *err);
 /* Keeps comments and unknown keys, and never replaces a file that it cannot read. */
-bool equipment_save(const SensorSetup *setup, Error *err);
+bool equipment_save(Profile profile, const SensorSetup *setup, Error *err);
 /* After pairing or forgetting: makes the paired devices the usual source, if there are any. */
 void equipment_prefer(const SensorSetup *setup, Settings *settings);
 /* sensors_open with the remembered set-up. With no sources, it opens the paired devices. */
-Sensors *equipment_open(const SensorsOptions *options, int feel_pct, Error *err);
+Sensors *equipment_open(Profile profile, const SensorsOptions *options, int feel_pct, Error *err);
 json_t *equipment_device_to_json(const PairedDevice *device);

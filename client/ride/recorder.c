@@ -15,6 +15,7 @@ typedef struct {
 } Place;
 
 struct Recorder {
+    Profile profile;
     const Course *course; /* NULL until recorder_begin */
     JournalContents ride;
     size_t capacity;
@@ -26,9 +27,11 @@ struct Recorder {
     Journal *journal;
 };
 
-Recorder *recorder_create(void)
+Recorder *recorder_create(Profile profile)
 {
-    return memory_zeroed(1, sizeof(Recorder));
+    Recorder *recorder = memory_zeroed(1, sizeof *recorder);
+    recorder->profile = profile;
+    return recorder;
 }
 
 void recorder_destroy(Recorder *recorder, bool keep_journal)
@@ -43,7 +46,7 @@ void recorder_destroy(Recorder *recorder, bool keep_journal)
 bool recorder_keep_journal(Recorder *recorder, const char *key, Error *err)
 {
     JournalContents *ride = &recorder->ride;
-    recorder->journal = journal_open(key, ride, err);
+    recorder->journal = journal_open(recorder->profile, key, ride, err);
     recorder->capacity = recorder->placed = ride->record_count;
     for (int i = 0; i < ride->record_count; i++) {
         recorder->work_j += greater(0, ride->records[i].power_w);
@@ -195,7 +198,7 @@ bool recorder_save(Recorder *recorder, const char *wanted, RideSummary *summary,
     for (int i = 0; i < ride->record_count; i++)
         ride->records[i].distance_m = reached_m =
             greater(reached_m, ride->records[i].distance_m - from_m);
-    bool is_saved = rides_save(ride, wanted, summary, err);
+    bool is_saved = rides_save(recorder->profile, ride, wanted, summary, err);
     if (is_saved && recorder->journal)
         journal_mark_saved(recorder->journal, ride);
     return is_saved;

@@ -9,7 +9,7 @@
 
 typedef struct Recorder Recorder;
 
-Recorder *recorder_create(void);
+Recorder *recorder_create(Profile profile);
 /* The journal stays, for a rider who may come back or a ride not saved, if `keep_journal`. */
 void recorder_destroy(Recorder *recorder, bool keep_journal);
 /* Before anything is recorded: goes on from the journal of `key`, and adds to it. */

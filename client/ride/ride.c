@@ -174,9 +174,9 @@ static void save(Ride *ride, const EntrantStatus *status)
         recorder_finish(ride->recorder, outcome);
     const JournalContents *contents = recorder_contents(ride->recorder);
     if (has_finished && status->course && !status->event.minutes && !outcome->late)
-        report->beaten_s =
-            ghost_offer(ghost_key(status->course, status->event.laps, contents->from_trainer),
-                        contents, (int)outcome->start_s, outcome->finish_s - outcome->start_s);
+        report->beaten_s = ghost_offer(
+            ride->profile, ghost_key(status->course, status->event.laps, contents->from_trainer),
+            contents, (int)outcome->start_s, outcome->finish_s - outcome->start_s);
     bool is_safe =
         recorder_is_empty(ride->recorder) ||
         recorder_save(ride->recorder, ride->fit_path, &ride->summary, &report->fit_error);
@@ -301,13 +301,14 @@ Ride *ride_start(const RideOptions *options, Error *err)
         return NULL;
     Ride *ride = memory_zeroed(1, sizeof *ride);
     pthread_mutex_init(&ride->lock, NULL);
+    ride->profile = options->profile;
     ride->link = options->link;
     ride->sensors = options->sensors;
     ride->event_id = options->training ? 0 : options->event_id;
     ride->body = options->training ? options->training->body : (Body){0};
     ride->fit_path = options->fit_path ? memory_copy_text(options->fit_path) : NULL;
     ride->leave_when = options->leave_when;
-    ride->recorder = recorder_create();
+    ride->recorder = recorder_create(options->profile);
     ride->shared.reading = sensors_read(options->sensors, 0);
     LinkStatus link = link_status(options->link);
     ride->coach =

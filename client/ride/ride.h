@@ -17,6 +17,7 @@ typedef struct {
     Sensors *sensors;         /* both are borrowed, and must outlive the ride */
     const Training *training; /* or NULL, to enter... */
     uint32_t event_id;        /* ...this event, or go back to it after a crash */
+    Profile profile;          /* whose journal, history and ghosts */
     Look look;
     int category;                  /* to ride up; 0 for your own */
     const Workout *workout;        /* for training; or NULL. It is copied */

@@ -18,6 +18,7 @@ typedef struct {
 } Report;
 
 struct Ride {
+    Profile profile;
     Link *link;
     Sensors *sensors;
     Entrant *entrant;

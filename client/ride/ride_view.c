@@ -122,7 +122,8 @@ static void show_ghost(Ride *ride, bool from_trainer)
     if (!view->course || ride->event_id || view->event.minutes)
         return;
     if (!ride->looked_for_ghost)
-        ride->ghost = ghost_load(ghost_key(view->course, view->event.laps, from_trainer));
+        ride->ghost =
+            ghost_load(ride->profile, ghost_key(view->course, view->event.laps, from_trainer));
     ride->looked_for_ghost = true;
     if (!ghost->count)
         return;

@@ -69,7 +69,8 @@ static void run(App *app, void *state)
                           text_format(text, sizeof text, "Logged in at %s, port %d",
                                       club->status.address.host, club->status.address.port));
     draw_logins(ui, body, account);
-    if (ui_key(ui, SDLK_l) && !account->logout && login_forget(club->link, &account->error))
+    if (ui_key(ui, SDLK_l) && !account->logout &&
+        login_forget(app->profile, club->link, &account->error))
         account->logout = link_log_out(club->link);
     if (account->logout)
         page_progress(ui, "Logging out…");

@@ -235,11 +235,11 @@ void summary_panel_draw(Ui *ui, Box body, const RideSummary *summary)
     draw_bests(ui, (Box){side_x, inside.y + facts + 222, side, 0}, summary);
 }
 
-void summary_folder_key(Ui *ui, const char *fit_path, Error *err)
+void summary_folder_key(Profile profile, Ui *ui, const char *fit_path, Error *err)
 {
     ui_hint(ui, SDLK_o, 0, "Open the folder");
     char folder[PATH_SIZE], own[PATH_SIZE], url[3 * PATH_SIZE + 8] = "file://";
-    if (!ui_key(ui, SDLK_o) || !rides_folder(folder, err))
+    if (!ui_key(ui, SDLK_o) || !rides_folder(profile, folder, err))
         return;
     char *whole = *fit_path ? realpath(dirname(text_copy(own, sizeof own, fit_path)), NULL) : NULL;
     for (const char *byte = whole ? whole : folder; *byte; byte++)

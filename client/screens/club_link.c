@@ -12,7 +12,7 @@ void club_link_close(ClubLink *club)
     *club = (ClubLink){0};
 }
 
-bool club_link_log_in(ClubLink *club, const ClubLogin *login)
+bool club_link_log_in(Profile profile, ClubLink *club, const ClubLogin *login)
 {
     club_link_close(club);
     club->link = link_connect(&login->address);
@@ -23,7 +23,7 @@ bool club_link_log_in(ClubLink *club, const ClubLogin *login)
     else if (login->entry == CLUB_LOG_IN)
         club->login = link_log_in(club->link, login->name, login->password);
     else
-        club->login = login_resume(club->link, login->name);
+        club->login = login_resume(profile, club->link, login->name);
     if (!club->login)
         club_link_close(club);
     return club->login != NULL;
@@ -71,7 +71,7 @@ static bool finish_body_change(ClubLink *club, Error *err)
            error_prefix(err, "your account still has your old weight, height and FTP");
 }
 
-bool club_link_update(ClubLink *club, Settings *settings, Error *err)
+bool club_link_update(Profile profile, ClubLink *club, Settings *settings, Error *err)
 {
     if (!club->link)
         return true;
@@ -87,5 +87,5 @@ bool club_link_update(ClubLink *club, Settings *settings, Error *err)
     address_format_url(settings->server, &club->status.address);
     text_copy(settings->user, sizeof settings->user, club->status.name);
     agree_on_body(club, settings);
-    return login_remember(club->link, err);
+    return login_remember(profile, club->link, err);
 }

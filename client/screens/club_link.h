@@ -25,10 +25,10 @@ typedef struct {
 } ClubLogin;
 
 /* False if there is no token to resume with. */
-bool club_link_log_in(ClubLink *club, const ClubLogin *login);
+bool club_link_log_in(Profile profile, ClubLink *club, const ClubLogin *login);
 /* Call every frame. A login that succeeds is remembered, and leaves `settings` and the account
  * with the same body. False if that could not be stored. */
-bool club_link_update(ClubLink *club, Settings *settings, Error *err);
+bool club_link_update(Profile profile, ClubLink *club, Settings *settings, Error *err);
 bool club_link_is_logged_in(const ClubLink *club);
 /* Does nothing unless logged in. */
 void club_link_set_body(ClubLink *club, const Body *body);

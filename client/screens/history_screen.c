@@ -104,7 +104,7 @@ static void run(App *app, void *state)
         run_list(ui, past);
     }
     page_problem(ui, &past->error, NULL);
-    summary_folder_key(ui, open ? open->fit_path : "", &past->error);
+    summary_folder_key(app->profile, ui, open ? open->fit_path : "", &past->error);
     ui_hint(ui, SDLK_ESCAPE, 0, "Back");
     if (!ui_key(ui, SDLK_ESCAPE))
         return;
@@ -122,7 +122,7 @@ static void begin(App *app, void *state, const ScreenArgs *args)
 {
     (void)app;
     (void)args;
-    ((HistoryPage *)state)->history = history_load();
+    ((HistoryPage *)state)->history = history_load(app->profile);
 }
 
 const ScreenKind history_screen = {

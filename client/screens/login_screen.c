@@ -50,7 +50,7 @@ static bool submit(App *app, LoginForm *form)
         return refuse(ui, form, ROW_NAME, "your name is missing; type it in");
     if (form->registering && strcmp(form->password.text, form->repeat.text) != 0)
         return refuse(ui, form, ROW_REPEAT, "the two passwords differ; type the same in both");
-    if (!club_link_log_in(&app->club, &login))
+    if (!club_link_log_in(app->profile, &app->club, &login))
         return refuse(ui, form, ROW_PASSWORD, "your password is missing; type it in");
     text_field_edit(&form->password, EDIT_SELECT_ALL);
     return true;
@@ -76,7 +76,8 @@ static void greet(App *app, LoginForm *form)
     ClubLogin login = {.entry = CLUB_RESUME, .name = form->name.text};
     bool has_server =
         read_address(form, &login.address, form->server.text[0] ? &form->error : NULL);
-    bool resuming = app->club.login || (has_server && club_link_log_in(&app->club, &login));
+    bool resuming =
+        app->club.login || (has_server && club_link_log_in(app->profile, &app->club, &login));
     form->greeted = true;
     form->registering = has_server && login.address.invite[0] && !resuming;
     app->ui.focus = !has_server ? ROW_SERVER : form->name.text[0] ? ROW_PASSWORD : ROW_NAME;

@@ -238,7 +238,7 @@ static void adopt_stick(App *app, Error *err)
             source.number > 0 || !source.place[0])
             continue;
         text_copy(setup->ant_stick, sizeof setup->ant_stick, source.place);
-        equipment_save(setup, err);
+        equipment_save(app->profile, setup, err);
     }
 }
 

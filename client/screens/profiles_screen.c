@@ -27,7 +27,7 @@ static void run(App *app, void *state)
     ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
     ui_hint(ui, SDLK_RETURN, 0, "Choose");
     ui_hint(ui, SDLK_ESCAPE, 0, "Back");
-    if (app->next_profile == profile_current())
+    if (app->next_profile == app->profile.number)
         app->next_profile = 0;
     else if (!ui_key(ui, SDLK_ESCAPE))
         return;
@@ -42,14 +42,14 @@ static void begin(App *app, void *state, const ScreenArgs *args)
     for (int i = 0; i < profiles->count; i++) {
         Settings settings;
         char text[WORDS_SIZE];
-        settings_load_profile(i + 1, &settings, NULL);
+        settings_load((Profile){i + 1}, &settings, NULL);
         text_format(profiles->names[i], NAME_SIZE, "Rider %d", i + 1);
         if (settings.name[0])
             text_copy_clean(profiles->names[i], NAME_SIZE, settings.name);
         text_copy(profiles->details[i], NAME_SIZE,
                   words_body(text, &settings.body, units_of(settings.imperial)));
     }
-    app->screens[app->screen_count - 1].focus = profile_current() - 1;
+    app->screens[app->screen_count - 1].focus = app->profile.number - 1;
 }
 
 const ScreenKind profiles_screen = {

@@ -17,9 +17,9 @@ typedef struct {
     Error error;
 } Recovery;
 
-static bool take_next(Recovery *recovery)
+static bool take_next(Profile profile, Recovery *recovery)
 {
-    recovery->journal = journal_open_unfinished(recovery->put_off, &recovery->ride);
+    recovery->journal = journal_open_unfinished(profile, recovery->put_off, &recovery->ride);
     if (recovery->journal)
         summary_of(&recovery->ride, &recovery->summary);
     return recovery->journal;
@@ -45,7 +45,8 @@ static void run(App *app, void *state)
     ui_hint(ui, SDLK_DELETE, 0, "Hold to discard");
     if (ui_key(ui, SDLK_RETURN)) {
         recovery->error = (Error){0};
-        rides_recover(recovery->journal, &recovery->ride, &recovery->summary, &recovery->error);
+        rides_recover(app->profile, recovery->journal, &recovery->ride, &recovery->summary,
+                      &recovery->error);
     } else if (ui_key(ui, SDLK_ESCAPE)) {
         journal_close(recovery->journal, true);
         recovery->put_off++;
@@ -56,7 +57,7 @@ static void run(App *app, void *state)
         return;
     }
     free(recovery->ride.records);
-    if (!take_next(recovery))
+    if (!take_next(app->profile, recovery))
         screen_close(app);
 }
 
@@ -71,7 +72,7 @@ static void release(void *state)
 static void begin(App *app, void *state, const ScreenArgs *args)
 {
     (void)args;
-    if (!take_next(state))
+    if (!take_next(app->profile, state))
         screen_close(app);
 }
 

@@ -42,15 +42,20 @@ static void draw_saved_file(Ui *ui, const ResultsPage *results, const RideView *
 }
 
 /* A ride from the command line is the command's to follow up. */
-static void keep_tested_ftp(App *app, ResultsPage *results)
+static void follow_up_ftp_test(App *app, ResultsPage *results)
 {
     const RideView *view = app->shown_ride.view;
-    if (results->old_ftp_w > 0 || view->tested_ftp_w == 0 || !view->summary ||
-        !view->summary->from_trainer || !app->shown_ride.owned)
+    if (results->old_ftp_w > 0 || !app->shown_ride.owned)
         return;
-    results->old_ftp_w = app->settings.body.ftp_w;
+    double old_ftp_w = app->settings.body.ftp_w;
+    FtpOutcome outcome = settings_keep_tested_ftp(app->profile, view->summary, view->tested_ftp_w,
+                                                  &old_ftp_w, &results->error);
+    if (outcome == FTP_NOT_TESTED || outcome == FTP_NOT_MEASURED)
+        return;
+    results->old_ftp_w = old_ftp_w;
     app->settings.body.ftp_w = view->tested_ftp_w;
-    screen_store_settings(app, &results->error);
+    if (outcome == FTP_KEPT)
+        app->stored_settings.body.ftp_w = view->tested_ftp_w;
     club_link_set_body(&app->club, &app->settings.body);
 }
 
@@ -141,7 +146,7 @@ static void run(App *app, void *state)
     }
 
     int riding = count_still_riding(view);
-    keep_tested_ftp(app, results);
+    follow_up_ftp_test(app, results);
     write_headings(app, results, title, subtitle);
     if (results->rides_on) {
         run_cool_down(app, results, title);
@@ -176,7 +181,7 @@ static void run(App *app, void *state)
         ui_hint(ui, SDLK_s, 0, results->shows_summary ? "Results" : "Summary");
     results->shows_summary ^= ui_key(ui, SDLK_s);
     if (view->fit_path[0])
-        summary_folder_key(ui, view->fit_path, &results->error);
+        summary_folder_key(app->profile, ui, view->fit_path, &results->error);
     if (has_finished(shown)) {
         ui_hint(ui, SDLK_r, 0, "Ride on");
         results->rides_on = ui_key(ui, SDLK_r);

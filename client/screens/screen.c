@@ -110,7 +110,7 @@ Link *screen_private_link(App *app)
 
 bool screen_store_settings(App *app, Error *err)
 {
-    if (!settings_save(&app->stored_settings, &app->settings, err))
+    if (!settings_save(app->profile, &app->stored_settings, &app->settings, err))
         return false;
     app->stored_settings = app->settings;
     return true;
@@ -155,7 +155,7 @@ bool screen_use_sources(App *app, const char *trial, Error *err)
 bool screen_store_equipment(App *app, const SensorSetup *setup, Error *err)
 {
     *err = (Error){0};
-    if (!equipment_save(setup, err))
+    if (!equipment_save(app->profile, setup, err))
         return false;
     app->equipment = *setup;
     equipment_prefer(setup, &app->settings);
@@ -168,6 +168,7 @@ bool screen_start_ride(App *app, RideOptions options, Error *err)
 {
     *err = (Error){0};
     options.sensors = app->sensors;
+    options.profile = app->profile;
     options.look = app->settings.look;
     if (!screen_use_sources(app, NULL, err) || !shown_ride_start(&app->shown_ride, options, err))
         return false;

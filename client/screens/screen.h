@@ -84,6 +84,7 @@ struct App {
     Speaker *speaker;
     Ui ui;
     KeyPanels key_panels;
+    Profile profile;
     int next_profile; /* unless 0, everything is to close and begin again as this rider */
     Screen screens[SCREENS_MAX];
     int screen_count;

@@ -39,8 +39,11 @@ static void close_profile(App *app)
     club_link_close(&app->club);
     link_destroy(app->private_link);
     sensors_close(app->sensors);
-    *app =
-        (App){.kinds = app->kinds, .display = app->display, .speaker = app->speaker, .ui = app->ui};
+    *app = (App){.kinds = app->kinds,
+                 .profile = app->profile,
+                 .display = app->display,
+                 .speaker = app->speaker,
+                 .ui = app->ui};
 }
 
 static void window_destroy(Window *window)
@@ -80,9 +83,10 @@ static void apply_settings(Window *window)
     window->full_screen = settings->full_screen;
 }
 
-static Window *window_create(bool offscreen, Error *err)
+static Window *window_create(Profile profile, bool offscreen, Error *err)
 {
     Window *window = memory_zeroed(1, sizeof *window);
+    window->app.profile = profile;
     window->app.kinds = SCREEN_TABLE;
     /* Ctrl+C and a shutdown then close the window as its button does, which saves the ride. */
     if (!offscreen)
@@ -99,7 +103,7 @@ static Window *window_create(bool offscreen, Error *err)
         return NULL;
     }
     window->app.ui.pointer = (Point){-1, -1};
-    settings_load(&window->app.settings, NULL);
+    settings_load(profile, &window->app.settings, NULL);
     window->app.stored_settings = window->app.settings;
     if (!offscreen) {
         fit_to_desktop(display_window(window->app.display), OVERLAY_HEIGHT);
@@ -267,7 +271,7 @@ static bool run_screens(Window *window, Error *err)
     while (app->screen_count > 0 && !app->next_profile) {
         apply_settings(window);
         app->ui.now_ms = clock_monotonic_ms();
-        club_link_update(&app->club, &app->settings, &app->trouble);
+        club_link_update(app->profile, &app->club, &app->settings, &app->trouble);
         if (!shown_ride_update(&app->shown_ride, app->display, screen_scene_options(app),
                                app->ui.now_ms, err))
             return false;
@@ -284,9 +288,9 @@ static bool run_screens(Window *window, Error *err)
 
 static bool open_profile(App *app, const char *invite, Error *err)
 {
-    bool is_readable = settings_load(&app->settings, &app->trouble);
+    bool is_readable = settings_load(app->profile, &app->settings, &app->trouble);
     app->stored_settings = app->settings;
-    equipment_load(&app->equipment, &app->trouble);
+    equipment_load(app->profile, &app->equipment, &app->trouble);
     app->sensors = sensors_open(&(SensorsOptions){(const char *[]){"keyboard"}, 1}, err);
     if (!app->sensors)
         return false;
@@ -297,16 +301,16 @@ static bool open_profile(App *app, const char *invite, Error *err)
         screen_open_with(app, SCREEN_LOGIN,
                          &(ScreenArgs){.after = AFTER_LOGIN_RACES, .invite = invite});
     else if (address_parse(app->settings.server, &last.address, NULL))
-        club_link_log_in(&app->club, &last);
+        club_link_log_in(app->profile, &app->club, &last);
     if (is_readable && !app->settings.name[0])
         screen_open(app, SCREEN_WELCOME);
     screen_open(app, SCREEN_RECOVERY);
     return true;
 }
 
-bool window_run(const char *invite, const char *file, Error *err)
+bool window_run(Profile profile, const char *invite, const char *file, Error *err)
 {
-    Window *window = window_create(false, err);
+    Window *window = window_create(profile, false, err);
     if (!window)
         return false;
     App *app = &window->app;
@@ -316,18 +320,19 @@ bool window_run(const char *invite, const char *file, Error *err)
     else if (ok && !invite && profile_count() > 1)
         screen_open(app, SCREEN_PROFILES);
     while (ok && (ok = run_screens(window, err)) && app->next_profile) {
-        int profile = app->next_profile;
+        Profile next = {app->next_profile};
         close_profile(app);
-        profile_choose(profile, &app->trouble);
+        if (profile_choose(next, &app->trouble))
+            app->profile = next;
         ok = open_profile(app, NULL, err);
     }
     window_destroy(window);
     return ok;
 }
 
-bool window_show_ride(Ride *ride, Sensors *sensors, Error *err)
+bool window_show_ride(Profile profile, Ride *ride, Sensors *sensors, Error *err)
 {
-    Window *window = window_create(false, err);
+    Window *window = window_create(profile, false, err);
     if (!window)
         return false;
     window->app.shown_ride = (ShownRide){.ride = ride, .sensors = sensors};
@@ -358,9 +363,10 @@ static bool wait_for_race_time(Window *window, double at_s, Error *err)
     }
 }
 
-bool window_screenshot(Ride *ride, Sensors *sensors, double at_s, const char *path, Error *err)
+bool window_screenshot(Profile profile, Ride *ride, Sensors *sensors, double at_s, const char *path,
+                       Error *err)
 {
-    Window *window = window_create(true, err);
+    Window *window = window_create(profile, true, err);
     if (!window)
         return false;
     App *app = &window->app;

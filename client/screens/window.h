@@ -6,12 +6,13 @@
 
 /* From the first screen until the rider quits. `invite` is a server's URL or an invite link, and
  * `file` a route or a workout; either may be NULL. */
-bool window_run(const char *invite, const char *file, Error *err);
+bool window_run(Profile profile, const char *invite, const char *file, Error *err);
 
 /* Shows a ride that the caller started and still owns. Returns when the rider closes the results
  * or the window, so the ride may be in any phase; a ride that failed is no failure here. */
-bool window_show_ride(Ride *ride, Sensors *sensors, Error *err);
+bool window_show_ride(Profile profile, Ride *ride, Sensors *sensors, Error *err);
 
 /* Waits for the race time `at_s` and saves that frame with its HUD as a 1280x720 PNG. Needs no
  * screen. False if the ride fails or is over before then. */
-bool window_screenshot(Ride *ride, Sensors *sensors, double at_s, const char *path, Error *err);
+bool window_screenshot(Profile profile, Ride *ride, Sensors *sensors, double at_s, const char *path,
+                       Error *err);

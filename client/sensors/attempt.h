@@ -12,7 +12,7 @@ typedef struct {
     Radios *radios;
     Halt halt;
     Error cause;
-    const DeviceNotes *notes; /* or NULL */
+    DeviceNotes notes;
     bool is_paired, has_sought_host;
 } Attempt;
 

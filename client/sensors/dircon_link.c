@@ -166,14 +166,15 @@ static int dial(Attempt *attempt)
     char source[SENSORS_SOURCE_SIZE], host[NOTE_SIZE];
     const Source *trainer = &attempt->source;
     source_format(source, trainer);
-    if (attempt->notes && attempt->is_paired && attempt->notes->recall(NOTE_HOST, source, host))
+    if (attempt->notes.keep && attempt->is_paired &&
+        attempt->notes.recall(attempt->notes.owner, NOTE_HOST, source, host))
         return dial_tcp(attempt->halt, host, trainer->port, &attempt->cause);
     int descriptor = dial_tcp(attempt->halt, trainer->place, trainer->port, &attempt->cause);
-    if (descriptor >= 0 && attempt->notes && !attempt->has_sought_host &&
+    if (descriptor >= 0 && attempt->notes.keep && !attempt->has_sought_host &&
         (attempt->is_paired || !trainer->roles)) {
         attempt->has_sought_host = true; /* reconnecting must be quick */
-        attempt->notes->keep(NOTE_HOST, source,
-                             avahi_find_host(attempt->halt, trainer, host) ? host : NULL);
+        attempt->notes.keep(attempt->notes.owner, NOTE_HOST, source,
+                            avahi_find_host(attempt->halt, trainer, host) ? host : NULL);
     }
     return descriptor;
 }

@@ -12,9 +12,11 @@ typedef enum {
     NOTE_TOPIC_COUNT,
 } NoteTopic;
 
+/* All zero keeps none. */
 typedef struct {
     /* False if there is none. */
-    bool (*recall)(NoteTopic topic, const char *source, char out[NOTE_SIZE]);
+    bool (*recall)(int owner, NoteTopic topic, const char *source, char out[NOTE_SIZE]);
     /* NULL removes it. */
-    void (*keep)(NoteTopic topic, const char *source, const char *text);
+    void (*keep)(int owner, NoteTopic topic, const char *source, const char *text);
+    int owner; /* whose notes they are; passed to both */
 } DeviceNotes;

@@ -42,7 +42,7 @@ typedef struct {
     int curve;                          /* of a classic trainer, as in curves.h; 0 for none */
     char ant_key[2 * ANT_KEY_SIZE + 1]; /* hexadecimal; empty if not set */
     char ant_stick[256];                /* its serial port; empty to look for it */
-    const DeviceNotes *notes;           /* NULL to keep none */
+    DeviceNotes notes;
 } SensorSetup;
 
 #define SENSOR_SETUP_DEFAULT ((SensorSetup){.feel_pct = 100, .wheel_mm = 2105})

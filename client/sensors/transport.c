@@ -28,8 +28,8 @@ static const char *meter_source(char out[SENSORS_SOURCE_SIZE], const Attempt *at
 {
     Source source = attempt->source;
     source.place[0] = '\0';
-    return attempt->notes && source.profile == CHANNEL_ANT_POWER ? source_format(out, &source)
-                                                                 : NULL;
+    return attempt->notes.keep && source.profile == CHANNEL_ANT_POWER ? source_format(out, &source)
+                                                                      : NULL;
 }
 
 /* An SRM sends its offset only at rest, so the last ride's serves until then. It is handed over as
@@ -39,7 +39,7 @@ static void recall_offset(Attempt *attempt)
     char source[SENSORS_SOURCE_SIZE], note[NOTE_SIZE];
     int64_t offset_hz;
     if (!meter_source(source, attempt) ||
-        !attempt->notes->recall(NOTE_ZERO_OFFSET_HZ, source, note) ||
+        !attempt->notes.recall(attempt->notes.owner, NOTE_ZERO_OFFSET_HZ, source, note) ||
         !text_to_integer(note, &offset_hz) || offset_hz <= 0 || offset_hz >= UINT16_MAX)
         return;
     uint8_t page[ANT_PAGE_SIZE];
@@ -52,8 +52,8 @@ static void keep_offset(Attempt *attempt)
     char source[SENSORS_SOURCE_SIZE], note[NOTE_SIZE];
     double offset_hz = device_status(attempt->device).history.offset_hz;
     if (offset_hz > 0 && meter_source(source, attempt))
-        attempt->notes->keep(NOTE_ZERO_OFFSET_HZ, source,
-                             text_format(note, sizeof note, "%.0f", offset_hz));
+        attempt->notes.keep(attempt->notes.owner, NOTE_ZERO_OFFSET_HZ, source,
+                            text_format(note, sizeof note, "%.0f", offset_hz));
 }
 
 static void *keep_connected(void *argument)

@@ -1,6 +1,5 @@
 #include "client/store/ghosts.h"
 
-#include "client/store/profiles.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
@@ -22,19 +21,19 @@ uint64_t ghost_key(const Course *course, int laps, bool from_trainer)
     return random_mix(course_fingerprint(course) + 2 * (uint64_t)laps + from_trainer);
 }
 
-static bool ghost_path(char out[PATH_SIZE], char folder[PATH_SIZE], uint64_t key)
+static bool ghost_path(Profile profile, char out[PATH_SIZE], char folder[PATH_SIZE], uint64_t key)
 {
     char name[32];
-    return profile_data_subfolder(folder, "ghosts", NULL) &&
+    return profile_data_path(profile, folder, "ghosts", NULL) &&
            path_join(out, folder, text_format(name, sizeof name, "%016" PRIx64 ".ghost", key),
                      NULL);
 }
 
-Ghost ghost_load(uint64_t key)
+Ghost ghost_load(Profile profile, uint64_t key)
 {
     char path[PATH_SIZE], folder[PATH_SIZE];
     Buffer file = {0};
-    if (!ghost_path(path, folder, key) || !file_read(path, GHOST_MAX_BYTES, &file, NULL))
+    if (!ghost_path(profile, path, folder, key) || !file_read(path, GHOST_MAX_BYTES, &file, NULL))
         return (Ghost){0};
     Reader in = reader_over(file.data, file.size);
     bool is_whole = read_u32(&in) == GHOST_MAGIC && read_u8(&in) == GHOST_VERSION;
@@ -57,9 +56,10 @@ void ghost_free(Ghost *ghost)
     *ghost = (Ghost){0};
 }
 
-double ghost_offer(uint64_t key, const JournalContents *ride, int start_s, double time_s)
+double ghost_offer(Profile profile, uint64_t key, const JournalContents *ride, int start_s,
+                   double time_s)
 {
-    Ghost best = ghost_load(key);
+    Ghost best = ghost_load(profile, key);
     double best_s = best.time_s;
     ghost_free(&best);
     if (best_s > 0 && time_s >= best_s)
@@ -75,7 +75,7 @@ double ghost_offer(uint64_t key, const JournalContents *ride, int start_s, doubl
             next_s++;
         }
     char path[PATH_SIZE], folder[PATH_SIZE];
-    bool is_kept = next_s - start_s > time_s && ghost_path(path, folder, key) &&
+    bool is_kept = next_s - start_s > time_s && ghost_path(profile, path, folder, key) &&
                    folder_make(folder, NULL) &&
                    file_replace(path, file.data, file.size, 0600, NULL);
     buffer_free(&file);

@@ -1,6 +1,5 @@
 #include "client/store/history.h"
 
-#include "client/store/profiles.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
@@ -23,10 +22,10 @@ static int compare_rides(const void *left, const void *right)
     return strcmp(b->fit_path, a->fit_path);
 }
 
-static void read_rides(History *history)
+static void read_rides(Profile profile, History *history)
 {
     char folder[PATH_SIZE], path[PATH_SIZE];
-    DIR *listing = profile_data_subfolder(folder, "history", NULL) ? opendir(folder) : NULL;
+    DIR *listing = profile_data_path(profile, folder, "history", NULL) ? opendir(folder) : NULL;
     size_t capacity = 0;
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         const char *ending = strrchr(entry->d_name, '.');
@@ -72,10 +71,10 @@ static void add_up(History *history, const RideSummary *ride)
         history->week_loads[week] += ride->load;
 }
 
-History history_load(void)
+History history_load(Profile profile)
 {
     History history = {0};
-    read_rides(&history);
+    read_rides(profile, &history);
     for (int week = 0; week < HISTORY_WEEKS; week++)
         history.week_starts_unix_s[week] = monday_unix_s(HISTORY_WEEKS - 1 - week);
     for (int i = 0; i < history.count; i++)
@@ -93,10 +92,10 @@ void history_free(History *history)
 }
 
 /* A first ride has nothing to beat. */
-static void mark_bests(RideSummary *summary)
+static void mark_bests(Profile profile, RideSummary *summary)
 {
     History earlier = {0};
-    read_rides(&earlier);
+    read_rides(profile, &earlier);
     for (int peak = 0; peak < PEAK_COUNT; peak++) {
         double best_w = 0;
         for (int i = 0; i < earlier.count; i++)
@@ -108,18 +107,18 @@ static void mark_bests(RideSummary *summary)
     history_free(&earlier);
 }
 
-bool history_add(RideSummary *summary, Error *err)
+bool history_add(Profile profile, RideSummary *summary, Error *err)
 {
     char folder[PATH_SIZE], path[PATH_SIZE], name[64];
-    mark_bests(summary);
+    mark_bests(profile, summary);
     text_format(name, sizeof name, "%" PRId64 "-%08" PRIx32 ".json", summary->start_unix_s,
                 (uint32_t)random_hash(summary->fit_path));
     json_t *json = summary_to_json(summary, true);
     json_object_set_new(json, "version", json_integer(HISTORY_VERSION));
     char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(10));
     json_decref(json);
-    bool ok = text && profile_data_subfolder(folder, "history", err) && folder_make(folder, err) &&
-              path_join(path, folder, name, err) &&
+    bool ok = text && profile_data_path(profile, folder, "history", err) &&
+              folder_make(folder, err) && path_join(path, folder, name, err) &&
               file_replace(path, text, strlen(text), 0600, err);
     free(text);
     return ok;

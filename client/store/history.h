@@ -17,7 +17,7 @@ typedef struct {
 } History;
 
 /* Files that cannot be read are passed over. */
-History history_load(void);
+History history_load(Profile profile);
 void history_free(History *history);
 /* Marks the summary's bests, and stores it. It replaces one with the same start and file. */
-bool history_add(RideSummary *summary, Error *err);
+bool history_add(Profile profile, RideSummary *summary, Error *err);

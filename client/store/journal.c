@@ -2,7 +2,6 @@
  * record, which is written over. */
 #include "client/store/journal.h"
 
-#include "client/store/profiles.h"
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
@@ -40,11 +39,11 @@ struct Journal {
     bool is_syncing;
 };
 
-static bool journal_path(char out[PATH_SIZE], const char *key, Error *err)
+static bool journal_path(Profile profile, char out[PATH_SIZE], const char *key, Error *err)
 {
     char folder[PATH_SIZE], name[32];
     text_format(name, sizeof name, "%016" PRIx64 ENDING, random_hash(key));
-    return profile_data_subfolder(folder, FOLDER, err) && folder_make(folder, err) &&
+    return profile_data_path(profile, folder, FOLDER, err) && folder_make(folder, err) &&
            path_join(out, folder, name, err);
 }
 
@@ -146,13 +145,13 @@ static Journal *open_path(const char *path, JournalContents *earlier, bool *is_l
     return memory_copy(&journal, sizeof journal);
 }
 
-Journal *journal_open(const char *key, JournalContents *earlier, Error *err)
+Journal *journal_open(Profile profile, const char *key, JournalContents *earlier, Error *err)
 {
     char path[PATH_SIZE];
     bool is_locked; /* a rider who moves to a second program takes the journal along */
     *earlier = (JournalContents){0};
     Journal *journal =
-        journal_path(path, key, err) ? open_path(path, earlier, &is_locked, err) : NULL;
+        journal_path(profile, path, key, err) ? open_path(path, earlier, &is_locked, err) : NULL;
     if (journal)
         file_sync_name(path);
     return journal;
@@ -233,11 +232,11 @@ static Journal *open_if_unfinished(const char *path, int *skipped, JournalConten
     return NULL;
 }
 
-Journal *journal_open_unfinished(int skipped, JournalContents *contents)
+Journal *journal_open_unfinished(Profile profile, int skipped, JournalContents *contents)
 {
     char folder[PATH_SIZE], path[PATH_SIZE];
     struct dirent **entries = NULL;
-    int count = profile_data_subfolder(folder, FOLDER, NULL)
+    int count = profile_data_path(profile, folder, FOLDER, NULL)
                     ? scandir(folder, &entries, is_journal, alphasort)
                     : 0;
     Journal *found = NULL;

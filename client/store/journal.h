@@ -1,6 +1,7 @@
 /* The seconds of a ride as they are ridden, on disk, so that a crash or a power cut loses none. */
 #pragma once
 
+#include "client/store/profiles.h"
 #include "common/base/file.h"
 #include "common/formats/fit_writer.h"
 
@@ -22,7 +23,7 @@ typedef struct {
 } JournalContents;
 
 /* `key` says whose ride it is. Gives what an earlier run left, or no records. */
-Journal *journal_open(const char *key, JournalContents *earlier, Error *err);
+Journal *journal_open(Profile profile, const char *key, JournalContents *earlier, Error *err);
 /* Writes the records that are new, or that were not `settled` last time. The disk has them within
  * a second, and nobody waits for it. A failure only costs the safety net. */
 void journal_extend(Journal *journal, const JournalContents *contents, int settled);
@@ -33,4 +34,4 @@ void journal_close(Journal *journal, bool keep);
 
 /* A ride that was never saved, and that no running program is writing, after `skipped` others.
  * NULL if there is none. */
-Journal *journal_open_unfinished(int skipped, JournalContents *contents);
+Journal *journal_open_unfinished(Profile profile, int skipped, JournalContents *contents);

@@ -2,8 +2,11 @@
 
 #include "common/base/text.h"
 
+#include <assert.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 
 #define VARIABLE "PACELINE_PROFILE"
 #define LAST_FILE "profile"
@@ -16,7 +19,7 @@ static int parse(const char *text)
     return number >= 1 && number <= PROFILES_MAX ? (int)number : 0;
 }
 
-int profile_current(void)
+Profile profile_at_start(void)
 {
     int profile = parse(getenv(VARIABLE));
     char home[PATH_SIZE], path[PATH_SIZE];
@@ -26,63 +29,65 @@ int profile_current(void)
         profile = parse((const char *)last.data);
         buffer_free(&last);
     }
-    return profile ? profile : 1;
+    return (Profile){profile ? profile : 1};
 }
 
-static void hold(int profile)
+static bool folder_in(char out[PATH_SIZE], const char *home, Profile profile, Error *err)
 {
-    char number[NAME_MAX_SIZE];
-    setenv(VARIABLE, text_format(number, sizeof number, "%d", profile), 1);
-}
-
-void profile_hold(void)
-{
-    hold(profile_current());
-}
-
-static bool folder_in(char out[PATH_SIZE], const char *home, int profile, Error *err)
-{
+    assert(profile.number >= 1);
     char name[NAME_MAX_SIZE];
-    if (profile == 1)
+    if (profile.number == 1)
         return text_copy(out, PATH_SIZE, home);
-    return path_join(out, home, text_format(name, sizeof name, "profiles/%d", profile), err);
+    return path_join(out, home, text_format(name, sizeof name, "profiles/%d", profile.number), err);
 }
 
-bool profile_config_folder(char out[PATH_SIZE], int profile, Error *err)
+static bool config_folder(Profile profile, char out[PATH_SIZE], Error *err)
 {
     char home[PATH_SIZE];
     return path_config_home(home, err) && folder_in(out, home, profile, err);
 }
 
-bool profile_data_folder(char out[PATH_SIZE], Error *err)
-{
-    char home[PATH_SIZE];
-    return path_data_home(home, err) && folder_in(out, home, profile_current(), err);
-}
-
-bool profile_choose(int profile, Error *err)
+bool profile_choose(Profile profile, Error *err)
 {
     char home[PATH_SIZE], path[PATH_SIZE], number[NAME_MAX_SIZE];
-    text_format(number, sizeof number, "%d\n", profile);
-    if (!profile_config_folder(path, profile, err) || !folder_make(path, err) ||
-        !path_config_home(home, err) || !path_join(path, home, LAST_FILE, err) ||
-        !file_replace(path, number, strlen(number), 0600, err))
-        return false;
-    hold(profile);
-    return true;
+    text_format(number, sizeof number, "%d\n", profile.number);
+    return config_folder(profile, path, err) && folder_make(path, err) &&
+           path_config_home(home, err) && path_join(path, home, LAST_FILE, err) &&
+           file_replace(path, number, strlen(number), 0600, err);
 }
 
 int profile_count(void)
 {
     char folder[PATH_SIZE];
     int count = PROFILES_MAX;
-    while (count > 1 && !(profile_config_folder(folder, count, NULL) && file_exists(folder)))
+    while (count > 1 && !(config_folder((Profile){count}, folder, NULL) && file_exists(folder)))
         count--;
     return count;
 }
 
-bool profile_data_subfolder(char out[PATH_SIZE], const char *name, Error *err)
+bool profile_config_path(Profile profile, char out[PATH_SIZE], const char *name, Error *err)
 {
-    char home[PATH_SIZE];
-    return profile_data_folder(home, err) && path_join(out, home, name, err);
+    char folder[PATH_SIZE];
+    return config_folder(profile, folder, err) && path_join(out, folder, name, err);
+}
+
+bool profile_data_path(Profile profile, char out[PATH_SIZE], const char *name, Error *err)
+{
+    char home[PATH_SIZE], folder[PATH_SIZE];
+    return path_data_home(home, err) && folder_in(folder, home, profile, err) &&
+           path_join(out, folder, name, err);
+}
+
+/* Files here are replaced by rename, so the lock is taken on the folder itself. */
+int profile_lock_config(Profile profile, Error *err)
+{
+    char folder[PATH_SIZE];
+    if (!config_folder(profile, folder, err) || !folder_make(folder, err))
+        return -1;
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        file_error(err, "open", folder);
+    else
+        flock(descriptor, LOCK_EX); /* a file system without locks is no reason to refuse */
+    return descriptor;
 }

@@ -6,15 +6,20 @@
 
 enum { PROFILES_MAX = 20 };
 
-/* From 1: PACELINE_PROFILE, or else the one that was chosen last. */
-int profile_current(void);
-/* Keeps this program on its profile, whatever another chooses. Call before any thread starts. */
-void profile_hold(void);
-/* For this program, and for those that start later. No other thread may be using a profile. */
-bool profile_choose(int profile, Error *err);
+typedef struct {
+    int number; /* from 1 */
+} Profile;
+
+/* PACELINE_PROFILE, or else the one that was chosen last. Ask once and pass it on: another program
+ * may choose differently at any time. */
+Profile profile_at_start(void);
+/* For programs that start later. */
+bool profile_choose(Profile profile, Error *err);
 /* How many there are. One more comes into being when it is chosen. */
 int profile_count(void);
-/* These may not exist yet. */
-bool profile_config_folder(char out[PATH_SIZE], int profile, Error *err);
-bool profile_data_folder(char out[PATH_SIZE], Error *err);
-bool profile_data_subfolder(char out[PATH_SIZE], const char *name, Error *err);
+/* Of a file or folder that may not exist yet. */
+bool profile_config_path(Profile profile, char out[PATH_SIZE], const char *name, Error *err);
+bool profile_data_path(Profile profile, char out[PATH_SIZE], const char *name, Error *err);
+/* Makes the configuration folder, and waits until no other client is changing a file in it. Gives a
+ * descriptor to close afterwards, or -1. */
+int profile_lock_config(Profile profile, Error *err);

@@ -2,7 +2,6 @@
 #include "client/store/rides.h"
 
 #include "client/store/history.h"
-#include "client/store/profiles.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
 
@@ -50,20 +49,20 @@ static bool claim_name(const char *folder, const char *stem, char path[PATH_SIZE
     return file_error(err, "create", path);
 }
 
-bool rides_folder(char out[PATH_SIZE], Error *err)
+bool rides_folder(Profile profile, char out[PATH_SIZE], Error *err)
 {
-    return profile_data_subfolder(out, "rides", err) && folder_make(out, err);
+    return profile_data_path(profile, out, "rides", err) && folder_make(out, err);
 }
 
-static bool store(const Buffer *fit, const JournalContents *ride, const struct tm *start,
-                  char path[PATH_SIZE], Error *err)
+static bool store(Profile profile, const Buffer *fit, const JournalContents *ride,
+                  const struct tm *start, char path[PATH_SIZE], Error *err)
 {
     char stamp[STAMP_SIZE] = "ride", slug[TITLE_SIZE], stem[STAMP_SIZE + TITLE_SIZE],
          folder[PATH_SIZE];
     strftime(stamp, sizeof stamp, "%Y-%m-%d-%H%M%S", start);
     make_slug(slug, ride->title);
     text_format(stem, sizeof stem, "%s%s", stamp, slug);
-    if (!rides_folder(folder, err))
+    if (!rides_folder(profile, folder, err))
         return false;
     if (ride->was_saved)
         return file_replace(text_format(path, PATH_SIZE, "%s/%s.fit", folder, stem), fit->data,
@@ -76,7 +75,8 @@ static bool store(const Buffer *fit, const JournalContents *ride, const struct t
     return false;
 }
 
-bool rides_save(const JournalContents *ride, const char *wanted, RideSummary *summary, Error *err)
+bool rides_save(Profile profile, const JournalContents *ride, const char *wanted,
+                RideSummary *summary, Error *err)
 {
     struct tm local = {0};
     localtime_r(&(time_t){ride->start_unix_s}, &local);
@@ -92,18 +92,19 @@ bool rides_save(const JournalContents *ride, const char *wanted, RideSummary *su
     char *path = summary->fit_path;
     if (wanted && file_replace(wanted, fit.data, fit.size, 0600, err))
         text_copy(path, PATH_SIZE, wanted);
-    else if (!store(&fit, ride, &local, path, err))
+    else if (!store(profile, &fit, ride, &local, path, err))
         path[0] = '\0';
     buffer_free(&fit);
     Error trouble;
-    if (path[0] && !history_add(summary, &trouble))
+    if (path[0] && !history_add(profile, summary, &trouble))
         log_warning("the ride is saved, but is not in your history: %s", trouble.message);
     return path[0];
 }
 
-bool rides_recover(Journal *journal, JournalContents *ride, RideSummary *summary, Error *err)
+bool rides_recover(Profile profile, Journal *journal, JournalContents *ride, RideSummary *summary,
+                   Error *err)
 {
-    bool is_saved = rides_save(ride, NULL, summary, err);
+    bool is_saved = rides_save(profile, ride, NULL, summary, err);
     if (is_saved)
         journal_mark_saved(journal, ride);
     journal_close(journal, !is_saved || ride->is_event);

@@ -1,8 +1,6 @@
 /* One table says where each setting stands in the file and what it may be. */
 #include "client/store/settings.h"
 
-#include "client/store/config_folder.h"
-#include "client/store/profiles.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
@@ -219,17 +217,12 @@ static bool read_file(const char *path, IniFile *file, bool warn, Settings *out,
     return true;
 }
 
-bool settings_load(Settings *out, Error *err)
+bool settings_load(Profile profile, Settings *out, Error *err)
 {
-    return settings_load_profile(profile_current(), out, err);
-}
-
-bool settings_load_profile(int profile, Settings *out, Error *err)
-{
-    char folder[PATH_SIZE], path[PATH_SIZE];
+    char path[PATH_SIZE];
     IniFile file = {0};
-    bool loaded = profile_config_folder(folder, profile, err) &&
-                  path_join(path, folder, FILE_NAME, err) && read_file(path, &file, true, out, err);
+    bool loaded = profile_config_path(profile, path, FILE_NAME, err) &&
+                  read_file(path, &file, true, out, err);
     ini_file_free(&file);
     if (!loaded)
         *out = defaults();
@@ -279,18 +272,34 @@ static bool apply_changes(IniFile *file, const Settings *before, const Settings 
     return true;
 }
 
-bool settings_save(const Settings *before, const Settings *after, Error *err)
+bool settings_save(Profile profile, const Settings *before, const Settings *after, Error *err)
 {
-    int lock = config_folder_lock(err);
+    int lock = profile_lock_config(profile, err);
     if (lock < 0)
         return false;
     char path[PATH_SIZE];
     IniFile file = {0};
     Settings stored;
-    bool saved = config_folder_path(path, FILE_NAME, err) &&
+    bool saved = profile_config_path(profile, path, FILE_NAME, err) &&
                  read_file(path, &file, false, &stored, err) &&
                  apply_changes(&file, before, after, err) && ini_file_write(path, &file, err);
     ini_file_free(&file);
     close(lock);
     return saved;
+}
+
+FtpOutcome settings_keep_tested_ftp(Profile profile, const RideSummary *ride, double tested_ftp_w,
+                                    double *old_ftp_w, Error *err)
+{
+    if (tested_ftp_w == 0 || !ride)
+        return FTP_NOT_TESTED;
+    if (!ride->from_trainer)
+        return FTP_NOT_MEASURED;
+    Settings before;
+    if (!settings_load(profile, &before, err))
+        return FTP_NOT_STORED;
+    Settings after = before;
+    after.body.ftp_w = tested_ftp_w;
+    *old_ftp_w = before.body.ftp_w;
+    return settings_save(profile, &before, &after, err) ? FTP_KEPT : FTP_NOT_STORED;
 }

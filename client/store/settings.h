@@ -2,6 +2,8 @@
  * may edit the file by hand. */
 #pragma once
 
+#include "client/store/profiles.h"
+#include "client/store/summary.h"
 #include "common/athlete/body.h"
 #include "common/base/file.h"
 #include "common/event/look.h"
@@ -38,12 +40,19 @@ typedef struct {
 } Settings;
 
 /* With no file, gives the defaults. A broken file gives them too, and false with the line. */
-bool settings_load(Settings *out, Error *err);
-bool settings_load_profile(int profile, Settings *out, Error *err);
+bool settings_load(Profile profile, Settings *out, Error *err);
 /* 0 for automatic. */
 int settings_resolution_lines(const Settings *settings);
 Weather settings_weather(const Settings *settings);
 /* Writes only what differs from `before`, the settings as they were loaded or last saved, so that
  * it keeps what login_remember or another client has stored meanwhile. Never replaces a file that
  * it cannot read. */
-bool settings_save(const Settings *before, const Settings *after, Error *err);
+bool settings_save(Profile profile, const Settings *before, const Settings *after, Error *err);
+
+typedef enum { FTP_NOT_TESTED, FTP_NOT_MEASURED, FTP_NOT_STORED, FTP_KEPT } FtpOutcome;
+
+/* Stores the FTP that a test gave, if a trainer measured `ride`. `tested_ftp_w` is 0 if it was no
+ * test, and `ride` NULL until it is saved. Sets *old_ftp_w with FTP_KEPT, and `err` with
+ * FTP_NOT_STORED. */
+FtpOutcome settings_keep_tested_ftp(Profile profile, const RideSummary *ride, double tested_ftp_w,
+                                    double *old_ftp_w, Error *err);

@@ -2,7 +2,6 @@
  * one counts as empty: all it costs is typing a password. */
 #include "client/store/tokens.h"
 
-#include "client/store/config_folder.h"
 #include "common/base/text.h"
 
 #include <jansson.h>
@@ -40,10 +39,10 @@ static bool is_login_of(const json_t *login, const char *server, const char *use
            (!user || !*user || strcasecmp(text_at(login, "user"), user) == 0);
 }
 
-bool tokens_find(const char *server, const char *user, StoredLogin *out)
+bool tokens_find(Profile profile, const char *server, const char *user, StoredLogin *out)
 {
     char path[PATH_SIZE];
-    json_t *logins = config_folder_path(path, FILE_NAME, NULL) ? load_logins(path) : NULL;
+    json_t *logins = profile_config_path(profile, path, FILE_NAME, NULL) ? load_logins(path) : NULL;
     bool found = false;
     for (size_t i = 0; i < json_array_size(logins) && !found; i++) {
         const json_t *login = json_array_get(logins, i);
@@ -79,23 +78,26 @@ static bool rewrite(const char *path, const char *server, const char *user, cons
     return written;
 }
 
-static bool change(const char *server, const char *user, const char *token, Error *err)
+static bool change(Profile profile, const char *server, const char *user, const char *token,
+                   Error *err)
 {
-    int lock = config_folder_lock(err);
+    int lock = profile_lock_config(profile, err);
     if (lock < 0)
         return false;
     char path[PATH_SIZE];
-    bool done = config_folder_path(path, FILE_NAME, err) && rewrite(path, server, user, token, err);
+    bool done = profile_config_path(profile, path, FILE_NAME, err) &&
+                rewrite(path, server, user, token, err);
     close(lock);
     return done;
 }
 
-bool tokens_keep(const char *server, const char *user, const char *token, Error *err)
+bool tokens_keep(Profile profile, const char *server, const char *user, const char *token,
+                 Error *err)
 {
-    return change(server, user, token, err);
+    return change(profile, server, user, token, err);
 }
 
-bool tokens_drop(const char *server, const char *user, Error *err)
+bool tokens_drop(Profile profile, const char *server, const char *user, Error *err)
 {
-    return change(server, user, NULL, err);
+    return change(profile, server, user, NULL, err);
 }

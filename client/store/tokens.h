@@ -2,6 +2,7 @@
  * `server` is a whole URL with its pin, and only the very same text finds a token again. */
 #pragma once
 
+#include "client/store/profiles.h"
 #include "common/base/error.h"
 #include "common/event/rules.h"
 
@@ -13,6 +14,7 @@ typedef struct {
 } StoredLogin;
 
 /* With a NULL or empty `user`, finds whoever logged in there last. */
-bool tokens_find(const char *server, const char *user, StoredLogin *out);
-bool tokens_keep(const char *server, const char *user, const char *token, Error *err);
-bool tokens_drop(const char *server, const char *user, Error *err);
+bool tokens_find(Profile profile, const char *server, const char *user, StoredLogin *out);
+bool tokens_keep(Profile profile, const char *server, const char *user, const char *token,
+                 Error *err);
+bool tokens_drop(Profile profile, const char *server, const char *user, Error *err);

@@ -47,7 +47,8 @@ static void train(Bench *bench, const char *course)
     Training training = {
         .course = course, .setup = {.bots = BOTS, .weather = WEATHER_DEFAULT}, .body.mass_kg = 60};
     ride_destroy(bench->ride);
-    bench->ride = ride_start(&(RideOptions){.link = bench->link,
+    bench->ride = ride_start(&(RideOptions){.profile = {1},
+                                            .link = bench->link,
                                             .sensors = bench->sensors,
                                             .training = &training,
                                             .fit_path = bench->fit_path},
