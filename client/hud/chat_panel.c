@@ -12,7 +12,7 @@ void chat_draw_lines(Ui *ui, const Chat *chat)
     for (const ChatLine *line = chat->lines; line < chat->lines + LINES_SHOWN; line++) {
         if (!line->heard_ms || ui->now_ms - line->heard_ms > SHOWN_MS)
             break;
-        Type type = TEXT_BOLD(24, line->name[0] ? INK_TEXT : INK_CAUTION, .max_width = 440);
+        TextStyle type = TEXT_BOLD(24, line->name[0] ? INK_TEXT : INK_CAUTION, .max_width = 440);
         if (line->name[0])
             text_format(text, sizeof text, ISOLATED ": " ISOLATED, line->name, line->text);
         else
@@ -48,7 +48,7 @@ void chat_panel_take_keys(ChatPanel *panel, Ui *ui, Ride *ride, bool may_type)
     for (int i = 0; i < PHRASE_COUNT && !(panel->is_open && may_type); i++)
         if (ui_key(ui, SDLK_1 + i))
             say(panel, ride, PHRASES[i]);
-    /* In a race it must never stay in the way. */
+    /* During a race it closes by itself when idle, so that it does not hide the road. */
     if (panel->is_open &&
         (ui_key(ui, SDLK_ESCAPE) || (!may_type && ui->now_ms - panel->touched_ms > IDLE_MS)))
         panel->is_open = false;

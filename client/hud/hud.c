@@ -235,7 +235,7 @@ static float draw_banner(Ui *ui, float top, const char *heading, const char *mes
 {
     char sentence[WORDS_SIZE];
     Box box = {(ui->overlay->width - CENTRE_WIDTH) / 2, top, CENTRE_WIDTH, 0};
-    Type type = TEXT_PLAIN(20, INK_NIGHT, .max_width = box.width - 2 * HUD_PADDING);
+    TextStyle type = TEXT_PLAIN(20, INK_NIGHT, .max_width = box.width - 2 * HUD_PADDING);
     int lines =
         overlay_paragraph_lines(ui->overlay, type, 3, words_problem(sentence, message, NULL));
     box.height = 62 + 27 * lines;
@@ -308,8 +308,8 @@ static char *describe_step(char out[WORDS_SIZE], const Player *player, const Wor
                        step->from == step->to ? "at" : "from", player_power_w(player, step, 0));
 }
 
-/* The power on the HUD is a mean of three seconds, so it is not judged until they are this step's.
- */
+/* The power on the HUD is a three-second mean, so no advice is given in the first seconds of a
+ * step. */
 static const char *advice(const ShownRide *shown)
 {
     const RideView *view = shown->view;
@@ -324,7 +324,7 @@ static const char *advice(const ShownRide *shown)
 static float draw_words(Ui *ui, float top, const char *words)
 {
     Box box = {(ui->overlay->width - CENTRE_WIDTH) / 2, top, CENTRE_WIDTH, 0};
-    Type type =
+    TextStyle type =
         TEXT_BOLD(28, INK_NIGHT, .align = ALIGN_CENTRE, .max_width = box.width - 2 * HUD_PADDING);
     box.height = 20 + 38 * (float)overlay_paragraph_lines(ui->overlay, type, 4, words);
     overlay_box(ui->overlay, box, CORNER, 0xFFFFFFEEU);
@@ -470,7 +470,7 @@ void hud_draw_large(Ui *ui, const ShownRide *shown, float footer)
 
 void hud_draw_call(Ui *ui, const char *word, Ink ink)
 {
-    Type type = TEXT_BOLD(72, ink, .align = ALIGN_CENTRE);
+    TextStyle type = TEXT_BOLD(72, ink, .align = ALIGN_CENTRE);
     float width = overlay_text_width(ui->overlay, type, word) + 96;
     Box box = {(ui->overlay->width - width) / 2, ui->overlay->height / 2 - 70, width, 112};
     if (box.x < HUD_MARGIN + HUD_SIDE_WIDTH)

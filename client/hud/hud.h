@@ -19,7 +19,7 @@ void hud_draw_countdown(Ui *ui, const RideView *view);
 
 /* The parts that the pen shows too */
 void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body *body);
-/* The gear or the fixed power, under the power that has this corner. */
+/* The gear or the fixed power, under the panel that hud_draw_power draws at `corner`. */
 void hud_draw_trainer(Ui *ui, Point corner, const ShownRide *shown);
 void hud_draw_profile(Ui *ui, const ShownRide *shown, float footer);
 /* For a lost link or a trainer in trouble, from `top` down. */

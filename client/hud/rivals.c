@@ -58,7 +58,7 @@ static const FieldRider *next_person(const ShownRide *shown, SceneSpot *spot)
 
 static void draw_names(Ui *ui, const ShownRide *shown, Labels *labels)
 {
-    Type type = TEXT_BOLD(20, INK_TEXT, .align = ALIGN_CENTRE, .max_width = 180);
+    TextStyle type = TEXT_BOLD(20, INK_TEXT, .align = ALIGN_CENTRE, .max_width = 180);
     SceneSpot spot = {0};
     for (const FieldRider *rider;
          labels->count < NAMES_MAX && (rider = next_person(shown, &spot));) {
@@ -77,8 +77,8 @@ static void draw_thoughts(Ui *ui, const ShownRide *shown, Labels *labels)
 {
     const BotThoughts *thoughts = shown->view->thoughts;
     const Box *boxes[BOT_THOUGHTS_MAX] = {0};
-    Type character = TEXT_PLAIN(15, INK_LABEL, .align = ALIGN_CENTRE);
-    Type path = TEXT_BOLD(18, INK_TEXT, .align = ALIGN_CENTRE, .max_width = 620);
+    TextStyle character = TEXT_PLAIN(15, INK_LABEL, .align = ALIGN_CENTRE);
+    TextStyle path = TEXT_BOLD(18, INK_TEXT, .align = ALIGN_CENTRE, .max_width = 620);
     for (int i = 0; i < thoughts->count; i++) {
         const BotThought *thought = &thoughts->items[i];
         float width =
@@ -145,8 +145,8 @@ void rivals_draw_standings(Ui *ui, const ShownRide *shown)
         float gap_width = overlay_text(ui->overlay, (Point){right, at.y},
                                        TEXT_DIGITS(26, INK_TEXT, .align = ALIGN_RIGHT),
                                        words_gap(text, rider->gap_s));
-        Type type = TEXT_BOLD(28, rider->bot ? INK_LABEL : INK_TEXT,
-                              .max_width = right - left - fmaxf(gap_width, 60) - 6);
+        TextStyle type = TEXT_BOLD(28, rider->bot ? INK_LABEL : INK_TEXT,
+                                   .max_width = right - left - fmaxf(gap_width, 60) - 6);
         ui_rider_name(ui, at, type, rider->name, rider->bot);
     }
 }

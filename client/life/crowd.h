@@ -11,7 +11,7 @@ enum { CROWD_MAX = 96, STALLS_MAX = 2 };
 #define NOTICING_M 60.0F
 #define ENGAGED_M 24.0F
 
-typedef enum { BEARING_GONE, BEARING_NORMAL, BEARING_NOTICING, BEARING_ENGAGED } Bearing;
+typedef enum { ATTENTION_GONE, ATTENTION_NORMAL, ATTENTION_NOTICING, ATTENTION_ENGAGED } Attention;
 
 /* In the order in which they follow each other. */
 typedef enum {
@@ -24,7 +24,7 @@ typedef enum {
 } Errand;
 
 typedef struct {
-    Bearing bearing;
+    Attention attention;
     Errand errand;
     vec3s target, facing;
     int cycles; /* of stall and barrier, still to do */
@@ -42,10 +42,10 @@ typedef struct {
     int most;          /* people, at the height of the race */
     bool has_soigneur; /* the first, who stands at x = 0 */
     bool is_circuit;   /* there is time to find another place between laps */
-} Stand;
+} ViewingArea;
 
 typedef struct {
-    Stand stand;
+    ViewingArea area;
     Boid boids[CROWD_MAX];
     Spectator people[CROWD_MAX];
     int dealt;    /* sources and stalls are dealt in turn */
@@ -57,6 +57,6 @@ typedef struct {
  * counts from the finish. */
 double crowd_schedule(double race_time_s, double over_s);
 /* As if it had been gathering for a while. */
-Crowd crowd_make(const Stand *stand, double share, uint64_t seed);
+Crowd crowd_make(const ViewingArea *area, double share, uint64_t seed);
 /* `rider` is whom they have come to see. */
 void crowd_step(Crowd *crowd, double share, vec3s rider, float elapsed_s);

@@ -31,7 +31,7 @@ void flock_build(Flock *flock, const Boid *boids, int count, float range_m)
     }
 }
 
-static void meet(Neighbours *found, const Flock *flock, int other, vec3s place)
+static void meet(Flockmates *found, const Flock *flock, int other, vec3s place)
 {
     const Boid *boid = &flock->boids[other];
     vec3s apart = glms_vec3_sub(place, boid->position);
@@ -49,9 +49,9 @@ static void meet(Neighbours *found, const Flock *flock, int other, vec3s place)
     }
 }
 
-Neighbours flock_sense(Flock *flock, int self, vec3s place)
+Flockmates flock_sense(Flock *flock, int self, vec3s place)
 {
-    Neighbours found = {.nearest = -1, .nearest_m = INFINITY};
+    Flockmates found = {.nearest = -1, .nearest_m = INFINITY};
     int column = cell_of(flock, place.x), row = cell_of(flock, place.y);
     for (int cell = 0; cell < 9; cell++)
         for (int other = flock->first[bucket_of(column + cell % 3 - 1, row + cell / 3 - 1)];
@@ -75,7 +75,7 @@ vec3s flock_avoid(vec3s position, vec3s velocity, const Obstacle *obstacles, int
         float range_m = glms_vec3_norm(to), speed_mps = hypotf(velocity.x, velocity.y);
         if (position.z > obstacle->top_centre.z || range_m > ahead_m + obstacle->radius_m)
             continue;
-        /* A hit is coming when the heading is nearer the centre than the tangent is. */
+        /* It will hit the obstacle if its heading lies between the two tangents to it. */
         float tangent_m =
             sqrtf(fmaxf(range_m * range_m - obstacle->radius_m * obstacle->radius_m, 0));
         if (glms_vec3_dot(velocity, to) <= speed_mps * tangent_m)

@@ -24,19 +24,19 @@ typedef struct {
     long comparisons;                              /* since it was built */
 } Flock;
 
-/* Of those in range, without the one who looks. */
+/* What one boid senses of the others in range. */
 typedef struct {
     int count;
     vec3s centre, velocity; /* their means: for cohesion, and for alignment */
     vec3s away;             /* from those within a sixth of the range: for separation */
     int nearest;            /* -1 with none */
     float nearest_m;
-} Neighbours;
+} Flockmates;
 
 /* Call at every step. */
 void flock_build(Flock *flock, const Boid *boids, int count, float range_m);
-/* As `self` would find them at `place`. */
-Neighbours flock_sense(Flock *flock, int self, vec3s place);
+/* The flockmates that boid `self` would have if it were at `place`. */
+Flockmates flock_sense(Flock *flock, int self, vec3s place);
 /* Turns a velocity aside if it would hit something within `ahead_m`. */
 vec3s flock_avoid(vec3s position, vec3s velocity, const Obstacle *obstacles, int count,
                   float ahead_m);

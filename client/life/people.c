@@ -49,14 +49,14 @@ KeyPose person_pose(const Spectator *person, bool is_walking)
 {
     static const KeyPose steps[] = {KEY_STEP, KEY_STAND, KEY_STEP + 1, KEY_STAND};
     int beat = (int)(person->stride * 4) % 4;
-    if (person->errand == ERRAND_SERVE && person->bearing > BEARING_NORMAL)
+    if (person->errand == ERRAND_SERVE && person->attention > ATTENTION_NORMAL)
         return KEY_OFFER;
     if (is_walking)
         return steps[beat];
-    if (person->bearing == BEARING_ENGAGED)
+    if (person->attention == ATTENTION_ENGAGED)
         return (person->looks >> 20 & 3 ? KEY_CHEER : KEY_CLAP) + beat % 2;
-    return person->bearing == BEARING_NOTICING && person->looks >> 22 & 1 ? KEY_CLAP + beat % 2
-                                                                          : KEY_STAND;
+    return person->attention == ATTENTION_NOTICING && person->looks >> 22 & 1 ? KEY_CLAP + beat % 2
+                                                                              : KEY_STAND;
 }
 
 void person_colours(const Spectator *person, Colour out[PERSON_COLOURS])

@@ -24,6 +24,6 @@ void rain_draw(const Weather *weather, const View *view, double time_s, int stre
         vec3s across = glms_vec3_scale(glms_vec3_crossn(drop, fall), 0.0011F * range_m);
         mesh_triangle(mesh, glms_vec3_add(drop, across), glms_vec3_sub(drop, across),
                       vec_step(drop, fall, -EXPOSURE_S), glms_vec3_negate(drop),
-                      TAGGED(0xB9C4D0, FINISH_LAMP));
+                      TAGGED(0xB9C4D0, MATERIAL_LAMP));
     }
 }

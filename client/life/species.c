@@ -4,15 +4,15 @@
 /* clang-format off */
 static const Species table[SPECIES_COUNT] = {
     /*                    name       kind         medium         count speed escape range patch height alarm  weights       shape          length leg    colours */
-    [SPECIES_STARLING] = {"starling", SWARM_BOID,  LIVES_IN_AIR,   60,  9,    15,    9,    22,   17,    16,    1,   2.4F, 1,    SHAPE_BIRD,    0.5F, 0,     0x25262F, 0x25262F},
-    [SPECIES_GOOSE] =    {"goose",    SWARM_LED,   LIVES_IN_AIR,   9,   11,   15,    16,   70,   28,    14,    1,   2,    1.6F, SHAPE_BIRD,    1.3F, 0,     0x8B8178, 0x3A3835},
-    [SPECIES_GULL] =     {"gull",     SWARM_BOID,  LIVES_IN_AIR,   14,  7,    12,    24,   26,   12,    10,    0.4F, 2.4F, 0.5F, SHAPE_BIRD,    0.9F, 0,     0xFFFFFF, 0xB9C2CC},
-    [SPECIES_HERON] =    {"heron",    SWARM_FREE,  LIVES_IN_AIR,   1,   5,    8,     10,   28,   6,     14,    0,   0,    0,    SHAPE_BIRD,    1.6F, 0,     0xB9C2CC, 0x6F7B8A},
-    [SPECIES_SWAN] =     {"swan",     SWARM_PAIR,  LIVES_ON_WATER, 2,   0.5F, 1.8F,  9,    7,    0,     22,    1,   1,    0.3F, SHAPE_SWIMMER, 1.8F, 0,     0xFFFFFF, 0xF08A2C},
-    [SPECIES_FISH] =     {"fish",     SWARM_LED,   LIVES_ON_WATER, 14,  1,    3.5F,  4,    6,    0,     20,    1,   2,    1,    SHAPE_FISH,    0.9F, 0,     0xF08A3C, 0xF5E6D0},
-    [SPECIES_SHEEP] =    {"sheep",    SWARM_LOOSE, LIVES_ON_LAND,  12,  0.3F, 3,     12,   8,    0,     17,    0.2F, 3,    0,    SHAPE_BEAST,   1.5F, 0.4F,  0xF5F1E6, 0x33323A},
-    [SPECIES_DEER] =     {"deer",     SWARM_BAND,  LIVES_ON_LAND,  4,   0.7F, 7,     14,   9,    0,     26,    1,   2,    0.6F, SHAPE_BEAST,   1.7F, 1.05F, 0xB0713C, 0x8A552C},
-    [SPECIES_HAWK] =     {"hawk",     SWARM_FREE,  LIVES_IN_AIR,   1,   8,    17,    0,    18,   42,    0,     0,   0,    0,    SHAPE_BIRD,    1.3F, 0,     0x7A5232, 0x4A3220},
+    [SPECIES_STARLING] = {"starling", SWARM_BOID,  LIVES_IN_AIR,   60,  9,    15,    9,    22,   17,    16,    1,   2.4F, 1,    PLAN_BIRD,     0.5F, 0,     0x25262F, 0x25262F},
+    [SPECIES_GOOSE] =    {"goose",    SWARM_LED,   LIVES_IN_AIR,   9,   11,   15,    16,   70,   28,    14,    1,   2,    1.6F, PLAN_BIRD,     1.3F, 0,     0x8B8178, 0x3A3835},
+    [SPECIES_GULL] =     {"gull",     SWARM_BOID,  LIVES_IN_AIR,   14,  7,    12,    24,   26,   12,    10,    0.4F, 2.4F, 0.5F, PLAN_BIRD,     0.9F, 0,     0xFFFFFF, 0xB9C2CC},
+    [SPECIES_HERON] =    {"heron",    SWARM_FREE,  LIVES_IN_AIR,   1,   5,    8,     10,   28,   6,     14,    0,   0,    0,    PLAN_BIRD,     1.6F, 0,     0xB9C2CC, 0x6F7B8A},
+    [SPECIES_SWAN] =     {"swan",     SWARM_PAIR,  LIVES_ON_WATER, 2,   0.5F, 1.8F,  9,    7,    0,     22,    1,   1,    0.3F, PLAN_SWIMMER,  1.8F, 0,     0xFFFFFF, 0xF08A2C},
+    [SPECIES_FISH] =     {"fish",     SWARM_LED,   LIVES_ON_WATER, 14,  1,    3.5F,  4,    6,    0,     20,    1,   2,    1,    PLAN_FISH,     0.9F, 0,     0xF08A3C, 0xF5E6D0},
+    [SPECIES_SHEEP] =    {"sheep",    SWARM_LOOSE, LIVES_ON_LAND,  12,  0.3F, 3,     12,   8,    0,     17,    0.2F, 3,    0,    PLAN_BEAST,    1.5F, 0.4F,  0xF5F1E6, 0x33323A},
+    [SPECIES_DEER] =     {"deer",     SWARM_BAND,  LIVES_ON_LAND,  4,   0.7F, 7,     14,   9,    0,     26,    1,   2,    0.6F, PLAN_BEAST,    1.7F, 1.05F, 0xB0713C, 0x8A552C},
+    [SPECIES_HAWK] =     {"hawk",     SWARM_FREE,  LIVES_IN_AIR,   1,   8,    17,    0,    18,   42,    0,     0,   0,    0,    PLAN_BIRD,     1.3F, 0,     0x7A5232, 0x4A3220},
 };
 /* clang-format on */
 
@@ -88,9 +88,9 @@ static void add_fish(const Species *species, float beat, Mesh *mesh)
 
 void species_build(const Species *species, int pose, Mesh *mesh)
 {
-    static void (*const shapes[])(const Species *, float, Mesh *) = {[SHAPE_BIRD] = add_bird,
-                                                                     [SHAPE_SWIMMER] = add_swimmer,
-                                                                     [SHAPE_BEAST] = add_beast,
-                                                                     [SHAPE_FISH] = add_fish};
+    static void (*const shapes[])(const Species *, float, Mesh *) = {[PLAN_BIRD] = add_bird,
+                                                                     [PLAN_SWIMMER] = add_swimmer,
+                                                                     [PLAN_BEAST] = add_beast,
+                                                                     [PLAN_FISH] = add_fish};
     shapes[species->shape](species, sinf(2 * GLM_PIf * (float)pose / SPECIES_POSES), mesh);
 }

@@ -13,7 +13,7 @@ typedef enum {
 } SwarmKind;
 
 typedef enum { LIVES_IN_AIR, LIVES_ON_LAND, LIVES_ON_WATER } Medium;
-typedef enum { SHAPE_BIRD, SHAPE_SWIMMER, SHAPE_BEAST, SHAPE_FISH } Shape;
+typedef enum { PLAN_BIRD, PLAN_SWIMMER, PLAN_BEAST, PLAN_FISH } BodyPlan;
 
 typedef enum {
     SPECIES_STARLING,
@@ -39,7 +39,7 @@ typedef struct {
     float height_m; /* above the ground, in the air */
     float alarm_m;  /* a threat this near sends it off */
     float cohesion, separation, alignment;
-    Shape shape;
+    BodyPlan shape;
     float length_m, leg_m;
     Colour coat, trim;
 } Species;

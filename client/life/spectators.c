@@ -49,7 +49,7 @@ static void gather(const Spectators *spectators, Gathering *gathering, const Ven
     const Land *land = spectators->land;
     gathering->venue = venue;
     for (int side = 0; side < 2; side++) {
-        Stand stand = {
+        ViewingArea area = {
             .from_m = (float)-venue->before_m,
             .to_m = (float)venue->after_m,
             .barrier_m = (float)(BARRIER_OUT_M + (venue->kind == VENUE_WATER ? 1.2 : 0.4)),
@@ -62,13 +62,14 @@ static void gather(const Spectators *spectators, Gathering *gathering, const Ven
             .is_circuit = land->course->loop,
         };
         gathering->crowds[side] =
-            crowd_make(&stand, share, land->seed + 2 * (venue - land->venues.items) + side);
+            crowd_make(&area, share, land->seed + 2 * (venue - land->venues.items) + side);
     }
 }
 
 static bool is_near(const Spectators *spectators, const Venue *venue, const View *view)
 {
-    return fabs(road_gap_m(&spectators->land->road, view->distance_m, venue->line_m)) < PRESENT_M;
+    return fabs(road_curve_gap_m(&spectators->land->road, view->distance_m, venue->line_m)) <
+           PRESENT_M;
 }
 
 static void choose_venues(Spectators *spectators, const View *view, double share)
@@ -100,8 +101,8 @@ void spectators_step(Spectators *spectators, const SceneFrame *frame, const View
             continue;
         /* Nobody cheers a rider who stands in the pen. */
         bool is_coming = view->followed && view->followed->speed_mps > 1;
-        double along_m = is_coming ? road_gap_m(&spectators->land->road, one->venue->line_m,
-                                                view->followed->distance_m)
+        double along_m = is_coming ? road_curve_gap_m(&spectators->land->road, one->venue->line_m,
+                                                      view->followed->distance_m)
                                    : 1e6;
         for (int side = 0; side < 2; side++)
             crowd_step(&one->crowds[side], share, vec(along_m, -3, 0), elapsed_s);
@@ -113,12 +114,13 @@ static void draw_crowd(const Spectators *spectators, const Gathering *gathering,
 {
     const Crowd *crowd = &gathering->crowds[side > 0];
     bool is_low = spectators->quality == QUALITY_LOW;
-    for (int i = 0; i < crowd->stand.most; i++) {
+    for (int i = 0; i < crowd->area.most; i++) {
         const Spectator *person = &crowd->people[i];
         vec3s place = crowd->boids[i].position;
-        if (person->bearing == BEARING_GONE)
+        if (person->attention == ATTENTION_GONE)
             continue;
-        RoadFrame road = road_frame(&spectators->land->road, gathering->venue->line_m + place.x);
+        RoadFrame road =
+            road_curve_frame(&spectators->land->road, gathering->venue->line_m + place.x);
         vec3s out = glms_vec3_scale(road.level_right, (float)side);
         Position foot = position_step(
             position_step(road.centre, road.right, side * road.half_width_m), out, place.y);
@@ -135,7 +137,7 @@ static void draw_crowd(const Spectators *spectators, const Gathering *gathering,
         bool is_passing = person->errand == ERRAND_LEAVE || person->errand == ERRAND_STALL;
         double size =
             is_passing
-                ? ramp(0.5, 2, lesser(place.x - crowd->stand.from_m, crowd->stand.to_m - place.x))
+                ? ramp(0.5, 2, lesser(place.x - crowd->area.from_m, crowd->area.to_m - place.x))
                 : 1;
         mesh_stamp(mesh, &spectators->poses[range_m < (is_low ? 16 : 40)][pose], from_eye, facing,
                    (float)size * (0.88F + 0.012F * (float)(person->looks % 16)), colours);
@@ -153,15 +155,16 @@ void spectators_draw(const Spectators *spectators, const View *view, Mesh *mesh)
 double spectators_cheer(const Spectators *spectators, const View *view)
 {
     static const double loudness[] = {
-        [BEARING_NORMAL] = 0.12, [BEARING_NOTICING] = 0.4, [BEARING_ENGAGED] = 1};
-    const Road *road = &spectators->land->road;
+        [ATTENTION_NORMAL] = 0.12, [ATTENTION_NOTICING] = 0.4, [ATTENTION_ENGAGED] = 1};
+    const RoadCurve *road = &spectators->land->road;
     double voices = road->in_hall ? 0.3 * FULL_CHEER_VOICES : 0;
     for (const Gathering *one = spectators->gatherings; one < spectators->gatherings + GATHERINGS;
          one++) {
-        double along_m = one->venue ? road_gap_m(road, one->venue->line_m, view->distance_m) : 0;
+        double along_m =
+            one->venue ? road_curve_gap_m(road, one->venue->line_m, view->distance_m) : 0;
         for (int i = 0; one->venue && i < 2 * CROWD_MAX; i++) {
             const Crowd *crowd = &one->crowds[i % 2];
-            voices += loudness[crowd->people[i / 2].bearing] *
+            voices += loudness[crowd->people[i / 2].attention] *
                       ramp(EARSHOT_M, 0, fabs(crowd->boids[i / 2].position.x - along_m));
         }
     }
@@ -170,7 +173,7 @@ double spectators_cheer(const Spectators *spectators, const View *view)
 
 void spectators_lend_eyes(const Spectators *spectators, Camera *camera)
 {
-    const Road *road = &spectators->land->road;
+    const RoadCurve *road = &spectators->land->road;
     double best_m = 30, wanted_m = camera->stand_m;
     for (const Gathering *one = spectators->gatherings; one < spectators->gatherings + GATHERINGS;
          one++)
@@ -178,15 +181,15 @@ void spectators_lend_eyes(const Spectators *spectators, Camera *camera)
             const Crowd *crowd = &one->crowds[i % 2];
             const Spectator *person = &crowd->people[i / 2];
             vec3s place = crowd->boids[i / 2].position;
-            double off_m = road_gap_m(road, wanted_m, one->venue->line_m + place.x);
-            if (person->bearing == BEARING_GONE || person->errand != ERRAND_WATCH ||
-                place.y > crowd->stand.barrier_m + 0.5F || fabs(off_m) >= best_m || off_m < -8)
+            double off_m = road_curve_gap_m(road, wanted_m, one->venue->line_m + place.x);
+            if (person->attention == ATTENTION_GONE || person->errand != ERRAND_WATCH ||
+                place.y > crowd->area.barrier_m + 0.5F || fabs(off_m) >= best_m || off_m < -8)
                 continue;
             best_m = fabs(off_m);
             camera->stand_m = wanted_m + off_m;
             /* Leaning over the barrier, to see past the others. */
-            camera->stand =
-                position_step(road_beside(road, camera->stand_m, i % 2 ? 1 : -1, place.y - 0.9), UP,
-                              PERSON_EYES_M);
+            camera->stand = position_step(
+                road_curve_beside(road, camera->stand_m, i % 2 ? 1 : -1, place.y - 0.9), UP,
+                PERSON_EYES_M);
         }
 }

@@ -16,5 +16,5 @@ void spectators_step(Spectators *spectators, const SceneFrame *frame, const View
 void spectators_draw(const Spectators *spectators, const View *view, Mesh *mesh);
 /* How loud they are where the camera is, from 0 to 1. */
 double spectators_cheer(const Spectators *spectators, const View *view);
-/* Moves a camera's stand to the eyes of somebody who watches near it, if anybody does. */
+/* Moves the roadside camera to the eyes of a spectator near it, if there is one. */
 void spectators_lend_eyes(const Spectators *spectators, Camera *camera);

@@ -89,8 +89,8 @@ static vec3s circle_home(const Swarm *swarm, vec3s position)
     return vec_step(glms_vec3_cross(UP, out), out, -2 * beyond);
 }
 
-/* What it would do if it were alone, or had only its leader or its mate. */
-static vec3s own_way(Swarm *swarm, int index, Neighbours *near, float elapsed_s)
+/* The steering that does not come from the flock: its own, or following its leader or its mate. */
+static vec3s own_way(Swarm *swarm, int index, Flockmates *near, float elapsed_s)
 {
     const Species *species = swarm->species;
     vec3s position = swarm->boids[index].position;
@@ -105,7 +105,7 @@ static vec3s own_way(Swarm *swarm, int index, Neighbours *near, float elapsed_s)
     if (species->kind == SWARM_FREE || species->kind == SWARM_LOOSE)
         return roam(swarm, index, elapsed_s);
     if (index == 0) {
-        *near = (Neighbours){.centre = position, .nearest_m = INFINITY};
+        *near = (Flockmates){.centre = position, .nearest_m = INFINITY};
         return roam(swarm, index, elapsed_s);
     }
     /* Followers keep a place behind the leader, in a V. */
@@ -131,7 +131,7 @@ static vec3s flee(Swarm *swarm, int index, const vec3s *threats, int threat_coun
                     1.5);
 }
 
-static AnimalState state_of(const Swarm *swarm, int index, const Neighbours *near)
+static AnimalState state_of(const Swarm *swarm, int index, const Flockmates *near)
 {
     const Species *species = swarm->species;
     if (swarm->animals[index].fear_s > 0)
@@ -142,7 +142,7 @@ static AnimalState state_of(const Swarm *swarm, int index, const Neighbours *nea
     return out_m > 1.3F * species->range_m ? ANIMAL_JOINING : ANIMAL_NORMAL;
 }
 
-static vec3s wish_of(Swarm *swarm, int index, Neighbours near, const vec3s *threats,
+static vec3s wish_of(Swarm *swarm, int index, Flockmates near, const vec3s *threats,
                      int threat_count, float elapsed_s)
 {
     const Species *species = swarm->species;
@@ -208,11 +208,11 @@ static Boid move(Swarm *swarm, int index, vec3s wish, float elapsed_s)
 }
 
 /* With so few, the leader is the only neighbour that counts. */
-static Neighbours sense_leader(const Swarm *swarm, int index)
+static Flockmates sense_leader(const Swarm *swarm, int index)
 {
-    Neighbours near = {.nearest_m = INFINITY};
+    Flockmates near = {.nearest_m = INFINITY};
     if (index > 0)
-        near = (Neighbours){1, swarm->boids[0].position, swarm->boids[0].velocity,
+        near = (Flockmates){1, swarm->boids[0].position, swarm->boids[0].velocity,
                             .nearest_m = glms_vec3_distance(swarm->boids[0].position,
                                                             swarm->boids[index].position)};
     return near;
@@ -227,7 +227,7 @@ void swarm_step(Swarm *swarm, const vec3s *threats, int threat_count, float elap
     if (!is_band)
         flock_build(&flock, swarm->boids, swarm->count, swarm->species->range_m);
     for (int i = 0; i < swarm->count; i++) {
-        Neighbours near =
+        Flockmates near =
             is_band ? sense_leader(swarm, i) : flock_sense(&flock, i, swarm->boids[i].position);
         moved[i] =
             move(swarm, i, wish_of(swarm, i, near, threats, threat_count, elapsed_s), elapsed_s);

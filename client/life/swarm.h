@@ -48,7 +48,8 @@ typedef struct {
 Swarm swarm_make(const Species *species, const Habitat *habitat, uint64_t seed);
 void swarm_step(Swarm *swarm, const vec3s *threats, int threat_count, float elapsed_s);
 
-/* All zero has just woken. It shares its frame with the swarm that it is given. */
+/* A predator. All zero is ready to hunt. Its position is measured from the home of the swarm that
+ * it hunts. */
 typedef struct {
     Boid boid;
     float rest_s; /* left; it hunts once that is over */

@@ -1,4 +1,4 @@
-/* The road is cut into stretches, and each has one haunt beside it: a herd or swimmers on the
+/* The road is cut into stretches, and each has one site beside it: a herd or swimmers on the
  * finest tile there, so that they stand on what is drawn, and birds above. */
 #include "client/life/wildlife.h"
 
@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { STRETCH_M = 230, HAUNTS = 3, SITE_TRIES = 8, LAYER_WILDLIFE = 9, THREATS_MAX = 4 };
+enum { STRETCH_M = 230, SITES = 3, SITE_TRIES = 8, LAYER_WILDLIFE = 9, THREATS_MAX = 4 };
 enum { CEILING_CELLS = 8, CEILING_CELL_M = 32, HAWK_RANGE_M = 500 };
 
 typedef struct {
@@ -19,11 +19,11 @@ typedef struct {
     Tile tile;
     float ceilings_m[CEILING_CELLS][CEILING_CELLS]; /* of the land round it, for birds to clear */
     Swarm walkers, birds;                           /* either may have nobody in it */
-} Haunt;
+} AnimalSite;
 
 struct Wildlife {
     const Land *land;
-    Haunt haunts[HAUNTS];
+    AnimalSite sites[SITES];
     Hunter hawk; /* measured from `hawk_home` */
     Position hawk_home;
     float hawk_stride;
@@ -50,32 +50,32 @@ void wildlife_destroy(Wildlife *wildlife)
 
 static float tile_floor_m(const void *context, float x, float y)
 {
-    const Haunt *haunt = context;
-    return (float)(tile_height(&haunt->tile, haunt->home.x + x, haunt->home.y + y) - haunt->home.z);
+    const AnimalSite *site = context;
+    return (float)(tile_height(&site->tile, site->home.x + x, site->home.y + y) - site->home.z);
 }
 
 static float coarse_floor_m(const void *context, float x, float y)
 {
-    const Haunt *haunt = context;
-    return haunt
+    const AnimalSite *site = context;
+    return site
         ->ceilings_m[(int)clamp(y / CEILING_CELL_M + CEILING_CELLS / 2.0, 0, CEILING_CELLS - 1)]
                     [(int)clamp(x / CEILING_CELL_M + CEILING_CELLS / 2.0, 0, CEILING_CELLS - 1)];
 }
 
-static void survey_ceilings(Haunt *haunt, const Land *land)
+static void survey_ceilings(AnimalSite *site, const Land *land)
 {
     float corners_m[CEILING_CELLS + 1][CEILING_CELLS + 1];
     for (int row = 0; row <= CEILING_CELLS; row++)
         for (int column = 0; column <= CEILING_CELLS; column++)
             corners_m[row][column] =
                 (float)(land_at(land,
-                                haunt->home.x + (column - CEILING_CELLS / 2.0) * CEILING_CELL_M,
-                                haunt->home.y + (row - CEILING_CELLS / 2.0) * CEILING_CELL_M)
+                                site->home.x + (column - CEILING_CELLS / 2.0) * CEILING_CELL_M,
+                                site->home.y + (row - CEILING_CELLS / 2.0) * CEILING_CELL_M)
                             .height_m -
-                        haunt->home.z);
+                        site->home.z);
     for (int row = 0; row < CEILING_CELLS; row++)
         for (int column = 0; column < CEILING_CELLS; column++)
-            haunt->ceilings_m[row][column] =
+            site->ceilings_m[row][column] =
                 fmaxf(fmaxf(corners_m[row][column], corners_m[row][column + 1]),
                       fmaxf(corners_m[row + 1][column], corners_m[row + 1][column + 1]));
 }
@@ -87,7 +87,7 @@ static SpeciesId choose_site(const Land *land, int64_t stretch, Random *random, 
     for (int tries = 0; tries < SITE_TRIES && land->face != SCENERY_TOWN; tries++) {
         double distance_m = ((double)stretch + random_unit(random)) * STRETCH_M;
         int side = random_below(random, 2) ? 1 : -1;
-        *home = road_beside(&land->road, distance_m, side, random_between(random, 15, 27));
+        *home = road_curve_beside(&land->road, distance_m, side, random_between(random, 15, 27));
         home->x = clamp(home->x, TILE_FINEST_M * floor(home->x / TILE_FINEST_M) + inset_m,
                         TILE_FINEST_M * ceil(home->x / TILE_FINEST_M) - inset_m);
         home->y = clamp(home->y, TILE_FINEST_M * floor(home->y / TILE_FINEST_M) + inset_m,
@@ -108,20 +108,20 @@ static SpeciesId choose_site(const Land *land, int64_t stretch, Random *random, 
                        ? SPECIES_DEER
                        : SPECIES_SHEEP;
     }
-    *home = road_position(&land->road, ((double)stretch + 0.5) * STRETCH_M, 0);
+    *home = road_curve_position(&land->road, ((double)stretch + 0.5) * STRETCH_M, 0);
     return SPECIES_COUNT;
 }
 
 /* Trees, houses and boats are in the way, and the first tree is the place to hide. */
-static void furnish(Habitat *habitat, const Haunt *haunt, const Land *land)
+static void furnish(Habitat *habitat, const AnimalSite *site, const Land *land)
 {
     Props props = {0};
-    Tile tile = haunt->tile;
+    Tile tile = site->tile;
     tile.level = 1; /* which has no undergrowth */
     props_scatter(&tile, land, 1, &props);
     for (size_t i = 0; i < props.count && habitat->obstacle_count < OBSTACLES_MAX; i++) {
         const Prop *prop = &props.items[i];
-        vec3s foot = position_from(prop->foot, haunt->home);
+        vec3s foot = position_from(prop->foot, site->home);
         if (hypotf(foot.x, foot.y) > 22)
             continue;
         if (habitat->obstacle_count == 0 && prop->kind < PROP_BUSH)
@@ -133,46 +133,46 @@ static void furnish(Habitat *habitat, const Haunt *haunt, const Land *land)
     free(props.items);
 }
 
-static void settle(Haunt *haunt, const Land *land, int64_t stretch)
+static void settle(AnimalSite *site, const Land *land, int64_t stretch)
 {
     static const SpeciesId inland[] = {SPECIES_STARLING, SPECIES_COUNT, SPECIES_GOOSE,
                                        SPECIES_COUNT, SPECIES_STARLING};
     Random random = noise_cell(land->seed + LAYER_WILDLIFE, stretch, 0);
-    *haunt = (Haunt){.is_settled = true, .stretch = stretch};
-    SpeciesId walkers = choose_site(land, stretch, &random, &haunt->home);
+    *site = (AnimalSite){.is_settled = true, .stretch = stretch};
+    SpeciesId walkers = choose_site(land, stretch, &random, &site->home);
     SpeciesId birds = inland[random_below(&random, COUNT_OF(inland))];
     if (birds == SPECIES_COUNT && land->water_side)
         birds = land->face == SCENERY_ISLAND ? SPECIES_GULL : SPECIES_HERON;
-    tile_survey(&haunt->tile, land, 0, (int)floor(haunt->home.x / TILE_FINEST_M),
-                (int)floor(haunt->home.y / TILE_FINEST_M));
-    survey_ceilings(haunt, land);
+    tile_survey(&site->tile, land, 0, (int)floor(site->home.x / TILE_FINEST_M),
+                (int)floor(site->home.y / TILE_FINEST_M));
+    survey_ceilings(site, land);
 
-    RoadBearing road = survey_nearest(land->survey, haunt->home.x, haunt->home.y);
-    vec3s from_road =
-        glms_vec3_scale(road_frame(&land->road, road.distance_m).level_right, (float)road.side);
-    Habitat habitat = {tile_floor_m, haunt, (float)(land->water_level_m - haunt->home.z),
+    RoadBearing road = survey_nearest(land->survey, site->home.x, site->home.y);
+    vec3s from_road = glms_vec3_scale(road_curve_frame(&land->road, road.distance_m).level_right,
+                                      (float)road.side);
+    Habitat habitat = {tile_floor_m, site, (float)(land->water_level_m - site->home.z),
                        .hideout = vec_step(vec(0, 0, 5), from_road, 20)};
     vec3s far_side = habitat.hideout;
-    furnish(&habitat, haunt, land);
+    furnish(&habitat, site, land);
     if (birds != SPECIES_COUNT) {
         Habitat sky = habitat;
         sky.floor_m = coarse_floor_m;
-        haunt->birds = swarm_make(species_of(birds), &sky, random_next(&random));
+        site->birds = swarm_make(species_of(birds), &sky, random_next(&random));
     }
     habitat.hideout = far_side;
     if (walkers != SPECIES_COUNT && random_unit(&random) < 0.7)
-        haunt->walkers = swarm_make(species_of(walkers), &habitat, random_next(&random));
+        site->walkers = swarm_make(species_of(walkers), &habitat, random_next(&random));
 }
 
 static void step_hawk(Wildlife *wildlife, const View *view, float elapsed_s)
 {
     Position hawk = position_step(wildlife->hawk_home, wildlife->hawk.boid.position, 1);
-    const Haunt *nearest = NULL;
+    const AnimalSite *nearest = NULL;
     float nearest_m = INFINITY;
-    for (const Haunt *haunt = wildlife->haunts; haunt < wildlife->haunts + HAUNTS; haunt++) {
-        float range_m = glms_vec3_norm(position_from(haunt->home, hawk));
-        if (haunt->birds.species == species_of(SPECIES_STARLING) && range_m < nearest_m) {
-            nearest = haunt;
+    for (const AnimalSite *site = wildlife->sites; site < wildlife->sites + SITES; site++) {
+        float range_m = glms_vec3_norm(position_from(site->home, hawk));
+        if (site->birds.species == species_of(SPECIES_STARLING) && range_m < nearest_m) {
+            nearest = site;
             nearest_m = range_m;
         }
     }
@@ -188,17 +188,17 @@ static void step_hawk(Wildlife *wildlife, const View *view, float elapsed_s)
 }
 
 /* The riders nearest to it, if they are moving. */
-static int list_riders(const Wildlife *wildlife, const Haunt *haunt, const SceneFrame *frame,
+static int list_riders(const Wildlife *wildlife, const AnimalSite *site, const SceneFrame *frame,
                        vec3s *out)
 {
-    const Road *road = &wildlife->land->road;
-    double home_m = survey_nearest(wildlife->land->survey, haunt->home.x, haunt->home.y).distance_m;
+    const RoadCurve *road = &wildlife->land->road;
+    double home_m = survey_nearest(wildlife->land->survey, site->home.x, site->home.y).distance_m;
     int count = 0;
     for (int i = 0; i < frame->rider_count && count < THREATS_MAX - 1; i++) {
         const SceneRider *rider = &frame->riders[i];
-        if (rider->speed_mps > 2 && fabs(road_gap_m(road, rider->distance_m, home_m)) < 14)
-            out[count++] =
-                position_from(road_position(road, rider->distance_m, rider->offset_m), haunt->home);
+        if (rider->speed_mps > 2 && fabs(road_curve_gap_m(road, rider->distance_m, home_m)) < 14)
+            out[count++] = position_from(
+                road_curve_position(road, rider->distance_m, rider->offset_m), site->home);
     }
     return count;
 }
@@ -208,18 +208,18 @@ void wildlife_step(Wildlife *wildlife, const SceneFrame *frame, const View *view
     if (wildlife->land->road.in_hall)
         return;
     int64_t first = (int64_t)floor(view->distance_m / STRETCH_M - 0.4);
-    for (int64_t stretch = first; stretch < first + HAUNTS; stretch++) {
-        Haunt *haunt = &wildlife->haunts[(stretch % HAUNTS + HAUNTS) % HAUNTS];
-        if (!haunt->is_settled || haunt->stretch != stretch)
-            settle(haunt, wildlife->land, stretch);
+    for (int64_t stretch = first; stretch < first + SITES; stretch++) {
+        AnimalSite *site = &wildlife->sites[(stretch % SITES + SITES) % SITES];
+        if (!site->is_settled || site->stretch != stretch)
+            settle(site, wildlife->land, stretch);
         vec3s threats[THREATS_MAX];
-        int count = list_riders(wildlife, haunt, frame, threats);
-        if (haunt->walkers.count)
-            swarm_step(&haunt->walkers, threats, count, elapsed_s);
+        int count = list_riders(wildlife, site, frame, threats);
+        if (site->walkers.count)
+            swarm_step(&site->walkers, threats, count, elapsed_s);
         threats[count++] = position_from(
-            position_step(wildlife->hawk_home, wildlife->hawk.boid.position, 1), haunt->home);
-        if (haunt->birds.count)
-            swarm_step(&haunt->birds, threats, count, elapsed_s);
+            position_step(wildlife->hawk_home, wildlife->hawk.boid.position, 1), site->home);
+        if (site->birds.count)
+            swarm_step(&site->birds, threats, count, elapsed_s);
     }
     step_hawk(wildlife, view, elapsed_s);
 }
@@ -228,7 +228,7 @@ static void draw_animal(const Wildlife *wildlife, const Species *species, Positi
                         vec3s facing, float stride, const View *view, Mesh *mesh)
 {
     vec3s from_eye = position_from(place, view->eye);
-    /* They grow out of the distance, so that none is seen to appear. */
+    /* Animals are scaled up from nothing as they come into range, so that none pops into view. */
     float size =
         (float)ramp(species->medium == LIVES_IN_AIR ? 330 : 200, 150, glms_vec3_norm(from_eye));
     if (size > 0 && view_sees_ball(view, place, 2 * species->length_m))
@@ -242,12 +242,12 @@ void wildlife_draw(const Wildlife *wildlife, const View *view, Mesh *mesh)
 {
     if (wildlife->land->road.in_hall)
         return;
-    for (int i = 0; i < 2 * HAUNTS; i++) {
-        const Haunt *haunt = &wildlife->haunts[i / 2];
-        const Swarm *swarm = i % 2 ? &haunt->birds : &haunt->walkers;
+    for (int i = 0; i < 2 * SITES; i++) {
+        const AnimalSite *site = &wildlife->sites[i / 2];
+        const Swarm *swarm = i % 2 ? &site->birds : &site->walkers;
         for (int one = 0; one < swarm->count; one++)
             draw_animal(wildlife, swarm->species,
-                        position_step(haunt->home, swarm->boids[one].position, 1),
+                        position_step(site->home, swarm->boids[one].position, 1),
                         swarm->animals[one].facing, swarm->animals[one].stride, view, mesh);
     }
     const Boid *hawk = &wildlife->hawk.boid;

@@ -16,18 +16,18 @@ typedef struct {
     ChunkId id;
     WeldedMesh mesh;
     Position origin, low, high;
-} Built;
+} BuiltChunk;
 
 typedef struct {
     ChunkId id;
     enum { SLOT_EMPTY, SLOT_ORDERED, SLOT_LOADED } state;
     int64_t wanted_in_frame;
     Chunk chunk;
-} Slot;
+} ChunkSlot;
 
 struct ChunkStore {
     const Scenery *scenery;
-    Slot slots[SLOTS];
+    ChunkSlot slots[SLOTS];
     int64_t frame;
     Mesh scratch;
 
@@ -42,7 +42,7 @@ struct ChunkStore {
     atomic_bool stopping;
 };
 
-static Built build(const Scenery *scenery, ChunkId id, Mesh *scratch)
+static BuiltChunk build(const Scenery *scenery, ChunkId id, Mesh *scratch)
 {
     scenery_build(scenery, id, scratch);
     vec3s low = glms_vec3_fill(FLT_MAX), high = glms_vec3_fill(-FLT_MAX);
@@ -50,8 +50,9 @@ static Built build(const Scenery *scenery, ChunkId id, Mesh *scratch)
         low = glms_vec3_minv(low, scratch->vertices[i].position);
         high = glms_vec3_maxv(high, scratch->vertices[i].position);
     }
-    return (Built){id, welded_mesh_of(scratch), scratch->origin,
-                   position_step(scratch->origin, low, 1), position_step(scratch->origin, high, 1)};
+    return (BuiltChunk){id, welded_mesh_of(scratch), scratch->origin,
+                        position_step(scratch->origin, low, 1),
+                        position_step(scratch->origin, high, 1)};
 }
 
 static void *keep_building(void *argument)
@@ -63,7 +64,7 @@ static void *keep_building(void *argument)
             clock_sleep_ms(IDLE_MS);
             continue;
         }
-        Built built = build(store->scenery, id, &scratch);
+        BuiltChunk built = build(store->scenery, id, &scratch);
         queue_push(store->deliveries, &built); /* there is room for every order */
     }
     mesh_free(&scratch);
@@ -75,7 +76,7 @@ ChunkStore *chunk_store_create(const Scenery *scenery)
     ChunkStore *store = memory_zeroed(1, sizeof *store);
     store->scenery = scenery;
     store->orders = queue_create(sizeof(ChunkId), ORDERS_MAX);
-    store->deliveries = queue_create(sizeof(Built), ORDERS_MAX);
+    store->deliveries = queue_create(sizeof(BuiltChunk), ORDERS_MAX);
     store->has_builder = pthread_create(&store->builder, NULL, keep_building, store) == 0;
     return store;
 }
@@ -87,7 +88,7 @@ void chunk_store_destroy(ChunkStore *store)
     store->stopping = true;
     if (store->has_builder)
         pthread_join(store->builder, NULL);
-    for (Built built; queue_pop(store->deliveries, &built);)
+    for (BuiltChunk built; queue_pop(store->deliveries, &built);)
         welded_mesh_free(&built.mesh);
     for (int i = 0; i < SLOTS; i++)
         gpu_mesh_free(&store->slots[i].chunk.mesh);
@@ -97,11 +98,11 @@ void chunk_store_destroy(ChunkStore *store)
     free(store);
 }
 
-/* Its own, or else the stalest, emptied. */
-static Slot *slot_for(ChunkStore *store, ChunkId id)
+/* The slot that holds this chunk, or else the one unwanted for longest, emptied for it. */
+static ChunkSlot *slot_for(ChunkStore *store, ChunkId id)
 {
-    Slot *found = store->slots;
-    for (Slot *slot = store->slots; slot < store->slots + SLOTS; slot++) {
+    ChunkSlot *found = store->slots;
+    for (ChunkSlot *slot = store->slots; slot < store->slots + SLOTS; slot++) {
         if (slot->state != SLOT_EMPTY && slot->id.column == id.column && slot->id.row == id.row &&
             slot->id.level == id.level && slot->id.kind == id.kind) {
             slot->wanted_in_frame = store->frame;
@@ -116,7 +117,7 @@ static Slot *slot_for(ChunkStore *store, ChunkId id)
     return found;
 }
 
-static void load(Slot *slot, Built *built)
+static void load(ChunkSlot *slot, BuiltChunk *built)
 {
     if (slot->state != SLOT_LOADED) {
         gpu_mesh_upload_welded(&slot->chunk.mesh, &built->mesh);
@@ -128,9 +129,9 @@ static void load(Slot *slot, Built *built)
 
 static void plan(ChunkStore *store, const View *view)
 {
-    const Road *road = scenery_road(store->scenery);
-    vec3s onward = position_from(road_position(road, view->distance_m + AHEAD_M, 0),
-                                 road_position(road, view->distance_m, 0));
+    const RoadCurve *road = scenery_road(store->scenery);
+    vec3s onward = position_from(road_curve_position(road, view->distance_m + AHEAD_M, 0),
+                                 road_curve_position(road, view->distance_m, 0));
     for (int i = 0; i < 2; i++) {
         double share = i ? 1 : 0.3;
         View all_round = view_all_round(position_step(view->eye, onward, share),
@@ -143,7 +144,7 @@ static void plan(ChunkStore *store, const View *view)
 
 void chunk_store_look_ahead(ChunkStore *store, const View *view)
 {
-    Built built;
+    BuiltChunk built;
     if (store->frame++ == 0 ||
         glms_vec3_norm(position_from(view->eye, store->planned_at)) > PLAN_EVERY_M)
         plan(store, view);
@@ -155,7 +156,7 @@ void chunk_store_look_ahead(ChunkStore *store, const View *view)
     for (; store->has_builder && store->planned < count && store->outstanding < ORDERS_MAX;
          store->planned++) {
         bool is_later = store->planned >= first_count;
-        Slot *slot =
+        ChunkSlot *slot =
             slot_for(store, store->plans[is_later].ids[store->planned - is_later * first_count]);
         if (slot->state == SLOT_EMPTY && queue_push(store->orders, &slot->id)) {
             slot->state = SLOT_ORDERED;
@@ -166,9 +167,9 @@ void chunk_store_look_ahead(ChunkStore *store, const View *view)
 
 const Chunk *chunk_store_get(ChunkStore *store, ChunkId id, DrawCost *cost)
 {
-    Slot *slot = slot_for(store, id);
+    ChunkSlot *slot = slot_for(store, id);
     if (slot->state != SLOT_LOADED) {
-        Built built = build(store->scenery, id, &store->scratch);
+        BuiltChunk built = build(store->scenery, id, &store->scratch);
         load(slot, &built);
         cost->chunks_awaited++;
     }

@@ -17,5 +17,6 @@ ChunkStore *chunk_store_create(const Scenery *scenery);
 void chunk_store_destroy(ChunkStore *store);
 /* Call once a frame: takes in what has been built, and orders what comes next. */
 void chunk_store_look_ahead(ChunkStore *store, const View *view);
-/* Builds it now if need be, and counts that in `cost`. It holds until the next call. */
+/* Builds the chunk now if it is not ready, and counts that in `cost`. It is valid until the next
+ * call. */
 const Chunk *chunk_store_get(ChunkStore *store, ChunkId id, DrawCost *cost);

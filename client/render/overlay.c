@@ -146,12 +146,12 @@ void overlay_slope(Overlay *overlay, Point left, Point right, float floor_y, Ink
     add_quad(overlay, corners, ink, ink);
 }
 
-static int size_px_of(const Overlay *overlay, const Type *type)
+static int size_px_of(const Overlay *overlay, const TextStyle *type)
 {
     return clamp_int((int)lroundf(type->size * overlay->scale), 1, TEXT_SIZE_MAX_PX);
 }
 
-static const ShapedLine *shape(Overlay *overlay, const Type *type, TextSpan span)
+static const ShapedLine *shape(Overlay *overlay, const TextStyle *type, TextSpan span)
 {
     return shaper_shape(overlay->shaper,
                         (Lettering){type->weight, size_px_of(overlay, type), type->tabular}, span);
@@ -163,8 +163,8 @@ static TextSpan all_of(const char *text)
 }
 
 /* Leaves out what lies to either side of `left_px` and `right_px`. */
-static void add_glyphs(Overlay *overlay, const Type *type, const ShapedLine *line, Point pen_px,
-                       float left_px, float right_px)
+static void add_glyphs(Overlay *overlay, const TextStyle *type, const ShapedLine *line,
+                       Point pen_px, float left_px, float right_px)
 {
     int size_px = size_px_of(overlay, type);
     for (int i = 0; i < line->glyph_count; i++) {
@@ -188,7 +188,7 @@ static void add_glyphs(Overlay *overlay, const Type *type, const ShapedLine *lin
     }
 }
 
-static float draw_line(Overlay *overlay, Point at, const Type *type, const ShapedLine *line)
+static float draw_line(Overlay *overlay, Point at, const TextStyle *type, const ShapedLine *line)
 {
     float before = type->align == ALIGN_RIGHT ? 1 : type->align == ALIGN_CENTRE ? 0.5F : 0;
     Point pen_px = {roundf(at.x * overlay->scale - before * line->width_px),
@@ -198,7 +198,7 @@ static float draw_line(Overlay *overlay, Point at, const Type *type, const Shape
 }
 
 /* Ends the span in an ellipsis if it is wider than type->max_width. */
-static const ShapedLine *shape_to_fit(Overlay *overlay, const Type *type, TextSpan span)
+static const ShapedLine *shape_to_fit(Overlay *overlay, const TextStyle *type, TextSpan span)
 {
     float limit_px = type->max_width != 0 ? type->max_width * overlay->scale : INFINITY;
     const ShapedLine *line = shape(overlay, type, span);
@@ -212,23 +212,24 @@ static const ShapedLine *shape_to_fit(Overlay *overlay, const Type *type, TextSp
     return line;
 }
 
-float overlay_text_width(Overlay *overlay, Type type, const char *text)
+float overlay_text_width(Overlay *overlay, TextStyle type, const char *text)
 {
     return shape(overlay, &type, all_of(text))->width_px / overlay->scale;
 }
 
-float overlay_text(Overlay *overlay, Point at, Type type, const char *text)
+float overlay_text(Overlay *overlay, Point at, TextStyle type, const char *text)
 {
     return draw_line(overlay, at, &type, shape_to_fit(overlay, &type, all_of(text)));
 }
 
-Caret overlay_text_caret(Overlay *overlay, Type type, const char *text, size_t offset)
+Caret overlay_text_caret(Overlay *overlay, TextStyle type, const char *text, size_t offset)
 {
     const ShapedLine *line = shape(overlay, &type, all_of(text));
     return (Caret){shaped_line_caret_px(line, offset) / overlay->scale, line->right_to_left};
 }
 
-void overlay_text_scrolled(Overlay *overlay, Point at, Type type, const char *text, float scroll)
+void overlay_text_scrolled(Overlay *overlay, Point at, TextStyle type, const char *text,
+                           float scroll)
 {
     const float overhang = 2; /* of a letter's ink beyond its place */
     float scale = overlay->scale;
@@ -238,7 +239,7 @@ void overlay_text_scrolled(Overlay *overlay, Point at, Type type, const char *te
                roundf((at.x + type.max_width + overhang) * scale));
 }
 
-int overlay_paragraph(Overlay *overlay, Point at, Type type, int max_lines, const char *text)
+int overlay_paragraph(Overlay *overlay, Point at, TextStyle type, int max_lines, const char *text)
 {
     float limit_px = type.max_width * overlay->scale;
     TextSpan rest = all_of(text);
@@ -257,7 +258,7 @@ int overlay_paragraph(Overlay *overlay, Point at, Type type, int max_lines, cons
     }
 }
 
-int overlay_paragraph_lines(Overlay *overlay, Type type, int max_lines, const char *text)
+int overlay_paragraph_lines(Overlay *overlay, TextStyle type, int max_lines, const char *text)
 {
     size_t vertex_count = overlay->vertex_count;
     int lines = overlay_paragraph(overlay, (Point){0}, type, max_lines, text);

@@ -31,7 +31,7 @@ typedef struct {
     Align align;
     float max_width; /* longer text ends in an ellipsis; 0 sets no limit */
     bool tabular;    /* digits in equal cells, so that a changing number stands still */
-} Type;
+} TextStyle;
 
 /* Every shape is a rounded box in its own frame, which the painter turns into coverage. */
 typedef struct {
@@ -69,9 +69,9 @@ void overlay_line(Overlay *overlay, Point from, Point to, float thickness, Ink i
 void overlay_slope(Overlay *overlay, Point left, Point right, float floor_y, Ink ink);
 
 /* `at` is on the baseline. Returns the width drawn. */
-float overlay_text(Overlay *overlay, Point at, Type type, const char *text);
+float overlay_text(Overlay *overlay, Point at, TextStyle type, const char *text);
 /* Ignores type.max_width. */
-float overlay_text_width(Overlay *overlay, Type type, const char *text);
+float overlay_text_width(Overlay *overlay, TextStyle type, const char *text);
 
 typedef struct {
     float x;            /* from the text's left end */
@@ -79,15 +79,16 @@ typedef struct {
 } Caret;
 
 /* For a caret with `offset` bytes before it. */
-Caret overlay_text_caret(Overlay *overlay, Type type, const char *text, size_t offset);
+Caret overlay_text_caret(Overlay *overlay, TextStyle type, const char *text, size_t offset);
 /* Slides the text `scroll` units to the left, and draws what then lies within type.max_width to the
  * right of `at`. */
-void overlay_text_scrolled(Overlay *overlay, Point at, Type type, const char *text, float scroll);
+void overlay_text_scrolled(Overlay *overlay, Point at, TextStyle type, const char *text,
+                           float scroll);
 /* Breaks lines to fit type.max_width, between words where it can, and ends the last allowed line
  * in an ellipsis. Returns the number of lines. */
-int overlay_paragraph(Overlay *overlay, Point at, Type type, int max_lines, const char *text);
+int overlay_paragraph(Overlay *overlay, Point at, TextStyle type, int max_lines, const char *text);
 /* The same count, with nothing drawn. */
-int overlay_paragraph_lines(Overlay *overlay, Type type, int max_lines, const char *text);
+int overlay_paragraph_lines(Overlay *overlay, TextStyle type, int max_lines, const char *text);
 
 static inline Ink ink_faded(Ink ink, float opacity)
 {

@@ -43,7 +43,7 @@ static const DetailLimit LIMITS[][FIGURE_DETAILS] = {
 typedef struct {
     float bones[BONE_COUNT][3][4];
     float paints[PAINT_COUNT][4];
-} Row;
+} RiderTexels;
 
 enum { ROW_TEXELS = 3 * BONE_COUNT + PAINT_COUNT };
 
@@ -51,7 +51,7 @@ struct RiderPass {
     Quality quality;
     GLuint program, texture;
     GpuMesh figures[FIGURE_DETAILS], shadow;
-    Row rows[PELOTON_SHOWN_MAX];
+    RiderTexels rows[PELOTON_SHOWN_MAX];
 };
 
 RiderPass *rider_pass_create(Quality quality, Error *err)
@@ -92,7 +92,7 @@ void rider_pass_destroy(RiderPass *pass)
     free(pass);
 }
 
-static void fill_row(Row *row, const PosedRider *rider)
+static void fill_row(RiderTexels *row, const PosedRider *rider)
 {
     for (int i = 0; i < BONE_COUNT; i++) {
         const Bone *bone = &rider->bones[i];

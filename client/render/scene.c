@@ -13,7 +13,7 @@ enum { LOW_QUALITY_LINES = 540 };
 struct Scene {
     const Display *display;
     SceneOptions options;
-    Stage *stage;
+    ShotBuilder *shot_builder;
     Canvas canvas;
     SceneryPass *scenery_pass;
     RiderPass *rider_pass;
@@ -41,8 +41,8 @@ Scene *scene_create(const Display *display, const Course *course, const Weather 
     scene->options = options;
     if (options.quality == QUALITY_LOW && !options.lines_max)
         scene->options.lines_max = LOW_QUALITY_LINES;
-    scene->stage = stage_create(course, weather, options.quality);
-    scene->scenery_pass = scenery_pass_create(stage_scenery(scene->stage), err);
+    scene->shot_builder = shot_builder_create(course, weather, options.quality);
+    scene->scenery_pass = scenery_pass_create(shot_builder_scenery(scene->shot_builder), err);
     scene->rider_pass = rider_pass_create(options.quality, err);
     if (!scene->scenery_pass || !scene->rider_pass) {
         scene_destroy(scene);
@@ -58,7 +58,7 @@ void scene_destroy(Scene *scene)
     rider_pass_destroy(scene->rider_pass);
     scenery_pass_destroy(scene->scenery_pass);
     canvas_free(&scene->canvas);
-    stage_destroy(scene->stage);
+    shot_builder_destroy(scene->shot_builder);
     free(scene);
 }
 
@@ -74,8 +74,8 @@ static DisplaySize canvas_size(const Scene *scene)
 void scene_draw(Scene *scene, const SceneFrame *frame)
 {
     scene->size = display_size(scene->display);
-    const Shot *shot = scene->shot =
-        stage_shoot(scene->stage, frame, (double)scene->size.width / scene->size.height);
+    const Shot *shot = scene->shot = shot_builder_build(
+        scene->shot_builder, frame, (double)scene->size.width / scene->size.height);
     scene->cost = (DrawCost){0};
 
     canvas_begin(&scene->canvas, canvas_size(scene), scene->options.quality == QUALITY_STANDARD);

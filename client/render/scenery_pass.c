@@ -7,7 +7,8 @@
 
 #include <stdlib.h>
 
-_Static_assert(FINISH_WATER == 1 && FINISH_LAMP == 2 && FINISH_CLOUD == 3 && FINISH_PAINT == 4,
+_Static_assert(MATERIAL_WATER == 1 && MATERIAL_LAMP == 2 && MATERIAL_CLOUD == 3 &&
+                   MATERIAL_PAINT == 4,
                "the shader's tags");
 
 static const char SCENERY_VERTEX[] = LIGHTING_GLSL

@@ -1,7 +1,7 @@
 /* Draws all of a shot but its riders: the chunks, what moves among them, the clouds and the sky. */
 #pragma once
 
-#include "client/life/stage.h"
+#include "client/life/shot.h"
 #include "client/render/draw_cost.h"
 
 typedef struct SceneryPass SceneryPass;

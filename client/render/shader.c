@@ -11,13 +11,13 @@ static void refuse(Error *err, char *log)
     error_set(err, ERR_UNSUPPORTED, "the graphics driver refused a shader: %s", log);
 }
 
-static bool attach(GLuint program, GLenum stage, const char *source, Error *err)
+static bool attach(GLuint program, GLenum builder, const char *source, Error *err)
 {
     const char *parts[] = {
         epoxy_is_desktop_gl() ? "#version 330 core\n" : "#version 300 es\nprecision highp float;\n",
         source,
     };
-    GLuint shader = glCreateShader(stage);
+    GLuint shader = glCreateShader(builder);
     glShaderSource(shader, 2, parts, NULL);
     glCompileShader(shader);
     GLint compiled = GL_FALSE;

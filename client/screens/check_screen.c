@@ -21,7 +21,7 @@ static void run(App *app, void *state)
     char findings[TRIAL_FINDINGS][TRIAL_FINDING_SIZE], sentence[WORDS_SIZE];
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Connection test", address.host);
-    Type type = TEXT_PLAIN(28, INK_TEXT, .max_width = body.width - 48);
+    TextStyle type = TEXT_PLAIN(28, INK_TEXT, .max_width = body.width - 48);
     overlay_box(ui->overlay, body, CORNER, INK_PANEL);
     if (outcome == REQUEST_PENDING) {
         page_progress(ui, "Trying the server…");

@@ -48,7 +48,8 @@ void club_link_set_body(ClubLink *club, const Body *body)
     club->body_change = link_set_body(club->link, body);
 }
 
-/* Numbers that somebody entered beat the defaults. Between two such sets, a password brings the
+/* Chooses between the weight, height and FTP in the settings and those of the account. Numbers that
+ * somebody entered beat the defaults. If both were entered, a login by password takes the
  * account's, since it may be another person's; a resumed login sends what was changed offline. */
 static void agree_on_body(ClubLink *club, Settings *settings)
 {

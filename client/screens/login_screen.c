@@ -87,7 +87,7 @@ static void draw_card(Ui *ui, Box card, const LoginForm *form)
 {
     char text[WORDS_SIZE];
     ServerAddress address;
-    Type note = TEXT_PLAIN(20, INK_LABEL, .max_width = card.width);
+    TextStyle note = TEXT_PLAIN(20, INK_LABEL, .max_width = card.width);
     if (!read_address(form, &address, NULL)) {
         overlay_text(ui->overlay, (Point){card.x, card.y + 24}, TEXT_BOLD(28, INK_TEXT),
                      "Where is your club?");

@@ -15,7 +15,8 @@ typedef struct {
     FindList finds; /* without those that are paired */
     int first_row;
     TextField address;
-    /* Just paired, on what it announced. Its roles are settled once it has shown what it has. */
+    /* A device just paired, with the roles that it advertised. They are corrected once its readings
+     * show what it really measures. */
     char newcomer[SENSORS_SOURCE_SIZE];
     SensorSetup before_newcomer;
     Error error;
@@ -69,7 +70,7 @@ static void pair_address(App *app, Pairing *pairing)
         pair(app, pairing, device);
 }
 
-/* A row that appears must not push another under the focus. */
+/* Lists the devices in reach so that a new one never moves another row under the focus. */
 static void list_finds(App *app, Pairing *pairing)
 {
     FindList *finds = &pairing->finds;
@@ -154,7 +155,7 @@ static void draw_radios(Ui *ui, Box card, const FindList *finds)
     Point at = {card.x, card.y + 14};
     for (Radio radio = 0; radio < RADIO_COUNT; radio++) {
         const Error *trouble = &finds->troubles[radio];
-        Type type =
+        TextStyle type =
             TEXT_PLAIN(18, trouble->code ? INK_CAUTION : INK_LABEL, .max_width = card.width);
         const char *note =
             trouble->code ? words_problem(text, trouble->message, NULL) : advice[radio];

@@ -142,7 +142,7 @@ static void run_waiting(App *app)
         end_ride(app);
 }
 
-static void run_grid(App *app, Hold *leaving)
+static void run_grid(App *app, KeyHold *leaving)
 {
     Ui *ui = &app->ui;
     ShownRide *shown = &app->shown_ride;
@@ -187,7 +187,7 @@ static void run(App *app, void *state)
 
 const ScreenKind pen_screen = {
     .title = "Pen",
-    .state_size = sizeof(Hold),
+    .state_size = sizeof(KeyHold),
     .draw_scene = screen_draw_ride,
     .run = run,
 };

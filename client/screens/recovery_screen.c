@@ -13,7 +13,7 @@ typedef struct {
     JournalContents ride;
     RideSummary summary;
     int put_off;
-    Hold discarding;
+    KeyHold discarding;
     Error error;
 } Recovery;
 
@@ -52,7 +52,7 @@ static void run(App *app, void *state)
         recovery->put_off++;
     } else if (ui_hold(ui, &recovery->discarding, SDLK_DELETE, "Hold to discard this ride")) {
         journal_close(recovery->journal, false);
-        recovery->discarding = (Hold){0};
+        recovery->discarding = (KeyHold){0};
     } else {
         return;
     }

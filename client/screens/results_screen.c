@@ -41,7 +41,7 @@ static void draw_saved_file(Ui *ui, const ResultsPage *results, const RideView *
         page_note(ui, text);
 }
 
-/* A ride from the command line is the command's to follow up. */
+/* For a ride that the command line started, the command stores the FTP instead. */
 static void follow_up_ftp_test(App *app, ResultsPage *results)
 {
     const RideView *view = app->shown_ride.view;

@@ -9,7 +9,7 @@
 
 typedef struct {
     bool keys_hidden;
-    Hold leaving;
+    KeyHold leaving;
     double started_s; /* the race time of the rider's own start */
 } RidePage;
 

@@ -70,7 +70,7 @@ static void draw_card(Ui *ui, Box card, const RoadPreview *road)
 static void draw_changes(Ui *ui, Box box, const RoadPreview *road)
 {
     char text[WORDS_SIZE];
-    Type type = TEXT_PLAIN(19, INK_CAUTION, .max_width = box.width);
+    TextStyle type = TEXT_PLAIN(19, INK_CAUTION, .max_width = box.width);
     int lines_left = 7;
     if (road->file[0] && road->warnings.count == 0)
         overlay_text(ui->overlay, (Point){box.x, box.y + 26}, TEXT_PLAIN(20, INK_LABEL),

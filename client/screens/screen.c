@@ -10,11 +10,11 @@
 #include <assert.h>
 #include <string.h>
 
-static void release(const Screen *screen)
+static void release(Screen screen)
 {
-    if (screen->kind->release)
-        screen->kind->release(screen->state);
-    free(screen->state);
+    if (screen.kind->release)
+        screen.kind->release(screen.state);
+    free(screen.state);
 }
 
 void screen_open_with(App *app, ScreenId id, const ScreenArgs *args)
@@ -26,7 +26,7 @@ void screen_open_with(App *app, ScreenId id, const ScreenArgs *args)
     if (kind->begin)
         kind->begin(app, screen->state, args);
     if (screen->closed)
-        release(&app->screens[--app->screen_count]);
+        release(app->screens[--app->screen_count]);
 }
 
 void screen_open(App *app, ScreenId id)
@@ -43,10 +43,11 @@ static void release_closed(App *app)
 {
     int kept = 0;
     for (int i = 0; i < app->screen_count; i++) {
-        if (app->screens[i].closed)
-            release(&app->screens[i]);
+        Screen screen = app->screens[i];
+        if (screen.closed)
+            release(screen);
         else
-            app->screens[kept++] = app->screens[i];
+            app->screens[kept++] = screen;
     }
     app->screen_count = kept;
 }

@@ -127,13 +127,14 @@ extern const PowerKind POWER_KINDS[POWER_KIND_COUNT];
 int screen_power_kind(const App *app);
 /* Turns app->sensors to the sources in the settings, or to `trial` unless that is NULL. */
 bool screen_use_sources(App *app, const char *trial, Error *err);
-/* Makes it app->equipment, stored and in use. On failure that is as it was. */
+/* Stores `setup`, copies it to app->equipment and puts it to use. False, with nothing changed, if
+ * it cannot be stored. */
 bool screen_store_equipment(App *app, const SensorSetup *setup, Error *err);
 /* Starts the ride and opens its pen. */
 bool screen_start_ride(App *app, RideOptions options, Error *err);
 Setup screen_training_setup(const Settings *settings);
-/* The same for training as the settings describe it, but on `course`. */
+/* Starts training as the settings describe it, but on `course`. */
 bool screen_start_training(App *app, Link *link, const char *course, int laps, Error *err);
 
-/* Goes back to the start screen, and on to the route's or the workout's own. */
+/* Closes all but the start screen, and opens the screen for this route or workout. */
 void screen_open_file(App *app, const char *path);

@@ -93,7 +93,7 @@ void page_problem(Ui *ui, const Error *err, const char *advice)
     overlay_circle(ui->overlay, sign, 14, 0, INK_DANGER);
     overlay_text(ui->overlay, (Point){sign.x, sign.y + 7},
                  TEXT_BOLD(20, INK_NIGHT, .align = ALIGN_CENTRE), "!");
-    Type type = TEXT_PLAIN(20, INK_TEXT, .max_width = box.width - 80);
+    TextStyle type = TEXT_PLAIN(20, INK_TEXT, .max_width = box.width - 80);
     bool wraps = overlay_text_width(ui->overlay, type, sentence) > type.max_width;
     overlay_paragraph(ui->overlay, (Point){box.x + 60, baseline_in(box, 20) - (wraps ? 14 : 0)},
                       type, 2, sentence);

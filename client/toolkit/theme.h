@@ -25,9 +25,9 @@
 #define HUD_SIDE_WIDTH 316.0F
 
 /* TEXT_BOLD(26, INK_TEXT, .align = ALIGN_RIGHT) */
-#define TEXT_PLAIN(...) ((Type){__VA_ARGS__, .weight = FONT_MEDIUM})
-#define TEXT_BOLD(...) ((Type){__VA_ARGS__, .weight = FONT_BOLD})
-#define TEXT_DIGITS(...) ((Type){__VA_ARGS__, .weight = FONT_BOLD, .tabular = true})
+#define TEXT_PLAIN(...) ((TextStyle){__VA_ARGS__, .weight = FONT_MEDIUM})
+#define TEXT_BOLD(...) ((TextStyle){__VA_ARGS__, .weight = FONT_BOLD})
+#define TEXT_DIGITS(...) ((TextStyle){__VA_ARGS__, .weight = FONT_BOLD, .tabular = true})
 
 /* The baseline that centres capitals and digits in a box. */
 static inline float baseline_in(Box box, float size)

@@ -175,10 +175,10 @@ bool ui_choice(Ui *ui, Box box, const char *label, const char *const *names, int
     return step != 0;
 }
 
-bool ui_hold(Ui *ui, Hold *hold, SDL_Keycode key, const char *words)
+bool ui_hold(Ui *ui, KeyHold *hold, SDL_Keycode key, const char *words)
 {
     if (ui_key(ui, key))
-        *hold = (Hold){ui->now_ms, true};
+        *hold = (KeyHold){ui->now_ms, true};
     else
         hold->is_down = hold->is_down && ui_is_held(ui, key);
     int64_t held_ms = ui->now_ms - hold->pressed_ms;
@@ -245,7 +245,7 @@ static void echo_field(Ui *ui, const char *label, const FieldText *shown)
 }
 
 /* Scrolls just far enough to show the caret, and a little of what lies to its right. */
-static void draw_edited_text(Ui *ui, Box well, Point at, Type type, const FieldText *shown,
+static void draw_edited_text(Ui *ui, Box well, Point at, TextStyle type, const FieldText *shown,
                              bool selected)
 {
     float width = overlay_text_width(ui->overlay, type, shown->text), room = type.max_width;
@@ -263,7 +263,7 @@ static void draw_edited_text(Ui *ui, Box well, Point at, Type type, const FieldT
 
 bool ui_field(Ui *ui, Box box, FieldStyle style, TextField *field)
 {
-    Type type = TEXT_PLAIN(26, INK_TEXT);
+    TextStyle type = TEXT_PLAIN(26, INK_TEXT);
     FieldText shown;
     find_field_text(&shown, field, style.secret);
     bool focused = claim_focus(ui, box);
@@ -309,7 +309,7 @@ static const char *key_name(SDL_Keycode key)
 
 static Box draw_key(Ui *ui, SDL_Keycode key)
 {
-    Type type = TEXT_BOLD(17, INK_TEXT, .align = ALIGN_CENTRE);
+    TextStyle type = TEXT_BOLD(17, INK_TEXT, .align = ALIGN_CENTRE);
     float width = fmaxf(32, overlay_text_width(ui->overlay, type, key_name(key)) + 18);
     Box cap = {ui->hint_pen.x, ui->hint_pen.y - 15, width, 30};
     overlay_box(ui->overlay, cap, 7, box_contains(cap, ui->pointer) ? INK_YOU : INK_TRACK);
@@ -370,7 +370,7 @@ float ui_chip(Ui *ui, Point left_middle, const char *text, Ink ink)
     return box.width;
 }
 
-float ui_rider_name(Ui *ui, Point at, Type type, const char *name, bool bot)
+float ui_rider_name(Ui *ui, Point at, TextStyle type, const char *name, bool bot)
 {
     float indent = bot ? 28 : 0, middle = at.y - type.size * 0.36F + 2;
     if (bot) {

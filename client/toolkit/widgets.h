@@ -14,8 +14,7 @@ enum { UI_CAPTION_SIZE = 256, UI_HINTS_MAX = 20 };
 typedef struct {
     SDL_Keycode key;
     bool shift, control, from_pad;
-    bool from_panel; /* it comes from a panel that lies over the screen, and is meant for the screen
-                      */
+    bool from_panel;  /* it comes from a panel over the screen, and is meant for the screen */
     const char *text; /* typed or pasted */
     bool click;
     int wheel; /* rows, positive downwards */
@@ -72,11 +71,11 @@ bool ui_choice(Ui *ui, Box box, const char *label, const char *const *names, int
 typedef struct {
     int64_t pressed_ms;
     bool is_down;
-} Hold;
+} KeyHold;
 
 /* For what must not happen by accident: true once the key has been held for over a second. From
  * the press on it shows `words` and how far along that is. */
-bool ui_hold(Ui *ui, Hold *hold, SDL_Keycode key, const char *words);
+bool ui_hold(Ui *ui, KeyHold *hold, SDL_Keycode key, const char *words);
 
 typedef struct {
     const char *label;
@@ -98,7 +97,7 @@ void ui_spinner(Ui *ui, Point centre, float radius);
 float ui_chip(Ui *ui, Point left_middle, const char *text, Ink ink);
 float ui_chip_width(Ui *ui, const char *text);
 /* A bot's name has a robot's head in front, within type.max_width. Returns the width drawn. */
-float ui_rider_name(Ui *ui, Point at, Type type, const char *name, bool bot);
+float ui_rider_name(Ui *ui, Point at, TextStyle type, const char *name, bool bot);
 /* A number and its smaller unit, from the left. Returns their width. */
 float ui_figure(Ui *ui, Point at, float size, Ink ink, const char *number, const char *unit);
 void ui_gauge(Ui *ui, Box box, double share, Ink ink);

@@ -168,7 +168,7 @@ static void add_lighthouse(vec3s foot, vec3s along, bool detailed, Mesh *mesh)
                     {0.64F, 2.45F, 2.45F, 0xFFFFFF},
                     {0.78F, 2.2F, 2.2F, COLOUR_INK},
                     {0.8F, 3.1F, 3.1F, COLOUR_INK},
-                    {0.82F, 1.6F, 1.6F, TAGGED(0xFFF0A8, FINISH_LAMP)},
+                    {0.82F, 1.6F, 1.6F, TAGGED(0xFFF0A8, MATERIAL_LAMP)},
                     {0.91F, 1.6F, 1.6F, COLOUR_MARKER},
                     {0.915F, 2.2F, 2.2F, COLOUR_MARKER},
                     {1}};

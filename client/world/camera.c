@@ -1,4 +1,4 @@
-/* The cameras, as one rig with different measurements, or on a stand. */
+/* The moving cameras are one rig with different measurements. The others stand beside the road. */
 #include "client/world/camera.h"
 
 #include "client/world/venues.h"
@@ -48,10 +48,10 @@ static void fit_lens(View *view, vec3s look, double field_deg, double near_m, do
     glms_frustum_planes(view->to_clip, view->planes);
 }
 
-static void aim(View *view, const Road *road, const Rig *rig, double offset_m, double aspect)
+static void aim(View *view, const RoadCurve *road, const Rig *rig, double offset_m, double aspect)
 {
-    RoadFrame here = road_frame(road, view->distance_m);
-    RoadFrame behind = road_frame(road, view->distance_m - rig->behind_m);
+    RoadFrame here = road_curve_frame(road, view->distance_m);
+    RoadFrame behind = road_curve_frame(road, view->distance_m - rig->behind_m);
     Position subject = position_step(here.centre, here.right, offset_m);
     double eye_offset_m = clamp(offset_m + rig->aside_m, -behind.half_width_m, behind.half_width_m);
     /* Riders lean away from a banking, and a low camera goes with them. */
@@ -64,7 +64,7 @@ static void aim(View *view, const Road *road, const Rig *rig, double offset_m, d
 
     Position straight_on = position_step(subject, here.forward, rig->ahead_m);
     /* From the edge, it looks towards the middle of the road, where the other riders are. */
-    Position round_bend = road_position(road, view->distance_m + rig->ahead_m, offset_m / 2);
+    Position round_bend = road_curve_position(road, view->distance_m + rig->ahead_m, offset_m / 2);
     vec3s look = glms_vec3_lerp(position_from(straight_on, view->eye),
                                 position_from(round_bend, view->eye), (float)rig->into_bend);
     look.z += (float)rig->aim_height_m;
@@ -73,7 +73,7 @@ static void aim(View *view, const Road *road, const Rig *rig, double offset_m, d
     if (hypotf(look.x, look.y) < 1) /* where a route doubles back */
         look = vec_step(look, here.forward, 2);
     if (rig->behind_m > BIKE_LENGTH_M) {
-        Position rear_wheel = road_position(road, view->distance_m - BIKE_LENGTH_M, offset_m);
+        Position rear_wheel = road_curve_position(road, view->distance_m - BIKE_LENGTH_M, offset_m);
         look = keep_in_view(look, position_from(rear_wheel, view->eye), rig->field_deg);
     }
 
@@ -93,16 +93,16 @@ static void aim_from(View *view, Position eye, Position subject, double half_hei
 }
 
 /* Outside a bend, where the view up the road is open; in a hall, from the infield. */
-static Position stand_at(const Road *road, double distance_m, double out_m, double height_m)
+static Position stand_at(const RoadCurve *road, double distance_m, double out_m, double height_m)
 {
-    int side = road->in_hall                                            ? road->inside
-               : road_frame(road, distance_m - 20).curvature_per_m >= 0 ? 1
-                                                                        : -1;
-    return position_step(road_beside(road, distance_m, side, road->in_hall ? 4 : out_m), UP,
+    int side = road->in_hall                                                  ? road->inside
+               : road_curve_frame(road, distance_m - 20).curvature_per_m >= 0 ? 1
+                                                                              : -1;
+    return position_step(road_curve_beside(road, distance_m, side, road->in_hall ? 4 : out_m), UP,
                          height_m);
 }
 
-bool camera_finds_stand(Camera *camera, const Road *road, const SceneFrame *frame)
+bool camera_finds_stand(Camera *camera, const RoadCurve *road, const SceneFrame *frame)
 {
     const SceneRider *rider = frame->camera == CAMERA_ROADSIDE ? find_followed(frame) : NULL;
     double ahead_m = rider ? camera->stand_m - rider->distance_m : 0;
@@ -115,30 +115,30 @@ bool camera_finds_stand(Camera *camera, const Road *road, const SceneFrame *fram
     return true;
 }
 
-static void aim_at_finish(View *view, const Road *road, double offset_m, double aspect)
+static void aim_at_finish(View *view, const RoadCurve *road, double offset_m, double aspect)
 {
     double line_m = road->course->loop ? 0 : road->course->length_m;
-    double to_go_m = road_gap_m(road, view->distance_m, line_m);
+    double to_go_m = road_curve_gap_m(road, view->distance_m, line_m);
     /* It picks the rider up as they come into the straight, and rests on the line otherwise. */
     double share = to_go_m > 0 ? ramp(FINISH_SEEN_FROM_M + 40, FINISH_SEEN_FROM_M, to_go_m)
                                : ramp(-9, -2, to_go_m);
     view->distance_m = line_m;
     aim_from(view, stand_at(road, line_m + 14, -0.3, 3.2),
-             road_position(road, line_m - lerp(12, to_go_m, share), offset_m * share),
+             road_curve_position(road, line_m - lerp(12, to_go_m, share), offset_m * share),
              lerp(12, 6, share), aspect);
 }
 
 /* The rider stands right of the middle, beside a menu. */
-static void aim_portrait(View *view, const Road *road, double turned_rad, double aspect)
+static void aim_portrait(View *view, const RoadCurve *road, double turned_rad, double aspect)
 {
-    Position bike = road_position(road, view->distance_m - 0.85, 0);
+    Position bike = road_curve_position(road, view->distance_m - 0.85, 0);
     vec3s out = vec(cos(turned_rad), sin(turned_rad), 0);
     view->eye = position_step(position_step(bike, out, 4.6), UP, 1.5);
     vec3s look = vec_step(position_from(bike, view->eye), glms_vec3_cross(UP, out), -0.75 * aspect);
     fit_lens(view, vec_step(look, UP, 0.85), 38, 0.5, aspect);
 }
 
-View camera_view(Camera *camera, const Road *road, const SceneFrame *frame, double aspect)
+View camera_view(Camera *camera, const RoadCurve *road, const SceneFrame *frame, double aspect)
 {
     View view = {.followed = find_followed(frame), .kind = frame->camera};
     if (!view.followed) {
@@ -157,8 +157,8 @@ View camera_view(Camera *camera, const Road *road, const SceneFrame *frame, doub
     camera->turned_rad += 0.5 * frame->elapsed_s;
     camera_finds_stand(camera, road, frame);
     if (frame->camera == CAMERA_ROADSIDE)
-        aim_from(&view, camera->stand, road_position(road, view.distance_m - 1, camera->offset_m),
-                 4, aspect);
+        aim_from(&view, camera->stand,
+                 road_curve_position(road, view.distance_m - 1, camera->offset_m), 4, aspect);
     else if (frame->camera == CAMERA_FINISH)
         aim_at_finish(&view, road, camera->offset_m, aspect);
     else if (frame->camera == CAMERA_PORTRAIT)

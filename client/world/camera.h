@@ -3,7 +3,7 @@
 #pragma once
 
 #include "client/world/frame.h"
-#include "client/world/road.h"
+#include "client/world/road_curve.h"
 
 enum { VIEW_RANGE_M = 8000 };
 
@@ -28,9 +28,9 @@ typedef struct {
 
 /* The roadside camera wants a new stand once the rider has passed. Call this first; if it is
  * true, camera->stand may be moved to the eyes of a spectator near camera->stand_m. */
-bool camera_finds_stand(Camera *camera, const Road *road, const SceneFrame *frame);
-View camera_view(Camera *camera, const Road *road, const SceneFrame *frame, double aspect);
-/* One that sees in every direction from the same place. */
+bool camera_finds_stand(Camera *camera, const RoadCurve *road, const SceneFrame *frame);
+View camera_view(Camera *camera, const RoadCurve *road, const SceneFrame *frame, double aspect);
+/* A view from the same place that sees in every direction. */
 View view_all_round(Position eye, double distance_m);
 bool view_sees_ball(const View *view, Position centre, double radius_m);
 bool view_sees_box(const View *view, Position low, Position high);

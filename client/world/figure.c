@@ -153,7 +153,7 @@ static void add_bike(FigureDetail detail, Mesh *mesh)
     }
 }
 
-/* A part of the body. Each ring is left out beyond the detail that it names. */
+/* A part of the body. Each ring is left out at levels of detail coarser than its `until`. */
 typedef struct {
     BoneName bone;
     int copies;

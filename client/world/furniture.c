@@ -18,7 +18,7 @@ typedef struct {
 
 static Position place_in(const Bay *bay, double share, double out_m)
 {
-    return road_beside(&bay->land->road, (bay->index + share) * BAY_M, bay->side, out_m);
+    return road_curve_beside(&bay->land->road, (bay->index + share) * BAY_M, bay->side, out_m);
 }
 
 static vec3s point_in(const Bay *bay, double share, double out_m, double up_m)
@@ -58,7 +58,7 @@ static void add_railing(const Bay *bay, double out_m, double top_m, int rails, d
 static void add_lamp(const Bay *bay, double out_m, Colour pole, Colour glow)
 {
     Ring lamp[] = {{-0.2F, 0.07F, 0.07F, pole},
-                   {0.82F, 0.05F, 0.05F, TAGGED(glow, FINISH_LAMP)},
+                   {0.82F, 0.05F, 0.05F, TAGGED(glow, MATERIAL_LAMP)},
                    {0.93F, 0.24F, 0.24F, pole},
                    {1}};
     mesh_loft(bay->mesh, point_in(bay, 0, out_m, 0), point_in(bay, 0, out_m, 4.2), lamp, 4, 5);
@@ -131,8 +131,8 @@ static void add_country_verge(const Bay *bay)
         add_post(bay);
     if (outward_bend > 1 && bay->index % 2 == 0 && is_clear(bay, 0, 2))
         sign_board(bay->mesh, bay->side > 0 ? "<" : ">", point_in(bay, 0, 1.7, -0.3),
-                   road_frame(&land->road, (bay->index - 3) * BAY_M).level_right, COLOUR_MARKER,
-                   0xFFFFFF);
+                   road_curve_frame(&land->road, (bay->index - 3) * BAY_M).level_right,
+                   COLOUR_MARKER, 0xFFFFFF);
 }
 
 static void furnish(const Bay *bay, bool detailed)
@@ -163,6 +163,6 @@ void furniture_build(const Land *land, double from_m, double to_m, bool detailed
 {
     for (int index = (int)ceil(from_m / BAY_M); index * BAY_M < to_m; index++)
         for (int side = -1; side <= 1; side += 2)
-            furnish(&(Bay){land, index, side, road_frame(&land->road, index * BAY_M), mesh},
+            furnish(&(Bay){land, index, side, road_curve_frame(&land->road, index * BAY_M), mesh},
                     detailed);
 }

@@ -16,32 +16,32 @@ typedef struct {
     vec3s up_track;     /* the unit vector from one to the other */
     vec3s out;          /* level, away from the infield */
     double width_m;
-} Cut;
+} HallSection;
 
 typedef struct {
     vec3s middle; /* of the floor */
     float banking_top_m;
 } Hall;
 
-static Cut cut_at(const Road *road, double share, Position origin)
+static HallSection cut_at(const RoadCurve *road, double share, Position origin)
 {
-    RoadFrame frame = road_frame(road, share * road->course->length_m);
+    RoadFrame frame = road_curve_frame(road, share * road->course->length_m);
     vec3s centre = position_from(frame.centre, origin);
     vec3s up_track = glms_vec3_scale(frame.right, -road->inside);
-    return (Cut){vec_step(centre, up_track, -frame.half_width_m),
-                 vec_step(centre, up_track, frame.half_width_m), up_track,
-                 glms_vec3_scale(frame.level_right, -road->inside), 2 * frame.half_width_m};
+    return (HallSection){vec_step(centre, up_track, -frame.half_width_m),
+                         vec_step(centre, up_track, frame.half_width_m), up_track,
+                         glms_vec3_scale(frame.level_right, -road->inside), 2 * frame.half_width_m};
 }
 
-static void add_boards(const Cut *a, const Cut *b, double from_m, double to_m, Colour colour,
-                       Mesh *mesh)
+static void add_boards(const HallSection *a, const HallSection *b, double from_m, double to_m,
+                       Colour colour, Mesh *mesh)
 {
     mesh_quad(mesh, vec_step(a->inner, a->up_track, from_m), vec_step(a->inner, a->up_track, to_m),
               vec_step(b->inner, b->up_track, to_m * b->width_m / a->width_m),
               vec_step(b->inner, b->up_track, from_m * b->width_m / a->width_m), UP, colour);
 }
 
-static void add_track_step(const Cut *a, const Cut *b, int step, Mesh *mesh)
+static void add_track_step(const HallSection *a, const HallSection *b, int step, Mesh *mesh)
 {
     /* The measuring line, the sprinters' line and the stayers' line, up from the inner edge. */
     static const struct {
@@ -73,15 +73,16 @@ static void add_wall(vec3s a, vec3s b, double height_m, vec3s facing, Colour col
     mesh_quad(mesh, a, b, vec_step(b, UP, height_m), vec_step(a, UP, height_m), facing, colour);
 }
 
-/* Out from the top of the track, at a height above the floor. */
-static vec3s beyond(const Cut *cut, double out_m, double height_m)
+/* The point `out_m` outside the top edge of the track, and `height_m` above the floor. */
+static vec3s beyond(const HallSection *cut, double out_m, double height_m)
 {
     vec3s point = vec_step(cut->outer, cut->out, out_m);
     point.z = (float)height_m;
     return point;
 }
 
-static void add_trackside(const Hall *hall, const Cut *a, const Cut *b, int step, Mesh *mesh)
+static void add_trackside(const Hall *hall, const HallSection *a, const HallSection *b, int step,
+                          Mesh *mesh)
 {
     vec3s in = glms_vec3_negate(a->out);
     vec3s apron[] = {vec_step(a->inner, a->out, -BLUE_BAND_M),
@@ -115,12 +116,12 @@ static void add_spectator(vec3s seat, Random *random, Mesh *mesh)
 }
 
 /* The front edge of a tier. The stands rise and fall with the top of the banking. */
-static vec3s tier_edge(const Cut *cut, int tier)
+static vec3s tier_edge(const HallSection *cut, int tier)
 {
     return beyond(cut, WALKWAY_M + tier * TIER_DEPTH_M, cut->outer.z + (tier + 1) * TIER_RISE_M);
 }
 
-static void add_stand(const Cut *a, const Cut *b, int bay, Mesh *mesh)
+static void add_stand(const HallSection *a, const HallSection *b, int bay, Mesh *mesh)
 {
     enum { SEATS = 5 };
     Random random = random_stream(0, bay);
@@ -140,7 +141,8 @@ static void add_stand(const Cut *a, const Cut *b, int bay, Mesh *mesh)
     }
 }
 
-static void add_wall_and_roof(const Hall *hall, const Cut *a, const Cut *b, int bay, Mesh *mesh)
+static void add_wall_and_roof(const Hall *hall, const HallSection *a, const HallSection *b, int bay,
+                              Mesh *mesh)
 {
     enum { RINGS = 4 };
     double wall_m = WALKWAY_M + TIERS * TIER_DEPTH_M;
@@ -148,7 +150,7 @@ static void add_wall_and_roof(const Hall *hall, const Cut *a, const Cut *b, int 
     double eaves_m = greater(hall->middle.z + EAVES_M, top_seat_m + 4);
     vec3s in = glms_vec3_negate(a->out);
     double bands_m[] = {hall->middle.z, eaves_m - 3, eaves_m - 1, eaves_m};
-    Colour bands[] = {COLOUR_WALL, TAGGED(0xBFDDF5, FINISH_LAMP), COLOUR_WALL};
+    Colour bands[] = {COLOUR_WALL, TAGGED(0xBFDDF5, MATERIAL_LAMP), COLOUR_WALL};
     for (int i = 0; i < 3; i++)
         add_wall(beyond(a, wall_m, bands_m[i]), beyond(b, wall_m, bands_m[i]),
                  bands_m[i + 1] - bands_m[i], in, bands[i], mesh);
@@ -164,44 +166,44 @@ static void add_wall_and_roof(const Hall *hall, const Cut *a, const Cut *b, int 
             next[i].z = (float)(eaves_m + (CROWN_M - EAVES_M) * share * (2 - share));
         }
         mesh_quad(mesh, last[0], last[1], next[1], next[0], vec(0, 0, -1),
-                  ring == RINGS ? TAGGED(0xDCEBF8, FINISH_LAMP)
+                  ring == RINGS ? TAGGED(0xDCEBF8, MATERIAL_LAMP)
                   : bay % 2     ? 0xE2C8A2
                                 : 0xD9BE97);
         mesh_tube(mesh, last[0], next[0], 0.3, 3, 0x8A623E);
         if (ring == 1)
             mesh_box(mesh, vec_step(glms_vec3_center(next[0], next[1]), UP, -0.7), in,
-                     vec(1, 1.8, 0.3), TAGGED(0xFFF8E4, FINISH_LAMP));
+                     vec(1, 1.8, 0.3), TAGGED(0xFFF8E4, MATERIAL_LAMP));
         last[0] = next[0];
         last[1] = next[1];
     }
 }
 
 /* The teams' pens, in the middle. */
-static void add_infield(const Hall *hall, const Cut *cut, int bay, Mesh *mesh)
+static void add_infield(const Hall *hall, const HallSection *cut, int bay, Mesh *mesh)
 {
     vec3s place = glms_vec3_lerp(vec_step(cut->inner, cut->out, -RUN_OFF_M), hall->middle, 0.35F);
     mesh_box(mesh, place, cut->out, vec(1.8, 3, 0.9), 0xD9DEE6);
     mesh_box(mesh, vec_step(place, UP, 0.9), cut->out, vec(2, 3.2, 0.12), colour_of_clothes(bay));
 }
 
-void hall_build(const Road *road, Mesh *mesh)
+void hall_build(const RoadCurve *road, Mesh *mesh)
 {
     Hall hall = {.banking_top_m = -HUGE_VALF};
     for (int i = 0; i < TRACK_STEPS; i++) {
-        Cut cut = cut_at(road, (double)i / TRACK_STEPS, mesh->origin);
+        HallSection cut = cut_at(road, (double)i / TRACK_STEPS, mesh->origin);
         hall.middle = vec_step(hall.middle, cut.inner, 1.0 / TRACK_STEPS);
         hall.banking_top_m = fmaxf(hall.banking_top_m, cut.outer.z);
     }
     for (int i = 0; i < TRACK_STEPS; i++) {
-        Cut a = cut_at(road, (double)i / TRACK_STEPS, mesh->origin);
-        Cut b = cut_at(road, (i + 1.0) / TRACK_STEPS, mesh->origin);
+        HallSection a = cut_at(road, (double)i / TRACK_STEPS, mesh->origin);
+        HallSection b = cut_at(road, (i + 1.0) / TRACK_STEPS, mesh->origin);
         add_track_step(&a, &b, i, mesh);
         add_trackside(&hall, &a, &b, i, mesh);
     }
     roadway_build_line(road, 0, mesh);
     for (int bay = 0; bay < BAYS; bay++) {
-        Cut a = cut_at(road, (double)bay / BAYS, mesh->origin);
-        Cut b = cut_at(road, (bay + 1.0) / BAYS, mesh->origin);
+        HallSection a = cut_at(road, (double)bay / BAYS, mesh->origin);
+        HallSection b = cut_at(road, (bay + 1.0) / BAYS, mesh->origin);
         add_stand(&a, &b, bay, mesh);
         add_wall_and_roof(&hall, &a, &b, bay, mesh);
         if (bay % 3 == 1)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/world/mesh.h"
-#include "client/world/road.h"
+#include "client/world/road_curve.h"
 
 /* For a road that is in_hall. */
-void hall_build(const Road *road, Mesh *mesh);
+void hall_build(const RoadCurve *road, Mesh *mesh);

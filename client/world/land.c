@@ -26,7 +26,7 @@ Land land_create(const Course *course, const Weather *weather)
     CourseSummary summary = course_summarise(drawn);
     Land land = {
         .course = drawn,
-        .road = road_of(drawn),
+        .road = road_curve_of(drawn),
         .weather = *weather,
         .light = light_outdoors(weather, 0),
         .seed = seed_of(course),
@@ -156,6 +156,6 @@ Ground land_at(const Land *land, double x, double y)
     ground.waterside = flooded > 0.5 && road.range_m < 250;
     if (road.range_m < APRON_M + 6 && venues_at(&land->venues, &land->road, road.distance_m, 6))
         ground.height_m =
-            lesser(ground.height_m, road_frame(&land->road, road.distance_m).centre.z);
+            lesser(ground.height_m, road_curve_frame(&land->road, road.distance_m).centre.z);
     return ground;
 }

@@ -10,7 +10,7 @@ enum { BRIDGE_HALF_M = 24, FIELD_M = 64 };
 
 typedef struct {
     Course *course; /* untangled for drawing */
-    Road road;
+    RoadCurve road;
     Survey *survey;
     Venues venues;
     Weather weather;
@@ -40,7 +40,8 @@ typedef struct {
 Land land_create(const Course *course, const Weather *weather);
 void land_free(Land *land);
 Ground land_at(const Land *land, double x, double y);
-/* From the middle of the nearest causeway, which is a bridge. Huge where there are none. */
+/* The distance along the road to the nearest bridge, which is the middle of a causeway. Huge if
+ * there is none. */
 double land_from_bridge_m(const Land *land, double distance_m);
 
 /* These are in cover.c. */

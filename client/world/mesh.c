@@ -159,7 +159,7 @@ void mesh_stamp(Mesh *mesh, const Mesh *shape, vec3s place, vec3s facing, float 
             Colour colour = colours[from->tag - MESH_FIRST_SLOT];
             memcpy(to->colour, (uint8_t[]){colour >> 16 & 0xFF, colour >> 8 & 0xFF, colour & 0xFF},
                    3);
-            to->tag = FINISH_MATT;
+            to->tag = MATERIAL_MATT;
         }
     }
 }

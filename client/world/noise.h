@@ -4,7 +4,7 @@
 
 #include "common/base/random.h"
 
-/* The draws that belong to one cell of a grid. */
+/* The random numbers that belong to one cell of a grid. */
 Random noise_cell(uint64_t seed, int64_t column, int64_t row);
 /* Smooth, within 0 to 1, with features about a wavelength apart. */
 double noise_at(uint64_t seed, double x_m, double y_m, double wavelength_m);

@@ -8,8 +8,14 @@
 /* 0xRRGGBB in sRGB. The top byte is a Finish in scenery, and a Paint on a rider. */
 typedef uint32_t Colour;
 
-/* Paint is hazed like all else, but never in shade. */
-typedef enum { FINISH_MATT, FINISH_WATER, FINISH_LAMP, FINISH_CLOUD, FINISH_PAINT } Finish;
+/* How a surface is lit. MATERIAL_PAINT fades into the haze like the rest, but is never shaded. */
+typedef enum {
+    MATERIAL_MATT,
+    MATERIAL_WATER,
+    MATERIAL_LAMP,
+    MATERIAL_CLOUD,
+    MATERIAL_PAINT
+} Material;
 
 #define TAGGED(colour, tag) ((Colour)(colour) | (Colour)(tag) << 24)
 

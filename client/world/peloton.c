@@ -42,12 +42,13 @@ void peloton_destroy(Peloton *peloton)
     free(peloton);
 }
 
-static bool has_just_passed_water(const Road *road, const SceneRider *rider)
+static bool has_just_passed_water(const RoadCurve *road, const SceneRider *rider)
 {
     for (int i = 0; i < road->course->mark_count; i++) {
         const CourseMark *mark = &road->course->marks[i];
-        double past_m =
-            mark->kind == MARK_WATER ? road_gap_m(road, mark->distance_m, rider->distance_m) : -1;
+        double past_m = mark->kind == MARK_WATER
+                            ? road_curve_gap_m(road, mark->distance_m, rider->distance_m)
+                            : -1;
         if (past_m >= 0 && past_m < FED_WITHIN_M)
             return true;
     }
@@ -55,7 +56,7 @@ static bool has_just_passed_water(const Road *road, const SceneRider *rider)
 }
 
 /* Every few minutes, after a water point, and while stopped at one. A track bike has no bottle. */
-static void drink(Motion *motion, const Road *road, const SceneRider *rider, double elapsed_s)
+static void drink(Motion *motion, const RoadCurve *road, const SceneRider *rider, double elapsed_s)
 {
     bool is_busy = rider->flags & (RIDER_SPRINTING | RIDER_BRAKING) || road->in_hall;
     bool has_stopped = rider->flags & RIDER_OFF_ROAD && rider->speed_mps < 0.5;
@@ -95,7 +96,7 @@ static void animate(Motion *motion, const SceneRider *rider, double elapsed_s)
 }
 
 /* Fades a rider who is about to fill the picture, or who hides the followed one. */
-static double opacity_of(const Sighting *sighting, const Road *road, const View *view)
+static double opacity_of(const Sighting *sighting, const RoadCurve *road, const View *view)
 {
     const SceneRider *rider = sighting->rider;
     const SceneRider *followed = view->followed;
@@ -108,12 +109,12 @@ static double opacity_of(const Sighting *sighting, const Road *road, const View 
     if (!followed || view->kind != CAMERA_CHASE || sighting->range_m > 12)
         return 1;
     vec3s subject = position_from(
-        road_position(road, followed->distance_m - BRACKET_BEHIND_M, followed->offset_m),
+        road_curve_position(road, followed->distance_m - BRACKET_BEHIND_M, followed->offset_m),
         view->eye);
     double subject_m = greater(hypotf(subject.x, subject.y), 1);
     double beside_m =
         fabsf(sighting->foot.x * subject.y - sighting->foot.y * subject.x) / subject_m;
-    double behind_m = road_gap_m(road, rider->distance_m, followed->distance_m);
+    double behind_m = road_curve_gap_m(road, rider->distance_m, followed->distance_m);
     double in_the_way = ramp(0.7, 1.3, behind_m) * ramp(0.75, 0.5, beside_m);
     return (1 - 0.8 * in_the_way) * ramp(2.7, 3.3, from_eye_m);
 }
@@ -177,7 +178,7 @@ static void pose(const Sighting *sighting, const Posture *posture, const View *v
 }
 
 /* A track has a wall where a road has its verge. */
-static double drawn_offset_m(const Road *road, const Sighting *sighting)
+static double drawn_offset_m(const RoadCurve *road, const Sighting *sighting)
 {
     double offset_m = sighting->rider->offset_m;
     if (!road->in_hall)
@@ -193,7 +194,7 @@ static int nearest_first(const void *left, const void *right)
     return (a->range_m > b->range_m) - (a->range_m < b->range_m);
 }
 
-PosedRiders peloton_update(Peloton *peloton, const Road *road, const SceneFrame *frame,
+PosedRiders peloton_update(Peloton *peloton, const RoadCurve *road, const SceneFrame *frame,
                            const View *view, const Light *light)
 {
     peloton->sightings = memory_reserve(peloton->sightings, &peloton->sighting_capacity,
@@ -205,7 +206,7 @@ PosedRiders peloton_update(Peloton *peloton, const Road *road, const SceneFrame 
             continue;
         animate(&peloton->motions[rider->number], rider, frame->elapsed_s);
         drink(&peloton->motions[rider->number], road, rider, frame->elapsed_s);
-        Sighting sighting = {rider, road_frame(road, rider->distance_m - BRACKET_BEHIND_M)};
+        Sighting sighting = {rider, road_curve_frame(road, rider->distance_m - BRACKET_BEHIND_M)};
         Position foot = position_step(sighting.road.centre, sighting.road.right,
                                       drawn_offset_m(road, &sighting));
         sighting.foot = position_from(foot, view->eye);

@@ -26,5 +26,5 @@ typedef struct {
 
 Peloton *peloton_create(void);
 void peloton_destroy(Peloton *peloton);
-PosedRiders peloton_update(Peloton *peloton, const Road *road, const SceneFrame *frame,
+PosedRiders peloton_update(Peloton *peloton, const RoadCurve *road, const SceneFrame *frame,
                            const View *view, const Light *light);

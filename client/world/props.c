@@ -31,7 +31,7 @@ static void keep(const Scatter *scatter, Prop prop)
     props->items[props->count++] = prop;
 }
 
-/* What the road's own chunks build on. */
+/* How far out from the road the ground is taken by a town's street or a venue. */
 static double taken_m(const Land *land, const Prop *prop, const Ground *ground)
 {
     if (land->face == SCENERY_TOWN && !land_is_park(land, prop->foot.x, prop->foot.y))
@@ -69,7 +69,8 @@ static bool plan_landmark(const Land *land, int64_t column, int64_t row, const G
     int64_t stretch = (int64_t)floor(ground->distance_m / LANDMARK_EVERY_M);
     Random random = noise_cell(land->seed + LAYER_LANDMARKS, stretch, 0);
     int side = land->water_side ? -land->water_side : random_below(&random, 2) ? 1 : -1;
-    Position site = road_beside(&land->road, ((double)stretch + 0.55) * LANDMARK_EVERY_M, side, 38);
+    Position site =
+        road_curve_beside(&land->road, ((double)stretch + 0.55) * LANDMARK_EVERY_M, side, 38);
     if (floor(site.x / PLOT_M) != (double)column || floor(site.y / PLOT_M) != (double)row)
         return false;
     PropKind kind = kinds[land->face][(stretch % 5 + 5) % 5];
@@ -102,7 +103,7 @@ static bool plan_building(const Land *land, int64_t column, int64_t row, Prop *b
         building->kind = PROP_HOUSE;
         building->radius_m = random_between(&building->random, 5, 6.4);
     }
-    vec3s right = road_frame(&land->road, ground->distance_m).level_right;
+    vec3s right = road_curve_frame(&land->road, ground->distance_m).level_right;
     building->along = vec(-right.y, right.x, 0);
     return is_landmark || (random_unit(&building->random) < chance && ground->alpine < 0.3 &&
                            !ground->waterside && ground->road_range_m > 9);
@@ -151,7 +152,8 @@ static void plant_tree(const Scatter *scatter, int64_t column, int64_t row, cons
                        (!is_hedge && land_crop(land, tree.foot.x, tree.foot.y, &ground))))
         return;
     tree.kind = is_willow ? PROP_WILLOW : tree_kind(land, &tree, &ground, woods);
-    /* The tallest are the ones that distant tiles keep, so those that appear later are small. */
+    /* Distant tiles keep only the tallest, so that what appears as the rider comes nearer is small.
+     */
     tree.radius_m = lerp(3.3, 1.7, sqrt(rank)) * random_between(&tree.random, 0.85, 1.15);
     if (!is_indoors(&tree, building))
         stand(scatter, tree, &ground, 1);

@@ -25,7 +25,7 @@ typedef struct {
     bool crowded[2];
     Colour verges[2], shoulder;
     bool is_wet;
-} Section;
+} CrossSection;
 
 /* Whether a place lies on the road just before or after, as inside a very tight hairpin. */
 static bool is_on_same_bend(const Land *land, double distance_m, Position place)
@@ -33,16 +33,16 @@ static bool is_on_same_bend(const Land *land, double distance_m, Position place)
     if (survey_nearest(land->survey, place.x, place.y).range_m > 0.5)
         return false;
     for (int ahead_m = -BEND_SEARCH_M; ahead_m <= BEND_SEARCH_M; ahead_m += 4) {
-        RoadFrame other = road_frame(&land->road, distance_m + ahead_m);
+        RoadFrame other = road_curve_frame(&land->road, distance_m + ahead_m);
         if (hypot(other.centre.x - place.x, other.centre.y - place.y) < other.half_width_m + 0.5)
             return true;
     }
     return false;
 }
 
-static Section section_at(const Land *land, double distance_m, bool detailed, Position origin)
+static CrossSection section_at(const Land *land, double distance_m, bool detailed, Position origin)
 {
-    Section section = {.frame = road_frame(&land->road, distance_m)};
+    CrossSection section = {.frame = road_curve_frame(&land->road, distance_m)};
     const RoadFrame *frame = &section.frame;
     Ground ground = land_at(land, frame->centre.x, frame->centre.y);
     Colour grass = land_colour(land, frame->centre.x, frame->centre.y, &ground, 1);
@@ -71,7 +71,8 @@ static Section section_at(const Land *land, double distance_m, bool detailed, Po
                                      : is_paved            ? -0.34
                                                            : -0.62);
         section.verges[i] = is_paved ? COLOUR_PAVING : grass;
-        /* Buried, except where the land falls away to a lower bend or is coarse with distance. */
+        /* A wall under the verge. It shows only where the land falls away to a lower bend, or where
+         * a distant tile is too coarse to meet the road. */
         edges[EDGE_WALL] =
             vec_step(vec_step(edges[EDGE_VERGE], out, is_bridge ? 0.05 : 1.5 * room), UP, -20);
     }
@@ -88,7 +89,8 @@ static Colour surface_colour(Surface surface)
     return colours[surface];
 }
 
-static void add_step(const Section *from, const Section *to, int step, bool detailed, Mesh *mesh)
+static void add_step(const CrossSection *from, const CrossSection *to, int step, bool detailed,
+                     Mesh *mesh)
 {
     Surface kind = from->frame.surface;
     bool painted = kind == SURFACE_TARMAC || kind == SURFACE_ROUGH_TARMAC;
@@ -118,10 +120,10 @@ static void add_step(const Section *from, const Section *to, int step, bool deta
     }
 }
 
-void roadway_build_line(const Road *road, double distance_m, Mesh *mesh)
+void roadway_build_line(const RoadCurve *road, double distance_m, Mesh *mesh)
 {
     static const double SQUARE_M = 0.4;
-    double half_width_m = road_frame(road, distance_m).half_width_m;
+    double half_width_m = road_curve_frame(road, distance_m).half_width_m;
     int squares = (int)ceil(2 * half_width_m / SQUARE_M);
     for (int row = 0; row < 2; row++)
         for (int i = 0; i < squares; i++) {
@@ -129,8 +131,8 @@ void roadway_build_line(const Road *road, double distance_m, Mesh *mesh)
             for (int k = 0; k < 4; k++) {
                 int ahead = row + k / 2;
                 int across = i + (k == 1 || k == 2);
-                Position place = road_position(road, distance_m + ahead * SQUARE_M,
-                                               half_width_m * (2.0 * across / squares - 1));
+                Position place = road_curve_position(road, distance_m + ahead * SQUARE_M,
+                                                     half_width_m * (2.0 * across / squares - 1));
                 corners[k] = vec_step(position_from(place, mesh->origin), UP, 0.015);
             }
             mesh_quad(mesh, corners[0], corners[1], corners[2], corners[3], UP,
@@ -142,9 +144,9 @@ void roadway_build(const Land *land, double from_m, double to_m, bool detailed, 
 {
     int steps =
         DASH_PERIOD_STEPS * (int)ceil((to_m - from_m) / (detailed ? 2 : 8) / DASH_PERIOD_STEPS);
-    Section last = section_at(land, from_m, detailed, mesh->origin);
+    CrossSection last = section_at(land, from_m, detailed, mesh->origin);
     for (int step = 0; step < steps; step++) {
-        Section next =
+        CrossSection next =
             section_at(land, lerp(from_m, to_m, (step + 1.0) / steps), detailed, mesh->origin);
         add_step(&last, &next, step, detailed, mesh);
         last = next;

@@ -46,12 +46,12 @@ Scenery *scenery_create(const Course *course, const Weather *weather, Quality qu
     Scenery *scenery = memory_zeroed(1, sizeof *scenery);
     scenery->land = land_create(course, weather);
     scenery->detail = DETAILS[quality];
-    const Road *road = &scenery->land.road;
+    const RoadCurve *road = &scenery->land.road;
     scenery->piece_count = (int)ceil((road->end_m - road->start_m) / PIECE_M);
     scenery->piece_m = (road->end_m - road->start_m) / scenery->piece_count;
     scenery->piece_middles = memory_zeroed(scenery->piece_count, sizeof(Position));
     for (int i = 0; i < scenery->piece_count; i++)
-        scenery->piece_middles[i] = road_frame(road, piece_start_m(scenery, i + 0.5)).centre;
+        scenery->piece_middles[i] = road_curve_frame(road, piece_start_m(scenery, i + 0.5)).centre;
     return scenery;
 }
 
@@ -64,7 +64,7 @@ void scenery_destroy(Scenery *scenery)
     free(scenery);
 }
 
-const Road *scenery_road(const Scenery *scenery)
+const RoadCurve *scenery_road(const Scenery *scenery)
 {
     return &scenery->land.road;
 }
@@ -93,8 +93,8 @@ enum { OVERLAP_STEP_M = 8, OWN_POINTS = (OWN_BEHIND_M + OWN_AHEAD_M) / OVERLAP_S
 static bool covers_own_road(const Scenery *scenery, int piece, const Position own[OWN_POINTS])
 {
     for (int along_m = 0; along_m <= PIECE_M; along_m += OVERLAP_STEP_M) {
-        RoadFrame frame = road_frame(&scenery->land.road,
-                                     piece_start_m(scenery, piece + (double)along_m / PIECE_M));
+        RoadFrame frame = road_curve_frame(
+            &scenery->land.road, piece_start_m(scenery, piece + (double)along_m / PIECE_M));
         double within_m = 2 * frame.half_width_m + 1;
         for (int i = 0; i < OWN_POINTS; i++) {
             vec3s apart = position_from(frame.centre, own[i]);
@@ -107,10 +107,11 @@ static bool covers_own_road(const Scenery *scenery, int piece, const Position ow
 
 static void select_road(const Scenery *scenery, const View *view, ChunkList *list)
 {
-    const Road *road = &scenery->land.road;
+    const RoadCurve *road = &scenery->land.road;
     Position own[OWN_POINTS];
     for (int i = 0; i < OWN_POINTS; i++)
-        own[i] = road_frame(road, view->distance_m - OWN_BEHIND_M + i * OVERLAP_STEP_M).centre;
+        own[i] =
+            road_curve_frame(road, view->distance_m - OWN_BEHIND_M + i * OVERLAP_STEP_M).centre;
 
     /* Outwards from the rider's piece, so that it is the remote ones that miss a full list. */
     int count = scenery->piece_count;
@@ -121,7 +122,8 @@ static void select_road(const Scenery *scenery, const View *view, ChunkList *lis
         double range_m = glms_vec3_norm(position_from(middle, view->eye)) - PIECE_M / 2.0;
         if (range_m > scenery->detail.road_range_m || !view_sees_ball(view, middle, PIECE_M * 0.7))
             continue;
-        double ahead_m = road_gap_m(road, view->distance_m, piece_start_m(scenery, piece + 0.5));
+        double ahead_m =
+            road_curve_gap_m(road, view->distance_m, piece_start_m(scenery, piece + 0.5));
         double margin_m = PIECE_M / 2.0 + 4 * OVERLAP_STEP_M;
         bool is_own = ahead_m > -OWN_BEHIND_M - margin_m && ahead_m < OWN_AHEAD_M + margin_m;
         if (is_own || range_m > OWN_AHEAD_M + margin_m || !covers_own_road(scenery, piece, own))
@@ -229,7 +231,7 @@ void scenery_build_clouds(const Scenery *scenery, Mesh *mesh)
                 vec_step(centre, vec(-sin(bearing), cos(bearing), 0), 0.85 * along * size_m);
             mesh_lump(mesh, vec_step(place, UP, 0.3 * radius_m),
                       vec(radius_m, radius_m, 0.4 * radius_m), true, &random,
-                      TAGGED(0xFFFFFF, FINISH_CLOUD));
+                      TAGGED(0xFFFFFF, MATERIAL_CLOUD));
         }
     }
 }

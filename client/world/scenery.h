@@ -27,7 +27,7 @@ typedef struct {
 /* Keeps its own copy of the course. */
 Scenery *scenery_create(const Course *course, const Weather *weather, Quality quality);
 void scenery_destroy(Scenery *scenery);
-const Road *scenery_road(const Scenery *scenery);
+const RoadCurve *scenery_road(const Scenery *scenery);
 const Land *scenery_land(const Scenery *scenery);
 Light scenery_light(const Scenery *scenery, double race_time_s);
 /* The chunks that may be in view. */

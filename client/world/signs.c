@@ -34,7 +34,7 @@ void sign_letter(Mesh *mesh, const char *text, vec3s middle, vec3s right, float 
             vec3s b = vec_step(a, right, (to - from) * dot_width_m);
             if (to > from)
                 mesh_quad(mesh, a, b, vec_step(b, UP, -dot_m), vec_step(a, UP, -dot_m), facing,
-                          TAGGED(ink, FINISH_PAINT));
+                          TAGGED(ink, MATERIAL_PAINT));
         }
     }
 }

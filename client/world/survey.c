@@ -20,15 +20,15 @@ typedef struct {
     Position centre;
     float radius_m; /* holds the road's whole width */
     int first, last;
-} Stretch;
+} SurveyNode;
 
 struct Survey {
     Station *stations;
-    Stretch *stretches;
+    SurveyNode *stretches;
     double start_m, spacing_m;
 };
 
-static bool is_leaf(const Stretch *stretch)
+static bool is_leaf(const SurveyNode *stretch)
 {
     return stretch->last - stretch->first <= LEAF_STATIONS;
 }
@@ -38,15 +38,15 @@ static double range_squared(Position place, double x, double y)
     return (place.x - x) * (place.x - x) + (place.y - y) * (place.y - y);
 }
 
-static double range_to(const Stretch *stretch, double x, double y)
+static double range_to(const SurveyNode *stretch, double x, double y)
 {
     return sqrt(range_squared(stretch->centre, x, y)) - stretch->radius_m;
 }
 
 static void build(Survey *survey, int index, int first, int last)
 {
-    Stretch *stretch = &survey->stretches[index];
-    *stretch = (Stretch){.first = first, .last = last};
+    SurveyNode *stretch = &survey->stretches[index];
+    *stretch = (SurveyNode){.first = first, .last = last};
     for (int i = first; i <= last; i++) {
         double share = 1.0 / (last - first + 1);
         stretch->centre.x += survey->stations[i].place.x * share;
@@ -70,14 +70,14 @@ static double extended_height(const Station *station, double x, double y)
            station->rise_north * (y - station->place.y);
 }
 
-static Station station_at(const Road *road, double distance_m)
+static Station station_at(const RoadCurve *road, double distance_m)
 {
-    RoadFrame frame = road_frame(road, distance_m);
+    RoadFrame frame = road_curve_frame(road, distance_m);
     vec3s normal = glms_vec3_cross(frame.right, frame.forward);
     Station station = {frame.centre, -normal.x / normal.z, -normal.y / normal.z,
                        (float)frame.half_width_m};
     for (int way = -1; way <= 1; way += 2) {
-        frame = road_frame(road, distance_m + way * STATION_SPACING_M / 2.0);
+        frame = road_curve_frame(road, distance_m + way * STATION_SPACING_M / 2.0);
         for (int side = -1; side <= 1; side += 2) {
             Position edge = position_step(frame.centre, frame.right, side * frame.half_width_m);
             station.sag_m =
@@ -87,7 +87,7 @@ static Station station_at(const Road *road, double distance_m)
     return station;
 }
 
-Survey *survey_create(const Road *road)
+Survey *survey_create(const RoadCurve *road)
 {
     int last = (int)ceil((road->end_m - road->start_m) / STATION_SPACING_M);
     Survey *survey = memory_zeroed(1, sizeof *survey);
@@ -99,7 +99,7 @@ Survey *survey_create(const Road *road)
     int leaves = 1;
     while (leaves * LEAF_STATIONS < last)
         leaves *= 2;
-    survey->stretches = memory_zeroed(2 * leaves, sizeof(Stretch));
+    survey->stretches = memory_zeroed(2 * leaves, sizeof(SurveyNode));
     build(survey, 0, 0, last);
     return survey;
 }
@@ -115,7 +115,7 @@ void survey_destroy(Survey *survey)
 
 static void find_nearest(const Survey *survey, int index, double x, double y, RoadBearing *best)
 {
-    const Stretch *stretch = &survey->stretches[index];
+    const SurveyNode *stretch = &survey->stretches[index];
     if (!is_leaf(stretch)) {
         double ranges[] = {range_to(&survey->stretches[2 * index + 1], x, y),
                            range_to(&survey->stretches[2 * index + 2], x, y)};
@@ -161,8 +161,8 @@ static void weigh(Mean *mean, Position place, int stations, double x, double y)
 
 static void add_heights(const Survey *survey, int index, double x, double y, Mean *mean)
 {
-    const Stretch *stretch = &survey->stretches[index];
-    /* From four radii away, a stretch counts as a point. */
+    const SurveyNode *stretch = &survey->stretches[index];
+    /* A stretch that is more than four of its radii away is treated as a point. */
     if (range_squared(stretch->centre, x, y) > 16.0 * stretch->radius_m * stretch->radius_m) {
         weigh(mean, stretch->centre, stretch->last - stretch->first, x, y);
     } else if (is_leaf(stretch)) {
@@ -183,7 +183,7 @@ double survey_mean_height(const Survey *survey, double x, double y)
 
 static double find_ceiling(const Survey *survey, int index, double x, double y, double reach_m)
 {
-    const Stretch *stretch = &survey->stretches[index];
+    const SurveyNode *stretch = &survey->stretches[index];
     if (range_to(stretch, x, y) > reach_m)
         return HUGE_VAL;
     if (!is_leaf(stretch))

@@ -1,7 +1,7 @@
 /* Answers "how does the road lie from here?" for any point on the map, in logarithmic time. */
 #pragma once
 
-#include "client/world/road.h"
+#include "client/world/road_curve.h"
 
 typedef struct Survey Survey;
 
@@ -11,7 +11,7 @@ typedef struct {
     double distance_m; /* along the road, within the lap */
 } RoadBearing;
 
-Survey *survey_create(const Road *road);
+Survey *survey_create(const RoadCurve *road);
 void survey_destroy(Survey *survey);
 RoadBearing survey_nearest(const Survey *survey, double x, double y);
 /* The road's own height beside it, and a smooth blend of all its heights further away. */

@@ -61,17 +61,17 @@ static vec3s corner_at(const Tile *tile, int column, int row)
 typedef struct {
     vec3s corners[5]; /* a triangle gains at most one from each of two cuts */
     int count;
-} Polygon;
+} ClippedFace;
 
 /* Removes and returns the part that lies below a height. */
-static Polygon cut_below(Polygon *whole, float height_m)
+static ClippedFace cut_below(ClippedFace *whole, float height_m)
 {
-    Polygon below = {0};
-    Polygon above = {0};
+    ClippedFace below = {0};
+    ClippedFace above = {0};
     for (int i = 0; i < whole->count; i++) {
         vec3s from = whole->corners[i];
         vec3s to = whole->corners[(i + 1) % whole->count];
-        Polygon *part = from.z < height_m ? &below : &above;
+        ClippedFace *part = from.z < height_m ? &below : &above;
         part->corners[part->count++] = from;
         if ((from.z < height_m) == (to.z < height_m))
             continue;
@@ -86,7 +86,7 @@ static Polygon cut_below(Polygon *whole, float height_m)
     return below;
 }
 
-static void add_polygon(Mesh *mesh, const Polygon *polygon, Colour colour)
+static void add_polygon(Mesh *mesh, const ClippedFace *polygon, Colour colour)
 {
     for (int i = 2; i < polygon->count; i++)
         mesh_triangle(mesh, polygon->corners[0], polygon->corners[i - 1], polygon->corners[i], UP,
@@ -94,7 +94,8 @@ static void add_polygon(Mesh *mesh, const Polygon *polygon, Colour colour)
 }
 
 /* Water replaces the ground under it, so that the two never fight for a pixel along a shore. */
-static Colour add_face(const Tile *tile, const Land *land, Polygon face, Ground ground, Mesh *mesh)
+static Colour add_face(const Tile *tile, const Land *land, ClippedFace face, Ground ground,
+                       Mesh *mesh)
 {
     const vec3s *corners = face.corners;
     vec3s middle =
@@ -107,10 +108,10 @@ static Colour add_face(const Tile *tile, const Land *land, Polygon face, Ground 
     Colour dry = land_colour(land, place.x, place.y, &ground, fabsf(normal.z));
     Colour wet = colour_mix(0x62BFCB, COLOUR_WATER, ramp(0, -3, middle.z));
     dry = colour_scale(dry, brightness);
-    wet = TAGGED(colour_scale(wet, brightness), FINISH_WATER);
+    wet = TAGGED(colour_scale(wet, brightness), MATERIAL_WATER);
 
-    Polygon water = cut_below(&face, 0);
-    Polygon beach = cut_below(&face, BEACH_HEIGHT_M);
+    ClippedFace water = cut_below(&face, 0);
+    ClippedFace beach = cut_below(&face, BEACH_HEIGHT_M);
     for (int i = 0; i < water.count; i++)
         water.corners[i].z = 0;
     add_polygon(mesh, &water, wet);
@@ -137,7 +138,7 @@ static void add_skirt(const Tile *tile, vec3s from, vec3s to, vec3s outward, Col
     }
 }
 
-/* Of two corners side by side, and a third. */
+/* The mean over a triangle, two of whose corners are next to each other in memory. */
 static Ground mean_ground(const Ground pair[2], const Ground *third)
 {
     Ground mean = *third;
@@ -154,10 +155,10 @@ static void add_cell(const Tile *tile, const Land *land, int i, int j, Mesh *mes
     vec3s ne = corner_at(tile, i + 1, j + 1);
     bool rising = splits_north_east(i, j);
     Colour south =
-        add_face(tile, land, (Polygon){{sw, se, rising ? ne : nw}, 3},
+        add_face(tile, land, (ClippedFace){{sw, se, rising ? ne : nw}, 3},
                  mean_ground(&tile->grounds[j][i], &tile->grounds[j + 1][i + rising]), mesh);
     Colour north =
-        add_face(tile, land, (Polygon){{nw, ne, rising ? sw : se}, 3},
+        add_face(tile, land, (ClippedFace){{nw, ne, rising ? sw : se}, 3},
                  mean_ground(&tile->grounds[j + 1][i], &tile->grounds[j][i + !rising]), mesh);
     if (j == 0)
         add_skirt(tile, sw, se, vec(0, -1, 0), south, mesh);

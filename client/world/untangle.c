@@ -1,5 +1,5 @@
-/* Each step finds what every sample needs, widens and smooths that along the road, and applies it.
- */
+/* Each step works out how far every sample needs to move, spreads and smooths those needs along the
+ * road, and moves the samples. */
 #include "client/world/untangle.h"
 
 #include "client/world/space.h"
@@ -17,16 +17,16 @@ typedef struct {
     double spacing_m;
     int stride, window; /* in samples: how finely and how far ahead other passes are sought */
     double *needs, *spare;
-} Work;
+} Untangler;
 
-static int index_at(const Work *work, int index)
+static int index_at(const Untangler *work, int index)
 {
     if (work->course->loop)
         return (index % work->count + work->count) % work->count;
     return clamp_int(index, 0, work->count - 1);
 }
 
-static CoursePoint *sample_at(const Work *work, int index)
+static CoursePoint *sample_at(const Untangler *work, int index)
 {
     return &work->course->samples[index_at(work, index)];
 }
@@ -37,8 +37,8 @@ static void demand(double *need, double amount)
         *need = amount;
 }
 
-/* Holds each need for a while on both sides, then rounds off the steps. */
-static void ease_needs(Work *work, double ease_m)
+/* Spreads each needed move to the samples on both sides of it, and then smooths the result. */
+static void ease_needs(Untangler *work, double ease_m)
 {
     int reach = (int)ceil(ease_m / (work->spacing_m * work->stride));
     for (int pass = 0; pass < 3; pass++) {
@@ -58,7 +58,7 @@ static void ease_needs(Work *work, double ease_m)
     }
 }
 
-static int last_ahead(const Work *work, int index)
+static int last_ahead(const Untangler *work, int index)
 {
     int last = index + work->window;
     return work->course->loop || last < work->count ? last : work->count - 1;
@@ -66,7 +66,7 @@ static int last_ahead(const Work *work, int index)
 
 /* The side to move to comes from the way the road turned, not from where the other leg happens to
  * lie, since a recording's noise can put that on either side. Needs are metres to the right. */
-static void find_crowded_legs(Work *work, int index)
+static void find_crowded_legs(Untangler *work, int index)
 {
     const CoursePoint *here = sample_at(work, index);
     double step_m = work->spacing_m * work->stride;
@@ -89,7 +89,7 @@ static void find_crowded_legs(Work *work, int index)
     }
 }
 
-static void spread_legs(Work *work)
+static void spread_legs(Untangler *work)
 {
     for (int i = 0; i < work->count; i++)
         find_crowded_legs(work, i);
@@ -116,7 +116,7 @@ static void spread_legs(Work *work)
 }
 
 /* Needs are metres upwards. Returns whether there were any. */
-static bool find_crossings(Work *work, int index)
+static bool find_crossings(Untangler *work, int index)
 {
     const CoursePoint *here = sample_at(work, index);
     double within_m = here->width_m + 1;
@@ -136,7 +136,7 @@ static bool find_crossings(Work *work, int index)
     return found;
 }
 
-static bool level_crossings(Work *work, double ease_m)
+static bool level_crossings(Untangler *work, double ease_m)
 {
     bool found = false;
     for (int i = 0; i < work->count; i++)
@@ -156,7 +156,7 @@ static bool level_crossings(Work *work, double ease_m)
 
 Course *untangle_course(const Course *course)
 {
-    Work work = {
+    Untangler work = {
         .course = course_clone(course),
         .count = course->sample_count - course->loop,
         .spacing_m = course->length_m / (course->sample_count - 1),

@@ -19,27 +19,27 @@ typedef struct {
     const Land *land;
     double from_m, to_m;
     Mesh *mesh;
-} Piece;
+} ChunkSpan;
 
-/* Also when it is given as before the line of a loop. */
-static bool holds(const Piece *piece, double distance_m)
+/* Whether a distance lies in the span. On a loop, a negative one counts back from the line. */
+static bool holds(const ChunkSpan *span, double distance_m)
 {
-    const Course *course = piece->land->course;
+    const Course *course = span->land->course;
     double within_m = course->loop && distance_m < 0 ? distance_m + course->length_m : distance_m;
-    return within_m >= piece->from_m && within_m < piece->to_m;
+    return within_m >= span->from_m && within_m < span->to_m;
 }
 
-static vec3s beside(const Piece *piece, double distance_m, int side, double out_m)
+static vec3s beside(const ChunkSpan *span, double distance_m, int side, double out_m)
 {
-    return position_from(road_beside(&piece->land->road, distance_m, side, out_m),
-                         piece->mesh->origin);
+    return position_from(road_curve_beside(&span->land->road, distance_m, side, out_m),
+                         span->mesh->origin);
 }
 
-static void add_arch(const Piece *piece, double distance_m, const char *word, Colour colour)
+static void add_arch(const ChunkSpan *span, double distance_m, const char *word, Colour colour)
 {
     static const double HEADROOM_M = 5.4, BANNER_M = 1.6;
-    Mesh *mesh = piece->mesh;
-    RoadFrame frame = road_frame(&piece->land->road, distance_m);
+    Mesh *mesh = span->mesh;
+    RoadFrame frame = road_curve_frame(&span->land->road, distance_m);
     vec3s right = frame.level_right, centre = position_from(frame.centre, mesh->origin);
     double span_m = 2 * frame.half_width_m + 2.4;
     for (int side = -1; side <= 1; side += 2) {
@@ -47,7 +47,7 @@ static void add_arch(const Piece *piece, double distance_m, const char *word, Co
         vec3s reading = glms_vec3_scale(right, side);
         mesh_box(mesh, vec_step(post, UP, -3), right, vec(0.4, 0.5, HEADROOM_M + BANNER_M + 3.1),
                  COLOUR_PAINT);
-        sign_flag(mesh, &piece->land->weather, vec_step(post, UP, HEADROOM_M + BANNER_M), 2.2F,
+        sign_flag(mesh, &span->land->weather, vec_step(post, UP, HEADROOM_M + BANNER_M), 2.2F,
                   colour);
         sign_letter(mesh, word,
                     vec_step(vec_step(centre, UP, HEADROOM_M + BANNER_M / 2),
@@ -57,12 +57,12 @@ static void add_arch(const Piece *piece, double distance_m, const char *word, Co
     mesh_box(mesh, vec_step(centre, UP, HEADROOM_M), right, vec(span_m, 0.4, BANNER_M), colour);
 }
 
-static void add_stall(const Piece *piece, const Venue *venue, int side)
+static void add_stall(const ChunkSpan *span, const Venue *venue, int side)
 {
-    Mesh *mesh = piece->mesh;
+    Mesh *mesh = span->mesh;
     double distance_m = venue->line_m + venue_stall_m(venue);
-    vec3s foot = beside(piece, distance_m, side, STALL_OUT_M);
-    vec3s right = road_frame(&piece->land->road, distance_m).level_right;
+    vec3s foot = beside(span, distance_m, side, STALL_OUT_M);
+    vec3s right = road_curve_frame(&span->land->road, distance_m).level_right;
     vec3s along = glms_vec3_cross(UP, right), peak = vec_step(foot, UP, 3.4);
     mesh_box(mesh, foot, along, vec(2, 1.2, 0.9), COLOUR_PAINT);
     for (int i = 0; i < 4; i++) {
@@ -79,67 +79,67 @@ static void add_stall(const Piece *piece, const Venue *venue, int side)
     }
 }
 
-static void add_barriers(const Piece *piece, const Venue *venue, int side, bool detailed)
+static void add_barriers(const ChunkSpan *span, const Venue *venue, int side, bool detailed)
 {
     for (int panel = -(int)venue->before_m / PANEL_M; panel < venue->after_m / PANEL_M; panel++) {
         double distance_m = venue->line_m + panel * PANEL_M;
-        if (!holds(piece, distance_m))
+        if (!holds(span, distance_m))
             continue;
-        vec3s a = vec_step(beside(piece, distance_m, side, BARRIER_OUT_M), UP, -0.1);
+        vec3s a = vec_step(beside(span, distance_m, side, BARRIER_OUT_M), UP, -0.1);
         vec3s b =
-            vec_step(beside(piece, distance_m + PANEL_M - 0.08, side, BARRIER_OUT_M), UP, -0.1);
+            vec_step(beside(span, distance_m + PANEL_M - 0.08, side, BARRIER_OUT_M), UP, -0.1);
         Colour colour = panel % 2 ? COLOUR_PAINT : DRESS[venue->kind].colour;
-        mesh_sheet(piece->mesh, a, b, vec_step(b, UP, 1), vec_step(a, UP, 1), colour);
+        mesh_sheet(span->mesh, a, b, vec_step(b, UP, 1), vec_step(a, UP, 1), colour);
         if (detailed)
-            mesh_tube(piece->mesh, vec_step(a, UP, 1), vec_step(b, UP, 1), 0.035, 3, 0xB8BDC6);
+            mesh_tube(span->mesh, vec_step(a, UP, 1), vec_step(b, UP, 1), 0.035, 3, 0xB8BDC6);
         if (panel % FLAG_EVERY_PANELS == 0 && panel != 0)
-            sign_flag(piece->mesh, &piece->land->weather,
-                      beside(piece, distance_m, side, APRON_M - 0.2), 6,
+            sign_flag(span->mesh, &span->land->weather,
+                      beside(span, distance_m, side, APRON_M - 0.2), 6,
                       colour_of_clothes(panel / 4 + side + 99));
     }
 }
 
-static void add_board(const Piece *piece, double distance_m, const char *text, Colour colour)
+static void add_board(const ChunkSpan *span, double distance_m, const char *text, Colour colour)
 {
-    const Land *land = piece->land;
-    Position foot = road_beside(&land->road, distance_m, 1, 2);
-    if (holds(piece, distance_m) && survey_nearest(land->survey, foot.x, foot.y).range_m > 1.6)
-        sign_board(piece->mesh, text, position_from(foot, piece->mesh->origin),
-                   road_frame(&land->road, distance_m).level_right, colour, 0xFFFFFF);
+    const Land *land = span->land;
+    Position foot = road_curve_beside(&land->road, distance_m, 1, 2);
+    if (holds(span, distance_m) && survey_nearest(land->survey, foot.x, foot.y).range_m > 1.6)
+        sign_board(span->mesh, text, position_from(foot, span->mesh->origin),
+                   road_curve_frame(&land->road, distance_m).level_right, colour, 0xFFFFFF);
 }
 
-static void add_last_kilometre(const Piece *piece)
+static void add_last_kilometre(const ChunkSpan *span)
 {
     static const struct {
         int to_go_m;
         const char *text;
     } boards[] = {{500, "500"}, {300, "300"}, {200, "200"}, {150, "150"}, {100, "100"}, {50, "50"}};
-    double length_m = piece->land->course->length_m;
+    double length_m = span->land->course->length_m;
     for (size_t i = 0; i < COUNT_OF(boards) && length_m >= BOARDS_NEED_M; i++)
-        add_board(piece, length_m - boards[i].to_go_m, boards[i].text, COLOUR_NAVY);
-    if (length_m >= KITE_NEEDS_M && holds(piece, length_m - 1000))
-        add_arch(piece, length_m - 1000, "1 KM", COLOUR_MARKER);
+        add_board(span, length_m - boards[i].to_go_m, boards[i].text, COLOUR_NAVY);
+    if (length_m >= KITE_NEEDS_M && holds(span, length_m - 1000))
+        add_arch(span, length_m - 1000, "1 KM", COLOUR_MARKER);
 }
 
 void venue_shapes_build(const Land *land, double from_m, double to_m, bool detailed, Mesh *mesh)
 {
-    Piece piece = {land, from_m, to_m, mesh};
+    ChunkSpan span = {land, from_m, to_m, mesh};
     for (const Venue *venue = land->venues.items; venue < land->venues.items + land->venues.count;
          venue++) {
         bool is_water = venue->kind == VENUE_WATER;
         if (is_water)
-            add_board(&piece, venue->line_m - 80, DRESS[VENUE_WATER].word,
+            add_board(&span, venue->line_m - 80, DRESS[VENUE_WATER].word,
                       DRESS[VENUE_WATER].colour);
-        if (!is_water && holds(&piece, venue->line_m))
-            add_arch(&piece, venue->line_m, DRESS[venue->kind].word, DRESS[venue->kind].colour);
-        if (venue->kind <= VENUE_FINISH && holds(&piece, venue->line_m))
+        if (!is_water && holds(&span, venue->line_m))
+            add_arch(&span, venue->line_m, DRESS[venue->kind].word, DRESS[venue->kind].colour);
+        if (venue->kind <= VENUE_FINISH && holds(&span, venue->line_m))
             roadway_build_line(&land->road, venue->line_m, mesh);
         for (int side = -1; side <= 1; side += 2) {
             if (venue->has_apron[side > 0] && !is_water)
-                add_barriers(&piece, venue, side, detailed);
-            if (venue->has_apron[side > 0] && holds(&piece, venue->line_m + venue_stall_m(venue)))
-                add_stall(&piece, venue, side);
+                add_barriers(&span, venue, side, detailed);
+            if (venue->has_apron[side > 0] && holds(&span, venue->line_m + venue_stall_m(venue)))
+                add_stall(&span, venue, side);
         }
     }
-    add_last_kilometre(&piece);
+    add_last_kilometre(&span);
 }

@@ -6,24 +6,24 @@
 
 enum { CHECK_STEP_M = 8, APART_M = 20 };
 
-Position road_beside(const Road *road, double distance_m, int side, double out_m)
+Position road_curve_beside(const RoadCurve *road, double distance_m, int side, double out_m)
 {
-    RoadFrame frame = road_frame(road, distance_m);
+    RoadFrame frame = road_curve_frame(road, distance_m);
     return position_step(position_step(frame.centre, frame.right, side * frame.half_width_m),
                          frame.level_right, side * out_m);
 }
 
-static bool has_room(const Venue *venue, const Road *road, const Survey *survey, int side)
+static bool has_room(const Venue *venue, const RoadCurve *road, const Survey *survey, int side)
 {
     for (int along_m = (int)-venue->before_m; along_m <= venue->after_m; along_m += CHECK_STEP_M) {
-        Position back = road_beside(road, venue->line_m + along_m, side, APRON_M + 2);
+        Position back = road_curve_beside(road, venue->line_m + along_m, side, APRON_M + 2);
         if (survey_nearest(survey, back.x, back.y).range_m < APRON_M + 1)
             return false;
     }
     return true;
 }
 
-static void add(Venues *venues, const Road *road, const Survey *survey, VenueKind kind,
+static void add(Venues *venues, const RoadCurve *road, const Survey *survey, VenueKind kind,
                 double line_m)
 {
     static const double reaches_m[][2] = {[VENUE_START] = {48, 24},
@@ -34,7 +34,7 @@ static void add(Venues *venues, const Road *road, const Survey *survey, VenueKin
     Venue venue = {kind, line_m, reaches_m[kind][0], reaches_m[kind][1]};
     for (int i = 0; i < venues->count; i++) {
         const Venue *other = &venues->items[i];
-        double gap_m = road_gap_m(road, other->line_m, line_m);
+        double gap_m = road_curve_gap_m(road, other->line_m, line_m);
         if (gap_m < other->after_m + venue.before_m + APART_M &&
             -gap_m < venue.after_m + other->before_m + APART_M)
             return;
@@ -51,7 +51,7 @@ static int by_distance(const void *left, const void *right)
     return (a->line_m > b->line_m) - (a->line_m < b->line_m);
 }
 
-Venues venues_plan(const Road *road, const Survey *survey)
+Venues venues_plan(const RoadCurve *road, const Survey *survey)
 {
     static const VenueKind kinds[MARK_KIND_COUNT] = {
         [MARK_WATER] = VENUE_WATER, [MARK_SPRINT] = VENUE_SPRINT, [MARK_SUMMIT] = VENUE_SUMMIT};
@@ -67,7 +67,8 @@ Venues venues_plan(const Road *road, const Survey *survey)
     return venues;
 }
 
-const Venue *venues_at(const Venues *venues, const Road *road, double distance_m, double margin_m)
+const Venue *venues_at(const Venues *venues, const RoadCurve *road, double distance_m,
+                       double margin_m)
 {
     double lap_m = road->course->length_m;
     double within_m =
@@ -82,7 +83,7 @@ const Venue *venues_at(const Venues *venues, const Road *road, double distance_m
     }
     for (int i = low; venues->count > 0 && i >= low - 1; i--) {
         const Venue *venue = &venues->items[(i + venues->count) % venues->count];
-        double past_m = road_gap_m(road, venue->line_m, within_m);
+        double past_m = road_curve_gap_m(road, venue->line_m, within_m);
         if (past_m >= -venue->before_m - margin_m && past_m <= venue->after_m + margin_m)
             return venue;
     }

@@ -21,10 +21,11 @@ typedef struct {
 } Venues;
 
 /* A hall has none. */
-Venues venues_plan(const Road *road, const Survey *survey);
+Venues venues_plan(const RoadCurve *road, const Survey *survey);
 /* The one that reaches to within `margin_m` of this distance, or NULL. */
-const Venue *venues_at(const Venues *venues, const Road *road, double distance_m, double margin_m);
+const Venue *venues_at(const Venues *venues, const RoadCurve *road, double distance_m,
+                       double margin_m);
 /* From its line. The stall stands at the back of the apron. */
 double venue_stall_m(const Venue *venue);
 /* Level with the road's edge on this side (-1 left, 1 right), and `out_m` beyond it. */
-Position road_beside(const Road *road, double distance_m, int side, double out_m);
+Position road_curve_beside(const RoadCurve *road, double distance_m, int side, double out_m);

@@ -1,6 +1,6 @@
 /* The client's speed against its targets: 100 riders at 1280x720, with the HUD. */
 #include "client/hud/hud.h"
-#include "client/life/stage.h"
+#include "client/life/shot.h"
 #include "client/render/overlay_painter.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
@@ -92,18 +92,19 @@ static void time_frames(Rig *rig, double opened_ms, Figures *figures)
 /* The same frames without OpenGL, whose work a software driver does on our thread. */
 static double time_own_work(Rig *rig)
 {
-    Stage *stage = stage_create(rig->view.course, &WEATHER_DEFAULT, QUALITY_STANDARD);
+    ShotBuilder *builder =
+        shot_builder_create(rig->view.course, &WEATHER_DEFAULT, QUALITY_STANDARD);
     double worst_ms = 0;
     for (int stretch = 0; stretch < STRETCHES; stretch++) {
         double began_ms = now_ms(CLOCK_THREAD_CPUTIME_ID);
         for (int i = 0; i < FRAMES; i++) {
             SceneFrame frame = frame_at(rig, stretch * FRAMES + i);
-            stage_shoot(stage, &frame, (double)WIDTH / HEIGHT);
+            shot_builder_build(builder, &frame, (double)WIDTH / HEIGHT);
             lay_out_hud(rig);
         }
         worst_ms = greater(worst_ms, (now_ms(CLOCK_THREAD_CPUTIME_ID) - began_ms) / FRAMES);
     }
-    stage_destroy(stage);
+    shot_builder_destroy(builder);
     return worst_ms;
 }
 

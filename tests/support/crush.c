@@ -1,7 +1,7 @@
 #include "tests/support/crush.h"
 
 #include "client/world/pose.h"
-#include "client/world/road.h"
+#include "client/world/road_curve.h"
 #include "client/world/untangle.h"
 #include "common/base/maths.h"
 #include "tests/support/racing.h"
@@ -28,9 +28,9 @@ typedef struct {
     vec3s forward, right;
 } Footprint;
 
-static Footprint footprint_of(const Road *road, const RiderView *view)
+static Footprint footprint_of(const RoadCurve *road, const RiderView *view)
 {
-    RoadFrame frame = road_frame(road, view->distance_m - FRONT_AXLE_M - WHEEL_RADIUS_M);
+    RoadFrame frame = road_curve_frame(road, view->distance_m - FRONT_AXLE_M - WHEEL_RADIUS_M);
     return (Footprint){view->distance_m, position_step(frame.centre, frame.right, view->offset_m),
                        frame.forward, frame.right};
 }
@@ -60,7 +60,7 @@ static bool footprints_overlap(const Footprint *a, const Footprint *b)
            parts_overlap(a, 1, b, 1);
 }
 
-static int count_drawn_overlaps(const Race *race, const Road *road)
+static int count_drawn_overlaps(const Race *race, const RoadCurve *road)
 {
     Footprint prints[RIDERS_MAX];
     int count = 0, overlaps = 0;
@@ -70,10 +70,11 @@ static int count_drawn_overlaps(const Race *race, const Road *road)
             continue;
         prints[count] = footprint_of(road, &view);
         for (int other = 0; other < count; other++)
-            overlaps += fabs(prints[other].bracket.x - prints[count].bracket.x) < 2 &&
-                        fabs(prints[other].bracket.y - prints[count].bracket.y) < 2 &&
-                        fabs(road_gap_m(road, prints[other].distance_m, view.distance_m)) < 30 &&
-                        footprints_overlap(&prints[other], &prints[count]);
+            overlaps +=
+                fabs(prints[other].bracket.x - prints[count].bracket.x) < 2 &&
+                fabs(prints[other].bracket.y - prints[count].bracket.y) < 2 &&
+                fabs(road_curve_gap_m(road, prints[other].distance_m, view.distance_m)) < 30 &&
+                footprints_overlap(&prints[other], &prints[count]);
         count++;
     }
     return overlaps;
@@ -82,7 +83,7 @@ static int count_drawn_overlaps(const Race *race, const Road *road)
 Crush crush_watch(Race *race)
 {
     Course *drawn = untangle_course(race_options(race)->course);
-    Road road = road_of(drawn);
+    RoadCurve road = road_curve_of(drawn);
     Crush crush = {0};
     int halted_ticks[RIDERS_MAX] = {0}, count = race_rider_count(race);
     Weaving weaving[RIDERS_MAX] = {0};

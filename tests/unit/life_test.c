@@ -139,21 +139,21 @@ static void a_passing_rider_startles_the_sheep(void **state)
     assert_between(glms_vec3_distance(swarm.centre, rider), 10, 40);
 }
 
-static const Stand FINISH = {-60, 20, 1.2F, 9, {{{{-20, 7, 3}}, 1.6F}}, 1, 60, true, true};
+static const ViewingArea FINISH = {-60, 20, 1.2F, 9, {{{{-20, 7, 3}}, 1.6F}}, 1, 60, true, true};
 static const vec3s FAR_AWAY = {{-900, -3, 0}};
 
-static int count_with(const Crowd *crowd, Bearing bearing)
+static int count_with(const Crowd *crowd, Attention attention)
 {
     int count = 0;
     for (int i = 0; i < CROWD_MAX; i++)
-        count += crowd->people[i].bearing == bearing;
+        count += crowd->people[i].attention == attention;
     return count;
 }
 
 static void check_manners(const Crowd *crowd)
 {
     for (int i = 0; i < CROWD_MAX; i++) {
-        if (crowd->people[i].bearing == BEARING_GONE)
+        if (crowd->people[i].attention == ATTENTION_GONE)
             continue;
         vec3s place = crowd->boids[i].position;
         assert_between(place.y, i == 0 ? 0.1 : FINISH.barrier_m, FINISH.depth_m);
@@ -176,12 +176,12 @@ static void people_come_reach_the_barrier_and_leave_without_crowding_or_straying
 {
     for (int seed = 1; seed <= 3; seed++) {
         Crowd crowd = crowd_make(&FINISH, 0, seed);
-        assert_int_equal(count_with(&crowd, BEARING_NORMAL), 1);
+        assert_int_equal(count_with(&crowd, ATTENTION_NORMAL), 1);
         live(&crowd, 1, FAR_AWAY, 240);
-        assert_in_range(count_with(&crowd, BEARING_NORMAL), 55, 60);
+        assert_in_range(count_with(&crowd, ATTENTION_NORMAL), 55, 60);
         assert_in_range(crowd.arrivals, 50, 200);
         live(&crowd, 0, FAR_AWAY, 200);
-        assert_int_equal(count_with(&crowd, BEARING_NORMAL), 1);
+        assert_int_equal(count_with(&crowd, ATTENTION_NORMAL), 1);
     }
 }
 
@@ -189,13 +189,13 @@ static void people_turn_and_then_cheer_and_the_soigneur_steps_out(void **state)
 {
     Crowd crowd = crowd_make(&FINISH, 1, 1);
     live(&crowd, 1, vec(-90, -3, 0), 2);
-    assert_in_range(count_with(&crowd, BEARING_NOTICING), 1, 40);
-    assert_int_equal(count_with(&crowd, BEARING_ENGAGED), 0);
+    assert_in_range(count_with(&crowd, ATTENTION_NOTICING), 1, 40);
+    assert_int_equal(count_with(&crowd, ATTENTION_ENGAGED), 0);
     assert_between(crowd.boids[0].position.y, FINISH.barrier_m, FINISH.depth_m);
 
     vec3s rider = vec(-12, -3, 0);
     live(&crowd, 1, rider, 6);
-    assert_in_range(count_with(&crowd, BEARING_ENGAGED), 25, 60);
+    assert_in_range(count_with(&crowd, ATTENTION_ENGAGED), 25, 60);
     assert_between(crowd.boids[0].position.y, 0.1, 0.6);
     assert_between(
         glms_vec3_dot(crowd.people[0].facing, flock_towards(crowd.boids[0].position, rider)), 0.95,

@@ -44,7 +44,7 @@ static void long_names_stay_in_their_room_in_any_window(void **state)
     Overlay *overlay = *state;
     for (int height_px = 360; height_px <= 2160; height_px += 900) {
         for (size_t i = 0; i < COUNT_OF(long_names); i++) {
-            Type type = TEXT_BOLD(28, INK_TEXT, .max_width = 200);
+            TextStyle type = TEXT_BOLD(28, INK_TEXT, .max_width = 200);
             overlay_begin(overlay, height_px * 16 / 9, height_px);
             overlay_text(overlay, (Point){100, 100}, type, long_names[i]);
             assert_between(right_edge(overlay), 260, 302);

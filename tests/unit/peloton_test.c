@@ -7,35 +7,35 @@
 
 typedef struct {
     Course *course;
-    Road road;
+    RoadCurve road;
     Peloton *peloton;
     Camera camera;
     View view;
-} Stage;
+} ShotBuilder;
 
-static Stage stage_create(const char *name)
+static ShotBuilder shot_builder_create(const char *name)
 {
     Course *course = builtin_course_create(name);
-    return (Stage){course, road_of(course), peloton_create()};
+    return (ShotBuilder){course, road_curve_of(course), peloton_create()};
 }
 
-static void stage_free(Stage *stage)
+static void shot_builder_free(ShotBuilder *builder)
 {
-    peloton_destroy(stage->peloton);
-    course_destroy(stage->course);
+    peloton_destroy(builder->peloton);
+    course_destroy(builder->course);
 }
 
-static PosedRiders show(Stage *stage, SceneFrame frame)
+static PosedRiders show(ShotBuilder *builder, SceneFrame frame)
 {
     Light light = light_outdoors(&WEATHER_DEFAULT, 0);
-    stage->view = camera_view(&stage->camera, &stage->road, &frame, 16.0 / 9);
-    return peloton_update(stage->peloton, &stage->road, &frame, &stage->view, &light);
+    builder->view = camera_view(&builder->camera, &builder->road, &frame, 16.0 / 9);
+    return peloton_update(builder->peloton, &builder->road, &frame, &builder->view, &light);
 }
 
-static PosedRider show_alone(Stage *stage, SceneRider rider, double elapsed_s)
+static PosedRider show_alone(ShotBuilder *builder, SceneRider rider, double elapsed_s)
 {
     rider.number = 1;
-    PosedRiders posed = show(stage, (SceneFrame){&rider, 1, 1, CAMERA_CHASE, elapsed_s});
+    PosedRiders posed = show(builder, (SceneFrame){&rider, 1, 1, CAMERA_CHASE, elapsed_s});
     assert_int_equal(posed.count, 1);
     return posed.riders[0];
 }
@@ -83,56 +83,56 @@ static void feet_stay_on_the_pedals_and_hands_on_the_bars(void **state)
 static void cranks_turn_forwards_at_the_real_cadence_at_any_frame_rate(void **state)
 {
     for (int rate_hz = 20; rate_hz <= 140; rate_hz += 60) {
-        Stage stage = stage_create("lake");
+        ShotBuilder builder = shot_builder_create("lake");
         SceneRider rider = {.cadence_rpm = 93};
-        Bone last = show_alone(&stage, rider, 0).bones[BONE_CRANKS];
+        Bone last = show_alone(&builder, rider, 0).bones[BONE_CRANKS];
         double turned_rad = 0;
         for (int frame = 0; frame < 10 * rate_hz; frame++) {
-            Bone next = show_alone(&stage, rider, 1.0 / rate_hz).bones[BONE_CRANKS];
+            Bone next = show_alone(&builder, rider, 1.0 / rate_hz).bones[BONE_CRANKS];
             turned_rad += atan2f(-glms_vec3_dot(next.y, last.z), glms_vec3_dot(next.y, last.y));
             last = next;
         }
         assert_near(turned_rad / (2 * PI) * 6, 93, 0.1);
-        stage_free(&stage);
+        shot_builder_free(&builder);
     }
 }
 
 static void a_coasting_rider_levels_the_cranks_and_a_sprinter_stands(void **state)
 {
-    Stage stage = stage_create("lake");
-    PosedRider seated = show_alone(&stage, (SceneRider){.cadence_rpm = 90}, 0.1);
-    PosedRider coasting = show_alone(&stage, (SceneRider){0}, 3);
+    ShotBuilder builder = shot_builder_create("lake");
+    PosedRider seated = show_alone(&builder, (SceneRider){.cadence_rpm = 90}, 0.1);
+    PosedRider coasting = show_alone(&builder, (SceneRider){0}, 3);
     assert_near(glms_vec3_dot(coasting.bones[BONE_CRANKS].y, coasting.bones[BONE_BIKE].z), 0, 0.01);
     PosedRider sprinting =
-        show_alone(&stage, (SceneRider){.cadence_rpm = 110, .flags = RIDER_SPRINTING}, 3);
+        show_alone(&builder, (SceneRider){.cadence_rpm = 110, .flags = RIDER_SPRINTING}, 3);
     vec3s hips_moved =
         glms_vec3_sub(sprinting.bones[BONE_TORSO].origin, seated.bones[BONE_TORSO].origin);
     assert_between(glms_vec3_dot(hips_moved, seated.bones[BONE_BIKE].y), 0.15, 0.3);
     assert_between(hips_moved.z, 0.02, 0.15);
-    stage_free(&stage);
+    shot_builder_free(&builder);
 }
 
 static void riders_lean_into_a_bend_as_far_as_balance_asks(void **state)
 {
-    Stage stage = stage_create("velodrome");
+    ShotBuilder builder = shot_builder_create("velodrome");
     double apex_m = 0;
-    for (int distance_m = 0; distance_m < stage.course->length_m; distance_m++)
-        if (course_at(stage.course, distance_m).curvature_per_m >
-            course_at(stage.course, apex_m).curvature_per_m)
+    for (int distance_m = 0; distance_m < builder.course->length_m; distance_m++)
+        if (course_at(builder.course, distance_m).curvature_per_m >
+            course_at(builder.course, apex_m).curvature_per_m)
             apex_m = distance_m;
-    CoursePoint apex = course_at(stage.course, apex_m);
-    vec3s up = show_alone(&stage, (SceneRider){.distance_m = apex_m + 1, .speed_mps = 14}, 0)
+    CoursePoint apex = course_at(builder.course, apex_m);
+    vec3s up = show_alone(&builder, (SceneRider){.distance_m = apex_m + 1, .speed_mps = 14}, 0)
                    .bones[BONE_BIKE]
                    .z;
     double leftwards = glms_vec3_dot(up, vec(-apex.north, apex.east, 0));
     assert_between(leftwards, 0.3, 0.9);
     assert_near(leftwards / up.z, 14 * 14 * apex.curvature_per_m / GRAVITY_MPS2, 0.03);
-    stage_free(&stage);
+    shot_builder_free(&builder);
 }
 
 static void riders_who_would_hide_you_fade_and_others_do_not(void **state)
 {
-    Stage stage = stage_create("lake");
+    ShotBuilder builder = shot_builder_create("lake");
     SceneRider riders[] = {
         {800, 0, .number = 1, .you = true},
         {798, 0.2F, .number = 2},
@@ -140,65 +140,65 @@ static void riders_who_would_hide_you_fade_and_others_do_not(void **state)
         {799.5, -1.5F, .number = 4},
         {804, 0, .number = 5, .flags = RIDER_OUT},
     };
-    PosedRiders posed = show(&stage, (SceneFrame){riders, 5, 1});
+    PosedRiders posed = show(&builder, (SceneFrame){riders, 5, 1});
     assert_near(opacity_of(posed, 1), 1, 0);
     assert_between(opacity_of(posed, 2), 0, 0.3);
     assert_near(opacity_of(posed, 3), 1, 0);
     assert_near(opacity_of(posed, 4), 1, 0);
     assert_near(opacity_of(posed, 5), 0, 0);
-    posed = show(&stage, (SceneFrame){riders, 5, 1, CAMERA_FIRST_PERSON});
+    posed = show(&builder, (SceneFrame){riders, 5, 1, CAMERA_FIRST_PERSON});
     assert_near(opacity_of(posed, 1), 0, 0);
     assert_near(opacity_of(posed, 3), 1, 0);
-    stage_free(&stage);
+    shot_builder_free(&builder);
 }
 
 static void a_huge_field_shows_its_nearest_riders(void **state)
 {
     enum { FIELD = 2000 };
-    Stage stage = stage_create("lake");
+    ShotBuilder builder = shot_builder_create("lake");
     SceneRider *riders = calloc(FIELD, sizeof *riders);
     for (int i = 0; i < FIELD; i++)
         riders[i] = (SceneRider){.number = i + 1, .distance_m = 800 + 0.1 * (FIELD - 1 - i)};
-    PosedRiders posed = show(&stage, (SceneFrame){riders, FIELD, FIELD});
+    PosedRiders posed = show(&builder, (SceneFrame){riders, FIELD, FIELD});
     assert_int_equal(posed.count, PELOTON_SHOWN_MAX);
     assert_int_equal(posed.riders[0].number, FIELD);
     free(riders);
-    stage_free(&stage);
+    shot_builder_free(&builder);
 }
 
 static void the_followed_rider_is_in_view_from_wheels_to_helmet_everywhere(void **state)
 {
     static const CameraKind cameras[] = {CAMERA_CHASE, CAMERA_HELICOPTER};
     for (int i = 0; i < builtin_course_count(); i++) {
-        Stage stage = stage_create(builtin_course_name(i));
+        ShotBuilder builder = shot_builder_create(builtin_course_name(i));
         for (int step = 0; step < 3000; step++) {
-            SceneRider rider = {stage.course->length_m * step / 3000, (step % 3 - 1) * 3.0F, 12,
+            SceneRider rider = {builder.course->length_m * step / 3000, (step % 3 - 1) * 3.0F, 12,
                                 .number = 1};
-            PosedRiders posed = show(&stage, (SceneFrame){&rider, 1, 1, cameras[step % 2], 10});
+            PosedRiders posed = show(&builder, (SceneFrame){&rider, 1, 1, cameras[step % 2], 10});
             assert_int_equal(posed.count, 1);
             const Bone *bones = posed.riders[0].bones;
             vec3s rear_wheel = bone_point(&bones[BONE_BIKE], vec(0, REAR_AXLE_M, 0));
             vec2s spot;
             assert_true(
-                view_project(&stage.view, position_step(stage.view.eye, rear_wheel, 1), &spot));
+                view_project(&builder.view, position_step(builder.view.eye, rear_wheel, 1), &spot));
             assert_true(view_project(
-                &stage.view, position_step(stage.view.eye, bones[BONE_HEAD].origin, 1), &spot));
+                &builder.view, position_step(builder.view.eye, bones[BONE_HEAD].origin, 1), &spot));
             assert_between(spot.x, 0.25, 0.75);
         }
-        stage_free(&stage);
+        shot_builder_free(&builder);
     }
 }
 
 static void the_camera_glides_after_a_change_of_line(void **state)
 {
-    Stage stage = stage_create("lake");
-    show_alone(&stage, (SceneRider){.distance_m = 800}, 0);
-    Position before = stage.view.eye;
-    show_alone(&stage, (SceneRider){.distance_m = 800, .offset_m = 1}, 1.0 / 60);
-    assert_between(glms_vec3_norm(position_from(stage.view.eye, before)), 0.01, 0.1);
-    show_alone(&stage, (SceneRider){.distance_m = 800, .offset_m = 1}, 3);
-    assert_near(glms_vec3_norm(position_from(stage.view.eye, before)), 1, 0.02);
-    stage_free(&stage);
+    ShotBuilder builder = shot_builder_create("lake");
+    show_alone(&builder, (SceneRider){.distance_m = 800}, 0);
+    Position before = builder.view.eye;
+    show_alone(&builder, (SceneRider){.distance_m = 800, .offset_m = 1}, 1.0 / 60);
+    assert_between(glms_vec3_norm(position_from(builder.view.eye, before)), 0.01, 0.1);
+    show_alone(&builder, (SceneRider){.distance_m = 800, .offset_m = 1}, 3);
+    assert_near(glms_vec3_norm(position_from(builder.view.eye, before)), 1, 0.02);
+    shot_builder_free(&builder);
 }
 
 static void nobody_else_wears_your_colour(void **state)
@@ -215,15 +215,15 @@ static void nobody_else_wears_your_colour(void **state)
 
 static void a_rider_who_pulls_over_on_a_track_stays_inside_its_wall(void **state)
 {
-    Stage stage = stage_create("velodrome");
-    RoadFrame frame = road_frame(&stage.road, 10);
+    ShotBuilder builder = shot_builder_create("velodrome");
+    RoadFrame frame = road_curve_frame(&builder.road, 10);
     SceneRider rider = {.distance_m = 10,
-                        .offset_m = (float)(-stage.road.inside * (frame.half_width_m + 0.4))};
-    vec3s foot = show_alone(&stage, rider, 0).bones[BONE_BIKE].origin;
-    vec3s centre = position_from(frame.centre, stage.view.eye);
-    double out_m = -stage.road.inside * glms_vec3_dot(glms_vec3_sub(foot, centre), frame.right);
+                        .offset_m = (float)(-builder.road.inside * (frame.half_width_m + 0.4))};
+    vec3s foot = show_alone(&builder, rider, 0).bones[BONE_BIKE].origin;
+    vec3s centre = position_from(frame.centre, builder.view.eye);
+    double out_m = -builder.road.inside * glms_vec3_dot(glms_vec3_sub(foot, centre), frame.right);
     assert_between(out_m, frame.half_width_m - 0.5, frame.half_width_m - 0.2);
-    stage_free(&stage);
+    shot_builder_free(&builder);
 }
 
 int main(void)

@@ -114,11 +114,11 @@ static double mesh_height(const Mesh *mesh, Position place, double ceiling_m)
 
 static void check_terrain_is_under_road(const Land *land)
 {
-    const Road *road = &land->road;
+    const RoadCurve *road = &land->road;
     for (int level = 0; level < TILE_ROAD_LEVELS; level++) {
         Tile tiles[3] = {0};
         for (int step = 0; road->start_m + 1.7 * step < road->end_m; step++) {
-            RoadFrame frame = road_frame(road, road->start_m + 1.7 * step);
+            RoadFrame frame = road_curve_frame(road, road->start_m + 1.7 * step);
             for (int side = -1; side <= 1; side++) {
                 Position place =
                     position_step(frame.centre, frame.right, side * frame.half_width_m);
@@ -138,13 +138,14 @@ static void terrain_stays_under_the_road_at_every_level(void **state)
 
 static void check_no_pass_buries_another(const Land *land)
 {
-    const Road *road = &land->road;
+    const RoadCurve *road = &land->road;
     for (int distance_m = 0; distance_m < road->course->length_m; distance_m += 3) {
-        RoadFrame here = road_frame(road, distance_m);
+        RoadFrame here = road_curve_frame(road, distance_m);
         for (int ahead_m = 30;
              ahead_m < UNTANGLE_WITHIN_M - 30 && distance_m + ahead_m < road->course->length_m;
              ahead_m += 3) {
-            vec3s apart = position_from(road_frame(road, distance_m + ahead_m).centre, here.centre);
+            vec3s apart =
+                position_from(road_curve_frame(road, distance_m + ahead_m).centre, here.centre);
             if (hypotf(apart.x, apart.y) < 1.8 * here.half_width_m && fabsf(apart.z) > 0.5)
                 fail_msg("%d m and %d m overlap, %.1f m apart in height", distance_m,
                          distance_m + ahead_m, apart.z);
@@ -178,7 +179,8 @@ static void check_props(const Land *land)
     size_t seen = 0;
     for (int stop = 0; stop < 10; stop++) {
         Tile tile = {0};
-        Position place = road_frame(&land->road, land->course->length_m * (stop + 0.5) / 10).centre;
+        Position place =
+            road_curve_frame(&land->road, land->course->length_m * (stop + 0.5) / 10).centre;
         survey_tile_at(&tile, land, stop % TILE_ROAD_LEVELS, place);
         mesh.count = 0;
         mesh.origin = tile.origin;
@@ -238,8 +240,8 @@ static double water_share(const char *name, int side)
         if (fabs(land_from_bridge_m(&land, course->length_m * i / STOPS)) < 300)
             continue;
         counted++;
-        Position place = road_position(&land.road, course->length_m * i / STOPS,
-                                       120.0 * side * land.road.inside);
+        Position place = road_curve_position(&land.road, course->length_m * i / STOPS,
+                                             120.0 * side * land.road.inside);
         wet += land_at(&land, place.x, place.y).height_m < land.water_level_m;
     }
     land_free(&land);
@@ -308,7 +310,7 @@ static void check_wheels_touch(Course *course, double distance_m)
     View view = view_from(scenery, distance_m, CAMERA_CHASE);
     ChunkList list;
     scenery_select(scenery, &view, &list);
-    Position wheel = road_position(scenery_road(scenery), distance_m, 1.5);
+    Position wheel = road_curve_position(scenery_road(scenery), distance_m, 1.5);
     Mesh mesh = {0};
     double top_m = -HUGE_VAL;
     for (int i = 0; i < list.count; i++) {
@@ -347,11 +349,11 @@ static void a_later_lap_recorded_higher_does_not_cover_the_rider(void **state)
 static void riding_is_smooth_200_km_from_the_origin(void **state)
 {
     Course *course = make_road(200000, 0.002, straight);
-    Road road = road_of(course);
+    RoadCurve road = road_curve_of(course);
     for (int frame = 0; frame < 600; frame++) {
         double distance_m = 199000 + 0.1 * frame;
-        vec3s moved = position_from(road_position(&road, distance_m + 0.1, 2),
-                                    road_position(&road, distance_m, 2));
+        vec3s moved = position_from(road_curve_position(&road, distance_m + 0.1, 2),
+                                    road_curve_position(&road, distance_m, 2));
         assert_near(glms_vec3_norm(moved), 0.1, 0.002);
     }
     course_destroy(course);
@@ -360,14 +362,14 @@ static void riding_is_smooth_200_km_from_the_origin(void **state)
 static void the_velodrome_banks_up_from_a_level_floor(void **state)
 {
     Course *course = builtin_course_create("velodrome");
-    Road road = road_of(course);
+    RoadCurve road = road_curve_of(course);
     assert_true(road.in_hall);
     double floor_m = course->samples[0].elevation_m;
     double rim_m = 0;
     for (int distance_m = 0; distance_m < course->length_m; distance_m++) {
-        double inner_m = road.inside * road_frame(&road, distance_m).half_width_m;
-        assert_near(road_position(&road, distance_m, inner_m).z, floor_m, 0.01);
-        rim_m = greater(rim_m, road_position(&road, distance_m, -inner_m).z - floor_m);
+        double inner_m = road.inside * road_curve_frame(&road, distance_m).half_width_m;
+        assert_near(road_curve_position(&road, distance_m, inner_m).z, floor_m, 0.01);
+        rim_m = greater(rim_m, road_curve_position(&road, distance_m, -inner_m).z - floor_m);
     }
     assert_between(rim_m, 3, 7);
     course_destroy(course);

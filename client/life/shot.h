@@ -5,7 +5,7 @@
 #include "client/world/peloton.h"
 #include "client/world/scenery.h"
 
-typedef struct Stage Stage;
+typedef struct ShotBuilder ShotBuilder;
 
 typedef struct {
     View view;
@@ -18,8 +18,8 @@ typedef struct {
 } Shot;
 
 /* Keeps its own copy of the course. */
-Stage *stage_create(const Course *course, const Weather *weather, Quality quality);
-void stage_destroy(Stage *stage);
-const Scenery *stage_scenery(const Stage *stage);
-/* It holds until the next call. */
-const Shot *stage_shoot(Stage *stage, const SceneFrame *frame, double aspect);
+ShotBuilder *shot_builder_create(const Course *course, const Weather *weather, Quality quality);
+void shot_builder_destroy(ShotBuilder *builder);
+const Scenery *shot_builder_scenery(const ShotBuilder *builder);
+/* The shot is valid until the next call. */
+const Shot *shot_builder_build(ShotBuilder *builder, const SceneFrame *frame, double aspect);

@@ -1,12 +1,12 @@
 /* A cubic B-spline over the samples. It has no kinks for the camera to jolt on, and it averages
  * away the rounding of the samples' floats far from the origin. */
-#include "client/world/road.h"
+#include "client/world/road_curve.h"
 
 enum { HALL_LAP_MAX_M = 600 };
 
-Road road_of(const Course *course)
+RoadCurve road_curve_of(const Course *course)
 {
-    Road road = {.course = course, .end_m = course->length_m};
+    RoadCurve road = {.course = course, .end_m = course->length_m};
     if (!course->loop) {
         road.start_m = -ROAD_RUN_IN_M;
         road.end_m += ROAD_RUN_OUT_M;
@@ -38,7 +38,7 @@ static const CoursePoint *control_point(const Course *course, int64_t index, Pos
     return sample;
 }
 
-RoadFrame road_frame(const Road *road, double distance_m)
+RoadFrame road_curve_frame(const RoadCurve *road, double distance_m)
 {
     const Course *course = road->course;
     double position = distance_m * (course->sample_count - 1) / course->length_m;
@@ -79,13 +79,13 @@ RoadFrame road_frame(const Road *road, double distance_m)
     return frame;
 }
 
-Position road_position(const Road *road, double distance_m, double offset_m)
+Position road_curve_position(const RoadCurve *road, double distance_m, double offset_m)
 {
-    RoadFrame frame = road_frame(road, distance_m);
+    RoadFrame frame = road_curve_frame(road, distance_m);
     return position_step(frame.centre, frame.right, offset_m);
 }
 
-double road_gap_m(const Road *road, double from_m, double to_m)
+double road_curve_gap_m(const RoadCurve *road, double from_m, double to_m)
 {
     return road->course->loop ? remainder(to_m - from_m, road->course->length_m) : to_m - from_m;
 }

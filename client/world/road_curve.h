@@ -12,7 +12,7 @@ typedef struct {
     double start_m, end_m;
     int inside; /* of a loop that goes round once: -1 on the left, 1 on the right; otherwise 0 */
     bool in_hall;
-} Road;
+} RoadCurve;
 
 typedef struct {
     Position centre;
@@ -22,9 +22,9 @@ typedef struct {
     Surface surface;
 } RoadFrame;
 
-Road road_of(const Course *course);
-RoadFrame road_frame(const Road *road, double distance_m);
+RoadCurve road_curve_of(const Course *course);
+RoadFrame road_curve_frame(const RoadCurve *road, double distance_m);
 /* On the surface, `offset_m` to the right of the centre line. */
-Position road_position(const Road *road, double distance_m, double offset_m);
+Position road_curve_position(const RoadCurve *road, double distance_m, double offset_m);
 /* How far `to_m` lies ahead of `from_m`; on a loop, by the shorter way round. */
-double road_gap_m(const Road *road, double from_m, double to_m);
+double road_curve_gap_m(const RoadCurve *road, double from_m, double to_m);
