@@ -10,13 +10,6 @@
 #include <assert.h>
 #include <string.h>
 
-static void release(Screen screen)
-{
-    if (screen.kind->release)
-        screen.kind->release(screen.state);
-    free(screen.state);
-}
-
 void screen_open_with(App *app, ScreenId id, const ScreenArgs *args)
 {
     assert(app->screen_count < SCREENS_MAX);
@@ -25,8 +18,10 @@ void screen_open_with(App *app, ScreenId id, const ScreenArgs *args)
     *screen = (Screen){.kind = kind, .state = memory_zeroed(1, kind->state_size + 1)};
     if (kind->begin)
         kind->begin(app, screen->state, args);
-    if (screen->closed)
-        release(app->screens[--app->screen_count]);
+    if (screen->closed) {
+        app->screen_count--;
+        free(screen->state);
+    }
 }
 
 void screen_open(App *app, ScreenId id)
@@ -44,10 +39,13 @@ static void release_closed(App *app)
     int kept = 0;
     for (int i = 0; i < app->screen_count; i++) {
         Screen screen = app->screens[i];
-        if (screen.closed)
-            release(screen);
-        else
+        if (!screen.closed) {
             app->screens[kept++] = screen;
+            continue;
+        }
+        if (screen.kind->release)
+            screen.kind->release(screen.state);
+        free(screen.state);
     }
     app->screen_count = kept;
 }

@@ -59,7 +59,8 @@ typedef struct {
 typedef struct {
     const char *title; /* of the window */
     size_t state_size;
-    /* Fills in its zeroed state, or calls screen_close if there is nothing to show. May be NULL. */
+    /* Fills in its zeroed state. With nothing to show it calls screen_close, and must then hold
+     * nothing to release. May be NULL. */
     void (*begin)(App *app, void *state, const ScreenArgs *args);
     /* Draws the 3D view that it lies over, and says whether there was one. May be NULL. */
     bool (*draw_scene)(App *app, void *state);
