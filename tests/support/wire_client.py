@@ -1,4 +1,4 @@
-"""A small Paceline client, made from proto/paceline.proto and docs/protocol.md alone."""
+"""A small Paceline client, made from proto/paceline.proto and the manual alone."""
 import asyncio
 import contextlib
 import dataclasses
