@@ -21,7 +21,7 @@ enum {
     GIVE_UP_AFTER_MINUTES = 10,
 };
 
-void link_enter_stage(Link *link, Stage stage)
+void link_enter_stage(Link *link, LinkStage stage)
 {
     link->stage = stage;
     link->stage_ms = clock_monotonic_ms();
@@ -201,7 +201,7 @@ static void *run(void *context)
 
 /* ---- For other threads ---- */
 
-static Link *create(Stage stage)
+static Link *create(LinkStage stage)
 {
     Link *link = memory_zeroed(1, sizeof *link);
     pthread_mutexattr_t attributes;

@@ -19,7 +19,7 @@ typedef enum {
     STAGE_READY,
     STAGE_CLOSING,
     STAGE_FAILED,
-} Stage;
+} LinkStage;
 
 struct Link {
     pthread_t thread;
@@ -28,7 +28,7 @@ struct Link {
     WebSocket *socket;
     PrivateServer *server;
 
-    Stage stage;
+    LinkStage stage;
     int64_t stage_ms; /* when it began */
     int64_t dial_ms, lost_ms;
     int back_off_ms;
@@ -45,7 +45,7 @@ struct Link {
 };
 
 /* These need the lock. */
-void link_enter_stage(Link *link, Stage stage);
+void link_enter_stage(Link *link, LinkStage stage);
 void link_step_listener(Link *link);
 /* For good: every request fails, and there is no redial. */
 void link_fail(Link *link, const Error *why);

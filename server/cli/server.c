@@ -8,8 +8,8 @@
 #include "server/api/command_socket.h"
 #include "server/cli/config.h"
 #include "server/club/invites.h"
+#include "server/club/log_thread.h"
 #include "server/club/parts.h"
-#include "server/club/recorder.h"
 #include "server/net/identity.h"
 #include "server/net/listener.h"
 #include "server/net/net.h"
@@ -43,7 +43,7 @@ typedef struct {
     RaceQueues queues;
     Queue *durable_reports;
     Runner *runner;
-    Recorder *recorder;
+    LogThread *log_thread;
     Net *net;
     Vitals vitals;
 } Server;
@@ -141,19 +141,19 @@ static bool start_threads(Server *server, Error *err)
         !(server->commands = command_socket_open(&server->loop, server->api,
                                                  data_folder_socket(&server->folder), err)))
         return false;
-    server->recorder =
-        recorder_start(&(RecorderOptions){.folder = options->private_ride ? NULL : &server->folder,
-                                          .reports = server->queues.reports,
-                                          .durable = server->durable_reports,
-                                          .vitals = &server->vitals},
-                       err);
+    server->log_thread = log_thread_start(
+        &(LogThreadOptions){.folder = options->private_ride ? NULL : &server->folder,
+                            .reports = server->queues.reports,
+                            .durable = server->durable_reports,
+                            .vitals = &server->vitals},
+        err);
     server->runner = runner_start(&(RunnerOptions){.queues = server->queues,
                                                    .time_scale = options->time_scale,
                                                    .frame_hz = options->snapshot_hz,
                                                    .silence_ms = LINK_SILENCE_MS,
                                                    .vitals = &server->vitals},
                                   err);
-    if (!server->recorder || !server->runner)
+    if (!server->log_thread || !server->runner)
         return false;
     server->net = net_start(&(NetOptions){.listener = server->listener.descriptor,
                                           .certificate_path = server->certificate,
@@ -283,7 +283,7 @@ static bool stop(Server *server, Error *err)
 {
     command_socket_close(server->commands);
     runner_stop(server->runner);
-    bool is_all_kept = recorder_stop(server->recorder, err);
+    bool is_all_kept = log_thread_stop(server->log_thread, err);
     club_stop_serving(server->club);
     api_stop(server->api);
     gateway_close(server->gateway);

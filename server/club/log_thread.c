@@ -1,4 +1,4 @@
-#include "server/club/recorder.h"
+#include "server/club/log_thread.h"
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
@@ -12,26 +12,26 @@
 
 enum { SYNC_INTERVAL_MS = 500, IDLE_WAIT_MS = 100, CLUB_BUSY_WAIT_MS = 5 };
 
-struct Recorder {
-    RecorderOptions options;
+struct LogThread {
+    LogThreadOptions options;
     pthread_t thread;
     atomic_bool stopping;
     LogWriter **logs;
     size_t log_count, log_capacity;
 };
 
-static LogWriter *find_or_create(Recorder *recorder, const RaceReport *report)
+static LogWriter *find_or_create(LogThread *log_thread, const RaceReport *report)
 {
-    for (size_t i = 0; i < recorder->log_count; i++)
-        if (log_writer_state(recorder->logs[i]).event == report->log)
-            return recorder->logs[i];
-    recorder->logs = memory_reserve(recorder->logs, &recorder->log_capacity,
-                                    recorder->log_count + 1, sizeof(LogWriter *));
-    return recorder->logs[recorder->log_count++] =
-               log_writer_create(recorder->options.folder, report->log, report->log_kept_bytes);
+    for (size_t i = 0; i < log_thread->log_count; i++)
+        if (log_writer_state(log_thread->logs[i]).event == report->log)
+            return log_thread->logs[i];
+    log_thread->logs = memory_reserve(log_thread->logs, &log_thread->log_capacity,
+                                      log_thread->log_count + 1, sizeof(LogWriter *));
+    return log_thread->logs[log_thread->log_count++] =
+               log_writer_create(log_thread->options.folder, report->log, report->log_kept_bytes);
 }
 
-static void watch_the_disk(const RecorderOptions *options, Headcount racing)
+static void watch_the_disk(const LogThreadOptions *options, Headcount racing)
 {
     char database[PATH_SIZE];
     if (!options->folder)
@@ -49,33 +49,33 @@ static void watch_the_disk(const RecorderOptions *options, Headcount racing)
 }
 
 /* Also closes the logs that are done. */
-static void sync_logs(Recorder *recorder)
+static void sync_logs(LogThread *log_thread)
 {
     Headcount racing = {0};
     int failing = 0;
     size_t still_open = 0;
-    for (size_t i = 0; i < recorder->log_count; i++) {
-        LogWriter *log = recorder->logs[i];
+    for (size_t i = 0; i < log_thread->log_count; i++) {
+        LogWriter *log = log_thread->logs[i];
         log_writer_sync(log);
         LogState state = log_writer_state(log);
         if (state.is_done) {
             log_writer_destroy(log);
             continue;
         }
-        recorder->logs[still_open++] = log;
+        log_thread->logs[still_open++] = log;
         racing.people += state.field.people;
         racing.bots += state.field.bots;
         failing += state.is_failing;
     }
-    recorder->log_count = still_open;
-    recorder->options.vitals->unwritten_logs = failing;
-    watch_the_disk(&recorder->options, racing);
+    log_thread->log_count = still_open;
+    log_thread->options.vitals->unwritten_logs = failing;
+    watch_the_disk(&log_thread->options, racing);
 }
 
-static void pass_on(Recorder *recorder, RaceReport *report)
+static void pass_on(LogThread *log_thread, RaceReport *report)
 {
-    while (!queue_push(recorder->options.durable, report)) {
-        if (recorder->stopping || report->kind == REPORT_FRAME) {
+    while (!queue_push(log_thread->options.durable, report)) {
+        if (log_thread->stopping || report->kind == REPORT_FRAME) {
             race_report_free(report);
             return;
         }
@@ -85,35 +85,35 @@ static void pass_on(Recorder *recorder, RaceReport *report)
 
 static void *run(void *context)
 {
-    Recorder *recorder = context;
+    LogThread *log_thread = context;
     int64_t synced_ms = clock_monotonic_ms();
     for (bool more = true; more;) {
         RaceReport report;
-        bool stopping = recorder->stopping;
+        bool stopping = log_thread->stopping;
         bool got =
-            queue_pop_within(recorder->options.reports, &report, stopping ? 0 : IDLE_WAIT_MS);
+            queue_pop_within(log_thread->options.reports, &report, stopping ? 0 : IDLE_WAIT_MS);
         more = got || !stopping;
         if (got && report.log)
-            log_writer_take(find_or_create(recorder, &report), &report);
+            log_writer_take(find_or_create(log_thread, &report), &report);
         if (got && report.kind != REPORT_LOG)
-            pass_on(recorder, &report);
+            pass_on(log_thread, &report);
         if (clock_monotonic_ms() - synced_ms >= SYNC_INTERVAL_MS) {
-            sync_logs(recorder);
+            sync_logs(log_thread);
             synced_ms = clock_monotonic_ms();
         }
     }
-    sync_logs(recorder);
+    sync_logs(log_thread);
     return NULL;
 }
 
-Recorder *recorder_start(const RecorderOptions *options, Error *err)
+LogThread *log_thread_start(const LogThreadOptions *options, Error *err)
 {
-    Recorder *recorder = memory_zeroed(1, sizeof *recorder);
-    recorder->options = *options;
+    LogThread *log_thread = memory_zeroed(1, sizeof *log_thread);
+    log_thread->options = *options;
     watch_the_disk(options, (Headcount){0});
-    if (pthread_create(&recorder->thread, NULL, run, recorder) == 0)
-        return recorder;
-    free(recorder);
+    if (pthread_create(&log_thread->thread, NULL, run, log_thread) == 0)
+        return log_thread;
+    free(log_thread);
     error_set(err, ERR_IO, "cannot start the log thread");
     return NULL;
 }
@@ -130,21 +130,21 @@ static void add_loss(char losses[ERROR_MESSAGE_SIZE], LogState log)
                 *before ? "; " : "", log.event, finishes);
 }
 
-bool recorder_stop(Recorder *recorder, Error *err)
+bool log_thread_stop(LogThread *log_thread, Error *err)
 {
     char losses[ERROR_MESSAGE_SIZE] = "";
-    if (!recorder)
+    if (!log_thread)
         return true;
-    recorder->stopping = true;
-    pthread_join(recorder->thread, NULL);
-    for (size_t i = 0; i < recorder->log_count; i++) {
-        LogState state = log_writer_state(recorder->logs[i]);
+    log_thread->stopping = true;
+    pthread_join(log_thread->thread, NULL);
+    for (size_t i = 0; i < log_thread->log_count; i++) {
+        LogState state = log_writer_state(log_thread->logs[i]);
         if (state.lacks_racing)
             add_loss(losses, state);
-        log_writer_destroy(recorder->logs[i]);
+        log_writer_destroy(log_thread->logs[i]);
     }
-    free(recorder->logs);
-    free(recorder);
+    free(log_thread->logs);
+    free(log_thread);
     return !*losses ||
            error_set(err, ERR_IO, "the stop has lost what could not be written: %s", losses);
 }

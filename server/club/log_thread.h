@@ -7,15 +7,15 @@
 #include "server/race/runner.h"
 #include "server/store/data_folder.h"
 
-typedef struct Recorder Recorder;
+typedef struct LogThread LogThread;
 
 typedef struct {
     const DataFolder *folder; /* borrowed; NULL if no race keeps a log */
     Queue *reports, *durable; /* RaceReport, from the races and to the club */
     Vitals *vitals;
-} RecorderOptions;
+} LogThreadOptions;
 
-Recorder *recorder_start(const RecorderOptions *options, Error *err);
+LogThread *log_thread_start(const LogThreadOptions *options, Error *err);
 /* Deals with what is still queued, and ends the thread. False, with what is lost, if some racing
  * could not be written. */
-bool recorder_stop(Recorder *recorder, Error *err);
+bool log_thread_stop(LogThread *log_thread, Error *err);
