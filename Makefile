@@ -7,6 +7,8 @@ PYTHON ?= /usr/bin/python3
 JOBS := $(shell nproc)
 # A pytest marker expression; empty selects every end-to-end test.
 TESTS ?= not slow
+# How many files of them run side by side. They mostly wait.
+AT_ONCE ?= 2
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
 COMMON_LIBS := jansson expat inih libprotobuf-c libutf8proc
@@ -73,7 +75,8 @@ check-units:
 	@failed=0; for test in $(UNIT_TESTS); do nice $$test || failed=1; done; exit $$failed
 
 check-programs:
-	@PACELINE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/e2e -m '$(TESTS)'
+	@PACELINE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/e2e -m '$(TESTS)' \
+		-n $(AT_ONCE) --dist loadfile
 
 check-threads: check-units
 	@nice $(MAKE) -s BUILD=build/threads CFLAGS='-O1 -g -fsanitize=thread' HARDENING= programs
