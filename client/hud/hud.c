@@ -263,9 +263,10 @@ void hud_draw_banners(Ui *ui, const ShownRide *shown, float top)
             "keep pedalling; a stand-in covers up to %d s, and you return as the same rider",
             STAND_IN_TURN_MAX_S);
     else
-        text_copy(
-            advice, sizeof advice,
-            "stay in the race; if you coast over the line, the finish counts once you are back");
+        text_format(advice, sizeof advice,
+                    "keep pedalling; if you are carried over the line, you have %d minutes to "
+                    "return and claim the finish",
+                    RACE_CLAIM_S / 60);
     if (shown->view->link_state == LINK_RECONNECTING)
         top = draw_banner(ui, top, "Link lost: reconnecting…",
                           shown->watching ? "the race will be back in a moment" : advice);

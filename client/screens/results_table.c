@@ -35,14 +35,33 @@ char *results_table_verdict(char *out, size_t size, const Result *result, int fi
     return text_format(out, size, "%s of %d%s", ordinal, field, people);
 }
 
+/* A person's notes stand beside the name, or under it where that would cut the name short. */
+static void draw_name(Ui *ui, Box row, const Result *result, const ResultWords *words, Ink ink,
+                      Ink notes_ink)
+{
+    char notes[RESULT_NOTES_SIZE] = "";
+    if (!result->bot)
+        SDL_strupr(result_words_join_notes(notes, words));
+    TextStyle type = TEXT_BOLD(24, ink, .max_width = NAME_WIDTH);
+    Point at = {row.x + NAME_X, baseline_in(row, 24)};
+    float notes_x = overlay_text_width(ui->overlay, type, result->name) + 10;
+    if (*notes && notes_x + ui_chip_width(ui, notes) > NAME_WIDTH) {
+        overlay_text(ui->overlay, (Point){at.x, row.y + row.height - 5},
+                     TEXT_BOLD(14, notes_ink, .max_width = NAME_WIDTH), notes);
+        type.size = 21;
+        at.y = row.y + 20;
+    } else if (*notes) {
+        ui_chip(ui, (Point){at.x + notes_x, row.y + row.height / 2}, notes, notes_ink);
+    }
+    ui_rider_name(ui, at, type, result->name, result->bot);
+}
+
 static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner, bool yours,
                      bool timed)
 {
     ResultWords words = result_words(result, winner);
-    char cells[COLUMN_COUNT][WORDS_SIZE] = {""}, mark[RESULT_NOTES_SIZE];
-    SDL_strupr(result_words_join_notes(mark, &words));
+    char cells[COLUMN_COUNT][WORDS_SIZE] = {""};
     bool finished = result->status == RESULT_FINISHED;
-    bool marked = !result->bot && *mark;
     Ink ink = yours ? INK_NIGHT : result->bot ? INK_LABEL : INK_TEXT;
     float baseline = baseline_in(row, 24);
     text_copy(cells[COLUMN_PLACE], WORDS_SIZE, words.place);
@@ -67,12 +86,7 @@ static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner
     overlay_text(ui->overlay, (Point){row.x + NAME_X - 24, baseline},
                  TEXT_DIGITS(finished ? 24 : 21, yours ? ink : INK_TEXT, .align = ALIGN_RIGHT),
                  words.position);
-    float room = NAME_WIDTH - (marked ? ui_chip_width(ui, mark) + 10 : 0);
-    float width = ui_rider_name(ui, (Point){row.x + NAME_X, baseline},
-                                TEXT_BOLD(24, ink, .max_width = room), result->name, result->bot);
-    if (marked)
-        ui_chip(ui, (Point){row.x + NAME_X + width + 10, row.y + row.height / 2}, mark,
-                yours ? ink : INK_CAUTION);
+    draw_name(ui, row, result, &words, ink, yours ? ink : INK_CAUTION);
     for (int column = 0; column < COLUMN_COUNT; column++)
         overlay_text(ui->overlay, (Point){row.x + row.width - columns[column].from_right, baseline},
                      TEXT_PLAIN(24, ink, .align = ALIGN_RIGHT, .tabular = true), cells[column]);

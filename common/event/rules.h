@@ -23,6 +23,9 @@ enum {
     NAME_SIZE = 4 * NAME_LENGTH_MAX + 1,
 };
 
+/* Whoever crosses the line with no link for longer than the first has the second to come back. */
+enum { RACE_LINK_FORGIVEN_S = 10, RACE_CLAIM_S = 120 };
+
 /* 1, 2, 3... in the order of joining a race; 0 is nobody. */
 typedef uint16_t RiderNumber;
 

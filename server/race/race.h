@@ -18,8 +18,6 @@
 /* Goes up whenever the same inputs would give another result; a golden hash enforces it. */
 enum { RULES_VERSION = 4 };
 enum { RACE_IDLE_LIMIT_S = 600, RACE_STATE_SIZE = 128 };
-/* Whoever crosses the line with no link for longer than the first has the second to come back. */
-enum { RACE_LINK_FORGIVEN_S = 10, RACE_CLAIM_S = 120 };
 enum { RACE_SETTLES_S = 10 }; /* how far back a stall is settled */
 
 typedef struct Race Race;

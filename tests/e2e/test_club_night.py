@@ -17,7 +17,7 @@ def test_a_club_night(programs, club):
     shutil.copy(fixture / "paceline.db", club.data)
     shutil.copy(fixture / "1.log", club.data / "races")
     url = club.serve("--time-scale", 10)
-    watts = {"Zoë": 330, "Ana": 380, "Ben": 420, "Cy": 12}
+    watts = {"Zoë": 260, "Ana": 380, "Ben": 420, "Cy": 12}
     club.add_riders("Ana", "Ben", "Cy")
     log_in(programs, **dict.fromkeys(watts, url))
     club.run("course", "add", write_hill(programs.folder / "hill.gpx", 2000), "--name", "Our hill")
