@@ -185,6 +185,14 @@ static void wait_for_turn(Call *call)
     }
 }
 
+static bool is_a_large_write_waiting(const Api *api)
+{
+    for (const Call *call = api->waiting; call; call = call->next)
+        if (call->task->is_large_write)
+            return true;
+    return false;
+}
+
 static bool check_allowed(Call *call, Error *err)
 {
     static const char *const who[] = {[ROLE_ORGANISER] = "an organiser", [ROLE_ADMIN] = "an admin"};
@@ -207,6 +215,8 @@ static bool check_allowed(Call *call, Error *err)
         return error_set(err, ERR_DENIED, "only %s may do that", who[task->role]);
     if (task->hashes && call->api->passwords_waiting >= PASSWORDS_WAITING_MAX)
         return error_set(err, ERR_BUSY, "many people are logging in; try again in a moment");
+    if (task->is_large_write && is_a_large_write_waiting(call->api))
+        return error_set(err, ERR_BUSY, "races are starting; try again in a moment");
     return true;
 }
 

@@ -54,7 +54,7 @@ bool gateway_check_size(const Buffer *request, Error *err)
     for (int count = 1; packed_next_field(&fields, &field); count++) {
         const Task *task = task_find((Wire__Request__BodyCase)field.number);
         if (count > LARGE_REQUEST_FIELDS_MAX ||
-            (task && (task->wait || task->hashes || task->report)))
+            (task && !task->is_large_write && (task->wait || task->hashes || task->report)))
             return error_set(err, ERR_RANGE, "that request is larger than its limit of %d bytes",
                              REQUEST_MAX_BYTES);
     }

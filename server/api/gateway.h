@@ -34,7 +34,7 @@ GatewayQueues gateway_queues(const Gateway *gateway);
 bool gateway_send_request(const GatewayQueues *queues, uint32_t connection, Buffer request);
 bool gateway_take_delivery(const GatewayQueues *queues, Delivery *delivery);
 /* A task that answers later keeps its request until then, and thousands may be waiting. So only a
- * task that answers at once may have a large one. For any thread. */
+ * task that answers at once, or a large write, may have a large one. For any thread. */
 bool gateway_check_size(const Buffer *request, Error *err);
 /* Takes no more requests, and disconnects every caller. */
 void gateway_close(Gateway *gateway);

@@ -41,7 +41,7 @@ static const Task tasks[] = {
 
     {REQUEST(LIST_USERS), ROLE_ORGANISER, OF_THE_CLUB, .report = report_users},
     {REQUEST(CREATE_INVITE), ROLE_ORGANISER, OF_THE_CLUB, .run = task_create_invite},
-    {REQUEST(ADD_COURSE), ROLE_ORGANISER, OF_THE_CLUB, .wait = wait_for_gun,
+    {REQUEST(ADD_COURSE), ROLE_ORGANISER, OF_THE_CLUB, .is_large_write = true, .wait = wait_for_gun,
      .finish = finish_add_course},
     {REQUEST(CREATE_EVENT), ROLE_ORGANISER, OF_THE_CLUB, .run = task_create_event},
     {REQUEST(GET_ROSTER), ROLE_ORGANISER, OF_THE_CLUB, .run = task_get_roster},
@@ -67,7 +67,7 @@ static const Task tasks[] = {
     {REQUEST(SET_ROLE), ROLE_ADMIN, OF_THE_CLUB, .run = task_set_role},
     {REQUEST(SET_BAN), ROLE_ADMIN, OF_THE_CLUB, .run = task_set_ban},
     {REQUEST(RESET_PASSWORD), ROLE_ADMIN, OF_THE_CLUB, .run = task_reset_password},
-    {REQUEST(IMPORT_USERS), ROLE_ADMIN, OF_THE_CLUB, .wait = wait_for_gun,
+    {REQUEST(IMPORT_USERS), ROLE_ADMIN, OF_THE_CLUB, .is_large_write = true, .wait = wait_for_gun,
      .finish = finish_import_users},
     {REQUEST(EXPORT_USER), ROLE_ADMIN, OF_THE_CLUB, .report = report_export_user},
     {REQUEST(DELETE_USER), ROLE_ADMIN, OF_THE_CLUB, .run = task_delete_user,

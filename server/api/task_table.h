@@ -15,7 +15,8 @@ typedef struct Task {
     Wire__Request__BodyCase request;
     Role role; /* the least that may ask */
     Reach reach;
-    bool hashes; /* the call's attempt, on a worker, after its wait */
+    bool hashes;         /* the call's attempt, on a worker, after its wait */
+    bool is_large_write; /* it may wait with a large request, so only one does at a time */
     TaskStep *run;
     TaskStep *wait;   /* tried again and again, for a while, until it succeeds */
     TaskStep *report; /* on another thread: it only reads the club, and has no caller */

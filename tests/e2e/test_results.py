@@ -199,9 +199,11 @@ def test_quick_races_and_pens_have_a_limit_that_keeps_room_for_the_clubs_own(clu
 def test_a_member_list_waits_for_a_gun_that_is_about_to_go(programs, club, connect):
     club.add_riders("Ana")
     club.serve()
-    (programs.folder / "members.csv").write_text("Name\nBen\n")
+    (programs.folder / "members.csv").write_text(
+        "Name\n" + "".join(f"Rider {number}\n" for number in range(1000)))
     event = wire_race.start(club, {connect("Ana"): 200}, "--laps", 100)
     club.run("user", "import", "members.csv")
+    assert len(club.json("user", "list")["users"]) == 1001
     assert f"event {event}, Club night, has started" in club.log.read_text()
 
 
