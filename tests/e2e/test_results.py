@@ -203,7 +203,7 @@ def test_a_member_list_waits_for_a_gun_that_is_about_to_go(programs, club, conne
         "Name\n" + "".join(f"Rider {number}\n" for number in range(1000)))
     event = wire_race.start(club, {connect("Ana"): 200}, "--laps", 100)
     club.run("user", "import", "members.csv")
-    assert len(club.json("user", "list")["users"]) == 1001
+    assert len(club.json("user", "list")) == 1001
     assert f"event {event}, Club night, has started" in club.log.read_text()
 
 
