@@ -48,15 +48,15 @@ typedef struct {
     int traffic;                   /* riders ahead who are slower than this one wants to go */
     bool makes_way;                /* for a rider behind who insists */
     bool may_ask_for_room;
-} Scene;
+} Surroundings;
 
-static void wall_off(Scene *scene, double offset_m)
+static void wall_off(Surroundings *around, double offset_m)
 {
-    double own_m = scene->rider->offset_m;
+    double own_m = around->rider->offset_m;
     if (offset_m <= own_m - IN_LINE_M)
-        scene->left_m = greater(scene->left_m, lesser(offset_m + ELBOW_ROOM_M, own_m));
+        around->left_m = greater(around->left_m, lesser(offset_m + ELBOW_ROOM_M, own_m));
     else if (offset_m >= own_m + IN_LINE_M)
-        scene->right_m = lesser(scene->right_m, greater(offset_m - ELBOW_ROOM_M, own_m));
+        around->right_m = lesser(around->right_m, greater(offset_m - ELBOW_ROOM_M, own_m));
 }
 
 static double clear_gap_m(const Nearby *others, int i, const Spot *own)
@@ -64,63 +64,64 @@ static double clear_gap_m(const Nearby *others, int i, const Spot *own)
     return others->gap_m[i] - greater(others->spots[i]->extra_length_m, own->extra_length_m);
 }
 
-static void look_around(Scene *scene, const Neighbours *neighbours, int rank, const Rider *rider)
+static void look_around(Surroundings *around, const Neighbours *neighbours, int rank,
+                        const Rider *rider)
 {
     const Line *line = &rider->controls.line;
     const Spot *own = &neighbours->spots[rank];
-    Nearby *ahead = &scene->ahead, behind;
-    scene->rider = rider;
+    Nearby *ahead = &around->ahead, behind;
+    around->rider = rider;
     neighbours_ahead(neighbours, rank, SIGHT_M - RIDER_LENGTH_M, NEARBY_MAX, ahead);
-    draft_find_wakes(ahead, draft_wake_slope(rider), &scene->wakes);
-    scene->left_m = -FAR_M;
-    scene->right_m = FAR_M;
-    scene->traffic = 0;
+    draft_find_wakes(ahead, draft_wake_slope(rider), &around->wakes);
+    around->left_m = -FAR_M;
+    around->right_m = FAR_M;
+    around->traffic = 0;
     bool obstacle = false;
     for (int i = 0; i < ahead->count; i++) {
         double other_mps = ahead->spots[i]->speed_mps, closing_mps = line->speed_mps - other_mps;
         if (contact_is_abreast(clear_gap_m(ahead, i, own), rider->speed_mps, other_mps))
-            wall_off(scene, ahead->offset_m[i]);
-        scene->behind_mps[i] =
+            wall_off(around, ahead->offset_m[i]);
+        around->behind_mps[i] =
             other_mps +
             greater(ahead->gap_m[i] - rider_safe_gap_m(rider->speed_mps), 0) / LOOK_AHEAD_S;
-        scene->traffic += closing_mps * TRAFFIC_AHEAD_S > ahead->gap_m[i];
+        around->traffic += closing_mps * TRAFFIC_AHEAD_S > ahead->gap_m[i];
         obstacle |= closing_mps > 2 && closing_mps * LOOK_AHEAD_S > ahead->gap_m[i];
     }
     neighbours_behind(neighbours, rank, 10, RIDERS_BEHIND_MAX, &behind);
     for (int i = 0; i < behind.count; i++)
         if (contact_is_abreast(clear_gap_m(&behind, i, own), behind.spots[i]->speed_mps,
                                rider->speed_mps))
-            wall_off(scene, behind.offset_m[i]);
+            wall_off(around, behind.offset_m[i]);
 
     bool may_use_lanes = WEIGHTS[line->state].uses_lanes || obstacle;
-    scene->margin_m = may_use_lanes ? 0 : LANE_M;
-    scene->makes_way = !line->insist && rider->room.passer_m < FAR_M;
-    scene->may_ask_for_room =
-        line->insist || scene->makes_way ||
-        stretch_funnel(rider->stretch, rider->offset_m, scene->margin_m - 0.01) != rider->offset_m;
+    around->margin_m = may_use_lanes ? 0 : LANE_M;
+    around->makes_way = !line->insist && rider->room.passer_m < FAR_M;
+    around->may_ask_for_room =
+        line->insist || around->makes_way ||
+        stretch_funnel(rider->stretch, rider->offset_m, around->margin_m - 0.01) != rider->offset_m;
 }
 
-static double speed_possible_mps(const Scene *scene, double offset_m)
+static double speed_possible_mps(const Surroundings *around, double offset_m)
 {
-    double speed_mps = scene->rider->controls.line.speed_mps;
-    for (int i = 0; i < scene->ahead.count; i++) {
+    double speed_mps = around->rider->controls.line.speed_mps;
+    for (int i = 0; i < around->ahead.count; i++) {
         /* A branch here would be mispredicted. */
-        int is_clear = fabs(scene->ahead.offset_m[i] - offset_m) >= ELBOW_ROOM_M - 0.01;
-        speed_mps = lesser(speed_mps, scene->behind_mps[i] + is_clear * FAR_M);
+        int is_clear = fabs(around->ahead.offset_m[i] - offset_m) >= ELBOW_ROOM_M - 0.01;
+        speed_mps = lesser(speed_mps, around->behind_mps[i] + is_clear * FAR_M);
     }
     return speed_mps;
 }
 
-static bool is_walled_off(const Scene *scene, double offset_m)
+static bool is_walled_off(const Surroundings *around, double offset_m)
 {
-    return offset_m < scene->left_m - 0.05 || offset_m > scene->right_m + 0.05;
+    return offset_m < around->left_m - 0.05 || offset_m > around->right_m + 0.05;
 }
 
 /* A leader takes the middle, or in a crosswind the windward side, which leaves room for an
  * echelon. */
-static double astray_m(const Scene *scene, double offset_m)
+static double astray_m(const Surroundings *around, double offset_m)
 {
-    const Rider *rider = scene->rider;
+    const Rider *rider = around->rider;
     if (rider->group.place > 0)
         return greater(fabs(offset_m - rider->group.line_m) - rider->controls.line.spread_m, 0);
     double leeward = rider->group.size > 1 ? draft_wake_slope(rider) / ECHELON_SLOPE : 0;
@@ -129,17 +130,17 @@ static double astray_m(const Scene *scene, double offset_m)
     return (1 + fabs(leeward)) * greater(apart_m - LANE_M * (1 - fabs(leeward)), 0);
 }
 
-static double score_line(const Scene *scene, double offset_m)
+static double score_line(const Surroundings *around, double offset_m)
 {
-    const Rider *rider = scene->rider;
+    const Rider *rider = around->rider;
     double score = -COST_OF_MOVING_PER_M * fabs(offset_m - rider->offset_m);
-    if (is_walled_off(scene, offset_m)) {
-        if (!scene->may_ask_for_room)
+    if (is_walled_off(around, offset_m)) {
+        if (!around->may_ask_for_room)
             return -FAR_M;
         score -= COST_OF_ASKING_FOR_ROOM;
     }
-    score += speed_possible_mps(scene, offset_m);
-    if (scene->makes_way && fabs(offset_m - rider->room.passer_m) < ELBOW_ROOM_M)
+    score += speed_possible_mps(around, offset_m);
+    if (around->makes_way && fabs(offset_m - rider->room.passer_m) < ELBOW_ROOM_M)
         score -= COST_OF_HOLDING_UP;
     const Line *line = &rider->controls.line;
     /* Somebody who cannot choose their watts needs a wheel more. */
@@ -148,10 +149,10 @@ static double score_line(const Scene *scene, double offset_m)
     if (line->insist && rider->led_s > 0 && rider->group.place > 0) /* their turn has come */
         cohesion = 0;
     double outwards = WEIGHTS[line->state].uses_lanes
-                          ? WEIGHTS[line->state].outwards * scene->traffic
+                          ? WEIGHTS[line->state].outwards * around->traffic
                           : -COST_OF_OUTSIDE_PER_M;
-    score += cohesion * (1 - draft_factor(&scene->wakes, offset_m)) + outwards * fabs(offset_m) -
-             WEIGHTS[line->state].alignment * astray_m(scene, offset_m);
+    score += cohesion * (1 - draft_factor(&around->wakes, offset_m)) + outwards * fabs(offset_m) -
+             WEIGHTS[line->state].alignment * astray_m(around, offset_m);
     if (line->state == SWARM_YIELDING)
         score -= COST_OF_BLOCKING_PER_M *
                  greater(1.5 * LANE_M - fabs(offset_m - rider->group.line_m), 0);
@@ -159,11 +160,11 @@ static double score_line(const Scene *scene, double offset_m)
 }
 
 /* Where the wake of the nearest wheel within easy reach passes this rider. */
-static double best_wheel_m(const Scene *scene)
+static double best_wheel_m(const Surroundings *around)
 {
-    double own_m = scene->rider->offset_m, best_m = own_m, least_cost = FAR_M;
-    for (int i = 0; i < scene->ahead.count && scene->ahead.gap_m[i] < least_cost; i++) {
-        double gap_m = scene->ahead.gap_m[i], wake_m = scene->wakes.offset_m[i];
+    double own_m = around->rider->offset_m, best_m = own_m, least_cost = FAR_M;
+    for (int i = 0; i < around->ahead.count && around->ahead.gap_m[i] < least_cost; i++) {
+        double gap_m = around->ahead.gap_m[i], wake_m = around->wakes.offset_m[i];
         double cost = gap_m + 2 * fabs(wake_m - own_m);
         if (gap_m > 0 && cost < least_cost) {
             least_cost = cost;
@@ -182,17 +183,18 @@ void steering_choose_line(const Neighbours *neighbours, int rank, Rider *rider, 
         rider->target_m = stretch_funnel(rider->stretch, rider->target_m, 0);
         return;
     }
-    Scene scene;
-    look_around(&scene, neighbours, rank, rider);
+    Surroundings around;
+    look_around(&around, neighbours, rank, rider);
 
-    double old_m = stretch_funnel(rider->stretch, rider->target_m, scene.margin_m), best_m = old_m;
+    double old_m = stretch_funnel(rider->stretch, rider->target_m, around.margin_m), best_m = old_m;
     double best_score =
-        score_line(&scene, old_m) + WORTH_OF_KEEPING_TARGET +
+        score_line(&around, old_m) + WORTH_OF_KEEPING_TARGET +
         (tick - rider->target_tick < TICK_HZ && !has_new_aim ? WORTH_OF_NEW_TARGET : 0);
     for (size_t i = 0; i <= COUNT_OF(steps_m); i++) {
-        double line_m = i < COUNT_OF(steps_m) ? rider->offset_m + steps_m[i] : best_wheel_m(&scene);
-        line_m = stretch_funnel(rider->stretch, line_m, scene.margin_m);
-        double score = line_m == old_m || line_m == best_m ? -FAR_M : score_line(&scene, line_m);
+        double line_m =
+            i < COUNT_OF(steps_m) ? rider->offset_m + steps_m[i] : best_wheel_m(&around);
+        line_m = stretch_funnel(rider->stretch, line_m, around.margin_m);
+        double score = line_m == old_m || line_m == best_m ? -FAR_M : score_line(&around, line_m);
         if (score > best_score) {
             best_score = score;
             best_m = line_m;
@@ -201,7 +203,7 @@ void steering_choose_line(const Neighbours *neighbours, int rank, Rider *rider, 
     if (best_m != old_m)
         rider->target_tick = tick;
     rider->target_m = best_m;
-    rider->asks_for_room = scene.may_ask_for_room && is_walled_off(&scene, best_m);
+    rider->asks_for_room = around.may_ask_for_room && is_walled_off(&around, best_m);
 }
 
 void steering_move(Rider *rider)
