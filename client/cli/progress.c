@@ -32,7 +32,7 @@ static void report_phase(const RideView *view, RidePhase before)
                  clock_format_duration(pen, ceil(view->pen_opens_in_s), 0), start);
     else if (view->phase == RIDE_PEN)
         log_info("in the pen for %s on %s; the start is in %s", length, view->course->name, start);
-    else if (view->phase == RIDE_PAUSED && view->event.id)
+    else if (view->phase == RIDE_PAUSED && view->kind == KIND_EVENT)
         log_info("the server is back; the race goes on in %s", start);
     else if (view->phase == RIDE_PAUSED || before == RIDE_PAUSED)
         log_info("%s", view->phase == RIDE_PAUSED ? "paused; pedal to go on" : "riding on");

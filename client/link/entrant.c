@@ -13,11 +13,11 @@ static void on_dropped(void *context)
     entrant->seated = false;
 }
 
-static Entrant *create(Link *link, uint32_t event_id)
+static Entrant *create(Link *link, RideKind kind)
 {
     Entrant *entrant = memory_zeroed(1, sizeof *entrant);
     entrant->link = link;
-    entrant->event_id = event_id;
+    entrant->kind = kind;
     link_listen(link, (LinkListener){entrant_on_step, entrant_on_pushed, on_dropped, entrant});
     return entrant;
 }
@@ -33,7 +33,7 @@ Entrant *entrant_train(Link *link, const Training *training, const Course *uploa
         train->course = wire_from_course(&arena, upload);
 
     link_lock(link);
-    Entrant *entrant = create(link, 0);
+    Entrant *entrant = create(link, KIND_TRAINING);
     entrant_ask(entrant, ASK_ENTRY, LINK_SUBMIT(link, train, TRAIN, train, ENTRY));
     entrant_on_step(entrant); /* a link that never started has no thread to do this */
     link_unlock(link);
@@ -44,7 +44,7 @@ Entrant *entrant_train(Link *link, const Training *training, const Course *uploa
 static Entrant *join_event(Link *link, Application application, bool watching)
 {
     link_lock(link);
-    Entrant *entrant = create(link, application.event_id);
+    Entrant *entrant = create(link, KIND_EVENT);
     entrant->application = application;
     entrant->watching = watching;
     entrant_ask_next(entrant);

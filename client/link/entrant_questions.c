@@ -77,8 +77,9 @@ static void finish_leaving(Entrant *entrant)
 /* Left alone, the server would keep the race waiting for the rider to come back. */
 static void leave_unheard(Entrant *entrant)
 {
-    if (entrant->event_id && entrant->you && !entrant->watching && !entrant->status.has_outcome) {
-        link_leave_later(entrant->link, entrant->event_id);
+    if (entrant->kind == KIND_EVENT && entrant->you && !entrant->watching &&
+        !entrant->status.has_outcome) {
+        link_leave_later(entrant->link, entrant->application.event_id);
         error_set(&entrant->status.error, ERR_IO,
                   "the link is down, so the results will list you as out only later");
     }
@@ -145,9 +146,11 @@ static void take_failure(Entrant *entrant, const Error *why)
     bool passing = why->code == ERR_BUSY || why->code == ERR_IO;
     if (passing && entrant->status.stage != ENTRANT_JOINING) {
         entrant->ask_ms = clock_monotonic_ms() + ASK_AGAIN_MS;
-    } else if (why->code == ERR_CONFLICT && entrant->event_id && entrant->question == ASK_ENTRY) {
+    } else if (why->code == ERR_CONFLICT && entrant->kind == KIND_EVENT &&
+               entrant->question == ASK_ENTRY) {
         entrant->refusal = *why;
-        entrant_ask(entrant, ASK_RESULTS, link_get_results(entrant->link, entrant->event_id));
+        entrant_ask(entrant, ASK_RESULTS,
+                    link_get_results(entrant->link, entrant->application.event_id));
     } else {
         fail(entrant, why);
     }
@@ -177,7 +180,7 @@ void entrant_ask_next(Entrant *entrant)
     Link *link = entrant->link;
     Wire__EventId event = WIRE__EVENT_ID__INIT;
     Wire__Enter enter = WIRE__ENTER__INIT;
-    enter.id = event.id = entrant->event_id;
+    enter.id = event.id = entrant->application.event_id;
     enter.look = look_pack(entrant->application.look);
     enter.category = entrant->application.category;
     enter.no_trainer = entrant->application.no_trainer;
@@ -186,7 +189,7 @@ void entrant_ask_next(Entrant *entrant)
         entrant_ask(entrant, ASK_RESULTS, link_get_results(link, event.id));
     else if (entrant->watching)
         entrant_ask(entrant, ASK_ENTRY, LINK_SUBMIT(link, watch, WATCH, &event, ENTRY));
-    else if (event.id)
+    else if (entrant->kind == KIND_EVENT)
         entrant_ask(entrant, ASK_ENTRY, LINK_SUBMIT(link, enter, ENTER, &enter, ENTRY));
     else
         entrant_ask(entrant, ASK_ENTRY,
@@ -237,7 +240,7 @@ void entrant_leave(Entrant *entrant)
         Wire__EventId this_race = WIRE__EVENT_ID__INIT;
         entrant_ask(entrant, ASK_LEAVE,
                     entrant->status.stage == ENTRANT_WAITING
-                        ? link_withdraw(link, entrant->event_id)
+                        ? link_withdraw(link, entrant->application.event_id)
                         : LINK_SUBMIT(link, leave, LEAVE, &this_race, DONE));
     }
     link_unlock(link);

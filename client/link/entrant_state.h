@@ -9,8 +9,8 @@ typedef enum { ASK_ENTRY, ASK_RESULTS, ASK_LEAVE } Question;
 
 struct Entrant {
     Link *link;
-    uint32_t event_id; /* 0 for training */
-    Application application;
+    RideKind kind;
+    Application application; /* for an event */
     bool watching;
     EntrantStatus status;
 

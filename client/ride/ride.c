@@ -57,7 +57,8 @@ static void send_road(Ride *ride, const EntrantStatus *status, const LinkStatus 
                      status->phase == PHASE_RACING && !status->has_outcome && status->wait_s == 0;
     if (is_racing && !ride->heard_gun) {
         sensors_start_race(ride->sensors);
-        if (ride->event_id && ride->saw_pen) /* a warm-up's fixed power would miss the start */
+        /* A warm-up's fixed power would miss the start. */
+        if (ride->kind == KIND_EVENT && ride->saw_pen)
             sensors_set_target(ride->sensors, 0);
     }
     ride->heard_gun |= is_racing;
@@ -82,10 +83,10 @@ static void open_journal(Ride *ride, const EntrantStatus *status, const LinkStat
 {
     ride->journal_opened = true;
     char url[ADDRESS_TEXT_SIZE], key[2 * ADDRESS_TEXT_SIZE];
-    text_format(
-        key, sizeof key, "%s %s %u %lld", address_format_url(url, &link->address), link->name,
-        ride->event_id,
-        (long long)(ride->event_id ? (uint64_t)status->event.start_unix_ms : random_fresh_seed()));
+    text_format(key, sizeof key, "%s %s %u %lld", address_format_url(url, &link->address),
+                link->name, ride->event_id,
+                (long long)(ride->kind == KIND_EVENT ? (uint64_t)status->event.start_unix_ms
+                                                     : random_fresh_seed()));
     Error err;
     if (!recorder_keep_journal(ride->recorder, key, &err))
         log_warning("a crash would lose this ride's file: %s", err.message);
@@ -115,12 +116,12 @@ static void begin_recording(Ride *ride, const EntrantStatus *status, const LinkS
         .lap_length_m = course->loop && !coach->has_workout ? course->length_m : 0,
         .on_earth = course->on_earth,
         .from_trainer = ride->report.reading.from_trainer,
-        .is_event = ride->event_id != 0,
+        .is_event = ride->kind == KIND_EVENT,
     };
     text_copy(about.title, sizeof about.title,
-              ride->event_id       ? status->event.name
-              : coach->has_workout ? coach->player.workout.name
-                                   : status->event.course);
+              ride->kind == KIND_EVENT ? status->event.name
+              : coach->has_workout     ? coach->player.workout.name
+                                       : status->event.course);
     recorder_begin(ride->recorder, course, &about);
 }
 
@@ -147,7 +148,7 @@ static void record(Ride *ride, const EntrantStatus *status, const LinkStatus *li
     if (!ride->recording)
         begin_recording(ride, status, link, until_s);
     count_pause(ride, status->phase);
-    if (ride->event_id && status->phase == PHASE_PAUSED)
+    if (ride->kind == KIND_EVENT && status->phase == PHASE_PAUSED)
         recorder_go_back_to(recorder, (int)until_s);
     /* Nobody measured the seconds before we came, or those that the computer slept through. */
     if (was_asleep(ride, until_s, link->time_scale) || (!ride->recording && !ride->saw_pen))
@@ -181,7 +182,7 @@ static void save(Ride *ride, const EntrantStatus *status)
         recorder_is_empty(ride->recorder) ||
         recorder_save(ride->recorder, ride->fit_path, &ride->summary, &report->fit_error);
     report->saved = true;
-    ride->race_is_done = is_safe && (status->has_outcome || !ride->event_id);
+    ride->race_is_done = is_safe && (status->has_outcome || ride->kind == KIND_TRAINING);
 }
 
 static void mind_pauses(Ride *ride, const EntrantStatus *status)
@@ -201,8 +202,8 @@ static void step(Ride *ride, bool last)
     Report *report = &ride->report;
     report->reading = sensors_read(ride->sensors, status.server_time_s);
     bool is_over = status.has_outcome || status.stage >= ENTRANT_OVER || last;
-    if (!ride->journal_opened &&
-        ((status.event.id && status.has_outcome) || (status.course && status.phase != PHASE_PEN)))
+    if (!ride->journal_opened && ((ride->kind == KIND_EVENT && status.has_outcome) ||
+                                  (status.course && status.phase != PHASE_PEN)))
         open_journal(ride, &status, &link);
 
     pthread_mutex_lock(&ride->lock);
@@ -210,7 +211,7 @@ static void step(Ride *ride, bool last)
         record(ride, &status, &link);
     coach_judge_test(&ride->coach, ride->recorder, is_over);
     send_effort(ride, &status, link.time_scale);
-    if (!ride->event_id && status.course)
+    if (ride->kind == KIND_TRAINING && status.course)
         mind_pauses(ride, &status);
     pthread_mutex_unlock(&ride->lock);
 
@@ -304,7 +305,8 @@ Ride *ride_start(const RideOptions *options, Error *err)
     ride->profile = options->profile;
     ride->link = options->link;
     ride->sensors = options->sensors;
-    ride->event_id = options->training ? 0 : options->event_id;
+    ride->kind = options->training ? KIND_TRAINING : KIND_EVENT;
+    ride->event_id = options->event_id;
     ride->body = options->training ? options->training->body : (Body){0};
     ride->fit_path = options->fit_path ? memory_copy_text(options->fit_path) : NULL;
     ride->leave_when = options->leave_when;
@@ -351,7 +353,7 @@ void ride_pause(Ride *ride, bool paused)
     pthread_mutex_lock(&ride->lock);
     ride->coach.has_paused = false;
     pthread_mutex_unlock(&ride->lock);
-    if (!ride->event_id)
+    if (ride->kind == KIND_TRAINING)
         entrant_pause(ride->entrant, paused);
 }
 

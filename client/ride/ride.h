@@ -65,6 +65,7 @@ typedef struct {
 
 typedef struct {
     RidePhase phase;
+    RideKind kind;
     Error error;          /* why it is RIDE_FAILED, or RIDE_OVER before the results were final */
     LinkState link_state; /* while LINK_RECONNECTING, the riders stand still */
     double silent_s;      /* race time since the server was last heard from */

@@ -22,6 +22,7 @@ struct Ride {
     Link *link;
     Sensors *sensors;
     Entrant *entrant;
+    RideKind kind;
     uint32_t event_id;
     Body body; /* as in Training */
     char *fit_path;

@@ -119,7 +119,7 @@ static void show_ghost(Ride *ride, bool from_trainer)
 {
     RideView *view = &ride->view;
     const Ghost *ghost = &ride->ghost;
-    if (!view->course || ride->event_id || view->event.minutes)
+    if (!view->course || ride->kind != KIND_TRAINING || view->event.minutes)
         return;
     if (!ride->looked_for_ghost)
         ride->ghost =
@@ -143,11 +143,13 @@ const RideView *ride_view(Ride *ride)
     int64_t now_ms = clock_monotonic_ms();
 
     RideView *view = &ride->view;
+    view->kind = ride->kind;
     view->phase = phase_of(&status, report.saved);
     view->error = status.error;
     view->link_state = link.state;
     view->silent_s = status.server_time_s - status.time_s;
-    view->can_pause = !ride->event_id && (view->phase == RIDE_RACING || view->phase == RIDE_PAUSED);
+    view->can_pause =
+        ride->kind == KIND_TRAINING && (view->phase == RIDE_RACING || view->phase == RIDE_PAUSED);
     view->body = ride_body(ride, &link);
     view->event = status.event;
     view->pen_opens_in_s = greater(0, (double)(status.pen_opens_ms - now_ms) / 1000);

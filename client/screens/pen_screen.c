@@ -49,9 +49,9 @@ static float draw_countdown(Ui *ui, const RideView *view)
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
     overlay_text(ui->overlay, (Point){middle, panel.y + 46},
                  TEXT_BOLD(30, INK_TEXT, .align = ALIGN_CENTRE, .max_width = room),
-                 event->id      ? event->name
-                 : view->player ? view->player->workout.name
-                                : "Training");
+                 view->kind == KIND_EVENT ? event->name
+                 : view->player           ? view->player->workout.name
+                                          : "Training");
     words_race(text, event, ui->units);
     overlay_text(ui->overlay, (Point){middle, panel.y + 78},
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE, .max_width = room), text);
@@ -146,7 +146,7 @@ static void run_grid(App *app, KeyHold *leaving)
 {
     Ui *ui = &app->ui;
     ShownRide *shown = &app->shown_ride;
-    bool has_company = shown->view->event.id != 0;
+    bool has_company = shown->view->kind == KIND_EVENT;
     if (has_company)
         chat_panel_take_keys(&shown->chat, ui, shown->ride, true);
     hud_draw_power(ui, HUD_CORNER, &shown->readout.numbers, &shown->view->body);

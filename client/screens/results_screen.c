@@ -89,7 +89,7 @@ static void write_headings(const App *app, const ResultsPage *results, char titl
                     words_title(course, view->event.course));
     else
         text_format(subtitle, WORDS_SIZE, ISOLATED " · " ISOLATED " · %s",
-                    view->event.id ? view->event.name : "Training",
+                    view->kind == KIND_EVENT ? view->event.name : "Training",
                     words_title(course, view->event.course), length);
 }
 
@@ -108,7 +108,7 @@ static void run_cool_down(App *app, ResultsPage *results, const char *verdict)
 {
     Ui *ui = &app->ui;
     ShownRide *shown = &app->shown_ride;
-    bool may_chat = shown->view->event.id && !shown_ride_has_ended(shown);
+    bool may_chat = shown->view->kind == KIND_EVENT && !shown_ride_has_ended(shown);
     Box panel = {ui->overlay->width / 2 - 200, HUD_MARGIN, 400, 100};
     if (may_chat)
         chat_panel_take_keys(&shown->chat, ui, shown->ride, true);

@@ -23,13 +23,13 @@ static void run_keys(App *app, RidePage *riding)
     ride_keys_camera(ui, shown);
     if (view->can_pause)
         ui_hint(ui, SDLK_p, 0, view->phase == RIDE_PAUSED ? "Ride on" : "Pause");
-    if (view->event.id) {
+    if (view->kind == KIND_EVENT) {
         ui_hint(ui, SDLK_RETURN, 0, "Chat");
         ui_hidden_hint(ui, SDLK_1, SDLK_8, "Say a set phrase");
     }
     (view->player ? ui_hidden_hint : ui_hint)(ui, SDLK_l, 0,
                                               app->settings.large_numbers ? "Usual" : "Large");
-    if (!view->event.id && view->event.bots > 0)
+    if (view->kind == KIND_TRAINING && view->event.bots > 0)
         ui_hidden_hint(ui, SDLK_b, 0, "The bots' plans");
     if (view->ghost.time_s > 0)
         ui_hidden_hint(ui, SDLK_g, 0, "Hide or show your best ride");
@@ -75,14 +75,14 @@ static void run(App *app, void *state)
         return;
     }
 
-    if (view->event.id)
+    if (view->kind == KIND_EVENT)
         chat_panel_take_keys(&shown->chat, ui, shown->ride, false);
     float footer = !riding->keys_hidden || paused ? hud_begin_keys(ui) : 0;
     if (app->settings.large_numbers)
         hud_draw_large(ui, shown, footer);
     else
         hud_draw(ui, shown, footer);
-    if (paused && view->event.id)
+    if (paused && view->kind == KIND_EVENT)
         hud_draw_countdown(ui, view);
     else if (paused)
         hud_draw_call(ui, view->paused_by_itself ? "Pedal to go on" : "Paused", INK_TEXT);

@@ -13,8 +13,12 @@ enum {
 /* These values are stored and on the wire. */
 typedef enum { EVENT_SCHEDULED, EVENT_RACING, EVENT_FINISHED, EVENT_ABANDONED } EventState;
 
+/* An event is the club's: it is stored, shared and scored. Training is one rider's: it has no id
+ * and leaves nothing on the server, and its rider may pause it and see the bots' plans. */
+typedef enum { KIND_EVENT, KIND_TRAINING } RideKind;
+
 typedef struct {
-    uint32_t id; /* 0 for training */
+    uint32_t id;
     char name[EVENT_NAME_SIZE], course[EVENT_NAME_SIZE];
     EventState state;
     int64_t start_unix_ms;

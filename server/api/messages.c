@@ -10,7 +10,7 @@ bool asker_may_see_private(const Asker *asker, AccountId owner)
 Wire__Event *message_event(Arena *arena, const Asker *asker, const Event *event)
 {
     Wire__Setup *setup = wire_from_setup(arena, &event->setup, event->course_name);
-    if (event->id && !asker->is_owner)
+    if (event->kind == KIND_EVENT && !asker->is_owner)
         setup->seed = 0;
 
     Wire__Event *message = WIRE_NEW(arena, wire__event);

@@ -122,7 +122,7 @@ static void on_ended(void *context, const LiveView *live)
     Api *api = context;
     /* The stored rows also have the entrants who never came. */
     EventResults results = {0};
-    if (!live->event->id ||
+    if (live->event->kind == KIND_TRAINING ||
         !club_get_results(api->options.club, live->event->id, 0, false, &results, NULL)) {
         event_results_free(&results);
         results = results_so_far(live);

@@ -93,16 +93,17 @@ LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *c
                          int64_t gun_ms, Error *err)
 {
     const Setup *setup = &event->setup;
-    int wanted = setup->bots + (event->id ? EVENT_PEOPLE_MAX : 1);
+    bool is_training = event->kind == KIND_TRAINING;
+    int wanted = setup->bots + (is_training ? 1 : EVENT_PEOPLE_MAX);
     LiveRace *live =
         live_race_create(id, orders, event, course, clamp_int(wanted, 1, race_grid_size(course)));
     live->gun_ms = gun_ms;
-    live->seats_announced = setup->bots + !event->id;
+    live->seats_announced = setup->bots + is_training;
 
     RaceOpening opening = {.start.course = course_clone(course),
                            .gun_ms = gun_ms,
                            .log = event->id,
-                           .shows_thoughts = !event->id};
+                           .shows_thoughts = is_training};
     RaceOptions options = race_options_for(setup, opening.start.course, live->capacity);
     options.lines = event->lines;
     opening.start.race = race_create(&options, err);
@@ -277,19 +278,21 @@ static bool store_start(const LiveRace *live, Store *store, double time_scale, E
     return ok;
 }
 
+static bool store_news(const LiveRace *live, Store *store, double time_scale, Error *err)
+{
+    if (!store_begin(store, err))
+        return false;
+    bool ok = live->start_stored || store_start(live, store, time_scale, err);
+    for (int i = live->outcomes_stored; ok && i < live->outcome_count; i++)
+        ok = store_outcome(live, store, &live->outcomes[i], err);
+    ok = ok && (!live->ended_ms || judging_end(store, live->event.id, EVENT_FINISHED, err));
+    return store_end(store, ok, err);
+}
+
 bool live_race_store(LiveRace *live, Store *store, double time_scale, Error *err)
 {
-    EventId event = live->event.id;
-    if (event) {
-        if (!store_begin(store, err))
-            return false;
-        bool ok = live->start_stored || store_start(live, store, time_scale, err);
-        for (int i = live->outcomes_stored; ok && i < live->outcome_count; i++)
-            ok = store_outcome(live, store, &live->outcomes[i], err);
-        ok = ok && (!live->ended_ms || judging_end(store, event, EVENT_FINISHED, err));
-        if (!store_end(store, ok, err))
-            return false;
-    }
+    if (live->event.kind == KIND_EVENT && !store_news(live, store, time_scale, err))
+        return false;
     live->start_stored = true;
     place_outcomes(live);
     for (; live->outcomes_stored < live->outcome_count; live->outcomes_stored++)

@@ -17,7 +17,7 @@ typedef struct LiveRace {
     struct LiveRace *next;
     RaceId id;
     Queue *orders;
-    Event event; /* with an id of 0 for training, which is never stored */
+    Event event;
     Course *course;
     int64_t gun_ms, ended_ms; /* on the monotonic clock; ended_ms is 0 until then */
     int64_t resume_ms;        /* the same, while it waits for its riders after a restart; or 0 */

@@ -45,7 +45,7 @@ LiveRace *races_find(Races *races, RaceId id)
 LiveRace *races_find_event(Races *races, EventId id)
 {
     LiveRace *live = races->first;
-    while (live && !(id && live->event.id == id))
+    while (live && !(live->event.kind == KIND_EVENT && live->event.id == id))
         live = live->next;
     return live;
 }
@@ -53,7 +53,7 @@ LiveRace *races_find_event(Races *races, EventId id)
 LiveRace *races_find_training(Races *races, AccountId account)
 {
     LiveRace *live = races->first;
-    while (live && (live->event.id || !live_race_find(live, account)))
+    while (live && !(live->event.kind == KIND_TRAINING && live_race_find(live, account)))
         live = live->next;
     return live;
 }
@@ -61,7 +61,7 @@ LiveRace *races_find_training(Races *races, AccountId account)
 LiveRace *races_find_seat(Races *races, AccountId account)
 {
     LiveRace *live = races->first;
-    while (live && !(live->event.id && live_race_find(live, account)))
+    while (live && !(live->event.kind == KIND_EVENT && live_race_find(live, account)))
         live = live->next;
     return live;
 }
@@ -70,7 +70,8 @@ bool races_has_gun_within(Races *races, int64_t duration_ms)
 {
     int64_t until_ms = clock_monotonic_ms() + duration_ms;
     for (const LiveRace *live = races->first; live; live = live->next)
-        if (live->event.id && live->event.state == EVENT_SCHEDULED && live->gun_ms < until_ms)
+        if (live->event.kind == KIND_EVENT && live->event.state == EVENT_SCHEDULED &&
+            live->gun_ms < until_ms)
             return true;
     return false;
 }
@@ -152,7 +153,7 @@ static void settle(Races *races, LiveRace *live)
     LiveView view = live_race_view(live);
     if (first_new < live->outcome_count)
         listener->outcomes(listener->context, &view, first_new);
-    if (live->ended_ms && live->event.id) {
+    if (live->ended_ms && live->event.kind == KIND_EVENT) {
         log_info("event %u, %s, has finished", live->event.id, live->event.name);
         archive_wake(races->options.archive);
     }
@@ -183,7 +184,8 @@ static void take_reports(Races *races, bool is_batch_due)
         if (is_batch_due || (live->seat_count <= TOLD_AT_ONCE_MAX && !live->store_failing))
             settle(races, live);
         if (live->event.state == EVENT_FINISHED &&
-            (live->event.id || clock_monotonic_ms() - live->ended_ms > TRAINING_KEPT_MS))
+            (live->event.kind == KIND_EVENT ||
+             clock_monotonic_ms() - live->ended_ms > TRAINING_KEPT_MS))
             forget(races, live);
     }
 }
@@ -192,7 +194,8 @@ LiveRace *races_train(Races *races, const Account *account, Look look, const Set
                       Course *course, Error *err)
 {
     LiveRace *earlier = races_find_training(races, account->id);
-    Event event = {.name = "Training", .setup = *setup, .entrants = 1, .entered = true};
+    Event event = {
+        .kind = KIND_TRAINING, .name = "Training", .setup = *setup, .entrants = 1, .entered = true};
     bool is_plain = setup->format == FORMAT_SCRATCH && !setup->categories && !setup->trainers_only;
     if (!(is_plain || error_set(err, ERR_RANGE, "formats, categories and rules are for events")) ||
         !event_resolve(&event, course, err) ||
@@ -295,7 +298,7 @@ static void fire_gun(LiveRace *live)
 {
     live->event.state = EVENT_RACING;
     live_race_apply(live, (RaceInput){.kind = INPUT_GUN});
-    if (live->event.id)
+    if (live->event.kind == KIND_EVENT)
         log_info("event %u, %s, has started (people: %d, bots: %d)", live->event.id,
                  live->event.name, live->seat_count - live->event.setup.bots,
                  live->event.setup.bots);
@@ -418,7 +421,7 @@ static void on_timer_closed(uv_handle_t *timer)
 static void log_unstored_finishes(const LiveRace *live)
 {
     char time[CLOCK_TEXT_SIZE];
-    for (int i = live->outcomes_stored; live->event.id && i < live->outcome_count; i++) {
+    for (int i = live->outcomes_stored; i < live->outcome_count; i++) {
         const Result *result = &live->outcomes[i].result;
         if (!result->bot && result->status == RESULT_FINISHED)
             log_warning(
@@ -435,8 +438,9 @@ void races_destroy(Races *races)
     take_reports(races, true);
     while (races->first) {
         const Event *event = &races->first->event;
-        log_unstored_finishes(races->first);
-        if (event->id && event->state == EVENT_RACING)
+        if (event->kind == KIND_EVENT)
+            log_unstored_finishes(races->first);
+        if (event->kind == KIND_EVENT && event->state == EVENT_RACING)
             log_warning("event %u, %s, is interrupted; it goes on if the server is back soon",
                         event->id, event->name);
         forget(races, races->first);

@@ -183,7 +183,7 @@ bool club_resume_training(Club *club, AccountId account, RaceId *race, Error *er
 bool club_pause_training(Club *club, RaceId race, bool paused, Error *err)
 {
     const LiveRace *live = races_find(club->races, race);
-    if (!live || live->event.id)
+    if (!live || live->event.kind != KIND_TRAINING)
         return error_set(err, ERR_CONFLICT, "only training can be paused");
     live_race_apply(live, (RaceInput){.kind = paused ? INPUT_PAUSE : INPUT_RESUME});
     return true;
@@ -192,7 +192,7 @@ bool club_pause_training(Club *club, RaceId race, bool paused, Error *err)
 void club_give_up(Club *club, RaceId race, AccountId account)
 {
     const LiveRace *live = races_find(club->races, race);
-    if (live && !live->event.id)
+    if (live && live->event.kind == KIND_TRAINING)
         live_race_apply(live, (RaceInput){.kind = INPUT_RESUME});
     live_race_take_out(live, account);
 }

@@ -14,13 +14,13 @@ typedef struct {
 
 static bool is_riders_own(const Event *event)
 {
-    return !event->id || event->host;
+    return event->kind == KIND_TRAINING || event->host;
 }
 
 static void add(Load *load, const Event *event, const Course *course, bool has_ended)
 {
-    bool is_training = !event->id && !has_ended;
-    load->events += event->id != 0;
+    bool is_training = event->kind == KIND_TRAINING && !has_ended;
+    load->events += event->kind == KIND_EVENT;
     load->trainings += is_training;
     load->training_bots += is_training ? event->setup.bots : 0;
     load->samples += course->sample_count;
@@ -37,7 +37,7 @@ bool room_check(const LiveRace *first, const LiveRace *replaced, const Event *ev
             add(&load, &live->event, live->course, live->ended_ms != 0);
     bool has_road = load.samples <= SAMPLES_MAX &&
                     (!is_riders_own(event) || load.riders_own_samples <= RIDERS_OWN_SAMPLES_MAX);
-    if (event->id)
+    if (event->kind == KIND_EVENT)
         return (has_road && load.events <= EVENTS_MAX) ||
                error_set(err, ERR_BUSY,
                          "the server has no room for event %u until another race ends", event->id);

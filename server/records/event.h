@@ -8,9 +8,10 @@
 
 enum { PROVISIONAL_MS = 48 * 3600 * 1000 };
 
-typedef uint32_t EventId; /* 0 is none, and training */
+typedef uint32_t EventId; /* 0 is none */
 
 typedef struct {
+    RideKind kind;
     EventId id;
     char name[EVENT_NAME_SIZE];
     EventState state;
