@@ -27,8 +27,9 @@ static const char *const MODE_NAMES[] = {"sign-up", "log-in", "guess", "race", "
 
 enum {
     RIDERS_MAX = 5000,
-    INPUT_GAP_MS = 250,
-    PROBE_EVERY = 10, /* so many riders have one who decodes snapshots, and times their inputs */
+    INPUT_GAP_MS = 100,  /* as the client sends them */
+    CHANGE_GAP_MS = 250, /* as a trainer reports */
+    PROBE_EVERY = 10,    /* so many riders have one who decodes snapshots, and times their inputs */
     DELAY_MAX_MS = 1000,
     ROOM_JOINED = 10, /* Colyseus's codes */
     ROOM_DATA = 13,
@@ -42,7 +43,7 @@ typedef struct {
     char *word;
     int number, power_w;
     bool is_open, has_arrived, is_riding;
-    int64_t input_due_ms, heard_ms, changed_ms, counted_bytes;
+    int64_t input_due_ms, change_due_ms, heard_ms, changed_ms, counted_bytes;
     SnapshotBaseline known;
 } Rider;
 
@@ -177,22 +178,33 @@ static void receive(void *context, const uint8_t *message, size_t size)
     }
 }
 
-/* Legs of 200 to 280 W, which wobble as real ones do. Each input differs from the last. */
-static void send_input(Rider *rider, int64_t now_ms)
+/* Legs of 200 to 280 W, which wobble as real ones do. A change is timed from when it fell due, so
+ * its wait for the next input counts. */
+static void change_watts(Rider *rider, int64_t now_ms)
 {
     Load *load = rider->load;
     int usual_w = 200 + (int)(rider - load->riders) * 37 % 80;
     int wobble_w = (int)random_between(&load->random, 6, 30);
     rider->power_w = usual_w + (rider->power_w > usual_w ? -wobble_w : wobble_w);
-    rider->input_due_ms = now_ms + INPUT_GAP_MS + (int)random_between(&load->random, -25, 25);
     load->figures.delays[DELAY_MAX_MS] += is_probe(rider) && rider->changed_ms;
-    rider->changed_ms = now_ms;
+    rider->changed_ms = rider->change_due_ms ? rider->change_due_ms : now_ms;
+    rider->change_due_ms =
+        rider->changed_ms + CHANGE_GAP_MS + (int)random_between(&load->random, -25, 25);
+}
+
+static void send_input(Rider *rider, int64_t now_ms)
+{
+    Load *load = rider->load;
+    if (rider->change_due_ms <= now_ms)
+        change_watts(rider, now_ms);
+    rider->input_due_ms = now_ms + INPUT_GAP_MS;
     uint8_t packed[] = {ROOM_DATA, 0xA1, 'w', 0xCD, rider->power_w >> 8, rider->power_w & 0xFF};
     if (load->mode == COLYSEUS)
         light_socket_send(&rider->socket, packed, sizeof packed);
     else
         ASK(rider, INPUT, input, wire__input, body->power_w = rider->power_w,
-            body->cadence_rpm = 88 + wobble_w / 8, body->from_trainer = true);
+            body->cadence_rpm = 88 + rider->power_w % 4, body->from_trainer = true,
+            body->measured_ms = (uint32_t)now_ms);
 }
 
 static void open_next(Load *load)
