@@ -14,13 +14,13 @@ typedef struct {
     char name[NAME_SIZE];
     bool bot;
     ResultStatus status;
+    int category;
     double time_s; /* from the gun, or in pens and time trials from the rider's start; or 0 */
     double distance_m, avg_speed_kmh, max_speed_kmh;
     double avg_power_w;
-    bool power_known;     /* false for other people's watts */
-    bool from_trainer;    /* false for keyboard, fixed watts and replayed files */
-    bool estimated_power; /* some of it came from a classic trainer's curve */
-    int category;
+    bool power_known;         /* false for other people's watts */
+    bool from_trainer;        /* false for keyboard, fixed watts and replayed files */
+    bool estimated_power;     /* some of it came from a classic trainer's curve */
     bool late;                /* joined after the start */
     int stand_in_count;       /* how often the link was lost, and the server rode... */
     double stand_in_s;        /* ...and for how long in all */
