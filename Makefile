@@ -69,6 +69,8 @@ test-full:
 	@LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0:exitcode=99 \
 		ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
 		$(MAKE) -s -j2 -k BUILD=build/sanitized TESTS= check-programs check-threads
+	@$(MAKE) -s -j$(JOBS) programs
+	@$(MAKE) -s TESTS=plain_build check-programs
 
 # These run what is already built. The end-to-end tests mostly wait, so the rest runs beside them.
 check-units:

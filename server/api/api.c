@@ -79,6 +79,13 @@ Asker caller_asker(const Caller *caller)
     return (Asker){caller->session.account.id, caller_role(caller), caller->options.owner};
 }
 
+void delivery_free(Delivery *delivery)
+{
+    buffer_free(&delivery->message);
+    shared_bytes_release(delivery->bulk.bytes);
+    delivery->bulk = (Bulk){0};
+}
+
 void caller_deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery)
 {
     if (delivery.hang_up) {

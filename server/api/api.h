@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/base/bytes.h"
+#include "common/base/shared_bytes.h"
 #include "server/club/accounts.h"
 #include "server/club/live_view.h"
 
@@ -11,10 +12,18 @@
 typedef struct Api Api;
 typedef struct Caller Caller;
 
+/* What many callers' messages have in common, kept once. It follows a message's head, and the rest
+ * of that message takes the place of the gap. */
+typedef struct {
+    SharedBytes *bytes; /* NULL: the message is whole */
+    size_t head_size, gap_start, gap_end;
+} Bulk;
+
 /* A message for one caller, and how that caller stands once it has been sent. */
 typedef struct {
     uint32_t connection;
     Buffer message; /* a packed Reply, or empty; the receiver's to free */
+    Bulk bulk;      /* only for a caller in a race; the receiver's to release */
     bool answers;   /* the request in hand is done, so the next may come */
     bool hang_up;
     bool logged_in;
@@ -23,6 +32,8 @@ typedef struct {
     bool watching; /* it only follows that rider */
     bool fresh_snapshots;
 } Delivery;
+
+void delivery_free(Delivery *delivery);
 
 typedef struct {
     uv_loop_t *loop;

@@ -152,7 +152,7 @@ void gateway_destroy(Gateway *gateway)
         if (arrival.kind == ARRIVAL_REQUEST)
             buffer_free(&arrival.request);
     for (Delivery delivery; queue_pop(gateway->queues.deliveries, &delivery);)
-        buffer_free(&delivery.message);
+        delivery_free(&delivery);
     queue_destroy(gateway->queues.arrivals);
     queue_destroy(gateway->queues.deliveries);
     uv_close((uv_handle_t *)&gateway->wake, on_closed);

@@ -20,12 +20,11 @@ static void on_joined(void *context, const LiveView *live, int first)
     arena_free(&arena);
 }
 
-/* The field of a message that holds these bytes. */
-static void write_field(Buffer *out, int number, const uint8_t *bytes, size_t size)
+/* What goes before so many bytes, to make them a field of a message. */
+static void write_field_head(Buffer *out, int number, size_t size)
 {
     write_varint(out, (uint64_t)number << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
     write_varint(out, size);
-    buffer_append(out, bytes, size);
 }
 
 /* A message that lists results, to be packed in pieces. */
@@ -59,11 +58,12 @@ static void pack_event(const RowNews *news, Buffer *out)
 }
 
 /* Everybody hears of everybody, and only a rider's own row differs: it has their watts. So the rest
- * is packed once, or a large field's finish would hold up every other race. */
+ * is packed and kept once, or a large field's finish would hold up every other race, and
+ * fill the room for unread bytes. */
 static void tell_rows(Api *api, RaceId race, const Caller *only, const RowNews *news)
 {
     const EventResults *results = news->results;
-    Buffer public = {0}, body = {0};
+    Buffer public = {0}, own = {0};
     size_t *starts = memory_zeroed(results->count + 1, sizeof *starts);
     pack_event(news, &public);
     starts[0] = public.size;
@@ -71,6 +71,7 @@ static void tell_rows(Api *api, RaceId race, const Caller *only, const RowNews *
         pack_rows(news, &(Asker){0}, i, 1, &public);
         starts[i + 1] = public.size;
     }
+    SharedBytes *shared = shared_bytes_take(&public);
     for (Caller *caller = api->callers; caller; caller = caller->next) {
         if (caller->race != race || (only && caller != only))
             continue;
@@ -81,17 +82,19 @@ static void tell_rows(Api *api, RaceId race, const Caller *only, const RowNews *
                 first = end ? first : i;
                 end = i + 1;
             }
-        body.size = 0;
-        buffer_append(&body, public.data, starts[first]);
-        pack_rows(news, &asker, first, end - first, &body);
-        buffer_append(&body, public.data + starts[end], public.size - starts[end]);
+        own.size = 0;
+        pack_rows(news, &asker, first, end - first, &own);
         Delivery delivery = {0};
-        write_field(&delivery.message, news->kind, body.data, body.size);
+        write_field_head(&delivery.message, news->kind,
+                         shared->size - (starts[end] - starts[first]) + own.size);
+        delivery.bulk =
+            (Bulk){shared_bytes_hold(shared), delivery.message.size, starts[first], starts[end]};
+        buffer_append(&delivery.message, own.data, own.size);
         caller_deliver(caller, NULL, delivery);
     }
     free(starts);
-    buffer_free(&public);
-    buffer_free(&body);
+    shared_bytes_release(shared);
+    buffer_free(&own);
 }
 
 static void on_outcomes(void *context, const LiveView *live, int first)

@@ -83,9 +83,9 @@ static void free_incoming(Connection *connection)
     claim_release(&connection->incoming_claim);
 }
 
-static void send_message(Connection *connection, Buffer message)
+static void send_message(Connection *connection, Buffer message, Bulk bulk)
 {
-    outbox_push(&connection->outbox, message,
+    outbox_push(&connection->outbox, message, bulk,
                 &connection->shared->budgets->outgoing[tier_of(connection)]);
 }
 
@@ -139,7 +139,7 @@ void connection_hang_up(Connection *connection, const Error *reason)
     Buffer message = {0};
     wire_pack(&reply.base, &message);
     arena_free(&arena);
-    send_message(connection, message);
+    send_message(connection, message, (Bulk){0});
     begin_closing(connection);
 }
 
@@ -281,9 +281,9 @@ void connection_receive(Connection *connection, const void *piece, size_t size)
 void connection_deliver(Connection *connection, Delivery *delivery)
 {
     if (connection->closing || delivery->message.size == 0)
-        buffer_free(&delivery->message);
+        delivery_free(delivery);
     else
-        send_message(connection, delivery->message);
+        send_message(connection, delivery->message, delivery->bulk);
     if (connection->closing)
         return;
     if (connection->logged_in && !delivery->logged_in)

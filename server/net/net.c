@@ -201,7 +201,7 @@ static void take_from_queues(Net *net)
     for (Delivery delivery; gateway_take_delivery(&net->options.club, &delivery);) {
         Connection *connection = net->connections[delivery.connection % CONNECTIONS_MAX];
         if (!connection || connection->id != delivery.connection) {
-            buffer_free(&delivery.message);
+            delivery_free(&delivery);
             continue;
         }
         connection_deliver(connection, &delivery);

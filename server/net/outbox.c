@@ -9,9 +9,8 @@ enum { BULK_MIN_BYTES = 32 * 1024, BULK_DEPTH_MAX = 2 };
 
 typedef struct Outgoing {
     struct Outgoing *next;
-    Buffer rest;       /* all but the bulk */
-    SharedBytes *bulk; /* or NULL */
-    size_t bulk_at;
+    Buffer rest; /* all but the bulk */
+    Bulk bulk;
     Claim bulk_claim;
 } Outgoing;
 
@@ -38,36 +37,40 @@ static Reader find_bulk(const Buffer *message)
     return bulk;
 }
 
-static void share_bulk(Outgoing *outgoing, Budget *budget)
+/* Leaves the rest in `message`. */
+static Bulk cut_out_bulk(Buffer *message, const Budget *budget)
 {
-    Buffer whole = outgoing->rest;
-    Reader bulk = find_bulk(&whole);
-    SharedBytes *equal = budget_find_equal(budget, bulk.data, bulk.size);
-    outgoing->bulk = equal ? shared_bytes_hold(equal) : shared_bytes_copy(bulk.data, bulk.size);
-    outgoing->bulk_at = bulk.data - whole.data;
-    outgoing->rest = (Buffer){0};
-    budget_append(&outgoing->rest, whole.data, outgoing->bulk_at);
-    budget_append(&outgoing->rest, bulk.data + bulk.size,
-                  whole.size - outgoing->bulk_at - bulk.size);
+    Buffer whole = *message;
+    Reader found = find_bulk(&whole);
+    SharedBytes *equal = budget_find_equal(budget, found.data, found.size);
+    Bulk bulk = {equal ? shared_bytes_hold(equal) : shared_bytes_copy(found.data, found.size),
+                 .head_size = found.data - whole.data, found.size, found.size};
+    *message = (Buffer){0};
+    budget_append(message, whole.data, bulk.head_size);
+    budget_append(message, found.data + found.size, whole.size - bulk.head_size - found.size);
     buffer_free(&whole);
-    claim_shared(&outgoing->bulk_claim, budget, outgoing->bulk);
+    return bulk;
 }
 
+/* Without its gap. */
 static size_t bulk_size(const Outgoing *outgoing)
 {
-    return outgoing->bulk ? outgoing->bulk->size : 0;
+    const Bulk *bulk = &outgoing->bulk;
+    return bulk->bytes ? bulk->bytes->size - (bulk->gap_end - bulk->gap_start) : 0;
 }
 
-void outbox_push(Outbox *outbox, Buffer message, Budget *budget)
+void outbox_push(Outbox *outbox, Buffer message, Bulk bulk, Budget *budget)
 {
+    if (!bulk.bytes && message.size >= BULK_MIN_BYTES)
+        bulk = cut_out_bulk(&message, budget);
     Outgoing *outgoing = memory_zeroed(1, sizeof *outgoing);
-    *outgoing =
-        (Outgoing){.rest = message, .bulk_claim = {outbox->claim.owner, outbox->claim.cut_off}};
-    if (message.size >= BULK_MIN_BYTES)
-        share_bulk(outgoing, budget);
+    *outgoing = (Outgoing){
+        .rest = message, .bulk = bulk, .bulk_claim = {outbox->claim.owner, outbox->claim.cut_off}};
+    if (bulk.bytes)
+        claim_shared(&outgoing->bulk_claim, budget, bulk.bytes);
     *(outbox->first ? &outbox->last->next : &outbox->first) = outgoing;
     outbox->last = outgoing;
-    outbox->bytes += sizeof *outgoing + message.size;
+    outbox->bytes += sizeof *outgoing + message.size + bulk_size(outgoing);
     outbox->shared_bytes += bulk_size(outgoing);
     claim_bytes(&outbox->claim, budget, outbox->bytes - outbox->shared_bytes);
 }
@@ -81,7 +84,7 @@ static void remove_first(Outbox *outbox)
     outbox->shared_bytes -= bulk_size(outgoing);
     claim_bytes(&outbox->claim, outbox->claim.budget, outbox->bytes - outbox->shared_bytes);
     claim_release(&outgoing->bulk_claim);
-    shared_bytes_release(outgoing->bulk);
+    shared_bytes_release(outgoing->bulk.bytes);
     buffer_free(&outgoing->rest);
     free(outgoing);
 }
@@ -89,13 +92,20 @@ static void remove_first(Outbox *outbox)
 /* The bytes from `at` to the end of whichever part that is in. */
 static Reader part_from(const Outgoing *outgoing, size_t at)
 {
-    size_t bulk_end = outgoing->bulk_at + bulk_size(outgoing);
-    if (at < outgoing->bulk_at)
-        return reader_over(outgoing->rest.data + at, outgoing->bulk_at - at);
-    if (at < bulk_end)
-        return reader_over(outgoing->bulk->data + (at - outgoing->bulk_at), bulk_end - at);
-    at -= bulk_size(outgoing);
-    return reader_over(outgoing->rest.data + at, outgoing->rest.size - at);
+    const Bulk *bulk = &outgoing->bulk;
+    const Buffer *rest = &outgoing->rest;
+    if (!bulk->bytes)
+        return reader_over(rest->data + at, rest->size - at);
+    const Reader parts[] = {
+        reader_over(rest->data, bulk->head_size),
+        reader_over(bulk->bytes->data, bulk->gap_start),
+        reader_over(rest->data + bulk->head_size, rest->size - bulk->head_size),
+        reader_over(bulk->bytes->data + bulk->gap_end, bulk->bytes->size - bulk->gap_end),
+    };
+    const Reader *part = parts;
+    for (; part < parts + COUNT_OF(parts) - 1 && at >= part->size; part++)
+        at -= part->size;
+    return reader_over(part->data + at, part->size - at);
 }
 
 OutboxPiece outbox_take(Outbox *outbox, size_t size_max, Buffer *out)

@@ -2,6 +2,7 @@
  * one moment, so the bulk of a large message is kept once for all outboxes that hold it. */
 #pragma once
 
+#include "server/api/api.h"
 #include "server/net/budget.h"
 
 /* All zero, with the owner and cut_off of its claim set, is empty. */
@@ -16,8 +17,8 @@ typedef struct {
     bool is_first, is_last; /* of its message */
 } OutboxPiece;
 
-/* Takes the message. */
-void outbox_push(Outbox *outbox, Buffer message, Budget *budget);
+/* Takes the message and its bulk. Without one, a large message is searched for it. */
+void outbox_push(Outbox *outbox, Buffer message, Bulk bulk, Budget *budget);
 /* Appends the next bytes of the first message to `out`. */
 OutboxPiece outbox_take(Outbox *outbox, size_t size_max, Buffer *out);
 void outbox_clear(Outbox *outbox);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/base/queue.h"
+#include "common/base/shared_bytes.h"
 #include "server/club/secrets.h"
-#include "server/web/shared_bytes.h"
 
 #include <jansson.h>
 

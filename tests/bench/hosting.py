@@ -96,8 +96,9 @@ def against_the_floor(programs: Programs) -> None:
         rider_kb = (resident_kb(club.server) - idle_kb) / 1000
         club.wait_for_state(1, "finished")
         time.sleep(WARM_UP_S)
-        print(f"  all finish at once: {crowd.figures()['finished']} get the results, and memory "
-              f"peaks at {resident_kb(club.server, 'VmHWM') / 1000:.0f} MB")
+        peak_mb = resident_kb(club.server, "VmHWM") / 1000
+        print(f"  all finish at once, and memory peaks at {peak_mb:.0f} MB")
+        judge("riders who are not sent the results", 1000 - crowd.figures()["finished"], 0)
     framing_bytes = 26
     bare = programs.start(str(BUILD / "tests" / "bench" / "floor"), club.data / "tls.pem",
                           round(ours["bytes"] / ours["messages"]) - framing_bytes,

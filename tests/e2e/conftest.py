@@ -19,6 +19,7 @@ from wire_client import WireClient  # noqa: E402
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: runs in `make test-full` only")
     config.addinivalue_line("markers", "threads: also runs under ThreadSanitizer")
+    config.addinivalue_line("markers", "plain_build: slow, but cannot run under a sanitizer")
 
 
 @pytest.fixture

@@ -217,6 +217,7 @@ def wait_for_replies_to_begin(riders):
 
 
 @pytest.mark.slow
+@pytest.mark.plain_build
 def test_under_a_cap_the_largest_messages_on_many_connections_are_survived(club, capped, link):
     senders = [sender.send_frame(bytes(MESSAGE_MAX_BYTES - 1), is_last=False)
                for sender in members(club, link, 70)]
@@ -229,6 +230,7 @@ def test_under_a_cap_the_largest_messages_on_many_connections_are_survived(club,
 
 
 @pytest.mark.slow
+@pytest.mark.plain_build
 def test_under_a_cap_the_largest_bodies_in_their_worst_shape_are_survived(club, capped):
     requests = [("/api/import_users", WORST_JSON, cookie) for cookie in ("", capped)] * 20
     requests += [("/api/preview_route", long_route(2800).ljust(FILE_MAX_BYTES), capped, FILE)] * 40
@@ -239,6 +241,7 @@ def test_under_a_cap_the_largest_bodies_in_their_worst_shape_are_survived(club, 
 
 
 @pytest.mark.slow
+@pytest.mark.plain_build
 def test_under_a_cap_a_whole_field_is_sent_the_longest_course_at_its_own_pace(club, capped, link):
     assert fetch(club.url, "/api/add_route/Long", long_route(2800), capped, FILE).status == 200
     phones = [link().request("/api/get_course", {"name": "Long"}, capped) for _ in range(40)]
@@ -255,6 +258,7 @@ def test_under_a_cap_a_whole_field_is_sent_the_longest_course_at_its_own_pace(cl
 
 
 @pytest.mark.slow
+@pytest.mark.plain_build
 def test_under_a_cap_those_who_do_not_read_make_way_for_those_who_do(club, capped, link):
     route, names = long_route(2800), [f"Long{number}" for number in range(12)]
     for name in names:

@@ -1,4 +1,4 @@
-#include "server/web/shared_bytes.h"
+#include "common/base/shared_bytes.h"
 
 #include "common/base/memory.h"
 
