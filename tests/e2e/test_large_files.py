@@ -1,7 +1,7 @@
 """Files at and over their limits, read by programs that have little memory."""
 import pytest
 
-from programs import BUILD
+from programs import is_sanitized
 from test_web import log_in, send
 
 ROAD = ('<gpx><trk><trkseg><trkpt lat="50" lon="8"/>{}<trkpt lat="50.01" lon="8"/>'
@@ -9,10 +9,7 @@ ROAD = ('<gpx><trk><trkseg><trkpt lat="50" lon="8"/>{}<trkpt lat="50.01" lon="8"
 
 
 def capped(megabytes):
-    """A sanitizer reserves terabytes of addresses, so its programs run without a cap."""
-    program = (BUILD / "paceline-server").read_bytes()
-    is_sanitized = b"__asan_init" in program or b"__tsan_init" in program
-    return [] if is_sanitized else ["prlimit", f"--as={megabytes * 10**6}"]
+    return [] if is_sanitized() else ["prlimit", f"--as={megabytes * 10**6}"]
 
 
 def test_a_huge_member_list_is_refused_and_the_server_goes_on(programs, club):

@@ -3,13 +3,12 @@ import concurrent.futures
 import contextlib
 import math
 import select
-import subprocess
 
 import pytest
 
 from crowd import allow_many_sockets, processor_s
 from heavy_requests import FILE_MAX_BYTES, MESSAGE_MAX_BYTES, WORST_JSON, long_route
-from programs import BUILD, ROOT, wait_until
+from programs import ROOT, is_sanitized, wait_until
 from raw_sockets import FILE, Link, fetch, log_in
 from ride_files import write_hill
 
@@ -183,7 +182,7 @@ def test_routes_are_read_and_replies_written_once_and_off_the_clubs_thread(club,
 @pytest.fixture
 def capped(club, connect):
     """A server with 1 GB of address space, whose race must outlast the test. Gives a cookie."""
-    if b"san.so" in subprocess.run(["ldd", BUILD / "paceline-server"], capture_output=True).stdout:
+    if is_sanitized():
         pytest.skip("sanitizers need more address space than that")
     club.add_riders("Ana")
     olga = serve_olga(club, "--time-scale", 5, wrapper=["prlimit", "--as=1000000000"])

@@ -16,6 +16,12 @@ T = TypeVar("T")
 Environment = Optional[dict[str, Optional[str]]]
 
 
+def is_sanitized() -> bool:
+    """A sanitizer reserves terabytes of addresses, so its programs cannot run under a cap."""
+    program = (BUILD / "paceline-server").read_bytes()
+    return b"__asan_init" in program or b"__tsan_init" in program
+
+
 def wait_until(condition: Callable[[], T], what: str) -> T:
     deadline = time.monotonic() + PATIENCE_S
     while not (value := condition()):
