@@ -3,6 +3,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/formats/quantity.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -63,8 +64,8 @@ static bool read_point(ErgFile *file, char *line, Error *err)
     if (file->unit == STEP_FREE)
         return error_set(err, ERR_MALFORMED,
                          "the header has not said MINUTES WATTS or MINUTES PERCENT");
-    if (!cells[1] || !workout_number(trimmed(cells[0]), &minutes) ||
-        !workout_number(trimmed(cells[1]), &value))
+    if (!cells[1] || !quantity_read_number(trimmed(cells[0]), &minutes) ||
+        !quantity_read_number(trimmed(cells[1]), &value))
         return error_set(err, ERR_MALFORMED, "a point must be two numbers: minutes, and power");
     if (minutes < file->minutes)
         return error_set(err, ERR_MALFORMED, "the time goes back from %g to %g minutes",
@@ -89,9 +90,9 @@ static bool read_cue(ErgFile *file, char *line, Error *err)
     if (*words)
         *words++ = '\0';
     char *last = strrchr(words, strchr(words, '\t') ? '\t' : ' ');
-    if (last && workout_number(last + 1, &shown_s))
+    if (last && quantity_read_number(last + 1, &shown_s))
         *last = '\0';
-    if (workout_number(line, &at_s))
+    if (quantity_read_number(line, &at_s))
         return workout_add_cue(file->workout, at_s, shown_s, trimmed(words), err);
     file->has_lost_cue = true;
     return true;

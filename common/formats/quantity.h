@@ -33,3 +33,6 @@ Unit unit_find(Quantity quantity, const char *word, size_t size);
 /* A unit in the text counts for more than `assumed`, which may be UNIT_NONE. Only amounts above 0
  * are read. The error goes on from the text: "is not a number of kg". */
 bool quantity_read(const char *text, Quantity quantity, Unit assumed, Amount *out, Error *err);
+
+/* A bare number from a workout file. A comma is a decimal comma, never a thousands separator. */
+bool quantity_read_number(const char *text, double *out);

@@ -9,21 +9,6 @@
 
 #include <string.h>
 
-bool workout_number(const char *text, double *out)
-{
-    char digits[64];
-    /* A word processor turns quotes into these, which then stand inside the value. */
-    if (text_starts_with(text, "“") || text_starts_with(text, "”"))
-        text += strlen("“");
-    char *comma = strchr(text_copy(digits, sizeof digits, text), ',');
-    char *quote = strstr(digits, "”");
-    if (quote && !quote[strlen("”")])
-        *quote = '\0';
-    if (comma)
-        *comma = '.';
-    return strlen(text) < sizeof digits && text_to_number(digits, out);
-}
-
 static bool is_zwo(const char *text)
 {
     return strcasestr(text, "workout_file") || strcasestr(text, "<workout");

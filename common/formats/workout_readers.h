@@ -7,6 +7,3 @@ bool zwo_read(const char *text, Workout *out, Warnings *warnings, Error *err);
 bool erg_read(const char *text, Workout *out, Warnings *warnings, Error *err);
 bool workout_fit_read(const void *data, size_t size, Workout *out, Warnings *warnings, Error *err);
 bool workout_fit_recognise(const void *data, size_t size);
-/* With a decimal point or a decimal comma. No workout has a number in the thousands with a comma.
- */
-bool workout_number(const char *text, double *out);

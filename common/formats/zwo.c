@@ -5,6 +5,7 @@
 #include "common/athlete/body.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
+#include "common/formats/quantity.h"
 #include "common/formats/tags.h"
 
 #include <math.h>
@@ -28,7 +29,7 @@ static double number(Zwo *zwo, const char *name)
 {
     char text[WORD_SIZE];
     double value = NAN;
-    if (tag_attribute(&zwo->tag, name, text, sizeof text) && !workout_number(text, &value) &&
+    if (tag_attribute(&zwo->tag, name, text, sizeof text) && !quantity_read_number(text, &value) &&
         !zwo->failed)
         zwo->failed =
             !error_set(zwo->err, ERR_MALFORMED, "%s is \"%s\", which is not a number", name, text);
@@ -46,7 +47,7 @@ static double hint(const Zwo *zwo, const char *name)
     char text[WORD_SIZE];
     double value;
     bool is_there =
-        tag_attribute(&zwo->tag, name, text, sizeof text) && workout_number(text, &value);
+        tag_attribute(&zwo->tag, name, text, sizeof text) && quantity_read_number(text, &value);
     return is_there ? clamp(value, 0, WORKOUT_MAX_S) : 0;
 }
 
@@ -159,7 +160,7 @@ static bool read_heading(Zwo *zwo, const TagScanner *scanner)
         return error_set(zwo->err, ERR_UNSUPPORTED,
                          "its steps end by distance; only time is supported");
     if (tag_is(&zwo->tag, "ftpOverride") && word[0] &&
-        !(workout_number(word, &zwo->own_ftp_w) && zwo->own_ftp_w >= 0 &&
+        !(quantity_read_number(word, &zwo->own_ftp_w) && zwo->own_ftp_w >= 0 &&
           zwo->own_ftp_w <= BODY_FTP_MAX_W))
         return error_set(zwo->err, ERR_RANGE, "ftpOverride is \"%s\", and must be watts up to %d",
                          word, BODY_FTP_MAX_W);

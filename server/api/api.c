@@ -1,10 +1,285 @@
-/* The callers, and what is delivered to them. */
+/* A request's way through the steps of its task. */
 #include "server/api/call.h"
 
+#include "common/base/clock.h"
 #include "common/base/memory.h"
-#include "common/base/text.h"
+#include "common/base/rate.h"
+#include "server/api/race_news.h"
+#include "server/api/task_table.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    PASSWORDS_WAITING_MAX = 500,
+    HASHING_NICENESS = 10,
+    POLL_MS = 20,
+    WAIT_MAX_MS = 90000,
+    WAITING_FROM_AN_ADDRESS_MAX = 250,
+};
+
+static const Rate requests_from_a_caller = {.burst = 100, .interval_ms = 100};
+
+static void release(Call *call)
+{
+    call->caller->has_call = false;
+    if (call->caller->gone)
+        free(call->caller);
+    explicit_bzero(&call->attempt, sizeof call->attempt);
+    buffer_free(&call->packed);
+    arena_free(&call->arena);
+    free(call);
+}
+
+static void answer(Call *call)
+{
+    Delivery delivery = {
+        .answers = true, .hang_up = call->hang_up, .fresh_snapshots = call->fresh_snapshots};
+    if (!call->is_ok) {
+        REPLY_WITH(&call->reply, FAILURE, failure) = wire_from_error(&call->arena, &call->err);
+    } else if (call->packed.size) {
+        /* Protobuf reads two messages in a row as one, so the id can follow the body. */
+        call->reply.body_case = WIRE__REPLY__BODY__NOT_SET;
+        delivery.message = call->packed;
+    }
+    if (!call->caller->gone) {
+        call->packed.data = delivery.message.data ? NULL : call->packed.data;
+        caller_deliver(call->caller, &call->reply, delivery);
+        LiveView ended = club_view_race(call->club, call->results_follow);
+        if (ended.id)
+            race_news_send_results(call->caller, &ended);
+    }
+    release(call);
+}
+
+static void take_step(Call *call, TaskStep *step)
+{
+    call->is_ok = call->is_ok && (!step || step(call, &call->err));
+}
+
+static void finish(Call *call)
+{
+    take_step(call, call->task->finish);
+    answer(call);
+}
+
+static void make_report(void *context)
+{
+    Call *call = context;
+    take_step(call, call->task->report);
+    if (!call->is_ok || call->task->finish)
+        return;
+    /* Packing and freeing a large reply are slow too. */
+    Wire__Reply body = call->reply;
+    body.id = 0;
+    if (!call->packed.size)
+        wire_pack(&body.base, &call->packed);
+    call->request = NULL;
+    arena_free(&call->arena);
+}
+
+static void after_report(void *context, bool has_run)
+{
+    Call *call = context;
+    call->club = call->api->options.club;
+    call->is_ok = has_run ? call->is_ok : error_set(&call->err, ERR_BUSY, "the server is stopping");
+    finish(call);
+}
+
+static void report(Call *call)
+{
+    Api *api = call->api;
+    call->reporter = call->asker.role == ROLE_NONE ? &api->for_visitors : &api->for_members;
+    if (!call->is_ok || !call->task->report) {
+        finish(call);
+    } else if (call->reporter->worker) {
+        call->club = call->reporter->club;
+        call->reporting = (WorkItem){make_report, after_report, call};
+        worker_add(call->reporter->worker, &call->reporting);
+    } else {
+        make_report(call);
+        finish(call);
+    }
+}
+
+static void hash_password(uv_work_t *work)
+{
+    /* On Linux this is the worker thread alone, which then gives way to the tick. */
+    setpriority(PRIO_PROCESS, gettid(), HASHING_NICENESS);
+    attempt_work(&((Call *)work->data)->attempt);
+}
+
+static void after_hashing(uv_work_t *work, int status)
+{
+    (void)status;
+    Call *call = work->data;
+    call->api->passwords_waiting--;
+    report(call);
+}
+
+static void hash(Call *call)
+{
+    if (!call->is_ok || !call->task->hashes) {
+        report(call);
+        return;
+    }
+    call->api->passwords_waiting++;
+    uv_queue_work(call->api->options.loop, &call->hashing, hash_password, after_hashing);
+}
+
+/* False while it must go on waiting. */
+static bool try_turn(Call *call)
+{
+    if (call->caller->gone || call->api->is_stopping)
+        call->is_ok = error_set(&call->err, ERR_BUSY, "the server is stopping");
+    else
+        call->is_ok = call->task->wait(call, &call->err);
+    return call->is_ok || call->caller->gone || call->api->is_stopping ||
+           clock_monotonic_ms() - call->began_ms > WAIT_MAX_MS;
+}
+
+static void poll_waiting(Api *api)
+{
+    for (Call **link = &api->waiting, *call; (call = *link);) {
+        if (!try_turn(call)) {
+            link = &call->next;
+            continue;
+        }
+        *link = call->next;
+        hash(call);
+    }
+    if (!api->waiting)
+        uv_timer_stop(&api->poll);
+}
+
+static void on_poll(uv_timer_t *timer)
+{
+    poll_waiting(timer->data);
+}
+
+static void wait_for_turn(Call *call)
+{
+    Api *api = call->api;
+    if (!call->is_ok || !call->task->wait) {
+        hash(call);
+        return;
+    }
+    int neighbours = 0;
+    Call **end = &api->waiting;
+    for (; *end; end = &(*end)->next)
+        neighbours +=
+            (*end)->task->hashes && strcmp((*end)->caller->address, call->caller->address) == 0;
+    if (call->task->hashes && neighbours >= WAITING_FROM_AN_ADDRESS_MAX) {
+        call->is_ok = error_set(&call->err, ERR_BUSY, "too many attempts; try again in a minute");
+        answer(call);
+    } else if (neighbours == 0 && try_turn(call)) {
+        hash(call);
+    } else {
+        Call **link = call->attempt.follows_a_slip ? &api->waiting : end;
+        call->next = *link;
+        *link = call;
+        if (!uv_is_active((uv_handle_t *)&api->poll))
+            uv_timer_start(&api->poll, on_poll, POLL_MS, POLL_MS);
+    }
+}
+
+static bool is_a_large_write_waiting(const Api *api)
+{
+    for (const Call *call = api->waiting; call; call = call->next)
+        if (call->task->is_large_write)
+            return true;
+    return false;
+}
+
+static bool check_allowed(Call *call, Error *err)
+{
+    static const char *const who[] = {[ROLE_ORGANISER] = "an organiser", [ROLE_ADMIN] = "an admin"};
+    Caller *caller = call->caller;
+    const Task *task = call->task;
+    if (!caller->options.owner &&
+        !rate_take(requests_from_a_caller, &caller->requests_full_at_ms, clock_monotonic_ms()))
+        return error_set(err, ERR_BUSY, "too many requests; send at most %.0f a second",
+                         1000 / requests_from_a_caller.interval_ms);
+    if (!task)
+        return error_set(err, ERR_UNSUPPORTED, "this server does not know that request");
+    if (caller->options.web_token && task->reach == RIDING)
+        return error_set(err, ERR_DENIED, "only a WebSocket may do that");
+    if (caller->options.web_token && call->api->options.public_pages && task->reach == PUBLIC)
+        return true;
+    if (task->reach >= PERSONAL ? !caller->session.account.id || !club_has_races(call->club)
+                                : task->role > ROLE_NONE && caller_role(caller) == ROLE_NONE)
+        return error_set(err, ERR_DENIED, "log in first");
+    if (caller_role(caller) < task->role)
+        return error_set(err, ERR_DENIED, "only %s may do that", who[task->role]);
+    if (task->hashes && call->api->passwords_waiting >= PASSWORDS_WAITING_MAX)
+        return error_set(err, ERR_BUSY, "many people are logging in; try again in a moment");
+    if (task->is_large_write && is_a_large_write_waiting(call->api))
+        return error_set(err, ERR_BUSY, "races are starting; try again in a moment");
+    return true;
+}
+
+static bool read_request(Call *call, const uint8_t *bytes, size_t size, Error *err)
+{
+    const Wire__Request *request =
+        wire_unpack(&call->arena, &wire__request__descriptor, bytes, size);
+    if (!request)
+        return error_set(err, ERR_MALFORMED, "that message is not a Paceline request");
+    if (!call->caller->greeted && request->body_case != WIRE__REQUEST__BODY_HELLO)
+        return error_set(err, ERR_MALFORMED, "the first message must be a hello");
+    call->request = request;
+    call->reply.id = request->id;
+    call->task = task_find(request->body_case);
+    return true;
+}
+
+void api_receive(Caller *caller, const uint8_t *request, size_t size)
+{
+    Api *api = caller->api;
+    Call *call = memory_zeroed(1, sizeof *call);
+    *call = (Call){.api = api,
+                   .caller = caller,
+                   .club = api->options.club,
+                   .asker = caller_asker(caller),
+                   .began_ms = clock_monotonic_ms(),
+                   .reply = WIRE__REPLY__INIT,
+                   .attempt.address = caller->address,
+                   .hashing.data = call};
+    caller->has_call = true;
+    REPLY_WITH(&call->reply, DONE, done) = WIRE_NEW(&call->arena, wire__empty);
+    call->hang_up = !read_request(call, request, size, &call->err);
+    if (!call->hang_up && call->request->body_case == WIRE__REQUEST__BODY_INPUT) {
+        /* The network thread takes those that matter, and an input is never answered. */
+        caller_deliver(caller, NULL, (Delivery){.answers = true});
+        release(call);
+        return;
+    }
+    call->is_ok = !call->hang_up && check_allowed(call, &call->err);
+    if (!call->is_ok) {
+        answer(call);
+        return;
+    }
+    take_step(call, call->task->run);
+    wait_for_turn(call);
+}
+
+/* ---- Starting and stopping ---- */
+
+static bool reporter_start(Reporter *reporter, uv_loop_t *loop, const Club *club, Error *err)
+{
+    return (reporter->club = club_open_reader(club, err)) &&
+           (reporter->worker = worker_start(loop, "reports", err));
+}
+
+static void reporter_stop(Reporter *reporter)
+{
+    worker_stop(reporter->worker);
+    club_close_reader(reporter->club);
+    for (int i = 0; i < STANDINGS_KEPT; i++)
+        buffer_free(&reporter->standings[i].reply);
+    *reporter = (Reporter){0};
+}
 
 Api *api_create(const ApiOptions *options)
 {
@@ -28,7 +303,7 @@ void api_stop(Api *api)
     if (!api)
         return;
     api->is_stopping = true;
-    call_poll_waiting(api);
+    poll_waiting(api);
     reporter_stop(&api->for_visitors);
     reporter_stop(&api->for_members);
     uv_close((uv_handle_t *)&api->poll, NULL);
@@ -37,92 +312,4 @@ void api_stop(Api *api)
 void api_destroy(Api *api)
 {
     free(api);
-}
-
-Caller *api_connect(Api *api, const CallerOptions *options)
-{
-    Caller *caller = memory_zeroed(1, sizeof *caller);
-    *caller = (Caller){.next = api->callers,
-                       .link = &api->callers,
-                       .api = api,
-                       .options = *options,
-                       .greeted = options->owner || options->web_token};
-    if (options->web_token && *options->web_token &&
-        !club_resume(api->options.club, options->web_token, &caller->session, NULL))
-        caller->session = (Session){0};
-    caller->options.address = text_copy(caller->address, sizeof caller->address, options->address);
-    if (caller->next)
-        caller->next->link = &caller->next;
-    api->callers = caller;
-    return caller;
-}
-
-void api_disconnect(Caller *caller)
-{
-    if (!caller)
-        return;
-    *caller->link = caller->next;
-    if (caller->next)
-        caller->next->link = caller->link;
-    caller->gone = true;
-    if (!caller->has_call)
-        free(caller);
-}
-
-Role caller_role(const Caller *caller)
-{
-    return caller->options.owner ? ROLE_ADMIN : caller->session.account.role;
-}
-
-Asker caller_asker(const Caller *caller)
-{
-    return (Asker){caller->session.account.id, caller_role(caller), caller->options.owner};
-}
-
-void delivery_free(Delivery *delivery)
-{
-    buffer_free(&delivery->message);
-    shared_bytes_release(delivery->bulk.bytes);
-    delivery->bulk = (Bulk){0};
-}
-
-void caller_deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery)
-{
-    if (delivery.hang_up) {
-        /* Whatever it had already asked for finds it a stranger. */
-        caller->session = (Session){0};
-        caller->race = 0;
-        caller->greeted = false;
-    }
-    delivery.connection = caller->options.connection;
-    delivery.logged_in = caller->session.account.id != 0;
-    delivery.race = caller->race;
-    delivery.rider = caller->rider;
-    delivery.watching = caller->watching;
-    if (reply)
-        wire_pack(&reply->base, &delivery.message);
-    caller->options.deliver(caller->options.context, &delivery);
-}
-
-void caller_send(Caller *caller, const Wire__Reply *reply)
-{
-    caller_deliver(caller, reply, (Delivery){0});
-}
-
-void caller_hang_up(Caller *caller, ErrorCode code, const char *reason)
-{
-    Error err;
-    error_set(&err, code, "%s", reason);
-    Arena arena = {0};
-    Wire__Reply reply = WIRE__REPLY__INIT;
-    REPLY_WITH(&reply, FAILURE, failure) = wire_from_error(&arena, &err);
-    caller_deliver(caller, &reply, (Delivery){.hang_up = true});
-    arena_free(&arena);
-}
-
-void call_hang_up_member(Call *call, AccountId account, const char *reason)
-{
-    for (Caller *other = call->api->callers; other; other = other->next)
-        if (other != call->caller && other->session.account.id == account)
-            caller_hang_up(other, ERR_DENIED, reason);
 }

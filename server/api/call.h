@@ -1,11 +1,30 @@
 /* One request on its way to one reply, and what the tasks of this folder work with. */
 #pragma once
 
+#include "common/base/bytes.h"
 #include "proto/convert.h"
 #include "server/api/api.h"
-#include "server/api/reporter.h"
+#include "server/club/standings.h"
+#include "server/club/worker.h"
 
 typedef struct Call Call;
+
+enum { STANDINGS_KEPT = 8 };
+
+typedef struct {
+    Season season;
+    bool leaders_only;
+    Buffer reply;
+} KeptStandings;
+
+/* A thread for reports, with its own connection to the club, so that reading a long history never
+ * delays a race's start. If it is all zero, reports are made on the club's loop. */
+typedef struct {
+    Worker *worker;
+    Club *club;
+    KeptStandings standings[STANDINGS_KEPT];
+    int oldest_standings;
+} Reporter;
 
 struct Api {
     ApiOptions options;
@@ -76,5 +95,3 @@ void caller_send(Caller *caller, const Wire__Reply *reply);
 void caller_hang_up(Caller *caller, ErrorCode code, const char *reason);
 /* Every connection of the account but the one that asks. */
 void call_hang_up_member(Call *call, AccountId account, const char *reason);
-/* Gives each waiting call its turn. */
-void call_poll_waiting(Api *api);

@@ -1,7 +1,10 @@
-/* An event's results, and the rulings on them. */
+/* An event's results, the rulings on them, and each rider's record. */
 #include "server/api/tasks.h"
 
 #include "server/api/messages.h"
+#include "server/club/members.h"
+
+#include <stdlib.h>
 
 bool task_get_results(Call *call, Error *err)
 {
@@ -54,5 +57,71 @@ bool report_results(Call *call, Error *err)
         add_wording(&call->arena, &results, call->reply.results);
     }
     event_results_free(&results);
+    return ok;
+}
+
+/* ---- A rider's page, and their watts in one race ---- */
+
+static Wire__PastRide *message_ride(Arena *arena, const PastRide *ride, bool is_exact)
+{
+    Wire__PastRide *message = WIRE_NEW(arena, wire__past_ride);
+    message->event = ride->event;
+    message->name = arena_text(arena, ride->event_name);
+    message->start_unix_ms = ride->start_ms;
+    message->status = (Wire__Status)ride->status;
+    message->position = ride->position;
+    message->place = ride->place;
+    Result result = {.status = ride->status,
+                     .position = ride->position,
+                     .place = ride->place,
+                     .category = ride->category};
+    message->shown = message_wording(arena, &result, &result);
+    message->shown->time = "";
+    message->category = ride->category;
+    /* The first version began a rating at the declared W/kg, to three digits. */
+    message->rating = ride->rating - (is_exact ? 0 : ride->rating % RATING_STEP_POINTS);
+    message->rating_change = ride->rating_change;
+    return message;
+}
+
+bool report_rider(Call *call, Error *err)
+{
+    Career career;
+    if (!club_get_career(call->club, call->request->get_rider->name, call->asker.role == ROLE_NONE,
+                         &career, err))
+        return false;
+    Wire__Career *message = REPLY_WITH(&call->reply, CAREER, career) =
+        WIRE_NEW(&call->arena, wire__career);
+    message->name = arena_text(&call->arena, career.name);
+    message->rating = career.rating.points;
+    bool is_private_shown = asker_may_see_private(&call->asker, career.account);
+    message->floor = is_private_shown ? career.rating.floor : 0;
+    message->category = career.rating.category;
+    message->starts = career.tally.starts;
+    message->wins = career.tally.wins;
+    message->podiums = career.tally.podiums;
+    message->rides = arena_zeroed(&call->arena, career.ride_count, sizeof *message->rides);
+    for (int i = 0; i < career.ride_count; i++)
+        message->rides[message->n_rides++] =
+            message_ride(&call->arena, &career.rides[i], is_private_shown);
+    free(career.rides);
+    return true;
+}
+
+bool report_trace(Call *call, Error *err)
+{
+    const Wire__Order *request = call->request->get_trace;
+    Trace trace;
+    bool ok = club_get_trace(call->club, request->id, request->text, &trace, err);
+    if (ok) {
+        Wire__Trace *message = REPLY_WITH(&call->reply, TRACE, trace) =
+            WIRE_NEW(&call->arena, wire__trace);
+        message->mass_kg = trace.mass_kg;
+        message->height_cm = trace.height_cm;
+        message->power_w = arena_zeroed(&call->arena, trace.count, sizeof *message->power_w);
+        for (int i = 0; trace.watts && i < trace.count; i++)
+            message->power_w[message->n_power_w++] = trace_watts(trace.watts[i]);
+    }
+    free(trace.watts);
     return ok;
 }

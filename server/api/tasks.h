@@ -18,11 +18,6 @@ TaskStep report_events, finish_events, task_create_event, task_open_quick_race;
 
 /* result_tasks.c */
 TaskStep task_get_results, task_add_ruling, task_undo_ruling, task_set_final, report_results;
-
-/* live_tasks.c */
-TaskStep task_get_live, report_live;
-
-/* rider_tasks.c */
 TaskStep report_rider, report_trace;
 
 /* series_tasks.c */
@@ -37,4 +32,4 @@ TaskStep task_enter, task_withdraw, task_train, task_resume_training, task_leave
 TaskStep task_say;
 
 /* watch_tasks.c */
-TaskStep task_watch, task_follow, report_replay;
+TaskStep task_get_live, report_live, task_watch, task_follow, report_replay;

@@ -5,14 +5,14 @@
 
 typedef BtStatus Move(BtAgent *agent, bool starting);
 
-/* With the group: bunch_moves.c */
+/* With the group */
 Move leave_grid, follow, close_gap, move_up, go_round, crack, come_through, climb;
 Move save_legs, take_bottle;
 
-/* On its front: turns.c */
+/* On its front */
 Move begin_turn, pull, chase, swing_off;
 
-/* Against it: solo_moves.c */
+/* Against it */
 Move jump, press_on, ride_across, go_all_in, go_with, let_go, sprint;
 Move time_trial, chase_on, give_up;
 

@@ -1,17 +1,75 @@
-/* event create and event list. */
+/* The commands that plan an event. */
 #include "common/base/clock.h"
+
+#include "common/base/error.h"
+#include "common/base/file.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
 #include "common/base/output.h"
-#include "server/cli/calendar.h"
+#include "common/base/text.h"
 #include "server/cli/commands.h"
 #include "server/cli/course_argument.h"
 #include "server/cli/job.h"
+#include "server/club/control.h"
 #include "server/club/events.h"
 #include "server/records/series.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* ---- Start times. These change the whole process's time zone ---- */
+
+enum { ZONE_FILE_MAX_BYTES = 1000 * 1000 };
+
+/* The C library takes any name, and would quietly use UTC for one that it does not know.
+ * An IANA name, such as Europe/Berlin. */
+static bool calendar_use_zone(const char *zone, Error *err)
+{
+    const char *folder = getenv("TZDIR");
+    char path[PATH_SIZE];
+    Buffer rules = {0};
+    bool is_read = *zone != '/' && !strstr(zone, "..") &&
+                   path_join(path, folder ? folder : "/usr/share/zoneinfo", zone, NULL) &&
+                   file_read(path, ZONE_FILE_MAX_BYTES, &rules, NULL);
+    bool is_known = is_read && text_starts_with((const char *)rules.data, "TZif");
+    if (is_read)
+        buffer_free(&rules);
+    if (!is_known)
+        return error_set(err, ERR_NOT_FOUND, "\"%.80s\" is not a time zone such as Europe/Berlin",
+                         zone);
+    setenv("TZ", zone, true);
+    tzset();
+    return true;
+}
+
+/* ISO 8601, or +SECONDS from now. */
+static bool calendar_parse_start(const char *text, int64_t *start_ms, Error *err)
+{
+    if (*text != '+')
+        return clock_parse_iso(text, start_ms, err);
+    double wait_s;
+    if (!text_to_number(text, &wait_s) || wait_s > 1e9)
+        return error_set(err, ERR_MALFORMED, "\"%s\" is not a number of seconds such as +600",
+                         text);
+    *start_ms = clock_unix_ms() + (int64_t)(wait_s * 1000);
+    return true;
+}
+
+/* The same time on the wall, whatever the clocks have done meanwhile. */
+static int64_t calendar_weeks_later(int64_t start_ms, int weeks)
+{
+    time_t seconds = start_ms / 1000;
+    struct tm wall = {0};
+    localtime_r(&seconds, &wall);
+    wall.tm_mday += 7 * weeks;
+    wall.tm_isdst = -1;
+    return (int64_t)mktime(&wall) * 1000 + start_ms % 1000;
+}
+
+/* ---- event create and list ---- */
 
 /* clang-format off */
 #define FORMAT_OPTIONS(setup)                                                                      \
@@ -124,4 +182,80 @@ int command_event_list(int argc, char **argv)
         free(events);
     }
     return job_end(&job);
+}
+
+/* ---- event starts and place ---- */
+
+static int compare_starters(const void *left, const void *right)
+{
+    const Wire__Starter *a = *(Wire__Starter *const *)left, *b = *(Wire__Starter *const *)right;
+    return a->start_s != b->start_s ? (int)a->start_s - (int)b->start_s
+                                    : (int)b->rating - (int)a->rating;
+}
+
+int command_event_starts(int argc, char **argv)
+{
+    Job job;
+    int id = 0;
+    if (!job_begin(&job,
+                   (Usage){"paceline-server event starts",
+                           "Shows the start list: pens, ratings and times after the gun.",
+                           "paceline-server event starts 1"},
+                   (const Option[]){EVENT_ID_OPTION(id), {0}}, argc, argv))
+        return job.exit_code;
+    ASK_FOR(&job.request, GET_LIVE, get_live) = WIRE_NEW(&job.arena, wire__get_live);
+    job.request.get_live->id = id;
+    if (!job_ask(&job))
+        return job_end(&job);
+    const Wire__Live *live = job.reply->live;
+    if (live->n_riders)
+        qsort(live->riders, live->n_riders, sizeof(void *), compare_starters);
+    json_t *rows = json_array();
+    Table *table = table_create((const char *const[]){">Start", "Pen", "Name", ">Rating", NULL});
+    for (size_t i = 0; i < live->n_riders; i++) {
+        const Wire__Starter *row = live->riders[i];
+        const char *pen = category_name((int)row->category);
+        char start[CLOCK_TEXT_SIZE];
+        json_array_append_new(rows, json_pack("{ss sb ss? so si}", "name", row->name, "bot",
+                                              row->bot, "category", *pen ? pen : NULL, "rating",
+                                              row->bot ? json_null() : json_integer(row->rating),
+                                              "start_s", (int)row->start_s));
+        table_cell(table, "%s", clock_format_duration(start, row->start_s, 0));
+        table_cell(table, "%s", pen);
+        table_cell(table, "%s", row->name);
+        if (row->bot)
+            table_cell(table, "bot");
+        else
+            table_cell(table, "%u", row->rating);
+    }
+    output_either(job.json, rows, table);
+    return job_end(&job);
+}
+
+int command_event_place(int argc, char **argv)
+{
+    Job job;
+    int id = 0, start_s = -1, category = -1;
+    const char *name = NULL;
+    const Option options[] = {
+        EVENT_ID_OPTION(id),
+        {"NAME", NULL, "an entrant", true, .text = &name},
+        {"--after", "SECONDS", "their start, in a handicap or a time trial", .integer = &start_s,
+         .max = START_GAP_MAX_S},
+        {"--category", NULL, "their pen", .choice = &category, .choices = CATEGORY_NAMES},
+        {0}};
+    if (!job_begin(&job,
+                   (Usage){"paceline-server event place",
+                           "Sets an entrant's start or pen. What is left out follows their rating.",
+                           "paceline-server event place 1 Ada --after 90"},
+                   options, argc, argv))
+        return job.exit_code;
+    Wire__SetStart *request = ASK_FOR(&job.request, SET_START, set_start) =
+        WIRE_NEW(&job.arena, wire__set_start);
+    request->id = id;
+    request->name = (char *)name;
+    request->category = category + 1;
+    request->has_start = start_s >= 0;
+    request->start_s = start_s >= 0 ? start_s : 0;
+    return job_finish(&job, name, "placed");
 }

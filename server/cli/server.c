@@ -10,7 +10,7 @@
 #include "server/club/invites.h"
 #include "server/club/log_thread.h"
 #include "server/club/parts.h"
-#include "server/net/identity.h"
+#include "server/net/certificate.h"
 #include "server/net/listener.h"
 #include "server/net/net.h"
 #include "server/store/club_folder.h"
@@ -111,7 +111,7 @@ static bool open_port(Server *server, Error *err)
     if (options->certificate) {
         server->certificate = options->certificate;
         server->key = options->key;
-        return identity_check(server->certificate, server->key, err);
+        return certificate_check(server->certificate, server->key, err);
     }
     if (!address->tls)
         return true;
@@ -119,7 +119,7 @@ static bool open_port(Server *server, Error *err)
     server->certificate = server->key =
         data_folder_tls_identity(&server->folder, server->own_identity);
     warn_of_a_lost_key(server);
-    return identity_ensure(server->own_identity, address->pin, err);
+    return certificate_ensure(server->own_identity, address->pin, err);
 }
 
 static bool start_threads(Server *server, Error *err)

@@ -5,7 +5,7 @@
 #include "common/event/chat.h"
 #include "server/club/names.h"
 #include "server/club/parts.h"
-#include "server/store/invite_rows.h"
+#include "server/store/account_rows.h"
 
 #include <string.h>
 

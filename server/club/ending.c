@@ -7,8 +7,8 @@
 #include "server/club/mapped_log.h"
 #include "server/club/start_list.h"
 #include "server/race/log_format.h"
+#include "server/store/entry_rows.h"
 #include "server/store/result_rows.h"
-#include "server/store/seat_rows.h"
 
 #include <stdlib.h>
 

@@ -7,16 +7,14 @@
 #include "server/club/names.h"
 #include "server/club/parts.h"
 #include "server/club/rating.h"
-#include "server/club/room.h"
 #include "server/club/standings.h"
 #include "server/race/race.h"
-#include "server/race/timing.h"
-#include "server/store/series_rows.h"
+#include "server/store/event_rows.h"
 
 #include <stdlib.h>
 
 enum { START_LATE_MAX_MS = 60000, START_AHEAD_MAX_YEARS = 10 };
-enum { QUICK_RACES_MAX = 2, QUICK_AHEAD_MAX_MS = 3600 * 1000 };
+enum { QUICK_RACES_MAX = 2, QUICK_RACES_A_CLUB_MAX = 20, QUICK_AHEAD_MAX_MS = 3600 * 1000 };
 
 bool event_resolve(Event *event, const Course *course, Error *err)
 {
@@ -42,7 +40,7 @@ bool event_resolve(Event *event, const Course *course, Error *err)
         return false;
     if (setup->format == FORMAT_TIME_TRIAL && setup->interval_s == 0)
         setup->interval_s = INTERVAL_USUAL_S;
-    event->lines = timing_lines(setup, course, setup->laps);
+    event->lines = race_timing_lines(setup, course, setup->laps);
     text_copy(event->course_name, sizeof event->course_name, course->name);
     event->distance_m = course->length_m * setup->laps;
     event->ascent_m = course_summarise(course).ascent_m * setup->laps;

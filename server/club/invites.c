@@ -3,7 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/text.h"
 #include "server/club/parts.h"
-#include "server/store/invite_rows.h"
+#include "server/store/account_rows.h"
 
 enum { ADMIN_LINK_DAYS = 7 };
 

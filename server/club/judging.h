@@ -1,8 +1,8 @@
 /* Results as they count: as ridden, with the rulings that stand applied. */
 #pragma once
 
-#include "server/store/ruling_rows.h"
-#include "server/store/series_rows.h"
+#include "server/store/event_rows.h"
+#include "server/store/jury_rows.h"
 
 /* Ranked, and with their primes. Release it with free(). */
 ResultRow *judging_list_results(Store *store, const Event *event, int *count, Error *err);

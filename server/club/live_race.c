@@ -21,6 +21,19 @@ static void send_order(const LiveRace *live, RaceOrder order)
         clock_sleep_ms(1);
 }
 
+RiderNumber live_view_find(const LiveView *live, AccountId account)
+{
+    for (int i = 0; i < live->seat_count; i++)
+        if (live->seats[i].account == account)
+            return i + 1;
+    return 0;
+}
+
+bool live_view_is_racing(const LiveView *live, RiderNumber rider)
+{
+    return live->event->state != EVENT_SCHEDULED && !live->seats[rider - 1].has_outcome;
+}
+
 LiveView live_race_view(const LiveRace *live)
 {
     if (!live)

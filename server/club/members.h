@@ -5,7 +5,9 @@
 
 #include "common/base/bytes.h"
 #include "server/club/accounts.h"
+#include "server/club/club.h"
 #include "server/club/invites.h"
+#include "server/records/career.h"
 
 enum { IMPORTED_MAX = 10000 };
 
@@ -35,3 +37,15 @@ char *club_export_member(Club *club, AccountId account, Error *err);
 bool club_delete_member(Club *club, AccountId admin, const char *name, Account *account,
                         Error *err);
 bool club_is_erasing(Club *club);
+
+typedef struct {
+    AccountId account;
+    char name[NAME_SIZE];
+    Rating rating;
+    Tally tally;
+    PastRide *rides; /* the latest, newest first; release with free() */
+    int ride_count;
+} Career;
+
+/* With `racers_only`, a member who has never raced is answered as a stranger's name is. */
+bool club_get_career(Club *club, const char *name, bool racers_only, Career *career, Error *err);

@@ -5,12 +5,68 @@
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "server/club/ending.h"
-#include "server/club/events.h"
+#include "server/club/live_race.h"
 #include "server/club/recovery.h"
-#include "server/club/room.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+/* ---- Limits on open races ---- */
+
+/* How many pens, races and training rides a server holds at once. Each has its own copy of its
+ * road, so without these limits they could use up its memory. What riders open for themselves
+ * leaves the club's own races room. */
+
+enum {
+    EVENTS_MAX = 40,
+    TRAININGS_MAX = 200,
+    TRAINING_BOTS_MAX = 4000,
+    SAMPLES_MAX = 5 * COURSE_SAMPLES_MAX,
+    RIDERS_OWN_SAMPLES_MAX = 3 * COURSE_SAMPLES_MAX,
+};
+
+typedef struct {
+    int events, trainings, training_bots, samples, riders_own_samples;
+} Demand;
+
+static bool is_riders_own(const Event *event)
+{
+    return event->kind == KIND_TRAINING || event->host;
+}
+
+static void add_demand(Demand *demand, const Event *event, const Course *course, bool has_ended)
+{
+    bool is_training = event->kind == KIND_TRAINING && !has_ended;
+    demand->events += event->kind == KIND_EVENT;
+    demand->trainings += is_training;
+    demand->training_bots += is_training ? event->setup.bots : 0;
+    demand->samples += course->sample_count;
+    demand->riders_own_samples += is_riders_own(event) ? course->sample_count : 0;
+}
+
+/* Beside the list from `first`, of which `replaced`, unless NULL, is about to go. ERR_BUSY. */
+static bool room_check(const LiveRace *first, const LiveRace *replaced, const Event *event,
+                       const Course *course, Error *err)
+{
+    Demand demand = {0};
+    add_demand(&demand, event, course, false);
+    for (const LiveRace *live = first; live; live = live->next)
+        if (live != replaced)
+            add_demand(&demand, &live->event, live->course, live->ended_ms != 0);
+    bool has_road = demand.samples <= SAMPLES_MAX &&
+                    (!is_riders_own(event) || demand.riders_own_samples <= RIDERS_OWN_SAMPLES_MAX);
+    if (event->kind == KIND_EVENT)
+        return (has_road && demand.events <= EVENTS_MAX) ||
+               error_set(err, ERR_BUSY,
+                         "the server has no room for event %u until another race ends", event->id);
+    return (has_road && demand.trainings <= TRAININGS_MAX &&
+            demand.training_bots <= TRAINING_BOTS_MAX) ||
+           error_set(err, ERR_BUSY,
+                     "the server has no room for more training now; train on your own computer, or "
+                     "try again later");
+}
+
+/* ---- Opening and finding races ---- */
 
 enum {
     /* Everybody hears of everybody, so a larger field gets its news in batches. */
@@ -190,21 +246,16 @@ static void take_reports(Races *races, bool is_batch_due)
     }
 }
 
-LiveRace *races_train(Races *races, const Account *account, Look look, const Setup *setup,
+LiveRace *races_train(Races *races, const Account *account, Look look, const Event *event,
                       Course *course, Error *err)
 {
     LiveRace *earlier = races_find_training(races, account->id);
-    Event event = {
-        .kind = KIND_TRAINING, .name = "Training", .setup = *setup, .entrants = 1, .entered = true};
-    bool is_plain = setup->format == FORMAT_SCRATCH && !setup->categories && !setup->trainers_only;
-    if (!(is_plain || error_set(err, ERR_RANGE, "formats, categories and rules are for events")) ||
-        !event_resolve(&event, course, err) ||
-        !room_check(races->first, earlier, &event, course, err)) {
+    if (!room_check(races->first, earlier, event, course, err)) {
         course_destroy(course);
         return NULL;
     }
     double countdown_ms = scaled_countdown_ms(races, TRAINING_COUNTDOWN_MS);
-    LiveRace *live = open_race(races, &event, course, (int64_t)countdown_ms, err);
+    LiveRace *live = open_race(races, event, course, (int64_t)countdown_ms, err);
     if (!live)
         return NULL;
     live_race_join(live, account, (Seat){.look = look});
@@ -213,7 +264,7 @@ LiveRace *races_train(Races *races, const Account *account, Look look, const Set
     return live;
 }
 
-/* What happens by the clock */
+/* ---- What happens by the clock ---- */
 
 static LiveRace *open_pen(Races *races, const Event *event, int64_t countdown_min_ms, Error *err)
 {

@@ -47,5 +47,5 @@ LiveRace *races_open_pen(Races *races, const Event *event, Error *err);
 /* Tells those in the race of new riders. */
 void races_announce(Races *races, LiveRace *live);
 /* Replaces the account's earlier training. Takes `course`, also on failure. */
-LiveRace *races_train(Races *races, const Account *account, Look look, const Setup *setup,
+LiveRace *races_train(Races *races, const Account *account, Look look, const Event *event,
                       Course *course, Error *err);

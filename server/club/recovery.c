@@ -4,9 +4,9 @@
 #include "common/base/text.h"
 #include "server/club/mapped_log.h"
 #include "server/race/race_log.h"
+#include "server/store/entry_rows.h"
 #include "server/store/log_files.h"
 #include "server/store/result_rows.h"
-#include "server/store/seat_rows.h"
 
 #include <stdlib.h>
 

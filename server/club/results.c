@@ -6,8 +6,8 @@
 #include "server/club/names.h"
 #include "server/club/parts.h"
 #include "server/store/archive_rows.h"
+#include "server/store/jury_rows.h"
 #include "server/store/result_rows.h"
-#include "server/store/trace_rows.h"
 
 #include <stdlib.h>
 

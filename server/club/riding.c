@@ -8,7 +8,6 @@
 #include "server/club/rating.h"
 #include "server/store/entry_rows.h"
 #include "server/store/result_rows.h"
-#include "server/store/seat_rows.h"
 
 static bool check_not_started(const Event *event, const LiveRace *live, Error *err)
 {
@@ -152,6 +151,15 @@ static Course *lay_out_training(Club *club, const TrainingPlan *plan, Error *err
     return course;
 }
 
+static bool plan_training(const Setup *setup, const Course *course, Event *event, Error *err)
+{
+    *event = (Event){
+        .kind = KIND_TRAINING, .name = "Training", .setup = *setup, .entrants = 1, .entered = true};
+    if (setup->format != FORMAT_SCRATCH || setup->categories || setup->trainers_only)
+        return error_set(err, ERR_RANGE, "formats, categories and rules are for events");
+    return event_resolve(event, course, err);
+}
+
 bool club_train(Club *club, const TrainingPlan *plan, RaceId *race, RaceId *replaced, Error *err)
 {
     Account account;
@@ -163,8 +171,12 @@ bool club_train(Club *club, const TrainingPlan *plan, RaceId *race, RaceId *repl
         return false;
     const LiveRace *earlier = races_find_training(club->races, account.id);
     *replaced = earlier && !earlier->ended_ms ? earlier->id : 0;
-    const LiveRace *live =
-        races_train(club->races, &account, plan->look, &plan->setup, course, err);
+    Event event;
+    const LiveRace *live = NULL;
+    if (plan_training(&plan->setup, course, &event, err))
+        live = races_train(club->races, &account, plan->look, &event, course, err);
+    else
+        course_destroy(course);
     *race = live ? live->id : 0;
     return live != NULL;
 }

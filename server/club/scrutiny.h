@@ -2,7 +2,7 @@
  * server can stop false positions on the road, but not false watts or kilograms. */
 #pragma once
 
-#include "server/store/trace_rows.h"
+#include "server/store/jury_rows.h"
 
 enum { FLAGS_MAX = 12, WEIGHT_WATCHED_DAYS = 14 };
 

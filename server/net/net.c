@@ -7,9 +7,9 @@
 #include "common/base/random.h"
 #include "common/base/thread.h"
 #include "server/net/audience.h"
+#include "server/net/certificate.h"
 #include "server/net/http.h"
 #include "server/net/listener.h"
-#include "server/net/renewal.h"
 
 #include <malloc.h>
 #include <pthread.h>

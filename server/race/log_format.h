@@ -52,3 +52,10 @@ typedef struct {
 LoggedPosition record_read_position(Reader *in);
 /* Where the second record begins, from a log's first bytes. 0 if they are not a log's. */
 size_t log_header_size(const uint8_t *start, size_t size);
+
+/* Taking people's weight and watts out of a race log. What is left still plays, from its positions,
+ * but cannot be ridden again. */
+
+/* Appends the record to `out` as it is to be, or nothing if it is an erased rider's input. `keeps`
+ * is by rider number, up to RACE_RIDERS_MAX. Returns whether that differs from what it was. */
+bool log_erase_record(const Record *record, const bool *keeps, Buffer *out);

@@ -1,16 +1,358 @@
-/* The rules of a race, on top of the bunch: its making and its tick. */
-#include "server/race/gates.h"
+/* The rules of a race, on top of the bunch. */
+#include "server/race/race.h"
 
 #include "common/base/maths.h"
 #include "common/base/memory.h"
+#include "server/bots/bot.h"
 #include "server/bots/companion.h"
 #include "server/bots/paper.h"
 #include "server/bots/racer.h"
-#include "server/race/outcomes.h"
+#include "server/race/ledger.h"
+#include "server/race/stand_in.h"
 #include "server/sim/steering.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    int index;
+    ResultStatus status;
+    double time_s, distance_m; /* when and where it was decided */
+    double offset_m, speed_mps;
+} Outcome;
+
+/* What the race knows about a rider, beside what the bunch does. */
+typedef struct {
+    ResultStatus status; /* 0 while there is no outcome */
+    bool has_crossed;    /* the line, or the end of the time */
+    int lines_passed, idle_ticks;
+    bool from_trainer, estimated, sensor_is_silent;
+    bool link_lost, left_pen, is_late;
+    bool pedalled, pedalled_without_trainer, pedalled_on_estimate;
+    uint8_t cadence_rpm;
+    double work_j, max_speed_mps;
+    Entrant entrant;
+    Bot bot;
+
+    /* From here on, a bot's tick reads nothing. */
+    double mean_power_w, recent_power_w, lasting_power_w; /* over 2 s, 0.3 s and 20 s */
+    uint32_t start_tick, coasting_tick, finish_tick;
+    uint32_t heard_tick; /* the last before the link was lost */
+    int position;        /* on the road, once over the line */
+    Outcome crossing;
+    double from_m; /* where a late rider joined */
+    uint32_t splits_ms[LINES_MAX];
+    StandIn stand_in;
+    Ledger *ledger; /* a person's */
+    int settlements;
+} Entry;
+
+struct Race {
+    RaceOptions options;
+    RacePhase phase;
+    Bunch *bunch;
+    Contest contest;
+    BtTree trees[MODEL_COUNT];
+    Entry *entries; /* in step with the bunch's riders */
+    Outcome *outcomes;
+    Outcome *endings; /* room to sort those of one tick */
+    int outcome_count, people_racing, held_count;
+    int settlements; /* of all riders */
+    int finisher_counts[CATEGORY_COUNT + 1];
+};
+
+/* False for NaN. */
+static bool is_within(double value, double low, double high)
+{
+    return value >= low && value <= high;
+}
+
+/* Over the line, with a finish that is still to be claimed. */
+static bool entry_is_carried(const Entry *entry)
+{
+    return entry->has_crossed && !entry->status;
+}
+
+/* For all watts that are credited. */
+static void entry_note_source(Entry *entry, double power_w)
+{
+    if (power_w > 0) {
+        entry->pedalled = true;
+        entry->pedalled_without_trainer |= !entry->from_trainer;
+        entry->pedalled_on_estimate |= entry->estimated;
+    }
+}
+
+/* When the rider's clock started, in seconds from the gun. A late rider is timed from their pen's
+ * start, except in a time trial. */
+static double clock_zero_s(const Race *race, const Entry *entry)
+{
+    if (race->options.solitary)
+        return entry->start_tick * TICK_S;
+    return race->options.own_clocks ? entry->entrant.gate.start_s : 0;
+}
+
+/* ---- Starts: who goes when, and from where ---- */
+
+static const double BEHIND_THE_LAST_M = 4, MOVING_MPS = 2;
+
+static void hold(Race *race, int index, int slot)
+{
+    Entry *entry = &race->entries[index];
+    entry->start_tick = (uint32_t)greater(entry->entrant.gate.start_s * TICK_HZ, race->bunch->tick);
+    entry->bot.start_tick = entry->start_tick;
+    bunch_hold(race->bunch, index, slot);
+    race->held_count++;
+}
+
+static bool is_mass_start(const Race *race)
+{
+    for (int index = 0; index < race->bunch->count; index++)
+        if (race->entries[index].entrant.gate.start_s || race->entries[index].entrant.gate.category)
+            return false;
+    return !race->options.solitary;
+}
+
+/* Of those who start at the same time, and joined earlier. */
+static int count_mates(const Race *race, int index)
+{
+    int mates = 0, start_s = race->entries[index].entrant.gate.start_s;
+    for (const Entry *other = race->entries; other < race->entries + index; other++)
+        mates += !other->status && other->entrant.gate.start_s == start_s;
+    return mates;
+}
+
+/* At the gun. Riders who start together get a grid of their own. */
+static void gates_line_up(Race *race)
+{
+    for (int index = 0, count = is_mass_start(race) ? 0 : race->bunch->count; index < count;
+         index++)
+        if (!race->entries[index].status)
+            hold(race, index,
+                 race->options.solitary ? index % race->bunch->grid_columns
+                                        : count_mates(race, index));
+    bunch_rank(race->bunch);
+}
+
+/* On every tick, before anybody moves. */
+static void gates_open(Race *race)
+{
+    Bunch *bunch = race->bunch;
+    for (int index = 0; race->held_count > 0 && index < bunch->count; index++) {
+        const Entry *entry = &race->entries[index];
+        if (!bunch->riders[index].held || bunch->tick < entry->start_tick)
+            continue;
+        race->held_count--;
+        bunch_release(bunch, index, entry->entrant.gate.category, race->options.solitary);
+    }
+}
+
+static const Rider *last_on_the_road(const Bunch *bunch, int category)
+{
+    const Standings *standings = &bunch->pens[category];
+    for (int place = standings->count - 1; place >= 0; place--) {
+        const Rider *rider = &bunch->riders[standings->order[place]];
+        if (rider->speed_mps > MOVING_MPS)
+            return rider;
+    }
+    return NULL;
+}
+
+/* The back of the race is a wheel to follow, and takes no place from anybody. Against the clock or
+ * a handicap it would, so there the ride begins at the line.
+ * For somebody who has joined after the gun. */
+static void gates_admit_late(Race *race, int index)
+{
+    Entry *entry = &race->entries[index];
+    hold(race, index, 0);
+    bunch_rank(race->bunch);
+    entry->is_late = !race->options.solitary && entry->start_tick == race->bunch->tick;
+    bool joins_the_back = entry->is_late && !race->options.is_handicap;
+    const Rider *last =
+        joins_the_back ? last_on_the_road(race->bunch, entry->entrant.gate.category) : NULL;
+    if (!last || last->distance_m < BEHIND_THE_LAST_M)
+        return;
+    entry->from_m = last->distance_m - BEHIND_THE_LAST_M;
+    bunch_place(race->bunch, index, entry->from_m, last->speed_mps);
+    while (entry->lines_passed < race->options.lines.count &&
+           race->options.lines.items[entry->lines_passed].distance_m <= entry->from_m)
+        entry->lines_passed++;
+}
+
+/* ---- Outcomes ---- */
+
+/* How each ride ends.
+ *
+ * Somebody who is carried over the line, having had no link for more than RACE_LINK_FORGIVEN_S, may
+ * have gone home. Their crossing is kept, but they have no outcome until they come back to claim it
+ * as a finish, or RACE_CLAIM_S have passed and it is a DNF. */
+
+static const double IDLE_MPS = 0.05;
+
+static Outcome outcome_now(const Race *race, int index, ResultStatus status, double time_s)
+{
+    const Rider *rider = &race->bunch->riders[index];
+    return (Outcome){index,           status,
+                     time_s,          clamp(bunch_earned_m(rider), 0, race->contest.finish_m),
+                     rider->offset_m, rider->speed_mps};
+}
+
+static void stop_racing(Race *race, int index)
+{
+    race->entries[index].stand_in.ticks_left = 0;
+    if (race->contest.awaited == &race->bunch->riders[index])
+        race->contest.awaited = NULL;
+}
+
+static void decide(Race *race, Outcome outcome)
+{
+    Entry *entry = &race->entries[outcome.index];
+    entry->status = outcome.status;
+    race->outcomes[race->outcome_count++] = outcome;
+    race->people_racing -= !entry->entrant.bot;
+    if (race->outcome_count == race->bunch->count)
+        race->phase = PHASE_OVER;
+}
+
+static void give_up_position(Race *race, Entry *entry)
+{
+    int category = entry->entrant.gate.category;
+    for (Entry *other = race->entries; other < race->entries + race->bunch->count; other++)
+        other->position -=
+            other->entrant.gate.category == category && other->position > entry->position;
+    race->finisher_counts[category]--;
+    entry->position = 0;
+}
+
+/* Without a finish. */
+static void outcomes_take_out(Race *race, int index, ResultStatus status)
+{
+    Entry *entry = &race->entries[index];
+    Outcome outcome = outcome_now(race, index, status, race->bunch->tick * TICK_S);
+    if (entry_is_carried(entry)) {
+        outcome = entry->crossing;
+        outcome.status = status;
+        give_up_position(race, entry);
+    }
+    stop_racing(race, index);
+    decide(race, outcome);
+    bunch_remove(&race->bunch->riders[index]);
+}
+
+/* For somebody who was carried, and is back. */
+static void outcomes_claim(Race *race, int index)
+{
+    race->entries[index].link_lost = false;
+    decide(race, race->entries[index].crossing);
+}
+
+static void cross(Race *race, int index, double time_s)
+{
+    Entry *entry = &race->entries[index];
+    Rider *rider = &race->bunch->riders[index];
+    entry->crossing = outcome_now(race, index, RESULT_FINISHED, time_s);
+    entry->has_crossed = true;
+    entry->finish_tick = race->bunch->tick;
+    stop_racing(race, index);
+    rider->racing = false;
+    rider->controls.power_w = entry->cadence_rpm = 0;
+}
+
+static void time_lines(const Race *race, Entry *entry, const Rider *rider)
+{
+    const TimingLines *lines = &race->options.lines;
+    for (; entry->lines_passed < lines->count; entry->lines_passed++) {
+        double line_m = lines->items[entry->lines_passed].distance_m;
+        if (bunch_earned_m(rider) < line_m)
+            return;
+        double time_s =
+            bunch_crossing_time_s(race->bunch, rider, line_m) - clock_zero_s(race, entry);
+        entry->splits_ms[entry->lines_passed] = (uint32_t)clamp(1000 * time_s + 0.5, 1, UINT32_MAX);
+    }
+}
+
+static void tally(const Race *race, Entry *entry, const Rider *rider)
+{
+    entry->work_j += rider->controls.power_w * TICK_S;
+    if (!entry->entrant.bot) {
+        ledger_close_tick(entry->ledger, rider, race->bunch);
+        if (race->bunch->tick % TICK_HZ == 0)
+            stand_in_watch(&entry->stand_in, entry->work_j);
+    }
+    entry->max_speed_mps = greater(entry->max_speed_mps, rider->speed_mps);
+    entry->idle_ticks = rider->speed_mps < IDLE_MPS ? entry->idle_ticks + 1 : 0;
+    entry_note_source(entry, rider->controls.power_w);
+    time_lines(race, entry, rider);
+}
+
+/* How the ride ends in this tick; status 0 if it goes on. */
+static Outcome judge(Race *race, int index)
+{
+    Entry *entry = &race->entries[index];
+    const Rider *rider = &race->bunch->riders[index];
+    uint32_t tick = race->bunch->tick, end_tick = race->contest.end_tick;
+    tally(race, entry, rider);
+    if (bunch_earned_m(rider) >= race->contest.finish_m)
+        cross(race, index, bunch_crossing_time_s(race->bunch, rider, race->contest.finish_m));
+    else if (tick == end_tick && entry->pedalled)
+        cross(race, index, (double)end_tick / TICK_HZ);
+    else if ((end_tick && tick >= end_tick) || entry->idle_ticks >= RACE_IDLE_LIMIT_S * TICK_HZ ||
+             tick >= (race->options.cutoff_s + clock_zero_s(race, entry)) * TICK_HZ)
+        return outcome_now(race, index, entry->pedalled ? RESULT_DNF : RESULT_DNS, tick * TICK_S);
+    return entry->has_crossed ? entry->crossing : (Outcome){0};
+}
+
+static bool beats(const Outcome *a, const Outcome *b)
+{
+    return a->time_s != b->time_s ? a->time_s < b->time_s : a->distance_m > b->distance_m;
+}
+
+/* Rides that end in one tick go by when in the tick they did, or by how far they got. */
+static void insert_in_order(Outcome *endings, int count, Outcome ending)
+{
+    for (; count > 0 && beats(&ending, &endings[count - 1]); count--)
+        endings[count] = endings[count - 1];
+    endings[count] = ending;
+}
+
+static void take_position(Race *race, int index)
+{
+    Entry *entry = &race->entries[index];
+    entry->position = ++race->finisher_counts[entry->entrant.gate.category];
+    if (!entry->link_lost ||
+        race->bunch->tick - entry->heard_tick <= RACE_LINK_FORGIVEN_S * TICK_HZ)
+        decide(race, entry->crossing);
+}
+
+/* After each bunch_step. */
+static void outcomes_judge(Race *race)
+{
+    Bunch *bunch = race->bunch;
+    int count = 0;
+    for (int index = 0; index < bunch->count; index++) {
+        const Entry *entry = &race->entries[index];
+        if (entry->status || bunch->riders[index].held)
+            continue;
+        Outcome ending = {0};
+        if (!entry_is_carried(entry))
+            ending = judge(race, index);
+        else if (bunch->tick - entry->finish_tick > RACE_CLAIM_S * TICK_HZ)
+            ending = outcome_now(race, index, RESULT_DNF, bunch->tick * TICK_S);
+        if (ending.status)
+            insert_in_order(race->endings, count++, ending);
+    }
+    for (const Outcome *ending = race->endings; ending < race->endings + count; ending++)
+        if (ending->status == RESULT_FINISHED)
+            take_position(race, ending->index);
+        else
+            outcomes_take_out(race, ending->index, ending->status);
+    if (count > 0)
+        bunch_rank(bunch);
+}
+
+/* ---- Making a race, and its tick ---- */
 
 enum {
     LINE_PERIOD = TICK_HZ / 4,
@@ -94,14 +436,6 @@ void race_destroy(Race *race)
     free(race);
 }
 
-/* A late rider's clock is that of their pen, unless it is their own from the start. */
-double race_clock_zero_s(const Race *race, const Entry *entry)
-{
-    if (race->options.solitary)
-        return entry->start_tick * TICK_S;
-    return race->options.own_clocks ? entry->entrant.gate.start_s : 0;
-}
-
 static void steer_person(Race *race, Entry *entry, Rider *rider, int index)
 {
     const Bunch *bunch = race->bunch;
@@ -182,4 +516,414 @@ void race_step(Race *race)
     }
     bunch_step(bunch);
     outcomes_judge(race);
+}
+
+/* ---- Inputs: who may do what, and when ---- */
+
+enum { GATE_MAX_S = 24 * 3600 };
+
+static bool is_a_gate(Gate gate)
+{
+    return is_within(gate.start_s, 0, GATE_MAX_S) && is_within(gate.category, 0, CATEGORY_COUNT);
+}
+
+static bool is_possible(const Entrant *entrant)
+{
+    return is_within(entrant->mass_kg, BODY_MASS_MIN_KG, BODY_MASS_MAX_KG) &&
+           is_within(entrant->bike_mass_kg, 0, 100) && is_within(entrant->drag_area_m2, 0.01, 2) &&
+           is_within(entrant->ftp_w, 1, POWER_MAX_W) && is_within(entrant->reserve_j, 1, 1e6) &&
+           is_within(entrant->sprint_w, 1, 4 * POWER_MAX_W) &&
+           (unsigned)entrant->model < MODEL_COUNT &&
+           (unsigned)entrant->character < CHARACTER_COUNT && is_a_gate(entrant->gate);
+}
+
+static bool join(Race *race, RiderNumber number, const Entrant *entrant)
+{
+    Bunch *bunch = race->bunch;
+    bool is_late = (race->phase == PHASE_RACING || race->phase == PHASE_PAUSED) && !entrant->bot;
+    if ((race->phase != PHASE_PEN && !is_late) || number != bunch->count + 1 ||
+        bunch->count == bunch->capacity || !is_possible(entrant))
+        return false;
+    Entry *entry = &race->entries[bunch->count];
+    entry->entrant = *entrant;
+    Rider *rider = bunch_add(
+        bunch, &(Physique){
+                   .mass_kg = entrant->mass_kg + entrant->bike_mass_kg,
+                   .drag_area_m2 = entrant->drag_area_m2,
+                   .critical_w = entrant->ftp_w,
+                   .reserve_j = entrant->reserve_j,
+                   .feels_no_shelter = entrant->bot && !model_numbers(entrant->model)->drafts,
+               });
+    if (entrant->bot)
+        bot_init(&entry->bot, rider,
+                 (BotKind){entrant->model, entrant->character, entrant->sprint_w, entrant->mass_kg},
+                 random_stream(race->options.seed, number));
+    else if (race->options.bots_wait && !race->contest.awaited)
+        race->contest.awaited = rider;
+    entry->ledger = entrant->bot ? NULL : ledger_create();
+    race->people_racing += !entrant->bot;
+    if (is_late)
+        gates_admit_late(race, number - 1);
+    return true;
+}
+
+static bool set_gate(Race *race, RiderNumber number, Gate gate)
+{
+    if (race->phase != PHASE_PEN || number < 1 || number > race->bunch->count || !is_a_gate(gate))
+        return false;
+    race->entries[number - 1].entrant.gate = gate;
+    return true;
+}
+
+static bool fire_gun(Race *race)
+{
+    if (race->phase != PHASE_PEN)
+        return false;
+    race->phase = race->bunch->count > 0 ? PHASE_RACING : PHASE_OVER;
+    for (int index = 0; index < race->bunch->count; index++)
+        if (race->entries[index].left_pen)
+            outcomes_take_out(race, index, RESULT_DNS);
+    gates_line_up(race);
+    return true;
+}
+
+static bool change_phase(Race *race, RacePhase from, RacePhase to)
+{
+    if (race->phase != from)
+        return false;
+    race->phase = to;
+    return true;
+}
+
+static bool end_race(Race *race)
+{
+    if (race->phase != PHASE_RACING && race->phase != PHASE_PAUSED)
+        return false;
+    for (int index = 0; index < race->bunch->count; index++)
+        if (!race->entries[index].status)
+            outcomes_take_out(race, index, race->entries[index].pedalled ? RESULT_DNF : RESULT_DNS);
+    bunch_rank(race->bunch);
+    return true;
+}
+
+static bool pedal(const Race *race, Entry *entry, Rider *rider, const RaceInput *input)
+{
+    if (input->pedalling.power_w > POWER_MAX_W)
+        return false;
+    bool is_measured = input->pedalling.from_trainer && !input->pedalling.estimated;
+    int power_w = is_measured || !race->options.trainers_only ? input->pedalling.power_w : 0;
+    bool changed = entry->link_lost || rider->controls.power_w != power_w ||
+                   entry->sensor_is_silent != input->pedalling.sensor_is_silent ||
+                   entry->cadence_rpm != input->pedalling.cadence_rpm ||
+                   entry->from_trainer != input->pedalling.from_trainer ||
+                   entry->estimated != input->pedalling.estimated;
+    entry->link_lost = false;
+    entry->stand_in.ticks_left = 0;
+    rider->controls.power_w = power_w;
+    entry->sensor_is_silent = input->pedalling.sensor_is_silent;
+    entry->cadence_rpm = input->pedalling.cadence_rpm;
+    entry->from_trainer = input->pedalling.from_trainer;
+    entry->estimated = input->pedalling.estimated;
+    return changed;
+}
+
+/* Time that no reading stands for is credited with no more than the rider's usual watts, so that
+ * neither pulling the cable nor spacing its readings out prolongs a sprint. */
+static bool settle(Race *race, Entry *entry, const Rider *rider, Stall stall)
+{
+    uint32_t tick = race->bunch->tick;
+    if (!rider->racing || stall.began == 0 || tick == entry->start_tick)
+        return false;
+    double power_w = rider->controls.power_w, usual_w = stand_in_usual_w(&entry->stand_in);
+    if (entry->link_lost) {
+        entry->heard_tick = (uint32_t)clamp((double)tick - stall.began, 0, entry->heard_tick);
+        power_w = usual_w;
+        stall.lasts = 0;
+    } else if (entry->stand_in.seconds_seen == 0) {
+        usual_w = POWER_MAX_W; /* nothing is usual yet */
+    }
+    double gained_j = ledger_settle(entry->ledger, tick, stall, power_w, usual_w);
+    entry->work_j += gained_j;
+    entry->settlements += gained_j != 0;
+    race->settlements += gained_j != 0;
+    if (stall.lasts)
+        entry_note_source(entry, power_w);
+    return true;
+}
+
+static bool follow_workout(Race *race, uint32_t target_w, uint32_t end_s)
+{
+    if (race->options.company != COMPANY_WORKOUT || target_w > POWER_MAX_W)
+        return false;
+    race->contest.target_w = target_w;
+    race->contest.end_tick =
+        (uint32_t)greater(lesser(end_s, race->options.duration_s) * TICK_HZ, race->bunch->tick + 1);
+    return true;
+}
+
+static bool apply_to_person(Race *race, int index, const RaceInput *input)
+{
+    Entry *entry = &race->entries[index];
+    Rider *rider = &race->bunch->riders[index];
+    if (entry->entrant.bot || entry->status || (entry->left_pen && input->kind != INPUT_LINK_BACK))
+        return false;
+    if (entry_is_carried(entry) && (input->kind == INPUT_POWER || input->kind == INPUT_LINK_BACK)) {
+        outcomes_claim(race, index);
+        return true;
+    }
+    switch (input->kind) {
+    case INPUT_POWER:
+        return pedal(race, entry, rider, input);
+    case INPUT_SETTLE:
+        return settle(race, entry, rider, input->stall);
+    case INPUT_WORKOUT:
+        return follow_workout(race, input->workout.target_w, input->workout.end_s);
+    case INPUT_NUDGE:
+        if (race->phase != PHASE_RACING || !rider->solid ||
+            (input->nudge != -1 && input->nudge != 1))
+            return false;
+        steering_nudge(rider, input->nudge, race->bunch->tick);
+        return true;
+    case INPUT_LEAVE:
+        rider->controls.power_w = entry->cadence_rpm = 0;
+        if (race->phase == PHASE_PEN)
+            entry->left_pen = true;
+        else
+            outcomes_take_out(race, index, rider->held ? RESULT_DNS : RESULT_DNF);
+        bunch_rank(race->bunch);
+        return true;
+    case INPUT_LINK_LOST:
+        if (entry->link_lost)
+            return false;
+        entry->link_lost = true;
+        entry->heard_tick = entry->coasting_tick = race->bunch->tick;
+        rider->controls.power_w = 0;
+        stand_in_begin(&entry->stand_in, entry->entrant.ftp_w);
+        if (entry->stand_in.ticks_left == 0)
+            entry->cadence_rpm = 0;
+        return true;
+    case INPUT_LINK_BACK:
+        if (!entry->link_lost && !entry->left_pen)
+            return false;
+        entry->link_lost = entry->left_pen = false;
+        rider->controls.power_w = entry->stand_in.ticks_left = 0;
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool race_apply(Race *race, const RaceInput *input)
+{
+    switch (input->kind) {
+    case INPUT_JOIN:
+        return join(race, input->rider, &input->entrant);
+    case INPUT_GATE:
+        return set_gate(race, input->rider, input->gate);
+    case INPUT_GUN:
+        return fire_gun(race);
+    case INPUT_END:
+        return end_race(race);
+    case INPUT_PAUSE:
+        return change_phase(race, PHASE_RACING, PHASE_PAUSED);
+    case INPUT_RESUME:
+        return change_phase(race, PHASE_PAUSED, PHASE_RACING);
+    default:
+        return input->rider >= 1 && input->rider <= race->bunch->count &&
+               apply_to_person(race, input->rider - 1, input);
+    }
+}
+
+/* ---- Reading a race ---- */
+
+_Static_assert((int)RACE_STATE_SIZE >= (int)BT_PATH_SIZE, "a state holds a path");
+
+static const double CALLED_UP_S = 10;
+
+const RaceOptions *race_options(const Race *race)
+{
+    return &race->options;
+}
+
+RacePhase race_phase(const Race *race)
+{
+    return race->phase;
+}
+
+uint32_t race_tick(const Race *race)
+{
+    return race->bunch->tick;
+}
+
+int race_rider_count(const Race *race)
+{
+    return race->bunch->count;
+}
+
+const Entrant *race_entrant(const Race *race, RiderNumber rider)
+{
+    assert(rider >= 1 && rider <= race->bunch->count);
+    return &race->entries[rider - 1].entrant;
+}
+
+int race_people_racing(const Race *race)
+{
+    return race->people_racing;
+}
+
+static double wait_s(const Race *race, const Entry *entry, const Rider *rider)
+{
+    if (race->phase == PHASE_PEN)
+        return entry->entrant.gate.start_s;
+    return rider->held ? (entry->start_tick - race->bunch->tick) * TICK_S : 0;
+}
+
+static uint8_t flags_of(const Race *race, const Entry *entry, const Rider *rider)
+{
+    if (!rider->present || entry->left_pen)
+        return RIDER_OUT;
+    if (rider->held)
+        return RIDER_OFF_ROAD | (wait_s(race, entry, rider) > CALLED_UP_S ? RIDER_IN_PEN : 0) |
+               (entry->link_lost ? RIDER_LINK_LOST : 0);
+    bool is_on_road = rider->solid || (rider->solitary && !rider->controls.pull_over);
+    return (rider_braking_reason(rider) ? RIDER_BRAKING : 0) |
+           (rider_is_out_of_saddle(rider) ? RIDER_SPRINTING : 0) |
+           (entry->has_crossed ? RIDER_FINISHED : 0) | (entry->link_lost ? RIDER_LINK_LOST : 0) |
+           (entry->stand_in.ticks_left > 0 || entry_is_carried(entry) ? RIDER_STAND_IN : 0) |
+           (is_on_road ? 0 : RIDER_OFF_ROAD);
+}
+
+RiderView race_rider(const Race *race, RiderNumber rider)
+{
+    if (rider < 1 || rider > race->bunch->count)
+        return (RiderView){.flags = RIDER_OUT};
+    const Entry *entry = &race->entries[rider - 1];
+    const Rider *body = &race->bunch->riders[rider - 1];
+    int finishers =
+        race->finisher_counts[race->phase == PHASE_PEN ? 0 : entry->entrant.gate.category];
+    int position = body->racing ? finishers + body->standing + 1 : entry->position;
+    return (RiderView){
+        .distance_m = body->distance_m,
+        .offset_m = body->offset_m,
+        .speed_mps = body->speed_mps,
+        .power_w = body->controls.power_w,
+        .power_wkg = body->controls.power_w / entry->entrant.mass_kg,
+        .cadence_rpm = entry->entrant.bot ? bot_cadence_rpm(body) : entry->cadence_rpm,
+        .drag_factor = body->drag_factor,
+        .headwind_mps = body->stretch->headwind_mps,
+        .spare_w = body->spare_w,
+        .reserve = reserve_share(&body->reserve),
+        .energy = entry->entrant.bot ? entry->bot.energy.level : 1,
+        .drinks = (uint16_t)entry->bot.drinks,
+        .braking = rider_braking_reason(body),
+        .wait_s = wait_s(race, entry, body),
+        .position = entry->left_pen || race->options.solitary ? 0 : position,
+        .flags = flags_of(race, entry, body),
+        .bot = entry->entrant.bot,
+    };
+}
+
+Whereabouts race_whereabouts(const Race *race, RiderNumber rider)
+{
+    assert(rider >= 1 && rider <= race->bunch->count);
+    const Outcome *crossing = &race->entries[rider - 1].crossing;
+    const Rider *body = &race->bunch->riders[rider - 1];
+    if (race->entries[rider - 1].has_crossed)
+        return (Whereabouts){rider, crossing->time_s, crossing->distance_m, crossing->speed_mps};
+    return (Whereabouts){rider, (double)race->bunch->tick / TICK_HZ, body->distance_m,
+                         body->speed_mps};
+}
+
+bool race_has_outcome(const Race *race, RiderNumber rider)
+{
+    return rider >= 1 && rider <= race->bunch->count && race->entries[rider - 1].status;
+}
+
+int race_outcome_count(const Race *race)
+{
+    return race->outcome_count;
+}
+
+Result race_outcome(const Race *race, int index)
+{
+    assert(index >= 0 && index < race->outcome_count);
+    const Outcome *outcome = &race->outcomes[index];
+    const Entry *entry = &race->entries[outcome->index];
+    bool finished = outcome->status == RESULT_FINISHED;
+    /* Work is counted in whole ticks. */
+    double start_s = entry->start_tick * TICK_S;
+    double ridden_s = greater(
+        (entry->has_crossed ? entry->finish_tick * TICK_S : outcome->time_s) - start_s, TICK_S);
+    Result result = {
+        .rider = outcome->index + 1,
+        .bot = entry->entrant.bot,
+        .status = outcome->status,
+        .time_s = finished ? outcome->time_s - clock_zero_s(race, entry) : 0,
+        .distance_m = outcome->distance_m,
+        .avg_speed_kmh = KMH_PER_MPS * (outcome->distance_m - entry->from_m) /
+                         greater(outcome->time_s - start_s, TICK_S),
+        .max_speed_kmh = KMH_PER_MPS * entry->max_speed_mps,
+        .avg_power_w = entry->work_j / ridden_s,
+        .power_known = true,
+        .from_trainer = entry->pedalled && !entry->pedalled_without_trainer,
+        .estimated_power = entry->pedalled_on_estimate,
+        .category = entry->entrant.gate.category,
+        .late = entry->is_late,
+        .stand_in_count = entry->stand_in.turns,
+        .stand_in_s = (double)entry->stand_in.ticks_ridden / TICK_HZ,
+        .start_s = start_s,
+        .finish_s = finished ? outcome->time_s : 0,
+        .finish_offset_m = finished ? outcome->offset_m : 0,
+        .finish_speed_kmh = finished ? KMH_PER_MPS * outcome->speed_mps : 0,
+        .split_count = race->options.lines.count,
+    };
+    memcpy(result.splits_ms, entry->splits_ms, sizeof result.splits_ms);
+    return result;
+}
+
+bool race_rider_is_pedalling(const Race *race, RiderNumber rider, int *mark)
+{
+    const Entry *entry = &race->entries[rider - 1];
+    *mark = entry->link_lost ? TRACE_LINK_LOST : entry->sensor_is_silent ? TRACE_SENSOR_SILENT : 0;
+    return !entry->entrant.bot && race->bunch->riders[rider - 1].racing;
+}
+
+double race_rider_watts(const Race *race, RiderNumber rider, uint32_t end_tick)
+{
+    return ledger_second_w(race->entries[rider - 1].ledger, end_tick);
+}
+
+int race_rider_settlements(const Race *race, RiderNumber rider)
+{
+    return race->entries[rider - 1].settlements;
+}
+
+int race_settlements(const Race *race)
+{
+    return race->settlements;
+}
+
+void race_rider_state(const Race *race, RiderNumber rider, char state[RACE_STATE_SIZE])
+{
+    state[0] = '\0';
+    if (rider < 1 || rider > race->bunch->count)
+        return;
+    const Entry *entry = &race->entries[rider - 1];
+    bt_active_path(&race->trees[entry->entrant.model], &entry->bot.memory, state);
+}
+
+uint64_t race_state_hash(const Race *race)
+{
+    uint64_t hash = race->bunch->tick;
+    for (int index = 0; index < race->bunch->count; index++) {
+        const Rider *rider = &race->bunch->riders[index];
+        const double values[] = {rider->distance_m, rider->offset_m, rider->speed_mps,
+                                 rider->reserve.left_j, race->entries[index].work_j};
+        for (size_t i = 0; i < COUNT_OF(values); i++) {
+            uint64_t bits;
+            memcpy(&bits, &values[i], sizeof(bits));
+            hash = random_mix(hash ^ bits);
+        }
+    }
+    return hash;
 }

@@ -121,6 +121,8 @@ typedef struct {
 RaceAir race_air(const Weather *weather, const Course *course);
 /* Generous enough for a beginner: it exists so that a race ends, not to sort riders. */
 double race_default_cutoff_s(const Course *course, int laps);
+/* Splits at laps or tenths; and with primes, the first PRIMES_MAX sprints and summits. */
+TimingLines race_timing_lines(const Setup *setup, const Course *course, int laps);
 /* The most riders that fit on the grid, which only a short loop limits. Any more cannot join. */
 int race_grid_size(const Course *course);
 /* As the setup has them, or for a race over a time, more than anybody can ride. */

@@ -4,13 +4,52 @@
 #include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/thread.h"
+#include "common/event/rules.h"
 #include "server/race/runner_race.h"
-#include "server/race/runner_timer.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 #include <uv.h>
+
+/* ---- The 60 Hz timer ---- */
+
+/* A 60 Hz beat that cannot drift, because the kernel counts the periods. libuv's own timers
+ * have whole milliseconds and run at 58 or 62 Hz. Linux only. */
+
+enum { PERIOD_NS = (1000000000 + TICK_HZ / 2) / TICK_HZ };
+
+/* A descriptor that is readable when a period has passed, or -1. */
+static int beat_open(void)
+{
+    return timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+}
+
+static void beat_run(int beat, bool running)
+{
+    struct timespec period = {.tv_nsec = running ? PERIOD_NS : 0};
+    timerfd_settime(beat, 0, &(struct itimerspec){period, period}, NULL);
+}
+
+/* The periods since the last call. */
+static int beat_take(int beat)
+{
+    uint64_t periods;
+    return read(beat, &periods, sizeof periods) == sizeof periods ? (int)periods : 0;
+}
+
+/* How long ago the last period ended. */
+static int64_t beat_age_ns(int beat)
+{
+    struct itimerspec timer = {0};
+    timerfd_gettime(beat, &timer);
+    return PERIOD_NS - timer.it_value.tv_nsec;
+}
+
+/* ---- The thread ---- */
 
 enum {
     ORDERS_MAX = 16384,

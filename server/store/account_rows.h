@@ -1,5 +1,5 @@
-/* Accounts, their login tokens and their history, as stored. Secrets arrive hashed.
- * A look-up that finds nothing succeeds, and leaves the id 0. Lists are released with free(). */
+/* Accounts, their login tokens, their history and invites, as stored. Secrets arrive hashed. A
+ * look-up that finds nothing succeeds, and leaves the id 0. Lists are released with free(). */
 #pragma once
 
 #include "server/records/account.h"
@@ -32,3 +32,9 @@ bool store_remove_token(Store *store, const char *hash, Error *err);
 bool store_add_login(Store *store, AccountId id, const char *address, const char *outcome,
                      Error *err);
 Login *store_list_logins(Store *store, AccountId id, int *count, Error *err); /* newest first */
+
+/* One for an account, or for an admin, ends those of its kind that came before. */
+bool store_add_invite(Store *store, const char *hash, const Invite *invite, Error *err);
+/* Leaves invite->uses 0 when it is unknown, expired or used up. */
+bool store_find_invite(Store *store, const char *hash, Invite *invite, Error *err);
+bool store_use_invite(Store *store, const char *hash, Error *err);

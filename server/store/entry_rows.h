@@ -1,4 +1,6 @@
-/* Who has entered an event, and who is kept out of it. Lists are released with free(). */
+/* Who has entered an event, who is kept out of it, and who has which number (a seat) in a race that
+ * is not over. A race's log has no names, so a restart needs the seats. Lists are released with
+ * free(). */
 #pragma once
 
 #include "server/store/event_rows.h"
@@ -15,3 +17,19 @@ bool store_bar_rider(Store *store, EventId id, AccountId account, bool drops_ent
 bool store_check_not_barred(Store *store, EventId id, AccountId account, Error *err);
 /* Whoever is barred from one is barred from the other. */
 bool store_copy_entries(Store *store, EventId from, EventId to, Error *err);
+
+typedef struct {
+    RiderNumber rider;
+    AccountId account;
+    char name[NAME_SIZE]; /* only read */
+    Look look;
+    int rating;
+    Body body;
+    int64_t seated_ms;
+} SeatRow;
+
+/* Replaces whoever had the number in an earlier pen of the event. */
+bool store_put_seat(Store *store, EventId id, const SeatRow *seat, Error *err);
+SeatRow *store_list_seats(Store *store, EventId id, int *count, Error *err); /* free() it */
+/* An event under way in which the account has a seat, or 0. */
+bool store_find_race_under_way(Store *store, AccountId account, EventId *id, Error *err);

@@ -1,6 +1,7 @@
 #include "server/store/event_rows.h"
 
 #include "common/base/clock.h"
+#include "server/store/name_rows.h"
 #include "server/store/query.h"
 
 /* ?1 is the account that is asking. */
@@ -165,4 +166,67 @@ bool store_unstart_event(Store *store, EventId id, Error *err)
                      SQL_VALUES(SQL_INT(id)), err) &&
            query_run(store, "UPDATE events SET state = ? WHERE id = ?",
                      SQL_VALUES(SQL_INT(EVENT_SCHEDULED), SQL_INT(id)), err);
+}
+
+/* ---- Series ---- */
+
+#define SELECT_SERIES "SELECT id, name, best, points, prime_points FROM series "
+
+bool store_add_series(Store *store, const Series *series, const char *name_key, Error *err)
+{
+    Buffer points = {0}, primes = {0};
+    for (int i = 0; i < PRIME_PLACES; i++)
+        write_u16(&primes, (uint16_t)series->prime_points[i]);
+    for (int i = 0; i < SCORING_PLACES_MAX; i++)
+        write_u16(&points, (uint16_t)series->points[i]);
+    bool ok = query_run(store, "INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?)",
+                        SQL_VALUES(SQL_TEXT(series->name), SQL_TEXT(name_key),
+                                   SQL_INT(series->best), SQL_BLOB(points), SQL_BLOB(primes)),
+                        err);
+    buffer_free(&points);
+    buffer_free(&primes);
+    return ok;
+}
+
+static void read_series(Query *query, void *row)
+{
+    Series *series = row;
+    series->id = query_int(query);
+    query_text(query, series->name, sizeof series->name);
+    series->best = (int)query_int(query);
+    Reader points = query_blob(query);
+    for (int i = 0; i < SCORING_PLACES_MAX; i++)
+        series->points[i] = read_u16(&points);
+    Reader primes = query_blob(query);
+    for (int i = 0; i < PRIME_PLACES; i++)
+        series->prime_points[i] = read_u16(&primes);
+}
+
+bool store_find_series(Store *store, const NameKey *key, Series *series, Error *err)
+{
+    Query query = query_start(store, SELECT_SERIES WHERE_NAME_KEY,
+                              SQL_VALUES(SQL_TEXT(key->exact), SQL_TEXT(key->folded)));
+    return query_one_row(&query, read_series, series, sizeof *series, err);
+}
+
+Series *store_list_series(Store *store, int *count, Error *err)
+{
+    Query query = query_start(store, SELECT_SERIES "ORDER BY id DESC", NULL);
+    return query_all_rows(&query, read_series, sizeof(Series), count, err);
+}
+
+static void read_round(Query *query, void *row)
+{
+    Round *round = row;
+    round->event = (EventId)query_int(query);
+    round->revision = (uint32_t)query_int(query);
+}
+
+Round *store_list_rounds(Store *store, int64_t series, int *count, Error *err)
+{
+    Query query = query_start(
+        store,
+        "SELECT id, revision FROM events WHERE series = ? AND state != ? ORDER BY start_ms, id",
+        SQL_VALUES(SQL_INT(series), SQL_INT(EVENT_ABANDONED)));
+    return query_all_rows(&query, read_round, sizeof(Round), count, err);
 }

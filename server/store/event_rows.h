@@ -1,7 +1,8 @@
-/* Events, as stored. Lists are released with free(). */
+/* Events, and the series that they are rounds of, as stored. Lists are released with free(). */
 #pragma once
 
 #include "server/records/event.h"
+#include "server/records/series.h"
 #include "server/store/account_rows.h"
 #include "server/store/course_rows.h"
 
@@ -25,3 +26,10 @@ bool store_set_event_start(Store *store, EventId id, int64_t start_ms, Error *er
 bool store_start_event(Store *store, EventId id, double time_scale, Error *err);
 /* For a race that stopped before anything came of it. */
 bool store_unstart_event(Store *store, EventId id, Error *err);
+
+bool store_add_series(Store *store, const Series *series, const char *name_key, Error *err);
+/* Leaves the id 0 when there is none. */
+bool store_find_series(Store *store, const NameKey *key, Series *series, Error *err);
+Series *store_list_series(Store *store, int *count, Error *err); /* newest first */
+/* By start. An abandoned event is no round. */
+Round *store_list_rounds(Store *store, int64_t series, int *count, Error *err);

@@ -1,7 +1,7 @@
 /* Time trials, handicaps, pens, late joining, timing lines, ratings and flags. */
 #include "server/club/rating.h"
 #include "server/club/scrutiny.h"
-#include "server/race/timing.h"
+#include "server/race/race.h"
 #include "tests/support/racing.h"
 #include "tests/support/unit.h"
 
@@ -10,7 +10,7 @@ static Race *create(const Course *course, Setup setup)
     setup.weather = WEATHER_DEFAULT;
     setup.laps = setup.laps ? setup.laps : 1;
     RaceOptions options = race_options_for(&setup, course, 100);
-    options.lines = timing_lines(&setup, course, setup.laps);
+    options.lines = race_timing_lines(&setup, course, setup.laps);
     return race_create(&options, NULL);
 }
 

@@ -1,8 +1,16 @@
-/* Each person's watts in a race, and the flags on them. Lists are released with free(). */
+/* Penalties and disqualifications, and the evidence for them: each person's watts in a race, and
+ * the flags on those. The results themselves never change. Lists are released with free(). */
 #pragma once
 
 #include "server/records/jury.h"
 #include "server/store/event_rows.h"
+
+/* Sets ruling->id. */
+bool store_add_ruling(Store *store, EventId event, Ruling *ruling, Error *err);
+/* Also says whose event it is. */
+bool store_undo_ruling(Store *store, uint32_t id, EventId *event, Error *err);
+/* Oldest first, the undone ones too. Release it with free(). */
+Ruling *store_list_rulings(Store *store, EventId event, int *count, Error *err);
 
 bool store_add_trace(Store *store, EventId event, RiderNumber rider, const Trace *trace,
                      Error *err);

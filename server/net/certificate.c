@@ -1,10 +1,13 @@
-#include "server/net/identity.h"
+#include "server/net/certificate.h"
 
 #include "common/base/file.h"
+#include "common/base/log.h"
 #include "common/base/random.h"
 
+#include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/x509.h>
+#include <sys/stat.h>
 
 enum { LIFE_DAYS = 100 * 365, PEM_MAX_BYTES = 1000 * 1000 };
 
@@ -79,13 +82,44 @@ static bool check_and_pin(const char *certificate_path, const char *key_path,
     return ok;
 }
 
-bool identity_ensure(const char *path, uint8_t pin[PIN_BYTES], Error *err)
+bool certificate_ensure(const char *path, uint8_t pin[PIN_BYTES], Error *err)
 {
     return (file_exists(path) || create(path, err)) && check_and_pin(path, path, pin, err);
 }
 
-bool identity_check(const char *certificate_path, const char *key_path, Error *err)
+bool certificate_check(const char *certificate_path, const char *key_path, Error *err)
 {
     uint8_t pin[PIN_BYTES];
     return check_and_pin(certificate_path, key_path, pin, err);
+}
+
+static uint64_t stamp_of(const char *path)
+{
+    struct stat file = {0};
+    stat(path, &file);
+    return 1 + file.st_ino + (uint64_t)file.st_ctim.tv_sec * 1000000000 + file.st_ctim.tv_nsec;
+}
+
+static bool load(SSL_CTX *tls, const Renewal *renewal)
+{
+    return SSL_CTX_use_certificate_chain_file(tls, renewal->certificate_path) == 1 &&
+           SSL_CTX_use_PrivateKey_file(tls, renewal->key_path, SSL_FILETYPE_PEM) == 1;
+}
+
+void renewal_check(Renewal *renewal)
+{
+    uint64_t before = renewal->stamp;
+    renewal->stamp = 31 * stamp_of(renewal->certificate_path) + stamp_of(renewal->key_path);
+    if (!before || renewal->stamp == before)
+        return;
+    /* A failed load leaves a context with half a pair, so a spare one tries first. */
+    Error err = {ERR_MALFORMED, "OpenSSL refuses it"};
+    SSL_CTX *trial = SSL_CTX_new(TLS_server_method());
+    if (certificate_check(renewal->certificate_path, renewal->key_path, &err) && trial &&
+        load(trial, renewal) && load(renewal->tls, renewal))
+        log_info("now using the renewed certificate in %s", renewal->certificate_path);
+    else
+        log_warning("keeping the old certificate: %s", err.message);
+    SSL_CTX_free(trial);
+    ERR_clear_error();
 }

@@ -1,0 +1,95 @@
+/* The callers, and what is delivered to them. */
+#include "server/api/call.h"
+
+#include "common/base/memory.h"
+#include "common/base/text.h"
+
+#include <stdlib.h>
+
+Caller *api_connect(Api *api, const CallerOptions *options)
+{
+    Caller *caller = memory_zeroed(1, sizeof *caller);
+    *caller = (Caller){.next = api->callers,
+                       .link = &api->callers,
+                       .api = api,
+                       .options = *options,
+                       .greeted = options->owner || options->web_token};
+    if (options->web_token && *options->web_token &&
+        !club_resume(api->options.club, options->web_token, &caller->session, NULL))
+        caller->session = (Session){0};
+    caller->options.address = text_copy(caller->address, sizeof caller->address, options->address);
+    if (caller->next)
+        caller->next->link = &caller->next;
+    api->callers = caller;
+    return caller;
+}
+
+void api_disconnect(Caller *caller)
+{
+    if (!caller)
+        return;
+    *caller->link = caller->next;
+    if (caller->next)
+        caller->next->link = caller->link;
+    caller->gone = true;
+    if (!caller->has_call)
+        free(caller);
+}
+
+Role caller_role(const Caller *caller)
+{
+    return caller->options.owner ? ROLE_ADMIN : caller->session.account.role;
+}
+
+Asker caller_asker(const Caller *caller)
+{
+    return (Asker){caller->session.account.id, caller_role(caller), caller->options.owner};
+}
+
+void delivery_free(Delivery *delivery)
+{
+    buffer_free(&delivery->message);
+    shared_bytes_release(delivery->bulk.bytes);
+    delivery->bulk = (Bulk){0};
+}
+
+void caller_deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery)
+{
+    if (delivery.hang_up) {
+        /* Whatever it had already asked for finds it a stranger. */
+        caller->session = (Session){0};
+        caller->race = 0;
+        caller->greeted = false;
+    }
+    delivery.connection = caller->options.connection;
+    delivery.logged_in = caller->session.account.id != 0;
+    delivery.race = caller->race;
+    delivery.rider = caller->rider;
+    delivery.watching = caller->watching;
+    if (reply)
+        wire_pack(&reply->base, &delivery.message);
+    caller->options.deliver(caller->options.context, &delivery);
+}
+
+void caller_send(Caller *caller, const Wire__Reply *reply)
+{
+    caller_deliver(caller, reply, (Delivery){0});
+}
+
+void caller_hang_up(Caller *caller, ErrorCode code, const char *reason)
+{
+    Error err;
+    error_set(&err, code, "%s", reason);
+    Arena arena = {0};
+    Wire__Reply reply = WIRE__REPLY__INIT;
+    REPLY_WITH(&reply, FAILURE, failure) = wire_from_error(&arena, &err);
+    caller_deliver(caller, &reply, (Delivery){.hang_up = true});
+    arena_free(&arena);
+}
+
+void call_hang_up_member(Call *call, AccountId account, const char *reason)
+{
+    for (Caller *other = call->api->callers; other; other = other->next)
+        if (other != call->caller && other->session.account.id == account)
+            caller_hang_up(other, ERR_DENIED, reason);
+}
