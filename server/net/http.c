@@ -102,7 +102,8 @@ typedef struct HttpRequest {
     enum { HTTP_READING, HTTP_WITH_CLUB, HTTP_WRITING, HTTP_WRITTEN } stage;
     WebExchange *exchange; /* NULL while the club has it, and once written */
     Claim claim;           /* on the body, and later on the response */
-    Buffer body, response_head;
+    Buffer body;
+    bool has_written_head;
     size_t promised_bytes, received_bytes, written_bytes;
     int body_end_count; /* libwebsockets reports the end again while more bytes follow it */
 } HttpRequest;
@@ -128,6 +129,7 @@ static WebMethod method_of(struct lws *socket)
                                                               : WEB_OTHER;
 }
 
+/* Not lws_http_cookie_get, which also takes a cookie whose name only ends in ours. */
 static void read_token(struct lws *socket, char token[SECRET_SIZE])
 {
     char cookies[HEADER_SIZE], *rest;
@@ -156,7 +158,6 @@ static void free_memory(HttpRequest *request)
 {
     claim_release(&request->claim);
     buffer_free(&request->body);
-    buffer_free(&request->response_head);
     web_exchange_destroy(request->exchange);
     request->exchange = NULL;
 }
@@ -178,12 +179,37 @@ static void drop(void *context)
     peers_drop(request->http->peers, request->peer);
 }
 
+/* The table is a linked list, as libwebsockets wants it. */
+const struct lws_protocol_vhost_options HTTP_SECURITY_HEADERS[] = {
+    {&HTTP_SECURITY_HEADERS[1], .name = "content-security-policy:",
+     .value = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+    {&HTTP_SECURITY_HEADERS[2], .name = "x-content-type-options:", .value = "nosniff"},
+    {NULL, .name = "referrer-policy:", .value = "no-referrer"},
+};
+
+/* Returns its size, or 0 if it does not fit. */
+static size_t write_head(struct lws *socket, const WebResponse *response, uint8_t *out)
+{
+    uint8_t *at = out, *end = out + HEADER_SIZE;
+    char type[64];
+    text_format(type, sizeof type, "%s; charset=utf-8", response->type);
+    const char *const more[][2] = {{"cache-control:", "no-store"},
+                                   {"connection:", "close"},
+                                   {response->header_name, response->header_value}};
+    bool failed =
+        lws_add_http_common_headers(socket, response->status, type, response->body->size, &at, end);
+    for (size_t i = 0; !failed && i < COUNT_OF(more) && more[i][0]; i++)
+        failed = lws_add_http_header_by_name(socket, (const uint8_t *)more[i][0],
+                                             (const uint8_t *)more[i][1], (int)strlen(more[i][1]),
+                                             &at, end);
+    return failed || lws_finalize_http_header(socket, &at, end) ? 0 : (size_t)(at - out);
+}
+
 static void start_writing(HttpRequest *request)
 {
     WebExchange *exchange = request->exchange;
     claim_release(&request->claim);
     buffer_free(&request->body);
-    web_response_write_head(&exchange->response, &request->response_head);
     request->claim.cut_off = drop;
     claim_shared(&request->claim, &request->http->budgets->outgoing[exchange->tier],
                  exchange->response.body);
@@ -254,6 +280,17 @@ static HttpRequest *create_request(Http *http, Peer *peer, const char *path)
     return request;
 }
 
+/* Not a libwebsockets mount: those serve only from a folder on disk, and know nothing of the memory
+ * budget. */
+static bool respond_with_file(WebExchange *exchange)
+{
+    const char *path = strcmp(exchange->path, "/") == 0 ? "/index.html" : exchange->path;
+    SharedBytes *file = pages_find(path);
+    if (file)
+        exchange->response = (WebResponse){200, lws_get_mimetype(path, NULL), file};
+    return file != NULL;
+}
+
 static void begin(Http *http, Peer *peer, const char *path)
 {
     HttpRequest *request = create_request(http, peer, path);
@@ -263,7 +300,7 @@ static void begin(Http *http, Peer *peer, const char *path)
     if (request->promised_bytes >
         (exchange->method == WEB_POST_FILE ? WEB_FILE_MAX_BYTES : WEB_JSON_MAX_BYTES))
         web_respond_text(exchange, 413, "A file may have 30 MB, and JSON 1 MB.\n");
-    else if (exchange->method > WEB_HEAD || !pages_respond(exchange))
+    else if (exchange->method > WEB_HEAD || !respond_with_file(exchange))
         status_pages_respond(exchange, http->vitals);
     /* Whose budget a large body counts in, only the club can say. */
     exchange->is_announcement = request->promised_bytes > REQUEST_MAX_BYTES;
@@ -304,14 +341,16 @@ static bool write_some(HttpRequest *request)
 {
     unsigned char room[LWS_PRE + WRITE_BYTES], *piece = room + LWS_PRE;
     const SharedBytes *body = request->exchange->response.body;
-    size_t head_size = request->response_head.size;
+    size_t head_size = 0;
+    if (!request->has_written_head &&
+        !(head_size = write_head(request->peer->socket, &request->exchange->response, piece)))
+        return false;
     size_t left = request->exchange->method == WEB_HEAD ? 0 : body->size - request->written_bytes;
     size_t size = left < WRITE_BYTES - head_size ? left : WRITE_BYTES - head_size;
     if (head_size + size == 0)
         return finish_writing(request);
-    memcpy(piece, request->response_head.data, head_size);
     memcpy(piece + head_size, body->data + request->written_bytes, size);
-    request->response_head.size = 0;
+    request->has_written_head = true;
     request->written_bytes += size;
     request->peer->active_ms = clock_monotonic_ms();
     lws_callback_on_writable(request->peer->socket);

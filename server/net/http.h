@@ -16,6 +16,9 @@ typedef struct {
     int with_club_count;
 } Http;
 
+/* For the virtual host, which adds them to every response. */
+extern const struct lws_protocol_vhost_options HTTP_SECURITY_HEADERS[];
+
 /* For libwebsockets' HTTP callbacks, and a socket's end. False closes the socket. */
 bool http_take_event(Http *http, Peer *peer, enum lws_callback_reasons reason, const void *in,
                      size_t size);

@@ -362,6 +362,7 @@ static bool create_context(Net *net)
         .protocols = protocols,
         .ssl_cert_filepath = options->certificate_path,
         .ssl_private_key_filepath = options->key_path,
+        .headers = HTTP_SECURITY_HEADERS,
         .alpn = "http/1.1",
         .retry_and_idle_policy = &no_pings,
         .max_http_header_data = HEADERS_MAX_BYTES,

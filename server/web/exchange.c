@@ -39,17 +39,3 @@ WebResponse web_response_from_json(int status, json_t *json)
     wire_json_append(json, &text);
     return (WebResponse){status, "application/json", shared_bytes_take(&text)};
 }
-
-void web_response_write_head(const WebResponse *response, Buffer *out)
-{
-    char text[2 * WEB_HEADER_SIZE];
-    text_format(text, sizeof text,
-                "HTTP/1.1 %d %s\r\nContent-Type: %s; charset=utf-8\r\nContent-Length: %zu\r\n"
-                "Content-Security-Policy: default-src 'self'; base-uri 'none'; form-action 'none'; "
-                "frame-ancestors 'none'\r\nX-Content-Type-Options: nosniff\r\n"
-                "Referrer-Policy: no-referrer\r\nCache-Control: no-store\r\nConnection: close\r\n"
-                "%s\r\n",
-                response->status, response->status == 200 ? "OK" : "Refused", response->type,
-                response->body->size, response->header);
-    buffer_append(out, text, strlen(text));
-}

@@ -26,7 +26,8 @@ typedef struct {
     int status; /* 0 until there is a response */
     const char *type;
     SharedBytes *body;
-    char header[WEB_HEADER_SIZE]; /* one more, with its line end; or empty */
+    const char *header_name; /* of one more header, with its colon; or NULL */
+    char header_value[WEB_HEADER_SIZE];
 } WebResponse;
 
 typedef struct {
@@ -51,5 +52,3 @@ void web_respond_text(WebExchange *exchange, int status, const char *text);
 WebResponse web_response_from_json(int status, json_t *json);
 /* {"error": SENTENCE}, with the status that fits its code. */
 WebResponse web_response_from_error(const Error *err);
-/* Appends the status line and the headers. */
-void web_response_write_head(const WebResponse *response, Buffer *out);

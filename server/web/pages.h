@@ -1,7 +1,8 @@
-/* The files under pages/, compiled in. */
+/* The files under pages/, compiled in. Their bytes are shared and never copied, so a large file
+ * counts once in the memory budget, however many people are downloading it. */
 #pragma once
 
-#include "server/web/exchange.h"
+#include "common/base/shared_bytes.h"
 
-/* False if the exchange's path is none of them. */
-bool pages_respond(WebExchange *exchange);
+/* One hold on the file, or NULL if there is none at this path. */
+SharedBytes *pages_find(const char *path);

@@ -2,8 +2,8 @@
 
 PAGE_FILES := $(sort $(wildcard server/web/pages/*)) deploy/paceline.svg
 
-$(BUILD)/generated/pages.inc: $(PAGE_FILES)
+$(BUILD)/generated/pages.inc: $(PAGE_FILES) server/web/pages.mk
 	@mkdir -p $(@D)
-	for file in $^; do echo "{\"/$${file##*/}\","; $(AS_C_STRING) $$file; echo "},"; done >$@
+	for file in $(PAGE_FILES); do echo "PAGE(\"/$${file##*/}\","; $(AS_C_STRING) $$file; echo "),"; done >$@
 
 $(BUILD)/objects/server/web/pages.o: $(BUILD)/generated/pages.inc

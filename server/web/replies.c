@@ -87,9 +87,10 @@ enum { SECONDS_A_DAY = 86400, FILE_STEM_SIZE = 200 };
 
 static void set_cookie(WebResponse *response, const char *token, bool is_secure)
 {
-    text_format(response->header, sizeof response->header,
-                "Set-Cookie: paceline=%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s\r\n",
-                token, *token ? TOKEN_LIFE_DAYS * SECONDS_A_DAY : 0, is_secure ? "; Secure" : "");
+    response->header_name = "set-cookie:";
+    text_format(response->header_value, sizeof response->header_value,
+                "paceline=%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s", token,
+                *token ? TOKEN_LIFE_DAYS * SECONDS_A_DAY : 0, is_secure ? "; Secure" : "");
 }
 
 /* A token goes into a cookie that scripts cannot read, and nowhere else. */
@@ -123,10 +124,9 @@ static WebResponse as_attachment(Buffer *sheet, const char *stem)
         plain[i] = is_safe ? (char)byte : '_';
         text_format(encoded + length, sizeof encoded - length, is_safe ? "%c" : "%%%02X", byte);
     }
-    WebResponse response = {200, "text/csv", shared_bytes_take(sheet)};
-    text_format(response.header, sizeof response.header,
-                "Content-Disposition: attachment; filename=\"%s.csv\"; filename*=UTF-8''%s.csv\r\n",
-                plain, encoded);
+    WebResponse response = {200, "text/csv", shared_bytes_take(sheet), "content-disposition:"};
+    text_format(response.header_value, sizeof response.header_value,
+                "attachment; filename=\"%s.csv\"; filename*=UTF-8''%s.csv", plain, encoded);
     return response;
 }
 

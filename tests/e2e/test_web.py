@@ -58,6 +58,28 @@ def test_what_another_site_could_send_and_bad_bodies_are_refused(club):
     assert "default-src 'self'" in send(club, "/").headers["Content-Security-Policy"]
 
 
+def test_files_and_answers_have_their_type_and_the_security_headers(club):
+    club.serve()
+    for path, status, kind in [("/", 200, "text/html"), ("/main.js", 200, "text/javascript"),
+                               ("/style.css", 200, "text/css"), ("/health", 200, "text/plain"),
+                               ("/paceline.svg", 200, "image/svg+xml"),
+                               ("/nothing", 404, "application/json")] * 2:
+        response = send(club, path)
+        assert response.status == status and response.text
+        assert response.headers["Content-Type"] == f"{kind}; charset=utf-8"
+        assert "frame-ancestors 'none'" in response.headers["Content-Security-Policy"]
+        assert [response.headers[name] for name in (
+            "X-Content-Type-Options", "Referrer-Policy", "Cache-Control", "Connection")] == \
+            ["nosniff", "no-referrer", "no-store", "close"]
+
+
+def test_a_cookie_whose_name_only_ends_in_ours_logs_nobody_out(club):
+    club.run("user", "add", "Olga", "--role", "organiser")
+    club.serve()
+    cookie = f"not_paceline=1; {log_in(club, 'Olga')}"
+    assert send(club, "/api/list_users", {}, cookie).status == 200
+
+
 def test_the_calendar_feed_keeps_names_as_text(club):
     club.serve()
     name = "Ω;END:VEVENT,\\" + "é" * 80

@@ -1,6 +1,7 @@
 """HTTP and WebSockets by hand, for clients that are many, slow or silent."""
 import contextlib
 import dataclasses
+import http.client
 import json
 import socket
 import ssl
@@ -18,7 +19,7 @@ UNCHECKED_TLS = ssl._create_unverified_context()
 @dataclasses.dataclass
 class Response:
     status: int
-    headers: dict[str, str]
+    headers: http.client.HTTPMessage
     body: bytes
 
     def json(self) -> Any:
@@ -62,8 +63,7 @@ class Link:
 
     def head(self) -> Response:
         status = int(self.file.readline().split()[1])
-        lines = iter(lambda: self.file.readline().decode().strip(), "")
-        return Response(status, dict(line.split(": ", 1) for line in lines), b"")
+        return Response(status, http.client.parse_headers(self.file), b"")
 
     def response(self, head: Optional[Response] = None) -> Response:
         response = head or self.head()
