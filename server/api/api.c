@@ -185,10 +185,10 @@ static void wait_for_turn(Call *call)
     }
 }
 
-static bool is_a_large_write_waiting(const Api *api)
+static bool is_a_large_request_waiting(const Api *api)
 {
     for (const Call *call = api->waiting; call; call = call->next)
-        if (call->task->is_large_write)
+        if (call->task->kept_max_bytes)
             return true;
     return false;
 }
@@ -215,7 +215,7 @@ static bool check_allowed(Call *call, Error *err)
         return error_set(err, ERR_DENIED, "only %s may do that", who[task->role]);
     if (task->hashes && call->api->passwords_waiting >= PASSWORDS_WAITING_MAX)
         return error_set(err, ERR_BUSY, "many people are logging in; try again in a moment");
-    if (task->is_large_write && is_a_large_write_waiting(call->api))
+    if (task->kept_max_bytes && is_a_large_request_waiting(call->api))
         return error_set(err, ERR_BUSY, "races are starting; try again in a moment");
     return true;
 }

@@ -2,7 +2,6 @@
 
 #include "common/base/clock.h"
 #include "common/base/memory.h"
-#include "server/api/packed_fields.h"
 #include "server/api/task_table.h"
 
 #include <stdatomic.h>
@@ -12,7 +11,6 @@ enum {
     /* Then the loop gets a turn, so that a rush of requests cannot hold up a starting gun. */
     TURN_NS = 2 * 1000 * 1000,
     QUEUE_MAX_BYTES = 2 * MESSAGE_MAX_BYTES,
-    LARGE_REQUEST_FIELDS_MAX = 16, /* it needs two: its id and its body */
 };
 
 typedef struct GatewayLoad {
@@ -45,22 +43,6 @@ bool gateway_take_delivery(const GatewayQueues *queues, Delivery *delivery)
     return true;
 }
 
-bool gateway_check_size(const Buffer *request, Error *err)
-{
-    if (request->size <= REQUEST_MAX_BYTES)
-        return true;
-    Reader fields = reader_over(request->data, request->size);
-    PackedField field;
-    for (int count = 1; packed_next_field(&fields, &field); count++) {
-        const Task *task = task_find((Wire__Request__BodyCase)field.number);
-        if (count > LARGE_REQUEST_FIELDS_MAX ||
-            (task && !task->is_large_write && (task->wait || task->hashes || task->report)))
-            return error_set(err, ERR_RANGE, "that request is larger than its limit of %d bytes",
-                             REQUEST_MAX_BYTES);
-    }
-    return true;
-}
-
 static void deliver(void *context, Delivery *delivery)
 {
     Gateway *gateway = context;
@@ -82,7 +64,7 @@ static void admit(Gateway *gateway, Arrival *arrival)
                                                              .deliver = deliver,
                                                              .context = gateway});
     } else if (arrival->kind == ARRIVAL_REQUEST) {
-        if (gateway_check_size(&arrival->request, &err))
+        if (task_check_size(&arrival->request, MESSAGE_MAX_BYTES, &err))
             api_receive(*caller, arrival->request.data, arrival->request.size);
         else
             caller_hang_up(*caller, err.code, err.message);

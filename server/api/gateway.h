@@ -33,9 +33,6 @@ GatewayQueues gateway_queues(const Gateway *gateway);
 /* For the network thread. Takes the request, unless it is large and others like it still wait. */
 bool gateway_send_request(const GatewayQueues *queues, uint32_t connection, Buffer request);
 bool gateway_take_delivery(const GatewayQueues *queues, Delivery *delivery);
-/* A task that answers later keeps its request until then, and thousands may be waiting. So only a
- * task that answers at once, or a large write, may have a large one. For any thread. */
-bool gateway_check_size(const Buffer *request, Error *err);
 /* Takes no more requests, and disconnects every caller. */
 void gateway_close(Gateway *gateway);
 /* After that, and once the network thread has ended. The memory goes when the loop next runs. */

@@ -1,6 +1,7 @@
 #include "server/api/task_table.h"
 
 #include "common/base/memory.h"
+#include "server/api/packed_fields.h"
 #include "server/api/tasks.h"
 
 #define REQUEST(name) WIRE__REQUEST__BODY_##name
@@ -41,8 +42,8 @@ static const Task tasks[] = {
 
     {REQUEST(LIST_USERS), ROLE_ORGANISER, OF_THE_CLUB, .report = report_users},
     {REQUEST(CREATE_INVITE), ROLE_ORGANISER, OF_THE_CLUB, .run = task_create_invite},
-    {REQUEST(ADD_COURSE), ROLE_ORGANISER, OF_THE_CLUB, .is_large_write = true, .wait = wait_for_gun,
-     .finish = finish_add_course},
+    {REQUEST(ADD_COURSE), ROLE_ORGANISER, OF_THE_CLUB, .kept_max_bytes = MESSAGE_MAX_BYTES,
+     .wait = wait_for_gun, .finish = finish_add_course},
     {REQUEST(CREATE_EVENT), ROLE_ORGANISER, OF_THE_CLUB, .run = task_create_event},
     {REQUEST(GET_ROSTER), ROLE_ORGANISER, OF_THE_CLUB, .run = task_get_roster},
     {REQUEST(ANNOUNCE), ROLE_ORGANISER, OF_THE_CLUB, .run = task_announce},
@@ -67,8 +68,8 @@ static const Task tasks[] = {
     {REQUEST(SET_ROLE), ROLE_ADMIN, OF_THE_CLUB, .run = task_set_role},
     {REQUEST(SET_BAN), ROLE_ADMIN, OF_THE_CLUB, .run = task_set_ban},
     {REQUEST(RESET_PASSWORD), ROLE_ADMIN, OF_THE_CLUB, .run = task_reset_password},
-    {REQUEST(IMPORT_USERS), ROLE_ADMIN, OF_THE_CLUB, .is_large_write = true, .wait = wait_for_gun,
-     .finish = finish_import_users},
+    {REQUEST(IMPORT_USERS), ROLE_ADMIN, OF_THE_CLUB, .kept_max_bytes = MESSAGE_MAX_BYTES,
+     .wait = wait_for_gun, .finish = finish_import_users},
     {REQUEST(EXPORT_USER), ROLE_ADMIN, OF_THE_CLUB, .report = report_export_user},
     {REQUEST(DELETE_USER), ROLE_ADMIN, OF_THE_CLUB, .run = task_delete_user,
      .wait = wait_for_erasure},
@@ -80,4 +81,28 @@ const Task *task_find(Wire__Request__BodyCase request)
         if (tasks[i].request == request)
             return &tasks[i];
     return NULL;
+}
+
+static size_t request_max_bytes(const Task *task)
+{
+    if (!task || !(task->wait || task->hashes || task->report))
+        return MESSAGE_MAX_BYTES;
+    return task->kept_max_bytes ? task->kept_max_bytes : REQUEST_MAX_BYTES;
+}
+
+bool task_check_size(const Buffer *request, size_t sender_max_bytes, Error *err)
+{
+    enum { LARGE_REQUEST_FIELDS_MAX = 16 }; /* it needs two: its id and its body */
+    if (request->size <= REQUEST_MAX_BYTES)
+        return true;
+    size_t limit_bytes = sender_max_bytes;
+    Reader fields = reader_over(request->data, request->size);
+    PackedField field;
+    for (int count = 1; request->size <= limit_bytes && packed_next_field(&fields, &field); count++)
+        limit_bytes = count > LARGE_REQUEST_FIELDS_MAX
+                          ? REQUEST_MAX_BYTES
+                          : request_max_bytes(task_find((Wire__Request__BodyCase)field.number));
+    return request->size <= limit_bytes ||
+           error_set(err, ERR_RANGE, "that request is larger than its limit of %zu bytes",
+                     limit_bytes);
 }

@@ -15,8 +15,11 @@ typedef struct Task {
     Wire__Request__BodyCase request;
     Role role; /* the least that may ask */
     Reach reach;
-    bool hashes;         /* the call's attempt, on a worker, after its wait */
-    bool is_large_write; /* it may wait with a large request, so only one does at a time */
+    /* A task that answers later keeps its request until then, and thousands may be waiting. So the
+     * request is held to REQUEST_MAX_BYTES unless this allows more. Of the tasks that set it, only
+     * one may wait at a time. */
+    size_t kept_max_bytes;
+    bool hashes; /* after `wait`, a worker thread hashes the password in Call.attempt */
     TaskStep *run;
     TaskStep *wait;   /* tried again and again, for a while, until it succeeds */
     TaskStep *report; /* on another thread: it only reads the club, and has no caller */
@@ -24,3 +27,6 @@ typedef struct Task {
 } Task;
 
 const Task *task_find(Wire__Request__BodyCase request); /* NULL if there is none */
+/* Holds a packed request to its sender's limit and to its task's, without unpacking it. Any thread
+ * may call it. */
+bool task_check_size(const Buffer *request, size_t sender_max_bytes, Error *err);

@@ -157,31 +157,22 @@ static void print_text(const Course *course, const Warnings *warnings)
 
 int command_course_inspect(int argc, char **argv)
 {
-    const char *argument = NULL, *data_folder = NULL;
-    bool json = false;
-    const Usage usage = {
-        .command = "paceline-server course inspect",
-        .summary = "Shows a road as it will be ridden, after cleaning.",
-        .example = "paceline-server course inspect sunday-loop.gpx",
-        .options =
-            (const Option[]){
-                {"COURSE", .help = "a GPX, TCX or FIT file, or a course's name", .required = true,
-                 .text = &argument},
-                DATA_OPTION(data_folder),
-                JSON_OPTION(json),
-                {0},
-            },
-    };
-    int exit_code;
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-
+    const char *argument = NULL;
+    const Usage usage = {"paceline-server course inspect",
+                         "Shows a road as it will be ridden, after cleaning.",
+                         "paceline-server course inspect sunday-loop.gpx"};
+    const Option options[] = {
+        {"COURSE", NULL, "a GPX, TCX or FIT file, or a course's name", true, .text = &argument},
+        {0}};
+    Job job;
+    if (!job_begin(&job, usage, options, argc, argv))
+        return job.exit_code;
     Error err;
     Warnings warnings = {0};
-    Course *course = course_argument_load(argument, data_folder, &warnings, &err);
+    Course *course = course_argument_load(argument, job.data, &warnings, &err);
     if (!course)
-        return log_failure(&err);
-    (json ? print_json : print_text)(course, &warnings);
+        return job_fail(&job, &err);
+    (job.json ? print_json : print_text)(course, &warnings);
     course_destroy(course);
-    return EXIT_DONE;
+    return job_end(&job);
 }

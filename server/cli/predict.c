@@ -2,11 +2,11 @@
 #include "server/cli/commands.h"
 
 #include "common/base/clock.h"
-#include "common/base/log.h"
 #include "common/base/maths.h"
 #include "common/base/options.h"
 #include "common/base/output.h"
 #include "server/cli/course_argument.h"
+#include "server/cli/job.h"
 #include "server/race/race.h"
 #include "server/sim/bunch.h"
 
@@ -15,13 +15,12 @@ enum { NOT_GIVEN = -1, STALLED_TICKS = 60 * TICK_HZ, RIDE_MAX_H = 240 };
 static const double STALLED_MPS = 0.05;
 
 typedef struct {
-    const char *course, *data;
+    const char *course;
     int laps;
     Body body;
     double power_w;
     double bike_mass_kg, drag_area_m2, rolling_resistance; /* or NOT_GIVEN */
     Weather weather;
-    bool json;
 } Request;
 
 typedef struct {
@@ -128,27 +127,24 @@ int command_predict(int argc, char **argv)
         {"--laps", "N", "laps of a loop (default: its usual distance)", .integer = &request.laps,
          .min = 1, .max = LAPS_MAX},
         WEATHER_OPTIONS(request.weather),
-        DATA_OPTION(request.data),
-        JSON_OPTION(request.json),
         {0},
     };
     const Usage usage = {
         .command = "paceline-server predict",
         .summary = "Times one rider alone at steady power, from a standing start.",
         .example = "paceline-server predict --course island --power 250 --mass 72",
-        .options = options,
     };
-    int exit_code;
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
+    Job job;
+    if (!job_begin(&job, usage, options, argc, argv))
+        return job.exit_code;
 
     Error err;
     Prediction prediction = {0};
-    Course *course = course_argument_load(request.course, request.data, NULL, &err);
+    Course *course = course_argument_load(request.course, job.data, NULL, &err);
     bool done = course && predict(&request, course, &prediction, &err);
     course_destroy(course);
     if (!done)
-        return log_failure(&err);
-    print_prediction(&prediction, request.json);
-    return EXIT_DONE;
+        return job_fail(&job, &err);
+    print_prediction(&prediction, job.json);
+    return job_end(&job);
 }

@@ -2,7 +2,6 @@
 #include "server/cli/commands.h"
 
 #include "common/base/file.h"
-#include "common/base/log.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/options.h"
@@ -10,6 +9,7 @@
 #include "common/base/text.h"
 #include "common/event/result_output.h"
 #include "server/cli/course_argument.h"
+#include "server/cli/job.h"
 #include "server/cli/plot.h"
 
 #include <stdlib.h>
@@ -17,7 +17,7 @@
 enum { BOTS_DEFAULT = 20 };
 
 typedef struct {
-    const char *course, *data, *trace, *plot;
+    const char *course, *trace, *plot;
     Setup setup;
     int trace_hz; /* 0 unless given */
     bool json;
@@ -178,27 +178,25 @@ int command_simulate(int argc, char **argv)
          .integer = &request.trace_hz, .min = 1, .max = TICK_HZ},
         {"--plot", "FILE.svg", "draw the speed and energy of the first five",
          .text = &request.plot},
-        DATA_OPTION(request.data),
-        JSON_OPTION(request.json),
         {0},
     };
     const Usage usage = {
         .command = "paceline-server simulate",
         .summary = "Races bots against each other, as fast as the machine goes.",
         .example = "paceline-server simulate --course lake --bots 30 --level 4 --plot race.svg",
-        .options = options,
     };
-    int exit_code;
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
+    Job job;
+    if (!job_begin(&job, usage, options, argc, argv))
+        return job.exit_code;
     if (setup_find_mistake(&request.setup))
         return options_mistake(&usage, "%s", setup_find_mistake(&request.setup));
     if (request.trace_hz && !request.trace)
         return options_mistake(&usage, "--trace-hz needs --trace");
 
+    request.json = job.json;
     Error err;
-    Course *course = course_argument_load(request.course, request.data, NULL, &err);
+    Course *course = course_argument_load(request.course, job.data, NULL, &err);
     bool done = course && simulate(&request, course, &err);
     course_destroy(course);
-    return done ? EXIT_DONE : log_failure(&err);
+    return done ? job_end(&job) : job_fail(&job, &err);
 }

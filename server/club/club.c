@@ -44,7 +44,7 @@ static bool place_members(Store *store, Error *err)
     Event *events = store_list_due_events(store, EVENT_FINISHED, INT64_MAX, &count, err);
     bool ok = events != NULL;
     for (int i = 0; ok && i < count; i++)
-        ok = judging_store_places(store, &events[i], err);
+        ok = judging_store_places(store, &events[i], false, err);
     free(events);
     return ok;
 }

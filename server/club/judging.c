@@ -51,33 +51,28 @@ ResultRow *judging_list_results(Store *store, const Event *event, int *count, Er
     return rows;
 }
 
-bool judging_score(Store *store, EventId id, Error *err)
-{
-    Event event;
-    int count;
-    ResultRow *rows = store_get_event(store, id, 0, &event, err)
-                          ? judging_list_results(store, &event, &count, err)
-                          : NULL;
-    if (!rows)
-        return false;
-    rating_weigh(&event, rows, count);
-    bool ok = true;
-    for (int i = 0; ok && i < count; i++)
-        ok = !rows[i].account || (store_set_places(store, id, &rows[i], err) &&
-                                  store_set_rating_change(store, id, &rows[i], err));
-    free(rows);
-    return ok && store_revise_event(store, id, err);
-}
-
-bool judging_store_places(Store *store, const Event *event, Error *err)
+bool judging_store_places(Store *store, const Event *event, bool with_ratings, Error *err)
 {
     int count;
     ResultRow *rows = judging_list_results(store, event, &count, err);
-    bool ok = rows != NULL;
-    for (int i = 0; ok && i < count; i++)
-        ok = !rows[i].account || store_set_places(store, event->id, &rows[i], err);
+    if (!rows)
+        return false;
+    if (with_ratings)
+        rating_weigh(event, rows, count);
+    bool ok = true;
+    for (const ResultRow *row = rows; ok && row < rows + count; row++)
+        ok = !row->account ||
+             (store_set_places(store, event->id, row, err) &&
+              (!with_ratings || store_set_rating_change(store, event->id, row, err)));
     free(rows);
     return ok;
+}
+
+bool judging_score(Store *store, EventId id, Error *err)
+{
+    Event event;
+    return store_get_event(store, id, 0, &event, err) &&
+           judging_store_places(store, &event, true, err) && store_revise_event(store, id, err);
 }
 
 bool judging_end(Store *store, EventId id, EventState state, Error *err)

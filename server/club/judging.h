@@ -9,6 +9,6 @@ ResultRow *judging_list_results(Store *store, const Event *event, int *count, Er
 /* Call these inside a transaction. The first brings members' places and ratings in line with an
  * event that is over, whenever it ends or a ruling changes. */
 bool judging_score(Store *store, EventId id, Error *err);
-bool judging_store_places(Store *store, const Event *event, Error *err);
+bool judging_store_places(Store *store, const Event *event, bool with_ratings, Error *err);
 /* EVENT_FINISHED counts; EVENT_ABANDONED counts nowhere. */
 bool judging_end(Store *store, EventId id, EventState state, Error *err);

@@ -3,7 +3,6 @@
 #include "common/base/output.h"
 #include "common/base/text.h"
 #include "common/formats/route.h"
-#include "server/api/gateway.h"
 #include "server/api/task_table.h"
 #include "server/web/member_list.h"
 #include "server/web/wire_json.h"
@@ -182,17 +181,6 @@ bool web_task_checks_a_password(const WebTask *task)
     return steps && steps->hashes;
 }
 
-/* The club's thread unpacks a request before it checks any role. */
-static bool pack(const Wire__Request *request, Tier tier, Buffer *packed, Error *err)
-{
-    size_t limit_bytes = tier == TIER_ORGANISER ? MESSAGE_MAX_BYTES : REQUEST_MAX_BYTES;
-    if (wire__request__get_packed_size(request) > limit_bytes)
-        return error_set(err, ERR_RANGE, "that request is larger than its limit of %zu bytes",
-                         limit_bytes);
-    wire_pack(&request->base, packed);
-    return gateway_check_size(packed, err);
-}
-
 void web_task_read(const WebTask *task, WebExchange *exchange, Buffer *packed)
 {
     Arena arena = {0};
@@ -201,7 +189,13 @@ void web_task_read(const WebTask *task, WebExchange *exchange, Buffer *packed)
     request.body_case = task->request;
     bool ok = task->read(exchange, &arena, &request, &err);
     buffer_free(&exchange->body);
-    if (!ok || (!exchange->response.status && !pack(&request, exchange->tier, packed, &err)))
+    if (ok && !exchange->response.status) {
+        /* The club's thread unpacks a request before it checks the sender's role. */
+        size_t max_bytes = exchange->tier == TIER_ORGANISER ? MESSAGE_MAX_BYTES : REQUEST_MAX_BYTES;
+        wire_pack(&request.base, packed);
+        ok = task_check_size(packed, max_bytes, &err);
+    }
+    if (!ok)
         exchange->response = web_response_from_error(&err);
     arena_free(&arena);
 }
