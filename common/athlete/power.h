@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
-/* These are stored. Two stand for a second with no watts, and the third is added to those that
- * were credited for a second in which the link was lost. */
+/* These values are stored. Two replace the watts of a second that has none. The third is added to
+ * the watts that were credited while the link was lost. */
 enum { TRACE_SENSOR_SILENT = 0xFFFE, TRACE_LINK_LOST = 0xFFFF, TRACE_WATTS_IN_GAP = 0x8000 };
 
 /* What was amiss in a second: TRACE_SENSOR_SILENT, TRACE_LINK_LOST or 0. */
@@ -21,7 +21,7 @@ typedef struct {
 
 /* A second with no watts counts as 0. */
 PowerPeak power_peak(const uint16_t *watts, int count, int span_s);
-/* The hour's power that the ride's best 5 and 20 minutes prove at the least. */
+/* The lowest one-hour power that the ride's best 5 and 20 minutes imply. */
 double power_shown_threshold_w(const uint16_t *watts, int count);
 /* The steady power that would have been as hard: the fourth-power mean of 30 s means. */
 double power_weighted_w(const uint16_t *watts, int count);

@@ -7,13 +7,13 @@
 
 enum { BLOCKS_MAX = 8, RAMP_STEPS = 45 };
 
-/* So many times on, and then off. Powers are percentages of FTP. */
+/* A number of repeats of work and then rest. Powers are percentages of FTP. */
 typedef struct {
     int times;
     int on_s, on_pct, on_rpm;
     int off_s, off_pct;
     const char *words; /* said as the block begins */
-} Block;
+} IntervalSet;
 
 #define STEADY(seconds, percent, words)                                                            \
     {                                                                                              \
@@ -24,7 +24,7 @@ typedef struct {
 static const struct {
     const char *key, *name, *description;
     int warm_up_s, cool_down_s;
-    Block blocks[BLOCKS_MAX]; /* none is the ramp test */
+    IntervalSet blocks[BLOCKS_MAX]; /* none is the ramp test */
 } library[] = {
     {"ramp-test", "Ramp test",
      "A little harder each minute, until you cannot go on. Your FTP is set to 75% of your best "
@@ -158,13 +158,13 @@ static void add_ramp(Workout *workout)
 Workout workout_library_build(int index)
 {
     Workout workout = {0};
-    const Block *blocks = library[index].blocks;
+    const IntervalSet *blocks = library[index].blocks;
     text_copy(workout.name, sizeof workout.name, library[index].name);
     text_copy(workout.description, sizeof workout.description, library[index].description);
     add(&workout, library[index].warm_up_s, 40, blocks->on_pct > 70 ? 72 : 50, 0);
     if (!blocks->times)
         add_ramp(&workout);
-    for (const Block *block = blocks; block < blocks + BLOCKS_MAX && block->times; block++) {
+    for (const IntervalSet *block = blocks; block < blocks + BLOCKS_MAX && block->times; block++) {
         say(&workout, block->words);
         for (int i = 0; i < block->times; i++) {
             add(&workout, block->on_s, block->on_pct, block->on_pct, block->on_rpm);

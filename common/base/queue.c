@@ -69,7 +69,8 @@ static bool take_and_unlock(Queue *queue, void *item)
     bool any = queue->count > 0;
     if (any) {
         memcpy(item, queue->items + queue->first * queue->item_size, queue->item_size);
-        /* Starting over when empty leaves the far end of a large queue untouched, and unpaid. */
+        /* Going back to the start when empty leaves most of a large queue untouched, so the kernel
+         * never allocates those pages. */
         queue->first = --queue->count == 0 ? 0 : (queue->first + 1) % queue->capacity;
     }
     pthread_mutex_unlock(&queue->lock);

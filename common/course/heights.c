@@ -129,7 +129,8 @@ static void interpolate(const Heights *heights, const Shape *shape, double *elev
     }
 }
 
-/* A step is height that was really gained, but not there: it becomes a long, slight slope. */
+/* A sudden step is a real gain in height that was recorded in one place. It is spread into a long,
+ * slight slope. */
 static void spread_steps(double *elevations_m, double *steps_m, Grid grid)
 {
     grid.loop = false; /* their sum does not come back to zero */
@@ -217,7 +218,7 @@ void heights_apply(const Fixes *fixes, const Shape *shape, Course *course, Warni
         free(heights.items);
         return;
     }
-    /* The fix that closes a loop is ours, and need not have a height. */
+    /* The fix that closes a loop was added by the cleaning, and may have no height. */
     bool closed_bare = fixes->loop && isnan(fixes->items[fixes->count - 1].elevation_m);
     size_t missing = fixes->count - heights.count - closed_bare;
     if (missing > 0)

@@ -17,7 +17,7 @@ typedef struct {
     size_t count, capacity;
 } Passings;
 
-/* The last that counts of a ride: where the rider is now, or where and when they finished. */
+/* Where the rider is now, or where and when they finished. */
 typedef struct {
     int number;
     double time_s, distance_m, speed_mps;
@@ -26,16 +26,16 @@ typedef struct {
 void passings_free(Passings *passings);
 /* Replaces what `copy` holds. */
 void passings_copy(Passings *copy, const Passings *passings);
-/* In any order of time. Returns the moment's distances, all NAN, to fill in before the next call.
- */
+/* In any order of time. Returns the moment's distances, all NAN, to fill in before the next
+ * call. */
 float *passings_add(Passings *passings, double time_s, int rider_count);
 void passings_forget_after(Passings *passings, double time_s);
 /* How far apart two moments may be when the later one is this old. */
 double passings_spacing_s(double age_s);
 
 /* As the `past` of a snapshot; docs/protocol.md has the layout. Every distance must be known. A
- * large field gets fewer moments.
- */
+ * large field gets fewer
+ * moments. */
 void passings_write(const Passings *passings, Buffer *out);
 /* Adds the moments that fill a hole in what is known. Bad bytes set in->failed. */
 void passings_read(Passings *passings, Reader *in);

@@ -209,7 +209,7 @@ static bool check_length(double length_m, Error *err)
     return true;
 }
 
-/* A route holds no map, so its name is the only word on what it goes round. */
+/* A route file has no map data, so its name is the only hint at the scenery. */
 static CourseScenery guess_scenery(const Course *course)
 {
     if (strcasestr(course->name, "island"))

@@ -45,7 +45,7 @@ static Course *rearrange(const Course *course, bool reversed, int first)
     return varied;
 }
 
-/* Through the cleaning, which knows how to draw the turn at each end. */
+/* It goes through track cleaning, which draws the turn at each end. */
 static Course *there_and_back(const Course *course, Error *err)
 {
     enum { STRIDE = 2 };

@@ -38,8 +38,8 @@ void results_rank(Result *results, int count);
 void results_rank_rows(void *rows, int count, size_t row_size);
 /* The first of its category, among ranked results. */
 const Result *result_winner(const Result *result, const Result *results);
-/* Both are between the figures as they are shown. The second is above 0 only in a race over a
- * time, where it stands in place of the first. */
+/* Both gaps are worked out from the rounded figures that are shown. The second is above 0 only in a
+ * race over a time, where it replaces the first. */
 double result_gap_s(const Result *result, const Result *winner);
 double result_shortfall_m(const Result *result, const Result *winner);
 /* Whether it has speeds and watts: not without a start, nor when the server could not go on with

@@ -23,7 +23,8 @@ enum {
     NAME_SIZE = 4 * NAME_LENGTH_MAX + 1,
 };
 
-/* Whoever crosses the line with no link for longer than the first has the second to come back. */
+/* A rider who crosses the line with their link lost for longer than RACE_LINK_FORGIVEN_S must
+ * reconnect within RACE_CLAIM_S for the finish to count. */
 enum { RACE_LINK_FORGIVEN_S = 10, RACE_CLAIM_S = 120 };
 
 /* 1, 2, 3... in the order of joining a race; 0 is nobody. */

@@ -68,7 +68,7 @@ extern const char *const COMPANY_NAMES[]; /* those that a rider chooses: all but
      .choice = &(setup).model, .choices = MODEL_NAMES}
 /* clang-format on */
 
-/* Stopping is how such a ride finishes. */
+/* Such a ride has no finish line: it ends when the rider stops. */
 bool company_has_no_end(Company company);
 /* Options that contradict each other, as a sentence; or NULL. */
 const char *setup_find_mistake(const Setup *setup);

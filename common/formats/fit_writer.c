@@ -35,21 +35,21 @@ typedef struct {
     FitType type;
     double value;     /* already scaled; NAN for "no value" */
     const char *text; /* for FIT_STRING */
-} Field;
+} FieldValue;
 
 typedef struct {
     Buffer *out;
     const FitRide *ride;
-    int defined; /* the message that local type 0 stands for; a message always has the same fields
-                  */
+    int defined; /* the message that local type 0 stands for; a message always has the same
+                  * fields */
 } Writer;
 
-static size_t field_size(const Field *field)
+static size_t field_size(const FieldValue *field)
 {
     return field->text ? strlen(field->text) + 1 : (size_t)fit_integer_type(field->type).size;
 }
 
-static void write_field(Buffer *out, const Field *field)
+static void write_field(Buffer *out, const FieldValue *field)
 {
     if (field->text) {
         buffer_append(out, field->text, field_size(field));
@@ -62,7 +62,7 @@ static void write_field(Buffer *out, const Field *field)
         write_u8(out, bits >> 8 * i);
 }
 
-static void write_message(Writer *writer, int number, const Field *fields, size_t count)
+static void write_message(Writer *writer, int number, const FieldValue *fields, size_t count)
 {
     Buffer *out = writer->out;
     if (writer->defined != number) {
@@ -95,11 +95,11 @@ static double sensed(int value)
 
 static void write_identity(Writer *writer, const FitRecord *first)
 {
-    const Field file[] = {
+    const FieldValue file[] = {
         {0, FIT_ENUM, FILE_ACTIVITY}, {1, FIT_U16, MAKER_DEVELOPMENT},      {2, FIT_U16, PRODUCT},
         {3, FIT_U32Z, SERIAL},        {4, FIT_U32, stamp_s(writer, first)},
     };
-    const Field device[] = {
+    const FieldValue device[] = {
         {FIT_TIMESTAMP, FIT_U32, stamp_s(writer, first)},
         {0, FIT_U8, 0}, /* the device that made the file */
         {2, FIT_U16, MAKER_DEVELOPMENT},
@@ -112,7 +112,7 @@ static void write_identity(Writer *writer, const FitRecord *first)
 
 static void write_timer(Writer *writer, const FitRecord *record, int type)
 {
-    const Field fields[] = {
+    const FieldValue fields[] = {
         {FIT_TIMESTAMP, FIT_U32, stamp_s(writer, record)},
         {FIT_EVENT_KIND, FIT_ENUM, FIT_EVENT_TIMER},
         {FIT_EVENT_TYPE, FIT_ENUM, type},
@@ -122,7 +122,7 @@ static void write_timer(Writer *writer, const FitRecord *record, int type)
 
 static void write_record(Writer *writer, const FitRecord *record)
 {
-    const Field fields[] = {
+    const FieldValue fields[] = {
         {FIT_TIMESTAMP, FIT_U32, stamp_s(writer, record)},
         {FIT_RECORD_ALTITUDE, FIT_U16,
          (record->elevation_m + FIT_ALTITUDE_OFFSET_M) * FIT_ALTITUDE_SCALE},
@@ -141,9 +141,9 @@ static void write_record(Writer *writer, const FitRecord *record)
 typedef struct {
     double sum, max;
     int count;
-} Tally;
+} RunningTotals;
 
-static void tally_add(Tally *tally, double value)
+static void tally_add(RunningTotals *tally, double value)
 {
     if (value < 0)
         return;
@@ -152,19 +152,19 @@ static void tally_add(Tally *tally, double value)
     tally->count++;
 }
 
-static double tally_mean(Tally tally)
+static double tally_mean(RunningTotals tally)
 {
     return tally.count ? tally.sum / tally.count : NAN;
 }
 
-static double tally_max(Tally tally)
+static double tally_max(RunningTotals tally)
 {
     return tally.count ? tally.max : NAN;
 }
 
 typedef struct {
     double time_s, distance_m, ascent_m, descent_m, work_j;
-    Tally speed, heart_rate, cadence, power;
+    RunningTotals speed, heart_rate, cadence, power;
 } Totals;
 
 /* Each record stands for the time since the one before it. */
@@ -192,7 +192,7 @@ static void write_summary(Writer *writer, int message, int index, int laps, cons
 {
     bool session = message == FIT_SESSION;
     Totals totals = add_up(from, to);
-    const Field fields[] = {
+    const FieldValue fields[] = {
         {FIT_TIMESTAMP, FIT_U32, stamp_s(writer, to)},
         {FIT_INDEX, FIT_U16, index},
         {FIT_EVENT_KIND, FIT_ENUM, session ? EVENT_SESSION : EVENT_LAP},
@@ -242,7 +242,7 @@ static int write_laps(Writer *writer, const FitRecord *first, const FitRecord *l
 
 static void write_activity(Writer *writer, const FitRecord *first, const FitRecord *last)
 {
-    const Field fields[] = {
+    const FieldValue fields[] = {
         {FIT_TIMESTAMP, FIT_U32, stamp_s(writer, last)},
         {0, FIT_U32, ((double)last->time_s - first->time_s) * 1000},
         {1, FIT_U16, 1},  /* sessions */

@@ -10,13 +10,13 @@ enum { TAG_ATTRIBUTES_MAX = 32 };
 typedef struct {
     const char *at;
     size_t size;
-} Span;
+} TextSpan;
 
 typedef struct {
-    Span name;             /* without its prefix */
+    TextSpan name;         /* without its prefix */
     bool closes, is_empty; /* </name>, <name/> */
     int line;
-    Span names[TAG_ATTRIBUTES_MAX], values[TAG_ATTRIBUTES_MAX];
+    TextSpan names[TAG_ATTRIBUTES_MAX], values[TAG_ATTRIBUTES_MAX];
     int attribute_count;
 } Tag;
 

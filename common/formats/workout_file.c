@@ -52,7 +52,7 @@ static bool check_rideable(const Workout *workout, Warnings *warnings, Error *er
         has_target |= step_has_target(&workout->steps[i]);
     if (workout->duration_s < 1)
         return error_set(err, ERR_MALFORMED, "the workout has no steps");
-    /* Shares taken for percentages, or for watts, come to next to nothing. */
+    /* A file that gives 0.75 where 75 was meant asks for almost no power. */
     if (has_target && workout_mean_power_w(workout, 200) < 10)
         return error_set(err, ERR_RANGE, "the workout asks for next to no power; check its units");
     if (!has_target)

@@ -32,15 +32,15 @@ enum { WATTS_OFFSET = 1000 };
 typedef struct {
     int step, cue; /* how many the workout had */
     double at_s;
-} Place;
+} StepStart;
 
 typedef struct {
     Workout *workout;
     Warnings *warnings;
     bool is_workout;
-    Place *places; /* where each of the file's steps begins */
+    StepStart *places; /* where each of the file's steps begins */
     size_t count, capacity;
-} Reading;
+} WorkoutReader;
 
 static int64_t field(const FitMessage *message, int number, int64_t otherwise)
 {
@@ -49,7 +49,8 @@ static int64_t field(const FitMessage *message, int number, int64_t otherwise)
 }
 
 /* A target is four fields in a row: its kind, a zone, and a low and a high value. */
-static void read_target(Reading *reading, const FitMessage *message, int first, WorkoutStep *step)
+static void read_target(WorkoutReader *reading, const FitMessage *message, int first,
+                        WorkoutStep *step)
 {
     int64_t kind = field(message, first, TARGET_OPEN), zone = field(message, first + 1, 0);
     int64_t low = field(message, first + 2, 0), high = field(message, first + 3, low);
@@ -69,12 +70,12 @@ static void read_target(Reading *reading, const FitMessage *message, int first, 
     }
 }
 
-static bool repeat(Reading *reading, int64_t back_to, int64_t passes, Error *err)
+static bool repeat(WorkoutReader *reading, int64_t back_to, int64_t passes, Error *err)
 {
     Workout *workout = reading->workout;
     if (back_to < 0 || (size_t)back_to + 1 >= reading->count)
         return error_set(err, ERR_MALFORMED, "a repeat does not lead back to an earlier step");
-    Place from = reading->places[back_to], to = reading->places[reading->count - 1];
+    StepStart from = reading->places[back_to], to = reading->places[reading->count - 1];
     for (int64_t pass = 1; pass < passes && from.step < to.step; pass++) {
         for (int i = from.cue; i < to.cue; i++) {
             WorkoutCue cue = workout->cues[i];
@@ -89,15 +90,15 @@ static bool repeat(Reading *reading, int64_t back_to, int64_t passes, Error *err
     return true;
 }
 
-static bool read_step(Reading *reading, const FitMessage *message, Error *err)
+static bool read_step(WorkoutReader *reading, const FitMessage *message, Error *err)
 {
     Workout *workout = reading->workout;
     if (reading->count == WORKOUT_STEPS_MAX)
         return error_set(err, ERR_RANGE, "the limit is %d steps", WORKOUT_STEPS_MAX);
     reading->places =
-        memory_reserve(reading->places, &reading->capacity, reading->count + 1, sizeof(Place));
+        memory_reserve(reading->places, &reading->capacity, reading->count + 1, sizeof(StepStart));
     reading->places[reading->count++] =
-        (Place){workout->step_count, workout->cue_count, workout->duration_s};
+        (StepStart){workout->step_count, workout->cue_count, workout->duration_s};
     int64_t ends_by = field(message, STEP_ENDS_BY, BY_BUTTON),
             length = field(message, STEP_LENGTH, 0);
     if (ends_by == BY_REPEAT)
@@ -120,7 +121,7 @@ static bool read_step(Reading *reading, const FitMessage *message, Error *err)
 
 static bool on_message(void *context, const FitMessage *message, Error *err)
 {
-    Reading *reading = context;
+    WorkoutReader *reading = context;
     char name[FIT_TEXT_SIZE];
     if (message->number == FIT_FILE_ID)
         reading->is_workout = field(message, 0, 0) == FILE_WORKOUT;
@@ -140,7 +141,7 @@ static bool on_message(void *context, const FitMessage *message, Error *err)
 
 bool workout_fit_read(const void *data, size_t size, Workout *out, Warnings *warnings, Error *err)
 {
-    Reading reading = {out, warnings};
+    WorkoutReader reading = {out, warnings};
     bool ok = fit_read(data, size, on_message, &reading, err);
     free(reading.places);
     return ok &&
@@ -150,7 +151,7 @@ bool workout_fit_read(const void *data, size_t size, Workout *out, Warnings *war
 
 bool workout_fit_recognise(const void *data, size_t size)
 {
-    Reading reading = {0};
+    WorkoutReader reading = {0};
     fit_read(data, size, on_message, &reading, NULL);
     return reading.is_workout;
 }

@@ -44,7 +44,7 @@ typedef struct {
     int depth;
     char text[XML_TEXT_SIZE];
     size_t text_size;
-} Reading;
+} XmlReader;
 
 static bool is_blank(char byte)
 {
@@ -65,7 +65,7 @@ const char *xml_attribute(const char **attributes, const char *name)
     return NULL;
 }
 
-static void stop_unless(Reading *reading, bool fine)
+static void stop_unless(XmlReader *reading, bool fine)
 {
     if (fine)
         return;
@@ -76,7 +76,7 @@ static void stop_unless(Reading *reading, bool fine)
 
 static void on_open(void *context, const char *name, const char **attributes)
 {
-    Reading *reading = context;
+    XmlReader *reading = context;
     const XmlHandlers *handlers = reading->handlers;
     reading->text_size = 0;
     if (++reading->depth > XML_DEPTH_MAX)
@@ -90,7 +90,7 @@ static void on_open(void *context, const char *name, const char **attributes)
 static void on_close(void *context, const char *name)
 {
     (void)name;
-    Reading *reading = context;
+    XmlReader *reading = context;
     const XmlHandlers *handlers = reading->handlers;
     if (reading->stopped) /* expat still closes an empty element that it was stopped in */
         return;
@@ -104,7 +104,7 @@ static void on_close(void *context, const char *name)
 
 static void on_text(void *context, const char *text, int size)
 {
-    Reading *reading = context;
+    XmlReader *reading = context;
     for (int i = 0; i < size && reading->text_size + 1 < sizeof reading->text; i++)
         if (reading->text_size > 0 || !is_blank(text[i]))
             reading->text[reading->text_size++] = text[i];
@@ -115,7 +115,7 @@ static void on_doctype(void *context, const char *name, const char *system_id,
                        const char *public_id, int has_definitions)
 {
     (void)name, (void)system_id, (void)public_id;
-    Reading *reading = context;
+    XmlReader *reading = context;
     if (has_definitions)
         stop_unless(reading,
                     error_set(reading->err, ERR_UNSUPPORTED,
@@ -166,7 +166,7 @@ static bool parse(const char *text, size_t size, const XmlHandlers *handlers, Er
         return error_set(err, ERR_MALFORMED, "this is not %s", handlers->expected);
 
     const XML_Memory_Handling_Suite bounded = {parser_allocate, parser_resize, parser_free};
-    Reading reading = {
+    XmlReader reading = {
         .parser = XML_ParserCreate_MM("UTF-8", &bounded, NULL), .handlers = handlers, .err = err};
     if (!reading.parser)
         return error_set(err, ERR_IO, "there is not enough memory to read XML");

@@ -41,7 +41,7 @@ static double either(double first, double second)
     return isnan(first) ? second : first;
 }
 
-/* For what a step can do without. */
+/* Reads an optional attribute. */
 static double hint(const Zwo *zwo, const char *name)
 {
     char text[WORD_SIZE];
@@ -71,7 +71,7 @@ static double level(Zwo *zwo, const char *exact, const char *low_name, const cha
 
 static bool add(Zwo *zwo, WorkoutStep step)
 {
-    Span name = zwo->tag.name;
+    TextSpan name = zwo->tag.name;
     if (zwo->failed)
         return false;
     if (isnan(step.duration_s) || isnan(step.from) || isnan(step.to))

@@ -1,4 +1,4 @@
-/* Coming in, and one's own account. */
+/* Signing up, logging in, and changing one's own account. */
 #include "server/api/tasks.h"
 
 #include "common/base/version.h"
@@ -30,7 +30,7 @@ bool task_hello(Call *call, Error *err)
     return true;
 }
 
-/* A connection that becomes somebody else must not keep the first one's rider. */
+/* A connection that logs in to another account must stop riding as the first one. */
 static bool reply_with_session(Call *call, const Session *session, Error *err)
 {
     Caller *caller = call->caller;

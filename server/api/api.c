@@ -1,4 +1,4 @@
-/* A request's way through the steps of its task. */
+/* Checks each request, and runs the steps of its task in order. */
 #include "server/api/call.h"
 
 #include "common/base/clock.h"
@@ -106,7 +106,7 @@ static void report(Call *call)
 
 static void hash_password(uv_work_t *work)
 {
-    /* On Linux this is the worker thread alone, which then gives way to the tick. */
+    /* On Linux this lowers the priority of this thread alone, so hashing never delays a race. */
     setpriority(PRIO_PROCESS, gettid(), HASHING_NICENESS);
     attempt_work(&((Call *)work->data)->attempt);
 }
@@ -129,7 +129,7 @@ static void hash(Call *call)
     uv_queue_work(call->api->options.loop, &call->hashing, hash_password, after_hashing);
 }
 
-/* False while it must go on waiting. */
+/* Tries the task's `wait` step. False if the call must go on waiting. */
 static bool try_turn(Call *call)
 {
     if (call->caller->gone || call->api->is_stopping)
@@ -177,7 +177,7 @@ static void wait_for_turn(Call *call)
     } else if (neighbours == 0 && try_turn(call)) {
         hash(call);
     } else {
-        Call **link = call->attempt.follows_a_slip ? &api->waiting : end;
+        Call **link = call->attempt.follows_a_wrong_guess ? &api->waiting : end;
         call->next = *link;
         *link = call;
         if (!uv_is_active((uv_handle_t *)&api->poll))
@@ -250,7 +250,7 @@ void api_receive(Caller *caller, const uint8_t *request, size_t size)
     REPLY_WITH(&call->reply, DONE, done) = WIRE_NEW(&call->arena, wire__empty);
     call->hang_up = !read_request(call, request, size, &call->err);
     if (!call->hang_up && call->request->body_case == WIRE__REQUEST__BODY_INPUT) {
-        /* The network thread takes those that matter, and an input is never answered. */
+        /* The network thread has already passed on any input that counts. Inputs get no reply. */
         caller_deliver(caller, NULL, (Delivery){.answers = true});
         release(call);
         return;

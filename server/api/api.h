@@ -12,19 +12,20 @@
 typedef struct Api Api;
 typedef struct Caller Caller;
 
-/* What many callers' messages have in common, kept once. It follows a message's head, and the rest
- * of that message takes the place of the gap. */
+/* Bytes that are the same in many callers' messages, and are kept once. What is sent is: the first
+ * `head_size` bytes of the message, `bytes` up to `gap_start`, the rest of the message, and `bytes`
+ * from `gap_end` on. */
 typedef struct {
     SharedBytes *bytes; /* NULL: the message is whole */
     size_t head_size, gap_start, gap_end;
 } Bulk;
 
-/* A message for one caller, and how that caller stands once it has been sent. */
+/* A message for one caller, with that caller's login and race from then on. */
 typedef struct {
     uint32_t connection;
     Buffer message; /* a packed Reply, or empty; the receiver's to free */
     Bulk bulk;      /* only for a caller in a race; the receiver's to release */
-    bool answers;   /* the request in hand is done, so the next may come */
+    bool answers;   /* it answers the current request, so the next may be sent */
     bool hang_up;
     bool logged_in;
     RaceId race; /* whose snapshots it gets; 0 for none */
@@ -58,7 +59,7 @@ Api *api_create(const ApiOptions *options);
 bool api_start_reporters(Api *api, Error *err);
 /* Refuses the requests that are still waiting, and ends those threads. */
 void api_stop(Api *api);
-/* After that, once every caller has been disconnected and the loop has run dry. */
+/* After api_stop, once every caller has been disconnected and the loop has no work left. */
 void api_destroy(Api *api);
 RaceListener api_race_listener(Api *api);
 

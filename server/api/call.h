@@ -32,7 +32,7 @@ struct Api {
     int passwords_waiting;
     Call *waiting; /* in the order of their turns */
     uv_timer_t poll;
-    /* Apart, so that a crowd of visitors holds no member up. */
+    /* Two of them, so that members never wait behind visitors' reports. */
     Reporter for_visitors, for_members;
     bool is_stopping;
 };
@@ -88,10 +88,10 @@ typedef bool TaskStep(Call *call, Error *err);
     ((reply)->body_case = WIRE__REPLY__BODY_##CASE, (reply))->field
 
 Asker caller_asker(const Caller *caller);
-/* Completes the delivery with the reply, if any, and with how the caller stands. */
+/* Delivers the reply, which may be NULL, with the caller's current login and race. */
 void caller_deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery);
-/* For what the server says by itself. */
+/* For a message that answers no request. */
 void caller_send(Caller *caller, const Wire__Reply *reply);
 void caller_hang_up(Caller *caller, ErrorCode code, const char *reason);
-/* Every connection of the account but the one that asks. */
+/* Hangs up on all of the account's connections, except the one that made this call. */
 void call_hang_up_member(Call *call, AccountId account, const char *reason);

@@ -56,7 +56,7 @@ void delivery_free(Delivery *delivery)
 void caller_deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery)
 {
     if (delivery.hang_up) {
-        /* Whatever it had already asked for finds it a stranger. */
+        /* Logged out at once, so that requests still in the queue are refused. */
         caller->session = (Session){0};
         caller->race = 0;
         caller->greeted = false;

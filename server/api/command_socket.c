@@ -12,39 +12,39 @@
 
 enum { CHUNK_BYTES = 64 * 1024, BACKLOG = 128, ANSWER_TIMEOUT_S = 120 };
 
-typedef struct Visit {
+typedef struct CommandConnection {
     uv_pipe_t pipe;
     uv_write_t write;
-    struct Visit *next;
+    struct CommandConnection *next;
     CommandSocket *commands;
     Caller *caller;
     Buffer request, reply;
-} Visit;
+} CommandConnection;
 
 struct CommandSocket {
     uv_pipe_t pipe;
     Api *api;
-    Visit *visits;
+    CommandConnection *visits;
 };
 
 static void on_visit_closed(uv_handle_t *pipe)
 {
-    Visit *visit = pipe->data;
-    buffer_free(&visit->request);
-    buffer_free(&visit->reply);
-    free(visit);
+    CommandConnection *client = pipe->data;
+    buffer_free(&client->request);
+    buffer_free(&client->reply);
+    free(client);
 }
 
-static void end_visit(Visit *visit)
+static void end_visit(CommandConnection *client)
 {
-    if (uv_is_closing((uv_handle_t *)&visit->pipe))
+    if (uv_is_closing((uv_handle_t *)&client->pipe))
         return;
-    Visit **link = &visit->commands->visits;
-    while (*link != visit)
+    CommandConnection **link = &client->commands->visits;
+    while (*link != client)
         link = &(*link)->next;
-    *link = visit->next;
-    api_disconnect(visit->caller);
-    uv_close((uv_handle_t *)&visit->pipe, on_visit_closed);
+    *link = client->next;
+    api_disconnect(client->caller);
+    uv_close((uv_handle_t *)&client->pipe, on_visit_closed);
 }
 
 static void on_written(uv_write_t *write, int status)
@@ -55,20 +55,20 @@ static void on_written(uv_write_t *write, int status)
 
 static void deliver(void *context, Delivery *delivery)
 {
-    Visit *visit = context;
+    CommandConnection *client = context;
     if (!delivery->answers) {
         buffer_free(&delivery->message);
         return;
     }
-    visit->reply = delivery->message;
-    uv_buf_t bytes = uv_buf_init((char *)visit->reply.data, visit->reply.size);
-    uv_write(&visit->write, (uv_stream_t *)&visit->pipe, &bytes, 1, on_written);
+    client->reply = delivery->message;
+    uv_buf_t bytes = uv_buf_init((char *)client->reply.data, client->reply.size);
+    uv_write(&client->write, (uv_stream_t *)&client->pipe, &bytes, 1, on_written);
 }
 
 static void make_room(uv_handle_t *pipe, size_t suggested_size, uv_buf_t *room)
 {
     (void)suggested_size;
-    Buffer *request = &((Visit *)pipe->data)->request;
+    Buffer *request = &((CommandConnection *)pipe->data)->request;
     *room = uv_buf_init((char *)buffer_extend(request, CHUNK_BYTES), CHUNK_BYTES);
     request->size -= CHUNK_BYTES;
 }
@@ -76,12 +76,12 @@ static void make_room(uv_handle_t *pipe, size_t suggested_size, uv_buf_t *room)
 static void on_read(uv_stream_t *pipe, ssize_t size, const uv_buf_t *room)
 {
     (void)room;
-    Visit *visit = pipe->data;
-    visit->request.size += size > 0 ? size : 0;
-    if (size == UV_EOF && visit->request.size > 0)
-        api_receive(visit->caller, visit->request.data, visit->request.size);
-    else if (size < 0 || visit->request.size > MESSAGE_MAX_BYTES)
-        end_visit(visit);
+    CommandConnection *client = pipe->data;
+    client->request.size += size > 0 ? size : 0;
+    if (size == UV_EOF && client->request.size > 0)
+        api_receive(client->caller, client->request.data, client->request.size);
+    else if (size < 0 || client->request.size > MESSAGE_MAX_BYTES)
+        end_visit(client);
 }
 
 static void on_connection(uv_stream_t *listener, int status)
@@ -89,17 +89,18 @@ static void on_connection(uv_stream_t *listener, int status)
     if (status != 0)
         return;
     CommandSocket *commands = listener->data;
-    Visit *visit = memory_zeroed(1, sizeof *visit);
-    *visit = (Visit){.pipe.data = visit, .next = commands->visits, .commands = commands};
-    commands->visits = visit;
-    visit->caller =
-        api_connect(commands->api,
-                    &(CallerOptions){
-                        .address = "command", .owner = true, .deliver = deliver, .context = visit});
-    uv_pipe_init(listener->loop, &visit->pipe, false);
-    uv_stream_t *pipe = (uv_stream_t *)&visit->pipe;
+    CommandConnection *client = memory_zeroed(1, sizeof *client);
+    *client =
+        (CommandConnection){.pipe.data = client, .next = commands->visits, .commands = commands};
+    commands->visits = client;
+    client->caller = api_connect(commands->api, &(CallerOptions){.address = "command",
+                                                                 .owner = true,
+                                                                 .deliver = deliver,
+                                                                 .context = client});
+    uv_pipe_init(listener->loop, &client->pipe, false);
+    uv_stream_t *pipe = (uv_stream_t *)&client->pipe;
     if (uv_accept(listener, pipe) != 0 || uv_read_start(pipe, make_room, on_read) != 0)
-        end_visit(visit);
+        end_visit(client);
 }
 
 CommandSocket *command_socket_open(uv_loop_t *loop, Api *api, struct sockaddr_un address,

@@ -69,8 +69,8 @@ bool task_delay_event(Call *call, Error *err)
     return true;
 }
 
-/* With CONFLICT, so that the client does not come back by itself. An organiser who rides keeps the
- * connection that gave the order. */
+/* Hangs up with ERR_CONFLICT, after which a client does not reconnect. An organiser who is also
+ * riding keeps the connection that gave the order. */
 static void send_away(Call *call, Caller *rider, const char *reason)
 {
     if (rider == call->caller)

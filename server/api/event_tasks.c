@@ -81,7 +81,7 @@ bool report_events(Call *call, Error *err)
     return true;
 }
 
-/* A start that the server missed is later than the one announced. */
+/* If the server was down at an event's start, the real start is later than the stored one. */
 bool finish_events(Call *call, Error *err)
 {
     (void)err;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    /* Then the loop gets a turn, so that a rush of requests cannot hold up a starting gun. */
+    /* After this long the loop does its other work, so that many requests cannot delay a start. */
     TURN_NS = 2 * 1000 * 1000,
     QUEUE_MAX_BYTES = 2 * MESSAGE_MAX_BYTES,
 };

@@ -6,7 +6,7 @@
 
 enum {
     CONNECTIONS_MAX = 4096, /* a connection's id modulo this is its own while it lasts */
-    /* Opened, one request and closed for each connection, and as many again for those gone. */
+    /* Three for each open connection (opened, a request, closed), and as many for closed ones. */
     ARRIVALS_MAX = 6 * CONNECTIONS_MAX,
     DELIVERIES_MAX = 65536,
 };

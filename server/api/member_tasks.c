@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-/* None is a rider. */
+/* If no role is given, it is ROLE_RIDER. */
 static bool read_role(Wire__Role sent, Role *role, Error *err)
 {
     *role = sent == WIRE__ROLE__ROLE_NONE ? ROLE_RIDER : (Role)sent;

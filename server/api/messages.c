@@ -73,7 +73,7 @@ Wire__Result **message_rows(Arena *arena, const Asker *asker, const EventResults
     return rows;
 }
 
-/* The database holds every ruling and flag to a result. */
+/* The database guarantees that every ruling and flag belongs to a result. */
 static const ResultRow *row_of(const EventResults *results, RiderNumber rider)
 {
     const ResultRow *row = results->rows;

@@ -1,4 +1,4 @@
-/* A look at the fields of a packed message, where it is too large to unpack just for that. */
+/* Steps through the fields of a packed protobuf message without unpacking it. */
 #pragma once
 
 #include "common/base/bytes.h"

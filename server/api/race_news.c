@@ -20,7 +20,7 @@ static void on_joined(void *context, const LiveView *live, int first)
     arena_free(&arena);
 }
 
-/* What goes before so many bytes, to make them a field of a message. */
+/* Writes the protobuf tag and length of a field of `size` bytes. */
 static void write_field_head(Buffer *out, int number, size_t size)
 {
     write_varint(out, (uint64_t)number << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
@@ -57,9 +57,9 @@ static void pack_event(const RowNews *news, Buffer *out)
     arena_free(&arena);
 }
 
-/* Everybody hears of everybody, and only a rider's own row differs: it has their watts. So the rest
- * is packed and kept once, or a large field's finish would hold up every other race, and
- * fill the room for unread bytes. */
+/* Every rider is sent every row, and only their own row differs, as it has their watts. The other
+ * rows are packed once and shared. Otherwise a large field's finish would delay all other races,
+ * and use up the memory budget for unsent messages. */
 static void tell_rows(Api *api, RaceId race, const Caller *only, const RowNews *news)
 {
     const EventResults *results = news->results;
@@ -76,7 +76,7 @@ static void tell_rows(Api *api, RaceId race, const Caller *only, const RowNews *
         if (caller->race != race || (only && caller != only))
             continue;
         Asker asker = caller_asker(caller);
-        int first = 0, end = 0; /* of the rows that this caller sees more of */
+        int first = 0, end = 0; /* the rows whose private figures this caller may see */
         for (int i = 0; i < results->count; i++)
             if (asker_may_see_private(&asker, results->rows[i].account)) {
                 first = end ? first : i;

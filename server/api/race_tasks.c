@@ -17,7 +17,7 @@ static void displace(Call *call, RaceId race, const char *reason)
 }
 
 /* Makes this connection the one that rides for its account. */
-static bool take_the_saddle(Call *call, const LiveView *live, const Event *event)
+static bool ride_on_this_connection(Call *call, const LiveView *live, const Event *event)
 {
     Caller *caller = call->caller;
     displace(call, live->id, "you are now riding this race from another connection");
@@ -39,7 +39,7 @@ bool task_enter(Call *call, Error *err)
         return false;
     LiveView live = club_view_event(call->club, event.id);
     if (live.id)
-        return take_the_saddle(call, &live, &event);
+        return ride_on_this_connection(call, &live, &event);
     Wire__Entry *entry = REPLY_WITH(&call->reply, ENTRY, entry) =
         WIRE_NEW(&call->arena, wire__entry);
     entry->event = message_event(&call->arena, &call->asker, &event);
@@ -77,7 +77,7 @@ bool task_train(Call *call, Error *err)
         return false;
     displace(call, replaced, "you have started other training from another connection");
     LiveView live = club_view_race(call->club, race);
-    return take_the_saddle(call, &live, live.event);
+    return ride_on_this_connection(call, &live, live.event);
 }
 
 bool task_resume_training(Call *call, Error *err)
@@ -88,12 +88,12 @@ bool task_resume_training(Call *call, Error *err)
     LiveView live = club_view_race(call->club, race);
     if (live.event->state == EVENT_FINISHED)
         call->results_follow = race;
-    return take_the_saddle(call, &live, live.event);
+    return ride_on_this_connection(call, &live, live.event);
 }
 
-/* Word from a rider who gave up without a link. They may since have thought better of it, here or
- * at another computer. */
-static void leave_from_afar(const Call *call, EventId id)
+/* The rider gave up while offline, and the client says so only now. They may have started riding
+ * again since, on this computer or another. */
+static void leave_after_reconnecting(const Call *call, EventId id)
 {
     AccountId account = call->asker.account;
     LiveView live = club_view_event(call->club, id);
@@ -106,7 +106,7 @@ bool task_leave(Call *call, Error *err)
 {
     Caller *caller = call->caller;
     if (call->request->leave->id)
-        leave_from_afar(call, call->request->leave->id);
+        leave_after_reconnecting(call, call->request->leave->id);
     else if (!caller->race)
         return error_set(err, ERR_CONFLICT, "you are not in a race");
     else if (caller->watching)

@@ -7,7 +7,7 @@ typedef enum {
     PUBLIC, /* over HTTP it needs no login, unless the pages are for members */
     OF_THE_CLUB,
     PERSONAL, /* it concerns the caller's own account, which a command does not have */
-    RIDING,   /* personal, and it needs a link that lasts */
+    RIDING,   /* as PERSONAL, and only over a WebSocket */
 } Reach;
 
 /* Its steps, in order. Any may be left out, and the first to fail gives the answer. */

@@ -161,7 +161,7 @@ static ProtobufCBinaryData snapshot_of(Arena *arena, Record *record)
     return data;
 }
 
-/* Inputs stay behind: they hold people's watts and weights. */
+/* Inputs are not sent, because they hold people's watts and weights. */
 static void add_seconds(Arena *arena, const Buffer *page, uint64_t offset, Wire__Replay *replay)
 {
     Reader in = reader_over(page->data, page->size);

@@ -57,7 +57,7 @@ bool is_far_ahead(const BtAgent *agent)
     return agent->contest->awaited && lead_over_awaited_s(agent) > WAITS_FROM_S;
 }
 
-/* Below the person's own watts for each kilogram, which holds on any slope. */
+/* Rides at fewer watts a kilogram than the person, so that they catch up on any slope. */
 BtStatus wait_up(BtAgent *agent, bool starting)
 {
     (void)starting;
@@ -92,11 +92,11 @@ void plan_limit(Plan *plan, double most_w)
     plan->least_w = lesser(plan->least_w, most_w);
 }
 
-Line line_for_power(const BtAgent *agent, double power_w, bool starting)
+LineChoice line_for_power(const BtAgent *agent, double power_w, bool starting)
 {
     if (!starting && !rider_is_due(agent->index, bot_now(agent), LINE_PERIOD))
         return agent->rider->controls.line;
-    Line line = steering_line_for_power(agent->rider, &agent->contest->bunch->road, power_w);
+    LineChoice line = steering_line_for_power(agent->rider, &agent->contest->bunch->road, power_w);
     line.insist = false;
     return line;
 }

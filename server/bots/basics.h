@@ -27,7 +27,7 @@ BtStatus lift_pace(BtAgent *agent, bool starting);
 /* clang-format on */
 
 /* Both replace the bot's plan. They write it in place, as building it elsewhere stalls a tick. */
-static inline void plan_for_speed(BtAgent *agent, double speed_mps, double most_w, Line line)
+static inline void plan_for_speed(BtAgent *agent, double speed_mps, double most_w, LineChoice line)
 {
     agent->bot->plan = (Plan){speed_mps,
                               0,
@@ -36,7 +36,7 @@ static inline void plan_for_speed(BtAgent *agent, double speed_mps, double most_
                               .brake_to_mps = SPEED_MAX_MPS};
 }
 
-static inline void plan_for_power(BtAgent *agent, double power_w, Line line)
+static inline void plan_for_power(BtAgent *agent, double power_w, LineChoice line)
 {
     plan_for_speed(agent, 0, power_w, line);
     agent->bot->plan.least_w = power_w;
@@ -44,6 +44,6 @@ static inline void plan_for_power(BtAgent *agent, double power_w, Line line)
 
 void plan_limit(Plan *plan, double most_w);
 /* The line that a person would be given at this power, worked out afresh twice a second. */
-Line line_for_power(const BtAgent *agent, double power_w, bool starting);
+LineChoice line_for_power(const BtAgent *agent, double power_w, bool starting);
 /* Runs for a time that is drawn when the action starts. */
 BtStatus keep_on(BtAgent *agent, bool starting, double least_s, double most_s);

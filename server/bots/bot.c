@@ -1,4 +1,4 @@
-/* The legs of a bot: the watts that a plan takes, within what the body can give. */
+/* Turns a bot's plan into watts, within what its body can give. */
 #include "server/bots/bot.h"
 
 #include "common/base/maths.h"
@@ -6,7 +6,7 @@
 /* A difference in speed is made up in about these times. Gaining is slow, as surges cost dearly. */
 static const double SPEEDING_UP_S = 2, SLOWING_S = 1.8, LIMIT_RESPONSE_S = 0.8;
 static const double ANTICIPATION = 0.9;
-/* Even a sprint fades as the reserve runs out, so that it never goes below nothing. */
+/* Even a sprint fades as the reserve runs out, so that the reserve never goes negative. */
 static const double LAST_GASP_S = 6;
 static const double COASTING_W = 10;
 static const double LEAVING_A_JAM_MPS = 6;
@@ -42,7 +42,7 @@ double bot_effort_w(const BtAgent *agent, double effort)
     return (1 + incentive) * effort * agent->rider->reserve.critical_w;
 }
 
-/* Short of whatever would make the rider brake, so that no work is wasted. */
+/* Stays below the acceleration that would make the rider brake, so that no work is wasted. */
 static double acceleration_allowed_mps2(const Rider *rider, const Bunch *bunch)
 {
     const Room *room = &rider->room;
@@ -67,7 +67,7 @@ static double power_for_plan_w(const Plan *plan, const Rider *rider, const Bunch
         return 0;
     /* At a standstill any force takes no power, and the bot would never start. */
     double speed_mps = greater(rider->speed_mps, 1);
-    Load load = rider_load(rider, &bunch->road, rider->drag_factor);
+    Resistance load = rider_load(rider, &bunch->road, rider->drag_factor);
     double steady_w = physics_power_w(&load, speed_mps, 0);
     double w_per_mps2 = physics_inertia_kg(&load) * speed_mps * (1 / DRIVETRAIN_EFFICIENCY);
     /* Answering the front's acceleration, and not only the gap that it opens, is what keeps the

@@ -7,11 +7,12 @@
 #include "server/bots/outlook.h"
 #include "server/bots/tree.h"
 
-/* The legs give what the speed takes, within the two powers, and short of having to brake. */
+/* The bot rides the watts that this speed takes, between the two powers, and without having to
+ * brake. */
 typedef struct {
     double speed_mps;
     double least_w, most_w;
-    Line line;
+    LineChoice line;
     bool yields; /* the group should not take its pace from this rider */
     double brake_to_mps;
     bool pull_over;
@@ -22,7 +23,7 @@ typedef struct {
     double reaction_s;
     double sprint_s;      /* how long before the line it likes to go */
     double late_attack_s; /* the same for an attack; 0 if it waits for the sprint */
-    double nerve;         /* how much rope it gives a break; 1 is about right */
+    double nerve;         /* how large a lead it allows a break; 1 is about right */
 } Habits;
 
 typedef struct {

@@ -5,8 +5,8 @@
 #include "server/bots/judgement.h"
 #include "server/bots/moves.h"
 
-/* A person on the wheel has at most this share of their drag. The pace leaves them a little over,
- * so that the target closes a small gap. */
+/* A person on the wheel has at most this share of their usual drag. The pace takes slightly less
+ * than their target, so that riding the target closes a small gap. */
 static const double ON_THE_WHEEL = 0.68, TO_SPARE = 1.06, TO_PASS = 1.1;
 static const double EASES_FROM_S = 1.5, EASES_FULLY_S = 9, EASED_SHARE = 0.5, EASED_MIN_WKG = 0.4;
 
@@ -26,7 +26,7 @@ static double power_to_tow_w(const BtAgent *agent, double power_w)
 {
     const Rider *person = agent->contest->awaited, *rider = agent->rider;
     const Road *road = &agent->contest->bunch->road;
-    Load own = rider_load(rider, road, rider->drag_factor), towed = own;
+    Resistance own = rider_load(rider, road, rider->drag_factor), towed = own;
     towed.mass_kg = person->mass_kg;
     bool is_behind = person->distance_m < rider->distance_m - RIDER_LENGTH_M;
     towed.drag_area_m2 =
@@ -61,7 +61,8 @@ static bool has_dropped_the_person(const BtAgent *agent)
     return agent->contest->awaited && lead_over_awaited_s(agent) > EASES_FROM_S;
 }
 
-/* Until the person is back on the wheel; but an interval is only kept from leaving them behind. */
+/* Slows until the person is back on the wheel. During an interval, it slows only enough not to drop
+ * them. */
 static BtStatus sit_up(BtAgent *agent, bool starting)
 {
     (void)starting;

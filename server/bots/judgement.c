@@ -1,4 +1,4 @@
-/* A chance here is per second: the dice are thrown once in each. */
+/* Chances here are per second, because Bot.dice is drawn once a second. */
 #include "server/bots/judgement.h"
 
 #include "common/base/maths.h"
@@ -7,7 +7,8 @@ static const double GRID_S = 12;
 static const double OPENING_S = 60; /* ridden gently, so that a slow starter gets on */
 static const double FINALE_S = 110;
 static const double TIRED_SHARE = 0.25, FRESH_SHARE = 0.6; /* of the reserve */
-/* A bunch takes back about this much of each second, and wants to be done before the finale. */
+/* A chasing bunch gains about this many seconds each second, and aims to catch a break before the
+ * finale. */
 static const double ROPE = 0.04, HOPELESS = 0.2;
 
 static double race_time_s(const BtAgent *agent)
@@ -67,7 +68,7 @@ bool is_alone(const BtAgent *agent)
     return agent->rider->group.size == 1;
 }
 
-/* A group is coming, and will be better company than the wind. */
+/* A group is about to catch the bot, and joining it beats riding on alone. */
 bool is_beaten(const BtAgent *agent)
 {
     const Outlook *outlook = &agent->bot->outlook;
@@ -93,17 +94,17 @@ bool carries_passengers(const BtAgent *agent)
     return group->passengers > 0 && group->size <= PACELINE_MAX;
 }
 
-bool mountain_is_near(const BtAgent *agent)
+bool long_climb_is_near(const BtAgent *agent)
 {
     const Outlook *outlook = &agent->bot->outlook;
     return outlook->foot_s > 0 && outlook->foot_s < 400 &&
-           outlook->top_s - outlook->foot_s > MOUNTAIN_S;
+           outlook->top_s - outlook->foot_s > LONG_CLIMB_S;
 }
 
-bool is_on_a_mountain_descent(const BtAgent *agent)
+bool is_descending_on_a_hilly_road(const BtAgent *agent)
 {
-    return agent->contest->book.has_mountain && agent->rider->stretch->grade < 0 &&
-           !mountain_is_near(agent);
+    return agent->contest->book.has_long_climb && agent->rider->stretch->grade < 0 &&
+           !long_climb_is_near(agent);
 }
 
 bool must_chase(const BtAgent *agent)
@@ -112,7 +113,7 @@ bool must_chase(const BtAgent *agent)
     const Group *group = &agent->rider->group;
     if (group->riders_ahead == 0)
         return is_finale(agent) && agent->bot->outlook.attacker >= 0;
-    if (is_on_a_mountain_descent(agent)) /* where numbers are little help, nobody is given rope */
+    if (is_descending_on_a_hilly_road(agent)) /* a bunch is no faster downhill, so chase at once */
         return outlook->ahead_s < 30;
     double in_reach_s = HOPELESS * lesser(outlook->left_s, 900) + 5;
     if (group->riders_ahead >= group->size)
@@ -203,7 +204,7 @@ static bool could_get_clear(const BtAgent *agent)
 {
     const Rider *rider = agent->rider;
     const Group *group = &rider->group;
-    return !mountain_is_near(agent) && bot_now(agent) >= agent->bot->rested_at_tick &&
+    return !long_climb_is_near(agent) && bot_now(agent) >= agent->bot->rested_at_tick &&
            race_time_s(agent) > OPENING_S &&
            reserve(agent) > (carries_passengers(agent) ? 0.55 : 0.7) && group->size > 1 &&
            group->behind_pacer_m > 0 && group->behind_pacer_m < 16 &&

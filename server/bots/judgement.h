@@ -1,4 +1,4 @@
-/* A racer's conditions: what it makes of its outlook. None changes anything. */
+/* The conditions of a racer's tree, decided from its outlook. None changes anything. */
 #pragma once
 
 #include "server/bots/bot.h"
@@ -19,8 +19,8 @@ bool can_get_on(const BtAgent *agent);
 
 bool is_on_front(const BtAgent *agent);
 bool carries_passengers(const BtAgent *agent);
-bool mountain_is_near(const BtAgent *agent);
-bool is_on_a_mountain_descent(const BtAgent *agent);
+bool long_climb_is_near(const BtAgent *agent);
+bool is_descending_on_a_hilly_road(const BtAgent *agent);
 bool must_chase(const BtAgent *agent);
 bool is_saving_its_legs(const BtAgent *agent); /* for a climb, or the finish */
 bool should_come_through(const BtAgent *agent);

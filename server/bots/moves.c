@@ -12,8 +12,9 @@
 
 /* ---- Riding with the group ---- */
 
-static const double HOLDING_ON_S = 25;      /* a wheel is worth spending the reserve this fast */
-static const double CROSSWIND_SLOPE = 0.12; /* of the wakes, beyond which riders fan out */
+/* To hold a wheel, it will empty the reserve in this time. */
+static const double HOLDING_ON_S = 25;
+static const double CROSSWIND_SLOPE = 0.12;        /* of the wakes, beyond which riders fan out */
 static const double LINED_OUT = 1.08, EASY = 0.98; /* the pace, as a share of critical power */
 static const int LINE_MAX = 30;                    /* a larger bunch stays broad at any pace */
 static const double WHEEL_SLACK_M = 0.12, CLOSING_PER_S = 0.17;
@@ -26,13 +27,14 @@ double lasting_power_w(const BtAgent *agent, double horizon_s)
 
 void plan_to_lead(BtAgent *agent, double power_w)
 {
-    plan_for_power(agent, power_w, (Line){SWARM_NORMAL, agent->rider->speed_mps + 0.5, FAR_M});
+    plan_for_power(agent, power_w,
+                   (LineChoice){SWARM_NORMAL, agent->rider->speed_mps + 0.5, FAR_M});
 }
 
 static void plan_to_pass(BtAgent *agent, double surplus_mps, double most_w)
 {
     double speed_mps = agent->rider->group.speed_mps + surplus_mps;
-    plan_for_speed(agent, speed_mps, most_w, (Line){SWARM_ESCAPING, speed_mps, FAR_M});
+    plan_for_speed(agent, speed_mps, most_w, (LineChoice){SWARM_ESCAPING, speed_mps, FAR_M});
 }
 
 BtStatus leave_grid(BtAgent *agent, bool starting)
@@ -99,7 +101,7 @@ BtStatus follow(BtAgent *agent, bool starting)
     double filling_mps = 0.6 * clamp(4 * (EASY - agent->bot->outlook.pace_share), 0, 1);
     if (agent->rider->group.size <= PACELINE_MAX || agent->rider->group.behind_pacer_m < 10)
         filling_mps = 0;
-    Line line = {SWARM_NORMAL, agent->rider->group.speed_mps + filling_mps, spread};
+    LineChoice line = {SWARM_NORMAL, agent->rider->group.speed_mps + filling_mps, spread};
     plan_for_speed(agent, following_speed_mps(agent, spread), lasting_power_w(agent, HOLDING_ON_S),
                    line);
     return keep_on(agent, starting, 15, 45);
@@ -115,7 +117,7 @@ BtStatus close_gap(BtAgent *agent, bool starting)
     (void)starting;
     double speed_mps = closing_speed_mps(&agent->rider->group);
     plan_for_speed(agent, speed_mps, lasting_power_w(agent, HOLDING_ON_S),
-                   (Line){SWARM_NORMAL, speed_mps, FAR_M});
+                   (LineChoice){SWARM_NORMAL, speed_mps, FAR_M});
     return BT_RUNNING;
 }
 
@@ -126,22 +128,22 @@ BtStatus move_up(BtAgent *agent, bool starting)
     return agent->rider->group.behind_pacer_m < 4 || !has_legs(agent) ? BT_SUCCESS : status;
 }
 
-/* Past a rider who is losing the wheel, and onto that wheel. */
+/* Passes a rider who is losing the wheel in front, and takes that wheel. */
 BtStatus go_round(BtAgent *agent, bool starting)
 {
     const Rider *rider = agent->rider;
     double speed_mps = rider->group.speed_mps + 1;
     plan_for_speed(agent, speed_mps, lasting_power_w(agent, 35),
-                   (Line){SWARM_JOINING, speed_mps, FAR_M});
+                   (LineChoice){SWARM_JOINING, speed_mps, FAR_M});
     return is_tired(agent) ? BT_SUCCESS : keep_on(agent, starting, 5, 8);
 }
 
-/* Out of the line, so that those behind are not dropped too. */
+/* An exhausted bot leaves the line, so that those behind it are not dropped too. */
 BtStatus crack(BtAgent *agent, bool starting)
 {
     Plan *plan = &agent->bot->plan;
     plan_for_power(agent, 0.9 * agent->rider->reserve.critical_w,
-                   (Line){SWARM_YIELDING, agent->rider->speed_mps, FAR_M});
+                   (LineChoice){SWARM_YIELDING, agent->rider->speed_mps, FAR_M});
     plan->yields = true;
     return agent->rider->group.to_tail_m == 0 ? BT_SUCCESS : keep_on(agent, starting, 4, 6);
 }
@@ -163,7 +165,8 @@ static double share_worth_spending(const BtAgent *agent)
     return outlook->top_s < outlook->left_s - 20 ? share : greater(share, 0.7);
 }
 
-/* At its own pace, which is what sorts a field, or above it for as long as a wheel can be held. */
+/* Climbs at its own pace, which splits the field by strength, or faster while it can hold a
+ * wheel. */
 BtStatus climb(BtAgent *agent, bool starting)
 {
     Bot *bot = agent->bot;
@@ -175,10 +178,11 @@ BtStatus climb(BtAgent *agent, bool starting)
     double own_w =
         reserve->critical_w + greater(reserve->left_j - bot->keep_j, 0) / greater(top_s + 10, 45);
     plan_for_power(agent, own_w, line_for_power(agent, own_w, starting));
-    /* At climbing speeds, a wheel that is only a little slower would leave the reserve unspent. */
-    if (agent->contest->book.has_mountain && own_w > 1.1 * reserve->critical_w &&
+    /* On a road with a long climb, a bot with reserve to spend passes a slightly slower rider.
+     * Following them would leave the reserve unspent. */
+    if (agent->contest->book.has_long_climb && own_w > 1.1 * reserve->critical_w &&
         rider->group.place > 0 && bot->keep_j == 0)
-        bot->plan.line = (Line){SWARM_ESCAPING, rider->speed_mps + 0.7, FAR_M};
+        bot->plan.line = (LineChoice){SWARM_ESCAPING, rider->speed_mps + 0.7, FAR_M};
     if (rider->group.behind_pacer_m > 0) {
         bot->plan.speed_mps = has_lost_wheel(agent) ? closing_speed_mps(&rider->group)
                                                     : following_speed_mps(agent, FAR_M);
@@ -187,7 +191,8 @@ BtStatus climb(BtAgent *agent, bool starting)
     return BT_RUNNING;
 }
 
-/* The reserve buys three times as much on a mountain as before it, so no surge is answered. */
+/* The reserve gains three times as much time on a long climb as before it, so the bot ignores
+ * surges. */
 BtStatus save_legs(BtAgent *agent, bool starting)
 {
     (void)starting;
@@ -195,7 +200,7 @@ BtStatus save_legs(BtAgent *agent, bool starting)
     return BT_RUNNING;
 }
 
-/* On the move, so it leaves the plan alone. */
+/* The bottle is taken while riding, so the plan is unchanged. */
 BtStatus take_bottle(BtAgent *agent, bool starting)
 {
     Bot *bot = agent->bot;
@@ -214,7 +219,7 @@ BtStatus take_bottle(BtAgent *agent, bool starting)
 static const double SETTLING = 0.95, SAVING = 0.95, TOWING_A_PASSENGER = 0.8;
 static const double PACELINE = 1.3, BREAK = 1.28, BREAK_WITH_A_PASSENGER = 1.1;
 static const double BUNCH = 1.24, GIVING_ROPE = 0.85, LEAD_OUT = 1.45;
-static const double INTO_A_MOUNTAIN = 1;
+static const double BEFORE_A_LONG_CLIMB = 1;
 static const double CHASE = 1.35, URGENT_CHASE = 1.7, LAST_CHASE = 1.9, SULKING_CHASE = 0.85;
 
 static const double SETTLING_S = 45;
@@ -226,8 +231,8 @@ static double working_effort(const BtAgent *agent)
 {
     const Outlook *outlook = &agent->bot->outlook;
     const Group *group = &agent->rider->group;
-    if (mountain_is_near(agent))
-        return INTO_A_MOUNTAIN;
+    if (long_climb_is_near(agent))
+        return BEFORE_A_LONG_CLIMB;
     if (bot_now(agent) < SETTLING_S * TICK_HZ)
         return SETTLING;
     bool is_hunted =
@@ -244,7 +249,7 @@ static double working_effort(const BtAgent *agent)
 static double chasing_effort(const BtAgent *agent)
 {
     const Outlook *outlook = &agent->bot->outlook;
-    if (is_finale(agent) || is_on_a_mountain_descent(agent))
+    if (is_finale(agent) || is_descending_on_a_hilly_road(agent))
         return LAST_CHASE;
     if (carries_passengers(agent))
         return SULKING_CHASE;
@@ -285,13 +290,14 @@ static BtStatus lead(BtAgent *agent, double effort, double keep_share)
                            1.05 * reserve->critical_w + spare_j / 25);
     /* While the last leader still gives shelter, the same watts would be a surge. */
     const Road *road = &agent->contest->bunch->road;
-    Load open = rider_load(rider, road, 1), sheltered = rider_load(rider, road, rider->drag_factor);
+    Resistance open = rider_load(rider, road, 1),
+               sheltered = rider_load(rider, road, rider->drag_factor);
     double saved_w = physics_power_w(&open, rider->speed_mps, 0) -
                      physics_power_w(&sheltered, rider->speed_mps, 0);
     plan_to_lead(agent, greater(open_w - saved_w, 0));
     if (rider->group.place > 0) /* goes by whoever has eased or been caught, without slowing */
         bot->plan.line =
-            (Line){SWARM_JOINING, rider->speed_mps + (rider->led_s > 4 ? 1.2 : 0.5), FAR_M};
+            (LineChoice){SWARM_JOINING, rider->speed_mps + (rider->led_s > 4 ? 1.2 : 0.5), FAR_M};
     bool is_spent = spare_j == 0 && rider->led_s > 3;
     return bot_now(agent) < bot->action_end_tick && !is_spent ? BT_RUNNING : BT_SUCCESS;
 }
@@ -321,7 +327,7 @@ BtStatus swing_off(BtAgent *agent, bool starting)
         speed_mps = group->speed_mps - 0.27;
     Plan *plan = &agent->bot->plan;
     plan_for_speed(agent, speed_mps, lasting_power_w(agent, 100),
-                   (Line){SWARM_YIELDING, speed_mps, FAR_M});
+                   (LineChoice){SWARM_YIELDING, speed_mps, FAR_M});
     plan->yields = true;
     /* Until someone comes through, there is no speed to ease from but the bot's own. */
     if (is_on_front(agent))
@@ -340,7 +346,8 @@ static const double HOLDING_A_JUMP_S = 22;
 
 static void plan_to_escape(BtAgent *agent, double power_w)
 {
-    plan_for_power(agent, power_w, (Line){SWARM_ESCAPING, agent->rider->speed_mps + 2.5, FAR_M});
+    plan_for_power(agent, power_w,
+                   (LineChoice){SWARM_ESCAPING, agent->rider->speed_mps + 2.5, FAR_M});
 }
 
 /* Fails if the rider stays boxed in. */
@@ -371,7 +378,7 @@ BtStatus ride_across(BtAgent *agent, bool starting)
     return is_across ? BT_SUCCESS : is_tired(agent) ? BT_FAILURE : status;
 }
 
-/* Until the line, unless it is caught: then there is only a wheel to hope for. */
+/* Rides flat out to the line. If it is caught, it looks for a wheel instead. */
 BtStatus go_all_in(BtAgent *agent, bool starting)
 {
     (void)starting;
@@ -397,13 +404,14 @@ BtStatus go_with(BtAgent *agent, bool starting)
     double gap_m = quarry->distance_m - rider->distance_m - RIDER_LENGTH_M;
     double speed_mps = quarry->speed_mps + clamp(0.35 * (gap_m - 1), -0.5, 2.5);
     plan_for_speed(agent, speed_mps, lasting_power_w(agent, HOLDING_A_JUMP_S),
-                   (Line){SWARM_JOINING, speed_mps, FAR_M});
+                   (LineChoice){SWARM_JOINING, speed_mps, FAR_M});
     if (keep_on(agent, starting, 18, 24) != BT_RUNNING || gap_m < -1 || !quarry->racing)
         return BT_SUCCESS;
     return is_tired(agent) && !is_finale(agent) ? BT_FAILURE : BT_RUNNING;
 }
 
-/* By somebody who is sprinting already, or by the whole bunch, and too early to come round. */
+/* Whether it is following a rider who is already sprinting, or the whole bunch, and it is too early
+ * to pass. */
 static bool is_being_led_out(const BtAgent *agent)
 {
     const Rider *rider = agent->rider;
@@ -411,7 +419,7 @@ static bool is_being_led_out(const BtAgent *agent)
     if (rider->shelterer < 0 || agent->bot->outlook.left_s < KICK_S + lesser(rider->group.place, 4))
         return false;
     const Rider *wheel = &bunch->riders[rider->shelterer];
-    Load open = rider_load(rider, &bunch->road, 1);
+    Resistance open = rider_load(rider, &bunch->road, 1);
     return rider->group.behind_pacer_m > OUT_OF_IT_M ||
            physics_power_w(&open, wheel->speed_mps, wheel->acceleration_mps2) >
                SPRINTING_EFFORT * rider->reserve.critical_w;
@@ -425,7 +433,7 @@ BtStatus sprint(BtAgent *agent, bool starting)
         reserve_power_w(&agent->rider->reserve, 0.55 * agent->bot->outlook.left_s + 0.1);
     plan_to_escape(agent, lesser(power_w, agent->bot->sprint_w));
     if (is_being_led_out(agent))
-        agent->bot->plan.line = (Line){SWARM_JOINING, agent->rider->speed_mps + 0.3, FAR_M};
+        agent->bot->plan.line = (LineChoice){SWARM_JOINING, agent->rider->speed_mps + 0.3, FAR_M};
     else
         agent->bot->plan.line.insist = true;
     return BT_RUNNING;

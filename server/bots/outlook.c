@@ -1,4 +1,4 @@
-/* A bot's eyes. */
+/* Updates what a bot has noticed about the road and the riders. */
 #include "server/bots/outlook.h"
 
 #include "common/base/maths.h"
@@ -13,8 +13,8 @@ static const double ATTACK_SEEN_M = 40;
 void outlook_read_road(Outlook *outlook, const Contest *contest, const Rider *rider)
 {
     const RoadBook *book = &contest->book;
-    const Page *page = road_book_page(book, rider->lap_m);
-    double slowness = clamp(page->speed_mps / greater(rider->speed_mps, 1), 0.5, 4);
+    const RoadFacts *facts = road_book_at(book, rider->lap_m);
+    double slowness = clamp(facts->speed_mps / greater(rider->speed_mps, 1), 0.5, 4);
     outlook->slowness = lerp(outlook->slowness, slowness, 0.08);
     outlook->progress = greater(rider->distance_m, 0) / contest->finish_m;
     outlook->left_s = outlook->slowness * (road_book_time_s(book, contest->finish_m) -
@@ -24,10 +24,10 @@ void outlook_read_road(Outlook *outlook, const Contest *contest, const Rider *ri
         outlook->progress = greater(outlook->progress, tick / contest->end_tick);
         outlook->left_s = lesser(outlook->left_s, (contest->end_tick - tick) * TICK_S);
     }
-    outlook->foot_s = outlook->slowness * page->foot_s;
-    outlook->top_s = lesser(outlook->slowness * page->top_s, outlook->left_s);
-    outlook->water_m = page->water_m;
-    outlook->shape = page->shape;
+    outlook->foot_s = outlook->slowness * facts->foot_s;
+    outlook->top_s = lesser(outlook->slowness * facts->top_s, outlook->left_s);
+    outlook->water_m = facts->water_m;
+    outlook->shape = facts->shape;
     outlook->strain = climate_strain(&contest->air, rider->speed_mps);
 }
 
@@ -42,7 +42,7 @@ static void feel_the_pace(Outlook *outlook, const Road *road, const Rider *rider
 {
     if (rider->stretch->limit_mps < rider->speed_mps + 2)
         return; /* a bend says nothing of the pace */
-    Load open = rider_load(rider, road, 1);
+    Resistance open = rider_load(rider, road, 1);
     double pace_w = physics_power_w(&open, rider->group.speed_mps, rider->group.acceleration_mps2);
     outlook->pace_share = lerp(outlook->pace_share, pace_w / rider->reserve.critical_w, 0.06);
     open.weight_share = 0;

@@ -118,7 +118,7 @@ static BtStatus brake(BtAgent *agent, bool starting)
     const Rider *rider = agent->rider;
     if (starting)
         bot->stop_m =
-            rider->distance_m + road_book_page(&agent->contest->book, rider->lap_m)->water_m;
+            rider->distance_m + road_book_at(&agent->contest->book, rider->lap_m)->water_m;
     double left_m = greater(bot->stop_m - rider->distance_m, 0);
     bot->plan.brake_to_mps = sqrt(2 * STOP_BRAKING_MPS2 * left_m);
     bot->plan.pull_over = left_m < PULLING_OVER_M;

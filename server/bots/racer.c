@@ -39,7 +39,7 @@ static const BtNode RACER = BT_PARALLEL(NULL,
         BT_SEQUENCE("bunch",
             BT_DO(follow),
             BT_RANDOM_BY(NULL, odds_of_moving_up, BT_DO(follow), BT_DO(move_up)))),
-    BT_MAYBE(BT_WHILE(mountain_is_near, BT_DO(save_legs))),
+    BT_MAYBE(BT_WHILE(long_climb_is_near, BT_DO(save_legs))),
     BT_MAYBE(BT_SEQUENCE(NULL, BT_IF(is_thirsty), BT_DO(take_bottle))),
     KEEP_CLOSE);
 

@@ -25,41 +25,41 @@ static void time_the_road(RoadBook *book)
     double time_s = 0;
     for (int i = 0; i < road->count; i++) {
         const Stretch *stretch = &road->stretches[i];
-        Load load = {ORDINARY_KG, ORDINARY_DRAG_AREA_M2, road->density_kgm3, stretch->headwind_mps,
-                     stretch->weight_share};
+        Resistance load = {ORDINARY_KG, ORDINARY_DRAG_AREA_M2, road->density_kgm3,
+                           stretch->headwind_mps, stretch->weight_share};
         double speed_mps = lesser(physics_steady_speed_mps(&load, ORDINARY_W), stretch->limit_mps);
-        book->pages[i] = (Page){time_s, speed_mps, FAR_M, FAR_M, FAR_M};
-        time_s += spacing_m(book) / book->pages[i].speed_mps;
+        book->facts_along[i] = (RoadFacts){time_s, speed_mps, FAR_M, FAR_M, FAR_M};
+        time_s += spacing_m(book) / book->facts_along[i].speed_mps;
     }
 }
 
-static void carry_back(const RoadBook *book, Page *page, const Page *next, bool steep)
+static void carry_back(const RoadBook *book, RoadFacts *facts, const RoadFacts *next, bool steep)
 {
-    double step_s = spacing_m(book) / page->speed_mps;
-    page->foot_s = steep ? 0 : next->foot_s + step_s;
-    page->top_s = steep && next->foot_s > BREATHER_S ? step_s : next->top_s + step_s;
-    page->water_m = lesser(page->water_m, next->water_m + spacing_m(book));
+    double step_s = spacing_m(book) / facts->speed_mps;
+    facts->foot_s = steep ? 0 : next->foot_s + step_s;
+    facts->top_s = steep && next->foot_s > BREATHER_S ? step_s : next->top_s + step_s;
+    facts->water_m = lesser(facts->water_m, next->water_m + spacing_m(book));
 }
 
 static void find_climbs_and_water(RoadBook *book, const Course *course)
 {
     const Road *road = book->road;
-    Page *pages = book->pages;
+    RoadFacts *facts_along = book->facts_along;
     int last = road->count - 1;
     for (int i = 0; i < course->mark_count; i++) {
         int index = (int)(course->marks[i].distance_m * road->stretches_per_m + 0.5);
         if (course->marks[i].kind == MARK_WATER)
-            pages[road->loop && index == last ? 0 : index].water_m = 0;
+            facts_along[road->loop && index == last ? 0 : index].water_m = 0;
     }
     for (int pass = 0; pass < (road->loop ? 2 : 1); pass++) {
         for (int i = last - 1; i >= 0; i--)
-            carry_back(book, &pages[i], &pages[road->loop && i + 1 == last ? 0 : i + 1],
+            carry_back(book, &facts_along[i], &facts_along[road->loop && i + 1 == last ? 0 : i + 1],
                        road->stretches[i].grade > CLIMB_GRADE);
     }
     if (road->loop) {
-        double lap_s = pages[last].time_s;
-        pages[last] = pages[0];
-        pages[last].time_s = lap_s;
+        double lap_s = facts_along[last].time_s;
+        facts_along[last] = facts_along[0];
+        facts_along[last].time_s = lap_s;
     }
 }
 
@@ -68,7 +68,7 @@ static bool is_bend(const Course *course, int index)
     return fabsf(course->samples[index].curvature_per_m) * BEND_RADIUS_M > 1;
 }
 
-/* Bends, and what is short between them, are winding. */
+/* Marks bends, and short straights between them, as winding. */
 static void find_shapes(RoadBook *book, const Course *course)
 {
     int count = course->sample_count, first = 0;
@@ -84,33 +84,34 @@ static void find_shapes(RoadBook *book, const Course *course)
                                                              : ROAD_STRAIGHT;
         book->winding_share += shape == ROAD_WINDING ? (double)(to - from) / count : 0;
         for (int i = from; i < to; i++)
-            book->pages[i % count].shape = shape;
+            book->facts_along[i % count].shape = shape;
     }
 }
 
 RoadBook road_book_create(const Course *course, const Road *road)
 {
-    RoadBook book = {memory_zeroed(road->count, sizeof(Page)), road};
+    RoadBook book = {memory_zeroed(road->count, sizeof(RoadFacts)), road};
     time_the_road(&book);
     find_climbs_and_water(&book, course);
     find_shapes(&book, course);
     for (int i = 0; i < course->sample_count; i++) {
         book.is_track |= course->indoor && fabsf(course->samples[i].banking) > TRACK_BANKING;
-        book.has_mountain |= book.pages[i].foot_s == 0 && book.pages[i].top_s > MOUNTAIN_S;
+        book.has_long_climb |=
+            book.facts_along[i].foot_s == 0 && book.facts_along[i].top_s > LONG_CLIMB_S;
     }
     return book;
 }
 
 void road_book_free(RoadBook *book)
 {
-    free(book->pages);
+    free(book->facts_along);
     *book = (RoadBook){0};
 }
 
-const Page *road_book_page(const RoadBook *book, double lap_m)
+const RoadFacts *road_book_at(const RoadBook *book, double lap_m)
 {
     const Road *road = book->road;
-    return &book->pages[(int)(clamp(lap_m, 0, road->lap_m) * road->stretches_per_m + 0.5)];
+    return &book->facts_along[(int)(clamp(lap_m, 0, road->lap_m) * road->stretches_per_m + 0.5)];
 }
 
 double road_book_time_s(const RoadBook *book, double distance_m)
@@ -118,7 +119,8 @@ double road_book_time_s(const RoadBook *book, double distance_m)
     const Road *road = book->road;
     double laps = road->loop ? floor(distance_m / road->lap_m) : 0;
     double lap_m = distance_m - laps * road->lap_m;
-    const Page *page = road_book_page(book, lap_m);
-    double beyond_m = lap_m - (double)(page - book->pages) * spacing_m(book);
-    return laps * book->pages[road->count - 1].time_s + page->time_s + beyond_m / page->speed_mps;
+    const RoadFacts *facts = road_book_at(book, lap_m);
+    double beyond_m = lap_m - (double)(facts - book->facts_along) * spacing_m(book);
+    return laps * book->facts_along[road->count - 1].time_s + facts->time_s +
+           beyond_m / facts->speed_mps;
 }

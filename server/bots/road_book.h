@@ -1,11 +1,12 @@
-/* What a rider who has studied the route knows: how long it takes, and what comes next. It is made
- * from a course's shape alone, with exact arithmetic. */
+/* What a rider who has studied the route knows: how long it takes, and what comes next. It is
+ * worked out from the road's shape alone, with exact arithmetic, so every tactic applies to any
+ * road. */
 #pragma once
 
 #include "server/sim/road.h"
 
 #define CLIMB_GRADE 0.03
-#define MOUNTAIN_S 600 /* the least that a climb takes to count as one */
+#define LONG_CLIMB_S 600 /* an ordinary rider needs more than this for a long climb */
 
 typedef enum { ROAD_PLAIN, ROAD_WINDING, ROAD_STRAIGHT } RoadShape;
 
@@ -17,19 +18,19 @@ typedef struct {
     float top_s;     /* to the top of that climb */
     float water_m;   /* to the next water point */
     RoadShape shape;
-} Page;
+} RoadFacts;
 
 typedef struct {
-    Page *pages; /* one for each stretch of the road */
+    RoadFacts *facts_along; /* one for each stretch of the road */
     const Road *road;
     double winding_share; /* of the lap */
-    bool has_mountain;
+    bool has_long_climb;
     bool is_track; /* indoors and banked */
 } RoadBook;
 
 /* `road` must outlive the book. What never comes is FAR_M away. */
 RoadBook road_book_create(const Course *course, const Road *road);
 void road_book_free(RoadBook *book);
-const Page *road_book_page(const RoadBook *book, double lap_m);
+const RoadFacts *road_book_at(const RoadBook *book, double lap_m);
 /* From the start line, over all laps. */
 double road_book_time_s(const RoadBook *book, double distance_m);

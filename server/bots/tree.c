@@ -62,7 +62,7 @@ typedef BtStatus Branch(const Walk *walk, size_t number);
 static Branch *const BRANCHES[BT_KIND_COUNT];
 
 /* Records how a node's child ended, and passes that on. */
-static BtStatus settle(const Walk *walk, size_t number, size_t child, BtStatus status)
+static BtStatus record_status(const Walk *walk, size_t number, size_t child, BtStatus status)
 {
     walk->running[number] = status == BT_RUNNING ? (uint8_t)child : 0;
     return status;
@@ -72,7 +72,7 @@ static inline BtStatus enter(const Walk *walk, size_t number)
 {
     const BtStep *step = &walk->tree->steps[number];
     if (step->act)
-        return settle(walk, number, 1, step->act(walk->agent, !walk->running[number]));
+        return record_status(walk, number, 1, step->act(walk->agent, !walk->running[number]));
     return BRANCHES[step->kind](walk, number);
 }
 
@@ -96,13 +96,13 @@ static BtStatus tick_condition(const Walk *walk, size_t number)
 
 static BtStatus tick_guard(const Walk *walk, size_t number)
 {
-    return settle(walk, number, number + 1, tick(walk, number + 1));
+    return record_status(walk, number, number + 1, tick(walk, number + 1));
 }
 
 static BtStatus tick_maybe(const Walk *walk, size_t number)
 {
     BtStatus status = enter(walk, number + 1);
-    return settle(walk, number, number + 1, status == BT_FAILURE ? BT_SUCCESS : status);
+    return record_status(walk, number, number + 1, status == BT_FAILURE ? BT_SUCCESS : status);
 }
 
 static BtStatus tick_sequence(const Walk *walk, size_t number)
@@ -112,9 +112,9 @@ static BtStatus tick_sequence(const Walk *walk, size_t number)
     for (; child < steps[number].after; child = steps[child].after) {
         BtStatus status = tick(walk, child);
         if (status != BT_SUCCESS)
-            return settle(walk, number, child, status);
+            return record_status(walk, number, child, status);
     }
-    return settle(walk, number, 0, BT_SUCCESS);
+    return record_status(walk, number, 0, BT_SUCCESS);
 }
 
 static BtStatus tick_selector(const Walk *walk, size_t number)
@@ -127,9 +127,9 @@ static BtStatus tick_selector(const Walk *walk, size_t number)
             continue;
         if (walk->running[number] > child)
             halt(walk, walk->running[number]);
-        return settle(walk, number, child, status);
+        return record_status(walk, number, child, status);
     }
-    return settle(walk, number, 0, BT_FAILURE);
+    return record_status(walk, number, 0, BT_FAILURE);
 }
 
 static BtStatus tick_parallel(const Walk *walk, size_t number)
@@ -146,7 +146,7 @@ static BtStatus tick_parallel(const Walk *walk, size_t number)
         if (status == BT_RUNNING)
             overall = BT_RUNNING;
     }
-    return settle(walk, number, 1, overall);
+    return record_status(walk, number, 1, overall);
 }
 
 static double weight_of(const Walk *walk, size_t number, int nth_child)
@@ -173,7 +173,7 @@ static size_t draw_child(const Walk *walk, size_t number)
 static BtStatus tick_random(const Walk *walk, size_t number)
 {
     size_t child = walk->running[number] ? walk->running[number] : draw_child(walk, number);
-    return settle(walk, number, child, tick(walk, child));
+    return record_status(walk, number, child, tick(walk, child));
 }
 
 static Branch *const BRANCHES[BT_KIND_COUNT] = {

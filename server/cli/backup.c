@@ -27,9 +27,9 @@ int command_backup(int argc, char **argv)
     bool ok = data_folder_locate(&folder, job.data, &err) &&
               (!club_folder_is_unused(&folder) ||
                error_set(&err, ERR_NOT_FOUND, "%s holds no club yet", folder.path)) &&
-              restore_settle(&folder, &err) && club_folder_check(&folder, &err) &&
+              restore_finish_if_begun(&folder, &err) && club_folder_check(&folder, &err) &&
               data_folder_open(&folder, &err) &&
-              (backup_write(&folder, path, &err) || club_folder_add_the_way_out(&err));
+              (backup_write(&folder, path, &err) || club_folder_add_advice(&err));
     data_folder_close(&folder);
     if (!ok)
         return log_failure(&err);

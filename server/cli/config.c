@@ -60,8 +60,9 @@ const char *config_find(const char *data, char out[PATH_SIZE])
     DataFolder folder;
     if (!data_folder_locate(&folder, data, NULL))
         return NULL;
-    /* The file may be on its way in. A failure comes up again when the club is opened. */
-    restore_settle(&folder, NULL);
+    /* A restore that was interrupted may still have to bring the file. If that fails, opening the
+     * club reports it. */
+    restore_finish_if_begun(&folder, NULL);
     return path_join(out, folder.path, CONFIG_FILE, NULL) && file_exists(out) ? out : NULL;
 }
 

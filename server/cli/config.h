@@ -9,5 +9,5 @@
 bool config_read(const char *path, const Option *options, Arena *arena, Error *err);
 /* The data folder's own file, in `out`, or NULL if it has none. `data` is --data, or NULL. */
 const char *config_find(const char *data, char out[PATH_SIZE]);
-/* Gives the folder one, with every setting explained and none made. */
+/* Writes an example file into the folder, with every setting explained and commented out. */
 bool config_write_example(const DataFolder *folder, Error *err);

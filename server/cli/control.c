@@ -18,10 +18,10 @@ typedef struct {
     int id;
     const char *text;
     double minutes;
-} Control;
+} EventCommand;
 
 /* NULL means stop. `more` is the command's own option, or {0}. */
-static Wire__Order *begin(Control *control, Usage usage, Option more, int argc, char **argv)
+static Wire__Order *begin(EventCommand *control, Usage usage, Option more, int argc, char **argv)
 {
     if (!job_begin(&control->job, usage, (const Option[]){EVENT_ID_OPTION(control->id), more, {0}},
                    argc, argv))
@@ -33,7 +33,7 @@ static Wire__Order *begin(Control *control, Usage usage, Option more, int argc, 
     return order;
 }
 
-static Option minutes_option(Control *control, const char *help, bool required)
+static Option minutes_option(EventCommand *control, const char *help, bool required)
 {
     return (Option){
         "--minutes",        "N", help, required, .number = &control->minutes, .min = 0.02,
@@ -66,7 +66,7 @@ static const Wire__Roster *ask_for_roster(Job *job, uint32_t id)
 int command_event_riders(int argc, char **argv)
 {
     static const char *const words[] = {"absent", "online", "riding", "link_lost", "done"};
-    Control control = {0};
+    EventCommand control = {0};
     Job *job = &control.job;
     if (!begin(&control,
                (Usage){"paceline-server event riders",
@@ -91,7 +91,7 @@ int command_event_riders(int argc, char **argv)
 
 int command_event_message(int argc, char **argv)
 {
-    Control control = {0};
+    EventCommand control = {0};
     Wire__Order *order = begin(
         &control,
         (Usage){"paceline-server event message", "Shows a line to everybody in an event.",
@@ -103,7 +103,7 @@ int command_event_message(int argc, char **argv)
 
 int command_event_delay(int argc, char **argv)
 {
-    Control control = {0};
+    EventCommand control = {0};
     Wire__Order *order = begin(&control,
                                (Usage){"paceline-server event delay",
                                        "Puts a start back, and tells those in the pen.",
@@ -115,7 +115,7 @@ int command_event_delay(int argc, char **argv)
 
 int command_event_remove(int argc, char **argv)
 {
-    Control control = {0};
+    EventCommand control = {0};
     Wire__Order *order =
         begin(&control,
               (Usage){"paceline-server event remove", "Takes a rider out of one event, for good.",
@@ -125,8 +125,8 @@ int command_event_remove(int argc, char **argv)
     return order ? job_finish(&control.job, control.text, "removed") : control.job.exit_code;
 }
 
-/* Neither order can be undone, so somebody at a terminal is asked before a finish is thrown away.
- */
+/* Neither order can be undone, so somebody at a terminal is asked before a finish is thrown
+ * away. */
 static bool is_agreed(Job *job, const char *cost, bool loses_a_finish)
 {
     char answer[16] = "";
@@ -144,7 +144,7 @@ static bool is_agreed(Job *job, const char *cost, bool loses_a_finish)
 
 int command_event_end(int argc, char **argv)
 {
-    Control control = {0};
+    EventCommand control = {0};
     Job *job = &control.job;
     Wire__Order *order =
         begin(&control,
@@ -179,7 +179,7 @@ static int cancel(Job *job, Wire__Order *order)
 
 int command_event_cancel(int argc, char **argv)
 {
-    Control control = {0};
+    EventCommand control = {0};
     Wire__Order *order =
         begin(&control,
               (Usage){"paceline-server event cancel",
@@ -191,7 +191,7 @@ int command_event_cancel(int argc, char **argv)
 
 int command_event_restart(int argc, char **argv)
 {
-    Control control = {.minutes = RESTART_MINUTES};
+    EventCommand control = {.minutes = RESTART_MINUTES};
     Wire__Order *order =
         begin(&control,
               (Usage){"paceline-server event restart",

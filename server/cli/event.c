@@ -58,7 +58,7 @@ static bool calendar_parse_start(const char *text, int64_t *start_ms, Error *err
     return true;
 }
 
-/* The same time on the wall, whatever the clocks have done meanwhile. */
+/* The same local time of day, even if daylight saving has changed meanwhile. */
 static int64_t calendar_weeks_later(int64_t start_ms, int weeks)
 {
     time_t seconds = start_ms / 1000;
@@ -84,7 +84,7 @@ static int64_t calendar_weeks_later(int64_t start_ms, int weeks)
      .integer = &(setup).late_s, .max = LATE_MAX_S}
 /* clang-format on */
 
-/* A file's road is sent along; a name is the server's to look up. */
+/* A route file is read here and sent with the request. A name is looked up by the server. */
 static bool attach_course(Wire__CreateEvent *wanted, const char *argument, Arena *arena, Error *err)
 {
     if (!course_argument_is_file(argument))

@@ -17,7 +17,7 @@ typedef struct {
 bool job_begin(Job *job, Usage usage, const Option *own, int argc, char **argv);
 /* Reports a failure itself. */
 bool job_ask(Job *job);
-/* These give the exit code. The last first asks, and says that `name` is now in that state. */
+/* All three return the exit code. job_finish sends the request first, and prints "NAME: STATE." */
 int job_end(Job *job);
 int job_fail(Job *job, const Error *err);
 int job_finish(Job *job, const char *name, const char *state);

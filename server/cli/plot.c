@@ -32,10 +32,10 @@ typedef struct {
     Sample *samples;
     size_t count, capacity;
     int drinks;
-} Line;
+} PlotLine;
 
 struct Plot {
-    Line lines[PLOT_RIDERS_MAX];
+    PlotLine lines[PLOT_RIDERS_MAX];
     int line_count;
     uint32_t period; /* in ticks */
     double end_s, top_kmh;
@@ -51,7 +51,7 @@ Plot *plot_create(const Result *results, int count)
 {
     Plot *plot = memory_zeroed(1, sizeof *plot);
     for (int i = 0; i < count && i < PLOT_RIDERS_MAX; i++)
-        plot->lines[plot->line_count++] = (Line){&results[i], INKS[i]};
+        plot->lines[plot->line_count++] = (PlotLine){&results[i], INKS[i]};
     plot->period = (uint32_t)greater(TICK_HZ / 2.0, results[0].time_s * TICK_HZ / POINTS_MAX);
     return plot;
 }
@@ -65,7 +65,7 @@ void plot_destroy(Plot *plot)
 
 void plot_watch(Plot *plot, const Race *race)
 {
-    for (Line *line = plot->lines; line < plot->lines + plot->line_count; line++) {
+    for (PlotLine *line = plot->lines; line < plot->lines + plot->line_count; line++) {
         RiderView view = race_rider(race, line->result->rider);
         bool drinks = view.drinks > line->drinks;
         if (view.flags & (RIDER_FINISHED | RIDER_OUT) ||
@@ -134,7 +134,7 @@ static void write_axes(const Plot *plot, const Panel *panel, FILE *out)
 
 static void write_line(const Plot *plot, const Panel *panel, int index, FILE *out)
 {
-    const Line *line = &plot->lines[index];
+    const PlotLine *line = &plot->lines[index];
     fprintf(out, "<polyline fill='none' stroke='%s' stroke-width='%s' points='", line->ink,
             index ? "1" : "1.8");
     for (size_t i = 0; i < line->count; i++)
@@ -153,7 +153,7 @@ static void write_line(const Plot *plot, const Panel *panel, int index, FILE *ou
 static void write_legend(const Plot *plot, FILE *out)
 {
     for (int i = 0; i < plot->line_count; i++) {
-        const Line *line = &plot->lines[i];
+        const PlotLine *line = &plot->lines[i];
         char text[NAME_SIZE + 64];
         int x = LEFT + i * (RIGHT - LEFT) / PLOT_RIDERS_MAX;
         fprintf(out, "<path d='M%d 62h18' stroke='%s' stroke-width='4'/>\n", x, line->ink);

@@ -21,13 +21,13 @@ typedef struct {
     double power_w;
     double bike_mass_kg, drag_area_m2, rolling_resistance; /* or NOT_GIVEN */
     Weather weather;
-} Request;
+} PredictOptions;
 
 typedef struct {
     double distance_m, time_s, finish_speed_mps;
 } Prediction;
 
-static Rider *add_rider(Bunch *bunch, const Request *request, const Course *course)
+static Rider *add_rider(Bunch *bunch, const PredictOptions *request, const Course *course)
 {
     Entrant entrant = race_person(&request->body, course);
     if (request->bike_mass_kg != NOT_GIVEN)
@@ -60,7 +60,8 @@ static bool ride_to(Bunch *bunch, const Rider *rider, double finish_m, Error *er
     return true;
 }
 
-static bool predict(const Request *request, const Course *course, Prediction *out, Error *err)
+static bool predict(const PredictOptions *request, const Course *course, Prediction *out,
+                    Error *err)
 {
     int laps = request->laps;
     if (!course_resolve_laps(course, &laps, err))
@@ -104,7 +105,7 @@ static void print_prediction(const Prediction *prediction, bool json)
 
 int command_predict(int argc, char **argv)
 {
-    Request request = {
+    PredictOptions request = {
         .body = BODY_DEFAULT,
         .bike_mass_kg = NOT_GIVEN,
         .drag_area_m2 = NOT_GIVEN,

@@ -48,7 +48,8 @@ typedef struct {
     Vitals vitals;
 } Server;
 
-/* A command holds the lock for a moment; a server, which answers on the socket, for good. */
+/* Another command releases the lock soon, so wait for it. A running server, which answers on the
+ * socket, never does. */
 static bool lock_folder(DataFolder *folder, Error *err)
 {
     for (int64_t deadline_ms = clock_monotonic_ms() + LOCK_PATIENCE_MS;
@@ -213,7 +214,7 @@ static bool watch_for_the_end(Server *server, Error *err)
     return true;
 }
 
-/* Each start makes a new link, and ends the last, until somebody is admin. */
+/* Until the club has an admin, each start prints a new link for one, and cancels the last. */
 static bool offer_admin_link(Server *server, Error *err)
 {
     InviteLink invite;
@@ -278,7 +279,8 @@ static void close_handle(void *handle)
         uv_close(handle, NULL);
 }
 
-/* Upstream first, so that a finish on its way is still logged, stored and told. */
+/* Threads stop in the order in which a finish passes through them, so that one on its way is still
+ * logged, stored and announced. */
 static bool stop(Server *server, Error *err)
 {
     command_socket_close(server->commands);

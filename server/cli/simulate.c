@@ -21,7 +21,7 @@ typedef struct {
     Setup setup;
     int trace_hz; /* 0 unless given */
     bool json;
-} Request;
+} SimulateOptions;
 
 typedef struct {
     Result *results;
@@ -102,7 +102,8 @@ static void draw_plot(FILE *file, const Setup *setup, const Course *course,
     race_destroy(race);
 }
 
-static void print_outcomes(const Outcomes *outcomes, const Race *race, const Request *request)
+static void print_outcomes(const Outcomes *outcomes, const Race *race,
+                           const SimulateOptions *request)
 {
     if (!request->json) {
         results_print_table(outcomes->results, outcomes->count, 0);
@@ -139,7 +140,7 @@ static bool close_output(const char *path, FILE *file, Error *err)
     return ((!file || fclose(file) == 0) && written) || file_error(err, "write", path);
 }
 
-static bool simulate(const Request *request, const Course *course, Error *err)
+static bool simulate(const SimulateOptions *request, const Course *course, Error *err)
 {
     const Setup *setup = &request->setup;
     Race *race = start_race(setup, course, err);
@@ -164,7 +165,8 @@ static bool simulate(const Request *request, const Course *course, Error *err)
 
 int command_simulate(int argc, char **argv)
 {
-    Request request = {.setup = {.bots = BOTS_DEFAULT, .seed = 1, .weather = WEATHER_DEFAULT}};
+    SimulateOptions request = {
+        .setup = {.bots = BOTS_DEFAULT, .seed = 1, .weather = WEATHER_DEFAULT}};
     const Option options[] = {
         {"--course", "COURSE", "a route file or a course's name", true, .text = &request.course},
         {"--bots", "N", "the size of the field (default 20)", .integer = &request.setup.bots,

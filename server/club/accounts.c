@@ -126,13 +126,15 @@ bool club_begin_sign_up(Club *club, const NewAccount *wanted, const char *code, 
         return false;
     if (invite.account)
         return begin_reset(club, wanted, invite.account, attempt, err);
-    /* An invite has a limit of its own, and a form that is sent back makes no account. */
+    /* Only open registration is rate-limited: an invite has its own limit of uses. A refused form
+     * does not count. */
     return club_begin_add_account(club, wanted, attempt, err) &&
            (invite.uses ||
             guesses_charge_sign_up(club->guesses, attempt->address, clock_monotonic_ms(), err));
 }
 
-/* By the account where there is one, since old lookalikes share a folded name. */
+/* Guesses are counted by account if there is one, because old accounts with look-alike names can
+ * share a folded name. */
 static void name_the_target(Attempt *attempt)
 {
     if (attempt->account.id)
@@ -182,11 +184,11 @@ bool club_begin_log_in(Club *club, const char *name, const char *password, Attem
     if (!store_find_account(club->store, &attempt->key, &attempt->account, err))
         return false;
     name_the_target(attempt);
-    attempt->follows_a_slip =
-        guesses_has_slipped(club->guesses, attempt->target, attempt->address, now_ms);
+    attempt->follows_a_wrong_guess =
+        guesses_was_wrong_lately(club->guesses, attempt->target, attempt->address, now_ms);
     if (!guesses_check_name(club->guesses, attempt->target, now_ms, err))
         return false;
-    /* With no hash to check, the work makes one: that takes as long, and is never "right". */
+    /* For an unknown name the password is hashed anyway, so that it takes as long to fail. */
     PasswordWork *work = &attempt->work;
     if (strlen(password) < sizeof work->password)
         text_copy(work->hash, sizeof work->hash, attempt->account.password_hash);
@@ -241,7 +243,8 @@ bool club_resume(Club *club, const char *token, Session *session, Error *err)
     if (!session->account.id)
         return error_set(err, ERR_DENIED, "this login has ended; log in again");
     text_copy(session->token, sizeof session->token, token);
-    /* Renewed once a day at most, and never at the price of a rider's way back into a race. */
+    /* The token is renewed once a day at most. A failure is ignored, as it must not keep a rider
+     * from rejoining a race. */
     if (token_expiry_ms() - expires_ms > MS_PER_DAY)
         store_put_token(club->store, hash, session->account.id, token_expiry_ms(), NULL);
     return true;

@@ -1,5 +1,5 @@
-/* Who may come in. Whatever needs a password has two halves, and between them the caller runs
- * attempt_work, away from the club's thread. */
+/* Accounts and logins. Whatever needs a password has a `begin` and a `finish` function. Between
+ * them the caller runs attempt_work, the slow hash, on another thread. */
 #pragma once
 
 #include "server/club/club.h"
@@ -19,7 +19,9 @@ typedef struct {
     char target[NAME_KEY_SIZE];    /* what its guess counts against */
     char invite_hash[SECRET_SIZE]; /* empty when none is needed */
     const char *address;           /* borrowed */
-    bool follows_a_slip; /* so its turn should come first: it may give the address guesses back */
+    /* This address has just got this name's password wrong. The attempt goes first in the queue,
+     * because a right password refunds those guesses. */
+    bool follows_a_wrong_guess;
     PasswordWork work;
     PasswordWork renewal; /* a new password, hashed only if the old one is right */
 } Attempt;
@@ -51,11 +53,12 @@ bool club_finish_sign_up(Club *club, Attempt *attempt, Session *session, Error *
 /* A wrong name takes as long as a wrong password, and gets the same answer. */
 bool club_begin_log_in(Club *club, const char *name, const char *password, Attempt *attempt,
                        Error *err);
-/* Between the two halves, until it is true: ERR_BUSY while it must wait for a guess. */
+/* Call between `begin` and `finish`, until it returns true. ERR_BUSY means that the guess must wait
+ * for the rate limit. */
 bool club_take_turn_to_guess(Club *club, const Attempt *attempt, Error *err);
 bool club_finish_log_in(Club *club, Attempt *attempt, Session *session, Error *err);
 
-/* It ends as a login does, which is then the account's only one. */
+/* Finish it as a login. That logs the account out everywhere else. */
 bool club_begin_change_password(Club *club, const char *name, const char *old_password,
                                 const char *new_password, Attempt *attempt, Error *err);
 

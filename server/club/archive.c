@@ -46,8 +46,8 @@ static bool *list_kept_riders(Store *store, const Event *event, Error *err)
     return keeps;
 }
 
-/* What follows a damaged record cannot be read, and so cannot be kept. On failure errno says why.
- */
+/* What follows a damaged record cannot be read, and so cannot be kept. On failure errno says
+ * why. */
 static bool write_erased(const MappedLog *log, const bool *keeps, int file, Rewritten *rewritten)
 {
     Buffer piece = {0};
@@ -81,7 +81,8 @@ static bool write_erased(const MappedLog *log, const bool *keeps, int file, Rewr
     return ok;
 }
 
-/* A log that had been changed before must not gain a good hash by this. */
+/* The stored hash is updated only if it matched the old log, so that erasing cannot hide
+ * tampering. */
 static bool update_verdict(Store *store, EventId id, const MappedLog *log, const char *new_sha256,
                            Error *err)
 {
@@ -156,7 +157,7 @@ struct Archive {
     bool is_working, is_woken;
     int retry_ms; /* 0 after a pass in which nothing failed */
 
-    /* The worker's while it is working. A pass goes on past what fails. */
+    /* Only the worker touches these while it runs. One failure does not end its pass. */
     ArchiveFiles files;
     int64_t last_erasure;
     EventId last_proved;
@@ -189,7 +190,7 @@ static bool prove(const ArchiveFiles *files, EventId id, Error *err)
     return verdict.time_ms && store_put_verdict(store, id, &verdict, err);
 }
 
-/* A race is proved first, while it can still be ridden again. */
+/* Verify the race first: once its inputs are erased, it cannot be re-run. */
 static bool erase_from_log(const ArchiveFiles *files, EventId id, Error *err)
 {
     Store *store = files->store;

@@ -18,7 +18,7 @@ static bool is_built_in(const char *key)
 
 bool club_add_course(Club *club, Course *course, Error *err)
 {
-    /* A file's own name was only ever cut to fit, so its length is not held against it. */
+    /* A name from a route file may be longer than a typed one, since it was only cut to fit. */
     char name[4 * COURSE_NAME_SIZE];
     CourseId id;
     if (!name_tidy(name, COURSE_NAME_SIZE - 1, course->name, "a course's name", err))

@@ -11,9 +11,10 @@ typedef struct Club Club;
  * races. Release it with club_close_reader. */
 Club *club_open_reader(const Club *club, Error *err);
 void club_close_reader(Club *reader);
-/* Not for a command with no server, nor while the server starts or stops. */
+/* False for a command with no server, and while the server starts or stops. */
 bool club_has_races(const Club *club);
-/* ERR_BUSY in the last seconds before a start, which a large write would make late. */
+/* ERR_BUSY in the last seconds before a race starts, because a large write would delay the
+ * start. */
 bool club_check_no_gun_is_due(Club *club, Error *err);
 /* A private server's club has no files, so no other thread can read it. */
 bool club_is_in_memory(const Club *club);

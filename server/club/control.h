@@ -29,7 +29,9 @@ bool club_get_roster(Club *club, EventId id, Roster *roster, Error *err);
 bool club_set_start(Club *club, EventId id, const char *name, EntryRow wanted, Error *err);
 bool club_delay_event(Club *club, EventId id, uint32_t delay_s, Event *event, Error *err);
 bool club_remove_rider(Club *club, EventId id, const char *name, AccountId *account, Error *err);
-/* It counts nowhere. With `restart_in_s`, `event` is a new one then, with the same entrants. */
+/* Its results count for nothing. With `restart_in_s`, `event` becomes a new event that starts then,
+ * with the same entrants. */
 bool club_cancel_event(Club *club, EventId id, uint32_t restart_in_s, Event *event, Error *err);
-/* It counts, and those still riding are DNF. That is stored once club_view_event has nothing. */
+/* Its results count, and those still riding are DNF. They are stored by the time that
+ * club_view_event no longer finds the race. */
 bool club_end_event(Club *club, EventId id, Error *err);

@@ -36,7 +36,8 @@ static void take_outcome(Reader *body, ResultRow *rows)
     *seated = logged;
 }
 
-/* Positions and outcomes need no rules to be read. `rows` is by rider number, from 1. */
+/* Reads positions and outcomes without re-running the race, so a log of any rules will do. `rows`
+ * is by rider number, from 1. */
 static void read_log(const DataFolder *folder, const Event *event, ResultRow *rows)
 {
     MappedLog log;

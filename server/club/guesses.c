@@ -82,7 +82,8 @@ void guesses_note_wrong(Guesses *guesses, const char *name, const char *address,
     rate_take(slips_remembered, slips_of(guesses, name, address), now_ms);
 }
 
-bool guesses_has_slipped(Guesses *guesses, const char *name, const char *address, int64_t now_ms)
+bool guesses_was_wrong_lately(Guesses *guesses, const char *name, const char *address,
+                              int64_t now_ms)
 {
     return *slips_of(guesses, name, address) > (double)now_ms;
 }

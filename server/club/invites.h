@@ -18,5 +18,5 @@ bool club_set_server_url(Club *club, const char *url, Error *err);
 bool club_invite_riders(Club *club, uint32_t uses, uint32_t days, InviteLink *link, Error *err);
 /* It sets that account's password, once. */
 bool club_invite_member(Club *club, const Account *account, int days, InviteLink *link, Error *err);
-/* Ends the last such link. The code is left empty if the club has an admin. */
+/* Cancels the previous admin link. The code is left empty if the club has an admin. */
 bool club_invite_first_admin(Club *club, InviteLink *link, Error *err);

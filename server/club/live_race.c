@@ -193,7 +193,8 @@ bool live_race_set_gates(LiveRace *live, Store *store, Error *err)
     return true;
 }
 
-/* With the pen that has gone already, or in a time trial after everybody else. */
+/* A late rider joins a pen that has already started, or in a time trial starts after everybody
+ * else. */
 bool live_race_late_gate(const LiveRace *live, Store *store, AccountId account, Gate *gate,
                          Error *err)
 {
@@ -263,7 +264,7 @@ static bool store_outcome(const LiveRace *live, Store *store, const ResultRow *r
     return ok;
 }
 
-/* They keep the order in which they came, which says who has been told of what. */
+/* Sets places without reordering, because the order records which outcomes have been announced. */
 static void place_outcomes(LiveRace *live)
 {
     struct {

@@ -28,7 +28,7 @@ typedef struct LiveRace {
     bool gates_are_stale; /* the start list has changed since the race was told */
     RaceFrame *frame;     /* the latest; NULL before the gun */
 
-    /* Nobody hears of these before they are stored. */
+    /* Outcomes are announced only after they are stored. */
     ResultRow *outcomes;
     int outcome_count, outcomes_stored;
     bool start_stored, store_failing;

@@ -14,7 +14,8 @@ typedef struct {
     bool has_outcome;
 } Seat;
 
-/* It borrows from the race, so it holds only until the club is next asked to do something. */
+/* It points into the race, so it is valid only until the next `club_` call that changes
+ * anything. */
 typedef struct {
     RaceId id; /* 0 if there is no such race; then all is zero */
     const Event *event;
@@ -27,7 +28,7 @@ typedef struct {
     const RaceFrame *frame; /* the latest; NULL before the gun */
 } LiveView;
 
-/* What the club tells without being asked. */
+/* Callbacks for what happens in a race. */
 typedef struct {
     void *context;
     /* The seats, or the outcomes, from index `first` on are new. */

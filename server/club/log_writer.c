@@ -59,8 +59,9 @@ static bool holds_racing(const uint8_t *bytes, size_t size)
     return false;
 }
 
-/* Usually that is a pen from before a restart, or a torn record. But a database that is older than
- * the log may have the event still to come, and damage may hide the rest of a race. */
+/* What follows the kept bytes is usually a pen from before a restart, or a half-written record. But
+ * it may be real racing, if the database is older than the log or damage hides the rest, and then
+ * it is saved first. */
 static bool drop_what_follows(const LogWriter *log, int descriptor, Error *err)
 {
     char path[PATH_SIZE];

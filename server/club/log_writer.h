@@ -7,8 +7,8 @@
 
 typedef struct LogWriter LogWriter;
 
-/* It goes on after the file's first `kept_bytes`. Racing that the file holds beyond those is saved
- * under another name first. `folder` is borrowed. */
+/* Appends after the file's first `kept_bytes`. If the file holds racing beyond those, it is first
+ * saved under another name. `folder` is borrowed. */
 LogWriter *log_writer_create(const DataFolder *folder, EventId event, size_t kept_bytes);
 /* Whatever is still waiting is lost. The log of a race that has not ended keeps its reserve. */
 void log_writer_destroy(LogWriter *log);

@@ -58,7 +58,7 @@ bool club_set_role(Club *club, AccountId admin, const char *name, Role role, Acc
     if (!find_other_member(club, admin, name, account, err))
         return false;
     account->role = role;
-    return store_set_standing(club->store, account, err);
+    return store_set_role_and_ban(club->store, account, err);
 }
 
 bool club_set_ban(Club *club, AccountId admin, const char *name, bool banned, Account *account,
@@ -67,7 +67,7 @@ bool club_set_ban(Club *club, AccountId admin, const char *name, bool banned, Ac
     if (!find_other_member(club, admin, name, account, err) || !store_begin(club->store, err))
         return false;
     account->banned = banned;
-    if (!store_end(club->store, store_set_standing(club->store, account, err), err))
+    if (!store_end(club->store, store_set_role_and_ban(club->store, account, err), err))
         return false;
     if (banned && club->races)
         races_take_out(club->races, account->id);

@@ -47,5 +47,5 @@ typedef struct {
     int ride_count;
 } Career;
 
-/* With `racers_only`, a member who has never raced is answered as a stranger's name is. */
+/* With `racers_only`, a member who has never raced gets the same error as an unknown name. */
 bool club_get_career(Club *club, const char *name, bool racers_only, Career *career, Error *err);

@@ -88,7 +88,8 @@ ReplayVerdict proof_check(const Verdict *stored, const MappedLog *log, const Res
     if (!stored->is_erased)
         ridden = race_log_verify(log->data, log->size, results, count, NULL);
     *was_ridden_again = ridden.status != REPLAY_OTHER_RULES;
-    /* A forger can make a log and results that agree with each other. */
+    /* The hashes are checked too, because a forged log and forged results could agree with each
+     * other. */
     bool must_agree = ridden.status == REPLAY_VERIFIED && stored->status == REPLAY_VERIFIED;
     return stored->time_ms && (must_agree || !*was_ridden_again)
                ? check_hashes(stored, log, results, count)

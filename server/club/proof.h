@@ -1,6 +1,6 @@
-/* Proving a race. It is ridden again when it ends, and that verdict is kept with hashes of its log
- * and its results. Other rules, or a log that has lost a member's inputs, cannot ride it again, and
- * check those hashes instead. */
+/* Verifying a race. When it ends it is re-run from its log, and the verdict is stored with hashes
+ * of the log and the results. If the rules have changed since, or a member's inputs have been
+ * erased, it cannot be re-run, and those hashes are checked instead. */
 #pragma once
 
 #include "server/club/mapped_log.h"

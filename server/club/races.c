@@ -13,9 +13,9 @@
 
 /* ---- Limits on open races ---- */
 
-/* How many pens, races and training rides a server holds at once. Each has its own copy of its
- * road, so without these limits they could use up its memory. What riders open for themselves
- * leaves the club's own races room. */
+/* Each pen, race and training ride has its own copy of its road, so without limits they could use
+ * up the server's memory. Training and quick races have a lower limit, which leaves room for the
+ * club's events. */
 
 enum {
     EVENTS_MAX = 40,
@@ -44,7 +44,8 @@ static void add_demand(Demand *demand, const Event *event, const Course *course,
     demand->riders_own_samples += is_riders_own(event) ? course->sample_count : 0;
 }
 
-/* Beside the list from `first`, of which `replaced`, unless NULL, is about to go. ERR_BUSY. */
+/* ERR_BUSY unless the event fits beside the races listed from `first`. `replaced`, which may be
+ * NULL, is not counted. */
 static bool room_check(const LiveRace *first, const LiveRace *replaced, const Event *event,
                        const Course *course, Error *err)
 {
@@ -69,7 +70,7 @@ static bool room_check(const LiveRace *first, const LiveRace *replaced, const Ev
 /* ---- Opening and finding races ---- */
 
 enum {
-    /* Everybody hears of everybody, so a larger field gets its news in batches. */
+    /* Every rider is told about every other, so a larger field gets its news in batches. */
     TOLD_AT_ONCE_MAX = 100,
     COUNTDOWN_MIN_MS = 500,
     TRAINING_KEPT_MS = 10 * 60 * 1000,
@@ -78,7 +79,7 @@ enum {
     MISSED_START_MAX_MS = 15 * 60 * 1000,
     MISSED_START_COUNTDOWN_MS = 20000, /* enough for clients to find the server again */
     CLOCK_JUMP_MIN_MS = 30000,
-    CLOCK_DOUBTED_MS = 3600000, /* after a jump, which may be wrong, no event is given up */
+    CLOCK_DOUBTED_MS = 3600000, /* no event is abandoned for this long after the wall clock jumps */
 };
 
 struct Races {
@@ -138,7 +139,7 @@ void races_take_out(Races *races, AccountId account)
         live_race_take_out(live, account);
 }
 
-/* A pen whose gun is that far off. Takes `course`, also on failure. */
+/* Opens a pen whose race starts after the countdown. Takes `course`, also on failure. */
 static LiveRace *open_race(Races *races, const Event *event, Course *course, int64_t countdown_ms,
                            Error *err)
 {
@@ -189,7 +190,7 @@ void races_discard(Races *races, LiveRace *live)
 }
 
 /* Stores what is new, and only then tells the riders. */
-static void settle(Races *races, LiveRace *live)
+static void store_and_announce(Races *races, LiveRace *live)
 {
     int first_new = live->outcomes_stored;
     bool news = !live->start_stored || first_new < live->outcome_count || live->ended_ms;
@@ -238,7 +239,7 @@ static void take_reports(Races *races, bool is_batch_due)
         if (is_batch_due)
             announce(races, live);
         if (is_batch_due || (live->seat_count <= TOLD_AT_ONCE_MAX && !live->store_failing))
-            settle(races, live);
+            store_and_announce(races, live);
         if (live->event.state == EVENT_FINISHED &&
             (live->event.kind == KIND_EVENT ||
              clock_monotonic_ms() - live->ended_ms > TRAINING_KEPT_MS))
@@ -323,7 +324,7 @@ static void recover(Races *races, EventState state)
     free(events);
 }
 
-/* Opens the pens that nobody has come to, for a race of bots and absent entrants. */
+/* Opens the pen of a due event even if no entrant has come, so that the race still runs. */
 static void open_due_pens(Races *races, int64_t late_countdown_ms)
 {
     Error err;
@@ -404,7 +405,8 @@ static int64_t do_what_is_due(Races *races)
     return wait_ms;
 }
 
-/* Takes up the races and the starts that fell into the time when no server ran. */
+/* Resumes the races that were under way when the server stopped, and starts those that it
+ * missed. */
 static void catch_up(Races *races)
 {
     races->clock_offset_ms = clock_unix_ms() - clock_monotonic_ms();

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-/* By then the riders are in the shower. */
+/* After this long the riders will have left, so the race is not resumed. */
 enum { BEHIND_MAX_MINUTES = 30 };
 
 static bool seat_riders(LiveRace *live, const Race *race, Store *store, Error *err)
@@ -39,7 +39,8 @@ static bool seat_riders(LiveRace *live, const Race *race, Store *store, Error *e
     return true;
 }
 
-/* A log that could not be written may stop short of them, and then the race would run twice. */
+/* The log must hold every stored result. If writing it had failed it may not, and that part of the
+ * race would be ridden twice. */
 static bool match_results(LiveRace *live, const Race *race, const ResultRow *rows, int count,
                           Error *err)
 {

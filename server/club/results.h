@@ -6,7 +6,7 @@
 #include "server/records/jury.h"
 #include "server/records/verdict.h"
 
-/* All of one moment. */
+/* All read in one transaction. */
 typedef struct {
     Event event;
     ResultRow *rows; /* ranked */
@@ -31,7 +31,7 @@ typedef struct {
 bool club_add_ruling(Club *club, const NewRuling *wanted, Error *err);
 /* Also says whose event it is. */
 bool club_undo_ruling(Club *club, uint32_t id, EventId *event, Error *err);
-/* Or else provisional again. */
+/* False makes the results provisional again. */
 bool club_set_final(Club *club, EventId id, bool is_final, Error *err);
 /* Release its watts with free(). */
 bool club_get_trace(Club *club, EventId id, const char *name, Trace *trace, Error *err);

@@ -88,7 +88,8 @@ static bool store_entry(Store *store, const Account *account, const Applicant *a
         return false;
     rating->points = live && rider ? live->seats[rider - 1].rating : rating->points;
     rating->category = rating_category(rating->points);
-    /* Their own category is not pinned, so that it follows the rating until the pen. */
+    /* The rider's own category is stored as 0, so that it follows their rating until the pen
+     * opens. */
     EntryRow entry = {account->id, .rating = rating->points,
                       .category = applicant->category < rating->category ? applicant->category : 0};
     if (!check_rules(applicant, event, rating, err) ||

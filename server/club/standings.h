@@ -12,7 +12,7 @@ typedef struct {
     uint32_t best;
 } SeriesPlan;
 
-/* All that a table follows from: while its rounds are the same, so is the table. */
+/* Everything that a table is worked out from, so it can be cached while this stays the same. */
 typedef struct {
     Series series;
     Round rounds[ROUNDS_MAX]; /* by start */

@@ -26,13 +26,14 @@ Entrant start_list_bot(const Setup *setup, int index, const Course *course)
     return race_bot(&own, index, course);
 }
 
-/* For the usual body, so that a gap gives nobody's weight away and no edit of it gains time. */
+/* Predicted for a standard body, so that a handicap neither reveals a rider's weight nor changes
+ * when they edit it. */
 static double predict_s(const Event *event, const Course *course, int rating)
 {
     Entrant rider = race_person(&BODY_DEFAULT, course);
-    Load load = {.mass_kg = rider.mass_kg + rider.bike_mass_kg,
-                 .drag_area_m2 = IN_A_GROUP * rider.drag_area_m2,
-                 .density_kgm3 = race_air(&event->setup.weather, course).density_kgm3};
+    Resistance load = {.mass_kg = rider.mass_kg + rider.bike_mass_kg,
+                       .drag_area_m2 = IN_A_GROUP * rider.drag_area_m2,
+                       .density_kgm3 = race_air(&event->setup.weather, course).density_kgm3};
     double power_w = rider.mass_kg * rating / RATING_PER_WKG, time_s = 0;
     double step_m = course->length_m / PREDICTION_STEPS;
     for (int step = 0; step < PREDICTION_STEPS; step++) {

@@ -1,4 +1,4 @@
-/* Allowances by name, such as an account or an address, in a fixed amount of memory. */
+/* Rate-limit state by name, such as an account or an address, in a fixed amount of memory. */
 #pragma once
 
 #include <stdint.h>

@@ -8,7 +8,7 @@
 
 typedef struct Worker Worker;
 
-/* The worker's from worker_add until `finish`. */
+/* Belongs to the worker from worker_add until `finish` is called. */
 typedef struct WorkItem {
     void (*run)(void *context);                  /* on the worker's thread */
     void (*finish)(void *context, bool has_run); /* then on the loop's */

@@ -274,14 +274,14 @@ typedef struct {
     int heading_deg; /* of the block's straight, anticlockwise from east */
     int corner;      /* LEFT or RIGHT */
     double sway;     /* from 0 to 1: how late the bends swing towards the corner's side */
-} Block;
+} RoadBlock;
 
 /* The headings were searched for so that each loop closes to within 0.2 m. */
-static const Block lake_blocks[] = {
+static const RoadBlock lake_blocks[] = {
     {-10, RIGHT, 0.4}, {46, LEFT, 0.7},  {105, LEFT, 0.3}, {162, LEFT, 0.5}, {201, LEFT, 0.3},
     {164, RIGHT, 0.6}, {215, LEFT, 0.6}, {285, LEFT, 0.6}, {343, LEFT, 0.6}, {360, LEFT, 0.3},
 };
-static const Block island_blocks[] = {
+static const RoadBlock island_blocks[] = {
     {50, LEFT, 0.3},   {-21, RIGHT, 0.3}, {39, LEFT, 0.3},   {88, LEFT, 0.5},  {39, RIGHT, 0.4},
     {111, LEFT, 0.5},  {159, LEFT, 0.5},  {125, RIGHT, 0.7}, {175, LEFT, 0.4}, {227, LEFT, 0.7},
     {179, RIGHT, 0.3}, {144, RIGHT, 0.7}, {211, LEFT, 0.4},  {266, LEFT, 0.6}, {233, RIGHT, 0.6},
@@ -297,7 +297,7 @@ static void add_bends(Layout *layout, double length_m, double turn_rad, int side
     layout_add_arc(layout, (length_m - middle_m) * (1 - sway), -side / BEND_RADIUS_M);
 }
 
-static void add_block(Layout *layout, const Block *block, int entry_deg)
+static void add_block(Layout *layout, const RoadBlock *block, int entry_deg)
 {
     double corner_per_m = block->corner / CORNER_RADIUS_M;
     double bends_rad = (block->heading_deg - entry_deg) * PI / 180 - CORNER_M * corner_per_m;
@@ -307,8 +307,8 @@ static void add_block(Layout *layout, const Block *block, int entry_deg)
     layout_add_arc(layout, STRAIGHT_M, 0);
 }
 
-static Course *create_road(const Block *blocks, int block_count, double max_grade, Surface surface,
-                           CourseScenery scenery)
+static Course *create_road(const RoadBlock *blocks, int block_count, double max_grade,
+                           Surface surface, CourseScenery scenery)
 {
     Layout layout = {0};
     for (int i = 0; i < block_count; i++)

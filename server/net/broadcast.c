@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    HISTORY = 64, /* frames; a rider last told of before these is sent whole */
+    HISTORY = 64, /* in frames; a rider last sent before these is sent in full */
     WORD_BITS = 64,
     AHEAD_PCT = 70, /* of a crowd's nearest, since the camera looks forwards */
 };
@@ -22,12 +22,12 @@ typedef struct {
 typedef struct {
     double along_m;
     int index;
-} Spot;
+} RoadSpot;
 
-/* Of spots. On a loop it may go past the last, and on from the first. */
+/* A range of spots. On a loop it may wrap from the last to the first. */
 typedef struct {
     int first, count;
-} Span;
+} SpotRange;
 
 struct Broadcast {
     RaceFrame *frame;
@@ -35,7 +35,7 @@ struct Broadcast {
     int count, capacity;
     RiderState *history[HISTORY];
     KeptChange *changes[HISTORY + 1]; /* by age; the last is the whole state */
-    Spot *spots;
+    RoadSpot *spots;
     int spot_count;        /* those who are out come after these */
     int *due, *due_before; /* riders with a NEXT_EVERY turn in this frame, in order; and by spot */
     uint64_t *for_everybody, *chosen;
@@ -93,7 +93,7 @@ static void make_room(Broadcast *broadcast, int count)
         free(broadcast->changes[i]);
         broadcast->changes[i] = memory_zeroed(capacity, sizeof(KeptChange));
     }
-    broadcast->spots = memory_resize(broadcast->spots, capacity, sizeof(Spot));
+    broadcast->spots = memory_resize(broadcast->spots, capacity, sizeof(RoadSpot));
     broadcast->due = memory_resize(broadcast->due, capacity, sizeof(int));
     broadcast->due_before = memory_resize(broadcast->due_before, capacity, sizeof(int));
     broadcast->for_everybody = memory_resize(broadcast->for_everybody, words, sizeof(uint64_t));
@@ -125,12 +125,12 @@ static double along_m(const RaceFrame *frame, int index)
 static void sort_spots(Broadcast *broadcast)
 {
     const RaceFrame *frame = broadcast->frame;
-    Spot *spots = broadcast->spots;
+    RoadSpot *spots = broadcast->spots;
     broadcast->spot_count = 0;
     for (int i = 0; i < frame->rider_count; i++) {
         int index = i < broadcast->count ? spots[i].index : i, slot = i;
         bool is_drawn = !(frame->riders[index].flags & (RIDER_OUT | RIDER_IN_PEN));
-        Spot spot = {is_drawn ? along_m(frame, index) : INFINITY, index};
+        RoadSpot spot = {is_drawn ? along_m(frame, index) : INFINITY, index};
         for (; slot > 0 && spots[slot - 1].along_m > spot.along_m; slot--)
             spots[slot] = spots[slot - 1];
         spots[slot] = spot;
@@ -185,12 +185,12 @@ static int spots_before(const Broadcast *broadcast, double point_m)
 }
 
 /* At most `most` of the spots from `low` up to `high`, around the one at `middle`. */
-static Span span_around(const Broadcast *broadcast, int middle, int low, int high, int most)
+static SpotRange span_around(const Broadcast *broadcast, int middle, int low, int high, int most)
 {
     int total = broadcast->spot_count;
     int count = clamp_int(high - low, 0, total < most ? total : most);
     int first = clamp_int(middle - count * (100 - AHEAD_PCT) / 100, low, high - count);
-    return (Span){count ? (first % total + total) % total : 0, count};
+    return (SpotRange){count ? (first % total + total) % total : 0, count};
 }
 
 static void choose_due(Broadcast *broadcast, int first_spot, int end_spot)
@@ -207,13 +207,13 @@ static void choose_for(Broadcast *broadcast, int you)
     int middle = spots_before(broadcast, point_m);
     memcpy(chosen, broadcast->for_everybody, word_count(broadcast->count) * sizeof *chosen);
     choose(chosen, you);
-    Span near = span_around(broadcast, middle, spots_before(broadcast, point_m - NEAR_M),
-                            spots_before(broadcast, point_m + NEAR_M), NEAR_RIDERS_MAX);
+    SpotRange near = span_around(broadcast, middle, spots_before(broadcast, point_m - NEAR_M),
+                                 spots_before(broadcast, point_m + NEAR_M), NEAR_RIDERS_MAX);
     for (int i = near.first; i < near.first + near.count; i++)
         choose(chosen, broadcast->spots[i < total ? i : i - total].index);
 
     int beyond = broadcast->frame->loop_m > 0 ? 2 * total : 0;
-    Span next = span_around(broadcast, middle, -beyond, total + beyond, NEXT_RIDERS_MAX);
+    SpotRange next = span_around(broadcast, middle, -beyond, total + beyond, NEXT_RIDERS_MAX);
     int end = next.first + next.count;
     choose_due(broadcast, next.first, end < total ? end : total);
     if (end > total)

@@ -71,7 +71,8 @@ static Claim *find_costliest_rival(const Budget *budget, const Claim *claim)
 
 static bool make_room(const Claim *claim)
 {
-    const Budget *budget = claim->budget; /* what a cut-off sets going may release the claim */
+    /* Saved, because cutting somebody off may release this claim. */
+    const Budget *budget = claim->budget;
     while (budget->used_bytes > budget->limit_bytes) {
         Claim *rival = find_costliest_rival(budget, claim);
         if (!rival)

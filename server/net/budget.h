@@ -5,7 +5,8 @@
 
 #include "server/web/exchange.h"
 
-/* So little is never counted, and so never refused: a login, an input or an order. */
+/* A claim this small is never counted or refused, so logins, inputs and orders always get
+ * through. */
 enum { BUDGET_FREE_BYTES = 8192 };
 
 typedef struct Claim Claim;

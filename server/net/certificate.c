@@ -112,7 +112,8 @@ void renewal_check(Renewal *renewal)
     renewal->stamp = 31 * stamp_of(renewal->certificate_path) + stamp_of(renewal->key_path);
     if (!before || renewal->stamp == before)
         return;
-    /* A failed load leaves a context with half a pair, so a spare one tries first. */
+    /* A failed load would leave the context with a key and a certificate that do not match, so it
+     * is tried on a spare context first. */
     Error err = {ERR_MALFORMED, "OpenSSL refuses it"};
     SSL_CTX *trial = SSL_CTX_new(TLS_server_method());
     if (certificate_check(renewal->certificate_path, renewal->key_path, &err) && trial &&

@@ -35,7 +35,7 @@ static void list_push(MessageList *list, Buffer message)
     list->bytes += message.size;
 }
 
-/* Its first message is no longer the list's. */
+/* Removes the first message without freeing it. */
 static void list_pop(MessageList *list)
 {
     list->bytes -= list->items[list->first++].size;
@@ -159,7 +159,7 @@ static void cut_off_sender(void *connection)
     connection_hang_up(connection, &TOO_MUCH_AT_ONCE);
 }
 
-/* A sentence cannot follow half a message. */
+/* No reason is sent, because a message may be half written. */
 static void cut_off_reader(void *context)
 {
     Connection *connection = context;
@@ -330,7 +330,7 @@ static void write_again_if_need_be(Connection *connection)
         lws_callback_on_writable(connection->socket);
 }
 
-/* With a byte in it, because libwebsockets keeps an empty pong to itself. */
+/* The ping has one byte of payload, because libwebsockets does not report an empty pong. */
 static bool write_ping(Connection *connection)
 {
     Buffer *scratch = begin_frame(connection);

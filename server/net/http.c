@@ -16,7 +16,7 @@
 
 enum { BODY_SIZE = 4096, STUCK_AFTER_MS = 5000 };
 
-static const char *find_ailment(const Vitals *vitals)
+static const char *find_fault(const Vitals *vitals)
 {
     int64_t now_ms = clock_monotonic_ms();
     if (vitals->races && now_ms - vitals->race_beat_ms > STUCK_AFTER_MS)
@@ -37,7 +37,7 @@ static void write_metrics(char body[BODY_SIZE], const Vitals *vitals)
         const char *name, *type, *help;
         double value;
     } metrics[] = {
-        {"healthy", "gauge", "1 when /health is ok.", !find_ailment(vitals)},
+        {"healthy", "gauge", "1 when /health is ok.", !find_fault(vitals)},
         {"connections", "gauge", "Open WebSockets.", vitals->connections},
         {"races", "gauge", "Races under way, pens and training included.", vitals->races},
         {"riders", "gauge", "People and bots in them.", vitals->riders},
@@ -76,8 +76,8 @@ static void status_pages_respond(WebExchange *exchange, const Vitals *vitals)
 {
     char body[BODY_SIZE];
     if (strcmp(exchange->path, "/health") == 0) {
-        const char *ailment = find_ailment(vitals);
-        web_respond_text(exchange, ailment ? 503 : 200, ailment ? ailment : "ok\n");
+        const char *fault = find_fault(vitals);
+        web_respond_text(exchange, fault ? 503 : 200, fault ? fault : "ok\n");
     } else if (strcmp(exchange->path, "/metrics") == 0) {
         write_metrics(body, vitals);
         append_lateness(body, vitals);
@@ -145,7 +145,7 @@ static bool expects_more(const HttpRequest *request)
     return request->received_bytes < request->promised_bytes;
 }
 
-/* Nothing is read while the club has the request. That stops writing too. */
+/* Reading is paused while the club has the request. In libwebsockets that pauses writing too. */
 static void set_stage(HttpRequest *request, int stage)
 {
     request->stage = stage;
@@ -302,11 +302,11 @@ static void begin(Http *http, Peer *peer, const char *path)
         web_respond_text(exchange, 413, "A file may have 30 MB, and JSON 1 MB.\n");
     else if (exchange->method > WEB_HEAD || !respond_with_file(exchange))
         status_pages_respond(exchange, http->vitals);
-    /* Whose budget a large body counts in, only the club can say. */
-    exchange->is_announcement = request->promised_bytes > REQUEST_MAX_BYTES;
+    /* A large body counts in the budget of its sender's tier, which only the club knows. */
+    exchange->body_is_pending = request->promised_bytes > REQUEST_MAX_BYTES;
     if (exchange->response.status)
         start_writing(request);
-    else if (exchange->is_announcement)
+    else if (exchange->body_is_pending)
         pass_to_club(request);
     else
         go_on_reading(request);
@@ -327,8 +327,8 @@ static bool take_body(HttpRequest *request, const void *piece, size_t size)
            (request->stage != HTTP_WRITTEN || expects_more(request));
 }
 
-/* Closing while a refused body still arrives would reset the link, and the sender would never see
- * the sentence. So only our half is closed, and the rest of the body is discarded. */
+/* Closing while a refused body is still arriving would reset the connection, and the sender would
+ * never see the error. So only the writing side is shut down, and the rest is discarded. */
 static bool finish_writing(HttpRequest *request)
 {
     free_memory(request);
@@ -389,7 +389,7 @@ void http_take_responses(Http *http)
             continue;
         }
         request->peer->tier = exchange->tier;
-        exchange->is_announcement = false;
+        exchange->body_is_pending = false;
         if (exchange->response.status)
             start_writing(request);
         else
@@ -397,7 +397,7 @@ void http_take_responses(Http *http)
     }
 }
 
-/* libwebsockets never takes what follows a request, and is woken by it over and over. */
+/* libwebsockets leaves any bytes after the request unread, so poll keeps waking it. */
 static bool makes_the_thread_spin(const HttpRequest *request)
 {
     char byte;

@@ -20,7 +20,7 @@
 #include <unistd.h>
 
 enum {
-    OTHER_FILES_MAX = 256, /* the database, race logs and commands must never find none left */
+    OTHER_FILES_MAX = 256, /* descriptors kept free for the database, race logs and commands */
     STRANGERS_AN_ADDRESS_MAX = 256,
     ACCEPTING_NS = 4 * 1000 * 1000, /* a turn: TLS handshakes take 1 ms, and snapshots wait */
     PEERS_A_SPARE_DESCRIPTOR = 64,
@@ -29,7 +29,7 @@ enum {
     HEADERS_MAX_BYTES = 4096,
     GOODBYE_WAIT_US = 300000,
     CROWD_SOCKETS = 128,
-    ROLL_CALL_US = 250000,
+    LIFE_CHECK_US = 250000,
     RESTS_FROM_RIDERS = 16,
     RIDERS_A_MS_OF_REST = 4,
     REST_MS = 16,
@@ -37,20 +37,21 @@ enum {
 };
 
 /* libwebsockets would keep a timer for each connection in one sorted list, and walk it at every
- * ping and pong. This turns those off, for a roll call of our own. */
+ * ping and pong. This turns those off; on_life_check does the job with one timer. */
 static const lws_retry_bo_t no_pings = {0};
 
 struct Net {
     lws_sorted_usec_list_t goodbye_timer; /* first, so that its callback can find the rest */
-    lws_sorted_usec_list_t renewal_timer, roll_call_timer;
+    lws_sorted_usec_list_t renewal_timer, life_check_timer;
     Renewal renewal;
     NetOptions options;
     struct lws_context *context;
     pthread_t thread;
     atomic_bool stopping;
-    bool goodbyes_over, is_calling_the_roll;
-    bool is_in_a_transfer; /* in this turn: a page, a long message or a rush of sockets, which need
-                              many */
+    bool goodbyes_over, is_checking_life;
+    /* This turn of the loop served a page, a long message or many new sockets. Those take many
+     * turns, so the thread does not rest. */
+    bool is_in_a_transfer;
     int64_t inputs_due_ms;
 
     ConnectionShared shared;
@@ -75,9 +76,9 @@ static void give_memory_back_after_a_crowd(Net *net)
     malloc_trim(0);
 }
 
-static void on_roll_call(lws_sorted_usec_list_t *timer)
+static void on_life_check(lws_sorted_usec_list_t *timer)
 {
-    Net *net = lws_container_of(timer, Net, roll_call_timer);
+    Net *net = lws_container_of(timer, Net, life_check_timer);
     int64_t now_ms = clock_monotonic_ms();
     net->logged_in_count = 0;
     for (int i = 0; i < CONNECTIONS_MAX; i++)
@@ -87,9 +88,9 @@ static void on_roll_call(lws_sorted_usec_list_t *timer)
         }
     http_check_life(&net->http, now_ms);
     give_memory_back_after_a_crowd(net);
-    net->is_calling_the_roll = net->peers.count > 0;
-    if (net->is_calling_the_roll)
-        lws_sul_schedule(net->context, 0, timer, on_roll_call, ROLL_CALL_US);
+    net->is_checking_life = net->peers.count > 0;
+    if (net->is_checking_life)
+        lws_sul_schedule(net->context, 0, timer, on_life_check, LIFE_CHECK_US);
 }
 
 static void adopt(Net *net, struct lws_vhost *host, int descriptor)
@@ -100,14 +101,14 @@ static void adopt(Net *net, struct lws_vhost *host, int descriptor)
     peers_add(&net->peers, socket);
     if (net->peers.count > net->most_peers)
         net->most_peers = net->peers.count;
-    if (!net->is_calling_the_roll)
-        on_roll_call(&net->roll_call_timer);
+    if (!net->is_checking_life)
+        on_life_check(&net->life_check_timer);
 }
 
 static void accept_some(Net *net, struct lws *listener)
 {
     Peers *peers = &net->peers;
-    /* Those that made way keep their descriptors until the next turn. */
+    /* Dropped peers keep their descriptors until the next turn. */
     int count_max = net->peer_max + 1 + net->peer_max / PEERS_A_SPARE_DESCRIPTOR;
     int64_t until_ns = clock_monotonic_ns() + ACCEPTING_NS;
     while (peers->count < count_max && clock_monotonic_ns() < until_ns) {
@@ -142,7 +143,8 @@ static void look_behind_proxies(Net *net, Peer *peer)
     peers_set_address(&net->peers, peer, address);
 }
 
-/* The idlest goes and not the newest, who may be a rider on the way back into a race. */
+/* Limits one address's connections that have not logged in. The idlest is closed rather than the
+ * newest, which may be a rider reconnecting to a race. */
 static void limit_strangers(Net *net, const Peer *newcomer)
 {
     int count = 0;
@@ -330,7 +332,7 @@ static void *run(void *context)
         lws_service(net->context, 0);
     lws_sul_cancel(&net->goodbye_timer);
     lws_sul_cancel(&net->renewal_timer);
-    lws_sul_cancel(&net->roll_call_timer);
+    lws_sul_cancel(&net->life_check_timer);
     return NULL;
 }
 

@@ -23,8 +23,9 @@ static Reader longest_field(Reader message)
     return longest;
 }
 
-/* The innermost field that is most of a reply: the course in an entry, or the standings without
- * the request's id. Any range would be sent rightly; this one is likely to be in others too. */
+/* The innermost field that makes up most of a reply: the course in an entry, or the standings
+ * without the request's id. Any range would be sent correctly, but this one is likely to be the
+ * same in other callers' replies. */
 static Reader find_bulk(const Buffer *message)
 {
     Reader bulk = reader_over(message->data, message->size);

@@ -17,7 +17,9 @@ typedef struct {
     bool is_first, is_last; /* of its message */
 } OutboxPiece;
 
-/* Takes the message and its bulk. Without one, a large message is searched for it. */
+/* Takes the message and its bulk. A sender names the bulk when it builds many messages at once.
+ * Replies are built one by one, so a large one is searched here for bytes that are already
+ * queued. */
 void outbox_push(Outbox *outbox, Buffer message, Bulk bulk, Budget *budget);
 /* Appends the next bytes of the first message to `out`. */
 OutboxPiece outbox_take(Outbox *outbox, size_t size_max, Buffer *out);

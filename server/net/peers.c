@@ -59,7 +59,7 @@ bool peers_make_room(Peers *peers)
     Tier lowest_tier = TIER_COUNT;
     int64_t now_ms = clock_monotonic_ms(), highest_cost = 0;
     for (Peer *peer = peers->first; peer; peer = peer->next) {
-        /* Everybody arrives as a visitor, so no higher tier may hold on to all of the room. */
+        /* Every new socket starts as a visitor, so higher tiers must not fill all of the room. */
         Tier tier = of_tier[peer->tier] > peers->count / TIER_COUNT ? TIER_VISITOR : peer->tier;
         int64_t idle_ms = peer->is_waiting ? 0 : now_ms - peer->active_ms;
         int64_t cost = (idle_ms + 1) * crowds[peer->address_hash];

@@ -1,6 +1,5 @@
-/* Every open socket, from its accept to its end, whatever it speaks. When there is room for no
- * more, an idle one of a crowded address makes way, so that nobody is kept out by sockets that are
- * only held open. */
+/* Every open socket, HTTP or WebSocket. When there is room for no more, an idle one from an address
+ * that has many is dropped, so that holding sockets open cannot lock others out. */
 #pragma once
 
 #include "server/web/exchange.h"

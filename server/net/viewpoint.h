@@ -7,7 +7,7 @@
  * broadcast. */
 typedef struct {
     RiderNumber rider;
-    bool watching; /* for somebody else, who may not know how that rider feels */
+    bool watching; /* a spectator, who is not sent that rider's private figures */
     uint32_t written;
     Told told;
     bool knows_the_past;

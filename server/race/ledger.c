@@ -12,15 +12,15 @@ typedef struct {
     double distance_m; /* where the bunch had the rider */
     float ahead_m;     /* of that, as settled */
     float speed_mps, power_w, drag_factor;
-    float hindered_mps; /* the speed that other riders cost in it... */
-    float allowed_mps;  /* ...and that they left */
+    float hindered_mps; /* the speed lost to other riders in this tick */
+    float allowed_mps;  /* the speed that they allowed */
     bool is_held;       /* the watts are only the last that were heard */
 } LedgerTick;
 
 struct Ledger {
     uint32_t first_tick, end_tick; /* of all that were written; equal if none */
     uint32_t revised_tick;         /* the first to ride again; end_tick if none */
-    uint32_t covered_tick;         /* up to which late readings stand for the watts */
+    uint32_t covered_tick;         /* late readings account for the watts up to here */
     uint32_t stall_tick, floored_tick;
     float floor_w; /* the lowest since stall_tick, and applied up to floored_tick */
     LedgerTick ticks[LEDGER_TICKS];
@@ -55,7 +55,8 @@ static void ride_again(Ledger *ledger, Rider *rider, const Road *road)
         tick->ahead_m = (float)(distance_m - tick->distance_m);
         tick->speed_mps = (float)speed_mps;
         speed_mps = next_speed_mps(rider, road, tick, tick->ahead_m, speed_mps);
-        /* The same riders are in the way, but they slow nobody below the speed that they left. */
+        /* The same riders cost the same speed, but never take it below what they allowed the first
+         * time. */
         speed_mps = greater(speed_mps - tick->hindered_mps, lesser(speed_mps, tick->allowed_mps));
         distance_m += speed_mps * TICK_S;
     }

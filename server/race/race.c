@@ -36,7 +36,7 @@ typedef struct {
     Entrant entrant;
     Bot bot;
 
-    /* From here on, a bot's tick reads nothing. */
+    /* A bot's tick reads none of the fields below, so they are not prefetched. */
     double mean_power_w, recent_power_w, lasting_power_w; /* over 2 s, 0.3 s and 20 s */
     uint32_t start_tick, coasting_tick, finish_tick;
     uint32_t heard_tick; /* the last before the link was lost */
@@ -75,7 +75,7 @@ static bool entry_is_carried(const Entry *entry)
     return entry->has_crossed && !entry->status;
 }
 
-/* For all watts that are credited. */
+/* Call whenever watts are credited, to record whether they came from a trainer or an estimate. */
 static void entry_note_source(Entry *entry, double power_w)
 {
     if (power_w > 0) {
@@ -115,7 +115,7 @@ static bool is_mass_start(const Race *race)
     return !race->options.solitary;
 }
 
-/* Of those who start at the same time, and joined earlier. */
+/* Counts the riders who start at the same time as this one, and joined earlier. */
 static int count_mates(const Race *race, int index)
 {
     int mates = 0, start_s = race->entries[index].entrant.gate.start_s;
@@ -151,7 +151,7 @@ static void gates_open(Race *race)
 
 static const Rider *last_on_the_road(const Bunch *bunch, int category)
 {
-    const Standings *standings = &bunch->pens[category];
+    const RunningOrder *standings = &bunch->pens[category];
     for (int place = standings->count - 1; place >= 0; place--) {
         const Rider *rider = &bunch->riders[standings->order[place]];
         if (rider->speed_mps > MOVING_MPS)
@@ -160,9 +160,8 @@ static const Rider *last_on_the_road(const Bunch *bunch, int category)
     return NULL;
 }
 
-/* The back of the race is a wheel to follow, and takes no place from anybody. Against the clock or
- * a handicap it would, so there the ride begins at the line.
- * For somebody who has joined after the gun. */
+/* A late rider is put at the back of the race, where there is a wheel to follow and nobody loses a
+ * place. In a time trial or a handicap that would be a gift, so there they start at the line. */
 static void gates_admit_late(Race *race, int index)
 {
     Entry *entry = &race->entries[index];
@@ -457,19 +456,20 @@ static void steer_person(Race *race, Entry *entry, Rider *rider, int index)
         race->contest.awaited_wkg = entry->lasting_power_w / rider->mass_kg;
     if (rider_is_due(index, bunch->tick, LINE_PERIOD))
         controls->line = steering_line_for_power(rider, &bunch->road, entry->mean_power_w);
-    /* In a workout, what the target leaves over is no wish to pass. */
+    /* In a workout, a rider who is only just above the target is not trying to pass. */
     if (greater(entry->mean_power_w, 1) < ON_TARGET * race->contest.target_w)
-        controls->line = (Line){SWARM_NORMAL, rider->group.speed_mps, FAR_M, .insist = true};
+        controls->line = (LineChoice){SWARM_NORMAL, rider->group.speed_mps, FAR_M, .insist = true};
     controls->pull_over =
         entry->link_lost && bunch->tick - entry->coasting_tick >= LINK_GRACE_TICKS;
-    /* A bunch does not slow down for a leader who has eased, and easing is how to swing off. */
+    /* A leader who eases is taken to be swinging off, so the bunch keeps its pace and passes
+     * them. */
     bool is_swinging_off = !controls->sets_pace && rider->group.behind_pacer_m < 0;
     double usual_w = (is_swinging_off ? RESUMED : EASED) * entry->lasting_power_w;
     bool has_eased = entry->mean_power_w < greater(0.5 * entry->entrant.ftp_w, usual_w);
     controls->sets_pace =
         !entry->link_lost && (!has_eased || controls->line.state == SWARM_ESCAPING);
     if (!controls->sets_pace && rider->group.behind_pacer_m < 0)
-        controls->line = (Line){SWARM_YIELDING, rider->speed_mps, FAR_M};
+        controls->line = (LineChoice){SWARM_YIELDING, rider->speed_mps, FAR_M};
 }
 
 /* Finishers coast clear of the sprint behind them, then slow down and stop at the roadside. */
@@ -477,7 +477,7 @@ static void roll_out(const Entry *entry, Rider *rider, uint32_t tick)
 {
     uint32_t ticks = tick - entry->finish_tick;
     Controls *controls = &rider->controls;
-    controls->line = (Line){SWARM_NORMAL, 0, FAR_M};
+    controls->line = (LineChoice){SWARM_NORMAL, 0, FAR_M};
     controls->pull_over =
         ticks >= ROLL_OUT_TICKS || (ticks >= ROLL_ON_TICKS && rider->speed_mps < IN_THE_WAY_MPS);
     if (ticks >= ROLL_ON_TICKS)
@@ -627,8 +627,8 @@ static bool pedal(const Race *race, Entry *entry, Rider *rider, const RaceInput 
     return changed;
 }
 
-/* Time that no reading stands for is credited with no more than the rider's usual watts, so that
- * neither pulling the cable nor spacing its readings out prolongs a sprint. */
+/* Time that no reading covers is credited with the rider's usual watts at most, so that neither
+ * pulling the cable nor sending fewer readings prolongs a sprint. */
 static bool settle(Race *race, Entry *entry, const Rider *rider, Stall stall)
 {
     uint32_t tick = race->bunch->tick;

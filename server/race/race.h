@@ -57,10 +57,11 @@ typedef struct {
     Gate gate;
 } Entrant;
 
-/* A time in which a person's watts did not arrive, and one of those that came late. */
+/* A stall is a time in which a person's watts did not arrive. This places one late reading in
+ * it. */
 typedef struct {
     uint16_t began, measured; /* ticks ago */
-    uint16_t lasts;           /* the ticks that the reading stands for; 0 if that is not known */
+    uint16_t lasts;           /* the ticks that the reading covers; 0 if not known */
 } Stall;
 
 /* These values are in race logs. */
@@ -99,7 +100,7 @@ typedef struct {
     };
 } RaceInput;
 
-/* A rider as the outside sees them. */
+/* What the rest of the server may read about a rider. */
 typedef struct {
     double distance_m; /* of the front wheel, from the start line over all laps; negative behind */
     float offset_m, speed_mps;

@@ -63,8 +63,8 @@ void race_log_write_end(Buffer *out, const Race *race)
 /* ---- Verifying and rebuilding ---- */
 
 /* Verifying or rebuilding from a log: the race is run again from its inputs, and every other record
- * must be what that run would have written. Checksums find damage; only the re-run finds forgery.
- */
+ * must be what that run would have written. Checksums find damage; only the re-run finds
+ * forgery. */
 
 typedef struct {
     Course *course;
@@ -279,7 +279,8 @@ ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *res
     Reader in = reader_over(log, size);
     if (read_header(&run, &in, true))
         rerun_records(&run, &in);
-    /* Once the whole log has come out the same, the rules cannot explain a result that differs. */
+    /* If the whole log was reproduced, a result that differs cannot be blamed on a change of
+     * rules. */
     bool is_reproduced = run.verdict.status == REPLAY_VERIFIED;
     if (run.race && run.verdict.status != REPLAY_MISMATCH)
         compare_results(&run, results, count);

@@ -19,10 +19,12 @@ enum {
     /* Nobody waits for bots: this long after the last person, they ride in at full speed. */
     FAST_FORWARD_AFTER_TICKS = 5 * TICK_HZ,
     FAST_FORWARD_TICKS = 100000,
-    /* Further from the end than both of these, that is not worth the work and the log. */
+    /* Bots that are further from the end than both of these are not ridden to the finish, as it
+       would cost too much work and log. */
     RIDE_IN_MAX_M = 100000,
     RIDE_IN_MAX_S = 3 * 3600,
-    /* A scaled race slows for a while after a lost link, which takes real time to mend. */
+    /* A sped-up race slows down for this long after a lost link, since reconnecting takes real
+       time. */
     MENDING_MS = 10000,
     MENDING_TIME_SCALE_MAX = 20,
     THOUGHT_RANGE_M = 80,
@@ -176,8 +178,8 @@ void running_race_owe(RunningRace *running, int periods, double time_scale, int6
         lesser(running->ticks_owed + periods * time_scale, CATCH_UP_TICKS_MAX + time_scale);
 }
 
-/* A scaled race can reach the line before a silence has had the real time to count as a lost link.
- * It waits there until the rider is heard or lost. */
+/* A sped-up race can reach the line before a silence has lasted long enough, in real time, to count
+ * as a lost link. So it waits there until the rider is heard from or lost. */
 static bool awaits_a_word(const RunningRace *running)
 {
     const Race *race = running->opened.start.race;

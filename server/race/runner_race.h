@@ -31,9 +31,10 @@ void running_race_destroy(RunningRace *running);
 void running_race_apply(RunningRace *running, const RaceInput *input, uint32_t measured_ms,
                         int64_t now_ms);
 void running_race_notice_silence(RunningRace *running, int silence_ms, int64_t now_ms);
-/* Adds the ticks that this many sixtieths of a real second are worth. */
+/* Adds the ticks that are due after this many sixtieths of a real second, at the race's time
+ * scale. */
 void running_race_owe(RunningRace *running, int periods, double time_scale, int64_t now_ms);
-/* Rides one of the ticks it is owed; false when there is none. */
+/* Runs one of the ticks that are due. False if there is none. */
 bool running_race_step(RunningRace *running);
 /* For the network. */
 RaceFrame *running_race_frame(RunningRace *running, int64_t now_ms);

@@ -37,7 +37,7 @@ void stand_in_begin(StandIn *stand_in, double ftp_w)
     stand_in->is_counted = false;
 }
 
-/* That of the rider one place up, or on the front its own. */
+/* The speed of the rider one place ahead, or its own if it is on the front. */
 static double holding_speed_mps(const Rider *rider)
 {
     const Group *group = &rider->group;
@@ -56,12 +56,13 @@ void stand_in_ride(StandIn *stand_in, Rider *rider, const Road *road)
 
     bool is_alone = rider->solitary || rider->group.size <= 1;
     double speed_mps = holding_speed_mps(rider);
-    Load load = rider_load(rider, road, rider->drag_factor);
+    Resistance load = rider_load(rider, road, rider->drag_factor);
     double needed_w = physics_power_w(&load, greater(rider->speed_mps, 1),
                                       (speed_mps - rider->speed_mps) / RESPONSE_S);
     bool leads = !is_alone && rider->group.behind_pacer_m < 0;
     Controls *controls = &rider->controls;
     controls->power_w = is_alone ? stand_in->most_w : clamp(needed_w, 0, stand_in->most_w);
-    controls->line = (Line){leads ? SWARM_YIELDING : SWARM_NORMAL, rider->group.speed_mps, FAR_M};
+    controls->line =
+        (LineChoice){leads ? SWARM_YIELDING : SWARM_NORMAL, rider->group.speed_mps, FAR_M};
     controls->sets_pace = controls->pull_over = false;
 }

@@ -1,5 +1,5 @@
-/* What rides for a person whose link is lost. It keeps their place in the group, on no more than
- * they have just shown, and does nothing to improve it. */
+/* The stand-in rides for a person whose link is lost. It holds their place in the group, on no more
+ * watts than they have recently ridden, and never moves up. */
 #pragma once
 
 #include "server/sim/bunch.h"

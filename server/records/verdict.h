@@ -1,4 +1,5 @@
-/* What riding a race again from its log showed, and the bytes that it showed it of. */
+/* The outcome of re-running a race from its log, with hashes of the log and results that were
+ * checked. */
 #pragma once
 
 #include "common/base/error.h"

@@ -22,10 +22,10 @@ static const double BRAKING_FOR_RIDER_MPS2 = 8;
 static const double BRAKING_MPS2 = 4;
 static const double EASING_MPS2 = 1.5;
 static const double SMOOTHING_S = 0.5;
-/* Shares of a tick's travel. Close to others, what is owed is paid too gently to make anybody
- * brake. */
+/* Rider.owed_m is paid off by these shares of a tick's travel. Among other riders it is slow enough
+ * that nobody has to brake. */
 static const double PAYING_SHARE = 0.05, PAYING_ALONE_SHARE = 0.5, PAID_ALONE_SHARE = 10;
-/* Open road is made up faster: as much of it as is owed, short of the next wheel, in this time. */
+/* With open road ahead it is faster: the distance owed, up to the next wheel, in this time. */
 static const double MAKING_UP_S = 1, MAKING_UP_CLEAR_M = 2, MAKING_UP_SHARE = 0.5;
 
 static int grid_columns(const Course *course)
@@ -102,7 +102,7 @@ static void stand_on_grid(Bunch *bunch, int index, int slot)
 
 static void enter_standings(Bunch *bunch, int index, int category)
 {
-    Standings *standings = &bunch->pens[category];
+    RunningOrder *standings = &bunch->pens[category];
     bunch->riders[index].racing = true;
     bunch->riders[index].standing = standings->count;
     standings->order[standings->count++] = index;
@@ -157,7 +157,7 @@ void bunch_release(Bunch *bunch, int index, int category, bool solitary)
 void bunch_rank(Bunch *bunch)
 {
     for (int pen = 0; pen <= CATEGORY_COUNT; pen++)
-        standings_update(&bunch->pens[pen], bunch->riders);
+        running_order_update(&bunch->pens[pen], bunch->riders);
 }
 
 void bunch_remove(Rider *rider)
@@ -182,7 +182,8 @@ static double smoothed(double mean, double value)
     return physics_lag(mean, value, SMOOTHING_S);
 }
 
-/* Pays some of what is owed. What the rider in front leaves no room for is lost. */
+/* This tick's travel, with part of Rider.owed_m added. Any part that the rider in front leaves no
+ * room for is lost. */
 static double settled_step_m(Rider *rider)
 {
     double step_m = rider->speed_mps * TICK_S;
@@ -218,7 +219,7 @@ static void advance(Rider *rider, const Road *road)
 static void ride(Rider *rider, const Road *road)
 {
     const Room *room = &rider->room;
-    Load load = rider_load(rider, road, rider->drag_factor);
+    Resistance load = rider_load(rider, road, rider->drag_factor);
     double power_w = rider->controls.power_w, old_mps = rider->speed_mps;
     double free_mps = physics_next_speed_mps(&load, old_mps, power_w);
     rider->speed_mps = free_mps;
@@ -267,7 +268,7 @@ double bunch_speed_alone_mps(const Rider *rider, const Road *road, double distan
                              double drag_factor, double speed_mps, double power_w)
 {
     const Stretch *stretch = road_at(road, within_lap_m(road, distance_m));
-    Load load = rider_load_on(rider, road, stretch, drag_factor);
+    Resistance load = rider_load_on(rider, road, stretch, drag_factor);
     return lesser(physics_next_speed_mps(&load, speed_mps, power_w),
                   greater(stretch->limit_mps, speed_mps - BRAKING_MPS2 * TICK_S));
 }
@@ -281,7 +282,7 @@ double bunch_earned_m(const Rider *rider)
 
 double bunch_crossing_time_s(const Bunch *bunch, const Rider *rider, double distance_m)
 {
-    /* A settlement can put a rider well past a line, and leave them with hardly any speed. */
+    /* Late readings can put a rider well past a line, and leave them with hardly any speed. */
     double ago_s = (bunch_earned_m(rider) - distance_m) / rider->speed_mps;
     return bunch->tick * TICK_S - lesser(ago_s, MAKING_UP_S + TICK_S);
 }

@@ -10,7 +10,7 @@ typedef struct {
     Rider *riders;
     int count, capacity;
     Neighbours neighbours;
-    Standings pens[CATEGORY_COUNT + 1]; /* each category is a race of its own */
+    RunningOrder pens[CATEGORY_COUNT + 1]; /* each category is a race of its own */
     uint32_t tick;
     int grid_columns;
 } Bunch;
@@ -41,8 +41,9 @@ void bunch_step(Bunch *bunch);
 /* The speed one tick later, for this rider at another place with nobody in the way. */
 double bunch_speed_alone_mps(const Rider *rider, const Road *road, double distance_m,
                              double drag_factor, double speed_mps, double power_w);
-/* The distance that lines and results go by: less all the road that the rider owes, or with what
- * they are owed, up to the wheel in front and a second's travel. */
+/* The distance that counts for lines and results. It is less any distance that the rider must give
+ * back (see owed_m), and plus any still due to them, up to the wheel in front and a second's
+ * travel. */
 double bunch_earned_m(const Rider *rider);
 /* When, in seconds, a rider who passed `distance_m` during the last step did so. */
 double bunch_crossing_time_s(const Bunch *bunch, const Rider *rider, double distance_m);

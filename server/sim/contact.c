@@ -10,14 +10,14 @@ static const double TOUCHING_RANGE_M = 1;
 static const double TYRE_CLEARANCE_M = 0.01;
 static const double ZIP_EASE_MPS = 0.7;
 static const double MAKING_WAY_S = 5;
-/* Bikes are straight, so in a hairpin they swing into each other's lines, by this times the bend.
- */
+/* Bikes are straight, so in a hairpin they swing into each other's lines, by this times the
+ * bend. */
 static const double SWING_M2 = 0.8, SWING_IGNORED_M = 0.045;
 static const double PUSH_PER_S = 8;
 
 static void follow(Rider *rear, Rider *front, int front_index, double gap_m, double clear_m)
 {
-    const Line *line = &rear->controls.line;
+    const LineChoice *line = &rear->controls.line;
     if (line->state == SWARM_ESCAPING && line->insist &&
         gap_m < MAKING_WAY_S * (line->speed_mps - front->speed_mps - 0.3))
         front->room.passer_m = rear->offset_m;
@@ -53,7 +53,7 @@ static void zip(Rider *rear, const Rider *front)
     if (!presses_on(rear, front) && !presses_on(front, rear))
         return;
     /* A rider who is looking for a wheel has no watts to spare for getting the speed back. */
-    const Line *line = &rear->controls.line;
+    const LineChoice *line = &rear->controls.line;
     if (line->insist && line->state == SWARM_NORMAL && is_in_funnel(rear) && is_in_funnel(front))
         return;
     /* Few riders insist, so for them it is safe to ease further. */

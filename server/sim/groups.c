@@ -1,4 +1,4 @@
-/* Standings by insertion sort, and groups by cutting them at every long gap. */
+/* The running order by insertion sort, and groups by cutting them at every long gap. */
 #include "server/sim/groups.h"
 
 #include "common/base/maths.h"
@@ -11,7 +11,7 @@ static const int CONTENDERS = 10;        /* further back, nobody starts a sprint
 static const double REAL_TURN_S = 8, FADING_MPS2 = 0.05;
 static const double TURN_DUE_S = 40; /* for each rider in the group */
 
-void standings_update(Standings *standings, Rider *riders)
+void running_order_update(RunningOrder *standings, Rider *riders)
 {
     int *order = standings->order, count = 0;
     for (int i = 0; i < standings->count; i++) {
@@ -40,8 +40,8 @@ static bool is_jumping(const Rider *rider, int index)
     return rider->group.pacer != index && rider->speed_mps > rider->group.speed_mps + ATTACKING_MPS;
 }
 
-/* The first who is willing and not jumping away. A group that catches slower riders does not brake
- * to their speed, so whoever was leading it goes on doing so. */
+/* The first rider who will set the pace and is not attacking. A group that catches slower riders
+ * does not brake to their speed, so whoever was leading it goes on doing so. */
 static int find_pacer(const Rider *riders, const int *members, int size)
 {
     int pacer = -1;
@@ -82,7 +82,7 @@ static int note_turns(Rider *riders, const int *members, int size, int pacer)
     for (int place = 0; place < size; place++) {
         Rider *rider = &riders[members[place]];
         rider->led_s = members[place] == pacer ? rider->led_s + GROUPS_PERIOD * TICK_S : 0;
-        /* What somebody did in a bigger group is soon forgiven. */
+        /* Turns that were missed in a bigger group soon stop counting. */
         rider->sat_s =
             lesser(rider->sat_s, TURN_DUE_S * (size + (rider->group.size > size ? -1 : 1)));
         bool keeps_the_pace =
@@ -126,7 +126,7 @@ static void describe_group(Rider *riders, const int *members, Group shared)
 }
 
 /* The place in the standings after the last of the group that begins at `first`. */
-static int end_of_group(const Standings *standings, const Rider *riders, int first)
+static int end_of_group(const RunningOrder *standings, const Rider *riders, int first)
 {
     const int *order = standings->order;
     int end = first + (first < standings->count);
@@ -136,7 +136,7 @@ static int end_of_group(const Standings *standings, const Rider *riders, int fir
     return end;
 }
 
-void groups_update(const Standings *standings, Rider *riders)
+void groups_update(const RunningOrder *standings, Rider *riders)
 {
     const int *order = standings->order;
     int leaders = end_of_group(standings, riders, 0);

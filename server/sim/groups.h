@@ -9,9 +9,9 @@ enum { GROUPS_PERIOD = TICK_HZ / 5 };
 typedef struct {
     int *order; /* riders still racing, from the front */
     int count;
-} Standings;
+} RunningOrder;
 
 /* Sets each rider's `standing`, and drops those no longer racing. */
-void standings_update(Standings *standings, Rider *riders);
+void running_order_update(RunningOrder *standings, Rider *riders);
 /* Sets each rider's `group`, and notes who takes turns. Call every GROUPS_PERIOD. */
-void groups_update(const Standings *standings, Rider *riders);
+void groups_update(const RunningOrder *standings, Rider *riders);

@@ -1,4 +1,5 @@
-/* Two numbers that are worked on at once. Each gets just what it would alone, on any machine. */
+/* Two doubles in one SIMD register. Each gets exactly the result that it would alone, on any
+ * machine. */
 #pragma once
 
 #include "common/base/maths.h"

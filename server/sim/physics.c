@@ -6,7 +6,7 @@ double physics_weight_share(double grade, double rolling_resistance)
     return (grade + rolling_resistance) / sqrt(1 + grade * grade);
 }
 
-double physics_steady_speed_mps(const Load *load, double power_w)
+double physics_steady_speed_mps(const Resistance *load, double power_w)
 {
     double low_mps = 0, high_mps = SPEED_MAX_MPS;
     for (int i = 0; i < 15; i++) {

@@ -17,7 +17,7 @@
 #define BEARING_FRICTION_N_PER_MPS 0.0087
 /* Spinning the wheels up is like carrying this much more: inertia over radius squared. */
 #define WHEEL_INERTIA_KG (0.14 / (0.311 * 0.311))
-/* Force is power over speed, which has no bound from a standstill; legs do. */
+/* Force is power over speed, which would be infinite at a standstill, so it is capped. */
 #define ACCELERATION_MAX_MPS2 2.5
 
 /* One tick of following `target` with this time constant. It does arrive, because a difference
@@ -34,12 +34,12 @@ typedef struct {
     double drag_area_m2; /* after shelter */
     double density_kgm3, headwind_mps;
     double weight_share; /* the share of weight that opposes: see physics_weight_share */
-} Load;
+} Resistance;
 
 /* Slope and rolling resistance together; negative on a descent. */
 double physics_weight_share(double grade, double rolling_resistance);
 
-static inline double physics_resistance_n(const Load *load, double speed_mps)
+static inline double physics_resistance_n(const Resistance *load, double speed_mps)
 {
     double air_mps = speed_mps + load->headwind_mps;
     double drag_area_m2 = load->drag_area_m2 + SPOKE_DRAG_AREA_M2;
@@ -49,13 +49,14 @@ static inline double physics_resistance_n(const Load *load, double speed_mps)
 }
 
 /* The mass to accelerate, with the wheels' spin. */
-static inline double physics_inertia_kg(const Load *load)
+static inline double physics_inertia_kg(const Resistance *load)
 {
     return load->mass_kg + WHEEL_INERTIA_KG;
 }
 
 /* The speed one tick later, without brakes. Never negative. */
-static inline double physics_next_speed_mps(const Load *load, double speed_mps, double power_w)
+static inline double physics_next_speed_mps(const Resistance *load, double speed_mps,
+                                            double power_w)
 {
     double resistance_n = physics_resistance_n(load, speed_mps);
     /* The limit is on top of the resistance, so that no slope is too steep to start on. */
@@ -66,7 +67,8 @@ static inline double physics_next_speed_mps(const Load *load, double speed_mps, 
 }
 
 /* The power at the pedals for an acceleration; negative where it takes brakes. */
-static inline double physics_power_w(const Load *load, double speed_mps, double acceleration_mps2)
+static inline double physics_power_w(const Resistance *load, double speed_mps,
+                                     double acceleration_mps2)
 {
     double force_n =
         physics_resistance_n(load, speed_mps) + physics_inertia_kg(load) * acceleration_mps2;
@@ -74,7 +76,7 @@ static inline double physics_power_w(const Load *load, double speed_mps, double 
 }
 
 /* The speed at which this power settles, to about 0.001 m/s. */
-double physics_steady_speed_mps(const Load *load, double power_w);
+double physics_steady_speed_mps(const Resistance *load, double power_w);
 
 /* The work that can be done above critical power (W'). */
 typedef struct {

@@ -22,15 +22,15 @@ typedef enum {
 
 typedef struct {
     SwarmState state;
-    double speed_mps; /* a line is no better for allowing more than this */
+    double speed_mps; /* the speed wanted; a line that allows more scores no higher */
     double spread_m;  /* how far to stray from the line of the rider who sets the pace */
     bool insist;      /* riders alongside make room */
-} Line;
+} LineChoice;
 
 typedef struct {
     double power_w;
     double brake_to_mps; /* SPEED_MAX_MPS leaves the brakes alone */
-    Line line;
+    LineChoice line;
     bool sets_pace; /* at the front of a group, the others take their speed from this rider */
     bool pull_over; /* leave the road, and stop being solid */
 } Controls;
@@ -79,7 +79,7 @@ typedef struct {
     double distance_m;  /* of the front wheel, from the start line over all laps */
     double lap_m;       /* the same, within the lap */
     double offset_m, speed_mps;
-    double owed_m; /* road to be made up without speed, or to be given back if negative */
+    double owed_m; /* distance still to add after late readings; negative to take back */
     const Stretch *stretch;
     int still_ticks, free_ticks; /* standing, and the part of that with room to move */
     Controls controls;
@@ -101,15 +101,15 @@ typedef struct {
     int shelterer;   /* the rider who gives most shelter, or -1 */
     double led_s;    /* how long this turn on the front has lasted */
     double pulled_s; /* the part of that in which the pace was kept up */
-    double sat_s;    /* in a group, since the last turn that was worth the name */
+    double sat_s;    /* time in a group since the rider's last real turn */
     double lane_m;   /* the line that a solitary rider keeps */
     Group group;
 } Rider;
 
-static inline Load rider_load_on(const Rider *rider, const Road *road, const Stretch *stretch,
-                                 double drag_factor)
+static inline Resistance rider_load_on(const Rider *rider, const Road *road, const Stretch *stretch,
+                                       double drag_factor)
 {
-    return (Load){
+    return (Resistance){
         .mass_kg = rider->mass_kg,
         .drag_area_m2 = rider->drag_area_m2 * drag_factor,
         .density_kgm3 = road->density_kgm3,
@@ -118,7 +118,7 @@ static inline Load rider_load_on(const Rider *rider, const Road *road, const Str
     };
 }
 
-static inline Load rider_load(const Rider *rider, const Road *road, double drag_factor)
+static inline Resistance rider_load(const Rider *rider, const Road *road, double drag_factor)
 {
     return rider_load_on(rider, road, rider->stretch, drag_factor);
 }
@@ -135,7 +135,7 @@ static inline bool rider_is_due(int index, uint32_t tick, uint32_t period)
     return (tick + (uint32_t)index) % period == 0;
 }
 
-/* Anybody can see this. */
+/* Other riders can see this, so bots may react to it. */
 static inline bool rider_is_out_of_saddle(const Rider *rider)
 {
     return rider->controls.power_w > 2 * rider->reserve.critical_w;

@@ -67,7 +67,7 @@ static double clear_gap_m(const Nearby *others, int i, const Spot *own)
 static void look_around(Surroundings *around, const Neighbours *neighbours, int rank,
                         const Rider *rider)
 {
-    const Line *line = &rider->controls.line;
+    const LineChoice *line = &rider->controls.line;
     const Spot *own = &neighbours->spots[rank];
     Nearby *ahead = &around->ahead, behind;
     around->rider = rider;
@@ -142,8 +142,8 @@ static double score_line(const Surroundings *around, double offset_m)
     score += speed_possible_mps(around, offset_m);
     if (around->makes_way && fabs(offset_m - rider->room.passer_m) < ELBOW_ROOM_M)
         score -= COST_OF_HOLDING_UP;
-    const Line *line = &rider->controls.line;
-    /* Somebody who cannot choose their watts needs a wheel more. */
+    const LineChoice *line = &rider->controls.line;
+    /* A person cannot change their watts to suit the line, as a bot can, so needs shelter more. */
     double cohesion =
         WEIGHTS[line->state].cohesion * (line->insist && line->state == SWARM_NORMAL ? 2 : 1);
     if (line->insist && rider->led_s > 0 && rider->group.place > 0) /* their turn has come */
@@ -234,9 +234,10 @@ void steering_nudge(Rider *rider, int direction, uint32_t tick)
     rider->asks_for_room = false;
 }
 
-Line steering_line_for_power(const Rider *rider, const Road *road, double power_w)
+LineChoice steering_line_for_power(const Rider *rider, const Road *road, double power_w)
 {
-    Load open = rider_load(rider, road, 1), sheltered = rider_load(rider, road, rider->drag_factor);
+    Resistance open = rider_load(rider, road, 1),
+               sheltered = rider_load(rider, road, rider->drag_factor);
     double limit_mps = rider->stretch->limit_mps;
     double open_mps = lesser(physics_steady_speed_mps(&open, power_w), limit_mps);
     bool passing = rider->controls.line.state == SWARM_ESCAPING;
@@ -246,9 +247,9 @@ Line steering_line_for_power(const Rider *rider, const Road *road, double power_
     bool stronger = rider->spare_w > 0.05 * power_w ||
                     rider->speed_mps > rider->group.speed_mps + (passing ? -0.1 : 0.4);
     if (stronger && open_mps > others_mps + (passing ? 0.1 : 0.4))
-        return (Line){SWARM_ESCAPING, lesser(open_mps, rider->speed_mps + 3), FAR_M,
-                      .insist = true};
+        return (LineChoice){SWARM_ESCAPING, lesser(open_mps, rider->speed_mps + 3), FAR_M,
+                            .insist = true};
     double sheltered_mps = greater(physics_steady_speed_mps(&sheltered, power_w), rider->speed_mps);
     double wanted_mps = lesser(sheltered_mps, greater(rider->group.speed_mps, rider->speed_mps));
-    return (Line){SWARM_NORMAL, wanted_mps, FAR_M, .insist = true};
+    return (LineChoice){SWARM_NORMAL, wanted_mps, FAR_M, .insist = true};
 }

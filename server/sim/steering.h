@@ -12,4 +12,4 @@ void steering_move(Rider *rider);
 void steering_nudge(Rider *rider, int direction, uint32_t tick);
 /* The line for a rider whose power is given: they pass if it would beat those around them in the
  * open wind, and otherwise they get a wheel. */
-Line steering_line_for_power(const Rider *rider, const Road *road, double power_w);
+LineChoice steering_line_for_power(const Rider *rider, const Road *road, double power_w);

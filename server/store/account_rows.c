@@ -83,7 +83,7 @@ static bool remove_tokens(Store *store, AccountId id, Error *err)
     return query_run(store, "DELETE FROM tokens WHERE account = ?", SQL_VALUES(SQL_INT(id)), err);
 }
 
-bool store_set_standing(Store *store, const Account *account, Error *err)
+bool store_set_role_and_ban(Store *store, const Account *account, Error *err)
 {
     if (!query_run(
             store, "UPDATE accounts SET role = ?, banned = ? WHERE id = ?",

@@ -16,7 +16,7 @@ Account *store_list_accounts(Store *store, int *count, Error *err); /* by name *
 /* Keeps a record of each change in weight or height. */
 bool store_set_body(Store *store, AccountId id, const Body *body, Error *err);
 /* Its role and ban. A ban also removes its tokens, and its entries to events still to come. */
-bool store_set_standing(Store *store, const Account *account, Error *err);
+bool store_set_role_and_ban(Store *store, const Account *account, Error *err);
 /* Also removes its tokens, and any link that could set another. */
 bool store_set_password(Store *store, const Account *account, Error *err);
 bool store_has_admin(Store *store, bool *has_admin, Error *err);
@@ -33,7 +33,7 @@ bool store_add_login(Store *store, AccountId id, const char *address, const char
                      Error *err);
 Login *store_list_logins(Store *store, AccountId id, int *count, Error *err); /* newest first */
 
-/* One for an account, or for an admin, ends those of its kind that came before. */
+/* An invite for an existing account, or for an admin, cancels earlier ones of its kind. */
 bool store_add_invite(Store *store, const char *hash, const Invite *invite, Error *err);
 /* Leaves invite->uses 0 when it is unknown, expired or used up. */
 bool store_find_invite(Store *store, const char *hash, Invite *invite, Error *err);

@@ -15,12 +15,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A backup is made in a folder of this name, beside its place. Its writer holds a lock on it. */
-#define WORKSHOP_PREFIX "paceline-backup.partial-"
+/* A backup is built in a staging folder of this name beside its final path, locked by its
+ * writer. */
+#define STAGING_PREFIX "paceline-backup.partial-"
 
 enum { PIECE_BYTES = 1 << 20, BUSY_TIMEOUT_MS = 10000, APPLICATION_ID_OFFSET = 68 };
 
-/* NULL unless it is one. */
+/* NULL unless the file is a Paceline backup. */
 static Store *open_backup(const char *path)
 {
     Store *store = store_connect(path, SQLITE_OPEN_READONLY, NULL);
@@ -76,14 +77,14 @@ static bool pack_files(Store *backup, const DataFolder *folder, Error *err)
     return store_end(backup, ok, err);
 }
 
-static void remove_if_unlocked(const char *workshop, void *context)
+static void remove_if_unlocked(const char *staging, void *context)
 {
     (void)context;
-    int lock = open(workshop, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    int lock = open(staging, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (lock < 0)
         return;
     if (flock(lock, LOCK_EX | LOCK_NB) == 0)
-        folder_remove(workshop);
+        folder_remove(staging);
     close(lock);
 }
 
@@ -111,7 +112,7 @@ static void remove_if_old_partial(const char *path, void *backup_name)
 
 static void clear_leftovers(const char *folder, char *backup_name)
 {
-    folder_visit(folder, WORKSHOP_PREFIX "??????", remove_if_unlocked, NULL);
+    folder_visit(folder, STAGING_PREFIX "??????", remove_if_unlocked, NULL);
     folder_visit(folder, "*.partial-[0-9]*", remove_if_old_partial, backup_name);
 }
 
@@ -121,13 +122,13 @@ void backup_clear_leftovers(const char *folder)
 }
 
 /* Returns the descriptor that holds its lock, or -1. */
-static int make_workshop(char out[PATH_SIZE], const char *path, Error *err)
+static int make_staging_folder(char out[PATH_SIZE], const char *path, Error *err)
 {
     char folder_copy[PATH_SIZE], name_copy[PATH_SIZE];
     const char *folder = dirname(text_copy(folder_copy, sizeof folder_copy, path));
     clear_leftovers(folder, basename(text_copy(name_copy, sizeof name_copy, path)));
     /* Until it is locked, another backup may take it for a leftover. */
-    while (mkdtemp(text_format(out, PATH_SIZE, "%s/" WORKSHOP_PREFIX "XXXXXX", folder))) {
+    while (mkdtemp(text_format(out, PATH_SIZE, "%s/" STAGING_PREFIX "XXXXXX", folder))) {
         int lock = open(out, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
         if (lock < 0 && errno != ENOENT)
             break;
@@ -165,19 +166,19 @@ static bool write_draft(const DataFolder *folder, const char *draft, Error *err)
 
 bool backup_write(const DataFolder *folder, const char *path, Error *err)
 {
-    char workshop[PATH_SIZE], draft[PATH_SIZE];
+    char staging[PATH_SIZE], draft[PATH_SIZE];
     Store *earlier = open_backup(path);
     bool may_replace = earlier || !file_exists(path);
     store_close(earlier);
     if (!may_replace)
         return error_set(err, ERR_CONFLICT, "%s exists and is not a backup; choose another name",
                          path);
-    int lock = make_workshop(workshop, path, err);
+    int lock = make_staging_folder(staging, path, err);
     if (lock < 0)
         return false;
-    bool ok = path_join(draft, workshop, "draft", err) && write_draft(folder, draft, err) &&
+    bool ok = path_join(draft, staging, "draft", err) && write_draft(folder, draft, err) &&
               (rename(draft, path) == 0 || file_error(err, "write", path));
-    folder_remove(workshop);
+    folder_remove(staging);
     close(lock);
     file_sync_name(path);
     return ok;

@@ -13,7 +13,8 @@
 
 #define FOUNDING_FOLDER "founding"
 
-/* All are made after the database. An owner may write server.ini before the first start. */
+/* These files are all made after the database. server.ini is not one, as an owner may write it
+ * before the first start. */
 static bool has_traces_of_a_club(const DataFolder *folder)
 {
     static const char *const patterns[] = {DATABASE_FILE "-*", DATABASE_FILE ".version-*",
@@ -34,7 +35,7 @@ bool club_folder_is_unused(const DataFolder *folder)
            !has_traces_of_a_club(folder) && !restore_was_begun(folder);
 }
 
-bool club_folder_add_the_way_out(Error *err)
+bool club_folder_add_advice(Error *err)
 {
     Error why = *err;
     return why.code == ERR_MALFORMED &&
@@ -59,19 +60,20 @@ bool club_folder_check(const DataFolder *folder, Error *err)
                          folder->path);
     error_set(err, ERR_MALFORMED, "%s is %s", path,
               exists ? "empty" : "missing, but the folder has held a club");
-    return club_folder_add_the_way_out(err);
+    return club_folder_add_advice(err);
 }
 
-/* Whole before it has its name, so that an empty database is never a killed first start's. */
+/* The database is completed under another name and then renamed, so that a killed first start never
+ * leaves an empty one. */
 static bool found_club(const DataFolder *folder, Error *err)
 {
-    char database[PATH_SIZE], workshop[PATH_SIZE], draft[PATH_SIZE];
+    char database[PATH_SIZE], staging[PATH_SIZE], draft[PATH_SIZE];
     data_folder_database(folder, database);
-    bool ok = path_join(workshop, folder->path, FOUNDING_FOLDER, err) &&
-              path_join(draft, workshop, DATABASE_FILE, err) && folder_make(workshop, err) &&
+    bool ok = path_join(staging, folder->path, FOUNDING_FOLDER, err) &&
+              path_join(draft, staging, DATABASE_FILE, err) && folder_make(staging, err) &&
               store_make_current(draft, err) &&
               (rename(draft, database) == 0 || file_error(err, "write", database));
-    folder_remove(workshop);
+    folder_remove(staging);
     file_sync_name(database);
     return ok;
 }
@@ -96,11 +98,11 @@ Store *club_folder_open_store(const DataFolder *folder, DatabaseCheck check, Err
         return NULL;
     Store *store = store_open_existing(path, check == CHECK_EVERY_PAGE, err);
     if (!store) {
-        club_folder_add_the_way_out(err);
+        club_folder_add_advice(err);
         return NULL;
     }
     reserve_keep_spare(folder->path);
-    if (log_files_take_stock(folder, store, err))
+    if (log_files_scan(folder, store, err))
         return store;
     store_close(store);
     return NULL;

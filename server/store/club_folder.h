@@ -9,8 +9,8 @@
 bool club_folder_is_unused(const DataFolder *folder);
 /* False, with what to do, if the folder has held a club and its database is missing or empty. */
 bool club_folder_check(const DataFolder *folder, Error *err);
-/* Adds what to do to an error, if the database's contents are at fault. Returns false. */
-bool club_folder_add_the_way_out(Error *err);
+/* If the database's contents caused the error, adds advice on how to recover. Returns false. */
+bool club_folder_add_advice(Error *err);
 
 typedef enum { CHECK_HEADER, CHECK_EVERY_PAGE } DatabaseCheck;
 

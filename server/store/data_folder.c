@@ -88,6 +88,6 @@ bool data_folder_read_race_log(const DataFolder *folder, EventId id, uint64_t of
         out->size -= size - (got > 0 ? got : 0);
         close(log);
     }
-    /* The path is the organiser's business, and this goes to riders. */
+    /* Riders see this error, so it leaves the path out. */
     return got >= 0 || error_set(err, ERR_NOT_FOUND, "the server has no log of that race");
 }

@@ -80,7 +80,7 @@ bool store_set_places(Store *store, EventId event, const ResultRow *row, Error *
 
 bool store_set_rating_change(Store *store, EventId event, const ResultRow *row, Error *err)
 {
-    /* A first rating, and one that the floor was holding up, move on from what counted that day. */
+    /* A first rating, or one below the floor, changes from the rating that counted in that race. */
     return query_run(store,
                      "UPDATE accounts SET rating = ?3 - results.rating_change + iif(is_scored,"
                      " coalesce(accounts.rating, results.rating),"

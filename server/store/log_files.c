@@ -161,7 +161,7 @@ static bool number_events_beyond(Store *store, EventId highest, Error *err)
     return ok;
 }
 
-bool log_files_take_stock(const DataFolder *folder, Store *store, Error *err)
+bool log_files_scan(const DataFolder *folder, Store *store, Error *err)
 {
     char races[PATH_SIZE];
     Stock stock = {0};

@@ -27,4 +27,4 @@ int log_files_lock(const DataFolder *folder, int operation);
 
 /* For when the folder is opened. New events get numbers beyond every log's, which matters if the
  * database is older than the logs. Races that are over give back what they held in reserve. */
-bool log_files_take_stock(const DataFolder *folder, Store *store, Error *err);
+bool log_files_scan(const DataFolder *folder, Store *store, Error *err);

@@ -11,7 +11,7 @@ enum { STATEMENTS_KEPT = 16 };
 
 struct Store {
     sqlite3 *database;
-    /* The latest that are done with: preparing costs more than running, row after row. */
+    /* A cache of recently used statements, since preparing one costs more than running it. */
     sqlite3_stmt *statements[STATEMENTS_KEPT];
     int oldest_statement;
     int index_descriptor; /* of the write-ahead log's index, or -1; see reserve.h */

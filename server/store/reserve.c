@@ -152,9 +152,9 @@ static bool zero_in_place(int descriptor)
     return ok;
 }
 
-/* The first to open an index must not trust it, so SQLite cuts it to nothing, and on a full disk
- * may not get the blocks back. This plays the first instead, by SQLite's own locks, and clears the
- * index where it lies. SQLite then builds it again from the log. */
+/* The first connection must not trust the log's index, so SQLite truncates it, and on a full disk
+ * may not get the blocks back. This takes SQLite's own locks to be first instead, and clears the
+ * index in place. SQLite then rebuilds it from the log. */
 int reserve_hold_index(const char *database)
 {
     int index = open_beside(database, "-shm");

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Renews the room that any database keeps. False means that the disk is full. */
 bool reserve_renew(const char *database);
-/* These take what the disk can well spare, up to what the field needs. */
+/* These set aside what the field needs, or less if the disk is nearly full. */
 void reserve_for_results(const char *database, Headcount field);
 bool reserve_for_race_log(int descriptor, Headcount field); /* false if it got less */
 /* Gives back the room beyond the end of a file that nobody is appending to. */

@@ -15,7 +15,7 @@
 
 #define UNPACKING_FOLDER "restoring"
 #define UNPACKED_FOLDER "restored"
-/* In that subfolder. For as long as it is there, the old club is being moved into it. */
+/* A marker in that subfolder. While it exists, the old club is being moved there. */
 #define OUTGOING_FOLDER "outgoing"
 
 static const char *const PARTS[] = {DATABASE_FILE, DATABASE_FILE "-wal", DATABASE_FILE "-shm",
@@ -110,7 +110,7 @@ bool restore_finish_interrupted(const DataFolder *folder, Error *err)
     return true;
 }
 
-bool restore_settle(const DataFolder *folder, Error *err)
+bool restore_finish_if_begun(const DataFolder *folder, Error *err)
 {
     if (!is_decided(folder))
         return true;

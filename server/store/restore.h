@@ -18,4 +18,4 @@ bool restore_was_begun(const DataFolder *folder);
 bool restore_finish_interrupted(const DataFolder *folder, Error *err);
 void restore_clear_leftovers(const DataFolder *folder);
 /* For those who read a folder without its lock: this takes it only if there is work to finish. */
-bool restore_settle(const DataFolder *folder, Error *err);
+bool restore_finish_if_begun(const DataFolder *folder, Error *err);

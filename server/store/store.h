@@ -31,7 +31,8 @@ void store_close(Store *store);
 /* Moves all of the write-ahead log into the database, and cuts it to nothing. That gives up its
  * reserve for a moment, so it is refused on a full disk. */
 bool store_empty_wal(Store *store, Error *err);
-/* For what a race under way, or a start, cannot do without. Returns the setting before. */
+/* Lets writes use the disk's reserve, which is for races under way and for starting the server.
+ * Returns the previous setting. */
 bool store_allow_reserve(Store *store, bool is_allowed);
 
 bool store_begin(Store *store, Error *err);

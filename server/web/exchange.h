@@ -15,8 +15,8 @@ enum {
     WEB_FILE_MAX_BYTES = 30 * 1000 * 1000,
 };
 
-/* A form on another site can send neither JSON nor a file as such, which rules out forged requests.
- */
+/* A form on another site cannot send either of these content types, which rules out forged
+ * requests. */
 typedef enum { WEB_GET, WEB_HEAD, WEB_POST_JSON, WEB_POST_FILE, WEB_OTHER } WebMethod;
 
 /* Each tier has room of its own, so that none can use up what a higher one needs. */
@@ -34,8 +34,9 @@ typedef struct {
     struct HttpRequest *sender; /* the network's own */
     WebMethod method;
     char path[WEB_PATH_SIZE], token[SECRET_SIZE], address[PEER_ADDRESS_SIZE];
-    /* Its body is large, and not read yet. The club only finds its tier, or refuses it. */
-    bool is_announcement;
+    /* The body is large and has not been read yet. The club only sets `tier`, or refuses the
+     * request. */
+    bool body_is_pending;
     Tier tier;
     Buffer body;
     WebResponse response;

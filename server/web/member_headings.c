@@ -35,7 +35,7 @@ static const struct {
     {"namelast", COLUMN_LAST_NAME, FIT_PLAIN},    {"last", COLUMN_LAST_NAME, FIT_VAGUE},
 };
 
-/* Words that leave the meaning as it is: of any heading, and of an amount's alone. */
+/* Words that do not change what a heading means: first for any heading, then for amounts only. */
 static const char *const ASIDES[] = {"rider",       "riders",   "member",  "members", "athlete",
                                      "participant", "entrant",  "your",    "whatis",  "whats",
                                      "optional",    "required", "ifknown", NULL};

@@ -9,7 +9,7 @@
 
 typedef struct Renderer Renderer;
 
-/* The renderer's until `done`, which runs on the loop and is given one hold of the body. */
+/* Belongs to the renderer until `done` is called, on the loop. The callee must release the body. */
 typedef struct RenderOrder {
     void (*done)(void *context, const WebResponse *response);
     void *context;

@@ -130,7 +130,7 @@ static WebResponse as_attachment(Buffer *sheet, const char *stem)
     return response;
 }
 
-/* Without the mark, spreadsheets take the text for their own code page. */
+/* Without a byte order mark, spreadsheets read UTF-8 as their own code page. */
 static Buffer begin_sheet(void)
 {
     Buffer sheet = {0};

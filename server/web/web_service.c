@@ -13,39 +13,41 @@
 #include <string.h>
 
 enum {
-    /* Then the loop gets a turn, so that a rush of requests cannot hold up a starting gun. */
+    /* After this long the loop does its other work, so that many requests cannot delay a start. */
     TURN_NS = 1000 * 1000,
-    /* The width of a lane. A tier has one lane for each task and one for uploads, so what is slow
-     * holds up only its own kind, and few large replies exist before they are shared. */
+    /* How many requests one lane runs at once. Each tier has a lane for each task and one for
+       uploads, so a slow task delays only its own kind, and few large replies exist before they are
+       shared. */
     CALLS_AT_ONCE = 8,
     UPLOADS_AT_ONCE = 1,
 };
 
-/* An asker is a login, or else an address, which may be a whole clubhouse. */
+/* Limits are for each client: a login, or else an address, which a whole clubhouse may share. */
 static const struct {
     Rate rate;
-    int visits_an_asker_max, visits_max;
+    int visits_a_client_max, visits_max;
 } LIMITS[TIER_COUNT] = {
     [TIER_VISITOR] = {{.burst = 10000, .interval_ms = 1}, 1500, 3000},
     [TIER_MEMBER] = {{.burst = 1000, .interval_ms = 10}, 250, 2000},
     [TIER_ORGANISER] = {{.burst = 1000, .interval_ms = 10}, 250, 1000},
 };
 
+/* One HTTP request, from when it is admitted until it is answered. */
 typedef struct Visit {
     struct Visit *next;
     enum { VISIT_WAITING, VISIT_READING, VISIT_READ, VISIT_CALLED, VISIT_ANSWERED } stage;
     Tier tier;
-    double asker_full_at_ms; /* grows with what the asker has asked of late */
+    double client_full_at_ms; /* grows with what the client has asked of late */
     int *lane_room;
     bool is_in_lane;
-    char asker[SECRET_SIZE + PEER_ADDRESS_SIZE];
+    char client[SECRET_SIZE + PEER_ADDRESS_SIZE];
 
     WebService *service;
     WebExchange *exchange; /* NULL once answered */
     WebTask task;
     WorkItem reading;
     Buffer request;
-    Caller *caller; /* let go at the next turn once answered, as a delivery may not do that */
+    Caller *caller; /* disconnected a turn after the answer, as a delivery may not call the api */
     RenderOrder rendering;
 } Visit;
 
@@ -105,7 +107,7 @@ static Caller *connect_caller(Api *api, const WebExchange *exchange, Visit *visi
 static void call(Visit *visit)
 {
     visit->stage = VISIT_CALLED;
-    /* The api bounds those itself, and one that waits must not keep the next from trying. */
+    /* The api limits password checks itself, and one that waits must not block the lane. */
     if (web_task_checks_a_password(&visit->task))
         leave_lane(visit);
     visit->caller = connect_caller(visit->service->api, visit->exchange, visit);
@@ -157,10 +159,10 @@ static void remove_first(Visit **list)
 static bool goes_before(const Visit *visit, const Visit *other)
 {
     return visit->tier != other->tier ? visit->tier > other->tier
-                                      : visit->asker_full_at_ms <= other->asker_full_at_ms;
+                                      : visit->client_full_at_ms <= other->client_full_at_ms;
 }
 
-/* False if nobody can go on. */
+/* Takes one visit a step further. False if none can move. */
 static bool advance_one(WebService *service)
 {
     Visit *next = NULL;
@@ -180,18 +182,18 @@ static bool advance_one(WebService *service)
     return next;
 }
 
-static bool check_limits(WebService *service, Tier tier, const char *asker, double *full_at_ms,
+static bool check_limits(WebService *service, Tier tier, const char *client, double *full_at_ms,
                          Error *err)
 {
-    int of_tier = 0, of_asker = 0;
+    int of_tier = 0, of_client = 0;
     for (const Visit *other = service->visits; other; other = other->next)
         if (other->tier == tier && other->stage != VISIT_ANSWERED) {
             of_tier++;
-            of_asker += strcmp(other->asker, asker) == 0;
+            of_client += strcmp(other->client, client) == 0;
         }
-    if (of_tier >= LIMITS[tier].visits_max || of_asker >= LIMITS[tier].visits_an_asker_max)
+    if (of_tier >= LIMITS[tier].visits_max || of_client >= LIMITS[tier].visits_a_client_max)
         return error_set(err, ERR_BUSY, "too many requests are waiting; try again in a moment");
-    double *allowance = throttle_allowance(service->tiers[tier].throttle, asker);
+    double *allowance = throttle_allowance(service->tiers[tier].throttle, client);
     if (!rate_take(LIMITS[tier].rate, allowance, clock_monotonic_ms()))
         return error_set(err, ERR_BUSY, "too many requests; try again in a moment");
     *full_at_ms = *allowance;
@@ -214,7 +216,7 @@ static int *lane_room_of(WebService *service, const WebExchange *exchange, const
                                : &service->tiers[exchange->tier].task_room[index];
 }
 
-/* False if none has come. */
+/* Takes one new request from the queue. False if it is empty. */
 static bool admit_one(WebService *service)
 {
     WebExchange *exchange;
@@ -224,29 +226,29 @@ static bool admit_one(WebService *service)
     Tier tier = exchange->tier = role >= ROLE_ORGANISER ? TIER_ORGANISER
                                  : role >= ROLE_RIDER   ? TIER_MEMBER
                                                         : TIER_VISITOR;
-    const char *asker = tier == TIER_VISITOR ? exchange->address : exchange->token;
+    const char *client = tier == TIER_VISITOR ? exchange->address : exchange->token;
     double full_at_ms = 0;
     WebTask task;
     Error err;
-    bool ok = check_limits(service, tier, asker, &full_at_ms, &err) &&
+    bool ok = check_limits(service, tier, client, &full_at_ms, &err) &&
               web_task_find(exchange, role, &task, &err);
     if (!ok)
         exchange->response = web_response_from_error(&err);
-    if (!ok || exchange->is_announcement) {
+    if (!ok || exchange->body_is_pending) {
         queue_push(service->queues.responses, &exchange);
         return true;
     }
     Visit *visit = memory_zeroed(1, sizeof *visit);
     *visit = (Visit){.next = service->visits,
                      .tier = tier,
-                     .asker_full_at_ms = full_at_ms,
+                     .client_full_at_ms = full_at_ms,
                      .lane_room = lane_room_of(service, exchange, &task),
                      .service = service,
                      .exchange = exchange,
                      .task = task,
                      .reading = {read_request, after_reading, visit},
                      .rendering = {on_rendered, visit}};
-    text_copy(visit->asker, sizeof visit->asker, asker);
+    text_copy(visit->client, sizeof visit->client, client);
     service->visits = visit;
     return true;
 }

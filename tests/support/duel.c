@@ -68,7 +68,7 @@ static bool is_time_to_sprint(const BtAgent *agent)
 
 static bool should_save_legs(const BtAgent *agent)
 {
-    return mountain_is_near(agent) && agent->bot->plan.line.state != SWARM_ESCAPING;
+    return long_climb_is_near(agent) && agent->bot->plan.line.state != SWARM_ESCAPING;
 }
 
 static bool has_gun_gone(const BtAgent *agent)

@@ -264,7 +264,8 @@ double signs_dropping(const Course *course, int bots, uint64_t seed)
     }
     for (int i = 0; i < bots; i++) {
         const Entrant *bot = race_entrant(race, TOWERS + i + 1);
-        Load load = {bot->mass_kg + bot->bike_mass_kg, 0.5 * bot->drag_area_m2, 1.225, 0, 0.004};
+        Resistance load = {bot->mass_kg + bot->bike_mass_kg, 0.5 * bot->drag_area_m2, 1.225, 0,
+                           0.004};
         strength[i] = physics_steady_speed_mps(&load, bot->ftp_w + bot->reserve_j / 400);
     }
     race_destroy(race);

@@ -60,7 +60,7 @@ static void a_ride_from_rest_settles_at_the_published_speed(void **state)
         while (bunch->tick < 400 * TICK_HZ)
             bunch_step(bunch);
 
-        Load load = rider_load(rider, &bunch->road, 1);
+        Resistance load = rider_load(rider, &bunch->road, 1);
         double solved_mps = physics_steady_speed_mps(&load, rider->controls.power_w);
         assert_near(rider->speed_mps * KMH_PER_MPS, STEADY[i].speed_kmh, 0.005);
         assert_near(solved_mps * KMH_PER_MPS, STEADY[i].speed_kmh, 0.005);
@@ -72,7 +72,7 @@ static void a_ride_from_rest_settles_at_the_published_speed(void **state)
 static void speeding_up_takes_power_for_the_wheels_too(void **state)
 {
     /* The worked example of Martin et al.: 8.28 to 8.45 m/s in 56.42 s, measured at 213 W. */
-    Load load = {90, 0.2565, 1.2234, 2.546, physics_weight_share(0.003, 0.0032)};
+    Resistance load = {90, 0.2565, 1.2234, 2.546, physics_weight_share(0.003, 0.0032)};
     assert_near(physics_power_w(&load, 471.8 / 56.42, 0.17 / 56.42), 213.4, 0.3);
     double extra_w = physics_power_w(&load, 10, 1) - physics_power_w(&load, 10, 0);
     assert_near(extra_w * DRIVETRAIN_EFFICIENCY / 10, 91.45, 0.01);
@@ -80,7 +80,7 @@ static void speeding_up_takes_power_for_the_wheels_too(void **state)
 
 static void a_rider_can_start_on_any_slope_and_never_rolls_back(void **state)
 {
-    Load wall = {83, 0.3, 1.225, 0, physics_weight_share(0.35, 0.004)};
+    Resistance wall = {83, 0.3, 1.225, 0, physics_weight_share(0.35, 0.004)};
     assert_true(physics_next_speed_mps(&wall, 0, 0) == 0);
     assert_between(physics_next_speed_mps(&wall, 0, 400) * TICK_HZ, 2, 2.5);
 }
