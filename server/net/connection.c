@@ -213,7 +213,7 @@ static bool take_input(Connection *connection, const Wire__Input *input, Error *
                                        input->estimated_power, input->sensor_is_silent}};
     queue_push(connection->shared->inputs,
                &(RaceOrder){ORDER_APPLY, connection->race, .input = reading,
-                            .measured_ms = input->measured_ms});
+                            .stamp = {input->measured_ms, input->held_ms, input->held_w}});
     if (input->end_s)
         tell_race(connection,
                   (RaceInput){INPUT_WORKOUT, .workout = {input->target_w, input->end_s}});

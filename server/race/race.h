@@ -57,6 +57,12 @@ typedef struct {
     Gate gate;
 } Entrant;
 
+typedef struct {
+    uint16_t power_w;
+    uint8_t cadence_rpm;
+    bool from_trainer, estimated, sensor_is_silent;
+} Pedalling;
+
 /* A stall is a time in which a person's watts did not arrive. This places one late reading in
  * it. */
 typedef struct {
@@ -86,11 +92,7 @@ typedef struct {
     RiderNumber rider;
     union {
         Entrant entrant;
-        struct {
-            uint16_t power_w;
-            uint8_t cadence_rpm;
-            bool from_trainer, estimated, sensor_is_silent;
-        } pedalling;
+        Pedalling pedalling;
         Gate gate;
         Stall stall;
         struct {

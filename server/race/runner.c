@@ -125,7 +125,7 @@ static void obey(Runner *runner, Queue *queue, int64_t now_ms)
         if (order.kind == ORDER_OPEN) {
             *link = running_race_create(order.race, &order.opening, now_ms);
         } else if (*link && order.kind == ORDER_APPLY) {
-            running_race_apply(*link, &order.input, order.measured_ms, now_ms);
+            running_race_apply(*link, &order.input, order.stamp, now_ms);
         } else if (*link && order.kind == ORDER_DELAY) {
             (*link)->opened.gun_ms = order.gun_ms;
         } else if (*link) {

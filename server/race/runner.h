@@ -4,6 +4,7 @@
 
 #include "common/base/queue.h"
 #include "server/race/race_log.h"
+#include "server/race/stall_watch.h"
 #include "server/race/vitals.h"
 
 typedef uint32_t RaceId; /* 0 is none; never reused while the server runs */
@@ -24,7 +25,7 @@ typedef struct {
         RaceInput input;
         int64_t gun_ms;
     };
-    uint32_t measured_ms; /* of an INPUT_POWER, on the sender's clock; 0 if not given */
+    InputStamp stamp; /* of an INPUT_POWER */
 } RaceOrder;
 
 enum { THOUGHTS_MAX = 12 };

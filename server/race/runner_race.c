@@ -73,7 +73,7 @@ RunningRace *running_race_create(RaceId id, const RaceOpening *opening, int64_t 
         }
     log_outcomes(running);
     if (opening->is_held)
-        running_race_apply(running, &(RaceInput){.kind = INPUT_PAUSE}, 0, now_ms);
+        running_race_apply(running, &(RaceInput){.kind = INPUT_PAUSE}, (InputStamp){0}, now_ms);
     return running;
 }
 
@@ -98,10 +98,25 @@ static bool apply_and_log(RunningRace *running, const RaceInput *input)
     return true;
 }
 
-void running_race_apply(RunningRace *running, const RaceInput *input, uint32_t measured_ms,
+/* The race settles with the watts that it was last given, so the late ones go first. */
+static void settle_stall(RunningRace *running, const RaceInput *input, InputStamp stamp,
+                         int64_t now_ms)
+{
+    Reading reading = {now_ms, race_tick(running->opened.start.race), stamp, input->pedalling};
+    RaceInput late = *input, settle = {.kind = INPUT_SETTLE, .rider = input->rider};
+    if (!stall_watch_hear(&running->stalls[input->rider], reading, running->time_scale,
+                          &settle.stall, &late.pedalling))
+        return;
+    apply_and_log(running, &late);
+    apply_and_log(running, &settle);
+}
+
+void running_race_apply(RunningRace *running, const RaceInput *input, InputStamp stamp,
                         int64_t now_ms)
 {
     const Race *race = running->opened.start.race;
+    if (input->kind == INPUT_POWER && input->rider <= race_rider_count(race))
+        settle_stall(running, input, stamp, now_ms);
     apply_and_log(running, input);
     bool from_person = input->kind == INPUT_POWER || input->kind == INPUT_LINK_BACK ||
                        (input->kind == INPUT_JOIN && !input->entrant.bot);
@@ -109,13 +124,6 @@ void running_race_apply(RunningRace *running, const RaceInput *input, uint32_t m
         return;
     running->heard_ms[input->rider] = running->last_heard_ms = now_ms;
     running->had_people = true;
-
-    RaceInput settle = {.kind = INPUT_SETTLE, .rider = input->rider};
-    if (input->kind == INPUT_POWER &&
-        stall_watch_hear(&running->stalls[input->rider],
-                         (Reading){now_ms, measured_ms, race_tick(race)}, running->time_scale,
-                         &settle.stall))
-        apply_and_log(running, &settle);
 }
 
 static void lose_link(RunningRace *running, RiderNumber rider, int64_t now_ms)

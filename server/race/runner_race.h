@@ -28,7 +28,7 @@ typedef struct RunningRace {
 
 RunningRace *running_race_create(RaceId id, const RaceOpening *opening, int64_t now_ms);
 void running_race_destroy(RunningRace *running);
-void running_race_apply(RunningRace *running, const RaceInput *input, uint32_t measured_ms,
+void running_race_apply(RunningRace *running, const RaceInput *input, InputStamp stamp,
                         int64_t now_ms);
 void running_race_notice_silence(RunningRace *running, int silence_ms, int64_t now_ms);
 /* Adds the ticks that are due after this many sixtieths of a real second, at the race's time

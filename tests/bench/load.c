@@ -9,6 +9,7 @@
 #include "common/base/memory.h"
 #include "common/base/random.h"
 #include "proto/convert.h"
+#include "proto/input_pace.h"
 #include "proto/snapshot.h"
 #include "tests/support/light_socket.h"
 
@@ -27,7 +28,6 @@ static const char *const MODE_NAMES[] = {"sign-up", "log-in", "guess", "race", "
 
 enum {
     RIDERS_MAX = 5000,
-    INPUT_GAP_MS = 100,  /* as the client sends them */
     CHANGE_GAP_MS = 250, /* as a trainer reports */
     PROBE_EVERY = 10,    /* so many riders have one who decodes snapshots, and times their inputs */
     DELAY_MAX_MS = 1000,
@@ -41,9 +41,9 @@ typedef struct {
     Load *load;
     LightSocket socket;
     char *word;
-    int number, power_w;
+    int number, power_w, sent_w;
     bool is_open, has_arrived, is_riding;
-    int64_t input_due_ms, change_due_ms, heard_ms, changed_ms, counted_bytes;
+    int64_t sent_ms, change_sent_ms, change_due_ms, heard_ms, changed_ms, counted_bytes;
     SnapshotBaseline known;
 } Rider;
 
@@ -178,8 +178,7 @@ static void receive(void *context, const uint8_t *message, size_t size)
     }
 }
 
-/* Legs of 200 to 280 W, which wobble as real ones do. A change is timed from when it fell due, so
- * its wait for the next input counts. */
+/* Legs of 200 to 280 W, which wobble as real ones do. A change is timed from when it fell due. */
 static void change_watts(Rider *rider, int64_t now_ms)
 {
     Load *load = rider->load;
@@ -192,19 +191,26 @@ static void change_watts(Rider *rider, int64_t now_ms)
         rider->changed_ms + CHANGE_GAP_MS + (int)random_between(&load->random, -25, 25);
 }
 
-static void send_input(Rider *rider, int64_t now_ms)
+static void pedal(Rider *rider, int64_t now_ms)
 {
     Load *load = rider->load;
     if (rider->change_due_ms <= now_ms)
         change_watts(rider, now_ms);
-    rider->input_due_ms = now_ms + INPUT_GAP_MS;
+    bool has_changed = rider->power_w != rider->sent_w;
+    if (!input_is_due(now_ms - rider->sent_ms, now_ms - rider->change_sent_ms, has_changed, 1))
+        return;
     uint8_t packed[] = {ROOM_DATA, 0xA1, 'w', 0xCD, rider->power_w >> 8, rider->power_w & 0xFF};
     if (load->mode == COLYSEUS)
         light_socket_send(&rider->socket, packed, sizeof packed);
     else
         ASK(rider, INPUT, input, wire__input, body->power_w = rider->power_w,
             body->cadence_rpm = 88 + rider->power_w % 4, body->from_trainer = true,
-            body->measured_ms = (uint32_t)now_ms);
+            body->measured_ms = (uint32_t)now_ms, body->held_w = rider->sent_w,
+            body->held_ms = rider->sent_ms ? (uint32_t)(now_ms - rider->sent_ms) : 0);
+    rider->sent_w = rider->power_w;
+    rider->sent_ms = now_ms;
+    if (has_changed)
+        rider->change_sent_ms = now_ms;
 }
 
 static void open_next(Load *load)
@@ -268,8 +274,8 @@ static void run(Load *load)
         int64_t now_ms = clock_monotonic_ms();
         for (int i = 0; now_ms > swept_ms && i < load->opened; i++) {
             Rider *rider = &load->riders[i];
-            if (rider->is_open && rider->is_riding && rider->input_due_ms <= now_ms)
-                send_input(rider, now_ms);
+            if (rider->is_open && rider->is_riding)
+                pedal(rider, now_ms);
         }
         swept_ms = now_ms;
         if (load->arrived == load->count && !has_reported)

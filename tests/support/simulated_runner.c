@@ -50,20 +50,26 @@ void simulated_close(SimulatedRunner *runner)
 RiderNumber simulated_join(SimulatedRunner *runner, Entrant entrant)
 {
     RaceInput join = {INPUT_JOIN, race_rider_count(runner->race) + 1, .entrant = entrant};
-    running_race_apply(runner->running, &join, 0, simulated_ms(runner));
+    running_race_apply(runner->running, &join, (InputStamp){0}, simulated_ms(runner));
     return join.rider;
 }
 
 void simulated_tell(SimulatedRunner *runner, RaceInputKind kind, RiderNumber rider)
 {
-    running_race_apply(runner->running, &(RaceInput){kind, rider}, 0, simulated_ms(runner));
+    running_race_apply(runner->running, &(RaceInput){kind, rider}, (InputStamp){0},
+                       simulated_ms(runner));
 }
 
 void simulated_pedal(SimulatedRunner *runner, RiderNumber rider, int power_w, uint32_t measured_ms)
 {
+    simulated_send(runner, rider, power_w, (InputStamp){measured_ms});
+}
+
+void simulated_send(SimulatedRunner *runner, RiderNumber rider, int power_w, InputStamp stamp)
+{
     running_race_apply(runner->running,
-                       &(RaceInput){INPUT_POWER, rider, .pedalling = {power_w, 90, true}},
-                       measured_ms, simulated_ms(runner));
+                       &(RaceInput){INPUT_POWER, rider, .pedalling = {power_w, 90, true}}, stamp,
+                       simulated_ms(runner));
 }
 
 void simulated_beat(SimulatedRunner *runner)

@@ -21,4 +21,5 @@ int64_t simulated_ms(const SimulatedRunner *runner);
 RiderNumber simulated_join(SimulatedRunner *runner, Entrant entrant);
 void simulated_tell(SimulatedRunner *runner, RaceInputKind kind, RiderNumber rider);
 void simulated_pedal(SimulatedRunner *runner, RiderNumber rider, int power_w, uint32_t measured_ms);
+void simulated_send(SimulatedRunner *runner, RiderNumber rider, int power_w, InputStamp stamp);
 void simulated_beat(SimulatedRunner *runner);
