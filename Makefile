@@ -8,7 +8,7 @@ JOBS := $(shell nproc)
 # A pytest marker expression; empty selects every end-to-end test.
 TESTS ?= not slow
 # How many files of them run side by side. They mostly wait.
-AT_ONCE ?= 2
+AT_ONCE ?= 4
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
 COMMON_LIBS := jansson expat inih libprotobuf-c libutf8proc
@@ -34,14 +34,15 @@ EXAMPLE_CONFIG := $(BUILD)/generated/server_ini.inc
 COMMON := $(call objects,$(wildcard common/*/*.c proto/*.c) $(PROTO).c)
 SERVER := $(call objects,$(filter-out %/main.c,$(wildcard server/*/*.c)))
 CLIENT := $(call objects,$(filter-out %/main.c,$(wildcard client/*/*.c)))
+NATIVE := $(call objects,$(wildcard client/platform/native/*.c))
 SUPPORT := $(call objects,$(filter-out %/keep_modules.c %/jumping_clock.c %/sudden_death.c,$(wildcard tests/support/*.c)))
 PROGRAMS := $(BUILD)/paceline-server $(BUILD)/paceline
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 BENCHMARKS := $(addprefix $(BUILD)/tests/bench/,simulate load floor)
-SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c tests/*/*.c)
-HEADERS := $(wildcard common/*/*.h proto/*.h server/*/*.h client/*/*.h tests/*/*.h)
+SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c client/*/native/*.c tests/*/*.c)
+HEADERS := $(wildcard common/*/*.h proto/*.h server/*/*.h client/*/*.h client/*/*/*.h tests/*/*.h)
 
-.PHONY: all programs run test test-full check-units check-programs check-threads lint tidy format \
+.PHONY: all programs run test test-full check-units check-programs check-threads lint tidy check-seam format \
 	bench bench-bots bench-client clean
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -68,7 +69,7 @@ test-full:
 		LDFLAGS=tests/support/keep_modules.c programs $(UNIT_TESTS:$(BUILD)/%=build/sanitized/%)
 	@LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0:exitcode=99 \
 		ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
-		$(MAKE) -s -j2 -k BUILD=build/sanitized TESTS= check-programs check-threads
+		$(MAKE) -s -j2 -k BUILD=build/sanitized TESTS= AT_ONCE=2 check-programs check-threads
 	@$(MAKE) -s -j$(JOBS) programs
 	@$(MAKE) -s TESTS=plain_build check-programs
 
@@ -93,7 +94,7 @@ lint:
 	tsc --noEmit --allowJs --checkJs --strict --target es2020 server/web/pages/main.js
 	shellcheck .ci/run deploy/install-packages deploy/first-ride deploy/man-page \
 		deploy/build-packages deploy/debian/*
-	@$(MAKE) -s -j$(JOBS) -k BUILD=build/lint FATAL=-Werror tidy
+	@$(MAKE) -s -j$(JOBS) -k BUILD=build/lint FATAL=-Werror tidy check-seam
 
 tidy: $(patsubst %.c,$(BUILD)/objects/%.tidy,$(SOURCES))
 
@@ -117,8 +118,9 @@ bench-bots:
 # ROUTE adds a route file to the built-in courses.
 bench-client:
 	@deploy/install-packages build test
-	@$(MAKE) -s -j$(JOBS) $(BUILD)/tests/bench/client
+	@$(MAKE) -s -j$(JOBS) programs $(BUILD)/tests/bench/client
 	@$(BUILD)/tests/bench/client velodrome criterium lake island mountain $(ROUTE)
+	@$(PYTHON) -B tests/bench/watts_delay.py
 
 clean:
 	rm -rf build
@@ -129,13 +131,21 @@ $(BUILD)/paceline-server: $(call objects,server/cli/main.c) $(BUILD)/server.a $(
 $(BUILD)/paceline: $(call objects,client/cli/main.c) $(BUILD)/client.a $(BUILD)/common.a
 	$(call link,$(CLIENT_LIBS))
 
-$(BUILD)/tests/%: $(BUILD)/objects/tests/%.o $(addprefix $(BUILD)/,support.a server.a client.a common.a)
+ARCHIVES := $(addprefix $(BUILD)/,support.a server.a client.a common.a)
+
+# The simulated back end comes first, so the linker never takes the native one.
+$(BUILD)/tests/unit/simulated_%: $(BUILD)/objects/tests/unit/simulated_%.o \
+		$(call objects,$(wildcard tests/simulated/*.c)) $(ARCHIVES)
+	@mkdir -p $(@D)
+	$(call link,$(ALL_LIBS))
+
+$(BUILD)/tests/%: $(BUILD)/objects/tests/%.o $(ARCHIVES)
 	@mkdir -p $(@D)
 	$(call link,$(ALL_LIBS))
 
 $(BUILD)/common.a: $(COMMON)
 $(BUILD)/server.a: $(SERVER)
-$(BUILD)/client.a: $(CLIENT)
+$(BUILD)/client.a: $(CLIENT) $(NATIVE)
 $(BUILD)/support.a: $(SUPPORT)
 $(BUILD)/%.a:
 	@rm -f $@

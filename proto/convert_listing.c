@@ -1,7 +1,6 @@
 /* The part of convert.h that reads a server's lists. */
 #include "proto/convert.h"
 
-#include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
@@ -26,9 +25,7 @@ ListedEvent wire_to_event(const Wire__Event *message)
     text_copy_clean(event.name, sizeof event.name, message->name);
     event.state = (EventState)clamp_int(message->state, EVENT_SCHEDULED, EVENT_ABANDONED);
     event.start_unix_ms = (int64_t)wire_bounded(message->start_unix_ms, 0, TIME_MAX_MS);
-    event.start_monotonic_ms =
-        clock_monotonic_ms() +
-        (int64_t)wire_bounded(message->starts_in_ms, -TIME_MAX_MS, TIME_MAX_MS);
+    event.starts_in_ms = (int64_t)wire_bounded(message->starts_in_ms, -TIME_MAX_MS, TIME_MAX_MS);
     event.distance_m = wire_bounded(message->distance_m, 0, RACE_DISTANCE_MAX_M);
     event.ascent_m = wire_bounded(message->ascent_m, 0, RACE_DISTANCE_MAX_M);
     event.entrants = (int)lesser(message->entrants, RACE_RIDERS_MAX);

@@ -1,17 +1,15 @@
 /* The server is reached before a password is asked for, so that nobody types one for nothing. */
 #include "client/cli/account.h"
 
+#include "client/platform/loop.h"
 #include "client/ride/login.h"
 #include "client/store/settings.h"
 #include "client/store/tokens.h"
-#include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/output.h"
 
 #include <stdio.h>
 #include <string.h>
-
-enum { CONNECT_POLL_MS = 2 };
 
 int account_choose_server(Profile profile, const Usage *usage, const char *given,
                           ServerAddress *address)
@@ -41,7 +39,7 @@ Link *account_connect(const Usage *usage, const AccountOptions *options, int *ex
     Link *link = link_connect(&address);
     LinkStatus status;
     while ((status = link_status(link)).state == LINK_CONNECTING)
-        clock_sleep_ms(CONNECT_POLL_MS);
+        loop_wait(0);
     if (status.state != LINK_FAILED)
         return link;
     *exit_code = log_failure(&status.error);
@@ -49,9 +47,30 @@ Link *account_connect(const Usage *usage, const AccountOptions *options, int *ex
     return NULL;
 }
 
+bool account_wait(LinkRequest *request, Error *err)
+{
+    while (link_request_poll(request, err) == REQUEST_PENDING)
+        loop_wait(0);
+    return link_request_poll(request, NULL) == REQUEST_DONE;
+}
+
+static void read_password(void *context)
+{
+    PasswordPrompt *prompt = context;
+    prompt->is_read = prompt->user
+                          ? password_read(prompt->text, prompt->user, prompt->confirms, prompt->err)
+                          : password_read_new(prompt->text, prompt->err);
+}
+
+bool account_ask_password(PasswordPrompt *prompt)
+{
+    loop_meanwhile(read_password, prompt);
+    return prompt->is_read;
+}
+
 bool account_finish_login(Profile profile, Link *link, LinkRequest *request, Error *err)
 {
-    bool done = link_request_wait(request, err);
+    bool done = account_wait(request, err);
     link_request_destroy(request);
     Error unsaved;
     if (done && !login_remember(profile, link, &unsaved))
@@ -61,11 +80,11 @@ bool account_finish_login(Profile profile, Link *link, LinkRequest *request, Err
 
 bool account_log_in(Profile profile, Link *link, const char *user, Error *err)
 {
-    char password[PASSWORD_SIZE];
-    if (!password_read(password, user, false, err))
+    PasswordPrompt password = {user, .err = err};
+    if (!account_ask_password(&password))
         return false;
-    LinkRequest *request = link_log_in(link, user, password);
-    explicit_bzero(password, sizeof password);
+    LinkRequest *request = link_log_in(link, user, password.text);
+    explicit_bzero(&password, sizeof password);
     return account_finish_login(profile, link, request, err);
 }
 

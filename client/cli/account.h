@@ -43,3 +43,17 @@ bool account_log_in(Profile profile, Link *link, const char *user, Error *err);
 bool account_finish_login(Profile profile, Link *link, LinkRequest *request, Error *err);
 /* Says who is logged in where. */
 void account_print(Link *link, bool json);
+
+/* Until the request has ended. Returns whether it is done. */
+bool account_wait(LinkRequest *request, Error *err);
+
+typedef struct {
+    const char *user; /* NULL asks for a new password instead */
+    bool confirms;
+    Error *err;
+    bool is_read;
+    char text[PASSWORD_SIZE];
+} PasswordPrompt;
+
+/* As password_read, while the link is kept up. */
+bool account_ask_password(PasswordPrompt *prompt);

@@ -2,7 +2,7 @@
 #include "client/cli/account.h"
 #include "client/cli/commands.h"
 #include "client/link/trial.h"
-#include "common/base/clock.h"
+#include "client/platform/loop.h"
 #include "common/base/log.h"
 #include "common/base/output.h"
 
@@ -41,9 +41,11 @@ int command_check(int argc, char **argv)
     Link *link = account_connect(&usage, &account, &exit_code);
     if (!link)
         return exit_code;
-    LinkTrial trial = {link};
-    while (link_trial_poll(&trial) == REQUEST_PENDING)
-        clock_sleep_ms(1);
+    LinkTrial trial;
+    link_trial_start(&trial, link);
+    while (trial.state == REQUEST_PENDING)
+        loop_wait(0);
+    link_trial_end(&trial);
     if (trial.error.code == ERR_NONE)
         print_verdict(&trial, account.json);
     else

@@ -8,7 +8,7 @@ static bool change_body(Link *link, const Body *body, Error *err)
     if (body->mass_kg == 0 && body->height_cm == 0 && body->ftp_w == 0)
         return true;
     LinkRequest *request = link_set_body(link, body);
-    bool done = link_request_wait(request, err);
+    bool done = account_wait(request, err);
     link_request_destroy(request);
     return done;
 }

@@ -13,9 +13,9 @@ static bool revoke_token(const ServerAddress *address, const char *token, Error 
     Link *link = link_connect(address);
     LinkRequest *resume = link_resume(link, token), *log_out = NULL;
     bool revoked;
-    if (link_request_wait(resume, err)) {
+    if (account_wait(resume, err)) {
         log_out = link_log_out(link);
-        revoked = link_request_wait(log_out, err);
+        revoked = account_wait(log_out, err);
     } else {
         revoked = err->code == ERR_DENIED && link_status(link).state != LINK_FAILED;
     }

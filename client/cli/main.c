@@ -1,11 +1,11 @@
 /* paceline: the window, or one command. */
 #include "client/cli/commands.h"
+#include "client/platform/loop.h"
 #include "client/screens/window.h"
 #include "client/store/profiles.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
 
-#include <signal.h>
 #include <string.h>
 
 static const Command commands[] = {
@@ -52,14 +52,21 @@ static int open_window(const char *invite, const char *file)
     return window_run(profile_at_start(), invite, file, &err) ? EXIT_DONE : log_failure(&err);
 }
 
-int main(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    signal(SIGPIPE, SIG_IGN);
     if (argc == 1)
         return open_window(NULL, NULL);
     if (argc == 2 && argv[1][0] != '-' && strstr(argv[1], "://"))
         return open_window(argv[1], NULL);
-    if (argc == 2 && strchr(argv[1], '.') && file_exists(argv[1]))
+    if (argc == 2 && strchr(argv[1], '.') && storage_kind(argv[1]) != STORED_NOTHING)
         return open_window(NULL, argv[1]);
     return program_run(&program, argc, argv);
+}
+
+int main(int argc, char **argv)
+{
+    loop_begin();
+    int exit_code = run(argc, argv);
+    loop_end();
+    return exit_code;
 }

@@ -7,12 +7,13 @@
 
 static bool change_password(Profile profile, Link *link, Error *err)
 {
-    char old[PASSWORD_SIZE], new[PASSWORD_SIZE];
-    bool ok = password_read(old, link_status(link).name, false, err) &&
-              password_read_new(new, err) &&
-              account_finish_login(profile, link, link_change_password(link, old, new), err);
-    explicit_bzero(old, sizeof old);
-    explicit_bzero(new, sizeof new);
+    LinkStatus status = link_status(link);
+    PasswordPrompt old = {status.name, .err = err}, new = {.err = err};
+    bool ok =
+        account_ask_password(&old) && account_ask_password(&new) &&
+        account_finish_login(profile, link, link_change_password(link, old.text, new.text), err);
+    explicit_bzero(&old, sizeof old);
+    explicit_bzero(&new, sizeof new);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 /* Whole lines only, so that a log file reads as well as a terminal. */
 #include "client/cli/progress.h"
 
+#include "client/platform/loop.h"
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/maths.h"
@@ -74,8 +75,10 @@ static void report_chat(Progress *progress, const Chat *chat)
     progress->lines_heard = chat->lines_heard;
 }
 
-void progress_report_sensors(Progress *progress, const SensorsStatus *sensors)
+static void report_sensors(void *context)
 {
+    Progress *progress = context;
+    const SensorsStatus *sensors = &progress->sensors;
     bool troubled = sensors->needs_attention && sensors->state != SENSORS_CONNECTING;
     if (troubled && (!progress->sensors_troubled || sensors->state != progress->sensors_state))
         log_warning("%s", sensors->sentence);
@@ -89,9 +92,11 @@ void progress_report_sensors(Progress *progress, const SensorsStatus *sensors)
     progress->sensors_state = sensors->state;
 }
 
-void progress_report(Progress *progress, const RideView *view, SensorsStatus sensors)
+static void report_ride(void *context)
 {
-    progress_report_sensors(progress, &sensors);
+    Progress *progress = context;
+    const RideView *view = progress->view;
+    report_sensors(progress);
     report_chat(progress, view->chat);
 
     bool link_lost = view->link_state == LINK_RECONNECTING;
@@ -101,7 +106,7 @@ void progress_report(Progress *progress, const RideView *view, SensorsStatus sen
         log_info("the link is back");
     progress->link_lost = link_lost;
 
-    int64_t now_ms = clock_monotonic_ms();
+    int64_t now_ms = loop_now_ms();
     if (view->phase != progress->phase) {
         report_phase(view, progress->phase);
         progress->phase = view->phase;
@@ -111,4 +116,11 @@ void progress_report(Progress *progress, const RideView *view, SensorsStatus sen
         report_numbers(view);
         progress->line_ms = now_ms;
     }
+}
+
+void progress_report(Progress *progress, const RideView *view, SensorsStatus sensors)
+{
+    progress->view = view;
+    progress->sensors = sensors;
+    loop_meanwhile(view ? report_ride : report_sensors, progress); /* a terminal may be stopped */
 }

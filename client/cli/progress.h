@@ -11,8 +11,9 @@ typedef struct {
     SensorsState sensors_state;
     int64_t line_ms;
     int gaps, lines_heard;
+    const RideView *view; /* these two are being reported */
+    SensorsStatus sensors;
 } Progress;
 
+/* With a NULL `view`, only the part about the sensors. */
 void progress_report(Progress *progress, const RideView *view, SensorsStatus sensors);
-/* Only the part about the sensors. */
-void progress_report_sensors(Progress *progress, const SensorsStatus *sensors);

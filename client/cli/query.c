@@ -6,7 +6,7 @@
 int query_finish(Link *link, LinkRequest *request, QueryPrint *print, bool json)
 {
     Error err;
-    bool done = link_request_wait(request, &err);
+    bool done = account_wait(request, &err);
     if (done)
         print(link_request_answer(request), json);
     link_request_destroy(request);

@@ -14,11 +14,11 @@ static bool sign_up(Profile profile, Link *link, const char *user, const Body *b
     if (status.sign_up == SIGN_UP_BY_INVITE && !status.address.invite[0])
         return error_set(err, ERR_DENIED,
                          "this server registers by invite only; give the invite link as --server");
-    char password[PASSWORD_SIZE];
-    if (!password_read(password, user, true, err))
+    PasswordPrompt password = {user, .confirms = true, err};
+    if (!account_ask_password(&password))
         return false;
-    LinkRequest *request = link_sign_up(link, user, password, body);
-    explicit_bzero(password, sizeof password);
+    LinkRequest *request = link_sign_up(link, user, password.text, body);
+    explicit_bzero(&password, sizeof password);
     return account_finish_login(profile, link, request, err);
 }
 

@@ -2,8 +2,8 @@
  * the rider can go back to. */
 #include "client/cli/riding.h"
 
-#include "client/cli/interrupt.h"
 #include "client/cli/progress.h"
+#include "client/platform/loop.h"
 #include "client/screens/window.h"
 #include "common/base/clock.h"
 #include "common/base/log.h"
@@ -56,9 +56,10 @@ static bool has_ended(const RideView *view)
 static void follow(Ride *ride, Sensors *sensors)
 {
     Progress progress = {0};
-    for (const RideView *view; !has_ended(view = ride_view(ride)) && !*interrupt_flag();) {
+    for (const RideView *view;
+         !has_ended(view = ride_view(ride, loop_now_ms())) && !loop_is_interrupted();) {
         progress_report(&progress, view, sensors_status(sensors));
-        clock_sleep_ms(POLL_MS);
+        loop_wait(POLL_MS);
     }
 }
 
@@ -147,25 +148,25 @@ static int report(const RideView *view, const Error *failure, bool json)
 static int see_through(Ride *ride, const RidingOptions *options, const RideOptions *setup,
                        bool json)
 {
-    warnings_log(&ride_view(ride)->warnings);
+    warnings_log(&ride_view(ride, loop_now_ms())->warnings);
 
     Error failure = {0};
     bool shown = true;
     if (options->screenshot) {
-        interrupt_catch();
+        loop_catch_interrupts();
         shown = window_screenshot(options->profile, ride, setup->sensors, options->at_s,
                                   options->screenshot, &failure);
     } else if (!options->headless) {
         shown = window_show_ride(options->profile, ride, setup->sensors, &failure);
     } else {
-        interrupt_catch();
+        loop_catch_interrupts();
         follow(ride, setup->sensors);
     }
     if (shown)
         failure = (Error){0};
 
-    const RideView *view = ride_view(ride);
-    bool interrupted = *interrupt_flag();
+    const RideView *view = ride_view(ride, loop_now_ms());
+    bool interrupted = loop_is_interrupted();
     bool has_no_end = company_has_no_end(view->event.company);
     if (interrupted && !shown)
         error_set(&failure, ERR_IO, "interrupted before the screenshot");
@@ -173,14 +174,14 @@ static int see_through(Ride *ride, const RidingOptions *options, const RideOptio
              !has_ended(view))
         error_set(&failure, ERR_IO, "interrupted%s",
                   setup->training ? "" : "; run the same command again to go back to the race");
-    if (setup->training || (options->screenshot && shown)) {
+    if (setup->training || (options->screenshot && (shown || interrupted))) {
         ride_leave(ride);
-        while (!has_ended(ride_view(ride)))
-            clock_sleep_ms(POLL_MS);
+        while (!has_ended(ride_view(ride, loop_now_ms())))
+            loop_wait(POLL_MS);
     }
     ride_stop(ride);
-    report_ftp_test(options->profile, ride_view(ride));
-    return report(ride_view(ride), &failure, json);
+    report_ftp_test(options->profile, ride_view(ride, loop_now_ms()));
+    return report(ride_view(ride, loop_now_ms()), &failure, json);
 }
 
 Sensors *riding_open_sensors(const RidingOptions *options, double ftp_w, Error *err)
@@ -203,7 +204,6 @@ int riding_run(const RidingOptions *options, RideOptions ride, double ftp_w, boo
     mention_unfinished(options->profile);
     ride.profile = options->profile;
     ride.fit_path = options->fit;
-    ride.leave_when = options->screenshot ? interrupt_flag() : NULL;
     ride.sensors = riding_open_sensors(options, ftp_w, &err);
     if (!ride.sensors)
         return log_failure(&err);

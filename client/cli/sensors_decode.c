@@ -1,8 +1,8 @@
 /* paceline sensors decode */
 #include "client/cli/commands.h"
+#include "client/devices/curves.h"
+#include "client/devices/log_replay.h"
 #include "client/ride/equipment.h"
-#include "client/sensors/curves.h"
-#include "client/sensors/log_replay.h"
 #include "common/base/file.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
@@ -66,7 +66,7 @@ static int decode(const char *path, const SensorSetup *setup, bool json)
 {
     Buffer bytes = {0}, text = {0};
     Error err;
-    if (!file_read(path, SENSOR_LOG_MAX_BYTES, &bytes, &err))
+    if (!storage_read(path, SENSOR_LOG_MAX_BYTES, &bytes, &err))
         return log_failure(&err);
     charset_to_utf8(bytes.data, bytes.size, &text);
     buffer_free(&bytes);

@@ -1,10 +1,9 @@
 /* paceline sensors watch and calibrate: devices at work, without a ride. */
 #include "client/cli/commands.h"
-#include "client/cli/interrupt.h"
 #include "client/cli/progress.h"
 #include "client/cli/riding.h"
+#include "client/platform/loop.h"
 #include "client/ride/equipment.h"
-#include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
 
@@ -14,14 +13,21 @@
 
 enum { POLL_MS = 50, LINE_EVERY_MS = 1000, CONNECT_PATIENCE_MS = 20000 };
 
-static void print_reading(int second, SensorReading reading)
+typedef struct {
+    int second;
+    SensorReading reading;
+} ReadingLine;
+
+static void print_reading(void *context)
 {
+    const ReadingLine *line = context;
+    SensorReading reading = line->reading;
     char cadence[16] = "-", pulse[16] = "-";
     if (reading.has_cadence)
         text_format(cadence, sizeof cadence, "%.0f", reading.cadence_rpm);
     if (reading.has_heart_rate)
         text_format(pulse, sizeof pulse, "%.0f", reading.heart_rate_bpm);
-    printf("%5d s %5.0f W %4s rpm %4s bpm%s\n", second, reading.power_w, cadence, pulse,
+    printf("%5d s %5.0f W %4s rpm %4s bpm%s\n", line->second, reading.power_w, cadence, pulse,
            !reading.has_power  ? "  no signal"
            : reading.estimated ? "  estimated"
                                : "");
@@ -30,14 +36,13 @@ static void print_reading(int second, SensorReading reading)
 
 static void watch(Sensors *sensors, double duration_s)
 {
-    const atomic_bool *interrupted = interrupt_catch();
+    loop_catch_interrupts();
     Progress progress = {0};
-    int64_t began_ms = clock_monotonic_ms();
-    for (int second = 1; second <= duration_s && !*interrupted; clock_sleep_ms(POLL_MS)) {
-        SensorsStatus status = sensors_status(sensors);
-        progress_report_sensors(&progress, &status);
-        if (clock_monotonic_ms() - began_ms >= (int64_t)second * LINE_EVERY_MS) {
-            print_reading(second, sensors_read(sensors, second));
+    int64_t began_ms = loop_now_ms();
+    for (int second = 1; second <= duration_s && !loop_is_interrupted(); loop_wait(POLL_MS)) {
+        progress_report(&progress, NULL, sensors_status(sensors));
+        if (loop_now_ms() - began_ms >= (int64_t)second * LINE_EVERY_MS) {
+            loop_meanwhile(print_reading, &(ReadingLine){second, sensors_read(sensors, second)});
             second++;
         }
     }
@@ -79,17 +84,17 @@ int command_sensors_watch(int argc, char **argv)
 
 static bool calibrate(Sensors *sensors, const char *source, Error *err)
 {
-    const atomic_bool *interrupted = interrupt_catch();
+    loop_catch_interrupts();
     char sentence[SENSORS_SENTENCE_SIZE], told[SENSORS_SENTENCE_SIZE] = "";
     DeviceStatus status;
-    int64_t deadline_ms = clock_monotonic_ms() + CONNECT_PATIENCE_MS;
-    while (sensors_device(sensors, source, &status) && !status.offers && !*interrupted &&
-           clock_monotonic_ms() < deadline_ms)
-        clock_sleep_ms(POLL_MS);
+    int64_t deadline_ms = loop_now_ms() + CONNECT_PATIENCE_MS;
+    while (sensors_device(sensors, source, &status) && !status.offers && !loop_is_interrupted() &&
+           loop_now_ms() < deadline_ms)
+        loop_wait(POLL_MS);
     if (!status.offers)
         return error_set(err, ERR_NOT_FOUND, "%s", device_status_sentence(sentence, &status));
     sensors_calibrate(sensors, source, true);
-    while (sensors_device(sensors, source, &status) && !*interrupted) {
+    while (sensors_device(sensors, source, &status) && !loop_is_interrupted()) {
         CalibrationStage stage = status.calibration.stage;
         calibration_describe(sentence, &status.calibration);
         if (stage == CALIBRATION_IDLE)
@@ -98,7 +103,7 @@ static bool calibrate(Sensors *sensors, const char *source, Error *err)
             return stage == CALIBRATION_DONE || error_set(err, ERR_IO, "%s", sentence);
         if (strcmp(sentence, told) != 0)
             log_info("%s", text_copy(told, sizeof told, sentence));
-        clock_sleep_ms(POLL_MS);
+        loop_wait(POLL_MS);
     }
     return error_set(err, ERR_IO, "interrupted");
 }

@@ -1,7 +1,7 @@
 /* paceline sensors scan */
 #include "client/cli/commands.h"
+#include "client/platform/loop.h"
 #include "client/ride/equipment.h"
-#include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
 #include "common/base/output.h"
@@ -43,14 +43,14 @@ static int scan(double duration_s, const char *stick, bool json)
     SensorSetup bare = stored;
     bare.device_count = 0;
     if (stick)
-        text_copy(bare.ant_stick, sizeof bare.ant_stick, stick);
+        text_copy(bare.ant.stick, sizeof bare.ant.stick, stick);
     Sensors *sensors =
         sensors_open(&(SensorsOptions){(const char *[]){SENSORS_PAIRED}, 1, .setup = &bare}, &err);
     if (!sensors)
         return log_failure(&err);
     log_info("searching for %g s; pedal to wake your trainer", duration_s);
     sensors_search(sensors, true);
-    clock_sleep_ms((int64_t)(duration_s * 1000));
+    loop_wait((int64_t)(duration_s * 1000));
     FindList finds;
     sensors_found(sensors, &finds);
     sensors_close(sensors);

@@ -1,9 +1,8 @@
 /* paceline sensors pair, forget, list and set: the remembered equipment. */
 #include "client/cli/commands.h"
-#include "client/cli/interrupt.h"
+#include "client/devices/curves.h"
+#include "client/platform/loop.h"
 #include "client/ride/equipment.h"
-#include "client/sensors/curves.h"
-#include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/options.h"
 #include "common/base/output.h"
@@ -21,7 +20,7 @@ static int print_setup(const SensorSetup *setup, bool json)
     static const char *const headings[] = {"Name", "Source", "Roles", NULL};
     Table *table = table_create(headings);
     json_t *devices = json_array();
-    for (const PairedDevice *device = setup->devices; device < setup->devices + setup->device_count;
+    for (const DeviceInfo *device = setup->devices; device < setup->devices + setup->device_count;
          device++) {
         char roles[ROLES_TEXT_SIZE];
         json_array_append_new(devices, equipment_device_to_json(device));
@@ -32,11 +31,11 @@ static int print_setup(const SensorSetup *setup, bool json)
     output_either(json,
                   json_pack("{so si si ss sb}", "devices", devices, "feel_pct", setup->feel_pct,
                             "wheel_mm", setup->wheel_mm, "curve", curve_key(setup->curve),
-                            "has_ant_key", setup->ant_key[0] != '\0'),
+                            "has_ant_key", setup->ant.key[0] != '\0'),
                   table);
     if (!json)
         printf("\nFeel %d%%, wheel %d mm, power curve %s, ANT+ key %s\n", setup->feel_pct,
-               setup->wheel_mm, curve_key(setup->curve), setup->ant_key[0] ? "set" : "not set");
+               setup->wheel_mm, curve_key(setup->curve), setup->ant.key[0] ? "set" : "not set");
     return EXIT_DONE;
 }
 
@@ -58,7 +57,7 @@ static bool is_port(const char *path)
 }
 
 /* Connects, to learn its name and what it can do. */
-static bool meet(const SensorSetup *setup, double patience_s, PairedDevice *device, Error *err)
+static bool meet(const SensorSetup *setup, double patience_s, DeviceInfo *device, Error *err)
 {
     char source[SENSORS_SOURCE_SIZE + 1], sentence[SENSORS_SENTENCE_SIZE];
     text_format(source, sizeof source, "=%s", device->source); /* no roles: it is left alone */
@@ -67,11 +66,11 @@ static bool meet(const SensorSetup *setup, double patience_s, PairedDevice *devi
     if (!sensors)
         return false;
     DeviceStatus status;
-    int64_t deadline_ms = clock_monotonic_ms() + (int64_t)(patience_s * 1000);
-    const atomic_bool *interrupted = interrupt_catch();
-    while (sensors_device(sensors, source, &status) && !status.offers && !*interrupted &&
-           clock_monotonic_ms() < deadline_ms)
-        clock_sleep_ms(POLL_MS);
+    int64_t deadline_ms = loop_now_ms() + (int64_t)(patience_s * 1000);
+    loop_catch_interrupts();
+    while (sensors_device(sensors, source, &status) && !status.offers && !loop_is_interrupted() &&
+           loop_now_ms() < deadline_ms)
+        loop_wait(POLL_MS);
     sensors_close(sensors);
     text_copy(device->name, sizeof device->name, status.name);
     device->roles = setup_suggest_roles(setup, status.offers);
@@ -115,12 +114,12 @@ int command_sensors_pair(int argc, char **argv)
         return options_mistake(&usage, "%s", err.message);
     if (stick && !is_port(stick))
         return options_mistake(&usage, BAD_PORT, SOURCE_PLACE_SIZE - 1);
-    PairedDevice device = {0};
+    DeviceInfo device = {0};
     source_format(device.source, &source);
     if (!equipment_load(profile, &setup, &err))
         return log_failure(&err);
     if (stick)
-        text_copy(setup.ant_stick, sizeof setup.ant_stick, stick);
+        text_copy(setup.ant.stick, sizeof setup.ant.stick, stick);
     if (setup_find(&setup, device.source) >= 0)
         setup_forget(&setup, setup_find(&setup, device.source));
     if (!meet(&setup, patience_s, &device, &err))
@@ -220,6 +219,6 @@ int command_sensors_set(int argc, char **argv)
     if (stick && !is_port(stick))
         return options_mistake(&usage, BAD_PORT, SOURCE_PLACE_SIZE - 1);
     if (stick)
-        text_copy(setup.ant_stick, sizeof setup.ant_stick, stick);
+        text_copy(setup.ant.stick, sizeof setup.ant.stick, stick);
     return equipment_save(profile, &setup, &err) ? print_setup(&setup, json) : log_failure(&err);
 }

@@ -1,6 +1,7 @@
 #include "client/hud/chat_panel.h"
 
 #include "client/toolkit/words.h"
+#include "common/base/maths.h"
 #include "common/base/text.h"
 
 enum { SHOWN_MS = 14000, LINES_SHOWN = 4, IDLE_MS = 8000 };
@@ -19,7 +20,7 @@ void chat_draw_lines(Ui *ui, const Chat *chat)
             words_problem(text, line->text, NULL);
         float height = 10 + 32.0F * (float)overlay_paragraph_lines(ui->overlay, type, 4, text);
         Box box = {HUD_MARGIN, bottom - height,
-                   SDL_min(overlay_text_width(ui->overlay, type, text), type.max_width) + 28,
+                   lesser(overlay_text_width(ui->overlay, type, text), type.max_width) + 28,
                    height};
         if (box.y < 320)
             break;
@@ -41,16 +42,16 @@ void chat_panel_take_keys(ChatPanel *panel, Ui *ui, Ride *ride, bool may_type)
 {
     if (ui->input.key || ui->input.text || ui->input.click)
         panel->touched_ms = ui->now_ms;
-    if (!panel->is_open && ui_key(ui, SDLK_RETURN)) {
+    if (!panel->is_open && ui_key(ui, KEY_ENTER)) {
         panel->is_open = true;
         ui->focus = 0;
     }
     for (int i = 0; i < PHRASE_COUNT && !(panel->is_open && may_type); i++)
-        if (ui_key(ui, SDLK_1 + i))
+        if (ui_key(ui, '1' + i))
             say(panel, ride, PHRASES[i]);
     /* During a race it closes by itself when idle, so that it does not hide the road. */
     if (panel->is_open &&
-        (ui_key(ui, SDLK_ESCAPE) || (!may_type && ui->now_ms - panel->touched_ms > IDLE_MS)))
+        (ui_key(ui, KEY_ESCAPE) || (!may_type && ui->now_ms - panel->touched_ms > IDLE_MS)))
         panel->is_open = false;
 }
 
@@ -66,7 +67,7 @@ void chat_panel_draw(ChatPanel *panel, Ui *ui, Ride *ride, bool may_type)
     overlay_box(ui->overlay, box, CORNER, INK_NIGHT);
     if (may_type) {
         if (ui_field(ui, row, (FieldStyle){"Say", "Type, and press Enter"}, &panel->field) &&
-            ui_key(ui, SDLK_RETURN))
+            ui_key(ui, KEY_ENTER))
             say(panel, ride, text_field_trimmed(&panel->field, text));
         row.y += 58;
     }

@@ -4,7 +4,7 @@
 
 #include "client/hud/chart.h"
 #include "client/hud/rivals.h"
-#include "client/sensors/feel.h"
+#include "client/protocols/feel.h"
 #include "client/toolkit/words.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"

@@ -12,33 +12,33 @@
 
 static void run_keyboard(Ui *ui, const ShownRide *shown)
 {
-    int steps = ui_key(ui, SDLK_UP) - ui_key(ui, SDLK_DOWN);
+    int steps = ui_key(ui, KEY_UP) - ui_key(ui, KEY_DOWN);
     if (steps != 0)
         sensors_keyboard_adjust(shown->sensors, steps * STEP_W);
-    sensors_keyboard_sprint(shown->sensors, ui_is_held(ui, SDLK_SPACE));
+    sensors_keyboard_sprint(shown->sensors, ui_is_held(ui, KEY_SPACE));
     char text[WORDS_SIZE];
-    ui_hint(ui, SDLK_UP, SDLK_DOWN,
+    ui_hint(ui, KEY_UP, KEY_DOWN,
             text_format(text, sizeof text, "%.0f W", shown->sensors_status.keyboard_w));
-    (shown->view->player ? ui_hidden_hint : ui_hint)(ui, SDLK_SPACE, 0, "Sprint");
+    (shown->view->player ? ui_hidden_hint : ui_hint)(ui, KEY_SPACE, 0, "Sprint");
 }
 
 static void run_trainer(Ui *ui, const ShownRide *shown, bool is_listed)
 {
     SensorsStatus status = sensors_status(shown->sensors); /* as the key before this left it */
     bool is_fixed = status.target_w > 0 && status.holds_targets;
-    int steps = ui_key(ui, SDLK_UP) + ui_key(ui, SDLK_PAGEUP) - ui_key(ui, SDLK_DOWN) -
-                ui_key(ui, SDLK_PAGEDOWN);
+    int steps = ui_key(ui, KEY_UP) + ui_key(ui, KEY_PAGE_UP) - ui_key(ui, KEY_DOWN) -
+                ui_key(ui, KEY_PAGE_DOWN);
     if (steps != 0 && is_fixed)
         sensors_set_target(shown->sensors, greater(status.target_w + steps * STEP_W, TARGET_MIN_W));
     else if (steps != 0)
         sensors_shift(shown->sensors, steps);
     double opening_w = STEP_W * round(shown->view->body.ftp_w * OPENING_SHARE_OF_FTP / STEP_W);
-    if (ui_key(ui, SDLK_e))
+    if (ui_key(ui, 'e'))
         sensors_set_target(shown->sensors, is_fixed ? 0 : opening_w);
     if (is_listed)
-        ui_hint(ui, SDLK_UP, SDLK_DOWN, is_fixed ? "Watts" : "Gear");
+        ui_hint(ui, KEY_UP, KEY_DOWN, is_fixed ? "Watts" : "Gear");
     if (is_listed && status.holds_targets)
-        ui_hint(ui, SDLK_e, 0, is_fixed ? "Road" : "ERG");
+        ui_hint(ui, 'e', 0, is_fixed ? "Road" : "ERG");
 }
 
 /* The workout has the trainer's target, so the keys that would set it change the workout. */
@@ -47,27 +47,26 @@ static void run_workout(Ui *ui, const ShownRide *shown)
     const SensorsStatus *status = &shown->sensors_status;
     bool can_hold = status->has_trainer && status->holds_targets;
     bool is_held = can_hold && !shown->view->follows_road && shown->view->step.target_w > 0;
-    int arrows = ui_key(ui, SDLK_UP) + ui_key(ui, SDLK_PAGEUP) - ui_key(ui, SDLK_DOWN) -
-                 ui_key(ui, SDLK_PAGEDOWN);
-    int steps = ui_key(ui, SDLK_PLUS) + ui_key(ui, SDLK_EQUALS) + ui_key(ui, SDLK_KP_PLUS) -
-                ui_key(ui, SDLK_MINUS) - ui_key(ui, SDLK_KP_MINUS);
+    int arrows = ui_key(ui, KEY_UP) + ui_key(ui, KEY_PAGE_UP) - ui_key(ui, KEY_DOWN) -
+                 ui_key(ui, KEY_PAGE_DOWN);
+    int steps = ui_key(ui, '+') + ui_key(ui, '=') - ui_key(ui, '-');
     if (status->has_trainer && !is_held)
         sensors_shift(shown->sensors, arrows);
     else
         steps += arrows;
     if (steps != 0)
         ride_change_workout(shown->ride, steps > 0 ? WORKOUT_HARDER : WORKOUT_EASIER);
-    if (ui_key(ui, SDLK_n))
+    if (ui_key(ui, 'n'))
         ride_change_workout(shown->ride, WORKOUT_SKIP);
-    if (ui_key(ui, SDLK_r))
+    if (ui_key(ui, 'r'))
         ride_change_workout(shown->ride, WORKOUT_REST);
-    if (ui_key(ui, SDLK_e))
+    if (ui_key(ui, 'e'))
         ride_change_workout(shown->ride, WORKOUT_TOGGLE_ERG);
-    ui_hint(ui, SDLK_MINUS, SDLK_PLUS, "5%");
-    ui_hint(ui, SDLK_n, 0, "Skip");
-    ui_hint(ui, SDLK_r, 0, "Rest");
+    ui_hint(ui, '-', '+', "5%");
+    ui_hint(ui, 'n', 0, "Skip");
+    ui_hint(ui, 'r', 0, "Rest");
     if (can_hold)
-        ui_hint(ui, SDLK_e, 0, shown->view->follows_road ? "ERG" : "Road");
+        ui_hint(ui, 'e', 0, shown->view->follows_road ? "ERG" : "Road");
 }
 
 void ride_keys_effort(Ui *ui, const ShownRide *shown)
@@ -87,7 +86,7 @@ void ride_keys_camera(Ui *ui, ShownRide *shown)
 {
     static const char *const names[CAMERA_COUNT] = {"Chase", "First person", "Helicopter",
                                                     "Roadside", "Finish line"};
-    if (!shown->chat.is_open && ui_key(ui, SDLK_c))
+    if (!shown->chat.is_open && ui_key(ui, 'c'))
         shown->camera = (shown->camera + 1) % CAMERA_COUNT;
-    ui_hint(ui, SDLK_c, 0, shown->camera == CAMERA_CHASE ? "Camera" : names[shown->camera]);
+    ui_hint(ui, 'c', 0, shown->camera == CAMERA_CHASE ? "Camera" : names[shown->camera]);
 }

@@ -126,7 +126,7 @@ void rivals_draw_standings(Ui *ui, const ShownRide *shown)
     float left = panel.x + HUD_PADDING, right = panel.x + panel.width - HUD_PADDING;
     int position = readout->numbers.position;
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
-    text_format(field, sizeof field, " / %d", SDL_max(view->rider_count, position));
+    text_format(field, sizeof field, " / %d", (int)greater(view->rider_count, position));
     float width = overlay_text(ui->overlay, (Point){left, panel.y + 60}, TEXT_DIGITS(58, INK_TEXT),
                                position > 0 ? text_format(text, sizeof text, "%d", position) : "–");
     overlay_text(ui->overlay, (Point){left + width, panel.y + 60}, TEXT_PLAIN(30, INK_LABEL),

@@ -1,6 +1,7 @@
 /* Carries the ride's view over to the 3D scene and the readout. */
 #include "client/hud/shown_ride.h"
 
+#include "client/platform/loop.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 
@@ -12,7 +13,7 @@ bool shown_ride_start(ShownRide *shown, RideOptions options, Error *err)
     if (!ride)
         return false;
     *shown = (ShownRide){.ride = ride, .sensors = options.sensors, .owned = true};
-    shown->view = ride_view(ride);
+    shown->view = ride_view(ride, loop_now_ms());
     return true;
 }
 
@@ -34,13 +35,31 @@ void shown_ride_end(ShownRide *shown)
     *shown = (ShownRide){0};
 }
 
+typedef struct {
+    ShownRide *shown;
+    const Display *display;
+    SceneOptions options;
+    Error *err;
+} SceneOrder;
+
+static void build_scene(void *context)
+{
+    const SceneOrder *order = context;
+    ShownRide *shown = order->shown;
+    const RideView *view = shown->view;
+    shown->profile = elevation_of_course(view->course);
+    shown->map = map_of_course(view->course);
+    shown->scene = scene_create(order->display, view->course, &view->event.weather, order->options,
+                                order->err);
+}
+
 bool shown_ride_update(ShownRide *shown, const Display *display, SceneOptions options,
                        int64_t now_ms, Error *err)
 {
     if (!shown->ride && !shown->watching)
         return true;
     const RideView *view = shown->view =
-        shown->ride ? ride_view(shown->ride) : watching_view(shown->watching, now_ms);
+        shown->ride ? ride_view(shown->ride, now_ms) : watching_view(shown->watching, now_ms);
     if (shown->sensors)
         shown->sensors_status = sensors_status(shown->sensors);
     if (!view->course)
@@ -49,9 +68,7 @@ bool shown_ride_update(ShownRide *shown, const Display *display, SceneOptions op
     if (!(view->you->flags & RIDER_FINISHED))
         shown->finished_ms = now_ms;
     if (!shown->scene) {
-        shown->profile = elevation_of_course(view->course);
-        shown->map = map_of_course(view->course);
-        shown->scene = scene_create(display, view->course, &view->event.weather, options, err);
+        loop_meanwhile(build_scene, &(SceneOrder){shown, display, options, err});
         shown->drawn_ms = shown->finished_ms = now_ms;
     }
     return shown->scene != NULL;
@@ -115,18 +132,20 @@ void shown_ride_draw_road(ShownRide *shown, int64_t now_ms)
                              });
 }
 
-void shown_ride_sound(ShownRide *shown, Speaker *speaker, double volume)
+void shown_ride_sound(ShownRide *shown, Synth *synth, double volume)
 {
+    if (!synth)
+        return;
     Ambience ambience = {0};
     if (shown->scene) {
         ambience = ride_sounds_ambience(shown->view);
         ambience.cheer = shown->view->phase == RIDE_PAUSED ? 0 : scene_cheer(shown->scene);
         Cue cue = ride_sounds_cue(&shown->sounds, shown->view);
         if (cue != CUE_COUNT)
-            speaker_cue(speaker, cue);
+            synth_cue(synth, cue);
     }
     ambience.volume = volume;
-    speaker_set(speaker, &ambience);
+    synth->wanted = ambience;
 }
 
 void shown_ride_leave(ShownRide *shown)

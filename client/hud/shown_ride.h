@@ -8,7 +8,7 @@
 #include "client/hud/ride_sounds.h"
 #include "client/render/scene.h"
 #include "client/ride/watching.h"
-#include "client/sound/speaker.h"
+#include "client/sound/sound.h"
 
 enum { GHOST_NUMBER = RACE_RIDERS_MAX + 1 };
 
@@ -43,9 +43,10 @@ void shown_ride_end(ShownRide *shown);
 /* Call every frame. False if the course cannot be drawn. */
 bool shown_ride_update(ShownRide *shown, const Display *display, SceneOptions options,
                        int64_t now_ms, Error *err);
+/* It touches nothing that steps do. */
 void shown_ride_draw_road(ShownRide *shown, int64_t now_ms);
-/* Call every frame, with or without a ride. `volume` is from 0 to 1. */
-void shown_ride_sound(ShownRide *shown, Speaker *speaker, double volume);
+/* Call every frame, with or without a ride. `synth` may be NULL, and `volume` is from 0 to 1. */
+void shown_ride_sound(ShownRide *shown, Synth *synth, double volume);
 void shown_ride_leave(ShownRide *shown);
 /* Whether it is over or has failed. */
 bool shown_ride_has_ended(const ShownRide *shown);

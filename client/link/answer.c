@@ -49,7 +49,7 @@ static void read_rulings(const Wire__Results *message, char out[LINK_RULINGS_SIZ
     text_copy_clean(out, LINK_RULINGS_SIZE, all);
 }
 
-bool answer_read(const Wire__Reply *reply, LinkAnswer *answer, Error *err)
+bool answer_read(const Wire__Reply *reply, int64_t now_ms, LinkAnswer *answer, Error *err)
 {
     switch (reply->body_case) {
     case WIRE__REPLY__BODY_LOGINS:
@@ -63,6 +63,8 @@ bool answer_read(const Wire__Reply *reply, LinkAnswer *answer, Error *err)
         return true;
     case WIRE__REPLY__BODY_EVENTS:
         answer->events = wire_to_events(reply->events, &answer->event_count);
+        for (int i = 0; i < answer->event_count; i++)
+            answer->events[i].heard_ms = now_ms;
         answer->rating = (int)lesser(reply->events->rating, INT32_MAX);
         answer->category = (int)lesser(reply->events->category, CATEGORY_COUNT);
         return true;

@@ -5,5 +5,5 @@
 #include "proto/convert.h"
 
 /* Fills an empty answer, which is to be freed even after a failure. */
-bool answer_read(const Wire__Reply *reply, LinkAnswer *answer, Error *err);
+bool answer_read(const Wire__Reply *reply, int64_t now_ms, LinkAnswer *answer, Error *err);
 void answer_free(LinkAnswer *answer);

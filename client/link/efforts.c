@@ -1,6 +1,6 @@
 #include "client/link/efforts.h"
 
-#include "client/link/exchange.h"
+#include "client/link/wire_link.h"
 
 /* The way up may have failed a little before the way down. */
 enum { DOUBTED_MS = 1000 };
@@ -27,6 +27,8 @@ static Wire__Input input_of(Effort effort)
     input.target_w = effort.target_w;
     input.end_s = effort.end_s;
     input.nudge = effort.nudge;
+    input.held_ms = effort.held_ms;
+    input.held_w = effort.held_w;
     input.measured_ms = (uint32_t)effort.measured_ms ? (uint32_t)effort.measured_ms : 1;
     return input;
 }

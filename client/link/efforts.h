@@ -2,9 +2,19 @@
  * connection that dies takes some with it, and the server can still settle them. */
 #pragma once
 
-#include "client/link/entrant.h"
+#include "client/link/link.h"
 
-enum { EFFORTS_KEPT = 100 }; /* ten seconds of them, which is as far back as a server settles */
+typedef struct {
+    int power_w, cadence_rpm, heart_rate_bpm;
+    bool from_trainer, estimated, sensor_is_silent;
+    int nudge;
+    int target_w, end_s; /* of a workout */
+    int64_t measured_ms; /* on the monotonic clock */
+    int held_ms, held_w; /* how long the effort before stood, and its watts */
+} Effort;
+
+/* A server settles ten seconds back, and takes 200 at once: this leaves room for live ones. */
+enum { EFFORTS_KEPT = 180 };
 
 /* All zero is empty. */
 typedef struct {
@@ -15,6 +25,6 @@ typedef struct {
 void effort_log_add(EffortLog *log, Effort effort);
 Effort effort_log_newest(const EffortLog *log);
 void effort_send(Link *link, Effort effort);
-/* For a listener, on a new connection: sends again what may have been lost since the server was
+/* On a new connection: sends again what may have been lost since the server was
  * last heard from. Nothing, if that is longer ago than the log goes back. */
 void effort_log_repeat(const EffortLog *log, Link *link, int64_t heard_ms);

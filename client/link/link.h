@@ -1,21 +1,15 @@
-/* A client's session with one server. Nothing here blocks but link_request_wait and link_destroy,
- * so a window can poll every frame, and any thread may call.
+/* A client's session with one server. It is a step of the loop, and no call waits.
  *
  * Once a link has been up, it mends itself: it reconnects, logs in again by token and re-enters
  * its race. A first attempt that fails is final, so that a wrong address is said at once. */
 #pragma once
 
+#include "client/platform/pipe.h"
 #include "common/athlete/body.h"
 #include "common/course/course.h"
 #include "common/event/listing.h"
-#include "proto/address.h"
 
-enum {
-    LINK_TOKEN_SIZE = 257,
-    LINK_PROFILE_POINTS_MAX = 256,
-    LINK_LABEL_SIZE = 64,
-    LINK_RULINGS_SIZE = 600
-};
+enum { LINK_PROFILE_POINTS_MAX = 256, LINK_LABEL_SIZE = 64, LINK_RULINGS_SIZE = 600 };
 
 typedef struct Link Link;
 
@@ -35,9 +29,12 @@ typedef struct {
     ServerAddress address;
     SignUpRule sign_up; /* known once it is up */
     double time_scale;
-    bool logged_in; /* the rest is set only then */
+    int snapshot_hz;
+    int losses;       /* of connections that were up */
+    int64_t heard_ms; /* when the server last sent anything */
+    bool logged_in;   /* the rest is set only then */
     char name[NAME_SIZE];
-    char token[LINK_TOKEN_SIZE];
+    char token[LOGIN_TOKEN_SIZE];
     Body body;
 } LinkStatus;
 
@@ -76,7 +73,6 @@ LinkRequest *link_open_quick_race(Link *link, const char *name, const char *cour
 
 /* Sets `err`, which may be NULL, when the request has failed. */
 LinkRequestState link_request_poll(LinkRequest *request, Error *err);
-bool link_request_wait(LinkRequest *request, Error *err);
 void link_request_destroy(LinkRequest *request);
 
 typedef struct {

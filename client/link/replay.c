@@ -1,8 +1,7 @@
 /* Each second is kept as it came, a snapshot that stands alone, and unpacked only to be shown. */
 #include "client/link/replay.h"
 
-#include "client/link/exchange.h"
-#include "common/base/clock.h"
+#include "client/link/wire_link.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
@@ -104,7 +103,7 @@ static bool take_page(Replay *replay, const Wire__Replay *page, Error *err)
     return true;
 }
 
-ReplayProgress replay_update(Replay *replay)
+ReplayProgress replay_update(Replay *replay, int64_t now_ms)
 {
     ReplayProgress *status = &replay->status;
     LinkRequestState state =
@@ -116,12 +115,12 @@ ReplayProgress replay_update(Replay *replay)
         link_request_destroy(replay->request);
         replay->request = NULL;
     }
-    if (!replay->request && !status->is_whole && clock_monotonic_ms() >= replay->ask_ms) {
+    if (!replay->request && !status->is_whole && now_ms >= replay->ask_ms) {
         Wire__GetReplay message = WIRE__GET_REPLAY__INIT;
         message.id = replay->event_id;
         message.next = replay->next;
         replay->request = LINK_SUBMIT(replay->link, get_replay, GET_REPLAY, &message, REPLAY);
-        replay->ask_ms = clock_monotonic_ms() + 1000 / PAGES_A_SECOND_MAX;
+        replay->ask_ms = now_ms + 1000 / PAGES_A_SECOND_MAX;
     }
     return *status;
 }

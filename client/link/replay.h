@@ -1,5 +1,4 @@
-/* A finished race, fetched page by page, with every rider at any moment of it. It belongs to one
- * thread. */
+/* A finished race, fetched page by page, with every rider at any moment of it. */
 #pragma once
 
 #include "client/link/field.h"
@@ -23,7 +22,7 @@ typedef struct {
 Replay *replay_fetch(Link *link, uint32_t event_id);
 void replay_destroy(Replay *replay);
 /* Call often: it also asks for the next page. */
-ReplayProgress replay_update(Replay *replay);
+ReplayProgress replay_update(Replay *replay, int64_t now_ms);
 /* By rising number, without those who are out. They last until the next call. */
 const FieldRider *replay_riders(Replay *replay, double time_s, int *count);
 /* Where everybody had been by then. It lasts until the next call. */

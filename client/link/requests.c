@@ -1,5 +1,5 @@
 /* Each thing that a rider can ask of a server, as its wire message. */
-#include "client/link/exchange.h"
+#include "client/link/wire_link.h"
 
 #include "common/base/text.h"
 

@@ -1,7 +1,6 @@
 #include "client/link/trial.h"
 
-#include "client/link/request.h"
-#include "common/base/clock.h"
+#include "client/platform/loop.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
@@ -9,33 +8,42 @@ enum { ROUND_TRIPS = 10, GOOD_ROUND_TRIP_MS = 150 };
 
 /* The server's refusal comes back as fast as an answer would. The first trip waits for the
  * connection, and so does not count. */
-LinkRequestState link_trial_poll(LinkTrial *trial)
+static void step(void *context, int64_t now_ms)
 {
-    if (trial->error.code != ERR_NONE || trial->trips > ROUND_TRIPS)
-        return trial->error.code != ERR_NONE ? REQUEST_FAILED : REQUEST_DONE;
-    if (!trial->request) {
-        trial->sent_ns = clock_monotonic_ns();
-        trial->request = link_list_logins(trial->link);
-    }
+    (void)now_ms; /* too coarse for a club's own network */
+    LinkTrial *trial = context;
     Error err = {0};
-    if (link_request_poll(trial->request, &err) == REQUEST_PENDING)
-        return REQUEST_PENDING;
-    if (err.code != ERR_NONE &&
-        (err.code != ERR_DENIED || link_status(trial->link).state != LINK_UP))
-        trial->error = err;
-    double trip_ms = (double)(trial->request->ended_ns - trial->sent_ns) / 1e6;
+    if (trial->state != REQUEST_PENDING ||
+        link_request_poll(trial->request, &err) == REQUEST_PENDING)
+        return;
+    double trip_ms = (double)(loop_now_us() - trial->sent_us) / 1000;
     if (trial->trips++ > 0) {
         trial->best_ms = trial->trips == 2 ? trip_ms : lesser(trial->best_ms, trip_ms);
         trial->worst_ms = greater(trial->worst_ms, trip_ms);
     }
-    link_trial_end(trial);
-    return REQUEST_PENDING;
+    if (err.code != ERR_NONE &&
+        (err.code != ERR_DENIED || link_status(trial->link).state != LINK_UP)) {
+        trial->state = REQUEST_FAILED;
+        trial->error = err;
+    } else if (trial->trips > ROUND_TRIPS) {
+        trial->state = REQUEST_DONE;
+    } else {
+        link_request_destroy(trial->request);
+        trial->request = link_list_logins(trial->link);
+        trial->sent_us = loop_now_us();
+    }
+}
+
+void link_trial_start(LinkTrial *trial, Link *link)
+{
+    *trial = (LinkTrial){.link = link, .request = link_list_logins(link)};
+    loop_add(step, trial);
 }
 
 void link_trial_end(LinkTrial *trial)
 {
+    loop_remove(trial);
     link_request_destroy(trial->request);
-    trial->request = NULL;
 }
 
 const char *link_sign_up_name(SignUpRule rule)

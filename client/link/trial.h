@@ -1,4 +1,4 @@
-/* A test of the connection to a server. It needs no account, and never blocks. */
+/* A test of the connection to a server. It needs no account. */
 #pragma once
 
 #include "client/link/link.h"
@@ -6,16 +6,18 @@
 enum { TRIAL_FINDINGS = 3, TRIAL_FINDING_SIZE = 400 };
 
 typedef struct {
+    LinkRequestState state;
+    Error error;
+    double best_ms, worst_ms;
+
     Link *link; /* borrowed */
     LinkRequest *request;
-    int64_t sent_ns;
+    int64_t sent_us;
     int trips;
-    double best_ms, worst_ms;
-    Error error;
 } LinkTrial;
 
-/* Call often, on a trial that is zero but for its link. */
-LinkRequestState link_trial_poll(LinkTrial *trial);
+/* It is a step of the loop until it is ended, and must not move meanwhile. */
+void link_trial_start(LinkTrial *trial, Link *link);
 void link_trial_end(LinkTrial *trial);
 /* Once it is done: who answers, how it is trusted, and how fast, as sentences. */
 void link_trial_findings(const LinkTrial *trial, char out[TRIAL_FINDINGS][TRIAL_FINDING_SIZE]);

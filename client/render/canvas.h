@@ -2,9 +2,9 @@
  * depth buffer or multisampling, and cannot be smaller than the window. */
 #pragma once
 
-#include "client/render/display.h"
+#include "client/platform/display.h"
 
-#include <epoxy/gl.h>
+#include "client/platform/gl.h"
 
 /* All zero is empty. */
 typedef struct {

@@ -1,16 +1,12 @@
 /* A fixed number of chunks are kept; the one unwanted for longest makes room. */
 #include "client/render/chunk_store.h"
 
-#include "common/base/clock.h"
+#include "client/platform/loop.h"
 #include "common/base/memory.h"
-#include "common/base/queue.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
-enum { SLOTS = 3 * CHUNKS_MAX, ORDERS_MAX = 6, UPLOADS_A_FRAME = 2, IDLE_MS = 5, PLAN_EVERY_M = 6 };
-enum { AHEAD_M = 30 };
+enum { SLOTS = 3 * CHUNKS_MAX, CHUNKS_A_JOB = 2, PLAN_EVERY_M = 6, AHEAD_M = 30 };
 
 typedef struct {
     ChunkId id;
@@ -35,11 +31,10 @@ struct ChunkStore {
     int planned;        /* how much of both has been seen to */
     Position planned_at;
 
-    Queue *orders, *deliveries;
-    int outstanding;
-    pthread_t builder;
-    bool has_builder;
-    atomic_bool stopping;
+    BackgroundJob *job; /* while there is one, the rest is its own */
+    BuiltChunk batch[CHUNKS_A_JOB];
+    int batch_count;
+    Mesh batch_scratch;
 };
 
 static BuiltChunk build(const Scenery *scenery, ChunkId id, Mesh *scratch)
@@ -55,29 +50,17 @@ static BuiltChunk build(const Scenery *scenery, ChunkId id, Mesh *scratch)
                         position_step(scratch->origin, high, 1)};
 }
 
-static void *keep_building(void *argument)
+static void build_batch(void *context)
 {
-    ChunkStore *store = argument;
-    Mesh scratch = {0};
-    for (ChunkId id; !store->stopping;) {
-        if (!queue_pop(store->orders, &id)) {
-            clock_sleep_ms(IDLE_MS);
-            continue;
-        }
-        BuiltChunk built = build(store->scenery, id, &scratch);
-        queue_push(store->deliveries, &built); /* there is room for every order */
-    }
-    mesh_free(&scratch);
-    return NULL;
+    ChunkStore *store = context;
+    for (int i = 0; i < store->batch_count; i++)
+        store->batch[i] = build(store->scenery, store->batch[i].id, &store->batch_scratch);
 }
 
 ChunkStore *chunk_store_create(const Scenery *scenery)
 {
     ChunkStore *store = memory_zeroed(1, sizeof *store);
     store->scenery = scenery;
-    store->orders = queue_create(sizeof(ChunkId), ORDERS_MAX);
-    store->deliveries = queue_create(sizeof(BuiltChunk), ORDERS_MAX);
-    store->has_builder = pthread_create(&store->builder, NULL, keep_building, store) == 0;
     return store;
 }
 
@@ -85,16 +68,13 @@ void chunk_store_destroy(ChunkStore *store)
 {
     if (!store)
         return;
-    store->stopping = true;
-    if (store->has_builder)
-        pthread_join(store->builder, NULL);
-    for (BuiltChunk built; queue_pop(store->deliveries, &built);)
-        welded_mesh_free(&built.mesh);
+    loop_end_job(store->job);
+    for (int i = 0; i < store->batch_count; i++)
+        welded_mesh_free(&store->batch[i].mesh);
     for (int i = 0; i < SLOTS; i++)
         gpu_mesh_free(&store->slots[i].chunk.mesh);
-    queue_destroy(store->orders);
-    queue_destroy(store->deliveries);
     mesh_free(&store->scratch);
+    mesh_free(&store->batch_scratch);
     free(store);
 }
 
@@ -144,25 +124,26 @@ static void plan(ChunkStore *store, const View *view)
 
 void chunk_store_look_ahead(ChunkStore *store, const View *view)
 {
-    BuiltChunk built;
     if (store->frame++ == 0 ||
         glms_vec3_norm(position_from(view->eye, store->planned_at)) > PLAN_EVERY_M)
         plan(store, view);
-    for (int i = 0; i < UPLOADS_A_FRAME && queue_pop(store->deliveries, &built); i++) {
-        store->outstanding--;
-        load(slot_for(store, built.id), &built);
-    }
+    if (store->job && !loop_job_is_done(store->job))
+        return;
+    loop_end_job(store->job);
+    for (int i = 0; i < store->batch_count; i++)
+        load(slot_for(store, store->batch[i].id), &store->batch[i]);
+    store->batch_count = 0;
     int first_count = store->plans[0].count, count = first_count + store->plans[1].count;
-    for (; store->has_builder && store->planned < count && store->outstanding < ORDERS_MAX;
-         store->planned++) {
+    for (; store->planned < count && store->batch_count < CHUNKS_A_JOB; store->planned++) {
         bool is_later = store->planned >= first_count;
         ChunkSlot *slot =
             slot_for(store, store->plans[is_later].ids[store->planned - is_later * first_count]);
-        if (slot->state == SLOT_EMPTY && queue_push(store->orders, &slot->id)) {
+        if (slot->state == SLOT_EMPTY) {
             slot->state = SLOT_ORDERED;
-            store->outstanding++;
+            store->batch[store->batch_count++].id = slot->id;
         }
     }
+    store->job = store->batch_count ? loop_start_job(build_batch, store) : NULL;
 }
 
 const Chunk *chunk_store_get(ChunkStore *store, ChunkId id, DrawCost *cost)

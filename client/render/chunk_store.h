@@ -1,5 +1,5 @@
-/* The chunks that are on the graphics card. A thread builds those that will soon be needed, in
- * every direction, so that a frame seldom has to. */
+/* The chunks that are on the graphics card. Background jobs build those that will soon be needed,
+ * in every direction, so that a frame seldom has to. */
 #pragma once
 
 #include "client/render/gpu_mesh.h"

@@ -1,19 +1,19 @@
-/* fontconfig ranks the fonts once, HarfBuzz measures them and FreeType draws them. Faces open on
+/* The platform ranks the fonts, HarfBuzz measures them and FreeType draws them. Faces open on
  * first use: most rides never need the CJK font. */
 #include "client/render/font.h"
 
+#include "client/platform/display.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 
-#include <fontconfig/fontconfig.h>
 #include <ft2build.h>
 #include FT_FREETYPE_H
 
 enum { EMBOLDEN_MIN_PX = 22 };
 
 typedef struct {
-    FcPattern *pattern;
     FontWeight weight; /* that it was ranked for, which may be more than it has */
+    int rank;
     FT_Face outlines;
     hb_font_t *shaping; /* NULL until it is open */
     int size_px;        /* that `outlines` is set to */
@@ -21,29 +21,20 @@ typedef struct {
 } Face;
 
 struct Fonts {
-    FcConfig *config;
+    SystemFonts *ranked[FONT_WEIGHT_COUNT];
     FT_Library freetype;
     Face *faces; /* the best first, for one weight after the other */
     int face_count;
     int main_faces[FONT_WEIGHT_COUNT];
 };
 
-static void add_ranked_faces(Fonts *fonts, FontWeight weight, const char *wanted)
+static void add_ranked_faces(Fonts *fonts, FontWeight weight)
 {
-    FcPattern *pattern = FcNameParse((const FcChar8 *)wanted);
-    FcConfigSubstitute(fonts->config, pattern, FcMatchPattern);
-    FcDefaultSubstitute(pattern);
-    FcResult result;
-    FcFontSet *ranked = FcFontSort(fonts->config, pattern, FcTrue, NULL, &result);
-    FcPatternDestroy(pattern);
-    if (!ranked)
-        return;
-    fonts->faces = memory_resize(fonts->faces, fonts->face_count + ranked->nfont + 1, sizeof(Face));
-    for (int i = 0; i < ranked->nfont; i++) {
-        FcPatternReference(ranked->fonts[i]);
-        fonts->faces[fonts->face_count++] = (Face){ranked->fonts[i], weight};
-    }
-    FcFontSetDestroy(ranked);
+    fonts->ranked[weight] = system_fonts_rank(weight == FONT_BOLD);
+    int count = system_fonts_count(fonts->ranked[weight]);
+    fonts->faces = memory_resize(fonts->faces, fonts->face_count + count + 1, sizeof(Face));
+    for (int rank = 0; rank < count; rank++)
+        fonts->faces[fonts->face_count++] = (Face){weight, rank};
 }
 
 /* Joiners and variation selectors steer the shaping, and need no picture. */
@@ -54,13 +45,12 @@ static bool is_invisible(uint32_t code_point)
                HB_UNICODE_GENERAL_CATEGORY_FORMAT;
 }
 
-static bool face_covers(const Face *face, const uint32_t *code_points, int count)
+static bool face_covers(const Fonts *fonts, const Face *face, const uint32_t *code_points,
+                        int count)
 {
-    FcCharSet *characters;
-    if (FcPatternGetCharSet(face->pattern, FC_CHARSET, 0, &characters) != FcResultMatch)
-        return false;
     for (int i = 0; i < count; i++)
-        if (!FcCharSetHasChar(characters, code_points[i]) && !is_invisible(code_points[i]))
+        if (!is_invisible(code_points[i]) &&
+            !system_font_has(fonts->ranked[face->weight], face->rank, code_points[i]))
             return false;
     return true;
 }
@@ -69,18 +59,13 @@ static bool open_face(Fonts *fonts, Face *face)
 {
     if (face->shaping || face->broken)
         return !face->broken;
-    FcChar8 *path;
-    FcBool outline = FcFalse;
-    int index = 0;
-    FcPatternGetBool(face->pattern, FC_OUTLINE, 0, &outline);
-    FcPatternGetInteger(face->pattern, FC_INDEX, 0, &index);
-    face->broken = !outline ||
-                   FcPatternGetString(face->pattern, FC_FILE, 0, &path) != FcResultMatch ||
-                   FT_New_Face(fonts->freetype, (const char *)path, index, &face->outlines) != 0 ||
+    int index;
+    const char *path = system_font_path(fonts->ranked[face->weight], face->rank, &index);
+    face->broken = !path || FT_New_Face(fonts->freetype, path, index, &face->outlines) != 0 ||
                    !FT_IS_SFNT(face->outlines); /* HarfBuzz reads no other kind */
     if (face->broken)
         return false;
-    hb_blob_t *file = hb_blob_create_from_file((const char *)path);
+    hb_blob_t *file = hb_blob_create_from_file(path);
     hb_face_t *tables = hb_face_create(file, index);
     face->shaping = hb_font_create(tables);
     hb_face_destroy(tables);
@@ -92,7 +77,7 @@ int fonts_find_face(Fonts *fonts, FontWeight weight, const uint32_t *code_points
 {
     for (int i = fonts->main_faces[weight]; i < fonts->face_count; i++) {
         Face *face = &fonts->faces[i];
-        if (face->weight == weight && face_covers(face, code_points, count) &&
+        if (face->weight == weight && face_covers(fonts, face, code_points, count) &&
             open_face(fonts, face))
             return i;
     }
@@ -101,10 +86,6 @@ int fonts_find_face(Fonts *fonts, FontWeight weight, const uint32_t *code_points
 
 Fonts *fonts_create(Error *err)
 {
-    static const char *const wanted[FONT_WEIGHT_COUNT] = {
-        [FONT_MEDIUM] = "Inter,sans-serif:medium",
-        [FONT_BOLD] = "Inter,sans-serif:bold",
-    };
     FT_Library freetype;
     if (FT_Init_FreeType(&freetype) != 0) {
         error_set(err, ERR_UNSUPPORTED, "cannot draw text: FreeType did not start");
@@ -112,9 +93,8 @@ Fonts *fonts_create(Error *err)
     }
     Fonts *fonts = memory_zeroed(1, sizeof *fonts);
     fonts->freetype = freetype;
-    fonts->config = FcInitLoadConfigAndFonts();
     for (int weight = 0; weight < FONT_WEIGHT_COUNT; weight++) {
-        add_ranked_faces(fonts, weight, wanted[weight]);
+        add_ranked_faces(fonts, weight);
         fonts->main_faces[weight] = fonts_find_face(fonts, weight, (uint32_t[]){'a'}, 1);
         if (fonts->main_faces[weight] == FACE_NONE) {
             error_set(err, ERR_NOT_FOUND, "no usable font was found; install fonts-inter");
@@ -129,13 +109,11 @@ void fonts_destroy(Fonts *fonts)
 {
     if (!fonts)
         return;
-    for (int i = 0; i < fonts->face_count; i++) {
+    for (int i = 0; i < fonts->face_count; i++)
         hb_font_destroy(fonts->faces[i].shaping);
-        FcPatternDestroy(fonts->faces[i].pattern);
-    }
     free(fonts->faces);
-    if (fonts->config)
-        FcConfigDestroy(fonts->config);
+    for (int weight = 0; weight < FONT_WEIGHT_COUNT; weight++)
+        system_fonts_destroy(fonts->ranked[weight]);
     FT_Done_FreeType(fonts->freetype); /* and every face's outlines */
     free(fonts);
 }

@@ -1,5 +1,4 @@
-/* The machine's fonts, ranked: Inter first, and then the best that fontconfig knows, so that a name
- * in any script is readable. */
+/* The system's fonts, opened for shaping and drawing. */
 #pragma once
 
 #include "common/base/error.h"

@@ -4,7 +4,7 @@
 #include "client/render/draw_cost.h"
 #include "client/world/mesh.h"
 
-#include <epoxy/gl.h>
+#include "client/platform/gl.h"
 
 /* The vertex shader's view of a Vertex. */
 #define GPU_MESH_GLSL                                                                              \

@@ -4,6 +4,7 @@
 #include "client/render/canvas.h"
 #include "client/render/rider_pass.h"
 #include "client/render/scenery_pass.h"
+#include "common/base/maths.h"
 #include "common/base/memory.h"
 
 #include <stdlib.h>
@@ -68,7 +69,7 @@ static DisplaySize canvas_size(const Scene *scene)
     int lines = scene->options.lines_max;
     if (!lines || size.height <= lines)
         return size;
-    return (DisplaySize){SDL_max(size.width * lines / size.height, 1), lines};
+    return (DisplaySize){(int)greater(size.width * lines / size.height, 1), lines};
 }
 
 void scene_draw(Scene *scene, const SceneFrame *frame)

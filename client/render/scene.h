@@ -1,7 +1,7 @@
 /* The 3D view of one course and its riders. It needs a Display for as long as it lives. */
 #pragma once
 
-#include "client/render/display.h"
+#include "client/platform/display.h"
 #include "client/render/draw_cost.h"
 #include "client/world/frame.h"
 #include "common/course/course.h"

@@ -13,10 +13,7 @@ static void refuse(Error *err, char *log)
 
 static bool attach(GLuint program, GLenum builder, const char *source, Error *err)
 {
-    const char *parts[] = {
-        epoxy_is_desktop_gl() ? "#version 330 core\n" : "#version 300 es\nprecision highp float;\n",
-        source,
-    };
+    const char *parts[] = {GLSL_PREAMBLE, source};
     GLuint shader = glCreateShader(builder);
     glShaderSource(shader, 2, parts, NULL);
     glCompileShader(shader);

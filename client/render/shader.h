@@ -3,7 +3,7 @@
 
 #include "common/base/error.h"
 
-#include <epoxy/gl.h>
+#include "client/platform/gl.h"
 
 /* The sources have no #version or precision lines: those that suit the context are put in front.
  * 0 on failure. Release with glDeleteProgram. */

@@ -37,7 +37,7 @@ void coach_catch_up(Coach *coach)
     player_advance(&coach->player, coach->time_s + 0.001, POWER_MAX_W);
 }
 
-void coach_drive(Coach *coach, const EntrantStatus *status, Sensors *sensors, Effort *effort)
+void coach_drive(Coach *coach, const RaceClientStatus *status, Sensors *sensors, Effort *effort)
 {
     if (!coach->has_workout)
         return;
@@ -56,7 +56,7 @@ void coach_drive(Coach *coach, const EntrantStatus *status, Sensors *sensors, Ef
 }
 
 /* In a workout the target is the point, but elsewhere coasting is part of the ride. */
-int coach_mind_pauses(Coach *coach, const EntrantStatus *status, const SensorReading *reading,
+int coach_mind_pauses(Coach *coach, const RaceClientStatus *status, const SensorReading *reading,
                       bool can_stop, int64_t now_ms)
 {
     PlayerMoment now =

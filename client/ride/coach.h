@@ -1,8 +1,8 @@
 /* What looks after a rider in training: it plays the workout to the trainer, and pauses the ride
- * when they stop. It belongs to one ride, whose lock guards it. */
+ * when they stop. */
 #pragma once
 
-#include "client/link/entrant.h"
+#include "client/link/race_client.h"
 #include "client/ride/player.h"
 #include "client/ride/recorder.h"
 
@@ -27,9 +27,9 @@ bool coach_pass_second(Coach *coach, int second, double power_w);
 /* After a change to the steps, so that it takes effect at once, and also in a pause. */
 void coach_catch_up(Coach *coach);
 /* Sets the trainer's target, and what the bots need to know in `effort`. */
-void coach_drive(Coach *coach, const EntrantStatus *status, Sensors *sensors, Effort *effort);
+void coach_drive(Coach *coach, const RaceClientStatus *status, Sensors *sensors, Effort *effort);
 /* 1 if the ride should pause now, -1 if it should go on, and otherwise 0. */
-int coach_mind_pauses(Coach *coach, const EntrantStatus *status, const SensorReading *reading,
+int coach_mind_pauses(Coach *coach, const RaceClientStatus *status, const SensorReading *reading,
                       bool can_stop, int64_t now_ms);
 /* Once a ramp test or the ride is over, works out tested_ftp_w. */
 void coach_judge_test(Coach *coach, const Recorder *recorder, bool ride_is_over);

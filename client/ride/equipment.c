@@ -9,7 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define FILE_NAME "sensors.ini"
 #define NOTES_FILE_NAME "device-notes.ini"
@@ -21,7 +20,7 @@ static char *device_section(char out[SECTION_SIZE], int index)
     return text_format(out, SECTION_SIZE, "device%d", index + 1);
 }
 
-static bool read_device(const IniLine *line, const char *section, PairedDevice *device, Error *err)
+static bool read_device(const IniLine *line, const char *section, DeviceInfo *device, Error *err)
 {
     if (ini_line_sets(line, section, "name"))
         text_copy_clean(device->name, sizeof device->name, line->value);
@@ -56,7 +55,7 @@ static bool read_line(const IniLine *line, SensorSetup *setup, Error *err)
     if (ini_line_sets(line, "ant", "key"))
         return setup_set_ant_key(setup, line->value, err);
     if (ini_line_sets(line, "ant", "stick"))
-        text_copy(setup->ant_stick, sizeof setup->ant_stick, line->value);
+        text_copy(setup->ant.stick, sizeof setup->ant.stick, line->value);
     char section[SECTION_SIZE];
     for (int i = 0; i < SENSORS_MAX_SOURCES; i++)
         if (!read_device(line, device_section(section, i), &setup->devices[i], err))
@@ -66,7 +65,7 @@ static bool read_line(const IniLine *line, SensorSetup *setup, Error *err)
 
 static bool read_setup(const char *path, IniFile *file, SensorSetup *out, Error *err)
 {
-    if (!ini_file_read(path, file, err))
+    if (!stored_ini_read(path, file, err))
         return false;
     SensorSetup setup = SENSOR_SETUP_DEFAULT;
     for (int i = 0; i < SENSORS_MAX_SOURCES; i++)
@@ -105,7 +104,7 @@ static bool recall_note(int owner, NoteTopic topic, const char *source, char out
     note_key(key, source);
     out[0] = '\0';
     if (profile_config_path(profile, path, NOTES_FILE_NAME, NULL) &&
-        ini_file_read(path, &file, NULL))
+        stored_ini_read(path, &file, NULL))
         for (int i = 0; i < file.line_count; i++)
             if (file.lines[i].key && ini_line_sets(&file.lines[i], note_sections[topic], key))
                 text_copy_clean(out, NOTE_SIZE, file.lines[i].value);
@@ -122,17 +121,16 @@ static void keep_note(int owner, NoteTopic topic, const char *source, const char
         return;
     Error err;
     IniFile file = {0};
-    int lock = profile_config_path(profile, path, NOTES_FILE_NAME, &err)
-                   ? profile_lock_config(profile, &err)
-                   : -1;
-    bool is_read = lock >= 0 && ini_file_read(path, &file, &err);
+    OpenFile *lock = profile_config_path(profile, path, NOTES_FILE_NAME, &err)
+                         ? profile_lock_config(profile, &err)
+                         : NULL;
+    bool is_read = lock && stored_ini_read(path, &file, &err);
     if (is_read)
         set(&file, note_sections[topic], note_key(key, source), text);
-    if (!is_read || !ini_file_write(path, &file, &err))
+    if (!is_read || !stored_ini_write(path, &file, &err))
         log_warning("%s; what was learnt about %s is not kept", err.message, source);
     ini_file_free(&file);
-    if (lock >= 0)
-        close(lock);
+    storage_close(lock);
 }
 
 bool equipment_load(Profile profile, SensorSetup *out, Error *err)
@@ -154,10 +152,10 @@ static void write_setup(IniFile *file, const SensorSetup *setup)
     set(file, "trainer", "feel", text_format(text, sizeof text, "%d", setup->feel_pct));
     set(file, "trainer", "wheel_mm", text_format(text, sizeof text, "%d", setup->wheel_mm));
     set(file, "trainer", "curve", curve_key(setup->curve));
-    set(file, "ant", "key", setup->ant_key);
-    set(file, "ant", "stick", setup->ant_stick);
+    set(file, "ant", "key", setup->ant.key);
+    set(file, "ant", "stick", setup->ant.stick);
     for (int i = 0; i < SENSORS_MAX_SOURCES; i++) {
-        const PairedDevice *device = i < setup->device_count ? &setup->devices[i] : NULL;
+        const DeviceInfo *device = i < setup->device_count ? &setup->devices[i] : NULL;
         device_section(section, i);
         set(file, section, "source", device ? device->source : NULL);
         set(file, section, "name", device ? device->name : NULL);
@@ -168,19 +166,20 @@ static void write_setup(IniFile *file, const SensorSetup *setup)
 bool equipment_save(Profile profile, const SensorSetup *setup, Error *err)
 {
     char path[PATH_SIZE];
-    int lock =
-        profile_config_path(profile, path, FILE_NAME, err) ? profile_lock_config(profile, err) : -1;
-    if (lock < 0)
+    OpenFile *lock = profile_config_path(profile, path, FILE_NAME, err)
+                         ? profile_lock_config(profile, err)
+                         : NULL;
+    if (!lock)
         return false;
     IniFile file = {0};
     SensorSetup before;
     bool saved = read_setup(path, &file, &before, err);
     if (saved) {
         write_setup(&file, setup);
-        saved = ini_file_write(path, &file, err);
+        saved = stored_ini_write(path, &file, err);
     }
     ini_file_free(&file);
-    close(lock);
+    storage_close(lock);
     for (int i = 0; saved && i < before.device_count; i++)
         if (setup_find(setup, before.devices[i].source) < 0) /* its address is free for another */
             keep_note(profile.number, NOTE_HOST, before.devices[i].source, NULL);
@@ -228,7 +227,7 @@ Sensors *equipment_open(Profile profile, const SensorsOptions *options, int feel
     return sensors_open(&filled, err);
 }
 
-json_t *equipment_device_to_json(const PairedDevice *device)
+json_t *equipment_device_to_json(const DeviceInfo *device)
 {
     json_t *roles = json_array();
     for (SensorRole role = 0; role < SENSOR_ROLE_COUNT; role++)

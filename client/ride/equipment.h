@@ -1,8 +1,8 @@
 /* The rider's trainer and sensors, remembered in sensors.ini in the configuration folder. */
 #pragma once
 
-#include "client/sensors/curves.h"
-#include "client/sensors/sensors.h"
+#include "client/devices/curves.h"
+#include "client/devices/sensors.h"
 #include "client/store/settings.h"
 
 #include <jansson.h>
@@ -29,4 +29,4 @@ bool equipment_save(Profile profile, const SensorSetup *setup, Error *err);
 void equipment_prefer(const SensorSetup *setup, Settings *settings);
 /* sensors_open with the remembered set-up. With no sources, it opens the paired devices. */
 Sensors *equipment_open(Profile profile, const SensorsOptions *options, int feel_pct, Error *err);
-json_t *equipment_device_to_json(const PairedDevice *device);
+json_t *equipment_device_to_json(const DeviceInfo *device);

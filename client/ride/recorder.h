@@ -2,7 +2,7 @@
  * separately: while the link is down the first goes on, and the second is filled in afterwards. */
 #pragma once
 
-#include "client/sensors/sensors.h"
+#include "client/devices/sensors.h"
 #include "client/store/summary.h"
 #include "common/course/course.h"
 #include "common/event/result.h"

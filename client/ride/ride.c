@@ -1,24 +1,22 @@
-/* The ride's thread. */
-#include "client/ride/ride_state.h"
+#include "client/ride/ride.h"
 
-#include "common/base/clock.h"
+#include "client/platform/loop.h"
+#include "client/platform/storage.h"
+#include "client/ride/coach.h"
+#include "client/ride/cool_down.h"
+#include "client/store/ghosts.h"
 #include "common/base/log.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
-#include "common/base/random.h"
 #include "common/base/text.h"
+#include "common/event/input_pace.h"
 
-#include <errno.h>
-#include <libgen.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <strings.h>
 
 enum {
-    STEP_MS = 10,
-    INPUT_STEP_MS = 100,
     CADENCE_MAX_RPM = 250,
     HEART_RATE_MAX_BPM = 250,
     RECORDED_MAX_S = 7 * 24 * 3600,
@@ -28,11 +26,48 @@ enum {
 
 #define TRAINER_LAG_S 1.0 /* from sending a slope until the legs feel it */
 
-/* ---- The thread ---- */
+struct Ride {
+    Profile profile;
+    Link *link;
+    Sensors *sensors;
+    RaceClient *client;
+    RideKind kind;
+    uint32_t event_id;
+    Body body; /* as in Training */
+    char *fit_path;
 
-static void send_effort(Ride *ride, const EntrantStatus *status, double time_scale)
+    int64_t now_ms; /* of the last step */
+    bool is_stopped;
+    SensorReading reading;
+    int nudge;
+    Coach coach;
+    Recorder *recorder;
+    bool journal_opened, saw_pen, heard_gun, recording, saved, race_is_done;
+    Effort sent;
+    int64_t changed_ms, recorded_ms, woke_ms, paused_ms;
+    RideSummary summary;
+    Error fit_error;
+    double beaten_s;
+
+    /* Only ride_view changes these, so that a frame can be drawn while steps go on. */
+    RideView view;
+    RaceLists lists;
+    CoolDown cool_down;
+    Player shown_player;
+    Ghost ghost;
+    bool looked_for_ghost;
+};
+
+static Body ride_body(const Ride *ride, const LinkStatus *link)
 {
-    const SensorReading *reading = &ride->report.reading;
+    return training_body(ride->body, link->logged_in ? link->body : BODY_DEFAULT);
+}
+
+/* ---- The step ---- */
+
+static void send_effort(Ride *ride, const RaceClientStatus *status, double time_scale)
+{
+    const SensorReading *reading = &ride->reading;
     Effort effort = {
         .power_w = (int)lround(clamp(reading->power_w, 0, POWER_MAX_W)),
         .cadence_rpm = (int)lround(clamp(reading->cadence_rpm, 0, CADENCE_MAX_RPM)),
@@ -42,18 +77,25 @@ static void send_effort(Ride *ride, const EntrantStatus *status, double time_sca
         .sensor_is_silent = reading->from_trainer && (reading->bridged || !reading->has_power),
     };
     coach_drive(&ride->coach, status, ride->sensors, &effort);
-    /* Steady watts too, because in a stall each one stands for only its own tenth of a second. */
-    effort.measured_ms = clock_monotonic_ms();
-    if ((double)(effort.measured_ms - ride->sent_ms) * greater(1, time_scale) < INPUT_STEP_MS)
+    const Effort *sent = &ride->sent;
+    int64_t now_ms = effort.measured_ms = ride->now_ms;
+    bool has_changed =
+        effort.power_w != sent->power_w || effort.target_w != sent->target_w || ride->nudge;
+    if (!input_is_due(now_ms - sent->measured_ms, now_ms - ride->changed_ms, has_changed,
+                      time_scale))
         return;
-    effort.nudge = atomic_exchange(&ride->nudge, 0);
-    entrant_send_effort(ride->entrant, effort);
-    ride->sent_ms = effort.measured_ms;
+    effort.held_ms = sent->measured_ms ? (int)(now_ms - sent->measured_ms) : 0;
+    effort.held_w = sent->power_w;
+    effort.nudge = ride->nudge;
+    race_client_send_effort(ride->client, effort);
+    ride->sent = effort;
+    ride->nudge = 0;
+    ride->changed_ms = has_changed ? now_ms : ride->changed_ms;
 }
 
-static void send_road(Ride *ride, const EntrantStatus *status, const LinkStatus *link)
+static void send_road(Ride *ride, const RaceClientStatus *status, const LinkStatus *link)
 {
-    bool is_racing = status->stage == ENTRANT_RIDING && status->course &&
+    bool is_racing = status->stage == CLIENT_RIDING && status->course &&
                      status->phase == PHASE_RACING && !status->has_outcome && status->wait_s == 0;
     if (is_racing && !ride->heard_gun) {
         sensors_start_race(ride->sensors);
@@ -79,14 +121,14 @@ static void send_road(Ride *ride, const EntrantStatus *status, const LinkStatus 
 }
 
 /* An event's start is in the key, as a server may reuse an id. Training is never gone back to. */
-static void open_journal(Ride *ride, const EntrantStatus *status, const LinkStatus *link)
+static void open_journal(Ride *ride, const RaceClientStatus *status, const LinkStatus *link)
 {
     ride->journal_opened = true;
     char url[ADDRESS_TEXT_SIZE], key[2 * ADDRESS_TEXT_SIZE];
     text_format(key, sizeof key, "%s %s %u %lld", address_format_url(url, &link->address),
                 link->name, ride->event_id,
                 (long long)(ride->kind == KIND_EVENT ? (uint64_t)status->event.start_unix_ms
-                                                     : random_fresh_seed()));
+                                                     : loop_fresh_seed()));
     Error err;
     if (!recorder_keep_journal(ride->recorder, key, &err))
         log_warning("a crash would lose this ride's file: %s", err.message);
@@ -96,7 +138,7 @@ static void open_journal(Ride *ride, const EntrantStatus *status, const LinkStat
  * sees it on its own clock, while old snapshots take a moment to drain. */
 static bool was_asleep(Ride *ride, double race_time_s, double time_scale)
 {
-    int64_t now_ms = clock_monotonic_ms();
+    int64_t now_ms = ride->now_ms;
     if (ride->recording && now_ms - ride->recorded_ms > ASLEEP_AFTER_S * 1000)
         ride->woke_ms = now_ms;
     ride->recorded_ms = now_ms;
@@ -105,17 +147,17 @@ static bool was_asleep(Ride *ride, double race_time_s, double time_scale)
                ASLEEP_AFTER_S * greater(1, time_scale);
 }
 
-static void begin_recording(Ride *ride, const EntrantStatus *status, const LinkStatus *link,
+static void begin_recording(Ride *ride, const RaceClientStatus *status, const LinkStatus *link,
                             double time_s)
 {
     const Coach *coach = &ride->coach;
     const Course *course = status->course;
     JournalContents about = {
-        .start_unix_s = (clock_unix_ms() - (int64_t)(time_s * 1000)) / 1000,
+        .start_unix_s = (loop_unix_ms() - (int64_t)(time_s * 1000)) / 1000,
         .ftp_w = ride_body(ride, link).ftp_w,
         .lap_length_m = course->loop && !coach->has_workout ? course->length_m : 0,
         .on_earth = course->on_earth,
-        .from_trainer = ride->report.reading.from_trainer,
+        .from_trainer = ride->reading.from_trainer,
         .is_event = ride->kind == KIND_EVENT,
     };
     text_copy(about.title, sizeof about.title,
@@ -127,13 +169,13 @@ static void begin_recording(Ride *ride, const EntrantStatus *status, const LinkS
 
 static void count_pause(Ride *ride, RacePhase phase)
 {
-    int64_t now_ms = clock_monotonic_ms();
+    int64_t now_ms = ride->now_ms;
     if (ride->paused_ms)
         recorder_add_pause(ride->recorder, (double)(now_ms - ride->paused_ms) / 1000);
     ride->paused_ms = phase == PHASE_PAUSED ? now_ms : 0;
 }
 
-static void record(Ride *ride, const EntrantStatus *status, const LinkStatus *link)
+static void record(Ride *ride, const RaceClientStatus *status, const LinkStatus *link)
 {
     ride->saw_pen = ride->saw_pen || status->phase == PHASE_PEN;
     /* Once we are out of the race, the server may be running ahead through the rest of it. */
@@ -166,99 +208,61 @@ static void record(Ride *ride, const EntrantStatus *status, const LinkStatus *li
                            status->you.speed_mps);
 }
 
-static void save(Ride *ride, const EntrantStatus *status)
+static void save(Ride *ride, const RaceClientStatus *status)
 {
-    Report *report = &ride->report;
     const Result *outcome = &status->outcome;
     bool has_finished = status->has_outcome && outcome->status == RESULT_FINISHED;
     if (has_finished)
         recorder_finish(ride->recorder, outcome);
     const JournalContents *contents = recorder_contents(ride->recorder);
     if (has_finished && status->course && !status->event.minutes && !outcome->late)
-        report->beaten_s = ghost_offer(
+        ride->beaten_s = ghost_offer(
             ride->profile, ghost_key(status->course, status->event.laps, contents->from_trainer),
             contents, (int)outcome->start_s, outcome->finish_s - outcome->start_s);
-    bool is_safe =
-        recorder_is_empty(ride->recorder) ||
-        recorder_save(ride->recorder, ride->fit_path, &ride->summary, &report->fit_error);
-    report->saved = true;
+    bool is_safe = recorder_is_empty(ride->recorder) ||
+                   recorder_save(ride->recorder, ride->fit_path, &ride->summary, &ride->fit_error);
+    ride->saved = true;
     ride->race_is_done = is_safe && (status->has_outcome || ride->kind == KIND_TRAINING);
 }
 
-static void mind_pauses(Ride *ride, const EntrantStatus *status)
+static void mind_pauses(Ride *ride, const RaceClientStatus *status)
 {
-    const SensorReading *reading = &ride->report.reading;
+    const SensorReading *reading = &ride->reading;
     /* A file follows race time, so it would never start again. */
     bool can_stop = reading->from_trainer || sensors_status(ride->sensors).has_keyboard;
-    int change = coach_mind_pauses(&ride->coach, status, reading, can_stop, clock_monotonic_ms());
+    int change = coach_mind_pauses(&ride->coach, status, reading, can_stop, ride->now_ms);
     if (change != 0)
-        entrant_pause(ride->entrant, change > 0);
+        race_client_pause(ride->client, change > 0);
 }
 
-static void step(Ride *ride, bool last)
+static void step(void *context, int64_t now_ms)
 {
-    EntrantStatus status = entrant_status(ride->entrant, NULL);
+    Ride *ride = context;
+    RaceClientStatus status = race_client_status(ride->client, ride->now_ms = now_ms, NULL);
     LinkStatus link = link_status(ride->link);
-    Report *report = &ride->report;
-    report->reading = sensors_read(ride->sensors, status.server_time_s);
-    bool is_over = status.has_outcome || status.stage >= ENTRANT_OVER || last;
+    ride->reading = sensors_read(ride->sensors, status.server_time_s);
+    send_effort(ride, &status, link.time_scale); /* first, as the rest may touch the disk */
+    send_road(ride, &status, &link);
+
+    bool is_over = status.has_outcome || status.stage >= CLIENT_OVER || ride->is_stopped;
     if (!ride->journal_opened && ((ride->kind == KIND_EVENT && status.has_outcome) ||
                                   (status.course && status.phase != PHASE_PEN)))
         open_journal(ride, &status, &link);
-
-    pthread_mutex_lock(&ride->lock);
-    if (!report->saved && status.course)
+    if (!ride->saved && status.course)
         record(ride, &status, &link);
     coach_judge_test(&ride->coach, ride->recorder, is_over);
-    send_effort(ride, &status, link.time_scale);
     if (ride->kind == KIND_TRAINING && status.course)
         mind_pauses(ride, &status);
-    pthread_mutex_unlock(&ride->lock);
-
-    send_road(ride, &status, &link);
-    if (!report->saved && is_over)
+    if (!ride->saved && is_over)
         save(ride, &status);
-    report->avg_power_w = recorder_average_power_w(ride->recorder);
-    pthread_mutex_lock(&ride->lock);
-    ride->shared = *report;
-    pthread_mutex_unlock(&ride->lock);
-}
-
-static void *run(void *context)
-{
-    Ride *ride = context;
-    while (!ride->stopping) {
-        if (ride->leave_when && *ride->leave_when)
-            ride_leave(ride);
-        step(ride, false);
-        clock_sleep_ms(STEP_MS);
-    }
-    step(ride, true);
-    sensors_set_road(ride->sensors, (SensorRoad){0}, 0);
-    return NULL;
 }
 
 /* ---- Starting and stopping ---- */
 
-/* Better to hear of a bad path before the ride than after it. */
-static bool check_writable(const char *path, Error *err)
-{
-    char folder[PATH_SIZE];
-    struct stat info;
-    if (stat(path, &info) == 0 && !S_ISREG(info.st_mode))
-        return error_set(err, ERR_IO, "cannot write the ride to %s: it is not an ordinary file",
-                         path);
-    errno = ENOENT;
-    if (!*path || access(dirname(text_copy(folder, sizeof folder, path)), W_OK | X_OK) != 0)
-        return file_error(err, "write the ride to", path);
-    return true;
-}
-
 /* A folder called "lake" does not hide the course of that name. */
 static bool names_a_file(const char *course)
 {
-    struct stat info;
-    if (stat(course, &info) == 0 && !S_ISDIR(info.st_mode))
+    if (storage_kind(course) == STORED_FILE)
         return true;
     const char *ending = strrchr(course, '.');
     return course[0] == '/' || text_starts_with(course, "./") || text_starts_with(course, "../") ||
@@ -266,21 +270,21 @@ static bool names_a_file(const char *course)
                        strcasecmp(ending, ".fit") == 0));
 }
 
-static Entrant *enter(const RideOptions *options, Warnings *warnings, Error *err)
+static RaceClient *enter(const RideOptions *options, Warnings *warnings, Error *err)
 {
     const Training *training = options->training;
     SensorReading reading = sensors_read(options->sensors, 0);
     if (!training)
-        return entrant_enter(options->link,
-                             (Application){options->event_id, options->look, options->category,
-                                           !reading.from_trainer || reading.estimated});
+        return race_client_enter(options->link,
+                                 (Application){options->event_id, options->look, options->category,
+                                               !reading.from_trainer || reading.estimated});
     if (!names_a_file(training->course))
-        return entrant_train(options->link, training, NULL, options->look);
+        return race_client_train(options->link, training, NULL, options->look);
     Course *course = route_load(training->course, warnings, err);
-    Entrant *entrant =
-        course ? entrant_train(options->link, training, course, options->look) : NULL;
+    RaceClient *client =
+        course ? race_client_train(options->link, training, course, options->look) : NULL;
     course_destroy(course);
-    return entrant;
+    return client;
 }
 
 static void release(Ride *ride)
@@ -289,19 +293,18 @@ static void release(Ride *ride)
     coach_free(&ride->coach);
     player_free(&ride->shown_player);
     ghost_free(&ride->ghost);
-    entrant_lists_free(&ride->lists);
-    entrant_destroy(ride->entrant);
-    pthread_mutex_destroy(&ride->lock);
+    race_lists_free(&ride->lists);
+    race_client_destroy(ride->client);
     free(ride->fit_path);
     free(ride);
 }
 
 Ride *ride_start(const RideOptions *options, Error *err)
 {
-    if (options->fit_path && !check_writable(options->fit_path, err))
+    /* Better to hear of a bad path before the ride than after it. */
+    if (options->fit_path && !storage_check_writable(options->fit_path, "write the ride to", err))
         return NULL;
     Ride *ride = memory_zeroed(1, sizeof *ride);
-    pthread_mutex_init(&ride->lock, NULL);
     ride->profile = options->profile;
     ride->link = options->link;
     ride->sensors = options->sensors;
@@ -309,25 +312,28 @@ Ride *ride_start(const RideOptions *options, Error *err)
     ride->event_id = options->event_id;
     ride->body = options->training ? options->training->body : (Body){0};
     ride->fit_path = options->fit_path ? memory_copy_text(options->fit_path) : NULL;
-    ride->leave_when = options->leave_when;
     ride->recorder = recorder_create(options->profile);
-    ride->shared.reading = sensors_read(options->sensors, 0);
+    ride->reading = sensors_read(options->sensors, 0);
     LinkStatus link = link_status(options->link);
     ride->coach =
         coach_create(options->workout, ride_body(ride, &link).ftp_w, options->follows_road);
-    ride->entrant = enter(options, &ride->view.warnings, err);
-    if (ride->entrant && pthread_create(&ride->thread, NULL, run, ride) == 0)
-        return ride;
-    if (ride->entrant)
-        error_set(err, ERR_IO, "cannot start a thread for the ride");
-    release(ride);
-    return NULL;
+    ride->client = enter(options, &ride->view.warnings, err);
+    if (!ride->client) {
+        release(ride);
+        return NULL;
+    }
+    loop_add(step, ride);
+    return ride;
 }
 
 void ride_stop(Ride *ride)
 {
-    if (!atomic_exchange(&ride->stopping, true))
-        pthread_join(ride->thread, NULL);
+    if (ride->is_stopped)
+        return;
+    ride->is_stopped = true;
+    loop_remove(ride);
+    step(ride, ride->now_ms);
+    sensors_set_road(ride->sensors, (SensorRoad){0}, 0);
 }
 
 void ride_destroy(Ride *ride)
@@ -340,7 +346,7 @@ void ride_destroy(Ride *ride)
 
 void ride_say(Ride *ride, const char *text)
 {
-    entrant_say(ride->entrant, text);
+    race_client_say(ride->client, text);
 }
 
 void ride_nudge(Ride *ride, int direction)
@@ -350,11 +356,9 @@ void ride_nudge(Ride *ride, int direction)
 
 void ride_pause(Ride *ride, bool paused)
 {
-    pthread_mutex_lock(&ride->lock);
     ride->coach.has_paused = false;
-    pthread_mutex_unlock(&ride->lock);
     if (ride->kind == KIND_TRAINING)
-        entrant_pause(ride->entrant, paused);
+        race_client_pause(ride->client, paused);
 }
 
 void ride_change_workout(Ride *ride, WorkoutChange change)
@@ -362,7 +366,6 @@ void ride_change_workout(Ride *ride, WorkoutChange change)
     Coach *coach = &ride->coach;
     if (!coach->has_workout)
         return;
-    pthread_mutex_lock(&ride->lock);
     if (change == WORKOUT_SKIP)
         player_skip(&coach->player, coach->time_s);
     else if (change == WORKOUT_REST)
@@ -372,10 +375,170 @@ void ride_change_workout(Ride *ride, WorkoutChange change)
     else
         player_change_intensity(&coach->player, change == WORKOUT_HARDER ? 1 : -1);
     coach_catch_up(coach);
-    pthread_mutex_unlock(&ride->lock);
 }
 
 void ride_leave(Ride *ride)
 {
-    entrant_leave(ride->entrant);
+    race_client_leave(ride->client);
+}
+
+/* ---- The view ---- */
+
+static RidePhase phase_of(const RaceClientStatus *status, bool saved)
+{
+    /* The end is held back for the moment that the file takes, so that it comes with its path. */
+    if (status->stage >= CLIENT_OVER && saved)
+        return status->stage == CLIENT_OVER ? RIDE_OVER : RIDE_FAILED;
+    if (status->has_outcome && saved && (status->course || status->stage == CLIENT_FOLLOWING))
+        return RIDE_FINISHED;
+    if (!status->course)
+        return status->pen_opens_ms ? RIDE_WAITING : RIDE_JOINING;
+    if (status->phase == PHASE_PEN)
+        return RIDE_PEN;
+    return status->phase == PHASE_PAUSED ? RIDE_PAUSED : RIDE_RACING;
+}
+
+RideNumbers ride_numbers_of(const FieldRider *rider, const Course *course, const ListedEvent *event,
+                            double race_time_s)
+{
+    double distance_m = clamp(rider->distance_m, 0, event->distance_m);
+    return (RideNumbers){
+        .speed_mps = rider->speed_mps,
+        .distance_m = distance_m,
+        .remaining_m = event->distance_m - distance_m,
+        .remaining_s = greater(event->minutes * 60 - race_time_s, 0),
+        .grade = course_at(course, rider->distance_m).grade,
+        .lap = (int)lesser(distance_m / course->length_m + 1, event->laps),
+    };
+}
+
+static RideNumbers numbers_of(const RaceClientStatus *status, const Ride *ride)
+{
+    RideNumbers numbers = {0};
+    if (status->course) {
+        numbers = ride_numbers_of(&status->you, status->course, &status->event, status->time_s);
+        numbers.braking = status->has_outcome ? BRAKING_NONE : status->braking;
+        numbers.position = status->phase == PHASE_PEN ? 0 : status->position;
+        numbers.draft_pct = status->has_outcome ? 0 : status->draft_pct;
+        numbers.spare_w = status->has_outcome ? 0 : status->spare_w;
+        numbers.reserve_pct = status->reserve_pct;
+        numbers.headwind_mps = status->headwind_mps;
+    }
+    numbers.power_w = ride->reading.power_w;
+    numbers.power_is_estimated = ride->reading.estimated;
+    numbers.cadence_rpm = ride->reading.cadence_rpm;
+    numbers.heart_rate_bpm = ride->reading.heart_rate_bpm;
+    numbers.avg_power_w = recorder_average_power_w(ride->recorder);
+    return numbers;
+}
+
+static void ride_on(Ride *ride, RaceClientStatus *status, const SensorReading *reading,
+                    int64_t now_ms)
+{
+    if (!status->course || !status->has_outcome || status->outcome.status != RESULT_FINISHED)
+        return;
+    cool_down_ride(&ride->cool_down, status->course, &ride->view.body, reading->power_w, now_ms,
+                   &status->you);
+    status->you.cadence_rpm = reading->cadence_rpm;
+    status->you.effort_wkg = reading->power_w / ride->view.body.mass_kg;
+    for (int i = 0; i < ride->lists.rider_count; i++)
+        if (ride->lists.riders[i].number == status->you.number)
+            ride->lists.riders[i] = status->you;
+}
+
+static void show_lists(RideView *view, const RaceLists *lists, const RaceClientStatus *status)
+{
+    view->riders = lists->riders;
+    view->rider_count = lists->rider_count;
+    view->passings = &lists->passings;
+    view->thoughts = &lists->thoughts;
+    view->chat = &lists->chat;
+    view->you = NULL;
+    for (int i = 0; i < view->rider_count; i++)
+        if (view->riders[i].number == status->you.number)
+            view->you = &view->riders[i];
+
+    view->results = lists->results;
+    view->result_count = lists->result_count;
+    view->results_final = status->results_final;
+    view->your_result = NULL;
+    for (int i = 0; status->has_outcome && i < view->result_count; i++)
+        if (view->results[i].rider == status->outcome.rider &&
+            strcmp(view->results[i].name, status->outcome.name) == 0)
+            view->your_result = &view->results[i];
+}
+
+static void show_workout(Ride *ride, double time_s)
+{
+    const Coach *coach = &ride->coach;
+    Player *shown = &ride->shown_player;
+    RideView *view = &ride->view;
+    if (shown->version != coach->player.version) {
+        player_free(shown);
+        *shown = coach->player;
+        shown->workout = workout_copy(&coach->player.workout);
+    }
+    shown->index = coach->player.index;
+    shown->step_start_s = coach->player.step_start_s;
+    view->paused_by_itself = coach->has_paused;
+    view->follows_road = coach->follows_road;
+    view->tested_ftp_w = coach->tested_ftp_w;
+    time_s = greater(time_s, coach->time_s);
+    if (!coach->has_workout)
+        return;
+    view->player = shown;
+    view->step = player_moment(shown, time_s);
+    view->numbers.remaining_s = view->step.left_s;
+}
+
+static void show_ghost(Ride *ride, bool from_trainer)
+{
+    RideView *view = &ride->view;
+    const Ghost *ghost = &ride->ghost;
+    if (!view->course || ride->kind != KIND_TRAINING || view->event.minutes)
+        return;
+    if (!ride->looked_for_ghost)
+        ride->ghost =
+            ghost_load(ride->profile, ghost_key(view->course, view->event.laps, from_trainer));
+    ride->looked_for_ghost = true;
+    if (!ghost->count)
+        return;
+    double distance_m = ghost_distance_m(ghost, view->race_time_s);
+    view->ghost = (GhostView){ghost->time_s, distance_m,
+                              distance_m - ghost_distance_m(ghost, view->race_time_s - 1),
+                              ghost_time_s(ghost, view->numbers.distance_m) - view->race_time_s};
+}
+
+const RideView *ride_view(Ride *ride, int64_t now_ms)
+{
+    RaceClientStatus status = race_client_status(ride->client, now_ms, &ride->lists);
+    LinkStatus link = link_status(ride->link);
+
+    RideView *view = &ride->view;
+    view->kind = ride->kind;
+    view->phase = phase_of(&status, ride->saved);
+    view->error = status.error;
+    view->link_state = link.state;
+    view->silent_s = status.server_time_s - status.time_s;
+    view->can_pause =
+        ride->kind == KIND_TRAINING && (view->phase == RIDE_RACING || view->phase == RIDE_PAUSED);
+    view->body = ride_body(ride, &link);
+    view->event = status.event;
+    view->pen_opens_in_s = greater(0, (double)(status.pen_opens_ms - now_ms) / 1000);
+    view->countdown_s = view->phase <= RIDE_PEN || view->phase == RIDE_PAUSED
+                            ? greater(0, (double)(status.gun_ms - now_ms) / 1000)
+                            : 0;
+    view->wait_s = status.wait_s;
+    view->course = status.course;
+    view->race_time_s = status.time_s;
+    ride_on(ride, &status, &ride->reading, now_ms);
+    view->numbers = numbers_of(&status, ride);
+    show_lists(view, &ride->lists, &status);
+    show_workout(ride, status.time_s);
+    show_ghost(ride, ride->reading.from_trainer);
+    view->summary = ride->saved && ride->summary.duration_s > 0 ? &ride->summary : NULL;
+    text_copy(view->fit_path, sizeof view->fit_path, view->summary ? view->summary->fit_path : "");
+    view->beaten_s = ride->beaten_s;
+    view->fit_error = ride->fit_error;
+    return view;
 }

@@ -1,14 +1,12 @@
-/* One ride with no window. A thread of its own sends the sensors' readings to the server and the
+/* One ride with no window. Its step sends the sensors' readings to the server and the
  * road to the trainer, and records the ride, so nothing waits for a frame. */
 #pragma once
 
-#include "client/link/entrant.h"
+#include "client/devices/sensors.h"
+#include "client/link/race_client.h"
 #include "client/ride/player.h"
-#include "client/sensors/sensors.h"
 #include "client/store/summary.h"
 #include "common/formats/route.h"
-
-#include <stdatomic.h>
 
 typedef struct Ride Ride;
 
@@ -19,11 +17,10 @@ typedef struct {
     uint32_t event_id;        /* ...this event, or go back to it after a crash */
     Profile profile;          /* whose journal, history and ghosts */
     Look look;
-    int category;                  /* to ride up; 0 for your own */
-    const Workout *workout;        /* for training; or NULL. It is copied */
-    bool follows_road;             /* in a workout too, which then only shows its targets */
-    const char *fit_path;          /* NULL: a new file among the stored rides */
-    const atomic_bool *leave_when; /* optional: ride_leave, for a signal handler */
+    int category;           /* to ride up; 0 for your own */
+    const Workout *workout; /* for training; or NULL. It is copied */
+    bool follows_road;      /* in a workout too, which then only shows its targets */
+    const char *fit_path;   /* NULL: a new file among the stored rides */
 } RideOptions;
 
 typedef enum {
@@ -120,8 +117,8 @@ void ride_stop(Ride *ride);
 /* Stops it first. */
 void ride_destroy(Ride *ride);
 
-/* The ride as it is now. Call from one thread; what it points to holds until the next call. */
-const RideView *ride_view(Ride *ride);
+/* The ride as it is now. What it points to holds until the next call, whatever steps run. */
+const RideView *ride_view(Ride *ride, int64_t now_ms);
 
 /* Those that follow from where a rider is. */
 RideNumbers ride_numbers_of(const FieldRider *rider, const Course *course, const ListedEvent *event,

@@ -1,4 +1,5 @@
-/* A live race comes through an entrant that does not ride, and a finished one through a replay. */
+/* A live race comes through a race client that does not ride, and a finished one through a replay.
+ */
 #include "client/ride/watching.h"
 
 #include "client/link/replay.h"
@@ -13,8 +14,8 @@
 
 struct Watching {
     Link *link;
-    Entrant *entrant;
-    EntrantLists lists;
+    RaceClient *client;
+    RaceLists lists;
     Replay *replay;
     Playback playback;
     double time_s;
@@ -29,7 +30,7 @@ Watching *watching_start(Link *link, const ListedEvent *event)
     watching->link = link;
     watching->view.event = *event;
     if (event->state < EVENT_FINISHED) {
-        watching->entrant = entrant_watch(link, event->id);
+        watching->client = race_client_watch(link, event->id);
     } else {
         watching->replay = replay_fetch(link, event->id);
         watching->playback = (Playback){.is_replay = true, .speed = 1};
@@ -41,10 +42,10 @@ void watching_destroy(Watching *watching)
 {
     if (!watching)
         return;
-    if (watching->entrant)
-        entrant_leave(watching->entrant);
-    entrant_destroy(watching->entrant);
-    entrant_lists_free(&watching->lists);
+    if (watching->client)
+        race_client_leave(watching->client);
+    race_client_destroy(watching->client);
+    race_lists_free(&watching->lists);
     replay_destroy(watching->replay);
     free(watching);
 }
@@ -52,10 +53,10 @@ void watching_destroy(Watching *watching)
 static void view_live(Watching *watching, int64_t now_ms)
 {
     RideView *view = &watching->view;
-    const EntrantLists *lists = &watching->lists;
-    EntrantStatus status = entrant_status(watching->entrant, &watching->lists);
-    view->phase = status.stage == ENTRANT_FAILED ? RIDE_FAILED
-                  : status.stage == ENTRANT_OVER ? RIDE_OVER
+    const RaceLists *lists = &watching->lists;
+    RaceClientStatus status = race_client_status(watching->client, now_ms, &watching->lists);
+    view->phase = status.stage == CLIENT_FAILED  ? RIDE_FAILED
+                  : status.stage == CLIENT_OVER  ? RIDE_OVER
                   : status.phase == PHASE_PAUSED ? RIDE_PAUSED
                   : status.phase == PHASE_PEN    ? RIDE_PEN
                                                  : RIDE_RACING;
@@ -77,7 +78,7 @@ static void view_replay(Watching *watching, int64_t now_ms)
 {
     RideView *view = &watching->view;
     Playback *playback = &watching->playback;
-    ReplayProgress status = replay_update(watching->replay);
+    ReplayProgress status = replay_update(watching->replay, now_ms);
     if (watching->shown_ms && !playback->is_paused)
         watching->time_s += playback->speed * (double)(now_ms - watching->shown_ms) / 1000;
     playback->length_s = status.loaded_s;
@@ -135,7 +136,7 @@ const RideView *watching_view(Watching *watching, int64_t now_ms)
     view->chat = &no_chat;
     view->body = BODY_DEFAULT;
     view->link_state = link_status(watching->link).state;
-    if (watching->entrant)
+    if (watching->client)
         view_live(watching, now_ms);
     else
         view_replay(watching, now_ms);
@@ -154,8 +155,8 @@ const RideView *watching_view(Watching *watching, int64_t now_ms)
 
 void watching_follow(Watching *watching, RiderNumber rider)
 {
-    if (watching->entrant && rider != watching->followed)
-        entrant_follow(watching->entrant, rider);
+    if (watching->client && rider != watching->followed)
+        race_client_follow(watching->client, rider);
     watching->followed = rider;
 }
 

@@ -1,5 +1,5 @@
 /* Somebody else's race, live or from its log, as the same view that a ride gives. `you` is then
- * the rider who is being followed. It belongs to one thread. */
+ * the rider who is being followed. */
 #pragma once
 
 #include "client/ride/ride.h"

@@ -31,7 +31,7 @@ static void draw_logins(Ui *ui, Box list, AccountPage *account)
     const LinkAnswer *answer = link_request_answer(account->logins);
     char text[WORDS_SIZE];
     account->first = clamp_int(account->first + ui_scroll(ui, ROWS_SHOWN), 0,
-                               SDL_max(answer->login_count - ROWS_SHOWN, 0));
+                               (int)greater(answer->login_count - ROWS_SHOWN, 0));
     overlay_box(ui->overlay, list, CORNER, INK_PANEL);
     overlay_text(ui->overlay, (Point){list.x + 24, list.y + 36}, TEXT_PLAIN(18, INK_FAINT),
                  "Recent logins");
@@ -69,7 +69,7 @@ static void run(App *app, void *state)
                           text_format(text, sizeof text, "Logged in at %s, port %d",
                                       club->status.address.host, club->status.address.port));
     draw_logins(ui, body, account);
-    if (ui_key(ui, SDLK_l) && !account->logout &&
+    if (ui_key(ui, 'l') && !account->logout &&
         login_forget(app->profile, club->link, &account->error))
         account->logout = link_log_out(club->link);
     if (account->logout)
@@ -78,10 +78,10 @@ static void run(App *app, void *state)
         page_progress(ui, "Fetching your logins…");
     else
         page_problem(ui, &account->error, "go back and try again");
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Scroll");
-    ui_hint(ui, SDLK_l, 0, "Log out");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
-    if (ui_key(ui, SDLK_ESCAPE)) {
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Scroll");
+    ui_hint(ui, 'l', 0, "Log out");
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
+    if (ui_key(ui, KEY_ESCAPE)) {
         bool logged_out = account->logout != NULL;
         release(account);
         if (logged_out)

@@ -8,8 +8,6 @@
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
-#include <SDL.h>
-#include <libgen.h>
 #include <stdlib.h>
 
 ListedCourse course_card_reversed(const ListedCourse *course)
@@ -237,17 +235,9 @@ void summary_panel_draw(Ui *ui, Box body, const RideSummary *summary)
 
 void summary_folder_key(Profile profile, Ui *ui, const char *fit_path, Error *err)
 {
-    ui_hint(ui, SDLK_o, 0, "Open the folder");
-    char folder[PATH_SIZE], own[PATH_SIZE], url[3 * PATH_SIZE + 8] = "file://";
-    if (!ui_key(ui, SDLK_o) || !rides_folder(profile, folder, err))
-        return;
-    char *whole = *fit_path ? realpath(dirname(text_copy(own, sizeof own, fit_path)), NULL) : NULL;
-    for (const char *byte = whole ? whole : folder; *byte; byte++)
-        if (*byte == '/' || SDL_isalnum((unsigned char)*byte))
-            text_format(url + strlen(url), 2, "%c", *byte);
-        else
-            text_format(url + strlen(url), 4, "%%%02X", (unsigned char)*byte);
-    if (SDL_OpenURL(url) != 0)
-        error_set(err, ERR_IO, "no file manager opened; the folder is %s", whole ? whole : folder);
-    free(whole);
+    ui_hint(ui, 'o', 0, "Open the folder");
+    char folder[PATH_SIZE], whole[PATH_SIZE];
+    if (ui_key(ui, 'o') && rides_folder(profile, folder, err))
+        storage_show_folder(
+            storage_whole_path(whole, *fit_path ? path_parent(folder, fit_path) : folder), err);
 }

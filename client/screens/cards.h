@@ -1,8 +1,8 @@
 /* What several screens show beside their rows: a course, live sensors, or a finished ride. */
 #pragma once
 
+#include "client/devices/sensors.h"
 #include "client/link/link.h"
-#include "client/sensors/sensors.h"
 #include "client/store/summary.h"
 #include "client/toolkit/widgets.h"
 

@@ -17,7 +17,7 @@ static void run(App *app, void *state)
     LinkTrial *trial = state;
     Ui *ui = &app->ui;
     ServerAddress address = link_status(trial->link).address;
-    LinkRequestState outcome = link_trial_poll(trial);
+    LinkRequestState outcome = trial->state;
     char findings[TRIAL_FINDINGS][TRIAL_FINDING_SIZE], sentence[WORDS_SIZE];
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Connection test", address.host);
@@ -37,12 +37,12 @@ static void run(App *app, void *state)
                               findings[i]);
         ui_caption(ui, findings[TRIAL_FINDINGS - 1]);
     }
-    ui_hint(ui, SDLK_RETURN, 0, "Try again");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
-    if (ui_key(ui, SDLK_RETURN)) {
+    ui_hint(ui, KEY_ENTER, 0, "Try again");
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
+    if (ui_key(ui, KEY_ENTER)) {
         release(trial);
-        *trial = (LinkTrial){link_connect(&address)};
-    } else if (ui_key(ui, SDLK_ESCAPE)) {
+        link_trial_start(trial, link_connect(&address));
+    } else if (ui_key(ui, KEY_ESCAPE)) {
         screen_close(app);
     }
 }
@@ -50,7 +50,7 @@ static void run(App *app, void *state)
 static void begin(App *app, void *state, const ScreenArgs *args)
 {
     (void)app;
-    ((LinkTrial *)state)->link = link_connect(args->address);
+    link_trial_start(state, link_connect(args->address));
 }
 
 const ScreenKind check_screen = {

@@ -70,14 +70,14 @@ static void run(App *app, void *state)
     bool forgets = ui_button(ui, page_list_row(body, ui->focus_count, page->first_row),
                              "Forget this device", NULL);
     page_problem(ui, &page->error, NULL);
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
-    ui_hint(ui, SDLK_RETURN, 0, "Choose");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
+    ui_hint(ui, KEY_ENTER, 0, "Choose");
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
     SensorSetup setup = app->equipment;
     if (forgets)
         setup_forget(&setup, index);
-    if ((forgets && screen_store_equipment(app, &setup, &page->error)) || ui_key(ui, SDLK_ESCAPE))
+    if ((forgets && screen_store_equipment(app, &setup, &page->error)) || ui_key(ui, KEY_ESCAPE))
         screen_close(app);
 }
 

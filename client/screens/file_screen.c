@@ -7,22 +7,13 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
-#include <dirent.h>
-#include <libgen.h>
-#include <sys/stat.h>
+#include <strings.h>
 
 enum { ENTRIES_MAX = 5000 };
 
 typedef struct {
-    char name[NAME_MAX + 1];
-    bool is_folder;
-    int64_t changed_unix_s;
-} FileEntry;
-
-typedef struct {
     char folder[PATH_SIZE];
-    FileEntry *entries;
-    size_t capacity;
+    StoredEntry *entries;
     int count, first_row;
     Error error;
 } Picker;
@@ -40,7 +31,7 @@ static bool is_ours(const char *name)
 /* The file that has just been downloaded comes first. */
 static int compare_entries(const void *left, const void *right)
 {
-    const FileEntry *a = left, *b = right;
+    const StoredEntry *a = left, *b = right;
     if (a->is_folder != b->is_folder)
         return a->is_folder - b->is_folder;
     if (!a->is_folder && a->changed_unix_s != b->changed_unix_s)
@@ -51,25 +42,18 @@ static int compare_entries(const void *left, const void *right)
 static bool enter_folder(Picker *picker, const char *path)
 {
     char whole[PATH_SIZE];
-    DIR *listing = realpath(path, whole) ? opendir(whole) : NULL;
-    if (!listing)
-        return file_error(&picker->error, "open", path);
-    *picker = (Picker){.entries = picker->entries, .capacity = picker->capacity};
+    int count;
+    StoredEntry *entries = storage_list(storage_whole_path(whole, path), &count, &picker->error);
+    if (!entries)
+        return false;
+    free(picker->entries);
+    *picker = (Picker){.entries = entries};
     text_copy(picker->folder, sizeof picker->folder, whole);
-    for (const struct dirent *found; picker->count < ENTRIES_MAX && (found = readdir(listing));) {
-        struct stat info;
-        if (found->d_name[0] == '.' || fstatat(dirfd(listing), found->d_name, &info, 0) != 0 ||
-            !(S_ISDIR(info.st_mode) || (S_ISREG(info.st_mode) && is_ours(found->d_name))))
-            continue;
-        picker->entries = memory_reserve(picker->entries, &picker->capacity, picker->count + 1,
-                                         sizeof(FileEntry));
-        FileEntry *entry = &picker->entries[picker->count++];
-        *entry = (FileEntry){.is_folder = S_ISDIR(info.st_mode), .changed_unix_s = info.st_mtime};
-        memcpy(entry->name, found->d_name, strlen(found->d_name) + 1);
-    }
-    closedir(listing);
+    for (int i = 0; i < count && picker->count < ENTRIES_MAX; i++)
+        if (entries[i].is_folder || is_ours(entries[i].name))
+            entries[picker->count++] = entries[i];
     if (picker->count > 1)
-        qsort(picker->entries, picker->count, sizeof(FileEntry), compare_entries);
+        qsort(picker->entries, picker->count, sizeof(StoredEntry), compare_entries);
     return true;
 }
 
@@ -94,7 +78,7 @@ static void run(App *app, void *state)
     Box body = page_begin(ui, "Open a file", text_copy_clean(name, sizeof name, picker->folder));
     page_scroll(ui, body, picker->count + 1, &picker->first_row);
     for (int i = 0; i < picker->count; i++) {
-        const FileEntry *entry = &picker->entries[i];
+        const StoredEntry *entry = &picker->entries[i];
         if (ui_button(ui, page_list_row(body, i, picker->first_row),
                       text_copy_clean(name, sizeof name, entry->name),
                       entry->is_folder ? "Folder"
@@ -110,15 +94,15 @@ static void run(App *app, void *state)
                       "or FIT. You can also "
                       "drop a file on this window.");
     page_problem(ui, &picker->error, "choose another");
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_RETURN, 0, "Open");
-    ui_hint(ui, SDLK_LEFT, 0, "Folder above");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_ENTER, 0, "Open");
+    ui_hint(ui, KEY_LEFT, 0, "Folder above");
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
     if (chosen >= 0)
         choose(app, picker, picker->entries[chosen].name, picker->entries[chosen].is_folder);
-    else if (goes_up || ui_key(ui, SDLK_LEFT) || ui_key(ui, SDLK_BACKSPACE))
+    else if (goes_up || ui_key(ui, KEY_LEFT) || ui_key(ui, KEY_BACKSPACE))
         choose(app, picker, "..", true);
-    else if (ui_key(ui, SDLK_ESCAPE))
+    else if (ui_key(ui, KEY_ESCAPE))
         screen_close(app);
 }
 
@@ -131,13 +115,9 @@ static void begin(App *app, void *state, const ScreenArgs *args)
 {
     (void)app;
     Picker *picker = state;
-    char last[PATH_SIZE], downloads[PATH_SIZE];
-    const char *home = getenv("HOME");
-    home = home ? home : "/";
-    text_format(downloads, sizeof downloads, "%s/Downloads", home);
-    if (!(args->file[0] == '/' &&
-          enter_folder(picker, dirname(text_copy(last, sizeof last, args->file)))) &&
-        !enter_folder(picker, downloads) && !enter_folder(picker, home))
+    char folder[PATH_SIZE];
+    if (!(args->file[0] == '/' && enter_folder(picker, path_parent(folder, args->file))) &&
+        !enter_folder(picker, storage_downloads(folder)))
         enter_folder(picker, "/");
 }
 

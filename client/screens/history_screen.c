@@ -81,8 +81,8 @@ static void run_list(Ui *ui, HistoryPage *past)
     draw_curve(ui, (Box){card.x, card.y, card.width, 230}, history);
     draw_weeks(ui, (Box){card.x, card.y + 256, card.width, card.height - 256}, history);
     ui_caption(ui, words_count(text, history->count, "ride"));
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_RETURN, 0, "Summary");
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_ENTER, 0, "Summary");
 }
 
 static void run(App *app, void *state)
@@ -105,8 +105,8 @@ static void run(App *app, void *state)
     }
     page_problem(ui, &past->error, NULL);
     summary_folder_key(app->profile, ui, open ? open->fit_path : "", &past->error);
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
-    if (!ui_key(ui, SDLK_ESCAPE))
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
+    if (!ui_key(ui, KEY_ESCAPE))
         return;
     past->open = NULL;
     if (!open)

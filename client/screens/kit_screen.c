@@ -4,6 +4,8 @@
 #include "client/toolkit/page.h"
 #include "client/toolkit/words.h"
 
+#include <math.h>
+
 enum { ROAD_M = 3000, ROAD_SAMPLES = 301, START_M = 600, RIDDEN_M = 1200 };
 
 #define SPEED_MPS 6.0
@@ -75,9 +77,9 @@ static void run(App *app, void *state)
             screen_store_settings(app, &fitting->error);
     }
     page_problem(ui, &fitting->error, NULL);
-    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Done");
-    if (ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_RETURN))
+    ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
+    ui_hint(ui, KEY_ESCAPE, 0, "Done");
+    if (ui_key(ui, KEY_ESCAPE) || ui_key(ui, KEY_ENTER))
         screen_close(app);
 }
 

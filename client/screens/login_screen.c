@@ -181,16 +181,16 @@ static void run(App *app, void *state)
             ui, text_format(text, sizeof text, "Connecting to %s…", club->status.address.host));
     else
         page_problem(ui, &club->error, advice_for(club));
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_RETURN, 0, "Continue");
-    ui_hint(ui, SDLK_F5, 0, "Test the connection");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_ENTER, 0, "Continue");
+    ui_hint(ui, KEY_F5, 0, "Test the connection");
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
     ServerAddress address;
-    if (ui_key(ui, SDLK_F5) && read_address(form, &address, &form->error))
+    if (ui_key(ui, KEY_F5) && read_address(form, &address, &form->error))
         screen_open_with(app, SCREEN_CHECK, &(ScreenArgs){.address = &address});
-    if (ui_key(ui, SDLK_RETURN))
+    if (ui_key(ui, KEY_ENTER))
         advance(app, form);
-    else if (ui_key(ui, SDLK_ESCAPE))
+    else if (ui_key(ui, KEY_ESCAPE))
         screen_close(app);
     remember_first_server(app, form);
 }

@@ -22,7 +22,7 @@ typedef struct {
     Error error;
 } Pairing;
 
-static void pair(App *app, Pairing *pairing, PairedDevice device)
+static void pair(App *app, Pairing *pairing, DeviceInfo device)
 {
     SensorSetup setup = app->equipment;
     pairing->before_newcomer = setup;
@@ -42,7 +42,7 @@ static void settle_newcomer(App *app, Pairing *pairing)
     if (!pairing->newcomer[0] || !sensors_device(app->sensors, pairing->newcomer, &status) ||
         !status.offers)
         return;
-    PairedDevice device = app->equipment.devices[setup_find(&app->equipment, pairing->newcomer)];
+    DeviceInfo device = app->equipment.devices[setup_find(&app->equipment, pairing->newcomer)];
     device.roles = setup_suggest_roles(&setup, status.offers);
     text_copy(device.name, sizeof device.name, status.name);
     pairing->newcomer[0] = '\0';
@@ -60,7 +60,7 @@ static void pair_address(App *app, Pairing *pairing)
     text_format(text, sizeof text, "%s%s", has_kind ? "" : "dircon:", typed);
     if (!source_parse_device(text, &source, &pairing->error))
         return;
-    PairedDevice device = {0}; /* it takes no role from another before it has answered */
+    DeviceInfo device = {0}; /* it takes no role from another before it has answered */
     source_format(device.source, &source);
     source_describe(device.name, &source);
     text_field_set(&pairing->address, "");
@@ -98,7 +98,7 @@ static char *describe(char out[WORDS_SIZE], const char *start, const char *sourc
     return out;
 }
 
-static void run_paired(App *app, Pairing *pairing, Box row, Box card, const PairedDevice *device)
+static void run_paired(App *app, Pairing *pairing, Box row, Box card, const DeviceInfo *device)
 {
     static const char *const states[] = {"Live", "Connecting", "Silent", "No link"};
     Ui *ui = &app->ui;
@@ -128,7 +128,7 @@ static void draw_help(Ui *ui, Box card, const char *heading, const char *text)
 static bool run_found(Ui *ui, Box row, Box card, const Find *find)
 {
     char text[WORDS_SIZE];
-    const PairedDevice *device = &find->device;
+    const DeviceInfo *device = &find->device;
     bool focused = ui->focus == ui->focus_count;
     if (focused) {
         draw_help(
@@ -181,7 +181,7 @@ static void run_closing_rows(App *app, Pairing *pairing, const Box rows[CLOSING_
                   "ANT+ needs.");
     ui_waiting_row(ui, rows[0], "Searching…", "Pedal to wake your trainer and sensors");
     if (ui_field(ui, rows[1], (FieldStyle){"Address", "192.168.1.50"}, &pairing->address) &&
-        ui_key(ui, SDLK_RETURN))
+        ui_key(ui, KEY_ENTER))
         pair_address(app, pairing);
     if (ui_button(ui, rows[2], "Trainer settings", "Feel, power curve, ANT+ key")) {
         pairing->newcomer[0] = '\0';
@@ -217,10 +217,10 @@ static void run(App *app, void *state)
         pair(app, pairing, chosen->device);
 
     page_problem(ui, &pairing->error, NULL);
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_RETURN, 0, "Choose");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Done");
-    if (ui_key(ui, SDLK_ESCAPE))
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_ENTER, 0, "Choose");
+    ui_hint(ui, KEY_ESCAPE, 0, "Done");
+    if (ui_key(ui, KEY_ESCAPE))
         screen_close(app);
 }
 
@@ -233,12 +233,12 @@ static void release(void *state)
 static void adopt_stick(App *app, Error *err)
 {
     SensorSetup *setup = &app->equipment;
-    for (int i = 0; i < app->settings.source_count && !setup->ant_stick[0]; i++) {
+    for (int i = 0; i < app->settings.source_count && !setup->ant.stick[0]; i++) {
         Source source;
         if (!source_parse(app->settings.sources[i], &source, NULL) || source.kind != SOURCE_ANT ||
             source.number > 0 || !source.place[0])
             continue;
-        text_copy(setup->ant_stick, sizeof setup->ant_stick, source.place);
+        text_copy(setup->ant.stick, sizeof setup->ant.stick, source.place);
         equipment_save(app->profile, setup, err);
     }
 }

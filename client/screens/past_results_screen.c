@@ -76,11 +76,11 @@ static void run(App *app, void *state)
         page_progress(ui, "This race has started without you. Riders appear as they finish.");
     else
         page_note(ui, answer->rulings);
-    ui_hint(ui, SDLK_v, 0, event->state >= EVENT_FINISHED ? "Replay" : "Watch");
-    if (ui_key(ui, SDLK_v))
+    ui_hint(ui, 'v', 0, event->state >= EVENT_FINISHED ? "Replay" : "Watch");
+    if (ui_key(ui, 'v'))
         screen_open_with(app, SCREEN_WATCH, &(ScreenArgs){.event = event, .from_results = true});
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
-    if (ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_RETURN))
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
+    if (ui_key(ui, KEY_ESCAPE) || ui_key(ui, KEY_ENTER))
         screen_close(app);
 }
 

@@ -6,6 +6,7 @@
 #include "client/toolkit/backdrop.h"
 #include "client/toolkit/page.h"
 #include "client/toolkit/words.h"
+#include "common/base/maths.h"
 #include "common/base/text.h"
 
 #include <math.h>
@@ -32,10 +33,10 @@ static void run_joining(App *app)
         ui_spinner(ui, (Point){body.x + body.width / 2, body.y + 100}, 28);
         page_empty(ui, body, app->shown_ride.leaving ? "Leaving…" : "Rolling to the start…", "");
     }
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
-    if (failed && (ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_RETURN)))
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
+    if (failed && (ui_key(ui, KEY_ESCAPE) || ui_key(ui, KEY_ENTER)))
         end_ride(app);
-    else if (ui_key(ui, SDLK_ESCAPE))
+    else if (ui_key(ui, KEY_ESCAPE))
         shown_ride_leave(&app->shown_ride);
 }
 
@@ -76,7 +77,7 @@ static void draw_riders(Ui *ui, const RideView *view)
 {
     const float head = 56, row_height = 36;
     char text[WORDS_SIZE];
-    int named = SDL_min(view->rider_count, NAMES_SHOWN), unnamed = view->rider_count - named;
+    int named = (int)lesser(view->rider_count, NAMES_SHOWN), unnamed = view->rider_count - named;
     Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH, HUD_MARGIN, HUD_SIDE_WIDTH,
                  head + (named + (unnamed > 0)) * row_height + 12};
     Point at = {panel.x + 18, panel.y + 44};
@@ -134,11 +135,11 @@ static void run_waiting(App *app)
         page_problem(ui, &trouble, NULL);
     }
     ride_keys_effort(ui, shown);
-    ui_hint(ui, SDLK_w, 0, "Withdraw");
-    ui_hint(ui, SDLK_ESCAPE, 0, shown->owned ? "Back, and stay entered" : "Close");
-    if (ui_key(ui, SDLK_w))
+    ui_hint(ui, 'w', 0, "Withdraw");
+    ui_hint(ui, KEY_ESCAPE, 0, shown->owned ? "Back, and stay entered" : "Close");
+    if (ui_key(ui, 'w'))
         shown_ride_leave(shown);
-    else if (ui_key(ui, SDLK_ESCAPE))
+    else if (ui_key(ui, KEY_ESCAPE))
         end_ride(app);
 }
 
@@ -158,9 +159,9 @@ static void run_grid(App *app, KeyHold *leaving)
     ride_keys_effort(ui, shown);
     ride_keys_camera(ui, shown);
     if (has_company)
-        ui_hint(ui, SDLK_RETURN, 0, "Chat");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Hold to leave");
-    if (ui_hold(ui, leaving, SDLK_ESCAPE, "Hold to give up your place"))
+        ui_hint(ui, KEY_ENTER, 0, "Chat");
+    ui_hint(ui, KEY_ESCAPE, 0, "Hold to leave");
+    if (ui_hold(ui, leaving, KEY_ESCAPE, "Hold to give up your place"))
         shown_ride_leave(shown);
     chat_panel_draw(&shown->chat, ui, shown->ride, true);
 }

@@ -24,12 +24,12 @@ static void run(App *app, void *state)
                       i < profiles->count ? profiles->names[i] : "Add a rider",
                       i < profiles->count ? profiles->details[i] : NULL))
             app->next_profile = i + 1;
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_RETURN, 0, "Choose");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_ENTER, 0, "Choose");
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
     if (app->next_profile == app->profile.number)
         app->next_profile = 0;
-    else if (!ui_key(ui, SDLK_ESCAPE))
+    else if (!ui_key(ui, KEY_ESCAPE))
         return;
     screen_close(app);
 }

@@ -39,7 +39,7 @@ static void choose(App *app, QuickRace *quick, Box body, const LinkAnswer *answe
         ui_stepper(ui, page_row(body, 4), "Starts in", words_count(text, quick->minutes, "minute"));
     quick->minutes = clamp_int(quick->minutes + step, 1, MINUTES_MOST);
     course_card_draw(ui, page_card(ui, body), course, setup->laps);
-    if ((ui_button(ui, page_row(body, 5), "Open the race", NULL) || ui_key(ui, SDLK_RETURN)) &&
+    if ((ui_button(ui, page_row(body, 5), "Open the race", NULL) || ui_key(ui, KEY_ENTER)) &&
         !quick->opening) {
         quick->error = (Error){0};
         quick->opening =
@@ -58,17 +58,17 @@ static void run(App *app, void *state)
     if (link_request_answer(quick->courses)->course_count > 0)
         choose(app, quick, body, link_request_answer(quick->courses));
     page_problem(ui, &quick->error, "change that and try again");
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
-    ui_hint(ui, SDLK_RETURN, 0, "Open");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
+    ui_hint(ui, KEY_ENTER, 0, "Open");
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
 
     LinkRequestState opened =
         quick->opening ? link_request_poll(quick->opening, &quick->error) : REQUEST_PENDING;
     if (opened == REQUEST_FAILED) {
         link_request_destroy(quick->opening);
         quick->opening = NULL;
-    } else if (opened == REQUEST_DONE || ui_key(ui, SDLK_ESCAPE)) {
+    } else if (opened == REQUEST_DONE || ui_key(ui, KEY_ESCAPE)) {
         screen_close(app);
     }
     if (opened == REQUEST_DONE)

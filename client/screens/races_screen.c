@@ -25,7 +25,7 @@ typedef struct {
 static bool can_ride(const ListedEvent *event)
 {
     bool is_in_time =
-        clock_monotonic_ms() < event->start_monotonic_ms + INT64_C(1000) * event->late_s;
+        loop_now_ms() - event->heard_ms < event->starts_in_ms + INT64_C(1000) * event->late_s;
     return event->state == EVENT_SCHEDULED ||
            (event->state == EVENT_RACING && (event->entered || is_in_time));
 }
@@ -102,7 +102,7 @@ static void draw_event(Ui *ui, Box row, const ListedEvent *event)
     static const char *const states[] = {[EVENT_RACING] = "Under way",
                                          [EVENT_FINISHED] = "Results",
                                          [EVENT_ABANDONED] = "Abandoned"};
-    double left_s = (event->start_monotonic_ms - ui->now_ms) / 1000.0;
+    double left_s = (event->heard_ms + event->starts_in_ms - ui->now_ms) / 1000.0;
     Ink ink = past ? INK_LABEL : left_s < 600 ? INK_CAUTION : INK_TEXT;
     text_format(text, sizeof text, "in %s", words_countdown(count, left_s));
     overlay_text(ui->overlay, (Point){right, row.y + 37},
@@ -137,7 +137,7 @@ static void run_list(App *app, RacesPage *races, Box body, const LinkAnswer *ans
     int count = answer->event_count;
     races->selected = clamp_int(races->selected + ui_scroll(ui, ROWS_SHOWN), 0, count - 1);
     races->first = clamp_int(races->first, races->selected - ROWS_SHOWN + 1, races->selected);
-    races->first = clamp_int(races->first, 0, SDL_max(count - ROWS_SHOWN, 0));
+    races->first = clamp_int(races->first, 0, (int)greater(count - ROWS_SHOWN, 0));
     for (int i = races->first; i < count && i < races->first + ROWS_SHOWN; i++) {
         Box row = {body.x, body.y + (i - races->first) * 89, body.width, 80};
         if (ui_row(ui, row, i == races->selected)) {
@@ -150,24 +150,24 @@ static void run_list(App *app, RacesPage *races, Box body, const LinkAnswer *ans
 
     const ListedEvent *event = &answer->events[races->selected];
     ui_caption(ui, event->name);
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_RETURN, 0,
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_ENTER, 0,
             !can_ride(event) ? "Results"
             : event->entered ? "Go to the start"
                              : "Enter this race");
-    ui_hint(ui, SDLK_v, 0, event->state >= EVENT_FINISHED ? "Replay" : "Watch");
-    if (ui_key(ui, SDLK_v))
+    ui_hint(ui, 'v', 0, event->state >= EVENT_FINISHED ? "Replay" : "Watch");
+    if (ui_key(ui, 'v'))
         screen_open_with(app, SCREEN_WATCH, &(ScreenArgs){.event = event});
     if (event->categories && can_ride(event) && answer->category > 1) {
         char pen[WORDS_SIZE];
-        races->pens_up = (races->pens_up + ui_key(ui, SDLK_u)) % answer->category;
-        ui_hint(ui, SDLK_u, 0,
+        races->pens_up = (races->pens_up + ui_key(ui, 'u')) % answer->category;
+        ui_hint(ui, 'u', 0,
                 text_format(pen, sizeof pen, "Pen %s",
                             category_name(answer->category - races->pens_up)));
     }
     if (event->entered && event->state == EVENT_SCHEDULED) {
-        ui_hint(ui, SDLK_w, 0, "Withdraw");
-        if (ui_key(ui, SDLK_w) && !races->withdrawal) {
+        ui_hint(ui, 'w', 0, "Withdraw");
+        if (ui_key(ui, 'w') && !races->withdrawal) {
             races->error = (Error){0};
             races->withdrawal = link_withdraw(app->club.link, event->id);
         }
@@ -209,14 +209,14 @@ static void run(App *app, void *state)
         page_problem(ui, &races->list_error, "wait, and the list is fetched again");
     else if (!answer || races->withdrawal)
         page_progress(ui, answer ? "Withdrawing…" : "Fetching the races…");
-    ui_hint(ui, SDLK_n, 0, "Quick race");
-    ui_hidden_hint(ui, SDLK_F5, 0, "Test the connection");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
-    if (ui_key(ui, SDLK_n))
+    ui_hint(ui, 'n', 0, "Quick race");
+    ui_hidden_hint(ui, KEY_F5, 0, "Test the connection");
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
+    if (ui_key(ui, 'n'))
         screen_open(app, SCREEN_QUICK_RACE);
-    else if (ui_key(ui, SDLK_F5))
+    else if (ui_key(ui, KEY_F5))
         screen_open_with(app, SCREEN_CHECK, &(ScreenArgs){.address = &status->address});
-    else if (ui_key(ui, SDLK_ESCAPE))
+    else if (ui_key(ui, KEY_ESCAPE))
         screen_close(app);
 }
 

@@ -40,17 +40,17 @@ static void run(App *app, void *state)
         page_note(ui, "If the race is still on, go back to it under Club races. The ride goes on "
                       "in the same file.");
     page_problem(ui, &recovery->error, "make room, and try again");
-    ui_hint(ui, SDLK_RETURN, 0, "Save it");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Later");
-    ui_hint(ui, SDLK_DELETE, 0, "Hold to discard");
-    if (ui_key(ui, SDLK_RETURN)) {
+    ui_hint(ui, KEY_ENTER, 0, "Save it");
+    ui_hint(ui, KEY_ESCAPE, 0, "Later");
+    ui_hint(ui, KEY_DELETE, 0, "Hold to discard");
+    if (ui_key(ui, KEY_ENTER)) {
         recovery->error = (Error){0};
         rides_recover(app->profile, recovery->journal, &recovery->ride, &recovery->summary,
                       &recovery->error);
-    } else if (ui_key(ui, SDLK_ESCAPE)) {
+    } else if (ui_key(ui, KEY_ESCAPE)) {
         journal_close(recovery->journal, true);
         recovery->put_off++;
-    } else if (ui_hold(ui, &recovery->discarding, SDLK_DELETE, "Hold to discard this ride")) {
+    } else if (ui_hold(ui, &recovery->discarding, KEY_DELETE, "Hold to discard this ride")) {
         journal_close(recovery->journal, false);
         recovery->discarding = (KeyHold){0};
     } else {

@@ -126,9 +126,9 @@ static void run_cool_down(App *app, ResultsPage *results, const char *verdict)
     ride_keys_effort(ui, shown);
     ride_keys_camera(ui, shown);
     if (may_chat)
-        ui_hint(ui, SDLK_RETURN, 0, "Chat");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Results");
-    results->rides_on = shown->chat.is_open || !(ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_r));
+        ui_hint(ui, KEY_ENTER, 0, "Chat");
+    ui_hint(ui, KEY_ESCAPE, 0, "Results");
+    results->rides_on = shown->chat.is_open || !(ui_key(ui, KEY_ESCAPE) || ui_key(ui, 'r'));
     chat_panel_draw(&shown->chat, ui, shown->ride, true);
 }
 
@@ -178,16 +178,16 @@ static void run(App *app, void *state)
     }
     draw_saved_file(ui, results, view);
     if (has_both)
-        ui_hint(ui, SDLK_s, 0, results->shows_summary ? "Results" : "Summary");
-    results->shows_summary ^= ui_key(ui, SDLK_s);
+        ui_hint(ui, 's', 0, results->shows_summary ? "Results" : "Summary");
+    results->shows_summary ^= ui_key(ui, 's');
     if (view->fit_path[0])
         summary_folder_key(app->profile, ui, view->fit_path, &results->error);
     if (has_finished(shown)) {
-        ui_hint(ui, SDLK_r, 0, "Ride on");
-        results->rides_on = ui_key(ui, SDLK_r);
+        ui_hint(ui, 'r', 0, "Ride on");
+        results->rides_on = ui_key(ui, 'r');
     }
-    ui_hint(ui, SDLK_RETURN, 0, "Done");
-    if (ui_key(ui, SDLK_RETURN) || ui_key(ui, SDLK_ESCAPE)) {
+    ui_hint(ui, KEY_ENTER, 0, "Done");
+    if (ui_key(ui, KEY_ENTER) || ui_key(ui, KEY_ESCAPE)) {
         results->closing = true;
         if (!shown_ride_has_ended(shown))
             shown_ride_leave(shown);

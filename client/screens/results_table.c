@@ -6,6 +6,8 @@
 #include "common/base/text.h"
 #include "common/event/result_words.h"
 
+#include <ctype.h>
+
 #define HEAD_HEIGHT 40.0F
 #define ROW_HEIGHT 43.0F
 #define NAME_X 96.0F
@@ -41,7 +43,9 @@ static void draw_name(Ui *ui, Box row, const Result *result, const ResultWords *
 {
     char notes[RESULT_NOTES_SIZE] = "";
     if (!result->bot)
-        SDL_strupr(result_words_join_notes(notes, words));
+        result_words_join_notes(notes, words);
+    for (char *letter = notes; *letter; letter++)
+        *letter = (char)toupper((unsigned char)*letter);
     TextStyle type = TEXT_BOLD(24, ink, .max_width = NAME_WIDTH);
     Point at = {row.x + NAME_X, baseline_in(row, 24)};
     float notes_x = overlay_text_width(ui->overlay, type, result->name) + 10;
@@ -123,5 +127,5 @@ void results_table_run(Ui *ui, Box box, ResultsTable *table, const Result *resul
     }
     ui_scrollbar(ui, box, table->first, shown, count);
     if (count > shown)
-        ui_hint(ui, SDLK_UP, SDLK_DOWN, "Scroll");
+        ui_hint(ui, KEY_UP, KEY_DOWN, "Scroll");
 }

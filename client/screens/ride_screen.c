@@ -19,41 +19,41 @@ static void run_keys(App *app, RidePage *riding)
     ShownRide *shown = &app->shown_ride;
     const RideView *view = shown->view;
     ride_keys_effort(ui, shown);
-    ui_hidden_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Ask for the next line");
+    ui_hidden_hint(ui, KEY_LEFT, KEY_RIGHT, "Ask for the next line");
     ride_keys_camera(ui, shown);
     if (view->can_pause)
-        ui_hint(ui, SDLK_p, 0, view->phase == RIDE_PAUSED ? "Ride on" : "Pause");
+        ui_hint(ui, 'p', 0, view->phase == RIDE_PAUSED ? "Ride on" : "Pause");
     if (view->kind == KIND_EVENT) {
-        ui_hint(ui, SDLK_RETURN, 0, "Chat");
-        ui_hidden_hint(ui, SDLK_1, SDLK_8, "Say a set phrase");
+        ui_hint(ui, KEY_ENTER, 0, "Chat");
+        ui_hidden_hint(ui, '1', '8', "Say a set phrase");
     }
-    (view->player ? ui_hidden_hint : ui_hint)(ui, SDLK_l, 0,
+    (view->player ? ui_hidden_hint : ui_hint)(ui, 'l', 0,
                                               app->settings.large_numbers ? "Usual" : "Large");
     if (view->kind == KIND_TRAINING && view->event.bots > 0)
-        ui_hidden_hint(ui, SDLK_b, 0, "The bots' plans");
+        ui_hidden_hint(ui, 'b', 0, "The bots' plans");
     if (view->ghost.time_s > 0)
-        ui_hidden_hint(ui, SDLK_g, 0, "Hide or show your best ride");
-    ui_hidden_hint(ui, SDLK_h, 0, "Hide or show the line of keys");
-    ui_hint(ui, SDLK_ESCAPE, 0, view->event.company ? "Hold to end" : "Hold to leave");
+        ui_hidden_hint(ui, 'g', 0, "Hide or show your best ride");
+    ui_hidden_hint(ui, 'h', 0, "Hide or show the line of keys");
+    ui_hint(ui, KEY_ESCAPE, 0, view->event.company ? "Hold to end" : "Hold to leave");
     if (shown->chat.is_open)
         return;
 
-    int nudge = ui_key(ui, SDLK_RIGHT) - ui_key(ui, SDLK_LEFT);
+    int nudge = ui_key(ui, KEY_RIGHT) - ui_key(ui, KEY_LEFT);
     if (nudge != 0)
         ride_nudge(shown->ride, nudge);
-    if (ui_key(ui, SDLK_b))
+    if (ui_key(ui, 'b'))
         shown->shows_thoughts = !shown->shows_thoughts;
-    shown->hides_ghost ^= ui_key(ui, SDLK_g);
-    if (ui_key(ui, SDLK_p))
+    shown->hides_ghost ^= ui_key(ui, 'g');
+    if (ui_key(ui, 'p'))
         ride_pause(shown->ride, view->phase != RIDE_PAUSED);
-    if (ui_key(ui, SDLK_l)) {
+    if (ui_key(ui, 'l')) {
         app->settings.large_numbers = !app->settings.large_numbers;
         if (shown->owned)
             screen_store_settings(app, &app->trouble);
     }
-    if (ui_key(ui, SDLK_h) || (riding->keys_hidden && ui->input.click))
+    if (ui_key(ui, 'h') || (riding->keys_hidden && ui->input.click))
         riding->keys_hidden = !riding->keys_hidden;
-    if (ui_hold(ui, &riding->leaving, SDLK_ESCAPE,
+    if (ui_hold(ui, &riding->leaving, KEY_ESCAPE,
                 view->event.company ? "Hold to end this ride" : "Hold to give up this ride"))
         shown_ride_leave(shown);
 }

@@ -133,16 +133,16 @@ static void run(App *app, void *state)
     bool saves = ui_button(ui, rows[ui->focus_count], "Save", NULL);
     draw_card(app, page_card(ui, body), form);
     page_problem(ui, &form->error, "correct it and press Enter");
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
-    ui_hint(ui, SDLK_RETURN, 0, in_detail ? "Try it" : "Save");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Cancel");
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
+    ui_hint(ui, KEY_ENTER, 0, in_detail ? "Try it" : "Save");
+    ui_hint(ui, KEY_ESCAPE, 0, "Cancel");
 
-    if (in_detail && ui_key(ui, SDLK_RETURN))
+    if (in_detail && ui_key(ui, KEY_ENTER))
         ui->focus += try_source(app, form, &form->error);
-    else if (saves || ui_key(ui, SDLK_RETURN))
+    else if (saves || ui_key(ui, KEY_ENTER))
         save(app, form);
-    else if (ui_key(ui, SDLK_ESCAPE))
+    else if (ui_key(ui, KEY_ESCAPE))
         leave(app);
 }
 

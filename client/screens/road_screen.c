@@ -115,7 +115,7 @@ static void run_choices(App *app, RoadPreview *road)
                    variation->from_m > 0 ? words_distance(text, variation->from_m, ui->units)
                                          : "The beginning");
     bool is_chosen =
-        ui_button(ui, page_row(body, 2), "Use this road", NULL) || ui_key(ui, SDLK_RETURN);
+        ui_button(ui, page_row(body, 2), "Use this road", NULL) || ui_key(ui, KEY_ENTER);
     draw_changes(ui, page_row(body, 3), road);
     draw_card(ui, page_card(ui, body), road);
     double step_m = pow(10, floor(log10(greater(road->whole->length_m / START_STEPS, 10)) + 0.5));
@@ -123,9 +123,9 @@ static void run_choices(App *app, RoadPreview *road)
     variation->from_m = step_m * (round(variation->from_m / step_m) + steps);
     if (turns || steps)
         vary(road);
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
-    ui_hint(ui, SDLK_RETURN, 0, "Use it");
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
+    ui_hint(ui, KEY_ENTER, 0, "Use it");
     if (is_chosen)
         use(app, road);
 }
@@ -146,8 +146,8 @@ static void run(App *app, void *state)
         page_empty(ui, page_begin(ui, "", NULL),
                    road->error.code ? "This road cannot be ridden" : "Fetching the road…", "");
     page_problem(ui, &road->error, NULL);
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
-    if (ui_key(ui, SDLK_ESCAPE))
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
+    if (ui_key(ui, KEY_ESCAPE))
         screen_close(app);
 }
 

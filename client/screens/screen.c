@@ -62,7 +62,7 @@ bool screen_run(App *app, UiInput input)
              app->key_panels.open && !input.from_panel ? (UiInput){0} : input);
     screen->kind->run(app, screen->state);
     ui_end(&app->ui);
-    ui_hidden_hint(&app->ui, SDLK_F11, 0, "Full screen");
+    ui_hidden_hint(&app->ui, KEY_F11, 0, "Full screen");
     key_panels_run(&app->key_panels, &app->ui, input.from_panel ? (UiInput){0} : input);
     screen->focus = app->ui.focus;
     bool changed = screen->closed || app->screen_count != count;
@@ -107,12 +107,28 @@ Link *screen_private_link(App *app)
     return app->private_link;
 }
 
+typedef struct {
+    App *app;
+    Error *err;
+    bool is_stored;
+} Storing;
+
+static void store_settings(void *context)
+{
+    Storing *storing = context;
+    App *app = storing->app;
+    storing->is_stored =
+        settings_save(app->profile, &app->stored_settings, &app->settings, storing->err);
+    if (storing->is_stored)
+        app->stored_settings = app->settings;
+}
+
+/* It waits for the disk, and may be called in a race. */
 bool screen_store_settings(App *app, Error *err)
 {
-    if (!settings_save(app->profile, &app->stored_settings, &app->settings, err))
-        return false;
-    app->stored_settings = app->settings;
-    return true;
+    Storing storing = {app, err};
+    loop_meanwhile(store_settings, &storing);
+    return storing.is_stored;
 }
 
 const PowerKind POWER_KINDS[POWER_KIND_COUNT] = {
@@ -208,8 +224,7 @@ bool screen_start_training(App *app, Link *link, const char *course, int laps, E
 void screen_open_file(App *app, const char *path)
 {
     char whole[PATH_SIZE];
-    if (!realpath(path, whole))
-        text_copy(whole, sizeof whole, path);
+    storage_whole_path(whole, path);
     for (int i = 1; i < app->screen_count; i++)
         app->screens[i].closed = true;
     const char *ending = strrchr(whole, '.');

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/hud/shown_ride.h"
+#include "client/platform/loop.h"
 #include "client/ride/equipment.h"
 #include "client/screens/club_link.h"
 #include "client/toolkit/key_panels.h"
@@ -62,7 +63,8 @@ typedef struct {
     /* Fills in its zeroed state. With nothing to show it calls screen_close, and must then hold
      * nothing to release. May be NULL. */
     void (*begin)(App *app, void *state, const ScreenArgs *args);
-    /* Draws the 3D view that it lies over, and says whether there was one. May be NULL. */
+    /* Draws the 3D view that it lies over, and says whether there was one. Steps go on meanwhile.
+     * May be NULL. */
     bool (*draw_scene)(App *app, void *state);
     /* One pass: acts on app->ui.input and describes the screen. */
     void (*run)(App *app, void *state);
@@ -82,7 +84,7 @@ extern const ScreenKind *const SCREEN_TABLE[SCREEN_ID_COUNT];
 struct App {
     const ScreenKind *const *kinds; /* by ScreenId */
     Display *display;
-    Speaker *speaker;
+    Synth *synth; /* NULL without a speaker */
     Ui ui;
     KeyPanels key_panels;
     Profile profile;

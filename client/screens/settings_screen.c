@@ -54,7 +54,7 @@ static void draw_help(App *app, Box card)
     int row = clamp_int(app->ui.focus, 0, ROW_COUNT - 1);
     overlay_paragraph(app->ui.overlay, (Point){card.x, card.y + 22},
                       TEXT_PLAIN(24, INK_LABEL, .max_width = card.width), 10,
-                      row == ROW_VOLUME && !app->speaker
+                      row == ROW_VOLUME && !app->synth
                           ? "No sound device was found, so Paceline is silent."
                           : help[row]);
 }
@@ -68,8 +68,8 @@ static bool run_values(App *app, const Box rows[ROW_COUNT])
     int louder = ui_stepper(ui, rows[ROW_VOLUME], "Volume",
                             text_format(text, sizeof text, "%d%%", settings->volume_pct));
     settings->volume_pct = clamp_int(settings->volume_pct + louder * VOLUME_STEP_PCT, 0, 100);
-    if (louder)
-        speaker_cue(app->speaker, CUE_COUNT_DOWN);
+    if (louder && app->synth)
+        synth_cue(app->synth, CUE_COUNT_DOWN);
     bool changed = louder != 0;
     changed |= ui_choice(ui, rows[ROW_UNITS], "Units", UNITS_NAMES, &settings->imperial);
     changed |= ui_choice(ui, rows[ROW_NUMBERS], "Numbers", numbers, &settings->large_numbers);
@@ -106,11 +106,11 @@ static void run(App *app, void *state)
     if (run_values(app, rows))
         screen_store_settings(app, &page->error);
     page_problem(ui, &page->error, "until that is mended, changes are not remembered");
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
-    ui_hint(ui, SDLK_RETURN, 0, "Choose");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Done");
-    if (ui_key(ui, SDLK_ESCAPE))
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
+    ui_hint(ui, KEY_ENTER, 0, "Choose");
+    ui_hint(ui, KEY_ESCAPE, 0, "Done");
+    if (ui_key(ui, KEY_ESCAPE))
         screen_close(app);
 }
 

@@ -68,7 +68,7 @@ static Box menu_row(Point corner, int index)
 }
 
 /* A row, or half of one, with a key that goes straight to it. */
-static bool offer(Ui *ui, Box box, SDL_Keycode key, const char *label, const char *detail)
+static bool offer(Ui *ui, Box box, Key key, const char *label, const char *detail)
 {
     ui_hidden_hint(ui, key, 0, label);
     return ui_button(ui, box, label, detail) || ui_key(ui, key);
@@ -87,28 +87,27 @@ static void run_menu(App *app, StartPage *start, Point corner)
     if (ui_button(ui, menu_row(corner, 0), "Ride against bots", describe_ride(text, settings)))
         screen_start_training(app, screen_private_link(app), settings->course, settings->laps,
                               &start->error);
-    if (offer(ui, half(menu_row(corner, 1), 0), SDLK_t, "Training", "Road and bots"))
+    if (offer(ui, half(menu_row(corner, 1), 0), 't', "Training", "Road and bots"))
         screen_open(app, SCREEN_TRAINING);
-    if (offer(ui, half(menu_row(corner, 1), 1), SDLK_w, "Workouts", "And FTP test"))
+    if (offer(ui, half(menu_row(corner, 1), 1), 'w', "Workouts", "And FTP test"))
         screen_open(app, SCREEN_WORKOUTS);
-    if (offer(ui, menu_row(corner, 2), SDLK_c, "Club races", "Enter a race, or see its results")) {
+    if (offer(ui, menu_row(corner, 2), 'c', "Club races", "Enter a race, or see its results")) {
         if (club_link_is_logged_in(&app->club))
             screen_open(app, SCREEN_RACES);
         else
             screen_open_with(app, SCREEN_LOGIN, &(ScreenArgs){.after = AFTER_LOGIN_RACES});
     }
-    if (offer(ui, menu_row(corner, 3), SDLK_r, "Rider and power", describe_rider(text, app))) {
+    if (offer(ui, menu_row(corner, 3), 'r', "Rider and power", describe_rider(text, app))) {
         start->error = (Error){0};
         screen_open(app, SCREEN_RIDER);
     }
-    if (offer(ui, menu_row(corner, 4), SDLK_p, "Trainer and sensors",
-              describe_devices(text, app))) {
+    if (offer(ui, menu_row(corner, 4), 'p', "Trainer and sensors", describe_devices(text, app))) {
         start->error = (Error){0};
         screen_open(app, SCREEN_PAIRING);
     }
-    if (offer(ui, half(menu_row(corner, 5), 0), SDLK_h, "History", "Rides and bests"))
+    if (offer(ui, half(menu_row(corner, 5), 0), 'h', "History", "Rides and bests"))
         screen_open(app, SCREEN_HISTORY);
-    if (offer(ui, half(menu_row(corner, 5), 1), SDLK_s, "Settings", "Kit and account"))
+    if (offer(ui, half(menu_row(corner, 5), 1), 's', "Settings", "Kit and account"))
         screen_open(app, SCREEN_SETTINGS);
 }
 
@@ -140,10 +139,10 @@ static void run(App *app, void *state)
     else
         page_problem(ui, &app->trouble, "until that is mended, changes may not be remembered");
     ui->hint_pen = (Point){corner.x, corner.y + 532};
-    ui_hidden_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_RETURN, 0, "Choose");
-    ui_hint(ui, SDLK_q, 0, "Quit");
-    if (ui_key(ui, SDLK_q))
+    ui_hidden_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_ENTER, 0, "Choose");
+    ui_hint(ui, 'q', 0, "Quit");
+    if (ui_key(ui, 'q'))
         screen_close(app);
 }
 

@@ -47,19 +47,19 @@ static void run(App *app, void *state)
     bool in_key = ui_field(ui, page_row(body, ROW_KEY),
                            (FieldStyle){"ANT+ key", "16 hexadecimal digits"}, &form->key);
     page_problem(ui, &form->error, "correct it and press Enter");
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Done");
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
+    ui_hint(ui, KEY_ESCAPE, 0, "Done");
 
     setup.feel_pct = clamp_int(setup.feel_pct + feel * FEEL_STEP_PCT, 0, 100);
     setup.curve = (setup.curve + curve + CURVE_COUNT) % CURVE_COUNT;
     setup.wheel_mm = clamp_int(setup.wheel_mm + wheel * WHEEL_STEP_MM, WHEEL_MIN_MM, WHEEL_MAX_MM);
-    bool enters = in_key && ui_key(ui, SDLK_RETURN), leaves = ui_key(ui, SDLK_ESCAPE);
+    bool enters = in_key && ui_key(ui, KEY_ENTER), leaves = ui_key(ui, KEY_ESCAPE);
     if (enters && !setup_set_ant_key(&setup, form->key.text, &form->error))
         return;
     if (leaves) /* a good key is not lost for want of Enter */
         setup_set_ant_key(&setup, form->key.text, NULL);
-    bool has_changed = feel || curve || wheel || strcmp(setup.ant_key, app->equipment.ant_key) != 0;
+    bool has_changed = feel || curve || wheel || strcmp(setup.ant.key, app->equipment.ant.key) != 0;
     if ((!has_changed || screen_store_equipment(app, &setup, &form->error)) && enters)
         leaves = true;
     if (leaves)
@@ -70,7 +70,7 @@ static void begin(App *app, void *state, const ScreenArgs *args)
 {
     (void)args;
     TrainerForm *form = state;
-    text_field_set(&form->key, app->equipment.ant_key);
+    text_field_set(&form->key, app->equipment.ant.key);
 }
 
 const ScreenKind trainer_screen = {

@@ -102,7 +102,7 @@ static void choose_length(Ui *ui, Box row, TrainingSetup *setup, const ListedCou
     setup->laps = step_count(setup->laps, settings->minutes ? 0 : step, 1, most);
     if (settings->minutes && step != 0)
         settings->minutes = clamp_int((settings->minutes / 5 + step) * 5, 5, MINUTES_MAX);
-    if (ui_key(ui, SDLK_t))
+    if (ui_key(ui, 't'))
         settings->minutes = settings->minutes ? 0 : MINUTES_AT_FIRST;
 }
 
@@ -215,7 +215,7 @@ static void run(App *app, void *state)
     bool moves = has_choice && ui_stepper(ui, row_at(body, 7), "Server",
                                           setup->at_club ? "Your club's" : "This computer") != 0;
     bool starts = ui_button(ui, row_at(body, has_choice ? 8 : 7), "Start the ride", NULL) ||
-                  ui_key(ui, SDLK_RETURN);
+                  ui_key(ui, KEY_ENTER);
     Box card = page_card(ui, body);
     if (setup->listed)
         draw_card(ui, card, chosen_course(setup), setup->laps, &app->settings);
@@ -223,13 +223,13 @@ static void run(App *app, void *state)
         page_progress(ui, "Fetching the courses…");
     page_problem(ui, &setup->error,
                  setup->listed ? "check Rider and power" : "press Enter to try again");
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Change");
-    ui_hint(ui, SDLK_t, 0, app->settings.minutes ? "By distance" : "By time");
-    ui_hint(ui, SDLK_r, 0, "Road");
-    ui_hint(ui, SDLK_o, 0, "Open a file");
-    ui_hint(ui, SDLK_RETURN, 0, "Start");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
+    ui_hint(ui, 't', 0, app->settings.minutes ? "By distance" : "By time");
+    ui_hint(ui, 'r', 0, "Road");
+    ui_hint(ui, 'o', 0, "Open a file");
+    ui_hint(ui, KEY_ENTER, 0, "Start");
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
 
     if (moves)
         setup->at_club = !setup->at_club;
@@ -237,13 +237,13 @@ static void run(App *app, void *state)
         list_courses(app, setup);
     else if (starts && setup->listed)
         start(app, setup, chosen_course(setup));
-    else if (setup->listed && ui_key(ui, SDLK_r))
+    else if (setup->listed && ui_key(ui, 'r'))
         screen_open_with(
             app, SCREEN_ROAD,
             &(ScreenArgs){.link = setup->link, .course = chosen_name(setup, &app->settings)});
-    else if (ui_key(ui, SDLK_o))
+    else if (ui_key(ui, 'o'))
         screen_open_with(app, SCREEN_FILE, &(ScreenArgs){.file = app->settings.route});
-    else if (ui_key(ui, SDLK_ESCAPE))
+    else if (ui_key(ui, KEY_ESCAPE))
         screen_close(app);
 }
 

@@ -58,27 +58,27 @@ static void run_timeline(Ui *ui, ShownRide *shown, float footer)
     overlay_text(ui->overlay, (Point){bar.x + bar.width, panel.y + 42},
                  TEXT_DIGITS(28, INK_LABEL, .align = ALIGN_RIGHT), text);
     ui_gauge(ui, bar, time_s / playback.length_s, INK_YOU);
-    ui_hint(ui, SDLK_p, 0, playback.is_paused ? "Play" : "Pause");
-    ui_hint(ui, SDLK_LEFT, SDLK_RIGHT, "Seek");
-    ui_hint(ui, SDLK_PAGEDOWN, SDLK_PAGEUP, "Speed");
-    ui_hidden_hint(ui, SDLK_HOME, 0, "The start");
-    ui_hidden_hint(ui, SDLK_END, 0, "The winner's finish");
+    ui_hint(ui, 'p', 0, playback.is_paused ? "Play" : "Pause");
+    ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Seek");
+    ui_hint(ui, KEY_PAGE_DOWN, KEY_PAGE_UP, "Speed");
+    ui_hidden_hint(ui, KEY_HOME, 0, "The start");
+    ui_hidden_hint(ui, KEY_END, 0, "The winner's finish");
 
     const RideView *view = shown->view;
-    int seek = ui_key(ui, SDLK_RIGHT) - ui_key(ui, SDLK_LEFT);
-    if (ui_key(ui, SDLK_p) || ui_key(ui, SDLK_SPACE) || ui_key(ui, SDLK_RETURN))
+    int seek = ui_key(ui, KEY_RIGHT) - ui_key(ui, KEY_LEFT);
+    if (ui_key(ui, 'p') || ui_key(ui, KEY_SPACE) || ui_key(ui, KEY_ENTER))
         watching_pause(watching, !playback.is_paused);
     if (seek)
         watching_seek(watching, time_s + seek * SEEK_S * fmax(playback.speed, 1));
     if (ui->input.click && box_contains(panel, ui->pointer))
         watching_seek(watching, playback.length_s * (ui->pointer.x - bar.x) / bar.width);
-    if (ui_key(ui, SDLK_HOME))
+    if (ui_key(ui, KEY_HOME))
         watching_seek(watching, 0);
-    if (ui_key(ui, SDLK_END) && view->result_count > 0) {
+    if (ui_key(ui, KEY_END) && view->result_count > 0) {
         watching_seek(watching, view->results[0].time_s - SEEK_S);
         watching_follow(watching, view->results[0].rider);
     }
-    watching_change_speed(watching, ui_key(ui, SDLK_PAGEUP) - ui_key(ui, SDLK_PAGEDOWN));
+    watching_change_speed(watching, ui_key(ui, KEY_PAGE_UP) - ui_key(ui, KEY_PAGE_DOWN));
 }
 
 static void run_waiting(Ui *ui, const RideView *view)
@@ -101,9 +101,9 @@ static void run(App *app, void *state)
         float footer = hud_begin_keys(ui);
         hud_draw_race(ui, shown, footer);
         draw_rider(ui, shown);
-        ui_hint(ui, SDLK_UP, SDLK_DOWN, "Rider");
+        ui_hint(ui, KEY_UP, KEY_DOWN, "Rider");
         ride_keys_camera(ui, shown);
-        int step = ui_key(ui, SDLK_UP) - ui_key(ui, SDLK_DOWN);
+        int step = ui_key(ui, KEY_UP) - ui_key(ui, KEY_DOWN);
         const FieldRider *next = step ? readout_neighbour(view, view->you, step > 0) : NULL;
         if (next)
             watching_follow(shown->watching, next->number);
@@ -114,8 +114,8 @@ static void run(App *app, void *state)
     } else {
         run_waiting(ui, view);
     }
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
-    if (ui_key(ui, SDLK_ESCAPE) || view->phase == RIDE_OVER) {
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
+    if (ui_key(ui, KEY_ESCAPE) || view->phase == RIDE_OVER) {
         ListedEvent event = view->event;
         bool shows_results = view->phase == RIDE_OVER && !spectating->came_from_results;
         shown_ride_end(shown);

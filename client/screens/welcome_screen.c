@@ -29,19 +29,19 @@ static void run(App *app, void *state)
     body_form_run(&welcome->form, ui, rows);
     bool is_done = ui_button(ui, page_row(body, BODY_ROW_COUNT), "Continue", NULL);
     page_problem(ui, &welcome->error, "correct it and press Enter");
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_RETURN, 0, "Next");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Later");
-    if (ui_key(ui, SDLK_RETURN)) {
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_ENTER, 0, "Next");
+    ui_hint(ui, KEY_ESCAPE, 0, "Later");
+    if (ui_key(ui, KEY_ENTER)) {
         is_done = ui->focus == BODY_ROW_FTP || welcome->error.code != ERR_NONE;
-        ui->input.key = is_done ? 0 : SDLK_DOWN;
+        ui->input.key = is_done ? 0 : KEY_DOWN;
     }
     if (is_done && body_form_read(&welcome->form, ui, &app->settings, &welcome->error)) {
         screen_store_settings(app, &app->trouble);
         screen_use_sources(app, NULL, NULL);
         club_link_set_body(&app->club, &app->settings.body);
         screen_close(app);
-    } else if (ui_key(ui, SDLK_ESCAPE)) {
+    } else if (ui_key(ui, KEY_ESCAPE)) {
         screen_close(app);
     }
 }

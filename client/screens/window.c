@@ -6,18 +6,16 @@
 #include "client/render/overlay_painter.h"
 #include "client/screens/screen.h"
 #include "client/store/profiles.h"
-#include "client/toolkit/gamepad.h"
-#include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
-#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     MENU_FRAME_MS = 40,
     SOFTWARE_FRAME_MS = 33, /* a graphics card is held to the screen's rate instead */
     HIDDEN_FRAME_MS = 100,
-    SCREENSHOT_POLL_MS = 1,
     SCREENSHOT_STEP_MS = 250,
 };
 
@@ -25,6 +23,10 @@ typedef struct {
     App app;
     OverlayPainter *painter;
     int full_screen, resolution; /* the settings as they have been put into effect */
+    bool is_offscreen;
+    Error *err;
+    bool has_failed;
+    bool is_on_road; /* this frame has a 3D view */
 
     OverlayVertex *last_menu; /* the menu on display, if that is still good */
     size_t last_menu_count;
@@ -42,75 +44,80 @@ static void close_profile(App *app)
     *app = (App){.kinds = app->kinds,
                  .profile = app->profile,
                  .display = app->display,
-                 .speaker = app->speaker,
+                 .synth = app->synth,
                  .ui = app->ui};
+}
+
+static void close_display(void *context)
+{
+    Window *window = context;
+    overlay_destroy(window->app.ui.overlay);
+    overlay_painter_destroy(window->painter);
+    display_destroy(window->app.display);
 }
 
 static void window_destroy(Window *window)
 {
-    App *app = &window->app;
-    close_profile(app);
-    overlay_destroy(app->ui.overlay);
-    overlay_painter_destroy(window->painter);
-    speaker_close(app->speaker);
-    gamepad_stop();
-    display_destroy(app->display);
+    close_profile(&window->app);
+    sound_stop(window->app.synth);
+    loop_meanwhile(close_display, window);
     free(window->last_menu);
     free(window);
 }
 
-/* This many lines tall, or as many as the desktop has room for. */
-static void fit_to_desktop(SDL_Window *window, int lines)
+static void open_display(void *context)
 {
-    SDL_Rect desktop = {.w = INT_MAX, .h = INT_MAX};
-    SDL_SetWindowMinimumSize(window, OVERLAY_WIDTH / 4, OVERLAY_HEIGHT / 4);
-    SDL_GetDisplayUsableBounds(SDL_GetWindowDisplayIndex(window), &desktop);
-    SDL_SetWindowSize(window, SDL_min(desktop.w, lines * OVERLAY_WIDTH / OVERLAY_HEIGHT),
-                      SDL_min(desktop.h, lines));
-    SDL_SetWindowPosition(window, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
+    Window *window = context;
+    App *app = &window->app;
+    app->display = display_create(
+        &(DisplayOptions){OVERLAY_WIDTH, OVERLAY_HEIGHT, window->is_offscreen}, window->err);
+    window->painter = app->display ? overlay_painter_create(window->err) : NULL;
+    app->ui.overlay = window->painter ? overlay_create(window->err) : NULL;
 }
+
+static Window *window_create(Profile profile, bool is_offscreen, Error *err)
+{
+    Window *window = memory_zeroed(1, sizeof *window);
+    App *app = &window->app;
+    app->profile = profile;
+    app->kinds = SCREEN_TABLE;
+    window->is_offscreen = is_offscreen;
+    window->err = err;
+    loop_meanwhile(open_display, window);
+    if (!app->ui.overlay) {
+        window_destroy(window);
+        return NULL;
+    }
+    app->ui.pointer = (Point){-1, -1};
+    settings_load(profile, &app->settings, NULL);
+    app->stored_settings = app->settings;
+    app->synth = is_offscreen ? NULL : sound_start();
+    return window;
+}
+
+/* ---- Drawing. It may be slow, so steps go on meanwhile. ---- */
 
 static void apply_settings(Window *window)
 {
     const Settings *settings = &window->app.settings;
-    SDL_Window *sdl = display_window(window->app.display);
     int lines = settings_resolution_lines(settings);
+    lines = lines ? lines : OVERLAY_HEIGHT;
     if (settings->resolution != window->resolution)
-        fit_to_desktop(sdl, lines ? lines : OVERLAY_HEIGHT);
+        display_resize(window->app.display, lines * OVERLAY_WIDTH / OVERLAY_HEIGHT, lines);
     if (settings->full_screen != window->full_screen)
-        SDL_SetWindowFullscreen(sdl, settings->full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+        display_set_full_screen(window->app.display, settings->full_screen);
     window->resolution = settings->resolution;
     window->full_screen = settings->full_screen;
 }
 
-static Window *window_create(Profile profile, bool offscreen, Error *err)
+static void draw_scene(void *context)
 {
-    Window *window = memory_zeroed(1, sizeof *window);
-    window->app.profile = profile;
-    window->app.kinds = SCREEN_TABLE;
-    /* Ctrl+C and a shutdown then close the window as its button does, which saves the ride. */
-    if (!offscreen)
-        SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "0", SDL_HINT_OVERRIDE);
-    /* An input method shows the syllables of a CJK name itself, until they are chosen. */
-    SDL_SetHint(SDL_HINT_IME_INTERNAL_EDITING, "1");
-    window->app.display = display_create(
-        &(DisplayOptions){.width = OVERLAY_WIDTH, .height = OVERLAY_HEIGHT, .offscreen = offscreen},
-        err);
-    window->painter = window->app.display ? overlay_painter_create(err) : NULL;
-    window->app.ui.overlay = window->painter ? overlay_create(err) : NULL;
-    if (!window->app.ui.overlay) {
-        window_destroy(window);
-        return NULL;
-    }
-    window->app.ui.pointer = (Point){-1, -1};
-    settings_load(profile, &window->app.settings, NULL);
-    window->app.stored_settings = window->app.settings;
-    if (!offscreen) {
-        fit_to_desktop(display_window(window->app.display), OVERLAY_HEIGHT);
-        gamepad_start();
-        window->app.speaker = speaker_open();
-    }
-    return window;
+    Window *window = context;
+    App *app = &window->app;
+    const Screen *screen = &app->screens[app->screen_count - 1];
+    apply_settings(window);
+    window->is_on_road = !display_is_hidden(app->display) && screen->kind->draw_scene &&
+                         screen->kind->draw_scene(app, screen->state);
 }
 
 /* Remembers the menu about to be drawn, and says whether it differs from the last. */
@@ -127,40 +134,27 @@ static bool menu_has_changed(Window *window)
     return true;
 }
 
-static void set_title(SDL_Window *sdl, const char *screen, const char *caption)
+static void show_overlay(void *context)
 {
+    Window *window = context;
+    App *app = &window->app;
+    if (!display_is_hidden(app->display) && (menu_has_changed(window) || window->is_on_road)) {
+        overlay_painter_draw(window->painter, app->ui.overlay);
+        display_present(app->display);
+    }
     char title[2 * UI_CAPTION_SIZE];
-    text_format(title, sizeof title, "%s%s%s - Paceline", screen, caption[0] ? ": " : "", caption);
-    if (strcmp(title, SDL_GetWindowTitle(sdl)) != 0)
-        SDL_SetWindowTitle(sdl, title);
+    display_set_title(app->display, text_format(title, sizeof title, "%s%s%s - Paceline",
+                                                app->screens[app->screen_count - 1].kind->title,
+                                                app->ui.caption[0] ? ": " : "", app->ui.caption));
 }
 
-/* Returns the least time that this frame should take. */
-static int draw_frame(Window *window)
-{
-    App *app = &window->app;
-    SDL_Window *sdl = display_window(window->app.display);
-    const Screen *screen = &app->screens[app->screen_count - 1];
-    const ScreenKind *kind = screen->kind;
-    bool hidden = SDL_GetWindowFlags(sdl) & SDL_WINDOW_MINIMIZED;
-    bool on_road = !hidden && kind->draw_scene && kind->draw_scene(app, screen->state);
-    if (screen_run(app, (UiInput){0}))
-        return 0;
-    if (!hidden && (menu_has_changed(window) || on_road)) {
-        overlay_painter_draw(window->painter, app->ui.overlay);
-        display_present(window->app.display);
-    }
-    set_title(sdl, kind->title, app->ui.caption);
-    if (!on_road)
-        return hidden ? HIDDEN_FRAME_MS : MENU_FRAME_MS;
-    return display_is_software(window->app.display) ? SOFTWARE_FRAME_MS : 0;
-}
+/* ---- Input. Keyboard, mouse and gamepad all become passes of the top screen. ---- */
 
 static void feed(Window *window, UiInput input)
 {
     App *app = &window->app;
     for (int passes = 0; passes < 3 && app->screen_count > 0; passes++) {
-        if (input.key == SDLK_F11) {
+        if (input.key == KEY_F11) {
             app->settings.full_screen = !app->settings.full_screen;
             screen_store_settings(app, &app->trouble);
             return;
@@ -174,116 +168,94 @@ static void feed(Window *window, UiInput input)
     }
 }
 
-static void paste(Window *window)
+static void press_key(Window *window, const DisplayInput *input)
 {
-    char *text = SDL_GetClipboardText();
-    feed(window, (UiInput){.text = text});
-    SDL_free(text);
-}
-
-static void press_key(Window *window, const SDL_KeyboardEvent *event)
-{
-    UiInput input = {
-        .key = event->keysym.sym == SDLK_KP_ENTER ? SDLK_RETURN : event->keysym.sym,
-        .shift = event->keysym.mod & KMOD_SHIFT,
-        .control = event->keysym.mod & KMOD_CTRL,
-    };
     /* A key held down may move and erase, but must not run through one screen after another. */
-    bool may_repeat = (input.key >= SDLK_HOME && input.key <= SDLK_UP) ||
-                      input.key == SDLK_BACKSPACE || input.key == SDLK_DELETE;
-    if (event->repeat && !may_repeat)
+    bool may_repeat =
+        (input->key >= KEY_DELETE && input->key <= KEY_UP) || input->key == KEY_BACKSPACE;
+    if (input->is_repeat && !may_repeat)
         return;
     int screens = window->app.screen_count;
-    if ((input.control && input.key == SDLK_v) || (input.shift && input.key == SDLK_INSERT))
-        paste(window);
-    else
-        feed(window, input);
+    feed(window, (UiInput){input->key, input->shift, input->control});
     window->letter_is_spent =
-        window->app.screen_count != screens && input.key >= SDLK_a && input.key <= SDLK_z;
+        window->app.screen_count != screens && input->key >= 'a' && input->key <= 'z';
 }
 
-static void move_pointer(Window *window, int x, int y)
-{
-    Ui *ui = &window->app.ui;
-    int width, height;
-    SDL_GetWindowSize(display_window(window->app.display), &width, &height);
-    ui->pointer = (Point){ui->overlay->width * x / width, ui->overlay->height * y / height};
-}
-
-/* Turns one of SDL's events into passes of the top screen. Keyboard, mouse and gamepad all become
- * the same few kinds of input. */
-static void take_event(Window *window, const SDL_Event *event)
-{
-    SDL_Keycode pad_key = gamepad_take(event);
-    if (pad_key) {
-        window->app.ui.held_key = pad_key;
-        feed(window, (UiInput){.key = pad_key, .from_pad = true});
-    }
-    switch (event->type) {
-    case SDL_QUIT:
-        screen_close_all(&window->app);
-        break;
-    case SDL_WINDOWEVENT:
-        window->last_menu_count = 0;
-        break;
-    case SDL_KEYDOWN:
-        press_key(window, &event->key);
-        break;
-    case SDL_TEXTINPUT:
-        if (!window->letter_is_spent)
-            feed(window, (UiInput){.text = event->text.text});
-        window->letter_is_spent = false;
-        break;
-    case SDL_MOUSEMOTION:
-        move_pointer(window, event->motion.x, event->motion.y);
-        break;
-    case SDL_MOUSEBUTTONDOWN:
-        move_pointer(window, event->button.x, event->button.y);
-        if (event->button.button == SDL_BUTTON_LEFT)
-            feed(window, (UiInput){.click = true});
-        else if (event->button.button == SDL_BUTTON_RIGHT)
-            paste(window);
-        break;
-    case SDL_KEYUP:
-    case SDL_CONTROLLERBUTTONUP:
-    case SDL_CONTROLLERDEVICEREMOVED:
-    case SDL_MOUSEBUTTONUP:
-        window->app.ui.held_key = 0;
-        break;
-    case SDL_DROPFILE:
-        if (!window->app.shown_ride.view) {
-            screen_open_file(&window->app, event->drop.file);
-            feed(window, (UiInput){0});
-        }
-        SDL_free(event->drop.file);
-        break;
-    case SDL_MOUSEWHEEL:
-        feed(window, (UiInput){.wheel = -event->wheel.y});
-        break;
-    default:
-        break;
-    }
-}
-
-static bool run_screens(Window *window, Error *err)
+static void take_input(Window *window, const DisplayInput *input)
 {
     App *app = &window->app;
-    while (app->screen_count > 0 && !app->next_profile) {
-        apply_settings(window);
-        app->ui.now_ms = clock_monotonic_ms();
-        club_link_update(app->profile, &app->club, &app->settings, &app->trouble);
-        if (!shown_ride_update(&app->shown_ride, app->display, screen_scene_options(app),
-                               app->ui.now_ms, err))
-            return false;
-        shown_ride_sound(&app->shown_ride, app->speaker, app->settings.volume_pct / 100.0);
-        for (SDL_Event event; app->screen_count > 0 && SDL_PollEvent(&event);)
-            take_event(window, &event);
-        int frame_ms = app->screen_count > 0 ? draw_frame(window) : 0;
-        int64_t early_ms = app->ui.now_ms + frame_ms - clock_monotonic_ms();
-        if (early_ms > 0)
-            clock_sleep_ms(early_ms);
+    Ui *ui = &app->ui;
+    switch (input->kind) {
+    case INPUT_KEY:
+        press_key(window, input);
+        break;
+    case INPUT_PAD_KEY:
+        ui->held_key = input->key;
+        feed(window, (UiInput){.key = input->key, .from_pad = true});
+        break;
+    case INPUT_RELEASE:
+        ui->held_key = 0;
+        break;
+    case INPUT_TYPED:
+    case INPUT_PASTED:
+        if (input->kind == INPUT_PASTED || !window->letter_is_spent)
+            feed(window, (UiInput){.text = input->text});
+        window->letter_is_spent = false;
+        break;
+    case INPUT_POINTER:
+    case INPUT_CLICK:
+        ui->pointer = (Point){ui->overlay->width * input->x, ui->overlay->height * input->y};
+        if (input->kind == INPUT_CLICK)
+            feed(window, (UiInput){.click = true});
+        break;
+    case INPUT_WHEEL:
+        feed(window, (UiInput){.wheel = input->rows});
+        break;
+    case INPUT_FILE:
+        if (!app->shown_ride.view) {
+            screen_open_file(app, input->text);
+            feed(window, (UiInput){0});
+        }
+        break;
+    case INPUT_DAMAGED:
+        window->last_menu_count = 0;
+        break;
+    case INPUT_QUIT:
+        screen_close_all(app);
+        break;
     }
-    return true;
+}
+
+/* ---- Frames ---- */
+
+static int run_frame(void *context, int64_t now_ms)
+{
+    Window *window = context;
+    App *app = &window->app;
+    app->ui.now_ms = now_ms;
+    club_link_update(app->profile, &app->club, &app->settings, &app->trouble);
+    window->has_failed = !shown_ride_update(&app->shown_ride, app->display,
+                                            screen_scene_options(app), now_ms, window->err);
+    if (window->has_failed)
+        return FRAMES_OVER;
+    shown_ride_sound(&app->shown_ride, app->synth, app->settings.volume_pct / 100.0);
+    for (DisplayInput input; app->screen_count > 0 && display_next_input(app->display, &input);)
+        take_input(window, &input);
+    if (app->screen_count == 0 || app->next_profile)
+        return FRAMES_OVER;
+    loop_meanwhile(draw_scene, window);
+    if (screen_run(app, (UiInput){0}))
+        return 0;
+    loop_meanwhile(show_overlay, window);
+    if (!window->is_on_road)
+        return display_is_hidden(app->display) ? HIDDEN_FRAME_MS : MENU_FRAME_MS;
+    return display_is_software(app->display) ? SOFTWARE_FRAME_MS : 0;
+}
+
+static bool run_screens(Window *window)
+{
+    loop_run_frames(run_frame, window);
+    return !window->has_failed;
 }
 
 static bool open_profile(App *app, const char *invite, Error *err)
@@ -319,7 +291,7 @@ bool window_run(Profile profile, const char *invite, const char *file, Error *er
         screen_open_file(app, file);
     else if (ok && !invite && profile_count() > 1)
         screen_open(app, SCREEN_PROFILES);
-    while (ok && (ok = run_screens(window, err)) && app->next_profile) {
+    while (ok && (ok = run_screens(window)) && app->next_profile) {
         Profile next = {app->next_profile};
         close_profile(app);
         if (profile_choose(next, &app->trouble))
@@ -337,30 +309,54 @@ bool window_show_ride(Profile profile, Ride *ride, Sensors *sensors, Error *err)
         return false;
     window->app.shown_ride = (ShownRide){.ride = ride, .sensors = sensors};
     screen_open(&window->app, SCREEN_PEN);
-    bool ok = run_screens(window, err);
+    bool ok = run_screens(window);
     window_destroy(window);
     return ok;
 }
 
-static bool wait_for_race_time(Window *window, double at_s, Error *err)
+typedef struct {
+    Window *window;
+    double at_s;
+    const char *path;
+} Screenshot;
+
+static void take_screenshot(void *context)
 {
-    ShownRide *shown = &window->app.shown_ride;
-    for (;; clock_sleep_ms(SCREENSHOT_POLL_MS)) {
-        /* A time scale would stretch three seconds of averaging over minutes of the race. */
-        shown->readout = (Readout){0};
-        if (!shown_ride_update(shown, window->app.display, screen_scene_options(&window->app), 0,
-                               err))
-            return false;
-        const RideView *view = shown->view;
-        if (view->phase == RIDE_FAILED)
-            return error_set(err, view->error.code, "%s", view->error.message);
-        if (view->course && view->phase >= RIDE_RACING && view->race_time_s >= at_s)
-            return true;
-        if (view->phase == RIDE_OVER)
-            return error_set(err, ERR_RANGE,
-                             "the race was over after %.0f s; choose an earlier --at",
-                             view->race_time_s);
-    }
+    const Screenshot *shot = context;
+    Window *window = shot->window;
+    App *app = &window->app;
+    DisplaySize size = display_size(app->display);
+    /* The crowd needs a step to notice the riders. */
+    shown_ride_draw_road(&app->shown_ride, SCREENSHOT_STEP_MS + app->shown_ride.drawn_ms);
+    app->ui.units = units_of(app->settings.imperial);
+    ui_begin(&app->ui, size.width, size.height, (UiInput){0});
+    hud_draw(&app->ui, &app->shown_ride, 0);
+    overlay_painter_draw(window->painter, app->ui.overlay);
+    window->has_failed = !display_save_png(app->display, shot->path, window->err);
+}
+
+static int await_screenshot(void *context, int64_t now_ms)
+{
+    const Screenshot *shot = context;
+    Window *window = shot->window;
+    App *app = &window->app;
+    /* A time scale would stretch three seconds of averaging over minutes of the race. */
+    app->shown_ride.readout = (Readout){0};
+    window->has_failed = true;
+    if (!shown_ride_update(&app->shown_ride, app->display, screen_scene_options(app), now_ms,
+                           window->err))
+        return FRAMES_OVER;
+    const RideView *view = app->shown_ride.view;
+    if (view->phase == RIDE_FAILED || loop_is_interrupted())
+        *window->err = view->error;
+    else if (view->course && view->phase >= RIDE_RACING && view->race_time_s >= shot->at_s)
+        loop_meanwhile(take_screenshot, context);
+    else if (view->phase == RIDE_OVER)
+        error_set(window->err, ERR_RANGE, "the race was over after %.0f s; choose an earlier --at",
+                  view->race_time_s);
+    else
+        return 1;
+    return FRAMES_OVER;
 }
 
 bool window_screenshot(Profile profile, Ride *ride, Sensors *sensors, double at_s, const char *path,
@@ -369,19 +365,9 @@ bool window_screenshot(Profile profile, Ride *ride, Sensors *sensors, double at_
     Window *window = window_create(profile, true, err);
     if (!window)
         return false;
-    App *app = &window->app;
-    app->shown_ride = (ShownRide){.ride = ride, .sensors = sensors};
-    bool ok = wait_for_race_time(window, at_s, err);
-    if (ok) {
-        DisplaySize size = display_size(window->app.display);
-        /* The crowd needs a step to notice the riders. */
-        shown_ride_draw_road(&app->shown_ride, SCREENSHOT_STEP_MS);
-        app->ui.units = units_of(app->settings.imperial);
-        ui_begin(&app->ui, size.width, size.height, (UiInput){0});
-        hud_draw(&app->ui, &app->shown_ride, 0);
-        overlay_painter_draw(window->painter, app->ui.overlay);
-        ok = display_save_png(window->app.display, path, err);
-    }
+    window->app.shown_ride = (ShownRide){.ride = ride, .sensors = sensors};
+    loop_run_frames(await_screenshot, &(Screenshot){window, at_s, path});
+    bool ok = !window->has_failed;
     window_destroy(window);
     return ok;
 }

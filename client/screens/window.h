@@ -1,4 +1,4 @@
-/* The window: every screen from the start to the results. Call these on the main thread. Each
+/* The window: every screen from the start to the results. Each
  * gives false with ERR_NOT_FOUND when it needs a screen and there is none. */
 #pragma once
 
@@ -13,6 +13,6 @@ bool window_run(Profile profile, const char *invite, const char *file, Error *er
 bool window_show_ride(Profile profile, Ride *ride, Sensors *sensors, Error *err);
 
 /* Waits for the race time `at_s` and saves that frame with its HUD as a 1280x720 PNG. Needs no
- * screen. False if the ride fails or is over before then. */
+ * screen. False if the ride fails, is over or is interrupted before then. */
 bool window_screenshot(Profile profile, Ride *ride, Sensors *sensors, double at_s, const char *path,
                        Error *err);

@@ -96,17 +96,17 @@ static void run(App *app, void *state)
     draw_card(app, page_card(ui, body), &list->offers[shown],
               list->has_file && shown == 0 ? &list->warnings : NULL);
     page_problem(ui, &list->error, NULL);
-    ui_hint(ui, SDLK_UP, SDLK_DOWN, "Move");
-    ui_hint(ui, SDLK_RETURN, 0, "Start");
-    ui_hint(ui, SDLK_o, 0, "Open a file");
-    ui_hint(ui, SDLK_b, 0, settings->workout_alone ? "With bots" : "Alone");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Back");
-    if (ui_key(ui, SDLK_b)) {
+    ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
+    ui_hint(ui, KEY_ENTER, 0, "Start");
+    ui_hint(ui, 'o', 0, "Open a file");
+    ui_hint(ui, 'b', 0, settings->workout_alone ? "With bots" : "Alone");
+    ui_hint(ui, KEY_ESCAPE, 0, "Back");
+    if (ui_key(ui, 'b')) {
         settings->workout_alone = !settings->workout_alone;
         screen_store_settings(app, &app->trouble);
-    } else if (ui_key(ui, SDLK_o)) {
+    } else if (ui_key(ui, 'o')) {
         screen_open_with(app, SCREEN_FILE, &(ScreenArgs){.file = settings->workout});
-    } else if (ui_key(ui, SDLK_ESCAPE)) {
+    } else if (ui_key(ui, KEY_ESCAPE)) {
         screen_close(app);
     }
 }

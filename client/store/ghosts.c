@@ -33,7 +33,8 @@ Ghost ghost_load(Profile profile, uint64_t key)
 {
     char path[PATH_SIZE], folder[PATH_SIZE];
     Buffer file = {0};
-    if (!ghost_path(profile, path, folder, key) || !file_read(path, GHOST_MAX_BYTES, &file, NULL))
+    if (!ghost_path(profile, path, folder, key) ||
+        !storage_read(path, GHOST_MAX_BYTES, &file, NULL))
         return (Ghost){0};
     Reader in = reader_over(file.data, file.size);
     bool is_whole = read_u32(&in) == GHOST_MAGIC && read_u8(&in) == GHOST_VERSION;
@@ -76,8 +77,8 @@ double ghost_offer(Profile profile, uint64_t key, const JournalContents *ride, i
         }
     char path[PATH_SIZE], folder[PATH_SIZE];
     bool is_kept = next_s - start_s > time_s && ghost_path(profile, path, folder, key) &&
-                   folder_make(folder, NULL) &&
-                   file_replace(path, file.data, file.size, 0600, NULL);
+                   storage_make_folder(folder, NULL) &&
+                   storage_write(path, file.data, file.size, NULL);
     buffer_free(&file);
     return is_kept ? best_s : 0;
 }

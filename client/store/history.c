@@ -1,12 +1,12 @@
 #include "client/store/history.h"
 
+#include "client/platform/loop.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
 #include "common/base/text.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,22 +25,21 @@ static int compare_rides(const void *left, const void *right)
 static void read_rides(Profile profile, History *history)
 {
     char folder[PATH_SIZE], path[PATH_SIZE];
-    DIR *listing = profile_data_path(profile, folder, "history", NULL) ? opendir(folder) : NULL;
-    size_t capacity = 0;
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        const char *ending = strrchr(entry->d_name, '.');
-        bool is_ours =
-            ending && strcmp(ending, ".json") == 0 && path_join(path, folder, entry->d_name, NULL);
-        json_t *json = is_ours ? json_load_file(path, 0, NULL) : NULL;
-        if (json_integer_value(json_object_get(json, "version")) == HISTORY_VERSION) {
-            history->rides =
-                memory_reserve(history->rides, &capacity, history->count + 1, sizeof(RideSummary));
+    int count = 0;
+    StoredEntry *entries = profile_data_path(profile, folder, "history", NULL)
+                               ? storage_list(folder, &count, NULL)
+                               : NULL;
+    history->rides = memory_zeroed(count + 1, sizeof(RideSummary));
+    for (int i = 0; i < count; i++) {
+        const char *ending = strrchr(entries[i].name, '.');
+        bool is_ours = ending && strcmp(ending, ".json") == 0 &&
+                       path_join(path, folder, entries[i].name, NULL);
+        json_t *json = is_ours ? stored_json_read(path) : NULL;
+        if (json_integer_value(json_object_get(json, "version")) == HISTORY_VERSION)
             summary_from_json(json, &history->rides[history->count++]);
-        }
         json_decref(json);
     }
-    if (listing)
-        closedir(listing);
+    free(entries);
     if (history->count > 1)
         qsort(history->rides, history->count, sizeof(RideSummary), compare_rides);
 }
@@ -49,7 +48,7 @@ static void read_rides(Profile profile, History *history)
 static int64_t monday_unix_s(int weeks_ago)
 {
     struct tm day = {0};
-    localtime_r(&(time_t){clock_unix_ms() / 1000}, &day);
+    localtime_r(&(time_t){loop_unix_ms() / 1000}, &day);
     return mktime(&(struct tm){.tm_year = day.tm_year,
                                .tm_mon = day.tm_mon,
                                .tm_mday = day.tm_mday - (day.tm_wday + 6) % 7 - 7 * weeks_ago,
@@ -58,7 +57,7 @@ static int64_t monday_unix_s(int weeks_ago)
 
 static void add_up(History *history, const RideSummary *ride)
 {
-    bool is_recent = 1000 * ride->start_unix_s > clock_unix_ms() - RECENT_DAYS * MS_PER_DAY;
+    bool is_recent = 1000 * ride->start_unix_s > loop_unix_ms() - RECENT_DAYS * MS_PER_DAY;
     for (int peak = 0; peak < PEAK_COUNT; peak++) {
         history->best_w[peak] = greater(history->best_w[peak], ride->peaks_w[peak]);
         history->recent_best_w[peak] =
@@ -113,13 +112,10 @@ bool history_add(Profile profile, RideSummary *summary, Error *err)
     mark_bests(profile, summary);
     text_format(name, sizeof name, "%" PRId64 "-%08" PRIx32 ".json", summary->start_unix_s,
                 (uint32_t)random_hash(summary->fit_path));
+    if (!profile_data_path(profile, folder, "history", err) || !storage_make_folder(folder, err) ||
+        !path_join(path, folder, name, err))
+        return false;
     json_t *json = summary_to_json(summary, true);
     json_object_set_new(json, "version", json_integer(HISTORY_VERSION));
-    char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(10));
-    json_decref(json);
-    bool ok = text && profile_data_path(profile, folder, "history", err) &&
-              folder_make(folder, err) && path_join(path, folder, name, err) &&
-              file_replace(path, text, strlen(text), 0600, err);
-    free(text);
-    return ok;
+    return stored_json_write(path, json, JSON_COMPACT | JSON_REAL_PRECISION(10), err);
 }

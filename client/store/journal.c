@@ -2,21 +2,15 @@
  * record, which is written over. */
 #include "client/store/journal.h"
 
-#include "common/base/clock.h"
+#include "client/platform/loop.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
 #include "common/base/text.h"
 
-#include <aio.h>
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #define FOLDER "unfinished"
 #define ENDING ".journal"
@@ -32,18 +26,16 @@ enum {
 
 struct Journal {
     char path[PATH_SIZE];
-    int descriptor;
+    OpenFile *file;
     bool has_failed;
     int written, settled;
-    struct aiocb sync;
-    bool is_syncing;
 };
 
 static bool journal_path(Profile profile, char out[PATH_SIZE], const char *key, Error *err)
 {
     char folder[PATH_SIZE], name[32];
     text_format(name, sizeof name, "%016" PRIx64 ENDING, random_hash(key));
-    return profile_data_path(profile, folder, FOLDER, err) && folder_make(folder, err) &&
+    return profile_data_path(profile, folder, FOLDER, err) && storage_make_folder(folder, err) &&
            path_join(out, folder, name, err);
 }
 
@@ -125,19 +117,15 @@ static void read_contents(const Buffer *bytes, JournalContents *out)
     }
 }
 
-/* The lock lasts as long as the program, so a journal without one was interrupted. */
-static Journal *open_path(const char *path, JournalContents *earlier, bool *is_locked, Error *err)
+static Journal *open_path(const char *path, JournalContents *earlier, Error *err)
 {
     *earlier = (JournalContents){0};
-    Journal journal = {.descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)};
-    if (journal.descriptor < 0) {
-        file_error(err, "write", path);
+    Journal journal = {.file = storage_open(path, err)};
+    if (!journal.file)
         return NULL;
-    }
-    *is_locked = flock(journal.descriptor, LOCK_EX | LOCK_NB) == 0;
     text_copy(journal.path, sizeof journal.path, path);
     Buffer bytes = {0};
-    if (file_read(path, JOURNAL_MAX_BYTES, &bytes, NULL)) {
+    if (storage_read(path, JOURNAL_MAX_BYTES, &bytes, NULL)) {
         read_contents(&bytes, earlier);
         buffer_free(&bytes);
     }
@@ -145,22 +133,17 @@ static Journal *open_path(const char *path, JournalContents *earlier, bool *is_l
     return memory_copy(&journal, sizeof journal);
 }
 
+/* A rider who moves to a second program takes the journal along, so it need not be ours alone. */
 Journal *journal_open(Profile profile, const char *key, JournalContents *earlier, Error *err)
 {
     char path[PATH_SIZE];
-    bool is_locked; /* a rider who moves to a second program takes the journal along */
     *earlier = (JournalContents){0};
-    Journal *journal =
-        journal_path(profile, path, key, err) ? open_path(path, earlier, &is_locked, err) : NULL;
-    if (journal)
-        file_sync_name(path);
-    return journal;
+    return journal_path(profile, path, key, err) ? open_path(path, earlier, err) : NULL;
 }
 
-static void put(Journal *journal, Buffer *bytes, off_t offset)
+static void put(Journal *journal, Buffer *bytes, size_t offset)
 {
-    journal->has_failed |=
-        pwrite(journal->descriptor, bytes->data, bytes->size, offset) != (ssize_t)bytes->size;
+    journal->has_failed |= !storage_put(journal->file, offset, bytes->data, bytes->size);
     buffer_free(bytes);
 }
 
@@ -177,14 +160,9 @@ void journal_extend(Journal *journal, const JournalContents *contents, int settl
     int first = settled > journal->settled ? journal->settled : journal->written;
     for (int i = first; i < contents->record_count; i++)
         write_record(&bytes, &contents->records[i]);
-    put(journal, &bytes, HEADER_BYTES + (off_t)first * RECORD_BYTES);
+    put(journal, &bytes, HEADER_BYTES + (size_t)first * RECORD_BYTES);
     journal->written = contents->record_count;
     journal->settled = settled;
-    if (journal->is_syncing && aio_error(&journal->sync) == EINPROGRESS)
-        return;
-    journal->sync =
-        (struct aiocb){.aio_fildes = journal->descriptor, .aio_sigevent.sigev_notify = SIGEV_NONE};
-    journal->is_syncing = aio_fsync(O_DSYNC, &journal->sync) == 0;
 }
 
 void journal_mark_saved(Journal *journal, JournalContents *contents)
@@ -200,33 +178,25 @@ void journal_close(Journal *journal, bool keep)
 {
     if (!journal)
         return;
-    while (journal->is_syncing && aio_error(&journal->sync) == EINPROGRESS)
-        aio_suspend((const struct aiocb *[]){&journal->sync}, 1, NULL);
     if (!keep)
-        unlink(journal->path);
-    close(journal->descriptor);
+        storage_remove(journal->path);
+    storage_close(journal->file);
     free(journal);
-}
-
-static int is_journal(const struct dirent *entry)
-{
-    const char *ending = strrchr(entry->d_name, '.');
-    return ending && strcmp(ending, ENDING) == 0;
 }
 
 /* One that cannot be read may be a later version's, and is left alone. */
 static Journal *open_if_unfinished(const char *path, int *skipped, JournalContents *out)
 {
-    bool is_locked = false;
     JournalContents contents;
-    Journal *journal = open_path(path, &contents, &is_locked, NULL);
-    bool is_unfinished = journal && is_locked && contents.has_more && contents.record_count >= 2;
+    Journal *journal = open_path(path, &contents, NULL);
+    bool is_interrupted = journal && storage_is_ours_alone(journal->file);
+    bool is_unfinished = is_interrupted && contents.has_more && contents.record_count >= 2;
     if (is_unfinished && (*skipped)-- == 0) {
         *out = contents;
         return journal;
     }
-    bool is_stale = !is_unfinished && is_locked && contents.record_count > 0 &&
-                    clock_unix_ms() / 1000 - contents.start_unix_s > GOING_BACK_MAX_S;
+    bool is_stale = !is_unfinished && is_interrupted && contents.record_count > 0 &&
+                    loop_unix_ms() / 1000 - contents.start_unix_s > GOING_BACK_MAX_S;
     journal_close(journal, !is_stale);
     free(contents.records);
     return NULL;
@@ -235,14 +205,16 @@ static Journal *open_if_unfinished(const char *path, int *skipped, JournalConten
 Journal *journal_open_unfinished(Profile profile, int skipped, JournalContents *contents)
 {
     char folder[PATH_SIZE], path[PATH_SIZE];
-    struct dirent **entries = NULL;
-    int count = profile_data_path(profile, folder, FOLDER, NULL)
-                    ? scandir(folder, &entries, is_journal, alphasort)
-                    : 0;
+    int count = 0;
+    StoredEntry *entries = profile_data_path(profile, folder, FOLDER, NULL)
+                               ? storage_list(folder, &count, NULL)
+                               : NULL;
     Journal *found = NULL;
-    for (int i = 0; i < count; free(entries[i++]))
-        if (!found && path_join(path, folder, entries[i]->d_name, NULL))
+    for (int i = 0; i < count && !found; i++) {
+        const char *ending = strrchr(entries[i].name, '.');
+        if (ending && strcmp(ending, ENDING) == 0 && path_join(path, folder, entries[i].name, NULL))
             found = open_if_unfinished(path, &skipped, contents);
+    }
     free(entries);
     return found;
 }

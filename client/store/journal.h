@@ -2,7 +2,6 @@
 #pragma once
 
 #include "client/store/profiles.h"
-#include "common/base/file.h"
 #include "common/formats/fit_writer.h"
 
 enum { RIDE_TITLE_SIZE = 256 };

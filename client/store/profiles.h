@@ -2,7 +2,10 @@
  * a folder profiles/N inside them, for settings, logins, devices and rides of their own. */
 #pragma once
 
-#include "common/base/file.h"
+#include "client/platform/storage.h"
+#include "common/formats/ini_file.h"
+
+#include <jansson.h>
 
 enum { PROFILES_MAX = 20 };
 
@@ -20,6 +23,14 @@ int profile_count(void);
 /* Of a file or folder that may not exist yet. */
 bool profile_config_path(Profile profile, char out[PATH_SIZE], const char *name, Error *err);
 bool profile_data_path(Profile profile, char out[PATH_SIZE], const char *name, Error *err);
-/* Makes the configuration folder, and waits until no other client is changing a file in it. Gives a
- * descriptor to close afterwards, or -1. */
-int profile_lock_config(Profile profile, Error *err);
+/* Makes the configuration folder, and waits until no other client is changing a file in it. Close
+ * it afterwards. */
+OpenFile *profile_lock_config(Profile profile, Error *err);
+
+/* A missing file is an empty one. Free it in any case. */
+bool stored_ini_read(const char *path, IniFile *file, Error *err);
+bool stored_ini_write(const char *path, const IniFile *file, Error *err);
+/* NULL if it is missing or broken. */
+json_t *stored_json_read(const char *path);
+/* Releases `json`. `flags` are jansson's. */
+bool stored_json_write(const char *path, json_t *json, size_t flags, Error *err);

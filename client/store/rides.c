@@ -6,10 +6,7 @@
 #include "common/base/text.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { TITLE_SIZE = 49, STAMP_SIZE = 32, COPIES_MAX = 1000 };
 
@@ -32,7 +29,8 @@ static void make_slug(char out[TITLE_SIZE], const char *title)
 /* Creating the file empty claims its name, even against another client. */
 static bool claim_name(const char *folder, const char *stem, char path[PATH_SIZE], Error *err)
 {
-    for (int copy = 1; copy <= COPIES_MAX; copy++) {
+    Error refusal = {ERR_CONFLICT};
+    for (int copy = 1; copy <= COPIES_MAX && refusal.code == ERR_CONFLICT; copy++) {
         char name[STAMP_SIZE + 2 * TITLE_SIZE];
         if (copy == 1)
             text_format(name, sizeof name, "%s.fit", stem);
@@ -40,18 +38,15 @@ static bool claim_name(const char *folder, const char *stem, char path[PATH_SIZE
             text_format(name, sizeof name, "%s-%d.fit", stem, copy);
         if (!path_join(path, folder, name, err))
             return false;
-        int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-        if (descriptor >= 0)
-            return close(descriptor) == 0;
-        if (errno != EEXIST)
-            break;
+        if (storage_claim(path, &refusal))
+            return true;
     }
-    return file_error(err, "create", path);
+    return error_set(err, refusal.code, "%s", refusal.message);
 }
 
 bool rides_folder(Profile profile, char out[PATH_SIZE], Error *err)
 {
-    return profile_data_path(profile, out, "rides", err) && folder_make(out, err);
+    return profile_data_path(profile, out, "rides", err) && storage_make_folder(out, err);
 }
 
 static bool store(Profile profile, const Buffer *fit, const JournalContents *ride,
@@ -65,13 +60,13 @@ static bool store(Profile profile, const Buffer *fit, const JournalContents *rid
     if (!rides_folder(profile, folder, err))
         return false;
     if (ride->was_saved)
-        return file_replace(text_format(path, PATH_SIZE, "%s/%s.fit", folder, stem), fit->data,
-                            fit->size, 0600, err);
+        return storage_write(text_format(path, PATH_SIZE, "%s/%s.fit", folder, stem), fit->data,
+                             fit->size, err);
     if (!claim_name(folder, stem, path, err))
         return false;
-    if (file_replace(path, fit->data, fit->size, 0600, err))
+    if (storage_write(path, fit->data, fit->size, err))
         return true;
-    unlink(path);
+    storage_remove(path);
     return false;
 }
 
@@ -90,7 +85,7 @@ bool rides_save(Profile profile, const JournalContents *ride, const char *wanted
                    &fit);
     summary_of(ride, summary);
     char *path = summary->fit_path;
-    if (wanted && file_replace(wanted, fit.data, fit.size, 0600, err))
+    if (wanted && storage_write(wanted, fit.data, fit.size, err))
         text_copy(path, PATH_SIZE, wanted);
     else if (!store(profile, &fit, ride, &local, path, err))
         path[0] = '\0';

@@ -11,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #define FILE_NAME "settings.ini"
 #define SOURCE_SECTION "sensors"
@@ -203,7 +202,7 @@ static bool read_line(const IniLine *line, Settings *out, bool *known, Error *er
 static bool read_file(const char *path, IniFile *file, bool warn, Settings *out, Error *err)
 {
     *out = defaults();
-    if (!ini_file_read(path, file, err))
+    if (!stored_ini_read(path, file, err))
         return false;
     for (int i = 0; i < file->line_count; i++) {
         const IniLine *line = &file->lines[i];
@@ -274,17 +273,17 @@ static bool apply_changes(IniFile *file, const Settings *before, const Settings 
 
 bool settings_save(Profile profile, const Settings *before, const Settings *after, Error *err)
 {
-    int lock = profile_lock_config(profile, err);
-    if (lock < 0)
+    OpenFile *lock = profile_lock_config(profile, err);
+    if (!lock)
         return false;
     char path[PATH_SIZE];
     IniFile file = {0};
     Settings stored;
     bool saved = profile_config_path(profile, path, FILE_NAME, err) &&
                  read_file(path, &file, false, &stored, err) &&
-                 apply_changes(&file, before, after, err) && ini_file_write(path, &file, err);
+                 apply_changes(&file, before, after, err) && stored_ini_write(path, &file, err);
     ini_file_free(&file);
-    close(lock);
+    storage_close(lock);
     return saved;
 }
 

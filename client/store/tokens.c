@@ -4,11 +4,8 @@
 
 #include "common/base/text.h"
 
-#include <jansson.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #define FILE_NAME "tokens.json"
 
@@ -17,7 +14,7 @@ enum { TOKENS_VERSION = 1 };
 /* An array, or NULL for a file that a newer program wrote. */
 static json_t *load_logins(const char *path)
 {
-    json_t *file = json_load_file(path, 0, NULL);
+    json_t *file = stored_json_read(path);
     json_t *logins = json_object_get(file, "logins");
     if (json_integer_value(json_object_get(file, "version")) > TOKENS_VERSION)
         logins = NULL;
@@ -69,25 +66,20 @@ static bool rewrite(const char *path, const char *server, const char *user, cons
         json_array_insert_new(
             logins, 0, json_pack("{ssssss}", "server", server, "user", user, "token", token));
 
-    json_t *file = json_pack("{siso}", "version", TOKENS_VERSION, "logins", logins);
-    char *text = json_dumps(file, JSON_INDENT(2));
-    json_decref(file);
-    bool written = text ? file_replace(path, text, strlen(text), 0600, err)
-                        : error_set(err, ERR_IO, "cannot write %s", path);
-    free(text);
-    return written;
+    return stored_json_write(path, json_pack("{siso}", "version", TOKENS_VERSION, "logins", logins),
+                             JSON_INDENT(2), err);
 }
 
 static bool change(Profile profile, const char *server, const char *user, const char *token,
                    Error *err)
 {
-    int lock = profile_lock_config(profile, err);
-    if (lock < 0)
+    OpenFile *lock = profile_lock_config(profile, err);
+    if (!lock)
         return false;
     char path[PATH_SIZE];
     bool done = profile_config_path(profile, path, FILE_NAME, err) &&
                 rewrite(path, server, user, token, err);
-    close(lock);
+    storage_close(lock);
     return done;
 }
 

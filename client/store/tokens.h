@@ -2,15 +2,13 @@
  * `server` is a whole URL with its pin, and only the very same text finds a token again. */
 #pragma once
 
+#include "client/platform/pipe.h"
 #include "client/store/profiles.h"
-#include "common/base/error.h"
 #include "common/event/rules.h"
-
-enum { STORED_TOKEN_SIZE = 257 };
 
 typedef struct {
     char user[NAME_SIZE];
-    char token[STORED_TOKEN_SIZE];
+    char token[LOGIN_TOKEN_SIZE];
 } StoredLogin;
 
 /* With a NULL or empty `user`, finds whoever logged in there last. */

@@ -2,7 +2,6 @@
 
 #include "common/base/maths.h"
 
-#include <SDL_keyboard.h>
 #include <string.h>
 
 enum { HINT_ROWS = 8, KEY_COLUMNS = 13, KEY_ROWS = 4, KEY_COUNT = KEY_COLUMNS * KEY_ROWS };
@@ -32,15 +31,15 @@ static void run_keys(KeyPanels *panels, Ui *ui)
         ui, (Box){ui->overlay->width / 2 - 480, ui->overlay->height / 2 - 310, 960, 620}, "Keys");
     Point footer = ui->hint_pen;
     ui_caption(ui, "Keys");
-    int step = ui_key(ui, SDLK_DOWN) - ui_key(ui, SDLK_UP) +
-               HINT_ROWS * (ui_key(ui, SDLK_RIGHT) - ui_key(ui, SDLK_LEFT));
+    int step = ui_key(ui, KEY_DOWN) - ui_key(ui, KEY_UP) +
+               HINT_ROWS * (ui_key(ui, KEY_RIGHT) - ui_key(ui, KEY_LEFT));
     panels->focus = clamp_int(panels->focus + step, 0, count - 1);
     for (int i = 0; i < count; i++) {
         int column = i / HINT_ROWS;
         Box row = {body.x + (float)column * body.width / 2,
                    body.y + (float)(i % HINT_ROWS) * HINT_PITCH, body.width / 2 - 12,
                    HINT_PITCH - 6};
-        bool is_chosen = i == panels->focus && ui_key(ui, SDLK_RETURN);
+        bool is_chosen = i == panels->focus && ui_key(ui, KEY_ENTER);
         overlay_box(ui->overlay, row, CORNER, INK_ROW);
         if (i == panels->focus)
             overlay_outline(ui->overlay, row, CORNER, 4, INK_YOU);
@@ -52,11 +51,11 @@ static void run_keys(KeyPanels *panels, Ui *ui)
     overlay_text(
         ui->overlay, (Point){footer.x, footer.y - 40}, TEXT_PLAIN(20, INK_LABEL),
         "Gamepad: A chooses, B goes back, the shoulders shift, and Select opens this list.");
-    if (ui->next.key || ui->input.click || ui_key(ui, SDLK_ESCAPE) || ui_key(ui, SDLK_F1))
+    if (ui->next.key || ui->input.click || ui_key(ui, KEY_ESCAPE) || ui_key(ui, KEY_F1))
         panels->open = PANEL_NONE;
     ui->hint_pen = footer;
-    ui_hint(ui, SDLK_RETURN, 0, "Press it");
-    ui_hint(ui, SDLK_ESCAPE, 0, "Close");
+    ui_hint(ui, KEY_ENTER, 0, "Press it");
+    ui_hint(ui, KEY_ESCAPE, 0, "Close");
 }
 
 static void run_keyboard(KeyPanels *panels, Ui *ui)
@@ -68,8 +67,8 @@ static void run_keyboard(KeyPanels *panels, Ui *ui)
     Box body =
         open_panel(ui, (Box){ui->overlay->width / 2 - 454, ui->overlay->height - 430, 908, 418},
                    ui->field_text);
-    int step = ui_key(ui, SDLK_RIGHT) - ui_key(ui, SDLK_LEFT) +
-               KEY_COLUMNS * (ui_key(ui, SDLK_DOWN) - ui_key(ui, SDLK_UP));
+    int step = ui_key(ui, KEY_RIGHT) - ui_key(ui, KEY_LEFT) +
+               KEY_COLUMNS * (ui_key(ui, KEY_DOWN) - ui_key(ui, KEY_UP));
     panels->focus = (panels->focus + step + KEY_COUNT) % KEY_COUNT;
     ui_caption(ui, "Keyboard");
     for (int i = 0; i < KEY_COUNT; i++) {
@@ -85,14 +84,14 @@ static void run_keyboard(KeyPanels *panels, Ui *ui)
         panels->focus = is_chosen ? i : panels->focus;
         panels->capitals ^= is_chosen && special == 0;
         if (is_chosen && special == 2)
-            ui->next.key = SDLK_BACKSPACE;
+            ui->next.key = KEY_BACKSPACE;
         else if (is_chosen && special != 0)
             ui->next.text = memcpy(ui->next_text, letter, sizeof letter);
     }
-    if (ui->input.text || ui->input.key == SDLK_BACKSPACE)
+    if (ui->input.text || ui->input.key == KEY_BACKSPACE)
         ui->next = ui->input;
-    ui_hint(ui, SDLK_ESCAPE, 0, "Done");
-    if (ui_key(ui, SDLK_ESCAPE) || ui->next.key == SDLK_ESCAPE || !ui->has_field) {
+    ui_hint(ui, KEY_ESCAPE, 0, "Done");
+    if (ui_key(ui, KEY_ESCAPE) || ui->next.key == KEY_ESCAPE || !ui->has_field) {
         ui->next = (UiInput){0};
         panels->open = PANEL_NONE;
     }
@@ -109,9 +108,9 @@ void key_panels_run(KeyPanels *panels, Ui *ui, UiInput input)
     } else {
         int count = ui->hint_count;
         if (ui->hint_pen.y > 0)
-            ui_hint(ui, SDLK_F1, 0, "Keys");
+            ui_hint(ui, KEY_F1, 0, "Keys");
         ui->hint_count = count;
-        if (ui_key(ui, SDLK_F1))
+        if (ui_key(ui, KEY_F1))
             *panels = (KeyPanels){PANEL_KEYS};
         else if (ui->wants_keyboard)
             *panels = (KeyPanels){PANEL_KEYBOARD, KEY_COLUMNS};

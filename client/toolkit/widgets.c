@@ -6,7 +6,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
-#include <SDL_keyboard.h>
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -37,8 +37,8 @@ void ui_caption(Ui *ui, const char *text)
 
 void ui_end(Ui *ui)
 {
-    int step = ui_key(ui, SDLK_DOWN) - ui_key(ui, SDLK_UP);
-    if (ui->input.key == SDLK_TAB)
+    int step = ui_key(ui, KEY_DOWN) - ui_key(ui, KEY_UP);
+    if (ui->input.key == KEY_TAB)
         step = ui->input.shift ? -1 : 1;
     if (ui->focus_count == 0)
         return;
@@ -47,7 +47,7 @@ void ui_end(Ui *ui)
     ui->focus_is_new = step != 0;
 }
 
-bool ui_key(Ui *ui, SDL_Keycode key)
+bool ui_key(Ui *ui, Key key)
 {
     if (ui->input.key != key)
         return false;
@@ -55,9 +55,9 @@ bool ui_key(Ui *ui, SDL_Keycode key)
     return true;
 }
 
-bool ui_is_held(const Ui *ui, SDL_Keycode key)
+bool ui_is_held(const Ui *ui, Key key)
 {
-    return ui->held_key == key || SDL_GetKeyboardState(NULL)[SDL_GetScancodeFromKey(key)];
+    return ui->held_key == key || display_key_is_down(key);
 }
 
 static bool take_click(Ui *ui, Box box)
@@ -72,9 +72,9 @@ int ui_scroll(Ui *ui, int page_rows)
 {
     const int all_rows = 1000000;
     int rows = ui->input.wheel;
-    rows += ui_key(ui, SDLK_DOWN) - ui_key(ui, SDLK_UP);
-    rows += page_rows * (ui_key(ui, SDLK_PAGEDOWN) - ui_key(ui, SDLK_PAGEUP));
-    return rows + all_rows * (ui_key(ui, SDLK_END) - ui_key(ui, SDLK_HOME));
+    rows += ui_key(ui, KEY_DOWN) - ui_key(ui, KEY_UP);
+    rows += page_rows * (ui_key(ui, KEY_PAGE_DOWN) - ui_key(ui, KEY_PAGE_UP));
+    return rows + all_rows * (ui_key(ui, KEY_END) - ui_key(ui, KEY_HOME));
 }
 
 static bool claim_focus(Ui *ui, Box box)
@@ -109,7 +109,7 @@ static void draw_label(Ui *ui, Box box, const char *label)
 bool ui_row(Ui *ui, Box box, bool focused)
 {
     draw_row(ui, box, focused);
-    return take_click(ui, box) || (focused && ui_key(ui, SDLK_RETURN));
+    return take_click(ui, box) || (focused && ui_key(ui, KEY_ENTER));
 }
 
 static void draw_caption(Ui *ui, Box box, const char *label, const char *detail, bool on_orange)
@@ -159,9 +159,9 @@ int ui_stepper(Ui *ui, Box box, const char *label, const char *value)
                  TEXT_BOLD(28, INK_TEXT, .align = ALIGN_CENTRE, .max_width = room), value);
     if (!focused)
         return 0;
-    if (take_click(ui, less) || ui_key(ui, SDLK_LEFT))
+    if (take_click(ui, less) || ui_key(ui, KEY_LEFT))
         return -1;
-    return take_click(ui, more) || ui_key(ui, SDLK_RIGHT);
+    return take_click(ui, more) || ui_key(ui, KEY_RIGHT);
 }
 
 bool ui_choice(Ui *ui, Box box, const char *label, const char *const *names, int *value)
@@ -175,7 +175,7 @@ bool ui_choice(Ui *ui, Box box, const char *label, const char *const *names, int
     return step != 0;
 }
 
-bool ui_hold(Ui *ui, KeyHold *hold, SDL_Keycode key, const char *words)
+bool ui_hold(Ui *ui, KeyHold *hold, Key key, const char *words)
 {
     if (ui_key(ui, key))
         *hold = (KeyHold){ui->now_ms, true};
@@ -196,19 +196,19 @@ bool ui_hold(Ui *ui, KeyHold *hold, SDL_Keycode key, const char *words)
 
 static void edit_field(Ui *ui, TextField *field, bool right_to_left)
 {
-    const SDL_Keycode keys[] = {
-        [EDIT_BACK] = right_to_left ? SDLK_RIGHT : SDLK_LEFT,
-        [EDIT_FORWARD] = right_to_left ? SDLK_LEFT : SDLK_RIGHT,
-        [EDIT_HOME] = SDLK_HOME,
-        [EDIT_END] = SDLK_END,
-        [EDIT_BACKSPACE] = SDLK_BACKSPACE,
-        [EDIT_DELETE] = SDLK_DELETE,
+    const Key keys[] = {
+        [EDIT_BACK] = right_to_left ? KEY_RIGHT : KEY_LEFT,
+        [EDIT_FORWARD] = right_to_left ? KEY_LEFT : KEY_RIGHT,
+        [EDIT_HOME] = KEY_HOME,
+        [EDIT_END] = KEY_END,
+        [EDIT_BACKSPACE] = KEY_BACKSPACE,
+        [EDIT_DELETE] = KEY_DELETE,
     };
-    if (ui->focus_is_new || ui->input.click || (ui->input.control && ui_key(ui, SDLK_a)))
+    if (ui->focus_is_new || ui->input.click || (ui->input.control && ui_key(ui, 'a')))
         text_field_edit(field, EDIT_SELECT_ALL);
     ui->has_field = true;
-    ui->wants_keyboard = ui_key(ui, SDLK_F2) || (ui->input.from_pad && ui_key(ui, SDLK_RETURN));
-    ui_hidden_hint(ui, SDLK_F2, 0, "A keyboard on the screen");
+    ui->wants_keyboard = ui_key(ui, KEY_F2) || (ui->input.from_pad && ui_key(ui, KEY_ENTER));
+    ui_hidden_hint(ui, KEY_F2, 0, "A keyboard on the screen");
     if (ui->input.text)
         text_field_insert(field, ui->input.text);
     for (size_t edit = 0; edit < COUNT_OF(keys); edit++)
@@ -293,35 +293,39 @@ bool ui_field(Ui *ui, Box box, FieldStyle style, TextField *field)
     return focused;
 }
 
-static const char *key_name(SDL_Keycode key)
+static Box draw_key(Ui *ui, Key key)
 {
-    static const struct {
-        SDL_Keycode key;
-        const char *name;
-    } names[] = {{SDLK_UP, "↑"},        {SDLK_DOWN, "↓"},       {SDLK_LEFT, "←"},
-                 {SDLK_RIGHT, "→"},     {SDLK_RETURN, "Enter"}, {SDLK_ESCAPE, "Esc"},
-                 {SDLK_PAGEUP, "PgUp"}, {SDLK_PAGEDOWN, "PgDn"}};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i].key == key)
-            return names[i].name;
-    return SDL_GetKeyName(key);
-}
-
-static Box draw_key(Ui *ui, SDL_Keycode key)
-{
+    static const char *const names[] = {[KEY_UP] = "↑",
+                                        [KEY_DOWN] = "↓",
+                                        [KEY_LEFT] = "←",
+                                        [KEY_RIGHT] = "→",
+                                        [KEY_ENTER] = "Enter",
+                                        [KEY_ESCAPE] = "Esc",
+                                        [KEY_PAGE_UP] = "PgUp",
+                                        [KEY_PAGE_DOWN] = "PgDn",
+                                        [KEY_SPACE] = "Space",
+                                        [KEY_TAB] = "Tab",
+                                        [KEY_BACKSPACE] = "Backspace",
+                                        [KEY_DELETE] = "Delete",
+                                        [KEY_HOME] = "Home",
+                                        [KEY_END] = "End",
+                                        [KEY_F1] = "F1",
+                                        [KEY_F2] = "F2",
+                                        [KEY_F5] = "F5",
+                                        [KEY_F11] = "F11"};
+    const char *name = names[key] ? names[key] : (char[]){(char)toupper(key), '\0'};
     TextStyle type = TEXT_BOLD(17, INK_TEXT, .align = ALIGN_CENTRE);
-    float width = fmaxf(32, overlay_text_width(ui->overlay, type, key_name(key)) + 18);
+    float width = fmaxf(32, overlay_text_width(ui->overlay, type, name) + 18);
     Box cap = {ui->hint_pen.x, ui->hint_pen.y - 15, width, 30};
     overlay_box(ui->overlay, cap, 7, box_contains(cap, ui->pointer) ? INK_YOU : INK_TRACK);
-    overlay_text(ui->overlay, (Point){cap.x + width / 2, baseline_in(cap, 17)}, type,
-                 key_name(key));
+    overlay_text(ui->overlay, (Point){cap.x + width / 2, baseline_in(cap, 17)}, type, name);
     if (take_click(ui, cap))
         ui->next.key = key;
     ui->hint_pen.x += width + 4;
     return cap;
 }
 
-void ui_hidden_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *action)
+void ui_hidden_hint(Ui *ui, Key key, Key second, const char *action)
 {
     if (ui->hint_count == UI_HINTS_MAX)
         return;
@@ -330,7 +334,7 @@ void ui_hidden_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *act
     text_copy(hint->action, sizeof hint->action, action);
 }
 
-void ui_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *action)
+void ui_hint(Ui *ui, Key key, Key second, const char *action)
 {
     ui_hidden_hint(ui, key, second, action);
     if (ui->hint_pen.y <= 0)

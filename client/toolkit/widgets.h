@@ -3,16 +3,15 @@
  * in the order they are described. */
 #pragma once
 
+#include "client/platform/display.h"
 #include "client/toolkit/text_field.h"
 #include "client/toolkit/theme.h"
 #include "client/toolkit/words.h"
 
-#include <SDL_keycode.h>
-
 enum { UI_CAPTION_SIZE = 256, UI_HINTS_MAX = 20 };
 
 typedef struct {
-    SDL_Keycode key;
+    Key key;
     bool shift, control, from_pad;
     bool from_panel;  /* it comes from a panel over the screen, and is meant for the screen */
     const char *text; /* typed or pasted */
@@ -21,7 +20,7 @@ typedef struct {
 } UiInput;
 
 typedef struct {
-    SDL_Keycode key, second;
+    Key key, second;
     char action[48];
 } Hint;
 
@@ -42,7 +41,7 @@ typedef struct {
     char field_text[UI_CAPTION_SIZE];
     UiInput next; /* a key's picture was clicked, or the like: pass it in as the next input */
     char next_text[2];
-    SDL_Keycode held_key; /* by the mouse or a gamepad, until the button is released */
+    Key held_key; /* by the mouse or a gamepad, until the button is released */
 } Ui;
 
 void ui_begin(Ui *ui, int width_px, int height_px, UiInput input);
@@ -51,8 +50,8 @@ void ui_end(Ui *ui);
 /* Puts news in the title too, where it shows while the window is hidden. */
 void ui_caption(Ui *ui, const char *text);
 /* Takes the input if it is this key. */
-bool ui_key(Ui *ui, SDL_Keycode key);
-bool ui_is_held(const Ui *ui, SDL_Keycode key);
+bool ui_key(Ui *ui, Key key);
+bool ui_is_held(const Ui *ui, Key key);
 /* Takes Up, Down, the paging keys or the wheel, and says how many rows they ask to move. */
 int ui_scroll(Ui *ui, int page_rows);
 
@@ -75,7 +74,7 @@ typedef struct {
 
 /* For what must not happen by accident: true once the key has been held for over a second. From
  * the press on it shows `words` and how far along that is. */
-bool ui_hold(Ui *ui, KeyHold *hold, SDL_Keycode key, const char *words);
+bool ui_hold(Ui *ui, KeyHold *hold, Key key, const char *words);
 
 typedef struct {
     const char *label;
@@ -89,9 +88,9 @@ bool ui_field(Ui *ui, Box box, FieldStyle style, TextField *field);
 
 /* The next entry on the line of keys at ui->hint_pen; `second` may be 0. A click presses the key.
  */
-void ui_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *action);
+void ui_hint(Ui *ui, Key key, Key second, const char *action);
 /* The same, but only for the full list of keys. */
-void ui_hidden_hint(Ui *ui, SDL_Keycode key, SDL_Keycode second, const char *action);
+void ui_hidden_hint(Ui *ui, Key key, Key second, const char *action);
 void ui_spinner(Ui *ui, Point centre, float radius);
 /* A small word in a capsule. Returns its width. */
 float ui_chip(Ui *ui, Point left_middle, const char *text, Ink ink);

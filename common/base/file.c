@@ -20,9 +20,8 @@ enum { READ_CHUNK_BYTES = 64 * 1024 };
 
 bool file_error(Error *err, const char *action, const char *path)
 {
-    char cause[128];
     ErrorCode code = errno == ENOENT ? ERR_NOT_FOUND : ERR_IO;
-    error_set(err, code, "%s", strerror_r(errno, cause, sizeof cause));
+    error_set(err, code, "%s", strerror(errno));
     return error_prefix(err, "cannot %s %s", action, path);
 }
 
@@ -83,8 +82,8 @@ bool file_write_all(int descriptor, const void *data, size_t size)
 
 void file_sync_name(const char *path)
 {
-    char copy[PATH_SIZE];
-    int folder = open(dirname(text_copy(copy, sizeof copy, path)), O_RDONLY | O_CLOEXEC);
+    char parent[PATH_SIZE];
+    int folder = open(path_parent(parent, path), O_RDONLY | O_CLOEXEC);
     if (folder >= 0) {
         fsync(folder);
         close(folder);
@@ -188,6 +187,12 @@ bool path_join(char out[PATH_SIZE], const char *folder, const char *name, Error 
     char joined[PATH_SIZE];
     text_copy(out, PATH_SIZE, text_format(joined, sizeof joined, "%s/%s", folder, name));
     return true;
+}
+
+char *path_parent(char out[PATH_SIZE], const char *path)
+{
+    char copy[PATH_SIZE];
+    return text_copy(out, PATH_SIZE, dirname(text_copy(copy, sizeof copy, path)));
 }
 
 static bool xdg_folder(char out[PATH_SIZE], const char *variable, const char *under_home,

@@ -35,6 +35,8 @@ int folder_visit(const char *folder, const char *pattern, FolderVisitor *visit, 
 void folder_remove_visited(const char *path, void *context);
 
 bool path_join(char out[PATH_SIZE], const char *folder, const char *name, Error *err);
+/* The folder that holds it, or ".". Returns `out`. */
+char *path_parent(char out[PATH_SIZE], const char *path);
 /* Paceline's own folder under XDG_DATA_HOME or XDG_CONFIG_HOME. It may not exist yet. */
 bool path_data_home(char out[PATH_SIZE], Error *err);
 bool path_config_home(char out[PATH_SIZE], Error *err);

@@ -2,7 +2,7 @@
 
 #include "common/base/clock.h"
 
-#include <sys/random.h>
+#include <unistd.h>
 
 #define GOLDEN_GAMMA UINT64_C(0x9E3779B97F4A7C15)
 
@@ -41,7 +41,7 @@ int random_below(Random *random, int limit)
 uint64_t random_fresh_seed(void)
 {
     uint64_t seed;
-    if (getrandom(&seed, sizeof seed, 0) != sizeof seed)
+    if (getentropy(&seed, sizeof seed) != 0)
         seed = random_mix((uint64_t)clock_monotonic_ns());
     return (seed >> 16) + 1;
 }

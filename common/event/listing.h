@@ -22,7 +22,9 @@ typedef struct {
     char name[EVENT_NAME_SIZE], course[EVENT_NAME_SIZE];
     EventState state;
     int64_t start_unix_ms;
-    int64_t start_monotonic_ms; /* count down to this one: it holds if our own clock is wrong */
+    /* Count down with these, which hold if our own clock is wrong. A client's list of events sets
+     * the second, on its monotonic clock. */
+    int64_t starts_in_ms, heard_ms;
     int laps, bots, level;
     int minutes; /* unless 0, the race is over this time, and laps and distance are only a bound */
     double wkg;  /* unless 0, it stands instead of the level */

@@ -131,16 +131,9 @@ bool ini_file_decode(const Buffer *saved, IniFile *file)
     return is_text;
 }
 
-bool ini_file_read(const char *path, IniFile *file, Error *err)
+bool ini_file_parse(const char *path, const Buffer *saved, IniFile *file, Error *err)
 {
-    if (!file_exists(path))
-        return true;
-    Buffer saved = {0};
-    if (!file_read(path, INI_FILE_MAX_BYTES, &saved, err))
-        return false;
-    bool is_text = ini_file_decode(&saved, file);
-    buffer_free(&saved);
-    if (!is_text)
+    if (!ini_file_decode(saved, file))
         return error_set(err, ERR_MALFORMED, "%s is not a text file", path);
     return !file->malformed_line ||
            error_set(err, ERR_MALFORMED, "%s, line %d: expected [section] or key = value", path,
@@ -207,16 +200,12 @@ void ini_file_set(IniFile *file, const char *section, const char *key, const cha
         insert_value(file, place + i, section, key, values[i]);
 }
 
-bool ini_file_write(const char *path, const IniFile *file, Error *err)
+void ini_file_encode(const IniFile *file, Buffer *out)
 {
-    Buffer bytes = {0};
     for (int i = 0; i < file->line_count; i++) {
-        buffer_append(&bytes, file->lines[i].text, strlen(file->lines[i].text));
-        write_u8(&bytes, '\n');
+        buffer_append(out, file->lines[i].text, strlen(file->lines[i].text));
+        write_u8(out, '\n');
     }
-    bool written = file_replace(path, bytes.data, bytes.size, 0600, err);
-    buffer_free(&bytes);
-    return written;
 }
 
 void ini_file_free(IniFile *file)

@@ -24,10 +24,9 @@ typedef struct {
 
 /* False if the bytes are not text. */
 bool ini_file_decode(const Buffer *saved, IniFile *file);
-/* A missing file is an empty one, and a malformed line is a failure. Free it in any case. */
-bool ini_file_read(const char *path, IniFile *file, Error *err);
-/* As UTF-8, readable by the owner alone. */
-bool ini_file_write(const char *path, const IniFile *file, Error *err);
+/* The same, but a malformed line is a failure too. `path` is for the error. Free it in any case. */
+bool ini_file_parse(const char *path, const Buffer *saved, IniFile *file, Error *err);
+void ini_file_encode(const IniFile *file, Buffer *out); /* as UTF-8 */
 void ini_file_free(IniFile *file);
 
 /* Case does not matter. A NULL key stands for any. */

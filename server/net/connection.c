@@ -204,7 +204,7 @@ static bool take_input(Connection *connection, const Wire__Input *input, Error *
     Rate tolerated = {FLOOD_BURST, 1000 / (INPUT_HZ * greater(connection->shared->time_scale, 10))};
     int64_t now_ms = clock_monotonic_ms();
     if (!rate_take(tolerated, &connection->flood_full_at_ms, now_ms))
-        return error_set(err, ERR_RANGE, "too many inputs; send at most 10 a second");
+        return error_set(err, ERR_RANGE, "too many inputs; send at most 20 a second");
     if (!connection->race || connection->viewpoint.watching ||
         !rate_take(passed_on, &connection->inputs_full_at_ms, now_ms))
         return true;

@@ -1,7 +1,7 @@
 #include "server/race/stall_watch.h"
 
 #include "common/base/maths.h"
-#include "proto/input_pace.h"
+#include "common/event/input_pace.h"
 
 #include <math.h>
 

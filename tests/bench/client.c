@@ -6,7 +6,8 @@
 #include "common/base/options.h"
 #include "tests/support/bunch_scene.h"
 
-#include <epoxy/gl.h>
+#include "client/platform/gl.h"
+#include "common/base/maths.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -78,7 +79,7 @@ static void time_frames(Rig *rig, double opened_ms, Figures *figures)
         glFinish();
         double ended_ms = now_ms(CLOCK_MONOTONIC);
         DrawCost cost = scene_cost(rig->shown_ride.scene);
-        figures->draw_calls = SDL_max(figures->draw_calls, cost.draw_calls + 1);
+        figures->draw_calls = (int)greater(figures->draw_calls, cost.draw_calls + 1);
         if (i == 0)
             figures->start_s = (ended_ms - opened_ms) / 1000;
         if (i % FRAMES == 0) /* a jump along the course, which no ride makes */

@@ -8,8 +8,8 @@
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
+#include "common/event/input_pace.h"
 #include "proto/convert.h"
-#include "proto/input_pace.h"
 #include "proto/snapshot.h"
 #include "tests/support/light_socket.h"
 

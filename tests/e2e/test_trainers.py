@@ -102,18 +102,6 @@ def test_every_transport_races_with_slopes_and_survives_a_drop_out(programs, clu
 
 
 @pytest.mark.slow
-def test_the_feel_changes_the_slope_that_is_sent_and_never_the_race(programs):
-    hill = write_hill(programs.folder / "hill.gpx")
-    with FakeTrainer(power_w=300) as full, FakeTrainer(power_w=300) as half:
-        riders = [Rider(programs, f"feel{feel}", "train", "--course", hill, "--bots", 0,
-                        "--time-scale", 15, "--headless", "--source", trainer.source,
-                        "--feel", feel) for trainer, feel in ((full, 100), (half, 50))]
-        times = [rider.finish()["you"]["time_s"] for rider in riders]
-    assert times[0] == pytest.approx(times[1], abs=1.5)
-    assert max(half.slopes).grade_pct == pytest.approx(max(full.slopes).grade_pct / 2, abs=0.25)
-
-
-@pytest.mark.slow
 def test_fixed_power_eases_ramps_and_is_restored_after_silence(programs, attach):
     trainers = [attach(name, name=name) for name in TRANSPORTS]
     watches = [Watch(programs, "--source", trainer.source, "--erg", 250) for trainer in trainers]

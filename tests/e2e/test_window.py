@@ -8,6 +8,7 @@ from PIL import Image
 
 from desktop import Desktop, Window
 from fake_trainer import FakeTrainer
+from input_tap import InputTap
 from programs import PASSWORD, wait_until
 from ride_files import write_hill
 from simulated_device import SimulatedDevice
@@ -274,6 +275,26 @@ def test_a_ride_from_the_command_line_warns_of_a_lost_trainer(programs, desktop)
     window.hold("Escape", until="Results: Did not finish")
     window.press("Return")
     assert json.loads(programs.finish(window.process).stdout)["you"]["status"] == "dnf"
+
+
+@pytest.mark.threads
+def test_a_frame_that_never_ends_holds_up_no_watt_slope_or_journal(programs, desktop, club):
+    club.add_riders("Ada")
+    with (InputTap(club.serve("--time-scale", 5)) as tap,
+          FakeTrainer(power_w=300) as trainer):
+        window = Window(programs, desktop, "train", "--server", tap.url, "--user", "Ada",
+                        "--course", write_hill(programs.folder / "hill.gpx"), "--bots", 1,
+                        "--source", trainer.source)
+        window.wait_for("Ride")
+        [journal] = wait_until(lambda: list(programs.folder.rglob("*.journal")), "a journal")
+        with desktop.frozen():
+            for power_w in range(301, 305):
+                slopes, size = len(trainer.slopes), journal.stat().st_size
+                trainer.power_w = power_w
+                wait_until(lambda: tap.inputs[-1][1] == power_w, "the new watts")
+                wait_until(lambda: len(trainer.slopes) > slopes, "a new slope")
+                wait_until(lambda: journal.stat().st_size > size, "the journal to grow")
+        window.hold("Escape", until="Results: Did not finish")
 
 
 @pytest.mark.slow

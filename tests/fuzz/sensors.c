@@ -1,9 +1,9 @@
 /* The same bytes as a run of packets, as both kinds of stream, and as a sensor log. */
-#include "client/sensors/ant_frame.h"
-#include "client/sensors/dircon.h"
-#include "client/sensors/ftms.h"
-#include "client/sensors/log_replay.h"
-#include "client/sensors/meter.h"
+#include "client/devices/log_replay.h"
+#include "client/devices/meter.h"
+#include "client/protocols/ant_frame.h"
+#include "client/protocols/dircon.h"
+#include "client/protocols/ftms.h"
 #include "common/base/log.h"
 #include "tests/fuzz/fuzz.h"
 

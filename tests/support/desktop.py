@@ -3,12 +3,14 @@
 PACELINE_SHOTS names a folder for a picture of every screen that a test waits for, and
 PACELINE_SCREEN a size for them, such as 1280x720.
 """
+import contextlib
 import ctypes
 import os
 import pathlib
 import re
+import signal
 import subprocess
-from typing import Any
+from typing import Any, Iterator
 
 from PIL import Image, ImageGrab
 from Xlib import X
@@ -50,6 +52,15 @@ class Desktop:
         x11.XChangeKeyboardMapping(display, SPARE_KEYS, 2,
                                    (ctypes.c_ulong * len(symbols))(*symbols), len(characters))
         x11.XCloseDisplay(display)
+
+    @contextlib.contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Every window's frame waits until this ends."""
+        self._server.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._server.send_signal(signal.SIGCONT)
 
     def picture(self) -> Image.Image:
         return ImageGrab.grab(xdisplay=self.display)

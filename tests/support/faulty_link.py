@@ -107,9 +107,12 @@ class FaultyLink:
         self._peers |= {client: server, server: client}
         self.connections += 1
 
+    def _receive(self, end: socket.socket) -> bytes:
+        return end.recv(65536)
+
     def _forward(self, end: socket.socket) -> None:
         with contextlib.suppress(OSError):
-            if data := end.recv(65536):
+            if data := self._receive(end):
                 delay_s, jitter_s, _ = self._lag_s
                 due_s = time.monotonic() + delay_s + random.uniform(-jitter_s, jitter_s)
                 self._on_the_way.setdefault(self._peers[end], []).append((due_s, data))

@@ -38,7 +38,7 @@ static int remove_home(void **state)
 static void write_config(const char *name, const void *data, size_t size)
 {
     char path[PATH_SIZE];
-    close(profile_lock_config(FIRST_PROFILE, NULL));
+    storage_close(profile_lock_config(FIRST_PROFILE, NULL));
     assert_true(profile_config_path(FIRST_PROFILE, path, name, NULL));
     assert_true(file_replace(path, data, size, 0644, NULL));
 }

@@ -1,6 +1,6 @@
 /* Every way in which a device counts, on simulated time: steady pedalling is credited in full, with
  * or without lost packets, and watts that are repeated through a coast earn nothing. */
-#include "client/sensors/meter.h"
+#include "client/devices/meter.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"

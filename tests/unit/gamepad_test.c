@@ -1,20 +1,20 @@
 /* SDL's own gamepad code, with a virtual pad in place of the hardware. */
-#include "client/toolkit/gamepad.h"
+#include "client/platform/native/gamepad.h"
 #include "tests/support/unit.h"
 
-static SDL_Keycode take_events(void)
+static Key take_events(void)
 {
-    SDL_Keycode key = 0;
+    Key key = 0;
     for (SDL_Event event; SDL_PollEvent(&event);)
         key |= gamepad_take(&event);
     return key;
 }
 
-static SDL_Keycode press(int pad, SDL_GameControllerButton button)
+static Key press(int pad, SDL_GameControllerButton button)
 {
     SDL_Joystick *joystick = SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(pad));
     assert_int_equal(SDL_JoystickSetVirtualButton(joystick, button, SDL_PRESSED), 0);
-    SDL_Keycode key = take_events();
+    Key key = take_events();
     SDL_JoystickSetVirtualButton(joystick, button, SDL_RELEASED);
     assert_int_equal(take_events(), 0);
     return key;
@@ -27,14 +27,13 @@ static void a_pad_shifts_gears_whenever_it_is_plugged_in(void **state)
         int pad = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER,
                                             SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0);
         assert_int_equal(take_events(), 0);
-        assert_int_equal(press(pad, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER), SDLK_PAGEUP);
-        assert_int_equal(press(pad, SDL_CONTROLLER_BUTTON_LEFTSHOULDER), SDLK_PAGEDOWN);
-        assert_int_equal(press(pad, SDL_CONTROLLER_BUTTON_A), SDLK_RETURN);
+        assert_int_equal(press(pad, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER), KEY_PAGE_UP);
+        assert_int_equal(press(pad, SDL_CONTROLLER_BUTTON_LEFTSHOULDER), KEY_PAGE_DOWN);
+        assert_int_equal(press(pad, SDL_CONTROLLER_BUTTON_A), KEY_ENTER);
         assert_int_equal(press(pad, SDL_CONTROLLER_BUTTON_PADDLE1), 0);
         SDL_JoystickDetachVirtual(pad);
         assert_int_equal(take_events(), 0);
     }
-    gamepad_stop();
     SDL_Quit();
 }
 

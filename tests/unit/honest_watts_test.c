@@ -1,5 +1,5 @@
 /* What a race is sent for what was ridden, from packets on simulated time. */
-#include "client/sensors/meter.h"
+#include "client/devices/meter.h"
 #include "common/base/maths.h"
 #include "common/base/random.h"
 #include "tests/support/hex.h"

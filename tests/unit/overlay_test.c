@@ -117,9 +117,9 @@ static void run_form(Ui *ui, Form *form, UiInput input)
 static void keys_reach_only_the_focused_widget(void **state)
 {
     const UiInput inputs[] = {
-        {.text = "Ada"},   {.key = SDLK_RIGHT}, {.key = SDLK_RETURN},
-        {.key = SDLK_TAB}, {.key = SDLK_RIGHT}, {.text = "x"},
-        {.key = SDLK_UP},  {.key = SDLK_UP},    {.key = SDLK_RETURN},
+        {.text = "Ada"},  {.key = KEY_RIGHT}, {.key = KEY_ENTER},
+        {.key = KEY_TAB}, {.key = KEY_RIGHT}, {.text = "x"},
+        {.key = KEY_UP},  {.key = KEY_UP},    {.key = KEY_ENTER},
     };
     Ui ui = {.overlay = *state};
     Form form = {0};
@@ -148,7 +148,7 @@ static void a_long_text_stays_inside_its_field(void **state)
     for (int i = 0; i < 50; i++)
         text_field_insert(&form.name, long_names[i % COUNT_OF(long_names)]);
     for (int i = 0; i < 40; i++) {
-        run_form(&ui, &form, (UiInput){.key = i == 39 ? SDLK_HOME : SDLK_LEFT});
+        run_form(&ui, &form, (UiInput){.key = i == 39 ? KEY_HOME : KEY_LEFT});
         assert_between(right_edge(ui.overlay), 600, 601);
     }
 }
@@ -158,7 +158,7 @@ static void arrows_go_the_way_they_point_in_a_hebrew_name(void **state)
     Ui ui = {.overlay = *state};
     Form form = {0};
     const UiInput inputs[] = {
-        {.text = "דה"}, {.key = SDLK_RIGHT}, {.text = "נ"}, {.key = SDLK_LEFT}, {.text = "!"}};
+        {.text = "דה"}, {.key = KEY_RIGHT}, {.text = "נ"}, {.key = KEY_LEFT}, {.text = "!"}};
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
         run_form(&ui, &form, inputs[i]);
     assert_string_equal(form.name.text, "דנה!");

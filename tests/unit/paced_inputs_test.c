@@ -1,9 +1,10 @@
-/* Riders who send as their watts change, by proto/input_pace.h: honest ones on a link that stalls,
- * and ones who choose which of their true inputs to send, when, in what order and at what times. */
+/* Riders who send as their watts change, by common/event/input_pace.h: honest ones on a link that
+ * stalls, and ones who choose which of their true inputs to send, when, in what order and at what
+ * times. */
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
-#include "proto/input_pace.h"
+#include "common/event/input_pace.h"
 #include "tests/support/racing.h"
 #include "tests/support/simulated_runner.h"
 #include "tests/support/unit.h"

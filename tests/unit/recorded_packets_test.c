@@ -1,9 +1,9 @@
 /* Every row of the table of packets from real devices, where that table is at hand. A row's check
  * must account for each of its expected values, so none can be passed over. */
-#include "client/sensors/dircon.h"
-#include "client/sensors/fec.h"
-#include "client/sensors/ftms.h"
-#include "client/sensors/meter.h"
+#include "client/devices/meter.h"
+#include "client/protocols/dircon.h"
+#include "client/protocols/fec.h"
+#include "client/protocols/ftms.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "tests/support/hex.h"

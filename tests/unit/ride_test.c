@@ -1,6 +1,6 @@
 /* A ride as the window drives it, against a real private server. */
+#include "client/platform/loop.h"
 #include "client/ride/ride.h"
-#include "common/base/clock.h"
 #include "common/base/text.h"
 #include "common/formats/activity.h"
 #include "tests/support/unit.h"
@@ -36,6 +36,7 @@ static int tear_down(void **state)
     ride_destroy(bench->ride);
     sensors_close(bench->sensors);
     link_destroy(bench->link);
+    loop_end();
     unlink(bench->fit_path);
     int failed = rmdir(bench->folder);
     free(bench);
@@ -58,12 +59,13 @@ static void train(Bench *bench, const char *course)
 
 static const RideView *wait_for(Ride *ride, RidePhase phase, double race_time_s)
 {
-    int64_t deadline_ms = clock_monotonic_ms() + PATIENCE_MS;
+    int64_t deadline_ms = loop_now_ms() + PATIENCE_MS;
     const RideView *view;
-    while ((view = ride_view(ride))->phase != phase || view->race_time_s < race_time_s) {
-        if (view->phase == RIDE_FAILED || clock_monotonic_ms() > deadline_ms)
+    while ((view = ride_view(ride, loop_now_ms()))->phase != phase ||
+           view->race_time_s < race_time_s) {
+        if (view->phase == RIDE_FAILED || loop_now_ms() > deadline_ms)
             fail_msg("in phase %d, not %d: %s", view->phase, phase, view->error.message);
-        clock_sleep_ms(2);
+        loop_wait(0);
     }
     return view;
 }
@@ -122,6 +124,7 @@ static void one_link_serves_a_refused_ride_a_left_one_and_the_next(void **state)
 int main(int argc, char **argv)
 {
     char build[PATH_SIZE];
+    loop_begin();
     setenv("PATH", text_format(build, sizeof build, "%s/../..", dirname(argv[0])), 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_ride_can_pause_go_on_and_be_left, set_up, tear_down),

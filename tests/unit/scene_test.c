@@ -3,7 +3,9 @@
 #include "server/courses/builtin.h"
 #include "tests/support/unit.h"
 
-#include <epoxy/gl.h>
+#include <SDL.h>
+
+#include "client/platform/gl.h"
 #include <stdlib.h>
 
 enum { WIDTH = 640, HEIGHT = 360, FIELD = 100 };

@@ -1,10 +1,11 @@
 /* Sources that need no trainer, and the merging of readings. */
-#include "client/sensors/ant_port.h"
-#include "client/sensors/curves.h"
-#include "client/sensors/feeds.h"
-#include "client/sensors/merge.h"
-#include "client/sensors/sensors.h"
-#include "client/sensors/stand_in.h"
+#include "client/devices/curves.h"
+#include "client/devices/feeds.h"
+#include "client/devices/made_up.h"
+#include "client/devices/merge.h"
+#include "client/devices/sensors.h"
+#include "client/platform/loop.h"
+#include "client/platform/native/ant_port.h"
 #include "common/athlete/body.h"
 #include "common/base/file.h"
 #include "common/base/memory.h"
@@ -114,10 +115,10 @@ static void a_new_trainer_replaces_the_old_and_leaves_sensors_their_roles(void *
 {
     SensorSetup setup = SENSOR_SETUP_DEFAULT;
     SensorRoles pulse = ROLE_BIT(ROLE_PULSE), trainer = ROLES_ALL & ~pulse;
-    const PairedDevice devices[] = {
+    const DeviceInfo devices[] = {
         {"ant:trainer-1", "", trainer}, {"ant:pulse-2", "", pulse}, {"ant:trainer-3", "", trainer}};
     for (size_t i = 0; i < COUNT_OF(devices); i++) {
-        PairedDevice device = devices[i];
+        DeviceInfo device = devices[i];
         device.roles = setup_suggest_roles(&setup, device.roles);
         assert_true(setup_pair(&setup, &device, NULL));
     }
@@ -230,13 +231,13 @@ static void a_replay_follows_race_time_and_repeats(void **state)
 {
     ActivitySample samples[] = {{100, 80, ACTIVITY_ABSENT}, {200, 90, 140}, {16499, 91, 141}};
     Activity ride = {samples, COUNT_OF(samples)};
-    assert_near(stand_in_replay(&ride, -30).power_w, 100, 0);
-    assert_false(stand_in_replay(&ride, 0.99).has_heart_rate);
-    assert_near(stand_in_replay(&ride, 1).power_w, 200, 0);
-    assert_near(stand_in_replay(&ride, 2).power_w, 200, 0); /* the spike */
-    assert_near(stand_in_replay(&ride, 2).cadence_rpm, 91, 0);
-    assert_near(stand_in_replay(&ride, 3).power_w, 100, 0);
-    assert_near(stand_in_replay(&ride, 3001.5).heart_rate_bpm, 140, 0);
+    assert_near(made_up_replay(&ride, -30).power_w, 100, 0);
+    assert_false(made_up_replay(&ride, 0.99).has_heart_rate);
+    assert_near(made_up_replay(&ride, 1).power_w, 200, 0);
+    assert_near(made_up_replay(&ride, 2).power_w, 200, 0); /* the spike */
+    assert_near(made_up_replay(&ride, 2).cadence_rpm, 91, 0);
+    assert_near(made_up_replay(&ride, 3).power_w, 100, 0);
+    assert_near(made_up_replay(&ride, 3001.5).heart_rate_bpm, 140, 0);
 }
 
 static void a_recorded_race_lends_its_pulse_to_a_source_before_it(void **state)
@@ -311,5 +312,8 @@ int main(void)
         cmocka_unit_test(the_curves_give_their_published_watts_at_30_kmh),
         cmocka_unit_test(only_an_ant_stick_is_picked_among_serial_ports),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    loop_begin();
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    loop_end();
+    return failed;
 }

@@ -1,9 +1,9 @@
 /* What a trainer is told, and the conversation with its control point, on simulated time. */
-#include "client/sensors/control.h"
-#include "client/sensors/erg.h"
-#include "client/sensors/fec.h"
-#include "client/sensors/feel.h"
-#include "client/sensors/wahoo.h"
+#include "client/devices/control.h"
+#include "client/devices/erg.h"
+#include "client/protocols/fec.h"
+#include "client/protocols/feel.h"
+#include "client/protocols/wahoo.h"
 #include "tests/support/unit.h"
 
 static TrainerCommand expect(Control *control, int64_t now_ms, FtmsOp op)

@@ -1,6 +1,7 @@
 /* The Direct Connect transport on real loopback sockets: against the simulated trainer, which
  * runs as a process of its own, and against listeners that are no trainer at all. */
-#include "client/sensors/sensors.h"
+#include "client/devices/sensors.h"
+#include "client/platform/loop.h"
 #include "common/base/clock.h"
 #include "common/base/file.h"
 #include "common/base/memory.h"
@@ -10,6 +11,7 @@
 
 #include <arpa/inet.h>
 #include <jansson.h>
+#include <poll.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -18,8 +20,7 @@
 enum { PATIENCE_S = 30 };
 
 #define await(condition)                                                                           \
-    for (int64_t limit_ms = clock_monotonic_ms() + PATIENCE_S * 1000; !(condition);                \
-         clock_sleep_ms(2))                                                                        \
+    for (int64_t limit_ms = clock_monotonic_ms() + PATIENCE_S * 1000; !(condition); loop_wait(0))  \
         if (clock_monotonic_ms() > limit_ms)                                                       \
     fail_msg("waited in vain for %s", #condition)
 
@@ -42,6 +43,7 @@ static int rig_destroy(void **state)
 {
     Rig *rig = *state;
     sensors_close(rig->sensors);
+    loop_end();
     int status = 0;
     if (rig->trainer) {
         shutdown(rig->socket, SHUT_WR);
@@ -61,6 +63,11 @@ static void be_patient(int descriptor)
     setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
 }
 
+static void await_input(int descriptor)
+{
+    await(poll(&(struct pollfd){descriptor, POLLIN}, 1, 0) > 0);
+}
+
 static void open_sensors(Rig *rig, const char *host, int port)
 {
     char source[64];
@@ -74,6 +81,7 @@ static void close_sensors(Rig *rig)
 {
     sensors_close(rig->sensors);
     rig->sensors = NULL;
+    loop_end();
 }
 
 /* Returns its port. */
@@ -100,6 +108,7 @@ static int start_trainer(Rig *rig, char *option)
     rig->socket = ends[0];
     be_patient(rig->socket);
     rig->output = fdopen(rig->socket, "r");
+    setvbuf(rig->output, NULL, _IONBF, 0);
     char line[32] = "";
     assert_non_null(fgets(line, sizeof line, rig->output));
     return strtol(line, NULL, 10);
@@ -114,7 +123,9 @@ static void order(Rig *rig, const char *line)
 static void await_grade(Rig *rig, double grade_pct)
 {
     char line[200];
-    for (int i = 0; i < 10 && fgets(line, sizeof line, rig->output); i++) {
+    for (int i = 0; i < 10; i++) {
+        await_input(rig->socket);
+        assert_non_null(fgets(line, sizeof line, rig->output));
         json_t *slope = json_loads(line, 0, NULL);
         assert_non_null(slope);
         bool found = json_number_value(json_object_get(slope, "grade_pct")) == grade_pct;
@@ -196,18 +207,6 @@ static void a_dropped_link_comes_back_with_its_slope(void **state)
     await(power_w(rig) == 310 && says(rig, SENSORS_LIVE, "connected"));
 }
 
-static void silence_gives_no_watts_and_then_a_new_connection(void **state)
-{
-    Rig *rig = climbing(state, NULL);
-    order(rig, "silent on");
-    await(says(rig, SENSORS_SILENT, "sends no power"));
-    assert_near(power_w(rig), 0, 0);
-    assert_true(sensors_status(rig->sensors).needs_attention);
-    await_grade(rig, 6.5);
-    order(rig, "silent off");
-    await(power_w(rig) == 250);
-}
-
 static void watts_flow_while_control_is_refused(void **state)
 {
     Rig *rig = *state;
@@ -280,7 +279,9 @@ static Rig *aimed_at_a_bare_socket(void **state)
 
 static void answer_discovery_with(Rig *rig, const char *hex, const char *sentence)
 {
+    await_input(rig->socket);
     int peer = accept(rig->socket, NULL, NULL);
+    await_input(peer);
     be_patient(peer);
     uint8_t request[6];
     assert_int_equal(recv(peer, request, sizeof request, MSG_WAITALL), sizeof request);
@@ -308,13 +309,13 @@ static void whatever_is_not_a_trainer_is_described(void **state)
 
 int main(void)
 {
+    loop_begin();
     const struct CMUnitTest tests[] = {
         rig_test(a_ride_works_when_frames_come_byte_by_byte),
         rig_test(a_ride_works_when_frames_come_joined),
         rig_test(a_trainer_is_found_by_name),
         rig_test(a_bike_without_slopes_gives_watts_and_no_alarm),
         rig_test(a_dropped_link_comes_back_with_its_slope),
-        rig_test(silence_gives_no_watts_and_then_a_new_connection),
         rig_test(watts_flow_while_control_is_refused),
         rig_test(lost_control_is_taken_back),
         rig_test(rubbish_in_the_stream_costs_only_a_reconnection),

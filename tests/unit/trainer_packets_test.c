@@ -1,13 +1,14 @@
 /* Devices' bytes: our own, and random ones. */
-#include "client/sensors/device.h"
-#include "client/sensors/dircon.h"
-#include "client/sensors/ftms.h"
+#include "client/devices/device.h"
+#include "client/protocols/dircon.h"
+#include "client/protocols/ftms.h"
 #include "common/athlete/body.h"
 #include "common/base/random.h"
 #include "tests/support/hex.h"
 #include "tests/support/unit.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -134,21 +135,22 @@ static void ant_frames_are_found_among_padding_and_damage(void **state)
 }
 
 /* A device runs every decoder of its channel, as they are run on a ride. */
-static void feed_devices(Device *const devices[2], const uint8_t *bytes, size_t size)
+static void feed_devices(Device *const devices[2], int64_t now_ms, const uint8_t *bytes,
+                         size_t size)
 {
     for (Channel channel = 0; channel < CHANNEL_COUNT; channel++)
         device_take_packet(devices[channel == CHANNEL_TACX_DATA || channel_info(channel)->ant_type],
-                           channel, bytes, size);
+                           (RadioPacket){channel, bytes, size}, now_ms);
     for (int i = 0; i < 2; i++) {
-        SensorReading reading = device_read(devices[i]);
+        SensorReading reading = device_read(devices[i], now_ms);
         assert_between(reading.power_w, 0, POWER_MAX_W);
         assert_between(reading.cadence_rpm, 0, 250);
         assert_between(reading.heart_rate_bpm, 0, 250);
-        DeviceWrite write;
-        if (device_next_write(devices[i], &write))
-            device_written(devices[i], size % 2);
+        RadioOrder write;
+        if (device_next_write(devices[i], now_ms, &write))
+            device_written(devices[i], size % 2, now_ms);
         if (size == 0)
-            device_calibrate(devices[i]);
+            device_calibrate(devices[i], now_ms);
     }
 }
 
@@ -189,7 +191,8 @@ static void no_bytes_make_a_decoder_read_out_of_bounds(void **state)
     for (int i = 0; i < 2; i++) {
         device_configure(devices[i], (DeviceSettings){.wheel_mm = 2105, .curve = 1});
         device_steer(devices[i], &(Demand){.target_w = 200});
-        device_connected(devices[i], CHANNEL_BIT(i ? CHANNEL_ANT_TRAINER : CHANNEL_CONTROL_POINT));
+        device_connected(devices[i], CHANNEL_BIT(i ? CHANNEL_ANT_TRAINER : CHANNEL_CONTROL_POINT),
+                         1);
     }
     int frames = 0;
     for (int round = 0; round < 200000; round++) {
@@ -211,11 +214,11 @@ static void no_bytes_make_a_decoder_read_out_of_bounds(void **state)
             ant_frame_encode(&frame, bytes);
         }
         frames += decode_every_way(bytes, size);
-        feed_devices(devices, bytes, size);
+        feed_devices(devices, 1 + round, bytes, size);
     }
     assert_in_range(frames, 30000, 200000);
-    device_destroy(devices[0]);
-    device_destroy(devices[1]);
+    free(devices[0]);
+    free(devices[1]);
     munmap(pages, 3 * page);
 }
 
