@@ -27,7 +27,8 @@ def calls(objects: list[str]) -> Iterator[str]:
                              capture_output=True).stdout
     symbols = re.findall(r"^\S*?/web/(\S+)\.o: +\w* (\w) (\S+)$", listing, re.MULTILINE)
     assert symbols, "no symbols were listed"
-    known = {name for _, kind, name in symbols if kind != "U" and not SYSTEM.fullmatch(name)}
+    known = {name for source, kind, name in symbols
+             if kind != "U" and not (source.startswith("common/") and SYSTEM.fullmatch(name))}
     for interface in (ROOT / "client/platform").glob("*.h"):
         known |= set(re.findall(r"^\w[\w *]*?(\w+)\(", interface.read_text(), re.MULTILINE))
     for source, kind, name in symbols:
