@@ -1,5 +1,8 @@
 /* Decides what to write to a trainer, and when: the opening, then the newest demand, with one
- * command in flight. It reads no clock and does no I/O. */
+ * command in flight. It reads no clock and does no I/O.
+ *
+ * FTMS has no field for weight, so there the slope is scaled from 75 kg to the rider's. A new road
+ * goes out at most twice a second. */
 #pragma once
 
 #include "client/protocols/dialect.h"

@@ -2,7 +2,13 @@
  * no protocol. All zero has seen nothing.
  *
  * A value has to be held until the next arrives, and a stop is noticed only late. Whatever was
- * held for longer than it was ridden becomes a debt, taken off the next watts. */
+ * held for longer than it was ridden becomes a debt, taken off the next watts.
+ *
+ * The packet after a gap settles it. The gap is free if the counter kept its pace, and is taken
+ * off the next watts if the device's clock shows that the cranks stopped. Otherwise it comes out
+ * of an allowance of 10 s a race, and then off the next watts. Without a counter, as on FTMS, a
+ * gap is a silence of over 1.25 s, or one that overruns the usual interval by 0.6 s and is not
+ * followed by a burst of the missing packets. */
 #pragma once
 
 #include "client/protocols/rhythm.h"

@@ -1,6 +1,8 @@
 /* Fixed power that cannot grind a rider to a halt. A trainer answers falling cadence with more
  * force, so the target is eased when the legs slow, and ramps back once they turn again. It reads
- * no clock. All zero is eased, as a start from rest should be. */
+ * no clock. All zero is eased, as a start from rest should be.
+ *
+ * Below 50 rpm it eases to 40%, and at most 100 W; from 65 rpm it ramps back over 6 s. */
 #pragma once
 
 #include "client/protocols/reading.h"

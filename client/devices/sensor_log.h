@@ -1,4 +1,11 @@
-/* The sensor log: one packet a line, as `TIME_MS CHANNEL HEX`. */
+/* The sensor log: one packet a line, as `TIME_MS CHANNEL HEX`.
+ *
+ * The channel is `2ad2`, `2a63`, `2a5b`, `2a37`, `fec-ble`, `ant-fec`, `ant-power`, `ant-hr`,
+ * `ant-speed-cadence`, `ant-speed` or `ant-cadence`. A fourth word numbers a device that shares
+ * its channel, or gives way to another's watts. A replay takes each value from the first device
+ * that has it.
+ *
+ * For example: 1799177400250 2ad2 4402b80bb400fa0096 */
 #pragma once
 
 #include "client/platform/radio.h"

@@ -2,7 +2,11 @@
  *
  * The client has steps, which keep the sensors, the link and the ride going, and a foreground,
  * which is the window or a command. They take turns, so neither needs a lock: steps run only while
- * the foreground is in loop_meanwhile, waits, or asks the display for input. */
+ * the foreground is in loop_meanwhile, waits, or asks the display for input.
+ *
+ * On Linux the steps have one thread, the turn is the only lock, and every driver is a state
+ * machine on that thread. Name look-ups, syncing the journal and building the world's chunks are
+ * background jobs. */
 #pragma once
 
 #include <stdbool.h>

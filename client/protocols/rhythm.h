@@ -3,7 +3,23 @@
  *
  * A power meter counts strokes. A trainer counts its updates, and a bridge may count at any pace
  * beside any cadence. So the pace is learnt from when the counts arrive. A rest can only make a
- * count late, so a faster pace is believed at once, and a slower one only within limits. */
+ * count late, so a faster pace is believed at once, and a slower one only within limits.
+ *
+ * Each count is paid one period. A slower pace takes three even counts, and may be at most a
+ * tenth slower than the fastest three so far, or than the cadence. The slowest that is believed
+ * is one count in three strokes, kept between 3 and 4 s; with no cadence, 2 s.
+ *
+ * Some rides send the same bytes as others, and are credited alike:
+ *
+ * - A rest between every two counts since Paceline started, with repeated watts and no true
+ *   clock: credited as steady pedalling on a slow counter: up to four times its work, until a
+ *   few counts come in a row.
+ * - A coast of under two seconds, on a slow counter or at one packet a second: credited as
+ *   pedalling.
+ * - Sprints too short for two counts of a slow counter, with repeated watts: credited as one
+ *   stroke a count.
+ * - Sprints of two seconds from the start, with repeated watts and no clock: credited at a pace
+ *   up to a quarter out either way, until a longer spell of pedalling. */
 #pragma once
 
 #include "client/protocols/turns.h"

@@ -1,6 +1,8 @@
 /* The frequency at which a crank torque frequency meter (SRM) ticks with no load on it. The meter
  * sends samples of it while the cranks are still, and leaves it to us to subtract. All zero has
- * seen none. */
+ * seen none.
+ *
+ * An SRM's offset is kept, and each rest renews it unless its samples differ by over 6 Hz. */
 #pragma once
 
 #include <stdbool.h>

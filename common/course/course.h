@@ -1,6 +1,9 @@
 /* A road as it is ridden: evenly spaced samples along its centre line. x is east, y is north,
  * and a rider's offset is positive to the right of the direction of travel. A course never
- * changes once built, and course_at uses only exact arithmetic, so a tick may call it. */
+ * changes once built, and course_at uses only exact arithmetic, so a tick may call it.
+ *
+ * A `Course` is a row of evenly spaced samples, so `course_at` takes constant time. They are 1 m
+ * apart on the velodrome and 5 m on roads, or more beyond 1,250 km. */
 #pragma once
 
 #include "common/base/bytes.h"

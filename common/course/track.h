@@ -1,4 +1,20 @@
-/* A line of places as a file gives it, and its cleaning into a course. */
+/* A line of places as a file gives it, and its cleaning into a course.
+ *
+ * What a file may hold, and what becomes of it:
+ *
+ * - Repeated points, points at 0, 0, the scribble of a stop: left out.
+ * - Up to 5 points that leap off the line and back, or lie over 2 km off either end: left out
+ *   (warns).
+ * - Jitter: measured, and wiggles of that size removed.
+ * - Corners: the widest arc within about 4 m, of a radius of 6 m or more.
+ * - A gap of over 100 m between tracks, or 2 km between points: a straight road (warns).
+ * - Ends less than 100 m apart: a loop, with any difference in height spread over the lap (warns
+ *   over 5 m).
+ * - Heights missing, or outside −500 to 9,000 m: interpolated; flat if there are none (warns).
+ * - Heights that leap away and back within 500 m, as over a tunnel: left out (warns).
+ * - A step in height: spread over some 600 m.
+ * - Ripple in the heights: smoothed, but an 80 m wall of 22% keeps its grade.
+ * - Grades over 30%: made longer and less steep (warns). */
 #pragma once
 
 #include "common/base/warnings.h"

@@ -1,4 +1,12 @@
-/* A workout file, in any format that we read: ZWO, ERG, MRC or FIT. */
+/* A workout file, in any format that we read: ZWO, ERG, MRC or FIT.
+ *
+ * What a file may hold, and how it is ridden:
+ *
+ * - A ZWO `Cooldown`: falling, whichever way round its two powers are.
+ * - An FTP that overrides yours: watts from that FTP (warns).
+ * - A step of 0 W, or no targets at all: as written (warns).
+ * - A FIT step that aims at a pulse or a speed: no target (warns).
+ * - A FIT step that ends on the lap button: left out (warns). */
 #pragma once
 
 #include "common/athlete/workout.h"

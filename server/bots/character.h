@@ -1,4 +1,9 @@
-/* The kinds of racer: what each is built like, and how each likes to race. */
+/* The kinds of racer: what each is built like, and how each likes to race.
+ *
+ * A usual sprint is 4.4 W/kg plus 2.6 times threshold, and power is also bounded by threshold +
+ * reserve / 6 s. Of ten bots, three are rouleurs, two each attackers, sprinters and climbers,
+ * and one a wheel-sitter. Within a character, weight varies by up to 8 kg and threshold by up to
+ * 8.5%. */
 #pragma once
 
 /* These values are in race logs. */

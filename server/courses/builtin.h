@@ -1,4 +1,8 @@
-/* The courses compiled into the server. */
+/* The courses compiled into the server.
+ *
+ * The velodrome is indoors, ridden on track bikes, and banked at 12° to 42°. The lake and the
+ * island repeat 475 m of bends (radius 80 m, with one corner of 20 m) and a 700 m straight. The
+ * paper's model is fitted to these figures. */
 #pragma once
 
 #include "common/course/course.h"

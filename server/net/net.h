@@ -1,5 +1,8 @@
 /* The network thread, and the server's one libwebsockets context. It never hashes a password or
- * waits for SQLite: it reaches the club and the races through their queues alone. */
+ * waits for SQLite: it reaches the club and the races through their queues alone.
+ *
+ * Every turn of libwebsockets polls every socket, so in a crowd the network thread takes two
+ * turns a frame: one sends it, and one reads the inputs for the next. */
 #pragma once
 
 #include "server/api/gateway.h"

@@ -1,7 +1,19 @@
 /* A record of a person's last seconds, tick by tick. While their link is stalled, the race goes on
  * with the last watts that it heard. When the late readings arrive, they replace those watts, which
  * is called settling. The ticks are then re-run for this rider alone, who gets the resulting speed
- * and distance. Nobody else's past changes. */
+ * and distance. Nobody else's past changes.
+ *
+ * - Riding again: the rider alone repeats those ticks, with the same bends, shelter and riders
+ *   in the way. A metre further up the road, the shelter is gone.
+ * - The new speed applies at once.
+ * - The new place is reached at once by a rider who gains in a time trial, and at half speed by
+ *   one who loses. In a bunch it is reached at 5% of the speed, where there is room; road that
+ *   is owed to a rider is made up at up to 50% while it is open.
+ * - Lines, and the distance when time is up count all the road that a rider still owes. Road
+ *   that is owed to them counts up to the wheel in front, and up to a second's travel.
+ *
+ * Mean watts and `event trace` show the settled watts. Seconds with a lost link show what was
+ * credited, and are still flagged. */
 #pragma once
 
 #include "server/race/race.h"

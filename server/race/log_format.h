@@ -1,4 +1,27 @@
-/* The bytes of a race log, for the writer and the verifier. docs/simulation.md has the layout. */
+/* The bytes of a race log, for the writer and the verifier.
+ *
+ * A log is the 14 bytes `PACELINE-RACE\n` and then records, in little-endian. Riders appear by
+ * number. Readers skip unknown kinds.
+ *
+ * A record is u8 kind, u32 tick, u32 length, the body, and a u32 CRC-32 of all that came before
+ * in the record. The kinds and their bodies are:
+ *
+ * - 1 header (first): u16 format (1), u16 rules version, u64 seed, u16 laps, u16 capacity, f64
+ *   cut-off, air density, wind east and north, temperature and humidity, u32 duration, u8 bots
+ *   wait, u8 rain, solitary, own clocks, handicap and trainers only, the timing lines (u8 count;
+ *   u8 kind and f64 distance each), then the built course.
+ * - 2 input (as applied): u8 `RaceInputKind`, u16 rider. A join adds u8 bot, f64 mass, bike
+ *   mass, drag area, threshold, reserve and sprint, u8 model and character, and a gate; a gate
+ *   is u32 seconds after the gun and u8 category; power adds u16 watts, u8 cadence, u8 marks (1
+ *   from a trainer, 2 estimated, 4 sensor silent); a nudge adds u8 to the right; a settlement
+ *   adds u16 ticks since the stall began, since the input was measured, and that it stands for.
+ * - 3 positions (each second): u16 riders, then for each: u8 flags, zigzag distance and offset
+ *   in cm, varint cm/s and tenths of W/kg, u8 cadence.
+ * - 4 checkpoint (each minute): u64 hash of the state.
+ * - 5 outcome (as decided): u16 rider, u8 status, 2 unused bytes, u8 marks, f64 time, distance,
+ *   mean and top km/h, mean watts, u8 category and late, u16 stand-ins and f64 their seconds,
+ *   f64 start, finish, offset and km/h at the line, u32 ms at each timing line.
+ * - 6 end (last): u64 hash of the state. */
 #pragma once
 
 #include "server/race/race.h"

@@ -1,7 +1,22 @@
 /* Finds the stalls of one person's link, and places the late readings in race time. The sender's
  * clock says where a late reading belongs, but not what it is worth: that is the span that the next
  * reading vouches for, or else one step of a steady sender, once, in time that has passed. So no
- * order, rate or times stretch a backlog. It reads no clock. */
+ * order, rate or times stretch a backlog. It reads no clock.
+ *
+ * - A stall: an input that is 150 ms overdue, or 600 ms with no input from a client that sends
+ *   no times. Inputs that trickle in more slowly than they were measured use up the same 150 ms.
+ * - A late input counts at its own time, but not later than it arrived. One that is no newer
+ *   than the last stands for nothing.
+ * - What it stands for: the `held_ms` of the next input, up to 600 ms, if `held_w` names its
+ *   watts. Times can move or shorten that span, but not lengthen it, and no two spans overlap.
+ * - From a sender without `held_ms`: it stands for 100 ms, or for the sender's usual interval if
+ *   that is shorter. Gaps of up to 40 ms are closed from an allowance of 100 ms, which takes 10
+ *   s to refill.
+ * - Held watts that no input stands for count as the lowest of the stall, and at most as the
+ *   rider's median of the last 30 s. The stand-in's stay as they were.
+ *
+ * The race thread, which has the clock, places the late inputs. The race gets only tick counts,
+ * as a logged input. A steady delay shifts all of a rider's watts alike, and credits every one. */
 #pragma once
 
 #include "server/race/race.h"

@@ -1,5 +1,13 @@
 /* Everyone on one road. Set riders' controls, then step: each rule reads the places that riders
- * had when the tick began. A step reads no clock and allocates nothing. */
+ * had when the tick began. A step reads no clock and allocates nothing.
+ *
+ * Neighbours, contact, making room and the roadside run at 60 Hz, shelter and groups at 5 Hz,
+ * and steering at 2 Hz. When a person or a sprinter is walled in, the rear rider of the pair
+ * eases, and bots move out of their line.
+ *
+ * Progress is measured along the centre line, so the inside of a bend is no quicker. It is
+ * shorter on the screen, so riders there leave longer gaps, ride further apart, and keep out of
+ * the innermost part of a hairpin. */
 #pragma once
 
 #include "server/sim/groups.h"

@@ -1,5 +1,8 @@
 /* Riders are solid. Each pair of close riders limits how far the two may move in a tick. The
- * limits combine by taking the least, so their order cannot matter, and boxes never overlap. */
+ * limits combine by taking the least, so their order cannot matter, and boxes never overlap.
+ *
+ * A follower brakes to keep 0.15 m + 0.04 s of gap; the watts lost to that are reported as
+ * spare. */
 #pragma once
 
 #include "server/sim/neighbours.h"

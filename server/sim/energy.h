@@ -1,5 +1,9 @@
 /* Slow fatigue, after Ding et al. 2020: work and heat drain a store that rest and drinks refill,
- * and what is left sets the power band. Only bots have it; a person's watts are never scaled. */
+ * and what is left sets the power band. Only bots have it; a person's watts are never scaled.
+ *
+ * Energy E starts at 1, and once down to 0.8 cannot rise above it. The bands begin at E = 0.8,
+ * 0.5, 0.2 and 0. A drink boosts recovery for a time after the stop. A bot drinks at a water
+ * point when E is below 0.95: paper riders stop for 8 s, and racers ride on. */
 #pragma once
 
 #define ENERGY_CAP 0.8 /* once down to this, there is no way back above it in the same race */
