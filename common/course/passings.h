@@ -33,7 +33,7 @@ void passings_forget_after(Passings *passings, double time_s);
 /* How far apart two moments may be when the later one is this old. */
 double passings_spacing_s(double age_s);
 
-/* As the `past` of a snapshot; docs/protocol.md has the layout. Every distance must be known. A
+/* As the `past` of a snapshot; paceline.proto has the layout. Every distance must be known. A
  * large field gets fewer
  * moments. */
 void passings_write(const Passings *passings, Buffer *out);

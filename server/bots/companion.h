@@ -1,7 +1,7 @@
 /* Bots that keep a person company, instead of racing them.
  *
- * Bots that wait: a group 6 s ahead of you starts to ease, down to 60% of your recent W/kg at 20
- * s. Its leader lifts the pace by 12% as you close. */
+ * Bots that wait: a group 6 s ahead of the person starts to ease, down to 60% of their recent
+ * W/kg at 20 s. Its leader lifts the pace by 12% as the person closes. */
 #pragma once
 
 #include "server/bots/tree.h"

@@ -1,5 +1,9 @@
 /* The race thread: steps every race at a drift-free 60 Hz. It touches no socket and no disk, and
- * knows the rest of the server only through these four queues. */
+ * knows the rest of the server only through these four queues.
+ *
+ * Five seconds after the last person is done, the bots ride in as fast as the machine goes, or
+ * are DNF if none is within 100 km or 3 hours of the end. A race of bots alone runs at its usual
+ * pace. */
 #pragma once
 
 #include "common/base/queue.h"

@@ -1,5 +1,8 @@
 /* The stand-in rides for a person whose link is lost. It holds their place in the group, on no more
- * watts than they have recently ridden, and never moves up. */
+ * watts than they have recently ridden, and never moves up.
+ *
+ * The 1.5 s of silence that make a lost link are real time, so a race under a time scale waits
+ * at the line until a rider who has been silent for 10 s of race time is heard or lost. */
 #pragma once
 
 #include "server/sim/bunch.h"

@@ -1,9 +1,9 @@
 /* Shelter: how much of their drag riders save in the wakes of others.
  *
- * A rider ahead at a wheel gap d, and y from the line of the apparent wind, offers `s = 0.37
- * exp(−d/10) exp(−(y / (0.4 + 0.05 d))²)`. Over the best six offers, the drag factor is `f = ∏
- * (1 − 0.65^j s_j)`, and at least 0.30. A close follower takes up to 3% off as well. Down a
- * tight line, f is 0.64, 0.51, 0.46, 0.43. */
+ * A rider ahead at a wheel gap d, and y from the line of the apparent wind, offers
+ *   s = 0.37 exp(−d/10) exp(−(y / (0.4 + 0.05 d))²).
+ * Over the best six offers, the drag factor is f = ∏ (1 − 0.65^j s_j), and at least 0.30. A close
+ * follower takes up to 3% off as well. */
 #pragma once
 
 #include "server/sim/neighbours.h"

@@ -1,4 +1,4 @@
-/* Forces and fatigue; docs/simulation.md has the equations. */
+/* Forces and fatigue; docs/simulation.md and physics.h explain them. */
 #include "server/sim/physics.h"
 
 double physics_weight_share(double grade, double rolling_resistance)

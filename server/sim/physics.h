@@ -1,5 +1,17 @@
 /* The forces on one rider, after Martin et al. 1998, and the critical power model of fatigue.
- * People and bots both pass through these; only exact arithmetic is used. */
+ * People and bots both pass through these; only exact arithmetic is used.
+ *
+ * - ρ: moist air at the race's temperature and humidity and the course's mean elevation. There
+ *   is no wind indoors.
+ * - CdA: 0.70 (0.0276 height^0.725 mass^0.425 + 0.1647), in metres and kilograms; 80% of that on
+ *   a track bike.
+ * - Bike: 8 kg, or 7 kg on a track.
+ * - Crr: the surface's.
+ * - From a standstill: pedalling gives at most 2.5 m/s². Nobody rolls backwards.
+ * - Bends: tyres hold 4 m/s² sideways, or 2.8 in rain, and banking adds to that. Riders brake
+ *   ahead of a bend at about 3 m/s².
+ * - Reserve (W′): 130 J/kg plus 30 s of threshold power. It drains at P − threshold, and refills
+ *   at (threshold − P) × the share spent. It bounds a bot; for a person it is only shown. */
 #pragma once
 
 #include "common/base/maths.h"
