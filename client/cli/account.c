@@ -6,9 +6,7 @@
 #include "client/store/settings.h"
 #include "client/store/tokens.h"
 #include "common/base/log.h"
-#include "common/base/output.h"
 
-#include <stdio.h>
 #include <string.h>
 
 int account_choose_server(Profile profile, const Usage *usage, const char *given,
@@ -115,19 +113,4 @@ Link *account_open(const Usage *usage, const AccountOptions *options, int *exit_
         return link;
     link_destroy(link);
     return NULL;
-}
-
-void account_print(Link *link, bool json)
-{
-    LinkStatus status = link_status(link);
-    char url[ADDRESS_TEXT_SIZE];
-    address_format_url(url, &status.address);
-    if (json)
-        output_json(json_pack("{ss ss so so so}", "server", url, "name", status.name, "mass_kg",
-                              output_rounded(status.body.mass_kg, 1), "height_cm",
-                              output_rounded(status.body.height_cm, 1), "ftp_w",
-                              output_rounded(status.body.ftp_w, 0)));
-    else
-        printf("Logged in to %s as %s (%g kg, %g cm, FTP %g W).\n", status.address.host,
-               status.name, status.body.mass_kg, status.body.height_cm, status.body.ftp_w);
 }

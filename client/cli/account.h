@@ -41,8 +41,6 @@ Link *account_open(const Usage *usage, const AccountOptions *options, int *exit_
 bool account_log_in(Profile profile, Link *link, const char *user, Error *err);
 /* Waits for a request that logs in, destroys it, and stores the login. */
 bool account_finish_login(Profile profile, Link *link, LinkRequest *request, Error *err);
-/* Says who is logged in where. */
-void account_print(Link *link, bool json);
 
 /* Until the request has ended. Returns whether it is done. */
 bool account_wait(LinkRequest *request, Error *err);

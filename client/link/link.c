@@ -2,7 +2,6 @@
  * time, so that each sees what the one before has done, such as logging in. */
 #include "client/link/wire_link.h"
 
-#include "client/link/answer.h"
 #include "client/platform/loop.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"

@@ -14,6 +14,10 @@ LinkRequest *link_submit(Link *link, Wire__Request *message, Wire__Reply__BodyCa
                 WIRE__REPLY__BODY_##REPLY)
 /* NULL unless the request is done. */
 const Wire__Reply *link_request_reply(LinkRequest *request);
+/* Fills an empty answer, which is to be freed even after a failure. */
+bool answer_read(const Wire__Reply *reply, int64_t now_ms, LinkAnswer *answer, Error *err);
+void answer_free(LinkAnswer *answer);
+
 /* Replaces an input that has not left yet: a slow link never builds up old watts. */
 void link_send_input(Link *link, const Wire__Input *input);
 /* Behind those before it, and never replaced. */

@@ -8,7 +8,8 @@
 
 enum { SHORTS = 0x22252F, TYRE = 0x1B1C22, STEEL = 0x9A9FAA, HAIR = 0x6A4226 };
 
-Colour kit_dye(int dye)
+/* For any dye but DYE_AUTOMATIC. */
+static Colour kit_dye(int dye)
 {
     static const Colour dyes[DYE_COUNT] = {
         0,           COLOUR_YOU,  0xD6332F, COLOUR_PINK,   COLOUR_VIOLET, COLOUR_NAVY,

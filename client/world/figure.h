@@ -25,8 +25,6 @@ typedef struct {
 
 /* Unless you choose otherwise, your own rider wears a colour that no bot has. */
 Kit kit_of(RiderNumber rider, bool you, Look look);
-/* For any dye but DYE_AUTOMATIC. */
-Colour kit_dye(int dye);
 void figure_build(FigureDetail detail, Mesh *mesh);
 /* A disc of radius 1 on BONE_SHADOW. */
 void figure_build_shadow(Mesh *mesh);

@@ -1,7 +1,7 @@
 /* Everything in the hall is a profile swept round the track, so it fits any oval. */
 #include "client/world/hall.h"
 
-#include "client/world/roadway.h"
+#include "client/world/venue_shapes.h"
 #include "common/base/memory.h"
 
 enum { TRACK_STEPS = 200, BAYS = 50, TIERS = 7, PLANKS = 12 };
@@ -200,7 +200,7 @@ void hall_build(const RoadCurve *road, Mesh *mesh)
         add_track_step(&a, &b, i, mesh);
         add_trackside(&hall, &a, &b, i, mesh);
     }
-    roadway_build_line(road, 0, mesh);
+    venue_shapes_build_line(road, 0, mesh);
     for (int bay = 0; bay < BAYS; bay++) {
         HallSection a = cut_at(road, (double)bay / BAYS, mesh->origin);
         HallSection b = cut_at(road, (bay + 1.0) / BAYS, mesh->origin);

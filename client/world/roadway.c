@@ -120,26 +120,6 @@ static void add_step(const CrossSection *from, const CrossSection *to, int step,
     }
 }
 
-void roadway_build_line(const RoadCurve *road, double distance_m, Mesh *mesh)
-{
-    static const double SQUARE_M = 0.4;
-    double half_width_m = road_curve_frame(road, distance_m).half_width_m;
-    int squares = (int)ceil(2 * half_width_m / SQUARE_M);
-    for (int row = 0; row < 2; row++)
-        for (int i = 0; i < squares; i++) {
-            vec3s corners[4];
-            for (int k = 0; k < 4; k++) {
-                int ahead = row + k / 2;
-                int across = i + (k == 1 || k == 2);
-                Position place = road_curve_position(road, distance_m + ahead * SQUARE_M,
-                                                     half_width_m * (2.0 * across / squares - 1));
-                corners[k] = vec_step(position_from(place, mesh->origin), UP, 0.015);
-            }
-            mesh_quad(mesh, corners[0], corners[1], corners[2], corners[3], UP,
-                      (row + i) % 2 ? COLOUR_INK : COLOUR_PAINT);
-        }
-}
-
 void roadway_build(const Land *land, double from_m, double to_m, bool detailed, Mesh *mesh)
 {
     int steps =

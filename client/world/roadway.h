@@ -6,5 +6,3 @@
 
 /* Adds the stretch between two distances. Without detail it has longer steps and no posts. */
 void roadway_build(const Land *land, double from_m, double to_m, bool detailed, Mesh *mesh);
-/* A line of chequers across the road, in or out of doors. */
-void roadway_build_line(const RoadCurve *road, double distance_m, Mesh *mesh);

@@ -1,6 +1,5 @@
 #include "client/world/venue_shapes.h"
 
-#include "client/world/roadway.h"
 #include "client/world/signs.h"
 #include "common/base/memory.h"
 
@@ -121,6 +120,26 @@ static void add_last_kilometre(const ChunkSpan *span)
         add_arch(span, length_m - 1000, "1 KM", COLOUR_MARKER);
 }
 
+void venue_shapes_build_line(const RoadCurve *road, double distance_m, Mesh *mesh)
+{
+    static const double SQUARE_M = 0.4;
+    double half_width_m = road_curve_frame(road, distance_m).half_width_m;
+    int squares = (int)ceil(2 * half_width_m / SQUARE_M);
+    for (int row = 0; row < 2; row++)
+        for (int i = 0; i < squares; i++) {
+            vec3s corners[4];
+            for (int k = 0; k < 4; k++) {
+                int ahead = row + k / 2;
+                int across = i + (k == 1 || k == 2);
+                Position place = road_curve_position(road, distance_m + ahead * SQUARE_M,
+                                                     half_width_m * (2.0 * across / squares - 1));
+                corners[k] = vec_step(position_from(place, mesh->origin), UP, 0.015);
+            }
+            mesh_quad(mesh, corners[0], corners[1], corners[2], corners[3], UP,
+                      (row + i) % 2 ? COLOUR_INK : COLOUR_PAINT);
+        }
+}
+
 void venue_shapes_build(const Land *land, double from_m, double to_m, bool detailed, Mesh *mesh)
 {
     ChunkSpan span = {land, from_m, to_m, mesh};
@@ -133,7 +152,7 @@ void venue_shapes_build(const Land *land, double from_m, double to_m, bool detai
         if (!is_water && holds(&span, venue->line_m))
             add_arch(&span, venue->line_m, DRESS[venue->kind].word, DRESS[venue->kind].colour);
         if (venue->kind <= VENUE_FINISH && holds(&span, venue->line_m))
-            roadway_build_line(&land->road, venue->line_m, mesh);
+            venue_shapes_build_line(&land->road, venue->line_m, mesh);
         for (int side = -1; side <= 1; side += 2) {
             if (venue->has_apron[side > 0] && !is_water)
                 add_barriers(&span, venue, side, detailed);

@@ -11,3 +11,5 @@
 
 /* Adds all that stands between two distances. */
 void venue_shapes_build(const Land *land, double from_m, double to_m, bool detailed, Mesh *mesh);
+/* A line of chequers across the road, in or out of doors. */
+void venue_shapes_build_line(const RoadCurve *road, double distance_m, Mesh *mesh);
