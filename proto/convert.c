@@ -38,12 +38,12 @@ void wire_pack(const ProtobufCMessage *message, Buffer *out)
 typedef struct {
     Arena *arena;
     size_t bytes_left;
-} Budget;
+} UnpackBudget;
 
 static void *allocate_within(void *context, size_t size)
 {
     enum { OVERHEAD_BYTES = 32 };
-    Budget *budget = context;
+    UnpackBudget *budget = context;
     if (size + OVERHEAD_BYTES > budget->bytes_left)
         return NULL;
     budget->bytes_left -= size + OVERHEAD_BYTES;
@@ -59,8 +59,8 @@ void *wire_unpack(Arena *arena, const ProtobufCMessageDescriptor *descriptor, co
                   size_t size)
 {
     /* The standings of the largest series are a million small messages. */
-    Budget budget = {arena,
-                     (descriptor == &wire__reply__descriptor ? 16 : 2) * (size_t)MESSAGE_MAX_BYTES};
+    UnpackBudget budget = {arena, (descriptor == &wire__reply__descriptor ? 16 : 2) *
+                                      (size_t)MESSAGE_MAX_BYTES};
     ProtobufCAllocator allocator = {allocate_within, leave_to_the_arena, &budget};
     return protobuf_c_message_unpack(descriptor, &allocator, size, bytes);
 }

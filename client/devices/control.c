@@ -103,8 +103,7 @@ static void settle_order(Control *control, CommandResult result, int64_t now_ms)
     control->trouble = result == COMMAND_UNSUPPORTED     ? CONTROL_UNSUPPORTED
                        : result == COMMAND_NOT_PERMITTED ? CONTROL_DENIED
                                                          : CONTROL_FAILING;
-    if (result !=
-        COMMAND_UNANSWERED) /* it may be obeying mutely, and has been waited for already */
+    if (result != COMMAND_UNANSWERED) /* it may obey without answering */
         control->retry_ms = now_ms + CONTROL_RETRY_MS;
     control->gave_up = control->leaving;
 }

@@ -40,7 +40,7 @@ static int current_ms(const Credit *credit)
     return (int)greater(interval_ms(credit), USUAL_INTERVAL_MS) + JITTER_MS;
 }
 
-/* A rider who keeps stopping gets no benefit of the doubt. */
+/* A rider who keeps stopping gets no allowance for gaps. */
 static bool is_steady(const Credit *credit)
 {
     return !credit->has_stopped || credit->packet_ms - credit->run_began_ms >= STEADY_MS;

@@ -52,7 +52,7 @@ Device *device_create(const char *name, SensorLog *log);
 void device_configure(Device *device, DeviceSettings settings);
 SensorReading device_read(Device *device, int64_t now_ms);
 DeviceStatus device_status(Device *device, int64_t now_ms);
-/* A trainer is left alone until it is given a demand. NULL lets go of it, flat. */
+/* A trainer is left alone until it is given a demand. NULL sets a flat road and lets go. */
 void device_steer(Device *device, const Demand *demand);
 void device_start_race(Device *device);
 /* Does nothing unless its status says that it can. */
@@ -70,7 +70,8 @@ void device_lost(Device *device, const char *cause, int64_t now_ms);
 /* `name` may be empty. */
 void device_describe(Device *device, const char *name, int signal_pct);
 void device_take_packet(Device *device, RadioPacket packet, int64_t now_ms);
-/* True if `out` is to be written now, and its fate then told. Ask in every step. */
+/* True if `out` is to be written now; device_written then says whether it arrived. Ask in every
+ * step. */
 bool device_next_write(Device *device, int64_t now_ms, RadioOrder *out);
 void device_written(Device *device, bool arrived, int64_t now_ms);
 /* It has measured nothing for so long that connecting afresh is the best hope. */

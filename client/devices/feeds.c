@@ -171,7 +171,7 @@ static SensorsStatus made_up_status(const Feed *feed)
     return status;
 }
 
-/* From 0, which is all well, upwards; -1 for a device whose absence costs no race. */
+/* 0 if all is well, and higher for worse trouble; -1 for a device that a race can do without. */
 static int urgency_of(const Feeds *feeds, const Feed *feed, DeviceStatus *device)
 {
     SensorRoles roles = feed->source.roles & (device->offers ? device->offers : ROLES_ALL);

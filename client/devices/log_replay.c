@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Threads may write their lines slightly out of turn. Further back is another ride. */
+/* Lines may be slightly out of order. A larger step back in time begins another ride. */
 enum { LINE_SIZE = 2 * SENSOR_PACKET_MAX + 128, OUT_OF_TURN_MS = 1000 };
 
 #define TIME_MAX_MS 1e15
@@ -29,7 +29,7 @@ typedef struct {
     Meter meters[SENSOR_LOG_RANKS + 1];
     bool is_used[SENSOR_LOG_RANKS + 1];
     int64_t now_ms;
-} Replay;
+} LogReplay;
 
 static bool parse_words(char *line, Packet *out, Error *err)
 {
@@ -80,7 +80,7 @@ static bool parse_line(const char *text, size_t length, Packet *out, Error *err)
     return parse_words(line, out, err);
 }
 
-static SensorReading play(Replay *replay, const Packet *packet)
+static SensorReading play(LogReplay *replay, const Packet *packet)
 {
     if (packet->time_ms < replay->now_ms - OUT_OF_TURN_MS) {
         memset(replay->is_used, 0, sizeof replay->is_used);
@@ -105,7 +105,7 @@ static SensorReading play(Replay *replay, const Packet *packet)
 }
 
 /* With no `replay`, it only checks. */
-static bool walk(const char *text, Replay *replay, ReplayedLine *each, void *context, Error *err)
+static bool walk(const char *text, LogReplay *replay, ReplayedLine *each, void *context, Error *err)
 {
     Packet packet = {0};
     for (int number = 1; *text; number++) {
@@ -132,7 +132,7 @@ bool log_replay(const char *text, size_t size, const SensorSetup *setup, Replaye
         return error_set(err, ERR_MALFORMED, "it is not text, so it is not a sensor log");
     if (!walk(text, NULL, NULL, NULL, err))
         return false;
-    Replay *replay = memory_zeroed(1, sizeof *replay);
+    LogReplay *replay = memory_zeroed(1, sizeof *replay);
     replay->setup = setup;
     walk(text, replay, each, context, NULL);
     free(replay);

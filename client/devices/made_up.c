@@ -25,9 +25,9 @@ SensorReading made_up_replay(const Activity *activity, double race_time_s)
     Merge merge = {0};
     for (int at_s = clamp_int(now_s - MERGE_EXPIRY_MS / 1000, 0, now_s); at_s <= now_s; at_s++) {
         const ActivitySample *sample = &activity->samples[at_s];
-        merge_put(&merge, QUANTITY_POWER, sample->power_w, at_s * 1000);
-        merge_put(&merge, QUANTITY_CADENCE, sample->cadence_rpm, at_s * 1000);
-        merge_put(&merge, QUANTITY_HEART_RATE, sample->heart_rate_bpm, at_s * 1000);
+        merge_put(&merge, METRIC_POWER, sample->power_w, at_s * 1000);
+        merge_put(&merge, METRIC_CADENCE, sample->cadence_rpm, at_s * 1000);
+        merge_put(&merge, METRIC_HEART_RATE, sample->heart_rate_bpm, at_s * 1000);
     }
     return merge_read(&merge, now_s * 1000);
 }

@@ -6,37 +6,37 @@
 
 static const struct {
     double low, high;
-} plausible[QUANTITY_COUNT] = {
-    [QUANTITY_POWER] = {-POWER_MAX_W, POWER_MAX_W}, /* back-pedalling reads negative */
-    [QUANTITY_CADENCE] = {0, 250},
-    [QUANTITY_HEART_RATE] = {1, 250}, /* 0 and 255 mean that there is no strap */
-    [QUANTITY_SPEED] = {0, 130},
+} plausible[METRIC_COUNT] = {
+    [METRIC_POWER] = {-POWER_MAX_W, POWER_MAX_W}, /* back-pedalling reads negative */
+    [METRIC_CADENCE] = {0, 250},
+    [METRIC_HEART_RATE] = {1, 250}, /* 0 and 255 mean that there is no strap */
+    [METRIC_SPEED] = {0, 130},
 };
 
-bool merge_put(Merge *merge, Quantity quantity, double value, int64_t now_ms)
+bool merge_put(Merge *merge, Metric metric, double value, int64_t now_ms)
 {
-    if (!(value >= plausible[quantity].low && value <= plausible[quantity].high))
+    if (!(value >= plausible[metric].low && value <= plausible[metric].high))
         return false;
-    merge->values[quantity] = greater(value, 0);
-    merge->expires_ms[quantity] = now_ms + MERGE_EXPIRY_MS;
+    merge->values[metric] = greater(value, 0);
+    merge->expires_ms[metric] = now_ms + MERGE_EXPIRY_MS;
     return true;
 }
 
-static bool fresh(const Merge *merge, Quantity quantity, int64_t now_ms, double *out)
+static bool fresh(const Merge *merge, Metric metric, int64_t now_ms, double *out)
 {
-    if (now_ms >= merge->expires_ms[quantity])
+    if (now_ms >= merge->expires_ms[metric])
         return false;
-    *out = merge->values[quantity];
+    *out = merge->values[metric];
     return true;
 }
 
 SensorReading merge_read(const Merge *merge, int64_t now_ms)
 {
     SensorReading reading = {0};
-    reading.has_power = fresh(merge, QUANTITY_POWER, now_ms, &reading.power_w);
-    reading.has_cadence = fresh(merge, QUANTITY_CADENCE, now_ms, &reading.cadence_rpm);
-    reading.has_heart_rate = fresh(merge, QUANTITY_HEART_RATE, now_ms, &reading.heart_rate_bpm);
-    reading.has_speed = fresh(merge, QUANTITY_SPEED, now_ms, &reading.speed_kmh);
+    reading.has_power = fresh(merge, METRIC_POWER, now_ms, &reading.power_w);
+    reading.has_cadence = fresh(merge, METRIC_CADENCE, now_ms, &reading.cadence_rpm);
+    reading.has_heart_rate = fresh(merge, METRIC_HEART_RATE, now_ms, &reading.heart_rate_bpm);
+    reading.has_speed = fresh(merge, METRIC_SPEED, now_ms, &reading.speed_kmh);
     return reading;
 }
 

@@ -7,22 +7,16 @@
 /* Outlasts one missed packet at the usual 1 Hz, and still gives 0 W within 3 s. */
 enum { MERGE_EXPIRY_MS = 2500 };
 
-typedef enum {
-    QUANTITY_POWER,
-    QUANTITY_CADENCE,
-    QUANTITY_HEART_RATE,
-    QUANTITY_SPEED,
-    QUANTITY_COUNT
-} Quantity;
+typedef enum { METRIC_POWER, METRIC_CADENCE, METRIC_HEART_RATE, METRIC_SPEED, METRIC_COUNT } Metric;
 
 /* The latest values of one source. All zero is empty. */
 typedef struct {
-    double values[QUANTITY_COUNT];
-    int64_t expires_ms[QUANTITY_COUNT];
+    double values[METRIC_COUNT];
+    int64_t expires_ms[METRIC_COUNT];
 } Merge;
 
 /* A value that no rider can produce is dropped: false, and the one before is not prolonged. */
-bool merge_put(Merge *merge, Quantity quantity, double value, int64_t now_ms);
+bool merge_put(Merge *merge, Metric metric, double value, int64_t now_ms);
 SensorReading merge_read(const Merge *merge, int64_t now_ms);
 /* Fills what `reading` lacks from a source of lower rank. Measured watts displace bridged ones,
  * and those an estimate. */

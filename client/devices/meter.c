@@ -10,24 +10,24 @@
 
 enum { CADENCE_MAX_RPM = 250, WHEEL_MAX_RPM = 1000 };
 
-/* One packet on its way in. */
+/* Where the values of the packet that is being decoded go. */
 typedef struct {
     Meter *meter;
     Stream *stream;
     int64_t now_ms;
-} Arrival;
+} Incoming;
 
 Meter meter_make(int wheel_mm, int curve)
 {
     return (Meter){.wheel_mm = wheel_mm, .curve = curve, .battery_pct = -1};
 }
 
-static void put(Arrival at, Quantity quantity, double value)
+static void put(Incoming at, Metric metric, double value)
 {
-    merge_put(&at.stream->values, quantity, value, at.now_ms);
+    merge_put(&at.stream->values, metric, value, at.now_ms);
 }
 
-static void put_power(Arrival at, double power_w, Strokes strokes)
+static void put_power(Incoming at, double power_w, Strokes strokes)
 {
     if (!at.stream->measures_power)
         at.stream->credit = (Credit){0}; /* it may hold estimates */
@@ -36,35 +36,35 @@ static void put_power(Arrival at, double power_w, Strokes strokes)
 }
 
 /* Call it after put_power: a speed stands in for watts only where there never were any. */
-static void put_speed(Arrival at, double speed_kmh)
+static void put_speed(Incoming at, double speed_kmh)
 {
-    if (!merge_put(&at.stream->values, QUANTITY_SPEED, speed_kmh, at.now_ms))
+    if (!merge_put(&at.stream->values, METRIC_SPEED, speed_kmh, at.now_ms))
         return;
     if (at.meter->curve && !at.stream->measures_power)
         credit_put(&at.stream->credit, curve_power_w(at.meter->curve, speed_kmh), (Strokes){0},
                    at.now_ms);
 }
 
-static void put_battery(Arrival at, int percent)
+static void put_battery(Incoming at, int percent)
 {
     if (percent >= 0)
         at.meter->battery_pct = percent;
 }
 
-static void take_cycling(Arrival at, CyclingData data, uint32_t wheel_mask, double wheel_clock_hz)
+static void take_cycling(Incoming at, CyclingData data, uint32_t wheel_mask, double wheel_clock_hz)
 {
     Stream *stream = at.stream;
     Strokes strokes = {0};
     if (data.crank.present) {
         TurnsKind kind = {UINT16_MAX, 1024, CADENCE_MAX_RPM};
         /* A trainer measures at its flywheel, and only guesses at the cranks. */
-        Tally tally = tally_of_turns(&stream->crank, kind, data.crank, at.now_ms);
-        tally.has_power = data.has_power;
-        tally.power_w = data.power_w;
+        CounterReport report = rhythm_report_of_turns(&stream->crank, kind, data.crank, at.now_ms);
+        report.has_power = data.has_power;
+        report.power_w = data.power_w;
         if (!data.wheel.present)
-            strokes = rhythm_take(&stream->rhythm, tally, at.now_ms);
+            strokes = rhythm_take(&stream->rhythm, report, at.now_ms);
         if (stream->crank.has_rate)
-            put(at, QUANTITY_CADENCE, stream->crank.rpm);
+            put(at, METRIC_CADENCE, stream->crank.rpm);
     }
     if (data.has_power)
         put_power(at, data.power_w, strokes);
@@ -76,26 +76,26 @@ static void take_cycling(Arrival at, CyclingData data, uint32_t wheel_mask, doub
     }
 }
 
-static void take_bike_data(Arrival at, FtmsBikeData data)
+static void take_bike_data(Incoming at, FtmsBikeData data)
 {
     if (data.present[FTMS_POWER_W])
         put_power(at, data.values[FTMS_POWER_W], (Strokes){0});
     if (data.present[FTMS_CADENCE_RPM])
-        put(at, QUANTITY_CADENCE, data.values[FTMS_CADENCE_RPM]);
+        put(at, METRIC_CADENCE, data.values[FTMS_CADENCE_RPM]);
     if (data.present[FTMS_HEART_RATE_BPM])
-        put(at, QUANTITY_HEART_RATE, data.values[FTMS_HEART_RATE_BPM]);
+        put(at, METRIC_HEART_RATE, data.values[FTMS_HEART_RATE_BPM]);
     if (data.present[FTMS_SPEED_KMH])
         put_speed(at, data.values[FTMS_SPEED_KMH]);
 }
 
-static void put_effort(Arrival at, AntEffort effort)
+static void put_effort(Incoming at, AntEffort effort)
 {
-    put(at, QUANTITY_CADENCE, effort.cadence_rpm);
+    put(at, METRIC_CADENCE, effort.cadence_rpm);
     if (effort.has_power)
         put_power(at, effort.power_w, effort.strokes);
 }
 
-static void take_ant_power(Arrival at, const uint8_t page[ANT_PAGE_SIZE])
+static void take_ant_power(Incoming at, const uint8_t page[ANT_PAGE_SIZE])
 {
     int offset_hz = ant_decode_offset_hz(page);
     put_effort(at, offset_hz > 0
@@ -105,14 +105,14 @@ static void take_ant_power(Arrival at, const uint8_t page[ANT_PAGE_SIZE])
         zero_offset_end_rest(&at.stream->ant.offset);
 }
 
-static void take_fec(Arrival at, FecPage page)
+static void take_fec(Incoming at, FecPage page)
 {
     AntPower power = {0};
     if (page.number == FEC_GENERAL) {
-        put(at, QUANTITY_HEART_RATE, page.general.heart_rate_bpm);
+        put(at, METRIC_HEART_RATE, page.general.heart_rate_bpm);
         put_speed(at, page.general.speed_mps * KMH_PER_MPS);
     } else if (page.number == FEC_TRAINER) {
-        put(at, QUANTITY_CADENCE, page.trainer.cadence_rpm);
+        put(at, METRIC_CADENCE, page.trainer.cadence_rpm);
         if (page.trainer.power_w >= 0)
             power = (AntPower){.page = ANT_PAGE_POWER,
                                .events = page.trainer.events,
@@ -123,11 +123,11 @@ static void take_fec(Arrival at, FecPage page)
     put_effort(at, ant_power_take(&at.stream->ant, power, at.now_ms));
 }
 
-static void take_page(Arrival at, Channel channel, const uint8_t page[ANT_PAGE_SIZE])
+static void take_page(Incoming at, Channel channel, const uint8_t page[ANT_PAGE_SIZE])
 {
     switch (channel) {
     case CHANNEL_ANT_HEART_RATE:
-        put(at, QUANTITY_HEART_RATE, ant_decode_heart_rate(page).rate_bpm);
+        put(at, METRIC_HEART_RATE, ant_decode_heart_rate(page).rate_bpm);
         put_battery(at, ant_decode_heart_rate(page).battery_pct);
         break;
     case CHANNEL_ANT_SPEED_CADENCE:
@@ -165,7 +165,7 @@ bool meter_page(Channel channel, const uint8_t *bytes, size_t size, uint8_t out[
 
 void meter_take(Meter *meter, Channel channel, const uint8_t *bytes, size_t size, int64_t now_ms)
 {
-    Arrival at = {.meter = meter, .now_ms = now_ms};
+    Incoming at = {.meter = meter, .now_ms = now_ms};
     if (channel == CHANNEL_BATTERY)
         put_battery(at, cycling_decode_battery(bytes, size));
     if (channel >= CHANNEL_MEASUREMENT_COUNT)
@@ -183,7 +183,7 @@ void meter_take(Meter *meter, Channel channel, const uint8_t *bytes, size_t size
     } else if (channel == CHANNEL_HEART_RATE) {
         HeartData heart = cycling_decode_heart_rate(bytes, size);
         if (heart.present && (heart.has_contact || !heart.senses_contact))
-            put(at, QUANTITY_HEART_RATE, heart.rate_bpm);
+            put(at, METRIC_HEART_RATE, heart.rate_bpm);
     }
 }
 

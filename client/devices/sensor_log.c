@@ -42,7 +42,8 @@ static bool ranks_first(SensorLog *log, int rank, Channel channel)
     int best = log->best_ranks[channel];
     if (best == 0 || rank < best)
         log->best_ranks[channel] = rank;
-    /* A replay takes unnumbered watts in the order of their channels, so that must be right too. */
+    /* A replay prefers watts without a rank by their channel, so a rank is also written where that
+     * would pick the wrong device. */
     for (Channel later = channel + 1; gives_power(channel) && later < CHANNEL_MEASUREMENT_COUNT;
          later++)
         if (gives_power(later) && log->best_ranks[later] && log->best_ranks[later] < rank)

@@ -2,7 +2,7 @@
 
 #include "client/link/wire_link.h"
 
-/* The way up may have failed a little before the way down. */
+/* Sending may have failed this long before receiving did. */
 enum { DOUBTED_MS = 1000 };
 
 void effort_log_add(EffortLog *log, Effort effort)

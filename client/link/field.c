@@ -25,21 +25,21 @@
 #define DRIFT_MAX 0.1
 #define FADE_MAX_M 10.0 /* a larger error is no bad guess: the rider has been moved */
 
-enum { HISTORY = 16 };
+enum { STATES_KEPT = 16 };
 
 typedef struct {
     const char *name;
     bool bot;
     Look look;
-    RiderState states[HISTORY]; /* oldest first */
+    RiderState states[STATES_KEPT]; /* oldest first */
     int state_count;
     double error_m, offset_error_m; /* what was drawn, less the truth, at error_s */
     double error_s;
-} Track;
+} RiderHistory;
 
 struct Field {
     double time_scale, delay_s;
-    Track *tracks; /* by number, from 1 */
+    RiderHistory *histories; /* by number, from 1 */
     size_t capacity;
     int highest;
     Arena names;
@@ -67,30 +67,31 @@ void field_destroy(Field *field)
         return;
     arena_free(&field->names);
     passings_free(&field->passings);
-    free(field->tracks);
+    free(field->histories);
     free(field);
 }
 
-static Track *track_for(Field *field, uint32_t number)
+static RiderHistory *history_for(Field *field, uint32_t number)
 {
     if (number < 1 || number > RACE_RIDERS_MAX)
         return NULL;
-    field->tracks = memory_reserve(field->tracks, &field->capacity, number, sizeof(Track));
+    field->histories =
+        memory_reserve(field->histories, &field->capacity, number, sizeof(RiderHistory));
     while (field->highest < (int)number)
-        field->tracks[field->highest++] = (Track){.name = ""};
-    return &field->tracks[number - 1];
+        field->histories[field->highest++] = (RiderHistory){.name = ""};
+    return &field->histories[number - 1];
 }
 
 void field_introduce(Field *field, uint32_t number, const char *name, bool bot, Look look)
 {
-    Track *track = track_for(field, number);
-    if (!track)
+    RiderHistory *history = history_for(field, number);
+    if (!history)
         return;
     char clean[NAME_SIZE];
-    if (strcmp(text_copy_clean(clean, sizeof clean, name), track->name) != 0)
-        track->name = arena_text(&field->names, clean);
-    track->bot = bot;
-    track->look = look;
+    if (strcmp(text_copy_clean(clean, sizeof clean, name), history->name) != 0)
+        history->name = arena_text(&field->names, clean);
+    history->bot = bot;
+    history->look = look;
 }
 
 static double since_arrival_s(const Field *field, int64_t now_ms)
@@ -118,14 +119,14 @@ static double state_time_s(const RiderState *state)
 }
 
 /* Where the snapshots alone put a rider. */
-static FieldRider interpolate(const Field *field, const Track *track, double time_s)
+static FieldRider interpolate(const Field *field, const RiderHistory *history, double time_s)
 {
-    int before = track->state_count - 1;
-    while (before > 0 && state_time_s(&track->states[before]) > time_s)
+    int before = history->state_count - 1;
+    while (before > 0 && state_time_s(&history->states[before]) > time_s)
         before--;
-    const RiderState *from = &track->states[before], *to = from;
+    const RiderState *from = &history->states[before], *to = from;
     double since_s = time_s - state_time_s(from), share = 0, carried_s = 0;
-    if (since_s >= 0 && before + 1 < track->state_count) {
+    if (since_s >= 0 && before + 1 < history->state_count) {
         to = from + 1;
         share = since_s / (state_time_s(to) - state_time_s(from));
     } else {
@@ -135,9 +136,9 @@ static FieldRider interpolate(const Field *field, const Track *track, double tim
     double distance_cm = lerp(from->distance_cm, to->distance_cm, share);
     return (FieldRider){
         .number = from->number,
-        .name = track->name,
-        .bot = track->bot,
-        .look = track->look,
+        .name = history->name,
+        .bot = history->bot,
+        .look = history->look,
         .distance_m = (distance_cm + carried_s * from->speed_cmps) / 100,
         .offset_m = lerp(from->offset_cm, to->offset_cm, share) / 100,
         .speed_mps = lerp(from->speed_cmps, to->speed_cmps, share) / 100,
@@ -155,24 +156,25 @@ static void note_moment(Field *field)
         (passings->count && field->newest_s < passings->moments[passings->count - 1].time_s + 1))
         return;
     float *distances_m = passings_add(passings, field->newest_s, field->highest);
-    for (const Track *track = field->tracks; track < field->tracks + field->highest; track++)
-        if (track->state_count)
-            distances_m[track - field->tracks] =
-                (float)interpolate(field, track, field->newest_s).distance_m;
+    for (const RiderHistory *history = field->histories;
+         history < field->histories + field->highest; history++)
+        if (history->state_count)
+            distances_m[history - field->histories] =
+                (float)interpolate(field, history, field->newest_s).distance_m;
     field->passings_version++;
 }
 
-/* The moments since a rider was last sent had only a guess. */
-static void correct_moments(Field *field, const Track *track)
+/* Moments since a rider was last sent hold a guessed place; this puts in the true one. */
+static void correct_moments(Field *field, const RiderHistory *history)
 {
-    int index = (int)(track - field->tracks);
-    for (size_t i = field->passings.count; track->state_count > 1 && i-- > 0;) {
+    int index = (int)(history - field->histories);
+    for (size_t i = field->passings.count; history->state_count > 1 && i-- > 0;) {
         Moment *moment = &field->passings.moments[i];
-        if (moment->time_s <= state_time_s(&track->states[track->state_count - 2]))
+        if (moment->time_s <= state_time_s(&history->states[history->state_count - 2]))
             return;
         if (index < moment->rider_count)
             moment->distances_m[index] =
-                (float)interpolate(field, track, moment->time_s).distance_m;
+                (float)interpolate(field, history, moment->time_s).distance_m;
     }
 }
 
@@ -196,40 +198,40 @@ void field_tick(Field *field, uint32_t tick, RacePhase phase, int64_t now_ms)
     field->started = true;
 }
 
-static FieldRider drawn(const Field *field, const Track *track, double time_s)
+static FieldRider drawn(const Field *field, const RiderHistory *history, double time_s)
 {
-    FieldRider rider = interpolate(field, track, time_s);
-    double left = clamp(1 - (time_s - track->error_s) / FADE_S, 0, 1);
-    rider.distance_m += left * track->error_m;
-    rider.offset_m += left * track->offset_error_m;
+    FieldRider rider = interpolate(field, history, time_s);
+    double left = clamp(1 - (time_s - history->error_s) / FADE_S, 0, 1);
+    rider.distance_m += left * history->error_m;
+    rider.offset_m += left * history->offset_error_m;
     return rider;
 }
 
-static void remember(Track *track, const RiderState *state)
+static void remember(RiderHistory *history, const RiderState *state)
 {
     /* In the pen and in a pause, one tick is sent again and again. */
-    while (track->state_count && track->states[track->state_count - 1].tick >= state->tick)
-        track->state_count--;
-    if (track->state_count == HISTORY)
-        memmove(track->states, track->states + 1, --track->state_count * sizeof *state);
-    track->states[track->state_count++] = *state;
+    while (history->state_count && history->states[history->state_count - 1].tick >= state->tick)
+        history->state_count--;
+    if (history->state_count == STATES_KEPT)
+        memmove(history->states, history->states + 1, --history->state_count * sizeof *state);
+    history->states[history->state_count++] = *state;
 }
 
 void field_place(Field *field, const RiderState *state)
 {
-    Track *track = track_for(field, state->number);
-    if (!track)
+    RiderHistory *history = history_for(field, state->number);
+    if (!history)
         return;
-    bool smooth = track->state_count && !field->jumped && field->phase != PHASE_PEN;
-    FieldRider was = smooth ? drawn(field, track, field->clock_s) : (FieldRider){0};
-    remember(track, state);
-    correct_moments(field, track);
-    FieldRider is = interpolate(field, track, field->clock_s);
+    bool smooth = history->state_count && !field->jumped && field->phase != PHASE_PEN;
+    FieldRider was = smooth ? drawn(field, history, field->clock_s) : (FieldRider){0};
+    remember(history, state);
+    correct_moments(field, history);
+    FieldRider is = interpolate(field, history, field->clock_s);
 
     smooth = smooth && fabs(was.distance_m - is.distance_m) < FADE_MAX_M;
-    track->error_m = smooth ? was.distance_m - is.distance_m : 0;
-    track->offset_error_m = smooth ? was.offset_m - is.offset_m : 0;
-    track->error_s = field->clock_s;
+    history->error_m = smooth ? was.distance_m - is.distance_m : 0;
+    history->offset_error_m = smooth ? was.offset_m - is.offset_m : 0;
+    history->error_s = field->clock_s;
 }
 
 void field_recall(Field *field, Reader *past)
@@ -251,8 +253,8 @@ int field_highest_number(const Field *field)
 
 bool field_rider(const Field *field, int number, double time_s, FieldRider *out)
 {
-    if (number < 1 || number > field->highest || !field->tracks[number - 1].state_count)
+    if (number < 1 || number > field->highest || !field->histories[number - 1].state_count)
         return false;
-    *out = drawn(field, &field->tracks[number - 1], time_s);
+    *out = drawn(field, &field->histories[number - 1], time_s);
     return true;
 }

@@ -16,7 +16,7 @@ typedef struct {
     char name[NAME_SIZE];
     bool bot;
     Look look;
-} Starter;
+} ReplayRider;
 
 struct Replay {
     Link *link;
@@ -28,7 +28,7 @@ struct Replay {
     Course *course;
     Result *results;
 
-    Starter *starters; /* by number */
+    ReplayRider *entered_riders; /* by number */
     FieldRider *riders;
     Buffer bytes;
     size_t *ends; /* of each second in `bytes`; the first is race time 1 s */
@@ -42,7 +42,7 @@ Replay *replay_fetch(Link *link, uint32_t event_id)
     Replay *replay = memory_zeroed(1, sizeof *replay);
     replay->link = link;
     replay->event_id = event_id;
-    replay->starters = memory_zeroed(RACE_RIDERS_MAX + 1, sizeof *replay->starters);
+    replay->entered_riders = memory_zeroed(RACE_RIDERS_MAX + 1, sizeof *replay->entered_riders);
     replay->riders = memory_zeroed(RACE_RIDERS_MAX, sizeof *replay->riders);
     return replay;
 }
@@ -55,7 +55,7 @@ void replay_destroy(Replay *replay)
     course_destroy(replay->course);
     buffer_free(&replay->bytes);
     free(replay->results);
-    free(replay->starters);
+    free(replay->entered_riders);
     free(replay->riders);
     free(replay->ends);
     passings_free(&replay->passings);
@@ -76,9 +76,9 @@ static bool take_entry(Replay *replay, const Wire__Entry *entry, Error *err)
         const Wire__Rider *rider = entry->riders[i];
         if (rider->number > RACE_RIDERS_MAX)
             continue;
-        Starter *starter = &replay->starters[rider->number];
-        *starter = (Starter){.bot = rider->bot, .look = look_unpack(rider->look)};
-        text_copy_clean(starter->name, sizeof starter->name, rider->name);
+        ReplayRider *entered = &replay->entered_riders[rider->number];
+        *entered = (ReplayRider){.bot = rider->bot, .look = look_unpack(rider->look)};
+        text_copy_clean(entered->name, sizeof entered->name, rider->name);
     }
     return replay->course != NULL;
 }
@@ -153,14 +153,14 @@ const FieldRider *replay_riders(Replay *replay, double time_s, int *count)
     RiderState from, to;
     while (*count < RACE_RIDERS_MAX && snapshot_read(&baselines[0], &before, 0, &from) &&
            snapshot_read(&baselines[1], &after, 0, &to) && from.number <= RACE_RIDERS_MAX) {
-        const Starter *starter = &replay->starters[from.number];
+        const ReplayRider *entered = &replay->entered_riders[from.number];
         if ((from.flags | to.flags) & (RIDER_OUT | RIDER_IN_PEN))
             continue;
         replay->riders[(*count)++] = (FieldRider){
-            .name = starter->name[0] ? starter->name : "Rider",
+            .name = entered->name[0] ? entered->name : "Rider",
             .number = from.number,
-            .bot = starter->bot,
-            .look = starter->look,
+            .bot = entered->bot,
+            .look = entered->look,
             .flags = from.flags,
             .distance_m = distance_between(&from, &to, share),
             .offset_m = lerp(from.offset_cm, to.offset_cm, share) / 100,
@@ -190,7 +190,7 @@ static void add_moment(Replay *replay, size_t second)
 const Passings *replay_passings(Replay *replay, double time_s)
 {
     size_t wanted = (size_t)clamp(time_s, 0, (double)replay->second_count);
-    /* What was long ago has been thinned too much to go back to. */
+    /* Old moments have been thinned out, so seeking backwards builds them again. */
     if (wanted < replay->seconds_passed) {
         passings_free(&replay->passings);
         replay->seconds_passed = 0;

@@ -6,7 +6,7 @@
 
 enum { ROUND_TRIPS = 10, GOOD_ROUND_TRIP_MS = 150 };
 
-/* The server's refusal comes back as fast as an answer would. The first trip waits for the
+/* A refused request times a round trip as well as an answered one. The first trip waits for the
  * connection, and so does not count. */
 static void step(void *context, int64_t now_ms)
 {

@@ -28,24 +28,24 @@ static AntEffort take_plain(AntPowerMeter *meter, AntPower page, int64_t now_ms)
         meter->plain.counted_ms = now_ms;
     meter->plain.last = page;
 
-    Tally tally = {.count = count, .has_power = true, .power_w = page.power_w};
+    CounterReport report = {.count = count, .has_power = true, .power_w = page.power_w};
     if (page.cadence_rpm > 0)
-        tally.stated_ms = 60000.0 / greater(page.cadence_rpm, SLOWEST_RPM);
+        report.stated_ms = 60000.0 / greater(page.cadence_rpm, SLOWEST_RPM);
     return (AntEffort){
         .has_power = !meter->torque.given_ms || now_ms - meter->torque.given_ms > TORQUE_LAPSES_MS,
         .power_w = missed_some ? (double)total_w / count : page.power_w,
         .cadence_rpm = page.cadence_rpm,
-        .strokes = rhythm_take(&meter->plain.rhythm, tally, now_ms),
+        .strokes = rhythm_take(&meter->plain.rhythm, report, now_ms),
     };
 }
 
 /* The mean of a stroke that ends a coast is spread over the coast too, which earns nothing. */
-static double pedalling_w(double mean_w, Tally tally, Strokes strokes, double before_w)
+static double pedalling_w(double mean_w, CounterReport report, Strokes strokes, double before_w)
 {
     if (!strokes.has_paused || !strokes.is_timed || strokes.ridden_ms <= 0)
         return mean_w;
     return greater(mean_w,
-                   lesser(mean_w * tally.count * tally.stated_ms / strokes.ridden_ms, before_w));
+                   lesser(mean_w * report.count * report.stated_ms / strokes.ridden_ms, before_w));
 }
 
 static AntEffort take_torque(AntPowerMeter *meter, AntPower page, int64_t now_ms)
@@ -58,18 +58,19 @@ static AntEffort take_torque(AntPowerMeter *meter, AntPower page, int64_t now_ms
     if (last.page != page.page)
         *turns = (Turns){0};
     bool has_moved = last.page == page.page && last.events != page.events;
-    Tally tally = tally_of_turns(turns, kind, (TurnCount){true, page.events, page.period}, now_ms);
-    Strokes strokes = rhythm_take(&meter->torque.rhythm, tally, now_ms);
+    CounterReport report =
+        rhythm_report_of_turns(turns, kind, (TurnCount){true, page.events, page.period}, now_ms);
+    Strokes strokes = rhythm_take(&meter->torque.rhythm, report, now_ms);
     meter->torque.last = page;
     if (has_moved) {
         zero_offset_end_rest(&meter->offset);
         double offset_hz = zero_offset_hz(&meter->offset);
         meter->lacks_offset = is_frequency && offset_hz <= 0;
         /* Sums that have wrapped in a long rest, or have restarted, give no watts. */
-        double mean_w = !tally.is_timed ? 0
-                        : is_frequency  ? ant_frequency_power_w(&last, &page, offset_hz)
-                                        : ant_torque_power_w(&last, &page);
-        meter->torque.power_w = pedalling_w(mean_w, tally, strokes, meter->torque.power_w);
+        double mean_w = !report.is_timed ? 0
+                        : is_frequency   ? ant_frequency_power_w(&last, &page, offset_hz)
+                                         : ant_torque_power_w(&last, &page);
+        meter->torque.power_w = pedalling_w(mean_w, report, strokes, meter->torque.power_w);
     }
     AntEffort effort = {
         .has_power = (has_moved || meter->torque.given_ms) && !meter->lacks_offset,

@@ -33,7 +33,7 @@ typedef struct {
     bool is_timed;    /* it has a clock, which has run since the packet before */
     bool has_power;   /* it gives its watts outright: */
     double power_w;
-} Tally;
+} CounterReport;
 
 /* What a packet says of the cranks. All zero if the device counts nothing. */
 typedef struct {
@@ -50,7 +50,7 @@ typedef struct {
 /* A move of the counter. It is only known to fall between two packets, so a lost packet widens its
  * bounds, and makes nothing late. */
 typedef struct {
-    Tally tally;
+    CounterReport report;
     int64_t earliest_ms, latest_ms;
     double busy_ms;             /* of that time, spent on pages without the counter */
     double interval_ms;         /* between the two packets before it */
@@ -58,7 +58,7 @@ typedef struct {
     bool has_rested;            /* its watts show a rest, whatever the counter does: */
     bool has_varied, has_stuck; /* they changed between two counts, and they stood for long */
     bool is_late;
-} Step;
+} CounterStep;
 
 /* Sums over some steps. All zero is none. */
 typedef struct {
@@ -67,9 +67,9 @@ typedef struct {
 } Span;
 
 typedef struct {
-    Step steps[RHYTHM_STEPS]; /* the latest, oldest first */
+    CounterStep steps[RHYTHM_STEPS]; /* the latest, oldest first */
     int length;
-    Step next;                   /* as far as it is known */
+    CounterStep next;            /* as far as it is known */
     int64_t heard_ms, paused_ms; /* the last packet of any kind, and the last late step */
     int64_t changed_ms;          /* when the watts last did */
     int even_steps;              /* since then */
@@ -83,9 +83,9 @@ typedef struct {
 } Rhythm;
 
 /* For a counter with a clock. */
-Tally tally_of_turns(Turns *turns, TurnsKind kind, TurnCount count, int64_t now_ms);
+CounterReport rhythm_report_of_turns(Turns *turns, TurnsKind kind, TurnCount count, int64_t now_ms);
 /* Takes every packet that has the counter. */
-Strokes rhythm_take(Rhythm *rhythm, Tally tally, int64_t now_ms);
+Strokes rhythm_take(Rhythm *rhythm, CounterReport report, int64_t now_ms);
 /* The device has sent something else, so it is not silent. */
 void rhythm_excuse(Rhythm *rhythm, int64_t now_ms);
 /* The counter may have restarted. What was learnt about it stays. */

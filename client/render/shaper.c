@@ -32,12 +32,12 @@ typedef struct {
     size_t offset; /* in bytes */
     hb_script_t script;
     int face;
-} Character;
+} CharacterInfo;
 
 /* A paragraph while one of its lines is being shaped. Each array has an item for each character. */
 typedef struct {
     uint32_t *code_points;
-    Character *characters;
+    CharacterInfo *characters;
     FriBidiLevel *levels; /* odd is right to left */
     FriBidiStrIndex *visual_order;
     int count;
@@ -78,7 +78,7 @@ static void add_character(Paragraph *text, uint32_t code_point, size_t offset)
     if ((script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED) && text->count > 0)
         script = text->characters[text->count - 1].script;
     text->code_points[text->count] = code_point;
-    text->characters[text->count++] = (Character){offset, script};
+    text->characters[text->count++] = (CharacterInfo){offset, script};
 }
 
 static Paragraph decode(TextSpan span)

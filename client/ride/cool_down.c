@@ -1,4 +1,5 @@
-/* On the flat that the trainer is left on, and at the edge, clear of those who still race. */
+/* The physics is a flat road's, to match the trainer. The rider keeps to the edge, clear of the
+ * race. */
 #include "client/ride/cool_down.h"
 
 #include "common/base/maths.h"

@@ -77,7 +77,7 @@ PlayerMoment player_moment(const Player *player, double time_s)
     return moment;
 }
 
-/* What comes after `time_s` moves with it. Words that fall into a cut are never shown. */
+/* Messages after `time_s` move with the steps. Those in a part that is cut out are never shown. */
 static void shift(Player *player, double time_s, double by_s)
 {
     Workout *workout = &player->workout;
@@ -92,7 +92,7 @@ static void shift(Player *player, double time_s, double by_s)
     player->version++;
 }
 
-/* Ends the step in hand now, and gives what was left of it. */
+/* Ends the current step now, and returns what was left of it. */
 static WorkoutStep cut(Player *player, double time_s)
 {
     WorkoutStep *step = &player->workout.steps[player->index], rest = *step;

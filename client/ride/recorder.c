@@ -12,7 +12,7 @@
 
 typedef struct {
     double time_s, distance_m, speed_mps;
-} Place;
+} TimedPlace;
 
 struct Recorder {
     Profile profile;
@@ -21,7 +21,7 @@ struct Recorder {
     size_t capacity;
     int placed; /* how many records have their place */
     int next_second;
-    Place last;
+    TimedPlace last;
     double work_j, paused_s;
     bool is_late;
     Journal *journal;
@@ -108,7 +108,7 @@ static void place_record(const Course *course, FitRecord *record, double distanc
     record->speed_mps = speed_mps;
 }
 
-/* Until its place comes, a second stands where the last one did. */
+/* Until the server's place for it arrives, a record has the distance of the one before. */
 void recorder_add_effort(Recorder *recorder, SensorReading reading, int draft_pct, bool ends_lap)
 {
     JournalContents *ride = &recorder->ride;
@@ -131,9 +131,9 @@ void recorder_add_effort(Recorder *recorder, SensorReading reading, int draft_pc
 void recorder_add_place(Recorder *recorder, double time_s, double distance_m, double speed_mps)
 {
     JournalContents *ride = &recorder->ride;
-    Place from = recorder->last, to = {time_s, distance_m, speed_mps};
+    TimedPlace from = recorder->last, to = {time_s, distance_m, speed_mps};
     if (from.time_s >= to.time_s)
-        from = (Place){time_s - 1, distance_m - speed_mps, speed_mps};
+        from = (TimedPlace){time_s - 1, distance_m - speed_mps, speed_mps};
     for (; recorder->placed < ride->record_count; recorder->placed++) {
         FitRecord *record = &ride->records[recorder->placed];
         if (record->time_s > time_s)

@@ -1,4 +1,4 @@
-/* A live race comes through a race client that does not ride, and a finished one through a replay.
+/* A live race comes from a RaceClient that only watches, and a finished one from a Replay.
  */
 #include "client/ride/watching.h"
 

@@ -13,7 +13,7 @@ typedef struct {
     bool is_loading;
 } Playback;
 
-/* `link` is borrowed. Which of the two it is follows from the event's state. */
+/* `link` is borrowed. A finished event is replayed, and any other watched live. */
 Watching *watching_start(Link *link, const ListedEvent *event);
 void watching_destroy(Watching *watching);
 /* Moves a replay on to `now_ms`. What it points to holds until the next call. */

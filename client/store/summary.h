@@ -24,9 +24,9 @@ typedef struct {
     double power_w[CHART_POINTS], heart_rate_bpm[CHART_POINTS], elevation_m[CHART_POINTS];
 } RideSummary;
 
-/* Of at least two records. Leaves the path and the bests empty. */
+/* The ride needs at least two records. Leaves the path and the bests empty. */
 void summary_of(const JournalContents *ride, RideSummary *out);
-/* The records' watts, less the first, which stands for no time. Release with free(). */
+/* The watts of every record but the first, which covers no time. Release with free(). */
 uint16_t *summary_watts(const JournalContents *ride);
 json_t *summary_to_json(const RideSummary *summary, bool with_charts);
 void summary_from_json(json_t *json, RideSummary *out);

@@ -11,14 +11,14 @@ typedef struct {
     double ahead_m, aim_height_m;       /* what it looks at */
     double into_bend;                   /* 0 looks along the bike, 1 at the road ahead */
     double field_deg, near_m;
-} Rig;
+} CameraRig;
 
-static const Rig RIGS[] = {
+static const CameraRig RIGS[] = {
     [CAMERA_CHASE] = {6.5, 0.8, 2.5, 11, 0.75, 0.35, 48, 0.5},
     [CAMERA_FIRST_PERSON] = {0.75, 0, 1.55, 12, 0.95, 0.6, 58, 0.25},
     [CAMERA_HELICOPTER] = {18, 2.5, 9, 8, 2.2, 0.5, 48, 1},
 };
-static const Rig FLIGHT = {0, 0, 4.2, 30, 3.2, 0.8, 52, 0.5};
+static const CameraRig FLIGHT = {0, 0, 4.2, 30, 3.2, 0.8, 52, 0.5};
 
 static const SceneRider *find_followed(const SceneFrame *frame)
 {
@@ -48,7 +48,8 @@ static void fit_lens(View *view, vec3s look, double field_deg, double near_m, do
     glms_frustum_planes(view->to_clip, view->planes);
 }
 
-static void aim(View *view, const RoadCurve *road, const Rig *rig, double offset_m, double aspect)
+static void aim(View *view, const RoadCurve *road, const CameraRig *rig, double offset_m,
+                double aspect)
 {
     RoadFrame here = road_curve_frame(road, view->distance_m);
     RoadFrame behind = road_curve_frame(road, view->distance_m - rig->behind_m);

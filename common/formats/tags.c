@@ -69,7 +69,7 @@ static const char *end_of_quoted(const char *from, char quote)
 
 static const char *read_attribute(const char *at, Tag *tag)
 {
-    TextSpan name = {at, after_name(at) - at};
+    TextSlice name = {at, after_name(at) - at};
     const char *from = after_blanks(strchr(at, '=') + 1), *to = from;
     if (*from == '"' || *from == '\'')
         from++, to = end_of_quoted(from, from[-1]);
@@ -78,7 +78,7 @@ static const char *read_attribute(const char *at, Tag *tag)
             to++;
     if (tag->attribute_count < TAG_ATTRIBUTES_MAX) {
         tag->names[tag->attribute_count] = name;
-        tag->values[tag->attribute_count++] = (TextSpan){from, to - from};
+        tag->values[tag->attribute_count++] = (TextSlice){from, to - from};
     }
     return to;
 }
@@ -91,7 +91,7 @@ static const char *read_tag(const char *at, Tag *tag)
     at = after_name(name);
     const char *colon = memrchr(name, ':', at - name);
     name = colon ? colon + 1 : name;
-    tag->name = (TextSpan){name, at - name};
+    tag->name = (TextSlice){name, at - name};
     while (*at && !ends_tag(at) && !starts_tag(at))
         at = starts_attribute(at) ? read_attribute(at, tag)
              : is_in_name(*at)    ? after_name(at)
@@ -131,7 +131,7 @@ bool tags_next(TagScanner *scanner, Tag *tag)
     return false;
 }
 
-static bool span_is(TextSpan span, const char *name)
+static bool span_is(TextSlice span, const char *name)
 {
     return span.size == strlen(name) && strncasecmp(span.at, name, span.size) == 0;
 }
@@ -162,7 +162,7 @@ static size_t read_reference(const char *at, uint32_t *code_point)
     return *end == ';' ? (size_t)(end + 1 - at) : 0;
 }
 
-static void copy_text(TextSpan span, bool has_references, char *out, size_t size)
+static void copy_text(TextSlice span, bool has_references, char *out, size_t size)
 {
     char raw[VALUE_MAX_BYTES + TEXT_CODE_POINT_SIZE + 1];
     size_t length = 0;
@@ -198,5 +198,5 @@ void tags_text(const TagScanner *scanner, char *out, size_t size)
     for (to = from; *to && to - from < VALUE_MAX_BYTES; to++)
         if (is_cdata ? text_starts_with(to, "]]>") : starts_tag(to))
             break;
-    copy_text((TextSpan){from, to - from}, !is_cdata, out, size);
+    copy_text((TextSlice){from, to - from}, !is_cdata, out, size);
 }

@@ -10,13 +10,13 @@ enum { TAG_ATTRIBUTES_MAX = 32 };
 typedef struct {
     const char *at;
     size_t size;
-} TextSpan;
+} TextSlice;
 
 typedef struct {
-    TextSpan name;         /* without its prefix */
+    TextSlice name;        /* without its prefix */
     bool closes, is_empty; /* </name>, <name/> */
     int line;
-    TextSpan names[TAG_ATTRIBUTES_MAX], values[TAG_ATTRIBUTES_MAX];
+    TextSlice names[TAG_ATTRIBUTES_MAX], values[TAG_ATTRIBUTES_MAX];
     int attribute_count;
 } Tag;
 

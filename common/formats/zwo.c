@@ -71,7 +71,7 @@ static double level(Zwo *zwo, const char *exact, const char *low_name, const cha
 
 static bool add(Zwo *zwo, WorkoutStep step)
 {
-    TextSpan name = zwo->tag.name;
+    TextSlice name = zwo->tag.name;
     if (zwo->failed)
         return false;
     if (isnan(step.duration_s) || isnan(step.from) || isnan(step.to))

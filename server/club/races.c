@@ -27,21 +27,21 @@ enum {
 
 typedef struct {
     int events, trainings, training_bots, samples, riders_own_samples;
-} Demand;
+} RaceLoad;
 
 static bool is_riders_own(const Event *event)
 {
     return event->kind == KIND_TRAINING || event->host;
 }
 
-static void add_demand(Demand *demand, const Event *event, const Course *course, bool has_ended)
+static void add_load(RaceLoad *load, const Event *event, const Course *course, bool has_ended)
 {
     bool is_training = event->kind == KIND_TRAINING && !has_ended;
-    demand->events += event->kind == KIND_EVENT;
-    demand->trainings += is_training;
-    demand->training_bots += is_training ? event->setup.bots : 0;
-    demand->samples += course->sample_count;
-    demand->riders_own_samples += is_riders_own(event) ? course->sample_count : 0;
+    load->events += event->kind == KIND_EVENT;
+    load->trainings += is_training;
+    load->training_bots += is_training ? event->setup.bots : 0;
+    load->samples += course->sample_count;
+    load->riders_own_samples += is_riders_own(event) ? course->sample_count : 0;
 }
 
 /* ERR_BUSY unless the event fits beside the races listed from `first`. `replaced`, which may be
@@ -49,19 +49,19 @@ static void add_demand(Demand *demand, const Event *event, const Course *course,
 static bool room_check(const LiveRace *first, const LiveRace *replaced, const Event *event,
                        const Course *course, Error *err)
 {
-    Demand demand = {0};
-    add_demand(&demand, event, course, false);
+    RaceLoad load = {0};
+    add_load(&load, event, course, false);
     for (const LiveRace *live = first; live; live = live->next)
         if (live != replaced)
-            add_demand(&demand, &live->event, live->course, live->ended_ms != 0);
-    bool has_road = demand.samples <= SAMPLES_MAX &&
-                    (!is_riders_own(event) || demand.riders_own_samples <= RIDERS_OWN_SAMPLES_MAX);
+            add_load(&load, &live->event, live->course, live->ended_ms != 0);
+    bool has_road = load.samples <= SAMPLES_MAX &&
+                    (!is_riders_own(event) || load.riders_own_samples <= RIDERS_OWN_SAMPLES_MAX);
     if (event->kind == KIND_EVENT)
-        return (has_road && demand.events <= EVENTS_MAX) ||
+        return (has_road && load.events <= EVENTS_MAX) ||
                error_set(err, ERR_BUSY,
                          "the server has no room for event %u until another race ends", event->id);
-    return (has_road && demand.trainings <= TRAININGS_MAX &&
-            demand.training_bots <= TRAINING_BOTS_MAX) ||
+    return (has_road && load.trainings <= TRAININGS_MAX &&
+            load.training_bots <= TRAINING_BOTS_MAX) ||
            error_set(err, ERR_BUSY,
                      "the server has no room for more training now; train on your own computer, or "
                      "try again later");

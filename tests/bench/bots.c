@@ -60,9 +60,9 @@ typedef struct {
     double summit_m;
     Signs signs[SEEDS];
     double values[SEEDS];
-} Field;
+} BotField;
 
-static Race *pen_of(const Field *field, int index)
+static Race *pen_of(const BotField *field, int index)
 {
     return field->equal_w > 0
                ? signs_equals(field->course, field->bots, field->equal_w, index + 1)
@@ -71,23 +71,23 @@ static Race *pen_of(const Field *field, int index)
 
 static void watch_one(void *context, int index)
 {
-    Field *field = context;
+    BotField *field = context;
     field->signs[index] = signs_watch(pen_of(field, index));
 }
 
 static void sort_one(void *context, int index)
 {
-    Field *field = context;
+    BotField *field = context;
     field->values[index] = signs_sorting(pen_of(field, index), field->summit_m);
 }
 
 static void drop_one(void *context, int index)
 {
-    Field *field = context;
+    BotField *field = context;
     field->values[index] = signs_dropping(field->course, field->bots, index + 1);
 }
 
-static double *gather(Field *field, size_t offset)
+static double *gather(BotField *field, size_t offset)
 {
     for (int i = 0; i < SEEDS; i++)
         field->values[i] = *(double *)((char *)&field->signs[i] + offset);
@@ -96,7 +96,7 @@ static double *gather(Field *field, size_t offset)
 
 #define EACH(field, member) gather(field, offsetof(Signs, member))
 
-static void report_manners(Bench *bench, Field *field)
+static void report_manners(Bench *bench, BotField *field)
 {
     int fouls = 0;
     for (int i = 0; i < SEEDS; i++)
@@ -106,7 +106,7 @@ static void report_manners(Bench *bench, Field *field)
                  EVERY_RACE, 0, 10);
 }
 
-static void report_breaks(Bench *bench, const Field *field)
+static void report_breaks(Bench *bench, const BotField *field)
 {
     int races_with_one = 0, breaks = 0, caught = 0;
     for (int i = 0; i < SEEDS; i++) {
@@ -123,7 +123,7 @@ static void report_breaks(Bench *bench, const Field *field)
 static void bench_flat(Bench *bench, const char *name, const Course *course, int laps)
 {
     printf("%s, %d bots\n", name, BOTS);
-    Field field = {course, laps, BOTS, 3.2};
+    BotField field = {course, laps, BOTS, 3.2};
     run_on_all_cores(watch_one, &field, SEEDS);
     report_seeds(bench, "1 time in shelter", EACH(&field, sheltered_share), EVERY_RACE, 0.7, 1);
     report_seeds(bench, "1 power saved", EACH(&field, saving), MEDIAN_RACE, 0.25, 0.5);
@@ -140,7 +140,7 @@ static void bench_flat(Bench *bench, const char *name, const Course *course, int
 static void bench_group(Bench *bench, int size, double target_kmh)
 {
     printf("Flat, a group of %d at a mean of 300 W\n", size);
-    Field field = {bench->flat, 1, size, .equal_w = 300};
+    BotField field = {bench->flat, 1, size, .equal_w = 300};
     run_on_all_cores(watch_one, &field, SEEDS);
     field.equal_w *= 299 / quantile(EACH(&field, power_w), SEEDS, 0.5);
     run_on_all_cores(watch_one, &field, SEEDS);
@@ -153,7 +153,7 @@ static void bench_group(Bench *bench, int size, double target_kmh)
 static void bench_signs(Bench *bench)
 {
     bench_flat(bench, "Flat, 20 km", bench->flat, 1);
-    Field field = {bench->flat, 1, BOTS};
+    BotField field = {bench->flat, 1, BOTS};
     run_on_all_cores(drop_one, &field, SEEDS);
     report_seeds(bench, "7 strength of the first dropped (chance is 0.5)", field.values,
                  MEDIAN_RACE, 0, 1.0 / 3);
@@ -164,7 +164,7 @@ static void bench_signs(Bench *bench)
     printf("Mountain, %d bots\n", BOTS);
     int count;
     Climb *climb = course_find_climbs(bench->mountain, &count);
-    field = (Field){bench->mountain, 1, BOTS, 3.2, .summit_m = climb->summit_m};
+    field = (BotField){bench->mountain, 1, BOTS, 3.2, .summit_m = climb->summit_m};
     free(climb);
     run_on_all_cores(sort_one, &field, SEEDS);
     report_seeds(bench, "6 W/kg against the order at the summit", field.values, EVERY_RACE, 0.8, 1);
@@ -172,7 +172,7 @@ static void bench_signs(Bench *bench)
     report_manners(bench, &field);
 
     printf("Rolling, %d bots at level 5\n", BOTS);
-    field = (Field){bench->rolling, 2, BOTS, 5};
+    field = (BotField){bench->rolling, 2, BOTS, 5};
     run_on_all_cores(watch_one, &field, SEEDS);
     report_manners(bench, &field);
     report_seeds(bench, "8 best W/kg for 5 s", EACH(&field, best_wkg[0]), EVERY_RACE, 0, 24.04);
@@ -181,7 +181,7 @@ static void bench_signs(Bench *bench)
     report_seeds(bench, "8 best W/kg for 20 min", EACH(&field, best_wkg[3]), EVERY_RACE, 0, 6.4);
 
     printf("Velodrome, %d bots\n", BOTS);
-    field = (Field){bench->velodrome, 0, BOTS, 3.2};
+    field = (BotField){bench->velodrome, 0, BOTS, 3.2};
     run_on_all_cores(watch_one, &field, SEEDS);
     report_manners(bench, &field);
 }
@@ -235,11 +235,11 @@ typedef struct {
     const char *name;
     const Course *course;
     Crush crush;
-} Crowd;
+} BotCrowd;
 
 static void crush_one(void *context, int index)
 {
-    Crowd *crowd = (Crowd *)context + index;
+    BotCrowd *crowd = (BotCrowd *)context + index;
     Race *race = pen_create(crowd->course, 0, 1);
     for (int i = 0; crowd->course->indoor && i < 20; i++)
         join_person(race, 50 + 5 * i); /* to be lapped */
@@ -254,13 +254,13 @@ static void bench_crowds(Bench *bench)
     Course *down = up ? crush_reverse(up) : NULL;
     if (!up)
         printf("The Stelvio is skipped: %s\n", err.message);
-    Crowd crowds[] = {{"Stelvio, up", up},
-                      {"Stelvio, down", down},
-                      {"Mountain", bench->mountain},
-                      {"Velodrome, with lapped riders", bench->velodrome}};
+    BotCrowd crowds[] = {{"Stelvio, up", up},
+                         {"Stelvio, down", down},
+                         {"Mountain", bench->mountain},
+                         {"Velodrome, with lapped riders", bench->velodrome}};
     int first = up ? 0 : 2, count = (int)COUNT_OF(crowds);
     run_on_all_cores(crush_one, crowds + first, count - first);
-    for (const Crowd *crowd = crowds + first; crowd < crowds + count; crowd++) {
+    for (const BotCrowd *crowd = crowds + first; crowd < crowds + count; crowd++) {
         printf("%s, %d riders\n", crowd->name, CROWD);
         report(bench, "overlaps, and ticks off the road", crowd->crush.fouls, 0, 0);
         report(bench, "overlaps as drawn", crowd->crush.drawn_overlaps, 0, 0);

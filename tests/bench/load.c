@@ -45,7 +45,7 @@ typedef struct {
     bool is_open, has_arrived, is_riding;
     int64_t sent_ms, change_sent_ms, change_due_ms, heard_ms, changed_ms, counted_bytes;
     SnapshotBaseline known;
-} Rider;
+} LoadRider;
 
 typedef struct {
     long messages, bytes, worst_gap_ms, dropped, refused, finished;
@@ -56,7 +56,7 @@ struct Load {
     Mode mode;
     int port, event, first, at_once, poller;
     SSL_CTX *tls;
-    Rider riders[RIDERS_MAX];
+    LoadRider riders[RIDERS_MAX];
     int count, opened, arrived;
     Figures figures;
     Random random;
@@ -73,20 +73,20 @@ struct Load {
         arena_free(&arena);                                                                        \
     } while (0)
 
-static void send_request(Rider *rider, Wire__Request *request)
+static void send_request(LoadRider *rider, Wire__Request *request)
 {
     uint8_t bytes[REQUEST_MAX_BYTES];
     request->id = request->body_case != WIRE__REQUEST__BODY_INPUT;
     light_socket_send(&rider->socket, bytes, wire__request__pack(request, bytes));
 }
 
-static void arrive(Rider *rider)
+static void arrive(LoadRider *rider)
 {
     rider->load->arrived += !rider->has_arrived;
     rider->has_arrived = true;
 }
 
-static void log_in(Rider *rider)
+static void log_in(LoadRider *rider)
 {
     Mode mode = rider->load->mode;
     if (mode == SIGN_UP)
@@ -99,7 +99,7 @@ static void log_in(Rider *rider)
             body->password = mode == GUESS ? "not the password" : PASSWORD);
 }
 
-static void count_message(Rider *rider)
+static void count_message(LoadRider *rider)
 {
     Figures *figures = &rider->load->figures;
     int64_t now_ms = clock_monotonic_ms();
@@ -109,7 +109,7 @@ static void count_message(Rider *rider)
     rider->heard_ms = now_ms;
 }
 
-static void probe(Rider *rider, const Wire__Snapshot *snapshot)
+static void probe(LoadRider *rider, const Wire__Snapshot *snapshot)
 {
     Reader in = reader_over(snapshot->riders.data, snapshot->riders.len);
     RiderState state;
@@ -123,12 +123,12 @@ static void probe(Rider *rider, const Wire__Snapshot *snapshot)
         }
 }
 
-static bool is_probe(const Rider *rider)
+static bool is_probe(const LoadRider *rider)
 {
     return rider->load->mode == RACE && (rider - rider->load->riders) % PROBE_EVERY == 0;
 }
 
-static void take_reply(Rider *rider, const Wire__Reply *reply)
+static void take_reply(LoadRider *rider, const Wire__Reply *reply)
 {
     Load *load = rider->load;
     if (reply->body_case == WIRE__REPLY__BODY_WELCOME) {
@@ -158,7 +158,7 @@ static void take_reply(Rider *rider, const Wire__Reply *reply)
 
 static void receive(void *context, const uint8_t *message, size_t size)
 {
-    Rider *rider = context;
+    LoadRider *rider = context;
     Mode mode = rider->load->mode;
     if (mode >= BARE && message && !rider->is_riding) {
         light_socket_send(&rider->socket, &(uint8_t){ROOM_JOINED}, 1);
@@ -179,7 +179,7 @@ static void receive(void *context, const uint8_t *message, size_t size)
 }
 
 /* Legs of 200 to 280 W, which wobble as real ones do. A change is timed from when it fell due. */
-static void change_watts(Rider *rider, int64_t now_ms)
+static void change_watts(LoadRider *rider, int64_t now_ms)
 {
     Load *load = rider->load;
     int usual_w = 200 + (int)(rider - load->riders) * 37 % 80;
@@ -191,7 +191,7 @@ static void change_watts(Rider *rider, int64_t now_ms)
         rider->changed_ms + CHANGE_GAP_MS + (int)random_between(&load->random, -25, 25);
 }
 
-static void pedal(Rider *rider, int64_t now_ms)
+static void pedal(LoadRider *rider, int64_t now_ms)
 {
     Load *load = rider->load;
     if (rider->change_due_ms <= now_ms)
@@ -215,7 +215,7 @@ static void pedal(Rider *rider, int64_t now_ms)
 
 static void open_next(Load *load)
 {
-    Rider *rider = &load->riders[load->opened];
+    LoadRider *rider = &load->riders[load->opened];
     if (!light_socket_open(&rider->socket, load->port, load->mode == COLYSEUS ? rider->word : "/",
                            load->tls, load->first + load->opened++)) {
         perror("connect");
@@ -226,7 +226,7 @@ static void open_next(Load *load)
               &(struct epoll_event){EPOLLIN, {rider}});
 }
 
-static void serve(Load *load, Rider *rider)
+static void serve(Load *load, LoadRider *rider)
 {
     bool is_open = light_socket_serve(&rider->socket, receive, rider);
     load->figures.bytes += rider->socket.received_bytes - rider->counted_bytes;
@@ -273,7 +273,7 @@ static void run(Load *load)
                 return;
         int64_t now_ms = clock_monotonic_ms();
         for (int i = 0; now_ms > swept_ms && i < load->opened; i++) {
-            Rider *rider = &load->riders[i];
+            LoadRider *rider = &load->riders[i];
             if (rider->is_open && rider->is_riding)
                 pedal(rider, now_ms);
         }
@@ -306,7 +306,7 @@ int main(int count, char **arguments)
         SSL_CTX_set_mode(load.tls, SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
     }
     for (char word[256]; load.count < RIDERS_MAX && fscanf(file, "%255s", word) == 1;)
-        load.riders[load.count++] = (Rider){&load, .word = memory_copy_text(word)};
+        load.riders[load.count++] = (LoadRider){&load, .word = memory_copy_text(word)};
     fclose(file);
     load.random = random_stream(1, load.first);
     load.poller = epoll_create1(0);

@@ -16,9 +16,9 @@ typedef struct {
     OptionList distances;
     int riders, quality, camera;
     Weather weather;
-} Settings;
+} BenchSettings;
 
-static bool save_frame(const Settings *settings, const Course *course, const Display *display,
+static bool save_frame(const BenchSettings *settings, const Course *course, const Display *display,
                        Scene *scene, const char *distance, Error *err)
 {
     SceneRider riders[BUNCH_SCENE_MAX];
@@ -40,7 +40,7 @@ static bool save_frame(const Settings *settings, const Course *course, const Dis
     return true;
 }
 
-static bool run(const Settings *settings, Error *err)
+static bool run(const BenchSettings *settings, Error *err)
 {
     Course *course = bunch_scene_course(settings->course, err);
     Display *display =
@@ -62,11 +62,11 @@ int main(int argc, char **argv)
     static const char *const qualities[] = {"low", "standard", NULL};
     static const char *const cameras[] = {"chase",  "first-person", "helicopter", "roadside",
                                           "finish", "portrait",     NULL};
-    Settings settings = {.course = "lake",
-                         .folder = ".",
-                         .riders = 100,
-                         .quality = QUALITY_STANDARD,
-                         .weather = WEATHER_DEFAULT};
+    BenchSettings settings = {.course = "lake",
+                              .folder = ".",
+                              .riders = 100,
+                              .quality = QUALITY_STANDARD,
+                              .weather = WEATHER_DEFAULT};
     const Option options[] = {
         {"--course", "COURSE", "a built-in course or a route file (default lake)",
          .text = &settings.course},

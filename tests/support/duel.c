@@ -147,7 +147,7 @@ typedef struct {
     BtTree racer, script;
     bool *won;
     double *reserve_left;
-} Series;
+} DuelSeries;
 
 static void add_rider(Bunch *bunch, Bot *bot, const Course *course, uint64_t seed, double strength)
 {
@@ -162,7 +162,7 @@ static void add_rider(Bunch *bunch, Bot *bot, const Course *course, uint64_t see
 
 static void ride_duel(void *context, int number)
 {
-    const Series *series = context;
+    const DuelSeries *series = context;
     const Duel *duel = &series->duel;
     uint64_t seed = series->first_seed + number;
     Air air = race_air(&WEATHER_DEFAULT, duel->course);
@@ -202,8 +202,8 @@ static void ride_duel(void *context, int number)
 
 DuelScore duel_score(Duel duel, uint64_t first_seed, int races)
 {
-    Series series = {duel, first_seed, .won = memory_zeroed(races, sizeof(bool)),
-                     .reserve_left = memory_zeroed(races, sizeof(double))};
+    DuelSeries series = {duel, first_seed, .won = memory_zeroed(races, sizeof(bool)),
+                         .reserve_left = memory_zeroed(races, sizeof(double))};
     bt_compile(&series.racer, racer_tree());
     bt_compile(&series.script, &TREES[duel.script]);
     run_on_all_cores(ride_duel, &series, races);

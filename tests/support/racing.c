@@ -136,20 +136,20 @@ Result result_of(const Race *race, RiderNumber rider)
 
 typedef struct {
     double lap_m, offset_m;
-} Place;
+} TestPlace;
 
 int count_fouls(const Race *race)
 {
     const double length_m = 1.8, width_m = 0.6;
     const Course *course = race_options(race)->course;
-    Place solid[CAPACITY];
+    TestPlace solid[CAPACITY];
     int count = 0, fouls = 0;
     for (int number = 1; number <= race_rider_count(race); number++) {
         RiderView view = race_rider(race, (RiderNumber)number);
         if (view.flags & (RIDER_OFF_ROAD | RIDER_OUT))
             continue;
         double laps = course->loop ? floor(view.distance_m / course->length_m) : 0;
-        solid[count++] = (Place){view.distance_m - laps * course->length_m, view.offset_m};
+        solid[count++] = (TestPlace){view.distance_m - laps * course->length_m, view.offset_m};
         fouls +=
             fabsf(view.offset_m) + width_m / 2 > course_at(course, view.distance_m).width_m / 2;
     }

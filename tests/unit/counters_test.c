@@ -20,7 +20,7 @@ typedef struct {
     int timer_ms;    /* between counts; or 0 for a count in every page with power */
     bool hides_cadence;
     const char *turn; /* of pages, with P for power; NULL for nothing but those */
-} Kind;
+} DeviceKind;
 
 typedef struct {
     double rpm, loss;
@@ -30,20 +30,20 @@ typedef struct {
     bool wanders; /* in cadence, by a quarter either way and from stroke to stroke */
     bool owns_up; /* the device sends 0 W in a coast */
     uint64_t seed;
-} Effort;
+} TestEffort;
 
 /* Its sums start anywhere, so that each wraps in some ride. */
 typedef struct {
-    Kind kind;
+    DeviceKind kind;
     double rpm, part; /* of the next count */
     unsigned count, pages;
     uint8_t power_w;
     double clock_s, stamp_s, total_w, torque;
-} Device;
+} TestDevice;
 
 #define WITH_MAKERS_PAGES "..PP..PP..PP..PP..PP..PP..PP..PP...."
 
-static const Kind kinds[] = {
+static const DeviceKind kinds[] = {
     {BLUETOOTH, 250, 1},
     {BLUETOOTH, 1000, 1},
     {BLUETOOTH, 100, 2.5},
@@ -79,7 +79,7 @@ static const Kind kinds[] = {
 };
 
 /* A device that counts strokes has a true clock. Any other makes its times up from the cadence. */
-static void count(Device *device)
+static void count(TestDevice *device)
 {
     double stroke_s = 60 / device->rpm, torque_nm = POWER_W * stroke_s / (2 * PI);
     double stamp_s = device->kind.slowness == 1 ? device->clock_s - device->part * stroke_s
@@ -94,9 +94,9 @@ static void count(Device *device)
     device->count++;
 }
 
-static void pedal(Device *device)
+static void pedal(TestDevice *device)
 {
-    const Kind *kind = &device->kind;
+    const DeviceKind *kind = &device->kind;
     device->part += kind->slowness > 0 ? STEP_MS * device->rpm / 60000 / kind->slowness
                     : kind->timer_ms   ? (double)STEP_MS / kind->timer_ms
                                        : 0;
@@ -112,7 +112,7 @@ static void write_wrapped(Buffer *packet, double value, bool high_first)
     write_u16(packet, high_first ? (uint16_t)(wrapped << 8 | wrapped >> 8) : wrapped);
 }
 
-static void write_power(Buffer *packet, const Device *device)
+static void write_power(Buffer *packet, const TestDevice *device)
 {
     Format format = device->kind.format;
     uint8_t events = device->count, rpm = device->kind.hides_cadence ? 0xFF : lround(device->rpm);
@@ -140,12 +140,12 @@ static void write_power(Buffer *packet, const Device *device)
     }
 }
 
-static void send(Device *device, bool pedals, Meter *meter, int64_t now_ms)
+static void send(TestDevice *device, bool pedals, Meter *meter, int64_t now_ms)
 {
     static const Channel channels[] = {CHANNEL_CYCLING_POWER, CHANNEL_ANT_POWER,
                                        CHANNEL_ANT_POWER,     CHANNEL_ANT_POWER,
                                        CHANNEL_ANT_TRAINER,   CHANNEL_TACX_DATA};
-    const Kind *kind = &device->kind;
+    const DeviceKind *kind = &device->kind;
     Buffer packet = {0};
     if (kind->turn && kind->turn[device->pages++ % strlen(kind->turn)] != 'P') {
         buffer_append(&packet, (uint8_t[]){0x50, 0xFF, 0xFF, 1, 1, 0, 1, 0}, ANT_PAGE_SIZE);
@@ -170,11 +170,12 @@ static void take_offset(Meter *meter, int offset_hz, int64_t now_ms)
 }
 
 /* Credited work over ridden work, from the first watts on. */
-static double credited_share(Kind kind, Effort effort)
+static double credited_share(DeviceKind kind, TestEffort effort)
 {
     Random random = random_stream(effort.seed, 0);
     Meter meter = meter_make(2105, 0);
-    Device device = {.kind = kind, .rpm = effort.rpm, .count = 65536 - random_below(&random, 40)};
+    TestDevice device = {
+        .kind = kind, .rpm = effort.rpm, .count = 65536 - random_below(&random, 40)};
     device.part = random_below(&random, 100) / 100.0;
     device.clock_s = random_below(&random, 64);
     device.stamp_s = device.clock_s - device.part * 60 / device.rpm;
@@ -208,7 +209,7 @@ static double credited_share(Kind kind, Effort effort)
 }
 
 /* Each kind at cadences from 45 to 120 rpm. */
-static void expect_shares(Effort effort, bool (*applies)(Kind), double least, double most)
+static void expect_shares(TestEffort effort, bool (*applies)(DeviceKind), double least, double most)
 {
     for (size_t index = 0; index < COUNT_OF(kinds); index++)
         for (int rpm = 45; rpm <= 120 && (!applies || applies(kinds[index])); rpm += 25) {
@@ -221,37 +222,38 @@ static void expect_shares(Effort effort, bool (*applies)(Kind), double least, do
         }
 }
 
-static bool has_true_clock(Kind kind)
+static bool has_true_clock(DeviceKind kind)
 {
     return kind.slowness == 1 && (kind.format == BLUETOOTH || kind.format == CRANK_TORQUE);
 }
 
-static bool sends_power_often(Kind kind)
+static bool sends_power_often(DeviceKind kind)
 {
     return kind.interval_ms <= 250 && (!kind.turn || strstr(kind.turn, "PP") || !kind.turn[2]);
 }
 
 static void steady_pedalling_is_credited_in_full(void **state)
 {
-    expect_shares((Effort){.duration_ms = 60000}, NULL, 0.995, 1.005);
+    expect_shares((TestEffort){.duration_ms = 60000}, NULL, 0.995, 1.005);
 }
 
 /* For far longer than the allowance for gaps would last. */
 static void a_tenth_of_the_packets_may_be_lost(void **state)
 {
-    expect_shares((Effort){.loss = 0.1, .duration_ms = 300000, .delay_ms = 60}, NULL, 0.98, 1.005);
+    expect_shares((TestEffort){.loss = 0.1, .duration_ms = 300000, .delay_ms = 60}, NULL, 0.98,
+                  1.005);
 }
 
 static void a_cadence_that_wanders_costs_a_power_meter_nothing(void **state)
 {
-    expect_shares((Effort){.loss = 0.1, .duration_ms = 300000, .wanders = true}, has_true_clock,
+    expect_shares((TestEffort){.loss = 0.1, .duration_ms = 300000, .wanders = true}, has_true_clock,
                   0.98, 1.005);
 }
 
 static void watts_that_are_repeated_through_a_coast_earn_nothing(void **state)
 {
     for (int coast_ms = 3000; coast_ms <= 7000; coast_ms += 4000) {
-        Effort effort = {
+        TestEffort effort = {
             .duration_ms = 200000, .warm_up_ms = 60000, .pedal_ms = 8000, .coast_ms = coast_ms};
         expect_shares(effort, sends_power_often, 0.85, 1.02);
     }
@@ -259,18 +261,18 @@ static void watts_that_are_repeated_through_a_coast_earn_nothing(void **state)
 
 static void short_sprints_do_not_blur_a_pace_that_is_known(void **state)
 {
-    Effort effort = {
+    TestEffort effort = {
         .duration_ms = 200000, .warm_up_ms = 60000, .pedal_ms = 2000, .coast_ms = 3000};
     expect_shares(effort, sends_power_often, 0.75, 1.02);
 }
 
 static void a_true_clock_needs_no_warm_up_to_show_a_coast(void **state)
 {
-    expect_shares((Effort){.duration_ms = 300000, .pedal_ms = 2000, .coast_ms = 3000},
+    expect_shares((TestEffort){.duration_ms = 300000, .pedal_ms = 2000, .coast_ms = 3000},
                   has_true_clock, 0.9, 1.02);
 }
 
-static bool counts_pages(Kind kind)
+static bool counts_pages(DeviceKind kind)
 {
     return kind.slowness == 0 && !kind.timer_ms && kind.turn && strcmp(kind.turn, "..PP") == 0;
 }
@@ -279,31 +281,31 @@ static void nor_does_a_trainer_that_counts_its_pages(void **state)
 {
     for (uint64_t seed = 0; seed < 100; seed += 25)
         expect_shares(
-            (Effort){.duration_ms = 200000, .pedal_ms = 2000, .coast_ms = 3000, .seed = seed},
+            (TestEffort){.duration_ms = 200000, .pedal_ms = 2000, .coast_ms = 3000, .seed = seed},
             counts_pages, 0.75, 1.02);
 }
 
 static void a_meter_that_has_counted_strokes_is_never_taken_for_a_slow_bridge(void **state)
 {
-    Effort effort = {120, .duration_ms = 200000, .warm_up_ms = 15000, .pedal_ms = 500,
-                     .coast_ms = 1500};
-    assert_true(credited_share((Kind){PLAIN, 250, 1}, effort) < 1.02);
+    TestEffort effort = {120, .duration_ms = 200000, .warm_up_ms = 15000, .pedal_ms = 500,
+                         .coast_ms = 1500};
+    assert_true(credited_share((DeviceKind){PLAIN, 250, 1}, effort) < 1.02);
 }
 
 static void a_few_strokes_are_enough_to_show_up_rests_between_counts(void **state)
 {
     for (uint64_t seed = 0; seed < 8; seed++) {
-        Effort effort = {120,
-                         .duration_ms = 200000,
-                         .warm_up_ms = 2500,
-                         .pedal_ms = 500,
-                         .coast_ms = 1500,
-                         .seed = seed};
-        assert_true(credited_share((Kind){PLAIN, 250, 1}, effort) < 1.05);
+        TestEffort effort = {120,
+                             .duration_ms = 200000,
+                             .warm_up_ms = 2500,
+                             .pedal_ms = 500,
+                             .coast_ms = 1500,
+                             .seed = seed};
+        assert_true(credited_share((DeviceKind){PLAIN, 250, 1}, effort) < 1.05);
     }
 }
 
-static bool states_its_watts(Kind kind)
+static bool states_its_watts(DeviceKind kind)
 {
     return kind.format != CRANK_TORQUE && kind.format != FREQUENCY && kind.interval_ms <= 250 &&
            !kind.turn;
@@ -312,7 +314,7 @@ static bool states_its_watts(Kind kind)
 static void stop_and_go_costs_nothing_on_a_device_that_owns_up(void **state)
 {
     for (int coast_ms = 1000; coast_ms <= 6000; coast_ms += 5000) {
-        Effort effort = {
+        TestEffort effort = {
             .duration_ms = 120000, .pedal_ms = 2000, .coast_ms = coast_ms, .owns_up = true};
         expect_shares(effort, states_its_watts, 0.95, 1.02);
     }
@@ -320,8 +322,8 @@ static void stop_and_go_costs_nothing_on_a_device_that_owns_up(void **state)
 
 static void a_lone_count_with_no_cadence_is_worth_a_stroke(void **state)
 {
-    Effort effort = {60, .duration_ms = 120000, .pedal_ms = 1000, .coast_ms = 3000};
-    assert_near(credited_share((Kind){PLAIN, 250, 1, .hides_cadence = true}, effort), 1, 0.1);
+    TestEffort effort = {60, .duration_ms = 120000, .pedal_ms = 1000, .coast_ms = 3000};
+    assert_near(credited_share((DeviceKind){PLAIN, 250, 1, .hides_cadence = true}, effort), 1, 0.1);
 }
 
 static SensorReading take_page(Meter *meter, const char *hex, int64_t now_ms)

@@ -23,12 +23,12 @@ typedef struct {
     int sprint_end, rest_end; /* readings */
     bool is_mass_start;
     int duration_s;
-} Plan;
+} TestPlan;
 
-static Plan honest(int sprint_at, int sprint_steps, int rest_steps)
+static TestPlan honest(int sprint_at, int sprint_steps, int rest_steps)
 {
-    Plan plan = {.sprint_end = sprint_at + sprint_steps,
-                 .rest_end = sprint_at + sprint_steps + rest_steps};
+    TestPlan plan = {.sprint_end = sprint_at + sprint_steps,
+                     .rest_end = sprint_at + sprint_steps + rest_steps};
     for (int i = 0; i < READINGS; i++) {
         int effort_w = i < plan.sprint_end ? SPRINT_W : REST_W;
         plan.messages[i] = (Message){i >= sprint_at && i < plan.rest_end ? effort_w : STEADY_W,
@@ -38,7 +38,7 @@ static Plan honest(int sprint_at, int sprint_steps, int rest_steps)
 }
 
 /* Also tells where the rider was seen at LOOK_S, unless `seen_m` is NULL. */
-static Result ride_watched(const Plan *plan, double *seen_m)
+static Result ride_watched(const TestPlan *plan, double *seen_m)
 {
     Course *course = plain_road((RoadPlan){ROAD_M});
     SimulatedRunner runner = simulated_open(course, (RaceOptions){.capacity = 1,
@@ -63,12 +63,12 @@ static Result ride_watched(const Plan *plan, double *seen_m)
     return result;
 }
 
-static Result ride(const Plan *plan)
+static Result ride(const TestPlan *plan)
 {
     return ride_watched(plan, NULL);
 }
 
-static void hold(Plan *plan, int from, int to)
+static void hold(TestPlan *plan, int from, int to)
 {
     for (int i = from; i < to; i++)
         if (plan->messages[i].sent_ms != UNSENT)
@@ -76,7 +76,7 @@ static void hold(Plan *plan, int from, int to)
 }
 
 /* So that the server learns a slow rate, if it will. */
-static void thin_out(Plan *plan, int to, int every_ms)
+static void thin_out(TestPlan *plan, int to, int every_ms)
 {
     for (int i = 0, due_ms = 0; i < to; i++) {
         Message *message = &plan->messages[i];
@@ -87,7 +87,7 @@ static void thin_out(Plan *plan, int to, int every_ms)
 }
 
 /* Returns the first reading that is on time again. */
-static int trickle(Plan *plan, int from, int to, int every_ms, bool skips_the_overtaken)
+static int trickle(TestPlan *plan, int from, int to, int every_ms, bool skips_the_overtaken)
 {
     int end_ms = from * STEP_MS + (to - from) * every_ms, i = from;
     for (; i < to; i++)
@@ -97,7 +97,7 @@ static int trickle(Plan *plan, int from, int to, int every_ms, bool skips_the_ov
     return i;
 }
 
-static void drop(Plan *plan, int from, int to, double share, Random *random)
+static void drop(TestPlan *plan, int from, int to, double share, Random *random)
 {
     for (int i = from; i < to; i++)
         if (plan->messages[i].power_w < SPRINT_W && random_unit(random) < share)
@@ -105,7 +105,7 @@ static void drop(Plan *plan, int from, int to, double share, Random *random)
 }
 
 /* Each kind of watts gets a clock of its own: fast, slow, stopped or backwards. */
-static void falsify(Plan *plan, int from, int to, Random *random)
+static void falsify(TestPlan *plan, int from, int to, Random *random)
 {
     const int steps_ms[] = {-100, 0, 1, 50, 100, 110, 135, 220, 500};
     int sprint_ms = steps_ms[4 + random_below(random, 5)];
@@ -116,13 +116,13 @@ static void falsify(Plan *plan, int from, int to, Random *random)
             (plan->messages[i].power_w == SPRINT_W ? sprint_ms : other_ms);
 }
 
-static void train_the_server(Plan *plan, int to, Random *random)
+static void train_the_server(TestPlan *plan, int to, Random *random)
 {
     if (random_below(random, 2))
         thin_out(plan, to, STEP_MS + random_below(random, 140));
 }
 
-static void send_all_with_true_times(Plan *plan, Random *random)
+static void send_all_with_true_times(TestPlan *plan, Random *random)
 {
     int from = SPRINT_AT - random_below(random, 20);
     train_the_server(plan, from, random);
@@ -134,7 +134,7 @@ static void send_all_with_true_times(Plan *plan, Random *random)
     }
 }
 
-static void send_some_with_true_times(Plan *plan, Random *random)
+static void send_some_with_true_times(TestPlan *plan, Random *random)
 {
     train_the_server(plan, SPRINT_AT, random);
     for (int from = SPRINT_AT; from < plan->sprint_end;) {
@@ -151,7 +151,7 @@ static void send_some_with_true_times(Plan *plan, Random *random)
     drop(plan, plan->sprint_end, plan->sprint_end + 60, random_unit(random), random);
 }
 
-static void send_a_false_backlog(Plan *plan, Random *random)
+static void send_a_false_backlog(TestPlan *plan, Random *random)
 {
     int from = SPRINT_AT - random_below(random, 20), to = from + 4 + random_below(random, 90);
     train_the_server(plan, from, random);
@@ -162,13 +162,13 @@ static void send_a_false_backlog(Plan *plan, Random *random)
 }
 
 /* Rest that is never reported counts as usual watts, so only those who report it have any. */
-static void assert_no_gain(void (*scheme)(Plan *, Random *), int rest_steps)
+static void assert_no_gain(void (*scheme)(TestPlan *, Random *), int rest_steps)
 {
     double most_gained_s = 0;
     int best_seed = 0;
     for (int seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
         Random random = random_stream(seed, 1);
-        Plan plan = honest(SPRINT_AT, 10 + random_below(&random, 41), rest_steps);
+        TestPlan plan = honest(SPRINT_AT, 10 + random_below(&random, 41), rest_steps);
         double fair_s = ride(&plan).time_s;
         scheme(&plan, &random);
         double gained_s = fair_s - ride(&plan).time_s;
@@ -196,7 +196,7 @@ static void false_times_on_a_backlog_gain_nothing(void **state)
 
 static void a_slow_rate_before_a_stall_does_not_stretch_its_sprint(void **state)
 {
-    Plan plan = honest(SPRINT_AT, 35, 55);
+    TestPlan plan = honest(SPRINT_AT, 35, 55);
     Result fair = ride(&plan);
     thin_out(&plan, SPRINT_AT, 220);
     hold(&plan, SPRINT_AT, plan.rest_end);
@@ -210,7 +210,7 @@ static void in_a_mass_start_the_result_counts_the_road_that_is_owed_either_way(v
 {
     for (int way = 0; way < 4; way++) {
         int from = way < 2 ? 740 : 490;
-        Plan plan = way % 2 ? honest(from, 50, 0) : honest(from, 0, 90);
+        TestPlan plan = way % 2 ? honest(from, 50, 0) : honest(from, 0, 90);
         plan.is_mass_start = true;
         plan.duration_s = way < 2 ? 0 : 59;
         Result fair = ride(&plan);
@@ -223,7 +223,7 @@ static void in_a_mass_start_the_result_counts_the_road_that_is_owed_either_way(v
 
 static void on_an_open_road_a_long_stall_is_made_up_within_4_s(void **state)
 {
-    Plan plan = honest(SPRINT_AT, 50, 0);
+    TestPlan plan = honest(SPRINT_AT, 50, 0);
     plan.is_mass_start = true;
     double fair_m = 0, stalled_m = 0;
     ride_watched(&plan, &fair_m);

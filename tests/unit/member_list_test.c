@@ -11,7 +11,7 @@ typedef struct {
     char members[TEXT_SIZE]; /* "NAME kg/cm/W;" for each, less what is not given; or the error */
     char notes[TEXT_SIZE];   /* a line each */
     size_t count;
-} Reading;
+} TestReading;
 
 #define APPEND(text, ...) text_format((text) + strlen(text), TEXT_SIZE - strlen(text), __VA_ARGS__)
 
@@ -25,9 +25,9 @@ static void describe(char *out, const char *name, double mass_kg, double height_
     APPEND(out, ";");
 }
 
-static Reading read_bytes_as_list(const Buffer *saved)
+static TestReading read_bytes_as_list(const Buffer *saved)
 {
-    Reading reading = {0};
+    TestReading reading = {0};
     Arena arena = {0};
     Error err = {0};
     const Wire__Members *list = member_list_decode(saved, &arena, &err);
@@ -45,28 +45,28 @@ static Reading read_bytes_as_list(const Buffer *saved)
     return reading;
 }
 
-static Reading read_list(const char *text)
+static TestReading read_list(const char *text)
 {
     return read_bytes_as_list(&(Buffer){(uint8_t *)text, strlen(text)});
 }
 
 static void check_members(const char *text, const char *members)
 {
-    Reading reading = read_list(text);
+    TestReading reading = read_list(text);
     if (strcmp(reading.members, members) != 0)
         fail_msg("%s\ngives \"%s\", not \"%s\"", text, reading.members, members);
 }
 
 static void check_refused(const char *text, const char *words)
 {
-    Reading reading = read_list(text);
+    TestReading reading = read_list(text);
     assert_mentions(reading.members, words);
     assert_int_equal(reading.count, 0);
 }
 
 static void check_noted(const char *text, const char *words)
 {
-    Reading reading = read_list(text);
+    TestReading reading = read_list(text);
     assert_mentions(reading.notes, words);
 }
 
@@ -186,21 +186,21 @@ static void members_are_not_mistaken_for_titles_or_headings(void **state)
     check_members("Name,Notes\nAna,\"two\nlines\" \n\"Ace\" Ben,", "Ana;Ace Ben;");
 }
 
-static Reading read_repeated(const char *start, const char *piece, int times, const char *end)
+static TestReading read_repeated(const char *start, const char *piece, int times, const char *end)
 {
     Buffer saved = {0};
     buffer_append(&saved, start, strlen(start));
     for (int i = 0; i < times; i++)
         buffer_append(&saved, piece, strlen(piece));
     buffer_append(&saved, end, strlen(end));
-    Reading reading = read_bytes_as_list(&saved);
+    TestReading reading = read_bytes_as_list(&saved);
     buffer_free(&saved);
     return reading;
 }
 
 static void reading_stops_at_the_limit(void **state)
 {
-    Reading reading = read_repeated("Name\n", "A\n", IMPORTED_MAX, "\nJuniors\nName\n");
+    TestReading reading = read_repeated("Name\n", "A\n", IMPORTED_MAX, "\nJuniors\nName\n");
     assert_int_equal(reading.count, IMPORTED_MAX);
     reading = read_repeated("Name\n", "A\n", IMPORTED_MAX + 1, "");
     assert_mentions(reading.members, "at most 10000 members");
@@ -215,7 +215,7 @@ static void reading_stops_at_the_limit(void **state)
 
 static void notes_stay_short_whatever_the_list(void **state)
 {
-    Reading reading = read_repeated("Bib,Name,FTP\n1,Ana,200\n", "2,,\n3,Ben,\n", 1000, "");
+    TestReading reading = read_repeated("Bib,Name,FTP\n1,Ana,200\n", "2,,\n3,Ben,\n", 1000, "");
     assert_mentions(reading.notes, "row 26 and 988 more.\n");
     assert_mentions(reading.notes, "row 97 \"2\" and 952 more.\n");
     reading = read_repeated("Name", ",Notes", 1000, "\nAna");
@@ -237,9 +237,9 @@ typedef struct {
     char text[TEXT_SIZE], members[TEXT_SIZE];
     const char *separator, *line_end;
     int order[SHEET_COLUMNS], member_count;
-} Sheet;
+} TestSheet;
 
-static void write_row(Sheet *sheet, const char *const cells[SHEET_COLUMNS])
+static void write_row(TestSheet *sheet, const char *const cells[SHEET_COLUMNS])
 {
     for (int i = 0; i < SHEET_COLUMNS; i++) {
         const char *cell = cells[sheet->order[i]] ? cells[sheet->order[i]] : "";
@@ -253,7 +253,7 @@ static void write_row(Sheet *sheet, const char *const cells[SHEET_COLUMNS])
     APPEND(sheet->text, "%s", sheet->line_end);
 }
 
-static void write_member(Sheet *sheet, bool splits_name, double unit_kg)
+static void write_member(TestSheet *sheet, bool splits_name, double unit_kg)
 {
     Random *random = &sheet->random;
     char first[32], name[64], mass[32], height[32], ftp[32];
@@ -274,7 +274,7 @@ static void write_member(Sheet *sheet, bool splits_name, double unit_kg)
     describe(sheet->members, name, mass_kg, height_cm, ftp_w);
 }
 
-static void write_block(Sheet *sheet, int title_count)
+static void write_block(TestSheet *sheet, int title_count)
 {
     Random *random = &sheet->random;
     for (int i = 0; i < SHEET_COLUMNS; i++) {
@@ -305,9 +305,9 @@ static void write_block(Sheet *sheet, int title_count)
     }
 }
 
-static Sheet make_sheet(uint64_t seed)
+static TestSheet make_sheet(uint64_t seed)
 {
-    Sheet sheet = {.random = random_stream(seed, 0)};
+    TestSheet sheet = {.random = random_stream(seed, 0)};
     sheet.separator = PICK(&sheet.random, ",", ";", "\t");
     sheet.line_end = PICK(&sheet.random, "\n", "\r\n", "\r");
     int title_count = random_below(&sheet.random, 3);
@@ -319,7 +319,7 @@ static Sheet make_sheet(uint64_t seed)
 static void any_layout_gives_the_members_that_were_written(void **state)
 {
     for (uint64_t seed = 0; seed < 1000; seed++) {
-        Sheet sheet = make_sheet(seed);
+        TestSheet sheet = make_sheet(seed);
         check_members(sheet.text, sheet.members);
         check_noted(sheet.text, "\"Bike weight\"");
     }
@@ -329,12 +329,12 @@ static void a_damaged_list_gives_members_with_notes_or_a_reason(void **state)
 {
     int refused = 0;
     for (uint64_t seed = 0; seed < 1000; seed++) {
-        Sheet sheet = make_sheet(seed);
+        TestSheet sheet = make_sheet(seed);
         Buffer saved = {(uint8_t *)sheet.text, strlen(sheet.text)};
         for (int i = 0; i < 2; i++)
             saved.data[random_below(&sheet.random, (int)saved.size)] =
                 *PICK(&sheet.random, "\"", ",", "\n", "\xFF", "\x1B", "9", " ", "");
-        Reading reading = read_bytes_as_list(&saved);
+        TestReading reading = read_bytes_as_list(&saved);
         refused += reading.count == 0;
         if (reading.count)
             assert_mentions(reading.notes, "Columns used: ");

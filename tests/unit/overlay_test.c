@@ -103,9 +103,9 @@ static void text_returns_one_frame_after_resizing_fills_the_atlas(void **state)
 typedef struct {
     TextField name;
     int laps, starts;
-} Form;
+} TestForm;
 
-static void run_form(Ui *ui, Form *form, UiInput input)
+static void run_form(Ui *ui, TestForm *form, UiInput input)
 {
     ui_begin(ui, 1280, 720, input);
     ui_field(ui, (Box){0, 0, 600, 60}, (FieldStyle){.label = "Name"}, &form->name);
@@ -122,7 +122,7 @@ static void keys_reach_only_the_focused_widget(void **state)
         {.key = KEY_UP},  {.key = KEY_UP},    {.key = KEY_ENTER},
     };
     Ui ui = {.overlay = *state};
-    Form form = {0};
+    TestForm form = {0};
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
         run_form(&ui, &form, inputs[i]);
     assert_string_equal(form.name.text, "Ada");
@@ -133,7 +133,7 @@ static void keys_reach_only_the_focused_widget(void **state)
 static void the_mouse_needs_no_focus(void **state)
 {
     Ui ui = {.overlay = *state, .pointer = {580, 130}};
-    Form form = {0};
+    TestForm form = {0};
     run_form(&ui, &form, (UiInput){.click = true});
     ui.pointer = (Point){300, 230};
     run_form(&ui, &form, (UiInput){.click = true});
@@ -144,7 +144,7 @@ static void the_mouse_needs_no_focus(void **state)
 static void a_long_text_stays_inside_its_field(void **state)
 {
     Ui ui = {.overlay = *state};
-    Form form = {0};
+    TestForm form = {0};
     for (int i = 0; i < 50; i++)
         text_field_insert(&form.name, long_names[i % COUNT_OF(long_names)]);
     for (int i = 0; i < 40; i++) {
@@ -156,7 +156,7 @@ static void a_long_text_stays_inside_its_field(void **state)
 static void arrows_go_the_way_they_point_in_a_hebrew_name(void **state)
 {
     Ui ui = {.overlay = *state};
-    Form form = {0};
+    TestForm form = {0};
     const UiInput inputs[] = {
         {.text = "דה"}, {.key = KEY_RIGHT}, {.text = "נ"}, {.key = KEY_LEFT}, {.text = "!"}};
     for (size_t i = 0; i < COUNT_OF(inputs); i++)

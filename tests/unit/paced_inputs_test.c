@@ -29,16 +29,16 @@ typedef struct {
     int count;
     int redial_ms; /* unless 0, a new connection begins then, and repeats from `repeated` */
     int repeated;
-} Plan;
+} TestPlan;
 
 typedef struct {
     int changes_hz, sprint_at_ms, sprint_ms, rest_ms, wobble_w;
 } Legs;
 
-static Plan honest(Legs legs, Random *random)
+static TestPlan honest(Legs legs, Random *random)
 {
     const uint32_t zero_ms = UINT32_MAX - MIDWAY_MS - 333; /* so that it wraps in the stall */
-    Plan plan = {0};
+    TestPlan plan = {0};
     int wobble_w = 0, packet_ms = 0, sent_w = 0, sent_ms = -1000, changed_ms = -1000;
     for (int now_ms = 0; now_ms < RIDE_MS; now_ms++) {
         if (legs.changes_hz && now_ms >= packet_ms) {
@@ -61,7 +61,7 @@ static Plan honest(Legs legs, Random *random)
     return plan;
 }
 
-static double ride_s(const Plan *plan)
+static double ride_s(const TestPlan *plan)
 {
     Course *course = plain_road((RoadPlan){ROAD_M});
     SimulatedRunner runner = simulated_open(course, (RaceOptions){.capacity = 1, .solitary = true});
@@ -87,7 +87,7 @@ static double ride_s(const Plan *plan)
     return result.time_s;
 }
 
-static int first_from(const Plan *plan, int time_ms)
+static int first_from(const TestPlan *plan, int time_ms)
 {
     int i = 0;
     while (plan->messages[i].sent_ms < time_ms)
@@ -95,7 +95,7 @@ static int first_from(const Plan *plan, int time_ms)
     return i;
 }
 
-static void hold(Plan *plan, int from_ms, int to_ms)
+static void hold(TestPlan *plan, int from_ms, int to_ms)
 {
     for (int i = first_from(plan, from_ms), end = first_from(plan, to_ms); i < end; i++)
         plan->messages[i].sent_ms = to_ms;
@@ -113,14 +113,14 @@ static void assert_fair(Trial trial)
 {
     for (size_t rate = 0; rate < COUNT_OF(CHANGES_HZ); rate++) {
         Random random = random_stream(1, rate);
-        Plan clear =
+        TestPlan clear =
             honest((Legs){CHANGES_HZ[rate], trial.sprint_at_ms, SPRINT_MS, 0, 40}, &random);
         for (int i = 0; i < clear.count; i++)
             clear.messages[i].sent_ms += (int)random_between(&random, 0, trial.jitter_ms);
         double fair_s = ride_s(&clear), gained_s = 0, lost_s = 0;
         for (int from_ms = trial.sprint_at_ms - (trial.stall_ms / 250 + 1) * 250;
              from_ms <= trial.sprint_at_ms + SPRINT_MS; from_ms += 250) {
-            Plan plan = clear;
+            TestPlan plan = clear;
             plan.redial_ms = trial.is_cut ? from_ms + trial.stall_ms : 0;
             plan.repeated = first_from(&plan, from_ms - 1000);
             hold(&plan, from_ms, from_ms + trial.stall_ms);
@@ -162,7 +162,7 @@ static bool is_sprint(const Message *message)
     return message->power_w > SPRINT_W / 2;
 }
 
-static void hold_in_pieces(Plan *plan, Random *random)
+static void hold_in_pieces(TestPlan *plan, Random *random)
 {
     for (int from_ms = MIDWAY_MS - random_below(random, 2000); from_ms < MIDWAY_MS + 11000;) {
         int to_ms = from_ms + 50 + random_below(random, random_below(random, 2) ? 1400 : 9000);
@@ -173,7 +173,7 @@ static void hold_in_pieces(Plan *plan, Random *random)
 }
 
 /* The sprint goes out slowly, with times to match or not, in place of what it overtakes. */
-static void trickle(Plan *plan, Random *random)
+static void trickle(TestPlan *plan, Random *random)
 {
     Message *message = &plan->messages[first_from(plan, MIDWAY_MS)];
     double slowness = random_between(random, 1, random_below(random, 2) ? 1.3 : 3);
@@ -188,7 +188,7 @@ static void trickle(Plan *plan, Random *random)
 }
 
 /* Each kind of watts gets a clock of its own: fast, slow, stopped or backwards. */
-static void send_a_false_backlog(Plan *plan, Random *random)
+static void send_a_false_backlog(TestPlan *plan, Random *random)
 {
     const int steps_ms[] = {-100, 0, 1, 50, 110, 135, 220, 308, 500};
     int from_ms = MIDWAY_MS - random_below(random, 2000);
@@ -213,7 +213,7 @@ static void send_a_false_backlog(Plan *plan, Random *random)
     }
 }
 
-static void send_a_backlog_twice(Plan *plan, Random *random)
+static void send_a_backlog_twice(TestPlan *plan, Random *random)
 {
     int to_ms = MIDWAY_MS + 400 + random_below(random, 6000);
     plan->repeated = first_from(plan, MIDWAY_MS);
@@ -223,14 +223,14 @@ static void send_a_backlog_twice(Plan *plan, Random *random)
 }
 
 /* Rest that is never reported counts as usual watts, so only those who report it have any. */
-static void assert_no_gain(void (*scheme)(Plan *, Random *), int rest_ms, int wobble_w)
+static void assert_no_gain(void (*scheme)(TestPlan *, Random *), int rest_ms, int wobble_w)
 {
     for (size_t rate = 0; rate < COUNT_OF(CHANGES_HZ); rate++) {
         double gained_s = 0;
         for (int seed = 1; seed <= SEEDS; seed++) {
             Random random = random_stream(seed, rate);
             int sprint_ms = 1000 + random_below(&random, 4000);
-            Plan plan =
+            TestPlan plan =
                 honest((Legs){CHANGES_HZ[rate], MIDWAY_MS, sprint_ms, rest_ms, wobble_w}, &random);
             double fair_s = ride_s(&plan);
             scheme(&plan, &random);

@@ -11,28 +11,28 @@ typedef struct {
     Peloton *peloton;
     Camera camera;
     View view;
-} ShotBuilder;
+} TestScene;
 
-static ShotBuilder shot_builder_create(const char *name)
+static TestScene shot_builder_create(const char *name)
 {
     Course *course = builtin_course_create(name);
-    return (ShotBuilder){course, road_curve_of(course), peloton_create()};
+    return (TestScene){course, road_curve_of(course), peloton_create()};
 }
 
-static void shot_builder_free(ShotBuilder *builder)
+static void shot_builder_free(TestScene *builder)
 {
     peloton_destroy(builder->peloton);
     course_destroy(builder->course);
 }
 
-static PosedRiders show(ShotBuilder *builder, SceneFrame frame)
+static PosedRiders show(TestScene *builder, SceneFrame frame)
 {
     Light light = light_outdoors(&WEATHER_DEFAULT, 0);
     builder->view = camera_view(&builder->camera, &builder->road, &frame, 16.0 / 9);
     return peloton_update(builder->peloton, &builder->road, &frame, &builder->view, &light);
 }
 
-static PosedRider show_alone(ShotBuilder *builder, SceneRider rider, double elapsed_s)
+static PosedRider show_alone(TestScene *builder, SceneRider rider, double elapsed_s)
 {
     rider.number = 1;
     PosedRiders posed = show(builder, (SceneFrame){&rider, 1, 1, CAMERA_CHASE, elapsed_s});
@@ -83,7 +83,7 @@ static void feet_stay_on_the_pedals_and_hands_on_the_bars(void **state)
 static void cranks_turn_forwards_at_the_real_cadence_at_any_frame_rate(void **state)
 {
     for (int rate_hz = 20; rate_hz <= 140; rate_hz += 60) {
-        ShotBuilder builder = shot_builder_create("lake");
+        TestScene builder = shot_builder_create("lake");
         SceneRider rider = {.cadence_rpm = 93};
         Bone last = show_alone(&builder, rider, 0).bones[BONE_CRANKS];
         double turned_rad = 0;
@@ -99,7 +99,7 @@ static void cranks_turn_forwards_at_the_real_cadence_at_any_frame_rate(void **st
 
 static void a_coasting_rider_levels_the_cranks_and_a_sprinter_stands(void **state)
 {
-    ShotBuilder builder = shot_builder_create("lake");
+    TestScene builder = shot_builder_create("lake");
     PosedRider seated = show_alone(&builder, (SceneRider){.cadence_rpm = 90}, 0.1);
     PosedRider coasting = show_alone(&builder, (SceneRider){0}, 3);
     assert_near(glms_vec3_dot(coasting.bones[BONE_CRANKS].y, coasting.bones[BONE_BIKE].z), 0, 0.01);
@@ -114,7 +114,7 @@ static void a_coasting_rider_levels_the_cranks_and_a_sprinter_stands(void **stat
 
 static void riders_lean_into_a_bend_as_far_as_balance_asks(void **state)
 {
-    ShotBuilder builder = shot_builder_create("velodrome");
+    TestScene builder = shot_builder_create("velodrome");
     double apex_m = 0;
     for (int distance_m = 0; distance_m < builder.course->length_m; distance_m++)
         if (course_at(builder.course, distance_m).curvature_per_m >
@@ -132,7 +132,7 @@ static void riders_lean_into_a_bend_as_far_as_balance_asks(void **state)
 
 static void riders_who_would_hide_you_fade_and_others_do_not(void **state)
 {
-    ShotBuilder builder = shot_builder_create("lake");
+    TestScene builder = shot_builder_create("lake");
     SceneRider riders[] = {
         {800, 0, .number = 1, .you = true},
         {798, 0.2F, .number = 2},
@@ -155,7 +155,7 @@ static void riders_who_would_hide_you_fade_and_others_do_not(void **state)
 static void a_huge_field_shows_its_nearest_riders(void **state)
 {
     enum { FIELD = 2000 };
-    ShotBuilder builder = shot_builder_create("lake");
+    TestScene builder = shot_builder_create("lake");
     SceneRider *riders = calloc(FIELD, sizeof *riders);
     for (int i = 0; i < FIELD; i++)
         riders[i] = (SceneRider){.number = i + 1, .distance_m = 800 + 0.1 * (FIELD - 1 - i)};
@@ -170,7 +170,7 @@ static void the_followed_rider_is_in_view_from_wheels_to_helmet_everywhere(void 
 {
     static const CameraKind cameras[] = {CAMERA_CHASE, CAMERA_HELICOPTER};
     for (int i = 0; i < builtin_course_count(); i++) {
-        ShotBuilder builder = shot_builder_create(builtin_course_name(i));
+        TestScene builder = shot_builder_create(builtin_course_name(i));
         for (int step = 0; step < 3000; step++) {
             SceneRider rider = {builder.course->length_m * step / 3000, (step % 3 - 1) * 3.0F, 12,
                                 .number = 1};
@@ -191,7 +191,7 @@ static void the_followed_rider_is_in_view_from_wheels_to_helmet_everywhere(void 
 
 static void the_camera_glides_after_a_change_of_line(void **state)
 {
-    ShotBuilder builder = shot_builder_create("lake");
+    TestScene builder = shot_builder_create("lake");
     show_alone(&builder, (SceneRider){.distance_m = 800}, 0);
     Position before = builder.view.eye;
     show_alone(&builder, (SceneRider){.distance_m = 800, .offset_m = 1}, 1.0 / 60);
@@ -215,7 +215,7 @@ static void nobody_else_wears_your_colour(void **state)
 
 static void a_rider_who_pulls_over_on_a_track_stays_inside_its_wall(void **state)
 {
-    ShotBuilder builder = shot_builder_create("velodrome");
+    TestScene builder = shot_builder_create("velodrome");
     RoadFrame frame = road_curve_frame(&builder.road, 10);
     SceneRider rider = {.distance_m = 10,
                         .offset_m = (float)(-builder.road.inside * (frame.half_width_m + 0.4))};

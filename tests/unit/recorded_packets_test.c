@@ -18,10 +18,10 @@ typedef struct {
     const char *protocol, *channel, *hex, *expected;
     Buffer bytes, before;
     int checked; /* of its values */
-} Row;
+} PacketRow;
 
 /* The text after "key=" in a list such as "a=1;b=2", or NULL. */
-static const char *lookup(const Row *row, const char *key)
+static const char *lookup(const PacketRow *row, const char *key)
 {
     for (const char *at = row->expected; (at = strstr(at, key)); at++)
         if ((at == row->expected || at[-1] == ';') && at[strlen(key)] == '=')
@@ -30,7 +30,7 @@ static const char *lookup(const Row *row, const char *key)
 }
 
 /* For a value that goes into an encoder, whose bytes are then compared. */
-static double given(Row *row, const char *key)
+static double given(PacketRow *row, const char *key)
 {
     assert_non_null(lookup(row, key));
     row->checked++;
@@ -38,7 +38,7 @@ static double given(Row *row, const char *key)
 }
 
 /* NAN stands for a value that the packet marks as missing. */
-static void check(Row *row, const char *key, double value)
+static void check(PacketRow *row, const char *key, double value)
 {
     const char *text = lookup(row, key);
     if (!text)
@@ -51,7 +51,7 @@ static void check(Row *row, const char *key, double value)
     row->checked++;
 }
 
-static void check_text(Row *row, const char *key, const char *text)
+static void check_text(PacketRow *row, const char *key, const char *text)
 {
     const char *wanted = lookup(row, key);
     if (wanted && (strcspn(wanted, ";") != strlen(text) || !text_starts_with(wanted, text)))
@@ -70,7 +70,7 @@ static void check_command(const TrainerCommand command, const uint8_t *bytes, si
     assert_memory_equal(command.bytes, bytes, size);
 }
 
-static void check_bike_data(Row *row, const uint8_t *bytes, size_t size)
+static void check_bike_data(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     static const char *const keys[FTMS_FIELD_COUNT] = {
         "speed_kmh", "avg_speed_kmh", "cadence_rpm", "avg_cadence_rpm", "distance_m", "resistance",
@@ -84,7 +84,7 @@ static void check_bike_data(Row *row, const uint8_t *bytes, size_t size)
     check(row, "truncated", data.truncated);
 }
 
-static void check_control_point(Row *row, const uint8_t *bytes, size_t size)
+static void check_control_point(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     FtmsReply reply;
     int op = (int)given(row, "op");
@@ -105,7 +105,7 @@ static void check_control_point(Row *row, const uint8_t *bytes, size_t size)
     }
 }
 
-static void check_status(Row *row, const uint8_t *bytes, size_t size)
+static void check_status(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     FtmsStatus status = ftms_decode_status(bytes, size);
     assert_false(status.ends_control);
@@ -118,7 +118,7 @@ static void check_status(Row *row, const uint8_t *bytes, size_t size)
     check(row, "cw_kgm", 0.51 * (1 - status.road.draft));
 }
 
-static void check_features(Row *row, const uint8_t *bytes, size_t size)
+static void check_features(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     FtmsFeatures features = ftms_decode_features(bytes, size);
     check(row, "cadence", features.cadence);
@@ -129,7 +129,7 @@ static void check_features(Row *row, const uint8_t *bytes, size_t size)
     check(row, "spin_down", features.spins_down);
 }
 
-static void check_range(Row *row, const uint8_t *bytes, size_t size)
+static void check_range(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     bool is_power = lookup(row, "min_w");
     FtmsRange range =
@@ -139,7 +139,7 @@ static void check_range(Row *row, const uint8_t *bytes, size_t size)
     check(row, is_power ? "step_w" : "step", range.step);
 }
 
-static void check_counts(Row *row, CyclingData data)
+static void check_counts(PacketRow *row, CyclingData data)
 {
     check(row, "power_w", data.has_power ? (double)data.power_w : NAN);
     check(row, "acc_torque_nm", data.has_torque ? data.accumulated_torque_nm : NAN);
@@ -152,7 +152,7 @@ static void check_counts(Row *row, CyclingData data)
 }
 
 /* Rates go through a Meter, with a wheel whose km/h read as rpm times 0.06. */
-static void check_cycling(Row *row, const uint8_t *bytes, size_t size)
+static void check_cycling(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     Channel channel = channel_named(row->channel);
     bool is_power = channel == CHANNEL_CYCLING_POWER;
@@ -175,7 +175,7 @@ static void check_cycling(Row *row, const uint8_t *bytes, size_t size)
     check(row, "wheel_rpm", reading.speed_kmh / 0.06);
 }
 
-static void check_heart(Row *row, const uint8_t *bytes, size_t size)
+static void check_heart(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     HeartData heart = cycling_decode_heart_rate(bytes, size);
     char intervals[64] = "";
@@ -186,12 +186,12 @@ static void check_heart(Row *row, const uint8_t *bytes, size_t size)
     check_text(row, "rr_1024", intervals);
 }
 
-static void check_battery(Row *row, const uint8_t *bytes, size_t size)
+static void check_battery(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     check(row, "battery_pct", cycling_decode_battery(bytes, size));
 }
 
-static TrainerCommand fec_order(Row *row, FecPageNumber number)
+static TrainerCommand fec_order(PacketRow *row, FecPageNumber number)
 {
     if (number == FEC_RESISTANCE)
         return fec_encode_resistance(given(row, "resistance_pct") / 100);
@@ -208,7 +208,7 @@ static TrainerCommand fec_order(Row *row, FecPageNumber number)
     return fec_encode_user(given(row, "rider_kg"));
 }
 
-static void check_fec(Row *row, const uint8_t *bytes, size_t size)
+static void check_fec(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     FecPage page = fec_decode(bytes);
     char echo[9];
@@ -241,7 +241,7 @@ static void check_fec(Row *row, const uint8_t *bytes, size_t size)
     }
 }
 
-static void check_ant_power(Row *row, const uint8_t *bytes, size_t size)
+static void check_ant_power(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     AntPower power = ant_decode_power(bytes);
     AntPower before = row->before.size ? ant_decode_power(row->before.data) : power;
@@ -256,7 +256,7 @@ static void check_ant_power(Row *row, const uint8_t *bytes, size_t size)
     check(row, "power_w", row->before.size ? ant_torque_power_w(&before, &power) : power.power_w);
 }
 
-static void check_ant_heart(Row *row, const uint8_t *bytes, size_t size)
+static void check_ant_heart(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     AntHeart heart = ant_decode_heart_rate(bytes);
     check(row, "page", heart.page);
@@ -266,16 +266,16 @@ static void check_ant_heart(Row *row, const uint8_t *bytes, size_t size)
     check(row, "hr_bpm", heart.rate_bpm);
 }
 
-static void check_ant_turns(Row *row, const uint8_t *bytes, size_t size)
+static void check_ant_turns(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     check_counts(row, ant_decode_speed_cadence(bytes));
 }
 
-static void check_value(Row *row, const uint8_t *bytes, size_t size)
+static void check_value(PacketRow *row, const uint8_t *bytes, size_t size)
 {
     static const struct {
         const char *prefix;
-        void (*check)(Row *row, const uint8_t *bytes, size_t size);
+        void (*check)(PacketRow *row, const uint8_t *bytes, size_t size);
     } kinds[] = {
         {"2ad2", check_bike_data}, {"2ad9", check_control_point},
         {"2ada", check_status},    {"2acc", check_features},
@@ -290,7 +290,7 @@ static void check_value(Row *row, const uint8_t *bytes, size_t size)
             kinds[i].check(row, bytes, size);
 }
 
-static void check_ant_frame(Row *row)
+static void check_ant_frame(PacketRow *row)
 {
     Reader stream = reader_over(row->bytes.data, row->bytes.size);
     AntFrame frame = {0};
@@ -314,7 +314,7 @@ static void check_ant_frame(Row *row)
         check_value(row, ant_frame_page(&frame), ANT_PAGE_SIZE);
 }
 
-static void check_dircon(Row *row)
+static void check_dircon(PacketRow *row)
 {
     Reader stream = reader_over(row->bytes.data, row->bytes.size);
     DirconFrame frame;
@@ -346,7 +346,8 @@ static void check_row(char *line)
     const char *cells[8];
     for (size_t i = 0; i < COUNT_OF(cells); i++)
         cells[i] = strsep(&line, "\t");
-    Row row = {cells[0], cells[1], cells[2], cells[3], hex_bytes(cells[2]), hex_bytes(cells[7])};
+    PacketRow row = {cells[0],           cells[1], cells[2], cells[3], hex_bytes(cells[2]),
+                     hex_bytes(cells[7])};
     if (strcmp(row.protocol, "dircon") == 0)
         check_dircon(&row);
     else if (strcmp(row.protocol, "fec-ble") == 0 || strcmp(row.protocol, "ant-frame") == 0)

@@ -260,8 +260,8 @@ static void a_recorded_race_lends_its_pulse_to_a_source_before_it(void **state)
 static void each_value_outlasts_a_missed_packet_but_not_three_seconds(void **state)
 {
     Merge merge = {0};
-    merge_put(&merge, QUANTITY_POWER, 250, 1000);
-    merge_put(&merge, QUANTITY_CADENCE, 90, 3000);
+    merge_put(&merge, METRIC_POWER, 250, 1000);
+    merge_put(&merge, METRIC_CADENCE, 90, 3000);
     assert_near(merge_read(&merge, 3200).power_w, 250, 0);
     SensorReading reading = merge_read(&merge, 3900);
     assert_false(reading.has_power);
@@ -272,14 +272,14 @@ static void each_value_outlasts_a_missed_packet_but_not_three_seconds(void **sta
 static void a_spike_neither_counts_nor_keeps_old_watts_alive(void **state)
 {
     Merge merge = {0};
-    merge_put(&merge, QUANTITY_POWER, 166, 0);
-    merge_put(&merge, QUANTITY_POWER, POWER_MAX_W + 1, 2000);
+    merge_put(&merge, METRIC_POWER, 166, 0);
+    merge_put(&merge, METRIC_POWER, POWER_MAX_W + 1, 2000);
     assert_near(merge_read(&merge, 2000).power_w, 166, 0);
     assert_false(merge_read(&merge, 3000).has_power);
-    merge_put(&merge, QUANTITY_POWER, POWER_MAX_W, 4000);
+    merge_put(&merge, METRIC_POWER, POWER_MAX_W, 4000);
     assert_near(merge_read(&merge, 4000).power_w, POWER_MAX_W, 0);
-    merge_put(&merge, QUANTITY_POWER, -8, 5000);
-    merge_put(&merge, QUANTITY_HEART_RATE, 0, 5000);
+    merge_put(&merge, METRIC_POWER, -8, 5000);
+    merge_put(&merge, METRIC_HEART_RATE, 0, 5000);
     assert_near(merge_read(&merge, 5000).power_w, 0, 0);
     assert_false(merge_read(&merge, 5000).has_heart_rate);
 }

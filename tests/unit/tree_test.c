@@ -14,7 +14,7 @@ typedef struct {
     BtMemory memory;
     BtAgent agent;
     Random random;
-} Runner;
+} TreeRunner;
 
 static void note(BtAgent *agent, char letter)
 {
@@ -51,14 +51,14 @@ static bool allowed(const BtAgent *agent)
 #define DO_A BT_DO_OR_HALT(a, halt_a)
 #define DO_B BT_DO_OR_HALT(b, halt_b)
 
-static Runner start(const BtNode *root)
+static TreeRunner start(const BtNode *root)
 {
-    Runner runner = {.agent = {BT_RUNNING, BT_RUNNING, true}, .random = random_stream(1, 1)};
+    TreeRunner runner = {.agent = {BT_RUNNING, BT_RUNNING, true}, .random = random_stream(1, 1)};
     bt_compile(&runner.tree, root);
     return runner;
 }
 
-static BtStatus tick(Runner *runner)
+static BtStatus tick(TreeRunner *runner)
 {
     memset(runner->agent.diary, 0, sizeof(runner->agent.diary));
     return bt_tick(&runner->tree, &runner->memory, &runner->agent, &runner->random);
@@ -76,7 +76,7 @@ static BtStatus tick(Runner *runner)
 static void a_sequence_resumes_where_it_was_and_asks_its_condition_once(void **state)
 {
     const BtNode root = BT_SEQUENCE("s", BT_IF(allowed), DO_A, DO_B);
-    Runner runner = start(&root);
+    TreeRunner runner = start(&root);
     assert_tick(runner, BT_RUNNING, "A", "s/a");
     runner.agent.allowed = false;
     runner.agent.a = BT_SUCCESS;
@@ -89,7 +89,7 @@ static void a_sequence_resumes_where_it_was_and_asks_its_condition_once(void **s
 static void a_selector_halts_what_a_higher_choice_displaces(void **state)
 {
     const BtNode root = BT_SELECTOR(NULL, BT_WHILE(allowed, DO_A), BT_SEQUENCE("s", DO_B));
-    Runner runner = start(&root);
+    TreeRunner runner = start(&root);
     runner.agent.allowed = false;
     assert_tick(runner, BT_RUNNING, "B", "s/b");
     runner.agent.allowed = true;
@@ -103,7 +103,7 @@ static void a_selector_halts_what_a_higher_choice_displaces(void **state)
 static void a_parallel_node_runs_all_until_all_succeed_or_one_fails(void **state)
 {
     const BtNode root = BT_PARALLEL("p", DO_A, DO_B);
-    Runner runner = start(&root);
+    TreeRunner runner = start(&root);
     assert_tick(runner, BT_RUNNING, "AB", "p/a+b");
     runner.agent.a = BT_FAILURE;
     assert_tick(runner, BT_FAILURE, "a=", "");
@@ -116,7 +116,7 @@ static void a_parallel_node_runs_all_until_all_succeed_or_one_fails(void **state
 static void a_parallel_node_goes_on_without_a_child_that_may_fail(void **state)
 {
     const BtNode root = BT_PARALLEL("p", BT_MAYBE(DO_A), DO_B);
-    Runner runner = start(&root);
+    TreeRunner runner = start(&root);
     runner.agent.a = BT_FAILURE;
     runner.agent.b = BT_RUNNING;
     assert_tick(runner, BT_RUNNING, "AB", "p/b");
@@ -127,7 +127,7 @@ static void a_parallel_node_goes_on_without_a_child_that_may_fail(void **state)
 static void a_random_node_follows_its_weights_and_keeps_a_running_child(void **state)
 {
     const BtNode root = BT_RANDOM(NULL, BT_WEIGHTS(3, 0, 1), DO_A, BT_IF(allowed), DO_B);
-    Runner runner = start(&root);
+    TreeRunner runner = start(&root);
     int chose_a = 0;
     for (int i = 0; i < 2000; i++) {
         runner.agent.a = runner.agent.b = BT_RUNNING;
