@@ -9,9 +9,13 @@
 #include "common/base/text.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
+
+#define TAKES_NO_COMMANDS "takes no commands (plug it in again)"
 
 enum {
     SLOTS_MAX = 16,
@@ -46,13 +50,34 @@ typedef struct AntStick {
 } AntStick;
 
 static AntStick *sticks;
+static atomic_int ports_draining;
+
+static void drain_and_close(void *descriptor)
+{
+    close(*(int *)descriptor);
+    ports_draining--;
+}
+
+/* Closing a serial port waits for its unsent bytes, and for 30 s if the stick has hung. In a step
+ * that would stop every other sensor, and the link. */
+static void close_port(int descriptor)
+{
+    int unsent = 0;
+    ioctl(descriptor, TIOCOUTQ, &unsent);
+    if (unsent == 0) {
+        close(descriptor);
+        return;
+    }
+    ports_draining++;
+    loop_abandon_job(loop_start_job(drain_and_close, memory_copy(&descriptor, sizeof descriptor)));
+}
 
 static void shut(AntStick *stick, const char *clause)
 {
     if (stick->descriptor < 0)
         return;
     error_set(&stick->failure, ERR_IO, "the ANT+ stick %s", clause);
-    close(stick->descriptor);
+    close_port(stick->descriptor);
     stick->descriptor = -1;
 }
 
@@ -61,7 +86,7 @@ static void transmit(AntStick *stick, const AntFrame *frame)
     uint8_t bytes[ANT_FRAME_MAX];
     if (stick->descriptor >= 0 &&
         !file_write_all(stick->descriptor, bytes, ant_frame_encode(frame, bytes)))
-        shut(stick, errno == EAGAIN ? "takes no commands (plug it in again)" : "was unplugged");
+        shut(stick, errno == EAGAIN ? TAKES_NO_COMMANDS : "was unplugged");
 }
 
 /* ---- Commands ---- */
@@ -157,6 +182,10 @@ static AntStick *bring_up(const char *port, const uint8_t key[ANT_KEY_SIZE], Err
         if (memcmp(key, stick->key, ANT_KEY_SIZE) == 0)
             return stick;
         shut(stick, "is being given a new key");
+    }
+    if (ports_draining > 0) { /* opening would wait as well */
+        error_set(err, ERR_IO, "the ANT+ stick " TAKES_NO_COMMANDS);
+        return NULL;
     }
     int descriptor = ant_port_open(port, err);
     if (descriptor < 0)
