@@ -90,6 +90,10 @@ static void end_first_request(Link *link, const Error *why)
 LinkRequest *link_submit(Link *link, Wire__Request *message, Wire__Reply__BodyCase expected)
 {
     LinkRequest *request = memory_zeroed(1, sizeof *request), **end = &link->requests;
+    if (link->stage == STAGE_FAILED) {
+        *request = (LinkRequest){.state = REQUEST_FAILED, .error = link->status.error};
+        return request;
+    }
     request->kind = message->body_case;
     request->expected = expected;
     request->id = message->id = ++link->last_id;
@@ -99,9 +103,8 @@ LinkRequest *link_submit(Link *link, Wire__Request *message, Wire__Reply__BodyCa
     while (*end)
         end = &(*end)->next;
     *end = request;
-    if (link->stage == STAGE_FAILED)
-        end_first_request(link, &link->status.error);
     loop_wake();
+    request->state = REQUEST_PENDING;
     return request;
 }
 

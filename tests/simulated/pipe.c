@@ -108,7 +108,7 @@ static void send_snapshot(int64_t now_ms)
 {
     const Race *race = simulated_server.race;
     uint8_t bytes[(BOTS + 1) * SNAPSHOT_RIDER_MAX_BYTES], *end = bytes;
-    for (RiderNumber number = 1; number <= BOTS + 1; number++) {
+    for (int number = 1; number <= BOTS + 1; number++) {
         RiderView rider = race_rider(race, number);
         RiderChange change = snapshot_change(
             NULL, &(RiderState){(int32_t)(100 * rider.distance_m), (int32_t)(100 * rider.speed_mps),

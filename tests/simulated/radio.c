@@ -38,14 +38,14 @@ RadioLink *radio_connect(const RadioTarget *target)
     return &link->radio;
 }
 
-void radio_disconnect(RadioLink *radio)
+void radio_disconnect(RadioLink *link)
 {
-    SimulatedLink *link = (SimulatedLink *)radio;
-    if (link && link->device)
-        link->device->is_connected = false;
-    if (link)
-        buffer_free(&radio->packets);
-    free(link);
+    SimulatedLink *simulated = (SimulatedLink *)link;
+    if (simulated && simulated->device)
+        simulated->device->is_connected = false;
+    if (simulated)
+        buffer_free(&link->packets);
+    free(simulated);
 }
 
 static void connect_device(SimulatedLink *link)
@@ -105,24 +105,24 @@ static void measure(SimulatedLink *link, int64_t now_ms)
     device->packet_ms = now_ms;
 }
 
-Reader radio_poll(RadioLink *radio, int64_t now_ms)
+Reader radio_poll(RadioLink *link, int64_t now_ms)
 {
-    SimulatedLink *link = (SimulatedLink *)radio;
-    radio->packets.size = 0;
-    if (!link->device)
-        connect_device(link);
-    if (!link->device || link->device->is_away || simulated_has_crashed()) {
-        radio_lose(radio, ERR_NOT_FOUND, "it is not in reach");
+    SimulatedLink *simulated = (SimulatedLink *)link;
+    link->packets.size = 0;
+    if (!simulated->device)
+        connect_device(simulated);
+    if (!simulated->device || simulated->device->is_away || simulated_has_crashed()) {
+        radio_lose(link, ERR_NOT_FOUND, "it is not in reach");
         return reader_over(NULL, 0);
     }
-    RadioOrder *order = &radio->order;
+    RadioOrder *order = &link->order;
     if (order->state == ORDER_NEW && order->verb == ORDER_WRITE)
-        obey(link, order, now_ms);
+        obey(simulated, order, now_ms);
     if (order->state == ORDER_NEW && order->verb == ORDER_SUBSCRIBE)
-        link->subscribed |= CHANNEL_BIT(order->channel);
+        simulated->subscribed |= CHANNEL_BIT(order->channel);
     order->state = order->state == ORDER_NEW ? ORDER_DONE : order->state;
-    measure(link, now_ms);
-    return reader_over(radio->packets.data, radio->packets.size);
+    measure(simulated, now_ms);
+    return reader_over(link->packets.data, link->packets.size);
 }
 
 RadioSearch *radio_search_start(const AntSetup *ant)

@@ -5,6 +5,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -209,7 +210,9 @@ bool bluez_take_objects(Bluez *bluez, Error *cause)
 
 void bluez_ask_search(Bluez *bluez)
 {
-    const char *path = best_adapter(bluez)->path;
+    const BluezObject *adapter = best_adapter(bluez);
+    assert(adapter);
+    const char *path = adapter->path;
     if (strcmp(bluez->searching, path) == 0)
         return;
     /* No filter by service: BlueZ's overlooks those that are announced only by their data. */
