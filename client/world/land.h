@@ -44,7 +44,6 @@ Ground land_at(const Land *land, double x, double y);
  * there is none. */
 double land_from_bridge_m(const Land *land, double distance_m);
 
-/* These are in cover.c. */
 Region land_region(const Land *land, double x, double y);
 /* 0 in the open and 1 deep in a wood. */
 double land_woods(const Land *land, double x, double y);
