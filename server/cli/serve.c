@@ -9,8 +9,13 @@
 
 enum { HEAPS_MAX = 4, THREAD_STACK_BYTES = 2 * 1024 * 1024 };
 
-static const char *find_mistake(const ServerOptions *options)
+static const char *find_mistake(const ServerOptions *options, const char *domain)
 {
+    if (domain && options->behind_proxy)
+        return "with --behind-proxy the proxy has the certificate; give its name as "
+               "--public-address, and no --domain";
+    if (domain && options->plain_text)
+        return "--plain-text contradicts --domain";
     if (!options->certificate != !options->key)
         return "--certificate and --key go together";
     if (options->plain_text && (options->tls || options->certificate))
@@ -18,7 +23,7 @@ static const char *find_mistake(const ServerOptions *options)
     if (options->behind_proxy && (options->tls || options->certificate || !options->public_address))
         return "--behind-proxy needs --public-address, and leaves TLS to the proxy";
     if (options->private_ride && (options->data || options->listen || options->tls ||
-                                  options->certificate || options->public_address))
+                                  options->certificate || options->public_address || domain))
         return "a private server keeps no data and chooses its own address";
     return NULL;
 }
@@ -35,12 +40,17 @@ static void spare_address_space(void)
     pthread_attr_destroy(&defaults);
 }
 
-static int serve(const Usage *usage, ServerOptions *options, const char *proxies)
+static int serve(const Usage *usage, ServerOptions *options, const char *proxies,
+                 const char *domain)
 {
-    const char *mistake = find_mistake(options);
+    const char *mistake = find_mistake(options, domain);
     if (mistake)
         return options_mistake(usage, "%s", mistake);
     Error err;
+    if (domain && !domain_settings_complete(&options->domain, domain, &err))
+        return options_mistake(usage, "%s", err.message);
+    if (domain && options->certificate)
+        log_warning("with --certificate no CA is asked, and --domain only goes into links");
     if (options->behind_proxy &&
         !proxies_parse(&options->proxies, proxies ? proxies : PROXIES_ON_THIS_MACHINE, &err))
         return options_mistake(usage, "--trusted-proxies: %s", err.message);
@@ -49,7 +59,7 @@ static int serve(const Usage *usage, ServerOptions *options, const char *proxies
     if (options->private_ride)
         options->registration = REGISTRATION_CLOSED;
     if (!options->listen)
-        options->listen = options->private_ride ? "127.0.0.1:0" : "127.0.0.1";
+        options->listen = options->private_ride ? "127.0.0.1:0" : domain ? "0.0.0.0" : "127.0.0.1";
     spare_address_space();
     return server_run(options, &err) ? EXIT_DONE : log_failure(&err);
 }
@@ -58,8 +68,12 @@ int command_serve(int argc, char **argv)
 {
     static const char *const registrations[] = {"closed", "invite", "open", NULL};
     static const char *const readers[] = {"members", "public", NULL};
-    ServerOptions options = {.snapshot_hz = 20, .time_scale = 1};
-    const char *config = NULL, *proxies = NULL;
+    ServerOptions options = {.snapshot_hz = 20,
+                             .time_scale = 1,
+                             .domain = {.directory_url = LETS_ENCRYPT_URL,
+                                        .http_port = HTTP_PORT,
+                                        .tls_port = HTTPS_PORT}};
+    const char *config = NULL, *proxies = NULL, *domain = NULL;
     int registration = REGISTRATION_INVITE, public_pages = true, exit_code;
     enum { COMMAND_LINE_ONLY = 2 };
     const Option table[] = {
@@ -72,6 +86,16 @@ int command_serve(int argc, char **argv)
          .text = &options.listen},
         {"--public-address", "HOST:PORT", "what riders connect to, if that is another address",
          .text = &options.public_address},
+        {"--domain", "NAME", "listen for everyone, with a certificate from a CA; accepts its terms",
+         .text = &domain},
+        {"--acme-email", "ADDRESS", "where that CA may write (default hostmaster@NAME)",
+         .text = &options.domain.email},
+        {"--acme-directory", "URL", "the CA (default Let's Encrypt)",
+         .text = &options.domain.directory_url},
+        {"--acme-http-port", "N", "where its check of port 80 arrives; 0 is never (default 80)",
+         .integer = &options.domain.http_port, .min = 0, .max = UINT16_MAX},
+        {"--acme-tls-port", "N", "the same for port 443 (default 443)",
+         .integer = &options.domain.tls_port, .min = 0, .max = UINT16_MAX},
         {"--registration", NULL, "who may make an account (default invite)",
          .choice = &registration, .choices = registrations},
         {"--pages", NULL, "who may read races and results on the web (default public)",
@@ -106,7 +130,7 @@ int command_serve(int argc, char **argv)
     } else if (options_parse(&usage, argc, argv, &exit_code)) { /* again, to win over the file */
         options.registration = registration;
         options.public_pages = public_pages && !options.private_ride;
-        exit_code = serve(&usage, &options, proxies);
+        exit_code = serve(&usage, &options, proxies, domain);
     }
     arena_free(&arena);
     return exit_code;

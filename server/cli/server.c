@@ -10,7 +10,6 @@
 #include "server/club/invites.h"
 #include "server/club/log_thread.h"
 #include "server/club/parts.h"
-#include "server/net/certificate.h"
 #include "server/net/listener.h"
 #include "server/net/net.h"
 #include "server/store/club_folder.h"
@@ -22,7 +21,7 @@
 #include <unistd.h>
 
 enum { LOCK_PATIENCE_MS = 30000, LOCK_RETRY_MS = 20, DURABLE_REPORTS_MAX = 16384 };
-enum { HTTPS_PORT = 443, GIVEN_BACK_FROM_BYTES = 256 * 1024 };
+enum { GIVEN_BACK_FROM_BYTES = 256 * 1024 };
 
 typedef struct {
     const ServerOptions *options;
@@ -32,8 +31,7 @@ typedef struct {
 
     DataFolder folder;
     Listener listener;
-    char own_identity[PATH_SIZE];
-    const char *certificate, *key;
+    Tls *tls;
     Store *store;
     Club *club;
     Api *api;
@@ -80,16 +78,40 @@ static bool open_data(Server *server, Error *err)
 }
 
 /* Links carry the old key's pin, so its loss must not pass unnoticed. */
-static void warn_of_a_lost_key(Server *server)
+static void warn_of_a_lost_key(Server *server, const char *path)
 {
     char url[ADDRESS_TEXT_SIZE];
     ServerAddress last = {0};
-    if (!file_exists(server->own_identity) &&
+    if (!file_exists(path) &&
         store_get_setting(server->store, SETTING_SERVER_URL, url, sizeof url, NULL) &&
         address_parse(url, &last, NULL) && last.pinned)
         log_warning("%s is missing, so a new key is made and riders' links stop working; a backup "
                     "has the old one",
-                    server->own_identity);
+                    path);
+}
+
+static bool open_tls(Server *server, const Listener *bound, Error *err)
+{
+    const ServerOptions *options = server->options;
+    ServerAddress *address = &server->listener.address;
+    TlsOptions tls = {.certificate_path = options->certificate,
+                      .key_path = options->key,
+                      .listener = *bound,
+                      .public_address = *address,
+                      .domain = &options->domain,
+                      .vitals = &server->vitals};
+    data_folder_tls_identity(&server->folder, tls.own_path);
+    if (!options->certificate)
+        warn_of_a_lost_key(server, tls.own_path);
+    if (!path_join(tls.domain_path, server->folder.path, DOMAIN_CERTIFICATE_FILE, err) ||
+        !path_join(tls.acme_folder, server->folder.path, ACME_FOLDER, err) ||
+        !(server->tls = tls_open(&tls, err)))
+        return false;
+    /* Links keep the pin under a domain too, so that no trouble with a CA keeps the program out. */
+    address->pinned = tls_pin(server->tls, address->pin);
+    if (options->domain.name[0])
+        text_copy(address->host, sizeof address->host, options->domain.name);
+    return true;
 }
 
 static bool open_port(Server *server, Error *err)
@@ -98,6 +120,7 @@ static bool open_port(Server *server, Error *err)
     ServerAddress *address = &server->listener.address;
     if (!listener_open(&server->listener, options->listen, err))
         return false;
+    const Listener bound = server->listener;
     if (options->behind_proxy)
         address->port = HTTPS_PORT;
     if (options->public_address && !endpoint_parse(options->public_address, address->host,
@@ -107,20 +130,9 @@ static bool open_port(Server *server, Error *err)
         address->tls = true;
         return true;
     }
-    address->tls = options->tls || options->certificate ||
+    address->tls = options->tls || options->certificate || options->domain.name[0] ||
                    (!server->listener.loopback && !options->plain_text);
-    if (options->certificate) {
-        server->certificate = options->certificate;
-        server->key = options->key;
-        return certificate_check(server->certificate, server->key, err);
-    }
-    if (!address->tls)
-        return true;
-    address->pinned = true;
-    server->certificate = server->key =
-        data_folder_tls_identity(&server->folder, server->own_identity);
-    warn_of_a_lost_key(server);
-    return certificate_ensure(server->own_identity, address->pin, err);
+    return !address->tls || open_tls(server, &bound, err);
 }
 
 static bool start_threads(Server *server, Error *err)
@@ -157,9 +169,7 @@ static bool start_threads(Server *server, Error *err)
     if (!server->log_thread || !server->runner)
         return false;
     server->net = net_start(&(NetOptions){.listener = server->listener.descriptor,
-                                          .certificate_path = server->certificate,
-                                          .key_path = server->key,
-                                          .renews = options->certificate,
+                                          .tls = server->tls,
                                           .proxies = &options->proxies,
                                           .vitals = &server->vitals,
                                           .web = web_service_queues(server->web),
@@ -233,6 +243,20 @@ static bool offer_admin_link(Server *server, Error *err)
     return true;
 }
 
+static void announce_pages(Server *server)
+{
+    char url[ADDRESS_TEXT_SIZE], fingerprint[2 * SHA256_DIGEST_LENGTH + 1];
+    ServerAddress address = server->listener.address;
+    address.pinned = false;
+    const char *place = address_format_url(url, &address) + strlen("ws");
+    if (server->options->domain.name[0])
+        log_info("the pages are at http%s", place);
+    else if (tls_authority_fingerprint(server->tls, fingerprint))
+        log_info("browsers warn until --domain is set, or they install http%s" AUTHORITY_PAGE
+                 " (SHA-256 %s)",
+                 place, fingerprint);
+}
+
 static bool announce(Server *server, Error *err)
 {
     const ServerOptions *options = server->options;
@@ -251,6 +275,7 @@ static bool announce(Server *server, Error *err)
         return true;
 
     log_info("the club's data is in %s", server->folder.path);
+    announce_pages(server);
     if (server->listener.loopback && !options->public_address)
         log_info("only this computer can connect; --listen 0.0.0.0:%d lets others in",
                  server->listener.address.port);
@@ -268,7 +293,8 @@ static bool start(Server *server, Error *err)
 {
     store_allow_reserve(server->store, true);
     bool ok = open_port(server, err) && watch_for_the_end(server, err) &&
-              start_threads(server, err) && announce(server, err);
+              start_threads(server, err) && announce(server, err) &&
+              (!server->tls || tls_start_renewing(server->tls, err));
     store_allow_reserve(server->store, false);
     return ok;
 }
@@ -290,6 +316,7 @@ static bool stop(Server *server, Error *err)
     api_stop(server->api);
     gateway_close(server->gateway);
     net_stop(server->net);
+    tls_close(server->tls);
     gateway_destroy(server->gateway);
     web_service_stop(server->web);
     close_handle(&server->interrupt);

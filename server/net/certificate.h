@@ -1,23 +1,37 @@
-/* The server's TLS key and certificate: making them, checking them, and loading a renewed pair from
- * disk. Open connections keep the old one. */
+/* A TLS certificate with its chain and key, as one value that is read, checked and replaced whole.
+ */
 #pragma once
 
+#include "common/base/bytes.h"
 #include "proto/address.h"
 
 #include <openssl/ssl.h>
 #include <stdint.h>
 
-/* Makes a key and a certificate of its own in one PEM file, unless that exists, and gives the
- * pin of the key. A damaged file is refused and kept: a new key would void every rider's link. */
-bool certificate_ensure(const char *path, uint8_t pin[PIN_BYTES], Error *err);
-/* For a certificate from a CA: whether both files can be read and belong together. */
-bool certificate_check(const char *certificate_path, const char *key_path, Error *err);
+enum { PEM_MAX_BYTES = 1000 * 1000 };
 
+/* All zero is none. It holds a reference to each part. */
 typedef struct {
-    SSL_CTX *tls;
-    const char *certificate_path, *key_path;
-    uint64_t stamp; /* of both files when last looked at; 0 before that */
-} Renewal;
+    X509 *leaf;
+    STACK_OF(X509) * chain; /* what follows the leaf */
+    EVP_PKEY *key;
+    int64_t begins_ms, ends_ms; /* Unix time */
+} Certificate;
 
-/* Call every second or so, on the thread that makes the handshakes. */
-void renewal_check(Renewal *renewal);
+/* These two succeed only once a trial handshake has. `path` names the text in errors. */
+bool certificate_parse(Certificate *out, const Buffer *pem, const char *path, EVP_PKEY *key,
+                       Error *err);
+bool certificate_read(Certificate *out, const char *path, const char *key_path, Error *err);
+Certificate certificate_share(const Certificate *certificate);
+void certificate_free(Certificate *certificate);
+
+/* Makes it the only one that this connection can show. */
+bool certificate_present(const Certificate *certificate, SSL *connection);
+/* With a third of its life left, as CAs advise. None at all is due too. */
+bool certificate_is_due(const Certificate *certificate, int64_t now_ms);
+/* `host` is a name, or an address without brackets. */
+bool certificate_names(const Certificate *certificate, const char *host);
+void certificate_pin(const Certificate *certificate, uint8_t pin[PIN_BYTES]);
+
+/* The private key at `index` among those in the text, or NULL. */
+EVP_PKEY *pem_find_key(const Buffer *pem, int index);

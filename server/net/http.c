@@ -28,7 +28,7 @@ static const char *find_fault(const Vitals *vitals)
     if (vitals->unwritten_logs)
         return "a race's log cannot be written; the server's log says why\n";
     return vitals->disk_is_full ? "the disk is full; races under way are using the reserve\n"
-                                : NULL;
+                                : vitals->certificate_fault;
 }
 
 static void write_metrics(char body[BODY_SIZE], const Vitals *vitals)
@@ -48,6 +48,8 @@ static void write_metrics(char body[BODY_SIZE], const Vitals *vitals)
         {"tick_work_seconds_total", "counter", "Time that the race thread worked.",
          (double)vitals->tick_work_ns / 1e9},
         {"snapshots_total", "counter", "Snapshots sent.", (double)vitals->snapshots},
+        {"certificate_end_seconds", "gauge", "When it expires, in Unix time; 0 with none.",
+         (double)vitals->certificate_ends_s},
     };
     body[0] = '\0';
     for (size_t i = 0; i < COUNT_OF(metrics); i++)
@@ -302,6 +304,8 @@ static void begin(Http *http, Peer *peer, const char *path)
         web_respond_text(exchange, 413, "A file may have 30 MB, and JSON 1 MB.\n");
     else if (exchange->method > WEB_HEAD || !respond_with_file(exchange))
         status_pages_respond(exchange, http->vitals);
+    if (!exchange->response.status && exchange->method <= WEB_HEAD)
+        tls_respond(http->tls, exchange);
     /* A large body counts in the budget of its sender's tier, which only the club knows. */
     exchange->body_is_pending = request->promised_bytes > REQUEST_MAX_BYTES;
     if (exchange->response.status)

@@ -4,6 +4,7 @@
 
 #include "server/net/budget.h"
 #include "server/net/peers.h"
+#include "server/net/tls.h"
 #include "server/race/vitals.h"
 
 /* All zero, with its first four members set, is new. */
@@ -14,6 +15,7 @@ typedef struct {
     Budgets *budgets;
     struct HttpRequest *requests;
     int with_club_count;
+    Tls *tls; /* NULL for plain text */
 } Http;
 
 /* For the virtual host, which adds them to every response. */

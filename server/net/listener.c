@@ -66,7 +66,10 @@ static void describe(Listener *listener)
     listener->address.port = ntohs(v4 ? bound.v4.sin_port : bound.v6.sin6_port);
     listener->loopback = v4 ? ntohl(bound.v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET
                             : IN6_IS_ADDR_LOOPBACK(&bound.v6.sin6_addr);
-    if (v4 ? bound.v4.sin_addr.s_addr == INADDR_ANY : IN6_IS_ADDR_UNSPECIFIED(&bound.v6.sin6_addr))
+    listener->wildcard =
+        v4 ? bound.v4.sin_addr.s_addr == INADDR_ANY : IN6_IS_ADDR_UNSPECIFIED(&bound.v6.sin6_addr);
+    text_copy(listener->bound_host, HOST_SIZE, listener->address.host);
+    if (listener->wildcard)
         name_an_outside_address(listener->address.host);
 }
 
@@ -91,7 +94,10 @@ bool listener_open(Listener *listener, const char *host_and_port, Error *err)
                       host_and_port, address->port);
             break;
         }
-        if (listener->descriptor < 0)
+        if (listener->descriptor < 0 && errno == EACCES && address->port < IPPORT_RESERVED)
+            error_set(err, ERR_DENIED, "cannot listen on %s without CAP_NET_BIND_SERVICE",
+                      host_and_port);
+        else if (listener->descriptor < 0)
             file_error(err, "listen on", host_and_port);
     }
     freeaddrinfo(candidates);

@@ -7,7 +7,8 @@
 
 typedef struct {
     int descriptor;
-    bool loopback;
+    bool loopback, wildcard;
+    char bound_host[HOST_SIZE];
     /* Where riders can reach it: with the real port, and a real host in place of a wildcard. */
     ServerAddress address;
 } Listener;

@@ -7,7 +7,6 @@
 #include "common/base/random.h"
 #include "common/base/thread.h"
 #include "server/net/audience.h"
-#include "server/net/certificate.h"
 #include "server/net/http.h"
 #include "server/net/listener.h"
 
@@ -42,8 +41,7 @@ static const lws_retry_bo_t no_pings = {0};
 
 struct Net {
     lws_sorted_usec_list_t goodbye_timer; /* first, so that its callback can find the rest */
-    lws_sorted_usec_list_t renewal_timer, life_check_timer;
-    Renewal renewal;
+    lws_sorted_usec_list_t life_check_timer;
     NetOptions options;
     struct lws_context *context;
     pthread_t thread;
@@ -256,7 +254,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         net->is_in_a_transfer = true;
         return http_take_event(&net->http, peer_of(socket), reason, in, size) ? 0 : -1;
     case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS:
-        net->renewal = (Renewal){user, net->options.certificate_path, net->options.key_path};
+        tls_attach(net->options.tls, user);
         return 0;
     case LWS_CALLBACK_ESTABLISHED:
         return admit(net, peer_of(socket), connection) ? 0 : -1;
@@ -289,13 +287,6 @@ static void on_goodbyes_over(lws_sorted_usec_list_t *timer)
     lws_cancel_service(net->context);
 }
 
-static void on_renewal_due(lws_sorted_usec_list_t *timer)
-{
-    Net *net = lws_container_of(timer, Net, renewal_timer);
-    renewal_check(&net->renewal);
-    lws_sul_schedule(net->context, 0, timer, on_renewal_due, LWS_US_PER_SEC);
-}
-
 /* Every turn polls every socket, so in a crowd a turn for each input would cost more than all the
  * snapshots. There, one turn sends a frame, and one reads the inputs in time for the next. */
 static void rest_until_a_frame(Net *net, int64_t turn_began_ms)
@@ -315,8 +306,6 @@ static void *run(void *context)
     Net *net = context;
     pthread_setname_np(pthread_self(), "network");
     thread_ask_for_slice(SLICE_LONG_US);
-    if (net->renewal.tls && net->options.renews)
-        on_renewal_due(&net->renewal_timer);
     while (!net->stopping) {
         int64_t began_ms = clock_monotonic_ms();
         lws_service(net->context, 0);
@@ -331,7 +320,6 @@ static void *run(void *context)
     while (net->connection_count > 0 && !net->goodbyes_over)
         lws_service(net->context, 0);
     lws_sul_cancel(&net->goodbye_timer);
-    lws_sul_cancel(&net->renewal_timer);
     lws_sul_cancel(&net->life_check_timer);
     return NULL;
 }
@@ -359,11 +347,11 @@ static bool create_context(Net *net)
     lws_set_log_level(0, NULL);
     const struct lws_context_creation_info info = {
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
-                   (options->key_path ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
+                   (options->tls ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT |
+                                       LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX
+                                 : 0),
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
-        .ssl_cert_filepath = options->certificate_path,
-        .ssl_private_key_filepath = options->key_path,
         .headers = HTTP_SECURITY_HEADERS,
         .alpn = "http/1.1",
         .retry_and_idle_policy = &no_pings,
@@ -402,10 +390,10 @@ Net *net_start(const NetOptions *options, Error *err)
     net->shared = (ConnectionShared){options->club, options->races.inputs, options->time_scale,
                                      options->vitals, &net->budgets};
     net->http = (Http){options->web, options->vitals, &net->peers, &net->budgets};
+    net->http.tls = options->tls;
     net->peer_max = claim_sockets();
     if (!create_context(net) || pthread_create(&net->thread, NULL, run, net) != 0) {
-        error_set(err, ERR_IO, "libwebsockets could not start%s",
-                  options->key_path ? " with this TLS certificate" : "");
+        error_set(err, ERR_IO, "libwebsockets could not start");
         release(net);
         return NULL;
     }

@@ -7,15 +7,15 @@
 
 #include "server/api/gateway.h"
 #include "server/net/proxies.h"
+#include "server/net/tls.h"
 #include "server/web/exchange.h"
 
 typedef struct Net Net;
 
 typedef struct {
-    int listener;                            /* taken, also on failure */
-    const char *certificate_path, *key_path; /* NULL for plain text */
-    bool renews;                             /* the certificate, when its files change */
-    const Proxies *proxies;                  /* borrowed */
+    int listener;           /* taken, also on failure */
+    Tls *tls;               /* borrowed; NULL for plain text */
+    const Proxies *proxies; /* borrowed */
     Vitals *vitals;
     WebQueues web;
     GatewayQueues club;

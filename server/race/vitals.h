@@ -18,4 +18,6 @@ typedef struct {
     atomic_int unstored_races; /* whose results the database is refusing */
     atomic_int unwritten_logs; /* of races, waiting in memory */
     atomic_bool disk_is_full;
+    _Atomic int64_t certificate_ends_s;      /* Unix time */
+    _Atomic(const char *) certificate_fault; /* a constant line for /health, or NULL */
 } Vitals;

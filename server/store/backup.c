@@ -35,6 +35,7 @@ static Store *open_backup(const char *path)
 static bool is_club_file(const char *name)
 {
     return strcmp(name, TLS_IDENTITY_FILE) == 0 || strcmp(name, CONFIG_FILE) == 0 ||
+           strcmp(name, DOMAIN_CERTIFICATE_FILE) == 0 ||
            (text_starts_with(name, RACES_FOLDER "/") &&
             log_files_is_log_name(name + strlen(RACES_FOLDER "/")));
 }
@@ -68,6 +69,7 @@ static bool pack_files(Store *backup, const DataFolder *folder, Error *err)
     bool ok = store_begin(backup, err) &&
               query_run(backup, "CREATE TABLE backup_files (name TEXT, piece BLOB)", NULL, err) &&
               pack_file(backup, folder, TLS_IDENTITY_FILE, err) &&
+              pack_file(backup, folder, DOMAIN_CERTIFICATE_FILE, err) &&
               pack_file(backup, folder, CONFIG_FILE, err);
     for (const struct dirent *entry; ok && races && (entry = readdir(races));)
         ok = !is_club_file(text_format(name, sizeof name, RACES_FOLDER "/%s", entry->d_name)) ||

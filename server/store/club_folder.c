@@ -82,6 +82,8 @@ static void clear_leftovers(const DataFolder *folder)
 {
     folder_visit(folder->path, FOUNDING_FOLDER, folder_remove_visited, NULL);
     folder_visit(folder->path, TLS_IDENTITY_FILE FILE_DRAFT_PATTERN, folder_remove_visited, NULL);
+    folder_visit(folder->path, DOMAIN_CERTIFICATE_FILE FILE_DRAFT_PATTERN, folder_remove_visited,
+                 NULL);
     folder_visit(folder->path, CONFIG_FILE FILE_DRAFT_PATTERN, folder_remove_visited, NULL);
     restore_clear_leftovers(folder);
     backup_clear_leftovers(folder->path);

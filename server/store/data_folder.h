@@ -9,6 +9,8 @@
 #define DATABASE_FILE "paceline.db"
 #define RACES_FOLDER "races"
 #define TLS_IDENTITY_FILE "tls.pem"
+#define DOMAIN_CERTIFICATE_FILE "domain.pem"
+#define ACME_FOLDER "acme"
 #define CONFIG_FILE "server.ini"
 
 typedef struct {

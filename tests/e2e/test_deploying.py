@@ -80,6 +80,7 @@ def test_the_first_start_leaves_a_config_file_whose_every_line_works(programs, c
     config = club.data / "server.ini"
     certificate, key = make_certificate(programs.folder, "club")
     config.write_text(config.read_text().replace("\n#", "\n").replace("\n ", "\n# ")
+                      .replace("acme-staging-v02.api.letsencrypt.org", "127.0.0.1:0")
                       .replace("/etc/paceline/fullchain.pem", str(certificate))
                       .replace("/etc/paceline/privkey.pem", str(key)))
     assert club.serve() == "wss://club.example:7460/"

@@ -37,7 +37,8 @@ static bool check_chain(X509_STORE_CTX *chain, const ServerAddress *address, Err
         return true;
 
     int fault = X509_STORE_CTX_get_error(chain);
-    if (fault == X509_V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT)
+    if (fault == X509_V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT ||
+        fault == X509_V_ERR_SELF_SIGNED_CERT_IN_CHAIN)
         return error_set(err, ERR_DENIED,
                          "%s made its own certificate, so its address needs the pin; use the "
                          "whole link, with ?pin=",
