@@ -337,9 +337,9 @@ def test_a_renewal_during_a_race_drops_nobody(programs, club, ca):
             return shown(club, "localhost") != before
 
         wire_race.ride_until([ana], is_renewed)
-        verified(club, ca.root.read_text(), "localhost")
-        times = list(heard_at.values())
+        times = [*heard_at.values(), time.monotonic()]
         assert max(b - a for a, b in zip(times, times[1:])) < 1
+        verified(club, ca.root.read_text(), "localhost")
         assert ana.ask("list_logins").logins
     assert programs.json("paceline", "check", "--server", url)["trust"] == "pin"
 

@@ -62,6 +62,7 @@ def test_the_two_packages_hold_working_programs(programs, club):
     [server], [client] = (programs.folder.glob(f"{name}_*.deb")
                           for name in ("paceline-server", "paceline"))
     assert "sdl" not in run("dpkg-deb", "-f", server, "Depends").stdout
+    assert "lego" in run("dpkg-deb", "-f", server, "Recommends").stdout
     assert "paceline-server (=" in run("dpkg-deb", "-f", client, "Depends").stdout
     root = programs.folder / "root"
     for package in (server, client):
