@@ -2,9 +2,8 @@
 #pragma once
 
 #include "client/store/profiles.h"
+#include "common/athlete/ride_summary.h"
 #include "common/formats/fit_writer.h"
-
-enum { RIDE_TITLE_SIZE = 256 };
 
 typedef struct Journal Journal;
 

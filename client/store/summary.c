@@ -1,36 +1,14 @@
 #include "client/store/summary.h"
 
 #include "common/athlete/power.h"
-#include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
-#include "common/base/output.h"
 #include "common/base/text.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { SHELTERED_FROM_PCT = 10 };
-
-const int PEAK_SPANS_S[PEAK_COUNT] = {5, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600};
-
-/* Each is a double, or a row of them. */
-#define NUMBERS(member, is_chart)                                                                  \
-    {                                                                                              \
-#member, offsetof(RideSummary, member), sizeof(((RideSummary *)0)->member), is_chart       \
-    }
-static const struct {
-    const char *key;
-    size_t offset, size;
-    bool is_chart;
-} numbers[] = {
-    NUMBERS(duration_s, false), NUMBERS(distance_m, false),  NUMBERS(ascent_m, false),
-    NUMBERS(ftp_w, false),      NUMBERS(avg_power_w, false), NUMBERS(weighted_power_w, false),
-    NUMBERS(work_kj, false),    NUMBERS(load, false),        NUMBERS(avg_heart_rate_bpm, false),
-    NUMBERS(wind_s, false),     NUMBERS(zones_s, false),     NUMBERS(peaks_w, false),
-    NUMBERS(bests, false),      NUMBERS(power_w, true),      NUMBERS(heart_rate_bpm, true),
-    NUMBERS(elevation_m, true),
-};
 
 uint16_t *summary_watts(const JournalContents *ride)
 {
@@ -83,50 +61,6 @@ void summary_of(const JournalContents *ride, RideSummary *out)
         out->peaks_w[peak] = power_peak(watts, count, PEAK_SPANS_S[peak]).mean_w;
     draw_charts(records, count, out);
     free(watts);
-}
-
-json_t *summary_to_json(const RideSummary *summary, bool with_charts)
-{
-    char start[CLOCK_TEXT_SIZE], path[PATH_SIZE];
-    json_t *json = json_pack("{ss ss ss sb}", "title", summary->title, "start",
-                             clock_format_iso(start, 1000 * summary->start_unix_s), "fit_file",
-                             text_copy_clean(path, sizeof path, summary->fit_path), "from_trainer",
-                             summary->from_trainer);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        const double *values = (const double *)((const char *)summary + numbers[i].offset);
-        size_t count = numbers[i].size / sizeof *values;
-        if (numbers[i].is_chart && !with_charts)
-            continue;
-        json_t *value = count > 1 ? json_array() : output_rounded(*values, 1);
-        for (size_t k = 0; count > 1 && k < count; k++)
-            json_array_append_new(value, output_rounded(values[k], 1));
-        json_object_set_new(json, numbers[i].key, value);
-    }
-    return json;
-}
-
-static const char *text_of(json_t *json, const char *key)
-{
-    const char *text = json_string_value(json_object_get(json, key));
-    return text ? text : "";
-}
-
-void summary_from_json(json_t *json, RideSummary *out)
-{
-    int64_t start_ms = 0;
-    clock_parse_iso(text_of(json, "start"), &start_ms, NULL);
-    *out = (RideSummary){.start_unix_s = start_ms / 1000,
-                         .from_trainer = json_is_true(json_object_get(json, "from_trainer"))};
-    text_copy_clean(out->title, sizeof out->title, text_of(json, "title"));
-    text_copy_clean(out->fit_path, sizeof out->fit_path, text_of(json, "fit_file"));
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        double *values = (double *)((char *)out + numbers[i].offset);
-        size_t count = numbers[i].size / sizeof *values;
-        json_t *value = json_object_get(json, numbers[i].key);
-        for (size_t k = 0; k < count; k++)
-            values[k] =
-                clamp(json_number_value(count > 1 ? json_array_get(value, k) : value), -1e8, 1e8);
-    }
 }
 
 char *summary_span_name(char out[16], int peak)
