@@ -18,6 +18,9 @@ enum {
     POLL_MS = 20,
     WAIT_MAX_MS = 90000,
     WAITING_FROM_AN_ADDRESS_MAX = 250,
+    WRITING_MAX = 500,
+    WRITING_MAX_BYTES = 40 * 1000 * 1000,
+    WRITING_FOR_AN_ACCOUNT_MAX = 4,
 };
 
 static const Rate requests_from_a_caller = {.burst = 100, .interval_ms = 100};
@@ -83,6 +86,11 @@ static void make_report(void *context)
 static void after_report(void *context, bool has_run)
 {
     Call *call = context;
+    for (Call **link = &call->api->writing; call->task->writes_rides && *link;)
+        if (*link == call)
+            *link = call->next;
+        else
+            link = &(*link)->next;
     call->club = call->api->options.club;
     call->is_ok = has_run ? call->is_ok : error_set(&call->err, ERR_BUSY, "the server is stopping");
     finish(call);
@@ -91,10 +99,16 @@ static void after_report(void *context, bool has_run)
 static void report(Call *call)
 {
     Api *api = call->api;
-    call->reporter = call->asker.role == ROLE_NONE ? &api->for_visitors : &api->for_members;
+    call->reporter = call->task->writes_rides        ? &api->for_rides
+                     : call->asker.role == ROLE_NONE ? &api->for_visitors
+                                                     : &api->for_members;
     if (!call->is_ok || !call->task->report) {
         finish(call);
     } else if (call->reporter->worker) {
+        if (call->task->writes_rides) {
+            call->next = api->writing;
+            api->writing = call;
+        }
         call->club = call->reporter->club;
         call->reporting = (WorkItem){make_report, after_report, call};
         worker_add(call->reporter->worker, &call->reporting);
@@ -193,6 +207,21 @@ static bool is_a_large_request_waiting(const Api *api)
     return false;
 }
 
+/* A whole field sends its rides within a minute, and a slow disk must not turn them into memory. */
+static bool check_room_to_write(const Call *call, Error *err)
+{
+    size_t bytes = 0;
+    int count = 0, own_count = 0;
+    for (const Call *other = call->api->writing; other; other = other->next) {
+        bytes += other->request_bytes;
+        count++;
+        own_count += other->asker.account == call->asker.account;
+    }
+    return (count < WRITING_MAX && own_count < WRITING_FOR_AN_ACCOUNT_MAX &&
+            bytes + call->request_bytes <= WRITING_MAX_BYTES) ||
+           error_set(err, ERR_BUSY, "many rides are being stored; try again in a moment");
+}
+
 static bool check_allowed(Call *call, Error *err)
 {
     static const char *const who[] = {[ROLE_ORGANISER] = "an organiser", [ROLE_ADMIN] = "an admin"};
@@ -215,6 +244,8 @@ static bool check_allowed(Call *call, Error *err)
         return error_set(err, ERR_DENIED, "only %s may do that", who[task->role]);
     if (task->hashes && call->api->passwords_waiting >= PASSWORDS_WAITING_MAX)
         return error_set(err, ERR_BUSY, "many people are logging in; try again in a moment");
+    if (task->writes_rides)
+        return check_room_to_write(call, err);
     if (task->kept_max_bytes && is_a_large_request_waiting(call->api))
         return error_set(err, ERR_BUSY, "races are starting; try again in a moment");
     return true;
@@ -243,6 +274,7 @@ void api_receive(Caller *caller, const uint8_t *request, size_t size)
                    .club = api->options.club,
                    .asker = caller_asker(caller),
                    .began_ms = clock_monotonic_ms(),
+                   .request_bytes = size,
                    .reply = WIRE__REPLY__INIT,
                    .attempt.address = caller->address,
                    .hashing.data = call};
@@ -266,16 +298,17 @@ void api_receive(Caller *caller, const uint8_t *request, size_t size)
 
 /* ---- Starting and stopping ---- */
 
-static bool reporter_start(Reporter *reporter, uv_loop_t *loop, const Club *club, Error *err)
+static bool reporter_start(Api *api, Reporter *reporter, Error *err)
 {
-    return (reporter->club = club_open_reader(club, err)) &&
-           (reporter->worker = worker_start(loop, "reports", err));
+    bool writes = reporter == &api->for_rides;
+    return (reporter->club = club_open_another(api->options.club, writes, err)) &&
+           (reporter->worker = worker_start(api->options.loop, writes ? "rides" : "reports", err));
 }
 
 static void reporter_stop(Reporter *reporter)
 {
     worker_stop(reporter->worker);
-    club_close_reader(reporter->club);
+    club_close_another(reporter->club);
     for (int i = 0; i < STANDINGS_KEPT; i++)
         buffer_free(&reporter->standings[i].reply);
     *reporter = (Reporter){0};
@@ -292,10 +325,9 @@ Api *api_create(const ApiOptions *options)
 
 bool api_start_reporters(Api *api, Error *err)
 {
-    const ApiOptions *options = &api->options;
-    return club_is_in_memory(options->club) ||
-           (reporter_start(&api->for_visitors, options->loop, options->club, err) &&
-            reporter_start(&api->for_members, options->loop, options->club, err));
+    return club_is_in_memory(api->options.club) || (reporter_start(api, &api->for_visitors, err) &&
+                                                    reporter_start(api, &api->for_members, err) &&
+                                                    reporter_start(api, &api->for_rides, err));
 }
 
 void api_stop(Api *api)
@@ -306,6 +338,7 @@ void api_stop(Api *api)
     poll_waiting(api);
     reporter_stop(&api->for_visitors);
     reporter_stop(&api->for_members);
+    reporter_stop(&api->for_rides);
     uv_close((uv_handle_t *)&api->poll, NULL);
 }
 

@@ -34,6 +34,8 @@ struct Api {
     uv_timer_t poll;
     /* Two of them, so that members never wait behind visitors' reports. */
     Reporter for_visitors, for_members;
+    Reporter for_rides; /* it writes them, so that neither races nor pages wait for the disk */
+    Call *writing;      /* what it has in hand */
     bool is_stopping;
 };
 
@@ -66,6 +68,7 @@ struct Call {
     Reporter *reporter;
     Asker asker;
     int64_t began_ms;
+    size_t request_bytes;
     Arena arena; /* holds the request and the reply */
     const Wire__Request *request;
     Wire__Reply reply; /* `done`, unless the task sets another... */

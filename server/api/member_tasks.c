@@ -173,7 +173,10 @@ bool finish_import_users(Call *call, Error *err)
 
 static bool reply_with_export(Call *call, AccountId account, Error *err)
 {
-    char *json = club_export_member(call->club, account, err);
+    RidesShown shown = call->asker.is_owner             ? SHOW_RIDE_PATHS
+                       : call->asker.account == account ? SHOW_RIDE_ADDRESSES
+                                                        : SHOW_RIDE_COUNT;
+    char *json = club_export_member(call->club, account, shown, err);
     if (!json)
         return false;
     REPLY_WITH(&call->reply, DOCUMENT, document) = WIRE_NEW(&call->arena, wire__document);

@@ -39,6 +39,13 @@ static const Task tasks[] = {
     {REQUEST(WATCH), ROLE_RIDER, RIDING, .run = task_watch},
     {REQUEST(FOLLOW), ROLE_RIDER, RIDING, .run = task_follow},
     {REQUEST(GET_REPLAY), ROLE_RIDER, PERSONAL, .report = report_replay},
+    {REQUEST(KEEP_RIDE), ROLE_RIDER, PERSONAL, .kept_max_bytes = MESSAGE_MAX_BYTES,
+     .run = task_keep_ride, .report = report_keep_ride, .writes_rides = true},
+    {REQUEST(LIST_RIDES), ROLE_RIDER, PERSONAL, .report = report_rides},
+    {REQUEST(GET_RIDE), ROLE_RIDER, PERSONAL, .report = report_ride},
+    {REQUEST(GET_RIDE_SUMMARIES), ROLE_RIDER, PERSONAL, .report = report_ride_summaries},
+    {REQUEST(DELETE_RIDE), ROLE_RIDER, PERSONAL, .report = report_delete_ride,
+     .writes_rides = true},
 
     {REQUEST(LIST_USERS), ROLE_ORGANISER, OF_THE_CLUB, .report = report_users},
     {REQUEST(CREATE_INVITE), ROLE_ORGANISER, OF_THE_CLUB, .run = task_create_invite},

@@ -15,10 +15,11 @@ typedef struct Task {
     Wire__Request__BodyCase request;
     Role role; /* the least that may ask */
     Reach reach;
-    bool hashes; /* after `wait`, a worker thread hashes the password in Call.attempt */
+    bool hashes;       /* after `wait`, a worker thread hashes the password in Call.attempt */
+    bool writes_rides; /* its report is made on the one thread that may change members' rides */
     /* A task that answers later keeps its request until then, and thousands may be waiting. So the
      * request is held to REQUEST_MAX_BYTES unless this allows more. Of the tasks that set it, only
-     * one may wait at a time. */
+     * one may be in its `wait` at a time. */
     size_t kept_max_bytes;
     TaskStep *run;
     TaskStep *wait;   /* tried again and again, for a while, until it succeeds */

@@ -12,6 +12,10 @@ TaskStep task_add_user, finish_add_user, report_users, report_logins, report_use
 TaskStep task_set_role, task_set_ban, task_create_invite, task_reset_password, finish_import_users;
 TaskStep report_export_me, report_export_user, task_delete_user, wait_for_erasure;
 
+/* ride_tasks.c */
+TaskStep task_keep_ride, report_keep_ride, report_rides, report_ride, report_ride_summaries;
+TaskStep report_delete_ride;
+
 /* event_tasks.c */
 TaskStep report_courses, report_course, finish_add_course;
 TaskStep report_events, finish_events, task_create_event, task_open_quick_race;

@@ -11,6 +11,7 @@
 #include "server/store/data_folder.h"
 #include "server/store/log_files.h"
 #include "server/store/result_rows.h"
+#include "server/store/ride_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -207,7 +208,8 @@ static bool erase_from_log(const ArchiveFiles *files, EventId id, Error *err)
 static bool erase(const ArchiveFiles *files, const Erasure *erasure, Error *err)
 {
     Store *store = files->store;
-    return (erasure->event ? erase_from_log(files, erasure->event, err)
+    return (!erasure->account || ride_files_remove_all(files->folder, erasure->account, err)) &&
+           (erasure->event ? erase_from_log(files, erasure->event, err)
                            : store_drop_old_pages(store, err)) &&
            store_remove_erasure(store, erasure, err);
 }

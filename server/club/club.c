@@ -114,17 +114,17 @@ void club_stop_serving(Club *club)
     club->archive = NULL;
 }
 
-Club *club_open_reader(const Club *club, Error *err)
+Club *club_open_another(const Club *club, bool writes, Error *err)
 {
-    Store *store = store_open_another(club->store, false, err);
+    Store *store = store_open_another(club->store, writes, err);
     return store ? memory_copy(&(Club){store, club->folder}, sizeof(Club)) : NULL;
 }
 
-void club_close_reader(Club *reader)
+void club_close_another(Club *another)
 {
-    if (reader)
-        store_close(reader->store);
-    free(reader);
+    if (another)
+        store_close(another->store);
+    free(another);
 }
 
 bool club_has_races(const Club *club)

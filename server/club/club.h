@@ -7,10 +7,10 @@
 
 typedef struct Club Club;
 
-/* The same club for another thread, with a connection of its own. It cannot write, and has no
- * races. Release it with club_close_reader. */
-Club *club_open_reader(const Club *club, Error *err);
-void club_close_reader(Club *reader);
+/* The same club for another thread, with a connection of its own, and no races. Only one that
+ * `writes` can. Release it with club_close_another. */
+Club *club_open_another(const Club *club, bool writes, Error *err);
+void club_close_another(Club *another);
 /* False for a command with no server, and while the server starts or stops. */
 bool club_has_races(const Club *club);
 /* ERR_BUSY in the last seconds before a race starts, because a large write would delay the

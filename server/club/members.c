@@ -143,7 +143,7 @@ static bool export_result(Store *store, EventId id, AccountId account, json_t *r
     return true;
 }
 
-char *club_export_member(Club *club, AccountId account, Error *err)
+char *club_export_member(Club *club, AccountId account, RidesShown shown, Error *err)
 {
     Buffer text = {0};
     int count;
@@ -155,6 +155,7 @@ char *club_export_member(Club *club, AccountId account, Error *err)
     for (int i = 0; ok && i < count; i++)
         ok = export_result(club->store, events[i], account, results, err);
     json_object_set_new(member, "results", results);
+    ok = ok && club_export_rides(club, account, shown, member, err);
     char *json = ok ? json_dumps(member, JSON_COMPACT | JSON_REAL_PRECISION(12)) : NULL;
     json_decref(member);
     free(events);

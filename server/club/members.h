@@ -7,6 +7,7 @@
 #include "server/club/accounts.h"
 #include "server/club/club.h"
 #include "server/club/invites.h"
+#include "server/club/kept_rides.h"
 #include "server/records/career.h"
 
 enum { IMPORTED_MAX = 10000 };
@@ -32,7 +33,7 @@ bool club_reset_password(Club *club, const char *name, InviteLink *link, Error *
 /* All or none. */
 bool club_import_members(Club *club, ImportedMember *members, size_t count, Error *err);
 /* One JSON object, to be released with free(). */
-char *club_export_member(Club *club, AccountId account, Error *err);
+char *club_export_member(Club *club, AccountId account, RidesShown shown, Error *err);
 /* While the club serves, race logs are erased afterwards: club_is_erasing says for how long. */
 bool club_delete_member(Club *club, AccountId admin, const char *name, Account *account,
                         Error *err);

@@ -194,7 +194,8 @@ static size_t write_head(struct lws *socket, const WebResponse *response, uint8_
 {
     uint8_t *at = out, *end = out + HEADER_SIZE;
     char type[64];
-    text_format(type, sizeof type, "%s; charset=utf-8", response->type);
+    bool is_text = strcmp(response->type, WEB_FIT_TYPE) != 0;
+    text_format(type, sizeof type, is_text ? "%s; charset=utf-8" : "%s", response->type);
     const char *const more[][2] = {{"cache-control:", "no-store"},
                                    {"connection:", "close"},
                                    {response->header_name, response->header_value}};
@@ -274,6 +275,7 @@ static HttpRequest *create_request(Http *http, Peer *peer, const char *path)
     http->requests = request;
     request->promised_bytes =
         strtoul(header_of(peer->socket, WSI_TOKEN_HTTP_CONTENT_LENGTH, length), NULL, 10);
+    exchange->promised_bytes = request->promised_bytes;
     exchange->sender = request;
     exchange->method = method_of(peer->socket);
     text_copy(exchange->address, sizeof exchange->address, peer->address);

@@ -56,12 +56,13 @@ static void read_erasure(Query *query, void *row)
     Erasure *erasure = row;
     erasure->id = query_int(query);
     erasure->event = (EventId)query_int(query);
+    erasure->account = query_int(query);
 }
 
 bool store_find_erasure(Store *store, int64_t after, Erasure *erasure, Error *err)
 {
     Query query = query_start(store,
-                              "SELECT erasures.id, event FROM erasures"
+                              "SELECT erasures.id, event, account FROM erasures"
                               " LEFT JOIN events ON events.id = event WHERE erasures.id > ?"
                               " AND (event IS NULL OR state >= ?) ORDER BY erasures.id LIMIT 1",
                               SQL_VALUES(SQL_INT(after), SQL_INT(EVENT_FINISHED)));

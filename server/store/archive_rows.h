@@ -1,12 +1,14 @@
 /* Verdicts on past races, and the erasures that are still to be done. */
 #pragma once
 
+#include "server/records/account.h"
 #include "server/records/verdict.h"
 #include "server/store/event_rows.h"
 
 typedef struct {
-    int64_t id;    /* 0 is none */
-    EventId event; /* whose log it is; 0 for earlier copies of the database's pages */
+    int64_t id;        /* 0 is none */
+    EventId event;     /* whose log it is; 0 for earlier copies of the database's pages */
+    AccountId account; /* unless 0, their rides' files go too */
 } Erasure;
 
 bool store_put_verdict(Store *store, EventId id, const Verdict *verdict, Error *err);

@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "server/store/log_files.h"
 #include "server/store/query.h"
+#include "server/store/ride_files.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -35,7 +36,7 @@ static Store *open_backup(const char *path)
 static bool is_club_file(const char *name)
 {
     return strcmp(name, TLS_IDENTITY_FILE) == 0 || strcmp(name, CONFIG_FILE) == 0 ||
-           strcmp(name, DOMAIN_CERTIFICATE_FILE) == 0 ||
+           strcmp(name, DOMAIN_CERTIFICATE_FILE) == 0 || ride_files_is_name(name) ||
            (text_starts_with(name, RACES_FOLDER "/") &&
             log_files_is_log_name(name + strlen(RACES_FOLDER "/")));
 }
@@ -59,6 +60,27 @@ static bool pack_file(Store *backup, const DataFolder *folder, const char *name,
     return ok;
 }
 
+/* Only those that the copy of the database lists. One that has since been deleted leaves it. */
+static bool pack_rides(Store *backup, const DataFolder *folder, Error *err)
+{
+    if (!query_run(backup, "SELECT 1 FROM rides LIMIT 0", NULL, NULL))
+        return true; /* from before there were any */
+    char name[PATH_SIZE];
+    bool ok = true;
+    Query rides = query_start(backup, "SELECT account, start_s FROM rides", NULL);
+    while (ok && query_next_row(&rides)) {
+        RideKey key = {.account = query_int(&rides)};
+        key.start_unix_s = query_int(&rides);
+        for (RidePart part = 0; ok && part < RIDE_PART_COUNT; part++)
+            ok = pack_file(backup, folder, ride_files_name(name, key, part), err);
+    }
+    return query_finish(&rides, ok ? err : NULL) && ok &&
+           query_run(backup,
+                     "DELETE FROM rides WHERE '" RIDES_FOLDER "/' || account || '/' || start_s"
+                     " || '.fit' NOT IN (SELECT name FROM backup_files)",
+                     NULL, err);
+}
+
 /* After the database, so that every result in it has its log. */
 static bool pack_files(Store *backup, const DataFolder *folder, Error *err)
 {
@@ -70,7 +92,7 @@ static bool pack_files(Store *backup, const DataFolder *folder, Error *err)
               query_run(backup, "CREATE TABLE backup_files (name TEXT, piece BLOB)", NULL, err) &&
               pack_file(backup, folder, TLS_IDENTITY_FILE, err) &&
               pack_file(backup, folder, DOMAIN_CERTIFICATE_FILE, err) &&
-              pack_file(backup, folder, CONFIG_FILE, err);
+              pack_file(backup, folder, CONFIG_FILE, err) && pack_rides(backup, folder, err);
     for (const struct dirent *entry; ok && races && (entry = readdir(races));)
         ok = !is_club_file(text_format(name, sizeof name, RACES_FOLDER "/%s", entry->d_name)) ||
              pack_file(backup, folder, name, err);
@@ -188,10 +210,10 @@ bool backup_write(const DataFolder *folder, const char *path, Error *err)
 
 static bool unpack_piece(const char *folder, const char *name, Reader piece, Error *err)
 {
-    char path[PATH_SIZE];
+    char path[PATH_SIZE], parent[PATH_SIZE];
     if (!is_club_file(name))
         return error_set(err, ERR_MALFORMED, "it holds a file that is not a club's");
-    if (!path_join(path, folder, name, err))
+    if (!path_join(path, folder, name, err) || !folder_make(path_parent(parent, path), err))
         return false;
     int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     bool ok = (file >= 0 && file_write_all(file, piece.data, piece.size)) ||

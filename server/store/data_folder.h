@@ -8,6 +8,7 @@
 
 #define DATABASE_FILE "paceline.db"
 #define RACES_FOLDER "races"
+#define RIDES_FOLDER "rides"
 #define TLS_IDENTITY_FILE "tls.pem"
 #define DOMAIN_CERTIFICATE_FILE "domain.pem"
 #define ACME_FOLDER "acme"

@@ -49,9 +49,10 @@ static bool erase_from(Store *store, const char *sql, AccountId id, Error *err)
 bool store_erase_member(Store *store, AccountId id, Error *err)
 {
     /* The log of a cancelled race has riders who got no result, and so cannot be told apart. */
-    return query_run(store,
-                     "INSERT INTO erasures (event) SELECT NULL"
-                     " UNION SELECT event FROM results WHERE account = ?1 AND rider IS NOT NULL"
+    return erase_from(store, "INSERT INTO erasures (account) VALUES (?)", id, err) &&
+           query_run(store,
+                     "INSERT INTO erasures (event)"
+                     " SELECT event FROM results WHERE account = ?1 AND rider IS NOT NULL"
                      " UNION SELECT event FROM seats WHERE account = ?1"
                      " UNION SELECT id FROM events WHERE state = ?2",
                      SQL_VALUES(SQL_INT(id), SQL_INT(EVENT_ABANDONED)), err) &&

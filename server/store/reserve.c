@@ -26,6 +26,7 @@ enum {
     LOG_AHEAD_S = 3 * 3600,
     LOG_PERSON_BYTES_PER_S = 120,
     LOG_BOT_BYTES_PER_S = 12,
+    LEFT_FOR_RACES_BYTES = 1000 * 1000 * 1000,
     DISK_SHARES = 4, /* one file may hold one such share of the free space */
     /* SQLite locks this byte of the index to say that it is in use. */
     INDEX_IN_USE_BYTE = 128,
@@ -120,6 +121,16 @@ bool reserve_for_race_log(int descriptor, Headcount field)
 {
     int64_t bytes_per_s = field.people * LOG_PERSON_BYTES_PER_S + field.bots * LOG_BOT_BYTES_PER_S;
     return set_aside_a_share(descriptor, LOG_BYTES + bytes_per_s * LOG_AHEAD_S);
+}
+
+bool reserve_leaves_room_for(const char *folder, int64_t bytes)
+{
+    struct statvfs disk;
+    if (statvfs(folder, &disk) != 0 || disk.f_blocks == 0)
+        return !is_full(folder);
+    int64_t half = (int64_t)(disk.f_blocks * disk.f_frsize) / 2;
+    return (int64_t)(disk.f_bavail * disk.f_frsize) - bytes >=
+           (half < LEFT_FOR_RACES_BYTES ? half : LEFT_FOR_RACES_BYTES);
 }
 
 void reserve_release(const char *path)

@@ -20,6 +20,9 @@ bool reserve_renew(const char *database);
 /* These set aside what the field needs, or less if the disk is nearly full. */
 void reserve_for_results(const char *database, Headcount field);
 bool reserve_for_race_log(int descriptor, Headcount field); /* false if it got less */
+/* Whether this much more would still leave the space that the reserves of races to come are taken
+ * from: 1 GB, or half of a smaller disk. */
+bool reserve_leaves_room_for(const char *folder, int64_t bytes);
 /* Gives back the room beyond the end of a file that nobody is appending to. */
 void reserve_release(const char *path);
 

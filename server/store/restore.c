@@ -18,9 +18,9 @@
 /* A marker in that subfolder. While it exists, the old club is being moved there. */
 #define OUTGOING_FOLDER "outgoing"
 
-static const char *const PARTS[] = {
-    DATABASE_FILE,     DATABASE_FILE "-wal", DATABASE_FILE "-shm",   RACES_FOLDER,
-    TLS_IDENTITY_FILE, CONFIG_FILE,          DOMAIN_CERTIFICATE_FILE};
+static const char *const PARTS[] = {DATABASE_FILE, DATABASE_FILE "-wal",   DATABASE_FILE "-shm",
+                                    RACES_FOLDER,  RIDES_FOLDER,           TLS_IDENTITY_FILE,
+                                    CONFIG_FILE,   DOMAIN_CERTIFICATE_FILE};
 
 static char *subfolder(char out[PATH_SIZE], const DataFolder *folder, const char *name)
 {

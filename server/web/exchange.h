@@ -7,6 +7,8 @@
 
 #include <jansson.h>
 
+#define WEB_FIT_TYPE "application/vnd.ant.fit"
+
 enum {
     WEB_EXCHANGES_MAX = 8192, /* with the club at once */
     WEB_PATH_SIZE = 512,
@@ -37,6 +39,7 @@ typedef struct {
     /* The body is large and has not been read yet. The club only sets `tier`, or refuses the
      * request. */
     bool body_is_pending;
+    size_t promised_bytes;
     Tier tier;
     Buffer body;
     WebResponse response;

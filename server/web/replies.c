@@ -113,8 +113,9 @@ static WebResponse as_calendar(const Wire__Events *events)
     return (WebResponse){200, "text/calendar", shared_bytes_take(&feed)};
 }
 
-/* Takes the sheet. Its file is named twice, as in RFC 6266: in plain ASCII, and percent-encoded. */
-static WebResponse as_attachment(Buffer *sheet, const char *stem)
+/* Takes the file. It is named twice, as in RFC 6266: in plain ASCII, and percent-encoded. */
+static WebResponse as_attachment(Buffer *file, const char *type, const char *stem,
+                                 const char *ending)
 {
     char whole[FILE_STEM_SIZE], plain[FILE_STEM_SIZE] = "", encoded[3 * FILE_STEM_SIZE] = "";
     text_copy(whole, sizeof whole, stem);
@@ -124,9 +125,10 @@ static WebResponse as_attachment(Buffer *sheet, const char *stem)
         plain[i] = is_safe ? (char)byte : '_';
         text_format(encoded + length, sizeof encoded - length, is_safe ? "%c" : "%%%02X", byte);
     }
-    WebResponse response = {200, "text/csv", shared_bytes_take(sheet), "content-disposition:"};
+    WebResponse response = {200, type, shared_bytes_take(file), "content-disposition:"};
     text_format(response.header_value, sizeof response.header_value,
-                "attachment; filename=\"%s.csv\"; filename*=UTF-8''%s.csv", plain, encoded);
+                "attachment; filename=\"%s%s\"; filename*=UTF-8''%s%s", plain, ending, encoded,
+                ending);
     return response;
 }
 
@@ -143,14 +145,22 @@ static WebResponse as_results_sheet(const Wire__Results *results)
     char stem[FILE_STEM_SIZE];
     Buffer sheet = begin_sheet();
     sheet_write_results(results, &sheet);
-    return as_attachment(&sheet, text_format(stem, sizeof stem, "results-%u", results->event->id));
+    return as_attachment(&sheet, "text/csv",
+                         text_format(stem, sizeof stem, "results-%u", results->event->id), ".csv");
 }
 
 static WebResponse as_standings_sheet(const Wire__Standings *standings)
 {
     Buffer sheet = begin_sheet();
     sheet_write_standings(standings, &sheet);
-    return as_attachment(&sheet, standings->series->name);
+    return as_attachment(&sheet, "text/csv", standings->series->name, ".csv");
+}
+
+static WebResponse as_fit_file(const Wire__KeptRide *ride)
+{
+    Buffer file = {0};
+    buffer_append(&file, ride->fit.data, ride->fit.len);
+    return as_attachment(&file, WEB_FIT_TYPE, ride->file_stem, ".fit");
 }
 
 static WebResponse in_form(const Wire__Reply *reply, ReplyForm form, bool is_secure)
@@ -166,6 +176,8 @@ static WebResponse in_form(const Wire__Reply *reply, ReplyForm form, bool is_sec
         return as_results_sheet(reply->results);
     case FORM_STANDINGS_CSV:
         return as_standings_sheet(reply->standings);
+    case FORM_FIT:
+        return as_fit_file(reply->kept_ride);
     default:
         return as_json(reply, form, is_secure);
     }

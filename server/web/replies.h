@@ -9,6 +9,7 @@ typedef enum {
     FORM_CALENDAR,
     FORM_RESULTS_CSV,
     FORM_STANDINGS_CSV,
+    FORM_FIT,
 } ReplyForm;
 
 /* Of a packed Reply. `is_secure`: browsers reach the server by TLS. */

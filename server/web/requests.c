@@ -1,5 +1,6 @@
 #include "server/web/requests.h"
 
+#include "common/athlete/ride_summary.h"
 #include "common/base/output.h"
 #include "common/base/text.h"
 #include "common/formats/route.h"
@@ -31,7 +32,9 @@ static json_t *route_preview(const Course *course, const Warnings *warnings)
 #define ADD_ROUTE API "add_route/"
 #define RESULTS "/results/"
 #define STANDINGS "/standings/"
+#define RIDES "/rides/"
 #define CSV ".csv"
+#define FIT ".fit"
 #define REQUEST(name) WIRE__REQUEST__BODY_##name
 
 static bool read_json(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
@@ -84,6 +87,30 @@ static bool read_members(WebExchange *exchange, Arena *arena, Wire__Request *req
     return (request->import_users = member_list_decode(&exchange->body, arena, err));
 }
 
+/* The body is the summary's JSON, and then the FIT file. */
+static bool read_ride(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
+{
+    const Buffer *body = &exchange->body;
+    json_error_t end;
+    json_t *summary =
+        json_loadb(body->size ? (const char *)body->data : "",
+                   body->size < RIDE_SUMMARY_MAX_BYTES ? body->size : RIDE_SUMMARY_MAX_BYTES,
+                   JSON_DISABLE_EOF_CHECK, &end);
+    if (!summary)
+        return error_set(err, ERR_MALFORMED,
+                         "the body must be the ride's summary, as JSON of up to %d bytes, and then "
+                         "its FIT file",
+                         RIDE_SUMMARY_MAX_BYTES);
+    json_decref(summary);
+    size_t at = end.position;
+    Wire__KeptRide *ride = request->keep_ride = WIRE_NEW(arena, wire__kept_ride);
+    ride->summary = memcpy(arena_zeroed(arena, at + 1, 1), body->data, at);
+    while (at < body->size && (body->data[at] == '\r' || body->data[at] == '\n'))
+        at++;
+    ride->fit = (ProtobufCBinaryData){body->size - at, body->data + at};
+    return true;
+}
+
 static bool read_calendar(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
 {
     (void)exchange, (void)err;
@@ -91,16 +118,16 @@ static bool read_calendar(WebExchange *exchange, Arena *arena, Wire__Request *re
     return true;
 }
 
-static bool is_sheet_in(const char *folder, const char *path)
+static bool is_file_in(const char *folder, const char *ending, const char *path)
 {
-    return text_starts_with(path, folder) && strlen(path) > strlen(folder) + strlen(CSV) &&
-           strcmp(path + strlen(path) - strlen(CSV), CSV) == 0;
+    return text_starts_with(path, folder) && strlen(path) > strlen(folder) + strlen(ending) &&
+           strcmp(path + strlen(path) - strlen(ending), ending) == 0;
 }
 
-static char *sheet_name(const char *folder, const char *path, Arena *arena)
+static char *file_stem(const char *folder, const char *path, Arena *arena)
 {
     char *name = arena_text(arena, path + strlen(folder));
-    name[strlen(name) - strlen(CSV)] = '\0';
+    *strrchr(name, '.') = '\0';
     return name;
 }
 
@@ -108,7 +135,7 @@ static bool read_results_path(WebExchange *exchange, Arena *arena, Wire__Request
                               Error *err)
 {
     int64_t id;
-    if (!text_to_integer(sheet_name(RESULTS, exchange->path, arena), &id) || id < 0 ||
+    if (!text_to_integer(file_stem(RESULTS, exchange->path, arena), &id) || id < 0 ||
         id > UINT32_MAX)
         return error_set(err, ERR_NOT_FOUND, "there is no such page");
     request->get_results = WIRE_NEW(arena, wire__get_results);
@@ -121,25 +148,44 @@ static bool read_standings_path(WebExchange *exchange, Arena *arena, Wire__Reque
 {
     (void)err;
     request->get_standings = WIRE_NEW(arena, wire__get_standings);
-    request->get_standings->name = sheet_name(STANDINGS, exchange->path, arena);
+    request->get_standings->name = file_stem(STANDINGS, exchange->path, arena);
     return true;
+}
+
+static bool read_ride_path(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
+{
+    request->get_ride = WIRE_NEW(arena, wire__ride_start);
+    return text_to_integer(file_stem(RIDES, exchange->path, arena),
+                           &request->get_ride->start_unix_s) ||
+           error_set(err, ERR_NOT_FOUND, "there is no such page");
 }
 
 static bool find_download(const char *path, WebTask *task, Error *err)
 {
     if (strcmp(path, "/calendar.ics") == 0)
         *task = (WebTask){REQUEST(LIST_EVENTS), read_calendar, FORM_CALENDAR};
-    else if (is_sheet_in(RESULTS, path))
+    else if (is_file_in(RESULTS, CSV, path))
         *task = (WebTask){REQUEST(GET_RESULTS), read_results_path, FORM_RESULTS_CSV};
-    else if (is_sheet_in(STANDINGS, path))
+    else if (is_file_in(STANDINGS, CSV, path))
         *task = (WebTask){REQUEST(GET_STANDINGS), read_standings_path, FORM_STANDINGS_CSV};
+    else if (is_file_in(RIDES, FIT, path))
+        *task = (WebTask){REQUEST(GET_RIDE), read_ride_path, FORM_FIT};
     else
         return error_set(err, ERR_NOT_FOUND, "there is no such page");
     return true;
 }
 
-static bool find_upload(const char *path, Role role, WebTask *task, Error *err)
+static bool find_upload(const WebExchange *exchange, Role role, WebTask *task, Error *err)
 {
+    const char *path = exchange->path;
+    if (strcmp(path, API "keep_ride") == 0) {
+        size_t size = exchange->promised_bytes;
+        *task = (WebTask){REQUEST(KEEP_RIDE), read_ride, FORM_JSON};
+        if (role < ROLE_RIDER)
+            return error_set(err, ERR_DENIED, "log in first");
+        return size <= RIDE_SUMMARY_MAX_BYTES ||
+               ride_check_fit_size(size - RIDE_SUMMARY_MAX_BYTES, err);
+    }
     if (strcmp(path, API "import_users") == 0) {
         *task = (WebTask){REQUEST(IMPORT_USERS), read_members, FORM_JSON};
         return role >= ROLE_ADMIN || error_set(err, ERR_DENIED, "only an admin may do that");
@@ -169,7 +215,7 @@ bool web_task_find(const WebExchange *exchange, Role role, WebTask *task, Error 
                    ? find_download(exchange->path, task, err)
                    : error_set(err, ERR_NOT_FOUND, "there is no such page");
     if (exchange->method == WEB_POST_FILE)
-        return find_upload(exchange->path, role, task, err);
+        return find_upload(exchange, role, task, err);
     if (exchange->method == WEB_POST_JSON)
         return find_json_task(exchange->path + strlen(API), task, err);
     return error_set(err, ERR_MALFORMED, "send a POST with Content-Type: application/json");
@@ -188,14 +234,16 @@ void web_task_read(const WebTask *task, WebExchange *exchange, Buffer *packed)
     Wire__Request request = WIRE__REQUEST__INIT;
     request.body_case = task->request;
     bool ok = task->read(exchange, &arena, &request, &err);
-    buffer_free(&exchange->body);
     if (ok && !exchange->response.status) {
         /* The club's thread unpacks a request before it checks the sender's role. */
-        size_t max_bytes = exchange->tier == TIER_ORGANISER ? MESSAGE_MAX_BYTES : REQUEST_MAX_BYTES;
+        size_t max_bytes = exchange->tier == TIER_ORGANISER || task->read == read_ride
+                               ? MESSAGE_MAX_BYTES
+                               : REQUEST_MAX_BYTES;
         wire_pack(&request.base, packed);
         ok = task_check_size(packed, max_bytes, &err);
     }
     if (!ok)
         exchange->response = web_response_from_error(&err);
+    buffer_free(&exchange->body);
     arena_free(&arena);
 }

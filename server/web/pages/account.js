@@ -1,6 +1,7 @@
 /* Joining, logging in, and one's own account. */
 import {ask} from './api.js';
 import {card, field, form, go, node, optionalField} from './dom.js';
+import {ridesCard} from './rides.js';
 
 const NEW_PASSWORD = {type: 'password', minlength: '8', autocomplete: 'new-password'};
 
@@ -32,6 +33,7 @@ export async function accountPage(_, me) {
       node('p.quiet', ['Forgotten your password? Ask an admin of the club for a link.']))];
   return [
     node('h1', [me.name]),
+    await ridesCard(),
     card('Password', form('Change password',
       [field('Now', 'old_password', password), field('New', 'new_password', NEW_PASSWORD)],
       values => ask('change_password', values).then(() => 'Changed. Your other computers are logged out.'))),

@@ -23,6 +23,8 @@
  *   undone: boolean, rider: number}} Ruling
  * @typedef {{event: Race, results: Result[], rulings: Ruling[], flags: Flag[],
  *   verdict: ?{status: number, reason: string, log_sha256: string}}} Results
+ * @typedef {{start_unix_s: number, duration_s: number, title: string, distance_m: number, avg_power_w: number,
+ *   fit_bytes: number}} ListedRide
  * @typedef {{code: string, server_url: string, expires_unix_ms: number, name: string}} Invite
  */
 
