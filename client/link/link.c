@@ -153,6 +153,7 @@ void link_send_input_now(Link *link, Wire__Input *input)
     Wire__Request message = WIRE__REQUEST__INIT;
     message.body_case = WIRE__REQUEST__BODY_INPUT;
     message.input = input;
+    link->status.input_ms = link->now_ms;
     if (link->stage == STAGE_READY)
         send_message(link, &message);
 }

@@ -32,6 +32,7 @@ typedef struct {
     int snapshot_hz;
     int losses;       /* of connections that were up */
     int64_t heard_ms; /* when the server last sent anything */
+    int64_t input_ms; /* when watts last went up; 0 if never */
     bool logged_in;   /* the rest is set only then */
     char name[NAME_SIZE];
     char token[LOGIN_TOKEN_SIZE];

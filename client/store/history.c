@@ -22,23 +22,34 @@ static int compare_rides(const void *left, const void *right)
     return strcmp(b->fit_path, a->fit_path);
 }
 
+StoredEntry *history_list(Profile profile, char folder[PATH_SIZE], int *count)
+{
+    *count = 0;
+    return profile_data_path(profile, folder, "history", NULL) ? storage_list(folder, count, NULL)
+                                                               : NULL;
+}
+
+bool history_read(const char *path, RideSummary *out)
+{
+    const char *ending = strrchr(path, '.');
+    json_t *json = ending && strcmp(ending, ".json") == 0 ? stored_json_read(path) : NULL;
+    bool is_ours = json_integer_value(json_object_get(json, "version")) == HISTORY_VERSION;
+    if (is_ours)
+        summary_from_json(json, out);
+    json_decref(json);
+    return is_ours;
+}
+
 static void read_rides(Profile profile, History *history)
 {
     char folder[PATH_SIZE], path[PATH_SIZE];
-    int count = 0;
-    StoredEntry *entries = profile_data_path(profile, folder, "history", NULL)
-                               ? storage_list(folder, &count, NULL)
-                               : NULL;
+    int count;
+    StoredEntry *entries = history_list(profile, folder, &count);
     history->rides = memory_zeroed(count + 1, sizeof(RideSummary));
-    for (int i = 0; i < count; i++) {
-        const char *ending = strrchr(entries[i].name, '.');
-        bool is_ours = ending && strcmp(ending, ".json") == 0 &&
-                       path_join(path, folder, entries[i].name, NULL);
-        json_t *json = is_ours ? stored_json_read(path) : NULL;
-        if (json_integer_value(json_object_get(json, "version")) == HISTORY_VERSION)
-            summary_from_json(json, &history->rides[history->count++]);
-        json_decref(json);
-    }
+    for (int i = 0; i < count; i++)
+        if (path_join(path, folder, entries[i].name, NULL) &&
+            history_read(path, &history->rides[history->count]))
+            history->count++;
     free(entries);
     if (history->count > 1)
         qsort(history->rides, history->count, sizeof(RideSummary), compare_rides);
@@ -108,12 +119,29 @@ static void mark_bests(Profile profile, RideSummary *summary)
 
 bool history_add(Profile profile, RideSummary *summary, Error *err)
 {
-    char folder[PATH_SIZE], path[PATH_SIZE], name[64];
     mark_bests(profile, summary);
-    text_format(name, sizeof name, "%" PRId64 "-%08" PRIx32 ".json", summary->start_unix_s,
+    return history_put(profile, summary, err);
+}
+
+static bool path_of(Profile profile, const RideSummary *summary, char out[PATH_SIZE], Error *err)
+{
+    char name[64];
+    text_format(name, sizeof name, "history/%" PRId64 "-%08" PRIx32 ".json", summary->start_unix_s,
                 (uint32_t)random_hash(summary->fit_path));
-    if (!profile_data_path(profile, folder, "history", err) || !storage_make_folder(folder, err) ||
-        !path_join(path, folder, name, err))
+    return profile_data_path(profile, out, name, err);
+}
+
+bool history_has(Profile profile, const RideSummary *summary)
+{
+    char path[PATH_SIZE];
+    return path_of(profile, summary, path, NULL) && history_read(path, &(RideSummary){0});
+}
+
+bool history_put(Profile profile, const RideSummary *summary, Error *err)
+{
+    char folder[PATH_SIZE], path[PATH_SIZE];
+    if (!path_of(profile, summary, path, err) ||
+        !storage_make_folder(path_parent(folder, path), err))
         return false;
     json_t *json = summary_to_json(summary, true);
     json_object_set_new(json, "version", json_integer(HISTORY_VERSION));

@@ -21,3 +21,12 @@ History history_load(Profile profile);
 void history_free(History *history);
 /* Marks the summary's bests, and stores it. It replaces one with the same start and file. */
 bool history_add(Profile profile, RideSummary *summary, Error *err);
+/* The same, with its bests as they are. */
+bool history_put(Profile profile, const RideSummary *summary, Error *err);
+/* Whether there is one that it would replace. */
+bool history_has(Profile profile, const RideSummary *summary);
+
+/* For reading a few at a time: the files in `folder`, oldest first. Release them with free(). */
+StoredEntry *history_list(Profile profile, char folder[PATH_SIZE], int *count);
+/* False if the file is no ride's summary. */
+bool history_read(const char *path, RideSummary *out);

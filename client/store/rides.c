@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <time.h>
 
-enum { TITLE_SIZE = 49, STAMP_SIZE = 32, COPIES_MAX = 1000 };
+enum { TITLE_SIZE = 49, STAMP_SIZE = 32, STEM_SIZE = STAMP_SIZE + TITLE_SIZE, COPIES_MAX = 1000 };
 
 /* A title comes from a server, so only what is safe in a file's name anywhere gets through. */
 static void make_slug(char out[TITLE_SIZE], const char *title)
@@ -24,6 +24,14 @@ static void make_slug(char out[TITLE_SIZE], const char *title)
         gap = !keep;
     }
     out[size] = '\0';
+}
+
+static char *make_stem(char out[STEM_SIZE], const struct tm *start, const char *title)
+{
+    char stamp[STAMP_SIZE] = "ride", slug[TITLE_SIZE];
+    strftime(stamp, sizeof stamp, "%Y-%m-%d-%H%M%S", start);
+    make_slug(slug, title);
+    return text_format(out, STEM_SIZE, "%s%s", stamp, slug);
 }
 
 /* Creating the file empty claims its name, even against another client. */
@@ -49,14 +57,20 @@ bool rides_folder(Profile profile, char out[PATH_SIZE], Error *err)
     return profile_data_path(profile, out, "rides", err) && storage_make_folder(out, err);
 }
 
+bool rides_usual_path(Profile profile, const RideSummary *ride, char out[PATH_SIZE], Error *err)
+{
+    char stem[STEM_SIZE], name[2 * STEM_SIZE];
+    struct tm local = {0};
+    localtime_r(&(time_t){ride->start_unix_s}, &local);
+    text_format(name, sizeof name, "rides/%s.fit", make_stem(stem, &local, ride->title));
+    return profile_data_path(profile, out, name, err);
+}
+
 static bool store(Profile profile, const Buffer *fit, const JournalContents *ride,
                   const struct tm *start, char path[PATH_SIZE], Error *err)
 {
-    char stamp[STAMP_SIZE] = "ride", slug[TITLE_SIZE], stem[STAMP_SIZE + TITLE_SIZE],
-         folder[PATH_SIZE];
-    strftime(stamp, sizeof stamp, "%Y-%m-%d-%H%M%S", start);
-    make_slug(slug, ride->title);
-    text_format(stem, sizeof stem, "%s%s", stamp, slug);
+    char stem[STEM_SIZE], folder[PATH_SIZE];
+    make_stem(stem, start, ride->title);
     if (!rides_folder(profile, folder, err))
         return false;
     if (ride->was_saved)

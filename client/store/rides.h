@@ -4,6 +4,8 @@
 #include "client/store/summary.h"
 
 bool rides_folder(Profile profile, char out[PATH_SIZE], Error *err);
+/* For a ride that was saved elsewhere. The file need not exist. */
+bool rides_usual_path(Profile profile, const RideSummary *ride, char out[PATH_SIZE], Error *err);
 /* Writes the FIT file to `wanted`, and adds the ride to the history. If `wanted` is NULL or fails,
  * which sets `err`, the file gets a name such as 2027-01-05-193000-club-race.fit among the stored
  * rides, where it replaces only an earlier part of itself. False if it is nowhere. */
