@@ -1,4 +1,5 @@
-/* The same bytes as a request, as a reply, as the web's JSON and as a link. */
+/* The same bytes as a request, as a reply, as the web's JSON, as a ride's summary and as a link. */
+#include "common/athlete/ride_summary.h"
 #include "proto/address.h"
 #include "proto/convert.h"
 #include "server/web/wire_json.h"
@@ -56,6 +57,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (json)
         wire_from_json(&arena, &wire__train__descriptor, json, &(Error){0});
     json_decref(json);
+    summary_decode(text, &(RideSummary){0}, &(Error){0});
     address_parse(text, &(ServerAddress){0}, NULL);
     arena_free(&arena);
     return 0;
