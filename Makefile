@@ -11,7 +11,7 @@ TESTS ?= not slow
 AT_ONCE ?= 4
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
-COMMON_LIBS := jansson expat inih libprotobuf-c libutf8proc
+COMMON_LIBS := jansson expat libprotobuf-c libutf8proc
 SERVER_LIBS := $(COMMON_LIBS) libuv libwebsockets openssl sqlite3 libargon2 zlib
 CLIENT_LIBS := $(COMMON_LIBS) libwebsockets openssl sdl2 SDL2_image epoxy cglm fontconfig \
 	freetype2 harfbuzz fribidi libsystemd
@@ -34,12 +34,12 @@ EXAMPLE_CONFIG := $(BUILD)/generated/server_ini.inc
 COMMON := $(call objects,$(wildcard common/*/*.c proto/*.c) $(PROTO).c)
 SERVER := $(call objects,$(filter-out %/main.c,$(wildcard server/*/*.c)))
 CLIENT := $(call objects,$(filter-out %/main.c,$(wildcard client/*/*.c)))
-NATIVE := $(call objects,$(wildcard client/platform/native/*.c))
+NATIVE := $(call objects,$(wildcard client/platform/native/*.c client/platform/posix/*.c))
 SUPPORT := $(call objects,$(filter-out %/keep_modules.c %/jumping_clock.c %/sudden_death.c,$(wildcard tests/support/*.c)))
 PROGRAMS := $(BUILD)/paceline-server $(BUILD)/paceline
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 BENCHMARKS := $(addprefix $(BUILD)/tests/bench/,simulate load floor)
-SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c client/*/native/*.c tests/*/*.c)
+SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c client/*/*/*.c tests/*/*.c)
 HEADERS := $(wildcard common/*/*.h proto/*.h server/*/*.h client/*/*.h client/*/*/*.h tests/*/*.h)
 
 .PHONY: all programs run test test-full check-units check-programs check-threads lint tidy check-seam format \

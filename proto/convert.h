@@ -15,6 +15,9 @@ enum {
     LINK_SILENCE_MS = 1500,
 };
 
+/* In `resume`, it stands for the cookie with which the WebSocket was opened. */
+#define COOKIE_TOKEN "cookie"
+
 /* An initialised message that lives as long as the arena: WIRE_NEW(arena, wire__rider). */
 #define WIRE_NEW(arena, prefix) wire_new(arena, &prefix##__descriptor)
 void *wire_new(Arena *arena, const ProtobufCMessageDescriptor *descriptor);

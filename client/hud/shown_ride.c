@@ -67,11 +67,11 @@ bool shown_ride_update(ShownRide *shown, const Display *display, SceneOptions op
     readout_update(&shown->readout, view, now_ms);
     if (!(view->you->flags & RIDER_FINISHED))
         shown->finished_ms = now_ms;
-    if (!shown->scene) {
+    if (!shown->scene && !display_is_hidden(display)) {
         loop_meanwhile(build_scene, &(SceneOrder){shown, display, options, err});
         shown->drawn_ms = shown->finished_ms = now_ms;
     }
-    return shown->scene != NULL;
+    return shown->scene || display_is_hidden(display);
 }
 
 static Look look_of_bot(RiderNumber number)

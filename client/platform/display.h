@@ -26,6 +26,8 @@ Display *display_create(const DisplayOptions *options, Error *err);
 void display_destroy(Display *display);
 /* Follows the window as it is resized. Never less than one pixel each way. */
 DisplaySize display_size(const Display *display);
+/* Pixels in one of the desktop's units, of which a fingertip covers 44. */
+float display_density(const Display *display);
 /* Whether the processor draws, for want of a graphics card. */
 bool display_is_software(const Display *display);
 bool display_is_offscreen(const Display *display);
@@ -73,15 +75,17 @@ typedef struct {
         INPUT_RELEASE, /* of any key or button */
         INPUT_TYPED,
         INPUT_PASTED,
+        INPUT_EDITED, /* the whole text, as display_edit_text now has it */
         INPUT_POINTER,
-        INPUT_CLICK,
+        INPUT_CLICK, /* the button or a finger has gone down */
         INPUT_WHEEL,
-        INPUT_FILE,    /* dropped on the window */
+        INPUT_FILE,    /* dropped on the window, or picked */
         INPUT_DAMAGED, /* the picture must be drawn again */
+        INPUT_RESET,   /* OpenGL's objects are gone, or there are new fonts: make all afresh */
         INPUT_QUIT,
     } kind;
     Key key;
-    bool shift, control, is_repeat;
+    bool shift, control, is_repeat, is_touch;
     const char *text; /* or the file's path; it holds until the next input */
     float x, y;       /* of the pointer, as shares of the width and the height */
     int rows;         /* of the wheel, positive downwards */
@@ -90,6 +94,12 @@ typedef struct {
 /* Steps may run during this. */
 bool display_next_input(Display *display, DisplayInput *out);
 bool display_key_is_down(Key key);
+/* Whether the last input came from a finger; before any, whether the next is likely to. */
+bool display_is_touched(const Display *display);
+/* These two open the system's own picker or keyboard, and give false where there is none. A NULL
+ * `label` closes the keyboard. */
+bool display_pick_file(Display *display);
+bool display_edit_text(Display *display, const char *label, const char *text, bool is_secret);
 
 /* ---- Fonts ---- */
 
@@ -100,7 +110,8 @@ SystemFonts *system_fonts_rank(bool bold);
 void system_fonts_destroy(SystemFonts *fonts);
 int system_fonts_count(const SystemFonts *fonts);
 bool system_font_has(const SystemFonts *fonts, int rank, uint32_t code_point);
-/* Its file, and which of that file's faces it is. NULL if it has no outlines. */
+/* Its file, until the next call, and which of that file's faces it is. NULL if it has no outlines,
+ * or has yet to be fetched; INPUT_RESET then follows. */
 const char *system_font_path(const SystemFonts *fonts, int rank, int *face_index);
 
 /* ---- Sound: one channel. Steps may call these too. ---- */

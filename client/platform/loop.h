@@ -56,6 +56,7 @@ enum { FRAMES_OVER = -1 };
 /* Returns the least time from its start to the next one's, in ms, or FRAMES_OVER. */
 typedef int LoopFrame(void *context, int64_t now_ms);
 
+/* In a browser it returns at once, and the frames follow. */
 void loop_run_frames(LoopFrame *frame, void *context);
 
 /* ---- For commands. A browser has none, and cannot wait. ---- */

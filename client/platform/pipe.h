@@ -22,7 +22,7 @@ Pipe *pipe_open(const ServerAddress *address);
 void pipe_close(Pipe *pipe);
 /* Call in every step, and then take the messages. Those from before it closed are still there. */
 PipeStatus pipe_poll(Pipe *pipe, int64_t now_ms);
-/* The next whole message, which holds until the next pipe_poll. */
+/* The next whole message, which holds until the next call. */
 bool pipe_receive(Pipe *pipe, Reader *out);
 /* It leaves at once if the network has room. Does nothing unless the pipe is open. */
 void pipe_send(Pipe *pipe, const void *data, size_t size);

@@ -93,6 +93,20 @@ const char *radio_name(Radio radio);
 /* For a device's SOURCE. */
 Radio radio_of_source(const char *source);
 
+/* ---- A browser cannot search. Its rider picks each device from a list of the browser's own, and
+ * again on every visit. ---- */
+
+typedef enum { CHOOSER_NOT_NEEDED, CHOOSER_READY, CHOOSER_MISSING } Chooser;
+
+/* Sets `why_missing`, which may be NULL, to what to use instead. */
+Chooser radio_chooser(Error *why_missing);
+/* Only just after a tap or a key. */
+void radio_open_chooser(void);
+/* Gives each choice once, without roles. */
+bool radio_take_choice(DeviceInfo *out);
+/* Whether this device must be picked before it can be connected. */
+bool radio_awaits_choice(const char *source);
+
 /* ---- For back ends ---- */
 
 /* Accepts CHANNEL_NONE, and drops it. */

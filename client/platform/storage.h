@@ -59,5 +59,5 @@ void storage_close(OpenFile *file); /* accepts NULL */
 char *storage_whole_path(char out[PATH_SIZE], const char *path);
 /* Where a file that the rider has just fetched is likely to be. Returns `out`. */
 char *storage_downloads(char out[PATH_SIZE]);
-/* Lets the rider get at the files in it. */
-bool storage_show_folder(const char *path, Error *err);
+/* Lets the rider have it: a desktop opens its folder, and a browser downloads the file. */
+bool storage_hand_over(const char *file_or_folder, Error *err);

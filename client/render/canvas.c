@@ -23,7 +23,8 @@ static GLuint bind_new_framebuffer(void)
 
 void canvas_begin(Canvas *canvas, DisplaySize size, bool multisampled)
 {
-    if (size.width != canvas->size.width || size.height != canvas->size.height) {
+    if (size.width != canvas->size.width || size.height != canvas->size.height ||
+        multisampled != (canvas->resolved_framebuffer != 0)) {
         canvas_free(canvas);
         canvas->size = size;
         int samples = multisampled ? SAMPLES : 0;

@@ -1,7 +1,9 @@
 /* Draws a frame of the 3D view: scenery, then riders, then onto the display. */
 #include "client/render/scene.h"
 
+#include "client/platform/loop.h"
 #include "client/render/canvas.h"
+#include "client/render/governor.h"
 #include "client/render/rider_pass.h"
 #include "client/render/scenery_pass.h"
 #include "common/base/maths.h"
@@ -9,13 +11,14 @@
 
 #include <stdlib.h>
 
-enum { LOW_QUALITY_LINES = 540 };
+enum { LOW_QUALITY_LINES = 540, ADAPTING_LINES_MAX = 1440 };
 
 struct Scene {
     const Display *display;
     SceneOptions options;
     ShotBuilder *shot_builder;
     Canvas canvas;
+    Governor governor;
     SceneryPass *scenery_pass;
     RiderPass *rider_pass;
 
@@ -42,6 +45,8 @@ Scene *scene_create(const Display *display, const Course *course, const Weather 
     scene->options = options;
     if (options.quality == QUALITY_LOW && !options.lines_max)
         scene->options.lines_max = LOW_QUALITY_LINES;
+    else if (options.adapts && !options.lines_max)
+        scene->options.lines_max = ADAPTING_LINES_MAX;
     scene->shot_builder = shot_builder_create(course, weather, options.quality);
     scene->scenery_pass = scenery_pass_create(shot_builder_scenery(scene->shot_builder), err);
     scene->rider_pass = rider_pass_create(options.quality, err);
@@ -63,13 +68,13 @@ void scene_destroy(Scene *scene)
     free(scene);
 }
 
+/* Lines are counted across the shorter side, which on a phone held upright is the width. */
 static DisplaySize canvas_size(const Scene *scene)
 {
     DisplaySize size = scene->size;
-    int lines = scene->options.lines_max;
-    if (!lines || size.height <= lines)
-        return size;
-    return (DisplaySize){(int)greater(size.width * lines / size.height, 1), lines};
+    int side = (int)lesser(size.width, size.height), most = scene->options.lines_max;
+    int lines = governor_lines(&scene->governor, most && most < side ? most : side);
+    return (DisplaySize){size.width * lines / side, size.height * lines / side};
 }
 
 void scene_draw(Scene *scene, const SceneFrame *frame)
@@ -79,7 +84,10 @@ void scene_draw(Scene *scene, const SceneFrame *frame)
         scene->shot_builder, frame, (double)scene->size.width / scene->size.height);
     scene->cost = (DrawCost){0};
 
-    canvas_begin(&scene->canvas, canvas_size(scene), scene->options.quality == QUALITY_STANDARD);
+    if (scene->options.adapts)
+        governor_take_frame(&scene->governor, loop_now_ms());
+    canvas_begin(&scene->canvas, canvas_size(scene),
+                 scene->options.quality == QUALITY_STANDARD && scene->governor.level == 0);
     glDisable(GL_BLEND);
     glEnable(GL_CULL_FACE);
     glEnable(GL_DEPTH_TEST);

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Quality quality;
     int lines_max; /* a taller display gets the picture stretched; 0 leaves it to the quality */
+    bool adapts;   /* it may draw more coarsely than that, to hold the frame rate */
 } SceneOptions;
 
 /* The quality that suits a display. */

@@ -1,7 +1,6 @@
 #include "client/screens/cards.h"
 
 #include "client/hud/chart.h"
-#include "client/store/rides.h"
 #include "client/toolkit/page.h"
 #include "client/toolkit/words.h"
 #include "common/base/clock.h"
@@ -231,13 +230,4 @@ void summary_panel_draw(Ui *ui, Box body, const RideSummary *summary)
                 summary);
     draw_zones(ui, (Box){side_x, inside.y + facts, side, 0}, summary);
     draw_bests(ui, (Box){side_x, inside.y + facts + 222, side, 0}, summary);
-}
-
-void summary_folder_key(Profile profile, Ui *ui, const char *fit_path, Error *err)
-{
-    ui_hint(ui, 'o', 0, "Open the folder");
-    char folder[PATH_SIZE], whole[PATH_SIZE];
-    if (ui_key(ui, 'o') && rides_folder(profile, folder, err))
-        storage_show_folder(
-            storage_whole_path(whole, *fit_path ? path_parent(folder, fit_path) : folder), err);
 }

@@ -27,5 +27,3 @@ void sensor_card_draw_signal(Ui *ui, Point right_middle, int signal_pct, Ink ink
 
 /* Fills a page's body. */
 void summary_panel_draw(Ui *ui, Box body, const RideSummary *summary);
-/* Offers the key that shows the stored rides in the desktop's file manager. */
-void summary_folder_key(Profile profile, Ui *ui, const char *fit_path, Error *err);

@@ -96,7 +96,7 @@ static void run(App *app, void *state)
         Box body =
             page_begin(ui, open->title, clock_format_local(start, 1000 * open->start_unix_s));
         summary_panel_draw(ui, body, open);
-        page_note(ui, open->fit_path);
+        page_note(ui, app->visit ? "" : open->fit_path);
         ui_caption(ui, open->title);
         ui->focus_count = past->history.count; /* so that the list keeps its place */
         past->open = &past->history.rides[clamp_int(ui->focus, 0, past->history.count - 1)];
@@ -104,7 +104,7 @@ static void run(App *app, void *state)
         run_list(ui, past);
     }
     page_problem(ui, &past->error, NULL);
-    summary_folder_key(app->profile, ui, open ? open->fit_path : "", &past->error);
+    screen_offer_ride_file(app, open ? open->fit_path : "", &past->error);
     ui_hint(ui, KEY_ESCAPE, 0, "Back");
     if (!ui_key(ui, KEY_ESCAPE))
         return;

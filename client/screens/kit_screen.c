@@ -12,6 +12,7 @@ enum { ROAD_M = 3000, ROAD_SAMPLES = 301, START_M = 600, RIDDEN_M = 1200 };
 
 typedef struct {
     Scene *scene;
+    int graphics_version; /* that it was made in */
     int64_t opened_ms, drawn_ms;
     Error error;
 } KitPage;
@@ -30,10 +31,22 @@ static Course *straight_road(void)
     return course;
 }
 
+static void make_scene(App *app, KitPage *fitting)
+{
+    Course *course = straight_road();
+    scene_destroy(fitting->scene);
+    fitting->scene = scene_create(app->display, course, &WEATHER_DEFAULT, screen_scene_options(app),
+                                  &fitting->error);
+    fitting->graphics_version = app->graphics_version;
+    course_destroy(course);
+}
+
 static bool draw_scene(App *app, void *state)
 {
     KitPage *fitting = state;
     int64_t now_ms = app->ui.now_ms;
+    if (fitting->graphics_version != app->graphics_version)
+        make_scene(app, fitting);
     if (!fitting->scene)
         return false;
     SceneRider rider = {
@@ -92,11 +105,8 @@ static void begin(App *app, void *state, const ScreenArgs *args)
 {
     (void)args;
     KitPage *fitting = state;
-    Course *course = straight_road();
-    fitting->scene = scene_create(app->display, course, &WEATHER_DEFAULT, screen_scene_options(app),
-                                  &fitting->error);
+    make_scene(app, fitting);
     fitting->opened_ms = fitting->drawn_ms = app->ui.now_ms;
-    course_destroy(course);
 }
 
 const ScreenKind kit_screen = {

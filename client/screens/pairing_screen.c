@@ -1,6 +1,6 @@
 /* The paired devices and those in reach, as one list. Nothing is paired unless it is chosen. */
 #include "client/screens/cards.h"
-#include "client/screens/screen.h"
+#include "client/screens/pairing.h"
 #include "client/toolkit/backdrop.h"
 #include "client/toolkit/page.h"
 #include "client/toolkit/words.h"
@@ -15,39 +15,14 @@ typedef struct {
     FindList finds; /* without those that are paired */
     int first_row;
     TextField address;
-    /* A device just paired, with the roles that it advertised. They are corrected once its readings
-     * show what it really measures. */
-    char newcomer[SENSORS_SOURCE_SIZE];
-    SensorSetup before_newcomer;
+    bool has_offered_choice;
     Error error;
 } Pairing;
 
 static void pair(App *app, Pairing *pairing, DeviceInfo device)
 {
-    SensorSetup setup = app->equipment;
-    pairing->before_newcomer = setup;
-    device.roles = setup_suggest_roles(&setup, device.roles);
-    pairing->error = (Error){0};
-    if (!setup_pair(&setup, &device, &pairing->error) ||
-        !screen_store_equipment(app, &setup, &pairing->error))
-        return;
-    text_copy(pairing->newcomer, sizeof pairing->newcomer, device.source);
-    app->ui.focus = setup_find(&setup, device.source);
-}
-
-static void settle_newcomer(App *app, Pairing *pairing)
-{
-    DeviceStatus status;
-    SensorSetup setup = pairing->before_newcomer;
-    if (!pairing->newcomer[0] || !sensors_device(app->sensors, pairing->newcomer, &status) ||
-        !status.offers)
-        return;
-    DeviceInfo device = app->equipment.devices[setup_find(&app->equipment, pairing->newcomer)];
-    device.roles = setup_suggest_roles(&setup, status.offers);
-    text_copy(device.name, sizeof device.name, status.name);
-    pairing->newcomer[0] = '\0';
-    if (setup_pair(&setup, &device, &pairing->error))
-        screen_store_equipment(app, &setup, &pairing->error);
+    if (pairing_add(app, device, &pairing->error))
+        app->ui.focus = setup_find(&app->equipment, device.source);
 }
 
 static void pair_address(App *app, Pairing *pairing)
@@ -111,8 +86,16 @@ static void run_paired(App *app, Pairing *pairing, Box row, Box card, const Devi
         ui_caption(ui, text_format(text, sizeof text, "%s, %s", name, states[status.state]));
     }
     SensorRoles roles = device->roles & (status.offers ? status.offers : ROLES_ALL);
-    if (ui_button(ui, row, name, describe(text, states[status.state], device->source, roles))) {
-        pairing->newcomer[0] = '\0';
+    bool awaits_choice = radio_awaits_choice(device->source);
+    bool chosen =
+        ui_button(ui, row, name,
+                  describe(text, awaits_choice ? "Choose to connect" : states[status.state],
+                           device->source, roles));
+    if (chosen && awaits_choice && !pairing->has_offered_choice) {
+        pairing->has_offered_choice = true; /* so that one that is gone can still be forgotten */
+        radio_open_chooser();
+    } else if (chosen) {
+        app->newcomer[0] = '\0';
         screen_open_with(app, SCREEN_DEVICE, &(ScreenArgs){.source = device->source});
     }
 }
@@ -165,6 +148,28 @@ static void draw_radios(Ui *ui, Box card, const FindList *finds)
     }
 }
 
+/* A browser's two rows, in place of the search and the address. */
+static void run_chooser_rows(App *app, const Box rows[CLOSING_ROWS], Box card)
+{
+    Ui *ui = &app->ui;
+    char text[WORDS_SIZE];
+    Error missing;
+    bool is_ready = radio_chooser(&missing) == CHOOSER_READY;
+    if (ui->focus >= ui->focus_count)
+        draw_help(ui, card, is_ready ? "Bluetooth" : "No Bluetooth here",
+                  is_ready
+                      ? "Pedal to wake your trainer, and close any other app that holds it. If "
+                        "it is not in the browser's list, cancel and try again: the second "
+                        "list has every device."
+                      : words_problem(text, missing.message, NULL));
+    if (ui_button(ui, rows[0], "Add a device",
+                  is_ready ? "A trainer, pedals or a strap" : "Not in this browser") &&
+        is_ready)
+        radio_open_chooser();
+    if (ui_button(ui, rows[1], "Trainer settings", "Feel and power curve"))
+        screen_open(app, SCREEN_TRAINER);
+}
+
 static void run_closing_rows(App *app, Pairing *pairing, const Box rows[CLOSING_ROWS], Box card)
 {
     Ui *ui = &app->ui;
@@ -184,7 +189,7 @@ static void run_closing_rows(App *app, Pairing *pairing, const Box rows[CLOSING_
         ui_key(ui, KEY_ENTER))
         pair_address(app, pairing);
     if (ui_button(ui, rows[2], "Trainer settings", "Feel, power curve, ANT+ key")) {
-        pairing->newcomer[0] = '\0';
+        app->newcomer[0] = '\0';
         screen_open(app, SCREEN_TRAINER);
     }
 }
@@ -193,14 +198,14 @@ static void run(App *app, void *state)
 {
     Pairing *pairing = state;
     Ui *ui = &app->ui;
-    settle_newcomer(app, pairing);
     list_finds(app, pairing);
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Trainer and sensors",
                           "Pair your trainer, and any pedals, strap or speed sensor, once.");
     Box card = page_card(ui, body);
+    bool searches = radio_chooser(NULL) == CHOOSER_NOT_NEEDED;
     int paired = app->equipment.device_count, listed = paired + pairing->finds.count;
-    page_scroll(ui, body, listed + CLOSING_ROWS, &pairing->first_row);
+    page_scroll(ui, body, listed + CLOSING_ROWS - !searches, &pairing->first_row);
     for (int i = 0; i < paired; i++)
         run_paired(app, pairing, page_list_row(body, i, pairing->first_row), card,
                    &app->equipment.devices[i]);
@@ -212,7 +217,10 @@ static void run(App *app, void *state)
     Box rows[CLOSING_ROWS];
     for (int i = 0; i < CLOSING_ROWS; i++)
         rows[i] = page_list_row(body, listed + i, pairing->first_row);
-    run_closing_rows(app, pairing, rows, card);
+    if (searches)
+        run_closing_rows(app, pairing, rows, card);
+    else
+        run_chooser_rows(app, rows, card);
     if (chosen)
         pair(app, pairing, chosen->device);
 

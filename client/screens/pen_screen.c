@@ -2,7 +2,7 @@
  * the grid. The rider's watts show throughout, so a dead trainer is found before the start. */
 #include "client/hud/hud.h"
 #include "client/hud/ride_keys.h"
-#include "client/screens/screen.h"
+#include "client/screens/pairing.h"
 #include "client/toolkit/backdrop.h"
 #include "client/toolkit/page.h"
 #include "client/toolkit/words.h"
@@ -134,6 +134,7 @@ static void run_waiting(App *app)
         error_set(&trouble, ERR_IO, "%s", shown->sensors_status.sentence);
         page_problem(ui, &trouble, NULL);
     }
+    pairing_offer_choice(app, ROLES_ALL);
     ride_keys_effort(ui, shown);
     ui_hint(ui, 'w', 0, "Withdraw");
     ui_hint(ui, KEY_ESCAPE, 0, shown->owned ? "Back, and stay entered" : "Close");
@@ -156,6 +157,7 @@ static void run_grid(App *app, KeyHold *leaving)
     draw_riders(ui, shown->view);
     hud_draw_profile(ui, shown, hud_begin_keys(ui));
     chat_draw_lines(ui, shown->view->chat);
+    pairing_offer_choice(app, ROLES_ALL);
     ride_keys_effort(ui, shown);
     ride_keys_camera(ui, shown);
     if (has_company)

@@ -181,7 +181,7 @@ static void run(App *app, void *state)
         ui_hint(ui, 's', 0, results->shows_summary ? "Results" : "Summary");
     results->shows_summary ^= ui_key(ui, 's');
     if (view->fit_path[0])
-        summary_folder_key(app->profile, ui, view->fit_path, &results->error);
+        screen_offer_ride_file(app, view->fit_path, &results->error);
     if (has_finished(shown)) {
         ui_hint(ui, 'r', 0, "Ride on");
         results->rides_on = ui_key(ui, 'r');

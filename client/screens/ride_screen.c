@@ -1,7 +1,7 @@
 /* The ride itself: the HUD over the road, and the few keys that a rider has. */
 #include "client/hud/hud.h"
 #include "client/hud/ride_keys.h"
-#include "client/screens/screen.h"
+#include "client/screens/pairing.h"
 #include "client/toolkit/words.h"
 #include "common/base/text.h"
 
@@ -93,6 +93,8 @@ static void run(App *app, void *state)
             view->wait_s < 10 ? INK_YOU : INK_TEXT);
     else if (view->race_time_s < riding->started_s + GO_SHOWN_S)
         hud_draw_call(ui, "Go!", INK_GOOD);
+    /* A strap that was left in a drawer must not cover the road all race. */
+    pairing_offer_choice(app, ROLE_BIT(ROLE_POWER) | ROLE_BIT(ROLE_RESISTANCE));
     run_keys(app, riding);
     chat_panel_draw(&shown->chat, ui, shown->ride, false);
 }

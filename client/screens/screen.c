@@ -2,6 +2,7 @@
  * when the pass is over. */
 #include "client/screens/screen.h"
 
+#include "client/store/rides.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
@@ -93,11 +94,14 @@ SceneOptions screen_scene_options(const App *app)
     int chosen = app->settings.quality;
     return (SceneOptions){chosen == QUALITY_AUTOMATIC ? scene_usual_quality(app->display)
                                                       : (Quality)(chosen - 1),
-                          settings_resolution_lines(&app->settings)};
+                          settings_resolution_lines(&app->settings),
+                          chosen == QUALITY_AUTOMATIC && !display_is_offscreen(app->display)};
 }
 
-Link *screen_private_link(App *app)
+Link *screen_training_link(App *app)
 {
+    if (app->visit)
+        return app->club.link;
     if (app->private_link && link_status(app->private_link).state >= LINK_RECONNECTING) {
         link_destroy(app->private_link);
         app->private_link = NULL;
@@ -153,6 +157,7 @@ bool screen_use_sources(App *app, const char *trial, Error *err)
 {
     const Settings *settings = &app->settings;
     const char *usual = app->equipment.device_count > 0 ? SENSORS_PAIRED : "keyboard";
+    trial = !trial && app->visit && app->visit->source[0] ? app->visit->source : trial;
     const char *sources[SETTINGS_SOURCES_MAX] = {trial ? trial : usual};
     int count = trial ? 0 : settings->source_count;
     for (int i = 0; i < count; i++)
@@ -219,6 +224,22 @@ bool screen_start_training(App *app, Link *link, const char *course, int laps, E
     Training training = {course, screen_training_setup(&app->settings), app->settings.body};
     training.setup.laps = training.setup.minutes || training.setup.company ? 0 : laps;
     return screen_start_ride(app, (RideOptions){.link = link, .training = &training}, err);
+}
+
+void screen_pick_file(App *app, const char *last)
+{
+    if (!display_pick_file(app->display))
+        screen_open_with(app, SCREEN_FILE, &(ScreenArgs){.file = last});
+}
+
+void screen_offer_ride_file(App *app, const char *fit_path, Error *err)
+{
+    char folder[PATH_SIZE];
+    if (app->visit && !*fit_path)
+        return;
+    ui_hint(&app->ui, 'o', 0, app->visit ? "Download" : "Open the folder");
+    if (ui_key(&app->ui, 'o') && rides_folder(app->profile, folder, err))
+        storage_hand_over(*fit_path ? fit_path : folder, err);
 }
 
 void screen_open_file(App *app, const char *path)

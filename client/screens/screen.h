@@ -5,6 +5,7 @@
 #include "client/platform/loop.h"
 #include "client/ride/equipment.h"
 #include "client/screens/club_link.h"
+#include "client/screens/visit.h"
 #include "client/toolkit/key_panels.h"
 #include "client/toolkit/widgets.h"
 
@@ -15,6 +16,7 @@ typedef struct App App;
 /* Each lives in NAME_screen.c, and has a row in screen_table.c. */
 typedef enum {
     SCREEN_ACCOUNT,
+    SCREEN_ARRIVAL,
     SCREEN_CHECK,
     SCREEN_DEVICE,
     SCREEN_FILE,
@@ -83,10 +85,13 @@ extern const ScreenKind *const SCREEN_TABLE[SCREEN_ID_COUNT];
 
 struct App {
     const ScreenKind *const *kinds; /* by ScreenId */
+    const Visit *visit;             /* NULL outside a browser */
     Display *display;
-    Synth *synth; /* NULL without a speaker */
+    int graphics_version; /* goes up when all of OpenGL's objects have been lost */
+    Synth *synth;         /* NULL without a speaker */
     Ui ui;
     KeyPanels key_panels;
+    bool letter_is_spent; /* its key opened a screen, where it must not be typed as well */
     Profile profile;
     int next_profile; /* unless 0, everything is to close and begin again as this rider */
     Screen screens[SCREENS_MAX];
@@ -94,6 +99,10 @@ struct App {
     Settings settings, stored_settings;
     Error trouble; /* with stored settings or the account, for the start screen to tell */
     SensorSetup equipment;
+    /* A device just paired, with the roles that it advertised, and the equipment before it. The
+     * roles are corrected once it shows what it really measures. */
+    char newcomer[SENSORS_SOURCE_SIZE];
+    SensorSetup before_newcomer;
     Sensors *sensors; /* open from first to last, so that no ride waits for a connection */
     Link *private_link;
     ClubLink club;
@@ -112,8 +121,9 @@ void screen_close_all(App *app);
 /* A draw_scene for the screens of a ride. */
 bool screen_draw_ride(App *app, void *state);
 SceneOptions screen_scene_options(const App *app);
-/* Our own server, started on first use and again if it has died. */
-Link *screen_private_link(App *app);
+/* The club's server on a visit. Otherwise our own, started on first use and again if it has died.
+ */
+Link *screen_training_link(App *app);
 /* Stores what has changed in app->settings. */
 bool screen_store_settings(App *app, Error *err);
 
@@ -139,5 +149,9 @@ Setup screen_training_setup(const Settings *settings);
 /* Starts training as the settings describe it, but on `course`. */
 bool screen_start_training(App *app, Link *link, const char *course, int laps, Error *err);
 
+/* With the system's picker, or else our own, which starts beside `last`. */
+void screen_pick_file(App *app, const char *last);
+/* The key that hands the rider a ride's file, or with an empty path the folder of them all. */
+void screen_offer_ride_file(App *app, const char *fit_path, Error *err);
 /* Closes all but the start screen, and opens the screen for this route or workout. */
 void screen_open_file(App *app, const char *path);

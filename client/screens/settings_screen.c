@@ -34,7 +34,7 @@ static char *describe_account(char out[WORDS_SIZE], const ClubLink *club)
     return text_copy(out, WORDS_SIZE, "Log in, or register with your club");
 }
 
-static void draw_help(App *app, Box card)
+static void draw_help(App *app, Box card, int row)
 {
     static const char *const help[ROW_COUNT] = {
         [ROW_KIT] = "Your figure, your bike, and the colours of jersey, helmet and frame.",
@@ -45,13 +45,13 @@ static void draw_help(App *app, Box card)
         [ROW_UNITS] = "Kilometres and kilograms, or miles and pounds.",
         [ROW_NUMBERS] = "Large shows only four numbers, for a screen that is far away. L switches "
                         "during a ride.",
-        [ROW_QUALITY] = "Low draws fewer trees and people, with rougher edges. Automatic chooses "
-                        "it where there is no graphics card.",
+        [ROW_QUALITY] =
+            "Low draws fewer trees and people, with rougher edges. Automatic chooses "
+            "it where there is no graphics card, and draws fewer lines when frames are slow.",
         [ROW_RESOLUTION] = "The window's height, and in full screen the most lines that the road "
                            "is drawn with. Lower it if the picture stutters.",
         [ROW_FULL_SCREEN] = "F11 switches at any time.",
     };
-    int row = clamp_int(app->ui.focus, 0, ROW_COUNT - 1);
     overlay_paragraph(app->ui.overlay, (Point){card.x, card.y + 22},
                       TEXT_PLAIN(24, INK_LABEL, .max_width = card.width), 10,
                       row == ROW_VOLUME && !app->synth
@@ -89,10 +89,14 @@ static void run(App *app, void *state)
     Box rows[ROW_COUNT];
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Settings", app->settings.name);
-    page_scroll(ui, body, ROW_COUNT, &page->first_row);
-    for (int i = 0; i < ROW_COUNT; i++)
-        rows[i] = page_list_row(body, i, page->first_row);
-    draw_help(app, page_card(ui, body));
+    int count = 0, focused = 0;
+    page_scroll(ui, body, ROW_COUNT - (app->visit != NULL), &page->first_row);
+    for (int row = 0; row < ROW_COUNT; row++) {
+        focused = count == ui->focus ? row : focused;
+        rows[row] = page_list_row(body, count, page->first_row);
+        count += row != ROW_PROFILES || !app->visit;
+    }
+    draw_help(app, page_card(ui, body), focused);
     if (ui_button(ui, rows[ROW_KIT], "Kit", "Figure, bike and colours"))
         screen_open(app, SCREEN_KIT);
     if (ui_button(ui, rows[ROW_ACCOUNT], "Account", describe_account(text, &app->club))) {
@@ -101,7 +105,7 @@ static void run(App *app, void *state)
         else
             screen_open_with(app, SCREEN_LOGIN, &(ScreenArgs){.after = AFTER_LOGIN_START});
     }
-    if (ui_button(ui, rows[ROW_PROFILES], "Switch rider", "Or add one"))
+    if (!app->visit && ui_button(ui, rows[ROW_PROFILES], "Switch rider", "Or add one"))
         screen_open(app, SCREEN_PROFILES);
     if (run_values(app, rows))
         screen_store_settings(app, &page->error);

@@ -1,5 +1,5 @@
 /* The first screen. Its first choice needs no account, no network and no decisions. */
-#include "client/screens/screen.h"
+#include "client/screens/pairing.h"
 #include "client/toolkit/backdrop.h"
 #include "client/toolkit/page.h"
 #include "client/toolkit/words.h"
@@ -38,14 +38,17 @@ static char *describe_devices(char out[WORDS_SIZE], App *app)
     SensorsStatus status = sensors_status(app->sensors);
     SensorReading reading = sensors_read(app->sensors, 0);
     if (app->equipment.device_count == 0)
-        return text_copy(out, WORDS_SIZE, "Bluetooth, ANT+ or Direct Connect");
+        return text_copy(out, WORDS_SIZE,
+                         app->visit ? "Bluetooth" : "Bluetooth, ANT+ or Direct Connect");
     words_count(count, app->equipment.device_count, "device");
     if (!reading.from_trainer)
         return text_format(out, WORDS_SIZE, "%s · not in use", count);
     if (reading.has_power)
         return text_format(out, WORDS_SIZE, "%s · live, %.0f W", count, reading.power_w);
     return text_format(out, WORDS_SIZE, "%s · %s", count,
-                       status.state == SENSORS_CONNECTING ? "connecting…" : "pedal to wake");
+                       pairing_awaited(app, ROLES_ALL)      ? "choose to connect"
+                       : status.state == SENSORS_CONNECTING ? "connecting…"
+                                                            : "pedal to wake");
 }
 
 static void take_invite(App *app)
@@ -85,7 +88,7 @@ static void run_menu(App *app, StartPage *start, Point corner)
     const Settings *settings = &app->settings;
     char text[WORDS_SIZE];
     if (ui_button(ui, menu_row(corner, 0), "Ride against bots", describe_ride(text, settings)))
-        screen_start_training(app, screen_private_link(app), settings->course, settings->laps,
+        screen_start_training(app, screen_training_link(app), settings->course, settings->laps,
                               &start->error);
     if (offer(ui, half(menu_row(corner, 1), 0), 't', "Training", "Road and bots"))
         screen_open(app, SCREEN_TRAINING);
@@ -131,7 +134,7 @@ static void run(App *app, void *state)
                                    : "Indoor racing that your club owns");
 
     run_menu(app, start, corner);
-    if (ui->input.text)
+    if (ui->input.text && !app->visit)
         take_invite(app);
 
     if (start->error.code != ERR_NONE)
@@ -141,7 +144,7 @@ static void run(App *app, void *state)
     ui->hint_pen = (Point){corner.x, corner.y + 532};
     ui_hidden_hint(ui, KEY_UP, KEY_DOWN, "Move");
     ui_hint(ui, KEY_ENTER, 0, "Choose");
-    ui_hint(ui, 'q', 0, "Quit");
+    ui_hint(ui, 'q', 0, app->visit ? "The club's pages" : "Quit");
     if (ui_key(ui, 'q'))
         screen_close(app);
 }

@@ -24,7 +24,7 @@ static void list_courses(App *app, TrainingSetup *setup)
 {
     link_request_destroy(setup->courses);
     *setup = (TrainingSetup){.at_club = setup->at_club, .file = setup->file};
-    setup->link = setup->at_club ? app->club.link : screen_private_link(app);
+    setup->link = setup->at_club ? app->club.link : screen_training_link(app);
     setup->courses = link_list_courses(setup->link);
 }
 
@@ -211,7 +211,7 @@ static void run(App *app, void *state)
     Box body = page_begin(ui, "Training", "A ride with bots, which you can pause");
     choose_course(ui, body, setup, answer, &app->settings);
     choose_bots(ui, body, &app->settings);
-    bool has_choice = setup->at_club || club_link_is_logged_in(&app->club);
+    bool has_choice = !app->visit && (setup->at_club || club_link_is_logged_in(&app->club));
     bool moves = has_choice && ui_stepper(ui, row_at(body, 7), "Server",
                                           setup->at_club ? "Your club's" : "This computer") != 0;
     bool starts = ui_button(ui, row_at(body, has_choice ? 8 : 7), "Start the ride", NULL) ||
@@ -242,7 +242,7 @@ static void run(App *app, void *state)
             app, SCREEN_ROAD,
             &(ScreenArgs){.link = setup->link, .course = chosen_name(setup, &app->settings)});
     else if (ui_key(ui, 'o'))
-        screen_open_with(app, SCREEN_FILE, &(ScreenArgs){.file = app->settings.route});
+        screen_pick_file(app, app->settings.route);
     else if (ui_key(ui, KEY_ESCAPE))
         screen_close(app);
 }

@@ -4,10 +4,12 @@
 
 #include "client/hud/hud.h"
 #include "client/render/overlay_painter.h"
-#include "client/screens/screen.h"
-#include "client/store/profiles.h"
+#include "client/screens/input.h"
+#include "client/screens/pairing.h"
+#include "client/store/tokens.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "proto/convert.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,12 +27,15 @@ typedef struct {
     int full_screen, resolution; /* the settings as they have been put into effect */
     bool is_offscreen;
     Error *err;
-    bool has_failed;
+    bool has_failed, is_reset;
     bool is_on_road; /* this frame has a 3D view */
 
     OverlayVertex *last_menu; /* the menu on display, if that is still good */
     size_t last_menu_count;
-    bool letter_is_spent; /* its key opened a screen, where it must not be typed as well */
+
+    Visit visit;
+    uint32_t noted_id; /* these two as the visit was last told */
+    bool noted_riding;
 } Window;
 
 /* Ends all that belongs to one rider. */
@@ -148,85 +153,20 @@ static void show_overlay(void *context)
                                                 app->ui.caption[0] ? ": " : "", app->ui.caption));
 }
 
-/* ---- Input. Keyboard, mouse and gamepad all become passes of the top screen. ---- */
-
-static void feed(Window *window, UiInput input)
-{
-    App *app = &window->app;
-    for (int passes = 0; passes < 3 && app->screen_count > 0; passes++) {
-        if (input.key == KEY_F11) {
-            app->settings.full_screen = !app->settings.full_screen;
-            screen_store_settings(app, &app->trouble);
-            return;
-        }
-        screen_run(app, input);
-        input = app->ui.next;
-        input.from_panel = true;
-        if (!input.key && !input.text)
-            return;
-        app->ui.held_key = input.key;
-    }
-}
-
-static void press_key(Window *window, const DisplayInput *input)
-{
-    /* A key held down may move and erase, but must not run through one screen after another. */
-    bool may_repeat =
-        (input->key >= KEY_DELETE && input->key <= KEY_UP) || input->key == KEY_BACKSPACE;
-    if (input->is_repeat && !may_repeat)
-        return;
-    int screens = window->app.screen_count;
-    feed(window, (UiInput){input->key, input->shift, input->control});
-    window->letter_is_spent =
-        window->app.screen_count != screens && input->key >= 'a' && input->key <= 'z';
-}
-
-static void take_input(Window *window, const DisplayInput *input)
-{
-    App *app = &window->app;
-    Ui *ui = &app->ui;
-    switch (input->kind) {
-    case INPUT_KEY:
-        press_key(window, input);
-        break;
-    case INPUT_PAD_KEY:
-        ui->held_key = input->key;
-        feed(window, (UiInput){.key = input->key, .from_pad = true});
-        break;
-    case INPUT_RELEASE:
-        ui->held_key = 0;
-        break;
-    case INPUT_TYPED:
-    case INPUT_PASTED:
-        if (input->kind == INPUT_PASTED || !window->letter_is_spent)
-            feed(window, (UiInput){.text = input->text});
-        window->letter_is_spent = false;
-        break;
-    case INPUT_POINTER:
-    case INPUT_CLICK:
-        ui->pointer = (Point){ui->overlay->width * input->x, ui->overlay->height * input->y};
-        if (input->kind == INPUT_CLICK)
-            feed(window, (UiInput){.click = true});
-        break;
-    case INPUT_WHEEL:
-        feed(window, (UiInput){.wheel = input->rows});
-        break;
-    case INPUT_FILE:
-        if (!app->shown_ride.view) {
-            screen_open_file(app, input->text);
-            feed(window, (UiInput){0});
-        }
-        break;
-    case INPUT_DAMAGED:
-        window->last_menu_count = 0;
-        break;
-    case INPUT_QUIT:
-        screen_close_all(app);
-        break;
-    }
-}
-
 /* ---- Frames ---- */
+
+static bool remake_graphics(Window *window)
+{
+    App *app = &window->app;
+    app->graphics_version++;
+    scene_destroy(app->shown_ride.scene);
+    app->shown_ride.scene = NULL;
+    overlay_destroy(app->ui.overlay);
+    overlay_painter_destroy(window->painter);
+    window->painter = overlay_painter_create(window->err);
+    app->ui.overlay = window->painter ? overlay_create(window->err) : NULL;
+    return app->ui.overlay != NULL;
+}
 
 static int run_frame(void *context, int64_t now_ms)
 {
@@ -234,15 +174,27 @@ static int run_frame(void *context, int64_t now_ms)
     App *app = &window->app;
     app->ui.now_ms = now_ms;
     club_link_update(app->profile, &app->club, &app->settings, &app->trouble);
-    window->has_failed = !shown_ride_update(&app->shown_ride, app->display,
-                                            screen_scene_options(app), now_ms, window->err);
-    if (window->has_failed)
+    pairing_update(app);
+    if (window->is_reset && !display_is_hidden(app->display)) {
+        window->is_reset = false;
+        window->has_failed = !remake_graphics(window);
+    }
+    if (window->has_failed || !shown_ride_update(&app->shown_ride, app->display,
+                                                 screen_scene_options(app), now_ms, window->err)) {
+        window->has_failed = true;
         return FRAMES_OVER;
+    }
     shown_ride_sound(&app->shown_ride, app->synth, app->settings.volume_pct / 100.0);
-    for (DisplayInput input; app->screen_count > 0 && display_next_input(app->display, &input);)
-        take_input(window, &input);
+    for (DisplayInput input; app->screen_count > 0 && display_next_input(app->display, &input);) {
+        if (input.kind == INPUT_DAMAGED || input.kind == INPUT_RESET)
+            window->last_menu_count = 0;
+        window->is_reset |= input.kind == INPUT_RESET;
+        input_take(app, &input);
+    }
     if (app->screen_count == 0 || app->next_profile)
         return FRAMES_OVER;
+    if (window->is_reset && !display_is_hidden(app->display))
+        return 0;
     loop_meanwhile(draw_scene, window);
     if (screen_run(app, (UiInput){0}))
         return 0;
@@ -258,15 +210,21 @@ static bool run_screens(Window *window)
     return !window->has_failed;
 }
 
+static bool open_sensors(App *app, Error *err)
+{
+    equipment_load(app->profile, &app->equipment, &app->trouble);
+    app->sensors = sensors_open(&(SensorsOptions){(const char *[]){"keyboard"}, 1}, err);
+    if (app->sensors)
+        screen_use_sources(app, NULL, NULL); /* a ride will say what is wrong with them */
+    return app->sensors != NULL;
+}
+
 static bool open_profile(App *app, const char *invite, Error *err)
 {
     bool is_readable = settings_load(app->profile, &app->settings, &app->trouble);
     app->stored_settings = app->settings;
-    equipment_load(app->profile, &app->equipment, &app->trouble);
-    app->sensors = sensors_open(&(SensorsOptions){(const char *[]){"keyboard"}, 1}, err);
-    if (!app->sensors)
+    if (!open_sensors(app, err))
         return false;
-    screen_use_sources(app, NULL, NULL); /* a ride will say what is wrong with them */
     screen_open(app, SCREEN_START);
     ClubLogin last = {.entry = CLUB_RESUME, .name = app->settings.user};
     if (invite)
@@ -300,6 +258,73 @@ bool window_run(Profile profile, const char *invite, const char *file, Error *er
     }
     window_destroy(window);
     return ok;
+}
+
+/* ---- In a browser ---- */
+
+static void note_ride(Window *window)
+{
+    const ShownRide *shown = &window->app.shown_ride;
+    const RideView *view = shown->view;
+    bool goes_on = view && !shown->leaving && (shown->watching || view->phase < RIDE_OVER);
+    uint32_t id = goes_on && view->kind == KIND_EVENT ? view->event.id : 0;
+    bool is_riding = goes_on && shown->ride && view->phase >= RIDE_PEN && !view->your_result;
+    if (id != window->noted_id || is_riding != window->noted_riding)
+        window->visit.note_ride(id, shown->watching != NULL, is_riding);
+    window->noted_id = id;
+    window->noted_riding = is_riding;
+}
+
+/* A ride that has lost its server or its login still has its results and its file to show. */
+static Error why_visit_ends(const App *app)
+{
+    const ClubLink *club = &app->club;
+    bool is_logged_out =
+        !club->link || (app->visit->member[0] && !club->login && !club->status.logged_in);
+    if (app->shown_ride.ride || (club->link && club->status.state != LINK_FAILED && !is_logged_out))
+        return (Error){0};
+    return club->link && club->status.state == LINK_FAILED ? club->status.error
+                                                           : (Error){ERR_DENIED};
+}
+
+static int run_visit_frame(void *context, int64_t now_ms)
+{
+    Window *window = context;
+    int least_ms = run_frame(window, now_ms);
+    Error why = window->has_failed ? *window->err : why_visit_ends(&window->app);
+    note_ride(window);
+    if (least_ms != FRAMES_OVER && why.code == ERR_NONE)
+        return least_ms;
+    window->visit.leave(&why);
+    return FRAMES_OVER;
+}
+
+bool window_visit(const Visit *visit, Error *err)
+{
+    Window *window = window_create((Profile){1}, false, err);
+    if (!window)
+        return false;
+    App *app = &window->app;
+    char url[ADDRESS_TEXT_SIZE];
+    window->visit = *visit;
+    app->visit = &window->visit;
+    /* Defaults give way to the account's. */
+    app->settings.body = BODY_DEFAULT;
+    app->settings.look = (Look){0};
+    text_copy(app->settings.name, sizeof app->settings.name, visit->member);
+    if (!open_sensors(app, err))
+        return false;
+    if (!visit->member[0])
+        app->club.link = link_connect(&visit->server);
+    else if (tokens_keep(app->profile, address_format_url(url, &visit->server), visit->member,
+                         COOKIE_TOKEN, err))
+        club_link_log_in(app->profile, &app->club,
+                         &(ClubLogin){CLUB_RESUME, visit->server, visit->member});
+    if (!visit->watched_id)
+        screen_open(app, SCREEN_START);
+    screen_open(app, SCREEN_ARRIVAL);
+    loop_run_frames(run_visit_frame, window);
+    return true;
 }
 
 bool window_show_ride(Profile profile, Ride *ride, Sensors *sensors, Error *err)

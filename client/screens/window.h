@@ -3,10 +3,14 @@
 #pragma once
 
 #include "client/ride/ride.h"
+#include "client/screens/visit.h"
 
 /* From the first screen until the rider quits. `invite` is a server's URL or an invite link, and
  * `file` a route or a workout; either may be NULL. */
 bool window_run(Profile profile, const char *invite, const char *file, Error *err);
+
+/* Begins the frames of a browser's window. `err` must last as long as they do. */
+bool window_visit(const Visit *visit, Error *err);
 
 /* Shows a ride that the caller started and still owns. Returns when the rider closes the results
  * or the window, so the ride may be in any phase; a ride that failed is no failure here. */

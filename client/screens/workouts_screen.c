@@ -60,7 +60,7 @@ static void start(App *app, const Workout *workout, Error *err)
     training.setup.wkg = training_own_wkg(&settings->body);
     screen_start_ride(
         app,
-        (RideOptions){.link = screen_private_link(app), .training = &training, .workout = workout},
+        (RideOptions){.link = screen_training_link(app), .training = &training, .workout = workout},
         err);
 }
 
@@ -105,7 +105,7 @@ static void run(App *app, void *state)
         settings->workout_alone = !settings->workout_alone;
         screen_store_settings(app, &app->trouble);
     } else if (ui_key(ui, 'o')) {
-        screen_open_with(app, SCREEN_FILE, &(ScreenArgs){.file = settings->workout});
+        screen_pick_file(app, settings->workout);
     } else if (ui_key(ui, KEY_ESCAPE)) {
         screen_close(app);
     }

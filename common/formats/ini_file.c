@@ -1,20 +1,18 @@
-/* inih parses; this file feeds it one line at a time, and so knows where each value stands. */
+/* An indented line is a key like any other, and a quoted value may hold a semicolon. */
 #include "common/formats/ini_file.h"
 
-#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/formats/charset.h"
 
 #include <ctype.h>
-#include <ini.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #define NO_BREAK_SPACE "\xC2\xA0"
 
-enum { INI_LINE_SIZE = 2 * PATH_SIZE };
+enum { HEADING_SIZE = 64 };
 
 static IniLine *insert_line(IniFile *file, int index, const char *text)
 {
@@ -89,29 +87,22 @@ static const char *bare_value(Arena *arena, const char *typed)
     return trimmed(arena, value, length);
 }
 
-typedef struct {
-    IniFile *file;
-    int lines_fed;
-} Parse;
-
-static char *feed_line(char *out, int size, void *context)
+/* False if it is no heading, key or comment. */
+static bool parse_line(Arena *arena, IniLine *line, const char **section)
 {
-    Parse *parse = context;
-    if (parse->lines_fed == parse->file->line_count)
-        return NULL;
-    text_copy(out, size, parse->file->lines[parse->lines_fed++].text);
-    return with_plain_blanks(out, "\"'");
-}
-
-static int take_value(void *context, const char *section, const char *key, const char *value)
-{
-    Parse *parse = context;
-    Arena *arena = &parse->file->arena;
-    IniLine *line = &parse->file->lines[parse->lines_fed - 1];
-    line->section = trimmed(arena, section, strlen(section));
-    line->key = arena_text(arena, key);
-    line->value = bare_value(arena, value);
-    return 1;
+    const char *plain = with_plain_blanks(arena_text(arena, line->text), "\"'");
+    const char *text = trimmed(arena, plain, strlen(plain));
+    if (is_only_comment(text))
+        return true;
+    const char *end = strpbrk(text, *text == '[' ? "]" : "=:");
+    if (end && *text == '[') {
+        *section = trimmed(arena, text + 1, end - text - 1);
+    } else if (end) {
+        line->section = *section;
+        line->key = trimmed(arena, text, end - text);
+        line->value = bare_value(arena, trimmed(arena, end + 1, strlen(end + 1)));
+    }
+    return end != NULL;
 }
 
 bool ini_file_decode(const Buffer *saved, IniFile *file)
@@ -122,12 +113,10 @@ bool ini_file_decode(const Buffer *saved, IniFile *file)
     bool is_text = strlen((char *)text.data) + 1 == text.size;
     split_lines(file, (char *)text.data);
     buffer_free(&text);
-
-    /* An indented line is a key like any other, and a quoted value may hold a semicolon. */
-    ini_allow_multiline = ini_allow_inline_comments = ini_use_stack = false;
-    ini_max_line = ini_initial_alloc = INI_LINE_SIZE;
-    Parse parse = {.file = file};
-    file->malformed_line = ini_parse_stream(feed_line, &parse, take_value, &parse);
+    const char *section = "";
+    for (int i = 0; i < file->line_count; i++)
+        if (!parse_line(&file->arena, &file->lines[i], &section) && !file->malformed_line)
+            file->malformed_line = i + 1;
     return is_text;
 }
 
@@ -177,7 +166,7 @@ static int place_for_new_key(IniFile *file, const char *section)
             return i;
     if (!*section)
         return 0;
-    char heading[INI_LINE_SIZE];
+    char heading[HEADING_SIZE];
     insert_line(file, file->line_count, "");
     insert_line(file, file->line_count, text_format(heading, sizeof heading, "[%s]", section));
     return file->line_count;

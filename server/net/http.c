@@ -184,7 +184,8 @@ static void drop(void *context)
 /* The table is a linked list, as libwebsockets wants it. */
 const struct lws_protocol_vhost_options HTTP_SECURITY_HEADERS[] = {
     {&HTTP_SECURITY_HEADERS[1], .name = "content-security-policy:",
-     .value = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+     .value = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; "
+              "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
     {&HTTP_SECURITY_HEADERS[2], .name = "x-content-type-options:", .value = "nosniff"},
     {NULL, .name = "referrer-policy:", .value = "no-referrer"},
 };
@@ -194,9 +195,10 @@ static size_t write_head(struct lws *socket, const WebResponse *response, uint8_
 {
     uint8_t *at = out, *end = out + HEADER_SIZE;
     char type[64];
-    bool is_text = strcmp(response->type, WEB_FIT_TYPE) != 0;
+    bool is_text = text_starts_with(response->type, "text/") || strstr(response->type, "json");
     text_format(type, sizeof type, is_text ? "%s; charset=utf-8" : "%s", response->type);
-    const char *const more[][2] = {{"cache-control:", "no-store"},
+    const char *keeping = response->never_changes ? "max-age=31536000, immutable" : "no-store";
+    const char *const more[][2] = {{"cache-control:", keeping},
                                    {"connection:", "close"},
                                    {response->header_name, response->header_value}};
     bool failed =
@@ -284,10 +286,38 @@ static HttpRequest *create_request(Http *http, Peer *peer, const char *path)
     return request;
 }
 
+static void respond_with_client(Http *http, WebExchange *exchange)
+{
+    static const struct lws_protocol_vhost_options wasm = {NULL, NULL, ".wasm", "application/wasm"};
+    const char *name = exchange->path + strlen(RIDE_PATH);
+    name = *name ? name : "index.html";
+    RideFile file = ride_files_find(http->ride_files, name);
+    const char *type = lws_get_mimetype(name, &(struct lws_http_mount){.extra_mimetypes = &wasm});
+    if (file.bytes)
+        exchange->response =
+            (WebResponse){200,        type ? type : "text/plain",
+                          file.bytes, file.is_versioned ? "content-encoding:" : NULL,
+                          "gzip",     .never_changes = file.is_versioned};
+    else if (strcmp(name, "index.html") == 0)
+        web_respond_text(exchange, 404, "This server was built without the browser client.\n");
+    else
+        web_respond_text(exchange, 404, "There is no such file. Reload the page.\n");
+}
+
 /* Not a libwebsockets mount: those serve only from a folder on disk, and know nothing of the memory
  * budget. */
-static bool respond_with_file(WebExchange *exchange)
+static bool respond_with_file(Http *http, WebExchange *exchange)
 {
+    if (strcmp(exchange->path, "/ride") == 0) {
+        web_respond_text(exchange, 308, "It is at /ride/.\n");
+        exchange->response.header_name = "location:";
+        text_copy(exchange->response.header_value, WEB_HEADER_SIZE, "ride/");
+        return true;
+    }
+    if (text_starts_with(exchange->path, RIDE_PATH)) {
+        respond_with_client(http, exchange);
+        return true;
+    }
     const char *path = strcmp(exchange->path, "/") == 0 ? "/index.html" : exchange->path;
     SharedBytes *file = pages_find(path);
     if (file)
@@ -304,7 +334,7 @@ static void begin(Http *http, Peer *peer, const char *path)
     if (request->promised_bytes >
         (exchange->method == WEB_POST_FILE ? WEB_FILE_MAX_BYTES : WEB_JSON_MAX_BYTES))
         web_respond_text(exchange, 413, "A file may have 30 MB, and JSON 1 MB.\n");
-    else if (exchange->method > WEB_HEAD || !respond_with_file(exchange))
+    else if (exchange->method > WEB_HEAD || !respond_with_file(http, exchange))
         status_pages_respond(exchange, http->vitals);
     if (!exchange->response.status && exchange->method <= WEB_HEAD)
         tls_respond(http->tls, exchange);
@@ -428,4 +458,5 @@ void http_free(Http *http)
         next = request->next;
         release(request);
     }
+    ride_files_close(http->ride_files);
 }

@@ -6,8 +6,9 @@
 #include "server/net/peers.h"
 #include "server/net/tls.h"
 #include "server/race/vitals.h"
+#include "server/web/ride_files.h"
 
-/* All zero, with its first four members set, is new. */
+/* All zero, with its first four members and its last two set, is new. */
 typedef struct {
     WebQueues queues;
     const Vitals *vitals;
@@ -16,6 +17,7 @@ typedef struct {
     struct HttpRequest *requests;
     int with_club_count;
     Tls *tls; /* NULL for plain text */
+    RideFiles *ride_files;
 } Http;
 
 /* For the virtual host, which adds them to every response. */

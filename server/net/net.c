@@ -389,8 +389,8 @@ Net *net_start(const NetOptions *options, Error *err)
     net->peers.salt = random_fresh_seed();
     net->shared = (ConnectionShared){options->club, options->races.inputs, options->time_scale,
                                      options->vitals, &net->budgets};
-    net->http = (Http){options->web, options->vitals, &net->peers, &net->budgets};
-    net->http.tls = options->tls;
+    net->http = (Http){options->web,  options->vitals,     &net->peers,
+                       &net->budgets, .tls = options->tls, .ride_files = ride_files_open()};
     net->peer_max = claim_sockets();
     if (!create_context(net) || pthread_create(&net->thread, NULL, run, net) != 0) {
         error_set(err, ERR_IO, "libwebsockets could not start");

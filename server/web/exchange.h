@@ -30,6 +30,7 @@ typedef struct {
     SharedBytes *body;
     const char *header_name; /* of one more header, with its colon; or NULL */
     char header_value[WEB_HEADER_SIZE];
+    bool never_changes; /* so anybody may keep it */
 } WebResponse;
 
 typedef struct {

@@ -9,6 +9,7 @@ import pytest
 sys.path.insert(0, str(pathlib.Path(__file__).parents[1] / "support"))
 
 from browser import Browser  # noqa: E402
+from devtools import Chromium  # noqa: E402
 from fake_ant_stick import KEY, FakeAntStick  # noqa: E402
 from fake_bluez import FakeBluez  # noqa: E402
 from fake_bus import PrivateBus  # noqa: E402
@@ -58,6 +59,13 @@ def browser(programs):
     opened = Browser(programs.folder)
     yield opened
     opened.driver.quit()
+
+
+@pytest.fixture
+def chromium(programs):
+    opened = Chromium(programs.folder / "chromium")
+    yield opened
+    opened.close()
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ def calls(objects: list[str]) -> Iterator[str]:
     assert symbols, "no symbols were listed"
     known = {name for source, kind, name in symbols
              if kind != "U" and not (source.startswith("common/") and SYSTEM.fullmatch(name))}
-    for interface in (ROOT / "client/platform").glob("*.h"):
+    for interface in [*(ROOT / "client/platform").glob("*.h"), ROOT / "client/platform/web/host.h"]:
         known |= set(re.findall(r"^\w[\w *]*?(\w+)\(", interface.read_text(), re.MULTILINE))
     for source, kind, name in symbols:
         if kind == "U" and source.startswith("client/") and not (

@@ -1,17 +1,13 @@
 /* Time passes only when a test says so, a millisecond at a time. */
 #include "tests/simulated/simulated.h"
 
-#include <assert.h>
-#include <string.h>
+#include "client/platform/steps.h"
 
-enum { STEPS_MAX = 32 };
+#include <string.h>
 
 #define START_UNIX_MS INT64_C(1800000000000)
 
 static struct {
-    LoopStep *steps[STEPS_MAX];
-    void *contexts[STEPS_MAX];
-    int count;
     int64_t now_ms;
     bool is_awake, has_crashed;
     uint64_t seed;
@@ -32,52 +28,25 @@ uint64_t loop_fresh_seed(void)
     return ++loop.seed;
 }
 
-void loop_add(LoopStep *step, void *context)
-{
-    assert(loop.count < STEPS_MAX);
-    loop.steps[loop.count] = step;
-    loop.contexts[loop.count++] = context;
-}
-
-void loop_remove(void *context)
-{
-    for (int i = 0; i < loop.count; i++)
-        if (loop.contexts[i] == context)
-            loop.contexts[i] = NULL;
-}
-
 void loop_wake(void)
 {
     loop.is_awake = true;
-}
-
-static void run_steps(void)
-{
-    int kept = 0;
-    loop.is_awake = false;
-    for (int i = 0; i < loop.count; i++)
-        if (loop.contexts[i])
-            loop.steps[i](loop.contexts[i], loop.now_ms);
-    for (int i = 0; i < loop.count; i++)
-        if (loop.contexts[i]) {
-            loop.steps[kept] = loop.steps[i];
-            loop.contexts[kept++] = loop.contexts[i];
-        }
-    loop.count = kept;
 }
 
 void simulated_run_ms(int64_t duration_ms)
 {
     for (int64_t until_ms = loop.now_ms + duration_ms; loop.now_ms < until_ms;) {
         simulated_server_step(++loop.now_ms);
-        if (loop.is_awake || loop.now_ms % LOOP_TICK_MS == 0)
-            run_steps();
+        if (!loop.is_awake && loop.now_ms % LOOP_TICK_MS != 0)
+            continue;
+        loop.is_awake = false;
+        steps_run(loop.now_ms);
     }
 }
 
 void loop_end(void)
 {
-    while (loop.count > 0)
+    while (steps_are_left())
         simulated_run_ms(LOOP_TICK_MS);
 }
 

@@ -25,7 +25,7 @@ struct Display {
     int64_t frame_min_ns, presented_ns;
     char *text; /* of the last input, if it is SDL's to free */
     SDL_Event event;
-    bool has_event;
+    bool has_event, is_touched;
 };
 
 static bool start_video(bool offscreen, Error *err)
@@ -131,6 +131,13 @@ DisplaySize display_size(const Display *display)
     return (DisplaySize){SDL_max(size.width, 1), SDL_max(size.height, 1)};
 }
 
+float display_density(const Display *display)
+{
+    int width;
+    SDL_GetWindowSize(display->window, &width, NULL);
+    return (float)display_size(display).width / (float)SDL_max(width, 1);
+}
+
 bool display_is_software(const Display *display)
 {
     return display->software;
@@ -209,9 +216,12 @@ bool display_save_png(const Display *display, const char *path, Error *err)
     return saved;
 }
 
-bool storage_show_folder(const char *path, Error *err)
+bool storage_hand_over(const char *file_or_folder, Error *err)
 {
-    char url[3 * PATH_SIZE + 8] = "file://";
+    char path[PATH_SIZE], parent[PATH_SIZE], url[3 * PATH_SIZE + 8] = "file://";
+    storage_whole_path(path, storage_kind(file_or_folder) == STORED_FOLDER
+                                 ? file_or_folder
+                                 : path_parent(parent, file_or_folder));
     for (const char *byte = path; *byte; byte++)
         if (*byte == '/' || SDL_isalnum((unsigned char)*byte))
             text_format(url + strlen(url), 2, "%c", *byte);
@@ -251,6 +261,23 @@ bool display_key_is_down(Key key)
     for (SDL_Scancode code = 0; code < SDL_NUM_SCANCODES; code++)
         if (keyboard[code] && key_of(SDL_GetKeyFromScancode(code)) == key)
             return true;
+    return false;
+}
+
+bool display_is_touched(const Display *display)
+{
+    return display->is_touched;
+}
+
+bool display_pick_file(Display *display)
+{
+    (void)display;
+    return false;
+}
+
+bool display_edit_text(Display *display, const char *label, const char *text, bool is_secret)
+{
+    (void)display, (void)label, (void)text, (void)is_secret;
     return false;
 }
 
@@ -319,5 +346,10 @@ bool display_next_input(Display *display, DisplayInput *out)
     do
         loop_meanwhile(take_event, display);
     while (display->has_event && !translate(display, &display->event, out));
+    const SDL_Event *event = &display->event;
+    if (display->has_event && (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_KEYDOWN))
+        display->is_touched =
+            event->type == SDL_MOUSEBUTTONDOWN && event->button.which == SDL_TOUCH_MOUSEID;
+    out->is_touch = display->is_touched;
     return display->has_event;
 }

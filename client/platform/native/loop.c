@@ -2,6 +2,7 @@
  * it is holds the client's one lock. */
 #include "client/platform/native/waiting.h"
 
+#include "client/platform/steps.h"
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
@@ -16,18 +17,10 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
-typedef struct {
-    LoopStep *step;
-    void *context; /* NULL once it is removed */
-} Stepped;
-
 static struct {
     pthread_mutex_t turn;
     pthread_cond_t stepped;
     int events, bell; /* epoll, and the eventfd that wakes it */
-    bool has_thread;
-    Stepped *steps;
-    size_t count, capacity;
 } loop = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, -1, -1};
 
 static _Thread_local bool is_foregrounds_turn;
@@ -67,26 +60,13 @@ static pthread_t start_thread(void *(*run)(void *), void *argument)
 
 /* ---- Steps ---- */
 
-static void run_steps(void)
-{
-    int64_t now_ms = loop_now_ms();
-    for (size_t i = 0; i < loop.count; i++)
-        if (loop.steps[i].context)
-            loop.steps[i].step(loop.steps[i].context, now_ms);
-    size_t kept = 0;
-    for (size_t i = 0; i < loop.count; i++)
-        if (loop.steps[i].context)
-            loop.steps[kept++] = loop.steps[i];
-    loop.count = kept;
-}
-
 static void *keep_stepping(void *unused)
 {
     thread_ask_for_slice(SLICE_SHORT_US);
     for (struct epoll_event events[16];;) {
         epoll_wait(loop.events, events, COUNT_OF(events), LOOP_TICK_MS);
         pthread_mutex_lock(&loop.turn);
-        run_steps();
+        steps_run(loop_now_ms());
         pthread_cond_broadcast(&loop.stepped);
         pthread_mutex_unlock(&loop.turn);
     }
@@ -106,23 +86,7 @@ void loop_begin(void)
     watch(loop.bell, EPOLLIN);
     pthread_mutex_lock(&loop.turn);
     is_foregrounds_turn = true;
-}
-
-void loop_add(LoopStep *step, void *context)
-{
-    loop.steps = memory_reserve(loop.steps, &loop.capacity, loop.count + 1, sizeof(Stepped));
-    loop.steps[loop.count++] = (Stepped){step, context};
-    if (!loop.has_thread)
-        pthread_detach(start_thread(keep_stepping, NULL));
-    loop.has_thread = true;
-    loop_wake();
-}
-
-void loop_remove(void *context)
-{
-    for (size_t i = 0; i < loop.count; i++)
-        if (loop.steps[i].context == context)
-            loop.steps[i].context = NULL;
+    pthread_detach(start_thread(keep_stepping, NULL));
 }
 
 void loop_wake(void)
@@ -169,13 +133,12 @@ void loop_run_frames(LoopFrame *frame, void *context)
 void loop_wait(int64_t duration_ms)
 {
     loop_meanwhile(sleep_until, &(int64_t){loop_now_ms() + duration_ms});
-    if (loop.has_thread)
-        pthread_cond_wait(&loop.stepped, &loop.turn);
+    pthread_cond_wait(&loop.stepped, &loop.turn);
 }
 
 void loop_end(void)
 {
-    while (loop.count > 0)
+    while (steps_are_left())
         loop_wait(0);
 }
 

@@ -107,3 +107,25 @@ void radio_search_poll(RadioSearch *search, int64_t now_ms, FindList *finds)
         search->retry_ms[radio] = now_ms + SEARCH_RETRY_MS;
     }
 }
+
+Chooser radio_chooser(Error *why_missing)
+{
+    (void)why_missing;
+    return CHOOSER_NOT_NEEDED;
+}
+
+void radio_open_chooser(void)
+{
+}
+
+bool radio_take_choice(DeviceInfo *out)
+{
+    (void)out;
+    return false;
+}
+
+bool radio_awaits_choice(const char *source)
+{
+    (void)source;
+    return false;
+}

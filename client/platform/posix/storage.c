@@ -1,4 +1,4 @@
-/* Files under the XDG folders. */
+/* Files under the XDG folders. In a browser those are in memory, and web/storage.js keeps them. */
 #include "client/platform/storage.h"
 
 #include "client/platform/loop.h"

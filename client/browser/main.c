@@ -1,0 +1,54 @@
+/* The client at /ride/. The page passes what its address asks for as a command line. */
+#include "client/platform/web/host.h"
+#include "client/screens/window.h"
+#include "common/base/options.h"
+#include "common/base/text.h"
+
+#include <string.h>
+
+static void note_ride(uint32_t event_id, bool is_watching, bool is_riding)
+{
+    char query[32] = "";
+    if (event_id)
+        text_format(query, sizeof query, "%s=%u", is_watching ? "watch" : "event", event_id);
+    host_note_place(query, is_riding);
+}
+
+static void leave(const Error *why)
+{
+    host_leave(why->code == ERR_DENIED, why->message);
+}
+
+static bool read_id(const char *text, uint32_t *out, Error *err)
+{
+    int64_t id = 0;
+    if (text && !(text_to_integer(text, &id) && id > 0 && id <= UINT32_MAX))
+        return error_set(err, ERR_MALFORMED,
+                         "this link names no race; open it from the race's page");
+    *out = (uint32_t)id;
+    return true;
+}
+
+static const char *value_of(int argc, char **argv, const char *name)
+{
+    for (int i = 1; i + 1 < argc; i += 2)
+        if (strcmp(argv[i], name) == 0)
+            return argv[i + 1];
+    return NULL;
+}
+
+int main(int argc, char **argv)
+{
+    static Error err;
+    Visit visit = {.note_ride = note_ride, .leave = leave};
+    const char *source = value_of(argc, argv, "--source");
+    text_copy_clean(visit.member, sizeof visit.member, value_of(argc, argv, "--member"));
+    text_copy(visit.source, sizeof visit.source, source ? source : "");
+    if (address_parse(value_of(argc, argv, "--server"), &visit.server, &err) &&
+        read_id(value_of(argc, argv, "--event"), &visit.event_id, &err) &&
+        read_id(value_of(argc, argv, "--watch"), &visit.watched_id, &err) &&
+        (!source || sensors_check_source(source, &err)) && window_visit(&visit, &err))
+        return EXIT_DONE;
+    leave(&err);
+    return EXIT_DONE;
+}

@@ -1,0 +1,73 @@
+#include "client/screens/input.h"
+
+static void feed(App *app, UiInput input)
+{
+    for (int passes = 0; passes < 3 && app->screen_count > 0; passes++) {
+        if (input.key == KEY_F11) {
+            app->settings.full_screen = !app->settings.full_screen;
+            screen_store_settings(app, &app->trouble);
+            return;
+        }
+        screen_run(app, input);
+        input = app->ui.next;
+        input.from_panel = true;
+        if (!input.key && !input.text)
+            return;
+        app->ui.held_key = input.key;
+    }
+}
+
+static void press_key(App *app, const DisplayInput *input)
+{
+    /* A key held down may move and erase, but must not run through one screen after another. */
+    bool may_repeat =
+        (input->key >= KEY_DELETE && input->key <= KEY_UP) || input->key == KEY_BACKSPACE;
+    if (input->is_repeat && !may_repeat)
+        return;
+    int screens = app->screen_count;
+    feed(app, (UiInput){input->key, input->shift, input->control});
+    app->letter_is_spent = app->screen_count != screens && input->key >= 'a' && input->key <= 'z';
+}
+
+void input_take(App *app, const DisplayInput *input)
+{
+    Ui *ui = &app->ui;
+    switch (input->kind) {
+    case INPUT_KEY:
+        press_key(app, input);
+        break;
+    case INPUT_PAD_KEY:
+        ui->held_key = input->key;
+        feed(app, (UiInput){.key = input->key, .from_pad = true});
+        break;
+    case INPUT_RELEASE:
+        ui->held_key = 0;
+        break;
+    case INPUT_TYPED:
+    case INPUT_PASTED:
+        if (input->kind == INPUT_PASTED || !app->letter_is_spent)
+            feed(app, (UiInput){.text = input->text});
+        app->letter_is_spent = false;
+        break;
+    case INPUT_POINTER:
+    case INPUT_CLICK:
+        ui->pointer = (Point){ui->overlay->width * input->x, ui->overlay->height * input->y};
+        if (input->kind == INPUT_CLICK)
+            feed(app, (UiInput){.click = true});
+        break;
+    case INPUT_WHEEL:
+        feed(app, (UiInput){.wheel = input->rows});
+        break;
+    case INPUT_FILE:
+        if (!app->shown_ride.view) {
+            screen_open_file(app, input->text);
+            feed(app, (UiInput){0});
+        }
+        break;
+    case INPUT_QUIT:
+        screen_close_all(app);
+        break;
+    default:
+        break;
+    }
+}
