@@ -1,5 +1,6 @@
 #include "common/base/memory.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +21,9 @@ void *memory_zeroed(size_t count, size_t item_size)
 
 void *memory_resize(void *items, size_t count, size_t item_size)
 {
-    return or_exit(reallocarray(items, count ? count : 1, item_size));
+    size_t size;
+    bool overflows = __builtin_mul_overflow(count, item_size, &size);
+    return or_exit(overflows ? NULL : realloc(items, size ? size : 1));
 }
 
 void *memory_copy(const void *data, size_t size)
