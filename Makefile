@@ -1,4 +1,4 @@
-# `make` builds both programs; `make run` also installs what is missing and starts a ride.
+# `make` builds both programs and the browser client; `make run` also installs what is missing and starts a ride.
 # `make test`, `make test-full` and `make lint` are the checks. docs/developing.md has the rest.
 
 BUILD ?= build
@@ -42,20 +42,20 @@ BENCHMARKS := $(addprefix $(BUILD)/tests/bench/,simulate load floor)
 SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c client/*/*/*.c tests/*/*.c)
 HEADERS := $(wildcard common/*/*.h proto/*.h server/*/*.h client/*/*.h client/*/*/*.h tests/*/*.h)
 
-.PHONY: all programs run test test-full check-units check-programs check-threads lint tidy check-seam format \
+.PHONY: all programs run test test-full check-units check-programs check-threads lint tidy format \
 	bench bench-bots bench-client clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all:
-	@deploy/install-packages --check build
-	@$(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) programs
+	@deploy/install-packages --check build web
+	@$(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) programs $(BUILD)/ride/version
 
 programs: $(PROGRAMS)
 
 run:
 	@deploy/install-packages build
-	@$(MAKE) -s all
+	@$(MAKE) -s -j$(JOBS) programs
 	@deploy/first-ride $(BUILD)/paceline
 
 test:
@@ -64,7 +64,9 @@ test:
 	@$(MAKE) -s -j2 -k check-units check-programs
 
 test-full:
-	@deploy/install-packages build test
+	@deploy/install-packages build web test browsers
+	@$(MAKE) -s -j$(JOBS) build/ride/version
+	@mkdir -p build/sanitized && ln -sfn ../ride build/sanitized/ride
 	@$(MAKE) -s -j$(JOBS) BUILD=build/sanitized CFLAGS='$(SANITIZERS)' HARDENING= \
 		LDFLAGS=tests/support/keep_modules.c programs $(UNIT_TESTS:$(BUILD)/%=build/sanitized/%)
 	@LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0:exitcode=99 \
@@ -86,15 +88,17 @@ check-threads: check-units
 	@TSAN_OPTIONS=halt_on_error=1:exitcode=99 $(MAKE) -s BUILD=build/threads TESTS=threads check-programs
 
 lint:
-	@deploy/install-packages build test lint
+	@deploy/install-packages build web test lint
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 	$(PYTHON) -B tests/lint/folder_rule.py
 	$(PYTHON) -m flake8 tests
-	NODE_PATH=/usr/share/nodejs eslint --format unix server/web/pages
+	NODE_PATH=/usr/share/nodejs eslint --format unix server/web/pages $(PAGE)
 	tsc --noEmit --allowJs --checkJs --strict --target es2020 server/web/pages/main.js
-	shellcheck .ci/run deploy/install-packages deploy/first-ride deploy/man-page \
+	tsc --noEmit --allowJs --checkJs --strict --target es2020 --module es2020 $(PAGE)/start.js
+	shellcheck .ci/run deploy/install-packages deploy/first-ride deploy/man-page deploy/fetch-sources \
 		deploy/build-packages deploy/debian/*
-	@$(MAKE) -s -j$(JOBS) -k BUILD=build/lint FATAL=-Werror tidy check-seam
+	@$(MAKE) -s -j$(JOBS) -k BUILD=build/lint FATAL=-Werror tidy
+	@$(MAKE) -s -j$(JOBS) check-seam
 
 tidy: $(patsubst %.c,$(BUILD)/objects/%.tidy,$(SOURCES))
 
@@ -102,10 +106,10 @@ format:
 	clang-format -i $(SOURCES) $(HEADERS)
 
 # Every part runs, even after one has missed its target.
-bench: all
+bench:
 	@deploy/install-packages build test bench
 	@command -v npm >/dev/null || deploy/install-packages npm
-	@$(MAKE) -s -j$(JOBS) $(BENCHMARKS)
+	@$(MAKE) -s -j$(JOBS) programs $(BENCHMARKS)
 	@missed=0; $(BUILD)/tests/bench/simulate || missed=1; for part in hosting seasons big_club imports limits; do \
 		$(PYTHON) -B tests/bench/$$part.py || missed=1; done; exit $$missed
 

@@ -16,6 +16,11 @@ $(BUILD)/%.1.gz: $(BUILD)/% deploy/man-page
 install-server: $(BUILD)/paceline-server $(BUILD)/paceline-server.1.gz
 	install -Dsm755 -t "$(ROOT)/bin" $<
 	install -Dm644 -t "$(ROOT)/share/man/man1" $<.1.gz
+	@$(MAKE) -s -j$(JOBS) BUILD=build build/ride/version
+	rm -rf "$(ROOT)/share/paceline/ride"
+	install -d "$(ROOT)/share/paceline"
+	cp -r build/ride "$(ROOT)/share/paceline"
+	chmod -R a+rX "$(ROOT)/share/paceline"
 	install -Dm644 -t "$(ROOT)/share/doc/paceline-server" docs/*.md deploy/nginx.conf
 	install -Dm644 LICENSE "$(ROOT)/share/doc/paceline-server/copyright"
 ifneq ($(SYSTEM_WIDE),)
@@ -40,6 +45,6 @@ endif
 PACKAGES ?= $(BUILD)
 
 deb:
-	@deploy/install-packages build package
+	@deploy/install-packages build web package
 	@$(MAKE) -s -j$(JOBS) programs
 	@MAKE='$(MAKE) -s BUILD=$(BUILD)' deploy/build-packages "$(PACKAGES)"

@@ -19,7 +19,7 @@ fuzz-%:
 		|| { tail -n 60 build/fuzz/$*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 build/fuzz/$*.log)"
 
-soak: all
+soak:
 	@deploy/install-packages build test
-	@$(MAKE) -s -j$(JOBS) $(BUILD)/tests/bench/load
+	@$(MAKE) -s -j$(JOBS) programs $(BUILD)/tests/bench/load
 	@$(PYTHON) -B tests/bench/soak.py $(or $(MINUTES),30)

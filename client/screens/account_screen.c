@@ -59,7 +59,7 @@ static void run(App *app, void *state)
     /* The token is already gone from this computer, whether or not the server could be told. */
     if (account->logout && link_request_poll(account->logout, NULL) != REQUEST_PENDING) {
         release(account);
-        club_link_close(club);
+        screen_close_club(app);
         screen_close(app);
         return;
     }
@@ -85,7 +85,7 @@ static void run(App *app, void *state)
         bool logged_out = account->logout != NULL;
         release(account);
         if (logged_out)
-            club_link_close(club);
+            screen_close_club(app);
         screen_close(app);
     }
 }

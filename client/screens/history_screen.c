@@ -104,7 +104,7 @@ static void run(App *app, void *state)
         run_list(ui, past);
     }
     page_problem(ui, &past->error, NULL);
-    screen_offer_ride_file(app, open ? open->fit_path : "", &past->error);
+    screen_offer_ride_file(app, open, &past->error);
     ui_hint(ui, KEY_ESCAPE, 0, "Back");
     if (!ui_key(ui, KEY_ESCAPE))
         return;

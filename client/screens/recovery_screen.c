@@ -47,6 +47,8 @@ static void run(App *app, void *state)
         recovery->error = (Error){0};
         rides_recover(app->profile, recovery->journal, &recovery->ride, &recovery->summary,
                       &recovery->error);
+        if (app->account_rides)
+            account_rides_look_again(app->account_rides);
     } else if (ui_key(ui, KEY_ESCAPE)) {
         journal_close(recovery->journal, true);
         recovery->put_off++;

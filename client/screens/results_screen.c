@@ -26,11 +26,17 @@ static int count_still_riding(const RideView *view)
     return view->results_final ? 0 : riding;
 }
 
-static void draw_saved_file(Ui *ui, const ResultsPage *results, const RideView *view)
+static void draw_saved_file(App *app, const ResultsPage *results, const RideView *view)
 {
+    Ui *ui = &app->ui;
     char text[PATH_SIZE + WORDS_SIZE], subtitle[PATH_SIZE + WORDS_SIZE];
     text_format(text, sizeof text, "Your ride is saved as %s", view->fit_path);
     text_format(subtitle, sizeof subtitle, "what you rode is saved as %s", view->fit_path);
+    if (app->account_rides && view->summary) {
+        text_copy(text, sizeof text,
+                  account_rides_status(app->account_rides, view->summary).sentence);
+        text_copy(subtitle, sizeof subtitle, "what you rode is saved, and you can download it");
+    }
     if (view->phase >= RIDE_OVER && view->error.code != ERR_NONE)
         page_problem(ui, &view->error, view->fit_path[0] ? subtitle : "go back and try again");
     else if (view->fit_error.code != ERR_NONE)
@@ -176,12 +182,12 @@ static void run(App *app, void *state)
                      : shown->leaving                      ? "Leaving…"
                                                            : title);
     }
-    draw_saved_file(ui, results, view);
+    draw_saved_file(app, results, view);
     if (has_both)
         ui_hint(ui, 's', 0, results->shows_summary ? "Results" : "Summary");
     results->shows_summary ^= ui_key(ui, 's');
     if (view->fit_path[0])
-        screen_offer_ride_file(app, view->fit_path, &results->error);
+        screen_offer_ride_file(app, view->summary, &results->error);
     if (has_finished(shown)) {
         ui_hint(ui, 'r', 0, "Ride on");
         results->rides_on = ui_key(ui, 'r');

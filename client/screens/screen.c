@@ -111,6 +111,13 @@ Link *screen_training_link(App *app)
     return app->private_link;
 }
 
+void screen_close_club(App *app)
+{
+    account_rides_stop(app->account_rides);
+    app->account_rides = NULL;
+    club_link_close(&app->club);
+}
+
 typedef struct {
     App *app;
     Error *err;
@@ -232,14 +239,18 @@ void screen_pick_file(App *app, const char *last)
         screen_open_with(app, SCREEN_FILE, &(ScreenArgs){.file = last});
 }
 
-void screen_offer_ride_file(App *app, const char *fit_path, Error *err)
+void screen_offer_ride_file(App *app, const RideSummary *ride, Error *err)
 {
     char folder[PATH_SIZE];
-    if (app->visit && !*fit_path)
-        return;
-    ui_hint(&app->ui, 'o', 0, app->visit ? "Download" : "Open the folder");
-    if (ui_key(&app->ui, 'o') && rides_folder(app->profile, folder, err))
-        storage_hand_over(*fit_path ? fit_path : folder, err);
+    if (ride || !app->visit)
+        ui_hint(&app->ui, 'o', 0, app->visit ? "Download" : "Open the folder");
+    bool is_wanted = (ride || !app->visit) && (ui_key(&app->ui, 'o') || app->is_fetching_file);
+    LinkRequestState state = is_wanted && app->account_rides
+                                 ? account_rides_fetch(app->account_rides, ride, err)
+                                 : REQUEST_DONE;
+    app->is_fetching_file = state == REQUEST_PENDING;
+    if (is_wanted && state == REQUEST_DONE && rides_folder(app->profile, folder, err))
+        storage_hand_over(ride ? ride->fit_path : folder, err);
 }
 
 void screen_open_file(App *app, const char *path)

@@ -3,6 +3,7 @@
 
 #include "client/hud/shown_ride.h"
 #include "client/platform/loop.h"
+#include "client/ride/account_rides.h"
 #include "client/ride/equipment.h"
 #include "client/screens/club_link.h"
 #include "client/screens/visit.h"
@@ -106,6 +107,8 @@ struct App {
     Sensors *sensors; /* open from first to last, so that no ride waits for a connection */
     Link *private_link;
     ClubLink club;
+    AccountRides *account_rides; /* on a member's visit */
+    bool is_fetching_file;       /* of a ride, to hand it over */
     ShownRide shown_ride;
 };
 
@@ -124,6 +127,8 @@ SceneOptions screen_scene_options(const App *app);
 /* The club's server on a visit. Otherwise our own, started on first use and again if it has died.
  */
 Link *screen_training_link(App *app);
+/* With all that uses its link. */
+void screen_close_club(App *app);
 /* Stores what has changed in app->settings. */
 bool screen_store_settings(App *app, Error *err);
 
@@ -151,7 +156,7 @@ bool screen_start_training(App *app, Link *link, const char *course, int laps, E
 
 /* With the system's picker, or else our own, which starts beside `last`. */
 void screen_pick_file(App *app, const char *last);
-/* The key that hands the rider a ride's file, or with an empty path the folder of them all. */
-void screen_offer_ride_file(App *app, const char *fit_path, Error *err);
+/* The key that hands the rider a ride's file, or for NULL the folder of them all. */
+void screen_offer_ride_file(App *app, const RideSummary *ride, Error *err);
 /* Closes all but the start screen, and opens the screen for this route or workout. */
 void screen_open_file(App *app, const char *path);

@@ -35,7 +35,7 @@ typedef struct {
 
     Visit visit;
     uint32_t noted_id; /* these two as the visit was last told */
-    bool noted_riding;
+    bool noted_riding, was_saved;
 } Window;
 
 /* Ends all that belongs to one rider. */
@@ -43,7 +43,7 @@ static void close_profile(App *app)
 {
     screen_close_all(app);
     shown_ride_end(&app->shown_ride);
-    club_link_close(&app->club);
+    screen_close_club(app);
     link_destroy(app->private_link);
     sensors_close(app->sensors);
     *app = (App){.kinds = app->kinds,
@@ -290,9 +290,14 @@ static Error why_visit_ends(const App *app)
 static int run_visit_frame(void *context, int64_t now_ms)
 {
     Window *window = context;
+    App *app = &window->app;
     int least_ms = run_frame(window, now_ms);
-    Error why = window->has_failed ? *window->err : why_visit_ends(&window->app);
+    Error why = window->has_failed ? *window->err : why_visit_ends(app);
     note_ride(window);
+    bool is_saved = app->shown_ride.view && app->shown_ride.view->summary;
+    if (is_saved && !window->was_saved)
+        account_rides_look_again(app->account_rides);
+    window->was_saved = is_saved;
     if (least_ms != FRAMES_OVER && why.code == ERR_NONE)
         return least_ms;
     window->visit.leave(&why);
@@ -320,6 +325,8 @@ bool window_visit(const Visit *visit, Error *err)
                          COOKIE_TOKEN, err))
         club_link_log_in(app->profile, &app->club,
                          &(ClubLogin){CLUB_RESUME, visit->server, visit->member});
+    if (visit->member[0] && app->club.link)
+        app->account_rides = account_rides_start(app->profile, app->club.link);
     if (!visit->watched_id)
         screen_open(app, SCREEN_START);
     screen_open(app, SCREEN_ARRIVAL);

@@ -50,6 +50,7 @@ def check_installed(programs, prefix):
     run("desktop-file-validate", prefix / "share/applications/paceline.desktop")
 
 
+@pytest.mark.slow
 def test_both_programs_run_from_where_make_installs_them(programs):
     make("install", f"DESTDIR={programs.folder}/a stage", "PREFIX=/opt/club")
     check_installed(programs, programs.folder / "a stage/opt/club")

@@ -48,6 +48,11 @@ class FakeWebBluetooth(FakeEdge):
         self._answered: set[str] = set()
         self._lock = threading.RLock()
         self._send("enable", state="powered-on", leSupported=True)
+        # The emulated adapter lasts only as long as some page has asked for it.
+        keeper = Tab(self.chromium, tab.site)
+        keeper.open("health")
+        keeper.wait_until("navigator.bluetooth?.getAvailability()")
+        tab.show()
         self.chromium.listen(EMULATION + "gattOperationReceived", self._connect)
         self.chromium.listen(EMULATION + "characteristicOperationReceived", self._operate)
         tab.listen("DeviceAccess.deviceRequestPrompted", self._pick)

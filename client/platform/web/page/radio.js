@@ -37,12 +37,15 @@ function remember(device) {
   return name;
 }
 
+/** Chromium has no event for one that is plugged in. */
+async function awaitAdapter() {
+  hasAdapter = await bluetooth?.getAvailability?.().catch(() => true) ?? true;
+  if (!hasAdapter) setTimeout(awaitAdapter, 2000);
+}
+
 /** Some browsers keep what was chosen on earlier visits, and then no tap is needed. */
 export async function load() {
-  hasAdapter = await bluetooth?.getAvailability?.().catch(() => true) ?? true;
-  bluetooth?.addEventListener?.('availabilitychanged', (/** @type {any} */ event) => {
-    hasAdapter = event.value;
-  });
+  await awaitAdapter();
   (await bluetooth?.getDevices?.().catch(() => []) ?? []).forEach(remember);
 }
 
