@@ -106,11 +106,30 @@ bool finish_log_in(Call *call, Error *err)
            reply_with_session(call, &session, err);
 }
 
+static bool resume_by_cookie(Call *call, Error *err)
+{
+    const Cookie *cookie = &call->caller->options.cookie;
+    if (cookie->is_from_elsewhere)
+        return error_set(
+            err, ERR_DENIED,
+            "this page's origin is not the club's address, so its login does not count");
+    if (!cookie->token[0])
+        return error_set(err, ERR_DENIED, "log in first");
+    Session session;
+    if (!club_resume(call->club, cookie->token, &session, err) ||
+        !reply_with_session(call, &session, err))
+        return false;
+    call->reply.session->token = COOKIE_TOKEN; /* scripts must never read the secret */
+    return true;
+}
+
 bool task_resume(Call *call, Error *err)
 {
+    const char *token = call->request->resume->token;
+    if (strcmp(token, COOKIE_TOKEN) == 0)
+        return resume_by_cookie(call, err);
     Session session;
-    return club_resume(call->club, call->request->resume->token, &session, err) &&
-           reply_with_session(call, &session, err);
+    return club_resume(call->club, token, &session, err) && reply_with_session(call, &session, err);
 }
 
 bool task_log_out(Call *call, Error *err)

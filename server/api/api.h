@@ -45,9 +45,16 @@ typedef struct {
     double time_scale;
 } ApiOptions;
 
+/* The pages' login, as a WebSocket's upgrade carried it. */
+typedef struct {
+    char token[SECRET_SIZE]; /* empty if there was none, or it does not count */
+    bool is_from_elsewhere;  /* another origin's page opened the WebSocket */
+} Cookie;
+
 typedef struct {
     uint32_t connection; /* echoed in deliveries */
     const char *address;
+    Cookie cookie;
     bool owner; /* has the data folder, so needs no hello and no login, and may do everything */
     const char *web_token; /* unless NULL, it makes one request over HTTP, with this login or "" */
     void (*deliver)(void *context, Delivery *delivery); /* must not call back into the Api */

@@ -61,6 +61,7 @@ static void admit(Gateway *gateway, Arrival *arrival)
     if (arrival->kind == ARRIVAL_OPENED) {
         *caller = api_connect(gateway->api, &(CallerOptions){.connection = arrival->connection,
                                                              .address = arrival->address,
+                                                             .cookie = arrival->cookie,
                                                              .deliver = deliver,
                                                              .context = gateway});
     } else if (arrival->kind == ARRIVAL_REQUEST) {

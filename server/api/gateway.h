@@ -15,7 +15,10 @@ typedef struct {
     enum { ARRIVAL_OPENED, ARRIVAL_REQUEST, ARRIVAL_CLOSED } kind;
     uint32_t connection;
     union {
-        char address[PEER_ADDRESS_SIZE];
+        struct {
+            char address[PEER_ADDRESS_SIZE];
+            Cookie cookie;
+        };
         Buffer request;
     };
 } Arrival;

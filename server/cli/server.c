@@ -171,6 +171,7 @@ static bool start_threads(Server *server, Error *err)
     server->net = net_start(&(NetOptions){.listener = server->listener.descriptor,
                                           .tls = server->tls,
                                           .proxies = &options->proxies,
+                                          .site = {server->listener.address, options->behind_proxy},
                                           .vitals = &server->vitals,
                                           .web = web_service_queues(server->web),
                                           .club = gateway_queues(server->gateway),

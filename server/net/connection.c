@@ -167,11 +167,11 @@ static void cut_off_reader(void *context)
     begin_closing(connection);
 }
 
-void connection_opened(Connection *connection)
+void connection_opened(Connection *connection, Cookie cookie)
 {
     connection->incoming_claim = (Claim){connection, cut_off_sender};
     connection->outbox.claim = (Claim){connection, cut_off_reader};
-    Arrival arrival = {ARRIVAL_OPENED, connection->id};
+    Arrival arrival = {ARRIVAL_OPENED, connection->id, .cookie = cookie};
     memcpy(arrival.address, connection->peer->address, sizeof arrival.address);
     queue_push(connection->shared->club.arrivals, &arrival);
     connection_note_life(connection);

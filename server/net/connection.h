@@ -54,7 +54,7 @@ typedef struct Connection {
 } Connection;
 
 /* Once `socket`, `shared`, `id` and `peer` are set. */
-void connection_opened(Connection *connection);
+void connection_opened(Connection *connection, Cookie cookie);
 void connection_closed(Connection *connection);
 void connection_receive(Connection *connection, const void *piece, size_t size);
 void connection_note_life(Connection *connection);

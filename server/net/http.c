@@ -142,6 +142,19 @@ static void read_token(struct lws *socket, char token[SECRET_SIZE])
             text_copy(token, SECRET_SIZE, cookie + strlen("paceline="));
 }
 
+Cookie http_read_cookie(struct lws *socket, const Site *site)
+{
+    char origin[HEADER_SIZE], host[HEADER_SIZE];
+    /* Browsers always send an Origin. Other programs have only the cookie that they were given. */
+    Cookie cookie = {.is_from_elsewhere =
+                         lws_hdr_total_length(socket, WSI_TOKEN_ORIGIN) > 0 &&
+                         !origin_is_own(site, header_of(socket, WSI_TOKEN_ORIGIN, origin),
+                                        header_of(socket, WSI_TOKEN_HOST, host))};
+    if (!cookie.is_from_elsewhere)
+        read_token(socket, cookie.token);
+    return cookie;
+}
+
 static bool expects_more(const HttpRequest *request)
 {
     return request->received_bytes < request->promised_bytes;

@@ -2,7 +2,9 @@
  * answered here, and the rest by the club. Each connection carries one request. */
 #pragma once
 
+#include "server/api/api.h"
 #include "server/net/budget.h"
+#include "server/net/origin.h"
 #include "server/net/peers.h"
 #include "server/net/tls.h"
 #include "server/race/vitals.h"
@@ -26,6 +28,8 @@ extern const struct lws_protocol_vhost_options HTTP_SECURITY_HEADERS[];
 /* For libwebsockets' HTTP callbacks, and a socket's end. False closes the socket. */
 bool http_take_event(Http *http, Peer *peer, enum lws_callback_reasons reason, const void *in,
                      size_t size);
+/* The login that a WebSocket's upgrade carried. */
+Cookie http_read_cookie(struct lws *socket, const Site *site);
 void http_take_responses(Http *http);
 /* Drops those who have neither sent nor read for too long. */
 void http_check_life(Http *http, int64_t now_ms);

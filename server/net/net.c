@@ -177,7 +177,7 @@ static bool admit(Net *net, Peer *peer, Connection *connection)
     limit_strangers(net, peer);
     net->connections[connection->id % CONNECTIONS_MAX] = connection;
     net->options.vitals->connections = ++net->connection_count;
-    connection_opened(connection);
+    connection_opened(connection, http_read_cookie(peer->socket, &net->options.site));
     return true;
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "server/api/gateway.h"
+#include "server/net/origin.h"
 #include "server/net/proxies.h"
 #include "server/net/tls.h"
 #include "server/web/exchange.h"
@@ -16,6 +17,7 @@ typedef struct {
     int listener;           /* taken, also on failure */
     Tls *tls;               /* borrowed; NULL for plain text */
     const Proxies *proxies; /* borrowed */
+    Site site;
     Vitals *vitals;
     WebQueues web;
     GatewayQueues club;

@@ -77,9 +77,11 @@ def apply_snapshot(riders: dict[int, Rider], tick: int, deltas: bytes) -> None:
 class WireClient:
     """One connection. While it waits for anything, it keeps sending `power_w`, unless None."""
 
-    def __init__(self, url: str, hello: bool = True, headers: Any = None) -> None:
+    def __init__(self, url: str, hello: bool = True, headers: Any = None,
+                 host: Optional[str] = None) -> None:
+        """`host` is what the Host header says, as after a proxy or a look-up."""
         self.loop = asyncio.new_event_loop()
-        self.socket = self.loop.run_until_complete(self._connect(url, headers))
+        self.socket = self.loop.run_until_complete(self._connect(url, headers, host))
         self.last_id = 0
         self.power_w: Optional[int] = None
         self.from_trainer = False
@@ -93,12 +95,15 @@ class WireClient:
             self.input_hz = min(200, 8 * max(self.welcome.time_scale, 1))
 
     @staticmethod
-    async def _connect(url: str, headers: Any) -> Any:
-        pin = urllib.parse.parse_qs(urllib.parse.urlsplit(url).query).get("pin")
+    async def _connect(url: str, headers: Any, host: Optional[str]) -> Any:
+        parts = urllib.parse.urlsplit(url)
+        pin = urllib.parse.parse_qs(parts.query).get("pin")
         context = ssl.create_default_context() if url.startswith("wss:") else None
         if context and pin:
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-        socket = await websockets.connect(url, ssl=context, max_size=None, max_queue=None,
+        socket = await websockets.connect(parts._replace(netloc=host or parts.netloc).geturl(),
+                                          host=parts.hostname, port=parts.port,
+                                          ssl=context, max_size=None, max_queue=None,
                                           ping_interval=None, close_timeout=0.1,
                                           extra_headers=headers)
         if pin:

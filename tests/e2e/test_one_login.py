@@ -1,0 +1,74 @@
+"""One login for the pages and the ride: the cookie on a WebSocket, and the way back to the ride."""
+import contextlib
+import socket
+
+import pytest
+
+from programs import PASSWORD
+from web_client import ask, log_in
+from wire_client import Refused, WireClient
+
+
+def name_by_cookie(url, cookie, origin=None, host=None):
+    """The member that such an upgrade logs in as, or why it does not."""
+    headers = {"Cookie": f"other=1; {cookie}", **({"Origin": origin} if origin else {})}
+    with contextlib.closing(WireClient(url, headers=headers, host=host)) as client:
+        try:
+            session = client.ask("resume", token="cookie")
+        except Refused as refused:
+            assert refused.code == "DENIED"
+            assert client.refusal("list_logins").code == "DENIED"
+            return str(refused)
+        assert session.token == "cookie" and client.ask("list_logins").logins
+        return session.name
+
+
+def test_the_cookie_counts_only_from_the_clubs_own_origin(club):
+    club.add_riders("Ana")
+    url = club.serve()
+    cookie, port = log_in(club, "Ana"), int(url.strip("/").rpartition(":")[2])
+    own = f"http://127.0.0.1:{port}"
+    assert [name_by_cookie(url, cookie, origin) for origin in (own, None)] == ["Ana"] * 2
+    assert name_by_cookie(url, cookie, "http://Club.lan", host="club.lan") == "Ana"
+    assert name_by_cookie(url, cookie, "http://[::1]:81", host="[::1]:81") == "Ana"
+    for origin in ("null", "http://127.0.0.1", f"http://127.0.0.1:{port + 1}", f"{own}.example",
+                   f"http://127.0.0.1.example:{port}", f"{own}@example", f"ftp://127.0.0.1:{port}",
+                   "http://"):
+        assert "origin" in name_by_cookie(url, cookie, origin), origin
+    assert name_by_cookie(url, "", own) == name_by_cookie(url, f"x{cookie}", own) == "log in first"
+    for dead in ("paceline=stale", "paceline=cookie"):
+        assert "has ended" in name_by_cookie(url, dead, own)
+
+
+def test_behind_a_proxy_the_origin_is_the_public_address(club):
+    club.add_riders("Ana")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        inner = f"127.0.0.1:{probe.getsockname()[1]}"
+    club.serve("--behind-proxy", "--public-address", "club.example:8443", listen=inner)
+    club.url = f"ws://{inner}/"
+    cookie = log_in(club, "Ana")
+    for origin, host, counts in [("https://club.example:8443", "club.example", True),
+                                 ("https://club.example:8443", inner, True),
+                                 ("https://www.club.example:8443", "www.club.example", True),
+                                 ("https://club.example", "club.example", False),
+                                 ("http://club.example:8443", "club.example", False),
+                                 ("https://shop.club.example:8443", "club.example", False)]:
+        assert (name_by_cookie(club.url, cookie, origin, host) == "Ana") == counts, origin
+
+
+@pytest.mark.parametrize("ending", ["log_out", "change_password", "ban"])
+def test_a_login_by_cookie_ends_as_any_other(club, connect, ending):
+    club.add_riders("Ana")
+    club.serve()
+    cookie = log_in(club, "Ana")
+    riding, unused = (connect(headers={"Cookie": cookie}) for _ in range(2))
+    riding.ask("resume", token="cookie")
+    if ending == "ban":
+        club.run("user", "ban", "Ana")
+    elif ending == "log_out":
+        ask(club, "log_out", cookie)
+    else:
+        ask(club, "change_password", cookie, old_password=PASSWORD, new_password="another one")
+    with pytest.raises(Refused) as hang_up:
+        riding.listen(5)
+    assert hang_up.value.code == unused.refusal("resume", token="cookie").code == "DENIED"
