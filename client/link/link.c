@@ -41,6 +41,7 @@ struct LinkRequest {
     Wire__Request__BodyCase kind;
     Wire__Reply__BodyCase expected;
     Body body;           /* what `set_body` asks for */
+    Look look;           /* and `set_look` */
     int64_t deadline_ms; /* 0 until the first step */
     bool sent;
     bool abandoned; /* destroyed while pending; it still goes out, and is freed when it ends */
@@ -100,6 +101,8 @@ LinkRequest *link_submit(Link *link, Wire__Request *message, Wire__Reply__BodyCa
     wire_pack(&message->base, &request->message);
     if (request->kind == WIRE__REQUEST__BODY_SET_BODY)
         request->body = wire_to_body(message->set_body, link->status.body);
+    if (request->kind == WIRE__REQUEST__BODY_SET_LOOK)
+        request->look = look_unpack(message->set_look->look);
     while (*end)
         end = &(*end)->next;
     *end = request;
@@ -278,6 +281,7 @@ static void take_session(Link *link, const Wire__Session *session)
     status->body = wire_to_body(session->body, BODY_DEFAULT);
     if (!body_check(&status->body, NULL))
         status->body = BODY_DEFAULT;
+    status->look = look_unpack(session->look);
 }
 
 static void forget_session(Link *link)
@@ -363,6 +367,8 @@ static void take_answer(Link *link, LinkRequest *request, Wire__Reply *reply)
         forget_session(link);
     else if (request->kind == WIRE__REQUEST__BODY_SET_BODY)
         link->status.body = request->body;
+    else if (request->kind == WIRE__REQUEST__BODY_SET_LOOK)
+        link->status.look = request->look;
     else
         answer_read(reply, link->now_ms, &request->answer, &request->error);
     end_first_request(link, NULL);

@@ -8,6 +8,7 @@
 #include "common/athlete/body.h"
 #include "common/course/course.h"
 #include "common/event/listing.h"
+#include "common/event/look.h"
 
 enum { LINK_PROFILE_POINTS_MAX = 256, LINK_LABEL_SIZE = 64, LINK_RULINGS_SIZE = 600 };
 
@@ -37,6 +38,7 @@ typedef struct {
     char name[NAME_SIZE];
     char token[LOGIN_TOKEN_SIZE];
     Body body;
+    Look look;
 } LinkStatus;
 
 /* Neither gives NULL: a failure shows in the status, and in every request. */
@@ -62,6 +64,7 @@ LinkRequest *link_resume(Link *link, const char *token);
 LinkRequest *link_change_password(Link *link, const char *old_password, const char *new_password);
 LinkRequest *link_log_out(Link *link);
 LinkRequest *link_set_body(Link *link, const Body *body);
+LinkRequest *link_set_look(Link *link, Look look);
 LinkRequest *link_list_logins(Link *link);
 LinkRequest *link_list_courses(Link *link);
 LinkRequest *link_list_events(Link *link);

@@ -72,6 +72,13 @@ LinkRequest *link_set_body(Link *link, const Body *body)
     return LINK_SUBMIT(link, set_body, SET_BODY, &message, DONE);
 }
 
+LinkRequest *link_set_look(Link *link, Look look)
+{
+    Wire__Look message = WIRE__LOOK__INIT;
+    message.look = look_pack(look);
+    return LINK_SUBMIT(link, set_look, SET_LOOK, &message, DONE);
+}
+
 LinkRequest *link_list_logins(Link *link)
 {
     return LINK_SUBMIT(link, list_logins, LIST_LOGINS, &(Wire__Empty)WIRE__EMPTY__INIT, LOGINS);

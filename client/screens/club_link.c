@@ -8,6 +8,7 @@ void club_link_close(ClubLink *club)
 {
     link_request_destroy(club->login);
     link_request_destroy(club->body_change);
+    link_request_destroy(club->look_change);
     link_destroy(club->link);
     *club = (ClubLink){0};
 }
@@ -48,15 +49,41 @@ void club_link_set_body(ClubLink *club, const Body *body)
     club->body_change = link_set_body(club->link, body);
 }
 
-/* Chooses between the weight, height and FTP in the settings and those of the account. Numbers that
- * somebody entered beat the defaults. If both were entered, a login by password takes the
- * account's, since it may be another person's; a resumed login sends what was changed offline. */
-static void agree_on_body(ClubLink *club, Settings *settings)
+static bool same_look(Look a, Look b)
 {
-    bool account_wins = club->entry != CLUB_RESUME || same_body(settings->body, BODY_DEFAULT);
-    if (account_wins && !same_body(club->status.body, BODY_DEFAULT))
-        settings->body = club->status.body;
+    return look_pack(a) == look_pack(b);
+}
+
+/* Chooses between the body and look in the settings and those of the account. What somebody entered
+ * beats the defaults. If both were entered, a login by password takes the account's, since it may
+ * be another person's; a resumed login sends what was changed offline. */
+static void agree_with_account(ClubLink *club, Settings *settings)
+{
+    const LinkStatus *account = &club->status;
+    bool account_wins = club->entry != CLUB_RESUME;
+    if ((account_wins || same_body(settings->body, BODY_DEFAULT)) &&
+        !same_body(account->body, BODY_DEFAULT))
+        settings->body = account->body;
+    if ((account_wins || same_look(settings->look, (Look){0})) &&
+        !same_look(account->look, (Look){0}))
+        settings->look = account->look;
+    club->offered_look = account->look;
     club_link_set_body(club, &settings->body);
+}
+
+/* One request at a time, so that leafing through the colours does not queue each of them. */
+static bool keep_look_sent(ClubLink *club, Look look, Error *err)
+{
+    Error why = {0};
+    if (club->look_change && link_request_poll(club->look_change, &why) == REQUEST_PENDING)
+        return true;
+    link_request_destroy(club->look_change);
+    club->look_change = NULL;
+    if (club_link_is_logged_in(club) && !same_look(look, club->offered_look))
+        club->look_change = link_set_look(club->link, club->offered_look = look);
+    /* An older server keeps no looks, and the rider has lost nothing by that. */
+    return why.code == ERR_NONE || why.code == ERR_UNSUPPORTED ||
+           error_set(err, why.code, "your account still has your old kit: %s", why.message);
 }
 
 static bool finish_body_change(ClubLink *club, Error *err)
@@ -80,13 +107,13 @@ bool club_link_update(Profile profile, ClubLink *club, Settings *settings, Error
         club->login ? link_request_poll(club->login, &club->error) : REQUEST_PENDING;
     club->status = link_status(club->link);
     if (state == REQUEST_PENDING)
-        return finish_body_change(club, err);
+        return finish_body_change(club, err) && keep_look_sent(club, settings->look, err);
     link_request_destroy(club->login);
     club->login = NULL;
     if (state == REQUEST_FAILED)
         return true;
     address_format_url(settings->server, &club->status.address);
     text_copy(settings->user, sizeof settings->user, club->status.name);
-    agree_on_body(club, settings);
+    agree_with_account(club, settings);
     return login_remember(profile, club->link, err);
 }

@@ -12,8 +12,9 @@ typedef struct {
     LinkStatus status;  /* as of the last club_link_update */
     LinkRequest *login; /* while one is under way */
     ClubEntry entry;
-    LinkRequest *body_change;
-    Error error; /* why the last login failed */
+    LinkRequest *body_change, *look_change;
+    Look offered_look; /* the last that the account gave or was sent */
+    Error error;       /* why the last login failed */
 } ClubLink;
 
 typedef struct {
@@ -27,7 +28,8 @@ typedef struct {
 /* False if there is no token to resume with. */
 bool club_link_log_in(Profile profile, ClubLink *club, const ClubLogin *login);
 /* Call every frame. A login that succeeds is remembered, and leaves `settings` and the account
- * with the same body. False if that could not be stored. */
+ * with the same body and look; a look that changes later is sent. False if that could not be
+ * stored. */
 bool club_link_update(Profile profile, ClubLink *club, Settings *settings, Error *err);
 bool club_link_is_logged_in(const ClubLink *club);
 /* Does nothing unless logged in. */

@@ -48,6 +48,7 @@ static bool reply_with_session(Call *call, const Session *session, Error *err)
     message->name = arena_text(&call->arena, session->account.name);
     message->role = (Wire__Role)session->account.role;
     message->body = wire_from_body(&call->arena, &session->account.body);
+    message->look = look_pack(session->account.look);
     REPLY_WITH(&call->reply, SESSION, session) = message;
     return true;
 }
@@ -149,4 +150,10 @@ bool task_set_body(Call *call, Error *err)
 {
     return club_set_body(call->club, call->asker.account,
                          wire_to_body(call->request->set_body, (Body){0}), err);
+}
+
+bool task_set_look(Call *call, Error *err)
+{
+    return club_set_look(call->club, call->asker.account,
+                         look_unpack(call->request->set_look->look), err);
 }

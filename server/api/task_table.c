@@ -20,6 +20,7 @@ static const Task tasks[] = {
     {REQUEST(EXPORT_ME), ROLE_RIDER, PERSONAL, .report = report_export_me},
     {REQUEST(LIST_LOGINS), ROLE_RIDER, PERSONAL, .report = report_logins},
     {REQUEST(SET_BODY), ROLE_RIDER, PERSONAL, .run = task_set_body},
+    {REQUEST(SET_LOOK), ROLE_RIDER, PERSONAL, .run = task_set_look},
     {REQUEST(LIST_COURSES), ROLE_RIDER, PUBLIC, .report = report_courses},
     {REQUEST(GET_COURSE), ROLE_RIDER, OF_THE_CLUB, .report = report_course},
     {REQUEST(LIST_EVENTS), ROLE_RIDER, PUBLIC, .report = report_events, .finish = finish_events},

@@ -6,6 +6,7 @@
 /* account_tasks.c */
 TaskStep task_hello, task_sign_up, finish_sign_up, task_log_in, wait_to_guess, finish_log_in;
 TaskStep task_resume, task_log_out, task_change_password, finish_change_password, task_set_body;
+TaskStep task_set_look;
 
 /* member_tasks.c */
 TaskStep task_add_user, finish_add_user, report_users, report_logins, report_user_logins;

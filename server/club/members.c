@@ -52,6 +52,11 @@ bool club_set_body(Club *club, AccountId account, Body body, Error *err)
     return body_check(&body, err) && store_set_body(club->store, account, &body, err);
 }
 
+bool club_set_look(Club *club, AccountId account, Look look, Error *err)
+{
+    return store_set_look(club->store, account, look, err);
+}
+
 bool club_set_role(Club *club, AccountId admin, const char *name, Role role, Account *account,
                    Error *err)
 {
@@ -143,6 +148,16 @@ static bool export_result(Store *store, EventId id, AccountId account, json_t *r
     return true;
 }
 
+static void put_look_in_words(json_t *member)
+{
+    Look look = look_unpack((uint32_t)json_integer_value(json_object_get(member, "look")));
+    json_object_set_new(member, "look",
+                        json_pack("{ss ss ss ss ss}", "figure", BUILD_NAMES[look.figure], "bike",
+                                  WHEELS_NAMES[look.bike], "jersey", DYE_NAMES[look.jersey],
+                                  "helmet", DYE_NAMES[look.helmet], "frame",
+                                  DYE_NAMES[look.frame]));
+}
+
 char *club_export_member(Club *club, AccountId account, RidesShown shown, Error *err)
 {
     Buffer text = {0};
@@ -155,6 +170,7 @@ char *club_export_member(Club *club, AccountId account, RidesShown shown, Error 
     for (int i = 0; ok && i < count; i++)
         ok = export_result(club->store, events[i], account, results, err);
     json_object_set_new(member, "results", results);
+    put_look_in_words(member);
     ok = ok && club_export_rides(club, account, shown, member, err);
     char *json = ok ? json_dumps(member, JSON_COMPACT | JSON_REAL_PRECISION(12)) : NULL;
     json_decref(member);

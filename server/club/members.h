@@ -24,6 +24,7 @@ Account *club_list_members(Club *club, int *count, Error *err);
 Login *club_list_logins(Club *club, AccountId account, int *count, Error *err);
 /* A value of 0 is kept as it is. */
 bool club_set_body(Club *club, AccountId account, Body body, Error *err);
+bool club_set_look(Club *club, AccountId account, Look look, Error *err);
 bool club_set_role(Club *club, AccountId admin, const char *name, Role role, Account *account,
                    Error *err);
 /* A ban also takes them out of every race. */

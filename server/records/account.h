@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/athlete/body.h"
+#include "common/event/look.h"
 #include "common/event/rules.h"
 
 #define FORMER_MEMBER "Former member" /* in the results of a deleted account */
@@ -20,6 +21,7 @@ typedef struct {
     Body body;
     char password_hash[PASSWORD_HASH_SIZE]; /* empty until one is chosen */
     bool banned;
+    Look look;
 } Account;
 
 typedef struct {

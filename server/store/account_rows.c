@@ -5,7 +5,7 @@
 #include "server/store/name_rows.h"
 #include "server/store/query.h"
 
-#define ACCOUNT_COLUMNS "id, name, role, mass_kg, height_cm, ftp_w, password_hash, banned"
+#define ACCOUNT_COLUMNS "id, name, role, mass_kg, height_cm, ftp_w, password_hash, banned, look"
 
 static void read_account(Query *query, void *row)
 {
@@ -18,6 +18,7 @@ static void read_account(Query *query, void *row)
     account->body.ftp_w = query_real(query);
     query_text(query, account->password_hash, sizeof account->password_hash);
     account->banned = query_int(query);
+    account->look = look_unpack((uint32_t)query_int(query));
 }
 
 bool store_add_account(Store *store, Account *account, const char *name_key, Error *err)
@@ -76,6 +77,12 @@ bool store_set_body(Store *store, AccountId id, const Body *body, Error *err)
                          " WHERE account = ? ORDER BY time_ms DESC LIMIT -1 OFFSET ?)",
                          SQL_VALUES(SQL_INT(id), SQL_INT(BODY_EDITS_KEPT)), err);
     return store_end(store, ok, err);
+}
+
+bool store_set_look(Store *store, AccountId id, Look look, Error *err)
+{
+    return query_run(store, "UPDATE accounts SET look = ? WHERE id = ?",
+                     SQL_VALUES(SQL_INT(look_pack(look)), SQL_INT(id)), err);
 }
 
 static bool remove_tokens(Store *store, AccountId id, Error *err)

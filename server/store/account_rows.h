@@ -15,6 +15,7 @@ bool store_get_account(Store *store, AccountId id, Account *account, Error *err)
 Account *store_list_accounts(Store *store, int *count, Error *err); /* by name */
 /* Keeps a record of each change in weight or height. */
 bool store_set_body(Store *store, AccountId id, const Body *body, Error *err);
+bool store_set_look(Store *store, AccountId id, Look look, Error *err);
 /* Its role and ban. A ban also removes its tokens, and its entries to events still to come. */
 bool store_set_role_and_ban(Store *store, const Account *account, Error *err);
 /* Also removes its tokens, and any link that could set another. */

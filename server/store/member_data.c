@@ -14,7 +14,7 @@ static const char export_sql[] =
     " 'joined', " ISO("created_ms") ","
     " 'logins', (SELECT json_group_array(json_object('time', " ISO("time_ms") ","
     "   'address', address, 'outcome', outcome)) FROM logins WHERE account = ?1),"
-    " 'rating', rating,"
+    " 'rating', rating, 'look', look,"
     " 'body_edits', (SELECT json_group_array(json_object('time', " ISO("time_ms") ","
     "   'mass_kg', mass_kg, 'height_cm', height_cm)) FROM body_edits WHERE account = ?1),"
     " 'flags', (SELECT json_group_array(json_object('event', event, 'text', text))"

@@ -15,7 +15,7 @@ LEAST_RANK = {
     **dict.fromkeys(["hello", "input", "sign_up", "log_in", "resume"], "stranger"),
     **dict.fromkeys(["list_logins", "set_body", "list_courses", "get_course", "list_events",
                      "enter", "withdraw", "train", "resume_training", "leave", "pause",
-                     "get_results", "say", "watch", "follow", "get_replay",
+                     "set_look", "get_results", "say", "watch", "follow", "get_replay",
                      "change_password", "export_me", "list_series", "get_standings",
                      "get_live", "get_rider", "open_quick_race", "keep_ride", "list_rides",
                      "get_ride", "get_ride_summaries", "delete_ride", "log_out"], "rider"),
