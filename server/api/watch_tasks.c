@@ -81,6 +81,7 @@ bool task_get_live(Call *call, Error *err)
     (void)err;
     LiveView live = club_view_event(call->club, call->request->get_live->id);
     REPLY_WITH(&call->reply, LIVE, live) = WIRE_NEW(&call->arena, wire__live);
+    call->reply.live->watchable = live.seat_count > 0;
     if (live.frame)
         add_places(&call->arena, &live, call->reply.live);
     return true;
@@ -94,8 +95,10 @@ bool report_live(Call *call, Error *err)
     if (!club_get_event(call->club, request->id, call->asker.account, &event, err))
         return false;
     message->event = message_event(&call->arena, &call->asker, &event);
-    if (event.state >= EVENT_FINISHED)
+    if (event.state >= EVENT_FINISHED) {
         message->n_riders = 0;
+        message->watchable = club_has_replay(call->club, &event);
+    }
     bool lists = event.state == EVENT_SCHEDULED && !message->n_riders;
     if (!lists && !request->with_road)
         return true;

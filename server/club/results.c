@@ -134,6 +134,13 @@ bool club_get_trace(Club *club, EventId id, const char *name, Trace *trace, Erro
            (trace->watts || error_set(err, ERR_NOT_FOUND, "%s has no trace", result.name));
 }
 
+bool club_has_replay(const Club *club, const Event *event)
+{
+    char path[PATH_SIZE];
+    bool has_started = event->state == EVENT_FINISHED || event->time_scale > 0;
+    return has_started && file_exists(data_folder_race_log(club->folder, event->id, path));
+}
+
 bool club_read_race_log(Club *club, EventId id, uint64_t offset, size_t size, Buffer *out,
                         Error *err)
 {

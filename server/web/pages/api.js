@@ -3,7 +3,7 @@
 /**
  * @typedef {{name: string, role: number}} Member
  * @typedef {{course: string, laps: number, minutes: number, bots: number, format: number, categories: boolean,
- *   primes: boolean, trainers_only: boolean}} Setup
+ *   primes: boolean, trainers_only: boolean, late_s: number}} Setup
  * @typedef {{id: number, name: string, state: number, start_unix_ms: number, distance_m: number,
  *   ascent_m: number, entrants: number, setup: Setup, quick: boolean, final: boolean, final_unix_ms: number,
  *   lines: {kind: number, distance_m: number}[]}} Race
@@ -16,7 +16,7 @@
  * @typedef {{name: string, bot: boolean, category: number, rating: number, start_s: number, distance_m: number,
  *   speed_kmh: number, flags: number, gap_s: number}} Starter
  * @typedef {{length_m: number, x_m: number[], y_m: number[], elevation_m: number[]}} Road
- * @typedef {{event: Race, time_s: number, riders: Starter[], road: Road, paused: boolean}} Live
+ * @typedef {{event: Race, time_s: number, riders: Starter[], road: Road, paused: boolean, watchable: boolean}} Live
  * @typedef {{name: string, presence: number}} Entrant
  * @typedef {{name: string, from_s: number, length_s: number, text: string}} Flag
  * @typedef {{id: number, name: string, penalty_s: number, disqualifies: boolean, reason: string,

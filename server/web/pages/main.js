@@ -1,5 +1,5 @@
 /* Shows the page that the address names: #PAGE/ARGUMENT. */
-import {accountPage, joinPage} from './account.js';
+import {accountPage, joinPage, waitingRide} from './account.js';
 import {ask, ORGANISER} from './api.js';
 import {card, node, problem} from './dom.js';
 import {membersPage, organisePage} from './organise.js';
@@ -21,8 +21,8 @@ function menu(current, me) {
   const items = [['', 'Races'], ['series', 'Series'],
     ...me.role >= ORGANISER ? [['organise', 'Organise'], ['members', 'Members']] : [['join', 'Join']],
     ['account', me.role ? 'Account' : 'Log in']];
-  return items.map(([page, label]) =>
-    node('a', [label], {href: `#${page}`, ...page === current ? {'aria-current': 'page'} : {}}));
+  return [node('a.ride', ['Ride'], {href: '/ride/'}), ...items.map(([page, label]) =>
+    node('a', [label], {href: `#${page}`, ...page === current ? {'aria-current': 'page'} : {}}))];
 }
 
 async function show() {
@@ -37,5 +37,6 @@ async function show() {
   document.title = heading ? `${heading.textContent} - Paceline` : 'Paceline';
 }
 
+if (waitingRide() && !PAGES.has(location.hash.slice(1).split('/')[0])) history.replaceState(null, '', '#account');
 addEventListener('hashchange', show);
 show();

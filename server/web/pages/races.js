@@ -42,6 +42,26 @@ async function fetchRace(id, withRoad) {
   return live.event.state === answer.event.state ? [live, answer] : askBoth();
 }
 
+/**
+ * Before the gun, while late riders are taken, or to come back into the race.
+ * @param {import('./api.js').Live} live @param {import('./api.js').Results} answer @param {import('./api.js').Member} me
+ */
+function mayRide({event: race, time_s: timeS, riders}, {results}, me) {
+  if (race.state !== RACING) return race.state < RACING;
+  const isSeated = riders.some(row => !row.bot && row.name === me.name);
+  return isSeated ? !results.some(row => row.member && row.name === me.name) : timeS < race.setup.late_s;
+}
+
+/**
+ * A link that is replaced between a press and its release is not followed, so they change only when they must.
+ * @param {Element} links @param {[import('./api.js').Live, import('./api.js').Results]} now @param {import('./api.js').Member} me
+ */
+function showRideLinks(links, [live, answer], me) {
+  const fresh = node('p', [mayRide(live, answer, me) && node('a.button', ['Ride'], {href: `/ride/?event=${live.event.id}`}),
+    live.watchable && node('a.button.second', ['Watch in 3D'], {href: `/ride/?watch=${live.event.id}`})]);
+  if (fresh.textContent !== links.textContent) links.replaceChildren(...Array.from(fresh.children));
+}
+
 /** @param {import('./api.js').Live} live @param {import('./api.js').Results} answer @param {import('./api.js').Road} road */
 function raceCards(live, answer, road) {
   return node('div', live.event.state < FINISHED
@@ -51,12 +71,14 @@ function raceCards(live, answer, road) {
 /**
  * The page is made anew when the race starts or ends, as its controls change then.
  * @param {import('./api.js').Live} first @param {Element} cards @param {Element} notice
+ * @param {Element} links @param {import('./api.js').Member} me
  */
-async function refreshRace(first, cards, notice) {
+async function refreshRace(first, cards, notice, links, me) {
   try {
     const now = await fetchRace(first.event.id, false);
     if (now[0].event.state === first.event.state) cards.replaceChildren(raceCards(...now, first.road));
     else if (cards.isConnected) go();
+    showRideLinks(links, now, me);
     notice.replaceChildren();
   } catch {
     notice.replaceChildren(card('', problem('the server does not answer; this is the race as it was last seen')));
@@ -67,11 +89,13 @@ async function refreshRace(first, cards, notice) {
 export async function racePage(id, me) {
   const [live, answer] = await fetchRace(Number(id), true), race = live.event;
   const controls = me.role < ORGANISER ? [] : race.state < FINISHED ? [await raceControl(race)] : juryCards(answer);
-  const cards = node('div', [raceCards(live, answer, live.road)]), notice = node('div');
-  if (race.state < FINISHED) keepFresh(cards, () => refreshRace(live, cards, notice));
+  const cards = node('div', [raceCards(live, answer, live.road)]), notice = node('div'), links = node('p.buttons');
+  showRideLinks(links, [live, answer], me);
+  if (race.state < FINISHED) keepFresh(cards, () => refreshRace(live, cards, notice, links, me));
   return [
     node('h1', [race.name]),
     node('p.quiet', [`${when(race.start_unix_ms)} · ${describe(race)}`, race.state > FINISHED && ' · called off']),
+    links,
     ...race.state < FINISHED ? [notice, ...controls, cards] : [cards, ...controls],
   ];
 }
