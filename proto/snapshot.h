@@ -56,3 +56,9 @@ static inline uint8_t *snapshot_put(uint8_t *out, const RiderChange *change, int
     memcpy(out, change->bytes, sizeof change->bytes); /* a fixed size is the quicker */
     return out + change->size;
 }
+
+/* A visitor is told whether legs turn, and no more: no effort, and this for a cadence. */
+static inline int snapshot_visitors_cadence_rpm(double cadence_rpm)
+{
+    return cadence_rpm > 0 ? 90 : 0;
+}

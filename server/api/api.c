@@ -6,6 +6,7 @@
 #include "common/base/rate.h"
 #include "server/api/race_news.h"
 #include "server/api/task_table.h"
+#include "server/api/visitors.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,10 @@ static void answer(Call *call)
 {
     Delivery delivery = {
         .answers = true, .hang_up = call->hang_up, .fresh_snapshots = call->fresh_snapshots};
+    if (call->is_ok && call->is_metered) {
+        call->caller->is_spectator = true;
+        visitor_count_reply(call);
+    }
     if (!call->is_ok) {
         REPLY_WITH(&call->reply, FAILURE, failure) = wire_from_error(&call->arena, &call->err);
     } else if (call->packed.size) {
@@ -149,7 +154,7 @@ static bool try_turn(Call *call)
     if (call->caller->gone || call->api->is_stopping)
         call->is_ok = error_set(&call->err, ERR_BUSY, "the server is stopping");
     else
-        call->is_ok = call->task->wait(call, &call->err);
+        call->is_ok = (call->is_metered ? visitor_take_turn : call->task->wait)(call, &call->err);
     return call->is_ok || call->caller->gone || call->api->is_stopping ||
            clock_monotonic_ms() - call->began_ms > WAIT_MAX_MS;
 }
@@ -176,7 +181,7 @@ static void on_poll(uv_timer_t *timer)
 static void wait_for_turn(Call *call)
 {
     Api *api = call->api;
-    if (!call->is_ok || !call->task->wait) {
+    if (!call->is_ok || !(call->task->wait || call->is_metered)) {
         hash(call);
         return;
     }
@@ -237,6 +242,10 @@ static bool check_allowed(Call *call, Error *err)
         return error_set(err, ERR_DENIED, "only a WebSocket may do that");
     if (caller->options.web_token && call->api->options.public_pages && task->reach == PUBLIC)
         return true;
+    if (visitor_may_ask(call)) {
+        call->is_metered = task->visitors == VISITORS_METERED;
+        return !call->is_metered || visitor_check_room_to_wait(call, err);
+    }
     if (task->reach >= PERSONAL ? !caller->session.account.id || !club_has_races(call->club)
                                 : task->role > ROLE_NONE && caller_role(caller) == ROLE_NONE)
         return error_set(err, ERR_DENIED, "log in first");
@@ -319,6 +328,7 @@ Api *api_create(const ApiOptions *options)
     Api *api = memory_zeroed(1, sizeof *api);
     api->options = *options;
     api->poll.data = api;
+    api->visitors.by_address = throttle_create();
     uv_timer_init(options->loop, &api->poll);
     return api;
 }
@@ -344,5 +354,7 @@ void api_stop(Api *api)
 
 void api_destroy(Api *api)
 {
+    if (api)
+        throttle_destroy(api->visitors.by_address);
     free(api);
 }

@@ -28,7 +28,8 @@ typedef struct {
     bool answers;   /* it answers the current request, so the next may be sent */
     bool hang_up;
     bool logged_in;
-    RaceId race; /* whose snapshots it gets; 0 for none */
+    bool is_spectator; /* it may stay without logging in */
+    RaceId race;       /* whose snapshots it gets; 0 for none */
     RiderNumber rider;
     bool watching; /* it only follows that rider */
     bool fresh_snapshots;
@@ -40,7 +41,7 @@ typedef struct {
     uv_loop_t *loop;
     Club *club;
     Registration registration;
-    bool public_pages; /* races and standings can be read over HTTP with no login */
+    bool public_pages; /* races and standings can be read and watched with no login */
     int snapshot_hz;
     double time_scale;
 } ApiOptions;

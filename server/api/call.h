@@ -5,6 +5,7 @@
 #include "proto/convert.h"
 #include "server/api/api.h"
 #include "server/club/standings.h"
+#include "server/club/throttle.h"
 #include "server/club/worker.h"
 
 typedef struct Call Call;
@@ -36,6 +37,10 @@ struct Api {
     Reporter for_visitors, for_members;
     Reporter for_rides; /* it writes them, so that neither races nor pages wait for the disk */
     Call *writing;      /* what it has in hand */
+    struct {
+        double full_at_ms;
+        Throttle *by_address;
+    } visitors; /* how much they may still be sent */
     bool is_stopping;
 };
 
@@ -50,7 +55,8 @@ struct Caller {
     Session session; /* with no account until logged in */
     RaceId race;
     RiderNumber rider;
-    bool watching; /* it only follows that rider */
+    bool watching;     /* it only follows that rider */
+    bool is_spectator; /* it has been shown a race, and so need not log in */
 };
 
 /* Who asks, and so what they may be shown. */
@@ -74,6 +80,7 @@ struct Call {
     Wire__Reply reply; /* `done`, unless the task sets another... */
     Buffer packed;     /* ...or this, a packed Reply with no id */
     bool hang_up, fresh_snapshots;
+    bool is_metered;       /* a visitor's, which waits for its turn */
     EventId event;         /* whose results report_results gives */
     RaceId results_follow; /* an ended training, whose results go after the reply */
     const struct Task *task;

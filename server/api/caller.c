@@ -63,6 +63,7 @@ void caller_deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery)
     }
     delivery.connection = caller->options.connection;
     delivery.logged_in = caller->session.account.id != 0;
+    delivery.is_spectator = caller->is_spectator;
     delivery.race = caller->race;
     delivery.rider = caller->rider;
     delivery.watching = caller->watching;

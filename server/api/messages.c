@@ -156,6 +156,17 @@ Wire__Rider *message_rider(Arena *arena, const Seat *seat, RiderNumber rider)
     return message;
 }
 
+Wire__Course *message_course(Arena *arena, const Asker *asker, const Course *course)
+{
+    Wire__Course *message = wire_from_course(arena, course);
+    /* A member's own route may start at their door, and the pages show only its shape. */
+    if (asker->role == ROLE_NONE) {
+        message->on_earth = false;
+        message->origin_latitude_deg = message->origin_longitude_deg = 0;
+    }
+    return message;
+}
+
 Wire__Entry *message_entry(Arena *arena, const Caller *caller, const LiveView *live,
                            const Event *event)
 {
@@ -164,7 +175,7 @@ Wire__Entry *message_entry(Arena *arena, const Caller *caller, const LiveView *l
     entry->event = message_event(arena, &asker, event);
     entry->event->starts_in_ms = live->gun_ms - clock_monotonic_ms();
     entry->you = caller->rider;
-    entry->course = wire_from_course(arena, live->course);
+    entry->course = message_course(arena, &asker, live->course);
     entry->riders = arena_zeroed(arena, live->seat_count, sizeof *entry->riders);
     for (int rider = 1; rider <= live->seat_count; rider++)
         entry->riders[entry->n_riders++] = message_rider(arena, &live->seats[rider - 1], rider);

@@ -13,6 +13,7 @@ Wire__Wording *message_wording(Arena *arena, const Result *result, const Result 
 Wire__Result *message_result(Arena *arena, const Asker *asker, const ResultRow *row);
 Wire__Result **message_rows(Arena *arena, const Asker *asker, const EventResults *results);
 Wire__Results *message_results(Arena *arena, const Asker *asker, const EventResults *results);
+Wire__Course *message_course(Arena *arena, const Asker *asker, const Course *course);
 Wire__Rider *message_rider(Arena *arena, const Seat *seat, RiderNumber rider);
 /* The whole race so far, for a caller who is in it or watches it. */
 Wire__Entry *message_entry(Arena *arena, const Caller *caller, const LiveView *live,

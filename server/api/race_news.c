@@ -148,7 +148,7 @@ void race_news_say(Api *api, RaceId race, RiderNumber speaker, const char *text)
     Wire__Reply reply = WIRE__REPLY__INIT;
     REPLY_WITH(&reply, SAID, said) = &said;
     for (Caller *hearer = api->callers; race && hearer; hearer = hearer->next)
-        if (hearer->race == race)
+        if (hearer->race == race && caller_role(hearer) != ROLE_NONE) /* no page shows chat */
             caller_send(hearer, &reply);
 }
 

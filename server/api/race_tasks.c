@@ -97,7 +97,7 @@ static void leave_after_reconnecting(const Call *call, EventId id)
 {
     AccountId account = call->asker.account;
     LiveView live = club_view_event(call->club, id);
-    if (!caller_rides(call->caller, live.id, account) &&
+    if (account && !caller_rides(call->caller, live.id, account) &&
         race_news_presence(call->api, &live, account) == WIRE__PRESENCE__PRESENCE_LINK_LOST)
         club_give_up(call->club, live.id, account);
 }

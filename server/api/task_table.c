@@ -24,7 +24,8 @@ static const Task tasks[] = {
     {REQUEST(LIST_COURSES), ROLE_RIDER, PUBLIC, .report = report_courses},
     {REQUEST(GET_COURSE), ROLE_RIDER, OF_THE_CLUB, .report = report_course},
     {REQUEST(LIST_EVENTS), ROLE_RIDER, PUBLIC, .report = report_events, .finish = finish_events},
-    {REQUEST(GET_RESULTS), ROLE_RIDER, PUBLIC, .run = task_get_results, .report = report_results},
+    {REQUEST(GET_RESULTS), ROLE_RIDER, PUBLIC, VISITORS_METERED, .run = task_get_results,
+     .report = report_results},
     {REQUEST(LIST_SERIES), ROLE_RIDER, PUBLIC, .report = report_series},
     {REQUEST(GET_STANDINGS), ROLE_RIDER, PUBLIC, .report = report_standings},
     {REQUEST(GET_LIVE), ROLE_RIDER, PUBLIC, .run = task_get_live, .report = report_live},
@@ -34,12 +35,12 @@ static const Task tasks[] = {
     {REQUEST(WITHDRAW), ROLE_RIDER, PERSONAL, .run = task_withdraw},
     {REQUEST(TRAIN), ROLE_RIDER, RIDING, .run = task_train},
     {REQUEST(RESUME_TRAINING), ROLE_RIDER, RIDING, .run = task_resume_training},
-    {REQUEST(LEAVE), ROLE_RIDER, RIDING, .run = task_leave},
+    {REQUEST(LEAVE), ROLE_RIDER, RIDING, VISITORS_FREELY, .run = task_leave},
     {REQUEST(PAUSE), ROLE_RIDER, RIDING, .run = task_pause},
     {REQUEST(SAY), ROLE_RIDER, RIDING, .run = task_say},
-    {REQUEST(WATCH), ROLE_RIDER, RIDING, .run = task_watch},
-    {REQUEST(FOLLOW), ROLE_RIDER, RIDING, .run = task_follow},
-    {REQUEST(GET_REPLAY), ROLE_RIDER, PERSONAL, .report = report_replay},
+    {REQUEST(WATCH), ROLE_RIDER, RIDING, VISITORS_METERED, .finish = finish_watch},
+    {REQUEST(FOLLOW), ROLE_RIDER, RIDING, VISITORS_FREELY, .run = task_follow},
+    {REQUEST(GET_REPLAY), ROLE_RIDER, PERSONAL, VISITORS_METERED, .report = report_replay},
     {REQUEST(KEEP_RIDE), ROLE_RIDER, PERSONAL, .kept_max_bytes = MESSAGE_MAX_BYTES,
      .run = task_keep_ride, .report = report_keep_ride, .writes_rides = true},
     {REQUEST(LIST_RIDES), ROLE_RIDER, PERSONAL, .report = report_rides},
@@ -93,7 +94,8 @@ const Task *task_find(Wire__Request__BodyCase request)
 
 static size_t request_max_bytes(const Task *task)
 {
-    if (!task || !(task->wait || task->hashes || task->report))
+    if (!task ||
+        !(task->wait || task->hashes || task->report || task->visitors == VISITORS_METERED))
         return MESSAGE_MAX_BYTES;
     return task->kept_max_bytes ? task->kept_max_bytes : REQUEST_MAX_BYTES;
 }

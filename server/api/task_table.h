@@ -10,11 +10,16 @@ typedef enum {
     RIDING,   /* as PERSONAL, and only over a WebSocket */
 } Reach;
 
+/* Whether a WebSocket with no login may ask, unless the pages are for members. A metered task has
+ * no `wait` of its own. */
+typedef enum { VISITORS_NEVER, VISITORS_FREELY, VISITORS_METERED } Visitors;
+
 /* Its steps, in order. Any may be left out, and the first to fail gives the answer. */
 typedef struct Task {
     Wire__Request__BodyCase request;
     Role role; /* the least that may ask */
     Reach reach;
+    Visitors visitors;
     bool hashes;       /* after `wait`, a worker thread hashes the password in Call.attempt */
     bool writes_rides; /* its report is made on the one thread that may change members' rides */
     /* A task that answers later keeps its request until then, and thousands may be waiting. So the

@@ -37,4 +37,4 @@ TaskStep task_enter, task_withdraw, task_train, task_resume_training, task_leave
 TaskStep task_say;
 
 /* watch_tasks.c */
-TaskStep task_get_live, report_live, task_watch, task_follow, report_replay;
+TaskStep task_get_live, report_live, finish_watch, task_follow, report_replay;

@@ -3,6 +3,7 @@
 
 #include "proto/snapshot.h"
 #include "server/api/messages.h"
+#include "server/api/visitors.h"
 #include "server/club/control.h"
 #include "server/club/events.h"
 #include "server/race/log_format.h"
@@ -115,7 +116,7 @@ bool report_live(Call *call, Error *err)
 /* Quick to read, and far larger than any record of positions. */
 enum { PAGE_BYTES = 1 << 19, PAGE_SECONDS_MAX = 3600 };
 
-bool task_watch(Call *call, Error *err)
+bool finish_watch(Call *call, Error *err)
 {
     Caller *caller = call->caller;
     Event event;
@@ -125,6 +126,8 @@ bool task_watch(Call *call, Error *err)
     if (live.seat_count == 0)
         return error_set(err, ERR_CONFLICT, "event %u, %s, %s", event.id, event.name,
                          event.state >= EVENT_FINISHED ? "is over" : "has nobody in its pen yet");
+    if (!visitor_check_room_to_watch(call, err))
+        return false;
     caller->race = live.id;
     caller->rider = live.seat_count; /* people join last */
     caller->watching = call->fresh_snapshots = true;
@@ -145,12 +148,16 @@ bool task_follow(Call *call, Error *err)
     return true;
 }
 
-static ProtobufCBinaryData snapshot_of(Arena *arena, Record *record)
+static ProtobufCBinaryData snapshot_of(Arena *arena, const Asker *asker, Record *record)
 {
     Buffer bytes = {0};
     int count = read_u16(&record->body);
     for (int number = 1; number <= count && !record->body.failed; number++) {
         LoggedPosition at = record_read_position(&record->body);
+        if (asker->role == ROLE_NONE) {
+            at.effort_dwkg = 0;
+            at.cadence_rpm = snapshot_visitors_cadence_rpm(at.cadence_rpm);
+        }
         RiderChange whole =
             snapshot_change(NULL, &(RiderState){at.distance_cm, at.speed_cmps, at.offset_cm,
                                                 at.effort_dwkg, at.cadence_rpm, at.flags});
@@ -165,13 +172,14 @@ static ProtobufCBinaryData snapshot_of(Arena *arena, Record *record)
 }
 
 /* Inputs are not sent, because they hold people's watts and weights. */
-static void add_seconds(Arena *arena, const Buffer *page, uint64_t offset, Wire__Replay *replay)
+static void add_seconds(Arena *arena, const Asker *asker, const Buffer *page, uint64_t offset,
+                        Wire__Replay *replay)
 {
     Reader in = reader_over(page->data, page->size);
     replay->seconds = arena_zeroed(arena, PAGE_SECONDS_MAX, sizeof *replay->seconds);
     for (Record record; replay->n_seconds < PAGE_SECONDS_MAX && record_read(&in, &record);) {
         if (record.kind == RECORD_POSITIONS)
-            replay->seconds[replay->n_seconds++] = snapshot_of(arena, &record);
+            replay->seconds[replay->n_seconds++] = snapshot_of(arena, asker, &record);
         replay->next = record.kind == RECORD_END ? 0 : offset + in.position;
     }
 }
@@ -181,7 +189,7 @@ static Wire__Entry *message_past_entry(Arena *arena, const Asker *asker,
 {
     Wire__Entry *entry = WIRE_NEW(arena, wire__entry);
     entry->event = message_event(arena, asker, &results->event);
-    entry->course = wire_from_course(arena, course);
+    entry->course = message_course(arena, asker, course);
     entry->riders = arena_zeroed(arena, results->count, sizeof *entry->riders);
     entry->outcomes = arena_zeroed(arena, results->count, sizeof *entry->outcomes);
     for (const ResultRow *row = results->rows; row < results->rows + results->count; row++) {
@@ -220,7 +228,7 @@ bool report_replay(Call *call, Error *err)
         ok = (replay->next || error_set(err, ERR_MALFORMED, "the race's log is damaged")) &&
              add_entry(call, request->id, replay, err);
     } else if (ok) {
-        add_seconds(&call->arena, &page, offset, replay);
+        add_seconds(&call->arena, &call->asker, &page, offset, replay);
     }
     buffer_free(&page);
     return ok;

@@ -6,6 +6,7 @@
 typedef struct Audience {
     struct Audience *next;
     RaceId race;
+    bool is_visitors; /* they have an audience of their own, as they are shown less */
     Broadcast *broadcast;
     Connection *first;
 } Audience;

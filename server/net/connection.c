@@ -149,7 +149,7 @@ bool connection_time_is_up(Connection *connection)
         return false;
     Error reason;
     error_set(&reason, ERR_DENIED, "nobody logged in within %d s", LOGIN_WITHIN_S);
-    if (!connection->logged_in)
+    if (!connection->may_stay)
         connection_hang_up(connection, &reason);
     return true;
 }
@@ -286,11 +286,13 @@ void connection_deliver(Connection *connection, Delivery *delivery)
         send_message(connection, delivery->message, delivery->bulk);
     if (connection->closing)
         return;
-    if (connection->logged_in && !delivery->logged_in)
+    bool may_stay = delivery->logged_in || delivery->is_spectator;
+    if (connection->may_stay && !may_stay)
         start_timer(connection, LOGIN_WITHIN_S);
     /* Setting a timer walks the list of them all, so this one must not stay in it. */
-    if (!connection->logged_in && delivery->logged_in)
+    if (!connection->may_stay && may_stay)
         lws_set_timer_usecs(connection->socket, LWS_SET_TIMER_USEC_CANCEL);
+    connection->may_stay = may_stay;
     connection->logged_in = connection->peer->is_kept = delivery->logged_in;
     if (delivery->answers)
         set_asking(connection, false);

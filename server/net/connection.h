@@ -35,6 +35,7 @@ typedef struct Connection {
     Peer *peer;
     uint32_t id;
     bool logged_in, closing;
+    bool may_stay;    /* it has logged in, or is a spectator */
     bool asking;      /* the club has a request of ours */
     int64_t alive_ms; /* when it last showed that it reads */
     enum { PING_NONE, PING_DUE, PING_SENT } ping;

@@ -149,7 +149,7 @@ static void limit_strangers(Net *net, const Peer *newcomer)
     Connection *idlest = NULL;
     for (int i = 0; i < CONNECTIONS_MAX; i++) {
         Connection *other = net->connections[i];
-        if (!other || other->logged_in || other->closing || other->asking ||
+        if (!other || other->logged_in || other->closing || other->asking || other->race ||
             strcmp(other->peer->address, newcomer->address) != 0)
             continue;
         count++;

@@ -11,6 +11,7 @@ from web_client import send
 from wire_client import Refused, messages
 
 RANKS = ["stranger", "rider", "organiser", "admin"]
+WATCHING = {"get_results", "watch", "follow", "leave", "get_replay"}
 LEAST_RANK = {
     **dict.fromkeys(["hello", "input", "sign_up", "log_in", "resume"], "stranger"),
     **dict.fromkeys(["list_logins", "set_body", "list_courses", "get_course", "list_events",
@@ -28,12 +29,13 @@ LEAST_RANK = {
 }
 
 
-def test_every_request_is_refused_below_its_role_and_only_there(club, connect):
+@pytest.mark.parametrize("pages", ["public", "members"])
+def test_every_request_is_refused_below_its_role_and_only_there(club, connect, pages):
     requests = messages()["wire.Request"].DESCRIPTOR.oneofs_by_name["body"].fields
     assert {field.name for field in requests} == set(LEAST_RANK)
     for role in RANKS[1:]:
         club.run("user", "add", role, "--role", role)
-    club.serve()
+    club.serve("--pages", pages)
     for rank in RANKS:
         client = connect(None if rank == "stranger" else rank)
         for task, least in sorted(LEAST_RANK.items(), key=lambda pair: pair[0] == "log_out"):
@@ -44,7 +46,8 @@ def test_every_request_is_refused_below_its_role_and_only_there(club, connect):
                 denied = False
             except Refused as refused:
                 denied = refused.code == "DENIED"
-            assert denied == (RANKS.index(rank) < RANKS.index(least)), (rank, task)
+            may = task in WATCHING and pages == "public" or RANKS.index(rank) >= RANKS.index(least)
+            assert denied != may, (rank, task)
 
 
 def test_a_wrong_name_and_a_wrong_password_get_the_same_answer(club, connect):
