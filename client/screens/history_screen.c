@@ -12,7 +12,7 @@
 
 typedef struct {
     History history;
-    int first_row;
+    int first_row, changes; /* that the account had made when it was loaded */
     const RideSummary *open;
     Error error;
 } HistoryPage;
@@ -91,6 +91,12 @@ static void run(App *app, void *state)
     Ui *ui = &app->ui;
     const RideSummary *open = past->open;
     char start[CLOCK_TEXT_SIZE];
+    int changes = app->account_rides ? account_rides_history_changes(app->account_rides) : 0;
+    if (changes != past->changes && !open) {
+        history_free(&past->history);
+        past->history = history_load(app->profile);
+        past->changes = changes;
+    }
     backdrop_dusk(ui->overlay);
     if (open) {
         Box body =

@@ -43,6 +43,11 @@ def check_installed(programs, prefix):
                "--source", "watts:300", "--time-scale", 50, "--headless", cwd="/",
                env=programs.environment("home", {}))
     assert "You" in ride.stdout
+    server = programs.start(prefix / "bin/paceline-server", "serve", "--data", "installed",
+                            "--listen", "127.0.0.1:0", cwd=programs.folder)
+    site = server.stdout.readline().split()[-1].replace("ws", "http", 1)
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(site + "ride/") as page:
+        assert b"start.js" in page.read()
     for name, command in [("paceline", "sensors calibrate"), ("paceline-server", "user import")]:
         source = run("zcat", prefix / f"share/man/man1/{name}.1.gz").stdout
         page = run("groff", "-man", "-ww", "-Tutf8", "-P-cbou", input=source)
