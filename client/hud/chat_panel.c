@@ -1,15 +1,17 @@
 #include "client/hud/chat_panel.h"
 
+#include "client/toolkit/button_bar.h"
 #include "client/toolkit/words.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
 enum { SHOWN_MS = 14000, LINES_SHOWN = 4, IDLE_MS = 8000 };
 
-void chat_draw_lines(Ui *ui, const Chat *chat)
+void chat_draw_lines(Ui *ui, const Chat *chat, float floor_y)
 {
     char text[NAME_SIZE + WORDS_SIZE];
-    float bottom = ui->overlay->height - 200;
+    float bottom = lesser(floor_y, ui->overlay->height - 188) - 12;
+    float ceiling = ui_is_upright(ui) ? ui->overlay->height / 2 : 320;
     for (const ChatLine *line = chat->lines; line < chat->lines + LINES_SHOWN; line++) {
         if (!line->heard_ms || ui->now_ms - line->heard_ms > SHOWN_MS)
             break;
@@ -22,7 +24,7 @@ void chat_draw_lines(Ui *ui, const Chat *chat)
         Box box = {HUD_MARGIN, bottom - height,
                    lesser(overlay_text_width(ui->overlay, type, text), type.max_width) + 28,
                    height};
-        if (box.y < 320)
+        if (box.y < ceiling)
             break;
         overlay_box(ui->overlay, box, CORNER, INK_PANEL);
         overlay_paragraph(ui->overlay, (Point){box.x + 14, box.y + 29}, type, 4, text);
@@ -60,24 +62,31 @@ void chat_panel_draw(ChatPanel *panel, Ui *ui, Ride *ride, bool may_type)
     char text[TEXT_FIELD_SIZE];
     if (!panel->is_open)
         return;
-    float height = 20 + 58.0F * (PHRASE_COUNT / 2.0F + (float)may_type);
-    Box box = {ui->overlay->width / 2 - 420, ui->overlay->height - 60 - height, 840, height};
-    Box row = {box.x + 12, box.y + 12, box.width - 24, 54};
+    /* Two rows of phrases hide less of a low window's road than four. */
+    int columns = ui->has_buttons && !ui_is_upright(ui) ? 4 : 2, rows = PHRASE_COUNT / columns;
+    float pitch = 4 + (ui->is_touched ? greater(72, ui_least_target(ui)) : 54);
+    float height = 20 + pitch * (float)(rows + may_type);
+    float width = ui->has_buttons ? ui->overlay->width - 16 : 840;
+    float bottom = ui->overlay->height - (ui->has_buttons ? button_bar_height(ui) : 60);
+    Box box = {(ui->overlay->width - width) / 2, bottom - height, width, height};
+    Box row = {box.x + 12, box.y + 12, box.width - 24, pitch - 4};
     ui_caption(ui, "Chat");
     overlay_box(ui->overlay, box, CORNER, INK_NIGHT);
+    ui->button_count = 0;
+    ui_offer(ui, (BarButton){KEY_ESCAPE, BUTTON_KEPT}, "Close");
     if (may_type) {
-        if (ui_field(ui, row, (FieldStyle){"Say", "Type, and press Enter"}, &panel->field) &&
-            ui_key(ui, KEY_ENTER))
+        FieldStyle style = {"Say", ui->is_touched ? "Tap to type" : "Type, and press Enter"};
+        if (ui_field(ui, row, style, &panel->field) && ui_key(ui, KEY_ENTER))
             say(panel, ride, text_field_trimmed(&panel->field, text));
-        row.y += 58;
+        row.y += pitch;
     }
     for (int i = 0; i < PHRASE_COUNT; i++) {
-        int column = i / (PHRASE_COUNT / 2);
-        Box cell = {row.x + (float)column * (row.width + 6) / 2,
-                    row.y + 58.0F * (float)(i % (PHRASE_COUNT / 2)), (row.width - 6) / 2,
+        int column = i / rows;
+        float across = (row.width + 6) / (float)columns;
+        Box cell = {row.x + (float)column * across, row.y + pitch * (float)(i % rows), across - 6,
                     row.height};
         text_format(text, sizeof text, "%d  %s", i + 1, PHRASES[i]);
-        if (ui_button(ui, cell, may_type ? PHRASES[i] : text, NULL))
+        if (ui_button(ui, cell, may_type || ui->is_touched ? PHRASES[i] : text, NULL))
             say(panel, ride, PHRASES[i]);
     }
 }

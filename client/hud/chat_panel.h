@@ -10,7 +10,8 @@ typedef struct {
     TextField field;
 } ChatPanel;
 
-void chat_draw_lines(Ui *ui, const Chat *chat);
+/* Upwards from the panel that begins at `floor_y`. */
+void chat_draw_lines(Ui *ui, const Chat *chat, float floor_y);
 /* Call before anything else that takes keys. Typing is offered only if `may_type`. */
 void chat_panel_take_keys(ChatPanel *panel, Ui *ui, Ride *ride, bool may_type);
 /* Call last, so that it lies on top. */

@@ -5,6 +5,7 @@
 #include "client/hud/chart.h"
 #include "client/hud/rivals.h"
 #include "client/protocols/feel.h"
+#include "client/toolkit/button_bar.h"
 #include "client/toolkit/words.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
@@ -12,9 +13,9 @@
 
 #include <math.h>
 
-#define CENTRE_WIDTH 560.0F
 #define SIDE_PANELS_END 332.0F
 #define SPARE_SHOWN_W 15
+#define PACE_HEIGHT 100.0F
 #define STEP_HEIGHT 156.0F
 #define ON_TARGET 0.06 /* of the target, either way */
 
@@ -38,7 +39,8 @@ static void draw_heart(Ui *ui, Point tip)
 void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body *body)
 {
     char text[WORDS_SIZE];
-    Box panel = {corner.x, corner.y, HUD_SIDE_WIDTH, 226}, inside = box_inset(panel, HUD_PADDING);
+    Box panel = {corner.x, corner.y, HUD_SIDE_WIDTH, HUD_POWER_HEIGHT},
+        inside = box_inset(panel, HUD_PADDING);
     float right = inside.x + inside.width;
     int zone = body_power_zone(body, numbers->power_w);
     draw_panel(ui, panel);
@@ -65,12 +67,28 @@ void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body
     draw_heart(ui, (Point){right - 10, baseline - 1});
 }
 
+static bool has_trainer_panel(const ShownRide *shown)
+{
+    return shown->sensors_status.has_trainer || shown->view->numbers.power_is_estimated;
+}
+
+static bool has_wind_panel(const ShownRide *shown)
+{
+    return shown->ride && shown->view->event.weather.wind_mps > 0 && !shown->view->course->indoor;
+}
+
+float hud_news_top(const Ui *ui, const ShownRide *shown, const HudLayout *layout)
+{
+    bool has_row = ui_is_upright(ui) && (has_trainer_panel(shown) || has_wind_panel(shown));
+    return layout->news_top + (has_row ? 60 : 0);
+}
+
 void hud_draw_trainer(Ui *ui, Point corner, const ShownRide *shown)
 {
     const SensorsStatus *status = &shown->sensors_status;
     char text[WORDS_SIZE];
     bool is_fixed = status->target_w > 0 && status->holds_targets;
-    if (!status->has_trainer && !shown->view->numbers.power_is_estimated)
+    if (!has_trainer_panel(shown))
         return;
     Box panel = {corner.x, corner.y + 234, HUD_SIDE_WIDTH, 52},
         inside = box_inset(panel, HUD_PADDING);
@@ -104,10 +122,9 @@ static Ink grade_ink(double grade)
     return elevation_grade_ink(grade) == INK_GOOD ? INK_TEXT : elevation_grade_ink(grade);
 }
 
-static void draw_pace(Ui *ui, const RideNumbers *numbers, const ListedEvent *event)
+static void draw_pace(Ui *ui, Box panel, const RideNumbers *numbers, const ListedEvent *event)
 {
     char text[WORDS_SIZE], label[WORDS_SIZE];
-    Box panel = {(ui->overlay->width - CENTRE_WIDTH) / 2, HUD_MARGIN, CENTRE_WIDTH, 100};
     float middle = panel.x + panel.width / 2, baseline = panel.y + 57, pitch = 184;
     draw_panel(ui, panel);
     draw_centre_cell(
@@ -120,17 +137,18 @@ static void draw_pace(Ui *ui, const RideNumbers *numbers, const ListedEvent *eve
                      words_grade(text, numbers->grade), "gradient");
 }
 
-void hud_draw_profile(Ui *ui, const ShownRide *shown, float footer)
+void hud_draw_profile(Ui *ui, const ShownRide *shown, Box panel)
 {
     const RideView *view = shown->view;
     char text[WORDS_SIZE];
-    Box panel = {HUD_MARGIN, ui->overlay->height - footer - HUD_MARGIN - 132, 460, 132};
     Box inside = box_inset(panel, HUD_PADDING);
     Box map = {inside.x + inside.width - inside.height, inside.y, inside.height, inside.height};
-    inside.width -= map.width + 20;
+    bool has_map = panel.width > 400;
+    inside.width -= has_map ? map.width + 20 : 0;
     int lap = clamp_int(view->numbers.lap, 1, view->event.laps);
     draw_panel(ui, panel);
-    map_draw(ui->overlay, map, &shown->map, view->riders, view->rider_count, view->you);
+    if (has_map)
+        map_draw(ui->overlay, map, &shown->map, view->riders, view->rider_count, view->you);
     overlay_text(ui->overlay, (Point){inside.x, inside.y + 24}, TEXT_DIGITS(34, INK_TEXT),
                  clock_format_duration(text, floor(greater(view->race_time_s, 0)), 0));
     bool last_lap = lap == view->event.laps;
@@ -208,12 +226,11 @@ static void draw_wind(Ui *ui, Box box, const ShownRide *shown)
                  TEXT_BOLD(24, INK_TEXT, .align = ALIGN_RIGHT), text);
 }
 
-static void draw_effort(Ui *ui, const ShownRide *shown, float footer)
+static void draw_effort(Ui *ui, const ShownRide *shown, const HudLayout *layout)
 {
     const int deepest_draft_pct = 60;
     const RideNumbers *numbers = &shown->readout.numbers;
-    Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH,
-                 ui->overlay->height - footer - HUD_MARGIN - 132, HUD_SIDE_WIDTH, 132};
+    Box panel = layout->effort;
     Box meter = box_inset(panel, HUD_PADDING);
     int reserve = numbers->reserve_pct;
     draw_panel(ui, panel);
@@ -224,7 +241,9 @@ static void draw_effort(Ui *ui, const ShownRide *shown, float footer)
                : reserve > 20 ? INK_CAUTION
                               : INK_DANGER);
     Box above = {panel.x, panel.y - 56, panel.width, 48};
-    if (shown->view->event.weather.wind_mps > 0 && !shown->view->course->indoor) {
+    if (has_wind_panel(shown) && ui_is_upright(ui)) {
+        draw_wind(ui, (Box){panel.x, layout->news_top, panel.width, 52}, shown);
+    } else if (has_wind_panel(shown)) {
         draw_wind(ui, above, shown);
         above.y -= 56;
     }
@@ -234,7 +253,7 @@ static void draw_effort(Ui *ui, const ShownRide *shown, float footer)
 static float draw_banner(Ui *ui, float top, const char *heading, const char *message)
 {
     char sentence[WORDS_SIZE];
-    Box box = {(ui->overlay->width - CENTRE_WIDTH) / 2, top, CENTRE_WIDTH, 0};
+    Box box = {(ui->overlay->width - HUD_CENTRE_WIDTH) / 2, top, HUD_CENTRE_WIDTH, 0};
     TextStyle type = TEXT_PLAIN(20, INK_NIGHT, .max_width = box.width - 2 * HUD_PADDING);
     int lines =
         overlay_paragraph_lines(ui->overlay, type, 3, words_problem(sentence, message, NULL));
@@ -324,7 +343,7 @@ static const char *advice(const ShownRide *shown)
 
 static float draw_words(Ui *ui, float top, const char *words)
 {
-    Box box = {(ui->overlay->width - CENTRE_WIDTH) / 2, top, CENTRE_WIDTH, 0};
+    Box box = {(ui->overlay->width - HUD_CENTRE_WIDTH) / 2, top, HUD_CENTRE_WIDTH, 0};
     TextStyle type =
         TEXT_BOLD(28, INK_NIGHT, .align = ALIGN_CENTRE, .max_width = box.width - 2 * HUD_PADDING);
     box.height = 20 + 38 * (float)overlay_paragraph_lines(ui->overlay, type, 4, words);
@@ -333,8 +352,8 @@ static float draw_words(Ui *ui, float top, const char *words)
     return top + box.height + 8;
 }
 
-/* The workout's step, and any words under it. Returns where they end. */
-static float draw_step(Ui *ui, const ShownRide *shown, Box panel)
+/* The workout's step, and any words from `top` down. Returns where they end. */
+static float draw_step(Ui *ui, const ShownRide *shown, Box panel, float top)
 {
     const RideView *view = shown->view;
     const PlayerMoment *now = &view->step;
@@ -366,7 +385,6 @@ static float draw_step(Ui *ui, const ShownRide *shown, Box panel)
                      now->cadence_rpm && strcmp(advice(shown), "target") == 0 ? "" : advice(shown));
     overlay_text(ui->overlay, (Point){right, at.y}, TEXT_BOLD(24, INK_TEXT, .align = ALIGN_RIGHT),
                  now->next ? describe_step(text, view->player, now->next) : "The last step");
-    float top = panel.y + panel.height + 8;
     if (view->tested_ftp_w > 0)
         return draw_words(
             ui, top,
@@ -375,11 +393,11 @@ static float draw_step(Ui *ui, const ShownRide *shown, Box panel)
 }
 
 /* In place of the standings. */
-static void draw_workout(Ui *ui, const ShownRide *shown)
+static void draw_workout(Ui *ui, const ShownRide *shown, Box side)
 {
     const RideView *view = shown->view;
     char text[WORDS_SIZE], left[WORDS_SIZE];
-    Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH, HUD_MARGIN, HUD_SIDE_WIDTH, 226};
+    Box panel = {side.x, side.y, side.width, HUD_POWER_HEIGHT};
     Box inside = box_inset(panel, HUD_PADDING);
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
     overlay_text(ui->overlay, (Point){inside.x, inside.y + 20},
@@ -396,49 +414,50 @@ static void draw_workout(Ui *ui, const ShownRide *shown)
                      text_format(text, sizeof text, "%d%%", view->step.intensity_pct));
 }
 
-void hud_draw_race(Ui *ui, const ShownRide *shown, float footer)
+HudLayout hud_draw_race(Ui *ui, const ShownRide *shown, float footer)
 {
     rivals_draw_labels(ui, shown);
     const RideView *view = shown->view;
-    float top = HUD_MARGIN + 108;
+    HudLayout layout = hud_layout(ui, view->player ? STEP_HEIGHT : PACE_HEIGHT, footer);
+    float top = hud_news_top(ui, shown, &layout);
     if (view->player) {
-        top = draw_step(
-            ui, shown,
-            (Box){(ui->overlay->width - CENTRE_WIDTH) / 2, HUD_MARGIN, CENTRE_WIDTH, STEP_HEIGHT});
-        draw_workout(ui, shown);
+        top = draw_step(ui, shown, layout.head, top);
+        draw_workout(ui, shown, layout.side);
     } else {
-        draw_pace(ui, &shown->readout.numbers, &view->event);
+        draw_pace(ui, layout.head, &shown->readout.numbers, &view->event);
     }
     if (view->event.company == COMPANY_RACE) {
-        rivals_draw_standings(ui, shown);
+        rivals_draw_standings(ui, shown, layout.side);
         top = rivals_draw_ghost(ui, shown, rivals_draw_groups(ui, &shown->readout, top));
     }
-    hud_draw_profile(ui, shown, footer);
-    chat_draw_lines(ui, shown->view->chat);
+    hud_draw_profile(ui, shown, layout.profile);
+    chat_draw_lines(ui, shown->view->chat, layout.profile.y);
     draw_prime(ui, shown->view, top);
     hud_draw_banners(ui, shown, top);
+    return layout;
 }
 
 void hud_draw(Ui *ui, const ShownRide *shown, float footer)
 {
-    hud_draw_race(ui, shown, footer);
-    hud_draw_power(ui, HUD_CORNER, &shown->readout.numbers, &shown->view->body);
-    hud_draw_trainer(ui, HUD_CORNER, shown);
-    draw_effort(ui, shown, footer);
+    HudLayout layout = hud_draw_race(ui, shown, footer);
+    hud_draw_power(ui, layout.power, &shown->readout.numbers, &shown->view->body);
+    hud_draw_trainer(ui, layout.power, shown);
+    draw_effort(ui, shown, &layout);
 }
 
 static void draw_corner(Ui *ui, int corner, float footer, Ink ink, const char *number,
                         const char *label)
 {
-    Box box = {HUD_MARGIN, HUD_MARGIN, 420, 200};
+    Box box = {HUD_MARGIN, HUD_MARGIN, fminf(420, ui->overlay->width / 2 - HUD_MARGIN - 4), 200};
     if (corner % 2)
         box.x = ui->overlay->width - HUD_MARGIN - box.width;
     if (corner >= 2)
         box.y = ui->overlay->height - footer - HUD_MARGIN - box.height;
     float middle = box.x + box.width / 2, size = strlen(number) > 4 ? 124 : 156;
+    TextStyle type = TEXT_DIGITS(size, ink, .align = ALIGN_CENTRE);
+    type.max_width = ui_is_upright(ui) ? box.width - 8 : INFINITY;
     overlay_box(ui->overlay, box, CORNER, INK_PANEL);
-    overlay_text(ui->overlay, (Point){middle, box.y + 140},
-                 TEXT_DIGITS(size, ink, .align = ALIGN_CENTRE), number);
+    overlay_text(ui->overlay, (Point){middle, box.y + 140}, ui_fitted(ui, type, number), number);
     overlay_text(ui->overlay, (Point){middle, box.y + 184},
                  TEXT_PLAIN(34, INK_LABEL, .align = ALIGN_CENTRE), label);
 }
@@ -471,14 +490,16 @@ void hud_draw_large(Ui *ui, const ShownRide *shown, float footer)
 
 void hud_draw_call(Ui *ui, const char *word, Ink ink)
 {
-    TextStyle type = TEXT_BOLD(72, ink, .align = ALIGN_CENTRE);
+    TextStyle type = ui_fitted(
+        ui, TEXT_BOLD(72, ink, .align = ALIGN_CENTRE, .max_width = ui->overlay->width - 112), word);
     float width = overlay_text_width(ui->overlay, type, word) + 96;
     Box box = {(ui->overlay->width - width) / 2, ui->overlay->height / 2 - 70, width, 112};
     if (box.x < HUD_MARGIN + HUD_SIDE_WIDTH)
         box.y = fmaxf(box.y, SIDE_PANELS_END);
     ui_caption(ui, word);
     overlay_box(ui->overlay, box, 2 * CORNER, INK_PANEL);
-    overlay_text(ui->overlay, (Point){ui->overlay->width / 2, baseline_in(box, 72)}, type, word);
+    overlay_text(ui->overlay, (Point){ui->overlay->width / 2, baseline_in(box, type.size)}, type,
+                 word);
 }
 
 void hud_draw_countdown(Ui *ui, const RideView *view)
@@ -495,7 +516,9 @@ void hud_draw_countdown(Ui *ui, const RideView *view)
 float hud_begin_keys(Ui *ui)
 {
     Box strip = {0, ui->overlay->height - 44, ui->overlay->width, 44};
-    overlay_box(ui->overlay, strip, 0, INK_PANEL);
     ui->hint_pen = (Point){HUD_MARGIN, strip.y + strip.height / 2};
+    if (ui->has_buttons)
+        return button_bar_height(ui) + button_bar_thumb_row_height(ui) - HUD_MARGIN;
+    overlay_box(ui->overlay, strip, 0, INK_PANEL);
     return strip.height - HUD_MARGIN / 2;
 }

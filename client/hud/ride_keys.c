@@ -10,6 +10,18 @@
 #define STEP_W 10.0
 #define OPENING_SHARE_OF_FTP 0.6
 
+static void offer_pair(Ui *ui, Key less, Key more, const char *label)
+{
+    ui_offer(ui, (BarButton){less, BUTTON_LEFT, .sign = "−"}, label);
+    ui_offer(ui, (BarButton){more, BUTTON_RIGHT, .sign = "+"}, label);
+}
+
+static void offer_gears(Ui *ui, int gear)
+{
+    char text[WORDS_SIZE];
+    offer_pair(ui, KEY_PAGE_DOWN, KEY_PAGE_UP, text_format(text, sizeof text, "Gear %d", gear));
+}
+
 static void run_keyboard(Ui *ui, const ShownRide *shown)
 {
     int steps = ui_key(ui, KEY_UP) - ui_key(ui, KEY_DOWN);
@@ -19,6 +31,8 @@ static void run_keyboard(Ui *ui, const ShownRide *shown)
     char text[WORDS_SIZE];
     ui_hint(ui, KEY_UP, KEY_DOWN,
             text_format(text, sizeof text, "%.0f W", shown->sensors_status.keyboard_w));
+    offer_pair(ui, KEY_DOWN, KEY_UP, text);
+    ui_offer(ui, (BarButton){KEY_SPACE, BUTTON_RIGHT, .is_held = true}, "Sprint");
     (shown->view->player ? ui_hidden_hint : ui_hint)(ui, KEY_SPACE, 0, "Sprint");
 }
 
@@ -35,6 +49,14 @@ static void run_trainer(Ui *ui, const ShownRide *shown, bool is_listed)
     double opening_w = STEP_W * round(shown->view->body.ftp_w * OPENING_SHARE_OF_FTP / STEP_W);
     if (ui_key(ui, 'e'))
         sensors_set_target(shown->sensors, is_fixed ? 0 : opening_w);
+    char text[WORDS_SIZE];
+    if (is_fixed)
+        offer_pair(ui, KEY_PAGE_DOWN, KEY_PAGE_UP,
+                   text_format(text, sizeof text, "ERG %.0f", status.target_w));
+    else
+        offer_gears(ui, status.gear);
+    if (status.holds_targets)
+        ui_offer(ui, (BarButton){'e', BUTTON_BAR}, is_fixed ? "Feel the road" : "ERG");
     if (is_listed)
         ui_hint(ui, KEY_UP, KEY_DOWN, is_fixed ? "Watts" : "Gear");
     if (is_listed && status.holds_targets)
@@ -62,6 +84,11 @@ static void run_workout(Ui *ui, const ShownRide *shown)
         ride_change_workout(shown->ride, WORKOUT_REST);
     if (ui_key(ui, 'e'))
         ride_change_workout(shown->ride, WORKOUT_TOGGLE_ERG);
+    char text[WORDS_SIZE];
+    if (status->has_trainer && !is_held)
+        offer_gears(ui, status->gear);
+    offer_pair(ui, '-', '+',
+               text_format(text, sizeof text, "%d%%", shown->view->step.intensity_pct));
     ui_hint(ui, '-', '+', "5%");
     ui_hint(ui, 'n', 0, "Skip");
     ui_hint(ui, 'r', 0, "Rest");
@@ -88,5 +115,6 @@ void ride_keys_camera(Ui *ui, ShownRide *shown)
                                                     "Roadside", "Finish line"};
     if (!shown->chat.is_open && ui_key(ui, 'c'))
         shown->camera = (shown->camera + 1) % CAMERA_COUNT;
+    ui_offer(ui, (BarButton){'c', BUTTON_BAR}, "Camera");
     ui_hint(ui, 'c', 0, shown->camera == CAMERA_CHASE ? "Camera" : names[shown->camera]);
 }

@@ -115,14 +115,18 @@ void rivals_draw_labels(Ui *ui, const ShownRide *shown)
         draw_thoughts(ui, shown, &labels);
 }
 
-void rivals_draw_standings(Ui *ui, const ShownRide *shown)
+void rivals_draw_standings(Ui *ui, const ShownRide *shown, Box room)
 {
     const float head = 76, row_height = 42;
     const Readout *readout = &shown->readout;
     const RideView *view = shown->view;
     char text[WORDS_SIZE], field[WORDS_SIZE];
-    Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH, HUD_MARGIN, HUD_SIDE_WIDTH,
-                 head + readout->nearby_count * row_height + 12};
+    int count = (int)lesser(readout->nearby_count, (room.height - head - 12) / row_height),
+        first = 0;
+    for (int i = 0; i < readout->nearby_count; i++)
+        if (readout->nearby[i].you)
+            first = clamp_int(i - count / 2, 0, readout->nearby_count - count);
+    Box panel = {room.x, room.y, room.width, head + count * row_height + 12};
     float left = panel.x + HUD_PADDING, right = panel.x + panel.width - HUD_PADDING;
     int position = readout->numbers.position;
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
@@ -132,8 +136,8 @@ void rivals_draw_standings(Ui *ui, const ShownRide *shown)
     overlay_text(ui->overlay, (Point){left + width, panel.y + 60}, TEXT_PLAIN(30, INK_LABEL),
                  field);
 
-    for (int i = 0; i < readout->nearby_count; i++) {
-        const NearbyRider *rider = &readout->nearby[i];
+    for (int i = 0; i < count; i++) {
+        const NearbyRider *rider = &readout->nearby[first + i];
         Box row = {panel.x, panel.y + head + i * row_height, panel.width, row_height};
         Point at = {left, baseline_in(row, 28)};
         if (rider->you) {
@@ -161,7 +165,7 @@ static const char *name_group(char text[WORDS_SIZE], const RoadGroup *group)
 /* The front of the race is on the left. Each group is its size, over its gap to yours. */
 float rivals_draw_groups(Ui *ui, const Readout *readout, float top)
 {
-    const float pitch = 108, height = 66;
+    const float pitch = ui->overlay->least_text_size > 20 ? 116 : 108, height = 66;
     char text[WORDS_SIZE];
     if (readout->group_count < 2)
         return top;

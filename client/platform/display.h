@@ -72,7 +72,7 @@ typedef struct {
     enum {
         INPUT_KEY,
         INPUT_PAD_KEY, /* a gamepad's buttons act as keys */
-        INPUT_RELEASE, /* of any key or button */
+        INPUT_RELEASE, /* of any key or button, or of a finger: where it left, or -1 if cut short */
         INPUT_TYPED,
         INPUT_PASTED,
         INPUT_EDITED, /* the whole text, as display_edit_text now has it */

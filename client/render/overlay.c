@@ -40,12 +40,37 @@ void overlay_begin(Overlay *overlay, int width_px, int height_px)
 {
     overlay->width_px = width_px > 0 ? width_px : 1;
     overlay->height_px = height_px > 0 ? height_px : 1;
-    overlay->scale =
-        fminf((float)overlay->width_px / OVERLAY_WIDTH, (float)overlay->height_px / OVERLAY_HEIGHT);
+    Point least = height_px > width_px ? (Point){OVERLAY_UPRIGHT_WIDTH, OVERLAY_UPRIGHT_HEIGHT}
+                                       : (Point){OVERLAY_WIDTH, OVERLAY_HEIGHT};
+    overlay->scale = fminf((float)overlay->width_px / least.x, (float)overlay->height_px / least.y);
+    overlay->least_text_size = 0;
     overlay->width = overlay->width_px / overlay->scale;
     overlay->height = overlay->height_px / overlay->scale;
     overlay->vertex_count = 0;
     glyph_atlas_begin(overlay->atlas);
+}
+
+/* A slanting line cannot be cut by moving its corners, so it goes as soon as it touches an edge. */
+void overlay_trim(Overlay *overlay, size_t first_vertex, Box box)
+{
+    float top_px = roundf(box.y * overlay->scale),
+          bottom_px = roundf((box.y + box.height) * overlay->scale);
+    size_t kept = first_vertex;
+    for (size_t first = first_vertex; first < overlay->vertex_count; first += 6) {
+        OverlayVertex *quad = &overlay->vertices[first];
+        bool is_level = quad[0].y == quad[1].y && quad[0].y < quad[2].y, is_cut = false;
+        for (int i = 0; i < 6; i++) {
+            float y = clamp(quad[i].y, top_px, bottom_px);
+            is_cut |= y != quad[i].y;
+            quad[i].frame[1] += y - quad[i].y;
+            quad[i].y = y;
+        }
+        if (is_cut && (!is_level || quad[0].y == quad[2].y))
+            continue;
+        memmove(&overlay->vertices[kept], quad, 6 * sizeof *quad);
+        kept += 6;
+    }
+    overlay->vertex_count = kept;
 }
 
 /* Corners run top left, top right, bottom left, bottom right. */
@@ -148,7 +173,8 @@ void overlay_slope(Overlay *overlay, Point left, Point right, float floor_y, Ink
 
 static int size_px_of(const Overlay *overlay, const TextStyle *type)
 {
-    return clamp_int((int)lroundf(type->size * overlay->scale), 1, TEXT_SIZE_MAX_PX);
+    float size = fmaxf(type->size, overlay->least_text_size);
+    return clamp_int((int)lroundf(size * overlay->scale), 1, TEXT_SIZE_MAX_PX);
 }
 
 static const ShapedLine *shape(Overlay *overlay, const TextStyle *type, TextSpan span)

@@ -2,7 +2,8 @@
  * OpenGL, which overlay_painter then draws in one call.
  *
  * Positions are in units, from the top left. The canvas is at least OVERLAY_WIDTH by
- * OVERLAY_HEIGHT units and grows one way to the window's shape, so one layout fits every window. */
+ * OVERLAY_HEIGHT units, or the UPRIGHT pair in a window that is higher than it is wide, and grows
+ * one way to the window's shape. */
 #pragma once
 
 #include "client/render/glyph.h"
@@ -11,6 +12,7 @@
 #include <stddef.h>
 
 enum { OVERLAY_WIDTH = 1280, OVERLAY_HEIGHT = 720 };
+enum { OVERLAY_UPRIGHT_WIDTH = 688, OVERLAY_UPRIGHT_HEIGHT = 1120 };
 
 typedef uint32_t Ink; /* 0xRRGGBBAA */
 
@@ -47,8 +49,9 @@ typedef struct {
     Shaper *shaper;
     GlyphAtlas *atlas;
     int width_px, height_px;
-    float scale;         /* pixels in a unit */
-    float width, height; /* units */
+    float scale;           /* pixels in a unit */
+    float width, height;   /* units */
+    float least_text_size; /* smaller text is drawn at this size, until the next overlay_begin */
     OverlayVertex *vertices;
     size_t vertex_count, vertex_capacity;
 } Overlay;
@@ -57,6 +60,9 @@ Overlay *overlay_create(Error *err);
 void overlay_destroy(Overlay *overlay);
 /* Empties the list. */
 void overlay_begin(Overlay *overlay, int width_px, int height_px);
+
+/* Cuts off what lies above and below `box`, of all that was added from `first_vertex` on. */
+void overlay_trim(Overlay *overlay, size_t first_vertex, Box box);
 
 void overlay_box(Overlay *overlay, Box box, float radius, Ink ink);
 /* The stroke lies inside the box. */

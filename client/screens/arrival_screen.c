@@ -27,14 +27,16 @@ static void ask_for_trainer(App *app, ArrivalPage *arrival, Box body)
     Ui *ui = &app->ui;
     Error missing = {0};
     bool can_choose = radio_chooser(&missing) == CHOOSER_READY;
-    if (can_choose && ui_button(ui, page_row(body, 0), "Connect your trainer",
-                                "Pedal to wake it, and pick it from the list"))
+    if (can_choose && ui_main_button(ui, page_row(ui, body, 0), "Connect your trainer",
+                                     "Pedal to wake it, and pick it from the list"))
         radio_open_chooser();
-    arrival->rides_without = ui_button(ui, page_row(body, can_choose), "Ride without a trainer",
-                                       "The keys set your watts, and your result says so");
+    arrival->rides_without =
+        ui_button(ui, page_row(ui, body, can_choose), "Ride without a trainer",
+                  ui->is_touched ? "Buttons set your watts, and your result says so"
+                                 : "The keys set your watts, and your result says so");
     ui_caption(ui, "Your trainer");
     page_problem(ui, &missing, NULL);
-    ui_hint(ui, KEY_ENTER, 0, "Choose");
+    ui_key_hint(ui, KEY_ENTER, "Choose");
 }
 
 static void run(App *app, void *state)

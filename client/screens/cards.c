@@ -135,9 +135,10 @@ void sensor_card_draw_device(Ui *ui, Box card, const DeviceStatus *status)
 
 /* A finished ride */
 
-enum { FACT_COUNT = 7 };
+enum { FACT_COUNT = 7, FACT_HEIGHT = 72 };
 
-static void draw_facts(Ui *ui, Box row, const RideSummary *summary)
+/* Returns the height that they take. */
+static float draw_facts(Ui *ui, Box row, const RideSummary *summary)
 {
     static const char *const labels[FACT_COUNT] = {
         "Time", "Distance", "Climbing", "Mean power", "Weighted", "Load", "In the wind"};
@@ -150,10 +151,15 @@ static void draw_facts(Ui *ui, Box row, const RideSummary *summary)
     text_format(values[4], WORDS_SIZE, "%.0f W", summary->weighted_power_w);
     text_format(values[5], WORDS_SIZE, "%.0f", summary->load);
     clock_format_duration(values[6], summary->wind_s, 0);
-    float pitch = row.width / FACT_COUNT;
-    for (int i = 0; i < FACT_COUNT; i++)
-        page_fact(ui, (Point){row.x + pitch * (float)i, row.y + 14}, pitch - 8, labels[i],
-                  values[i]);
+    int columns = ui_is_upright(ui) ? 4 : FACT_COUNT;
+    float pitch = row.width / (float)columns, height = 0;
+    for (int i = 0; i < FACT_COUNT; i++) {
+        height += i % columns == 0 ? FACT_HEIGHT : 0;
+        page_fact(ui,
+                  (Point){row.x + pitch * (float)(i % columns), row.y + height - FACT_HEIGHT + 14},
+                  pitch - 8, labels[i], values[i]);
+    }
+    return height;
 }
 
 static Box chart_frame(Ui *ui, Box box, const char *label, const char *range)
@@ -214,20 +220,25 @@ static void draw_bests(Ui *ui, Box box, const RideSummary *summary)
                         summary->peaks_w[peak]);
     box = chart_frame(ui, box, "New bests", "");
     overlay_paragraph(ui->overlay, (Point){box.x, box.y + 20},
-                      TEXT_BOLD(20, text[0] ? INK_CAUTION : INK_LABEL, .max_width = box.width), 3,
-                      text[0] ? text : "None this time");
+                      TEXT_BOLD(20, text[0] ? INK_CAUTION : INK_LABEL, .max_width = box.width),
+                      ui_is_upright(ui) ? 7 : 3, text[0] ? text : "None this time");
 }
 
 void summary_panel_draw(Ui *ui, Box body, const RideSummary *summary)
 {
-    const float side = 330, facts = 72;
+    const float side = 330, zones = 222;
     overlay_box(ui->overlay, body, CORNER, INK_PANEL);
     Box inside = box_inset(body, 22);
-    float side_x = inside.x + inside.width - side;
-    draw_facts(ui, inside, summary);
-    draw_charts(ui,
-                (Box){inside.x, inside.y + facts, inside.width - side - 36, inside.height - facts},
-                summary);
-    draw_zones(ui, (Box){side_x, inside.y + facts, side, 0}, summary);
-    draw_bests(ui, (Box){side_x, inside.y + facts + 222, side, 0}, summary);
+    float facts = draw_facts(ui, inside, summary);
+    Box charts = {inside.x, inside.y + facts, inside.width - side - 36, inside.height - facts};
+    Box zones_box = {inside.x + inside.width - side, charts.y, side, 0};
+    Box bests = {zones_box.x, charts.y + zones, side, 0};
+    if (ui_is_upright(ui)) {
+        charts = (Box){charts.x, charts.y, inside.width, charts.height - zones - 16};
+        zones_box = (Box){inside.x, inside.y + inside.height - zones + 8, side, 0};
+        bests = (Box){inside.x + side + 36, zones_box.y, inside.width - side - 36, 0};
+    }
+    draw_charts(ui, charts, summary);
+    draw_zones(ui, zones_box, summary);
+    draw_bests(ui, bests, summary);
 }

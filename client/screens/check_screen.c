@@ -33,8 +33,10 @@ static void run(App *app, void *state)
     } else {
         link_trial_findings(trial, findings);
         for (int i = 0; i < TRIAL_FINDINGS; i++)
-            overlay_paragraph(ui->overlay, (Point){body.x + 24, body.y + 60 + 110.0F * i}, type, 2,
-                              findings[i]);
+            overlay_paragraph(
+                ui->overlay,
+                (Point){body.x + 24, body.y + 60 + (ui_is_upright(ui) ? 180.0F : 110.0F) * i}, type,
+                ui_is_upright(ui) ? 4 : 2, findings[i]);
         ui_caption(ui, findings[TRIAL_FINDINGS - 1]);
     }
     ui_hint(ui, KEY_ENTER, 0, "Try again");

@@ -9,7 +9,6 @@
 typedef struct {
     Sensors *sensors;
     char source[SENSORS_SOURCE_SIZE];
-    int first_row;
     Error error;
 } DevicePage;
 
@@ -58,21 +57,20 @@ static void run(App *app, void *state)
     const char *given = app->equipment.devices[index].name;
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, words_title(name, *given ? given : status.name), page->source);
-    sensor_card_draw_device(ui, page_card(ui, body), &status);
 
     SensorRoles roles = status.offers ? status.offers : ROLES_ALL;
-    page_scroll(ui, body, __builtin_popcount(roles) + status.can_calibrate + 1, &page->first_row);
+    page_scroll(ui, body, __builtin_popcount(roles) + status.can_calibrate + 1);
+    sensor_card_draw_device(ui, page_card(ui, body), &status);
     if (status.can_calibrate)
-        run_calibration(ui, page, page_list_row(body, 0, page->first_row), &status);
+        run_calibration(ui, page, page_row(ui, body, 0), &status);
     for (SensorRole role = 0; role < SENSOR_ROLE_COUNT; role++)
         if (roles & ROLE_BIT(role))
-            run_role(app, page, page_list_row(body, ui->focus_count, page->first_row), role);
-    bool forgets = ui_button(ui, page_list_row(body, ui->focus_count, page->first_row),
-                             "Forget this device", NULL);
+            run_role(app, page, page_row(ui, body, ui->focus_count), role);
+    bool forgets = ui_button(ui, page_row(ui, body, ui->focus_count), "Forget this device", NULL);
     page_problem(ui, &page->error, NULL);
     ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
     ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
-    ui_hint(ui, KEY_ENTER, 0, "Choose");
+    ui_key_hint(ui, KEY_ENTER, "Choose");
     ui_hint(ui, KEY_ESCAPE, 0, "Back");
     SensorSetup setup = app->equipment;
     if (forgets)

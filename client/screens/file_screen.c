@@ -14,7 +14,7 @@ enum { ENTRIES_MAX = 5000 };
 typedef struct {
     char folder[PATH_SIZE];
     StoredEntry *entries;
-    int count, first_row;
+    int count;
     Error error;
 } Picker;
 
@@ -76,17 +76,15 @@ static void run(App *app, void *state)
     int chosen = -1;
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Open a file", text_copy_clean(name, sizeof name, picker->folder));
-    page_scroll(ui, body, picker->count + 1, &picker->first_row);
+    page_scroll(ui, body, picker->count + 1);
     for (int i = 0; i < picker->count; i++) {
         const StoredEntry *entry = &picker->entries[i];
-        if (ui_button(ui, page_list_row(body, i, picker->first_row),
-                      text_copy_clean(name, sizeof name, entry->name),
+        if (ui_button(ui, page_row(ui, body, i), text_copy_clean(name, sizeof name, entry->name),
                       entry->is_folder ? "Folder"
                                        : clock_format_local(changed, 1000 * entry->changed_unix_s)))
             chosen = i;
     }
-    bool goes_up = ui_button(ui, page_list_row(body, picker->count, picker->first_row),
-                             "The folder above", NULL);
+    bool goes_up = ui_button(ui, page_row(ui, body, picker->count), "The folder above", NULL);
     Box card = page_card(ui, body);
     overlay_paragraph(ui->overlay, (Point){card.x, card.y + 22},
                       TEXT_PLAIN(24, INK_LABEL, .max_width = card.width), 10,

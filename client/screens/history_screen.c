@@ -12,7 +12,7 @@
 
 typedef struct {
     History history;
-    int first_row, changes; /* that the account had made when it was loaded */
+    int changes; /* that the account had made when it was loaded */
     const RideSummary *open;
     Error error;
 } HistoryPage;
@@ -65,7 +65,7 @@ static void run_list(Ui *ui, HistoryPage *past)
         page_empty(ui, body, "No rides yet", "Every race and training ride appears here.");
         return;
     }
-    page_scroll(ui, body, history->count, &past->first_row);
+    page_scroll(ui, body, history->count);
     for (int i = 0; i < history->count; i++) {
         const RideSummary *ride = &history->rides[i];
         text_format(text, sizeof text, "%s · %s · %.0f W · load %.0f",
@@ -73,8 +73,7 @@ static void run_list(Ui *ui, HistoryPage *past)
                     clock_format_duration(time, ride->duration_s, 0), ride->avg_power_w,
                     ride->load);
         char title[WORDS_SIZE];
-        if (ui_button(ui, page_list_row(body, i, past->first_row), words_title(title, ride->title),
-                      text))
+        if (ui_button(ui, page_row(ui, body, i), words_title(title, ride->title), text))
             past->open = ride;
     }
     Box card = page_card(ui, body);
@@ -82,7 +81,7 @@ static void run_list(Ui *ui, HistoryPage *past)
     draw_weeks(ui, (Box){card.x, card.y + 256, card.width, card.height - 256}, history);
     ui_caption(ui, words_count(text, history->count, "ride"));
     ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
-    ui_hint(ui, KEY_ENTER, 0, "Summary");
+    ui_key_hint(ui, KEY_ENTER, "Summary");
 }
 
 static void run(App *app, void *state)

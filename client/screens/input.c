@@ -1,5 +1,8 @@
 #include "client/screens/input.h"
 
+#define SLOP 0.4F /* of a fingertip; a wet thumb slips */
+#define NOWHERE ((Point){-1, -1})
+
 static void feed(App *app, UiInput input)
 {
     for (int passes = 0; passes < 3 && app->screen_count > 0; passes++) {
@@ -29,9 +32,40 @@ static void press_key(App *app, const DisplayInput *input)
     app->letter_is_spent = app->screen_count != screens && input->key >= 'a' && input->key <= 'z';
 }
 
+static Point point_of(const Ui *ui, const DisplayInput *input)
+{
+    return (Point){ui->overlay->width * input->x, ui->overlay->height * input->y};
+}
+
+/* What lies under a finger is lit only for as long as lifting it would be a tap. */
+static void take_finger(App *app, const DisplayInput *input)
+{
+    Ui *ui = &app->ui;
+    Finger *finger = &ui->finger;
+    Point at = point_of(ui, input);
+    if (input->kind == INPUT_CLICK) {
+        ui->pointer = at;
+        finger_press(finger, at, ui->now_ms);
+        feed(app, (UiInput){.press = true});
+    } else if (input->kind == INPUT_POINTER) {
+        finger_move(finger, at, SLOP * ui->fingertip);
+        ui->pointer = finger->is_dragging ? NOWHERE : ui->pointer;
+    } else {
+        if (finger_lift(finger, at, SLOP * ui->fingertip))
+            feed(app, (UiInput){.click = true});
+        ui->pointer = NOWHERE;
+        ui->held_key = 0;
+    }
+}
+
 void input_take(App *app, const DisplayInput *input)
 {
     Ui *ui = &app->ui;
+    bool follows_press = input->kind == INPUT_POINTER || input->kind == INPUT_RELEASE;
+    if (input->is_touch && (input->kind == INPUT_CLICK || follows_press)) {
+        take_finger(app, input);
+        return;
+    }
     switch (input->kind) {
     case INPUT_KEY:
         press_key(app, input);
@@ -42,6 +76,7 @@ void input_take(App *app, const DisplayInput *input)
         break;
     case INPUT_RELEASE:
         ui->held_key = 0;
+        ui->finger.is_down = false;
         break;
     case INPUT_TYPED:
     case INPUT_PASTED:
@@ -49,9 +84,13 @@ void input_take(App *app, const DisplayInput *input)
             feed(app, (UiInput){.text = input->text});
         app->letter_is_spent = false;
         break;
+    case INPUT_EDITED:
+        if (app->key_panels.edited)
+            feed(app, (UiInput){.text = input->text, .replaces = true});
+        break;
     case INPUT_POINTER:
     case INPUT_CLICK:
-        ui->pointer = (Point){ui->overlay->width * input->x, ui->overlay->height * input->y};
+        ui->pointer = point_of(ui, input);
         if (input->kind == INPUT_CLICK)
             feed(app, (UiInput){.click = true});
         break;

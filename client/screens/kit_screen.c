@@ -1,6 +1,7 @@
 /* The rider's figure, bike and colours, beside the rider riding in them. */
 #include "client/screens/screen.h"
 #include "client/toolkit/backdrop.h"
+#include "client/toolkit/button_bar.h"
 #include "client/toolkit/page.h"
 #include "client/toolkit/words.h"
 
@@ -64,6 +65,23 @@ static bool draw_scene(App *app, void *state)
     return true;
 }
 
+/* The rider is in the right half of a wide window, and in the middle of an upright one. */
+static Box begin_page(Ui *ui)
+{
+    float width = ui->overlay->width, height = ui->overlay->height, low = 0.63F * height;
+    if (ui_is_upright(ui)) {
+        overlay_box(ui->overlay, (Box){0, 0, width, 128}, 0, INK_PANEL);
+        overlay_box(ui->overlay, (Box){0, low - 16, width, height - low + 16}, 0, INK_PANEL);
+    } else {
+        overlay_box(ui->overlay, (Box){0, 0, width / 2, height}, 0, INK_PANEL);
+    }
+    Box body = page_begin(ui, "Kit", "Everybody sees it. It never changes your speed.");
+    page_shrink_card(ui, 0);
+    if (ui_is_upright(ui))
+        body = (Box){body.x, low, body.width, height - low - button_bar_height(ui) + 16};
+    return body;
+}
+
 static void run(App *app, void *state)
 {
     KitPage *fitting = state;
@@ -80,12 +98,14 @@ static void run(App *app, void *state)
                 {"Frame", &look->frame, DYE_NAMES}};
     if (!fitting->scene)
         backdrop_dusk(ui->overlay);
-    overlay_box(ui->overlay, (Box){0, 0, ui->overlay->width / 2, ui->overlay->height}, 0,
-                INK_PANEL);
-    Box body = page_begin(ui, "Kit", "Everybody sees it. It never changes your speed.");
+    Box body = begin_page(ui);
+    page_rows(ui, body, 5);
     for (int i = 0; i < 5; i++) {
-        Box row = page_row(body, i);
-        row.width = 540;
+        Box row = page_row(ui, body, i);
+        row.width =
+            ui_is_upright(ui)
+                ? row.width
+                : fminf(row.width, ui->has_buttons ? ui->overlay->width / 2 - row.x - 24 : 540);
         if (ui_choice(ui, row, rows[i].label, rows[i].names, rows[i].value))
             screen_store_settings(app, &fitting->error);
     }

@@ -157,17 +157,18 @@ static void run(App *app, void *state)
         page_begin(ui, action,
                    form->registering ? "Your name is what other riders see in races and results"
                                      : "Race the other members of your club");
-    ui_field(ui, page_row(body, ROW_SERVER),
+    page_rows(ui, body, 5 + form->registering);
+    ui_field(ui, page_row(ui, body, ROW_SERVER),
              (FieldStyle){.label = "Server", .example = "Invite link or address"}, &form->server);
-    ui_field(ui, page_row(body, ROW_NAME), (FieldStyle){.label = "Name"}, &form->name);
-    ui_field(ui, page_row(body, ROW_PASSWORD), (FieldStyle){.label = "Password", .secret = true},
-             &form->password);
+    ui_field(ui, page_row(ui, body, ROW_NAME), (FieldStyle){.label = "Name"}, &form->name);
+    ui_field(ui, page_row(ui, body, ROW_PASSWORD),
+             (FieldStyle){.label = "Password", .secret = true}, &form->password);
     if (form->registering)
-        ui_field(ui, page_row(body, ROW_REPEAT), (FieldStyle){.label = "Once more", .secret = true},
-                 &form->repeat);
-    if (ui_button(ui, page_row(body, ui->focus_count), action, NULL))
+        ui_field(ui, page_row(ui, body, ROW_REPEAT),
+                 (FieldStyle){.label = "Once more", .secret = true}, &form->repeat);
+    if (ui_button(ui, page_row(ui, body, ui->focus_count), action, NULL))
         submit(app, form);
-    if (ui_button(ui, page_row(body, ui->focus_count),
+    if (ui_button(ui, page_row(ui, body, ui->focus_count),
                   form->registering ? "I already have an account" : "New here? Register", NULL)) {
         form->registering = !form->registering;
         form->error = club->error = (Error){0};

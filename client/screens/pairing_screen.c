@@ -13,7 +13,6 @@ enum { CLOSING_ROWS = 3 }; /* the search, the address and the settings */
 typedef struct {
     Sensors *sensors;
     FindList finds; /* without those that are paired */
-    int first_row;
     TextField address;
     bool has_offered_choice;
     Error error;
@@ -162,8 +161,8 @@ static void run_chooser_rows(App *app, const Box rows[CLOSING_ROWS], Box card)
                         "it is not in the browser's list, cancel and try again: the second "
                         "list has every device."
                       : words_problem(text, missing.message, NULL));
-    if (ui_button(ui, rows[0], "Add a device",
-                  is_ready ? "A trainer, pedals or a strap" : "Not in this browser") &&
+    if (ui_main_button(ui, rows[0], "Add a device",
+                       is_ready ? "A trainer, pedals or a strap" : "Not in this browser") &&
         is_ready)
         radio_open_chooser();
     if (ui_button(ui, rows[1], "Trainer settings", "Feel and power curve"))
@@ -202,21 +201,19 @@ static void run(App *app, void *state)
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Trainer and sensors",
                           "Pair your trainer, and any pedals, strap or speed sensor, once.");
-    Box card = page_card(ui, body);
     bool searches = radio_chooser(NULL) == CHOOSER_NOT_NEEDED;
     int paired = app->equipment.device_count, listed = paired + pairing->finds.count;
-    page_scroll(ui, body, listed + CLOSING_ROWS - !searches, &pairing->first_row);
+    page_scroll(ui, body, listed + CLOSING_ROWS - !searches);
+    Box card = page_card(ui, body);
     for (int i = 0; i < paired; i++)
-        run_paired(app, pairing, page_list_row(body, i, pairing->first_row), card,
-                   &app->equipment.devices[i]);
+        run_paired(app, pairing, page_row(ui, body, i), card, &app->equipment.devices[i]);
     const Find *chosen = NULL;
     for (int i = paired; i < listed; i++)
-        if (run_found(ui, page_list_row(body, i, pairing->first_row), card,
-                      &pairing->finds.items[i - paired]))
+        if (run_found(ui, page_row(ui, body, i), card, &pairing->finds.items[i - paired]))
             chosen = &pairing->finds.items[i - paired];
     Box rows[CLOSING_ROWS];
     for (int i = 0; i < CLOSING_ROWS; i++)
-        rows[i] = page_list_row(body, listed + i, pairing->first_row);
+        rows[i] = page_row(ui, body, listed + i);
     if (searches)
         run_closing_rows(app, pairing, rows, card);
     else
@@ -226,7 +223,7 @@ static void run(App *app, void *state)
 
     page_problem(ui, &pairing->error, NULL);
     ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
-    ui_hint(ui, KEY_ENTER, 0, "Choose");
+    ui_key_hint(ui, KEY_ENTER, "Choose");
     ui_hint(ui, KEY_ESCAPE, 0, "Done");
     if (ui_key(ui, KEY_ESCAPE))
         screen_close(app);

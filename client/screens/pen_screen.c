@@ -40,11 +40,9 @@ static void run_joining(App *app)
         shown_ride_leave(&app->shown_ride);
 }
 
-/* Returns where the panel ends. */
-static float draw_countdown(Ui *ui, const RideView *view)
+static void draw_countdown(Ui *ui, Box panel, const RideView *view)
 {
     char text[WORDS_SIZE];
-    Box panel = {ui->overlay->width / 2 - 280, HUD_MARGIN, 560, 226};
     float middle = ui->overlay->width / 2, room = panel.width - 40;
     const ListedEvent *event = &view->event;
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
@@ -70,16 +68,17 @@ static float draw_countdown(Ui *ui, const RideView *view)
                  view->wait_s > 0 ? text
                  : imminent       ? "Start pedalling"
                                   : "until the start");
-    return panel.y + panel.height;
 }
 
-static void draw_riders(Ui *ui, const RideView *view)
+static void draw_riders(Ui *ui, Box room, const RideView *view)
 {
     const float head = 56, row_height = 36;
     char text[WORDS_SIZE];
-    int named = (int)lesser(view->rider_count, NAMES_SHOWN), unnamed = view->rider_count - named;
-    Box panel = {ui->overlay->width - HUD_MARGIN - HUD_SIDE_WIDTH, HUD_MARGIN, HUD_SIDE_WIDTH,
-                 head + (named + (unnamed > 0)) * row_height + 12};
+    int rows = (int)((room.height - head - 12) / row_height);
+    int named =
+        (int)lesser(lesser(view->rider_count, NAMES_SHOWN), rows - (view->rider_count > rows));
+    int unnamed = view->rider_count - named;
+    Box panel = {room.x, room.y, room.width, head + (named + (unnamed > 0)) * row_height + 12};
     Point at = {panel.x + 18, panel.y + 44};
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
     overlay_text(ui->overlay, at, TEXT_BOLD(28, INK_TEXT),
@@ -110,9 +109,11 @@ static void run_waiting(App *app)
     const RideView *view = shown->view;
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, view->event.name, words_race(text, &view->event, ui->units));
-    Box card = page_card(ui, body);
+    page_shrink_card(ui, 380);
+    Box card = page_card(ui, ui_is_upright(ui) ? (Box){body.x, body.y, body.width, 740} : body);
     overlay_text(ui->overlay, (Point){card.x, card.y + 18}, TEXT_PLAIN(20, INK_FAINT), "Warm up");
-    Point corner = {card.x + (card.width - HUD_SIDE_WIDTH) / 2, card.y + 64};
+    Point corner = {card.x + (card.width - HUD_SIDE_WIDTH) / 2,
+                    card.y + (ui_is_upright(ui) ? 36 : 64)};
     hud_draw_power(ui, corner, &view->numbers, &view->body);
     hud_draw_trainer(ui, corner, shown);
 
@@ -127,6 +128,7 @@ static void run_waiting(App *app)
         words_countdown(wait, view->pen_opens_in_s));
     overlay_paragraph(ui->overlay, (Point){body.x, body.y + 244},
                       TEXT_PLAIN(22, INK_LABEL, .max_width = 560), 3, text);
+    ride_keys_effort(ui, shown);
     if (view->link_state == LINK_RECONNECTING)
         page_progress(ui, "The link to the server is lost. Reconnecting…");
     else if (shown->sensors_status.needs_attention) {
@@ -135,7 +137,6 @@ static void run_waiting(App *app)
         page_problem(ui, &trouble, NULL);
     }
     pairing_offer_choice(app, ROLES_ALL);
-    ride_keys_effort(ui, shown);
     ui_hint(ui, 'w', 0, "Withdraw");
     ui_hint(ui, KEY_ESCAPE, 0, shown->owned ? "Back, and stay entered" : "Close");
     if (ui_key(ui, 'w'))
@@ -151,17 +152,20 @@ static void run_grid(App *app, KeyHold *leaving)
     bool has_company = shown->view->kind == KIND_EVENT;
     if (has_company)
         chat_panel_take_keys(&shown->chat, ui, shown->ride, true);
-    hud_draw_power(ui, HUD_CORNER, &shown->readout.numbers, &shown->view->body);
-    hud_draw_trainer(ui, HUD_CORNER, shown);
-    hud_draw_banners(ui, shown, draw_countdown(ui, shown->view) + 10);
-    draw_riders(ui, shown->view);
-    hud_draw_profile(ui, shown, hud_begin_keys(ui));
-    chat_draw_lines(ui, shown->view->chat);
+    HudLayout layout = hud_layout(ui, 226, hud_begin_keys(ui));
+    hud_draw_power(ui, layout.power, &shown->readout.numbers, &shown->view->body);
+    hud_draw_trainer(ui, layout.power, shown);
+    draw_countdown(ui, layout.head, shown->view);
+    hud_draw_banners(ui, shown, hud_news_top(ui, shown, &layout) + 2);
+    draw_riders(ui, layout.side, shown->view);
+    hud_draw_profile(ui, shown, layout.profile);
+    chat_draw_lines(ui, shown->view->chat, layout.profile.y);
     pairing_offer_choice(app, ROLES_ALL);
     ride_keys_effort(ui, shown);
     ride_keys_camera(ui, shown);
     if (has_company)
         ui_hint(ui, KEY_ENTER, 0, "Chat");
+    ui_offer(ui, (BarButton){KEY_ESCAPE, BUTTON_KEPT, .is_held = true}, "Hold to leave");
     ui_hint(ui, KEY_ESCAPE, 0, "Hold to leave");
     if (ui_hold(ui, leaving, KEY_ESCAPE, "Hold to give up your place"))
         shown_ride_leave(shown);

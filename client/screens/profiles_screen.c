@@ -8,7 +8,7 @@
 
 typedef struct {
     char names[PROFILES_MAX][NAME_SIZE], details[PROFILES_MAX][NAME_SIZE];
-    int count, first_row;
+    int count;
 } Profiles;
 
 static void run(App *app, void *state)
@@ -18,14 +18,14 @@ static void run(App *app, void *state)
     bool has_room = profiles->count < PROFILES_MAX;
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Who is riding?", NULL);
-    page_scroll(ui, body, profiles->count + has_room, &profiles->first_row);
+    page_scroll(ui, body, profiles->count + has_room);
     for (int i = 0; i < profiles->count + has_room; i++)
-        if (ui_button(ui, page_list_row(body, i, profiles->first_row),
+        if (ui_button(ui, page_row(ui, body, i),
                       i < profiles->count ? profiles->names[i] : "Add a rider",
                       i < profiles->count ? profiles->details[i] : NULL))
             app->next_profile = i + 1;
     ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
-    ui_hint(ui, KEY_ENTER, 0, "Choose");
+    ui_key_hint(ui, KEY_ENTER, "Choose");
     ui_hint(ui, KEY_ESCAPE, 0, "Back");
     if (app->next_profile == app->profile.number)
         app->next_profile = 0;

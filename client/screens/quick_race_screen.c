@@ -22,24 +22,26 @@ static void choose(App *app, QuickRace *quick, Box body, const LinkAnswer *answe
     Ui *ui = &app->ui;
     Setup *setup = &quick->setup;
     char text[WORDS_SIZE];
-    int step = ui_stepper(ui, page_row(body, 0), "Course",
+    page_rows(ui, body, 6);
+    int step = ui_stepper(ui, page_row(ui, body, 0), "Course",
                           words_title(text, answer->courses[quick->course].name));
     quick->course = (quick->course + step + answer->course_count) % answer->course_count;
     const ListedCourse *course = &answer->courses[quick->course];
     ui_caption(ui, text);
     if (step || !setup->laps)
         setup->laps = course->usual_laps;
-    step = ui_stepper(ui, page_row(body, 1), "Length", words_count(text, setup->laps, "lap"));
+    step = ui_stepper(ui, page_row(ui, body, 1), "Length", words_count(text, setup->laps, "lap"));
     setup->laps = course->loop ? clamp_int(setup->laps + step, 1, LAPS_MAX) : 1;
-    ui_choice(ui, page_row(body, 2), "Format", formats, &setup->format);
-    step = ui_stepper(ui, page_row(body, 3), "Bots",
+    ui_choice(ui, page_row(ui, body, 2), "Format", formats, &setup->format);
+    step = ui_stepper(ui, page_row(ui, body, 3), "Bots",
                       text_format(text, sizeof text, "%d", setup->bots));
     setup->bots = clamp_int(setup->bots + 5 * step, 0, QUICK_BOTS_MAX);
-    step =
-        ui_stepper(ui, page_row(body, 4), "Starts in", words_count(text, quick->minutes, "minute"));
+    step = ui_stepper(ui, page_row(ui, body, 4), "Starts in",
+                      words_count(text, quick->minutes, "minute"));
     quick->minutes = clamp_int(quick->minutes + step, 1, MINUTES_MOST);
     course_card_draw(ui, page_card(ui, body), course, setup->laps);
-    if ((ui_button(ui, page_row(body, 5), "Open the race", NULL) || ui_key(ui, KEY_ENTER)) &&
+    if ((ui_main_button(ui, page_row(ui, body, 5), "Open the race", NULL) ||
+         ui_key(ui, KEY_ENTER)) &&
         !quick->opening) {
         quick->error = (Error){0};
         quick->opening =

@@ -8,16 +8,21 @@
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
+#include <math.h>
 #include <time.h>
 
-enum { ROWS_SHOWN = 5, REFRESH_MS = 3000 };
+#define ROW_GAP 9.0F
+#define UPRIGHT_NAME_HEIGHT 66.0F /* the name has lines of its own, above the times */
+
+enum { REFRESH_MS = 3000 };
 
 typedef struct {
     LinkRequest *list;    /* the answer on display */
     LinkRequest *refresh; /* the next one */
     LinkRequest *withdrawal;
     int64_t refresh_due_ms;
-    int selected, first;
+    int selected, sighted; /* the second as it was last brought into sight */
+    float first;
     int pens_up; /* from the rider's own category */
     Error list_error, error;
 } RacesPage;
@@ -83,9 +88,10 @@ static void draw_start(Ui *ui, Box row, const ListedEvent *event)
 static void draw_event(Ui *ui, Box row, const ListedEvent *event)
 {
     char text[WORDS_SIZE], course[WORDS_SIZE], distance[WORDS_SIZE], count[WORDS_SIZE];
-    const float name_x = row.x + 170, room = 690, right = row.x + row.width - 24;
+    bool is_upright = ui_is_upright(ui);
+    float name_x = row.x + (is_upright ? 24 : 170), room = row.width - (is_upright ? 48 : 462);
+    float right = row.x + row.width - 24;
     bool past = event->state >= EVENT_FINISHED;
-    draw_start(ui, row, event);
     float width = overlay_text(ui->overlay, (Point){name_x, row.y + 37},
                                TEXT_BOLD(28, past ? INK_LABEL : INK_TEXT, .max_width = room - 110),
                                event->name);
@@ -99,6 +105,8 @@ static void draw_event(Ui *ui, Box row, const ListedEvent *event)
     overlay_text(ui->overlay, (Point){name_x, row.y + 64},
                  TEXT_PLAIN(19, INK_LABEL, .max_width = room), text);
 
+    row.y += is_upright ? UPRIGHT_NAME_HEIGHT : 0;
+    draw_start(ui, row, event);
     static const char *const states[] = {[EVENT_RACING] = "Under way",
                                          [EVENT_FINISHED] = "Results",
                                          [EVENT_ABANDONED] = "Abandoned"};
@@ -131,23 +139,36 @@ static void choose(App *app, RacesPage *races, const ListedEvent *event)
         screen_open_with(app, SCREEN_PAST_RESULTS, &(ScreenArgs){.event = event});
 }
 
-static void run_list(App *app, RacesPage *races, Box body, const LinkAnswer *answer)
+/* A first tap only selects, since the buttons below are about the race that is selected. */
+static void run_rows(App *app, RacesPage *races, Box body, const LinkAnswer *answer)
 {
     Ui *ui = &app->ui;
     int count = answer->event_count;
-    races->selected = clamp_int(races->selected + ui_scroll(ui, ROWS_SHOWN), 0, count - 1);
-    races->first = clamp_int(races->first, races->selected - ROWS_SHOWN + 1, races->selected);
-    races->first = clamp_int(races->first, 0, (int)greater(count - ROWS_SHOWN, 0));
-    for (int i = races->first; i < count && i < races->first + ROWS_SHOWN; i++) {
-        Box row = {body.x, body.y + (i - races->first) * 89, body.width, 80};
+    float height = fmaxf(80 + (ui_is_upright(ui) ? UPRIGHT_NAME_HEIGHT : 0), ui_least_target(ui));
+    float pitch = height + ROW_GAP, shown = (body.height + ROW_GAP) / pitch;
+    races->selected = clamp_int(races->selected + ui_scroll(ui, (int)shown), 0, count - 1);
+    if (!ui->is_touched || races->selected != races->sighted)
+        races->first = clamp(races->first, races->selected + 1 - shown, races->selected);
+    races->sighted = races->selected;
+    ui_drag_list(ui, body, pitch, count - shown, &races->first);
+    size_t first_vertex = ui->overlay->vertex_count;
+    for (int i = (int)races->first; i < count && i < races->first + shown; i++) {
+        Box row = {body.x, body.y + (i - races->first) * pitch, body.width, height};
         if (ui_row(ui, row, i == races->selected)) {
+            if (i == races->selected || !ui->is_touched)
+                choose(app, races, &answer->events[i]);
             races->selected = i;
-            choose(app, races, &answer->events[i]);
         }
         draw_event(ui, row, &answer->events[i]);
     }
-    ui_scrollbar(ui, body, races->first, ROWS_SHOWN, count);
+    overlay_trim(ui->overlay, first_vertex, body);
+    ui_scrollbar(ui, body, races->first, shown, count);
+}
 
+static void run_list(App *app, RacesPage *races, Box body, const LinkAnswer *answer)
+{
+    Ui *ui = &app->ui;
+    run_rows(app, races, body, answer);
     const ListedEvent *event = &answer->events[races->selected];
     ui_caption(ui, event->name);
     ui_hint(ui, KEY_UP, KEY_DOWN, "Move");

@@ -42,6 +42,7 @@ static void run(App *app, void *state)
     page_problem(ui, &recovery->error, "make room, and try again");
     ui_hint(ui, KEY_ENTER, 0, "Save it");
     ui_hint(ui, KEY_ESCAPE, 0, "Later");
+    ui_offer(ui, (BarButton){KEY_DELETE, BUTTON_KEPT, .is_held = true}, "Hold to discard");
     ui_hint(ui, KEY_DELETE, 0, "Hold to discard");
     if (ui_key(ui, KEY_ENTER)) {
         recovery->error = (Error){0};

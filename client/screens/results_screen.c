@@ -115,20 +115,21 @@ static void run_cool_down(App *app, ResultsPage *results, const char *verdict)
     Ui *ui = &app->ui;
     ShownRide *shown = &app->shown_ride;
     bool may_chat = shown->view->kind == KIND_EVENT && !shown_ride_has_ended(shown);
-    Box panel = {ui->overlay->width / 2 - 200, HUD_MARGIN, 400, 100};
+    HudLayout layout = hud_layout(ui, 100, hud_begin_keys(ui));
+    Box panel = layout.head;
+    TextStyle type = TEXT_BOLD(46, INK_TEXT, .align = ALIGN_CENTRE, .max_width = panel.width - 24);
     if (may_chat)
         chat_panel_take_keys(&shown->chat, ui, shown->ride, true);
     shown->chat.is_open &= may_chat;
     ui_caption(ui, "Cooling down");
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
-    overlay_text(ui->overlay, (Point){panel.x + 200, panel.y + 54},
-                 TEXT_BOLD(46, INK_TEXT, .align = ALIGN_CENTRE), verdict);
-    overlay_text(ui->overlay, (Point){panel.x + 200, panel.y + 84},
+    overlay_text(ui->overlay, (Point){panel.x + panel.width / 2, panel.y + 54},
+                 ui_fitted(ui, type, verdict), verdict);
+    overlay_text(ui->overlay, (Point){panel.x + panel.width / 2, panel.y + 84},
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE), "Cooling down");
-    hud_draw_power(ui, HUD_CORNER, &shown->readout.numbers, &shown->view->body);
-    hud_draw_trainer(ui, HUD_CORNER, shown);
-    chat_draw_lines(ui, shown->view->chat);
-    hud_begin_keys(ui);
+    hud_draw_power(ui, layout.power, &shown->readout.numbers, &shown->view->body);
+    hud_draw_trainer(ui, layout.power, shown);
+    chat_draw_lines(ui, shown->view->chat, layout.profile.y);
     ride_keys_effort(ui, shown);
     ride_keys_camera(ui, shown);
     if (may_chat)
@@ -173,7 +174,9 @@ static void run(App *app, void *state)
         results_table_run(ui, body, &results->table, view->results, view->result_count,
                           view->your_result);
     if (!shown_ride_has_ended(shown)) {
-        Point corner = {body.x + body.width, body.y - 70};
+        Point corner = {body.x + body.width, body.y - (ui_is_upright(ui) ? 12
+                                                       : ui->has_buttons ? 56
+                                                                         : 70)};
         text_format(title, sizeof title, "%d still riding", riding);
         ui_spinner(ui, (Point){corner.x - 12, corner.y - 8}, 12);
         overlay_text(ui->overlay, (Point){corner.x - 40, corner.y},

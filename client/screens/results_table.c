@@ -1,4 +1,5 @@
-/* Columns are placed from the right edge, and the name has whatever is left. */
+/* Columns are placed from the right edge, and the name has whatever is left. Upright, only the
+ * time is a column, and the rest goes on a second line. */
 #include "client/screens/results_table.h"
 
 #include "client/toolkit/words.h"
@@ -7,9 +8,12 @@
 #include "common/event/result_words.h"
 
 #include <ctype.h>
+#include <math.h>
+#include <string.h>
 
 #define HEAD_HEIGHT 40.0F
 #define ROW_HEIGHT 43.0F
+#define UPRIGHT_ROW_HEIGHT 74.0F
 #define NAME_X 96.0F
 #define NAME_WIDTH 440.0F
 
@@ -46,18 +50,45 @@ static void draw_name(Ui *ui, Box row, const Result *result, const ResultWords *
         result_words_join_notes(notes, words);
     for (char *letter = notes; *letter; letter++)
         *letter = (char)toupper((unsigned char)*letter);
-    TextStyle type = TEXT_BOLD(24, ink, .max_width = NAME_WIDTH);
+    float room = fminf(NAME_WIDTH, row.width - NAME_X - 170);
+    TextStyle type = TEXT_BOLD(24, ink, .max_width = room);
     Point at = {row.x + NAME_X, baseline_in(row, 24)};
     float notes_x = overlay_text_width(ui->overlay, type, result->name) + 10;
-    if (*notes && notes_x + ui_chip_width(ui, notes) > NAME_WIDTH) {
+    if (*notes && notes_x + ui_chip_width(ui, notes) > room) {
         overlay_text(ui->overlay, (Point){at.x, row.y + row.height - 5},
-                     TEXT_BOLD(14, notes_ink, .max_width = NAME_WIDTH), notes);
+                     TEXT_BOLD(14, notes_ink, .max_width = room), notes);
         type.size = 21;
         at.y = row.y + 20;
     } else if (*notes) {
         ui_chip(ui, (Point){at.x + notes_x, row.y + row.height / 2}, notes, notes_ink);
     }
     ui_rider_name(ui, at, type, result->name, result->bot);
+}
+
+static void draw_second_line(Ui *ui, Box row, char cells[COLUMN_COUNT][WORDS_SIZE], Ink ink)
+{
+    char text[WORDS_SIZE] = "";
+    const char *const units[COLUMN_COUNT] = {[COLUMN_PLACE] = "among people",
+                                             [COLUMN_SPEED] = ui->units->speed.name,
+                                             [COLUMN_POWER] = "W"};
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        if (units[column] && cells[column][0])
+            text_format(text + strlen(text), sizeof text - strlen(text), "%s%s %s",
+                        text[0] ? " · " : "", cells[column], units[column]);
+    Point at = {row.x + row.width - 24, row.y + UPRIGHT_ROW_HEIGHT - 10};
+    float margin =
+        overlay_text(ui->overlay, at, TEXT_PLAIN(20, ink, .align = ALIGN_RIGHT, .tabular = true),
+                     cells[COLUMN_MARGIN]);
+    overlay_text(ui->overlay, (Point){row.x + NAME_X, at.y},
+                 TEXT_PLAIN(20, ink, .max_width = row.width - NAME_X - 32 - margin), text);
+}
+
+/* From the row's right edge, or 0 if it is not a column here. */
+static float column_place(const Ui *ui, int column)
+{
+    if (ui_is_upright(ui))
+        return column == COLUMN_TIME ? 24 : 0;
+    return columns[column].from_right;
 }
 
 static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner, bool yours,
@@ -91,19 +122,28 @@ static void draw_row(Ui *ui, Box row, const Result *result, const Result *winner
                  TEXT_DIGITS(finished ? 24 : 21, yours ? ink : INK_TEXT, .align = ALIGN_RIGHT),
                  words.position);
     draw_name(ui, row, result, &words, ink, yours ? ink : INK_CAUTION);
+    if (ui_is_upright(ui))
+        draw_second_line(ui, row, cells, yours ? ink : INK_LABEL);
     for (int column = 0; column < COLUMN_COUNT; column++)
-        overlay_text(ui->overlay, (Point){row.x + row.width - columns[column].from_right, baseline},
-                     TEXT_PLAIN(24, ink, .align = ALIGN_RIGHT, .tabular = true), cells[column]);
+        if (column_place(ui, column) > 0)
+            overlay_text(ui->overlay,
+                         (Point){row.x + row.width - column_place(ui, column), baseline},
+                         TEXT_PLAIN(24, ink, .align = ALIGN_RIGHT, .tabular = true), cells[column]);
 }
 
 void results_table_run(Ui *ui, Box box, ResultsTable *table, const Result *results, int count,
                        const Result *yours)
 {
-    int shown = (box.height - HEAD_HEIGHT) / ROW_HEIGHT, rows = ui_scroll(ui, shown);
+    float pitch = ui_is_upright(ui) ? UPRIGHT_ROW_HEIGHT : ROW_HEIGHT;
+    int shown = (box.height - HEAD_HEIGHT) / pitch, rows = ui_scroll(ui, shown);
+    Box list = {box.x, box.y + HEAD_HEIGHT, box.width, shown * pitch};
     table->scrolled |= rows != 0;
-    if (yours && !table->scrolled)
-        table->first = yours - results < shown ? 0 : yours - results - shown / 2;
-    table->first = clamp_int(table->first + rows, 0, count > shown ? count - shown : 0);
+    if (yours && !table->scrolled) {
+        int own = yours - results, centred = own - shown / 2;
+        table->first = own < shown ? 0 : centred;
+    }
+    table->first += rows;
+    table->scrolled |= ui_drag_list(ui, list, pitch, count - shown, &table->first);
 
     overlay_box(ui->overlay, box, CORNER, INK_PANEL);
     overlay_text(ui->overlay, (Point){box.x + NAME_X - 20, box.y + 28},
@@ -111,20 +151,24 @@ void results_table_run(Ui *ui, Box box, ResultsTable *table, const Result *resul
     overlay_text(ui->overlay, (Point){box.x + NAME_X, box.y + 28}, TEXT_PLAIN(18, INK_FAINT),
                  "Rider");
     for (int column = 0; column < COLUMN_COUNT; column++)
-        overlay_text(ui->overlay,
-                     (Point){box.x + box.width - columns[column].from_right, box.y + 28},
-                     TEXT_PLAIN(18, INK_FAINT, .align = ALIGN_RIGHT),
-                     column == COLUMN_TIME && table->timed ? "Distance"
-                     : column == COLUMN_SPEED              ? ui->units->speed.name
-                                                           : columns[column].heading);
-    for (int i = 0; i < shown && table->first + i < count; i++) {
-        const Result *result = &results[table->first + i];
-        Box row = {box.x, box.y + HEAD_HEIGHT + i * ROW_HEIGHT, box.width, ROW_HEIGHT};
+        if (column_place(ui, column) > 0)
+            overlay_text(ui->overlay,
+                         (Point){box.x + box.width - column_place(ui, column), box.y + 28},
+                         TEXT_PLAIN(18, INK_FAINT, .align = ALIGN_RIGHT),
+                         column == COLUMN_TIME && table->timed ? "Distance"
+                         : column == COLUMN_SPEED              ? ui->units->speed.name
+                                                               : columns[column].heading);
+    size_t first_vertex = ui->overlay->vertex_count;
+    for (int i = (int)table->first; i < count && i < table->first + shown; i++) {
+        const Result *result = &results[i];
+        Box row = {box.x, list.y + (i - table->first) * pitch, box.width, pitch};
         if (result == yours || i % 2 == 0)
             overlay_box(ui->overlay, row, 0,
                         result == yours ? INK_YOU : ink_faded(INK_TEXT, 0.05F));
+        row.height = ROW_HEIGHT;
         draw_row(ui, row, result, result_winner(result, results), result == yours, table->timed);
     }
+    overlay_trim(ui->overlay, first_vertex, list);
     ui_scrollbar(ui, box, table->first, shown, count);
     if (count > shown)
         ui_hint(ui, KEY_UP, KEY_DOWN, "Scroll");

@@ -6,7 +6,7 @@
 
 /* All zero keeps the rider's own row in view, until they scroll. */
 typedef struct {
-    int first;
+    float first;
     bool scrolled;
     bool timed; /* the race was over a time */
 } ResultsTable;

@@ -13,12 +13,35 @@ typedef struct {
     double started_s; /* the race time of the rider's own start */
 } RidePage;
 
+/* Those that differ from their keys' hints. */
+static void offer_buttons(App *app)
+{
+    Ui *ui = &app->ui;
+    const ShownRide *shown = &app->shown_ride;
+    const RideView *view = shown->view;
+    if (view->player) {
+        ui_offer(ui, (BarButton){KEY_LEFT, BUTTON_MORE}, "Move left");
+        ui_offer(ui, (BarButton){KEY_RIGHT, BUTTON_MORE}, "Move right");
+    }
+    ui_offer(ui, (BarButton){KEY_LEFT, BUTTON_LEFT, .sign = "←"}, "Line");
+    ui_offer(ui, (BarButton){KEY_RIGHT, BUTTON_RIGHT, .sign = "→"}, "Line");
+    if (view->can_pause)
+        ui_offer(ui, (BarButton){'p', BUTTON_KEPT},
+                 view->phase == RIDE_PAUSED ? "Ride on" : "Pause");
+    ui_offer(ui, (BarButton){KEY_ESCAPE, BUTTON_KEPT, .is_held = true},
+             view->event.company ? "Hold to end" : "Hold to leave");
+    ui_offer(ui, (BarButton){'l', BUTTON_MORE},
+             app->settings.large_numbers ? "Usual numbers" : "Large numbers");
+    ui_offer(ui, (BarButton){'h', BUTTON_MORE}, "Hide the buttons");
+}
+
 static void run_keys(App *app, RidePage *riding)
 {
     Ui *ui = &app->ui;
     ShownRide *shown = &app->shown_ride;
     const RideView *view = shown->view;
     ride_keys_effort(ui, shown);
+    offer_buttons(app);
     ui_hidden_hint(ui, KEY_LEFT, KEY_RIGHT, "Ask for the next line");
     ride_keys_camera(ui, shown);
     if (view->can_pause)

@@ -30,7 +30,7 @@ enum { ROW_SOURCE = BODY_ROW_COUNT, ROW_DETAIL, ROWS_MAX = ROW_DETAIL + 2 };
 
 typedef struct {
     BodyForm body;
-    int kind, first_row;
+    int kind;
     TextField details[POWER_KIND_COUNT];
     char devices[SETTINGS_TEXT_SIZE]; /* the SOURCE that POWER_TRAINER stands for */
     bool is_on_trial;
@@ -103,9 +103,12 @@ static void draw_card(App *app, Box card, const RiderForm *form)
         reading = sensors_read(app->sensors, (ui->now_ms - form->trial_began_ms) / 1000.0);
         sensor_card_draw_state(ui, card, status.state);
     }
+    const char *help = form->kind == POWER_KEYBOARD && ui->is_touched
+                           ? "While you ride, buttons set your watts and sprint. Results are "
+                             "marked as not from a trainer."
+                           : choices[form->kind].help;
     sensor_card_draw(ui, card, &reading,
-                     status.needs_attention ? words_problem(text, status.sentence, NULL)
-                                            : choices[form->kind].help,
+                     status.needs_attention ? words_problem(text, status.sentence, NULL) : help,
                      status.needs_attention);
 }
 
@@ -118,11 +121,11 @@ static void run(App *app, void *state)
                           "Weight and height set your speed. FTP, the power you can hold for an "
                           "hour, sets your zones.");
     Box rows[ROWS_MAX];
-    page_scroll(ui, body, ROWS_MAX - !choices[form->kind].field.label, &form->first_row);
+    page_scroll(ui, body, ROWS_MAX - !choices[form->kind].field.label);
     for (int row = 0; row < ROWS_MAX; row++)
-        rows[row] = page_list_row(body, row, form->first_row);
+        rows[row] = page_row(ui, body, row);
     body_form_run(&form->body, ui, rows);
-    int step = ui_stepper(ui, rows[ROW_SOURCE], "Power from", POWER_KINDS[form->kind].name);
+    int step = ui_stepper(ui, rows[ROW_SOURCE], "Power from", screen_power_name(app, form->kind));
     if (step != 0) {
         form->kind = (form->kind + step + POWER_KIND_COUNT) % POWER_KIND_COUNT;
         try_source(app, form, NULL);
@@ -130,14 +133,17 @@ static void run(App *app, void *state)
     FieldStyle detail = choices[form->kind].field;
     bool in_detail =
         detail.label && ui_field(ui, rows[ROW_DETAIL], detail, &form->details[form->kind]);
-    bool saves = ui_button(ui, rows[ui->focus_count], "Save", NULL);
+    bool saves = ui_main_button(ui, rows[ui->focus_count], "Save", NULL);
     draw_card(app, page_card(ui, body), form);
-    page_problem(ui, &form->error, "correct it and press Enter");
+    page_problem(ui, &form->error, page_form_advice(ui));
     ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
     ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
     ui_hint(ui, KEY_ENTER, 0, in_detail ? "Try it" : "Save");
     ui_hint(ui, KEY_ESCAPE, 0, "Cancel");
 
+    /* Done on the system's keyboard ends one field, and not the form. */
+    if (ui->is_touched && !ui->input.from_panel && !in_detail)
+        ui_key(ui, KEY_ENTER);
     if (in_detail && ui_key(ui, KEY_ENTER))
         ui->focus += try_source(app, form, &form->error);
     else if (saves || ui_key(ui, KEY_ENTER))

@@ -71,13 +71,13 @@ static void draw_changes(Ui *ui, Box box, const RoadPreview *road)
 {
     char text[WORDS_SIZE];
     TextStyle type = TEXT_PLAIN(19, INK_CAUTION, .max_width = box.width);
-    int lines_left = 7;
+    int lines = (int)lesser(box.height / 27, 7), lines_left = lines;
     if (road->file[0] && road->warnings.count == 0)
         overlay_text(ui->overlay, (Point){box.x, box.y + 26}, TEXT_PLAIN(20, INK_LABEL),
                      "Cleaning had only to smooth this road.");
     for (int i = 0; i < road->warnings.count && lines_left > 0; i++)
         lines_left -= overlay_paragraph(
-            ui->overlay, (Point){box.x, box.y + 26 + 27.0F * (float)(7 - lines_left)}, type,
+            ui->overlay, (Point){box.x, box.y + 26 + 27.0F * (float)(lines - lines_left)}, type,
             lines_left, words_problem(text, road->warnings.messages[i], NULL));
 }
 
@@ -108,16 +108,21 @@ static void run_choices(App *app, RoadPreview *road)
                 road->ascent_m * ui->units->rise.per_metric, ui->units->rise.name);
     Box body = page_begin(ui, words_title(name, road->whole->name), text);
     ui_caption(ui, length);
-    int turns = ui_stepper(ui, page_row(body, 0), "Direction",
+    page_rows(ui, body, 3);
+    int turns = ui_stepper(ui, page_row(ui, body, 0), "Direction",
                            variation->reversed ? "Reversed" : "As drawn");
     int steps =
-        ui_stepper(ui, page_row(body, 1), "Start at",
+        ui_stepper(ui, page_row(ui, body, 1), "Start at",
                    variation->from_m > 0 ? words_distance(text, variation->from_m, ui->units)
                                          : "The beginning");
     bool is_chosen =
-        ui_button(ui, page_row(body, 2), "Use this road", NULL) || ui_key(ui, KEY_ENTER);
-    draw_changes(ui, page_row(body, 3), road);
-    draw_card(ui, page_card(ui, body), road);
+        ui_main_button(ui, page_row(ui, body, 2), "Use this road", NULL) || ui_key(ui, KEY_ENTER);
+    Box card = page_card(ui, body), changes = page_row(ui, body, 3);
+    if (ui_is_upright(ui))
+        changes.y = card.y + card.height + 36;
+    changes.height = body.y + body.height + 12 - changes.y;
+    draw_changes(ui, changes, road);
+    draw_card(ui, card, road);
     double step_m = pow(10, floor(log10(greater(road->whole->length_m / START_STEPS, 10)) + 0.5));
     variation->reversed ^= turns != 0;
     variation->from_m = step_m * (round(variation->from_m / step_m) + steps);

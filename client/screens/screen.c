@@ -58,17 +58,27 @@ bool screen_run(App *app, UiInput input)
     Screen *screen = &app->screens[count - 1];
     DisplaySize size = display_size(app->display);
     app->ui.focus = screen->focus;
+    app->ui.scroll = screen->scroll;
+    app->ui.density = display_density(app->display);
+    /* A tap or a click is aimed at the layout that is on show. */
+    if (!input.click && !app->ui.finger.is_down)
+        app->ui.is_touched = display_is_touched(app->display);
     app->ui.units = units_of(app->settings.imperial);
     ui_begin(&app->ui, size.width, size.height,
              app->key_panels.open && !input.from_panel ? (UiInput){0} : input);
     screen->kind->run(app, screen->state);
     ui_end(&app->ui);
+    ui_offer(&app->ui, (BarButton){KEY_F11, BUTTON_ICON}, "");
     ui_hidden_hint(&app->ui, KEY_F11, 0, "Full screen");
-    key_panels_run(&app->key_panels, &app->ui, input.from_panel ? (UiInput){0} : input);
+    key_panels_run(&app->key_panels, &app->ui, app->display,
+                   input.from_panel ? (UiInput){0} : input);
     screen->focus = app->ui.focus;
+    screen->scroll = app->ui.scroll;
     bool changed = screen->closed || app->screen_count != count;
-    if (changed)
-        app->key_panels.open = PANEL_NONE;
+    if (changed) {
+        key_panels_close(&app->key_panels, app->display);
+        app->ui.finger = (Finger){0}; /* it was aimed at the screen that has gone */
+    }
     release_closed(app);
     return changed;
 }
@@ -158,6 +168,11 @@ int screen_power_kind(const App *app)
         if (text_starts_with(settings->sources[0], POWER_KINDS[kind].prefix))
             return kind;
     return POWER_TRAINER; /* a device that is named in the settings themselves */
+}
+
+const char *screen_power_name(const App *app, int kind)
+{
+    return kind == POWER_KEYBOARD && app->ui.is_touched ? "Buttons" : POWER_KINDS[kind].name;
 }
 
 bool screen_use_sources(App *app, const char *trial, Error *err)

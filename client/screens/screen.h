@@ -78,6 +78,7 @@ typedef struct {
     const ScreenKind *kind;
     void *state;
     int focus;
+    ScrollPlace scroll;
     bool closed;
 } Screen;
 
@@ -143,6 +144,8 @@ extern const PowerKind POWER_KINDS[POWER_KIND_COUNT];
 
 /* Where the settings take the watts from: one of POWER_*. */
 int screen_power_kind(const App *app);
+/* The keyboard's watts are set with buttons by a rider who has only fingers. */
+const char *screen_power_name(const App *app, int kind);
 /* Turns app->sensors to the sources in the settings, or to `trial` unless that is NULL. */
 bool screen_use_sources(App *app, const char *trial, Error *err);
 /* Stores `setup`, copies it to app->equipment and puts it to use. False, with nothing changed, if

@@ -21,7 +21,6 @@ enum {
 enum { VOLUME_STEP_PCT = 10 };
 
 typedef struct {
-    int first_row;
     Error error;
 } SettingsPage;
 
@@ -52,11 +51,17 @@ static void draw_help(App *app, Box card, int row)
                            "is drawn with. Lower it if the picture stutters.",
         [ROW_FULL_SCREEN] = "F11 switches at any time.",
     };
+    static const char *const touch_help[ROW_COUNT] = {
+        [ROW_NUMBERS] = "Large shows only four numbers, for a screen that is far away. During a "
+                        "ride, it is under More.",
+        [ROW_FULL_SCREEN] = "The button with four corners switches at any time.",
+    };
     overlay_paragraph(app->ui.overlay, (Point){card.x, card.y + 22},
                       TEXT_PLAIN(24, INK_LABEL, .max_width = card.width), 10,
                       row == ROW_VOLUME && !app->synth
                           ? "No sound device was found, so Paceline is silent."
-                          : help[row]);
+                      : app->ui.is_touched && touch_help[row] ? touch_help[row]
+                                                              : help[row]);
 }
 
 static bool run_values(App *app, const Box rows[ROW_COUNT])
@@ -90,10 +95,11 @@ static void run(App *app, void *state)
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Settings", app->settings.name);
     int count = 0, focused = 0;
-    page_scroll(ui, body, ROW_COUNT - (app->visit != NULL), &page->first_row);
+    page_shrink_card(ui, 190);
+    page_scroll(ui, body, ROW_COUNT - (app->visit != NULL));
     for (int row = 0; row < ROW_COUNT; row++) {
         focused = count == ui->focus ? row : focused;
-        rows[row] = page_list_row(body, count, page->first_row);
+        rows[row] = page_row(ui, body, count);
         count += row != ROW_PROFILES || !app->visit;
     }
     draw_help(app, page_card(ui, body), focused);
@@ -112,7 +118,7 @@ static void run(App *app, void *state)
     page_problem(ui, &page->error, "until that is mended, changes are not remembered");
     ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
     ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
-    ui_hint(ui, KEY_ENTER, 0, "Choose");
+    ui_key_hint(ui, KEY_ENTER, "Choose");
     ui_hint(ui, KEY_ESCAPE, 0, "Done");
     if (ui_key(ui, KEY_ESCAPE))
         screen_close(app);

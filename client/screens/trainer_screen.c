@@ -27,7 +27,7 @@ static void run(App *app, void *state)
         [ROW_WHEEL] = "The circumference of the wheel that carries the speed sensor. 700×25 is "
                       "2105 mm, and 700×28 is 2135 mm.",
         [ROW_KEY] = "ANT+ needs Garmin's network key, which may not be handed on. Get it at "
-                    "thisisant.com, paste it here and press Enter.",
+                    "thisisant.com, and paste it here.",
     };
     TrainerForm *form = state;
     Ui *ui = &app->ui;
@@ -36,17 +36,19 @@ static void run(App *app, void *state)
     SensorReading reading = sensors_read(app->sensors, 0);
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Trainer settings", NULL);
+    page_rows(ui, body, ROW_COUNT);
     sensor_card_draw(ui, page_card(ui, body), &reading, help[clamp_int(ui->focus, 0, ROW_KEY)],
                      false);
 
-    int feel = ui_stepper(ui, page_row(body, ROW_FEEL), "Feel",
+    int feel = ui_stepper(ui, page_row(ui, body, ROW_FEEL), "Feel",
                           text_format(text, sizeof text, "%d%%", setup.feel_pct));
-    int curve = ui_stepper(ui, page_row(body, ROW_CURVE), "Power curve", curve_title(setup.curve));
-    int wheel = ui_stepper(ui, page_row(body, ROW_WHEEL), "Wheel",
+    int curve =
+        ui_stepper(ui, page_row(ui, body, ROW_CURVE), "Power curve", curve_title(setup.curve));
+    int wheel = ui_stepper(ui, page_row(ui, body, ROW_WHEEL), "Wheel",
                            text_format(text, sizeof text, "%d mm", setup.wheel_mm));
-    bool in_key = ui_field(ui, page_row(body, ROW_KEY),
+    bool in_key = ui_field(ui, page_row(ui, body, ROW_KEY),
                            (FieldStyle){"ANT+ key", "16 hexadecimal digits"}, &form->key);
-    page_problem(ui, &form->error, "correct it and press Enter");
+    page_problem(ui, &form->error, page_form_advice(ui));
     ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
     ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
     ui_hint(ui, KEY_ESCAPE, 0, "Done");

@@ -78,10 +78,12 @@ static int step_count(int count, int direction, int least, int most)
     return clamp_int(below < 0 ? 0 : count, least, most);
 }
 
-/* This screen has more rows than the others, so they are lower. */
-static Box row_at(Box body, int index)
+/* This screen has more rows than the others, so they are lower, unless they can be dragged. */
+static Box row_at(const Ui *ui, Box body, int index)
 {
-    Box row = page_row(body, 0);
+    if (ui->has_buttons)
+        return page_row(ui, body, index);
+    Box row = page_row(ui, body, 0);
     return (Box){row.x, row.y + index * 49, row.width, 45};
 }
 
@@ -111,12 +113,12 @@ static void choose_course(Ui *ui, Box body, TrainingSetup *setup, const LinkAnsw
 {
     char text[WORDS_SIZE];
     if (!setup->listed) {
-        ui_stepper(ui, row_at(body, 0), "Course", "…");
-        ui_stepper(ui, row_at(body, 1), "Length", "…");
+        ui_stepper(ui, row_at(ui, body, 0), "Course", "…");
+        ui_stepper(ui, row_at(ui, body, 1), "Length", "…");
         return;
     }
-    int step =
-        ui_stepper(ui, row_at(body, 0), "Course", words_title(text, chosen_course(setup)->name));
+    int step = ui_stepper(ui, row_at(ui, body, 0), "Course",
+                          words_title(text, chosen_course(setup)->name));
     ui_caption(ui, text);
     int count = answer->course_count + (setup->file.length_m > 0);
     setup->course = (setup->course + step + count) % count;
@@ -126,7 +128,7 @@ static void choose_course(Ui *ui, Box body, TrainingSetup *setup, const LinkAnsw
         settings->reversed = false;
         settings->from_km = 0;
     }
-    choose_length(ui, row_at(body, 1), setup, course, settings);
+    choose_length(ui, row_at(ui, body, 1), setup, course, settings);
 }
 
 static void choose_bots(Ui *ui, Box body, Settings *settings)
@@ -142,21 +144,21 @@ static void choose_bots(Ui *ui, Box body, Settings *settings)
     bool has_pace = settings->company == COMPANY_PACE_GROUP;
     if (has_pace)
         text_format(text, sizeof text, "%.1f W/kg", chosen.wkg);
-    int step = ui_stepper(ui, row_at(body, 2), has_pace ? "Pace" : "Difficulty", text);
+    int step = ui_stepper(ui, row_at(ui, body, 2), has_pace ? "Pace" : "Difficulty", text);
     if (has_pace && step != 0)
         settings->pace_wkg = clamp(chosen.wkg + step / 10.0, WKG_MIN, WKG_MAX);
     settings->level = clamp_int(settings->level + (has_pace ? 0 : step), 0, LEVEL_MAX);
     text_format(text, sizeof text, "%d", settings->bots);
-    step = ui_stepper(ui, row_at(body, 3), "Bots", settings->bots > 0 ? text : "Ride alone");
+    step = ui_stepper(ui, row_at(ui, body, 3), "Bots", settings->bots > 0 ? text : "Ride alone");
     settings->bots = step_count(settings->bots, step, 0, HOSTED_BOTS_MAX);
-    if (ui_stepper(ui, row_at(body, 4), "Riders",
+    if (ui_stepper(ui, row_at(ui, body, 4), "Riders",
                    settings->model == MODEL_PAPER ? "Paper (Ding et al.)" : "Racers"))
         settings->model = settings->model == MODEL_PAPER ? MODEL_RACE : MODEL_PAPER;
     int company = settings->company ? settings->company + 1 : settings->bots_wait;
-    ui_choice(ui, row_at(body, 5), "Company", companies, &company);
+    ui_choice(ui, row_at(ui, body, 5), "Company", companies, &company);
     settings->company = company > 1 ? company - 1 : COMPANY_RACE;
     settings->bots_wait = company == 1;
-    ui_choice(ui, row_at(body, 6), "Weather", WEATHER_NAMES, &settings->weather);
+    ui_choice(ui, row_at(ui, body, 6), "Weather", WEATHER_NAMES, &settings->weather);
 }
 
 static void draw_card(Ui *ui, Box card, const ListedCourse *course, int laps,
@@ -209,12 +211,17 @@ static void run(App *app, void *state)
 
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Training", "A ride with bots, which you can pause");
+    bool has_choice = !app->visit && (setup->at_club || club_link_is_logged_in(&app->club));
+    if (ui->has_buttons)
+        page_rows(ui, body, 7 + has_choice);
+    else
+        ui->scroll.first = 0;
     choose_course(ui, body, setup, answer, &app->settings);
     choose_bots(ui, body, &app->settings);
-    bool has_choice = !app->visit && (setup->at_club || club_link_is_logged_in(&app->club));
-    bool moves = has_choice && ui_stepper(ui, row_at(body, 7), "Server",
+    bool moves = has_choice && ui_stepper(ui, row_at(ui, body, 7), "Server",
                                           setup->at_club ? "Your club's" : "This computer") != 0;
-    bool starts = ui_button(ui, row_at(body, has_choice ? 8 : 7), "Start the ride", NULL) ||
+    bool starts = (!ui->has_buttons &&
+                   ui_button(ui, row_at(ui, body, has_choice ? 8 : 7), "Start the ride", NULL)) ||
                   ui_key(ui, KEY_ENTER);
     Box card = page_card(ui, body);
     if (setup->listed)
@@ -222,7 +229,9 @@ static void run(App *app, void *state)
     if (listing == REQUEST_PENDING)
         page_progress(ui, "Fetching the courses…");
     page_problem(ui, &setup->error,
-                 setup->listed ? "check Rider and power" : "press Enter to try again");
+                 setup->listed    ? "check Rider and power"
+                 : ui->is_touched ? "tap Start to try again"
+                                  : "press Enter to try again");
     ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
     ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Change");
     ui_hint(ui, 't', 0, app->settings.minutes ? "By distance" : "By time");

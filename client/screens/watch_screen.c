@@ -14,14 +14,14 @@
 
 typedef struct {
     bool came_from_results;
+    float slid_x;
 } WatchPage;
 
-static void draw_rider(Ui *ui, const ShownRide *shown)
+static void draw_rider(Ui *ui, Point corner, const ShownRide *shown)
 {
     const RideView *view = shown->view;
     char text[WORDS_SIZE];
-    Box panel = {HUD_MARGIN, HUD_MARGIN, HUD_SIDE_WIDTH, 168},
-        inside = box_inset(panel, HUD_PADDING);
+    Box panel = {corner.x, corner.y, HUD_SIDE_WIDTH, 168}, inside = box_inset(panel, HUD_PADDING);
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
     ui_chip(ui, (Point){inside.x, inside.y + 10},
             view->event.state >= EVENT_FINISHED ? "REPLAY" : "LIVE",
@@ -36,15 +36,39 @@ static void draw_rider(Ui *ui, const ShownRide *shown)
     ui_caption(ui, view->you->name);
 }
 
-static void run_timeline(Ui *ui, ShownRide *shown, float footer)
+static void offer_playback(Ui *ui, Playback playback)
+{
+    char text[WORDS_SIZE];
+    text_format(text, sizeof text, "%.0f s", SEEK_S * fmax(playback.speed, 1));
+    ui_offer(ui, (BarButton){KEY_LEFT, BUTTON_LEFT, .sign = "←"}, text);
+    ui_offer(ui, (BarButton){KEY_RIGHT, BUTTON_RIGHT, .sign = "→"}, text);
+    ui_offer(ui, (BarButton){'p', BUTTON_KEPT}, playback.is_paused ? "Play" : "Pause");
+    ui_offer(ui, (BarButton){KEY_PAGE_DOWN, BUTTON_BAR}, "Slower");
+    ui_offer(ui, (BarButton){KEY_PAGE_UP, BUTTON_BAR}, "Faster");
+}
+
+/* A click or a tap goes to that moment, and a finger that slides along takes the race with it. */
+static void scrub(Ui *ui, WatchPage *page, Watching *watching, Box panel, Box bar)
+{
+    const Finger *finger = &ui->finger;
+    bool slides = finger->is_down && finger->is_dragging && box_contains(panel, finger->start);
+    float x = slides ? finger->at.x : ui->pointer.x;
+    if ((slides && x != page->slid_x) || (ui->input.click && box_contains(panel, ui->pointer)))
+        watching_seek(watching, watching_playback(watching).length_s * (x - bar.x) / bar.width);
+    page->slid_x = x;
+}
+
+static void run_timeline(Ui *ui, WatchPage *page, ShownRide *shown, Box corner)
 {
     Watching *watching = shown->watching;
     Playback playback = watching_playback(watching);
     double time_s = shown->view->race_time_s;
     char text[WORDS_SIZE], length[CLOCK_TEXT_SIZE];
-    Box panel = {ui->overlay->width - HUD_MARGIN - 460,
-                 ui->overlay->height - footer - HUD_MARGIN - 96, 460, 96};
-    Box bar = {panel.x + HUD_PADDING, panel.y + 62, panel.width - 2 * HUD_PADDING, 14};
+    Box panel = ui_is_upright(ui)
+                    ? corner
+                    : (Box){corner.x + corner.width - 460, corner.y + corner.height - 96, 460, 96};
+    Box bar = {panel.x + HUD_PADDING, panel.y + panel.height - 34, panel.width - 2 * HUD_PADDING,
+               14};
     bool has_ended = time_s >= playback.length_s && !playback.is_loading;
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
     text_format(text, sizeof text, "%s at %g×", playback.is_paused ? "Paused" : "Playing",
@@ -55,9 +79,10 @@ static void run_timeline(Ui *ui, ShownRide *shown, float footer)
         ui_caption(ui, has_ended ? "The end" : "Paused");
     text_format(text, sizeof text, "%s%s", playback.is_loading ? "loading " : "",
                 clock_format_duration(length, playback.length_s, 0));
-    overlay_text(ui->overlay, (Point){bar.x + bar.width, panel.y + 42},
+    overlay_text(ui->overlay, (Point){bar.x + bar.width, bar.y - 20},
                  TEXT_DIGITS(28, INK_LABEL, .align = ALIGN_RIGHT), text);
     ui_gauge(ui, bar, time_s / playback.length_s, INK_YOU);
+    offer_playback(ui, playback);
     ui_hint(ui, 'p', 0, playback.is_paused ? "Play" : "Pause");
     ui_hint(ui, KEY_LEFT, KEY_RIGHT, "Seek");
     ui_hint(ui, KEY_PAGE_DOWN, KEY_PAGE_UP, "Speed");
@@ -70,8 +95,7 @@ static void run_timeline(Ui *ui, ShownRide *shown, float footer)
         watching_pause(watching, !playback.is_paused);
     if (seek)
         watching_seek(watching, time_s + seek * SEEK_S * fmax(playback.speed, 1));
-    if (ui->input.click && box_contains(panel, ui->pointer))
-        watching_seek(watching, playback.length_s * (ui->pointer.x - bar.x) / bar.width);
+    scrub(ui, page, watching, panel, bar);
     if (ui_key(ui, KEY_HOME))
         watching_seek(watching, 0);
     if (ui_key(ui, KEY_END) && view->result_count > 0) {
@@ -93,14 +117,15 @@ static void run_waiting(Ui *ui, const RideView *view)
 
 static void run(App *app, void *state)
 {
-    const WatchPage *spectating = state;
+    WatchPage *spectating = state;
     Ui *ui = &app->ui;
     ShownRide *shown = &app->shown_ride;
     const RideView *view = shown->view;
     if (view->course && view->phase != RIDE_FAILED) {
-        float footer = hud_begin_keys(ui);
-        hud_draw_race(ui, shown, footer);
-        draw_rider(ui, shown);
+        HudLayout layout = hud_draw_race(ui, shown, hud_begin_keys(ui));
+        draw_rider(ui, layout.power, shown);
+        ui_offer(ui, (BarButton){KEY_DOWN, BUTTON_LEFT, .sign = "↓"}, "Behind");
+        ui_offer(ui, (BarButton){KEY_UP, BUTTON_RIGHT, .sign = "↑"}, "Ahead");
         ui_hint(ui, KEY_UP, KEY_DOWN, "Rider");
         ride_keys_camera(ui, shown);
         int step = ui_key(ui, KEY_UP) - ui_key(ui, KEY_DOWN);
@@ -108,7 +133,7 @@ static void run(App *app, void *state)
         if (next)
             watching_follow(shown->watching, next->number);
         if (watching_playback(shown->watching).is_replay)
-            run_timeline(ui, shown, footer);
+            run_timeline(ui, spectating, shown, layout.effort);
         else if (view->phase == RIDE_PEN || view->phase == RIDE_PAUSED)
             hud_draw_countdown(ui, view);
     } else {

@@ -17,6 +17,7 @@ static void run(App *app, void *state)
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Welcome to Paceline",
                           "A few things about you, so that you race at your own speed");
+    page_rows(ui, body, BODY_ROW_COUNT + 1);
     Box card = page_card(ui, body);
     overlay_paragraph(
         ui->overlay, (Point){card.x, card.y + 22},
@@ -25,10 +26,10 @@ static void run(App *app, void *state)
         "zones and how strong the bots are. You can change all of them later, under Rider and "
         "power.");
     for (int i = 0; i < BODY_ROW_COUNT; i++)
-        rows[i] = page_row(body, i);
+        rows[i] = page_row(ui, body, i);
     body_form_run(&welcome->form, ui, rows);
-    bool is_done = ui_button(ui, page_row(body, BODY_ROW_COUNT), "Continue", NULL);
-    page_problem(ui, &welcome->error, "correct it and press Enter");
+    bool is_done = ui_button(ui, page_row(ui, body, BODY_ROW_COUNT), "Continue", NULL);
+    page_problem(ui, &welcome->error, page_form_advice(ui));
     ui_hint(ui, KEY_UP, KEY_DOWN, "Move");
     ui_hint(ui, KEY_ENTER, 0, "Next");
     ui_hint(ui, KEY_ESCAPE, 0, "Later");

@@ -199,7 +199,7 @@ static int run_frame(void *context, int64_t now_ms)
     if (screen_run(app, (UiInput){0}))
         return 0;
     loop_meanwhile(show_overlay, window);
-    if (!window->is_on_road)
+    if (!window->is_on_road && app->ui.finger.speed == 0)
         return display_is_hidden(app->display) ? HIDDEN_FRAME_MS : MENU_FRAME_MS;
     return display_is_software(app->display) ? SOFTWARE_FRAME_MS : 0;
 }

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     Offer *offers;
-    int count, first_row;
+    int count;
     bool has_file; /* and then it is the first */
     Warnings warnings;
     Error error;
@@ -87,11 +87,11 @@ static void run(App *app, void *state)
                                       settings->workout_alone
                                           ? "alone"
                                           : "behind bots who attack when your interval starts"));
-    page_scroll(ui, body, list->count, &list->first_row);
+    page_scroll(ui, body, list->count);
     int shown = clamp_int(ui->focus, 0, list->count - 1);
     for (int i = 0; i < list->count; i++)
-        if (ui_button(ui, page_list_row(body, i, list->first_row), list->offers[i].workout.name,
-                      describe(text, &list->offers[i], list->has_file && i == 0)))
+        if (ui_preview_button(ui, page_row(ui, body, i), list->offers[i].workout.name,
+                              describe(text, &list->offers[i], list->has_file && i == 0)))
             start(app, &list->offers[i].workout, &list->error);
     draw_card(app, page_card(ui, body), &list->offers[shown],
               list->has_file && shown == 0 ? &list->warnings : NULL);

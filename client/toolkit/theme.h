@@ -20,7 +20,6 @@
 
 #define CORNER 12.0F
 #define HUD_MARGIN 24.0F
-#define HUD_CORNER ((Point){HUD_MARGIN, HUD_MARGIN})
 #define HUD_PADDING 18.0F
 #define HUD_SIDE_WIDTH 316.0F
 

@@ -14,6 +14,10 @@
 #define PADDING 24.0F
 #define LABEL_WIDTH 190.0F
 #define CHIP_TEXT_SIZE 15.0F
+#define FINGERTIP 44.0F /* this and the next are in the desktop's units */
+#define LEGIBLE_SIZE 12.0F
+#define TARGET_MOST 100.0F /* beyond these two, the layouts have no room */
+#define LEGIBLE_SIZE_MOST 22.0F
 
 enum { CARET_BLINK_MS = 600, SPINNER_DOTS = 8, SPINNER_STEP_MS = 125 };
 enum { HOLD_MS = 1200, HOLD_SHOWN_MS = 2500 };
@@ -21,13 +25,40 @@ enum { HOLD_MS = 1200, HOLD_SHOWN_MS = 2500 };
 void ui_begin(Ui *ui, int width_px, int height_px, UiInput input)
 {
     overlay_begin(ui->overlay, width_px, height_px);
+    float desktop_unit = ui->density / ui->overlay->scale;
+    if (ui->is_touched)
+        ui->overlay->least_text_size = fminf(LEGIBLE_SIZE * desktop_unit, LEGIBLE_SIZE_MOST);
+    ui->fingertip = FINGERTIP * desktop_unit;
+    ui->has_buttons = ui->is_touched || ui_is_upright(ui);
+    ui->drag = finger_take_travel(&ui->finger, ui->now_ms);
+    ui->list = (Box){0};
+    ui->button_count = 0;
     ui->input = input;
     ui->focus_count = 0;
     ui->next = (UiInput){0};
     ui->hint_pen = (Point){0};
     ui->hint_count = 0;
-    ui->has_field = ui->wants_keyboard = false;
+    ui->field = NULL;
+    ui->wants_keyboard = false;
     ui->caption[0] = '\0';
+}
+
+bool ui_is_upright(const Ui *ui)
+{
+    return ui->overlay->height_px > ui->overlay->width_px;
+}
+
+float ui_least_target(const Ui *ui)
+{
+    return ui->is_touched ? fminf(ceilf(ui->fingertip), TARGET_MOST) : 0;
+}
+
+TextStyle ui_fitted(Ui *ui, TextStyle type, const char *text)
+{
+    float width = overlay_text_width(ui->overlay, type, text);
+    if (width > type.max_width)
+        type.size *= fmaxf(0.95F * type.max_width / width, 0.66F);
+    return type;
 }
 
 void ui_caption(Ui *ui, const char *text)
@@ -37,6 +68,8 @@ void ui_caption(Ui *ui, const char *text)
 
 void ui_end(Ui *ui)
 {
+    if (ui->drag != 0) /* no list has taken it */
+        ui->finger.speed = 0;
     int step = ui_key(ui, KEY_DOWN) - ui_key(ui, KEY_UP);
     if (ui->input.key == KEY_TAB)
         step = ui->input.shift ? -1 : 1;
@@ -60,9 +93,21 @@ bool ui_is_held(const Ui *ui, Key key)
     return ui->held_key == key || display_key_is_down(key);
 }
 
+static bool is_under_pointer(const Ui *ui, Box box)
+{
+    return box_contains(box, ui->pointer) &&
+           (!box_overlaps(box, ui->list) || box_contains(ui->list, ui->pointer));
+}
+
+static void trim_to_list(Ui *ui, Box box, size_t first_vertex)
+{
+    if (box_overlaps(box, ui->list))
+        overlay_trim(ui->overlay, first_vertex, ui->list);
+}
+
 static bool take_click(Ui *ui, Box box)
 {
-    if (!ui->input.click || !box_contains(box, ui->pointer))
+    if (!ui->input.click || !is_under_pointer(ui, box))
         return false;
     ui->input = (UiInput){0};
     return true;
@@ -77,17 +122,28 @@ int ui_scroll(Ui *ui, int page_rows)
     return rows + all_rows * (ui_key(ui, KEY_END) - ui_key(ui, KEY_HOME));
 }
 
+bool ui_drag_list(Ui *ui, Box list, float pitch, float last, float *first)
+{
+    bool is_dragged = ui->drag != 0 && box_contains(list, ui->finger.start);
+    float wanted = *first - (is_dragged ? ui->drag / pitch : 0);
+    *first = clamp(ui->has_buttons ? wanted : roundf(wanted), 0, fmaxf(last, 0));
+    if (is_dragged && *first == wanted)
+        ui->drag = 0;
+    ui->list = list;
+    return is_dragged;
+}
+
 static bool claim_focus(Ui *ui, Box box)
 {
     int index = ui->focus_count++;
-    if (ui->input.click && box_contains(box, ui->pointer))
+    if (ui->input.click && is_under_pointer(ui, box))
         ui->focus = index;
     return ui->focus == index;
 }
 
 static void draw_row(Ui *ui, Box box, bool focused)
 {
-    bool lit = focused || box_contains(box, ui->pointer);
+    bool lit = focused || is_under_pointer(ui, box);
     overlay_box(ui->overlay, box, CORNER, lit ? INK_ROW_LIT : INK_ROW);
     if (focused)
         overlay_outline(ui->overlay, box, CORNER, 4, INK_YOU);
@@ -108,55 +164,94 @@ static void draw_label(Ui *ui, Box box, const char *label)
 
 bool ui_row(Ui *ui, Box box, bool focused)
 {
+    size_t first_vertex = ui->overlay->vertex_count;
     draw_row(ui, box, focused);
+    trim_to_list(ui, box, first_vertex);
     return take_click(ui, box) || (focused && ui_key(ui, KEY_ENTER));
 }
 
 static void draw_caption(Ui *ui, Box box, const char *label, const char *detail, bool on_orange)
 {
-    float x = box.x + PADDING, room = box.width - (box.width < NARROW_WIDTH ? 3 : 5) * PADDING,
+    float x = box.x + PADDING,
+          room = box.width - (box.width < NARROW_WIDTH || ui->is_touched ? 3 : 5) * PADDING,
           baseline = baseline_in(box, 28);
-    overlay_text(ui->overlay, (Point){x, detail ? baseline - 12 : baseline},
-                 TEXT_BOLD(28, on_orange ? INK_NIGHT : INK_TEXT, .max_width = room), label);
+    float spread = ui->is_touched && box.height > 72 ? 15 : 12;
+    TextStyle type = TEXT_BOLD(28, on_orange ? INK_NIGHT : INK_TEXT, .max_width = room);
+    overlay_text(ui->overlay, (Point){x, detail ? baseline - spread : baseline},
+                 ui->is_touched ? ui_fitted(ui, type, label) : type, label);
     if (detail)
-        overlay_text(
-            ui->overlay, (Point){x, baseline + 12},
-            TEXT_PLAIN(19, on_orange ? INK_NIGHT : INK_LABEL, .max_width = room + 2 * PADDING),
-            detail);
+        overlay_text(ui->overlay, (Point){x, baseline + spread},
+                     TEXT_PLAIN(19, on_orange ? INK_NIGHT : INK_LABEL,
+                                .max_width = room + (ui->is_touched ? 0 : 2 * PADDING)),
+                     detail);
+}
+
+static bool run_button(Ui *ui, Box box, const char *label, const char *detail, bool stands_out)
+{
+    size_t first_vertex = ui->overlay->vertex_count;
+    bool focused = claim_focus(ui, box), is_orange = ui->is_touched ? stands_out : focused;
+    draw_row(ui, box, is_orange);
+    if (is_orange)
+        overlay_box(ui->overlay, box, CORNER, INK_YOU);
+    draw_caption(ui, box, label, detail, is_orange);
+    draw_chevron(ui, (Point){box.x + box.width - 30, box.y + box.height / 2}, 1,
+                 is_orange ? INK_NIGHT : INK_FAINT);
+    trim_to_list(ui, box, first_vertex);
+    return take_click(ui, box) || (focused && ui_key(ui, KEY_ENTER));
 }
 
 bool ui_button(Ui *ui, Box box, const char *label, const char *detail)
 {
-    bool focused = claim_focus(ui, box);
-    bool chosen = ui_row(ui, box, focused);
-    if (focused)
-        overlay_box(ui->overlay, box, CORNER, INK_YOU);
-    draw_caption(ui, box, label, detail, focused);
-    draw_chevron(ui, (Point){box.x + box.width - 30, box.y + box.height / 2}, 1,
-                 focused ? INK_NIGHT : INK_FAINT);
-    return chosen;
+    return run_button(ui, box, label, detail, false);
+}
+
+bool ui_main_button(Ui *ui, Box box, const char *label, const char *detail)
+{
+    return run_button(ui, box, label, detail, true);
+}
+
+bool ui_preview_button(Ui *ui, Box box, const char *label, const char *detail)
+{
+    bool had_focus = ui->focus == ui->focus_count;
+    return run_button(ui, box, label, detail, had_focus) && (had_focus || !ui->is_touched);
 }
 
 void ui_waiting_row(Ui *ui, Box box, const char *label, const char *detail)
 {
+    size_t first_vertex = ui->overlay->vertex_count;
     draw_row(ui, box, claim_focus(ui, box));
     draw_caption(ui, box, label, detail, false);
     ui_spinner(ui, (Point){box.x + box.width - 36, box.y + box.height / 2}, 12);
+    trim_to_list(ui, box, first_vertex);
+}
+
+static void draw_arrow(Ui *ui, Box box, float direction, bool focused)
+{
+    if (ui->is_touched)
+        overlay_box(ui->overlay, box_inset(box, 7), 8,
+                    is_under_pointer(ui, box) ? INK_YOU : INK_TRACK);
+    draw_chevron(ui, (Point){box.x + box.width / 2, box.y + box.height / 2}, direction,
+                 ui->is_touched ? INK_TEXT
+                 : focused      ? INK_YOU
+                                : INK_FAINT);
 }
 
 int ui_stepper(Ui *ui, Box box, const char *label, const char *value)
 {
-    const float arrow_width = 56;
+    size_t first_vertex = ui->overlay->vertex_count;
+    float arrow_width = ui->is_touched ? fmaxf(88, ui_least_target(ui)) : 56;
     bool focused = claim_focus(ui, box);
-    Box less = {box.x + LABEL_WIDTH - 20, box.y, arrow_width, box.height};
+    Box less = {box.x + LABEL_WIDTH - (ui->is_touched ? 12 : 20), box.y, arrow_width, box.height};
     Box more = {box.x + box.width - arrow_width, box.y, arrow_width, box.height};
-    float middle = box.y + box.height / 2, room = more.x - less.x - arrow_width;
+    float room = more.x - less.x - arrow_width;
+    TextStyle type = TEXT_BOLD(28, INK_TEXT, .align = ALIGN_CENTRE, .max_width = room);
     draw_row(ui, box, focused);
     draw_label(ui, box, label);
-    draw_chevron(ui, (Point){less.x + arrow_width / 2, middle}, -1, focused ? INK_YOU : INK_FAINT);
-    draw_chevron(ui, (Point){more.x + arrow_width / 2, middle}, 1, focused ? INK_YOU : INK_FAINT);
+    draw_arrow(ui, less, -1, focused);
+    draw_arrow(ui, more, 1, focused);
     overlay_text(ui->overlay, (Point){more.x - room / 2, baseline_in(box, 28)},
-                 TEXT_BOLD(28, INK_TEXT, .align = ALIGN_CENTRE, .max_width = room), value);
+                 ui->is_touched ? ui_fitted(ui, type, value) : type, value);
+    trim_to_list(ui, box, first_vertex);
     if (!focused)
         return 0;
     if (take_click(ui, less) || ui_key(ui, KEY_LEFT))
@@ -194,7 +289,7 @@ bool ui_hold(Ui *ui, KeyHold *hold, Key key, const char *words)
     return hold->is_down && held_ms >= HOLD_MS;
 }
 
-static void edit_field(Ui *ui, TextField *field, bool right_to_left)
+static void edit_field(Ui *ui, Box box, TextField *field, bool right_to_left)
 {
     const Key keys[] = {
         [EDIT_BACK] = right_to_left ? KEY_RIGHT : KEY_LEFT,
@@ -204,12 +299,17 @@ static void edit_field(Ui *ui, TextField *field, bool right_to_left)
         [EDIT_BACKSPACE] = KEY_BACKSPACE,
         [EDIT_DELETE] = KEY_DELETE,
     };
-    if (ui->focus_is_new || ui->input.click || (ui->input.control && ui_key(ui, 'a')))
+    bool is_tapped = ui->is_touched && take_click(ui, box);
+    if (ui->focus_is_new || is_tapped || ui->input.click || (ui->input.control && ui_key(ui, 'a')))
         text_field_edit(field, EDIT_SELECT_ALL);
-    ui->has_field = true;
-    ui->wants_keyboard = ui_key(ui, KEY_F2) || (ui->input.from_pad && ui_key(ui, KEY_ENTER));
+    ui->field = field;
+    ui->wants_keyboard =
+        is_tapped || ui_key(ui, KEY_F2) || (ui->input.from_pad && ui_key(ui, KEY_ENTER));
+    ui_offer(ui, (BarButton){KEY_F2, BUTTON_NONE}, "");
     ui_hidden_hint(ui, KEY_F2, 0, "A keyboard on the screen");
-    if (ui->input.text)
+    if (ui->input.replaces)
+        text_field_set(field, ui->input.text);
+    else if (ui->input.text)
         text_field_insert(field, ui->input.text);
     for (size_t edit = 0; edit < COUNT_OF(keys); edit++)
         if (ui_key(ui, keys[edit]))
@@ -267,8 +367,11 @@ bool ui_field(Ui *ui, Box box, FieldStyle style, TextField *field)
     FieldText shown;
     find_field_text(&shown, field, style.secret);
     bool focused = claim_focus(ui, box);
+    size_t first_vertex = ui->overlay->vertex_count;
     if (focused) {
-        edit_field(ui, field, overlay_text_caret(ui->overlay, type, shown.text, 0).right_to_left);
+        ui->field_style = style;
+        edit_field(ui, box, field,
+                   overlay_text_caret(ui->overlay, type, shown.text, 0).right_to_left);
         find_field_text(&shown, field, style.secret);
         echo_field(ui, style.label, &shown);
     }
@@ -290,6 +393,7 @@ bool ui_field(Ui *ui, Box box, FieldStyle style, TextField *field)
     if (!field->text[0] && style.example)
         overlay_text(ui->overlay, (Point){at.x + 6, at.y - 1},
                      TEXT_PLAIN(22, INK_FAINT, .max_width = room), style.example);
+    trim_to_list(ui, box, first_vertex);
     return focused;
 }
 
@@ -325,8 +429,20 @@ static Box draw_key(Ui *ui, Key key)
     return cap;
 }
 
+void ui_offer(Ui *ui, BarButton button, const char *label)
+{
+    for (int i = 0; i < ui->button_count; i++)
+        if (ui->buttons[i].key == button.key)
+            return;
+    text_copy(button.label, sizeof button.label, label);
+    if (ui->button_count < UI_BUTTONS_MAX)
+        ui->buttons[ui->button_count++] = button;
+}
+
 void ui_hidden_hint(Ui *ui, Key key, Key second, const char *action)
 {
+    if (!second)
+        ui_offer(ui, (BarButton){key, BUTTON_MORE}, action);
     if (ui->hint_count == UI_HINTS_MAX)
         return;
     Hint *hint = &ui->hints[ui->hint_count++];
@@ -336,9 +452,23 @@ void ui_hidden_hint(Ui *ui, Key key, Key second, const char *action)
 
 void ui_hint(Ui *ui, Key key, Key second, const char *action)
 {
+    if (!second)
+        ui_offer(ui,
+                 (BarButton){key, key == KEY_ESCAPE || key == KEY_ENTER ? BUTTON_KEPT : BUTTON_BAR},
+                 action);
     ui_hidden_hint(ui, key, second, action);
-    if (ui->hint_pen.y <= 0)
-        return;
+    if (ui->hint_pen.y > 0 && !ui->has_buttons)
+        ui_draw_hint(ui, key, second, action);
+}
+
+void ui_key_hint(Ui *ui, Key key, const char *action)
+{
+    ui_offer(ui, (BarButton){key, BUTTON_NONE}, "");
+    ui_hint(ui, key, 0, action);
+}
+
+void ui_draw_hint(Ui *ui, Key key, Key second, const char *action)
+{
     Box words = draw_key(ui, key);
     if (second)
         draw_key(ui, second);
@@ -402,9 +532,9 @@ void ui_gauge(Ui *ui, Box box, double share, Ink ink)
     overlay_box(ui->overlay, box, box.height / 2, ink);
 }
 
-void ui_scrollbar(Ui *ui, Box list, int first, int shown, int count)
+void ui_scrollbar(Ui *ui, Box list, float first, float shown, int count)
 {
-    if (count <= shown)
+    if ((float)count <= shown)
         return;
     Box track = {list.x + list.width + 12, list.y, 6, list.height}, thumb = track;
     thumb.height = fmaxf(24, track.height * shown / count);

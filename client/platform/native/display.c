@@ -301,12 +301,11 @@ static void take_event(void *context)
                                                           : NULL;
 }
 
-static DisplayInput pointer_input(const Display *display, int x, int y, bool clicks)
+static DisplayInput pointer_input(const Display *display, int x, int y, int kind)
 {
     int width, height;
     SDL_GetWindowSize(display->window, &width, &height);
-    return (DisplayInput){clicks ? INPUT_CLICK : INPUT_POINTER, .x = (float)x / (float)width,
-                          .y = (float)y / (float)height};
+    return (DisplayInput){kind, .x = (float)x / (float)width, .y = (float)y / (float)height};
 }
 
 /* False for an event that is none of ours. */
@@ -325,14 +324,16 @@ static bool translate(const Display *display, const SDL_Event *event, DisplayInp
     else if (event->type == SDL_TEXTINPUT)
         *out = (DisplayInput){INPUT_TYPED, .text = event->text.text};
     else if (event->type == SDL_MOUSEMOTION)
-        *out = pointer_input(display, event->motion.x, event->motion.y, false);
+        *out = pointer_input(display, event->motion.x, event->motion.y, INPUT_POINTER);
     else if (event->type == SDL_MOUSEBUTTONDOWN)
         *out = pointer_input(display, event->button.x, event->button.y,
-                             event->button.button == SDL_BUTTON_LEFT);
+                             event->button.button == SDL_BUTTON_LEFT ? INPUT_CLICK : INPUT_POINTER);
+    else if (event->type == SDL_MOUSEBUTTONUP)
+        *out = pointer_input(display, event->button.x, event->button.y, INPUT_RELEASE);
     else if (event->type == SDL_MOUSEWHEEL)
         *out = (DisplayInput){INPUT_WHEEL, .rows = -event->wheel.y};
-    else if (event->type == SDL_KEYUP || event->type == SDL_MOUSEBUTTONUP ||
-             event->type == SDL_CONTROLLERBUTTONUP || event->type == SDL_CONTROLLERDEVICEREMOVED)
+    else if (event->type == SDL_KEYUP || event->type == SDL_CONTROLLERBUTTONUP ||
+             event->type == SDL_CONTROLLERDEVICEREMOVED)
         *out = (DisplayInput){INPUT_RELEASE};
     else if (event->type == SDL_WINDOWEVENT || event->type == SDL_QUIT)
         *out = (DisplayInput){event->type == SDL_QUIT ? INPUT_QUIT : INPUT_DAMAGED};

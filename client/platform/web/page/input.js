@@ -11,7 +11,7 @@ export const {F11} = KEYS;
 /** By the buttons of the standard gamepad. */
 const PAD_KEYS = ['Enter', 'Escape', 'e', 'c', 'PageDown', 'PageUp', '', '', 'F1', 'p', ' ', ' ', 'ArrowUp',
   'ArrowDown', 'ArrowLeft', 'ArrowRight'];
-const WHEEL_ROW_PX = 50;
+const WHEEL_ROW_PX = 50, CUT_SHORT = {kind: RELEASE, x: -1, y: -1};
 
 /**
  * @typedef {{kind: number, key?: number, shift?: boolean, control?: boolean, isRepeat?: boolean,
@@ -24,6 +24,8 @@ const field = editor.getElementsByTagName('input')[0];
 const waiting = [];
 /** By their codes, since Shift may change between the press and the release. @type {Map<string, number>} */
 const keysDown = new Map();
+/** @type {number | undefined} */
+let pressedId;
 let padsDown = new Set(), lastText = '', wheelPx = 0, isTouched = matchMedia('(pointer: coarse)').matches;
 
 /** @param {Input} input */
@@ -62,15 +64,31 @@ function pressKey(event) {
   if (types && !control) push({kind: TYPED, text: event.key});
 }
 
+function closeEditor() {
+  field.blur();
+  editor.hidden = true;
+}
+
+/**
+ * The newest finger counts, so that a palm or a drop of sweat on the glass blocks nothing.
+ * @param {PointerEvent} event
+ */
+function press(event) {
+  if (event.button > 0) return;
+  if (pressedId !== undefined) push(CUT_SHORT);
+  pressedId = event.pointerId;
+  isTouched = event.pointerType !== 'mouse';
+  canvas.setPointerCapture(event.pointerId);
+  closeEditor();
+  point(CLICK, event);
+}
+
 /** @param {number} kind @param {PointerEvent} event */
 function point(kind, event) {
-  if (!event.isPrimary || event.button > 0) return;
-  if (kind === CLICK) {
-    isTouched = event.pointerType !== 'mouse';
-    canvas.setPointerCapture(event.pointerId);
-    editor.hidden = true;
-  }
-  push({kind, x: event.clientX / canvas.clientWidth, y: event.clientY / canvas.clientHeight});
+  if (pressedId === undefined ? event.pointerType !== 'mouse' : event.pointerId !== pressedId) return;
+  if (kind === RELEASE) pressedId = undefined;
+  push(event.type === 'pointercancel' ? CUT_SHORT
+    : {kind, x: event.clientX / canvas.clientWidth, y: event.clientY / canvas.clientHeight});
 }
 
 /** @param {File | undefined} file */
@@ -89,7 +107,7 @@ export function listen(runFrame) {
     keysDown.clear();
     push({kind: RELEASE});
   });
-  canvas.addEventListener('pointerdown', event => point(CLICK, event));
+  canvas.addEventListener('pointerdown', press);
   canvas.addEventListener('pointermove', event => point(POINTER, event));
   canvas.addEventListener('pointercancel', event => point(RELEASE, event));
   canvas.addEventListener('pointerup', event => {
@@ -113,11 +131,11 @@ export function listen(runFrame) {
   });
   field.addEventListener('input', () => push({kind: EDITED, text: field.value}));
   field.addEventListener('keydown', event => {
-    editor.hidden = event.key === 'Escape';
+    if (event.key === 'Escape') closeEditor();
   });
   editor.addEventListener('submit', event => {
     event.preventDefault();
-    editor.hidden = true;
+    closeEditor();
     push({kind: KEY, key: KEYS.Enter});
     runFrame();
   });
@@ -147,8 +165,8 @@ export const host = {
   },
   /** @param {number} label @param {number} text @param {number} isSecret */
   edit_text(label, text, isSecret) {
-    editor.hidden = !label;
-    if (!label) return;
+    if (!label) return closeEditor();
+    editor.hidden = false;
     editor.getElementsByTagName('span')[0].textContent = textAt(label);
     Object.assign(field, {type: isSecret ? 'password' : 'text', value: textAt(text)});
     field.focus();
