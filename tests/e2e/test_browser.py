@@ -243,7 +243,7 @@ def test_files_are_dropped_or_picked_and_a_crashed_ride_is_offered_back(programs
         "DOM.setFileInputFiles", files=[str(route)], backendNodeId=event["backendNodeId"]))
     tab.send("Page.setInterceptFileChooserDialog", enabled=True)
     tab.press("o")
-    tab.wait_for("Road: One hill")
+    tab.wait_for("Road: 1.2 km")
     tab.press("Enter")
     tab.wait_for("Ride")
     time.sleep(3)
@@ -293,7 +293,7 @@ def test_a_broken_link_gets_a_sentence(club, chromium, query, words):
     tab = Tab(chromium, club.serve())
     tab.log_in("Ada")
     tab.open(f"ride/?{query}")
-    tab.wait_until(f"document.body.innerText.includes({json.dumps(words)})")
+    tab.wait_until(f"document.body?.innerText.includes({json.dumps(words)})")
 
 
 def get(club, path):
@@ -341,7 +341,7 @@ def test_an_open_tab_takes_an_upgraded_servers_client(programs, club, chromium):
 
 
 def test_firefox_watches_a_race_without_logging_in(programs, club):
-    club.serve("--public-pages")
+    club.serve()
     event = club.create_event("--bots", 5, "--minutes", 20, course="lake", start="+1")
     profile = programs.folder / "firefox"
     profile.mkdir()

@@ -82,7 +82,8 @@ class FakeWebBluetooth(FakeEdge):
 
     def _pick(self, prompt: dict) -> None:
         for device in prompt["devices"]:
-            if device["name"] == self.wanted and prompt["id"] not in self._answered:
+            is_wanted = self._devices[device["id"]].name == self.wanted
+            if is_wanted and prompt["id"] not in self._answered:
                 self._answered.add(prompt["id"])
                 self.tab.taps += 2
                 self.tab.send("DeviceAccess.selectPrompt", id=prompt["id"], deviceId=device["id"])
