@@ -121,10 +121,12 @@ bench-bots:
 
 # ROUTE adds a route file to the built-in courses.
 bench-client:
-	@deploy/install-packages build test
-	@$(MAKE) -s -j$(JOBS) programs $(BUILD)/tests/bench/client
+	@deploy/install-packages build test web browsers
+	@$(MAKE) -s -j$(JOBS) programs $(BUILD)/tests/bench/client $(BUILD)/tests/bench/frame_work \
+		$(BUILD)/ride/version $(WEB)/bench/paceline.js
 	@$(BUILD)/tests/bench/client velodrome criterium lake island mountain $(ROUTE)
-	@$(PYTHON) -B tests/bench/watts_delay.py
+	@missed=0; for part in watts_delay browser; do \
+		$(PYTHON) -B tests/bench/$$part.py || missed=1; done; exit $$missed
 
 clean:
 	rm -rf build

@@ -4,7 +4,7 @@ WEB := $(BUILD)/web
 PAGE := client/platform/web/page
 PORTABLE := $(patsubst %.c,$(WEB)/%.o,$(filter-out common/base/thread.c, \
 	$(wildcard client/*/*.c common/*/*.c proto/*.c)))
-WEB_OBJECTS := $(filter-out $(WEB)/client/cli/%,$(PORTABLE)) \
+WEB_OBJECTS := $(filter-out $(WEB)/client/cli/% $(WEB)/client/browser/%,$(PORTABLE)) \
 	$(patsubst %.c,$(WEB)/%.o,$(wildcard client/platform/web/*.c client/platform/posix/*.c) $(PROTO).c)
 # Only the libraries' headers, since the rest of /usr/include is glibc's.
 WEB_HEADERS := jansson.h jansson_config.h expat.h expat_external.h utf8proc.h protobuf-c cglm \
@@ -67,7 +67,11 @@ $(WEB)/host.js: client/platform/web/host.h
 		sed -n "s/^[^/]* host_\([a-z_]*\)(.*/host_\1: function(a, b, c, d, e) { return Module['host'].\1(a, b, c, d, e); },/p" $<; \
 		echo '});'; } >$@
 
-$(WEB)/paceline.js: $(WEB_LIBRARIES:%=$(LIBRARY)/%.o) $(WEB_OBJECTS) $(WEB)/host.js
+$(WEB)/paceline.js: $(WEB)/client/browser/main.o
+$(WEB)/bench/paceline.js: $(addprefix $(WEB)/,tests/bench/frame_work.o tests/support/frame_rig.o \
+	tests/support/bunch_scene.o server/courses/builtin.o)
+$(WEB)/paceline.js $(WEB)/bench/paceline.js: $(WEB_LIBRARIES:%=$(LIBRARY)/%.o) $(WEB_OBJECTS) $(WEB)/host.js
+	@mkdir -p $(@D)
 	$(EMCC) -O2 -o $@ $(filter %.o,$^) --js-library $(WEB)/host.js -sENVIRONMENT=web -sEXPORT_ES6 \
 		-sMODULARIZE -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=32MB \
 		-sTOTAL_STACK=4MB -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sFORCE_FILESYSTEM \
@@ -97,4 +101,4 @@ $(BUILD)/ride/version: $(WEB)/paceline.js $(wildcard $(PAGE)/*) | $(WEB)/fonts
 	version=$$(cat $(@D)/new/* | sha256sum | cut -c-16) && mv $(@D)/new $(@D)/$$version && \
 		sed "s/@VERSION@/$$version/" $(PAGE)/index.html >$(@D)/index.html && echo $$version >$@
 
--include $(PORTABLE:.o=.d) $(WEB_OBJECTS:.o=.d)
+-include $(wildcard $(WEB)/*/*/*.d $(WEB)/*/*/*/*.d $(WEB)/proto/*.d)

@@ -316,6 +316,7 @@ bool window_visit(const Visit *visit, Error *err)
     /* Defaults give way to the account's. */
     app->settings.body = BODY_DEFAULT;
     app->settings.look = (Look){0};
+    app->settings.look = (Look){0};
     text_copy(app->settings.name, sizeof app->settings.name, visit->member);
     if (!open_sensors(app, err))
         return false;
