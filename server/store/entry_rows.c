@@ -109,11 +109,12 @@ static void read_seat(Query *query, void *row)
 
 SeatRow *store_list_seats(Store *store, EventId id, int *count, Error *err)
 {
-    Query query = query_start(store,
-                              "SELECT rider, account, name, look, seats.rating, seats.mass_kg,"
-                              " seats.height_cm, seats.ftp_w, seated_ms FROM seats"
-                              " JOIN accounts ON id = account WHERE event = ?",
-                              SQL_VALUES(SQL_INT(id)));
+    Query query =
+        query_start(store,
+                    "SELECT rider, account, name, seats.look, seats.rating, seats.mass_kg,"
+                    " seats.height_cm, seats.ftp_w, seated_ms FROM seats"
+                    " JOIN accounts ON id = account WHERE event = ?",
+                    SQL_VALUES(SQL_INT(id)));
     return query_all_rows(&query, read_seat, sizeof(SeatRow), count, err);
 }
 
