@@ -1,9 +1,12 @@
 """One login for the pages and the ride: the cookie on a WebSocket, and the way back to the ride."""
 import contextlib
+import json
 import socket
+import urllib.parse
 
 import pytest
 
+import wire_race
 from programs import PASSWORD
 from web_client import ask, log_in
 from wire_client import Refused, WireClient
@@ -72,3 +75,61 @@ def test_a_login_by_cookie_ends_as_any_other(club, connect, ending):
     with pytest.raises(Refused) as hang_up:
         riding.listen(5)
     assert hang_up.value.code == unused.refusal("resume", token="cookie").code == "DENIED"
+
+
+def test_kit_is_kept_with_the_account(club, connect):
+    club.add_riders("Ana", "Ben")
+    club.serve()
+    connect("Ana").ask("set_look", look=0xF0322)
+    club.stop()
+    club.serve()
+    assert [connect(name).session.look for name in ("Ana", "Ben")] == [0x322, 0]
+    assert json.loads(connect("Ana").ask("export_me").json)["look"] == {
+        "figure": "ponytail", "bike": "disc", "jersey": "pink", "helmet": "automatic",
+        "frame": "automatic"}
+
+
+@pytest.mark.slow
+def test_the_pages_lead_to_the_ride_and_back(club, connect, browser):
+    club.add_riders("Ana")
+    site = "http" + club.serve("--registration", "open", "--time-scale", 20).removeprefix("ws")
+
+    def rides():
+        return browser.driver.execute_script(
+            "return [...document.querySelectorAll('main a.button')]"
+            ".map(link => link.getAttribute('href'))")
+
+    def address_after(button, name, next_path, page):
+        browser.driver.delete_all_cookies()
+        browser.driver.get(f"{site}?next={urllib.parse.quote(next_path, safe='')}{page}")
+        browser.submit_and_leave(button, name=name, password=PASSWORD)
+        return browser.driver.current_url.removeprefix(site)
+    assert address_after("Log in", "Ana", "/ride/?event=1&a=b", "#account") == "ride/?event=1&a=b"
+    assert address_after("Register", "Ben", "/ride/", "#join") == "ride/"
+    for elsewhere in ("/health", "/ride/../health", f"{site.removeprefix('http:')}ride/"):
+        assert address_after("Log in", "Ana", elsewhere, "#account").startswith("?next=")
+
+    event = club.create_event("--laps", 1, "--bots", 0, start="+600")
+    browser.driver.get(f"{site}#race/{event}")
+    browser.wait_for("Club night")
+    assert browser.driver.find_element("css selector", "nav a").get_attribute("href") == \
+        f"{site}ride/"
+    assert rides() == [f"/ride/?event={event}"]
+    ana = connect("Ana")
+    ana.ask("enter", id=event)
+    browser.wait_for("Watch in 3D")
+    assert rides() == [f"/ride/?event={event}", f"/ride/?watch={event}"]
+    browser.check_fits("ride-links")
+
+    event = wire_race.start(club, {ana: 1}, "--laps", 1000, "--bots", 0)
+    club.wait_for_state(event, "racing")
+    browser.driver.get(f"{site}#race/{event}")
+    browser.wait_for("On the road")
+    assert rides() == [f"/ride/?event={event}", f"/ride/?watch={event}"], "Ana may come back"
+    browser.driver.delete_all_cookies()
+    browser.driver.refresh()
+    browser.wait_for("On the road")
+    assert rides() == [f"/ride/?watch={event}"]
+    club.run("event", "end", event)
+    browser.wait_for("Provisional")
+    assert rides() == [f"/ride/?watch={event}"]

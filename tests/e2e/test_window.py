@@ -226,6 +226,24 @@ def open_races(programs, desktop, url):
 
 
 @pytest.mark.slow
+def test_kit_comes_from_the_account_and_a_change_goes_back(programs, club, connect, desktop):
+    club.add_riders("Ada")
+    url = club.serve()
+    ada = connect("Ada")
+    ada.ask("set_look", look=0x320)
+    window = open_races(programs, desktop, url)
+    window.press("Escape", "s")
+    window.wait_for("Settings")
+    window.press("Return", "Right", "Right")
+    window.wait_for("Kit")
+    wait_until(lambda: ada.ask("resume", token=ada.session.token).look == 0x322, "the new kit")
+    window.press("Escape", "Escape")
+    quit_from_start(programs, window)
+    assert stored_settings(programs)["kit"]["jersey"] == "pink"
+    club.stop()
+
+
+@pytest.mark.slow
 def test_a_rider_who_gives_up_while_the_server_is_down_gets_a_dnf(programs, club, desktop):
     club.add_riders("Ada")
     window = open_races(programs, desktop, club.serve())

@@ -78,10 +78,10 @@ class WireClient:
     """One connection. While it waits for anything, it keeps sending `power_w`, unless None."""
 
     def __init__(self, url: str, hello: bool = True, headers: Any = None,
-                 host: Optional[str] = None) -> None:
-        """`host` is what the Host header says, as after a proxy or a look-up."""
+                 host: Optional[str] = None, source: Optional[str] = None) -> None:
+        """`host` is what the Host header says, and `source` our own address on loopback."""
         self.loop = asyncio.new_event_loop()
-        self.socket = self.loop.run_until_complete(self._connect(url, headers, host))
+        self.socket = self.loop.run_until_complete(self._connect(url, headers, host, source))
         self.last_id = 0
         self.power_w: Optional[int] = None
         self.from_trainer = False
@@ -95,7 +95,7 @@ class WireClient:
             self.input_hz = min(200, 8 * max(self.welcome.time_scale, 1))
 
     @staticmethod
-    async def _connect(url: str, headers: Any, host: Optional[str]) -> Any:
+    async def _connect(url: str, headers: Any, host: Optional[str], source: Optional[str]) -> Any:
         parts = urllib.parse.urlsplit(url)
         pin = urllib.parse.parse_qs(parts.query).get("pin")
         context = ssl.create_default_context() if url.startswith("wss:") else None
@@ -103,6 +103,7 @@ class WireClient:
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         socket = await websockets.connect(parts._replace(netloc=host or parts.netloc).geturl(),
                                           host=parts.hostname, port=parts.port,
+                                          local_addr=source and (source, 0),
                                           ssl=context, max_size=None, max_queue=None,
                                           ping_interval=None, close_timeout=0.1,
                                           extra_headers=headers)

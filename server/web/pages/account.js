@@ -6,7 +6,7 @@ import {ridesCard} from './rides.js';
 const NEW_PASSWORD = {type: 'password', minlength: '8', autocomplete: 'new-password'};
 
 /** The ride that sent somebody here to log in, or ''. Nothing else is followed, as anybody can make such a link. */
-export function waitingRide() {
+function waitingRide() {
   const next = new URLSearchParams(location.search).get('next') || '';
   return next.startsWith('/ride/') && new URL(next, location.origin).pathname.startsWith('/ride/') ? next : '';
 }

@@ -1,5 +1,5 @@
 /* Shows the page that the address names: #PAGE/ARGUMENT. */
-import {accountPage, joinPage, waitingRide} from './account.js';
+import {accountPage, joinPage} from './account.js';
 import {ask, ORGANISER} from './api.js';
 import {card, node, problem} from './dom.js';
 import {membersPage, organisePage} from './organise.js';
@@ -37,6 +37,5 @@ async function show() {
   document.title = heading ? `${heading.textContent} - Paceline` : 'Paceline';
 }
 
-if (waitingRide() && !PAGES.has(location.hash.slice(1).split('/')[0])) history.replaceState(null, '', '#account');
 addEventListener('hashchange', show);
 show();
