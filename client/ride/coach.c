@@ -24,6 +24,10 @@ bool coach_pass_second(Coach *coach, int second, double power_w)
 {
     if (!coach->has_workout)
         return false;
+    if (second < coach->time_s) {
+        player_go_back_to(&coach->player, second);
+        coach->lap_index = coach->player.index;
+    }
     int index = coach->lap_index;
     coach->time_s = second;
     player_advance(&coach->player, second, power_w);

@@ -9,7 +9,7 @@
 typedef struct {
     bool has_workout;
     Player player;
-    double time_s;     /* race time, which here never runs backwards */
+    double time_s;     /* race time, which goes back only after a restart of the server */
     bool follows_road; /* the rider has turned ERG off */
     double asked_w;    /* of the trainer */
     int lap_index;     /* the step in which the last second was recorded */

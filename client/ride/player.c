@@ -49,6 +49,13 @@ void player_advance(Player *player, double time_s, double power_w)
         player_skip(player, time_s);
 }
 
+void player_go_back_to(Player *player, double time_s)
+{
+    while (player->index > 0 && time_s < player->step_start_s)
+        player->step_start_s -= player->workout.steps[--player->index].duration_s;
+    player->failing_since_s = 0;
+}
+
 PlayerMoment player_moment(const Player *player, double time_s)
 {
     const Workout *workout = &player->workout;

@@ -33,6 +33,7 @@ Player player_create(const Workout *workout, double ftp_w);
 void player_free(Player *player);
 /* Time must not run backwards. A ramp test ends here, when the watts fall away. */
 void player_advance(Player *player, double time_s, double power_w);
+void player_go_back_to(Player *player, double time_s);
 /* What it points to holds until the player changes. */
 PlayerMoment player_moment(const Player *player, double time_s);
 /* With the intensity. */

@@ -167,6 +167,8 @@ static void begin_recording(Ride *ride, const RaceClientStatus *status, const Li
     recorder_begin(ride->recorder, course, &about);
 }
 
+enum { CLOCK_WOBBLE_S = 2 };
+
 static void count_pause(Ride *ride, RacePhase phase)
 {
     int64_t now_ms = ride->now_ms;
@@ -190,7 +192,9 @@ static void record(Ride *ride, const RaceClientStatus *status, const LinkStatus 
     if (!ride->recording)
         begin_recording(ride, status, link, until_s);
     count_pause(ride, status->phase);
-    if (ride->kind == KIND_EVENT && status->phase == PHASE_PAUSED)
+    /* Race time has stood still while the server was down. Training goes on with no pause. */
+    if (ride->kind == KIND_EVENT ? status->phase == PHASE_PAUSED
+                                 : until_s < recorder_next_second(recorder) - CLOCK_WOBBLE_S)
         recorder_go_back_to(recorder, (int)until_s);
     /* Nobody measured the seconds before we came, or those that the computer slept through. */
     if (was_asleep(ride, until_s, link->time_scale) || (!ride->recording && !ride->saw_pen))

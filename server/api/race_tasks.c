@@ -80,7 +80,12 @@ bool task_train(Call *call, Error *err)
     return ride_on_this_connection(call, &live, live.event);
 }
 
-bool task_resume_training(Call *call, Error *err)
+bool wait_for_training(Call *call, Error *err)
+{
+    return club_wake_training(call->club, call->asker.account, err);
+}
+
+bool finish_resume_training(Call *call, Error *err)
 {
     RaceId race;
     if (!club_resume_training(call->club, call->asker.account, &race, err))

@@ -33,8 +33,8 @@ TaskStep task_get_roster, task_set_start, task_announce, task_delay_event, task_
 TaskStep task_cancel_event, task_end_event, wait_for_end, wait_for_gun;
 
 /* race_tasks.c */
-TaskStep task_enter, task_withdraw, task_train, task_resume_training, task_leave, task_pause;
-TaskStep task_say;
+TaskStep task_enter, task_withdraw, task_train, wait_for_training, finish_resume_training;
+TaskStep task_leave, task_pause, task_say;
 
 /* watch_tasks.c */
 TaskStep task_get_live, report_live, finish_watch, task_follow, report_replay;

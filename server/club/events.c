@@ -16,6 +16,12 @@
 enum { START_LATE_MAX_MS = 60000, START_AHEAD_MAX_YEARS = 10 };
 enum { QUICK_RACES_MAX = 2, QUICK_RACES_A_CLUB_MAX = 20, QUICK_AHEAD_MAX_MS = 3600 * 1000 };
 
+Event event_for_training(const Setup *setup)
+{
+    return (Event){
+        .kind = KIND_TRAINING, .name = "Training", .setup = *setup, .entrants = 1, .entered = true};
+}
+
 bool event_resolve(Event *event, const Course *course, Error *err)
 {
     Setup *setup = &event->setup;

@@ -27,6 +27,7 @@ typedef struct {
 /* Checks event->setup against its limits and the course, fills in its defaults, and works out the
  * event's course name, distance and ascent. */
 bool event_resolve(Event *event, const Course *course, Error *err);
+Event event_for_training(const Setup *setup); /* still to be resolved */
 /* Gives the first round. */
 bool club_create_event(Club *club, const EventPlan *plan, Event *event, Error *err);
 bool club_get_event(Club *club, EventId id, AccountId asking, Event *event, Error *err);

@@ -94,6 +94,25 @@ void live_race_reopen(LiveRace *live, const RebuiltRace *rebuilt, bool goes_on)
         live_race_apply(live, (RaceInput){.kind = goes_on ? INPUT_RESUME : INPUT_END});
 }
 
+void live_race_reopen_training(LiveRace *live, const RebuiltRace *rebuilt, const Account *account,
+                               Look look)
+{
+    int bots = live->event.setup.bots;
+    for (int i = 0; i < bots; i++)
+        race_bot_name(live->event.setup.seed, i, live->seats[i].name);
+    live->seats[bots] = (Seat){account->id, .look = look};
+    text_copy(live->seats[bots].name, sizeof live->seats[bots].name, account->name);
+    live->evidence[bots] = (Evidence){account->body};
+    live->seat_count = live->seats_announced = bots + 1;
+    if (race_phase(rebuilt->race) != PHASE_PEN) {
+        live->event.state = EVENT_RACING;
+        live->gun_ms = clock_monotonic_ms() - (int64_t)race_tick(rebuilt->race) * 1000 / TICK_HZ;
+    }
+    send_order(live, (RaceOrder){ORDER_OPEN, .opening = {*rebuilt, live->gun_ms,
+                                                         .training_log = live->training_file,
+                                                         .shows_thoughts = true}});
+}
+
 void live_race_resume_in(LiveRace *live, int64_t countdown_ms)
 {
     int64_t resume_ms = clock_monotonic_ms() + countdown_ms;
@@ -103,7 +122,7 @@ void live_race_resume_in(LiveRace *live, int64_t countdown_ms)
 }
 
 LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *course,
-                         int64_t gun_ms, Error *err)
+                         int64_t gun_ms, TrainingFileId training_file, Error *err)
 {
     const Setup *setup = &event->setup;
     bool is_training = event->kind == KIND_TRAINING;
@@ -111,11 +130,13 @@ LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *c
     LiveRace *live =
         live_race_create(id, orders, event, course, clamp_int(wanted, 1, race_grid_size(course)));
     live->gun_ms = gun_ms;
+    live->training_file = training_file;
     live->seats_announced = setup->bots + is_training;
 
     RaceOpening opening = {.start.course = course_clone(course),
                            .gun_ms = gun_ms,
                            .log = event->id,
+                           .training_log = training_file,
                            .shows_thoughts = is_training};
     RaceOptions options = race_options_for(setup, opening.start.course, live->capacity);
     options.lines = event->lines;

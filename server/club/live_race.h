@@ -4,6 +4,7 @@
 
 #include "server/club/live_view.h"
 #include "server/store/event_rows.h"
+#include "server/store/training_files.h"
 
 /* What the club keeps beside a seat, for the jury. */
 typedef struct {
@@ -19,8 +20,9 @@ typedef struct LiveRace {
     Queue *orders;
     Event event;
     Course *course;
-    int64_t gun_ms, ended_ms; /* on the monotonic clock; ended_ms is 0 until then */
-    int64_t resume_ms;        /* the same, while it waits for its riders after a restart; or 0 */
+    TrainingFileId training_file; /* 0 for an event, and on a private server */
+    int64_t gun_ms, ended_ms;     /* on the monotonic clock; ended_ms is 0 until then */
+    int64_t resume_ms; /* the same, while it waits for its riders after a restart; or 0 */
 
     Seat *seats;        /* rider number 1 first */
     Evidence *evidence; /* likewise */
@@ -36,12 +38,15 @@ typedef struct LiveRace {
 
 /* Opens the pen with the event's bots in it. Takes `course`, also on failure. */
 LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *course,
-                         int64_t gun_ms, Error *err);
+                         int64_t gun_ms, TrainingFileId training_file, Error *err);
 /* With no riders, and unknown to the race thread until live_race_reopen. Takes `course`. */
 LiveRace *live_race_create(RaceId id, Queue *orders, const Event *event, Course *course,
                            int capacity);
 /* Takes the race. If it goes on with people still racing, it is paused and `resume_ms` is set. */
 void live_race_reopen(LiveRace *live, const RebuiltRace *rebuilt, bool goes_on);
+/* Takes the race, and goes on with it as it was: in the pen, riding or paused. */
+void live_race_reopen_training(LiveRace *live, const RebuiltRace *rebuilt, const Account *account,
+                               Look look);
 /* Sets the countdown of a race that was reopened. */
 void live_race_resume_in(LiveRace *live, int64_t countdown_ms);
 void live_race_destroy(LiveRace *live);

@@ -5,6 +5,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "server/club/log_writer.h"
+#include "server/store/training_files.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -95,6 +96,10 @@ static void *run(void *context)
         more = got || !stopping;
         if (got && report.log)
             log_writer_take(find_or_create(log_thread, &report), &report);
+        if (got && report.training_log && report.kind == REPORT_LOG) {
+            training_file_append(log_thread->options.folder, report.training_log, &report.bytes);
+            race_report_free(&report);
+        }
         if (got && report.kind != REPORT_LOG)
             pass_on(log_thread, &report);
         if (clock_monotonic_ms() - synced_ms >= SYNC_INTERVAL_MS) {

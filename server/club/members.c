@@ -189,9 +189,13 @@ bool club_delete_member(Club *club, AccountId admin, const char *name, Account *
     if (live || busy)
         return error_set(err, ERR_CONFLICT, "%s is in event %u; delete the account once it is over",
                          account->name, live ? live->event.id : busy);
-    if (!store_begin(club->store, err) ||
+    /* The file goes first, as no erasure would come back for it after a crash. */
+    if (!training_files_remove_of(club->folder, account->id, err) ||
+        !store_begin(club->store, err) ||
         !store_end(club->store, store_erase_member(club->store, account->id, err), err))
         return false;
+    if (club->races)
+        races_drop_training(club->races, account->id);
     archive_wake(club->archive);
     return club->archive || archive_erase_now(club->store, club->folder, err) ||
            error_prefix(err, "the account is deleted, and the server's next start erases the rest");

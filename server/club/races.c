@@ -7,6 +7,8 @@
 #include "server/club/ending.h"
 #include "server/club/live_race.h"
 #include "server/club/recovery.h"
+#include "server/club/saved_training.h"
+#include "server/store/account_rows.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -75,6 +77,7 @@ enum {
     COUNTDOWN_MIN_MS = 500,
     TRAINING_KEPT_MS = 10 * 60 * 1000,
     TRAINING_COUNTDOWN_MS = 4000,
+    TRAINING_TOUCHED_EVERY_MS = 60000,
     CHECK_INTERVAL_MS = 1000, /* the wall clock can jump, and a failed write is tried again */
     MISSED_START_MAX_MS = 15 * 60 * 1000,
     MISSED_START_COUNTDOWN_MS = 20000, /* enough for clients to find the server again */
@@ -89,6 +92,8 @@ struct Races {
     RaceId last_id;
     int64_t clock_offset_ms, doubted_until_ms; /* wall less monotonic; and monotonic */
     LiveRace *first;
+    SavedTrainings *saved; /* NULL on a private server */
+    int64_t touched_ms;
 };
 
 LiveRace *races_find(Races *races, RaceId id)
@@ -141,10 +146,10 @@ void races_take_out(Races *races, AccountId account)
 
 /* Opens a pen whose race starts after the countdown. Takes `course`, also on failure. */
 static LiveRace *open_race(Races *races, const Event *event, Course *course, int64_t countdown_ms,
-                           Error *err)
+                           TrainingFileId training_file, Error *err)
 {
     LiveRace *live = live_race_open(++races->last_id, races->options.orders, event, course,
-                                    clock_monotonic_ms() + countdown_ms, err);
+                                    clock_monotonic_ms() + countdown_ms, training_file, err);
     if (!live)
         return NULL;
     live->event.start_ms = clock_unix_ms() + countdown_ms;
@@ -186,6 +191,7 @@ static void forget(Races *races, LiveRace *live)
 void races_discard(Races *races, LiveRace *live)
 {
     live_race_discard(live);
+    training_file_remove(races->options.folder, live->training_file);
     forget(races, live);
 }
 
@@ -214,6 +220,8 @@ static void store_and_announce(Races *races, LiveRace *live)
         log_info("event %u, %s, has finished", live->event.id, live->event.name);
         archive_wake(races->options.archive);
     }
+    if (live->ended_ms)
+        training_file_remove(races->options.folder, live->training_file);
     if (live->ended_ms)
         listener->ended(listener->context, &view);
 }
@@ -255,14 +263,57 @@ LiveRace *races_train(Races *races, const Account *account, Look look, const Eve
         course_destroy(course);
         return NULL;
     }
-    double countdown_ms = scaled_countdown_ms(races, TRAINING_COUNTDOWN_MS);
-    LiveRace *live = open_race(races, event, course, (int64_t)countdown_ms, err);
-    if (!live)
+    const DataFolder *folder = races->options.folder;
+    int64_t countdown_ms = (int64_t)scaled_countdown_ms(races, TRAINING_COUNTDOWN_MS);
+    Event planned = *event;
+    planned.start_ms = clock_unix_ms() + countdown_ms;
+    TrainingFileId file =
+        races->saved ? saved_training_begin(folder, account->id, look, &planned) : 0;
+    LiveRace *live = open_race(races, event, course, countdown_ms, file, err);
+    if (!live) {
+        training_file_remove(folder, file);
         return NULL;
+    }
+    live->event.start_ms = planned.start_ms;
+    races_drop_training(races, account->id);
     live_race_join(live, account, (Seat){.look = look});
-    if (earlier)
-        races_discard(races, earlier);
     return live;
+}
+
+void races_drop_training(Races *races, AccountId account)
+{
+    LiveRace *live = races_find_training(races, account);
+    if (live)
+        races_discard(races, live);
+    saved_trainings_drop(races->saved, account);
+}
+
+bool races_wake_training(Races *races, AccountId account)
+{
+    return saved_trainings_wake(races->saved, account);
+}
+
+static bool go_on_training(void *context, RebuiltTraining *training, Error *err)
+{
+    Races *races = context;
+    RebuiltRace *rebuilt = &training->rebuilt;
+    Account account;
+    if (!store_get_account(races->options.store, training->account, &account, err) ||
+        !room_check(races->first, NULL, &training->event, rebuilt->course, err)) {
+        rebuilt_race_free(rebuilt);
+        return false;
+    }
+    LiveRace *live =
+        live_race_create(++races->last_id, races->options.orders, &training->event,
+                         course_clone(rebuilt->course), race_options(rebuilt->race)->capacity);
+    live->training_file = training->file;
+    live->gun_ms =
+        clock_monotonic_ms() + (int64_t)scaled_countdown_ms(races, TRAINING_COUNTDOWN_MS);
+    live_race_reopen_training(live, rebuilt, &account, training->look);
+    live->next = races->first;
+    races->first = live;
+    races_reschedule(races);
+    return true;
 }
 
 /* ---- What happens by the clock ---- */
@@ -274,7 +325,7 @@ static LiveRace *open_pen(Races *races, const Event *event, int64_t countdown_mi
     if (countdown_ms < countdown_min_ms)
         countdown_ms = countdown_min_ms;
     if (course && room_check(races->first, NULL, event, course, err))
-        return open_race(races, event, course, countdown_ms, err);
+        return open_race(races, event, course, countdown_ms, 0, err);
     course_destroy(course);
     return NULL;
 }
@@ -377,11 +428,24 @@ static void watch_the_clock(Races *races)
                 jump_ms > 0 ? "forwards" : "back");
 }
 
+/* A file's age tells the next start how long its ride has stood still, and a pause writes nothing.
+ */
+static void mind_training_files(Races *races)
+{
+    saved_trainings_expire(races->saved);
+    if (clock_monotonic_ms() - races->touched_ms < TRAINING_TOUCHED_EVERY_MS)
+        return;
+    races->touched_ms = clock_monotonic_ms();
+    for (const LiveRace *live = races->first; live; live = live->next)
+        training_file_touch(races->options.folder, live->training_file);
+}
+
 /* Returns the milliseconds until it should be called again. */
 static int64_t do_what_is_due(Races *races)
 {
     watch_the_clock(races);
     open_due_pens(races, 0);
+    mind_training_files(races);
     int64_t now_ms = clock_monotonic_ms(), wait_ms = CHECK_INTERVAL_MS;
     for (LiveRace *live = races->first; live; live = live->next) {
         if (live->resume_ms > now_ms) {
@@ -455,6 +519,8 @@ Races *races_create(const RacesOptions *options)
     uv_timer_init(options->loop, &races->timer);
     uv_async_init(options->loop, &races->wake, on_wake);
     queue_set_wake(options->reports, wake_club, &races->wake);
+    if (!store_is_in_memory(options->store))
+        races->saved = saved_trainings_open(options->loop, options->folder, go_on_training, races);
     catch_up(races);
     races_reschedule(races);
     return races;
@@ -487,6 +553,7 @@ void races_destroy(Races *races)
 {
     if (!races)
         return;
+    saved_trainings_close(races->saved);
     queue_set_wake(races->options.reports, NULL, NULL);
     take_reports(races, true);
     while (races->first) {

@@ -43,6 +43,11 @@ void races_discard(Races *races, LiveRace *live);
 /* Out of every pen and race. */
 void races_take_out(Races *races, AccountId account);
 
+/* Ends the account's training at once, also one from before a restart. */
+void races_drop_training(Races *races, AccountId account);
+/* True while the account's training from before a restart is being rebuilt, which this starts. */
+bool races_wake_training(Races *races, AccountId account);
+
 LiveRace *races_open_pen(Races *races, const Event *event, Error *err);
 /* Tells those in the race of new riders. */
 void races_announce(Races *races, LiveRace *live);

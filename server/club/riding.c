@@ -154,8 +154,7 @@ static Course *lay_out_training(Club *club, const TrainingPlan *plan, Error *err
 
 static bool plan_training(const Setup *setup, const Course *course, Event *event, Error *err)
 {
-    *event = (Event){
-        .kind = KIND_TRAINING, .name = "Training", .setup = *setup, .entrants = 1, .entered = true};
+    *event = event_for_training(setup);
     if (setup->format != FORMAT_SCRATCH || setup->categories || setup->trainers_only)
         return error_set(err, ERR_RANGE, "formats, categories and rules are for events");
     return event_resolve(event, course, err);
@@ -180,6 +179,13 @@ bool club_train(Club *club, const TrainingPlan *plan, RaceId *race, RaceId *repl
         course_destroy(course);
     *race = live ? live->id : 0;
     return live != NULL;
+}
+
+bool club_wake_training(Club *club, AccountId account, Error *err)
+{
+    return !races_wake_training(club->races, account) ||
+           error_set(err, ERR_BUSY,
+                     "the server has restarted, and is rebuilding your training ride");
 }
 
 bool club_resume_training(Club *club, AccountId account, RaceId *race, Error *err)

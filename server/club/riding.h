@@ -28,6 +28,9 @@ bool club_enter(Club *club, EventId id, const Applicant *applicant, Event *event
 bool club_withdraw(Club *club, EventId id, AccountId account, Error *err);
 /* `replaced` is the account's training that was still under way, or 0. */
 bool club_train(Club *club, const TrainingPlan *plan, RaceId *race, RaceId *replaced, Error *err);
+/* Before resuming, call this until it succeeds: ERR_BUSY while a ride from before a restart is
+ * being rebuilt. */
+bool club_wake_training(Club *club, AccountId account, Error *err);
 bool club_resume_training(Club *club, AccountId account, RaceId *race, Error *err);
 bool club_pause_training(Club *club, RaceId race, bool paused, Error *err);
 /* Does nothing if the race is gone, or the account is not in it. */

@@ -145,6 +145,9 @@ void record_write_input(Buffer *out, const RaceInput *input)
         write_u16(out, input->stall.began);
         write_u16(out, input->stall.measured);
         write_u16(out, input->stall.lasts);
+    } else if (input->kind == INPUT_WORKOUT) {
+        write_varint(out, input->workout.target_w);
+        write_varint(out, input->workout.end_s);
     }
 }
 
@@ -178,6 +181,9 @@ bool record_read_input(Reader *in, RaceInput *input)
         input->stall.began = read_u16(in);
         input->stall.measured = read_u16(in);
         input->stall.lasts = read_u16(in);
+    } else if (input->kind == INPUT_WORKOUT) {
+        input->workout.target_w = (uint32_t)read_varint(in);
+        input->workout.end_s = (uint32_t)read_varint(in);
     }
     return reader_consumed_exactly(in);
 }

@@ -82,7 +82,7 @@ typedef enum {
     INPUT_PAUSE,
     INPUT_RESUME,
     INPUT_GATE,    /* in the pen only */
-    INPUT_WORKOUT, /* in training only, which is not logged */
+    INPUT_WORKOUT, /* in training only */
     INPUT_END,     /* after the gun: whoever has no outcome is out, and the race is over */
     INPUT_SETTLE,  /* after the INPUT_POWER that came late, or the INPUT_LINK_LOST, of a stall */
 } RaceInputKind;

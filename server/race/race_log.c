@@ -47,6 +47,12 @@ void race_log_write_tick(Buffer *out, const Race *race)
         write_hash(out, race, RECORD_CHECKPOINT);
 }
 
+void race_log_write_training_tick(Buffer *out, const Race *race)
+{
+    if (race_tick(race) % POSITIONS_PERIOD == 0)
+        write_hash(out, race, RECORD_CHECKPOINT);
+}
+
 void race_log_write_outcome(Buffer *out, const Race *race, int index)
 {
     Result result = race_outcome(race, index);
@@ -71,6 +77,7 @@ typedef struct {
     Race *race;
     WattsSoFar *traces; /* these two only when rebuilding */
     Passings passings;
+    const Setup *training; /* NULL for an event */
     const atomic_bool *stop;
     size_t good_bytes;
     Buffer expected; /* the body of the record in hand, as the re-run has it */
@@ -130,6 +137,11 @@ static bool read_header(Rerun *run, Reader *in, bool takes_any_rules)
     RaceOptions options = {0};
     Error err = {0};
     run->course = record_read_options(&header.body, &options, &err);
+    if (run->course && run->training) {
+        RaceOptions planned = race_options_for(run->training, run->course, options.capacity);
+        options.company = planned.company;
+        options.pace_wkg = planned.pace_wkg;
+    }
     run->race = run->course ? race_create(&options, &err) : NULL;
     if (!run->race)
         return conclude(run, REPLAY_MISMATCH, "the log describes no possible race: %s",
@@ -292,12 +304,12 @@ ReplayVerdict race_log_verify(const uint8_t *log, size_t size, const Result *res
     return run.verdict;
 }
 
-bool race_log_rebuild(const uint8_t *log, size_t size, RebuiltRace *out, Error *err)
+static bool rebuild(Rerun run, const uint8_t *log, size_t size, RebuiltRace *out, Error *err)
 {
-    Rerun run = {.verdict.status = REPLAY_VERIFIED};
+    run.verdict.status = REPLAY_VERIFIED;
     Reader in = reader_over(log, size);
     if (read_header(&run, &in, false)) {
-        run.traces = traces_create(run.race);
+        run.traces = run.training ? NULL : traces_create(run.race);
         rerun_records(&run, &in);
     }
     buffer_free(&run.expected);
@@ -309,6 +321,17 @@ bool race_log_rebuild(const uint8_t *log, size_t size, RebuiltRace *out, Error *
     rebuilt_race_free(out);
     return error_set(err, status == REPLAY_INCOMPLETE ? ERR_NOT_FOUND : ERR_MALFORMED, "%s",
                      run.verdict.reason);
+}
+
+bool race_log_rebuild(const uint8_t *log, size_t size, RebuiltRace *out, Error *err)
+{
+    return rebuild((Rerun){0}, log, size, out, err);
+}
+
+bool race_log_rebuild_training(const uint8_t *log, size_t size, const Setup *setup,
+                               const atomic_bool *stop, RebuiltRace *out, Error *err)
+{
+    return rebuild((Rerun){.training = setup, .stop = stop}, log, size, out, err);
 }
 
 void rebuilt_race_free(RebuiltRace *rebuilt)

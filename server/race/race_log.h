@@ -12,6 +12,8 @@ void race_log_write_input(Buffer *out, const Race *race, const RaceInput *input)
 /* Call after every race_step that moved race_tick on. Writes what is due: positions each second,
  * a checkpoint each minute. */
 void race_log_write_tick(Buffer *out, const Race *race);
+/* The same for training, which is never replayed: a checkpoint each second, and no positions. */
+void race_log_write_training_tick(Buffer *out, const Race *race);
 /* Call once for each outcome, in order. */
 void race_log_write_outcome(Buffer *out, const Race *race, int index);
 /* Call once, when the race is over. */
@@ -53,4 +55,8 @@ typedef struct {
 
 /* ERR_NOT_FOUND for a log without a whole header. A log of other rules is refused. */
 bool race_log_rebuild(const uint8_t *log, size_t size, RebuiltRace *out, Error *err);
+/* The header lacks what only training has, which `setup` gives. There are no traces or passings.
+ * Another thread cuts it short by setting `stop`, and the race is then of no use. */
+bool race_log_rebuild_training(const uint8_t *log, size_t size, const Setup *setup,
+                               const atomic_bool *stop, RebuiltRace *out, Error *err);
 void rebuilt_race_free(RebuiltRace *rebuilt);

@@ -14,11 +14,12 @@
 typedef uint32_t RaceId; /* 0 is none; never reused while the server runs */
 
 typedef struct {
-    RebuiltRace start;   /* the runner's from now on */
-    int64_t gun_ms;      /* on the monotonic clock, for the countdown; the gun itself is an input */
-    uint32_t log;        /* names its log in reports; 0 for a race that keeps none */
-    bool shows_thoughts; /* of the bots near the last rider to join */
-    bool is_held;        /* paused before its first tick */
+    RebuiltRace start; /* the runner's from now on */
+    int64_t gun_ms;    /* on the monotonic clock, for the countdown; the gun itself is an input */
+    uint32_t log;      /* names an event's log in reports; or 0 */
+    uint64_t training_log; /* likewise for training, whose log only serves to go on from */
+    bool shows_thoughts;   /* of the bots near the last rider to join */
+    bool is_held;          /* paused before its first tick */
 } RaceOpening;
 
 typedef struct {
@@ -65,6 +66,7 @@ typedef struct {
     enum { REPORT_LOG, REPORT_OUTCOME, REPORT_END, REPORT_FRAME } kind;
     RaceId race;
     uint32_t log;
+    uint64_t training_log;
     size_t log_kept_bytes; /* of the file, from before a restart */
     union {
         Buffer bytes;

@@ -32,7 +32,7 @@ enum {
 
 static bool is_logging(const RunningRace *running)
 {
-    return running->opened.log && !running->log_dropped;
+    return (running->opened.log || running->opened.training_log) && !running->log_dropped;
 }
 
 static void log_outcomes(RunningRace *running)
@@ -64,7 +64,7 @@ RunningRace *running_race_create(RaceId id, const RaceOpening *opening, int64_t 
     };
     if (!opening->start.traces)
         running->opened.start.traces = traces_create(race);
-    if (opening->log && !opening->start.logged_bytes)
+    if (is_logging(running) && !opening->start.logged_bytes)
         race_log_write_header(&running->unsent_log, race);
     for (int rider = 1; rider <= race_rider_count(race); rider++)
         if (!race_entrant(race, rider)->bot) {
@@ -211,7 +211,8 @@ bool running_race_step(RunningRace *running)
     running->ticks_owed--;
     race_step(race);
     if (is_logging(running))
-        race_log_write_tick(&running->unsent_log, race);
+        (running->opened.log ? race_log_write_tick
+                             : race_log_write_training_tick)(&running->unsent_log, race);
     if (running->opened.log) {
         traces_extend(running->opened.start.traces, race);
         gaps_extend(&running->opened.start.passings, race);
@@ -297,6 +298,7 @@ static bool send_report(const RunningRace *running, Queue *reports, RaceReport r
 {
     report.race = running->id;
     report.log = running->opened.log;
+    report.training_log = running->opened.training_log;
     report.log_kept_bytes = running->opened.start.logged_bytes;
     return queue_push(reports, &report);
 }

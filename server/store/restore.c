@@ -7,6 +7,7 @@
 #include "server/store/backup.h"
 #include "server/store/log_files.h"
 #include "server/store/reserve.h"
+#include "server/store/training_files.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -74,6 +75,7 @@ static bool move_old_club_out(const DataFolder *folder, char kept[PATH_SIZE], Er
 static bool change_clubs(const DataFolder *folder, char kept[PATH_SIZE], Error *err)
 {
     char unpacked[PATH_SIZE];
+    training_files_remove_all(folder);           /* their accounts' ids may now be other people's */
     int races = log_files_lock(folder, LOCK_EX); /* a backup must not see half of each */
     bool ok = move_old_club_out(folder, kept, err) &&
               move_parts(subfolder(unpacked, folder, UNPACKED_FOLDER), folder->path, err);

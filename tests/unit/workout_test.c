@@ -1,5 +1,5 @@
 /* The workout player, the bots that keep a rider company, and other ways to ride a road. */
-#include "client/ride/player.h"
+#include "client/ride/coach.h"
 #include "common/athlete/workout_library.h"
 #include "common/course/variation.h"
 #include "tests/support/racing.h"
@@ -42,6 +42,20 @@ static void rest_skip_and_intensity_change_the_steps_and_move_the_words(void **s
     assert_mentions(at(&player, player.workout.duration_s - 299).words, "Spin it out");
     assert_true(at(&player, player.workout.duration_s).is_over);
     player_free(&player);
+}
+
+static void a_workout_goes_back_with_race_time_and_begins_no_lap_for_it(void **state)
+{
+    Workout workout = workout_library_build(workout_library_find("vo2"));
+    Coach coach = coach_create(&workout, 200, false);
+    for (int second = 0; second < 1000; second++)
+        coach_pass_second(&coach, second, 200);
+    assert_near(player_moment(&coach.player, 999).target_w, 100, 0);
+    assert_false(coach_pass_second(&coach, 900, 200));
+    assert_near(player_moment(&coach.player, 900).target_w, 224, 0);
+    assert_true(coach_pass_second(&coach, 960, 200));
+    coach_free(&coach);
+    workout_free(&workout);
 }
 
 static void a_ramp_test_goes_to_its_cool_down_when_the_watts_fall_away(void **state)
@@ -163,6 +177,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rest_skip_and_intensity_change_the_steps_and_move_the_words),
+        cmocka_unit_test(a_workout_goes_back_with_race_time_and_begins_no_lap_for_it),
         cmocka_unit_test(a_ramp_test_goes_to_its_cool_down_when_the_watts_fall_away),
         cmocka_unit_test(the_target_holds_the_wheel_and_much_less_loses_it),
         cmocka_unit_test(a_pace_group_holds_its_pace_and_waits),
