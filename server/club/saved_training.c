@@ -154,9 +154,9 @@ static SavedRide *find(const SavedTrainings *saved, AccountId account)
     return ride;
 }
 
-static void take_off_list(const SavedRide *ride)
+static void take_off_list(SavedTrainings *saved, const SavedRide *ride)
 {
-    SavedRide **link = &ride->saved->first;
+    SavedRide **link = &saved->first;
     while (*link != ride)
         link = &(*link)->next;
     *link = ride->next;
@@ -168,7 +168,7 @@ static void after_rebuilding(void *context, bool has_run)
     SavedTrainings *saved = ride->saved;
     bool is_wanted = has_run && !ride->is_unwanted;
     if (is_wanted)
-        take_off_list(ride);
+        take_off_list(saved, ride);
     if (!is_wanted || !ride->is_rebuilt)
         rebuilt_race_free(&ride->training.rebuilt);
     if (is_wanted &&
@@ -180,9 +180,9 @@ static void after_rebuilding(void *context, bool has_run)
 }
 
 /* One that the worker has is freed when it comes back. */
-static void forget(SavedRide *ride)
+static void forget(SavedTrainings *saved, SavedRide *ride)
 {
-    take_off_list(ride);
+    take_off_list(saved, ride);
     ride->is_unwanted = true;
     if (!ride->is_rebuilding)
         free(ride);
@@ -194,7 +194,7 @@ void saved_trainings_drop(SavedTrainings *saved, AccountId account)
     if (!ride)
         return;
     training_file_remove(saved->folder, ride->file.id);
-    forget(ride);
+    forget(saved, ride);
 }
 
 void saved_trainings_expire(SavedTrainings *saved)
@@ -253,7 +253,7 @@ void saved_trainings_close(SavedTrainings *saved)
     if (!saved)
         return;
     while (saved->first)
-        forget(saved->first);
+        forget(saved, saved->first);
     worker_stop(saved->worker);
     free(saved);
 }
