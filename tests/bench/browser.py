@@ -52,8 +52,7 @@ def downloads(programs, chromium):
         tab.wait_for("Start")
         time.sleep(1)
         report(f"download until the first frame, {visit} visit, kB", sum(sizes) / 1000, target_kb)
-        tab.open("health")
-        tab.wait_until("location.pathname == '/health'")
+        tab.leave()
     club.stop()
 
 
@@ -72,7 +71,9 @@ def frame_work(programs, chromium):
     tab, lines = Tab(chromium, server.stdout.readline().split()[-1]), []
     tab.listen("Runtime.consoleAPICalled", lambda event: lines.append(event["args"][0]["value"]))
     tab.open("ride/?watch=1")
-    wait_until(lambda: len(lines) >= len(native), "the page's figures")
+    time.sleep(8); print(lines, tab.evaluate("document.body.innerText")) #DEBUG
+    wait_until(lambda: tab.errors or len(lines) >= len(native), "the page's figures")
+    assert not tab.errors, tab.errors
     for (course, native_ms), (_, web_ms) in zip(map(str.split, native), map(str.split, lines)):
         report(f"our CPU a frame, {course}: {float(web_ms):.2f} ms over {float(native_ms):.2f} ms",
                float(web_ms) / float(native_ms), 2.5)
@@ -86,7 +87,7 @@ def join(tab, event, trainer):
     tab.open(f"#race/{event}")
     tab.follow("a[href*='ride/?event']")
     tab.wait_for("Arriving: Your trainer")
-    tab.tap_on("Connect your trainer")
+    tab.tap(tab.width / 4, tab.height * 0.25)
     tab.wait_for("Pen: .*")
     return bluetooth
 

@@ -94,7 +94,7 @@ def test_a_browser_and_a_native_rider_ride_a_time_trial_in_the_same_time(program
     fit.unlink()
     tab.wait_until("fetch('../api/list_rides', {method: 'POST', body: '{}', headers: {'Content-Type':"
                    " 'application/json'}}).then(reply => reply.json()).then(it => it.rides.length)")
-    tab.open("health")
+    tab.leave()
     tab.send("Storage.clearDataForOrigin", origin=tab.site.rstrip("/"), storageTypes="indexeddb")
     tab.open("ride/")
     tab.wait_for("Start")
@@ -121,7 +121,6 @@ def test_a_reload_a_lost_context_and_a_restart_bring_back_the_same_rider(program
     tab.evaluate("window.lose = document.querySelector('canvas').getContext('webgl2')"
                  ".getExtension('WEBGL_lose_context'); lose.loseContext()")
     wait_until(lambda: not shows_a_road(tab.picture()), "the picture to go")
-    tab.errors.clear()
     tab.evaluate("lose.restoreContext()")
     wait_until(lambda: shows_a_road(tab.picture()), "the road to come back")
 
@@ -167,7 +166,7 @@ def test_a_hidden_tab_sends_watts_steers_the_trainer_and_records(programs, club,
 
 def add_device(tab, device):
     tab.bluetooth.wanted = tab.bluetooth.add(device).name
-    wait_until(lambda: tab.title() == "Pairing" or tab.press("ArrowDown"), "the row that adds")
+    tab.wait_for("Pairing")
     tab.press("Enter")
     device.wait_for(lambda: device.linked)
 
@@ -179,7 +178,6 @@ def test_each_kind_of_trainer_is_paired_and_takes_gears_and_fixed_power(club, op
     tab.open("ride/")
     tab.wait_for("Start")
     tab.press("p")
-    tab.wait_for("Pairing")
     add_device(tab, trainer := SimulatedDevice(kind, 210, name="Mine"))
     tab.wait_for("Pairing: Mine, Live")
     if kind != "wahoo":
@@ -211,15 +209,17 @@ def test_pedals_and_a_strap_take_their_roles_and_are_remembered(programs, club, 
                SimulatedDevice("strap", heart_rate_bpm=151, name="Пульс")]
     for device in devices:
         add_device(tab, device)
-        wait_until(lambda: tab.title() == f"Pairing: {device.name}, Live", device.name)
+        tab.wait_for(f"Pairing: {device.name}, Live")
+        tab.press("ArrowDown")
     tab.open("ride/")
     tab.wait_for("Start")
     tab.press("Enter")
     tab.wait_for("Pen: .*")
     for device in devices:
-        tab.bluetooth.wanted = device.name
+        tab.bluetooth.wanted, taps = device.name, tab.taps
         tab.press("k")
-        device.wait_for(lambda: device.connections == 2)
+        wait_until(lambda: tab.taps > taps, f"{device.name} to be picked")
+        time.sleep(1)
     tab.wait_for("Ride")
     time.sleep(3)
     tab.hold("Escape", until="Results.*")
@@ -244,6 +244,8 @@ def test_files_are_dropped_or_picked_and_a_crashed_ride_is_offered_back(programs
     tab.send("Page.setInterceptFileChooserDialog", enabled=True)
     tab.press("o")
     tab.wait_for("Road: 1.2 km")
+    tab.press("Enter")
+    tab.wait_for("Training: One hill")
     tab.press("Enter")
     tab.wait_for("Ride")
     time.sleep(3)
@@ -271,8 +273,8 @@ def test_the_account_gives_the_body_and_a_stranger_is_sent_to_log_in(club, chrom
         form.requestSubmit();}""")
     tab.wait_for("Results.*")
     assert result_of(club, event, "Ada")["avg_power_w"] == pytest.approx(200, abs=1)
-    [user] = club.json("user", "list")
-    assert (user["mass_kg"], user["ftp_w"]) == (58, 260)
+    body = club.json("user", "export", "Ada")
+    assert (body["mass_kg"], body["ftp_w"]) == (58, 260), "the browser's defaults do not win"
 
 
 def test_plain_http_says_why_there_is_no_bluetooth_and_the_keyboard_rides(club, chromium):

@@ -67,6 +67,13 @@ class FakeWebBluetooth(FakeEdge):
         address = f"F4:12:9A:03:5C:{len(self._devices):02X}"
         self._send("simulatePreconnectedPeripheral", address=address, name=device.name,
                    manufacturerData=[], knownServiceUuids=list(device.services()))
+        self._add_services(address, device)
+        with self._lock:
+            self._devices[address] = device
+        return device
+
+    def _add_services(self, address: str, device: SimulatedDevice) -> None:
+        """The emulation forgets them with each link that drops."""
         for service, characteristics in device.services().items():
             service_id = self._send("addService", address=address, serviceUuid=service)["serviceId"]
             for uuid, flags in characteristics.items():
@@ -76,9 +83,6 @@ class FakeWebBluetooth(FakeEdge):
                 self._characteristics[added["characteristicId"]] = device, uuid
                 if {"notify", "indicate"} & set(flags):
                     self._send("addDescriptor", descriptorUuid=SUBSCRIPTION_DESCRIPTOR, **added)
-        with self._lock:
-            self._devices[address] = device
-        return device
 
     def _pick(self, prompt: dict) -> None:
         for device in prompt["devices"]:
@@ -128,3 +132,4 @@ class FakeWebBluetooth(FakeEdge):
                 if not is_linked:
                     self._connected.remove(address)
                     self._send("simulateGATTDisconnection", address=address)
+                    self._add_services(address, device)

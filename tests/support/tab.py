@@ -71,10 +71,14 @@ class Tab:
     def open(self, path: str) -> None:
         self.send("Page.navigate", url=self.site + path)
 
-    def log_in(self, name: str) -> None:
-        """As the pages' own form does."""
+    def leave(self) -> None:
+        """For a page of the same site that does nothing."""
         self.open("health")
         self.wait_until("location.pathname == '/health'")
+
+    def log_in(self, name: str) -> None:
+        """As the pages' own form does."""
+        self.leave()
         body = json.dumps(json.dumps({"name": name, "password": PASSWORD}))
         assert self.evaluate("fetch('api/log_in', {method: 'POST', headers: {'Content-Type': "
                              f"'application/json'}}, body: {body}}}).then(reply => reply.ok)")

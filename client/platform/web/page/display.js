@@ -32,6 +32,13 @@ function claimScreen() {
     (/** @type {EventTarget} */ lock) => lock.addEventListener('release', sleep), sleep);
 }
 
+/** What the lost context held cannot be deleted in the new one, so Emscripten must forget it. */
+function startAfresh() {
+  for (const table of ['buffers', 'framebuffers', 'programs', 'renderbuffers', 'shaders', 'textures', 'vaos'])
+    program.GL[table].fill(null);
+  push({kind: RESET});
+}
+
 export const host = {
   display_open() {
     const context = program.GL.createContext(canvas, {majorVersion: 2, alpha: false, depth: false,
@@ -42,7 +49,7 @@ export const host = {
     const names = gl.getExtension('WEBGL_debug_renderer_info');
     isSoftware = /swiftshader|llvmpipe|basic render/i.test(gl.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
     canvas.addEventListener('webglcontextlost', event => event.preventDefault()); /* asks for another */
-    canvas.addEventListener('webglcontextrestored', () => push({kind: RESET}));
+    canvas.addEventListener('webglcontextrestored', startAfresh);
     document.addEventListener('fullscreenchange', () => {
       if (wantsFullScreen && !document.fullscreenElement) push({kind: KEY, key: F11});
     });

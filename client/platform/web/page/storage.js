@@ -63,6 +63,9 @@ async function readBlocks(member) {
   const opening = indexedDB.open(`paceline ${member}`);
   opening.onupgradeneeded = () => opening.result.createObjectStore('blocks');
   database = await answerTo(opening);
+  database.onclose = () => { /* the site's data has been cleared */
+    database = undefined;
+  };
   const store = database.transaction('blocks').objectStore('blocks');
   return Promise.all([answerTo(store.getAllKeys()), answerTo(store.getAll())]);
 }
