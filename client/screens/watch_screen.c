@@ -17,11 +17,13 @@ typedef struct {
     float slid_x;
 } WatchPage;
 
-static void draw_rider(Ui *ui, Point corner, const ShownRide *shown)
+/* A visitor is sent nobody's effort. */
+static void draw_rider(Ui *ui, Point corner, const ShownRide *shown, bool is_member)
 {
     const RideView *view = shown->view;
     char text[WORDS_SIZE];
-    Box panel = {corner.x, corner.y, HUD_SIDE_WIDTH, 168}, inside = box_inset(panel, HUD_PADDING);
+    Box panel = {corner.x, corner.y, HUD_SIDE_WIDTH, is_member ? 168 : 108};
+    Box inside = box_inset(panel, HUD_PADDING);
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
     ui_chip(ui, (Point){inside.x, inside.y + 10},
             view->event.state >= EVENT_FINISHED ? "REPLAY" : "LIVE",
@@ -29,10 +31,13 @@ static void draw_rider(Ui *ui, Point corner, const ShownRide *shown)
     ui_rider_name(ui, (Point){inside.x, inside.y + 66},
                   TEXT_BOLD(32, INK_TEXT, .max_width = inside.width), view->you->name,
                   view->you->bot);
-    ui_figure(ui, (Point){inside.x, inside.y + 126}, 48, INK_TEXT,
-              text_format(text, sizeof text, "%.1f", shown->readout.effort_wkg), "W/kg");
-    ui_figure(ui, (Point){inside.x + 160, inside.y + 126}, 48, INK_TEXT,
-              text_format(text, sizeof text, "%.0f", shown->readout.numbers.cadence_rpm), "rpm");
+    if (is_member) {
+        ui_figure(ui, (Point){inside.x, inside.y + 126}, 48, INK_TEXT,
+                  text_format(text, sizeof text, "%.1f", shown->readout.effort_wkg), "W/kg");
+        ui_figure(ui, (Point){inside.x + 160, inside.y + 126}, 48, INK_TEXT,
+                  text_format(text, sizeof text, "%.0f", shown->readout.numbers.cadence_rpm),
+                  "rpm");
+    }
     ui_caption(ui, view->you->name);
 }
 
@@ -123,7 +128,7 @@ static void run(App *app, void *state)
     const RideView *view = shown->view;
     if (view->course && view->phase != RIDE_FAILED) {
         HudLayout layout = hud_draw_race(ui, shown, hud_begin_keys(ui));
-        draw_rider(ui, layout.power, shown);
+        draw_rider(ui, layout.power, shown, club_link_is_logged_in(&app->club));
         ui_offer(ui, (BarButton){KEY_DOWN, BUTTON_LEFT, .sign = "↓"}, "Behind");
         ui_offer(ui, (BarButton){KEY_UP, BUTTON_RIGHT, .sign = "↑"}, "Ahead");
         ui_hint(ui, KEY_UP, KEY_DOWN, "Rider");

@@ -208,7 +208,8 @@ static size_t write_head(struct lws *socket, const WebResponse *response, uint8_
 {
     uint8_t *at = out, *end = out + HEADER_SIZE;
     char type[64];
-    bool is_text = text_starts_with(response->type, "text/") || strstr(response->type, "json");
+    bool is_text = text_starts_with(response->type, "text/") || strstr(response->type, "json") ||
+                   strstr(response->type, "xml");
     text_format(type, sizeof type, is_text ? "%s; charset=utf-8" : "%s", response->type);
     const char *keeping = response->never_changes ? "max-age=31536000, immutable" : "no-store";
     const char *const more[][2] = {{"cache-control:", keeping},

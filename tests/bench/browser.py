@@ -63,7 +63,8 @@ def frame_work(programs, chromium):
     shutil.copy(BUILD / "paceline-server", folder)
     served = folder / "ride" / (folder / "ride/version").read_text().strip()
     for name in "paceline.js", "paceline.wasm":
-        (served / f"{name}.gz").write_bytes(gzip.compress((BUILD / "web/bench" / name).read_bytes()))
+        measuring = (BUILD / "web/bench" / name).read_bytes()
+        (served / f"{name}.gz").write_bytes(gzip.compress(measuring))
     native = subprocess.run([BUILD / "tests/bench/frame_work"], check=True, text=True,
                             stdout=subprocess.PIPE).stdout.splitlines()
     server = programs.start(folder / "paceline-server", "serve", "--data", folder / "club",
@@ -71,7 +72,6 @@ def frame_work(programs, chromium):
     tab, lines = Tab(chromium, server.stdout.readline().split()[-1]), []
     tab.listen("Runtime.consoleAPICalled", lambda event: lines.append(event["args"][0]["value"]))
     tab.open("ride/?watch=1")
-    time.sleep(8); print(lines, tab.evaluate("document.body.innerText")) #DEBUG
     wait_until(lambda: tab.errors or len(lines) >= len(native), "the page's figures")
     assert not tab.errors, tab.errors
     for (course, native_ms), (_, web_ms) in zip(map(str.split, native), map(str.split, lines)):
@@ -87,7 +87,7 @@ def join(tab, event, trainer):
     tab.open(f"#race/{event}")
     tab.follow("a[href*='ride/?event']")
     tab.wait_for("Arriving: Your trainer")
-    tab.tap(tab.width / 4, tab.height * 0.25)
+    tab.tap(tab.width / 4, tab.height * 0.23)
     tab.wait_for("Pen: .*")
     return bluetooth
 
@@ -116,7 +116,8 @@ def taps_and_delays(programs, chromium):
         report("taps from the race's page to watts in the pen", tab.taps, 4)
         tab.wait_for("Ride")
         trainer.silent = True
-        report("notification to socket, p99, shown, ms", delay_p99_ms(bluetooth, trainer, tap, 101), 20)
+        report("notification to socket, p99, shown, ms",
+               delay_p99_ms(bluetooth, trainer, tap, 101), 20)
         tab.hide()
         report("notification to socket, p99, hidden, ms",
                delay_p99_ms(bluetooth, trainer, tap, 101 + PACKETS), 20)

@@ -92,8 +92,7 @@ def test_a_browser_and_a_native_rider_ride_a_time_trial_in_the_same_time(program
 
     kept = fit.read_bytes()
     fit.unlink()
-    tab.wait_until("fetch('../api/list_rides', {method: 'POST', body: '{}', headers: {'Content-Type':"
-                   " 'application/json'}}).then(reply => reply.json()).then(it => it.rides.length)")
+    wait_until(lambda: list(club.data.glob("rides/*/*.fit")), "the account to have the ride")
     tab.leave()
     tab.send("Storage.clearDataForOrigin", origin=tab.site.rstrip("/"), storageTypes="indexeddb")
     tab.open("ride/")

@@ -139,9 +139,10 @@ class Tab:
                           clickCount=1)
 
     def follow(self, selector: str) -> None:
-        self.tap(*self.wait_until(
-            f"(link => link && (link.scrollIntoView(), (box => [box.x + box.width / 2, box.y + "
-            f"box.height / 2])(link.getBoundingClientRect())))(document.querySelector({selector!r}))"))
+        link = f"document.querySelector({selector!r})"
+        self.wait_until(f"{link} !== null")
+        box = self.evaluate(f"{link}.scrollIntoView(), {link}.getBoundingClientRect().toJSON()")
+        self.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
     def hide(self) -> None:
         """Behind another tab."""
@@ -154,6 +155,7 @@ class Tab:
         self.wait_until("!document.hidden")
 
     def download(self, folder: pathlib.Path, key: str) -> pathlib.Path:
-        self.chromium.send("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
+        self.chromium.send("Browser.setDownloadBehavior", behavior="allow",
+                           downloadPath=str(folder))
         self.press(key)
         return wait_until(lambda: list(folder.glob("*.fit")), "the download")[0]

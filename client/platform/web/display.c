@@ -12,7 +12,8 @@ struct Display {
 
 Display *display_create(const DisplayOptions *options, Error *err)
 {
-    if (!options->offscreen && host_display_open())
+    (void)options; /* the page has one canvas, and says how large it is */
+    if (host_display_open())
         return memory_zeroed(1, sizeof(Display));
     error_set(err, ERR_UNSUPPORTED,
               "this browser cannot draw in 3D, as it has no WebGL 2; update it, or switch on its "
