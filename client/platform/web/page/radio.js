@@ -114,6 +114,18 @@ function linkOf(handle) {
   return link;
 }
 
+/**
+ * Chromium's own process may hear of the request before the tap that allows it, and then refuses.
+ * @param {object} options
+ */
+function requestDevice(options) {
+  return bluetooth.requestDevice(options).catch(async (/** @type {Error} */ error) => {
+    if (error.name !== 'SecurityError') throw error;
+    await new Promise(resolve => setTimeout(resolve, 200));
+    return bluetooth.requestDevice(options);
+  });
+}
+
 export const host = {
   bluetooth: () => !isSecureContext ? IS_INSECURE : !bluetooth ? LACKS_API
     : hasAdapter ? HAS_BLUETOOTH : LACKS_ADAPTER,
@@ -124,7 +136,7 @@ export const host = {
   open_chooser(announced, used) {
     const which = listsEverything ? {acceptAllDevices: true}
       : {filters: uuidsAt(announced).map(service => ({services: [service]}))};
-    bluetooth.requestDevice({...which, optionalServices: uuidsAt(used)}).then(
+    requestDevice({...which, optionalServices: uuidsAt(used)}).then(
       (/** @type {any} */ device) => {
         choices.push(remember(device));
         listsEverything = false;
