@@ -5,7 +5,6 @@
 #include "client/hud/chart.h"
 #include "client/hud/rivals.h"
 #include "client/protocols/feel.h"
-#include "client/toolkit/button_bar.h"
 #include "client/toolkit/words.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
@@ -449,10 +448,13 @@ static void draw_corner(Ui *ui, int corner, float footer, Ink ink, const char *n
                         const char *label)
 {
     Box box = {HUD_MARGIN, HUD_MARGIN, fminf(420, ui->overlay->width / 2 - HUD_MARGIN - 4), 200};
+    if (corner >= 2 && ui_is_upright(ui))
+        box.y += box.height + 8;
+    else if (corner >= 2)
+        box = (Box){hud_layout(ui, 0, footer).profile.x,
+                    ui->overlay->height - footer - HUD_MARGIN - box.height, box.width, box.height};
     if (corner % 2)
-        box.x = ui->overlay->width - HUD_MARGIN - box.width;
-    if (corner >= 2)
-        box.y = ui->overlay->height - footer - HUD_MARGIN - box.height;
+        box.x = ui->overlay->width - box.x - box.width;
     float middle = box.x + box.width / 2, size = strlen(number) > 4 ? 124 : 156;
     TextStyle type = TEXT_DIGITS(size, ink, .align = ALIGN_CENTRE);
     type.max_width = ui_is_upright(ui) ? box.width - 8 : INFINITY;
@@ -485,7 +487,7 @@ void hud_draw_large(Ui *ui, const ShownRide *shown, float footer)
         bool is_close = readout_to_go(text, label, numbers, &shown->view->event, ui->units);
         draw_corner(ui, 3, footer, is_close ? INK_YOU : INK_TEXT, text, label);
     }
-    hud_draw_banners(ui, shown, HUD_MARGIN + 208);
+    hud_draw_banners(ui, shown, HUD_MARGIN + (ui_is_upright(ui) ? 416 : 208));
 }
 
 void hud_draw_call(Ui *ui, const char *word, Ink ink)
@@ -518,7 +520,7 @@ float hud_begin_keys(Ui *ui)
     Box strip = {0, ui->overlay->height - 44, ui->overlay->width, 44};
     ui->hint_pen = (Point){HUD_MARGIN, strip.y + strip.height / 2};
     if (ui->has_buttons)
-        return button_bar_height(ui) + button_bar_thumb_row_height(ui) - HUD_MARGIN;
+        return hud_make_room_for_buttons(ui);
     overlay_box(ui->overlay, strip, 0, INK_PANEL);
     return strip.height - HUD_MARGIN / 2;
 }

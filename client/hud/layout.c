@@ -1,8 +1,20 @@
 #include "client/hud/layout.h"
 
+#include "client/toolkit/button_bar.h"
+
 #define GAP 8.0F
 #define LOW_HEIGHT 132.0F
 #define PROFILE_WIDTH 460.0F
+#define SIDEWAYS_WIDTH 1480.0F
+
+/* A phone on its side has a low bar and width to spare, so the outermost buttons stand up beside
+ * the low panels. */
+float hud_make_room_for_buttons(Ui *ui)
+{
+    if (ui->overlay->width >= SIDEWAYS_WIDTH)
+        ui->thumb_rise = LOW_HEIGHT + GAP;
+    return button_bar_height(ui) + button_bar_thumb_row_height(ui) - HUD_MARGIN;
+}
 
 HudLayout hud_layout(const Ui *ui, float head_height, float footer)
 {
@@ -16,6 +28,13 @@ HudLayout hud_layout(const Ui *ui, float head_height, float footer)
         .effort = {right, low, HUD_SIDE_WIDTH, LOW_HEIGHT},
         .news_top = HUD_MARGIN + head_height + GAP,
     };
+    if (ui->thumb_rise > 0) {
+        float inset = BUTTON_THUMB_WIDTH + 2 * GAP - HUD_MARGIN;
+        layout.profile.x += inset;
+        layout.profile.width -= 48;
+        layout.effort.x -= inset;
+        layout.side.height -= ui->thumb_rise;
+    }
     if (!ui_is_upright(ui))
         return layout;
     layout.head = (Box){HUD_MARGIN, HUD_MARGIN / 2, width - 2 * HUD_MARGIN, head_height};

@@ -15,5 +15,7 @@ typedef struct {
     float news_top; /* of what comes and goes in the middle */
 } HudLayout;
 
+/* Returns the footer that the bar of buttons needs. */
+float hud_make_room_for_buttons(Ui *ui);
 /* It leaves `footer` units free at the bottom. */
 HudLayout hud_layout(const Ui *ui, float head_height, float footer);

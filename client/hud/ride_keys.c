@@ -55,8 +55,11 @@ static void run_trainer(Ui *ui, const ShownRide *shown, bool is_listed)
                    text_format(text, sizeof text, "ERG %.0f", status.target_w));
     else
         offer_gears(ui, status.gear);
+    /* One stray tap must not cap the watts of a race. */
+    bool is_tucked_away = !is_fixed && shown->view->kind == KIND_EVENT;
     if (status.holds_targets)
-        ui_offer(ui, (BarButton){'e', BUTTON_BAR}, is_fixed ? "Feel the road" : "ERG");
+        ui_offer(ui, (BarButton){'e', is_tucked_away ? BUTTON_MORE : BUTTON_BAR},
+                 is_fixed ? "ERG off" : "ERG on");
     if (is_listed)
         ui_hint(ui, KEY_UP, KEY_DOWN, is_fixed ? "Watts" : "Gear");
     if (is_listed && status.holds_targets)
@@ -92,8 +95,10 @@ static void run_workout(Ui *ui, const ShownRide *shown)
     ui_hint(ui, '-', '+', "5%");
     ui_hint(ui, 'n', 0, "Skip");
     ui_hint(ui, 'r', 0, "Rest");
-    if (can_hold)
-        ui_hint(ui, 'e', 0, shown->view->follows_road ? "ERG" : "Road");
+    if (!can_hold)
+        return;
+    ui_offer(ui, (BarButton){'e', BUTTON_BAR}, shown->view->follows_road ? "ERG on" : "ERG off");
+    ui_hint(ui, 'e', 0, shown->view->follows_road ? "ERG" : "Road");
 }
 
 void ride_keys_effort(Ui *ui, const ShownRide *shown)

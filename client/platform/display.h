@@ -96,10 +96,12 @@ bool display_next_input(Display *display, DisplayInput *out);
 bool display_key_is_down(Key key);
 /* Whether the last input came from a finger; before any, whether the next is likely to. */
 bool display_is_touched(const Display *display);
+typedef enum { TYPING_WORDS, TYPING_NUMBER, TYPING_SECRET } Typing;
+
 /* These two open the system's own picker or keyboard, and give false where there is none. A NULL
  * `label` closes the keyboard. */
 bool display_pick_file(Display *display);
-bool display_edit_text(Display *display, const char *label, const char *text, bool is_secret);
+bool display_edit_text(Display *display, const char *label, const char *text, Typing typing);
 
 /* ---- Fonts ---- */
 

@@ -28,27 +28,28 @@ static void draw_logins(Ui *ui, Box list, AccountPage *account)
 {
     const LinkAnswer *answer = link_request_answer(account->logins);
     char text[WORDS_SIZE];
-    int shown = (int)((list.height - 56) / ROW_HEIGHT);
-    Box rows = {list.x, list.y + 48, list.width, shown * ROW_HEIGHT};
-    float outcome_x = ui_is_upright(ui) ? 250 : 340, address_x = ui_is_upright(ui) ? 450 : 610;
+    bool has_two_lines = ui_is_upright(ui);
+    float pitch = has_two_lines ? 76 : ROW_HEIGHT;
+    int shown = (int)((list.height - 56) / pitch);
+    Box rows = {list.x, list.y + 48, list.width, shown * pitch};
+    Point address = has_two_lines ? (Point){24, 30} : (Point){610, 0};
     account->first += ui_scroll(ui, shown);
-    ui_drag_list(ui, rows, ROW_HEIGHT, answer->login_count - shown, &account->first);
+    ui_drag_list(ui, rows, pitch, answer->login_count - shown, &account->first);
     overlay_box(ui->overlay, list, CORNER, INK_PANEL);
     overlay_text(ui->overlay, (Point){list.x + 24, list.y + 36}, TEXT_PLAIN(18, INK_FAINT),
                  "Recent logins");
     size_t first_vertex = ui->overlay->vertex_count;
     for (int i = (int)account->first; i < answer->login_count && i < account->first + shown; i++) {
         const ListedLogin *login = &answer->logins[i];
-        float baseline = list.y + 76 + (i - account->first) * ROW_HEIGHT;
+        float baseline = list.y + 76 + (i - account->first) * pitch;
         Ink ink = strcmp(login->outcome, "wrong password") == 0 ? INK_CAUTION : INK_TEXT;
         overlay_text(ui->overlay, (Point){list.x + 24, baseline},
                      TEXT_PLAIN(22, INK_LABEL, .tabular = true),
                      clock_format_local(text, login->time_unix_ms));
-        overlay_text(ui->overlay, (Point){list.x + outcome_x, baseline},
-                     TEXT_BOLD(22, ink, .max_width = address_x - outcome_x - 12),
-                     words_title(text, login->outcome));
-        overlay_text(ui->overlay, (Point){list.x + address_x, baseline},
-                     TEXT_PLAIN(22, INK_LABEL, .max_width = list.width - address_x - 24),
+        overlay_text(ui->overlay, (Point){list.x + 340, baseline},
+                     TEXT_BOLD(22, ink, .max_width = 250), words_title(text, login->outcome));
+        overlay_text(ui->overlay, (Point){list.x + address.x, baseline + address.y},
+                     TEXT_PLAIN(22, INK_LABEL, .max_width = list.width - address.x - 24),
                      login->address);
     }
     overlay_trim(ui->overlay, first_vertex, rows);

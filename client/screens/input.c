@@ -1,7 +1,8 @@
 #include "client/screens/input.h"
 
-#define SLOP 0.4F /* of a fingertip; a wet thumb slips */
-#define NOWHERE ((Point){-1, -1})
+/* Of a fingertip. A wet thumb slips, and may slip further where there is nothing to drag. */
+#define SLOP 0.8F
+#define LIST_SLOP 0.35F
 
 static void feed(App *app, UiInput input)
 {
@@ -43,17 +44,18 @@ static void take_finger(App *app, const DisplayInput *input)
     Ui *ui = &app->ui;
     Finger *finger = &ui->finger;
     Point at = point_of(ui, input);
+    float slop = ui->fingertip * (box_contains(ui->list, finger->start) ? LIST_SLOP : SLOP);
     if (input->kind == INPUT_CLICK) {
         ui->pointer = at;
         finger_press(finger, at, ui->now_ms);
         feed(app, (UiInput){.press = true});
     } else if (input->kind == INPUT_POINTER) {
-        finger_move(finger, at, SLOP * ui->fingertip);
-        ui->pointer = finger->is_dragging ? NOWHERE : ui->pointer;
+        finger_move(finger, at, slop);
+        ui->pointer = finger->is_dragging ? UI_NOWHERE : ui->pointer;
     } else {
-        if (finger_lift(finger, at, SLOP * ui->fingertip))
+        if (finger_lift(finger, at, slop))
             feed(app, (UiInput){.click = true});
-        ui->pointer = NOWHERE;
+        ui->pointer = UI_NOWHERE;
         ui->held_key = 0;
     }
 }

@@ -79,6 +79,8 @@ static Box begin_page(Ui *ui)
     page_shrink_card(ui, 0);
     if (ui_is_upright(ui))
         body = (Box){body.x, low, body.width, height - low - button_bar_height(ui) + 16};
+    else
+        body.width = page_width_for_rows(ui->has_buttons ? width / 2 - body.x - 32 : 540);
     return body;
 }
 
@@ -101,12 +103,7 @@ static void run(App *app, void *state)
     Box body = begin_page(ui);
     page_rows(ui, body, 5);
     for (int i = 0; i < 5; i++) {
-        Box row = page_row(ui, body, i);
-        row.width =
-            ui_is_upright(ui)
-                ? row.width
-                : fminf(row.width, ui->has_buttons ? ui->overlay->width / 2 - row.x - 24 : 540);
-        if (ui_choice(ui, row, rows[i].label, rows[i].names, rows[i].value))
+        if (ui_choice(ui, page_row(ui, body, i), rows[i].label, rows[i].names, rows[i].value))
             screen_store_settings(app, &fitting->error);
     }
     page_problem(ui, &fitting->error, NULL);

@@ -40,8 +40,7 @@ static void choose(App *app, QuickRace *quick, Box body, const LinkAnswer *answe
                       words_count(text, quick->minutes, "minute"));
     quick->minutes = clamp_int(quick->minutes + step, 1, MINUTES_MOST);
     course_card_draw(ui, page_card(ui, body), course, setup->laps);
-    if ((ui_main_button(ui, page_row(ui, body, 5), "Open the race", NULL) ||
-         ui_key(ui, KEY_ENTER)) &&
+    if ((ui_button(ui, page_row(ui, body, 5), "Open the race", NULL) || ui_key(ui, KEY_ENTER)) &&
         !quick->opening) {
         quick->error = (Error){0};
         quick->opening =

@@ -9,6 +9,8 @@
 #include "client/toolkit/words.h"
 #include "common/base/text.h"
 
+enum { STRAY_TAPS_MS = 2000 };
+
 typedef struct {
     ResultsTable table;
     bool closing, rides_on, shows_summary;
@@ -196,7 +198,10 @@ static void run(App *app, void *state)
         results->rides_on = ui_key(ui, 'r');
     }
     ui_hint(ui, KEY_ENTER, 0, "Done");
-    if (ui_key(ui, KEY_ENTER) || ui_key(ui, KEY_ESCAPE)) {
+    /* Done comes up where a sprinter was shifting a moment ago. */
+    bool is_stray =
+        ui->is_touched && has_finished(shown) && ui->now_ms - shown->finished_ms < STRAY_TAPS_MS;
+    if (!is_stray && (ui_key(ui, KEY_ENTER) || ui_key(ui, KEY_ESCAPE))) {
         results->closing = true;
         if (!shown_ride_has_ended(shown))
             shown_ride_leave(shown);

@@ -133,7 +133,7 @@ static void run(App *app, void *state)
     FieldStyle detail = choices[form->kind].field;
     bool in_detail =
         detail.label && ui_field(ui, rows[ROW_DETAIL], detail, &form->details[form->kind]);
-    bool saves = ui_main_button(ui, rows[ui->focus_count], "Save", NULL);
+    bool saves = ui_button(ui, rows[ui->focus_count], "Save", NULL);
     draw_card(app, page_card(ui, body), form);
     page_problem(ui, &form->error, page_form_advice(ui));
     ui_hint(ui, KEY_UP, KEY_DOWN, "Move");

@@ -116,8 +116,9 @@ static void run_choices(App *app, RoadPreview *road)
                    variation->from_m > 0 ? words_distance(text, variation->from_m, ui->units)
                                          : "The beginning");
     bool is_chosen =
-        ui_main_button(ui, page_row(ui, body, 2), "Use this road", NULL) || ui_key(ui, KEY_ENTER);
-    Box card = page_card(ui, body), changes = page_row(ui, body, 3);
+        ui_button(ui, page_row(ui, body, 2), "Use this road", NULL) || ui_key(ui, KEY_ENTER);
+    Box card = page_card(ui, body), changes = ui->list;
+    changes.y += changes.height + 8;
     if (ui_is_upright(ui))
         changes.y = card.y + card.height + 36;
     changes.height = body.y + body.height + 12 - changes.y;

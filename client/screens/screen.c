@@ -75,9 +75,12 @@ bool screen_run(App *app, UiInput input)
     screen->focus = app->ui.focus;
     screen->scroll = app->ui.scroll;
     bool changed = screen->closed || app->screen_count != count;
-    if (changed) {
+    if (changed)
         key_panels_close(&app->key_panels, app->display);
-        app->ui.finger = (Finger){0}; /* it was aimed at the screen that has gone */
+    if (changed &&
+        app->ui.is_touched) { /* a finger that is down was aimed at the screen that has gone */
+        app->ui.finger = (Finger){0};
+        app->ui.pointer = UI_NOWHERE;
     }
     release_closed(app);
     return changed;

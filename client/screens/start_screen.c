@@ -151,10 +151,11 @@ static void run(App *app, void *state)
             (Box){MENU_WIDTH + 24, message.y, ui->overlay->width - MENU_WIDTH - 48, message.height};
     backdrop_morning(ui->overlay);
     overlay_box(ui->overlay, menu, 0, INK_NIGHT);
+    float size = first.y < 130 ? 52 : 68;
     float width = overlay_text(ui->overlay, (Point){corner.x - 3, corner.y - 66},
-                               TEXT_BOLD(68, INK_TEXT), "Pace");
-    overlay_text(ui->overlay, (Point){corner.x - 3 + width, corner.y - 66}, TEXT_BOLD(68, INK_YOU),
-                 "line");
+                               TEXT_BOLD(size, INK_TEXT), "Pace");
+    overlay_text(ui->overlay, (Point){corner.x - 3 + width, corner.y - 66},
+                 TEXT_BOLD(size, INK_YOU), "line");
     overlay_text(ui->overlay, (Point){corner.x, corner.y - 30},
                  TEXT_PLAIN(22, INK_LABEL, .max_width = first.width),
                  settings->name[0] ? text_format(text, sizeof text, "Ready when you are, " ISOLATED,

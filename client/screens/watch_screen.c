@@ -48,8 +48,8 @@ static void offer_playback(Ui *ui, Playback playback)
     ui_offer(ui, (BarButton){KEY_LEFT, BUTTON_LEFT, .sign = "←"}, text);
     ui_offer(ui, (BarButton){KEY_RIGHT, BUTTON_RIGHT, .sign = "→"}, text);
     ui_offer(ui, (BarButton){'p', BUTTON_KEPT}, playback.is_paused ? "Play" : "Pause");
-    ui_offer(ui, (BarButton){KEY_PAGE_DOWN, BUTTON_BAR}, "Slower");
     ui_offer(ui, (BarButton){KEY_PAGE_UP, BUTTON_BAR}, "Faster");
+    ui_offer(ui, (BarButton){KEY_PAGE_DOWN, BUTTON_BAR}, "Slower");
 }
 
 /* A click or a tap goes to that moment, and a finger that slides along takes the race with it. */

@@ -93,7 +93,7 @@ static Window *window_create(Profile profile, bool is_offscreen, Error *err)
         window_destroy(window);
         return NULL;
     }
-    app->ui.pointer = (Point){-1, -1};
+    app->ui.pointer = UI_NOWHERE;
     settings_load(profile, &app->settings, NULL);
     app->stored_settings = app->settings;
     app->synth = is_offscreen ? NULL : sound_start();

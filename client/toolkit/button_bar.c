@@ -9,7 +9,6 @@
 #define HEIGHT_LEAST 80.0F
 #define WIDTH_LEAST 112.0F
 #define WIDTH_MOST 260.0F
-#define THUMB_WIDTH 164.0F
 #define THUMB_HEIGHT 116.0F
 #define INK_BUTTON 0x303E60E6U
 
@@ -46,16 +45,18 @@ static Box place_thumbs(const Ui *ui, Box row, BarLayout *layout)
 {
     int count = count_in(ui, BUTTON_LEFT) + count_in(ui, BUTTON_RIGHT);
     bool has_own_row = ui_is_upright(ui);
+    float rises[] = {[BUTTON_LEFT] = ui->thumb_rise, [BUTTON_RIGHT] = ui->thumb_rise};
     Box left =
         has_own_row ? (Box){row.x, row.y - GAP - THUMB_HEIGHT, row.width, THUMB_HEIGHT} : row;
-    float pitch = fminf(THUMB_WIDTH + GAP,
+    float pitch = fminf((has_own_row ? WIDTH_MOST : BUTTON_THUMB_WIDTH) + GAP,
                         (row.width + GAP) * (has_own_row ? 1 : 0.5F) / fmaxf((float)count, 1));
     for (int i = 0; i < ui->button_count; i++) {
         ButtonPlace place = ui->buttons[i].place;
         if (place != BUTTON_LEFT && place != BUTTON_RIGHT)
             continue;
         layout->boxes[i] = (Box){place == BUTTON_LEFT ? left.x : left.x + left.width - pitch + GAP,
-                                 left.y, pitch - GAP, left.height};
+                                 left.y - rises[place], pitch - GAP, left.height + rises[place]};
+        rises[place] = 0;
         left.x += place == BUTTON_LEFT ? pitch : 0;
         left.width -= pitch;
     }

@@ -4,6 +4,8 @@
 
 #include "client/toolkit/widgets.h"
 
+#define BUTTON_THUMB_WIDTH 164.0F /* at most, in a wide window */
+
 typedef struct {
     Box boxes[UI_BUTTONS_MAX]; /* by ui->buttons; of no width for one that is not in the bar */
     Box more;                  /* of no width if nothing is left over */

@@ -112,15 +112,16 @@ static void run_keyboard(KeyPanels *panels, Ui *ui)
 void key_panels_close(KeyPanels *panels, Display *display)
 {
     if (panels->edited)
-        display_edit_text(display, NULL, NULL, false);
+        display_edit_text(display, NULL, NULL, TYPING_WORDS);
     *panels = (KeyPanels){0};
 }
 
 /* A gamepad cannot work the system's keyboard. */
 static void open_keyboard(KeyPanels *panels, Ui *ui, Display *display, bool for_pad)
 {
-    if (!for_pad &&
-        display_edit_text(display, ui->field_style.label, ui->field->text, ui->field_style.secret))
+    FieldStyle style = ui->field_style;
+    Typing typing = style.secret ? TYPING_SECRET : style.unit ? TYPING_NUMBER : TYPING_WORDS;
+    if (!for_pad && display_edit_text(display, style.label, ui->field->text, typing))
         panels->edited = ui->field;
     else
         *panels = (KeyPanels){PANEL_KEYBOARD, KEY_COLUMNS};

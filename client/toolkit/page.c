@@ -65,9 +65,14 @@ void page_shrink_card(Ui *ui, float height)
     ui->card_height = height;
 }
 
-static float row_pitch(const Ui *ui)
+static float row_height(const Ui *ui)
 {
-    return fmaxf(ROW_HEIGHT, ui_least_target(ui)) + ROW_GAP;
+    return fmaxf(ROW_HEIGHT, ui_least_target(ui));
+}
+
+static float row_gap(const Ui *ui)
+{
+    return ui->is_touched ? 6 : ROW_GAP;
 }
 
 static Box rows_box(const Ui *ui, Box body)
@@ -79,15 +84,23 @@ static Box rows_box(const Ui *ui, Box body)
     return body;
 }
 
+float page_width_for_rows(float width)
+{
+    return width * BODY_WIDTH / ROW_WIDTH;
+}
+
 void page_rows(Ui *ui, Box body, int count)
 {
     Box list = rows_box(ui, body);
-    float pitch = row_pitch(ui), shown = (list.height + ROW_GAP) / pitch;
+    float pitch = row_height(ui) + row_gap(ui), shown = (list.height + row_gap(ui)) / pitch;
+    /* A row that is cut in half tells a finger that there are more. */
+    if (ui->is_touched && (float)count > shown && fabsf(shown - floorf(shown) - 0.6F) > 0.25F)
+        shown = floorf(shown - 0.6F) + 0.6F;
     ScrollPlace *place = &ui->scroll;
     if (!ui->is_touched || ui->focus != place->focus)
         place->first = clamp(place->first, ui->focus + 1 - shown, ui->focus);
     place->focus = ui->focus;
-    list.height = fminf(list.height, (float)count * pitch - ROW_GAP);
+    list.height = fminf(shown, (float)count) * pitch - row_gap(ui);
     ui_drag_list(ui, list, pitch, (float)count - shown, &place->first);
     list.width -= 3;
     ui_scrollbar(ui, list, place->first, shown, count);
@@ -101,10 +114,10 @@ void page_scroll(Ui *ui, Box body, int count)
 
 Box page_row(const Ui *ui, Box body, int index)
 {
-    Box list = rows_box(ui, body);
-    float pitch = row_pitch(ui);
+    Box list = ui->list.height > 0 ? ui->list : rows_box(ui, body);
+    float pitch = row_height(ui) + row_gap(ui);
     Box row = {list.x, list.y + ((float)index - ui->scroll.first) * pitch, list.width,
-               pitch - ROW_GAP};
+               row_height(ui)};
     if (!box_overlaps(row, list))
         row.y = -4 * pitch;
     return row;

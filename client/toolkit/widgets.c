@@ -33,6 +33,7 @@ void ui_begin(Ui *ui, int width_px, int height_px, UiInput input)
     ui->drag = finger_take_travel(&ui->finger, ui->now_ms);
     ui->list = (Box){0};
     ui->button_count = 0;
+    ui->thumb_rise = 0;
     ui->input = input;
     ui->focus_count = 0;
     ui->next = (UiInput){0};

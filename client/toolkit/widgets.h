@@ -9,6 +9,8 @@
 #include "client/toolkit/theme.h"
 #include "client/toolkit/words.h"
 
+#define UI_NOWHERE ((Point){-1, -1}) /* for the pointer */
+
 enum { UI_CAPTION_SIZE = 256, UI_HINTS_MAX = 20, UI_BUTTONS_MAX = 28 };
 
 typedef struct {
@@ -72,6 +74,7 @@ typedef struct {
     Box list;           /* rows that stick out of it are cut off */
     ScrollPlace scroll; /* of a page's rows */
     float card_height;  /* of an upright page */
+    float thumb_rise;   /* how far the outermost buttons stand up above the bar */
     BarButton buttons[UI_BUTTONS_MAX];
     int button_count;
     int focus, focus_count;

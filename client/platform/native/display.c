@@ -275,9 +275,9 @@ bool display_pick_file(Display *display)
     return false;
 }
 
-bool display_edit_text(Display *display, const char *label, const char *text, bool is_secret)
+bool display_edit_text(Display *display, const char *label, const char *text, Typing typing)
 {
-    (void)display, (void)label, (void)text, (void)is_secret;
+    (void)display, (void)label, (void)text, (void)typing;
     return false;
 }
 

@@ -110,9 +110,9 @@ bool display_pick_file(Display *display)
     return display;
 }
 
-bool display_edit_text(Display *display, const char *label, const char *text, bool is_secret)
+bool display_edit_text(Display *display, const char *label, const char *text, Typing typing)
 {
-    host_edit_text(label, text, is_secret);
+    host_edit_text(label, text, typing);
     return display;
 }
 

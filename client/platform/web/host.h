@@ -81,7 +81,7 @@ void host_input_text(char *out, size_t size); /* of the last */
 bool host_key_is_down(int key);
 bool host_is_touched(void);
 void host_pick_file(void);
-void host_edit_text(const char *label, const char *text, bool is_secret);
+void host_edit_text(const char *label, const char *text, int typing);
 
 /* ---- fonts.js ---- */
 int host_font_count(void);

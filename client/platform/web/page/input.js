@@ -11,6 +11,7 @@ export const {F11} = KEYS;
 /** By the buttons of the standard gamepad. */
 const PAD_KEYS = ['Enter', 'Escape', 'e', 'c', 'PageDown', 'PageUp', '', '', 'F1', 'p', ' ', ' ', 'ArrowUp',
   'ArrowDown', 'ArrowLeft', 'ArrowRight'];
+const TYPING_NUMBER = 1, TYPING_SECRET = 2;
 const WHEEL_ROW_PX = 50, CUT_SHORT = {kind: RELEASE, x: -1, y: -1};
 
 /**
@@ -163,12 +164,13 @@ export const host = {
     picker.onchange = () => open(picker.files?.[0]);
     picker.click();
   },
-  /** @param {number} label @param {number} text @param {number} isSecret */
-  edit_text(label, text, isSecret) {
+  /** @param {number} label @param {number} text @param {number} typing */
+  edit_text(label, text, typing) {
     if (!label) return closeEditor();
     editor.hidden = false;
     editor.getElementsByTagName('span')[0].textContent = textAt(label);
-    Object.assign(field, {type: isSecret ? 'password' : 'text', value: textAt(text)});
+    Object.assign(field, {type: typing === TYPING_SECRET ? 'password' : 'text',
+      inputMode: typing === TYPING_NUMBER ? 'decimal' : 'text', value: textAt(text)});
     field.focus();
     field.select();
   },
