@@ -61,11 +61,11 @@ class Tab:
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
-    def resize(self, screen: str) -> None:
+    def resize(self, screen: str, density: int = 0) -> None:
         self.screen = screen
-        self.width, self.height, density, self.is_touched = SCREENS[screen]
+        self.width, self.height, own_density, self.is_touched = SCREENS[screen]
         self.send("Emulation.setDeviceMetricsOverride", width=self.width, height=self.height,
-                  deviceScaleFactor=density, mobile=self.is_touched)
+                  deviceScaleFactor=density or own_density, mobile=self.is_touched)
         self.send("Emulation.setTouchEmulationEnabled", enabled=self.is_touched)
 
     def open(self, path: str) -> None:
@@ -127,12 +127,17 @@ class Tab:
         self.wait_for(until)
         self._key("keyUp", key)
 
+    def touch(self, kind: str, *points: tuple[float, float]) -> None:
+        """`kind` is Start, Move, End or Cancel. The first two name every finger that is down."""
+        self.send("Input.dispatchTouchEvent", type="touch" + kind, touchPoints=[
+            {"x": x, "y": y, "id": index} for index, (x, y) in enumerate(points)])
+
     def tap(self, x: float, y: float) -> None:
         """In the page's pixels, with a finger or the mouse."""
         self.taps += 1
         if self.is_touched:
-            self.send("Input.dispatchTouchEvent", type="touchStart", touchPoints=[{"x": x, "y": y}])
-            self.send("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+            self.touch("Start", (x, y))
+            self.touch("End")
         else:
             for kind in "mousePressed", "mouseReleased":
                 self.send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left",
