@@ -24,9 +24,12 @@ $(WEB)/include:
 	@mkdir -p $@
 	ln -sf $(wildcard $(WEB_HEADERS:%=/usr/include/%)) $@
 
+# WebAssembly passes every vector through memory, unless the function that takes it is inlined.
+$(WEB)/client/world/%.o $(WEB)/client/life/%.o: INLINING := -mllvm -inline-threshold=1500
+
 $(WEB)/%.o: %.c | $(WEB)/include $(PROTO).h
 	@mkdir -p $(@D)
-	$(EMCC) -std=c11 -D_GNU_SOURCE -O2 -ffp-contract=off -I. -isystem $(BUILD)/generated \
+	$(EMCC) -std=c11 -D_GNU_SOURCE -O2 $(INLINING) -ffp-contract=off -I. -isystem $(BUILD)/generated \
 		-isystem $(WEB)/include -Werror=implicit-function-declaration -MD -MP -c -o $@ $<
 
 # ---- Libraries, each as one object of the files that we use ----

@@ -3,14 +3,21 @@
 #include "client/hud/rivals.h"
 
 #include "client/toolkit/words.h"
+#include "client/world/peloton.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define NAME_RANGE_M 22.0F
 
 enum { NAMES_MAX = 3, LABELS_MAX = NAMES_MAX + 1 + BOT_THOUGHTS_MAX, LIFTS_MAX = 4 };
+
+typedef struct {
+    const char *name;
+    SceneSpot spot;
+} Person;
 
 typedef struct {
     Box boxes[LABELS_MAX];
@@ -36,39 +43,42 @@ static const Box *place(Ui *ui, Labels *labels, SceneSpot spot, Point size, int 
     return NULL;
 }
 
-/* The nearest person in view who is further from the camera than `spot`, which moves to them. */
-static const FieldRider *next_person(const ShownRide *shown, SceneSpot *spot)
+static int nearest_first(const void *one, const void *other)
+{
+    const Person *a = one, *b = other;
+    return (a->spot.range_m > b->spot.range_m) - (a->spot.range_m < b->spot.range_m);
+}
+
+/* Those who are in view, and near enough to be named. */
+static int find_people(const ShownRide *shown, Person people[PELOTON_SHOWN_MAX])
 {
     const RideView *view = shown->view;
-    const FieldRider *nearest = NULL;
-    float beyond_m = spot->range_m;
-    spot->range_m = NAME_RANGE_M;
-    for (int i = 0; i < view->rider_count; i++) {
+    int count = 0;
+    for (int i = 0; i < view->rider_count && count < PELOTON_SHOWN_MAX; i++) {
         const FieldRider *rider = &view->riders[i];
-        SceneSpot found;
+        SceneSpot spot;
         if (!rider->bot && (rider != view->you || shown->watching) &&
-            scene_locate_rider(shown->scene, rider->number, &found) && found.range_m > beyond_m &&
-            found.range_m < spot->range_m) {
-            nearest = rider;
-            *spot = found;
-        }
+            scene_locate_rider(shown->scene, rider->number, &spot) && spot.range_m < NAME_RANGE_M)
+            people[count++] = (Person){rider->name, spot};
     }
-    return nearest;
+    qsort(people, count, sizeof *people, nearest_first);
+    return count;
 }
 
 static void draw_names(Ui *ui, const ShownRide *shown, Labels *labels)
 {
     TextStyle type = TEXT_BOLD(20, INK_TEXT, .align = ALIGN_CENTRE, .max_width = 180);
-    SceneSpot spot = {0};
-    for (const FieldRider *rider;
-         labels->count < NAMES_MAX && (rider = next_person(shown, &spot));) {
-        float width = fminf(overlay_text_width(ui->overlay, type, rider->name), type.max_width);
-        const Box *box = place(ui, labels, spot, (Point){width + 20, 30}, 0);
+    Person people[PELOTON_SHOWN_MAX];
+    int count = find_people(shown, people);
+    for (const Person *person = people; person < people + count && labels->count < NAMES_MAX;
+         person++) {
+        float width = fminf(overlay_text_width(ui->overlay, type, person->name), type.max_width);
+        const Box *box = place(ui, labels, person->spot, (Point){width + 20, 30}, 0);
         if (!box)
             continue;
         overlay_box(ui->overlay, *box, 15, INK_PANEL);
         overlay_text(ui->overlay, (Point){box->x + box->width / 2, baseline_in(*box, 20)}, type,
-                     rider->name);
+                     person->name);
     }
 }
 

@@ -2,6 +2,7 @@
  * when the pass is over. */
 #include "client/screens/screen.h"
 
+#include "client/screens/pairing.h"
 #include "client/store/rides.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
@@ -217,6 +218,9 @@ bool screen_start_ride(App *app, RideOptions options, Error *err)
     options.look = app->settings.look;
     if (!screen_use_sources(app, NULL, err) || !shown_ride_start(&app->shown_ride, options, err))
         return false;
+    /* The bots will not wait, so the tap that starts training also opens the browser's list. */
+    if (options.training && pairing_awaited(app, ROLE_BIT(ROLE_POWER)))
+        radio_open_chooser();
     screen_open(app, SCREEN_PEN);
     return true;
 }

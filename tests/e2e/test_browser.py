@@ -200,7 +200,7 @@ def test_each_kind_of_trainer_is_paired_and_takes_gears_and_fixed_power(club, op
 
 def test_pedals_and_a_strap_take_their_roles_and_are_remembered(programs, club, open_tab):
     club.add_riders("Ada")
-    tab = open_tab(club.serve("--time-scale", 5))
+    tab = open_tab(club.serve())
     tab.open("ride/")
     tab.wait_for("Start")
     tab.press("p")
@@ -212,13 +212,11 @@ def test_pedals_and_a_strap_take_their_roles_and_are_remembered(programs, club, 
         tab.press("ArrowDown")
     tab.open("ride/")
     tab.wait_for("Start")
+    tab.bluetooth.wanted = "Pedals"
     tab.press("Enter")
-    tab.wait_for("Pen: .*")
-    for device in devices:
-        tab.bluetooth.wanted, taps = device.name, tab.taps
-        tab.press("k")
-        wait_until(lambda: tab.taps > taps, f"{device.name} to be picked")
-        time.sleep(1)
+    tab.wait_for(r"Pen: \d.*")
+    tab.bluetooth.wanted, taps = "Пульс", tab.taps
+    wait_until(lambda: tab.taps > taps or tab.press("k"), "the strap to be picked")
     tab.wait_for("Ride")
     time.sleep(3)
     tab.hold("Escape", until="Results.*")

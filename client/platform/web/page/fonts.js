@@ -4,9 +4,15 @@ import {giveText, program} from './program.js';
 
 const BOLD = 'Inter-Bold.otf';
 
-/** From best to worst, with the code points that each has. @type {{name: string, ranges: number[][]}[]} */
+/**
+ * From best to worst, with the code points that each has.
+ * @type {{name: string, ranges: number[][]}[]}
+ */
 let fonts = [];
-/** Whether it has arrived. @type {Map<string, boolean>} */
+/**
+ * Whether it has arrived.
+ * @type {Map<string, boolean>}
+ */
 const fetched = new Map();
 
 /** @param {string} name */

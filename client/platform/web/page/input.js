@@ -53,7 +53,10 @@ export function isWaiting() {
   return waiting.length > 0;
 }
 
-/** The browser keeps its own shortcuts. @param {KeyboardEvent} event */
+/**
+ * The browser keeps its own shortcuts.
+ * @param {KeyboardEvent} event
+ */
 function pressKey(event) {
   const key = keyNamed(event.key), isAltGraph = event.getModifierState('AltGraph');
   const control = (event.ctrlKey || event.metaKey) && !isAltGraph, types = [...event.key].length === 1;

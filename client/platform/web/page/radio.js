@@ -14,7 +14,10 @@ const UUID_TEXT_SIZE = 37;
  */
 
 const bluetooth = /** @type {any} */ (navigator).bluetooth;
-/** By name. @type {Map<string, Known>} */
+/**
+ * By name.
+ * @type {Map<string, Known>}
+ */
 const devices = new Map();
 /** @type {Map<number, Link>} */
 const links = new Map();

@@ -8,7 +8,10 @@ const OPENED = `${HOME}/opened`, OPENED_KEPT = 4, BLOCK_BYTES = 16384;
 
 /** @type {IDBDatabase | undefined} */
 let database;
-/** The blocks of each file that have changed. @type {Map<string, Set<number> | 'all'>} */
+/**
+ * The blocks of each file that have changed.
+ * @type {Map<string, Set<number> | 'all'>}
+ */
 const changes = new Map();
 /** @type {Map<number, () => void>} */
 const releases = new Map();
