@@ -23,7 +23,7 @@ const devices = new Map();
 const links = new Map();
 /** @type {string[]} */
 const choices = [];
-let lastHandle = 0, hasAdapter = true, listsEverything = false;
+let lastHandle = 0, hasAdapter = true, listsEverything = false, isChoosing = false;
 /** Several systems fail an operation that overlaps another, even on another device. */
 let operations = Promise.resolve();
 
@@ -137,6 +137,8 @@ export const host = {
    * @param {number} announced @param {number} used
    */
   open_chooser(announced, used) {
+    if (isChoosing) return; /* a second request would close the list */
+    isChoosing = true;
     const which = listsEverything ? {acceptAllDevices: true}
       : {filters: uuidsAt(announced).map(service => ({services: [service]}))};
     requestDevice({...which, optionalServices: uuidsAt(used)}).then(
@@ -146,7 +148,9 @@ export const host = {
       },
       () => {
         listsEverything = !listsEverything;
-      });
+      }).then(() => {
+      isChoosing = false;
+    });
   },
   /** @param {number} out @param {number} size */
   take_choice: (out, size) => giveText(choices.shift(), out, size),
