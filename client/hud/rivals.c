@@ -175,7 +175,7 @@ static const char *name_group(char text[WORDS_SIZE], const RoadGroup *group)
 /* The front of the race is on the left. Each group is its size, over its gap to yours. */
 float rivals_draw_groups(Ui *ui, const Readout *readout, float top)
 {
-    const float pitch = ui->overlay->least_text_size > 20 ? 116 : 108, height = 66;
+    const float pitch = ui->overlay->least_text_size > 20 ? 128 : 108, height = 66;
     char text[WORDS_SIZE];
     if (readout->group_count < 2)
         return top;

@@ -146,7 +146,7 @@ void results_table_run(Ui *ui, Box box, ResultsTable *table, const Result *resul
     table->scrolled |= ui_drag_list(ui, list, pitch, count - shown, &table->first);
 
     overlay_box(ui->overlay, box, CORNER, INK_PANEL);
-    overlay_text(ui->overlay, (Point){box.x + NAME_X - 20, box.y + 28},
+    overlay_text(ui->overlay, (Point){box.x + NAME_X - (ui->is_touched ? 12 : 20), box.y + 28},
                  TEXT_PLAIN(18, INK_FAINT, .align = ALIGN_RIGHT), RESULT_POSITION_HEADING);
     overlay_text(ui->overlay, (Point){box.x + NAME_X, box.y + 28}, TEXT_PLAIN(18, INK_FAINT),
                  "Rider");

@@ -51,17 +51,15 @@ static void draw_help(App *app, Box card, int row)
                            "is drawn with. Lower it if the picture stutters.",
         [ROW_FULL_SCREEN] = "F11 switches at any time.",
     };
-    static const char *const touch_help[ROW_COUNT] = {
-        [ROW_NUMBERS] = "Large shows only four numbers, for a screen that is far away. During a "
-                        "ride, it is under More.",
-        [ROW_FULL_SCREEN] = "The button with four corners switches at any time.",
-    };
+    const char *text = help[row];
+    if (row == ROW_VOLUME && !app->synth)
+        text = "No sound device was found, so Paceline is silent.";
+    else if (row == ROW_NUMBERS && app->ui.is_touched)
+        text = "Large shows only four numbers. During a ride, it is under More.";
+    else if (row == ROW_FULL_SCREEN && app->ui.is_touched)
+        text = "The button with four corners switches at any time.";
     overlay_paragraph(app->ui.overlay, (Point){card.x, card.y + 22},
-                      TEXT_PLAIN(24, INK_LABEL, .max_width = card.width), 10,
-                      row == ROW_VOLUME && !app->synth
-                          ? "No sound device was found, so Paceline is silent."
-                      : app->ui.is_touched && touch_help[row] ? touch_help[row]
-                                                              : help[row]);
+                      TEXT_PLAIN(24, INK_LABEL, .max_width = card.width), 10, text);
 }
 
 static bool run_values(App *app, const Box rows[ROW_COUNT])

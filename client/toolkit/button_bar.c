@@ -189,7 +189,7 @@ bool button_bar_run_more(Ui *ui)
     float bottom = ui->overlay->height - button_bar_height(ui);
     ui_caption(ui, "More");
     overlay_box(ui->overlay, (Box){0, 0, ui->overlay->width, ui->overlay->height}, 0,
-                ink_faded(INK_NIGHT, 0.85F));
+                ink_faded(INK_NIGHT, 0.55F));
     for (int i = 0; i < ui->button_count; i++) {
         if (layout.boxes[i].width > 0 || ui->buttons[i].place == BUTTON_NONE)
             continue;
