@@ -6,11 +6,15 @@
 
 #include <string.h>
 
-static void note_ride(uint32_t event_id, bool is_watching, bool is_riding)
+static void note_ride(VisitPlace place, bool is_riding)
 {
     char query[32] = "";
-    if (event_id)
-        text_format(query, sizeof query, "%s=%u", is_watching ? "watch" : "event", event_id);
+    if (place.event_id)
+        text_format(query, sizeof query, "event=%u", place.event_id);
+    else if (place.watched_id)
+        text_format(query, sizeof query, "watch=%u", place.watched_id);
+    else if (place.is_training)
+        text_copy(query, sizeof query, "training=1");
     host_note_place(query, is_riding);
 }
 
@@ -44,9 +48,10 @@ int main(int argc, char **argv)
     const char *source = value_of(argc, argv, "--source");
     text_copy_clean(visit.member, sizeof visit.member, value_of(argc, argv, "--member"));
     text_copy(visit.source, sizeof visit.source, source ? source : "");
+    visit.place.is_training = value_of(argc, argv, "--training") != NULL;
     if (address_parse(value_of(argc, argv, "--server"), &visit.server, &err) &&
-        read_id(value_of(argc, argv, "--event"), &visit.event_id, &err) &&
-        read_id(value_of(argc, argv, "--watch"), &visit.watched_id, &err) &&
+        read_id(value_of(argc, argv, "--event"), &visit.place.event_id, &err) &&
+        read_id(value_of(argc, argv, "--watch"), &visit.place.watched_id, &err) &&
         (!source || sensors_check_source(source, &err)) && window_visit(&visit, &err))
         return EXIT_DONE;
     leave(&err);

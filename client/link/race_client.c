@@ -359,7 +359,8 @@ static void ask_next(RaceClient *client)
     enter.look = look_pack(client->application.look);
     enter.category = client->application.category;
     enter.no_trainer = client->application.no_trainer;
-    Wire__Empty empty = WIRE__EMPTY__INIT;
+    Wire__ResumeTraining resume = WIRE__RESUME_TRAINING__INIT;
+    resume.start_unix_ms = client->status.event.start_unix_ms;
     if (client->status.stage == CLIENT_FOLLOWING)
         ask(client, ASK_RESULTS, link_get_results(link, event.id));
     else if (client->watching)
@@ -367,7 +368,7 @@ static void ask_next(RaceClient *client)
     else if (client->kind == KIND_EVENT)
         ask(client, ASK_ENTRY, LINK_SUBMIT(link, enter, ENTER, &enter, ENTRY));
     else
-        ask(client, ASK_ENTRY, LINK_SUBMIT(link, resume_training, RESUME_TRAINING, &empty, ENTRY));
+        ask(client, ASK_ENTRY, LINK_SUBMIT(link, resume_training, RESUME_TRAINING, &resume, ENTRY));
 }
 
 static void go_on_leaving(RaceClient *client)
@@ -439,6 +440,14 @@ RaceClient *race_client_train(Link *link, const Training *training, const Course
     RaceClient *client = create(link, KIND_TRAINING);
     ask(client, ASK_ENTRY, LINK_SUBMIT(link, train, TRAIN, train, ENTRY));
     arena_free(&arena);
+    return client;
+}
+
+RaceClient *race_client_resume_training(Link *link, int64_t start_unix_ms)
+{
+    RaceClient *client = create(link, KIND_TRAINING);
+    client->status.event.start_unix_ms = start_unix_ms;
+    ask_next(client);
     return client;
 }
 

@@ -80,6 +80,8 @@ typedef struct {
 /* `upload`, unless NULL, is ridden instead of the course that `training` names. */
 RaceClient *race_client_train(Link *link, const Training *training, const Course *upload,
                               Look look);
+/* Goes back to the training that began then. It fails if the server no longer has that ride. */
+RaceClient *race_client_resume_training(Link *link, int64_t start_unix_ms);
 
 typedef struct {
     uint32_t event_id;

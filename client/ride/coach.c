@@ -41,6 +41,15 @@ void coach_catch_up(Coach *coach)
     player_advance(&coach->player, coach->time_s + 0.001, POWER_MAX_W);
 }
 
+void coach_skip_to(Coach *coach, double time_s)
+{
+    if (!coach->has_workout || time_s <= coach->time_s)
+        return;
+    coach->time_s = time_s;
+    coach_catch_up(coach);
+    coach->lap_index = coach->player.index;
+}
+
 void coach_drive(Coach *coach, const RaceClientStatus *status, Sensors *sensors, Effort *effort)
 {
     if (!coach->has_workout)

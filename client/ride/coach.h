@@ -26,6 +26,8 @@ void coach_free(Coach *coach);
 bool coach_pass_second(Coach *coach, int second, double power_w);
 /* After a change to the steps, so that it takes effect at once, and also in a pause. */
 void coach_catch_up(Coach *coach);
+/* Moves on to that race time, for a ride that is gone back to. */
+void coach_skip_to(Coach *coach, double time_s);
 /* Sets the trainer's target, and what the bots need to know in `effort`. */
 void coach_drive(Coach *coach, const RaceClientStatus *status, Sensors *sensors, Effort *effort);
 /* 1 if the ride should pause now, -1 if it should go on, and otherwise 0. */

@@ -51,6 +51,7 @@ bool recorder_keep_journal(Recorder *recorder, const char *key, Error *err)
     for (int i = 0; i < ride->record_count; i++) {
         recorder->work_j += greater(0, ride->records[i].power_w);
         recorder->next_second = ride->records[i].time_s + 1;
+        recorder->paused_s = ride->records[i].paused_s;
     }
     return recorder->journal != NULL;
 }
@@ -76,7 +77,7 @@ void recorder_go_back_to(Recorder *recorder, int second)
            ride->records[ride->record_count - 1].time_s > second) {
         const FitRecord *record = &ride->records[--ride->record_count];
         recorder->work_j -= greater(0, record->power_w);
-        recorder->paused_s += record->paused_s + 1;
+        recorder->paused_s += 1;
         recorder->next_second = record->time_s;
     }
 }

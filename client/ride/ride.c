@@ -2,6 +2,7 @@
 
 #include "client/platform/loop.h"
 #include "client/platform/storage.h"
+#include "client/ride/bookmark.h"
 #include "client/ride/coach.h"
 #include "client/ride/cool_down.h"
 #include "client/store/ghosts.h"
@@ -22,6 +23,7 @@ enum {
     RECORDED_MAX_S = 7 * 24 * 3600,
     ASLEEP_AFTER_S = 5,
     WAKING_MS = 300,
+    JOURNAL_KEY_SIZE = 2 * ADDRESS_TEXT_SIZE,
 };
 
 #define TRAINER_LAG_S 1.0 /* from sending a slope until the legs feel it */
@@ -35,6 +37,8 @@ struct Ride {
     uint32_t event_id;
     Body body; /* as in Training */
     char *fit_path;
+    bool keeps_bookmark;
+    Bookmark bookmark; /* as last saved; only for comparing, as it does not own its workout */
 
     int64_t now_ms; /* of the last step */
     bool is_stopped;
@@ -120,18 +124,34 @@ static void send_road(Ride *ride, const RaceClientStatus *status, const LinkStat
     sensors_set_road(ride->sensors, road, body.mass_kg);
 }
 
-/* An event's start is in the key, as a server may reuse an id. Training is never gone back to. */
+/* The start is in the key, as a server may reuse an event's id, and training has none. */
+static char *journal_key(char out[JOURNAL_KEY_SIZE], const Ride *ride, const LinkStatus *link,
+                         int64_t start_unix_ms)
+{
+    char url[ADDRESS_TEXT_SIZE];
+    return text_format(out, JOURNAL_KEY_SIZE, "%s %s %u %lld",
+                       address_format_url(url, &link->address), link->name, ride->event_id,
+                       (long long)start_unix_ms);
+}
+
 static void open_journal(Ride *ride, const RaceClientStatus *status, const LinkStatus *link)
 {
     ride->journal_opened = true;
-    char url[ADDRESS_TEXT_SIZE], key[2 * ADDRESS_TEXT_SIZE];
-    text_format(key, sizeof key, "%s %s %u %lld", address_format_url(url, &link->address),
-                link->name, ride->event_id,
-                (long long)(ride->kind == KIND_EVENT ? (uint64_t)status->event.start_unix_ms
-                                                     : loop_fresh_seed()));
+    char key[JOURNAL_KEY_SIZE];
+    journal_key(key, ride, link, status->event.start_unix_ms);
     Error err;
     if (!recorder_keep_journal(ride->recorder, key, &err))
         log_warning("a crash would lose this ride's file: %s", err.message);
+    coach_skip_to(&ride->coach, recorder_next_second(ride->recorder) - 1);
+}
+
+static void keep_bookmark(Ride *ride, const RaceClientStatus *status)
+{
+    Bookmark now = {status->event.start_unix_ms, ride->body, ride->coach};
+    Error err;
+    if (bookmark_is_behind(&ride->bookmark, &now) && !bookmark_save(ride->profile, &now, &err))
+        log_warning("a crash would end this ride: %s", err.message);
+    ride->bookmark = now;
 }
 
 /* A suspended computer's clock stands still, so only the race's shows the gap. A stopped process
@@ -249,14 +269,17 @@ static void step(void *context, int64_t now_ms)
     send_road(ride, &status, &link);
 
     bool is_over = status.has_outcome || status.stage >= CLIENT_OVER || ride->is_stopped;
-    if (!ride->journal_opened && ((ride->kind == KIND_EVENT && status.has_outcome) ||
-                                  (status.course && status.phase != PHASE_PEN)))
+    if (!ride->journal_opened &&
+        (status.has_outcome || (status.course && status.phase != PHASE_PEN)))
         open_journal(ride, &status, &link);
     if (!ride->saved && status.course)
         record(ride, &status, &link);
-    coach_judge_test(&ride->coach, ride->recorder, is_over);
+    if (ride->journal_opened)
+        coach_judge_test(&ride->coach, ride->recorder, is_over);
     if (ride->kind == KIND_TRAINING && status.course)
         mind_pauses(ride, &status);
+    if (ride->keeps_bookmark && status.course && !is_over)
+        keep_bookmark(ride, &status);
     if (!ride->saved && is_over)
         save(ride, &status);
 }
@@ -291,6 +314,22 @@ static RaceClient *enter(const RideOptions *options, Warnings *warnings, Error *
     return client;
 }
 
+/* A ride that another program is still recording is left to it. */
+static RaceClient *resume_training(Ride *ride, const LinkStatus *link, Error *err)
+{
+    Bookmark bookmark;
+    char key[JOURNAL_KEY_SIZE];
+    if (!bookmark_load(ride->profile, &bookmark, err))
+        return NULL;
+    coach_free(&ride->coach);
+    ride->coach = bookmark.coach;
+    ride->body = bookmark.body;
+    if (!journal_is_in_use(ride->profile, journal_key(key, ride, link, bookmark.start_unix_ms)))
+        return race_client_resume_training(ride->link, bookmark.start_unix_ms);
+    error_set(err, ERR_CONFLICT, "your training ride goes on in another window");
+    return NULL;
+}
+
 static void release(Ride *ride)
 {
     recorder_destroy(ride->recorder, !ride->race_is_done);
@@ -312,7 +351,8 @@ Ride *ride_start(const RideOptions *options, Error *err)
     ride->profile = options->profile;
     ride->link = options->link;
     ride->sensors = options->sensors;
-    ride->kind = options->training ? KIND_TRAINING : KIND_EVENT;
+    ride->kind = options->training || options->resumes_training ? KIND_TRAINING : KIND_EVENT;
+    ride->keeps_bookmark = options->keeps_bookmark && ride->kind == KIND_TRAINING;
     ride->event_id = options->event_id;
     ride->body = options->training ? options->training->body : (Body){0};
     ride->fit_path = options->fit_path ? memory_copy_text(options->fit_path) : NULL;
@@ -321,7 +361,8 @@ Ride *ride_start(const RideOptions *options, Error *err)
     LinkStatus link = link_status(options->link);
     ride->coach =
         coach_create(options->workout, ride_body(ride, &link).ftp_w, options->follows_road);
-    ride->client = enter(options, &ride->view.warnings, err);
+    ride->client = options->resumes_training ? resume_training(ride, &link, err)
+                                             : enter(options, &ride->view.warnings, err);
     if (!ride->client) {
         release(ride);
         return NULL;

@@ -21,6 +21,8 @@ typedef struct {
     const Workout *workout; /* for training; or NULL. It is copied */
     bool follows_road;      /* in a workout too, which then only shows its targets */
     const char *fit_path;   /* NULL: a new file among the stored rides */
+    bool keeps_bookmark;    /* so that training can be gone back to after a crash */
+    bool resumes_training;  /* that of the bookmark, instead of `training` or the event */
 } RideOptions;
 
 typedef enum {
@@ -108,7 +110,8 @@ typedef struct {
 } RideView;
 
 /* Reads a route file, if that is what the course is, but does not wait for the server. NULL for
- * a broken route file or a `fit_path` that cannot be written. */
+ * a broken route file, a `fit_path` that cannot be written, or training to resume that has no
+ * bookmark or that another program is riding. */
 Ride *ride_start(const RideOptions *options, Error *err);
 /* Stops sending, and writes the FIT file if that is still to do; the view then has its path. It
  * does not give up the race: without ride_leave, the rider stays on the road as after a lost link.

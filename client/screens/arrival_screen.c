@@ -13,12 +13,27 @@ typedef struct {
 static void watch(App *app, ArrivalPage *arrival)
 {
     if (!arrival->event)
-        arrival->event = link_get_results(app->club.link, app->visit->watched_id);
+        arrival->event = link_get_results(app->club.link, app->visit->place.watched_id);
     if (link_request_poll(arrival->event, &arrival->error) != REQUEST_DONE)
         return;
     screen_close(app);
     screen_open_with(app, SCREEN_WATCH,
                      &(ScreenArgs){.event = &link_request_answer(arrival->event)->event});
+}
+
+/* If the ride cannot go on, its journal is untouched, and is offered back. */
+static void resume_training(App *app)
+{
+    ShownRide *shown = &app->shown_ride;
+    RideOptions options = {.link = app->club.link, .resumes_training = true};
+    bool has_ride = shown->ride || screen_join_ride(app, options, &(Error){0});
+    if (has_ride && shown->view->phase == RIDE_JOINING)
+        return;
+    bool goes_on = has_ride && shown->view->phase != RIDE_FAILED;
+    if (!goes_on)
+        shown_ride_end(shown);
+    screen_close(app);
+    screen_open(app, goes_on ? SCREEN_PEN : SCREEN_RECOVERY);
 }
 
 /* A race is told at the entry whether the watts are a trainer's, so that is settled first. */
@@ -49,21 +64,26 @@ static void run(App *app, void *state)
     bool has_source =
         visit->source[0] || arrival->rides_without || screen_power_kind(app) != POWER_KEYBOARD;
     backdrop_dusk(ui->overlay);
-    Box body = page_begin(ui, is_in && visit->event_id ? "To the start" : "", NULL);
+    Box body = page_begin(ui, is_in && visit->place.event_id ? "To the start" : "", NULL);
     if (arrival->error.code != ERR_NONE) {
         page_problem(ui, &arrival->error, NULL);
-    } else if (!is_in || visit->watched_id) {
+    } else if (visit->place.is_training && (is_in || app->shown_ride.ride)) {
+        page_progress(ui, "Going back to your ride…");
+        resume_training(app);
+        return; /* no way back, which would leave a ride without a screen */
+    } else if (!is_in || visit->place.watched_id) {
         page_progress(ui, "Connecting to your club…");
         if (is_in)
             watch(app, arrival);
-    } else if (!visit->event_id) {
+    } else if (!visit->place.event_id) {
         screen_close(app);
         screen_open(app, SCREEN_RECOVERY);
     } else if (!has_source) {
         ask_for_trainer(app, arrival, body);
     } else {
         screen_close(app);
-        screen_start_ride(app, (RideOptions){.link = app->club.link, .event_id = visit->event_id},
+        screen_start_ride(app,
+                          (RideOptions){.link = app->club.link, .event_id = visit->place.event_id},
                           &app->trouble);
     }
     ui_hint(ui, KEY_ESCAPE, 0, "Back");

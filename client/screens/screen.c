@@ -210,13 +210,19 @@ bool screen_store_equipment(App *app, const SensorSetup *setup, Error *err)
     return true;
 }
 
-bool screen_start_ride(App *app, RideOptions options, Error *err)
+bool screen_join_ride(App *app, RideOptions options, Error *err)
 {
     *err = (Error){0};
     options.sensors = app->sensors;
     options.profile = app->profile;
     options.look = app->settings.look;
-    if (!screen_use_sources(app, NULL, err) || !shown_ride_start(&app->shown_ride, options, err))
+    options.keeps_bookmark = app->visit != NULL;
+    return screen_use_sources(app, NULL, err) && shown_ride_start(&app->shown_ride, options, err);
+}
+
+bool screen_start_ride(App *app, RideOptions options, Error *err)
+{
+    if (!screen_join_ride(app, options, err))
         return false;
     /* The bots will not wait, so the tap that starts training also opens the browser's list. */
     if (options.training && pairing_awaited(app, ROLE_BIT(ROLE_POWER)))

@@ -151,7 +151,9 @@ bool screen_use_sources(App *app, const char *trial, Error *err);
 /* Stores `setup`, copies it to app->equipment and puts it to use. False, with nothing changed, if
  * it cannot be stored. */
 bool screen_store_equipment(App *app, const SensorSetup *setup, Error *err);
-/* Starts the ride and opens its pen. */
+/* Starts the ride, as app->shown_ride. */
+bool screen_join_ride(App *app, RideOptions options, Error *err);
+/* The same, and opens its pen. */
 bool screen_start_ride(App *app, RideOptions options, Error *err);
 Setup screen_training_setup(const Settings *settings);
 /* Starts training as the settings describe it, but on `course`. */

@@ -34,7 +34,7 @@ typedef struct {
     size_t last_menu_count;
 
     Visit visit;
-    uint32_t noted_id; /* these two as the visit was last told */
+    VisitPlace noted_place; /* these two as the visit was last told */
     bool noted_riding, was_saved;
 } Window;
 
@@ -269,9 +269,16 @@ static void note_ride(Window *window)
     bool goes_on = view && !shown->leaving && (shown->watching || view->phase < RIDE_OVER);
     uint32_t id = goes_on && view->kind == KIND_EVENT ? view->event.id : 0;
     bool is_riding = goes_on && shown->ride && view->phase >= RIDE_PEN && !view->your_result;
-    if (id != window->noted_id || is_riding != window->noted_riding)
-        window->visit.note_ride(id, shown->watching != NULL, is_riding);
-    window->noted_id = id;
+    VisitPlace noted = window->noted_place;
+    VisitPlace place = {
+        .event_id = shown->watching ? 0 : id,
+        .watched_id = shown->watching ? id : 0,
+        .is_training = goes_on && view->kind == KIND_TRAINING && !view->your_result,
+    };
+    if (place.event_id != noted.event_id || place.watched_id != noted.watched_id ||
+        place.is_training != noted.is_training || is_riding != window->noted_riding)
+        window->visit.note_ride(place, is_riding);
+    window->noted_place = place;
     window->noted_riding = is_riding;
 }
 
@@ -328,7 +335,7 @@ bool window_visit(const Visit *visit, Error *err)
                          &(ClubLogin){CLUB_RESUME, visit->server, visit->member});
     if (visit->member[0] && app->club.link)
         app->account_rides = account_rides_start(app->profile, app->club.link);
-    if (!visit->watched_id)
+    if (!visit->place.watched_id)
         screen_open(app, SCREEN_START);
     screen_open(app, SCREEN_ARRIVAL);
     loop_run_frames(run_visit_frame, window);

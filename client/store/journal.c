@@ -141,6 +141,16 @@ Journal *journal_open(Profile profile, const char *key, JournalContents *earlier
     return journal_path(profile, path, key, err) ? open_path(path, earlier, err) : NULL;
 }
 
+bool journal_is_in_use(Profile profile, const char *key)
+{
+    char path[PATH_SIZE];
+    bool exists = journal_path(profile, path, key, NULL) && storage_kind(path) == STORED_FILE;
+    OpenFile *file = exists ? storage_open(path, NULL) : NULL;
+    bool is_in_use = file && !storage_is_ours_alone(file);
+    storage_close(file);
+    return is_in_use;
+}
+
 static void put(Journal *journal, Buffer *bytes, size_t offset)
 {
     journal->has_failed |= !storage_put(journal->file, offset, bytes->data, bytes->size);

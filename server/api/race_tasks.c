@@ -88,7 +88,8 @@ bool wait_for_training(Call *call, Error *err)
 bool finish_resume_training(Call *call, Error *err)
 {
     RaceId race;
-    if (!club_resume_training(call->club, call->asker.account, &race, err))
+    int64_t start_ms = call->request->resume_training->start_unix_ms;
+    if (!club_resume_training(call->club, call->asker.account, start_ms, &race, err))
         return false;
     LiveView live = club_view_race(call->club, race);
     if (live.event->state == EVENT_FINISHED)

@@ -188,10 +188,10 @@ bool club_wake_training(Club *club, AccountId account, Error *err)
                      "the server has restarted, and is rebuilding your training ride");
 }
 
-bool club_resume_training(Club *club, AccountId account, RaceId *race, Error *err)
+bool club_resume_training(Club *club, AccountId account, int64_t start_ms, RaceId *race, Error *err)
 {
     const LiveRace *live = races_find_training(club->races, account);
-    if (!live)
+    if (!live || (start_ms && start_ms != live->event.start_ms))
         return error_set(err, ERR_NOT_FOUND, "the server no longer has your training ride");
     live_race_apply(live,
                     (RaceInput){.kind = INPUT_LINK_BACK, .rider = live_race_find(live, account)});

@@ -31,7 +31,9 @@ bool club_train(Club *club, const TrainingPlan *plan, RaceId *race, RaceId *repl
 /* Before resuming, call this until it succeeds: ERR_BUSY while a ride from before a restart is
  * being rebuilt. */
 bool club_wake_training(Club *club, AccountId account, Error *err);
-bool club_resume_training(Club *club, AccountId account, RaceId *race, Error *err);
+/* Unless `start_ms` is 0, only the ride that began then. */
+bool club_resume_training(Club *club, AccountId account, int64_t start_ms, RaceId *race,
+                          Error *err);
 bool club_pause_training(Club *club, RaceId race, bool paused, Error *err);
 /* Does nothing if the race is gone, or the account is not in it. */
 void club_give_up(Club *club, RaceId race, AccountId account);

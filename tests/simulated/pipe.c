@@ -194,6 +194,17 @@ static void let_in(uint32_t id)
     SEND(id, entry, ENTRY, &entry);
 }
 
+static void resume_training(uint32_t id)
+{
+    Wire__Failure failure = WIRE__FAILURE__INIT;
+    failure.code = WIRE__FAILURE_CODE__FAILURE_NOT_FOUND;
+    failure.message = "the server no longer has your training ride";
+    if (simulated_server.has_lost_training)
+        SEND(id, failure, FAILURE, &failure);
+    else
+        let_in(id);
+}
+
 static void take_input(const Wire__Input *input)
 {
     server.input_ms = loop_now_ms();
@@ -222,8 +233,10 @@ static void take_request(const Wire__Request *request)
         break;
     case WIRE__REQUEST__BODY_ENTER:
     case WIRE__REQUEST__BODY_TRAIN:
-    case WIRE__REQUEST__BODY_RESUME_TRAINING:
         let_in(request->id);
+        break;
+    case WIRE__REQUEST__BODY_RESUME_TRAINING:
+        resume_training(request->id);
         break;
     case WIRE__REQUEST__BODY_INPUT:
         take_input(request->input);

@@ -41,6 +41,7 @@ typedef struct {
     bool is_cut;    /* nothing passes either way, and nobody is told */
     int64_t gun_ms; /* 0 until the rider has entered */
     Race *race;     /* likewise */
+    bool has_lost_training;
     int connections, entries, inputs;
     int power_w;        /* of the last input */
     int64_t changed_ms; /* when that was first heard */

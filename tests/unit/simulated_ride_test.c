@@ -81,7 +81,7 @@ static const RideView *view_of(const Client *client)
 }
 
 /* On what has been paired. With no `training` it enters the event. */
-static void start(Client *client, RideOptions options, int feel_pct)
+static void launch(Client *client, RideOptions options, int feel_pct)
 {
     ServerAddress address;
     assert_true(address_parse(SIMULATED_SERVER, &address, NULL));
@@ -89,9 +89,15 @@ static void start(Client *client, RideOptions options, int feel_pct)
         equipment_open(PROFILE, &(SensorsOptions){0}, feel_pct, NULL);
     options.link = client->link = link_connect(&address);
     link_request_destroy(link_log_in(client->link, "Ana", "correct horse battery"));
+    await(link_status(client->link).logged_in, 5);
     options.event_id = SIMULATED_EVENT;
     options.profile = PROFILE;
     client->ride = ride_start(&options, NULL);
+}
+
+static void start(Client *client, RideOptions options, int feel_pct)
+{
+    launch(client, options, feel_pct);
     await(view_of(client)->phase == RIDE_RACING, 10);
 }
 
@@ -286,6 +292,125 @@ static void a_workout_holds_its_steps_and_waits_for_a_rider_who_stops(void **sta
         assert_true(trainer->targets_w[i] >= trainer->targets_w[i - 1]);
 }
 
+static const RideOptions RESUMING = {.resumes_training = true, .keeps_bookmark = true};
+
+static Client *in_a_workout(void **state)
+{
+    Workout workout = {.name = "Tuesday"};
+    for (int power_w = 100; power_w <= 300; power_w += 100)
+        assert_true(
+            workout_add_step(&workout, (WorkoutStep){STEP_IN_WATTS, 100, power_w, power_w}, NULL));
+    assert_true(workout_add_cue(&workout, 50, 5, "Skipped", NULL) &&
+                workout_add_cue(&workout, 200, 50, "Last one", NULL));
+    pair_all_in_reach();
+    start(*state,
+          (RideOptions){.training = &(Training){"hill", .body.ftp_w = 240},
+                        .workout = &workout,
+                        .keeps_bookmark = true},
+          100);
+    workout_free(&workout);
+    ride_until_s(*state, 20);
+    return *state;
+}
+
+static void crash_for_s(Client *client, int duration_s)
+{
+    simulated_crash();
+    quit(client);
+    simulated_run_ms(INT64_C(1000) * duration_s);
+    simulated_reboot();
+}
+
+static void a_workout_goes_on_after_a_crash_with_its_changes_and_in_one_file(void **state)
+{
+    Client *client = in_a_workout(state);
+    ride_change_workout(client->ride, WORKOUT_SKIP);
+    ride_until_s(client, 30);
+    ride_change_workout(client->ride, WORKOUT_REST);
+    ride_change_workout(client->ride, WORKOUT_HARDER);
+    ride_until_s(client, 85);
+    double end_s = view_of(client)->player->workout.duration_s;
+    crash_for_s(client, 40);
+
+    trainer->power_w = 260;
+    start(client, RESUMING, 100);
+    await(trainer->target_w == 210, 3);
+    assert_near(view_of(client)->player->workout.duration_s, end_s, 0.001);
+    assert_near(view_of(client)->body.ftp_w, 240, 0);
+    ride_until_s(client, 190);
+    assert_int_equal(trainer->target_w, 315);
+    assert_string_equal(view_of(client)->step.words, "Last one");
+
+    ride_stop(client->ride);
+    Activity *ride = read_ride(view_of(client)->fit_path);
+    assert_between(seconds_at(ride, 250), 85, 88);
+    assert_between(seconds_at(ride, 260), 62, 66); /* and none for the 40 that nobody measured */
+    activity_destroy(ride);
+    quit(client);
+    assert_null(journal_open_unfinished(PROFILE, 0, &(JournalContents){0}));
+    History history = history_load(PROFILE);
+    assert_int_equal(history.count, 1);
+    history_free(&history);
+}
+
+static void a_pause_outlasts_a_crash_and_pedalling_ends_it(void **state)
+{
+    Client *client = in_a_workout(state);
+    ride_until_s(client, 110);
+    trainer->power_w = trainer->cadence_rpm = 0;
+    await(view_of(client)->phase == RIDE_PAUSED, 10);
+    simulated_run_ms(5000);
+    PlayerMoment before = view_of(client)->step;
+    crash_for_s(client, 10);
+
+    launch(client, RESUMING, 100);
+    await(view_of(client)->phase == RIDE_PAUSED, 10);
+    simulated_run_ms(3000);
+    assert_int_equal(view_of(client)->step.index, 1);
+    assert_near(view_of(client)->step.step_left_s, before.step_left_s, 1);
+    trainer->power_w = 200;
+    await(view_of(client)->phase == RIDE_RACING, 10);
+
+    ride_until_s(client, 130);
+    crash_for_s(client, 10);
+    start(client, RESUMING, 100);
+    ride_until_s(client, 150);
+    crash_for_s(client, 1);
+    JournalContents found;
+    Journal *journal = journal_open_unfinished(PROFILE, 0, &found);
+    for (int i = 1; i < found.record_count; i++)
+        assert_true(found.records[i].paused_s >= found.records[i - 1].paused_s);
+    assert_true(found.records[found.record_count - 1].paused_s > 0);
+    journal_close(journal, true);
+    free(found.records);
+}
+
+static void training_that_the_server_has_lost_leaves_its_journal(void **state)
+{
+    Client *client = in_a_workout(state);
+    crash_for_s(client, 10);
+    simulated_server.has_lost_training = true;
+    launch(client, RESUMING, 100);
+    await(view_of(client)->phase == RIDE_FAILED, 5);
+    quit(client);
+    JournalContents found;
+    Journal *journal = journal_open_unfinished(PROFILE, 0, &found);
+    assert_non_null(journal);
+    assert_between(found.record_count, 20, 22);
+    journal_close(journal, true);
+    free(found.records);
+}
+
+static void training_is_not_taken_from_a_program_that_still_rides_it(void **state)
+{
+    Client *client = in_a_workout(state);
+    Error err;
+    RideOptions second = {client->link, client->sensors, .event_id = SIMULATED_EVENT, PROFILE,
+                          .resumes_training = true};
+    assert_null(ride_start(&second, &err));
+    assert_mentions(err.message, "another window");
+}
+
 #define ride_test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -297,6 +422,10 @@ int main(void)
         ride_test(the_feel_changes_the_slope_that_is_sent_and_never_the_race),
         ride_test(a_link_is_given_up_after_ten_minutes_and_the_ride_is_saved),
         ride_test(a_workout_holds_its_steps_and_waits_for_a_rider_who_stops),
+        ride_test(a_workout_goes_on_after_a_crash_with_its_changes_and_in_one_file),
+        ride_test(a_pause_outlasts_a_crash_and_pedalling_ends_it),
+        ride_test(training_that_the_server_has_lost_leaves_its_journal),
+        ride_test(training_is_not_taken_from_a_program_that_still_rides_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -98,7 +98,7 @@ async function start() {
 
   const words = ['--server', `${location.protocol.replace('http', 'ws')}//${location.hostname}:${
     location.port || (location.protocol === 'https:' ? 443 : 80)}/`, '--member', member];
-  for (const key of ['event', 'watch', 'source'])
+  for (const key of ['event', 'watch', 'training', 'source'])
     if (asked.has(key)) words.push(`--${key}`, String(asked.get(key)));
   program.callMain(words);
   setRunning(!hasEnded);
