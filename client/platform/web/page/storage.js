@@ -13,7 +13,7 @@ let database;
  * @type {Map<string, Set<number> | 'all'>}
  */
 const changes = new Map();
-/** @type {Map<number, () => void>} */
+/** By stream, as reading a locked file opens and closes another. @type {Map<object, () => void>} */
 const releases = new Map();
 let lockPrefix = '', lockedElsewhere = new Set();
 
@@ -95,7 +95,7 @@ export async function load(member, loaded) {
     noteChange(stream.path, position ?? stream.position - size, size));
   follow('rename', (_, from, to) => [from, to].forEach(path => noteChange(path)));
   follow('unlink', (_, path) => noteChange(path));
-  follow('close', (_, stream) => releases.get(stream.node.id)?.());
+  follow('close', (_, stream) => releases.get(stream)?.());
 }
 
 /**
@@ -116,9 +116,9 @@ export async function takeFile(file) {
 export const host = {
   /** @param {number} descriptor */
   lock(descriptor) {
-    const {path, node} = program.FS.getStream(descriptor), name = lockPrefix + path;
+    const stream = program.FS.getStream(descriptor), name = lockPrefix + stream.path;
     if (lockedElsewhere.has(name)) return false;
-    const closed = new Promise(resolve => releases.set(node.id, () => resolve(releases.delete(node.id))));
+    const closed = new Promise(resolve => releases.set(stream, () => resolve(releases.delete(stream))));
     /** @type {any} */ (navigator).locks?.request(name, () => closed);
     return true;
   },
