@@ -60,7 +60,7 @@ def test_a_new_rider_sets_up_trains_and_sees_the_result(programs, desktop):
     window.wait_for("Start")
 
     window.press("Up", "Up", "Up", "Return")
-    window.wait_for("Training: .+")
+    window.wait_for("Training: Lake")
     window.press("Left", "Down", *["Left"] * 30, "Down", "Down", *["Left"] * 20, "Right", "Right")
     window.press("Down", "Down", "Right", "t", "t")
     window.press("Return")
