@@ -37,11 +37,10 @@ struct Ride {
     uint32_t event_id;
     Body body; /* as in Training */
     char *fit_path;
-    bool keeps_bookmark;
     Bookmark bookmark; /* as last saved; only for comparing, as it does not own its workout */
 
     int64_t now_ms; /* of the last step */
-    bool is_stopped;
+    bool is_stopped, keeps_bookmark;
     SensorReading reading;
     int nudge;
     Coach coach;

@@ -5,6 +5,7 @@ import pytest
 
 import garmin
 from tab import Tab
+from test_survival import restart
 from workout_files import write_steps
 
 pytestmark = pytest.mark.slow
@@ -57,6 +58,24 @@ def test_a_reload_comes_back_to_the_same_step_and_the_same_file(programs, club, 
     assert watts == sorted(watts) and set(watts) == {200, 210} and watts.count(200) >= 8
     assert len(ride["lapMesgs"]) >= 3 and tab.wait_until(RIDES_KEPT) == 1
     assert "training" not in tab.evaluate("location.search") and not tab.errors
+
+
+def test_a_crashed_tab_comes_back_also_after_a_restart(programs, club, chromium):
+    tab = start_workout(programs, club, chromium, (600, 0.6), (600, 0.8))
+    tab.press("n")
+    tab.wait_for(step := "Ride: Step 2, 160 W")
+    time.sleep(2)
+    address = tab.evaluate("location.search")
+    chromium.post("Page.crash", tab.session)
+    club.stop()
+    restart(club, "--time-scale", 2)
+
+    after = Tab(chromium, club.url)
+    after.open(f"ride/{address}")
+    after.wait_for(step)
+    after.hold("Escape", until="Results.*")
+    ride = garmin.decode(after.download(programs.folder / "fit", "o"))
+    assert len(ride["lapMesgs"]) == 2 and after.wait_until(RIDES_KEPT) == 1
 
 
 def test_a_ride_that_another_has_replaced_is_offered_back(programs, club, chromium, connect):
