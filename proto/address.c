@@ -106,3 +106,12 @@ char *address_format_invite(char out[ADDRESS_TEXT_SIZE], const ServerAddress *ad
         append_parameter(out, "invite", address->invite);
     return out;
 }
+
+char *address_format_join_page(char out[ADDRESS_TEXT_SIZE], const ServerAddress *address)
+{
+    char url[ADDRESS_TEXT_SIZE];
+    ServerAddress site = *address;
+    site.pinned = false;
+    return text_format(out, ADDRESS_TEXT_SIZE, "http%s#join/%s",
+                       address_format_url(url, &site) + strlen("ws"), address->invite);
+}

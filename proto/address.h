@@ -29,3 +29,5 @@ bool address_parse(const char *text, ServerAddress *out, Error *err);
 /* These return `out`. The URL leaves the invite out. */
 char *address_format_url(char out[ADDRESS_TEXT_SIZE], const ServerAddress *address);
 char *address_format_invite(char out[ADDRESS_TEXT_SIZE], const ServerAddress *address);
+/* The same invite, as a browser opens it. */
+char *address_format_join_page(char out[ADDRESS_TEXT_SIZE], const ServerAddress *address);

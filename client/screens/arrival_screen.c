@@ -1,5 +1,6 @@
 /* The first screen of a visit. Once the server has answered, it goes where the link points. */
 #include "client/screens/pairing.h"
+#include "client/store/rides.h"
 #include "client/toolkit/backdrop.h"
 #include "client/toolkit/page.h"
 #include "client/toolkit/words.h"
@@ -82,6 +83,10 @@ static void run(App *app, void *state)
         ask_for_trainer(app, arrival, body);
     } else {
         screen_close(app);
+        /* There is no time to ask about interrupted rides, and the browser may be cleared. */
+        rides_recover_all(app->profile);
+        if (app->account_rides)
+            account_rides_look_again(app->account_rides);
         screen_start_ride(app,
                           (RideOptions){.link = app->club.link, .event_id = visit->place.event_id},
                           &app->trouble);

@@ -16,6 +16,9 @@ void pairing_update(App *app)
 {
     DeviceInfo device;
     DeviceStatus status;
+    /* Nothing is wrong with a trainer that only waits to be picked, and a button says so. */
+    if (pairing_awaited(app, ROLE_BIT(ROLE_POWER)))
+        app->shown_ride.sensors_status.needs_attention = false;
     if (radio_take_choice(&device) && setup_find(&app->equipment, device.source) < 0)
         pairing_add(app, device, &app->trouble);
     if (!app->newcomer[0] || !sensors_device(app->sensors, app->newcomer, &status) ||
@@ -42,15 +45,31 @@ const DeviceInfo *pairing_awaited(App *app, SensorRoles roles)
     return awaited;
 }
 
+/* The rider may have picked the wrong device, and Chromium forgets one that has been away for
+ * three minutes, until it is in the list again. */
+static bool needs_another_pick(const App *app)
+{
+    const SensorsStatus *status = &app->shown_ride.sensors_status;
+    SensorRoles roles = 0;
+    for (int i = 0; i < app->equipment.device_count; i++)
+        roles |= app->equipment.devices[i].roles;
+    return radio_chooser(NULL) == CHOOSER_READY && status->needs_attention &&
+           (status->state == SENSORS_LOST || !(roles & ROLE_BIT(ROLE_POWER)));
+}
+
 void pairing_offer_choice(App *app, SensorRoles roles)
 {
     Ui *ui = &app->ui;
     const DeviceInfo *device = pairing_awaited(app, roles);
     char text[WORDS_SIZE];
-    if (!device || app->shown_ride.chat.is_open)
+    bool lacks_trainer = needs_another_pick(app);
+    if (!(device || lacks_trainer) || app->shown_ride.chat.is_open)
         return;
     Box box = {ui->overlay->width / 2 - 280, ui->overlay->height / 2 + 64, 560, 100};
-    text_format(text, sizeof text, "Connect " ISOLATED, device->name);
+    text_format(text, sizeof text, "Connect " ISOLATED,
+                lacks_trainer ? "your trainer" : device->name);
+    if (!lacks_trainer && (device->roles & ROLE_BIT(ROLE_POWER)))
+        ui_caption(ui, text);
     bool is_chosen = ui_row(ui, box, false) || ui_key(ui, 'k');
     overlay_box(ui->overlay, box, CORNER, INK_YOU);
     overlay_text(ui->overlay, (Point){box.x + box.width / 2, baseline_in(box, 36)},

@@ -200,7 +200,7 @@ static void run(App *app, void *state)
     list_finds(app, pairing);
     backdrop_dusk(ui->overlay);
     Box body = page_begin(ui, "Trainer and sensors",
-                          "Pair your trainer, and any pedals, strap or speed sensor, once.");
+                          "Pair your trainer, and any pedals, strap or speed sensor.");
     bool searches = radio_chooser(NULL) == CHOOSER_NOT_NEEDED;
     int paired = app->equipment.device_count, listed = paired + pairing->finds.count;
     page_scroll(ui, body, listed + CLOSING_ROWS - !searches);

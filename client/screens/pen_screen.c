@@ -28,10 +28,15 @@ static void run_joining(App *app)
     Box body = page_begin(ui, "", NULL);
     if (failed) {
         page_empty(ui, body, "The ride could not start", "");
-        page_problem(ui, &view->error, "go back and try again");
+        page_problem(ui, &view->error,
+                     view->error.code == ERR_IO || view->error.code == ERR_BUSY
+                         ? "go back and try again"
+                         : NULL);
     } else {
         ui_spinner(ui, (Point){body.x + body.width / 2, body.y + 100}, 28);
         page_empty(ui, body, app->shown_ride.leaving ? "Leaving…" : "Rolling to the start…", "");
+        if (view->link_state == LINK_RECONNECTING)
+            page_progress(ui, "The link to the server is lost. Reconnecting…");
     }
     ui_hint(ui, KEY_ESCAPE, 0, "Back");
     if (failed && (ui_key(ui, KEY_ESCAPE) || ui_key(ui, KEY_ENTER)))

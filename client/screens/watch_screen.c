@@ -115,7 +115,10 @@ static void run_waiting(Ui *ui, const RideView *view)
     backdrop_dusk(ui->overlay);
     page_begin(ui, view->event.name, NULL);
     if (view->phase == RIDE_FAILED)
-        page_problem(ui, &view->error, "go back, and try again later");
+        page_problem(ui, &view->error,
+                     view->error.code == ERR_IO || view->error.code == ERR_BUSY
+                         ? "go back, and try again later"
+                         : NULL);
     else
         page_progress(ui, "Fetching the race…");
 }

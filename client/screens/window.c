@@ -174,7 +174,6 @@ static int run_frame(void *context, int64_t now_ms)
     App *app = &window->app;
     app->ui.now_ms = now_ms;
     club_link_update(app->profile, &app->club, &app->settings, &app->trouble);
-    pairing_update(app);
     if (window->is_reset && !display_is_hidden(app->display)) {
         window->is_reset = false;
         window->has_failed = !remake_graphics(window);
@@ -184,6 +183,7 @@ static int run_frame(void *context, int64_t now_ms)
         window->has_failed = true;
         return FRAMES_OVER;
     }
+    pairing_update(app);
     shown_ride_sound(&app->shown_ride, app->synth, app->settings.volume_pct / 100.0);
     for (DisplayInput input; app->screen_count > 0 && display_next_input(app->display, &input);) {
         if (input.kind == INPUT_DAMAGED || input.kind == INPUT_RESET)

@@ -6,6 +6,7 @@
 #include "common/base/text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <time.h>
 
 enum { TITLE_SIZE = 49, STAMP_SIZE = 32, STEM_SIZE = STAMP_SIZE + TITLE_SIZE, COPIES_MAX = 1000 };
@@ -118,4 +119,14 @@ bool rides_recover(Profile profile, Journal *journal, JournalContents *ride, Rid
         journal_mark_saved(journal, ride);
     journal_close(journal, !is_saved || ride->is_event);
     return is_saved;
+}
+
+void rides_recover_all(Profile profile)
+{
+    JournalContents ride;
+    Journal *journal;
+    for (int unsaved = 0; (journal = journal_open_unfinished(profile, unsaved, &ride));) {
+        unsaved += !rides_recover(profile, journal, &ride, &(RideSummary){0}, &(Error){0});
+        free(ride.records);
+    }
 }

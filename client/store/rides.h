@@ -14,3 +14,5 @@ bool rides_save(Profile profile, const JournalContents *ride, const char *wanted
 /* Saves an unfinished ride, and closes its journal. An event can still be gone back to. */
 bool rides_recover(Profile profile, Journal *journal, JournalContents *ride, RideSummary *summary,
                    Error *err);
+/* The same for all of them. One that cannot be saved stays, to be offered back. */
+void rides_recover_all(Profile profile);

@@ -238,9 +238,7 @@ static bool offer_admin_link(Server *server, Error *err)
     text_copy(address.invite, sizeof address.invite, invite.code);
     log_info("the club has no admin yet; the first to register with this link becomes it:");
     log_info("%s", address_format_invite(link, &address));
-    address.pinned = false;
-    log_info("or in a browser: http%s#join/%s", address_format_url(link, &address) + strlen("ws"),
-             address.invite);
+    log_info("or in a browser: %s", address_format_join_page(link, &address));
     return true;
 }
 

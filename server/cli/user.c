@@ -294,8 +294,12 @@ static void print_invite(const Wire__Invite *invite, int uses, bool json)
                               clock_format_iso(expiry, invite->expires_unix_ms)));
         return;
     }
-    log_info("Up to %d can register with this link until %s:", uses,
-             clock_format_local(expiry, invite->expires_unix_ms));
+    ServerAddress address;
+    char page[ADDRESS_TEXT_SIZE];
+    address_parse(link, &address, NULL);
+    log_info("Up to %d can register until %s, in a browser at %s or with this link:", uses,
+             clock_format_local(expiry, invite->expires_unix_ms),
+             address_format_join_page(page, &address));
     puts(link);
 }
 

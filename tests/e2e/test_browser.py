@@ -112,7 +112,7 @@ def test_a_reload_a_lost_context_and_a_restart_bring_back_the_same_rider(program
 
     trainer.power_w = 260
     tab.send("Page.reload")
-    tab.wait_for("Ride: Trainer lost")
+    tab.wait_for("Ride: Connect Zumo")
     assert tab.questions == ["beforeunload"]
     tab.press("k")
     tab.wait_for("Ride")
@@ -161,6 +161,30 @@ def test_a_hidden_tab_sends_watts_steers_the_trainer_and_records(programs, club,
     result = result_of(club, event, "Ada")
     assert len(ride) == pytest.approx(result["time_s"] + 1, abs=1) and result["stand_in_s"] == 0
     assert {record.power_w for record in ride[1:]} == {300, 320}
+
+
+def test_a_wrong_pick_is_put_right_in_the_pen_and_bluefys_uuids_are_understood(club, open_tab):
+    club.add_riders("Ada")
+    tab = open_tab(club.serve())
+    tab.bluetooth.spell_as_bluefy()
+    enter_on(tab, club.create_event(start="+120"), SimulatedDevice("strap", heart_rate_bpm=90))
+    tab.wait_for("Pen: Trainer is silent")
+    trainer = tab.bluetooth.add(SimulatedDevice(name="Zumo"))
+    tab.bluetooth.wanted = trainer.name
+    tab.press("k")
+    trainer.wait_for(lambda: trainer.mode == "slope")
+    tab.wait_for(r"Pen: \d.*")
+
+
+def test_the_next_races_link_saves_an_interrupted_ride_to_the_account(club, open_tab):
+    club.add_riders("Ada")
+    tab = open_tab(club.serve("--time-scale", 5))
+    tab.open(f"ride/?event={club.create_event(course='lake', start='+8')}&source=watts:170")
+    tab.wait_for("Ride")
+    time.sleep(2)
+    tab.open(f"ride/?event={club.create_event(start='+3000')}&source=watts:170")
+    [kept] = wait_until(lambda: list(club.data.glob("rides/*/*.fit")), "the account's ride")
+    assert {record.power_w for record in read_ride(kept)} == {170}
 
 
 def add_device(tab, device):
@@ -256,6 +280,14 @@ def test_files_are_dropped_or_picked_and_a_crashed_ride_is_offered_back(programs
     after.press("h", "Enter")
     watts = [record.power_w for record in read_ride(after.download(programs.folder / "fit", "o"))]
     assert len(watts) >= 15 and set(watts) == {190}
+
+
+def test_an_invite_opens_in_a_browser(club, chromium):
+    tab = Tab(chromium, club.serve())
+    address = re.search(r"http\S+", club.run("invite", "create").stderr)[0]
+    tab.send("Page.navigate", url=address)
+    code = tab.wait_until("document.querySelector('input[name=link]')?.value")
+    assert len(code) > 8 and address.endswith(f"#join/{code}")
 
 
 def test_the_account_gives_the_body_and_a_stranger_is_sent_to_log_in(club, chromium):

@@ -21,8 +21,9 @@ NOTIFIER = """
 if (window.BluetoothRemoteGATTCharacteristic) {
   const subscribed = new Map(), {prototype} = BluetoothRemoteGATTCharacteristic;
   const start = prototype.startNotifications;
+  const uuidOf = Object.getOwnPropertyDescriptor(prototype, 'uuid').get;
   prototype.startNotifications = function () {
-    subscribed.set(`${this.service.device.name} ${this.uuid}`, this);
+    subscribed.set(`${this.service.device.name} ${uuidOf.call(this)}`, this);
     return start.call(this);
   };
   window.notify = (name, uuid, bytes) => {
@@ -33,6 +34,13 @@ if (window.BluetoothRemoteGATTCharacteristic) {
     target.dispatchEvent(new Event('characteristicvaluechanged'));
     delete target.value;
   };
+}"""
+SHORT_UUIDS = """{
+  const {prototype} = BluetoothRemoteGATTCharacteristic;
+  const {get} = Object.getOwnPropertyDescriptor(prototype, 'uuid');
+  Object.defineProperty(prototype, 'uuid', {get() {
+    return get.call(this).replace(/^0000(....)-0000-1000-8000-00805f9b34fb$/, '$1').toUpperCase();
+  }});
 }"""
 
 
@@ -59,6 +67,9 @@ class FakeWebBluetooth(FakeEdge):
         tab.send("DeviceAccess.enable")
         tab.send("Page.addScriptToEvaluateOnNewDocument", source=NOTIFIER)
         self.start()
+
+    def spell_as_bluefy(self) -> None:
+        self.tab.send("Page.addScriptToEvaluateOnNewDocument", source=SHORT_UUIDS)
 
     def _send(self, method: str, **params: object) -> dict:
         return self.chromium.send(EMULATION + method, **params)

@@ -27,15 +27,21 @@ let lastHandle = 0, hasAdapter = true, listsEverything = false, isChoosing = fal
 /** Several systems fail an operation that overlaps another, even on another device. */
 let operations = Promise.resolve();
 
-/** @param {string} uuid short or long */
-const longUuid = uuid => uuid.length === 4 ? `0000${uuid}-0000-1000-8000-00805f9b34fb` : uuid;
+/** @param {string} uuid short or long; Bluefy gives them short, and in capitals */
+const longUuid = uuid => (uuid.length === 4 ? `0000${uuid}-0000-1000-8000-00805f9b34fb` : uuid).toLowerCase();
 
 /** @param {number} list */
 const uuidsAt = list => textAt(list).trim().split(' ').map(longUuid);
 
-/** @param {any} device */
+/**
+ * One that shares its name with another in use gets a number.
+ * @param {any} device
+ */
 function remember(device) {
-  const name = device.name || `Device ${device.id.slice(0, 6)}`;
+  const own = device.name || `Device ${device.id.slice(0, 6)}`;
+  const isTaken = (/** @type {Known | undefined} */ known) => known?.link?.state === UP && known.device.id !== device.id;
+  let name = own;
+  for (let number = 2; isTaken(devices.get(name)); number++) name = `${own} ${number}`;
   if (devices.get(name)?.device !== device) devices.set(name, {device});
   return name;
 }
@@ -88,10 +94,11 @@ async function connect(link) {
   const noneFound = (/** @type {Error} */ error) => error.name === 'NotFoundError' ? [] : Promise.reject(error);
   for (const service of await enqueue(() => device.gatt.getPrimaryServices().catch(noneFound)))
     for (const characteristic of await enqueue(() => service.getCharacteristics().catch(noneFound))) {
-      link.characteristics.set(characteristic.uuid, characteristic);
+      const uuid = longUuid(characteristic.uuid);
+      link.characteristics.set(uuid, characteristic);
       characteristic.addEventListener('characteristicvaluechanged', () => {
         const {buffer, byteOffset, byteLength} = characteristic.value;
-        link.packets.push([characteristic.uuid, new Uint8Array(buffer, byteOffset, byteLength).slice()]);
+        link.packets.push([uuid, new Uint8Array(buffer, byteOffset, byteLength).slice()]);
         turn();
       }, options);
     }

@@ -16,12 +16,15 @@ const notice = /** @type {HTMLElement} */ (document.querySelector('main'));
 const version = new URL('.', import.meta.url).pathname.split('/').slice(-2)[0];
 const jobs = new MessageChannel();
 let frameDueMs = Infinity, isRiding = false, isStale = false, hasEnded = false;
+/** A ride ends with its login, and the next login should lead back to it. */
+let lastPlace = location.search;
 
 /** @param {string} trouble */
 function fail(trouble) {
   hasEnded = true;
   setRunning(false);
-  notice.hidden = notice.getElementsByTagName('nav')[0].hidden = false;
+  notice.hidden = false;
+  notice.className = 'failed';
   notice.getElementsByTagName('p')[0].textContent = `${trouble}.`;
 }
 
@@ -46,7 +49,7 @@ function tick() {
 }
 
 function logIn() {
-  location.replace(`../?next=${encodeURIComponent(location.pathname + location.search)}#account`);
+  location.replace(`../?next=${encodeURIComponent(location.pathname + lastPlace)}#account`);
 }
 
 /** A server that comes back may have been upgraded. A ride under way is finished first. */
@@ -68,6 +71,7 @@ const page = {
     if (source) place.set('source', source);
     history.replaceState(null, '', String(place) ? `?${place}` : location.pathname);
     isRiding = !!riding;
+    if (isRiding) lastPlace = location.search;
     if (isStale && !isRiding) location.reload();
   },
   /** @param {number} needsLogin @param {number} trouble */
@@ -83,7 +87,7 @@ const page = {
 async function memberName() {
   const response = await fetch('../api/resume', {
     method: 'POST', headers: {'Content-Type': 'application/json'}, body: '{}'});
-  if (response.status >= 500) throw new Error('the server is busy');
+  if (response.status >= 500 || response.status === 429) throw new Error('the server is busy');
   return response.ok ? String((await response.json()).name) : '';
 }
 
