@@ -14,6 +14,7 @@ PLAIN = re.compile(r"""(mem|str|is|to)(?!error|dup)[a-z]+ | free | qsort | bsear
     | (f|sn|vsn)?printf | f?puts | putchar | fflush | stdout | stderr | sscanf | explicit_bzero
     | strtok_r | localtime_r | mktime | __assert_fail | __stack_pointer | __indirect_function_table
     | __extenddftf2 | __fpclassifyl
+    | f?iprintf | __small_f?printf | fwrite | fputc  # what the optimiser makes of printf
     | (a?(sin|cos|tan)2?|tanh|sqrt|cbrt|hypot|exp2?|log(2|10)?|pow|fm(in|ax|od)|l{0,2}r(ound|int)
        |floor|ceil|remainder|ldexp)f?""", re.VERBOSE)
 LIBRARIES = re.compile(r"(gl[A-Z]|json_|hb_|FT_|fribidi_|utf8proc_|protobuf_c_|wire__)\w*")
