@@ -109,9 +109,11 @@ DeviceStatus device_status(Device *device, int64_t now_ms)
         .can_calibrate = calibration_channel(device) != CHANNEL_NONE,
         .calibration = device->calibration,
     };
-    /* A trainer may turn out to relay a strap, and a hub to know its speed. */
-    status.offers |= (status.reading.has_heart_rate ? ROLE_BIT(ROLE_PULSE) : 0) |
-                     (status.reading.has_speed ? ROLE_BIT(ROLE_SPEED) : 0);
+    /* A trainer may turn out to relay a strap, and a hub to know its speed. Packets come before
+     * the last subscription is through, and alone would pass a trainer for a speed sensor. */
+    if (device->channels)
+        status.offers |= (status.reading.has_heart_rate ? ROLE_BIT(ROLE_PULSE) : 0) |
+                         (status.reading.has_speed ? ROLE_BIT(ROLE_SPEED) : 0);
     if (status.is_controlled)
         status.trouble = device->control.trouble;
     else if (!is_trainer && has(device, CHANNEL_BIKE_DATA))

@@ -134,6 +134,20 @@ static void ant_frames_are_found_among_padding_and_damage(void **state)
     buffer_free(&bytes);
 }
 
+static void a_packet_before_the_link_is_ready_settles_no_role(void **state)
+{
+    Device *trainer = device_create("Trainer", NULL);
+    Buffer bytes = hex_bytes("4000b80bc800"); /* 30 km/h at 200 W */
+    device_take_packet(trainer, (RadioPacket){CHANNEL_BIKE_DATA, bytes.data, bytes.size}, 1000);
+    assert_int_equal(device_status(trainer, 1000).offers, 0);
+    device_connected(trainer, CHANNEL_BIT(CHANNEL_BIKE_DATA) | CHANNEL_BIT(CHANNEL_CONTROL_POINT),
+                     1100);
+    SensorRoles expected = ROLE_BIT(ROLE_POWER) | ROLE_BIT(ROLE_RESISTANCE) | ROLE_BIT(ROLE_SPEED);
+    assert_int_equal(device_status(trainer, 1100).offers & expected, expected);
+    buffer_free(&bytes);
+    free(trainer);
+}
+
 /* A device runs every decoder of its channel, as they are run on a ride. */
 static void feed_devices(Device *const devices[2], int64_t now_ms, const uint8_t *bytes,
                          size_t size)
@@ -234,6 +248,7 @@ int main(void)
         cmocka_unit_test(another_version_or_a_huge_length_breaks_the_stream),
         cmocka_unit_test(a_vendors_uuid_is_not_mistaken_for_a_standard_one),
         cmocka_unit_test(ant_frames_are_found_among_padding_and_damage),
+        cmocka_unit_test(a_packet_before_the_link_is_ready_settles_no_role),
         cmocka_unit_test(no_bytes_make_a_decoder_read_out_of_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
