@@ -86,6 +86,12 @@ static void describe(GLuint location, GLint size, GLenum type, size_t offset)
     glVertexAttribPointer(location, size, type, GL_FALSE, sizeof(Vertex), (const void *)offset);
 }
 
+/* Given bytes and a size of 0, WebGL would take all the rest of the program's memory. */
+void gpu_buffer_fill(GLenum target, const void *bytes, size_t size, GLenum use)
+{
+    glBufferData(target, (GLsizeiptr)size, size ? bytes : NULL, use);
+}
+
 static void fill(GpuMesh *gpu, const WeldedMesh *mesh, GLenum use)
 {
     if (!gpu->array) {
@@ -96,12 +102,11 @@ static void fill(GpuMesh *gpu, const WeldedMesh *mesh, GLenum use)
     glBindVertexArray(gpu->array);
     glBindBuffer(GL_ARRAY_BUFFER, gpu->vertices);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, gpu->indices);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof(Vertex)), mesh->vertices,
-                 use);
+    gpu_buffer_fill(GL_ARRAY_BUFFER, mesh->vertices, mesh->vertex_count * sizeof(Vertex), use);
     gpu->is_welded = mesh->indices != NULL;
     if (gpu->is_welded)
-        glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh->index_count * sizeof(GLuint)),
-                     mesh->indices, use);
+        gpu_buffer_fill(GL_ELEMENT_ARRAY_BUFFER, mesh->indices, mesh->index_count * sizeof(GLuint),
+                        use);
     describe(0, 3, GL_FLOAT, offsetof(Vertex, position));
     describe(1, 4, GL_BYTE, offsetof(Vertex, normal));
     describe(2, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, colour));

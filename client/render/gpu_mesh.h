@@ -26,6 +26,9 @@ typedef struct {
     size_t vertex_count, index_count;
 } WeldedMesh;
 
+/* In place of glBufferData. */
+void gpu_buffer_fill(GLenum target, const void *bytes, size_t size, GLenum use);
+
 WeldedMesh welded_mesh_of(const Mesh *mesh);
 void welded_mesh_free(WeldedMesh *welded);
 

@@ -2,6 +2,7 @@
  * to the edge of a rounded box, which gives smooth edges without multisampling. */
 #include "client/render/overlay_painter.h"
 
+#include "client/render/gpu_mesh.h"
 #include "client/render/shader.h"
 #include "common/base/memory.h"
 
@@ -109,8 +110,8 @@ void overlay_painter_draw(OverlayPainter *painter, Overlay *overlay)
                 overlay->height_px);
     glBindVertexArray(painter->layout);
     glBindBuffer(GL_ARRAY_BUFFER, painter->vertices);
-    glBufferData(GL_ARRAY_BUFFER, overlay->vertex_count * sizeof *overlay->vertices,
-                 overlay->vertices, GL_STREAM_DRAW);
+    gpu_buffer_fill(GL_ARRAY_BUFFER, overlay->vertices,
+                    overlay->vertex_count * sizeof *overlay->vertices, GL_STREAM_DRAW);
     glDrawArrays(GL_TRIANGLES, 0, overlay->vertex_count);
     glBindVertexArray(0);
     glDisable(GL_BLEND);

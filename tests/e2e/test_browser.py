@@ -24,6 +24,13 @@ from test_survival import restart
 from workout_files import write_steps
 
 pytestmark = pytest.mark.slow
+STRICT_UPLOADS = """{
+  const {prototype} = WebGL2RenderingContext, {bufferData} = prototype;
+  prototype.bufferData = function (...values) {
+    if (values[4] === 0) throw new Error('a length of 0 uploads all the rest of the memory');
+    bufferData.apply(this, values);
+  };
+}"""
 
 
 @pytest.fixture
@@ -34,6 +41,7 @@ def open_tab(chromium):
     def open_one(url, name="Ada"):
         tab = Tab(chromium, url)
         tab.bluetooth = FakeWebBluetooth(tab)
+        tab.send("Page.addScriptToEvaluateOnNewDocument", source=STRICT_UPLOADS)
         tabs.append(tab)
         tab.log_in(name)
         return tab
