@@ -375,7 +375,7 @@ def test_an_open_tab_takes_an_upgraded_servers_client(programs, club, chromium):
         path.write_text(path.read_text().replace(old, "newer"))
     programs.start(upgraded / "paceline-server", "serve", "--data", club.data, "--listen",
                    urllib.parse.urlsplit(club.url).netloc)
-    tab.wait_until("document.querySelector('script').src.includes('/newer/')")
+    tab.wait_until("document.querySelector('script')?.src.includes('/newer/')")
     tab.wait_for("Start")
 
 
