@@ -300,9 +300,10 @@ def test_a_frame_that_never_ends_holds_up_no_watt_slope_or_journal(programs, des
     club.add_riders("Ada")
     with (InputTap(club.serve("--time-scale", 5)) as tap,
           FakeTrainer(power_w=300) as trainer):
+        # Mesa gets no threads: ThreadSanitizer cannot see their atomics, and takes them for races.
         window = Window(programs, desktop, "train", "--server", tap.url, "--user", "Ada",
                         "--course", write_hill(programs.folder / "hill.gpx"), "--bots", 1,
-                        "--source", trainer.source)
+                        "--source", trainer.source, LP_NUM_THREADS="0")
         window.wait_for("Ride")
         [journal] = wait_until(lambda: list(programs.folder.rglob("*.journal")), "a journal")
         with desktop.frozen():
