@@ -1,4 +1,4 @@
-/* Prints our own milliseconds for a frame on each built-in course. It is built for both back ends. */
+/* Prints our own milliseconds a frame on each built-in course. It is built for both back ends. */
 #include "client/platform/loop.h"
 #include "common/base/log.h"
 #include "common/base/maths.h"

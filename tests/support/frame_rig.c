@@ -56,8 +56,8 @@ SceneFrame frame_rig_move(FrameRig *rig, int index)
 {
     const Course *course = rig->course;
     int stretch = index / RIG_FRAMES;
-    double distance_m = course->length_m * stretch / RIG_STRETCHES +
-                        DESCENT_MPS * (index % RIG_FRAMES) / FRAME_HZ;
+    double distance_m =
+        course->length_m * stretch / RIG_STRETCHES + DESCENT_MPS * (index % RIG_FRAMES) / FRAME_HZ;
     SceneFrame frame = bunch_scene(course, distance_m, RIG_RIDERS, rig->riders);
     for (int i = 0; i < RIG_RIDERS; i++) {
         rig->field[i] = (FieldRider){.number = i + 1,
