@@ -115,13 +115,13 @@ RadioLink *radio_connect(const RadioTarget *target)
     return &link->radio;
 }
 
-void radio_disconnect(RadioLink *radio)
+void radio_disconnect(RadioLink *link)
 {
-    if (!radio)
+    if (!link)
         return;
-    host_radio_disconnect(((WebLink *)radio)->handle);
-    buffer_free(&radio->packets);
-    free(radio);
+    host_radio_disconnect(((WebLink *)link)->handle);
+    buffer_free(&link->packets);
+    free(link);
 }
 
 /* It waits for the choice without giving up, so that it connects the moment that there is one. */
@@ -173,24 +173,24 @@ static void serve(WebLink *link, RadioOrder *order, int64_t now_ms)
     }
 }
 
-Reader radio_poll(RadioLink *radio, int64_t now_ms)
+Reader radio_poll(RadioLink *link, int64_t now_ms)
 {
-    WebLink *link = (WebLink *)radio;
+    WebLink *web = (WebLink *)link;
     char uuid[UUID_TEXT_SIZE];
     uint8_t value[VALUE_MAX_BYTES];
-    radio->packets.size = 0;
-    if (!link->handle)
-        await_choice(link, now_ms);
-    if (!link->handle)
+    link->packets.size = 0;
+    if (!web->handle)
+        await_choice(web, now_ms);
+    if (!web->handle)
         return reader_over(NULL, 0);
-    for (int size; (size = host_radio_packet(link->handle, uuid, value, sizeof value)) >= 0;)
-        radio_add_packet(radio, channel_of_uuid(uuid_parse(uuid)), value, size);
-    HostLink state = host_radio_state(link->handle);
-    if (radio->state == RADIO_CONNECTING)
-        await_connection(link, state, now_ms);
+    for (int size; (size = host_radio_packet(web->handle, uuid, value, sizeof value)) >= 0;)
+        radio_add_packet(link, channel_of_uuid(uuid_parse(uuid)), value, size);
+    HostLink state = host_radio_state(web->handle);
+    if (link->state == RADIO_CONNECTING)
+        await_connection(web, state, now_ms);
     else if (state == HOST_LOST)
-        radio_lose(radio, ERR_IO, "the Bluetooth link dropped");
+        radio_lose(link, ERR_IO, "the Bluetooth link dropped");
     else
-        serve(link, &radio->order, now_ms);
-    return reader_over(radio->packets.data, radio->packets.size);
+        serve(web, &link->order, now_ms);
+    return reader_over(link->packets.data, link->packets.size);
 }

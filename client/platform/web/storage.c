@@ -6,6 +6,7 @@
 #include <sys/file.h>
 
 /* Tabs have files of their own in memory, so only asking whether another has one makes sense. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's are reserved
 int flock(int descriptor, int operation)
 {
     return !(operation & LOCK_NB) || host_lock(descriptor) ? 0 : -1;
