@@ -158,9 +158,15 @@ void folder_remove(const char *path)
 
 int folder_visit(const char *folder, const char *pattern, FolderVisitor *visit, void *context)
 {
-    DIR *entries = opendir(folder);
-    if (!entries)
+    /* ThreadSanitizer takes opendir's descriptor for the last socket that had its number. */
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
         return 0;
+    DIR *entries = fdopendir(descriptor);
+    if (!entries) {
+        close(descriptor);
+        return 0;
+    }
     int count = 0;
     char path[PATH_SIZE];
     for (const struct dirent *entry; (entry = readdir(entries));) {
