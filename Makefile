@@ -93,7 +93,8 @@ lint:
 	$(PYTHON) -B tests/lint/folder_rule.py
 	$(PYTHON) -m flake8 tests
 	NODE_PATH=/usr/share/nodejs eslint --format unix server/web/pages $(PAGE)
-	tsc --noEmit --allowJs --checkJs --strict --target es2020 server/web/pages/main.js
+	tsc --noEmit --allowJs --checkJs --strict --target es2020 --module es2020 --esModuleInterop \
+		$(PAGE_TYPES) server/web/pages/main.js
 	tsc --noEmit --allowJs --checkJs --strict --target es2020 --module es2020 $(PAGE)/start.js
 	shellcheck .ci/run deploy/install-packages deploy/first-ride deploy/man-page deploy/fetch-sources \
 		deploy/build-packages deploy/debian/*
@@ -170,7 +171,8 @@ $(PROTO).c $(PROTO).h &: proto/paceline.proto
 	@mkdir -p $(BUILD)/generated
 	protoc-c --c_out=$(BUILD)/generated $<
 
-AS_C_STRING := sed 's/[\\"]/\\&/g; s/.*/"&\\n"/'
+# A question mark is escaped too, as two of them may begin a trigraph.
+AS_C_STRING := sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/'
 
 # Each migration becomes one C string, in the order of its number.
 $(MIGRATIONS): $(sort $(wildcard migrations/*.sql))

@@ -11,8 +11,8 @@
 /* Chat programs and people add blanks, quotes and a full stop around a link. */
 static char *trim_pasted(char *text)
 {
-    text += strspn(text, " \t\r\n<\"'");
-    for (size_t length = strlen(text); length > 0 && strchr(" \t\r\n>\"'.", text[length - 1]);)
+    text += strspn(text, " \t\r\n<(\"'");
+    for (size_t length = strlen(text); length > 0 && strchr(" \t\r\n>)\"'.,;!", text[length - 1]);)
         text[--length] = '\0';
     return text;
 }
@@ -39,8 +39,11 @@ bool address_parse(const char *text, ServerAddress *out, Error *err)
         const char *prefix;
         bool tls;
         int port;
-    } schemes[] = {
-        {"ws://", false, 80}, {"wss://", true, 443}, {"paceline://", true, DEFAULT_PORT}};
+    } schemes[] = {{"ws://", false, HTTP_PORT},
+                   {"wss://", true, HTTPS_PORT},
+                   {"http://", false, HTTP_PORT},
+                   {"https://", true, HTTPS_PORT},
+                   {"paceline://", true, DEFAULT_PORT}};
 
     char copy[2 * ADDRESS_TEXT_SIZE], *host = NULL;
     char *url = trim_pasted(text_copy(copy, sizeof copy, text));
@@ -52,66 +55,67 @@ bool address_parse(const char *text, ServerAddress *out, Error *err)
         }
     if (!host)
         return error_set(err, ERR_MALFORMED,
-                         "\"%.100s\" is not a server's address, which starts with wss://, ws:// "
-                         "or paceline://",
+                         "\"%.100s\" is not a server's address, which starts with https://, "
+                         "wss://, http://, ws:// or paceline://",
                          url);
 
-    host[strcspn(host, "#")] = '\0';
     char *query = host;
-    strsep(&query, "?");
+    strsep(&query, "?#");
     host[strcspn(host, "/")] = '\0';
     if (!endpoint_parse(host, address.host, sizeof address.host, &address.port, err))
         return false;
     for (char *letter = address.host; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     while (query)
-        if (!parse_parameter(strsep(&query, "&"), &address, err))
+        if (!parse_parameter(strsep(&query, "&#"), &address, err))
             return false;
     if (address.pinned && !address.tls)
-        return error_set(err, ERR_MALFORMED, "an address with a pin must start with wss://");
+        return error_set(err, ERR_MALFORMED,
+                         "an address with a pin must start with https:// or wss://");
     *out = address;
     return true;
 }
 
-static void append_parameter(char out[ADDRESS_TEXT_SIZE], const char *name, const char *value)
+static void append_parameter(char out[ADDRESS_TEXT_SIZE], char opening, const char *name,
+                             const char *value)
 {
     size_t length = strlen(out);
-    text_format(out + length, ADDRESS_TEXT_SIZE - length, "%c%s=%s", strchr(out, '?') ? '&' : '?',
-                name, value);
+    text_format(out + length, ADDRESS_TEXT_SIZE - length, "%c%s=%s",
+                strchr(out, opening) ? '&' : opening, name, value);
 }
 
-static char *format_with_scheme(char out[ADDRESS_TEXT_SIZE], const char *scheme,
-                                const ServerAddress *address)
+static char *format_address(char out[ADDRESS_TEXT_SIZE], const char *scheme, bool has_port,
+                            char opening, const ServerAddress *address)
 {
+    char port[16] = "", pin[2 * PIN_BYTES + 1];
+    if (has_port)
+        text_format(port, sizeof port, ":%d", address->port);
     text_format(out, ADDRESS_TEXT_SIZE,
-                strchr(address->host, ':') ? "%s://[%s]:%d/" : "%s://%s:%d/", scheme, address->host,
-                address->port);
-    char pin[2 * PIN_BYTES + 1];
+                strchr(address->host, ':') ? "%s%s://[%s]%s/" : "%s%s://%s%s/", scheme,
+                address->tls ? "s" : "", address->host, port);
     if (address->pinned)
-        append_parameter(out, "pin", text_from_bytes(pin, address->pin, PIN_BYTES));
+        append_parameter(out, opening, "pin", text_from_bytes(pin, address->pin, PIN_BYTES));
     return out;
 }
 
 char *address_format_url(char out[ADDRESS_TEXT_SIZE], const ServerAddress *address)
 {
-    return format_with_scheme(out, address->tls ? "wss" : "ws", address);
+    return format_address(out, "ws", true, '?', address);
 }
 
 char *address_format_invite(char out[ADDRESS_TEXT_SIZE], const ServerAddress *address)
 {
-    format_with_scheme(out, "paceline", address);
-    if (!address->tls)
-        append_parameter(out, "tls", "0");
+    format_address(out, "http", address->port != (address->tls ? HTTPS_PORT : HTTP_PORT), '#',
+                   address);
     if (address->invite[0])
-        append_parameter(out, "invite", address->invite);
+        append_parameter(out, '#', "invite", address->invite);
     return out;
 }
 
-char *address_format_join_page(char out[ADDRESS_TEXT_SIZE], const ServerAddress *address)
+char *address_format_site(char out[ADDRESS_TEXT_SIZE], const ServerAddress *address)
 {
-    char url[ADDRESS_TEXT_SIZE];
     ServerAddress site = *address;
     site.pinned = false;
-    return text_format(out, ADDRESS_TEXT_SIZE, "http%s#join/%s",
-                       address_format_url(url, &site) + strlen("ws"), address->invite);
+    site.invite[0] = '\0';
+    return address_format_invite(out, &site);
 }

@@ -22,6 +22,8 @@ ListedEvent wire_to_event(const Wire__Event *message)
     if (!message)
         return event;
     event.id = message->id;
+    event.replaced_by = message->replaced_by;
+    text_copy_clean(event.series, sizeof event.series, message->series);
     text_copy_clean(event.name, sizeof event.name, message->name);
     event.state = (EventState)clamp_int(message->state, EVENT_SCHEDULED, EVENT_ABANDONED);
     event.start_unix_ms = (int64_t)wire_bounded(message->start_unix_ms, 0, TIME_MAX_MS);

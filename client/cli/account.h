@@ -19,15 +19,6 @@ typedef struct {
     {"--user", "NAME", "who you are there (default: whoever logged in last)",                      \
      .text = &(account).user},                                                                     \
     JSON_OPTION((account).json)
-
-/* Like BODY_OPTIONS, where an absent value keeps the one that is stored. */
-#define BODY_CHANGE_OPTIONS(body, whose)                                                           \
-    {"--mass", "KG", whose " weight", .number = &(body).mass_kg,                                   \
-     .min = BODY_MASS_MIN_KG, .max = BODY_MASS_MAX_KG},                                            \
-    {"--height", "CM", whose " height", .number = &(body).height_cm,                               \
-     .min = BODY_HEIGHT_MIN_CM, .max = BODY_HEIGHT_MAX_CM},                                        \
-    {"--ftp", "W", whose " one-hour power", .number = &(body).ftp_w,                               \
-     .min = BODY_FTP_MIN_W, .max = BODY_FTP_MAX_W}
 /* clang-format on */
 
 /* These three print their own errors. This one returns the exit code. */

@@ -29,7 +29,7 @@ int command_check(int argc, char **argv)
     const Usage usage = {
         .command = "paceline check",
         .summary = "Tests the connection to a server, and says what is wrong. It needs no account.",
-        .example = "paceline check --server 'paceline://club.example/?pin=PIN&invite=CODE'",
+        .example = "paceline check --server https://club.example/",
         .options = (const Option[]){{"--server", "URL", "a link or address (default: the last one)",
                                      .text = &account.server},
                                     JSON_OPTION(account.json),

@@ -18,6 +18,10 @@ static void print_account(Link *link, bool json)
                               output_rounded(status.body.mass_kg, 1), "height_cm",
                               output_rounded(status.body.height_cm, 1), "ftp_w",
                               output_rounded(status.body.ftp_w, 0)));
+    else if (!body_is_whole(&status.given))
+        printf("Logged in to %s as %s. To race, give `paceline login` your --mass, --height and "
+               "--ftp.\n",
+               status.address.host, status.name);
     else
         printf("Logged in to %s as %s (%g kg, %g cm, FTP %g W).\n", status.address.host,
                status.name, status.body.mass_kg, status.body.height_cm, status.body.ftp_w);
@@ -52,20 +56,20 @@ static bool sign_up(Profile profile, Link *link, const char *user, const Body *b
 int command_register(int argc, char **argv)
 {
     AccountOptions account = {profile_at_start()};
-    Body body = BODY_DEFAULT;
+    Body body = password_is_scripted() ? BODY_DEFAULT : (Body){0};
     const Usage usage = {
         .command = "paceline register",
-        .summary = "Makes an account and logs in. The password comes from a prompt or "
-                   "PACELINE_PASSWORD.",
-        .example = "paceline register --server 'paceline://club.example/?pin=PIN&invite=CODE' "
-                   "--user Ana --mass 61",
+        .summary = "Makes an account and logs in. You race once you have given all three numbers.\n"
+                   "With PACELINE_PASSWORD instead of a prompt, those left out are 75 kg, 178 cm "
+                   "and 200 W.",
+        .example = "paceline register --server 'LINK' --user Ana --mass 61 --height 168 --ftp 215",
         .options =
             (const Option[]){
                 {"--server", "URL", "the invite link, or the server's address", .required = true,
                  .text = &account.server},
                 {"--user", "NAME", "the name that other riders will see", .required = true,
                  .text = &account.user},
-                BODY_OPTIONS(body),
+                BODY_CHANGE_OPTIONS(body, "your"),
                 JSON_OPTION(account.json),
                 {0},
             },

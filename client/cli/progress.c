@@ -71,7 +71,8 @@ static void report_numbers(const RideView *view)
 static void report_chat(Progress *progress, const Chat *chat)
 {
     for (int age = (int)lesser(chat->lines_heard - progress->lines_heard, CHAT_LINES); age-- > 0;)
-        log_info("%s: %s", chat->lines[age].name, chat->lines[age].text);
+        log_info("%s%s%s", chat->lines[age].name, chat->lines[age].name[0] ? ": " : "",
+                 chat->lines[age].text);
     progress->lines_heard = chat->lines_heard;
 }
 

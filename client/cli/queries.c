@@ -1,12 +1,18 @@
-/* paceline events, results, logins and quick: each asks a server one thing and prints the answer.
- */
+/* The commands that ask a server one thing and print the answer. */
 #include "client/cli/account.h"
 #include "client/cli/commands.h"
+#include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/output.h"
 
 #include <limits.h>
 #include <stdio.h>
+
+/* clang-format off */
+#define EVENT_OPTION(id)                                                                           \
+    {"ID", NULL, "the event, as `paceline events` lists it", true, .integer = &(id), .min = 1,     \
+     .max = INT_MAX}
+/* clang-format on */
 
 typedef void PrintAnswer(const LinkAnswer *answer, bool json);
 
@@ -59,8 +65,7 @@ int command_results(int argc, char **argv)
         .example = "paceline results 12",
         .options =
             (const Option[]){
-                {"ID", NULL, "the event, as `paceline events` lists it", .required = true,
-                 .integer = &id, .min = 1, .max = INT_MAX},
+                EVENT_OPTION(id),
                 ACCOUNT_OPTIONS(account),
                 {0},
             },
@@ -71,6 +76,109 @@ int command_results(int argc, char **argv)
     Link *link = account_open(&usage, &account, &exit_code);
     return link ? print_answer(link, link_get_results(link, id), print_results, account.json)
                 : exit_code;
+}
+
+static void print_entered(const LinkAnswer *answer, bool json)
+{
+    char start[CLOCK_TEXT_SIZE];
+    if (json)
+        output_json(listing_event_to_json(&answer->event));
+    else
+        printf("You are entered in %s, which starts %s.\n", answer->event.name,
+               clock_format_local(start, answer->event.start_unix_ms));
+}
+
+int command_enter(int argc, char **argv)
+{
+    AccountOptions account = {profile_at_start()};
+    int id = 0, category = -1;
+    const Usage usage = {
+        .command = "paceline enter",
+        .summary =
+            "Puts you on an event's start list. `paceline race` rides it, and enters it too.",
+        .example = "paceline enter 12",
+        .options = (const Option[]){EVENT_OPTION(id),
+                                    {"--category", NULL, "ride in a stronger pen than your own",
+                                     .choice = &category, .choices = CATEGORY_NAMES},
+                                    ACCOUNT_OPTIONS(account),
+                                    {0}},
+    };
+    int exit_code;
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Link *link = account_open(&usage, &account, &exit_code);
+    return link ? print_answer(link, link_add_entry(link, id, category + 1), print_entered,
+                               account.json)
+                : exit_code;
+}
+
+static void print_done(const LinkAnswer *answer, bool json)
+{
+    (void)answer;
+    if (json)
+        output_json(json_pack("{sb}", "done", true));
+    else
+        puts("Done.");
+}
+
+int command_withdraw(int argc, char **argv)
+{
+    AccountOptions account = {profile_at_start()};
+    int id = 0;
+    const Usage usage = {
+        .command = "paceline withdraw",
+        .summary = "Takes you off an event's start list, before its gun.",
+        .example = "paceline withdraw 12",
+        .options = (const Option[]){EVENT_OPTION(id), ACCOUNT_OPTIONS(account), {0}},
+    };
+    int exit_code;
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Link *link = account_open(&usage, &account, &exit_code);
+    return link ? print_answer(link, link_withdraw(link, id), print_done, account.json) : exit_code;
+}
+
+int command_rename(int argc, char **argv)
+{
+    AccountOptions account = {profile_at_start()};
+    const char *name = NULL;
+    const Usage usage = {
+        .command = "paceline rename",
+        .summary = "Changes the name that you log in and race under, in past results too.",
+        .example = "paceline rename \"Ana Lind\"",
+        .options = (const Option[]){{"NEW", NULL, "your new name", true, .text = &name},
+                                    ACCOUNT_OPTIONS(account),
+                                    {0}},
+    };
+    int exit_code;
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Link *link = account_open(&usage, &account, &exit_code);
+    return link ? print_answer(link, link_set_name(link, name), print_done, account.json)
+                : exit_code;
+}
+
+static void print_export(const LinkAnswer *answer, bool json)
+{
+    (void)json;
+    json_t *document = json_loads(answer->export_json, 0, NULL);
+    output_json(document ? document : json_null());
+}
+
+int command_export(int argc, char **argv)
+{
+    AccountOptions account = {profile_at_start()};
+    const Usage usage = {
+        .command = "paceline export",
+        .summary = "Prints all that a club's server holds about you, as JSON.",
+        .example = "paceline export > my-data.json",
+        .options = (const Option[]){ACCOUNT_OPTIONS(account), {0}},
+    };
+    int exit_code;
+    if (!options_parse(&usage, argc, argv, &exit_code))
+        return exit_code;
+    Link *link = account_open(&usage, &account, &exit_code);
+    return link ? print_answer(link, link_export_me(link), print_export, true) : exit_code;
 }
 
 static void print_logins(const LinkAnswer *answer, bool json)

@@ -56,8 +56,11 @@ static bool has_ended(const RideView *view)
 static void follow(Ride *ride, Sensors *sensors)
 {
     Progress progress = {0};
+    int moves = 0;
     for (const RideView *view;
          !has_ended(view = ride_view(ride, loop_now_ms())) && !loop_is_interrupted();) {
+        progress = view->moves == moves ? progress : (Progress){0};
+        moves = view->moves;
         progress_report(&progress, view, sensors_status(sensors));
         loop_wait(POLL_MS);
     }

@@ -60,6 +60,16 @@ bool shown_ride_update(ShownRide *shown, const Display *display, SceneOptions op
         return true;
     const RideView *view = shown->view =
         shown->ride ? ride_view(shown->ride, now_ms) : watching_view(shown->watching, now_ms);
+    if (view->moves != shown->moves) {
+        scene_destroy(shown->scene);
+        free(shown->riders);
+        *shown = (ShownRide){.ride = shown->ride,
+                             .sensors = shown->sensors,
+                             .owned = shown->owned,
+                             .moves = view->moves,
+                             .view = view,
+                             .camera = shown->camera};
+    }
     if (shown->sensors)
         shown->sensors_status = sensors_status(shown->sensors);
     if (!view->course)
@@ -158,4 +168,9 @@ void shown_ride_leave(ShownRide *shown)
 bool shown_ride_has_ended(const ShownRide *shown)
 {
     return shown->view->phase == RIDE_OVER || shown->view->phase == RIDE_FAILED;
+}
+
+bool shown_ride_is_starting_again(const ShownRide *shown)
+{
+    return shown->moves > 0 && !shown->leaving && shown->view->phase < RIDE_FINISHED;
 }

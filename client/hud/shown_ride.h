@@ -20,6 +20,7 @@ typedef struct {
     bool leaving;       /* ride_leave has been called */
 
     /* As of the last shown_ride_update */
+    int moves;
     const RideView *view;
     SensorsStatus sensors_status;
     Readout readout;
@@ -48,5 +49,7 @@ void shown_ride_draw_road(ShownRide *shown, int64_t now_ms);
 /* Call every frame, with or without a ride. `synth` may be NULL, and `volume` is from 0 to 1. */
 void shown_ride_sound(ShownRide *shown, Synth *synth, double volume);
 void shown_ride_leave(ShownRide *shown);
+/* Whether the organiser has sent it back to a pen, in which or after which it now is. */
+bool shown_ride_is_starting_again(const ShownRide *shown);
 /* Whether it is over or has failed. */
 bool shown_ride_has_ended(const ShownRide *shown);

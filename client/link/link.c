@@ -100,7 +100,7 @@ LinkRequest *link_submit(Link *link, Wire__Request *message, Wire__Reply__BodyCa
     request->id = message->id = ++link->last_id;
     wire_pack(&message->base, &request->message);
     if (request->kind == WIRE__REQUEST__BODY_SET_BODY)
-        request->body = wire_to_body(message->set_body, link->status.body);
+        request->body = wire_to_body(message->set_body, (Body){0});
     if (request->kind == WIRE__REQUEST__BODY_SET_LOOK)
         request->look = look_unpack(message->set_look->look);
     while (*end)
@@ -281,6 +281,7 @@ static void take_session(Link *link, const Wire__Session *session)
     status->body = wire_to_body(session->body, BODY_DEFAULT);
     if (!body_check(&status->body, NULL))
         status->body = BODY_DEFAULT;
+    status->given = session->given ? wire_to_body(session->given, (Body){0}) : status->body;
     status->look = look_unpack(session->look);
 }
 
@@ -329,7 +330,8 @@ static void take_refusal(Link *link, const Wire__Reply *reply)
     if (reply->id == RESUME_ID && why.code == ERR_DENIED) {
         forget_session(link);
         become_ready(link);
-    } else if (why.code == ERR_CONFLICT || why.code == ERR_UNSUPPORTED) {
+    } else if ((why.code == ERR_CONFLICT && !reply->failure->enter_event) ||
+               why.code == ERR_UNSUPPORTED) {
         fail(link, &why);
     } else {
         /* Sending it again would only bring the same hang-up. */
@@ -352,6 +354,12 @@ Wire__Reply *const *link_news(const Link *link, size_t *count)
     return link->news;
 }
 
+static void take_body(LinkStatus *status, Body change)
+{
+    status->body = body_with_fallback(change, status->body);
+    status->given = body_with_fallback(change, status->given);
+}
+
 static void take_answer(Link *link, LinkRequest *request, Wire__Reply *reply)
 {
     request->reply = reply;
@@ -366,7 +374,7 @@ static void take_answer(Link *link, LinkRequest *request, Wire__Reply *reply)
     else if (request->kind == WIRE__REQUEST__BODY_LOG_OUT)
         forget_session(link);
     else if (request->kind == WIRE__REQUEST__BODY_SET_BODY)
-        link->status.body = request->body;
+        take_body(&link->status, request->body);
     else if (request->kind == WIRE__REQUEST__BODY_SET_LOOK)
         link->status.look = request->look;
     else
@@ -379,6 +387,11 @@ static bool take_reply(Link *link, Wire__Reply *reply)
 {
     LinkRequest *request = link->requests;
     Wire__Reply__BodyCase kind = reply->body_case;
+    if (kind == WIRE__REPLY__BODY_FAILURE && reply->failure->enter_event) {
+        link->status.moves++;
+        link->status.moved_to_event = reply->failure->enter_event;
+        wire_to_error(reply->failure, &link->status.move_reason);
+    }
     if (link->stage == STAGE_READY && request && request->sent && reply->id == request->id) {
         take_answer(link, request, reply);
         return true;

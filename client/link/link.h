@@ -34,10 +34,14 @@ typedef struct {
     int losses;       /* of connections that were up */
     int64_t heard_ms; /* when the server last sent anything */
     int64_t input_ms; /* when watts last went up; 0 if never */
-    bool logged_in;   /* the rest is set only then */
+    /* How often the server has sent us on to another pen; and the last time, which and why. */
+    int moves;
+    uint32_t moved_to_event;
+    Error move_reason;
+    bool logged_in; /* the rest is set only then */
     char name[NAME_SIZE];
     char token[LOGIN_TOKEN_SIZE];
-    Body body;
+    Body body, given; /* as in a Session on the wire */
     Look look;
 } LinkStatus;
 
@@ -57,7 +61,7 @@ typedef struct LinkRequest LinkRequest;
 typedef enum { REQUEST_PENDING, REQUEST_DONE, REQUEST_FAILED } LinkRequestState;
 
 /* client/ride/login.h keeps the token that these four bring. Signing up sends the invite code
- * of the link's address; a 0 in `body` takes the server's default. */
+ * of the link's address; a 0 in `body` is left to be given later. */
 LinkRequest *link_sign_up(Link *link, const char *name, const char *password, const Body *body);
 LinkRequest *link_log_in(Link *link, const char *name, const char *password);
 LinkRequest *link_resume(Link *link, const char *token);
@@ -65,11 +69,14 @@ LinkRequest *link_change_password(Link *link, const char *old_password, const ch
 LinkRequest *link_log_out(Link *link);
 LinkRequest *link_set_body(Link *link, const Body *body);
 LinkRequest *link_set_look(Link *link, Look look);
+LinkRequest *link_set_name(Link *link, const char *name);
+LinkRequest *link_export_me(Link *link);
 LinkRequest *link_list_logins(Link *link);
 LinkRequest *link_list_courses(Link *link);
 LinkRequest *link_list_events(Link *link);
 LinkRequest *link_get_course(Link *link, const char *name);
 LinkRequest *link_get_results(Link *link, uint32_t event_id);
+LinkRequest *link_add_entry(Link *link, uint32_t event_id, int category);
 LinkRequest *link_withdraw(Link *link, uint32_t event_id);
 /* A NULL `name` calls it after the rider. */
 LinkRequest *link_open_quick_race(Link *link, const char *name, const char *course,
@@ -101,6 +108,7 @@ typedef struct {
     ListedEvent event; /* a new one, or the one that `results` belong to */
     Result *results;
     int result_count;
+    const char *export_json;         /* as the server wrote it, and so not cleaned */
     char rulings[LINK_RULINGS_SIZE]; /* on the results, as one line */
 } LinkAnswer;
 

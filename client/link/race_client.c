@@ -33,8 +33,8 @@ struct RaceClient {
     int64_t now_ms, leave_ms; /* of the last step, and of the first that was leaving */
     Error refusal;            /* why we could not enter, should the results not explain it */
 
-    bool seated;     /* this connection is in the race */
-    int link_losses; /* as of the last step */
+    bool seated;                 /* this connection is in the race */
+    int link_losses, link_moves; /* as of the last step */
     RiderNumber you;
     EffortLog efforts;
     int64_t snapshot_ms; /* when the last one came */
@@ -382,6 +382,17 @@ static void go_on_leaving(RaceClient *client)
         finish_leaving(client);
 }
 
+/* Even a finish does not stand, as its race counts nowhere. */
+static void notice_move(RaceClient *client, const LinkStatus *link)
+{
+    if (link->moves != client->link_moves && !has_ended(client) && !client->is_leaving) {
+        client->status.has_outcome = false;
+        client->status.moved_to_event = client->watching ? 0 : link->moved_to_event;
+        fail(client, &link->move_reason);
+    }
+    client->link_moves = link->moves;
+}
+
 static void step(void *context, int64_t now_ms)
 {
     RaceClient *client = context;
@@ -392,13 +403,19 @@ static void step(void *context, int64_t now_ms)
         link_request_destroy(client->saying);
         client->saying = NULL;
     }
+    LinkStatus link = link_status(client->link);
+    notice_move(client, &link);
     if (!has_ended(client) && client->request)
         collect_answer(client);
     size_t news_count;
     Wire__Reply *const *news = link_news(client->link, &news_count);
-    for (size_t i = 0; i < news_count && client->seated; i++)
-        take_news(client, news[i]);
-    LinkStatus link = link_status(client->link);
+    for (size_t i = 0; i < news_count; i++)
+        if (client->seated)
+            take_news(client, news[i]);
+        else if (news[i]->body_case == WIRE__REPLY__BODY_EVENT &&
+                 news[i]->event->id == client->application.event_id)
+            client->ask_ms = now_ms; /* its start may have come closer */
+    link = link_status(client->link);
     client->seated &= link.losses == client->link_losses;
     client->link_losses = link.losses;
     if (has_ended(client))
@@ -423,6 +440,7 @@ static RaceClient *create(Link *link, RideKind kind)
     client->link = link;
     client->kind = kind;
     client->link_losses = link_status(link).losses;
+    client->link_moves = link_status(link).moves;
     loop_add(step, client);
     return client;
 }
@@ -555,6 +573,12 @@ void race_client_pause(RaceClient *client, bool paused)
     message.paused = paused;
     if (client->seated) /* the snapshots will show whether it worked */
         link_request_destroy(LINK_SUBMIT(client->link, pause, PAUSE, &message, DONE));
+}
+
+void race_client_note(RaceClient *client, const char *text)
+{
+    client->now_ms = loop_now_ms();
+    add_line(client, "", text);
 }
 
 void race_client_say(RaceClient *client, const char *text)

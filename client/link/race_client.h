@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     RaceClientStage stage;
     Error error;
+    uint32_t moved_to_event; /* with CLIENT_FAILED: the race goes on as this one, from its pen */
     ListedEvent event;
     int64_t pen_opens_ms, gun_ms; /* on the monotonic clock */
     bool has_outcome, results_final;
@@ -103,6 +104,8 @@ void race_lists_free(RaceLists *lists);
  */
 void race_client_send_effort(RaceClient *client, Effort effort);
 void race_client_pause(RaceClient *client, bool paused);
+/* A line in our own chat, as from the server. */
+void race_client_note(RaceClient *client, const char *text);
 /* A refusal comes back as a line of the chat. */
 void race_client_say(RaceClient *client, const char *text);
 void race_client_follow(RaceClient *client, RiderNumber rider);

@@ -34,6 +34,7 @@ LinkRequest *link_sign_up(Link *link, const char *name, const char *password, co
     message.name = borrowed(name);
     message.password = borrowed(password);
     message.body = &numbers;
+    message.body_later = true;
     message.invite = status.address.invite;
     return LINK_SUBMIT(link, sign_up, SIGN_UP, &message, SESSION);
 }
@@ -79,6 +80,18 @@ LinkRequest *link_set_look(Link *link, Look look)
     return LINK_SUBMIT(link, set_look, SET_LOOK, &message, DONE);
 }
 
+LinkRequest *link_set_name(Link *link, const char *name)
+{
+    Wire__Name message = WIRE__NAME__INIT;
+    message.name = borrowed(name);
+    return LINK_SUBMIT(link, set_name, SET_NAME, &message, DONE);
+}
+
+LinkRequest *link_export_me(Link *link)
+{
+    return LINK_SUBMIT(link, export_me, EXPORT_ME, &(Wire__Empty)WIRE__EMPTY__INIT, DOCUMENT);
+}
+
 LinkRequest *link_list_logins(Link *link)
 {
     return LINK_SUBMIT(link, list_logins, LIST_LOGINS, &(Wire__Empty)WIRE__EMPTY__INIT, LOGINS);
@@ -106,6 +119,14 @@ LinkRequest *link_get_results(Link *link, uint32_t event_id)
     Wire__GetResults message = WIRE__GET_RESULTS__INIT;
     message.id = event_id;
     return LINK_SUBMIT(link, get_results, GET_RESULTS, &message, RESULTS);
+}
+
+LinkRequest *link_add_entry(Link *link, uint32_t event_id, int category)
+{
+    Wire__Enter message = WIRE__ENTER__INIT;
+    message.id = event_id;
+    message.category = category;
+    return LINK_SUBMIT(link, add_entry, ADD_ENTRY, &message, EVENT);
 }
 
 LinkRequest *link_withdraw(Link *link, uint32_t event_id)
@@ -195,6 +216,9 @@ bool answer_read(const Wire__Reply *reply, int64_t now_ms, LinkAnswer *answer, E
         return true;
     case WIRE__REPLY__BODY_EVENT:
         answer->event = wire_to_event(reply->event);
+        return true;
+    case WIRE__REPLY__BODY_DOCUMENT:
+        answer->export_json = reply->document->json;
         return true;
     case WIRE__REPLY__BODY_COURSE:
         answer->course = wire_to_course(reply->course, err);

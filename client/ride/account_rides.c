@@ -451,7 +451,7 @@ static void ask_next(AccountRides *rides, bool is_riding, int64_t now_ms)
 {
     if (rides->stage == STAGE_LISTING)
         rides->request = LINK_SUBMIT(rides->link, list_rides, LIST_RIDES,
-                                     &(Wire__Empty)WIRE__EMPTY__INIT, RIDES);
+                                     &(Wire__ListRides)WIRE__LIST_RIDES__INIT, RIDES);
     else if (rides->stage == STAGE_DOWNLOADING)
         ask_for_summaries(rides, is_riding ? RIDING_SUMMARIES_ASKED : SUMMARIES_ASKED_MAX);
     else if (rides->sent_count == rides->unsent_count)

@@ -35,6 +35,7 @@ struct Ride {
     RaceClient *client;
     RideKind kind;
     uint32_t event_id;
+    Look look;
     Body body; /* as in Training */
     char *fit_path;
     Bookmark bookmark; /* as last saved; only for comparing, as it does not own its workout */
@@ -242,10 +243,12 @@ static void save(Ride *ride, const RaceClientStatus *status)
         ride->beaten_s = ghost_offer(
             ride->profile, ghost_key(status->course, status->event.laps, contents->from_trainer),
             contents, (int)outcome->start_s, outcome->finish_s - outcome->start_s);
+    const char *path = status->moved_to_event ? NULL : ride->fit_path; /* that is for the next */
     bool is_safe = recorder_is_empty(ride->recorder) ||
-                   recorder_save(ride->recorder, ride->fit_path, &ride->summary, &ride->fit_error);
+                   recorder_save(ride->recorder, path, &ride->summary, &ride->fit_error);
     ride->saved = true;
-    ride->race_is_done = is_safe && (status->has_outcome || ride->kind == KIND_TRAINING);
+    ride->race_is_done =
+        is_safe && (status->has_outcome || status->moved_to_event || ride->kind == KIND_TRAINING);
 }
 
 static void mind_pauses(Ride *ride, const RaceClientStatus *status)
@@ -329,7 +332,7 @@ static RaceClient *resume_training(Ride *ride, const LinkStatus *link, Error *er
     return NULL;
 }
 
-static void release(Ride *ride)
+static void release_parts(Ride *ride)
 {
     recorder_destroy(ride->recorder, !ride->race_is_done);
     coach_free(&ride->coach);
@@ -338,16 +341,12 @@ static void release(Ride *ride)
     race_lists_free(&ride->lists);
     race_client_destroy(ride->client);
     free(ride->fit_path);
-    free(ride);
 }
 
-Ride *ride_start(const RideOptions *options, Error *err)
+/* Only training can fail to begin. */
+static bool begin(Ride *ride, const RideOptions *options, Error *err)
 {
-    /* Better to hear of a bad path before the ride than after it. */
-    if (options->fit_path && !storage_check_writable(options->fit_path, "write the ride to", err))
-        return NULL;
-    Ride *ride = memory_zeroed(1, sizeof *ride);
-    ride->profile = options->profile;
+    *ride = (Ride){.profile = options->profile, .look = options->look};
     ride->link = options->link;
     ride->sensors = options->sensors;
     ride->kind = options->training || options->resumes_training ? KIND_TRAINING : KIND_EVENT;
@@ -362,12 +361,40 @@ Ride *ride_start(const RideOptions *options, Error *err)
         coach_create(options->workout, ride_body(ride, &link).ftp_w, options->follows_road);
     ride->client = options->resumes_training ? resume_training(ride, &link, err)
                                              : enter(options, &ride->view.warnings, err);
-    if (!ride->client) {
-        release(ride);
+    if (ride->client)
+        loop_add(step, ride);
+    return ride->client != NULL;
+}
+
+Ride *ride_start(const RideOptions *options, Error *err)
+{
+    /* Better to hear of a bad path before the ride than after it. */
+    if (options->fit_path && !storage_check_writable(options->fit_path, "write the ride to", err))
         return NULL;
-    }
-    loop_add(step, ride);
-    return ride;
+    Ride *ride = memory_zeroed(1, sizeof *ride);
+    if (begin(ride, options, err))
+        return ride;
+    release_parts(ride);
+    free(ride);
+    return NULL;
+}
+
+/* What was ridden of the old race has been saved. The server knows our pen in the new one. */
+static void follow_move(Ride *ride, const RaceClientStatus *status)
+{
+    Ride old = *ride;
+    loop_remove(ride);
+    begin(ride,
+          &(RideOptions){.profile = old.profile,
+                         .link = old.link,
+                         .sensors = old.sensors,
+                         .event_id = status->moved_to_event,
+                         .look = old.look,
+                         .fit_path = old.fit_path},
+          NULL);
+    ride->view.moves = old.view.moves + 1;
+    release_parts(&old);
+    race_client_note(ride->client, status->error.message);
 }
 
 void ride_stop(Ride *ride)
@@ -385,7 +412,8 @@ void ride_destroy(Ride *ride)
     if (!ride)
         return;
     ride_stop(ride);
-    release(ride);
+    release_parts(ride);
+    free(ride);
 }
 
 void ride_say(Ride *ride, const char *text)
@@ -556,6 +584,10 @@ static void show_ghost(Ride *ride, bool from_trainer)
 const RideView *ride_view(Ride *ride, int64_t now_ms)
 {
     RaceClientStatus status = race_client_status(ride->client, now_ms, &ride->lists);
+    if (status.moved_to_event && ride->saved && !ride->is_stopped) {
+        follow_move(ride, &status);
+        status = race_client_status(ride->client, now_ms, &ride->lists);
+    }
     LinkStatus link = link_status(ride->link);
 
     RideView *view = &ride->view;

@@ -65,7 +65,8 @@ typedef struct {
 typedef struct {
     RidePhase phase;
     RideKind kind;
-    Error error;          /* why it is RIDE_FAILED, or RIDE_OVER before the results were final */
+    int moves;   /* the organiser's restarts and changes: after each, all this begins again */
+    Error error; /* why it is RIDE_FAILED, or RIDE_OVER before the results were final */
     LinkState link_state; /* while LINK_RECONNECTING, the riders stand still */
     double silent_s;      /* race time since the server was last heard from */
     Warnings warnings;    /* what cleaning changed in a route file */
@@ -78,7 +79,7 @@ typedef struct {
 
     double wait_s; /* race time until your own start; in the pen, from the gun */
 
-    /* NULL until RIDE_PEN, then the same until ride_destroy. The rest of this group needs it. A
+    /* NULL until RIDE_PEN, then the same until a move. The rest of this group needs it. A
      * rider who leaves early, or comes back to a race that is over, may never get one. */
     const Course *course;
     double race_time_s;       /* the moment that `riders` show */

@@ -36,14 +36,10 @@ bool club_link_is_logged_in(const ClubLink *club)
            club->status.state != LINK_FAILED;
 }
 
-static bool same_body(Body a, Body b)
-{
-    return a.mass_kg == b.mass_kg && a.height_cm == b.height_cm && a.ftp_w == b.ftp_w;
-}
-
 void club_link_set_body(ClubLink *club, const Body *body)
 {
-    if (!club_link_is_logged_in(club) || same_body(*body, club->status.body))
+    Body given = body_with_fallback(*body, club->status.given);
+    if (!club_link_is_logged_in(club) || body_equals(&given, &club->status.given))
         return;
     link_request_destroy(club->body_change);
     club->body_change = link_set_body(club->link, body);
@@ -61,14 +57,15 @@ static void agree_with_account(ClubLink *club, Settings *settings)
 {
     const LinkStatus *account = &club->status;
     bool account_wins = club->entry != CLUB_RESUME;
-    if ((account_wins || same_body(settings->body, BODY_DEFAULT)) &&
-        !same_body(account->body, BODY_DEFAULT))
+    if ((account_wins || body_equals(&settings->body, &BODY_DEFAULT)) &&
+        !body_equals(&account->body, &BODY_DEFAULT))
         settings->body = account->body;
     if ((account_wins || same_look(settings->look, (Look){0})) &&
         !same_look(account->look, (Look){0}))
         settings->look = account->look;
     club->offered_look = account->look;
-    club_link_set_body(club, &settings->body);
+    if (!body_equals(&settings->body, &account->body))
+        club_link_set_body(club, &settings->body);
 }
 
 /* One request at a time, so that leafing through the colours does not queue each of them. */

@@ -11,6 +11,7 @@ enum { ROW_SERVER, ROW_NAME, ROW_PASSWORD, ROW_REPEAT };
 typedef struct {
     AfterLogin after;
     bool greeted, registering;
+    char invite[INVITE_CODE_SIZE]; /* the last that has switched the form to registering */
     TextField server, name, password, repeat;
     Error error; /* in the form itself */
 } LoginForm;
@@ -37,7 +38,8 @@ static bool submit(App *app, LoginForm *form)
                                           : CLUB_RESUME,
         .name = text_field_trimmed(&form->name, name),
         .password = form->password.text,
-        .body = app->settings.body,
+        /* The defaults are those of somebody who has skipped the welcome. */
+        .body = body_equals(&app->settings.body, &BODY_DEFAULT) ? (Body){0} : app->settings.body,
     };
     form->error = (Error){0};
     if (!form->server.text[0])
@@ -76,11 +78,30 @@ static void greet(App *app, LoginForm *form)
     ClubLogin login = {.entry = CLUB_RESUME, .name = form->name.text};
     bool has_server =
         read_address(form, &login.address, form->server.text[0] ? &form->error : NULL);
-    bool resuming =
-        app->club.login || (has_server && club_link_log_in(app->profile, &app->club, &login));
+    if (!app->club.login && has_server)
+        club_link_log_in(app->profile, &app->club, &login);
     form->greeted = true;
-    form->registering = has_server && login.address.invite[0] && !resuming;
     app->ui.focus = !has_server ? ROW_SERVER : form->name.text[0] ? ROW_PASSWORD : ROW_NAME;
+}
+
+/* A link belongs in the server's field, whichever it is pasted into, and an invite is for
+ * registering unless a stored login is being tried. */
+static void take_link(App *app, LoginForm *form)
+{
+    Ui *ui = &app->ui;
+    ServerAddress address;
+    if (ui->input.text && strstr(ui->input.text, "://") &&
+        address_parse(ui->input.text, &address, NULL)) {
+        text_field_set(&form->server, ui->input.text);
+        ui->input = (UiInput){0};
+        ui->focus = ROW_NAME;
+        form->error = app->club.error = (Error){0};
+    }
+    if (app->club.login || !read_address(form, &address, NULL) ||
+        strcmp(address.invite, form->invite) == 0)
+        return;
+    text_copy(form->invite, sizeof form->invite, address.invite);
+    form->registering |= address.invite[0] != '\0';
 }
 
 static void draw_card(Ui *ui, Box card, const LoginForm *form)
@@ -93,8 +114,8 @@ static void draw_card(Ui *ui, Box card, const LoginForm *form)
                      "Where is your club?");
         overlay_paragraph(
             ui->overlay, (Point){card.x, card.y + 68}, note, 6,
-            "Your organiser has an invite link that starts with paceline://, or an "
-            "address that starts with wss://. Paste either with Ctrl+V or a right click.");
+            "Paste the invite link from your organiser, or the address of your club's site, with "
+            "Ctrl+V or a right click.");
         return;
     }
     page_fact(ui, (Point){card.x, card.y + 14}, card.width, "Server",
@@ -151,6 +172,7 @@ static void run(App *app, void *state)
         return;
     }
 
+    take_link(app, form);
     const char *action = form->registering ? "Register" : "Log in";
     backdrop_dusk(ui->overlay);
     Box body =

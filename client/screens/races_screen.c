@@ -109,7 +109,7 @@ static void draw_event(Ui *ui, Box row, const ListedEvent *event)
     draw_start(ui, row, event);
     static const char *const states[] = {[EVENT_RACING] = "Under way",
                                          [EVENT_FINISHED] = "Results",
-                                         [EVENT_ABANDONED] = "Abandoned"};
+                                         [EVENT_ABANDONED] = "Cancelled"};
     double left_s = (event->heard_ms + event->starts_in_ms - ui->now_ms) / 1000.0;
     Ink ink = past ? INK_LABEL : left_s < 600 ? INK_CAUTION : INK_TEXT;
     text_format(text, sizeof text, "in %s", words_countdown(count, left_s));

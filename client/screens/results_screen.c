@@ -64,7 +64,7 @@ static void follow_up_ftp_test(App *app, ResultsPage *results)
     app->settings.body.ftp_w = view->tested_ftp_w;
     if (outcome == FTP_KEPT)
         app->stored_settings.body.ftp_w = view->tested_ftp_w;
-    club_link_set_body(&app->club, &app->settings.body);
+    club_link_set_body(&app->club, &(Body){.ftp_w = app->settings.body.ftp_w});
 }
 
 static void write_headings(const App *app, const ResultsPage *results, char title[WORDS_SIZE],
@@ -151,6 +151,12 @@ static void run(App *app, void *state)
     if (results->closing && shown_ride_has_ended(shown)) {
         shown_ride_end(shown);
         screen_close(app);
+        return;
+    }
+
+    if (shown_ride_is_starting_again(shown)) {
+        screen_close(app);
+        screen_open(app, SCREEN_PEN);
         return;
     }
 

@@ -94,7 +94,7 @@ static void run(App *app, void *state)
         sensors_keyboard_sprint(shown->sensors, false);
         shown->chat.is_open = false;
         screen_close(app);
-        screen_open(app, SCREEN_RESULTS);
+        screen_open(app, shown_ride_is_starting_again(shown) ? SCREEN_PEN : SCREEN_RESULTS);
         return;
     }
 

@@ -18,6 +18,16 @@ Body body_with_fallback(Body body, Body fallback)
                   .ftp_w = body.ftp_w != 0 ? body.ftp_w : fallback.ftp_w};
 }
 
+bool body_is_whole(const Body *body)
+{
+    return body->mass_kg != 0 && body->height_cm != 0 && body->ftp_w != 0;
+}
+
+bool body_equals(const Body *a, const Body *b)
+{
+    return a->mass_kg == b->mass_kg && a->height_cm == b->height_cm && a->ftp_w == b->ftp_w;
+}
+
 bool body_check(const Body *body, Error *err)
 {
     return check_range("weight", body->mass_kg, BODY_MASS_MIN_KG, BODY_MASS_MAX_KG, "kg", err) &&

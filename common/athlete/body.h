@@ -39,8 +39,22 @@ enum {
             .number = &(body).ftp_w, .min = BODY_FTP_MIN_W, .max = BODY_FTP_MAX_W                  \
     }
 
+/* clang-format off */
+/* Like BODY_OPTIONS, where an absent value stays as it is. */
+#define BODY_CHANGE_OPTIONS(body, whose)                                                           \
+    {"--mass", "KG", whose " weight", .number = &(body).mass_kg,                                   \
+     .min = BODY_MASS_MIN_KG, .max = BODY_MASS_MAX_KG},                                            \
+    {"--height", "CM", whose " height", .number = &(body).height_cm,                               \
+     .min = BODY_HEIGHT_MIN_CM, .max = BODY_HEIGHT_MAX_CM},                                        \
+    {"--ftp", "W", whose " one-hour power", .number = &(body).ftp_w,                               \
+     .min = BODY_FTP_MIN_W, .max = BODY_FTP_MAX_W}
+/* clang-format on */
+
 /* Each value of 0 is replaced. */
 Body body_with_fallback(Body body, Body fallback);
+/* None of its values is 0. */
+bool body_is_whole(const Body *body);
+bool body_equals(const Body *a, const Body *b);
 bool body_check(const Body *body, Error *err);
 /* On a road bike, in the drops. Uses libm, so a race log stores the result. */
 double body_drag_area_m2(const Body *body);

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { OPTIONS_MAX = 64, LABEL_SIZE = 128, LABEL_COLUMNS = 26 };
+enum { LABEL_SIZE = 128, LABEL_COLUMNS = 26 };
 
 static bool is_positional(const Option *option)
 {
@@ -97,6 +97,16 @@ static bool set_number(const Option *option, const char *value, Error *err)
     else
         *option->number = number;
     return true;
+}
+
+const void *option_target(const Option *option)
+{
+    const void *const targets[] = {option->flag,   option->text, option->list,  option->integer,
+                                   option->number, option->seed, option->choice};
+    size_t i = 0;
+    while (i + 1 < sizeof targets / sizeof *targets && !targets[i])
+        i++;
+    return targets[i];
 }
 
 bool option_set(const Option *option, const char *value, Error *err)
@@ -189,6 +199,8 @@ bool options_parse(const Usage *usage, int argc, char **argv, int *exit_code)
     Parser parser = {.options = usage->options, .next = argv, .end = argv + argc};
     Error err;
     bool ok = parse_all(&parser, &err);
+    for (int i = 0; usage->given && usage->options[i].name; i++)
+        usage->given[i] = parser.given[i];
     *exit_code = ok ? EXIT_DONE : options_mistake(usage, "%s", err.message);
     return ok;
 }

@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, OPTION_LIST_MAX = 8 };
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+enum { OPTIONS_MAX = 64, OPTION_LIST_MAX = 8 };
 
 typedef struct {
     const char *items[OPTION_LIST_MAX];
@@ -41,11 +42,14 @@ typedef struct {
     const char *summary;
     const char *example;
     const Option *options; /* ends with {0} */
+    bool *given;           /* unless NULL, one for each option, set to whether it was there */
 } Usage;
 
 /* `argv` starts after the command's name. False means stop with *exit_code: the help or the
  * mistake has been printed. */
 bool options_parse(const Usage *usage, int argc, char **argv, int *exit_code);
+/* Whichever of its targets is set. */
+const void *option_target(const Option *option);
 /* Checks one value and stores it, for an option that is no flag. The text is not copied. */
 bool option_set(const Option *option, const char *value, Error *err);
 /* Prints a mistake that only the command can see, and returns EXIT_USAGE. */
@@ -71,5 +75,7 @@ enum { PASSWORD_SIZE = 257 };
 
 /* From PACELINE_PASSWORD, or else asked at the terminal without echo (twice if `confirm`). */
 bool password_read(char out[PASSWORD_SIZE], const char *user, bool confirm, Error *err);
-/* The same for one that replaces it, from PACELINE_NEW_PASSWORD. */
+/* Whether it will come from PACELINE_PASSWORD, so that there is nobody to ask anything. */
+bool password_is_scripted(void);
+/* The same as password_read for one that replaces it, from PACELINE_NEW_PASSWORD. */
 bool password_read_new(char out[PASSWORD_SIZE], Error *err);

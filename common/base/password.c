@@ -82,6 +82,11 @@ bool password_read(char out[PASSWORD_SIZE], const char *user, bool confirm, Erro
     return read_from(out, "PACELINE_PASSWORD", prompt, confirm, err);
 }
 
+bool password_is_scripted(void)
+{
+    return getenv("PACELINE_PASSWORD") != NULL;
+}
+
 bool password_read_new(char out[PASSWORD_SIZE], Error *err)
 {
     return read_from(out, "PACELINE_NEW_PASSWORD", "New password: ", true, err);

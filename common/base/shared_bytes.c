@@ -27,6 +27,9 @@ void shared_bytes_release(SharedBytes *bytes)
 {
     if (!bytes || --bytes->holder_count > 0)
         return;
-    free(bytes->data);
+    if (bytes->unmap)
+        bytes->unmap(bytes->data, bytes->size);
+    else
+        free(bytes->data);
     free(bytes);
 }

@@ -10,6 +10,7 @@ typedef struct {
     uint8_t *data;
     size_t size;
     atomic_int holder_count;
+    void (*unmap)(void *data, size_t size); /* for a mapped file, which takes no memory; or NULL */
 } SharedBytes;
 
 /* Each of these gives one hold. Taking leaves the buffer empty. */

@@ -47,7 +47,7 @@ json_t *listing_event_to_json(const ListedEvent *event)
 {
     char start[CLOCK_TEXT_SIZE];
     bool timed = event->minutes > 0;
-    return json_pack("{sI ss ss ss ss so so so so si so so si sb ss sb sb sb si sb}", "id",
+    return json_pack("{sI ss ss ss ss so so so so si so so si sb ss sb sb sb si sb ss? so}", "id",
                      (json_int_t)event->id, "name", event->name, "state", state_names[event->state],
                      "start", clock_format_iso(start, event->start_unix_ms), "course",
                      event->course, "laps", known_if(!timed, json_integer(event->laps)), "minutes",
@@ -59,7 +59,8 @@ json_t *listing_event_to_json(const ListedEvent *event)
                      event->entrants, "entered", event->entered, "format",
                      FORMAT_NAMES[event->format], "categories", event->categories, "primes",
                      event->primes, "trainers_only", event->trainers_only, "late_s", event->late_s,
-                     "quick", event->is_quick);
+                     "quick", event->is_quick, "series", event->series[0] ? event->series : NULL,
+                     "replaced_by", known_if(event->replaced_by, json_integer(event->replaced_by)));
 }
 
 void listing_print_events(const ListedEvent *events, int count, bool json)

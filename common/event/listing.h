@@ -18,8 +18,8 @@ typedef enum { EVENT_SCHEDULED, EVENT_RACING, EVENT_FINISHED, EVENT_ABANDONED } 
 typedef enum { KIND_EVENT, KIND_TRAINING } RideKind;
 
 typedef struct {
-    uint32_t id;
-    char name[EVENT_NAME_SIZE], course[EVENT_NAME_SIZE];
+    uint32_t id, replaced_by;
+    char name[EVENT_NAME_SIZE], course[EVENT_NAME_SIZE], series[EVENT_NAME_SIZE];
     EventState state;
     int64_t start_unix_ms;
     /* Count down with these, which hold if our own clock is wrong. A client's list of events sets

@@ -43,11 +43,13 @@ static bool reply_with_session(Call *call, const Session *session, Error *err)
     if (caller->session.account.id != session->account.id)
         caller->race = 0;
     caller->session = *session;
+    caller->is_banned = false;
     Wire__Session *message = WIRE_NEW(&call->arena, wire__session);
     message->token = arena_text(&call->arena, session->token);
     message->name = arena_text(&call->arena, session->account.name);
     message->role = (Wire__Role)session->account.role;
     message->body = wire_from_body(&call->arena, &session->account.body);
+    message->given = wire_from_body(&call->arena, &session->account.given);
     message->look = look_pack(session->account.look);
     REPLY_WITH(&call->reply, SESSION, session) = message;
     return true;
@@ -56,8 +58,10 @@ static bool reply_with_session(Call *call, const Session *session, Error *err)
 bool task_sign_up(Call *call, Error *err)
 {
     const Wire__SignUp *request = call->request->sign_up;
+    bool is_body_later = request->body_later || call->caller->options.web_token;
+    Body left_out = is_body_later ? (Body){0} : BODY_DEFAULT;
     NewAccount wanted = {request->name, request->password, ROLE_RIDER,
-                         wire_to_body(request->body, BODY_DEFAULT)};
+                         wire_to_body(request->body, left_out)};
     return club_begin_sign_up(call->club, &wanted, request->invite, &call->attempt, err);
 }
 
@@ -107,6 +111,15 @@ bool finish_log_in(Call *call, Error *err)
            reply_with_session(call, &session, err);
 }
 
+static bool resume(Call *call, const char *token, Error *err)
+{
+    Session session = {0};
+    if (club_resume(call->club, token, &session, err))
+        return reply_with_session(call, &session, err);
+    call->caller->is_banned = session.account.banned;
+    return false;
+}
+
 static bool resume_by_cookie(Call *call, Error *err)
 {
     const Cookie *cookie = &call->caller->options.cookie;
@@ -116,9 +129,7 @@ static bool resume_by_cookie(Call *call, Error *err)
             "this page's origin is not the club's address, so its login does not count");
     if (!cookie->token[0])
         return error_set(err, ERR_DENIED, "log in first");
-    Session session;
-    if (!club_resume(call->club, cookie->token, &session, err) ||
-        !reply_with_session(call, &session, err))
+    if (!resume(call, cookie->token, err))
         return false;
     call->reply.session->token = COOKIE_TOKEN; /* scripts must never read the secret */
     return true;
@@ -127,10 +138,8 @@ static bool resume_by_cookie(Call *call, Error *err)
 bool task_resume(Call *call, Error *err)
 {
     const char *token = call->request->resume->token;
-    if (strcmp(token, COOKIE_TOKEN) == 0)
-        return resume_by_cookie(call, err);
-    Session session;
-    return club_resume(call->club, token, &session, err) && reply_with_session(call, &session, err);
+    return strcmp(token, COOKIE_TOKEN) == 0 ? resume_by_cookie(call, err)
+                                            : resume(call, token, err);
 }
 
 bool task_log_out(Call *call, Error *err)
@@ -144,12 +153,6 @@ bool task_log_out(Call *call, Error *err)
     caller->session = (Session){0};
     caller->race = 0;
     return true;
-}
-
-bool task_set_body(Call *call, Error *err)
-{
-    return club_set_body(call->club, call->asker.account,
-                         wire_to_body(call->request->set_body, (Body){0}), err);
 }
 
 bool task_set_look(Call *call, Error *err)

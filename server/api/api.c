@@ -5,6 +5,7 @@
 #include "common/base/memory.h"
 #include "common/base/rate.h"
 #include "server/api/race_news.h"
+#include "server/api/receipts.h"
 #include "server/api/task_table.h"
 #include "server/api/visitors.h"
 
@@ -37,7 +38,7 @@ static void release(Call *call)
     free(call);
 }
 
-static void answer(Call *call)
+static void deliver_answer(Call *call)
 {
     Delivery delivery = {
         .answers = true, .hang_up = call->hang_up, .fresh_snapshots = call->fresh_snapshots};
@@ -47,6 +48,7 @@ static void answer(Call *call)
     }
     if (!call->is_ok) {
         REPLY_WITH(&call->reply, FAILURE, failure) = wire_from_error(&call->arena, &call->err);
+        call->reply.failure->enter_event = call->enter_event;
     } else if (call->packed.size) {
         /* Protobuf reads two messages in a row as one, so the id can follow the body. */
         call->reply.body_case = WIRE__REPLY__BODY__NOT_SET;
@@ -60,6 +62,16 @@ static void answer(Call *call)
             race_news_send_results(call->caller, &ended);
     }
     release(call);
+}
+
+static void answer(Call *call)
+{
+    Call *repeat = receipts_settle(call);
+    deliver_answer(call);
+    for (Call *next; repeat; repeat = next) {
+        next = repeat->next;
+        deliver_answer(repeat);
+    }
 }
 
 static void take_step(Call *call, TaskStep *step)
@@ -80,10 +92,7 @@ static void make_report(void *context)
     if (!call->is_ok || call->task->finish)
         return;
     /* Packing and freeing a large reply are slow too. */
-    Wire__Reply body = call->reply;
-    body.id = 0;
-    if (!call->packed.size)
-        wire_pack(&body.base, &call->packed);
+    call_pack_reply(call);
     call->request = NULL;
     arena_free(&call->arena);
 }
@@ -248,7 +257,8 @@ static bool check_allowed(Call *call, Error *err)
     }
     if (task->reach >= PERSONAL ? !caller->session.account.id || !club_has_races(call->club)
                                 : task->role > ROLE_NONE && caller_role(caller) == ROLE_NONE)
-        return error_set(err, ERR_DENIED, "log in first");
+        return error_set(err, ERR_DENIED, "%s",
+                         caller->is_banned ? BANNED_SENTENCE : "log in first");
     if (caller_role(caller) < task->role)
         return error_set(err, ERR_DENIED, "only %s may do that", who[task->role]);
     if (task->hashes && call->api->passwords_waiting >= PASSWORDS_WAITING_MAX)
@@ -297,12 +307,13 @@ void api_receive(Caller *caller, const uint8_t *request, size_t size)
         return;
     }
     call->is_ok = !call->hang_up && check_allowed(call, &call->err);
-    if (!call->is_ok) {
+    ReceiptVerdict verdict = call->is_ok ? receipts_admit(call) : RECEIPT_ANSWERED;
+    if (verdict == RECEIPT_ANSWERED) {
         answer(call);
-        return;
+    } else if (verdict == RECEIPT_GO_ON) {
+        take_step(call, call->task->run);
+        wait_for_turn(call);
     }
-    take_step(call, call->task->run);
-    wait_for_turn(call);
 }
 
 /* ---- Starting and stopping ---- */
@@ -319,7 +330,7 @@ static void reporter_stop(Reporter *reporter)
     worker_stop(reporter->worker);
     club_close_another(reporter->club);
     for (int i = 0; i < STANDINGS_KEPT; i++)
-        buffer_free(&reporter->standings[i].reply);
+        kept_standings_free(&reporter->standings[i]);
     *reporter = (Reporter){0};
 }
 
@@ -354,7 +365,9 @@ void api_stop(Api *api)
 
 void api_destroy(Api *api)
 {
-    if (api)
-        throttle_destroy(api->visitors.by_address);
+    if (!api)
+        return;
+    throttle_destroy(api->visitors.by_address);
+    receipts_free(api);
     free(api);
 }

@@ -5,6 +5,7 @@
 #include "common/base/bytes.h"
 #include "common/base/shared_bytes.h"
 #include "server/club/accounts.h"
+#include "server/club/checks.h"
 #include "server/club/live_view.h"
 
 #include <uv.h>
@@ -44,6 +45,8 @@ typedef struct {
     bool public_pages; /* races and standings can be read and watched with no login */
     int snapshot_hz;
     double time_scale;
+    Trust trust;
+    const Vitals *vitals; /* NULL for a command with no server */
 } ApiOptions;
 
 /* The pages' login, as a WebSocket's upgrade carried it. */

@@ -7,6 +7,7 @@
 #include "server/club/standings.h"
 #include "server/club/throttle.h"
 #include "server/club/worker.h"
+#include "server/records/act.h"
 
 typedef struct Call Call;
 
@@ -16,6 +17,8 @@ typedef struct {
     Season season;
     bool leaders_only;
     Buffer reply;
+    struct StandingsLine *lines; /* every row, without its scores */
+    int line_count;
 } KeptStandings;
 
 /* A thread for reports, with its own connection to the club, so that reading a long history never
@@ -40,7 +43,9 @@ struct Api {
     struct {
         double full_at_ms;
         Throttle *by_address;
-    } visitors; /* how much they may still be sent */
+    } visitors;               /* how much they may still be sent */
+    struct Receipt *receipts; /* newest first */
+    int64_t revision, revision_read_ms;
     bool is_stopping;
 };
 
@@ -50,6 +55,7 @@ struct Caller {
     CallerOptions options;
     char address[PEER_ADDRESS_SIZE];
     bool greeted;
+    bool is_banned;      /* its last token was a banned account's */
     bool has_call, gone; /* a caller that goes during a call is freed after it */
     double requests_full_at_ms, words_full_at_ms;
     Session session; /* with no account until logged in */
@@ -80,9 +86,11 @@ struct Call {
     Wire__Reply reply; /* `done`, unless the task sets another... */
     Buffer packed;     /* ...or this, a packed Reply with no id */
     bool hang_up, fresh_snapshots;
-    bool is_metered;       /* a visitor's, which waits for its turn */
-    EventId event;         /* whose results report_results gives */
-    RaceId results_follow; /* an ended training, whose results go after the reply */
+    bool is_metered;         /* a visitor's, which waits for its turn */
+    EventId event;           /* whose results report_results gives */
+    RaceId results_follow;   /* an ended training, whose results go after the reply */
+    EventId enter_event;     /* for a failure to name */
+    struct Receipt *receipt; /* that waits for its reply */
     const struct Task *task;
     Attempt attempt;
     uv_work_t hashing;
@@ -97,11 +105,22 @@ typedef bool TaskStep(Call *call, Error *err);
 #define REPLY_WITH(reply, CASE, field)                                                             \
     ((reply)->body_case = WIRE__REPLY__BODY_##CASE, (reply))->field
 
+/* Fills `packed` from `reply`, unless the task has. */
+void call_pack_reply(Call *call);
+void kept_standings_free(KeptStandings *kept);
+/* Adds what an organiser has just done to the club's log; see NewAct. Returns true. */
+bool call_log_act(Call *call, AccountId member, const char *detail, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
 Asker caller_asker(const Caller *caller);
 /* Delivers the reply, which may be NULL, with the caller's current login and race. */
 void caller_deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery);
 /* For a message that answers no request. */
 void caller_send(Caller *caller, const Wire__Reply *reply);
 void caller_hang_up(Caller *caller, ErrorCode code, const char *reason);
+/* Out of its race, and unless `enter_event` is 0, on to that one. ERR_CONFLICT keeps a client from
+ * coming back to the same race. An organiser who is also riding keeps the connection that gave the
+ * order. */
+void call_send_away(Call *call, Caller *rider, const char *reason, EventId enter_event);
 /* Hangs up on all of the account's connections, except the one that made this call. */
 void call_hang_up_member(Call *call, AccountId account, const char *reason);

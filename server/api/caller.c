@@ -3,7 +3,10 @@
 
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "server/club/acts.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 Caller *api_connect(Api *api, const CallerOptions *options)
@@ -15,8 +18,10 @@ Caller *api_connect(Api *api, const CallerOptions *options)
                        .options = *options,
                        .greeted = options->owner || options->web_token};
     if (options->web_token && *options->web_token &&
-        !club_resume(api->options.club, options->web_token, &caller->session, NULL))
+        !club_resume(api->options.club, options->web_token, &caller->session, NULL)) {
+        caller->is_banned = caller->session.account.banned;
         caller->session = (Session){0};
+    }
     caller->options.address = text_copy(caller->address, sizeof caller->address, options->address);
     if (caller->next)
         caller->next->link = &caller->next;
@@ -77,15 +82,49 @@ void caller_send(Caller *caller, const Wire__Reply *reply)
     caller_deliver(caller, reply, (Delivery){0});
 }
 
-void caller_hang_up(Caller *caller, ErrorCode code, const char *reason)
+static void hang_up(Caller *caller, ErrorCode code, const char *reason, EventId enter_event)
 {
     Error err;
     error_set(&err, code, "%s", reason);
     Arena arena = {0};
     Wire__Reply reply = WIRE__REPLY__INIT;
     REPLY_WITH(&reply, FAILURE, failure) = wire_from_error(&arena, &err);
+    reply.failure->enter_event = enter_event;
     caller_deliver(caller, &reply, (Delivery){.hang_up = true});
     arena_free(&arena);
+}
+
+void caller_hang_up(Caller *caller, ErrorCode code, const char *reason)
+{
+    hang_up(caller, code, reason, 0);
+}
+
+void call_send_away(Call *call, Caller *rider, const char *reason, EventId enter_event)
+{
+    if (rider == call->caller)
+        rider->race = 0;
+    else
+        hang_up(rider, ERR_CONFLICT, reason, enter_event);
+}
+
+void call_pack_reply(Call *call)
+{
+    Wire__Reply body = call->reply;
+    body.id = 0;
+    if (!call->packed.size)
+        wire_pack(&body.base, &call->packed);
+}
+
+bool call_log_act(Call *call, AccountId member, const char *detail, const char *format, ...)
+{
+    char text[ACT_TEXT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const char *key = call->receipt ? call->request->idempotency_key : "";
+    club_log_act(call->club, &(NewAct){call->asker.account, member, text, detail, key});
+    return true;
 }
 
 void call_hang_up_member(Call *call, AccountId account, const char *reason)

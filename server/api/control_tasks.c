@@ -6,15 +6,15 @@
 #include "server/api/race_news.h"
 #include "server/club/control.h"
 
-#include <stdlib.h>
-
 bool task_get_roster(Call *call, Error *err)
 {
     EventId id = call->request->get_roster->id;
     Arena *arena = &call->arena;
     Roster roster;
-    if (!club_get_roster(call->club, id, &roster, err))
+    if (!club_get_roster(call->club, id, &roster, err)) {
+        roster_free(&roster);
         return false;
+    }
     LiveView live = club_view_event(call->club, id);
     Wire__Roster *message = REPLY_WITH(&call->reply, ROSTER, roster) =
         WIRE_NEW(arena, wire__roster);
@@ -29,7 +29,10 @@ bool task_get_roster(Call *call, Error *err)
         row->name = arena_text(arena, roster.entries[i].name);
         row->presence = race_news_presence(call->api, &live, roster.entries[i].account);
     }
-    free(roster.entries);
+    message->removed = arena_zeroed(arena, roster.removed_count, sizeof *message->removed);
+    for (int i = 0; i < roster.removed_count; i++)
+        message->removed[message->n_removed++] = arena_text(arena, roster.removed[i].name);
+    roster_free(&roster);
     return true;
 }
 
@@ -39,7 +42,9 @@ bool task_set_start(Call *call, Error *err)
     EntryRow wanted = {.category = (int)request->category,
                        .has_own_start = request->has_start,
                        .start_s = (int)request->start_s};
-    return club_set_start(call->club, request->id, request->name, wanted, err);
+    return club_set_start(call->club, request->id, request->name, &wanted, err) &&
+           call_log_act(call, wanted.account, NULL,
+                        "set the start or pen of " THE_MEMBER " in event %u", request->id);
 }
 
 bool task_announce(Call *call, Error *err)
@@ -65,18 +70,9 @@ bool task_delay_event(Call *call, Error *err)
     text_format(news, sizeof news, "The start is put back by %s.",
                 clock_format_duration(length, request->seconds, 0));
     race_news_say(call->api, club_view_event(call->club, event.id).id, 0, news);
+    race_news_tell_entrants(call->api, &event);
     REPLY_WITH(&call->reply, EVENT, event) = message_event(&call->arena, &call->asker, &event);
-    return true;
-}
-
-/* Hangs up with ERR_CONFLICT, after which a client does not reconnect. An organiser who is also
- * riding keeps the connection that gave the order. */
-static void send_away(Call *call, Caller *rider, const char *reason)
-{
-    if (rider == call->caller)
-        rider->race = 0;
-    else
-        caller_hang_up(rider, ERR_CONFLICT, reason);
+    return call_log_act(call, 0, NULL, "delayed event %u, %s, by %s", event.id, event.name, length);
 }
 
 bool task_remove_rider(Call *call, Error *err)
@@ -88,8 +84,16 @@ bool task_remove_rider(Call *call, Error *err)
     RaceId race = club_view_event(call->club, request->id).id;
     for (Caller *other = call->api->callers; other; other = other->next)
         if (caller_rides(other, race, account))
-            send_away(call, other, REMOVED_SENTENCE);
-    return true;
+            call_send_away(call, other, REMOVED_SENTENCE, 0);
+    return call_log_act(call, account, NULL, "removed " THE_MEMBER " from event %u", request->id);
+}
+
+bool task_readmit_rider(Call *call, Error *err)
+{
+    const Wire__Order *request = call->request->readmit_rider;
+    AccountId account;
+    return club_readmit_rider(call->club, request->id, request->text, &account, err) &&
+           call_log_act(call, account, NULL, "let " THE_MEMBER " back into event %u", request->id);
 }
 
 bool task_cancel_event(Call *call, Error *err)
@@ -101,14 +105,16 @@ bool task_cancel_event(Call *call, Error *err)
         return false;
     char reason[CHAT_SIZE] = "the organiser has cancelled this race";
     if (request->seconds)
-        text_format(reason, sizeof reason,
-                    "the organiser has restarted this race as event %u; choose it from the list",
-                    event.id);
+        text_format(reason, sizeof reason, RESTARTED_SENTENCE, event.id);
     for (Caller *other = call->api->callers; race && other; other = other->next)
         if (other->race == race)
-            send_away(call, other, reason);
+            call_send_away(call, other, reason, request->seconds ? event.id : 0);
+    race_news_tell_entrants(call->api, &event);
     REPLY_WITH(&call->reply, EVENT, event) = message_event(&call->arena, &call->asker, &event);
-    return true;
+    return request->seconds
+               ? call_log_act(call, 0, NULL, "restarted event %u, %s, as event %u", request->id,
+                              event.name, event.id)
+               : call_log_act(call, 0, NULL, "cancelled event %u, %s", event.id, event.name);
 }
 
 bool task_end_event(Call *call, Error *err)
@@ -118,7 +124,7 @@ bool task_end_event(Call *call, Error *err)
         return false;
     race_news_say(call->api, club_view_event(call->club, call->event).id, 0,
                   "The organiser has ended the race.");
-    return true;
+    return call_log_act(call, 0, NULL, "ended event %u", call->event);
 }
 
 bool wait_for_end(Call *call, Error *err)

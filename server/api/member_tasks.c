@@ -1,34 +1,47 @@
-/* Looking after members: roles, bans, links, lists of them, and their data. */
+/* Looking after members: names, numbers, roles, bans, and their data. */
 #include "server/api/tasks.h"
 
-#include "common/base/memory.h"
 #include "common/base/text.h"
+#include "server/api/messages.h"
 #include "server/club/members.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* If no role is given, it is ROLE_RIDER. */
-static bool read_role(Wire__Role sent, Role *role, Error *err)
-{
-    *role = sent == WIRE__ROLE__ROLE_NONE ? ROLE_RIDER : (Role)sent;
-    return (*role >= ROLE_RIDER && *role <= ROLE_ADMIN) ||
-           error_set(err, ERR_RANGE, "the role must be rider, organiser or admin");
-}
+static const char *const ROLE_WORDS[] = {[ROLE_RIDER] = "rider", "organiser", "admin"};
 
 bool task_add_user(Call *call, Error *err)
 {
     const Wire__AddUser *request = call->request->add_user;
     Role role;
-    if (!read_role(request->role, &role, err))
+    if (!message_read_role(request->role, &role, err))
         return false;
     NewAccount wanted = {request->name, request->password, role,
-                         wire_to_body(request->body, BODY_DEFAULT)};
+                         wire_to_body(request->body, (Body){0})};
     return club_begin_add_account(call->club, &wanted, &call->attempt, err);
 }
 
 bool finish_add_user(Call *call, Error *err)
 {
-    return club_finish_add_account(call->club, &call->attempt, err);
+    const Account *account = &call->attempt.account;
+    return club_finish_add_account(call->club, &call->attempt, err) &&
+           call_log_act(call, account->id, NULL, "added the %s " THE_MEMBER,
+                        ROLE_WORDS[account->role]);
+}
+
+static void reply_with_users(Call *call, const Account *accounts, int count)
+{
+    Wire__Users *list = REPLY_WITH(&call->reply, USERS, users) =
+        WIRE_NEW(&call->arena, wire__users);
+    list->users = arena_zeroed(&call->arena, count, sizeof *list->users);
+    for (const Account *account = accounts; account < accounts + count; account++) {
+        Wire__User *user = list->users[list->n_users++] = WIRE_NEW(&call->arena, wire__user);
+        user->name = arena_text(&call->arena, account->name);
+        user->role = (Wire__Role)account->role;
+        user->banned = account->banned;
+        user->given = wire_from_body(&call->arena, &account->given);
+        user->has_password = account->password_hash[0] != '\0';
+    }
 }
 
 bool report_users(Call *call, Error *err)
@@ -37,17 +50,56 @@ bool report_users(Call *call, Error *err)
     Account *accounts = club_list_members(call->club, &count, err);
     if (!accounts)
         return false;
-    Wire__Users *list = WIRE_NEW(&call->arena, wire__users);
-    list->users = arena_zeroed(&call->arena, count, sizeof *list->users);
-    for (int i = 0; i < count; i++) {
-        Wire__User *user = list->users[list->n_users++] = WIRE_NEW(&call->arena, wire__user);
-        user->name = arena_text(&call->arena, accounts[i].name);
-        user->role = (Wire__Role)accounts[i].role;
-        user->banned = accounts[i].banned;
-    }
+    reply_with_users(call, accounts, count);
     free(accounts);
-    REPLY_WITH(&call->reply, USERS, users) = list;
     return true;
+}
+
+/* A new name is logged whoever chose it, as it is how organisers know a member. */
+static bool edit_member(Call *call, const Account *before, MemberEdit edit, Account *after,
+                        Error *err)
+{
+    char detail[2 * NAME_SIZE];
+    if (!club_edit_member(call->club, before->id, edit, after, err))
+        return false;
+    for (Caller *other = call->api->callers; other; other = other->next)
+        if (other->session.account.id == after->id)
+            text_copy(other->session.account.name, NAME_SIZE, after->name);
+    return strcmp(before->name, after->name) == 0 ||
+           call_log_act(call, after->id, text_format(detail, sizeof detail, "was %s", before->name),
+                        "renamed " THE_MEMBER);
+}
+
+bool task_set_body(Call *call, Error *err)
+{
+    MemberEdit edit = {"", wire_to_body(call->request->set_body, (Body){0})};
+    return club_edit_member(call->club, call->asker.account, edit, &(Account){0}, err);
+}
+
+bool task_set_name(Call *call, Error *err)
+{
+    Account before = call->caller->session.account;
+    MemberEdit edit = {call->request->set_name->name};
+    return (*edit.name || error_set(err, ERR_RANGE, "a rider's name must not be empty")) &&
+           edit_member(call, &before, edit, &(Account){0}, err);
+}
+
+bool task_edit_user(Call *call, Error *err)
+{
+    const Wire__EditUser *request = call->request->edit_user;
+    MemberEdit edit = {request->new_name, wire_to_body(request->body, (Body){0})};
+    Account before, after;
+    if (!club_find_junior(call->club, call->asker.account, call->asker.role, request->name, &before,
+                          err) ||
+        !edit_member(call, &before, edit, &after, err))
+        return false;
+    reply_with_users(call, &after, 1);
+    char detail[ERROR_MESSAGE_SIZE];
+    const Body *old = &before.given, *new = &after.given;
+    text_format(detail, sizeof detail, "%g kg, %g cm and %g W became %g kg, %g cm and %g W",
+                old->mass_kg, old->height_cm, old->ftp_w, new->mass_kg, new->height_cm, new->ftp_w);
+    return body_equals(old, new) ||
+           call_log_act(call, after.id, detail, "corrected the numbers of " THE_MEMBER);
 }
 
 static bool reply_with_logins(Call *call, AccountId account, Error *err)
@@ -86,13 +138,14 @@ bool task_set_role(Call *call, Error *err)
     const Wire__User *request = call->request->set_role;
     Account account;
     Role role;
-    if (!read_role(request->role, &role, err) ||
+    if (!message_read_role(request->role, &role, err) ||
         !club_set_role(call->club, call->asker.account, request->name, role, &account, err))
         return false;
     for (Caller *other = call->api->callers; other; other = other->next)
         if (other->session.account.id == account.id)
             other->session.account.role = role;
-    return true;
+    return call_log_act(call, account.id, NULL, "gave " THE_MEMBER " the role of %s",
+                        ROLE_WORDS[role]);
 }
 
 bool task_set_ban(Call *call, Error *err)
@@ -104,71 +157,8 @@ bool task_set_ban(Call *call, Error *err)
         return false;
     if (account.banned)
         call_hang_up_member(call, account.id, BANNED_SENTENCE);
-    return true;
-}
-
-static Wire__Invite *message_invite(Arena *arena, const InviteLink *link)
-{
-    Wire__Invite *invite = WIRE_NEW(arena, wire__invite);
-    invite->code = arena_text(arena, link->code);
-    invite->server_url = arena_text(arena, link->server_url);
-    invite->expires_unix_ms = link->expires_ms;
-    invite->name = arena_text(arena, link->name);
-    return invite;
-}
-
-bool task_create_invite(Call *call, Error *err)
-{
-    const Wire__CreateInvite *request = call->request->create_invite;
-    InviteLink link;
-    return club_invite_riders(call->club, request->uses, request->days, &link, err) &&
-           (REPLY_WITH(&call->reply, INVITE, invite) = message_invite(&call->arena, &link));
-}
-
-bool task_reset_password(Call *call, Error *err)
-{
-    InviteLink link;
-    return club_reset_password(call->club, call->request->reset_password->name, &link, err) &&
-           (REPLY_WITH(&call->reply, INVITE, invite) = message_invite(&call->arena, &link));
-}
-
-static Wire__Invites *message_imported(Arena *arena, const Wire__Members *list,
-                                       const ImportedMember *members)
-{
-    char note[ERROR_MESSAGE_SIZE];
-    Wire__Invites *links = WIRE_NEW(arena, wire__invites);
-    links->invites = arena_zeroed(arena, list->n_members, sizeof *links->invites);
-    links->notes = arena_zeroed(arena, list->n_notes + list->n_members, sizeof *links->notes);
-    for (size_t i = 0; i < list->n_notes; i++)
-        links->notes[links->n_notes++] = list->notes[i];
-    for (const ImportedMember *member = members; member < members + list->n_members; member++)
-        if (member->link.code[0])
-            links->invites[links->n_invites++] = message_invite(arena, &member->link);
-        else
-            links->notes[links->n_notes++] =
-                arena_text(arena, text_format(note, sizeof note,
-                                              "Row %u is skipped: \"%s\" is a member already. A "
-                                              "namesake needs a name that tells them apart.",
-                                              member->row, member->link.name));
-    return links;
-}
-
-bool finish_import_users(Call *call, Error *err)
-{
-    const Wire__Members *list = call->request->import_users;
-    if (list->n_members > IMPORTED_MAX)
-        return error_set(err, ERR_RANGE, "a list may have at most %d members", IMPORTED_MAX);
-    ImportedMember *members = arena_zeroed(&call->arena, list->n_members, sizeof *members);
-    for (size_t i = 0; i < list->n_members; i++) {
-        const Wire__Member *sent = list->members[i];
-        members[i] = (ImportedMember){{sent->name, .body = wire_to_body(sent->body, BODY_DEFAULT)},
-                                      sent->row};
-        if (!read_role(sent->role, &members[i].wanted.role, err))
-            return error_prefix(err, "row %u", sent->row);
-    }
-    return club_import_members(call->club, members, list->n_members, err) &&
-           (REPLY_WITH(&call->reply, INVITES, invites) =
-                message_imported(&call->arena, list, members));
+    return call_log_act(call, account.id, NULL, "%s " THE_MEMBER,
+                        account.banned ? "banned" : "lifted the ban on");
 }
 
 static bool reply_with_export(Call *call, AccountId account, Error *err)
@@ -204,7 +194,7 @@ bool task_delete_user(Call *call, Error *err)
                             &account, err))
         return false;
     call_hang_up_member(call, account.id, "this account has been deleted");
-    return true;
+    return call_log_act(call, 0, NULL, "deleted a member's account");
 }
 
 bool wait_for_erasure(Call *call, Error *err)

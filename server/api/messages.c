@@ -1,10 +1,18 @@
 #include "server/api/messages.h"
 
 #include "common/base/clock.h"
+#include "server/club/event_edits.h"
 
 bool asker_may_see_private(const Asker *asker, AccountId owner)
 {
     return asker->role >= ROLE_ORGANISER || (owner && owner == asker->account);
+}
+
+bool message_read_role(Wire__Role sent, Role *role, Error *err)
+{
+    *role = sent == WIRE__ROLE__ROLE_NONE ? ROLE_RIDER : (Role)sent;
+    return (*role >= ROLE_RIDER && *role <= ROLE_ADMIN) ||
+           error_set(err, ERR_RANGE, "the role must be rider, organiser or admin");
 }
 
 Wire__Event *message_event(Arena *arena, const Asker *asker, const Event *event)
@@ -27,6 +35,12 @@ Wire__Event *message_event(Arena *arena, const Asker *asker, const Event *event)
     message->quick = event->host != 0;
     message->final_unix_ms = event->final_ms;
     message->final = event->final_ms && event->final_ms <= clock_unix_ms();
+    message->series = arena_text(arena, event->series_name);
+    message->replaced_by = event->replaced_by;
+    message->changes = arena_zeroed(arena, CHANGE_KIND_COUNT, sizeof *message->changes);
+    for (int i = 0; i < CHANGE_KIND_COUNT; i++)
+        if (event->changes & 1U << i)
+            message->changes[message->n_changes++] = (char *)CHANGE_NAMES[i];
     message->lines = arena_zeroed(arena, event->lines.count, sizeof *message->lines);
     for (int i = 0; i < event->lines.count; i++) {
         Wire__Line *line = message->lines[message->n_lines++] = WIRE_NEW(arena, wire__line);

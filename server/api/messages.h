@@ -7,6 +7,9 @@
 /* Weight, watts and the reasons for rulings are for their rider and for organisers. */
 bool asker_may_see_private(const Asker *asker, AccountId owner);
 
+/* If no role is given, it is ROLE_RIDER. */
+bool message_read_role(Wire__Role sent, Role *role, Error *err);
+
 /* Keeps the seed of a race to come from riders, who could otherwise rehearse its bots. */
 Wire__Event *message_event(Arena *arena, const Asker *asker, const Event *event);
 Wire__Wording *message_wording(Arena *arena, const Result *result, const Result *winner);

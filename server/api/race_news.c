@@ -2,6 +2,7 @@
 
 #include "common/base/memory.h"
 #include "server/api/messages.h"
+#include "server/club/control.h"
 
 #include <stdlib.h>
 
@@ -150,6 +151,23 @@ void race_news_say(Api *api, RaceId race, RiderNumber speaker, const char *text)
     for (Caller *hearer = api->callers; race && hearer; hearer = hearer->next)
         if (hearer->race == race && caller_role(hearer) != ROLE_NONE) /* no page shows chat */
             caller_send(hearer, &reply);
+}
+
+void race_news_tell_entrants(Api *api, const Event *event)
+{
+    Roster roster;
+    Arena arena = {0};
+    Wire__Reply reply = WIRE__REPLY__INIT;
+    REPLY_WITH(&reply, EVENT, event) = message_event(&arena, &(Asker){0}, event);
+    reply.event->entered = true;
+    club_get_roster(api->options.club, event->id, &roster, NULL);
+    for (const EntryRow *entry = roster.entries; entry && entry < roster.entries + roster.count;
+         entry++)
+        for (Caller *caller = api->callers; caller; caller = caller->next)
+            if (caller->session.account.id == entry->account && !caller->options.web_token)
+                caller_send(caller, &reply);
+    roster_free(&roster);
+    arena_free(&arena);
 }
 
 bool caller_rides(const Caller *caller, RaceId race, AccountId account)

@@ -29,14 +29,31 @@ static bool ride_on_this_connection(Call *call, const LiveView *live, const Even
     return true;
 }
 
+static Applicant applicant_of(const Call *call, const Wire__Enter *request)
+{
+    return (Applicant){call->asker.account, look_unpack(request->look), (int)request->category,
+                       request->no_trainer};
+}
+
+bool task_add_entry(Call *call, Error *err)
+{
+    const Wire__Enter *request = call->request->add_entry;
+    Applicant applicant = applicant_of(call, request);
+    Event event;
+    return club_add_entry(call->club, request->id, &applicant, &event, err) &&
+           (REPLY_WITH(&call->reply, EVENT, event) =
+                message_event(&call->arena, &call->asker, &event));
+}
+
 bool task_enter(Call *call, Error *err)
 {
     const Wire__Enter *request = call->request->enter;
-    Applicant applicant = {call->asker.account, look_unpack(request->look), (int)request->category,
-                           request->no_trainer};
+    Applicant applicant = applicant_of(call, request);
     Event event;
-    if (!club_enter(call->club, request->id, &applicant, &event, err))
+    if (!club_enter(call->club, request->id, &applicant, &event, err)) {
+        call->enter_event = event.replaced_by;
         return false;
+    }
     LiveView live = club_view_event(call->club, event.id);
     if (live.id)
         return ride_on_this_connection(call, &live, &event);

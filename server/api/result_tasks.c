@@ -17,21 +17,33 @@ bool task_add_ruling(Call *call, Error *err)
 {
     const Wire__Ruling *request = call->request->add_ruling;
     call->event = request->event;
-    return club_add_ruling(call->club,
-                           &(NewRuling){request->event, request->name, request->reason,
-                                        request->disqualifies, request->penalty_s},
-                           err);
+    NewRuling ruling = {request->event, request->name, request->reason, request->disqualifies,
+                        request->penalty_s};
+    AccountId account;
+    if (!club_add_ruling(call->club, &ruling, &account, err))
+        return false;
+    return ruling.disqualifies
+               ? call_log_act(call, account, NULL, "disqualified " THE_MEMBER " from event %u",
+                              ruling.event)
+               : call_log_act(call, account, NULL,
+                              "gave " THE_MEMBER " a penalty of %g s in event %u", ruling.penalty_s,
+                              ruling.event);
 }
 
 bool task_undo_ruling(Call *call, Error *err)
 {
-    return club_undo_ruling(call->club, call->request->undo_ruling->id, &call->event, err);
+    uint32_t id = call->request->undo_ruling->id;
+    return club_undo_ruling(call->club, id, &call->event, err) &&
+           call_log_act(call, 0, NULL, "undid ruling %u in event %u", id, call->event);
 }
 
 bool task_set_final(Call *call, Error *err)
 {
     call->event = call->request->set_final->id;
-    return club_set_final(call->club, call->event, call->request->set_final->final, err);
+    bool is_final = call->request->set_final->final;
+    return club_set_final(call->club, call->event, is_final, err) &&
+           call_log_act(call, 0, NULL, "%s the results of event %u",
+                        is_final ? "made final" : "reopened", call->event);
 }
 
 static void add_wording(Arena *arena, const EventResults *results, Wire__Results *message)
@@ -67,6 +79,7 @@ static Wire__PastRide *message_ride(Arena *arena, const PastRide *ride, bool is_
     Wire__PastRide *message = WIRE_NEW(arena, wire__past_ride);
     message->event = ride->event;
     message->name = arena_text(arena, ride->event_name);
+    message->series = arena_text(arena, ride->series_name);
     message->start_unix_ms = ride->start_ms;
     message->status = (Wire__Status)ride->status;
     message->position = ride->position;

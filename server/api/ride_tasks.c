@@ -42,7 +42,8 @@ static Wire__ListedRide **message_rides(Arena *arena, const KeptRide *rides, int
 bool report_rides(Call *call, Error *err)
 {
     RideList list;
-    bool ok = club_list_rides(call->club, call->asker.account, &list, err);
+    bool ok = club_list_rides(call->club, call->asker.account, call->request->list_rides->latest,
+                              &list, err);
     Wire__Rides *message = REPLY_WITH(&call->reply, RIDES, rides) =
         WIRE_NEW(&call->arena, wire__rides);
     message->rides = message_rides(&call->arena, list.kept, list.kept_count);

@@ -21,6 +21,7 @@ typedef struct Task {
     Reach reach;
     Visitors visitors;
     bool hashes;       /* after `wait`, a worker thread hashes the password in Call.attempt */
+    bool listens;      /* its `wait` is for news, and may last a minute */
     bool writes_rides; /* its report is made on the one thread that may change members' rides */
     /* A task that answers later keeps its request until then, and thousands may be waiting. So the
      * request is held to REQUEST_MAX_BYTES unless this allows more. Of the tasks that set it, only

@@ -6,6 +6,7 @@
 #include "server/api/visitors.h"
 #include "server/club/control.h"
 #include "server/club/events.h"
+#include "server/club/identity.h"
 #include "server/race/log_format.h"
 
 #include <math.h>
@@ -93,8 +94,11 @@ bool report_live(Call *call, Error *err)
     const Wire__GetLive *request = call->request->get_live;
     Wire__Live *message = call->reply.live;
     Event event;
-    if (!club_get_event(call->club, request->id, call->asker.account, &event, err))
+    Identity identity;
+    if (!club_get_event(call->club, request->id, call->asker.account, &event, err) ||
+        !club_get_identity(call->club, &identity, err))
         return false;
+    message->club = arena_text(&call->arena, identity.name);
     message->event = message_event(&call->arena, &call->asker, &event);
     if (event.state >= EVENT_FINISHED) {
         message->n_riders = 0;

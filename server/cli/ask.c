@@ -1,7 +1,6 @@
 #include "server/cli/ask.h"
 
 #include "common/base/clock.h"
-#include "common/base/text.h"
 #include "server/api/command_socket.h"
 #include "server/club/parts.h"
 #include "server/store/club_folder.h"
@@ -57,7 +56,8 @@ static bool run_in_folder(DataFolder *folder, const Buffer *request, Buffer *rep
 
 static bool can_found_a_club(const Wire__Request *request)
 {
-    return request->body_case == WIRE__REQUEST__BODY_ADD_USER ||
+    return request->body_case == WIRE__REQUEST__BODY_SET_CLUB ||
+           request->body_case == WIRE__REQUEST__BODY_ADD_USER ||
            request->body_case == WIRE__REQUEST__BODY_ADD_COURSE ||
            request->body_case == WIRE__REQUEST__BODY_CREATE_SERIES ||
            request->body_case == WIRE__REQUEST__BODY_CREATE_EVENT;
@@ -89,12 +89,4 @@ const Wire__Reply *ask_club(const char *data_folder, const Wire__Request *reques
     if (empty && data_folder)
         error_prefix(err, "%s holds no club yet", folder.path);
     return NULL;
-}
-
-char *ask_format_link(char out[ADDRESS_TEXT_SIZE], const Wire__Invite *invite)
-{
-    ServerAddress address = {0};
-    address_parse(invite->server_url, &address, NULL);
-    text_copy(address.invite, sizeof address.invite, invite->code);
-    return address_format_invite(out, &address);
 }

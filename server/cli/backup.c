@@ -29,7 +29,7 @@ int command_backup(int argc, char **argv)
                error_set(&err, ERR_NOT_FOUND, "%s holds no club yet", folder.path)) &&
               restore_finish_if_begun(&folder, &err) && club_folder_check(&folder, &err) &&
               data_folder_open(&folder, &err) &&
-              (backup_write(&folder, path, &err) || club_folder_add_advice(&err));
+              (backup_write(&folder, path, false, &err) || club_folder_add_advice(&err));
     data_folder_close(&folder);
     if (!ok)
         return log_failure(&err);

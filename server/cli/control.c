@@ -1,4 +1,4 @@
-/* Race night: event riders, message, delay, remove, end, cancel and restart. */
+/* Race night: event riders, message, delay, remove, readmit, end, cancel and restart. */
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/maths.h"
@@ -118,11 +118,24 @@ int command_event_remove(int argc, char **argv)
     EventCommand control = {0};
     Wire__Order *order =
         begin(&control,
-              (Usage){"paceline-server event remove", "Takes a rider out of one event, for good.",
+              (Usage){"paceline-server event remove",
+                      "Takes a rider out of one event, and keeps them out.",
                       "paceline-server event remove 1 Ada"},
               (Option){"NAME", NULL, "the rider", true, .text = &control.text}, argc, argv);
     ASK_FOR(&control.job.request, REMOVE_RIDER, remove_rider) = order;
     return order ? job_finish(&control.job, control.text, "removed") : control.job.exit_code;
+}
+
+int command_event_readmit(int argc, char **argv)
+{
+    EventCommand control = {0};
+    Wire__Order *order = begin(
+        &control,
+        (Usage){"paceline-server event readmit", "Lets a rider who was removed back into an event.",
+                "paceline-server event readmit 1 Ada"},
+        (Option){"NAME", NULL, "the rider", true, .text = &control.text}, argc, argv);
+    ASK_FOR(&control.job.request, READMIT_RIDER, readmit_rider) = order;
+    return order ? job_finish(&control.job, control.text, "let back in") : control.job.exit_code;
 }
 
 /* Neither order can be undone, so somebody at a terminal is asked before a finish is thrown
@@ -195,7 +208,7 @@ int command_event_restart(int argc, char **argv)
     Wire__Order *order =
         begin(&control,
               (Usage){"paceline-server event restart",
-                      "Cancels an event, and plans it again with the same entrants and series.",
+                      "Cancels an event, plans it again, and takes its riders to the new pen.",
                       "paceline-server event restart 1 --minutes 3"},
               minutes_option(&control, "until the new start (default 5)", false), argc, argv);
     return order ? cancel(&control.job, order) : control.job.exit_code;

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* ---- add and list ---- */
+/* ---- add, list, rename and retire ---- */
 
 static json_t *course_json(const char *name, double length_m, double ascent_m, bool loop)
 {
@@ -69,12 +69,13 @@ static void print_courses(const Wire__Courses *list, bool json)
         const Wire__CourseInfo *course = list->courses[i];
         json_t *row = course_json(course->name, course->length_m, course->ascent_m, course->loop);
         json_object_set_new(row, "built_in", json_boolean(course->built_in));
+        json_object_set_new(row, "retired", json_boolean(course->retired));
         json_array_append_new(rows, row);
         table_cell(table, "%s", course->name);
         table_cell(table, "%.2f", course->length_m / 1000);
         table_cell(table, "%.0f", course->ascent_m);
         table_cell(table, "%s", course->loop ? "loop" : "open road");
-        table_cell(table, "%s", course->built_in ? "built in" : "");
+        table_cell(table, "%s", course->built_in ? "built in" : course->retired ? "retired" : "");
     }
     output_either(json, rows, table);
 }
@@ -91,6 +92,57 @@ int command_course_list(int argc, char **argv)
     if (job_ask(&job))
         print_courses(job.reply->courses, job.json);
     return job_end(&job);
+}
+
+int command_course_rename(int argc, char **argv)
+{
+    Job job;
+    const char *name = NULL, *new_name = NULL;
+    const Usage usage = {"paceline-server course rename",
+                         "Renames one of the club's courses. Past races keep the old name.",
+                         "paceline-server course rename \"Sunday loop\" \"River loop\""};
+    const Option options[] = {{"NAME", NULL, "the course", true, .text = &name},
+                              {"NEW", NULL, "what it is to be called", true, .text = &new_name},
+                              {0}};
+    if (!job_begin(&job, usage, options, argc, argv))
+        return job.exit_code;
+    Wire__Rename *rename = ASK_FOR(&job.request, RENAME_COURSE, rename_course) =
+        WIRE_NEW(&job.arena, wire__rename);
+    rename->name = (char *)name;
+    rename->new_name = (char *)new_name;
+    return job_finish(&job, new_name, "renamed");
+}
+
+static int set_retired(Usage usage, bool retired, int argc, char **argv)
+{
+    Job job;
+    const char *name = NULL;
+    if (!job_begin(&job, usage,
+                   (const Option[]){{"NAME", NULL, "the course", true, .text = &name}, {0}}, argc,
+                   argv))
+        return job.exit_code;
+    Wire__SetRetired *request = ASK_FOR(&job.request, SET_RETIRED, set_retired) =
+        WIRE_NEW(&job.arena, wire__set_retired);
+    request->name = (char *)name;
+    request->retired = retired;
+    return job_finish(&job, name, retired ? "retired" : "back in use");
+}
+
+int command_course_retire(int argc, char **argv)
+{
+    return set_retired(
+        (Usage){"paceline-server course retire",
+                "Takes a course off the list. Races that have it, past or planned, keep it.",
+                "paceline-server course retire \"Sunday loop\""},
+        true, argc, argv);
+}
+
+int command_course_unretire(int argc, char **argv)
+{
+    return set_retired((Usage){"paceline-server course unretire",
+                               "Puts a retired course back on the list.",
+                               "paceline-server course unretire \"Sunday loop\""},
+                       false, argc, argv);
 }
 
 /* ---- inspect ---- */

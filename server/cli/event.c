@@ -1,169 +1,11 @@
-/* The commands that plan an event. */
+/* event list, starts and place. */
 #include "common/base/clock.h"
-
-#include "common/base/error.h"
-#include "common/base/file.h"
-#include "common/base/log.h"
-#include "common/base/options.h"
 #include "common/base/output.h"
-#include "common/base/text.h"
 #include "server/cli/commands.h"
-#include "server/cli/course_argument.h"
 #include "server/cli/job.h"
 #include "server/club/control.h"
-#include "server/club/events.h"
-#include "server/records/series.h"
 
-#include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
-
-/* ---- Start times. These change the whole process's time zone ---- */
-
-enum { ZONE_FILE_MAX_BYTES = 1000 * 1000 };
-
-/* The C library takes any name, and would quietly use UTC for one that it does not know.
- * An IANA name, such as Europe/Berlin. */
-static bool calendar_use_zone(const char *zone, Error *err)
-{
-    const char *folder = getenv("TZDIR");
-    char path[PATH_SIZE];
-    Buffer rules = {0};
-    bool is_read = *zone != '/' && !strstr(zone, "..") &&
-                   path_join(path, folder ? folder : "/usr/share/zoneinfo", zone, NULL) &&
-                   file_read(path, ZONE_FILE_MAX_BYTES, &rules, NULL);
-    bool is_known = is_read && text_starts_with((const char *)rules.data, "TZif");
-    if (is_read)
-        buffer_free(&rules);
-    if (!is_known)
-        return error_set(err, ERR_NOT_FOUND, "\"%.80s\" is not a time zone such as Europe/Berlin",
-                         zone);
-    setenv("TZ", zone, true);
-    tzset();
-    return true;
-}
-
-/* ISO 8601, or +SECONDS from now. */
-static bool calendar_parse_start(const char *text, int64_t *start_ms, Error *err)
-{
-    if (*text != '+')
-        return clock_parse_iso(text, start_ms, err);
-    double wait_s;
-    if (!text_to_number(text, &wait_s) || wait_s > 1e9)
-        return error_set(err, ERR_MALFORMED, "\"%s\" is not a number of seconds such as +600",
-                         text);
-    *start_ms = clock_unix_ms() + (int64_t)(wait_s * 1000);
-    return true;
-}
-
-/* The same local time of day, even if daylight saving has changed meanwhile. */
-static int64_t calendar_weeks_later(int64_t start_ms, int weeks)
-{
-    time_t seconds = start_ms / 1000;
-    struct tm wall = {0};
-    localtime_r(&seconds, &wall);
-    wall.tm_mday += 7 * weeks;
-    wall.tm_isdst = -1;
-    return (int64_t)mktime(&wall) * 1000 + start_ms % 1000;
-}
-
-/* ---- event create and list ---- */
-
-/* clang-format off */
-#define FORMAT_OPTIONS(setup)                                                                      \
-    {"--format", NULL, "the kind of race (default scratch)", .choice = &(setup).format,            \
-     .choices = FORMAT_NAMES},                                                                     \
-    {"--interval", "SECONDS", "between the starters of a time trial (default 15)",                 \
-     .integer = &(setup).interval_s, .min = 1, .max = INTERVAL_MAX_S},                             \
-    {"--categories", NULL, "race in pens A to D, by rating", .flag = &(setup).categories},         \
-    {"--primes", NULL, "score sprints and summits", .flag = &(setup).primes},                      \
-    {"--trainers-only", NULL, "admit only measured power", .flag = &(setup).trainers_only},        \
-    {"--late", "SECONDS", "let riders join this long after the gun (default 0)",                   \
-     .integer = &(setup).late_s, .max = LATE_MAX_S}
-/* clang-format on */
-
-/* A route file is read here and sent with the request. A name is looked up by the server. */
-static bool attach_course(Wire__CreateEvent *wanted, const char *argument, Arena *arena, Error *err)
-{
-    if (!course_argument_is_file(argument))
-        return true;
-    Course *course = course_argument_load_file(argument, NULL, err);
-    if (course)
-        wanted->course = wire_from_course(arena, course);
-    course_destroy(course);
-    return wanted->course;
-}
-
-static void print_created(const Wire__Event *created, bool json)
-{
-    ListedEvent event = wire_to_event(created);
-    char start[CLOCK_TEXT_SIZE], length[EVENT_LENGTH_SIZE];
-    if (json)
-        output_json(listing_event_to_json(&event));
-    else
-        printf("Created event %u, %s: %s on %s, starting %s.\n", event.id, event.name,
-               listing_event_length(length, &event), event.course,
-               clock_format_local(start, event.start_unix_ms));
-}
-
-int command_event_create(int argc, char **argv)
-{
-    Job job;
-    const char *name = NULL, *course = NULL, *start = NULL, *zone = NULL, *series = "";
-    Setup setup = {.weather = WEATHER_DEFAULT};
-    int weeks = 1;
-    const Usage usage = {
-        "paceline-server event create", "Plans a race. Its pen opens 30 minutes before the start.",
-        "paceline-server event create --name \"Club night\" --course lake --start +600 --bots 20"};
-    const Option options[] = {
-        {"--name", "NAME", "what riders see in the list", true, .text = &name},
-        {"--course", "COURSE", "a name from `course list`, or a route file", true, .text = &course},
-        {"--start", "TIME", "such as 2027-01-05T19:30 (local time), or +SECONDS from now", true,
-         .text = &start},
-        {"--zone", "NAME", "of that time, such as Europe/Berlin (default: this computer's)",
-         .text = &zone},
-        {"--weeks", "N", "plan N rounds, a week apart by that zone's clocks", .integer = &weeks,
-         .min = 1, .max = ROUNDS_MAX},
-        {"--series", "NAME", "in which it scores", .text = &series},
-        {"--bots", "N", "bots in the field (default 0)", .integer = &setup.bots,
-         .max = HOSTED_BOTS_MAX},
-        SETUP_OPTIONS(setup),
-        FORMAT_OPTIONS(setup),
-        {"--cutoff", "SECONDS", "race time after which those still riding are out",
-         .integer = &setup.cutoff_s, .min = 1, .max = CUTOFF_MAX_S},
-        {"--seed", "N", "gives the same bots again (default: new ones)", .seed = &setup.seed},
-        {0}};
-    if (!job_begin(&job, usage, options, argc, argv))
-        return job.exit_code;
-    if (setup_find_mistake(&setup))
-        return options_mistake(&usage, "%s", setup_find_mistake(&setup));
-    Error err;
-    int64_t start_ms = 0;
-    if (zone && !calendar_use_zone(zone, &err))
-        return options_mistake(&usage, "--zone: %s", err.message);
-    if (!calendar_parse_start(start, &start_ms, &err))
-        return options_mistake(&usage, "--start: %s", err.message);
-
-    Wire__CreateEvent *wanted = ASK_FOR(&job.request, CREATE_EVENT, create_event) =
-        WIRE_NEW(&job.arena, wire__create_event);
-    wanted->name = (char *)name;
-    wanted->start_unix_ms = start_ms;
-    wanted->series = (char *)series;
-    wanted->later_starts_unix_ms = arena_zeroed(&job.arena, weeks, sizeof(int64_t));
-    for (int week = 1; week < weeks; week++)
-        wanted->later_starts_unix_ms[wanted->n_later_starts_unix_ms++] =
-            calendar_weeks_later(start_ms, week);
-    wanted->setup = wire_from_setup(&job.arena, &setup, course);
-    if (!attach_course(wanted, course, &job.arena, &err))
-        return job_fail(&job, &err);
-    if (job_ask(&job))
-        print_created(job.reply->event, job.json);
-    if (job.reply && weeks > 1)
-        log_info("It is the first of %d rounds, a week apart.", weeks);
-    return job_end(&job);
-}
 
 int command_event_list(int argc, char **argv)
 {
@@ -183,8 +25,6 @@ int command_event_list(int argc, char **argv)
     }
     return job_end(&job);
 }
-
-/* ---- event starts and place ---- */
 
 static int compare_starters(const void *left, const void *right)
 {

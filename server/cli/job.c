@@ -21,6 +21,7 @@ bool job_begin(Job *job, Usage usage, const Option *own, int argc, char **argv)
     *next++ = (Option)DATA_OPTION(job->data);
     *next = (Option)JSON_OPTION(job->json);
     usage.options = options;
+    usage.given = job->given;
     return options_parse(&usage, argc, argv, &job->exit_code);
 }
 

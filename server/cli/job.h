@@ -7,6 +7,7 @@
 typedef struct {
     const char *data;
     bool json;
+    bool given[OPTIONS_MAX]; /* for each of the command's own options, whether it was there */
     int exit_code;
     Arena arena;
     Wire__Request request;

@@ -3,6 +3,7 @@
 #include "server/cli/config.h"
 #include "server/cli/course_argument.h"
 #include "server/cli/server.h"
+#include "server/club/backups.h"
 
 #include <malloc.h>
 #include <pthread.h>
@@ -69,6 +70,7 @@ int command_serve(int argc, char **argv)
     static const char *const registrations[] = {"closed", "invite", "open", NULL};
     static const char *const readers[] = {"members", "public", NULL};
     ServerOptions options = {.snapshot_hz = 20,
+                             .nights_kept = NIGHTS_KEPT_USUALLY,
                              .time_scale = 1,
                              .domain = {.directory_url = LETS_ENCRYPT_URL,
                                         .http_port = HTTP_PORT,
@@ -100,6 +102,8 @@ int command_serve(int argc, char **argv)
          .choice = &registration, .choices = registrations},
         {"--pages", NULL, "who may read races and results on the web (default public)",
          .choice = &public_pages, .choices = readers},
+        {"--backups", "N", "how many nightly backups to keep; 0 makes none (default 5)",
+         .integer = &options.nights_kept, .max = NIGHTS_KEPT_MAX},
         {"--tls", NULL, "use TLS on loopback too, as everywhere else", .flag = &options.tls},
         {"--plain-text", NULL, "use no TLS even beyond loopback", .flag = &options.plain_text},
         {"--certificate", "FILE", "a PEM chain from a CA, instead of the server's own",

@@ -135,6 +135,15 @@ static bool open_port(Server *server, Error *err)
     return !address->tls || open_tls(server, &bound, err);
 }
 
+static Trust trust_of(const Server *server)
+{
+    const ServerOptions *options = server->options;
+    return options->behind_proxy                             ? TRUST_PROXY
+           : options->certificate || options->domain.name[0] ? TRUST_CA
+           : server->tls                                     ? TRUST_OWN_AUTHORITY
+                                                             : TRUST_NO_TLS;
+}
+
 static bool start_threads(Server *server, Error *err)
 {
     const ServerOptions *options = server->options;
@@ -145,7 +154,9 @@ static bool start_threads(Server *server, Error *err)
                                            .registration = options->registration,
                                            .public_pages = options->public_pages,
                                            .snapshot_hz = options->snapshot_hz,
-                                           .time_scale = options->time_scale});
+                                           .time_scale = options->time_scale,
+                                           .trust = trust_of(server),
+                                           .vitals = &server->vitals});
     server->web = web_service_start(&server->loop, server->api, server->listener.address.tls, err);
     if (!server->web)
         return false;
@@ -189,7 +200,7 @@ static bool start_threads(Server *server, Error *err)
                                              .time_scale = options->time_scale,
                                              .listener = api_race_listener(server->api),
                                              .vitals = &server->vitals},
-                              err);
+                              options->nights_kept, err);
 }
 
 static void on_signal(uv_signal_t *signal, int number)
@@ -236,24 +247,21 @@ static bool offer_admin_link(Server *server, Error *err)
     ServerAddress address = server->listener.address;
     char link[ADDRESS_TEXT_SIZE];
     text_copy(address.invite, sizeof address.invite, invite.code);
-    log_info("the club has no admin yet; the first to register with this link becomes it:");
+    log_info("the club has no admin yet; whoever first opens this link becomes it:");
     log_info("%s", address_format_invite(link, &address));
-    log_info("or in a browser: %s", address_format_join_page(link, &address));
     return true;
 }
 
 static void announce_pages(Server *server)
 {
     char url[ADDRESS_TEXT_SIZE], fingerprint[2 * SHA256_DIGEST_LENGTH + 1];
-    ServerAddress address = server->listener.address;
-    address.pinned = false;
-    const char *place = address_format_url(url, &address) + strlen("ws");
+    const char *site = address_format_site(url, &server->listener.address);
     if (server->options->domain.name[0])
-        log_info("the pages are at http%s", place);
+        log_info("the pages are at %s", site);
     else if (tls_authority_fingerprint(server->tls, fingerprint))
-        log_info("browsers warn until --domain is set, or they install http%s" AUTHORITY_PAGE
+        log_info("browsers warn until --domain is set, or they install %s" AUTHORITY_PAGE
                  " (SHA-256 %s)",
-                 place, fingerprint);
+                 site, fingerprint);
 }
 
 static bool announce(Server *server, Error *err)

@@ -16,7 +16,7 @@ typedef struct {
     bool has_config, public_pages;
     bool private_ride;
     Registration registration;
-    int snapshot_hz;
+    int snapshot_hz, nights_kept;
     double time_scale;
 } ServerOptions;
 

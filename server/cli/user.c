@@ -1,13 +1,10 @@
-/* The `user` and `invite` commands. */
+/* The `user` commands, but for those that make links. */
 #include "common/base/output.h"
 
-#include "common/base/clock.h"
-#include "common/base/log.h"
 #include "common/base/options.h"
 #include "server/cli/commands.h"
 #include "server/cli/job.h"
-#include "server/club/invites.h"
-#include "server/web/member_list.h"
+#include "server/web/member_row.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,15 +21,16 @@ int command_user_add(int argc, char **argv)
     Job job;
     const char *name = NULL;
     int role = 0;
-    Body body = BODY_DEFAULT;
-    const Usage usage = {
-        "paceline-server user add",
-        "Adds an account. Its password is asked for, or taken from PACELINE_PASSWORD.",
-        "paceline-server user add Ada --mass 61 --height 168 --ftp 215"};
+    Body body = password_is_scripted() ? BODY_DEFAULT : (Body){0};
+    const Usage usage = {"paceline-server user add",
+                         "Adds an account. Its password is asked for, and its member gives the "
+                         "numbers that are left out.\n"
+                         "With PACELINE_PASSWORD, for a script, those are 75 kg, 178 cm and 200 W.",
+                         "paceline-server user add Ada --mass 61 --height 168 --ftp 215"};
     const Option options[] = {
         {"NAME", NULL, "the name that others see", true, .text = &name},
         {"--role", NULL, "what it may do (default rider)", .choice = &role, .choices = ROLE_NAMES},
-        BODY_OPTIONS(body),
+        BODY_CHANGE_OPTIONS(body, "their"),
         {0}};
     if (!job_begin(&job, usage, options, argc, argv))
         return job.exit_code;
@@ -106,7 +104,7 @@ int command_user_logins(int argc, char **argv)
     return job_end(&job);
 }
 
-/* ---- user role, ban, unban, reset, export, delete and import ---- */
+/* ---- user role, ban, unban, edit, export and delete ---- */
 
 /* NULL means stop. `more` is the command's own option, or {0}. */
 static Wire__Name *begin(Job *job, Usage usage, Option more, int argc, char **argv)
@@ -167,30 +165,36 @@ int command_user_unban(int argc, char **argv)
                    false, argc, argv);
 }
 
-int command_user_reset(int argc, char **argv)
+int command_user_edit(int argc, char **argv)
 {
     Job job;
-    Wire__Name *member = begin(&job,
-                               (Usage){"paceline-server user reset",
-                                       "Makes a link with which one member chooses a new password.",
-                                       "paceline-server user reset Ada"},
-                               (Option){0}, argc, argv);
-    if (!member)
+    const char *name = NULL, *new_name = "";
+    Body body = {0};
+    const Usage usage = {"paceline-server user edit",
+                         "Renames a member, in past results too, or corrects their numbers.",
+                         "paceline-server user edit Ada --name \"Ada Byrne\" --mass 61"};
+    const Option options[] = {
+        {"NAME", NULL, "the account", true, .text = &name},
+        {"--name", "NEW", "the name that they will log in and race under", .text = &new_name},
+        BODY_CHANGE_OPTIONS(body, "their"),
+        {0}};
+    if (!job_begin(&job, usage, options, argc, argv))
         return job.exit_code;
-    ASK_FOR(&job.request, RESET_PASSWORD, reset_password) = member;
+    if (!*new_name && body_equals(&body, &(Body){0}))
+        return options_mistake(&usage, "say what to change, such as --name or --mass");
+    Wire__EditUser *edit = ASK_FOR(&job.request, EDIT_USER, edit_user) =
+        WIRE_NEW(&job.arena, wire__edit_user);
+    edit->name = (char *)name;
+    edit->new_name = (char *)new_name;
+    edit->body = wire_from_body(&job.arena, &body);
     if (!job_ask(&job))
         return job_end(&job);
-    const Wire__Invite *invite = job.reply->invite;
-    char link[ADDRESS_TEXT_SIZE], expiry[CLOCK_TEXT_SIZE];
-    ask_format_link(link, invite);
-    if (job.json) {
-        output_json(json_pack("{ss ss ss}", "name", invite->name, "link", link, "expires",
-                              clock_format_iso(expiry, invite->expires_unix_ms)));
-    } else {
-        log_info("Until %s, %s can register again with this link, under the same name:",
-                 clock_format_local(expiry, invite->expires_unix_ms), invite->name);
-        puts(link);
-    }
+    const Wire__User *user = job.reply->users->users[0];
+    if (job.json)
+        output_json(json_pack("{ss sf sf sf}", "name", user->name, "mass_kg", user->given->mass_kg,
+                              "height_cm", user->given->height_cm, "ftp_w", user->given->ftp_w));
+    else
+        printf("%s: changed.\n", user->name);
     return job_end(&job);
 }
 
@@ -220,107 +224,9 @@ int command_user_delete(int argc, char **argv)
               (Usage){"paceline-server user delete",
                       "Deletes an account for good. Its results stay, without the name.",
                       "paceline-server user delete Ada --yes"},
-              (Option){"--yes", NULL, "confirm, as it cannot be undone", true, .flag = &is_sure},
-              argc, argv);
+              (Option)YES_OPTION(is_sure), argc, argv);
     if (!member)
         return job.exit_code;
     ASK_FOR(&job.request, DELETE_USER, delete_user) = member;
     return job_finish(&job, member->name, "deleted");
-}
-
-static void print_links(const Wire__Invites *list, bool json, bool csv)
-{
-    json_t *rows = json_array();
-    Table *table = table_create((const char *const[]){"Name", "Link", NULL});
-    for (size_t i = 0; i < list->n_invites; i++) {
-        const Wire__Invite *invite = list->invites[i];
-        char link[ADDRESS_TEXT_SIZE];
-        ask_format_link(link, invite);
-        json_array_append_new(rows, json_pack("{ss ss}", "name", invite->name, "link", link));
-        table_cell(table, "%s", invite->name);
-        table_cell(table, "%s", link);
-    }
-    if (csv && !json) {
-        table_print_csv(table);
-        table_destroy(table);
-        json_decref(rows);
-    } else {
-        output_either(json, rows, table);
-    }
-}
-
-int command_user_import(int argc, char **argv)
-{
-    const char *path = NULL;
-    bool csv = false;
-    Job job;
-    const Usage usage = {
-        "paceline-server user import",
-        "Adds the members of a list, all or none, and prints a link for each to choose a password.",
-        "paceline-server user import members.csv --csv > links.csv"};
-    const Option options[] = {{"FILE", NULL,
-                               "CSV with Name, and maybe Role, Weight, Height and FTP", true,
-                               .text = &path},
-                              {"--csv", NULL, "print CSV for a mail merge", .flag = &csv},
-                              {0}};
-    if (!job_begin(&job, usage, options, argc, argv))
-        return job.exit_code;
-    Error err;
-    Wire__Members *list = member_list_read(path, &job.arena, &err);
-    ASK_FOR(&job.request, IMPORT_USERS, import_users) = list;
-    job.reply = list ? ask_club(job.data, &job.request, &job.arena, &err) : NULL;
-    if (job.reply) {
-        size_t added = job.reply->invites->n_invites;
-        for (size_t i = 0; i < job.reply->invites->n_notes; i++)
-            log_info("%s", job.reply->invites->notes[i]);
-        log_info("New members: %zu. Members already, and unchanged: %zu.", added,
-                 list->n_members - added);
-        print_links(job.reply->invites, job.json, csv);
-    } else if (list) {
-        error_prefix(&err, "%s", path);
-    }
-    job.exit_code = job.reply ? EXIT_DONE : log_failure(&err);
-    return job_end(&job);
-}
-
-/* ---- invite create ---- */
-
-static void print_invite(const Wire__Invite *invite, int uses, bool json)
-{
-    char link[ADDRESS_TEXT_SIZE], expiry[CLOCK_TEXT_SIZE];
-    ask_format_link(link, invite);
-    if (json) {
-        output_json(json_pack("{ss si ss}", "link", link, "uses", uses, "expires",
-                              clock_format_iso(expiry, invite->expires_unix_ms)));
-        return;
-    }
-    ServerAddress address;
-    char page[ADDRESS_TEXT_SIZE];
-    address_parse(link, &address, NULL);
-    log_info("Up to %d can register until %s, in a browser at %s or with this link:", uses,
-             clock_format_local(expiry, invite->expires_unix_ms),
-             address_format_join_page(page, &address));
-    puts(link);
-}
-
-int command_invite_create(int argc, char **argv)
-{
-    Job job;
-    int uses = 100, days = 14;
-    const Usage usage = {"paceline-server invite create",
-                         "Makes a link with which riders find the server and register.",
-                         "paceline-server invite create --uses 30 --days 7"};
-    const Option options[] = {{"--uses", "N", "how many may register with it (default 100)",
-                               .integer = &uses, .min = 1, .max = INVITE_USES_MAX},
-                              {"--days", "N", "how long it lasts (default 14)", .integer = &days,
-                               .min = 1, .max = INVITE_DAYS_MAX},
-                              {0}};
-    if (!job_begin(&job, usage, options, argc, argv))
-        return job.exit_code;
-    ASK_FOR(&job.request, CREATE_INVITE, create_invite) = WIRE_NEW(&job.arena, wire__create_invite);
-    job.request.create_invite->uses = uses;
-    job.request.create_invite->days = days;
-    if (job_ask(&job))
-        print_invite(job.reply->invite, uses, job.json);
-    return job_end(&job);
 }

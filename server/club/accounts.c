@@ -6,6 +6,7 @@
 #include "server/club/names.h"
 #include "server/club/parts.h"
 #include "server/store/account_rows.h"
+#include "server/store/invite_rows.h"
 
 #include <string.h>
 
@@ -21,7 +22,9 @@ void attempt_work(Attempt *attempt)
 
 bool account_prepare(Account *account, NameKey *key, const NewAccount *wanted, Error *err)
 {
-    *account = (Account){.role = wanted->role, .body = wanted->body};
+    *account = (Account){.role = wanted->role,
+                         .given = wanted->body,
+                         .body = body_with_fallback(wanted->body, BODY_DEFAULT)};
     if (!name_tidy(account->name, NAME_LENGTH_MAX, wanted->name, "a rider's name", err))
         return false;
     *key = name_key(account->name);
@@ -84,23 +87,35 @@ static bool open_session(Club *club, const Attempt *attempt, const char *outcome
            store_add_login(club->store, id, attempt->address, outcome, err);
 }
 
-/* Personal links and the first admin's work whatever the rule for registering is. */
-static bool check_invite(Club *club, const Attempt *attempt, Invite *invite, Error *err)
+/* Personal links and the first admin's work whatever the rule for registering is. `hash` is empty
+ * without a code. */
+static bool check_invite(Club *club, const char *hash, InviteRow *row, Error *err)
 {
-    if (!store_find_invite(club->store, attempt->invite_hash, invite, err))
+    if (!store_find_invite(club->store, hash, row, err))
         return false;
-    if (invite->uses > 0 &&
-        (invite->role != ROLE_RIDER || club->registration == REGISTRATION_INVITE))
+    if (row->invite.uses > 0 &&
+        (row->invite.role != ROLE_RIDER || club->registration == REGISTRATION_INVITE))
         return true;
-    *invite = (Invite){ROLE_RIDER};
+    *row = (InviteRow){{ROLE_RIDER}};
     if (club->registration == REGISTRATION_OPEN)
         return true;
     if (club->registration == REGISTRATION_CLOSED)
         return error_set(err, ERR_DENIED, "registration is closed; ask the club for an account");
     return error_set(err, ERR_DENIED, "%s",
-                     attempt->invite_hash[0]
+                     *hash
                          ? "this invite is unknown, expired or used up; ask the club for a new one"
                          : "registering needs an invite link; ask the club for one");
+}
+
+bool club_check_invite(Club *club, const char *code, Invitee *invitee, Error *err)
+{
+    char hash[SECRET_SIZE] = "";
+    InviteRow row;
+    if (!check_invite(club, *code ? secret_hash(hash, code) : hash, &row, err))
+        return false;
+    invitee->has_password = row.has_password;
+    text_copy(invitee->name, sizeof invitee->name, row.name);
+    return true;
 }
 
 static bool begin_reset(Club *club, const NewAccount *wanted, AccountId id, Attempt *attempt,
@@ -113,23 +128,25 @@ static bool begin_reset(Club *club, const NewAccount *wanted, AccountId id, Atte
         return error_set(err, ERR_CONFLICT, "this link is for %s; register under that name",
                          attempt->account.name);
     text_copy(attempt->work.password, sizeof attempt->work.password, wanted->password);
-    return password_check_new(wanted->password, err);
+    attempt->account.given = wanted->body;
+    Body body = body_with_fallback(wanted->body, BODY_DEFAULT);
+    return password_check_new(wanted->password, err) && body_check(&body, err);
 }
 
 bool club_begin_sign_up(Club *club, const NewAccount *wanted, const char *code, Attempt *attempt,
                         Error *err)
 {
-    Invite invite;
+    InviteRow row;
     if (*code)
         secret_hash(attempt->invite_hash, code);
-    if (!check_invite(club, attempt, &invite, err))
+    if (!check_invite(club, attempt->invite_hash, &row, err))
         return false;
-    if (invite.account)
-        return begin_reset(club, wanted, invite.account, attempt, err);
+    if (row.invite.account)
+        return begin_reset(club, wanted, row.invite.account, attempt, err);
     /* Only open registration is rate-limited: an invite has its own limit of uses. A refused form
      * does not count. */
     return club_begin_add_account(club, wanted, attempt, err) &&
-           (invite.uses ||
+           (row.invite.uses ||
             guesses_charge_sign_up(club->guesses, attempt->address, clock_monotonic_ms(), err));
 }
 
@@ -155,17 +172,30 @@ static bool renew_password(Club *club, Attempt *attempt, const char *hash, Sessi
            open_session(club, attempt, "new password", session, err);
 }
 
+/* The numbers that came with the link fill in only those that the account lacks. */
+static bool finish_reset(Club *club, AccountId id, Attempt *attempt, Session *session, Error *err)
+{
+    Account *account = &attempt->account;
+    Body offered = account->given;
+    if (!store_get_account(club->store, id, account, err))
+        return false;
+    account->given = body_with_fallback(account->given, offered);
+    account->body = body_with_fallback(account->given, BODY_DEFAULT);
+    return store_set_body(club->store, id, &account->given, err) &&
+           renew_password(club, attempt, attempt->work.hash, session, err);
+}
+
 /* The link and the account are read again, as both may have changed during the hash. */
 static bool finish_sign_up(Club *club, Attempt *attempt, Session *session, Error *err)
 {
-    Invite invite;
-    if (!check_work_was_done(attempt, err) || !check_invite(club, attempt, &invite, err))
+    InviteRow row;
+    const Invite *invite = &row.invite;
+    if (!check_work_was_done(attempt, err) || !check_invite(club, attempt->invite_hash, &row, err))
         return false;
-    if (invite.account)
-        return store_get_account(club->store, invite.account, &attempt->account, err) &&
-               renew_password(club, attempt, attempt->work.hash, session, err);
-    attempt->account.role = invite.role;
-    return (!invite.uses || store_use_invite(club->store, attempt->invite_hash, err)) &&
+    if (invite->account)
+        return finish_reset(club, invite->account, attempt, session, err);
+    attempt->account.role = invite->role;
+    return (!invite->uses || store_use_invite(club->store, invite->id, err)) &&
            club_finish_add_account(club, attempt, err) &&
            open_session(club, attempt, "signed up", session, err);
 }
@@ -242,6 +272,8 @@ bool club_resume(Club *club, const char *token, Session *session, Error *err)
         return false;
     if (!session->account.id)
         return error_set(err, ERR_DENIED, "this login has ended; log in again");
+    if (session->account.banned)
+        return error_set(err, ERR_DENIED, BANNED_SENTENCE);
     text_copy(session->token, sizeof session->token, token);
     /* The token is renewed once a day at most. A failure is ignored, as it must not keep a rider
      * from rejoining a race. */
@@ -259,8 +291,9 @@ bool club_log_out(Club *club, const Session *session, const char *address, Error
 
 bool club_add_guest(Club *club, Session *session, Error *err)
 {
-    Attempt attempt = {.account = {.name = "You", .role = ROLE_RIDER, .body = BODY_DEFAULT},
-                       .address = "this computer"};
+    Attempt attempt = {
+        .account = {.name = "You", .role = ROLE_RIDER, .given = BODY_DEFAULT, .body = BODY_DEFAULT},
+        .address = "this computer"};
     return store_add_account(club->store, &attempt.account, "you", err) &&
            open_session(club, &attempt, "signed up", session, err);
 }

@@ -34,8 +34,13 @@ typedef struct {
 typedef struct {
     const char *name, *password;
     Role role;
-    Body body;
+    Body body; /* 0 for what is not given */
 } NewAccount;
+
+typedef struct {
+    char name[NAME_SIZE]; /* empty unless the link is personal */
+    bool has_password;
+} Invitee;
 
 void attempt_work(Attempt *attempt);
 /* Tidies the name, and checks it and the body. Whether the name is free is left open. */
@@ -44,6 +49,8 @@ bool account_prepare(Account *account, NameKey *key, const NewAccount *wanted, E
 bool club_begin_add_account(Club *club, const NewAccount *wanted, Attempt *attempt, Error *err);
 bool club_finish_add_account(Club *club, Attempt *attempt, Error *err);
 
+/* Fails as signing up with this code would. */
+bool club_check_invite(Club *club, const char *code, Invitee *invitee, Error *err);
 /* Set attempt->address first, here and below. With a personal link, signing up sets the password
  * of an account that exists. */
 bool club_begin_sign_up(Club *club, const NewAccount *wanted, const char *code, Attempt *attempt,
@@ -62,7 +69,8 @@ bool club_finish_log_in(Club *club, Attempt *attempt, Session *session, Error *e
 bool club_begin_change_password(Club *club, const char *name, const char *old_password,
                                 const char *new_password, Attempt *attempt, Error *err);
 
-/* Never rate-limited, so that a rival's wrong guesses cannot lock a rider out of a race. */
+/* Never rate-limited, so that a rival's wrong guesses cannot lock a rider out of a race. If it
+ * fails for a ban, the session's account says so. */
 bool club_resume(Club *club, const char *token, Session *session, Error *err);
 bool club_log_out(Club *club, const Session *session, const char *address, Error *err);
 /* The one rider of a private server, who has a token and no password. */

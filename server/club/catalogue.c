@@ -16,33 +16,81 @@ static bool is_built_in(const char *key)
     return false;
 }
 
-bool club_add_course(Club *club, Course *course, Error *err)
+/* The name must be free, or be that of course `own`. */
+static bool name_course(Club *club, Course *course, const char *wanted, CourseId own, NameKey *key,
+                        Error *err)
 {
     /* A name from a route file may be longer than a typed one, since it was only cut to fit. */
     char name[4 * COURSE_NAME_SIZE];
+    CourseListing namesake;
+    if (!name_tidy(name, COURSE_NAME_SIZE - 1, wanted, "a course's name", err))
+        return false;
+    *key = name_key(text_copy(course->name, sizeof course->name, name));
+    if (!store_find_course(club->store, key, &namesake, err))
+        return false;
+    return ((!namesake.id || namesake.id == own) && !is_built_in(key->folded)) ||
+           error_set(err, ERR_CONFLICT,
+                     "there is already a %scourse called \"%s\"; give this one another name",
+                     namesake.retired ? "retired " : "", name);
+}
+
+bool club_add_course(Club *club, Course *course, Error *err)
+{
+    NameKey key;
     CourseId id;
-    if (!name_tidy(name, COURSE_NAME_SIZE - 1, course->name, "a course's name", err))
-        return false;
+    return name_course(club, course, course->name, 0, &key, err) &&
+           store_add_course(club->store, course, key.folded, &id, err);
+}
+
+static bool find_own_course(Club *club, const char *name, CourseListing *listing, Error *err)
+{
     NameKey key = name_key(name);
-    if (!store_find_course(club->store, &key, &id, err))
+    if (!store_find_course(club->store, &key, listing, err))
         return false;
-    if (id || is_built_in(key.folded))
-        return error_set(err, ERR_CONFLICT,
-                         "there is already a course called \"%s\"; give this one another name",
-                         name);
-    text_copy(course->name, sizeof course->name, name);
-    return store_add_course(club->store, course, key.folded, &id, err);
+    if (is_built_in(key.folded))
+        return error_set(err, ERR_CONFLICT, "%s is built in, and stays as it is", key.folded);
+    return listing->id ||
+           error_set(err, ERR_NOT_FOUND, "there is no course called \"%.200s\"", name);
+}
+
+bool club_rename_course(Club *club, const char *name, const char *new_name, Error *err)
+{
+    Store *store = club->store;
+    CourseListing old;
+    NameKey key;
+    if (strlen(new_name) >= COURSE_NAME_SIZE)
+        return error_set(err, ERR_RANGE, "a course's name has at most %d bytes",
+                         COURSE_NAME_SIZE - 1);
+    Course *course =
+        find_own_course(club, name, &old, err) ? store_load_course(store, old.id, err) : NULL;
+    bool ok = course && name_course(club, course, new_name, old.id, &key, err) &&
+              store_begin(store, err) &&
+              store_end(store, store_replace_course(store, old, course, key.folded, err), err);
+    course_destroy(course);
+    return ok;
+}
+
+bool club_set_course_retired(Club *club, const char *name, bool retired, Error *err)
+{
+    CourseListing listing;
+    return find_own_course(club, name, &listing, err) &&
+           store_set_course_retired(club->store, (CourseListing){listing.id, retired}, err);
 }
 
 Course *club_load_course(Club *club, const char *name, CourseId *id, Error *err)
 {
     NameKey key = name_key(name);
+    CourseListing listing;
     *id = 0;
     if (is_built_in(key.folded))
         return builtin_course_create(key.folded);
-    if (!store_find_course(club->store, &key, id, err))
+    if (!store_find_course(club->store, &key, &listing, err))
         return NULL;
-    if (*id)
+    if (listing.retired) {
+        error_set(err, ERR_CONFLICT, "the course \"%.200s\" is retired", name);
+        return NULL;
+    }
+    if ((*id = listing.id))
         return store_load_course(club->store, *id, err);
 
     char known[128] = "";

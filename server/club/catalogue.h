@@ -6,6 +6,10 @@
 
 /* Tidies the course's name, which must be new. */
 bool club_add_course(Club *club, Course *course, Error *err);
+/* Races that have started keep the old name. */
+bool club_rename_course(Club *club, const char *name, const char *new_name, Error *err);
+/* Nothing new is planned on a retired course. Races that have it keep it. */
+bool club_set_course_retired(Club *club, const char *name, bool retired, Error *err);
 /* *id is 0 for a built-in course. */
 Course *club_load_course(Club *club, const char *name, CourseId *id, Error *err);
 CourseInfo *club_list_courses(Club *club, int *count, Error *err); /* release with free() */

@@ -1,5 +1,6 @@
 #include "server/club/parts.h"
 
+#include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "server/club/judging.h"
@@ -79,7 +80,7 @@ Club *club_create(Store *store, const DataFolder *folder, Registration registrat
     if (!upgrade_derived_rows(store, err))
         return NULL;
     Club *club = memory_zeroed(1, sizeof *club);
-    *club = (Club){store, folder, registration, guesses_create()};
+    *club = (Club){store, folder, registration, guesses_create(), 1000 * clock_unix_ms()};
     return club;
 }
 
@@ -91,11 +92,12 @@ void club_destroy(Club *club)
     free(club);
 }
 
-bool club_start_serving(Club *club, RacesOptions options, Error *err)
+bool club_start_serving(Club *club, RacesOptions options, int nights_kept, Error *err)
 {
     if (!club_is_in_memory(club) &&
-        !(club->archive =
-              archive_start(options.loop, club->store, club->folder, options.vitals, err)))
+        !((club->archive =
+               archive_start(options.loop, club->store, club->folder, options.vitals, err)) &&
+          (club->backups = backups_start(options.loop, club, nights_kept, err))))
         return false;
     options.store = club->store;
     options.folder = club->folder;
@@ -110,6 +112,8 @@ void club_stop_serving(Club *club)
         return;
     races_destroy(club->races);
     club->races = NULL;
+    backups_stop(club->backups);
+    club->backups = NULL;
     archive_stop(club->archive);
     club->archive = NULL;
 }
@@ -137,6 +141,11 @@ bool club_check_no_gun_is_due(Club *club, Error *err)
     enum { LARGE_WRITE_MAX_MS = 3000 };
     return !club->races || !races_has_gun_within(club->races, LARGE_WRITE_MAX_MS) ||
            error_set(err, ERR_BUSY, "races are starting; try again in a moment");
+}
+
+int64_t club_revision(Club *club)
+{
+    return club->first_revision + store_revision(club->store);
 }
 
 bool club_is_in_memory(const Club *club)

@@ -5,6 +5,8 @@
 
 #include "common/base/error.h"
 
+#include <stdint.h>
+
 typedef struct Club Club;
 
 /* The same club for another thread, with a connection of its own, and no races. Only one that
@@ -16,5 +18,7 @@ bool club_has_races(const Club *club);
 /* ERR_BUSY in the last seconds before a race starts, because a large write would delay the
  * start. */
 bool club_check_no_gun_is_due(Club *club, Error *err);
+/* It is another whenever anything that is stored has changed, and after a restart. */
+int64_t club_revision(Club *club);
 /* A private server's club has no files, so no other thread can read it. */
 bool club_is_in_memory(const Club *club);

@@ -6,8 +6,10 @@
 #include "server/club/judging.h"
 #include "server/club/members.h"
 #include "server/club/parts.h"
+#include "server/club/rating.h"
 #include "server/club/start_list.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { DELAY_MAX_S = 7 * 24 * 3600 };
@@ -92,10 +94,17 @@ bool club_get_roster(Club *club, EventId id, Roster *roster, Error *err)
     word_cancel_cost(&event, roster);
     if (event.state == EVENT_RACING)
         word_end_cost(&live, roster);
-    return (roster->entries = store_list_entries(club->store, id, &roster->count, err));
+    return (roster->entries = store_list_entries(club->store, id, &roster->count, err)) &&
+           (roster->removed = store_list_barred(club->store, id, &roster->removed_count, err));
 }
 
-bool club_set_start(Club *club, EventId id, const char *name, EntryRow wanted, Error *err)
+void roster_free(Roster *roster)
+{
+    free(roster->entries);
+    free(roster->removed);
+}
+
+bool club_set_start(Club *club, EventId id, const char *name, EntryRow *wanted, Error *err)
 {
     Event event;
     Account account;
@@ -103,18 +112,18 @@ bool club_set_start(Club *club, EventId id, const char *name, EntryRow wanted, E
         return false;
     if (event.state != EVENT_SCHEDULED)
         return error_set(err, ERR_CONFLICT, "event %u has started", id);
-    if (wanted.has_own_start && event.setup.format == FORMAT_SCRATCH)
+    if (wanted->has_own_start && event.setup.format == FORMAT_SCRATCH)
         return error_set(err, ERR_CONFLICT, "in a scratch race, a pen starts together");
-    if (wanted.category && !event.setup.categories)
+    if (wanted->category && !event.setup.categories)
         return error_set(err, ERR_CONFLICT, "event %u has no categories", id);
-    if ((unsigned)wanted.start_s > START_GAP_MAX_S || (unsigned)wanted.category > CATEGORY_COUNT)
+    if ((unsigned)wanted->start_s > START_GAP_MAX_S || (unsigned)wanted->category > CATEGORY_COUNT)
         return error_set(err, ERR_RANGE, "a start is at most %d s after the gun, in pen A to D",
                          START_GAP_MAX_S);
     LiveRace *live = find_live(club, id);
     if (live)
         live->gates_are_stale = true;
-    wanted.account = account.id;
-    return store_edit_entry(club->store, id, &wanted, err);
+    wanted->account = account.id;
+    return store_edit_entry(club->store, id, wanted, err);
 }
 
 bool club_delay_event(Club *club, EventId id, uint32_t delay_s, Event *event, Error *err)
@@ -127,7 +136,11 @@ bool club_delay_event(Club *club, EventId id, uint32_t delay_s, Event *event, Er
         return error_set(err, ERR_RANGE, "a delay is from 1 s to 7 days");
     int64_t delay_ms = INT64_C(1000) * delay_s;
     event->start_ms += delay_ms;
-    if (!store_set_event_start(club->store, id, event->start_ms, err))
+    if (!store_begin(club->store, err) ||
+        !store_end(club->store,
+                   store_set_event_start(club->store, id, event->start_ms, err) &&
+                       store_note_changes(club->store, event, CHANGED_START, err),
+                   err))
         return false;
     LiveRace *live = find_live(club, id);
     if (live)
@@ -151,11 +164,42 @@ bool club_remove_rider(Club *club, EventId id, const char *name, AccountId *acco
     return true;
 }
 
+static bool readmit(Store *store, const Event *event, const Account *member, Error *err)
+{
+    Rating rating;
+    if (!store_unbar_rider(store, event->id, member, err) ||
+        !rating_of(store, member, &rating, err))
+        return false;
+    bool enters = event->state == EVENT_SCHEDULED && rating.points && !member->banned;
+    return !enters ||
+           store_put_entry(store, event->id, &(EntryRow){member->id, .rating = rating.points}, err);
+}
+
+bool club_readmit_rider(Club *club, EventId id, const char *name, AccountId *account, Error *err)
+{
+    Event event;
+    Account member;
+    if (!club_get_open_event(club, id, &event, err) || !club_find_member(club, name, &member, err))
+        return false;
+    LiveRace *live = find_live(club, id);
+    RiderNumber rider = live_race_find(live, member.id);
+    if (live && rider && live->seats[rider - 1].has_outcome)
+        return error_set(err, ERR_CONFLICT,
+                         "%s has a result in this race, which only a restart takes back",
+                         member.name);
+    if (live)
+        live->gates_are_stale = true;
+    *account = member.id;
+    return store_begin(club->store, err) &&
+           store_end(club->store, readmit(club->store, &event, &member, err), err);
+}
+
 bool club_cancel_event(Club *club, EventId id, uint32_t restart_in_s, Event *event, Error *err)
 {
     Store *store = club->store;
     if (!club_get_open_event(club, id, event, err))
         return false;
+    event->round_ms = event->round_ms ? event->round_ms : event->start_ms;
     if (restart_in_s > DELAY_MAX_S)
         return error_set(err, ERR_RANGE, "a restart is at most 7 days away");
     event->state = restart_in_s ? EVENT_SCHEDULED : EVENT_ABANDONED;
@@ -165,7 +209,8 @@ bool club_cancel_event(Club *club, EventId id, uint32_t restart_in_s, Event *eve
         return false;
     bool ok = judging_end(store, id, EVENT_ABANDONED, err) &&
               (!restart_in_s || (store_add_event(store, event, err) &&
-                                 store_copy_entries(store, id, event->id, err)));
+                                 store_copy_entries(store, id, event->id, err) &&
+                                 store_set_replacement(store, id, event->id, err)));
     if (!store_end(store, ok, err))
         return false;
     LiveRace *live = find_live(club, id);

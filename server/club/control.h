@@ -12,8 +12,8 @@ typedef struct {
 } Starter;
 
 typedef struct {
-    EntryRow *entries; /* by name */
-    int count, finishers;
+    EntryRow *entries, *removed; /* by name */
+    int count, removed_count, finishers;
     int unclaimed;                                    /* carried over the line, and not back yet */
     char cancel_cost[COST_SIZE], end_cost[COST_SIZE]; /* sentences for the organiser */
 } Roster;
@@ -24,11 +24,15 @@ Starter *club_list_starters(Club *club, const Event *event, const Course *course
                             Error *err);
 /* With the state and the start that it has now. Like all below, it fails once the event is over. */
 bool club_get_open_event(Club *club, EventId id, Event *event, Error *err);
+/* Release it with roster_free, also after a failure. */
 bool club_get_roster(Club *club, EventId id, Roster *roster, Error *err);
-/* Of `wanted`, only the category and the start are read. */
-bool club_set_start(Club *club, EventId id, const char *name, EntryRow wanted, Error *err);
+void roster_free(Roster *roster);
+/* Of `wanted`, the category and the start are read, and the account is set. */
+bool club_set_start(Club *club, EventId id, const char *name, EntryRow *wanted, Error *err);
 bool club_delay_event(Club *club, EventId id, uint32_t delay_s, Event *event, Error *err);
 bool club_remove_rider(Club *club, EventId id, const char *name, AccountId *account, Error *err);
+/* Undoes that. Before the gun, they are entered again. */
+bool club_readmit_rider(Club *club, EventId id, const char *name, AccountId *account, Error *err);
 /* Its results count for nothing. With `restart_in_s`, `event` becomes a new event that starts then,
  * with the same entrants. */
 bool club_cancel_event(Club *club, EventId id, uint32_t restart_in_s, Event *event, Error *err);

@@ -7,13 +7,11 @@
 #include "server/club/names.h"
 #include "server/club/parts.h"
 #include "server/club/rating.h"
-#include "server/club/standings.h"
+#include "server/club/series.h"
 #include "server/race/race.h"
 #include "server/store/event_rows.h"
 
-#include <stdlib.h>
-
-enum { START_LATE_MAX_MS = 60000, START_AHEAD_MAX_YEARS = 10 };
+enum { FINISHED_A_PAGE = 50, START_LATE_MAX_MS = 60000, START_AHEAD_MAX_YEARS = 10 };
 enum { QUICK_RACES_MAX = 2, QUICK_RACES_A_CLUB_MAX = 20, QUICK_AHEAD_MAX_MS = 3600 * 1000 };
 
 Event event_for_training(const Setup *setup)
@@ -53,65 +51,65 @@ bool event_resolve(Event *event, const Course *course, Error *err)
     return true;
 }
 
-static bool check_start(int64_t start_ms, Error *err)
+/* It names no time of day, as only the asker knows their time zone. */
+bool event_check_start(int64_t start_ms, Error *err)
 {
-    char start[CLOCK_TEXT_SIZE];
-    int64_t now_ms = clock_unix_ms();
-    if (start_ms < now_ms - START_LATE_MAX_MS)
-        return error_set(err, ERR_RANGE, "the start, %s, is in the past",
-                         clock_format_iso(start, start_ms));
-    if (start_ms > now_ms + START_AHEAD_MAX_YEARS * 366 * MS_PER_DAY)
-        return error_set(err, ERR_RANGE, "the start may be at most %d years away",
-                         START_AHEAD_MAX_YEARS);
-    return true;
+    char length[CLOCK_TEXT_SIZE];
+    int64_t late_ms = clock_unix_ms() - start_ms;
+    if (late_ms >= 2 * MS_PER_DAY)
+        return error_set(err, ERR_RANGE, "the start is in the past, by %lld days",
+                         (long long)(late_ms / MS_PER_DAY));
+    if (late_ms > START_LATE_MAX_MS)
+        return error_set(err, ERR_RANGE, "the start is in the past, by %s",
+                         text_format(length, sizeof length, "%d h %d min", (int)(late_ms / 3600000),
+                                     (int)(late_ms / 60000 % 60)));
+    return -late_ms <= START_AHEAD_MAX_YEARS * 366 * MS_PER_DAY ||
+           error_set(err, ERR_RANGE, "the start may be at most %d years away",
+                     START_AHEAD_MAX_YEARS);
 }
 
-static bool check_room_in_series(Store *store, int64_t series, size_t wanted, Error *err)
+bool event_set_name(Event *event, const char *name, int round, Error *err)
 {
-    int count;
-    Round *rounds = store_list_rounds(store, series, &count, err);
-    if (!rounds)
+    char tidy[EVENT_NAME_SIZE], numbered[2 * EVENT_NAME_SIZE];
+    if (!name_tidy(tidy, EVENT_NAME_LENGTH_MAX, name, "an event's name", err))
         return false;
-    free(rounds);
-    return count + wanted <= ROUNDS_MAX ||
-           error_set(err, ERR_RANGE, "there can be at most %d rounds", ROUNDS_MAX);
+    text_format(numbered, sizeof numbered, "%s" ROUND_WORD "%d", tidy, round);
+    return name_tidy(event->name, EVENT_NAME_LENGTH_MAX, round ? numbered : tidy, "an event's name",
+                     err);
 }
 
 /* Each round has other bots. */
-static bool add_rounds(Store *store, Event *first, const char *name, const EventPlan *plan,
-                       Error *err)
+static bool add_rounds(Store *store, Event *first, const EventPlan *plan, Error *err)
 {
     for (size_t i = 0; i <= plan->later_count; i++) {
-        char numbered[2 * EVENT_NAME_SIZE];
         Event round = *first;
         round.start_ms = i ? plan->later_starts_ms[i - 1] : first->start_ms;
         round.setup.seed += i;
-        text_format(numbered, sizeof numbered, "%s, round %zu", name, i + 1);
-        if (!name_tidy(round.name, EVENT_NAME_LENGTH_MAX, plan->later_count ? numbered : name,
-                       "an event's name", err) ||
-            !check_start(round.start_ms, err) || !store_add_event(store, &round, err))
+        if (!event_set_name(&round, plan->name, plan->later_count ? (int)i + 1 : 0, err) ||
+            !event_check_start(round.start_ms, err) || !store_add_event(store, &round, err))
             return false;
-        if (i == 0)
+        if (i == 0) {
             *first = round;
+            first->plan = plan->later_count ? first->id : 0;
+        }
     }
-    return true;
+    return !first->plan || store_edit_event(store, first, err);
 }
 
-static bool store_plan(Store *store, const EventPlan *plan, const Course *course, Event *event,
+static bool store_plan(Club *club, const EventPlan *plan, const Course *course, Event *event,
                        Error *err)
 {
-    char tidy[EVENT_NAME_SIZE];
+    Store *store = club->store;
     if (event->setup.bots_wait || event->setup.model != MODEL_RACE)
         return error_set(err, ERR_RANGE, "bots that wait, and the paper's, are for training only");
     if (event->setup.company || event->setup.reversed || event->setup.from_m != 0)
         return error_set(err, ERR_RANGE,
                          "company, reversing and a later start are for training only");
-    if (!name_tidy(tidy, EVENT_NAME_LENGTH_MAX, plan->name, "an event's name", err) ||
-        !check_room_in_series(store, event->series, plan->later_count + 1, err) ||
+    if (!club_check_room_in_series(club, event->series, plan->later_count + 1, err) ||
         !event_resolve(event, course, err) || !store_begin(store, err))
         return false;
     bool ok = (event->course || store_add_course(store, course, NULL, &event->course, err)) &&
-              add_rounds(store, event, tidy, plan, err);
+              add_rounds(store, event, plan, err);
     return store_end(store, ok, err);
 }
 
@@ -141,10 +139,11 @@ bool club_create_event(Club *club, const EventPlan *plan, Event *event, Error *e
         return false;
     *event = (Event){
         .start_ms = plan->start_ms, .setup = plan->setup, .series = series.id, .host = plan->host};
+    text_copy(event->series_name, sizeof event->series_name, series.name);
     Course *named =
         plan->course ? NULL : club_load_course(club, plan->course_name, &event->course, err);
     const Course *course = named ? named : plan->course;
-    bool ok = course && store_plan(club->store, plan, course, event, err);
+    bool ok = course && store_plan(club, plan, course, event, err);
     course_destroy(named);
     if (ok && club->races)
         races_reschedule(club->races);
@@ -154,6 +153,12 @@ bool club_create_event(Club *club, const EventPlan *plan, Event *event, Error *e
 bool club_get_event(Club *club, EventId id, AccountId asking, Event *event, Error *err)
 {
     return store_get_event(club->store, id, asking, event, err);
+}
+
+Event *club_list_finished_events(Club *club, AccountId asking, EventId than_id, int *count,
+                                 Error *err)
+{
+    return store_list_finished_events(club->store, asking, than_id, FINISHED_A_PAGE, count, err);
 }
 
 bool club_get_calendar(Club *club, AccountId asking, int past_max, Calendar *calendar, Error *err)

@@ -4,13 +4,15 @@
 #include "server/club/club.h"
 #include "server/records/career.h"
 
+#define ROUND_WORD ", round " /* between a round's name and its number */
+
 enum { EVENT_PEOPLE_MAX = 4000 };
 
 typedef struct {
     const char *name;
     int64_t start_ms;
     Setup setup;
-    const Course *course;           /* stored with the event; or NULL, for... */
+    Course *course;                 /* stored with the event; or NULL, for... */
     const char *course_name;        /* ...one of the catalogue */
     const char *series;             /* or "" */
     const int64_t *later_starts_ms; /* of more rounds like the first */
@@ -27,9 +29,16 @@ typedef struct {
 /* Checks event->setup against its limits and the course, fills in its defaults, and works out the
  * event's course name, distance and ascent. */
 bool event_resolve(Event *event, const Course *course, Error *err);
+bool event_check_start(int64_t start_ms, Error *err);
+/* With its number, unless `round` is 0. */
+bool event_set_name(Event *event, const char *name, int round, Error *err);
 Event event_for_training(const Setup *setup); /* still to be resolved */
 /* Gives the first round. */
 bool club_create_event(Club *club, const EventPlan *plan, Event *event, Error *err);
 bool club_get_event(Club *club, EventId id, AccountId asking, Event *event, Error *err);
-/* Every event to come or under way, by start; then up to `past_max` past ones, newest first. */
+/* A page of them, newest first, from after `than_id` unless that is 0. Release it with free(). */
+Event *club_list_finished_events(Club *club, AccountId asking, EventId than_id, int *count,
+                                 Error *err);
+/* Every event to come, cancelled or not, or under way, by start; then up to `past_max` past ones,
+ * newest first. */
 bool club_get_calendar(Club *club, AccountId asking, int past_max, Calendar *calendar, Error *err);

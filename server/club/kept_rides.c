@@ -174,14 +174,16 @@ bool club_delete_ride(Club *club, RideKey key, Error *err)
 
 /* ---- Reading ---- */
 
-bool club_list_rides(Club *club, AccountId account, RideList *list, Error *err)
+bool club_list_rides(Club *club, AccountId account, uint32_t latest, RideList *list, Error *err)
 {
     Store *store = club->store;
     *list = (RideList){0};
     if (!check_has_folder(club, err) || !store_begin_reading(store, err))
         return false;
-    bool ok = (list->kept = store_list_rides(store, account, &list->kept_count, err)) &&
-              (list->deleted = store_list_deleted_rides(store, account, &list->deleted_count, err));
+    bool ok = (list->kept = store_list_rides(store, account, latest ? latest : UINT32_MAX,
+                                             &list->kept_count, err)) &&
+              (latest || (list->deleted =
+                              store_list_deleted_rides(store, account, &list->deleted_count, err)));
     return store_end(store, ok, err);
 }
 
@@ -255,7 +257,7 @@ bool club_export_rides(Club *club, AccountId account, RidesShown shown, json_t *
 {
     char start[CLOCK_TEXT_SIZE];
     RideList list = {0};
-    bool ok = club_is_in_memory(club) || club_list_rides(club, account, &list, err);
+    bool ok = club_is_in_memory(club) || club_list_rides(club, account, 0, &list, err);
     json_object_set_new(member, "ride_count", json_integer(list.kept_count));
     if (ok && shown != SHOW_RIDE_COUNT) {
         json_t *rides = json_array(), *deleted = json_array();

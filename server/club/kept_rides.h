@@ -19,7 +19,8 @@ typedef struct {
     int kept_count, deleted_count;
 } RideList;
 
-bool club_list_rides(Club *club, AccountId account, RideList *list, Error *err);
+/* Unless `latest` is 0, only so many, and none of the deleted. */
+bool club_list_rides(Club *club, AccountId account, uint32_t latest, RideList *list, Error *err);
 /* These fill an empty buffer, as file_read does. ERR_NOT_FOUND if the account has no such ride. */
 bool club_read_ride_summary(Club *club, RideKey key, Buffer *json, Error *err);
 /* `stem` is a name for the file, by the rider's own clock: 2027-01-05-193000-club-race. */

@@ -181,6 +181,16 @@ void live_race_take_out(const LiveRace *live, AccountId account)
         live_race_apply(live, (RaceInput){.kind = INPUT_LEAVE, .rider = rider});
 }
 
+void live_race_rename(LiveRace *live, const Account *account)
+{
+    RiderNumber rider = live_race_find(live, account->id);
+    if (rider)
+        text_copy(live->seats[rider - 1].name, NAME_SIZE, account->name);
+    for (ResultRow *row = live->outcomes; row < live->outcomes + live->outcome_count; row++)
+        if (row->account == account->id)
+            text_copy(row->result.name, sizeof row->result.name, account->name);
+}
+
 void live_race_join(LiveRace *live, const Account *account, Seat seat)
 {
     Entrant entrant = race_person(&account->body, live->course);

@@ -53,12 +53,13 @@ void live_race_destroy(LiveRace *live);
 
 LiveView live_race_view(const LiveRace *live); /* accepts NULL */
 void live_race_apply(const LiveRace *live, RaceInput input);
-void live_race_delay(LiveRace *live, int64_t delay_ms); /* before the gun */
+void live_race_delay(LiveRace *live, int64_t delay_ms); /* before the gun; either way */
 /* Has the race thread drop the race. */
 void live_race_discard(const LiveRace *live);
 RiderNumber live_race_find(const LiveRace *live, AccountId account); /* 0 if not in it */
 /* Does nothing if `live` is NULL, or the account is not in it. */
 void live_race_take_out(const LiveRace *live, AccountId account);
+void live_race_rename(LiveRace *live, const Account *account); /* if it is in the race */
 /* `seat` has the look, the rating and the gate. There must be room. */
 void live_race_join(LiveRace *live, const Account *account, Seat seat);
 /* Tells the race who starts when. */

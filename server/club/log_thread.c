@@ -23,13 +23,17 @@ struct LogThread {
 
 static LogWriter *find_or_create(LogThread *log_thread, const RaceReport *report)
 {
-    for (size_t i = 0; i < log_thread->log_count; i++)
-        if (log_writer_state(log_thread->logs[i]).event == report->log)
-            return log_thread->logs[i];
-    log_thread->logs = memory_reserve(log_thread->logs, &log_thread->log_capacity,
-                                      log_thread->log_count + 1, sizeof(LogWriter *));
-    return log_thread->logs[log_thread->log_count++] =
-               log_writer_create(log_thread->options.folder, report->log, report->log_kept_bytes);
+    size_t i = 0;
+    while (i < log_thread->log_count && log_writer_state(log_thread->logs[i]).event != report->log)
+        i++;
+    if (i == log_thread->log_count)
+        log_thread->logs = memory_reserve(log_thread->logs, &log_thread->log_capacity,
+                                          ++log_thread->log_count, sizeof(LogWriter *));
+    else if (log_writer_state(log_thread->logs[i]).race == report->race)
+        return log_thread->logs[i];
+    else /* the event was edited, and has a new pen */
+        log_writer_destroy(log_thread->logs[i]);
+    return log_thread->logs[i] = log_writer_create(log_thread->options.folder, report);
 }
 
 static void watch_the_disk(const LogThreadOptions *options, Headcount racing)

@@ -14,6 +14,7 @@ enum { WAITING_MAX_BYTES = 64 * 1024 * 1024 };
 struct LogWriter {
     const DataFolder *folder;
     EventId event;
+    RaceId race;
     int descriptor;      /* -1 until the file is ready to be written */
     size_t synced_bytes; /* after a failure, all that follows these is written again */
     Buffer unsynced;
@@ -23,11 +24,14 @@ struct LogWriter {
     bool has_started, has_ended, is_failing, is_given_up, is_short_of_room;
 };
 
-LogWriter *log_writer_create(const DataFolder *folder, EventId event, size_t kept_bytes)
+LogWriter *log_writer_create(const DataFolder *folder, const RaceReport *first)
 {
     LogWriter *log = memory_zeroed(1, sizeof *log);
-    *log =
-        (LogWriter){.folder = folder, .event = event, .descriptor = -1, .synced_bytes = kept_bytes};
+    *log = (LogWriter){.folder = folder,
+                       .event = first->log,
+                       .race = first->race,
+                       .descriptor = -1,
+                       .synced_bytes = first->log_kept_bytes};
     return log;
 }
 
@@ -211,6 +215,7 @@ void log_writer_sync(LogWriter *log)
 LogState log_writer_state(const LogWriter *log)
 {
     return (LogState){.event = log->event,
+                      .race = log->race,
                       .field = log->field,
                       .is_failing = log->is_failing,
                       .is_done = log->has_ended && log->unsynced.size == 0,

@@ -7,9 +7,9 @@
 
 typedef struct LogWriter LogWriter;
 
-/* Appends after the file's first `kept_bytes`. If the file holds racing beyond those, it is first
- * saved under another name. `folder` is borrowed. */
-LogWriter *log_writer_create(const DataFolder *folder, EventId event, size_t kept_bytes);
+/* Appends after the bytes that the race's first report says to keep. If the file holds racing
+ * beyond those, it is first saved under another name. `folder` is borrowed. */
+LogWriter *log_writer_create(const DataFolder *folder, const RaceReport *first);
 /* Whatever is still waiting is lost. The log of a race that has not ended keeps its reserve. */
 void log_writer_destroy(LogWriter *log);
 
@@ -20,6 +20,7 @@ void log_writer_sync(LogWriter *log);
 
 typedef struct {
     EventId event;
+    RaceId race;
     Headcount field;
     bool is_failing;
     bool is_done;           /* its race has ended, and nothing is waiting */

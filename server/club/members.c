@@ -1,7 +1,6 @@
 #include "server/club/members.h"
 
 #include "common/base/clock.h"
-#include "common/base/memory.h"
 #include "common/base/text.h"
 #include "server/club/judging.h"
 #include "server/club/names.h"
@@ -14,8 +13,7 @@
 #include "server/store/result_rows.h"
 
 #include <stdlib.h>
-
-enum { RESET_LINK_DAYS = 3, WELCOME_LINK_DAYS = 30 };
+#include <string.h>
 
 bool club_find_member(Club *club, const char *name, Account *account, Error *err)
 {
@@ -43,13 +41,44 @@ Login *club_list_logins(Club *club, AccountId account, int *count, Error *err)
     return store_list_logins(club->store, account, count, err);
 }
 
-bool club_set_body(Club *club, AccountId account, Body body, Error *err)
+static bool write_edit(Store *store, const Account *account, const NameKey *new_key, Error *err)
 {
-    Account known;
-    if (!store_get_account(club->store, account, &known, err))
+    Account namesake = {0};
+    if (new_key && !store_find_account(store, new_key, &namesake, err))
         return false;
-    body = body_with_fallback(body, known.body);
-    return body_check(&body, err) && store_set_body(club->store, account, &body, err);
+    if (namesake.id && namesake.id != account->id)
+        return error_set(err, ERR_CONFLICT, "the name \"%s\" is taken", namesake.name);
+    return (!new_key || store_rename_account(store, account, new_key->folded, err)) &&
+           store_set_body(store, account->id, &account->given, err);
+}
+
+bool club_edit_member(Club *club, AccountId id, MemberEdit edit, Account *account, Error *err)
+{
+    Account renamed;
+    NameKey key;
+    if (!store_get_account(club->store, id, account, err) ||
+        (*edit.name && !account_prepare(&renamed, &key, &(NewAccount){edit.name}, err)))
+        return false;
+    bool is_renamed = *edit.name && strcmp(renamed.name, account->name) != 0;
+    if (is_renamed)
+        text_copy(account->name, sizeof account->name, renamed.name);
+    account->given = body_with_fallback(edit.body, account->given);
+    account->body = body_with_fallback(account->given, BODY_DEFAULT);
+    if (!body_check(&account->body, err) || !store_begin(club->store, err) ||
+        !store_end(club->store, write_edit(club->store, account, is_renamed ? &key : NULL, err),
+                   err))
+        return false;
+    if (is_renamed && club->races)
+        races_rename(club->races, account);
+    return true;
+}
+
+bool club_find_junior(Club *club, AccountId asking, Role role, const char *name, Account *account,
+                      Error *err)
+{
+    return club_find_member(club, name, account, err) &&
+           (role == ROLE_ADMIN || account->role < role || account->id == asking ||
+            error_set(err, ERR_DENIED, "only an admin may change an organiser or an admin"));
 }
 
 bool club_set_look(Club *club, AccountId account, Look look, Error *err)
@@ -63,7 +92,7 @@ bool club_set_role(Club *club, AccountId admin, const char *name, Role role, Acc
     if (!find_other_member(club, admin, name, account, err))
         return false;
     account->role = role;
-    return store_set_role_and_ban(club->store, account, err);
+    return store_set_role(club->store, account->id, role, err);
 }
 
 bool club_set_ban(Club *club, AccountId admin, const char *name, bool banned, Account *account,
@@ -72,7 +101,7 @@ bool club_set_ban(Club *club, AccountId admin, const char *name, bool banned, Ac
     if (!find_other_member(club, admin, name, account, err) || !store_begin(club->store, err))
         return false;
     account->banned = banned;
-    if (!store_end(club->store, store_set_role_and_ban(club->store, account, err), err))
+    if (!store_end(club->store, store_set_ban(club->store, account->id, banned, err), err))
         return false;
     if (banned && club->races)
         races_take_out(club->races, account->id);
@@ -83,47 +112,7 @@ bool club_reset_password(Club *club, const char *name, InviteLink *link, Error *
 {
     Account account;
     return club_find_member(club, name, &account, err) &&
-           club_invite_member(club, &account, RESET_LINK_DAYS, link, err);
-}
-
-/* ids[i] becomes the account of member i. */
-static bool import_member(Club *club, ImportedMember *members, AccountId *ids, size_t index,
-                          Error *err)
-{
-    ImportedMember *member = &members[index];
-    Account account, known;
-    NameKey key;
-    if (!account_prepare(&account, &key, &member->wanted, err) ||
-        !store_find_account(club->store, &key, &known, err))
-        return false;
-    if (!known.id) {
-        bool ok = store_add_account(club->store, &account, key.folded, err) &&
-                  club_invite_member(club, &account, WELCOME_LINK_DAYS, &member->link, err);
-        ids[index] = account.id;
-        return ok;
-    }
-    ids[index] = known.id;
-    text_copy(member->link.name, sizeof member->link.name, known.name);
-    for (size_t earlier = 0; earlier < index; earlier++)
-        if (ids[earlier] == known.id)
-            return error_set(err, ERR_CONFLICT,
-                             "\"%s\" is in the list twice, first in row %u; namesakes need names "
-                             "that tell them apart",
-                             known.name, members[earlier].row);
-    return true;
-}
-
-bool club_import_members(Club *club, ImportedMember *members, size_t count, Error *err)
-{
-    if (!store_begin(club->store, err))
-        return false;
-    AccountId *ids = memory_zeroed(count, sizeof *ids);
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = import_member(club, members, ids, i, err) ||
-             error_prefix(err, "row %u", members[i].row);
-    free(ids);
-    return store_end(club->store, ok, err);
+           club_invite_member(club, &account, link, err);
 }
 
 static bool export_result(Store *store, EventId id, AccountId account, json_t *results, Error *err)
@@ -158,6 +147,18 @@ static void put_look_in_words(json_t *member)
                                   DYE_NAMES[look.frame]));
 }
 
+static bool export_body(Store *store, AccountId id, json_t *member, Error *err)
+{
+    Account account;
+    if (!store_get_account(store, id, &account, err))
+        return false;
+    const Body *body = &account.body;
+    json_object_update_new(member, json_pack("{sf sf sf sb}", "mass_kg", body->mass_kg, "height_cm",
+                                             body->height_cm, "ftp_w", body->ftp_w, "body_given",
+                                             body_is_whole(&account.given)));
+    return true;
+}
+
 char *club_export_member(Club *club, AccountId account, RidesShown shown, Error *err)
 {
     Buffer text = {0};
@@ -171,6 +172,7 @@ char *club_export_member(Club *club, AccountId account, RidesShown shown, Error 
         ok = export_result(club->store, events[i], account, results, err);
     json_object_set_new(member, "results", results);
     put_look_in_words(member);
+    ok = ok && export_body(club->store, account, member, err);
     ok = ok && club_export_rides(club, account, shown, member, err);
     char *json = ok ? json_dumps(member, JSON_COMPACT | JSON_REAL_PRECISION(12)) : NULL;
     json_decref(member);

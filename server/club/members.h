@@ -1,4 +1,4 @@
-/* Looking after members: roles, bans, lists of them, and their data. Lists are released with
+/* Looking after members: names, numbers, roles, bans, and their data. Lists are released with
  * free(). Where there is an `admin`, that is who asks: their own account is refused, so that a club
  * cannot lose its last admin by a slip. */
 #pragma once
@@ -10,20 +10,21 @@
 #include "server/club/kept_rides.h"
 #include "server/records/career.h"
 
-enum { IMPORTED_MAX = 10000 };
-
+/* An empty name, and a number of 0, are kept as they are. */
 typedef struct {
-    NewAccount wanted; /* with no password */
-    uint32_t row;      /* by which a failure names it */
-    InviteLink link;   /* set by the import; for a member already, only its name is */
-} ImportedMember;
+    const char *name;
+    Body body;
+} MemberEdit;
 
 /* ERR_NOT_FOUND if there is none. */
 bool club_find_member(Club *club, const char *name, Account *account, Error *err);
+/* The same, of somebody whom the asker may edit: an organiser may edit riders and themselves. */
+bool club_find_junior(Club *club, AccountId asking, Role role, const char *name, Account *account,
+                      Error *err);
 Account *club_list_members(Club *club, int *count, Error *err);
 Login *club_list_logins(Club *club, AccountId account, int *count, Error *err);
-/* A value of 0 is kept as it is. */
-bool club_set_body(Club *club, AccountId account, Body body, Error *err);
+/* Past results take a new name too. A pen or a race keeps the numbers that came into it. */
+bool club_edit_member(Club *club, AccountId id, MemberEdit edit, Account *account, Error *err);
 bool club_set_look(Club *club, AccountId account, Look look, Error *err);
 bool club_set_role(Club *club, AccountId admin, const char *name, Role role, Account *account,
                    Error *err);
@@ -31,8 +32,6 @@ bool club_set_role(Club *club, AccountId admin, const char *name, Role role, Acc
 bool club_set_ban(Club *club, AccountId admin, const char *name, bool banned, Account *account,
                   Error *err);
 bool club_reset_password(Club *club, const char *name, InviteLink *link, Error *err);
-/* All or none. */
-bool club_import_members(Club *club, ImportedMember *members, size_t count, Error *err);
 /* One JSON object, to be released with free(). */
 char *club_export_member(Club *club, AccountId account, RidesShown shown, Error *err);
 /* While the club serves, race logs are erased afterwards: club_is_erasing says for how long. */

@@ -3,6 +3,7 @@
 
 #include "server/club/accounts.h"
 #include "server/club/archive.h"
+#include "server/club/backups.h"
 #include "server/club/guesses.h"
 #include "server/club/races.h"
 
@@ -11,13 +12,16 @@ struct Club {
     const DataFolder *folder;
     Registration registration;
     Guesses *guesses;
-    Races *races; /* these two only while it serves */
+    int64_t first_revision;
+    Races *races; /* these three only while it serves */
     Archive *archive;
+    Backups *backups;
 };
 
 /* Borrows both. Whatever an earlier version worked out in another way is worked out again. */
 Club *club_create(Store *store, const DataFolder *folder, Registration registration, Error *err);
 void club_destroy(Club *club);
-/* Starts its schedule and its archive. The options' store, folder and archive are the club's. */
-bool club_start_serving(Club *club, RacesOptions options, Error *err);
+/* Starts its schedule, its archive and its backups. The options' store, folder and archive are the
+ * club's. */
+bool club_start_serving(Club *club, RacesOptions options, int nights_kept, Error *err);
 void club_stop_serving(Club *club);

@@ -138,6 +138,20 @@ bool races_has_gun_within(Races *races, int64_t duration_ms)
     return false;
 }
 
+bool races_has_event(Races *races)
+{
+    for (const LiveRace *live = races->first; live; live = live->next)
+        if (live->event.kind == KIND_EVENT)
+            return true;
+    return false;
+}
+
+void races_rename(Races *races, const Account *account)
+{
+    for (LiveRace *live = races->first; live; live = live->next)
+        live_race_rename(live, account);
+}
+
 void races_take_out(Races *races, AccountId account)
 {
     for (const LiveRace *live = races->first; live; live = live->next)

@@ -37,9 +37,12 @@ LiveRace *races_find_training(Races *races, AccountId account);
 
 /* An event whose pen or race has the account in it. */
 LiveRace *races_find_seat(Races *races, AccountId account);
+bool races_has_event(Races *races);                           /* in its pen, or under way */
 bool races_has_gun_within(Races *races, int64_t duration_ms); /* of an event */
 /* Ends a race at once, and frees `live`. Nothing more of it is stored. */
 void races_discard(Races *races, LiveRace *live);
+/* In every pen and race. Its riders hear of it when they next enter. */
+void races_rename(Races *races, const Account *account);
 /* Out of every pen and race. */
 void races_take_out(Races *races, AccountId account);
 

@@ -31,6 +31,9 @@ double rating_usual_wkg(int category)
 bool rating_of(Store *store, const Account *account, Rating *rating, Error *err)
 {
     Form form;
+    *rating = (Rating){0};
+    if (!body_is_whole(&account->given))
+        return true;
     if (!store_get_form(store, account->id, clock_unix_ms() - POWER_REMEMBERED_DAYS * MS_PER_DAY,
                         &form, err))
         return false;

@@ -20,6 +20,7 @@
 
 enum { RATING_PER_WKG = 250, POWER_REMEMBERED_DAYS = 90 };
 
+/* All 0 until the member has given their weight, height and FTP. */
 bool rating_of(Store *store, const Account *account, Rating *rating, Error *err);
 int rating_category(int points);
 /* The threshold of a bot in the middle of this category. */

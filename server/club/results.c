@@ -58,7 +58,7 @@ static bool find_provisional_event(Club *club, EventId id, Event *event, Error *
 }
 
 /* As ridden, of a member who came to the start. */
-static bool find_result(Club *club, EventId event, const char *name, Result *result, Error *err)
+static bool find_result(Club *club, EventId event, const char *name, ResultRow *row, Error *err)
 {
     Account account;
     int count;
@@ -67,11 +67,11 @@ static bool find_result(Club *club, EventId event, const char *name, Result *res
                           : NULL;
     if (!rows)
         return false;
-    *result = (Result){0};
+    *row = (ResultRow){0};
     for (int i = 0; i < count; i++)
-        *result = rows[i].account == account.id ? rows[i].result : *result;
+        *row = rows[i].account == account.id ? rows[i] : *row;
     free(rows);
-    return result->rider ||
+    return row->result.rider ||
            error_set(err, ERR_NOT_FOUND, "%s did not ride in event %u", account.name, event);
 }
 
@@ -88,16 +88,17 @@ static bool check_ruling(const NewRuling *wanted, const Event *event, const Resu
            error_set(err, ERR_CONFLICT, "%s has no time to add a penalty to", result->name);
 }
 
-bool club_add_ruling(Club *club, const NewRuling *wanted, Error *err)
+bool club_add_ruling(Club *club, const NewRuling *wanted, AccountId *account, Error *err)
 {
     Event event;
-    Result result;
+    ResultRow row;
     if (!find_provisional_event(club, wanted->event, &event, err) ||
-        !find_result(club, event.id, wanted->name, &result, err))
+        !find_result(club, event.id, wanted->name, &row, err))
         return false;
-    Ruling ruling = {.rider = result.rider,
+    *account = row.account;
+    Ruling ruling = {.rider = row.result.rider,
                      .penalty_s = wanted->disqualifies ? 0 : wanted->penalty_s};
-    if (!check_ruling(wanted, &event, &result, err) ||
+    if (!check_ruling(wanted, &event, &row.result, err) ||
         !name_tidy(ruling.reason, CHAT_LENGTH_MAX, wanted->reason, "a reason", err) ||
         !store_begin(club->store, err))
         return false;
@@ -127,11 +128,11 @@ bool club_set_final(Club *club, EventId id, bool is_final, Error *err)
 
 bool club_get_trace(Club *club, EventId id, const char *name, Trace *trace, Error *err)
 {
-    Result result;
+    ResultRow row;
     *trace = (Trace){0};
-    return find_result(club, id, name, &result, err) &&
-           store_get_trace(club->store, id, result.rider, trace, err) &&
-           (trace->watts || error_set(err, ERR_NOT_FOUND, "%s has no trace", result.name));
+    return find_result(club, id, name, &row, err) &&
+           store_get_trace(club->store, id, row.result.rider, trace, err) &&
+           (trace->watts || error_set(err, ERR_NOT_FOUND, "%s has no trace", row.result.name));
 }
 
 bool club_has_replay(const Club *club, const Event *event)

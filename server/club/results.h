@@ -28,7 +28,8 @@ typedef struct {
     double penalty_s; /* otherwise */
 } NewRuling;
 
-bool club_add_ruling(Club *club, const NewRuling *wanted, Error *err);
+/* Also says whom it concerns. */
+bool club_add_ruling(Club *club, const NewRuling *wanted, AccountId *account, Error *err);
 /* Also says whose event it is. */
 bool club_undo_ruling(Club *club, uint32_t id, EventId *event, Error *err);
 /* False makes the results provisional again. */

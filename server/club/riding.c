@@ -16,6 +16,8 @@ static bool check_not_started(const Event *event, const LiveRace *live, Error *e
                                          [EVENT_ABANDONED] =
                                              "was cancelled, or abandoned when the server stopped"};
     EventState state = live ? live->event.state : event->state;
+    if (event->replaced_by)
+        return error_set(err, ERR_CONFLICT, RESTARTED_SENTENCE, event->replaced_by);
     return state == EVENT_SCHEDULED ||
            error_set(err, ERR_CONFLICT, "event %u, %s, %s", event->id, event->name, states[state]);
 }
@@ -86,6 +88,10 @@ static bool store_entry(Store *store, const Account *account, const Applicant *a
     RiderNumber rider = live_race_find(live, account->id);
     if (!check_in_time(event, live, err) || !rating_of(store, account, rating, err))
         return false;
+    if (!rider && !body_is_whole(&account->given))
+        return error_set(err, ERR_DENIED,
+                         "give your weight, height and FTP first: on the club's site, in the "
+                         "window's settings, or with `paceline login`");
     rating->points = live && rider ? live->seats[rider - 1].rating : rating->points;
     rating->category = rating_category(rating->points);
     /* The rider's own category is stored as 0, so that it follows their rating until the pen
@@ -97,6 +103,29 @@ static bool store_entry(Store *store, const Account *account, const Applicant *a
         return false;
     event->entrants += !event->entered;
     event->entered = true;
+    event->changes = 0;
+    return true;
+}
+
+static bool find_applicant(Store *store, EventId id, const Applicant *applicant, Account *account,
+                           Event *event, Error *err)
+{
+    *event = (Event){0};
+    return store_get_account(store, applicant->account, account, err) &&
+           store_check_not_barred(store, id, account->id, err) &&
+           store_get_event(store, id, account->id, event, err);
+}
+
+bool club_add_entry(Club *club, EventId id, const Applicant *applicant, Event *event, Error *err)
+{
+    Account account;
+    LiveRace *live = races_find_event(club->races, id);
+    if (!find_applicant(club->store, id, applicant, &account, event, err) ||
+        !check_not_started(event, live, err) ||
+        !store_entry(club->store, &account, applicant, event, live, &(Rating){0}, err))
+        return false;
+    if (live)
+        live->gates_are_stale = true;
     return true;
 }
 
@@ -104,9 +133,7 @@ bool club_enter(Club *club, EventId id, const Applicant *applicant, Event *event
 {
     Store *store = club->store;
     Account account;
-    if (!store_get_account(store, applicant->account, &account, err) ||
-        !store_get_event(store, id, account.id, event, err) ||
-        !store_check_not_barred(store, id, account.id, err))
+    if (!find_applicant(store, id, applicant, &account, event, err))
         return false;
     LiveRace *live = races_find_event(club->races, id);
     RiderNumber rider = live_race_find(live, account.id);

@@ -22,8 +22,10 @@ typedef struct {
     const char *course_name; /* ...one of the catalogue */
 } TrainingPlan;
 
+/* Stores the entry, before the gun. */
+bool club_add_entry(Club *club, EventId id, const Applicant *applicant, Event *event, Error *err);
 /* Stores the entry and, if the pen is open, puts the rider in it, or back in the race. While the
- * pen is shut, club_view_event has nothing. */
+ * pen is shut, club_view_event has nothing. Failure leaves event->replaced_by set, or 0. */
 bool club_enter(Club *club, EventId id, const Applicant *applicant, Event *event, Error *err);
 bool club_withdraw(Club *club, EventId id, AccountId account, Error *err);
 /* `replaced` is the account's training that was still under way, or 0. */

@@ -4,8 +4,10 @@
 
 #include <argon2.h>
 #include <assert.h>
+#include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* OWASP's advice for argon2id: a small server can still let a whole club in within seconds. */
@@ -19,6 +21,15 @@ bool secret_create(char out[SECRET_SIZE], size_t byte_count, Error *err)
         return error_set(err, ERR_IO, "the system gave no random numbers");
     text_from_bytes(out, bytes, byte_count);
     return true;
+}
+
+char *secret_derive(char out[SECRET_SIZE], const char *key, const char *seed)
+{
+    uint8_t digest[SHA256_DIGEST_LENGTH];
+    if (!HMAC(EVP_sha256(), key, (int)strlen(key), (const uint8_t *)seed, strlen(seed), digest,
+              NULL))
+        abort(); /* out of memory, as everywhere else */
+    return text_from_bytes(out, digest, INVITE_BYTES);
 }
 
 char *secret_hash(char out[SECRET_SIZE], const char *secret)

@@ -8,6 +8,8 @@ enum { TOKEN_BYTES = 32, INVITE_BYTES = 12, SECRET_SIZE = 65, PASSWORD_LENGTH_MI
 
 /* As hex. */
 bool secret_create(char out[SECRET_SIZE], size_t byte_count, Error *err);
+/* An invite's code, which neither of the two gives alone. Returns `out`. */
+char *secret_derive(char out[SECRET_SIZE], const char *key, const char *seed);
 /* What the database keeps instead. A fast hash is enough for random bytes. Returns `out`. */
 char *secret_hash(char out[SECRET_SIZE], const char *secret);
 

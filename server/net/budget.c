@@ -99,7 +99,7 @@ bool claim_bytes(Claim *claim, Budget *budget, size_t bytes)
 
 void claim_shared(Claim *claim, Budget *budget, SharedBytes *shared)
 {
-    if (shared->size <= BUDGET_FREE_BYTES)
+    if (shared->size <= BUDGET_FREE_BYTES || shared->unmap)
         return;
     join(claim, budget);
     claim->shared = shared;

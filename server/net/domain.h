@@ -6,8 +6,6 @@
 
 #define LETS_ENCRYPT_URL "https://acme-v02.api.letsencrypt.org/directory"
 
-enum { HTTP_PORT = 80, HTTPS_PORT = 443 };
-
 typedef struct {
     char name[HOST_SIZE];      /* empty for none */
     const char *email;         /* may be NULL */

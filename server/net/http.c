@@ -297,6 +297,9 @@ static HttpRequest *create_request(Http *http, Peer *peer, const char *path)
     text_copy(exchange->address, sizeof exchange->address, peer->address);
     text_copy(exchange->path, sizeof exchange->path, path);
     read_token(peer->socket, exchange->token);
+    const char *const key = "idempotency-key:";
+    lws_hdr_custom_copy(peer->socket, exchange->idempotency_key, sizeof exchange->idempotency_key,
+                        key, (int)strlen(key));
     return request;
 }
 

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { HTTP_PORT = 80, HTTPS_PORT = 443 };
-
 typedef struct {
     char host[HOST_SIZE];
     int port;

@@ -18,7 +18,8 @@ typedef struct {
     AccountId id;
     char name[NAME_SIZE];
     Role role;
-    Body body;
+    Body given; /* 0 for each number that has not been */
+    Body body;  /* with the usual value for those, which only training may use */
     char password_hash[PASSWORD_HASH_SIZE]; /* empty until one is chosen */
     bool banned;
     Look look;
@@ -30,9 +31,13 @@ typedef struct {
     char outcome[32];
 } Login;
 
+enum { INVITE_SEED_SIZE = 33 };
+
 typedef struct {
     Role role;         /* of whoever registers with it */
     AccountId account; /* unless 0, it makes no account, and sets this one's password */
     int uses;
     int64_t expires_ms;
+    uint32_t id;
+    char seed[INVITE_SEED_SIZE]; /* that its code is made from */
 } Invite;

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     EventId event;
-    char event_name[EVENT_NAME_SIZE];
+    char event_name[EVENT_NAME_SIZE], series_name[EVENT_NAME_SIZE];
     int64_t start_ms;
     ResultStatus status; /* with rulings applied */
     int position, place, category, rating, rating_change;

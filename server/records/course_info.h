@@ -11,7 +11,7 @@ typedef int64_t CourseId; /* 0 is none */
 typedef struct {
     char name[COURSE_NAME_SIZE];
     double length_m, ascent_m;
-    bool loop, built_in;
+    bool loop, built_in, retired;
     int usual_laps;
     float profile_m[PROFILE_POINTS];
 } CourseInfo;

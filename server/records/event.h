@@ -10,6 +10,17 @@ enum { PROVISIONAL_MS = 48 * 3600 * 1000 };
 
 typedef uint32_t EventId; /* 0 is none */
 
+/* What an organiser can change of an event, as bits. These values are stored. */
+enum {
+    CHANGED_NAME = 1 << 0,
+    CHANGED_START = 1 << 1,
+    CHANGED_COURSE = 1 << 2,
+    CHANGED_RULES = 1 << 3,
+    CHANGED_SERIES = 1 << 4,
+    CHANGE_KIND_COUNT = 5,
+};
+typedef unsigned EventChanges;
+
 typedef struct {
     RideKind kind;
     EventId id;
@@ -23,14 +34,19 @@ typedef struct {
     AccountId host; /* of a quick race */
     double time_scale;
     int64_t final_ms; /* when its results stop being provisional; 0 until it is over */
+    EventId plan;     /* the first of the rounds that were planned with it, or 0 */
+    EventId replaced_by;
+    int64_t round_ms; /* the start that gives it its number in its series; 0 is its own */
 
     /* Worked out from other tables. */
-    char course_name[COURSE_NAME_SIZE];
+    char course_name[COURSE_NAME_SIZE], series_name[EVENT_NAME_SIZE];
     double distance_m, ascent_m;
     int entrants;
-    bool entered; /* by the account that is asking */
+    EventChanges changes; /* since the account that is asking entered */
+    bool entered;         /* by that account */
 } Event;
 
+#define RESTARTED_SENTENCE "the organiser has restarted this race as event %u"
 #define REMOVED_SENTENCE "the organiser has taken you out of this race"
 
 typedef struct {

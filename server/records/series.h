@@ -16,4 +16,7 @@ typedef struct {
 typedef struct {
     EventId event;
     uint32_t revision; /* goes up whenever its results, as they count, change */
+    EventState state;
+    int64_t start_ms;
+    char name[EVENT_NAME_SIZE];
 } Round;

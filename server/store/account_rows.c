@@ -13,9 +13,10 @@ static void read_account(Query *query, void *row)
     account->id = query_int(query);
     query_text(query, account->name, sizeof account->name);
     account->role = (Role)query_int(query);
-    account->body.mass_kg = query_real(query);
-    account->body.height_cm = query_real(query);
-    account->body.ftp_w = query_real(query);
+    account->given.mass_kg = query_real(query);
+    account->given.height_cm = query_real(query);
+    account->given.ftp_w = query_real(query);
+    account->body = body_with_fallback(account->given, BODY_DEFAULT);
     query_text(query, account->password_hash, sizeof account->password_hash);
     account->banned = query_int(query);
     account->look = look_unpack((uint32_t)query_int(query));
@@ -23,7 +24,7 @@ static void read_account(Query *query, void *row)
 
 bool store_add_account(Store *store, Account *account, const char *name_key, Error *err)
 {
-    const Body *body = &account->body;
+    const Body *body = &account->given;
     bool ok = query_run(store,
                         "INSERT INTO accounts (name, name_key, role, password_hash, mass_kg,"
                         " height_cm, ftp_w, created_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -59,12 +60,11 @@ Account *store_list_accounts(Store *store, int *count, Error *err)
 
 bool store_set_body(Store *store, AccountId id, const Body *body, Error *err)
 {
-    if (!store_begin(store, err))
-        return false;
     bool ok =
         query_run(store,
                   "INSERT INTO body_edits SELECT id, ?1, mass_kg, height_cm, ?2, ?3"
-                  " FROM accounts WHERE id = ?4 AND (mass_kg != ?2 OR height_cm != ?3)",
+                  " FROM accounts WHERE id = ?4"
+                  " AND (mass_kg NOT IN (0, ?2) OR height_cm NOT IN (0, ?3))",
                   SQL_VALUES(SQL_INT(clock_unix_ms()), SQL_REAL(body->mass_kg),
                              SQL_REAL(body->height_cm), SQL_INT(id)),
                   err) &&
@@ -72,11 +72,28 @@ bool store_set_body(Store *store, AccountId id, const Body *body, Error *err)
                   SQL_VALUES(SQL_REAL(body->mass_kg), SQL_REAL(body->height_cm),
                              SQL_REAL(body->ftp_w), SQL_INT(id)),
                   err);
-    ok = ok && query_run(store,
-                         "DELETE FROM body_edits WHERE rowid IN (SELECT rowid FROM body_edits"
-                         " WHERE account = ? ORDER BY time_ms DESC LIMIT -1 OFFSET ?)",
-                         SQL_VALUES(SQL_INT(id), SQL_INT(BODY_EDITS_KEPT)), err);
-    return store_end(store, ok, err);
+    return ok && query_run(store,
+                           "DELETE FROM body_edits WHERE rowid IN (SELECT rowid FROM body_edits"
+                           " WHERE account = ? ORDER BY time_ms DESC LIMIT -1 OFFSET ?)",
+                           SQL_VALUES(SQL_INT(id), SQL_INT(BODY_EDITS_KEPT)), err);
+}
+
+bool store_rename_account(Store *store, const Account *account, const char *name_key, Error *err)
+{
+    return query_run(store, "UPDATE accounts SET name = ?, name_key = ? WHERE id = ?",
+                     SQL_VALUES(SQL_TEXT(account->name), SQL_TEXT(name_key), SQL_INT(account->id)),
+                     err) &&
+           query_run(store, "UPDATE results SET name = ? WHERE account = ?",
+                     SQL_VALUES(SQL_TEXT(account->name), SQL_INT(account->id)), err) &&
+           store_revise_members_events(store, account->id, err);
+}
+
+bool store_revise_members_events(Store *store, AccountId id, Error *err)
+{
+    return query_run(store,
+                     "UPDATE events SET revision = revision + 1"
+                     " WHERE id IN (SELECT event FROM results WHERE account = ?)",
+                     SQL_VALUES(SQL_INT(id)), err);
 }
 
 bool store_set_look(Store *store, AccountId id, Look look, Error *err)
@@ -90,19 +107,23 @@ static bool remove_tokens(Store *store, AccountId id, Error *err)
     return query_run(store, "DELETE FROM tokens WHERE account = ?", SQL_VALUES(SQL_INT(id)), err);
 }
 
-bool store_set_role_and_ban(Store *store, const Account *account, Error *err)
+bool store_set_role(Store *store, AccountId id, Role role, Error *err)
 {
-    if (!query_run(
-            store, "UPDATE accounts SET role = ?, banned = ? WHERE id = ?",
-            SQL_VALUES(SQL_INT(account->role), SQL_INT(account->banned), SQL_INT(account->id)),
-            err))
+    return query_run(store, "UPDATE accounts SET role = ? WHERE id = ?",
+                     SQL_VALUES(SQL_INT(role), SQL_INT(id)), err);
+}
+
+bool store_set_ban(Store *store, AccountId id, bool banned, Error *err)
+{
+    if (!query_run(store, "UPDATE accounts SET banned = ?1 WHERE id = ?2 AND banned != ?1",
+                   SQL_VALUES(SQL_INT(banned), SQL_INT(id)), err))
         return false;
-    return !account->banned ||
-           (remove_tokens(store, account->id, err) &&
-            query_run(store,
-                      "DELETE FROM entries WHERE account = ?"
-                      " AND event IN (SELECT id FROM events WHERE state = ?)",
-                      SQL_VALUES(SQL_INT(account->id), SQL_INT(EVENT_SCHEDULED)), err));
+    if (!banned)
+        return sqlite3_changes(store->database) == 0 || remove_tokens(store, id, err);
+    return query_run(store,
+                     "DELETE FROM entries WHERE account = ?"
+                     " AND event IN (SELECT id FROM events WHERE state = ?)",
+                     SQL_VALUES(SQL_INT(id), SQL_INT(EVENT_SCHEDULED)), err);
 }
 
 bool store_set_password(Store *store, const Account *account, Error *err)
@@ -116,10 +137,11 @@ bool store_set_password(Store *store, const Account *account, Error *err)
 
 bool store_has_admin(Store *store, bool *has_admin, Error *err)
 {
-    Query query = query_start(store, "SELECT 1 FROM accounts WHERE role = ? LIMIT 1",
-                              SQL_VALUES(SQL_INT(ROLE_ADMIN)));
-    *has_admin = query_next_row(&query);
-    return query_finish(&query, err);
+    int64_t admin;
+    bool ok = query_number(store, "SELECT id FROM accounts WHERE role = ? LIMIT 1",
+                           SQL_VALUES(SQL_INT(ROLE_ADMIN)), &admin, err);
+    *has_admin = admin != 0;
+    return ok;
 }
 
 bool store_put_token(Store *store, const char *hash, AccountId id, int64_t expires_ms, Error *err)
@@ -178,45 +200,4 @@ Login *store_list_logins(Store *store, AccountId id, int *count, Error *err)
         store, "SELECT time_ms, address, outcome FROM logins WHERE account = ? ORDER BY id DESC",
         SQL_VALUES(SQL_INT(id)));
     return query_all_rows(&query, read_login, sizeof(Login), count, err);
-}
-
-/* ---- Invites ---- */
-
-bool store_add_invite(Store *store, const char *hash, const Invite *invite, Error *err)
-{
-    bool is_admins = invite->role == ROLE_ADMIN;
-    return query_run(store,
-                     is_admins ? "DELETE FROM invites WHERE role = ?"
-                               : "DELETE FROM invites WHERE account = ?",
-                     SQL_VALUES(SQL_INT(is_admins ? ROLE_ADMIN : invite->account)), err) &&
-           query_run(store, "INSERT INTO invites VALUES (?, ?, ?, ?, nullif(?, 0))",
-                     SQL_VALUES(SQL_TEXT(hash), SQL_INT(invite->uses), SQL_INT(invite->expires_ms),
-                                SQL_INT(invite->role), SQL_INT(invite->account)),
-                     err);
-}
-
-static void read_invite(Query *query, void *row)
-{
-    Invite *invite = row;
-    invite->role = (Role)query_int(query);
-    invite->account = query_int(query);
-    invite->uses = (int)query_int(query);
-    invite->expires_ms = query_int(query);
-}
-
-bool store_find_invite(Store *store, const char *hash, Invite *invite, Error *err)
-{
-    /* The link for the first admin dies as soon as there is one, however they came. */
-    Query query = query_start(
-        store,
-        "SELECT role, account, uses_left, expires_ms FROM invites WHERE hash = ?1 AND"
-        " expires_ms > ?2 AND NOT (role = ?3 AND EXISTS (SELECT 1 FROM accounts WHERE role = ?3))",
-        SQL_VALUES(SQL_TEXT(hash), SQL_INT(clock_unix_ms()), SQL_INT(ROLE_ADMIN)));
-    return query_one_row(&query, read_invite, invite, sizeof *invite, err);
-}
-
-bool store_use_invite(Store *store, const char *hash, Error *err)
-{
-    return query_run(store, "UPDATE invites SET uses_left = uses_left - 1 WHERE hash = ?",
-                     SQL_VALUES(SQL_TEXT(hash)), err);
 }

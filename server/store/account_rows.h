@@ -1,4 +1,4 @@
-/* Accounts, their login tokens, their history and invites, as stored. Secrets arrive hashed. A
+/* Accounts, their login tokens and their history, as stored. Secrets arrive hashed. A
  * look-up that finds nothing succeeds, and leaves the id 0. Lists are released with free(). */
 #pragma once
 
@@ -13,11 +13,18 @@ bool store_add_account(Store *store, Account *account, const char *name_key, Err
 bool store_find_account(Store *store, const NameKey *key, Account *account, Error *err);
 bool store_get_account(Store *store, AccountId id, Account *account, Error *err);
 Account *store_list_accounts(Store *store, int *count, Error *err); /* by name */
-/* Keeps a record of each change in weight or height. */
+/* Keeps a record of each change to a weight or height that had been given. Call this and the next
+ * inside a transaction. */
 bool store_set_body(Store *store, AccountId id, const Body *body, Error *err);
+/* Its results take the new name too. */
+bool store_rename_account(Store *store, const Account *account, const char *name_key, Error *err);
+/* Says that the results of every event that it rode have changed. */
+bool store_revise_members_events(Store *store, AccountId id, Error *err);
 bool store_set_look(Store *store, AccountId id, Look look, Error *err);
-/* Its role and ban. A ban also removes its tokens, and its entries to events still to come. */
-bool store_set_role_and_ban(Store *store, const Account *account, Error *err);
+bool store_set_role(Store *store, AccountId id, Role role, Error *err);
+/* A ban removes its entries to events still to come. Its tokens stay until the ban is lifted, so
+ * that whoever has one can be told why it no longer works. */
+bool store_set_ban(Store *store, AccountId id, bool banned, Error *err);
 /* Also removes its tokens, and any link that could set another. */
 bool store_set_password(Store *store, const Account *account, Error *err);
 bool store_has_admin(Store *store, bool *has_admin, Error *err);
@@ -33,9 +40,3 @@ bool store_remove_token(Store *store, const char *hash, Error *err);
 bool store_add_login(Store *store, AccountId id, const char *address, const char *outcome,
                      Error *err);
 Login *store_list_logins(Store *store, AccountId id, int *count, Error *err); /* newest first */
-
-/* An invite for an existing account, or for an admin, cancels earlier ones of its kind. */
-bool store_add_invite(Store *store, const char *hash, const Invite *invite, Error *err);
-/* Leaves invite->uses 0 when it is unknown, expired or used up. */
-bool store_find_invite(Store *store, const char *hash, Invite *invite, Error *err);
-bool store_use_invite(Store *store, const char *hash, Error *err);

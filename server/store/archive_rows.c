@@ -47,8 +47,7 @@ bool store_find_unproved_event(Store *store, EventId before, EventId *id, Error 
                               "SELECT max(id) FROM events WHERE state = ? AND id < ?"
                               " AND id NOT IN (SELECT event FROM verdicts)",
                               SQL_VALUES(SQL_INT(EVENT_FINISHED), SQL_INT(before)));
-    *id = query_next_row(&query) ? (EventId)query_int(&query) : 0;
-    return query_finish(&query, err);
+    return query_one_row(&query, query_read_event_id, id, sizeof *id, err);
 }
 
 static void read_erasure(Query *query, void *row)

@@ -5,7 +5,6 @@
 #include "server/store/query.h"
 #include "server/store/ride_files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -81,24 +80,35 @@ static bool pack_rides(Store *backup, const DataFolder *folder, Error *err)
                      NULL, err);
 }
 
+typedef struct {
+    Store *backup;
+    const DataFolder *folder;
+    Error *err;
+    bool ok;
+} Packing;
+
+static void pack_log(const char *path, void *context)
+{
+    Packing *packing = context;
+    const char *name = path + strlen(packing->folder->path) + 1;
+    if (packing->ok && is_club_file(name))
+        packing->ok = pack_file(packing->backup, packing->folder, name, packing->err);
+}
+
 /* After the database, so that every result in it has its log. */
 static bool pack_files(Store *backup, const DataFolder *folder, Error *err)
 {
-    char name[PATH_SIZE];
-    DIR *races = opendir(data_folder_races(folder, name));
-    if (!races && errno != ENOENT)
-        return file_error(err, "read", name);
-    bool ok = store_begin(backup, err) &&
+    char races[PATH_SIZE];
+    if (access(data_folder_races(folder, races), R_OK) != 0 && errno != ENOENT)
+        return file_error(err, "read", races);
+    Packing logs = {backup, folder, err};
+    logs.ok = store_begin(backup, err) &&
               query_run(backup, "CREATE TABLE backup_files (name TEXT, piece BLOB)", NULL, err) &&
               pack_file(backup, folder, TLS_IDENTITY_FILE, err) &&
               pack_file(backup, folder, DOMAIN_CERTIFICATE_FILE, err) &&
               pack_file(backup, folder, CONFIG_FILE, err) && pack_rides(backup, folder, err);
-    for (const struct dirent *entry; ok && races && (entry = readdir(races));)
-        ok = !is_club_file(text_format(name, sizeof name, RACES_FOLDER "/%s", entry->d_name)) ||
-             pack_file(backup, folder, name, err);
-    if (races)
-        closedir(races);
-    return store_end(backup, ok, err);
+    folder_visit(races, "*", pack_log, &logs);
+    return store_end(backup, logs.ok, err);
 }
 
 static void remove_if_unlocked(const char *staging, void *context)
@@ -167,12 +177,12 @@ static int make_staging_folder(char out[PATH_SIZE], const char *path, Error *err
     return -1;
 }
 
-static bool write_draft(const DataFolder *folder, const char *draft, Error *err)
+static bool write_draft(const DataFolder *folder, const char *draft, bool is_server, Error *err)
 {
     char database[PATH_SIZE];
     /* Logs are rewritten when a member is deleted, and must be of one moment with the database. */
     int races = log_files_lock(folder, LOCK_SH);
-    Store *live = store_open_to_copy(data_folder_database(folder, database), err);
+    Store *live = store_open_to_copy(data_folder_database(folder, database), is_server, err);
     if (live)
         sqlite3_busy_timeout(live->database, BUSY_TIMEOUT_MS);
     bool ok = live && store_copy(live, draft, err);
@@ -188,7 +198,7 @@ static bool write_draft(const DataFolder *folder, const char *draft, Error *err)
     return ok;
 }
 
-bool backup_write(const DataFolder *folder, const char *path, Error *err)
+bool backup_write(const DataFolder *folder, const char *path, bool is_server, Error *err)
 {
     char staging[PATH_SIZE], draft[PATH_SIZE];
     Store *earlier = open_backup(path);
@@ -200,7 +210,8 @@ bool backup_write(const DataFolder *folder, const char *path, Error *err)
     int lock = make_staging_folder(staging, path, err);
     if (lock < 0)
         return false;
-    bool ok = path_join(draft, staging, "draft", err) && write_draft(folder, draft, err) &&
+    bool ok = path_join(draft, staging, "draft", err) &&
+              write_draft(folder, draft, is_server, err) &&
               (rename(draft, path) == 0 || file_error(err, "write", path));
     folder_remove(staging);
     close(lock);
@@ -241,7 +252,7 @@ static bool unpack_database(Store *backup, const char *folder, Error *err)
 {
     char path[PATH_SIZE];
     Store *copy = path_join(path, folder, DATABASE_FILE, err) && store_copy(backup, path, err)
-                      ? store_open_to_copy(path, err)
+                      ? store_open_to_copy(path, false, err)
                       : NULL;
     bool ok = copy && query_run(copy, "DROP TABLE backup_files", NULL, err) &&
               query_run(copy, "VACUUM", NULL, err);

@@ -3,9 +3,9 @@
 
 #include "server/store/data_folder.h"
 
-/* Needs no lock, so a server may be running. An older backup at `path` is replaced only once the
- * new one is whole, and any other file is refused. */
-bool backup_write(const DataFolder *folder, const char *path, Error *err);
+/* Needs no lock, so a server may be running, and `is_server` if it is this process. An older backup
+ * at `path` is replaced only once the new one is whole, and any other file is refused. */
+bool backup_write(const DataFolder *folder, const char *path, bool is_server, Error *err);
 /* Removes what killed backups left in any folder. Those still being written are left alone. */
 void backup_clear_leftovers(const char *folder);
 /* Checks a backup, and writes its files into an empty folder, with the database migrated. */

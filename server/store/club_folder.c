@@ -19,7 +19,7 @@ static bool has_traces_of_a_club(const DataFolder *folder)
 {
     static const char *const patterns[] = {DATABASE_FILE "-*", DATABASE_FILE ".version-*",
                                            RESERVE_SPARE_FILE, TLS_IDENTITY_FILE,
-                                           EARLIER_CLUB_PREFIX "*"};
+                                           BACKUPS_FOLDER,     EARLIER_CLUB_PREFIX "*"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         if (folder_visit(folder->path, patterns[i], NULL, NULL) > 0)
             return true;

@@ -38,12 +38,40 @@ bool store_add_course(Store *store, const Course *course, const char *name_key, 
     return ok;
 }
 
-bool store_find_course(Store *store, const NameKey *key, CourseId *id, Error *err)
+static void read_listing(Query *query, void *row)
 {
-    Query query = query_start(store, "SELECT id FROM courses" WHERE_NAME_KEY,
+    CourseListing *listing = row;
+    listing->id = query_int(query);
+    listing->retired = query_int(query);
+}
+
+bool store_find_course(Store *store, const NameKey *key, CourseListing *listing, Error *err)
+{
+    Query query = query_start(store, "SELECT id, retired FROM courses" WHERE_NAME_KEY,
                               SQL_VALUES(SQL_TEXT(key->exact), SQL_TEXT(key->folded)));
-    *id = query_next_row(&query) ? query_int(&query) : 0;
-    return query_finish(&query, err);
+    return query_one_row(&query, read_listing, listing, sizeof *listing, err);
+}
+
+bool store_set_course_retired(Store *store, CourseListing listing, Error *err)
+{
+    return query_run(store, "UPDATE courses SET retired = ? WHERE id = ?",
+                     SQL_VALUES(SQL_INT(listing.retired), SQL_INT(listing.id)), err);
+}
+
+bool store_replace_course(Store *store, CourseListing old, const Course *course,
+                          const char *name_key, Error *err)
+{
+    CourseListing new = {.retired = old.retired};
+    return query_run(store, "UPDATE courses SET name_key = NULL WHERE id = ?",
+                     SQL_VALUES(SQL_INT(old.id)), err) &&
+           store_add_course(store, course, name_key, &new.id, err) &&
+           store_set_course_retired(store, new, err) &&
+           query_run(store, "UPDATE events SET course = ? WHERE course = ? AND state = ?",
+                     SQL_VALUES(SQL_INT(new.id), SQL_INT(old.id), SQL_INT(EVENT_SCHEDULED)), err) &&
+           query_run(store,
+                     "DELETE FROM courses WHERE id = ?1"
+                     " AND NOT EXISTS (SELECT 1 FROM events WHERE course = ?1)",
+                     SQL_VALUES(SQL_INT(old.id)), err);
 }
 
 Course *store_load_course(Store *store, CourseId id, Error *err)
@@ -66,6 +94,7 @@ static void read_course_info(Query *query, void *row)
     info->ascent_m = query_real(query);
     info->loop = query_int(query);
     info->usual_laps = (int)query_int(query);
+    info->retired = query_int(query);
     Reader profile = query_blob(query);
     for (int i = 0; i < PROFILE_POINTS; i++)
         info->profile_m[i] = read_f32(&profile);
@@ -74,7 +103,7 @@ static void read_course_info(Query *query, void *row)
 CourseInfo *store_list_courses(Store *store, int *count, Error *err)
 {
     Query query = query_start(store,
-                              "SELECT name, length_m, ascent_m, loop, usual_laps, profile"
+                              "SELECT name, length_m, ascent_m, loop, usual_laps, retired, profile"
                               " FROM courses WHERE name_key IS NOT NULL ORDER BY name_key",
                               NULL);
     return query_all_rows(&query, read_course_info, sizeof(CourseInfo), count, err);

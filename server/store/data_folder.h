@@ -13,6 +13,8 @@
 #define DOMAIN_CERTIFICATE_FILE "domain.pem"
 #define ACME_FOLDER "acme"
 #define CONFIG_FILE "server.ini"
+#define INVITE_KEY_FILE "invites.key"
+#define BACKUPS_FOLDER "backups"
 
 typedef struct {
     char path[PATH_SIZE / 2]; /* so that every name below fits after it */

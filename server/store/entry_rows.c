@@ -6,7 +6,8 @@ bool store_put_entry(Store *store, EventId id, const EntryRow *entry, Error *err
 {
     return query_run(store,
                      "INSERT INTO entries (event, account, rating, category) VALUES (?, ?, ?, ?)"
-                     " ON CONFLICT DO UPDATE SET rating = ?3, category = iif(?4, ?4, category)",
+                     " ON CONFLICT DO UPDATE SET rating = ?3, category = iif(?4, ?4, category),"
+                     " changes = 0",
                      SQL_VALUES(SQL_INT(id), SQL_INT(entry->account), SQL_INT(entry->rating),
                                 SQL_INT(entry->category)),
                      err);
@@ -22,6 +23,16 @@ bool store_edit_entry(Store *store, EventId id, const EntryRow *entry, Error *er
                      err) &&
            (sqlite3_changes(store->database) ||
             error_set(err, ERR_NOT_FOUND, "that rider has not entered event %u", id));
+}
+
+bool store_note_changes(Store *store, const Event *event, EventChanges changes, Error *err)
+{
+    return query_run(store,
+                     "UPDATE entries SET changes = changes | ?, category = iif(?, category, 0),"
+                     " start_s = iif(?, start_s, NULL) WHERE event = ?",
+                     SQL_VALUES(SQL_INT(changes), SQL_INT(event->setup.categories),
+                                SQL_INT(event->setup.format != FORMAT_SCRATCH), SQL_INT(event->id)),
+                     err);
 }
 
 static void read_entry(Query *query, void *row)
@@ -58,6 +69,24 @@ bool store_bar_rider(Store *store, EventId id, AccountId account, bool drops_ent
            (!drops_entry || store_remove_entry(store, id, account, err));
 }
 
+bool store_unbar_rider(Store *store, EventId id, const Account *account, Error *err)
+{
+    return query_run(store, "DELETE FROM removals WHERE event = ? AND account = ?",
+                     SQL_VALUES(SQL_INT(id), SQL_INT(account->id)), err) &&
+           (sqlite3_changes(store->database) ||
+            error_set(err, ERR_NOT_FOUND, "%s has not been removed from event %u", account->name,
+                      id));
+}
+
+EntryRow *store_list_barred(Store *store, EventId id, int *count, Error *err)
+{
+    Query query = query_start(store,
+                              "SELECT account, name, 0, 0, 0, 0 FROM removals"
+                              " JOIN accounts ON id = account WHERE event = ? ORDER BY name_key",
+                              SQL_VALUES(SQL_INT(id)));
+    return query_all_rows(&query, read_entry, sizeof(EntryRow), count, err);
+}
+
 bool store_check_not_barred(Store *store, EventId id, AccountId account, Error *err)
 {
     Query query = query_start(store, "SELECT 1 FROM removals WHERE event = ? AND account = ?",
@@ -75,7 +104,7 @@ bool store_copy_entries(Store *store, EventId from, EventId to, Error *err)
                      events, err) &&
            query_run(
                store,
-               "INSERT INTO entries SELECT ?2, account, rating, category, start_s FROM entries"
+               "INSERT INTO entries SELECT ?2, account, rating, category, start_s, 0 FROM entries"
                " WHERE event = ?1 AND account NOT IN"
                " (SELECT account FROM removals WHERE event = ?2)",
                events, err);
@@ -91,6 +120,11 @@ bool store_put_seat(Store *store, EventId id, const SeatRow *seat, Error *err)
                                 SQL_REAL(seat->body.mass_kg), SQL_REAL(seat->body.height_cm),
                                 SQL_REAL(seat->body.ftp_w), SQL_INT(seat->seated_ms)),
                      err);
+}
+
+bool store_clear_seats(Store *store, EventId id, Error *err)
+{
+    return query_run(store, "DELETE FROM seats WHERE event = ?", SQL_VALUES(SQL_INT(id)), err);
 }
 
 static void read_seat(Query *query, void *row)
@@ -124,6 +158,5 @@ bool store_find_race_under_way(Store *store, AccountId account, EventId *id, Err
                               "SELECT event FROM seats JOIN events ON id = event"
                               " WHERE account = ? AND state = ?",
                               SQL_VALUES(SQL_INT(account), SQL_INT(EVENT_RACING)));
-    *id = query_next_row(&query) ? (EventId)query_int(&query) : 0;
-    return query_finish(&query, err);
+    return query_one_row(&query, query_read_event_id, id, sizeof *id, err);
 }

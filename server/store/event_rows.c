@@ -1,7 +1,7 @@
 #include "server/store/event_rows.h"
 
 #include "common/base/clock.h"
-#include "server/store/name_rows.h"
+#include "server/store/entry_rows.h"
 #include "server/store/query.h"
 
 /* ?1 is the account that is asking. */
@@ -9,11 +9,12 @@
     "SELECT events.id, events.name, state, start_ms, course, laps, bots, level, temperature_c,"    \
     " humidity_pct, wind_mps, wind_from_deg, sky, hour, seed, cutoff_s, minutes, wkg,"             \
     " series, format, interval_s, categories, primes, trainers_only, late_s, lines, host,"         \
-    " time_scale, final_ms, courses.name, length_m * laps,"                                        \
+    " time_scale, final_ms, plan, replaced_by, round_ms, courses.name,"                            \
+    " (SELECT name FROM series WHERE id = events.series), length_m * laps,"                        \
     " ascent_m * laps, (SELECT count(*) FROM entries WHERE event = events.id)"                     \
     " + (SELECT count(*) FROM results WHERE event = events.id AND account IS NULL AND NOT bot),"   \
-    " EXISTS (SELECT 1 FROM entries WHERE event = events.id AND account = ?1)"                     \
-    " FROM events JOIN courses ON courses.id = course "
+    " own.changes, own.account IS NOT NULL FROM events JOIN courses ON courses.id = course"        \
+    " LEFT JOIN entries AS own ON own.event = events.id AND own.account = ?1 "
 
 static void read_event(Query *query, void *row)
 {
@@ -49,27 +50,36 @@ static void read_event(Query *query, void *row)
     event->host = query_int(query);
     event->time_scale = query_real(query);
     event->final_ms = query_int(query);
+    event->plan = (EventId)query_int(query);
+    event->replaced_by = (EventId)query_int(query);
+    event->round_ms = query_int(query);
     query_text(query, event->course_name, sizeof event->course_name);
+    query_text(query, event->series_name, sizeof event->series_name);
     event->distance_m = query_real(query);
     event->ascent_m = query_real(query);
     event->entrants = (int)query_int(query);
+    event->changes = (EventChanges)query_int(query);
     event->entered = query_int(query);
 }
 
-bool store_add_event(Store *store, Event *event, Error *err)
+#define PLAN_COLUMNS                                                                               \
+    "name, start_ms, course, laps, bots, level, temperature_c, humidity_pct, wind_mps,"            \
+    " wind_from_deg, sky, hour, seed, cutoff_s, minutes, wkg, series, format, interval_s,"         \
+    " categories, primes, trainers_only, late_s, lines, host, plan, round_ms"
+#define PLAN_VALUES                                                                                \
+    "?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?,"          \
+    " nullif(?, 0), nullif(?, 0), nullif(?, 0)"
+
+/* ?1 is `first`, and the rest are PLAN_VALUES. */
+static bool write_plan(Store *store, const char *sql, int64_t first, const Event *event, Error *err)
 {
     const Setup *setup = &event->setup;
     const Weather *weather = &setup->weather;
     Buffer lines = {0};
     lines_write(&lines, &event->lines);
     bool ok = query_run(
-        store,
-        "INSERT INTO events (name, state, start_ms, course, laps, bots, level, temperature_c,"
-        " humidity_pct, wind_mps, wind_from_deg, sky, hour, seed, cutoff_s, minutes, wkg, series,"
-        " format, interval_s, categories, primes, trainers_only, late_s, lines, host)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0),"
-        " ?, ?, ?, ?, ?, ?, ?, nullif(?, 0))",
-        SQL_VALUES(SQL_TEXT(event->name), SQL_INT(EVENT_SCHEDULED), SQL_INT(event->start_ms),
+        store, sql,
+        SQL_VALUES(SQL_INT(first), SQL_TEXT(event->name), SQL_INT(event->start_ms),
                    SQL_INT(event->course), SQL_INT(setup->laps), SQL_INT(setup->bots),
                    SQL_INT(setup->level), SQL_REAL(weather->temperature_c),
                    SQL_REAL(weather->humidity_pct), SQL_REAL(weather->wind_mps),
@@ -78,11 +88,32 @@ bool store_add_event(Store *store, Event *event, Error *err)
                    SQL_REAL(setup->wkg), SQL_INT(event->series), SQL_INT(setup->format),
                    SQL_INT(setup->interval_s), SQL_INT(setup->categories), SQL_INT(setup->primes),
                    SQL_INT(setup->trainers_only), SQL_INT(setup->late_s), SQL_BLOB(lines),
-                   SQL_INT(event->host)),
+                   SQL_INT(event->host), SQL_INT(event->plan), SQL_INT(event->round_ms)),
         err);
     buffer_free(&lines);
+    return ok;
+}
+
+bool store_add_event(Store *store, Event *event, Error *err)
+{
+    bool ok = write_plan(
+        store, "INSERT INTO events (state, " PLAN_COLUMNS ") VALUES (?1, " PLAN_VALUES ")",
+        EVENT_SCHEDULED, event, err);
     event->id = ok ? (EventId)sqlite3_last_insert_rowid(store->database) : 0;
     return ok;
+}
+
+bool store_edit_event(Store *store, const Event *event, Error *err)
+{
+    return write_plan(store,
+                      "UPDATE events SET (" PLAN_COLUMNS ") = (" PLAN_VALUES ") WHERE id = ?1",
+                      event->id, event, err);
+}
+
+bool store_set_replacement(Store *store, EventId id, EventId replacement, Error *err)
+{
+    return query_run(store, "UPDATE events SET replaced_by = ? WHERE id = ?",
+                     SQL_VALUES(SQL_INT(replacement), SQL_INT(id)), err);
 }
 
 bool store_get_event(Store *store, EventId id, AccountId asking, Event *event, Error *err)
@@ -96,15 +127,42 @@ bool store_get_event(Store *store, EventId id, AccountId asking, Event *event, E
 
 Event *store_list_events(Store *store, AccountId asking, int past_max, int *count, Error *err)
 {
+#define IS_COMING "(state < ?2 OR (state = ?4 AND start_ms > ?5))"
     Query query = query_start(
         store,
-        SELECT_EVENTS "WHERE events.id IN (SELECT id FROM events WHERE state < ?2 UNION ALL"
+        SELECT_EVENTS "WHERE events.id IN (SELECT id FROM events WHERE " IS_COMING " UNION ALL"
                       " SELECT id FROM (SELECT id, start_ms FROM events WHERE state = ?2 UNION ALL"
-                      " SELECT id, start_ms FROM events WHERE state = ?4"
+                      " SELECT id, start_ms FROM events WHERE state = ?4 AND start_ms <= ?5"
                       " ORDER BY start_ms DESC LIMIT ?3))"
-                      " ORDER BY state >= ?2, iif(state < ?2, start_ms, -start_ms), events.id",
+                      " ORDER BY NOT " IS_COMING ", iif(" IS_COMING
+                      ", start_ms, -start_ms), events.id",
         SQL_VALUES(SQL_INT(asking), SQL_INT(EVENT_FINISHED), SQL_INT(past_max),
-                   SQL_INT(EVENT_ABANDONED)));
+                   SQL_INT(EVENT_ABANDONED), SQL_INT(clock_unix_ms())));
+    return query_all_rows(&query, read_event, sizeof(Event), count, err);
+}
+
+Event *store_list_finished_events(Store *store, AccountId asking, EventId than_id, int most,
+                                  int *count, Error *err)
+{
+    Query query = query_start(
+        store,
+        SELECT_EVENTS "WHERE state = ?2 AND (start_ms, events.id) <"
+                      " (coalesce((SELECT start_ms FROM events WHERE id = ?3), 1 << 62), ?3)"
+                      " ORDER BY start_ms DESC, events.id DESC LIMIT ?4",
+        SQL_VALUES(SQL_INT(asking), SQL_INT(EVENT_FINISHED), SQL_INT(than_id), SQL_INT(most)));
+    return query_all_rows(&query, read_event, sizeof(Event), count, err);
+}
+
+Event *store_list_rounds_from(Store *store, const Event *first, int *count, Error *err)
+{
+#define PLACE "coalesce(round_ms, start_ms), events.id"
+    Query query = query_start(
+        store,
+        SELECT_EVENTS "WHERE state = ?2 AND (events.id = ?3 OR iif(?4, series = ?4, plan = ?5))"
+                      " AND (" PLACE ") >= (SELECT " PLACE " FROM events WHERE id = ?3)"
+                      " ORDER BY " PLACE,
+        SQL_VALUES(SQL_INT(0), SQL_INT(EVENT_SCHEDULED), SQL_INT(first->id), SQL_INT(first->series),
+                   SQL_INT(first->plan)));
     return query_all_rows(&query, read_event, sizeof(Event), count, err);
 }
 
@@ -122,7 +180,7 @@ bool store_end_event(Store *store, EventId id, EventState state, Error *err)
                store, "UPDATE events SET state = ?, final_ms = ? WHERE id = ?",
                SQL_VALUES(SQL_INT(state), SQL_INT(clock_unix_ms() + PROVISIONAL_MS), SQL_INT(id)),
                err) &&
-           query_run(store, "DELETE FROM seats WHERE event = ?", SQL_VALUES(SQL_INT(id)), err);
+           store_clear_seats(store, id, err);
 }
 
 bool store_revise_event(Store *store, EventId id, Error *err)
@@ -150,7 +208,9 @@ bool store_count_hosted(Store *store, AccountId host, int *own, int *all, Error 
 
 bool store_set_event_start(Store *store, EventId id, int64_t start_ms, Error *err)
 {
-    return query_run(store, "UPDATE events SET start_ms = ? WHERE id = ?",
+    return query_run(store,
+                     "UPDATE events SET round_ms = coalesce(round_ms, start_ms), start_ms = ?"
+                     " WHERE id = ?",
                      SQL_VALUES(SQL_INT(start_ms), SQL_INT(id)), err);
 }
 
@@ -166,67 +226,4 @@ bool store_unstart_event(Store *store, EventId id, Error *err)
                      SQL_VALUES(SQL_INT(id)), err) &&
            query_run(store, "UPDATE events SET state = ? WHERE id = ?",
                      SQL_VALUES(SQL_INT(EVENT_SCHEDULED), SQL_INT(id)), err);
-}
-
-/* ---- Series ---- */
-
-#define SELECT_SERIES "SELECT id, name, best, points, prime_points FROM series "
-
-bool store_add_series(Store *store, const Series *series, const char *name_key, Error *err)
-{
-    Buffer points = {0}, primes = {0};
-    for (int i = 0; i < PRIME_PLACES; i++)
-        write_u16(&primes, (uint16_t)series->prime_points[i]);
-    for (int i = 0; i < SCORING_PLACES_MAX; i++)
-        write_u16(&points, (uint16_t)series->points[i]);
-    bool ok = query_run(store, "INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?)",
-                        SQL_VALUES(SQL_TEXT(series->name), SQL_TEXT(name_key),
-                                   SQL_INT(series->best), SQL_BLOB(points), SQL_BLOB(primes)),
-                        err);
-    buffer_free(&points);
-    buffer_free(&primes);
-    return ok;
-}
-
-static void read_series(Query *query, void *row)
-{
-    Series *series = row;
-    series->id = query_int(query);
-    query_text(query, series->name, sizeof series->name);
-    series->best = (int)query_int(query);
-    Reader points = query_blob(query);
-    for (int i = 0; i < SCORING_PLACES_MAX; i++)
-        series->points[i] = read_u16(&points);
-    Reader primes = query_blob(query);
-    for (int i = 0; i < PRIME_PLACES; i++)
-        series->prime_points[i] = read_u16(&primes);
-}
-
-bool store_find_series(Store *store, const NameKey *key, Series *series, Error *err)
-{
-    Query query = query_start(store, SELECT_SERIES WHERE_NAME_KEY,
-                              SQL_VALUES(SQL_TEXT(key->exact), SQL_TEXT(key->folded)));
-    return query_one_row(&query, read_series, series, sizeof *series, err);
-}
-
-Series *store_list_series(Store *store, int *count, Error *err)
-{
-    Query query = query_start(store, SELECT_SERIES "ORDER BY id DESC", NULL);
-    return query_all_rows(&query, read_series, sizeof(Series), count, err);
-}
-
-static void read_round(Query *query, void *row)
-{
-    Round *round = row;
-    round->event = (EventId)query_int(query);
-    round->revision = (uint32_t)query_int(query);
-}
-
-Round *store_list_rounds(Store *store, int64_t series, int *count, Error *err)
-{
-    Query query = query_start(
-        store,
-        "SELECT id, revision FROM events WHERE series = ? AND state != ? ORDER BY start_ms, id",
-        SQL_VALUES(SQL_INT(series), SQL_INT(EVENT_ABANDONED)));
-    return query_all_rows(&query, read_round, sizeof(Round), count, err);
 }

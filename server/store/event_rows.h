@@ -1,4 +1,4 @@
-/* Events, and the series that they are rounds of, as stored. Lists are released with free(). */
+/* Events, as stored. Lists are released with free(). */
 #pragma once
 
 #include "server/records/event.h"
@@ -8,10 +8,19 @@
 
 /* Sets event->id. */
 bool store_add_event(Store *store, Event *event, Error *err);
+/* All that store_add_event writes. */
+bool store_edit_event(Store *store, const Event *event, Error *err);
+bool store_set_replacement(Store *store, EventId id, EventId replacement, Error *err);
 /* ERR_NOT_FOUND when there is none. */
 bool store_get_event(Store *store, EventId id, AccountId asking, Event *event, Error *err);
-/* Every event to come or under way, by start; then up to `past_max` past ones, newest first. */
+/* Every event to come, cancelled or not, or under way, by start; then up to `past_max` past ones,
+ * newest first. */
 Event *store_list_events(Store *store, AccountId asking, int past_max, int *count, Error *err);
+/* Newest first, from after `than_id` unless that is 0. */
+Event *store_list_finished_events(Store *store, AccountId asking, EventId than_id, int most,
+                                  int *count, Error *err);
+/* A scheduled event, and those after it in its series, or with none, in its plan. */
+Event *store_list_rounds_from(Store *store, const Event *first, int *count, Error *err);
 /* The events in a state that start at or before a time. */
 Event *store_list_due_events(Store *store, EventState state, int64_t until_ms, int *count,
                              Error *err);
@@ -22,14 +31,8 @@ bool store_revise_event(Store *store, EventId id, Error *err);
 bool store_set_event_final(Store *store, EventId id, int64_t final_ms, Error *err);
 /* Quick races that are not over: this host's, and everybody's. */
 bool store_count_hosted(Store *store, AccountId host, int *own, int *all, Error *err);
+/* It keeps its number in its series. */
 bool store_set_event_start(Store *store, EventId id, int64_t start_ms, Error *err);
 bool store_start_event(Store *store, EventId id, double time_scale, Error *err);
 /* For a race that stopped before anything came of it. */
 bool store_unstart_event(Store *store, EventId id, Error *err);
-
-bool store_add_series(Store *store, const Series *series, const char *name_key, Error *err);
-/* Leaves the id 0 when there is none. */
-bool store_find_series(Store *store, const NameKey *key, Series *series, Error *err);
-Series *store_list_series(Store *store, int *count, Error *err); /* newest first */
-/* By start. An abandoned event is no round. */
-Round *store_list_rounds(Store *store, int64_t series, int *count, Error *err);

@@ -54,6 +54,7 @@ static void read_ride(Query *query, void *row)
     ride->category = (int)query_int(query);
     ride->rating = (int)query_int(query);
     ride->rating_change = (int)query_int(query);
+    query_text(query, ride->series_name, sizeof ride->series_name);
 }
 
 PastRide *store_list_past_rides(Store *store, AccountId account, int most, int *count, Error *err)
@@ -61,7 +62,8 @@ PastRide *store_list_past_rides(Store *store, AccountId account, int most, int *
     Query query = query_start(
         store,
         "SELECT event, events.name, results.start_ms, iif(ruled_out, ?3, status), position, place,"
-        " category, rating, rating_change" FROM_RESULTS " ORDER BY results.start_ms DESC LIMIT ?4",
+        " category, rating, rating_change, (SELECT name FROM series WHERE id = "
+        "events.series)" FROM_RESULTS " ORDER BY results.start_ms DESC LIMIT ?4",
         SQL_VALUES(SQL_INT(account), SQL_INT(EVENT_FINISHED), SQL_INT(RESULT_DSQ), SQL_INT(most)));
     return query_all_rows(&query, read_ride, sizeof(PastRide), count, err);
 }

@@ -1,6 +1,7 @@
 #include "server/store/member_data.h"
 
 #include "common/event/listing.h"
+#include "server/store/account_rows.h"
 #include "server/store/query.h"
 
 #define ISO(column) "strftime('%Y-%m-%dT%H:%M:%SZ', " column " / 1000, 'unixepoch')"
@@ -10,7 +11,7 @@
 static const char export_sql[] =
     "SELECT json_object('name', name,"
     " 'role', CASE role WHEN 1 THEN 'rider' WHEN 2 THEN 'organiser' ELSE 'admin' END,"
-    " 'banned', " BOOLEAN("banned") ", 'mass_kg', mass_kg, 'height_cm', height_cm, 'ftp_w', ftp_w,"
+    " 'banned', " BOOLEAN("banned") ","
     " 'joined', " ISO("created_ms") ","
     " 'logins', (SELECT json_group_array(json_object('time', " ISO("time_ms") ","
     "   'address', address, 'outcome', outcome)) FROM logins WHERE account = ?1),"
@@ -19,6 +20,8 @@ static const char export_sql[] =
     "   'mass_kg', mass_kg, 'height_cm', height_cm)) FROM body_edits WHERE account = ?1),"
     " 'flags', (SELECT json_group_array(json_object('event', event, 'text', text))"
     "   FROM flags JOIN results USING (event, rider) WHERE account = ?1),"
+    " 'organisers_acts', (SELECT json_group_array(json_object('time', " ISO("time_ms") ","
+    "   'what', replace(text, char(1), name), 'detail', detail)) FROM acts WHERE member = ?1),"
     " 'entries', (SELECT json_group_array(event) FROM entries WHERE account = ?1),"
     " 'rulings', (SELECT json_group_array(json_object('event', event, 'penalty_s', penalty_s,"
     "   'disqualifies', " BOOLEAN("penalty_s = 0") ", 'reason', reason,"
@@ -56,10 +59,8 @@ bool store_erase_member(Store *store, AccountId id, Error *err)
                      " UNION SELECT event FROM seats WHERE account = ?1"
                      " UNION SELECT id FROM events WHERE state = ?2",
                      SQL_VALUES(SQL_INT(id), SQL_INT(EVENT_ABANDONED)), err) &&
-           erase_from(store,
-                      "UPDATE events SET revision = revision + 1"
-                      " WHERE id IN (SELECT event FROM results WHERE account = ?)",
-                      id, err) &&
+           store_revise_members_events(store, id, err) &&
+           erase_from(store, "UPDATE acts SET detail = '' WHERE member = ?", id, err) &&
            erase_from(store, "UPDATE rulings SET reason = ''" OF_THE_MEMBER, id, err) &&
            erase_from(store, "DELETE FROM traces" OF_THE_MEMBER, id, err) &&
            erase_from(store, "DELETE FROM flags" OF_THE_MEMBER, id, err) &&

@@ -138,6 +138,14 @@ void *query_all_rows(Query *query, RowReader *read, size_t row_size, int *count,
     return NULL;
 }
 
+bool query_number(Store *store, const char *sql, const SqlValue *values, int64_t *number,
+                  Error *err)
+{
+    Query query = query_start(store, sql, values);
+    *number = query_next_row(&query) ? query_int(&query) : 0;
+    return query_finish(&query, err);
+}
+
 bool query_run(Store *store, const char *sql, const SqlValue *values, Error *err)
 {
     Query query = query_start(store, sql, values);

@@ -60,6 +60,9 @@ RowReader query_read_event_id;
 /* These read and finish. No row leaves `row` zeroed; all rows are NULL only on failure. */
 bool query_one_row(Query *query, RowReader *read, void *row, size_t row_size, Error *err);
 void *query_all_rows(Query *query, RowReader *read, size_t row_size, int *count, Error *err);
+/* The first column of the first row, or 0 when there is no row. */
+bool query_number(Store *store, const char *sql, const SqlValue *values, int64_t *number,
+                  Error *err);
 /* For a statement that gives no rows. */
 bool query_run(Store *store, const char *sql, const SqlValue *values, Error *err);
 /* Reports SQLite's last error, and returns false. */

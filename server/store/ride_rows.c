@@ -39,9 +39,10 @@ bool store_get_deleted_ride(Store *store, RideKey key, KeptRide *ride, Error *er
     return query_one_row(&query, read_deleted, ride, sizeof *ride, err);
 }
 
-KeptRide *store_list_rides(Store *store, AccountId account, int *count, Error *err)
+KeptRide *store_list_rides(Store *store, AccountId account, uint32_t most, int *count, Error *err)
 {
-    Query query = query_start(store, KEPT NEWEST_FIRST, SQL_VALUES(SQL_INT(account)));
+    Query query = query_start(store, KEPT NEWEST_FIRST " LIMIT ?",
+                              SQL_VALUES(SQL_INT(account), SQL_INT(most)));
     return query_all_rows(&query, read_ride, sizeof(KeptRide), count, err);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 bool store_get_ride(Store *store, RideKey key, KeptRide *ride, Error *err);
 bool store_get_deleted_ride(Store *store, RideKey key, KeptRide *ride, Error *err);
 /* Newest first. Release them with free(). */
-KeptRide *store_list_rides(Store *store, AccountId account, int *count, Error *err);
+KeptRide *store_list_rides(Store *store, AccountId account, uint32_t most, int *count, Error *err);
 KeptRide *store_list_deleted_rides(Store *store, AccountId account, int *count, Error *err);
 bool store_total_rides(Store *store, AccountId account, RideTotals *totals, Error *err);
 bool store_put_ride(Store *store, AccountId account, const KeptRide *ride, Error *err);

@@ -215,12 +215,12 @@ Store *store_open_existing(const char *path, bool checks_every_page, Error *err)
     return store;
 }
 
-Store *store_open_to_copy(const char *path, Error *err)
+Store *store_open_to_copy(const char *path, bool is_open_here, Error *err)
 {
-    return open_store(
-        path,
-        (Opening){BUILT_IN, .must_exist = true, .holds_index = true, .upgrade = UPGRADE_NEVER},
-        err);
+    return open_store(path,
+                      (Opening){BUILT_IN, .must_exist = true, .holds_index = !is_open_here,
+                                .upgrade = UPGRADE_NEVER},
+                      err);
 }
 
 bool store_make_current(const char *path, Error *err)
@@ -286,10 +286,9 @@ static void leave_reserve(Store *store)
 {
     if (!store_empty_wal(store, NULL))
         return;
-    Query query = query_start(store, "SELECT count(*) FROM seats", NULL);
-    Headcount waiting = {.people = query_next_row(&query) ? (int)query_int(&query) : 0};
-    query_finish(&query, NULL);
-    reserve_for_results(path_of(store), waiting);
+    int64_t seats;
+    query_number(store, "SELECT count(*) FROM seats", NULL, &seats, NULL);
+    reserve_for_results(path_of(store), (Headcount){.people = (int)seats});
 }
 
 void store_close(Store *store)
@@ -330,6 +329,13 @@ bool store_end(Store *store, bool ok, Error *err)
         return true;
     run_script(store, "ROLLBACK", NULL);
     return false;
+}
+
+int64_t store_revision(Store *store)
+{
+    int64_t by_others;
+    query_number(store, "PRAGMA data_version", NULL, &by_others, NULL);
+    return by_others + sqlite3_total_changes64(store->database);
 }
 
 bool store_set_setting(Store *store, const char *name, const char *value, Error *err)

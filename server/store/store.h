@@ -4,6 +4,7 @@
 #include "common/base/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct Store Store;
 
@@ -16,8 +17,9 @@ Store *store_open_with(const char *path, const char *const *migrations, int coun
  * damaged. It keeps disk space in reserve. On a full disk it refuses changes, unless they are
  * allowed that reserve. */
 Store *store_open_existing(const char *path, bool checks_every_page, Error *err);
-/* A club's file as it is, beside a server that may be using it. Nothing is migrated. */
-Store *store_open_to_copy(const char *path, Error *err);
+/* A club's file as it is, beside a server that may be using it. Nothing is migrated. Say whether
+ * this process has it open already, or that connection would lose its locks. */
+Store *store_open_to_copy(const char *path, bool is_open_here, Error *err);
 /* Creates or migrates a file that nobody has open, keeps no copy of it, and leaves it whole in
  * that one file. */
 bool store_make_current(const char *path, Error *err);
@@ -40,6 +42,9 @@ bool store_begin(Store *store, Error *err);
 bool store_begin_reading(Store *store, Error *err);
 /* Commits when `ok` and rolls back otherwise; true only when it was committed. */
 bool store_end(Store *store, bool ok, Error *err);
+
+/* It rises whenever any connection has changed the database, but not across an opening. */
+int64_t store_revision(Store *store);
 
 #define SETTING_SERVER_URL "server_url" /* where riders find the server, for invite links */
 

@@ -37,6 +37,7 @@ typedef struct {
     struct HttpRequest *sender; /* the network's own */
     WebMethod method;
     char path[WEB_PATH_SIZE], token[SECRET_SIZE], address[PEER_ADDRESS_SIZE];
+    char idempotency_key[WEB_PATH_SIZE]; /* longer than any that is taken, so that none is cut */
     /* The body is large and has not been read yet. The club only sets `tier`, or refuses the
      * request. */
     bool body_is_pending;

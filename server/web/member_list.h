@@ -18,7 +18,7 @@
 #pragma once
 
 #include "proto/convert.h"
-#include "server/club/members.h"
+#include "server/club/imports.h"
 #include "server/web/member_row.h"
 
 /* NULL on failure, which names the row as a spreadsheet numbers it. The list's notes say which

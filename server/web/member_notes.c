@@ -1,6 +1,5 @@
 #include "server/web/member_notes.h"
 
-#include "common/athlete/body.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
@@ -144,23 +143,20 @@ static void write_items(json_t *sentences, const char *lead, const Items *items)
 
 static void write_amount(json_t *sentences, const MemberNotes *notes, Quantity quantity)
 {
-    const double defaults[] = {BODY_DEFAULT.mass_kg, BODY_DEFAULT.height_cm, BODY_DEFAULT.ftp_w};
     const char *name = column_kind_name((ColumnKind)quantity);
-    const char *base = unit_symbol(quantity_base_unit(quantity));
     const Items *units = &notes->units[quantity];
     char lead[ITEM_SIZE];
     if (!units->set) {
-        json_array_append_new(sentences,
-                              json_sprintf("No %s was read, so new members start with %g %s.", name,
-                                           defaults[quantity], base));
+        json_array_append_new(
+            sentences, json_sprintf("No %s was read, so new members are asked for theirs.", name));
         return;
     }
     if (notes->is_unit_in_question[quantity])
         write_items(sentences, text_format(lead, sizeof lead, "Units of %s", name), units);
-    write_items(sentences,
-                text_format(lead, sizeof lead, "No %s given, so %g %s for a new member", name,
-                            defaults[quantity], base),
-                &notes->lacking[quantity]);
+    write_items(
+        sentences,
+        text_format(lead, sizeof lead, "No %s given, so a new member is asked for it", name),
+        &notes->lacking[quantity]);
 }
 
 void member_notes_write(const MemberNotes *notes, Arena *arena, Wire__Members *list)

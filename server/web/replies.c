@@ -5,6 +5,8 @@
 #include "proto/convert.h"
 #include "proto/sheets.h"
 #include "server/club/accounts.h"
+#include "server/web/link_preview.h"
+#include "server/web/mapped_file.h"
 #include "server/web/wire_json.h"
 
 #include <ctype.h>
@@ -114,7 +116,7 @@ static WebResponse as_calendar(const Wire__Events *events)
 }
 
 /* Takes the file. It is named twice, as in RFC 6266: in plain ASCII, and percent-encoded. */
-static WebResponse as_attachment(Buffer *file, const char *type, const char *stem,
+static WebResponse as_attachment(SharedBytes *file, const char *type, const char *stem,
                                  const char *ending)
 {
     char whole[FILE_STEM_SIZE], plain[FILE_STEM_SIZE] = "", encoded[3 * FILE_STEM_SIZE] = "";
@@ -125,11 +127,21 @@ static WebResponse as_attachment(Buffer *file, const char *type, const char *ste
         plain[i] = is_safe ? (char)byte : '_';
         text_format(encoded + length, sizeof encoded - length, is_safe ? "%c" : "%%%02X", byte);
     }
-    WebResponse response = {200, type, shared_bytes_take(file), "content-disposition:"};
+    WebResponse response = {200, type, file, "content-disposition:"};
     text_format(response.header_value, sizeof response.header_value,
                 "attachment; filename=\"%s%s\"; filename*=UTF-8''%s%s", plain, ending, encoded,
                 ending);
     return response;
+}
+
+/* "-2027-01-05" and the ending, by the server's clocks. */
+static char *dated(char out[2 * CLOCK_TEXT_SIZE], int64_t unix_ms, const char *ending)
+{
+    char day[CLOCK_TEXT_SIZE] = "";
+    struct tm local;
+    if (localtime_r(&(time_t){unix_ms / 1000}, &local))
+        strftime(day, sizeof day, "-%Y-%m-%d", &local);
+    return text_format(out, 2 * CLOCK_TEXT_SIZE, "%s%s", day, ending);
 }
 
 /* Without a byte order mark, spreadsheets read UTF-8 as their own code page. */
@@ -142,34 +154,52 @@ static Buffer begin_sheet(void)
 
 static WebResponse as_results_sheet(const Wire__Results *results)
 {
-    char stem[FILE_STEM_SIZE];
+    char ending[2 * CLOCK_TEXT_SIZE];
     Buffer sheet = begin_sheet();
     sheet_write_results(results, &sheet);
-    return as_attachment(&sheet, "text/csv",
-                         text_format(stem, sizeof stem, "results-%u", results->event->id), ".csv");
+    return as_attachment(shared_bytes_take(&sheet), "text/csv", results->event->name,
+                         dated(ending, results->event->start_unix_ms, "-results.csv"));
 }
 
 static WebResponse as_standings_sheet(const Wire__Standings *standings)
 {
     Buffer sheet = begin_sheet();
     sheet_write_standings(standings, &sheet);
-    return as_attachment(&sheet, "text/csv", standings->series->name, ".csv");
+    return as_attachment(shared_bytes_take(&sheet), "text/csv", standings->series->name,
+                         "-standings.csv");
 }
 
 static WebResponse as_fit_file(const Wire__KeptRide *ride)
 {
     Buffer file = {0};
     buffer_append(&file, ride->fit.data, ride->fit.len);
-    return as_attachment(&file, WEB_FIT_TYPE, ride->file_stem, ".fit");
+    return as_attachment(shared_bytes_take(&file), WEB_FIT_TYPE, ride->file_stem, ".fit");
+}
+
+static WebResponse as_backup(const Wire__Backups *list)
+{
+    char ending[2 * CLOCK_TEXT_SIZE];
+    const Wire__Backup *backup = list->backups[0];
+    Error err;
+    SharedBytes *file = mapped_file_open(backup->path, &err);
+    return file ? as_attachment(file, "application/octet-stream", *list->club ? list->club : "club",
+                                dated(ending, backup->time_unix_ms, ".backup"))
+                : web_response_from_error(&err);
 }
 
 static WebResponse in_form(const Wire__Reply *reply, ReplyForm form, bool is_secure)
 {
     Error err = {ERR_IO, "the answer is too large"};
-    if (!reply ||
-        (reply->body_case == WIRE__REPLY__BODY_FAILURE && !wire_to_error(reply->failure, &err)))
+    bool has_failed = !reply || (reply->body_case == WIRE__REPLY__BODY_FAILURE &&
+                                 !wire_to_error(reply->failure, &err));
+    if (form == FORM_RACE_PAGE) /* whose script says what is wrong, or asks for a login */
+        return (WebResponse){has_failed && err.code == ERR_NOT_FOUND ? 404 : 200, "text/html",
+                             link_preview_page(has_failed ? NULL : reply->live)};
+    if (has_failed)
         return web_response_from_error(&err);
     switch (form) {
+    case FORM_BACKUP:
+        return as_backup(reply->backups);
     case FORM_CALENDAR:
         return as_calendar(reply->events);
     case FORM_RESULTS_CSV:

@@ -10,6 +10,8 @@ typedef enum {
     FORM_RESULTS_CSV,
     FORM_STANDINGS_CSV,
     FORM_FIT,
+    FORM_BACKUP,
+    FORM_RACE_PAGE,
 } ReplyForm;
 
 /* Of a packed Reply. `is_secure`: browsers reach the server by TLS. */

@@ -33,6 +33,8 @@ static json_t *route_preview(const Course *course, const Warnings *warnings)
 #define RESULTS "/results/"
 #define STANDINGS "/standings/"
 #define RIDES "/rides/"
+#define BACKUPS "/backups/"
+#define RACE "/race/"
 #define CSV ".csv"
 #define FIT ".fit"
 #define REQUEST(name) WIRE__REQUEST__BODY_##name
@@ -84,6 +86,7 @@ static bool preview_route(WebExchange *exchange, Arena *arena, Wire__Request *re
 
 static bool read_members(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
 {
+    /* A preview's body is at the same place. */
     return (request->import_users = member_list_decode(&exchange->body, arena, err));
 }
 
@@ -160,6 +163,26 @@ static bool read_ride_path(WebExchange *exchange, Arena *arena, Wire__Request *r
            error_set(err, ERR_NOT_FOUND, "there is no such page");
 }
 
+static bool read_backup_path(WebExchange *exchange, Arena *arena, Wire__Request *request,
+                             Error *err)
+{
+    (void)err;
+    request->get_backup = WIRE_NEW(arena, wire__name);
+    request->get_backup->name = arena_text(arena, exchange->path + strlen(BACKUPS));
+    return true;
+}
+
+/* What is no number asks for event 0, and so gets the page that says so. */
+static bool read_race_path(WebExchange *exchange, Arena *arena, Wire__Request *request, Error *err)
+{
+    (void)err;
+    int64_t id;
+    bool is_id = text_to_integer(exchange->path + strlen(RACE), &id) && id > 0 && id <= UINT32_MAX;
+    request->get_live = WIRE_NEW(arena, wire__get_live);
+    request->get_live->id = is_id ? (uint32_t)id : 0;
+    return true;
+}
+
 static bool find_download(const char *path, WebTask *task, Error *err)
 {
     if (strcmp(path, "/calendar.ics") == 0)
@@ -170,6 +193,10 @@ static bool find_download(const char *path, WebTask *task, Error *err)
         *task = (WebTask){REQUEST(GET_STANDINGS), read_standings_path, FORM_STANDINGS_CSV};
     else if (is_file_in(RIDES, FIT, path))
         *task = (WebTask){REQUEST(GET_RIDE), read_ride_path, FORM_FIT};
+    else if (text_starts_with(path, BACKUPS))
+        *task = (WebTask){REQUEST(GET_BACKUP), read_backup_path, FORM_BACKUP};
+    else if (text_starts_with(path, RACE))
+        *task = (WebTask){REQUEST(GET_LIVE), read_race_path, FORM_RACE_PAGE};
     else
         return error_set(err, ERR_NOT_FOUND, "there is no such page");
     return true;
@@ -186,8 +213,10 @@ static bool find_upload(const WebExchange *exchange, Role role, WebTask *task, E
         return size <= RIDE_SUMMARY_MAX_BYTES ||
                ride_check_fit_size(size - RIDE_SUMMARY_MAX_BYTES, err);
     }
-    if (strcmp(path, API "import_users") == 0) {
-        *task = (WebTask){REQUEST(IMPORT_USERS), read_members, FORM_JSON};
+    bool imports = strcmp(path, API "import_users") == 0;
+    if (imports || strcmp(path, API "preview_users") == 0) {
+        *task = (WebTask){imports ? REQUEST(IMPORT_USERS) : REQUEST(PREVIEW_USERS), read_members,
+                          FORM_JSON};
         return role >= ROLE_ADMIN || error_set(err, ERR_DENIED, "only an admin may do that");
     }
     bool keeps = text_starts_with(path, ADD_ROUTE);
@@ -221,10 +250,10 @@ bool web_task_find(const WebExchange *exchange, Role role, WebTask *task, Error 
     return error_set(err, ERR_MALFORMED, "send a POST with Content-Type: application/json");
 }
 
-bool web_task_checks_a_password(const WebTask *task)
+bool web_task_waits_long(const WebTask *task)
 {
     const Task *steps = task_find(task->request);
-    return steps && steps->hashes;
+    return steps && (steps->hashes || steps->listens);
 }
 
 void web_task_read(const WebTask *task, WebExchange *exchange, Buffer *packed)
@@ -233,6 +262,7 @@ void web_task_read(const WebTask *task, WebExchange *exchange, Buffer *packed)
     Error err;
     Wire__Request request = WIRE__REQUEST__INIT;
     request.body_case = task->request;
+    request.idempotency_key = exchange->idempotency_key;
     bool ok = task->read(exchange, &arena, &request, &err);
     if (ok && !exchange->response.status) {
         /* The club's thread unpacks a request before it checks the sender's role. */

@@ -17,7 +17,7 @@ typedef struct {
 /* From the method and the path alone, so that a file is refused before it is read. */
 bool web_task_find(const WebExchange *exchange, Role role, WebTask *task, Error *err);
 /* Its answer may take many seconds, and is small. */
-bool web_task_checks_a_password(const WebTask *task);
+bool web_task_waits_long(const WebTask *task);
 /* The slow part, for any thread. Packs the request, or else gives the exchange its response. Frees
  * the exchange's body. */
 void web_task_read(const WebTask *task, WebExchange *exchange, Buffer *packed);

@@ -3,13 +3,10 @@
 #include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "server/web/mapped_file.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define COMPRESSED ".gz"
 
@@ -17,7 +14,7 @@ enum { FILES_MAX = 128, FILE_NAME_SIZE = 128 };
 
 typedef struct {
     char name[FILE_NAME_SIZE];
-    SharedBytes bytes; /* the table's own hold is never released */
+    SharedBytes *bytes;
     bool is_versioned;
 } MappedFile;
 
@@ -30,22 +27,14 @@ struct RideFiles {
 static void map_file(const char *path, void *context)
 {
     RideFiles *files = context;
-    struct stat info;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return;
-    bool is_known = fstat(descriptor, &info) == 0;
-    void *data = is_known && S_ISREG(info.st_mode) && files->count < FILES_MAX
-                     ? mmap(NULL, info.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0)
-                     : MAP_FAILED;
-    close(descriptor);
-    if (is_known && S_ISDIR(info.st_mode))
+    SharedBytes *bytes = files->count < FILES_MAX ? mapped_file_open(path, NULL) : NULL;
+    if (!bytes) { /* it may be a version's folder */
         folder_visit(path, "*" COMPRESSED, map_file, files);
-    if (data == MAP_FAILED)
         return;
+    }
     const char *name = path + strlen(files->folder) + 1;
     MappedFile *file = &files->items[files->count++];
-    *file = (MappedFile){.bytes = {data, info.st_size, 1}, .is_versioned = strchr(name, '/')};
+    *file = (MappedFile){.bytes = bytes, .is_versioned = strchr(name, '/')};
     text_format(file->name, sizeof file->name, "%.*s",
                 (int)(strlen(name) - (file->is_versioned ? strlen(COMPRESSED) : 0)), name);
 }
@@ -65,7 +54,7 @@ RideFiles *ride_files_open(void)
 void ride_files_close(RideFiles *files)
 {
     for (int i = 0; files && i < files->count; i++)
-        munmap(files->items[i].bytes.data, files->items[i].bytes.size);
+        shared_bytes_release(files->items[i].bytes);
     free(files);
 }
 
@@ -73,6 +62,6 @@ RideFile ride_files_find(RideFiles *files, const char *name)
 {
     for (MappedFile *file = files->items; file < files->items + files->count; file++)
         if (strcmp(file->name, name) == 0)
-            return (RideFile){shared_bytes_hold(&file->bytes), file->is_versioned};
+            return (RideFile){shared_bytes_hold(file->bytes), file->is_versioned};
     return (RideFile){0};
 }

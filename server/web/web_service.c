@@ -107,8 +107,8 @@ static Caller *connect_caller(Api *api, const WebExchange *exchange, Visit *visi
 static void call(Visit *visit)
 {
     visit->stage = VISIT_CALLED;
-    /* The api limits password checks itself, and one that waits must not block the lane. */
-    if (web_task_checks_a_password(&visit->task))
+    /* The api limits these itself, and one that waits must not block the lane. */
+    if (web_task_waits_long(&visit->task))
         leave_lane(visit);
     visit->caller = connect_caller(visit->service->api, visit->exchange, visit);
     api_receive(visit->caller, visit->request.data, visit->request.size);

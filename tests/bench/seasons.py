@@ -46,7 +46,8 @@ def fill(club, seasons):
                              (start_ms, event))
             for place, rider in enumerate(dice.sample(range(1, RIDERS + 1), FIELD), 1):
                 splits = struct.pack("<12I", *(1000 * line + place for line in range(1, 13)))
-                database.execute("INSERT INTO entries VALUES (?, ?, 700, 0, NULL)", (event, rider))
+                database.execute("INSERT INTO entries VALUES (?, ?, 700, 0, NULL, 0)",
+                                 (event, rider))
                 database.execute(
                     "INSERT INTO results (event, rider, account, name, start_ms, status, position,"
                     " place, time_s, splits, rating) VALUES (?1, ?2, ?3, 'Rider ' || ?3, ?4, 1, ?2,"

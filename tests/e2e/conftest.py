@@ -55,10 +55,24 @@ def connect(club):
 
 
 @pytest.fixture
-def browser(programs):
-    opened = Browser(programs.folder)
-    yield opened
-    opened.driver.quit()
+def open_browser(programs):
+    """Each has its own cookies. No page may have failed in any."""
+    opened = []
+
+    def open_one():
+        opened.append(Browser(programs.folder / f"browser{len(opened)}"))
+        return opened[-1]
+
+    yield open_one
+    errors = [error for one in opened for error in one.errors()]
+    for one in opened:
+        one.driver.quit()
+    assert errors == []
+
+
+@pytest.fixture
+def browser(open_browser):
+    return open_browser()
 
 
 @pytest.fixture

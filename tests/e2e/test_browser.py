@@ -290,12 +290,18 @@ def test_files_are_dropped_or_picked_and_a_crashed_ride_is_offered_back(programs
     assert len(watts) >= 15 and set(watts) == {190}
 
 
-def test_an_invite_opens_in_a_browser(club, chromium):
-    tab = Tab(chromium, club.serve())
-    address = re.search(r"http\S+", club.run("invite", "create").stderr)[0]
-    tab.send("Page.navigate", url=address)
-    code = tab.wait_until("document.querySelector('input[name=link]')?.value")
-    assert len(code) > 8 and address.endswith(f"#join/{code}")
+def test_a_restart_takes_a_rider_to_the_new_pen(club, open_tab):
+    club.add_riders("Ada")
+    tab = open_tab(club.serve("--time-scale", 10))
+    event = club.create_event("--bots", 0, "--laps", 1000, start="+600")
+    tab.open(f"ride/?event={event}&source=keyboard")
+    tab.wait_for("Pen.*")
+    club.run("event", "edit", event, "--start", "+2", "--laps", 999)
+    tab.wait_for("Rid.*")
+    again = club.json("event", "restart", event, "--minutes", 10)["id"]
+    tab.wait_for("Pen.*")
+    tab.wait_until(f"location.search.includes('event={again}')")
+    assert [row["is"] for row in club.json("event", "riders", again)] == ["riding"]
 
 
 def test_the_account_gives_the_body_and_a_stranger_is_sent_to_log_in(club, chromium):

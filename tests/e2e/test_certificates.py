@@ -293,7 +293,7 @@ def test_a_domain_gets_one_certificate_and_old_links_still_work(programs, club, 
     (club.data / "server.ini").write_text("acme-email = ana@club.example\n" + "".join(
         f"{key[2:]} = {value}\n" for key, value in zip(flags[::2], flags[1::2])))
     assert club.serve(listen=place) == old_link.replace("127.0.0.1", DOMAIN)
-    assert f"paceline://{DOMAIN}:" in club.run("invite", "create").stdout
+    assert f"https://{DOMAIN}:" in club.run("invite", "create").stdout
     wait_for_log(club, "got a certificate")
     wait_until(lambda: b"Pebble" in shown(club, DOMAIN), "the CA's certificate")
     first = verified(club, ca.root.read_text(), DOMAIN)

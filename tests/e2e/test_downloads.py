@@ -20,11 +20,12 @@ def test_results_and_standings_download_as_the_commands_print_them(club, connect
     quoted = urllib.parse.quote(SERIES, safe="")
     results, standings = f"/results/{event}.csv", f"/standings/{quoted}.csv"
     assert [fetch(club.url, path).status for path in (results, standings)] == [403, 403]
-    cookie = log_in(club.url, "José")
+    cookie, day = log_in(club.url, "José"), club.json("event", "list")[0]["start"][:10]
     for path, command, names in [
-            (results, ("results", event), ("results-1", "results-1")),
+            (results, ("results", event),
+             (f"Club_night-{day}-results", f"Club%20night-{day}-results")),
             (standings, ("series", "standings", SERIES),
-             ("Coupe_d___t____A_B___100_______", quoted))]:
+             ("Coupe_d___t____A_B___100_______-standings", f"{quoted}-standings"))]:
         response = fetch(club.url, path, None, cookie)
         assert response.body.startswith(codecs.BOM_UTF8) and "José".encode() in response.body
         assert response.body.decode("utf-8-sig").splitlines() == \

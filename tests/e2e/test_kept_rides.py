@@ -296,28 +296,24 @@ def test_a_stuck_disk_holds_up_only_rides_and_only_a_few_wait_for_it(club, conne
 
 
 @pytest.mark.slow
-def test_the_account_page_lists_downloads_and_deletes_rides(programs, club, ana, browser):
-    for day in range(12):
+def test_a_page_lists_downloads_and_deletes_rides(club, ana, browser):
+    for day in range(32):
         ana.ask("keep_ride", **ride(START - 86400 * day, 1800, title="Lake" if day else TITLE))
-    downloads = programs.folder / "downloads"
-    browser.driver.execute_cdp_cmd("Browser.setDownloadBehavior",
-                                   {"behavior": "allow", "downloadPath": str(downloads)})
-    browser.driver.get(club.url.replace("ws", "http", 1) + "#account")
-    browser.submit_and_leave("Log in", name="Ana", password=PASSWORD)
-    browser.follow("Account")
-    text = browser.wait_for("12 of 5000 rides")
-    assert TITLE in text and "30 min · 12.3 km · 250 W" in text and text.count("FIT file") == 10
-    browser.check_fits("account-rides")
+    browser.log_in(club.url, "Ana")
+    browser.follow("All your rides")
+    text = browser.wait_for("Earlier rides")
+    assert TITLE in text and "30 min · 12.3 km · 250 W" in text and text.count("FIT file") == 30
+    browser.check_looks("rides")
+    browser.press("Earlier rides")
+    assert browser.wait_for("32 of 5000 rides").count("FIT file") == 32
     browser.follow("FIT file")
-    saved = downloads / "2027-01-05-193000-zoë-s-race-img-src-x-onerror-alert-1.fit"
-    wait_until(lambda: saved.exists() and saved.read_bytes() == fit(seconds=1800), "the download")
+    saved = browser.downloaded("2027-01-05-193000-zoë-s-race-img-src-x-onerror-alert-1.fit")
+    assert saved.read_bytes() == fit(seconds=1800)
 
-    browser.submit("Delete")
-    browser.wait_for_question().dismiss()
-    assert len(ana.ask("list_rides").rides) == 12
-    browser.submit("Delete")
-    browser.wait_for_question().accept()
-    assert TITLE not in browser.wait_for("11 of 5000 rides")
+    browser.press("Delete")
+    assert TITLE in browser.answer("Go back")
+    assert len(ana.ask("list_rides").rides) == 32
+    browser.press("Delete")
+    browser.answer("Delete the ride")
+    browser.wait_for("31 of 5000 rides")
     assert [row.start_unix_s for row in ana.ask("list_rides").deleted] == [START]
-    browser.submit("Earlier rides")
-    wait_until(lambda: browser.text().count("FIT file") == 11, "the earlier rides")

@@ -8,7 +8,7 @@ import pytest
 
 from crowd import allow_many_sockets, processor_s
 from heavy_requests import FILE_MAX_BYTES, MESSAGE_MAX_BYTES, WORST_JSON, long_route
-from programs import ROOT, is_sanitized, wait_until
+from programs import is_sanitized, wait_until
 from raw_sockets import FILE, Link, fetch, log_in
 from ride_files import write_hill
 
@@ -43,10 +43,11 @@ def test_a_clubhouse_follows_a_race_while_the_organiser_gives_orders(club, phone
     allow_many_sockets()
     olga = serve_olga(club)
     event = club.create_event("--bots", 40, start="+600")
-    files = [(f"/{path.name}",) for path in (ROOT / "server/web/pages").iterdir()]
-    refresh = [("/api/get_live", {"id": event}), ("/api/get_results", {"id": event})]
+    files = [(path,) for path in (f"/race/{event}", "/main.js", "/style.css", "/paceline.svg")]
+    refresh = [("/api/await_change", {}), ("/api/get_club", {}), ("/api/get_live", {"id": event}),
+               ("/api/get_results", {"id": event})]
     order = "/api/delay_event", {"id": event, "seconds": 1}, olga
-    for each in [files[:6], files[6:12], files[12:], 3 * refresh, *[refresh] * refreshes]:
+    for each in [files, refresh + refresh[2:], *[refresh] * refreshes]:
         links = [Link(club.url).request(*request) for request in phones * each + [order]]
         assert {one.response().status for one in links} == {200}
         for one in links:

@@ -1,10 +1,8 @@
 """`user import` on lists as clubs keep them: whom it adds, and what it says of the rest."""
+import csv
 import json
 
 import pytest
-
-from browser import Browser
-from programs import PASSWORD
 
 BLOCK = "Club winter league,,,,\nCategory {},,,,\n,,,,\nBib#,Last Name,FirstName,Team,License\n"
 IN_BLOCKS = (BLOCK.format("A") + "1,Alder,Ana,Example CC,L1\n2,Birch,Ben,Example CC,L2\n,,,,\n"
@@ -32,7 +30,7 @@ def body_of(club, name):
      ['Columns ignored: "Member #".']),
     ("Name\nAna\nName\nBen\n", {"Ana": USUAL, "Ben": USUAL}, ['Columns used: "Name".']),
     ("Name,Gewicht,FTP\nAna,58,210\nBen,70,n/a\n", {"Ana": (75, 178, 210), "Ben": USUAL},
-     ['Columns ignored: "Gewicht".', "No FTP given, so 200 W for a new member: row 3."]),
+     ['Columns ignored: "Gewicht".', "No FTP given, so a new member is asked for it: row 3."]),
 ], ids=["blocks", "units in words", "number first", "headings again", "not understood"])
 def test_a_list_is_read_rightly_and_the_import_says_how(club, path, text, members, words):
     club.serve()
@@ -68,23 +66,30 @@ def test_a_list_that_could_mean_two_things_adds_nobody(club, path, text, words):
 
 
 @pytest.mark.slow
-def test_the_page_says_how_a_list_was_read(programs, club, path):
+def test_the_page_shows_how_a_list_is_read_before_anybody_is_added(club, path, browser):
     club.run("user", "add", "Ben Birch", "--role", "admin")
-    url = club.serve()
+    browser.log_in(club.serve(), "Ben Birch")
+    browser.open("#import")
+    path.write_text("\ufeffOur club;\nName;Weight\nCy;71,5\nDi;heavy\n")
+    browser.fill("Preview", file=path)
+    browser.wait_for("ow 4")
     path.write_text(IN_BLOCKS.replace("Team", "<b>Team</b>"))
-    browser = Browser(programs.folder)
-    try:
-        browser.driver.get(f"http{url.removeprefix('ws')}#account")
-        browser.submit_and_leave("Log in", name="Ben Birch", password=PASSWORD)
-        browser.follow("Members")
-        browser.submit("Import", file=path)
-        text = browser.wait_for("Added 3")
-        assert 'Columns ignored: "Bib#", "<b>Team</b>"' in text and "Row 6 is skipped" in text
-        browser.check_fits("import")
-        path.write_text("Name\n" + "".join(f"Rider {number}\n" for number in range(30)))
-        club.run("user", "import", path)
-        browser.submit("Import", file=path)
-        text = browser.wait_for("Nobody was added")
-        assert "14 more" in text and "Download as CSV" not in text
-    finally:
-        browser.driver.quit()
+    browser.fill("Preview", file=path)
+    text = browser.wait_for("New: 3")
+    assert 'Columns ignored: "Bib#", "<b>Team</b>"' in text and "Row 6 is skipped" in text
+    assert len(club.json("user", "list")) == 1
+    browser.check_looks("import-preview")
+
+    browser.press_twice("Import 3 members", 0.1, is_double_click=True)
+    browser.wait_for("Added 3")
+    browser.check_looks("import")
+    browser.driver.refresh()
+    browser.press("Download them as CSV")
+    sheet = browser.downloaded("Club - member links.csv").read_text("utf-8-sig")
+    assert {row["Name"]: row["Link"] for row in csv.DictReader(sheet.splitlines())} == \
+        {row["name"]: row["link"] for row in club.json("invite", "list") if row.get("name")} != {}
+
+    path.write_text("Name\n" + "".join(f"Rider {number}\n" for number in range(30)))
+    club.run("user", "import", path)
+    browser.fill("Preview", file=path)
+    assert "10 more" in browser.wait_for("There is nobody to add")

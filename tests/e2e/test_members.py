@@ -24,11 +24,11 @@ LISTS = {
 
 
 def code_of(link):
-    return urllib.parse.parse_qs(urllib.parse.urlsplit(link).query)["invite"][0]
+    return urllib.parse.parse_qs(urllib.parse.urlsplit(link).fragment)["invite"][0]
 
 
 def admin_links(club):
-    return re.findall(r"paceline://\S+", club.log.read_text())
+    return re.findall(r"https?://\S+invite=\S+", club.log.read_text())
 
 
 def test_the_first_start_prints_a_link_that_makes_one_admin(programs, club, connect):

@@ -92,17 +92,21 @@ def test_kit_is_kept_with_the_account(club, connect):
 @pytest.mark.slow
 def test_the_pages_lead_to_the_ride_and_back(club, connect, browser):
     club.add_riders("Ana")
-    site = "http" + club.serve("--registration", "open", "--time-scale", 20).removeprefix("ws")
+    browser.open("", club.serve("--registration", "open", "--time-scale", 20))
+    site = browser.site
 
     def rides():
         return browser.driver.execute_script(
-            "return [...document.querySelectorAll('main a.button')]"
+            "return [...document.querySelectorAll('main a[href^=\"/ride\"]')]"
             ".map(link => link.getAttribute('href'))")
 
     def address_after(button, name, next_path, page):
         browser.driver.delete_all_cookies()
         browser.driver.get(f"{site}?next={urllib.parse.quote(next_path, safe='')}{page}")
-        browser.submit_and_leave(button, name=name, password=PASSWORD)
+        browser.submit(button, name=name, password=PASSWORD)
+        if button == "Register":
+            browser.submit("Go on", mass=70, height=175, ftp=220)
+        browser.until(lambda: not browser.evaluate("document.querySelector('.slim')"), "a new page")
         return browser.driver.current_url.removeprefix(site)
     assert address_after("Log in", "Ana", "/ride/?event=1&a=b", "#account") == "ride/?event=1&a=b"
     assert address_after("Register", "Ben", "/ride/", "#join") == "ride/"
@@ -110,20 +114,20 @@ def test_the_pages_lead_to_the_ride_and_back(club, connect, browser):
         assert address_after("Log in", "Ana", elsewhere, "#account").startswith("?next=")
 
     event = club.create_event("--laps", 1, "--bots", 0, start="+600")
-    browser.driver.get(f"{site}#race/{event}")
+    browser.open(f"race/{event}")
     browser.wait_for("Club night")
-    assert browser.driver.find_element("css selector", "nav a").get_attribute("href") == \
+    assert browser.driver.find_element("css selector", "header a.ride").get_attribute("href") == \
         f"{site}ride/"
     assert rides() == [f"/ride/?event={event}"]
     ana = connect("Ana")
     ana.ask("enter", id=event)
     browser.wait_for("Watch in 3D")
     assert rides() == [f"/ride/?event={event}", f"/ride/?watch={event}"]
-    browser.check_fits("ride-links")
+    browser.check_looks("ride-links")
 
     event = wire_race.start(club, {ana: 1}, "--laps", 1000, "--bots", 0)
     club.wait_for_state(event, "racing")
-    browser.driver.get(f"{site}#race/{event}")
+    browser.open(f"race/{event}")
     browser.wait_for("On the road")
     assert rides() == [f"/ride/?event={event}", f"/ride/?watch={event}"], "Ana may come back"
     browser.driver.delete_all_cookies()

@@ -13,19 +13,24 @@ from wire_client import Refused, messages
 RANKS = ["stranger", "rider", "organiser", "admin"]
 WATCHING = {"get_results", "watch", "follow", "leave", "get_replay"}
 LEAST_RANK = {
-    **dict.fromkeys(["hello", "input", "sign_up", "log_in", "resume"], "stranger"),
+    **dict.fromkeys(["hello", "input", "sign_up", "log_in", "resume", "get_invite", "get_club"],
+                    "stranger"),
     **dict.fromkeys(["list_logins", "set_body", "list_courses", "get_course", "list_events",
                      "enter", "withdraw", "train", "resume_training", "leave", "pause",
                      "set_look", "get_results", "say", "watch", "follow", "get_replay",
                      "change_password", "export_me", "list_series", "get_standings",
                      "get_live", "get_rider", "open_quick_race", "keep_ride", "list_rides",
-                     "get_ride", "get_ride_summaries", "delete_ride", "log_out"], "rider"),
+                     "get_ride", "get_ride_summaries", "delete_ride", "log_out", "set_name",
+                     "add_entry", "list_finished_events", "await_change"], "rider"),
     **dict.fromkeys(["list_users", "create_invite", "add_course", "create_event", "get_roster",
                      "announce", "delay_event", "remove_rider", "cancel_event", "add_ruling",
                      "undo_ruling", "create_series", "set_start", "set_final", "get_trace",
-                     "end_event"], "organiser"),
+                     "end_event", "list_rounds", "edit_event", "copy_event", "readmit_rider",
+                     "edit_series", "delete_series", "rename_course", "set_retired", "edit_user",
+                     "list_invites", "revoke_invite", "list_acts"], "organiser"),
     **dict.fromkeys(["add_user", "list_user_logins", "set_role", "set_ban", "reset_password",
-                     "import_users", "export_user", "delete_user"], "admin"),
+                     "import_users", "export_user", "delete_user", "preview_users", "set_club",
+                     "check_club", "list_backups", "make_backup", "get_backup"], "admin"),
 }
 
 

@@ -136,8 +136,8 @@ static void open_page(Bench *bench, Profile profile)
 
 static int count_in_account(Bench *bench)
 {
-    LinkRequest *request =
-        LINK_SUBMIT(bench->link, list_rides, LIST_RIDES, &(Wire__Empty)WIRE__EMPTY__INIT, RIDES);
+    LinkRequest *request = LINK_SUBMIT(bench->link, list_rides, LIST_RIDES,
+                                       &(Wire__ListRides)WIRE__LIST_RIDES__INIT, RIDES);
     WAIT_UNTIL(link_request_reply(request));
     int count = (int)link_request_reply(request)->rides->n_rides;
     link_request_destroy(request);

@@ -90,7 +90,7 @@ static void a_heading_with_an_unknown_word_is_ignored_aloud(void **state)
     check_members(list, "Ana;");
     check_noted(list, "Columns used: \"Name\".\nColumns ignored: \"Bike weight\", \"FTP (W/kg)\", "
                       "\"FTP %\", \"Weight (oz)\", \"Saddle height\", column G (no heading).\n"
-                      "No weight was read, so new members start with 75 kg.\n");
+                      "No weight was read, so new members are asked for theirs.\n");
 }
 
 static void the_name_comes_from_the_columns_that_fit_best(void **state)
@@ -123,8 +123,8 @@ static void amounts_are_read_in_the_units_that_they_carry(void **state)
                        "C;11st 4lb;1m75;n/a\nD;-;6 ft;\n";
     check_members(list, "A 61.5/168/215;B 69.9/178/200;C 71.7/175/0;D 0/183/0;");
     check_noted(list, "Units of weight: kg, lb, st.\n"
-                      "No weight given, so 75 kg for a new member: row 5.\n");
-    check_noted(list, "No FTP given, so 200 W for a new member: row 4, row 5.\n");
+                      "No weight given, so a new member is asked for it: row 5.\n");
+    check_noted(list, "No FTP given, so a new member is asked for it: row 4, row 5.\n");
     check_members("Name,Weight (lb),Weight (kg)\nA,128,58\nB,154,\nC,,80", "A 58;B 69.9;C 80;");
     check_members("Name,Weight (kg)\nA,128\nB,154", "A 128;B 154;");
     check_members("Name,Weight\nA,128\nB,124\nC,70\nD,60", "A 128;B 124;C 70;D 60;");

@@ -166,12 +166,28 @@ static void a_course_crosses_the_wire_whole_and_a_spoiled_one_is_refused(void **
 
 static void an_invite_link_holds_the_address_the_pin_and_the_code(void **state)
 {
-    const char *link = "paceline://[::1]:9/?pin=" PIN "&invite=abc123";
+#define LINK "https://[::1]:9/#pin=" PIN "&invite=abc123"
+    static const char *const pasted[] = {
+        LINK,
+        LINK ".",
+        "<" LINK ">",
+        " (" LINK "),\n",
+        "'" LINK "'!",
+        "paceline://[::1]:9/?pin=" PIN "&invite=abc123",
+        "<paceline://[::1]:9/?pin=" PIN "&invite=abc123>.",
+    };
     char text[ADDRESS_TEXT_SIZE];
     ServerAddress address;
-    assert_true(address_parse(link, &address, NULL));
-    assert_string_equal(address_format_invite(text, &address), link);
-    assert_string_equal(address_format_url(text, &address), "wss://[::1]:9/?pin=" PIN);
+    for (size_t i = 0; i < sizeof pasted / sizeof *pasted; i++) {
+        assert_true(address_parse(pasted[i], &address, NULL));
+        assert_string_equal(address_format_invite(text, &address), LINK);
+        assert_string_equal(address_format_url(text, &address), "wss://[::1]:9/?pin=" PIN);
+        assert_string_equal(address_format_site(text, &address), "https://[::1]:9/");
+    }
+    assert_true(address_parse("https://Club.example/#invite=abc123", &address, NULL));
+    assert_string_equal(address_format_url(text, &address), "wss://club.example:443/");
+    assert_string_equal(address_format_invite(text, &address),
+                        "https://club.example/#invite=abc123");
 
     Error err;
     assert_false(address_parse("wss://club.example/?pin=0011", &address, &err));

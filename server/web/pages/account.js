@@ -1,56 +1,44 @@
-/* Joining, logging in, and one's own account. */
-import {ask} from './api.js';
-import {card, field, form, go, node, optionalField} from './dom.js';
-import {ridesCard} from './rides.js';
+/* One's own account: numbers, kit, name, password and data. */
+import {act, ask} from './api.js';
+import {bodyForm} from './body.js';
+import {button, choice, field, form, numbered} from './forms.js';
+import {NAME, NEW_PASSWORD, OLD_PASSWORD, waitingRide} from './joining.js';
+import {go} from './site.js';
+import {card, download, link, node, quiet} from './view.js';
 
-const NEW_PASSWORD = {type: 'password', minlength: '8', autocomplete: 'new-password'};
+const DYES = ['Automatic', 'Orange', 'Red', 'Pink', 'Violet', 'Navy', 'Blue', 'Teal', 'Green', 'Yellow', 'White', 'Grey', 'Black'];
+/** Four bits of a look for each, the first lowest. */
+const KIT = Object.entries({Figure: ['Slim', 'Strong', 'Ponytail'], Bike: ['Road', 'Aero', 'Disc'], Jersey: DYES, Helmet: DYES, Frame: DYES});
 
-/** The ride that sent somebody here to log in, or ''. Nothing else is followed, as anybody can make such a link. */
-function waitingRide() {
-  const next = new URLSearchParams(location.search).get('next') || '';
-  return next.startsWith('/ride/') && new URL(next, location.origin).pathname.startsWith('/ride/') ? next : '';
+/** @param {number} look */
+function kitForm(look) {
+  return form('Save my kit', [node('div.fields.short', KIT.map(([label, names], i) => choice(label, label.toLowerCase(), numbered(names), String(look >> 4 * i & 15))))],
+    async values => {
+      await act('set_look', {look: KIT.reduce((sum, [label], i) => sum | Number(values[label.toLowerCase()]) << 4 * i, 0)});
+      return 'Your kit is saved.';
+    }, {resets: true});
 }
 
-/** @param {string} route where to go unless a ride is waiting */
-function welcome(route) {
-  if (waitingRide()) location.replace(waitingRide());
-  else go(route);
+/** @param {string} name @param {string} task @param {object} body */
+export async function downloadData(name, task, body = {}) {
+  const {json} = await ask(task, body);
+  download(`${name} - data.json`, `${JSON.stringify(JSON.parse(json), null, 2)}\n`, 'application/json');
+  return `The data of ${name} is in your downloads.`;
 }
 
-/** @param {string} code of an invite; may be empty */
-export async function joinPage(code) {
-  return [
-    node('h1', ['Join the club']),
-    card('To race', node('ol', ['Register with the invite link from your organiser. If you have an account, log in.',
-      'Open a race, and choose Ride. The Paceline program for Linux opens the same link.',
-      'Pair your trainer.'].map(step => node('li', [step])))),
-    card('Register',
-      form('Register', [optionalField('Invite link', 'link', {value: code}),
-        field('Name', 'name', {maxlength: '40', autocomplete: 'username'}), field('Password', 'password', NEW_PASSWORD)],
-      async ({link, name, password}) => {
-        const invite = link.trim().replace(/^.*(invite=|#join\/)([^&]*).*$/, '$2');
-        const {role} = await ask('sign_up', {name, password, invite});
-        welcome(role > 1 ? 'organise' : '');
-      })),
-  ];
-}
-
-/** @param {string} _ @param {import('./api.js').Member} me */
-export async function accountPage(_, me) {
-  const password = {type: 'password', autocomplete: 'current-password'};
-  if (!me.role)
-    return [node('h1', ['Log in']), card('',
-      form('Log in', [field('Name', 'name', {autocomplete: 'username'}), field('Password', 'password', password)],
-        values => ask('log_in', values).then(() => welcome(''))),
-      node('p.quiet', ['New here? ', node('a', ['Register'], {href: '#join'}),
-        '. Forgotten your password? Ask an admin of the club for a link.']))];
-  return [
-    node('h1', [me.name]),
-    await ridesCard(),
-    card('Password', form('Change password',
-      [field('Now', 'old_password', password), field('New', 'new_password', NEW_PASSWORD)],
-      values => ask('change_password', values).then(() => 'Changed. Your other computers are logged out.'))),
-    card('', form('Show my data', [], async () => node('code', [(await ask('export_me')).json])),
-      form('Log out', [], () => ask('log_out').then(() => go('')))),
-  ];
+/** @type {import('./site.js').Page} */
+export async function accountPage({me}) {
+  return {title: 'Your account', draw: () => [
+    Boolean(waitingRide()) && node('a.button', ['Go on to your ride'], {href: waitingRide()}),
+    card('Your numbers', bodyForm('Save my numbers', me.given, true, body => act('set_body', body)
+      .then(() => 'Your numbers are saved. A race keeps those with which you came into its pen.'))),
+    card('Your kit', kitForm(me.look)),
+    card('Your name', form('Change my name', [field('The name that you log in and race under', 'name', {...NAME, defaultValue: me.name})],
+      ({name}) => act('set_name', {name}).then(() => `You are now ${name}, in past results too.`), {resets: true})),
+    card('Your password', form('Change password', [field('The one that you have', 'old_password', OLD_PASSWORD), field('A new one', 'new_password', NEW_PASSWORD)],
+      values => ask('change_password', values).then(() => 'Your password is changed, and your other devices are logged out.'), {resets: true})),
+    card('Your data', quiet('All that the club holds about you. Only you can see ', link('rides', 'your rides'), '.'),
+      node('div.buttons', [button('Download my data', () => downloadData(me.name, 'export_me')),
+        button('Log out', () => ask('log_out').then(() => go('')).then(() => 'You are logged out.'))])),
+  ]};
 }

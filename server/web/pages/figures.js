@@ -1,8 +1,8 @@
 /* Times, distances and names, as the pages write them. */
-import {node} from './dom.js';
+import {link, node, routeTo} from './view.js';
 
 export const CATEGORIES = ['', 'A', 'B', 'C', 'D'], FORMATS = ['Scratch', 'Time trial', 'Handicap'];
-export const PLACE_HEADINGS = ['Overall', 'Among people'];
+export const PLACE_HEADINGS = ['Overall', 'Among people'], LINE_NAMES = ['', 'Sprint', 'Summit'];
 
 /** @param {number} seconds */
 export function duration(seconds) {
@@ -24,6 +24,12 @@ export function signed(change) {
   return change > 0 ? `+${change}` : change < 0 ? `−${-change}` : '';
 }
 
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** @param {string[]} words as "a, b and c" */
+export const listed = words => words.join(', ').replace(/, ([^,]*)$/, ' and $1');
+
 /**
  * In the reader's time zone.
  * @param {number} unixMs @param {Intl.DateTimeFormatOptions} parts
@@ -32,23 +38,49 @@ export function when(unixMs, parts = {dateStyle: 'full', timeStyle: 'short'}) {
   return new Date(unixMs).toLocaleString(undefined, parts);
 }
 
-/** @param {import('./api.js').Race} race */
+/** @param {number} unixMs */
+export const day = unixMs => when(unixMs, {dateStyle: 'medium'});
+
+/** @param {number} unixMs */
+export const moment = unixMs => when(unixMs, {dateStyle: 'medium', timeStyle: 'short'});
+
+/** @param {number} waitMs as "in 3 days" */
+export function fromNow(waitMs) {
+  const minutes = Math.ceil(waitMs / 60000);
+  return minutes <= 1 ? 'within a minute' : minutes < 120 ? `in ${minutes} minutes`
+    : minutes < 48 * 60 ? `in ${Math.round(minutes / 60)} hours` : `in ${Math.round(minutes / 1440)} days`;
+}
+
+/** @param {string} text the server's, whose times are in UTC */
+export function inOwnZone(text) {
+  return text.replace(/\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ/g, stamp => Date.parse(stamp) ? moment(Date.parse(stamp)) : stamp);
+}
+
+/** @param {string} text */
+export function sentence(text) {
+  return inOwnZone(`${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.?\s*$/, '')}.`);
+}
+
+/** @param {import('./shapes.js').Race} race */
 export function describe({setup, distance_m: distanceM, ascent_m: ascentM, entrants, quick}) {
   return [
     setup.course, setup.minutes ? `${setup.minutes} min` : `${distance(distanceM)} · ${Math.round(ascentM)} m up`,
     quick && 'quick race', setup.format > 0 && FORMATS[setup.format].toLowerCase(),
     setup.categories && 'categories', setup.primes && 'primes', setup.trainers_only && 'trainers only',
-    `${entrants} entered${setup.bots ? ` + ${setup.bots} bots` : ''}`,
+    `${entrants} entered${setup.bots ? ` + ${counted(setup.bots, 'bot')}` : ''}`,
   ].filter(Boolean).join(' · ');
 }
+
+/** @param {string} words @param {string} classes */
+export const chip = (words, classes = '') => node(`span.chip${classes}`, [words]);
 
 /**
  * A link to a member's page, or a plain name; then any notes.
  * @param {string} name @param {boolean} isMember @param {(string | false)[]} notes
  */
 export function rider(name, isMember, ...notes) {
-  return node('span', [isMember ? node('a.rider', [name], {href: `#rider/${encodeURIComponent(name)}`}) : name,
-    ...notes.map(note => Boolean(note) && node('span.chip', [note]))]);
+  return node('span', [isMember ? link(routeTo('rider', name), node('bdi', [name]), '.plain') : node('bdi', [name]),
+    notes.map(note => note && chip(note))]);
 }
 
 /**

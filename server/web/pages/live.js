@@ -1,15 +1,15 @@
 /* The road, and who is where on it: the start list, and then the race as it happens. */
-import {RACING} from './api.js';
 import {map, profile} from './charts.js';
-import {card, node, table} from './dom.js';
-import {byCategory, CATEGORIES, distance, rider, wholeDuration} from './figures.js';
+import {byCategory, CATEGORIES, counted, distance, LINE_NAMES, listed, rider, wholeDuration} from './figures.js';
+import {RACING, TIME_TRIAL} from './shapes.js';
+import {card, node, table} from './view.js';
 
-/** @typedef {import('./api.js').Starter} Starter */
+/** @typedef {import('./shapes.js').Starter} Starter */
 
 const FINISHED_FLAG = 4, LINK_LOST_FLAG = 8, OUT_FLAG = 32, STAND_IN_FLAG = 128;
 const GROUP_GAP_M = 17, NAMES_SHOWN = 30;
 
-/** @param {import('./api.js').Live} live */
+/** @param {import('./shapes.js').Live} live */
 function onTheRoad({event, riders, time_s: timeS}) {
   return event.state !== RACING ? []
     : riders.filter(row => !(row.flags & (FINISHED_FLAG | OUT_FLAG)) && row.start_s <= timeS)
@@ -18,24 +18,33 @@ function onTheRoad({event, riders, time_s: timeS}) {
 
 /**
  * For the first on the road, who does not lead once somebody has finished.
- * @param {Starter} front @param {import('./api.js').Live} live
+ * @param {Starter} front @param {import('./shapes.js').Live} live
  */
 function leads(front, {riders}) {
   return !riders.some(row => row.flags & FINISHED_FLAG && row.category === front.category);
 }
 
-/** @param {import('./api.js').Live} live @param {import('./api.js').Road} road */
-export function roadCard(live, road) {
+/** @param {import('./shapes.js').Live} live @param {string[]} kinds of the dots on show */
+function keyOf({event: {lines, setup}, road}, kinds) {
+  /** @param {number} kind */
+  const places = kind => [...new Set(lines.filter(line => line.kind === kind).map(line => distance(line.distance_m % road.length_m)))];
+  const words = {start: setup.laps > 1 ? 'Start and finish' : 'Start', end: 'Finish', sprint: `Sprint at ${listed(places(1))}`,
+    summit: `Summit at ${listed(places(2))}`, leader: 'Leader', person: 'People', bot: 'Bots'};
+  return node('ul.marks', Object.entries(words).filter(([kind]) => kinds.includes(kind)).map(([kind, text]) => node(`li.${kind}`, [text])));
+}
+
+/** @param {import('./shapes.js').Live} live */
+export function roadCard(live) {
+  const {road, event: {setup, lines}} = live, hasLaps = setup.laps > 1;
   /** @param {number} metres */
-  const share = metres => live.event.setup.laps > 1
-    ? (metres / road.length_m % 1 + 1) % 1 : Math.max(metres / road.length_m, 0);
+  const share = metres => hasLaps ? (metres / road.length_m % 1 + 1) % 1 : Math.max(metres / road.length_m, 0);
   const riders = onTheRoad(live).map((row, i) =>
     ({share: share(row.distance_m), kind: i === 0 && leads(row, live) ? 'leader' : row.bot ? 'bot' : 'person'}));
-  const dots = [{share: 0, kind: 'start'},
-    ...live.event.lines.filter(line => line.kind).map(line => ({share: share(line.distance_m), kind: 'prime'})),
+  const dots = [{share: 0, kind: 'start'}, ...hasLaps ? [] : [{share: 1, kind: 'end'}],
+    ...lines.filter(line => line.kind).map(line => ({share: share(line.distance_m), kind: LINE_NAMES[line.kind].toLowerCase()})),
     ...riders.reverse()];
-  return card(live.event.setup.laps > 1 ? `One lap of ${distance(road.length_m)}` : 'The road',
-    node('div.pair', [map(road.x_m, road.y_m, dots), profile(road.elevation_m, dots)]));
+  return card(!hasLaps ? 'The road' : `${setup.minutes ? 'Laps' : `${setup.laps} laps`} of ${distance(road.length_m)}`,
+    node('div.pair', [map(road.x_m, road.y_m, dots), profile(road.elevation_m, road.length_m, dots)]), keyOf(live, dots.map(dot => dot.kind)));
 }
 
 /** @param {Starter[]} riders from the front */
@@ -49,32 +58,32 @@ function groupsOf(riders) {
   return groups;
 }
 
-/** @param {Starter[]} group @param {boolean} isLead @param {import('./api.js').Race} race */
+/** @param {Starter[]} group @param {boolean} isLead @param {import('./shapes.js').Race} race */
 function groupRow(group, isLead, race) {
   const [front] = group;
   const peopleFirst = [...group].sort((a, b) => Number(a.bot) - Number(b.bot));
   return node('div.row', [
-    node('time', [race.setup.format === 1 ? distance(front.distance_m) : isLead ? 'Lead' : `+${wholeDuration(front.gap_s)}`,
+    node('time', [race.setup.format === TIME_TRIAL ? distance(front.distance_m) : isLead ? 'Lead' : `+${wholeDuration(front.gap_s)}`,
       node('small', [`${front.speed_kmh.toFixed(1)} km/h`])]),
-    node('div.names', [node('small', [`${group.length} ${group.length > 1 ? 'riders' : 'rider'}`,
+    node('div.what.names', [node('small', [counted(group.length, 'rider'),
       !race.setup.minutes && ` · ${distance(race.distance_m - front.distance_m)} to go`]),
     ...peopleFirst.slice(0, NAMES_SHOWN).map(row =>
       rider(row.name, !row.bot, row.bot && 'bot', Boolean(row.flags & LINK_LOST_FLAG) && 'link lost')),
     group.length > NAMES_SHOWN && `and ${group.length - NAMES_SHOWN} more`])]);
 }
 
-/** @param {import('./api.js').Live} live */
+/** @param {import('./shapes.js').Live} live */
 function startList({event, riders}) {
   const waits = event.setup.format > 0 || event.setup.categories;
   const rows = riders.filter(row => waits || !row.bot).sort((a, b) => a.start_s - b.start_s || b.rating - a.rating);
-  return rows.length > 0 && card('Start list', table(['Start', 'Rider', 'Rating.number'], rows.map(row => [
+  return rows.length > 0 && card('Start list', table('Start list', ['Start', 'Rider.name', 'Rating.number'], rows.map(row => [
     row.start_s ? `+${wholeDuration(row.start_s)}` : 'Gun',
     rider(row.name, !row.bot, CATEGORIES[row.category], row.bot && 'bot'), row.bot ? '' : String(row.rating)])));
 }
 
 /**
  * Those who were carried over the line, and for whom the race waits.
- * @param {import('./api.js').Live} live
+ * @param {import('./shapes.js').Live} live
  */
 function unclaimed({event, riders}) {
   const rows = event.state === RACING ? riders.filter(row => row.flags & FINISHED_FLAG && row.flags & STAND_IN_FLAG) : [];
@@ -83,11 +92,11 @@ function unclaimed({event, riders}) {
     node('div.names', rows.map(row => rider(row.name, true))));
 }
 
-/** @param {import('./api.js').Live} live @returns {import('./dom.js').Child[]} */
+/** @param {import('./shapes.js').Live} live @returns {import('./view.js').Child[]} */
 export function fieldCards(live) {
   if (live.event.state < RACING) return [startList(live)];
   return [live.paused && card('Paused', node('p', ['The server has restarted. The race goes on from here after a countdown.'])),
-    ...byCategory(onTheRoad(live)).map(([pen, riders]) => card(`On the road at ${wholeDuration(live.time_s)}${pen}`,
-      ...groupsOf(riders).map((group, i) => groupRow(group, i === 0 && leads(group[0], live), live.event)))),
+    byCategory(onTheRoad(live)).map(([pen, riders]) => card(`On the road at ${wholeDuration(live.time_s)}${pen}`,
+      groupsOf(riders).map((group, i) => groupRow(group, i === 0 && leads(group[0], live), live.event)))),
     unclaimed(live)];
 }

@@ -1,41 +1,116 @@
-/* Shows the page that the address names: #PAGE/ARGUMENT. */
-import {accountPage, joinPage} from './account.js';
-import {ask, ORGANISER} from './api.js';
-import {card, node, problem} from './dom.js';
-import {membersPage, organisePage} from './organise.js';
-import {calendarPage, racePage} from './races.js';
+/* The site: which page an address names, who may see it, and the frame around it. */
+import {accountPage} from './account.js';
+import {hasStatus} from './api.js';
+import {calendarPage, resultsPage} from './calendar.js';
+import {clubPage, logPage, setupPage, USUAL_COLOUR} from './club.js';
+import {sentence} from './figures.js';
+import {questionDialog} from './forms.js';
+import {homePage} from './home.js';
+import {importPage} from './import.js';
+import {invitesPage} from './invites.js';
+import {joinPage, loginPage, numbersPage, welcomePage} from './joining.js';
+import {memberPage, membersPage} from './members.js';
+import {copyPage, editPage, organisePage} from './organise.js';
+import {racePage} from './race.js';
 import {riderPage} from './rider.js';
+import {ridesPage} from './rides.js';
 import {seriesPage, wholeStandingsPage} from './series.js';
+import {ADMIN, ORGANISER, REGISTRATION_CLOSED, RIDER, ROLES} from './shapes.js';
+import {start, tell} from './site.js';
+import {card, link, menu, node} from './view.js';
 
-/** @type {Map<string, (argument: string, me: import('./api.js').Member) =>
- *   Promise<import('./dom.js').Child[]>>} */
+/** @typedef {import('./site.js').Visit} Visit */
+
+/** @type {Map<string, {load: import('./site.js').Page, role?: number, under?: string}>} */
 const PAGES = new Map(Object.entries({
-  race: racePage, rider: riderPage, series: seriesPage, join: joinPage, account: accountPage,
-  organise: organisePage, members: membersPage, standings: wholeStandingsPage,
+  '': {load: homePage},
+  races: {load: calendarPage},
+  results: {load: resultsPage},
+  race: {load: racePage},
+  rider: {load: riderPage},
+  series: {load: seriesPage},
+  standings: {load: wholeStandingsPage, under: 'series'},
+  join: {load: joinPage},
+  login: {load: loginPage},
+  numbers: {load: numbersPage, role: RIDER},
+  welcome: {load: welcomePage, role: RIDER},
+  account: {load: accountPage, role: RIDER},
+  rides: {load: ridesPage, role: RIDER, under: 'account'},
+  organise: {load: organisePage, role: ORGANISER},
+  edit: {load: editPage, role: ORGANISER, under: 'organise'},
+  copy: {load: copyPage, role: ORGANISER, under: 'organise'},
+  members: {load: membersPage, role: ORGANISER},
+  member: {load: memberPage, role: ORGANISER, under: 'members'},
+  import: {load: importPage, role: ADMIN, under: 'members'},
+  invites: {load: invitesPage, role: ORGANISER},
+  log: {load: logPage, role: ORGANISER},
+  club: {load: clubPage, role: ADMIN},
+  setup: {load: setupPage, role: ADMIN, under: 'club'},
 }));
+const ORGANISING = [['organise', 'Season'], ['members', 'Members'], ['invites', 'Invites'], ['log', 'Log'], ['club', 'Club']];
 
-let latest = 0;
-
-/** @param {string} current @param {import('./api.js').Member} me */
-function menu(current, me) {
-  const items = [['', 'Races'], ['series', 'Series'],
-    ...me.role >= ORGANISER ? [['organise', 'Organise'], ['members', 'Members']] : [['join', 'Join']],
-    ['account', me.role ? 'Account' : 'Log in']];
-  return [node('a.ride', ['Ride'], {href: '/ride/'}), ...items.map(([page, label]) =>
-    node('a', [label], {href: `#${page}`, ...page === current ? {'aria-current': 'page'} : {}}))];
+/** @param {string} title @param {string} why @returns {import('./site.js').View} */
+function refusalView(title, why) {
+  return {title, draw: () => card('', node('p', [sentence(why)]), link('', 'Go to the start page'))};
 }
 
-async function show() {
-  const turn = ++latest, [name, argument = ''] = location.hash.slice(1).split('/');
-  const me = await ask('resume').catch(() => ({name: '', role: 0}));
-  const build = async () => (PAGES.get(name) || calendarPage)(decodeURIComponent(argument), me);
-  const page = node('main', await build().catch(error => [card('', problem(error))]));
-  if (turn !== latest) return;
-  document.getElementsByTagName('nav')[0].replaceChildren(...menu(name, me));
-  document.getElementsByTagName('main')[0].replaceWith(page);
-  const heading = page.querySelector('h1');
-  document.title = heading ? `${heading.textContent} - Paceline` : 'Paceline';
+/**
+ * A page that needs a login asks for it in place, and so is where the login leads.
+ * @param {Visit} visit
+ */
+async function load(visit) {
+  const page = PAGES.get(visit.page), {role = 0} = page || {};
+  if (!page) return refusalView('Not found', 'there is no such page');
+  if (visit.me.role < role)
+    return visit.me.role ? refusalView('Not for you', `only an ${ROLES[role]} may see this page`) : loginPage(visit);
+  return page.load(visit).catch(error => {
+    if (hasStatus(error, 403) && !visit.me.role) return loginPage(visit);
+    if (hasStatus(error, 400, 403, 404, 409)) return refusalView(hasStatus(error, 409) ? 'Too late' : 'Not found', error.message);
+    throw error;
+  });
 }
 
-addEventListener('hashchange', show);
-show();
+/**
+ * Black or white, whichever WCAG finds easier to read on it.
+ * @param {string} colour
+ */
+function inkOn(colour) {
+  const luminance = [0.2126, 0.7152, 0.0722].reduce((sum, weight, i) => {
+    const share = parseInt(colour.slice(1 + 2 * i, 3 + 2 * i), 16) / 255;
+    return sum + weight * (share <= 0.04045 ? share / 12.92 : ((share + 0.055) / 1.055) ** 2.4);
+  }, 0);
+  return luminance > 0.179 ? '#000' : '#fff';
+}
+
+/** @param {Visit} visit @param {string} current */
+function header({club, me}, current) {
+  const items = [...me.role ? [['', 'Home']] : [], ['races', 'Races'], ['results', 'Results'], ['series', 'Series'],
+    ...me.role >= ORGANISER ? [['organise', 'Organise']] : [],
+    ...me.role ? [['account', 'Account']] : [...club.registration === REGISTRATION_CLOSED ? [] : [['join', 'Join']], ['login', 'Log in']]];
+  return node('header', [node('div', [link('', node('bdi', [club.name || 'Paceline']), '.brand'),
+    node('a.ride', ['Ride'], {href: '/ride/'}), menu('Site', items, current)])]);
+}
+
+/** @param {import('./site.js').Shown} shown */
+function draw({visit, view, isCutOff, news}) {
+  const {club, me} = visit, colour = club.colour || USUAL_COLOUR;
+  const {under = visit.page, role = 0} = PAGES.get(visit.page) || {}, isOrganising = role >= ORGANISER && me.role >= role;
+  document.documentElement.style.setProperty('--club', colour);
+  document.documentElement.style.setProperty('--on-club', inkOn(colour));
+  if (view) document.title = [...new Set([view.title, club.name || 'Paceline'])].join(' - ');
+  return node('div', [
+    header(visit, isOrganising ? 'organise' : under),
+    node('main', [
+      node('div.alerts', [
+        isCutOff && node('p.warning', [`The server does not answer${view ? ', so this is as it was last seen' : ''}. Trying again…`]),
+        visit.whyLoggedOut.includes('banned') && node('p.warning', [sentence(visit.whyLoggedOut)])], {role: 'alert'}),
+      isOrganising && node('div.tabs', [menu('Organising', ORGANISING.filter(([page]) => (PAGES.get(page)?.role || 0) <= me.role), under)]),
+      view ? node('div', [node('h1', [node('bdi', [view.title])]), view.draw()], {key: `${visit.page}/${visit.argument}`}) : false,
+      node('div.news', [Boolean(news) && node('p', [news], {onClick: () => tell('')})], {role: 'status'}),
+    ], {tabindex: '-1'}),
+    node('footer', ['Raced on Paceline']),
+    questionDialog(),
+  ]);
+}
+
+start({load, draw});

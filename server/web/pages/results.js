@@ -1,26 +1,27 @@
 /* A race's results: the table, how the gaps grew, primes, splits and the photo finish. */
-import {FINISHED, RACING} from './api.js';
 import {lineChart, photoFinish} from './charts.js';
-import {card, node, sheetLink, table} from './dom.js';
-import {byCategory, distance, duration, PLACE_HEADINGS, rider, signed, when, wholeDuration} from './figures.js';
+import {byCategory, chip, distance, duration, LINE_NAMES, PLACE_HEADINGS, rider, signed, when, wholeDuration} from './figures.js';
+import {FINISHED, HANDICAP, RACING, TIME_TRIAL} from './shapes.js';
+import {card, downloadLink, folded, node, quiet, table} from './view.js';
 
-/** @typedef {import('./api.js').Result} Result */
-/** @typedef {import('./api.js').Race} Race */
+/** @typedef {import('./shapes.js').Result} Result */
+/** @typedef {import('./shapes.js').Race} Race */
 
-const CURVES_SHOWN = 8, CLOSE_FINISH_S = 1, LINE_NAMES = ['', 'Sprint', 'Summit'];
+const CURVES_SHOWN = 8, CLOSE_FINISH_S = 1;
 
-/** @param {Race} race @param {Result[]} rows of one category */
-function resultsTable(race, rows) {
+/** @param {Race} race @param {Result[]} rows of one category @param {string} me */
+function resultsTable(race, rows, me) {
   const isTimed = race.setup.minutes > 0, isRated = rows.some(row => row.rating_change), [winner] = rows;
   const gaps = rows.map(row => !row.shown.gap ? 0 : isTimed ? winner.distance_m - row.distance_m : row.time_s - winner.time_s);
   const max = String(Math.max(...gaps)), places = rows.some(row => row.place && row.place !== row.position) ? 2 : 1;
-  return table([...PLACE_HEADINGS.slice(0, places).map(heading => `${heading}.place`), 'Rider.name',
-    `${isTimed ? 'Distance' : 'Time'}.number`, 'Behind.number.wide', '.wide', 'km/h.number.wide', `${isRated ? 'Rating' : ''}.number.wide`],
+  return table('Results', [...PLACE_HEADINGS.slice(0, places).map(heading => `${heading}.place`), 'Rider.name',
+    `${isTimed ? 'Distance' : 'Time'}.number`, 'Behind.number.wide', 'Gap.unseen.wide', 'km/h.number.wide', `Rating${isRated ? '' : '.unseen'}.number.wide`],
   rows.map((row, i) => [...[row.shown.position, row.shown.place].slice(0, places),
-    rider(row.name, row.member, ...row.shown.notes, race.setup.format === 2 && row.start_s > 0 && `off +${wholeDuration(row.start_s)}`),
+    rider(row.name, row.member, row.member && row.name === me && 'you', ...row.shown.notes,
+      race.setup.format === HANDICAP && row.start_s > 0 && `off +${wholeDuration(row.start_s)}`),
     node('span', [isTimed && row.position ? `${(row.distance_m / 1000).toFixed(2)} km` : row.shown.time,
       node('small.narrow', [row.shown.gap])]), row.shown.gap,
-    gaps[i] > 0 && node('meter', [], {value: String(gaps[i]), max}), row.position ? row.avg_speed_kmh.toFixed(1) : '',
+    gaps[i] > 0 && node('meter', [], {max, value: gaps[i], 'aria-hidden': 'true'}), row.position ? row.avg_speed_kmh.toFixed(1) : '',
     signed(row.rating_change)]));
 }
 
@@ -36,9 +37,9 @@ function gapChart(race, finishers) {
 
 /** @param {Race} race @param {Result[]} finishers */
 function splits(race, finishers) {
-  return race.lines.length > 0 && finishers.length > 0 && node('details', [node('summary', ['Splits']),
-    table(['Rider', ...race.lines.map(line => `${LINE_NAMES[line.kind]} ${distance(line.distance_m)}.number`)],
-      finishers.map(row => [row.name, ...row.splits_ms.map(ms => ms ? duration(ms / 1000).slice(0, -2) : '')]))]);
+  return race.lines.length > 0 && finishers.length > 0 && folded('Splits',
+    table('Splits', ['Rider.name', ...race.lines.map(line => `${LINE_NAMES[line.kind]} ${distance(line.distance_m)}.number`)],
+      finishers.map(row => [row.name, ...row.splits_ms.map(ms => ms ? duration(ms / 1000).slice(0, -2) : '')])));
 }
 
 /** @param {Race} race @param {Result[]} finishers */
@@ -47,36 +48,32 @@ function primes(race, finishers) {
     const names = [1, 2, 3].map(place => finishers.filter(row => row.prime_places[i] === place).map(row => row.name).join(', '));
     return names[0] ? [[`${LINE_NAMES[line.kind]} at ${distance(line.distance_m)}`, ...names]] : [];
   });
-  return rows.length > 0 && table(['Prime', 'First', 'Second', 'Third.wide'], rows);
+  return rows.length > 0 && table('Primes', ['Prime', 'First', 'Second', 'Third.wide'], rows);
 }
 
-/** @param {Race} race @param {Result[]} finishers */
-function closeFinish(race, finishers) {
+/** @param {Race} race @param {Result[]} finishers @param {import('./shapes.js').Ruling[]} rulings that stand */
+function closeFinish(race, finishers, rulings) {
   const crossed = [...finishers].sort((a, b) => a.finish_s - b.finish_s);
   const close = crossed.filter(row => row.finish_s - crossed[0].finish_s < CLOSE_FINISH_S).slice(0, CURVES_SHOWN);
-  return close.length > 1 && race.setup.format !== 1 && !race.setup.minutes
-    && node('div', [node('h3', ['Photo finish']), photoFinish(close)]);
+  return close.length > 1 && race.setup.format !== TIME_TRIAL && !race.setup.minutes
+    && node('div', [node('h3', ['Photo finish']), 
+      photoFinish(close, row => rulings.reduce((sum, ruling) => sum + (ruling.rider === row.rider ? ruling.penalty_s : 0), 0))]);
 }
 
-/** @param {import('./api.js').Results} answer */
+/** @param {import('./shapes.js').Results} answer */
 function standing({event: race, verdict}) {
-  if (race.state > FINISHED) return node('p.quiet', ['This race was called off, so these results count nowhere.']);
-  if (race.state !== FINISHED) return false;
-  return node('p.quiet', [...race.final ? [node('span.chip.final', ['Final'])]
-    : [node('span.chip', ['Provisional']), ` until ${when(race.final_unix_ms)}`],
-  Boolean(verdict) && node('small', [verdict && verdict.status ? `Not verified: ${verdict.reason}.`
-    : 'Verified: riding the race again from its log gave the same results.'])]);
+  return race.state === FINISHED && quiet(race.final ? chip('Final', '.good') : [chip('Provisional'), ` until ${when(race.final_unix_ms)}`],
+    verdict ? node('small', [verdict.status ? `Not verified: ${verdict.reason}.` : 'Verified: riding the race again from its log gave the same results.']) : false);
 }
 
-/** @param {import('./api.js').Results} answer @returns {import('./dom.js').Child[]} */
-export function resultsCards(answer) {
-  const {event, results, rulings} = answer;
-  if (!results.length) return [];
-  return [standing(answer), ...byCategory(results).map(([pen, rows]) => {
+/** @param {import('./shapes.js').Results} answer @param {import('./shapes.js').Member} me */
+export function resultsCards(answer, me) {
+  const {event, results} = answer, rulings = answer.rulings.filter(ruling => !ruling.undone);
+  return results.length > 0 && [standing(answer), byCategory(results).map(([pen, rows]) => {
     const finishers = rows.filter(row => row.position);
-    return card(`${event.state === RACING ? 'Results so far' : 'Results'}${pen}`, resultsTable(event, rows),
-      ...rulings.filter(ruling => !ruling.undone && rows.some(row => row.rider === ruling.rider)).map(ruling => node('p.quiet', [
-        `${ruling.name}: ${ruling.disqualifies ? 'disqualified' : `+${ruling.penalty_s} s`}. ${ruling.reason}`])),
-      primes(event, finishers), closeFinish(event, finishers), gapChart(event, finishers), splits(event, finishers));
-  }), sheetLink(`results/${event.id}.csv`)];
+    return Object.assign(card(`${event.state === RACING ? 'Results so far' : 'Results'}${pen}`, resultsTable(event, rows, me.name),
+      rulings.filter(ruling => rows.some(row => row.rider === ruling.rider)).map(ruling =>
+        quiet(`${ruling.name}: ${ruling.disqualifies ? 'disqualified' : `+${ruling.penalty_s} s`}. ${ruling.reason}`)),
+      primes(event, finishers), closeFinish(event, finishers, rulings), gapChart(event, finishers), splits(event, finishers)), {key: `results${pen}`});
+  }), node('p', [downloadLink(`/results/${event.id}.csv`, 'Download as CSV')])];
 }

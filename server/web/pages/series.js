@@ -1,10 +1,15 @@
-/* The list of series, and one's standings. */
-import {ask} from './api.js';
-import {card, node, sheetLink, table} from './dom.js';
-import {byCategory, rider} from './figures.js';
+/* The list of series, one's standings, and an organiser's forms for them. */
+import {act, read} from './api.js';
+import {byCategory, chip, moment, rider} from './figures.js';
+import {button, changedIn, field, form, isAgreed, optionalField} from './forms.js';
+import {CANCELLED, FINISHED, ORGANISER, RACING} from './shapes.js';
+import {go} from './site.js';
+import {card, downloadLink, folded, link, node, quiet, routeTo, table} from './view.js';
 
-/** @typedef {{name: string, best: number, points: number[], prime_points: number[]}} Series */
-/** @typedef {{place: number, points: number, dropped: boolean}} Score */
+/** @typedef {import('./shapes.js').Series} Series */
+/** @typedef {import('./forms.js').Values} Values */
+
+const USUAL = {name: '', points: [25, 20, 16, 13, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1], prime_points: [3, 2, 1], best: 0};
 
 /** @param {Series} series */
 function rules({best, points, prime_points: primes}) {
@@ -12,40 +17,84 @@ function rules({best, points, prime_points: primes}) {
     primes.length ? ` Primes: ${primes.join(', ')}.` : ''}`;
 }
 
-/** @param {string} name @param {boolean} leadersOnly @returns {Promise<import('./dom.js').Child[]>} */
-async function standingsPage(name, leadersOnly) {
-  /** @type {{series: Series, rounds: number[], rows_left_out: number, rows: {position: number, category: number,
-   *   name: string, member: boolean, points: number, scores: Score[]}[]}} */
-  const {series, rounds, rows, rows_left_out: leftOut} = await ask('get_standings', {name, leaders_only: leadersOnly});
-  /** @param {{points: number, scores: Score[]}} row */
-  const scores = row => [String(row.points),
-    ...row.scores.map(({place, points, dropped}) => !place ? '' : dropped ? `[${points}]` : String(points))];
-  const columns = rounds.map((_, i) => `R${i + 1}`);
-  return [
-    node('h1', [series.name]),
-    node('p.quiet', [rules(series), ' Places are counted among people.', series.best > 0 && ' A score in brackets does not count.']),
-    ...byCategory(rows).map(([pen, own]) => card(`Standings${pen}`,
-      table(['', 'Rider.name', 'Points.number', ...columns.map(column => `${column}.number`)],
-        own.map(row => [String(row.position), rider(row.name, row.member), ...scores(row)])))),
-    leftOut > 0 && node('p', [node('a', [`Show the other ${leftOut}`], {href: `#standings/${encodeURIComponent(name)}`})]),
-    rows.length ? sheetLink(`standings/${encodeURIComponent(series.name)}.csv`)
-      : card('Standings', node('p.quiet', ['They appear once a round has finished.'])),
-    rounds.length > 0 && card('Rounds',
-      node('nav', rounds.map((id, i) => node('a', [`Round ${i + 1}`], {href: `#race/${id}`})))),
-  ];
+/** @param {Series} series */
+function seriesFields(series) {
+  const list = {pattern: '[0-9, ]+', title: 'Whole numbers, such as 10, 6, 4'};
+  return [field('Name', 'name', {maxlength: '100', defaultValue: series.name}),
+    field('Points, from first place', 'points', {...list, defaultValue: series.points.join(' ')}),
+    optionalField('Points for a prime', 'prime_points', {...list, defaultValue: series.prime_points.join(' ')}),
+    optionalField('Rounds that count', 'best', {type: 'number', min: '1', max: '104', placeholder: 'all', defaultValue: String(series.best || '')})];
 }
 
-/** @param {string} name */
-export function wholeStandingsPage(name) {
-  return standingsPage(name, false);
+/** @param {Values} values @returns {Series} */
+function seriesOf({name, points, prime_points: primes, best}) {
+  /** @param {string} text */
+  const numbers = text => (text.match(/\d{1,9}/g) || []).map(Number);
+  return {name, best: Number(best), points: numbers(points), prime_points: numbers(primes)};
 }
 
-/** @param {string} name empty for the list */
-export async function seriesPage(name) {
-  if (name) return standingsPage(name, true);
+export function newSeriesForm() {
+  return form('Make the series', seriesFields(USUAL),
+    values => act('create_series', seriesOf(values)).then(() => `${values.name} is made. Plan its rounds next.`), {resets: true});
+}
+
+/** @param {Series} series */
+function editCard(series) {
+  const {name} = series;
+  return card('', folded('Change this series', form('Save the series', seriesFields(series), async (values, element) => {
+    const [saved] = (await act('edit_series', {name, changed: changedIn(element), series: seriesOf(values)})).series;
+    if (saved.name !== name) await go(routeTo('series', saved.name), true);
+    return `${saved.name} is saved, and its standings follow.`;
+  }, {resets: true}), button('Delete the series', async () => {
+    if (!await isAgreed(`Delete ${name}?`, 'Its table goes for good. Its races and their results stay.', 'Delete the series')) return undefined;
+    await act('delete_series', {name});
+    await go('series', true);
+    return `${name} is deleted.`;
+  }, {classes: '.grave'})));
+}
+
+/** @param {import('./shapes.js').Standings} standings */
+function roundRows({rounds, calendar}) {
+  return calendar.map(({name, state, start_unix_ms: startMs}, i) => node(state === CANCELLED ? 'div.row.off' : 'div.row', [
+    node('div.what', [link(`race/${rounds[i]}`, `Round ${i + 1}`, '.plain.whole'),
+      state === CANCELLED ? chip('Cancelled', '.bad') : state === RACING ? chip('Live', '.live') : state === FINISHED && chip('Results'),
+      node('small', [node('bdi', [name]), ` · ${moment(startMs)}`])])]));
+}
+
+/** @param {import('./site.js').Visit} visit @param {boolean} leadersOnly @returns {Promise<import('./site.js').View>} */
+async function standingsPage({argument: name, me}, leadersOnly) {
+  /** @type {import('./shapes.js').Standings} */
+  const standings = await read('get_standings', {name, leaders_only: leadersOnly});
+  const {series, calendar, rows, rows_left_out: leftOut} = standings;
+  /** @param {import('./shapes.js').Standing} row */
+  const scores = row => row.scores.map(({place, points, dropped}, i) =>
+    calendar[i].state === CANCELLED ? '–' : !place ? '' : dropped ? `[${points}]` : String(points));
+  return {title: series.name, draw: () => [
+    quiet(rules(series), ' Places are counted among people.', series.best > 0 && ' A score in brackets does not count.'),
+    byCategory(rows).map(([pen, own]) => card(`Standings${pen}`,
+      table(`Standings${pen}`, ['Place.unseen.place', 'Rider.name', 'Points.number.total', ...calendar.map((_, i) => `R${i + 1}.number`)],
+        own.map(row => [String(row.position), rider(row.name, row.member, row.member && row.name === me.name && 'you'), String(row.points), ...scores(row)])))),
+    leftOut > 0 && node('p', [link(routeTo('standings', name), `Show the other ${leftOut}`)]),
+    rows.length ? node('p', [downloadLink(`/standings/${encodeURIComponent(series.name)}.csv`, 'Download as CSV')])
+      : card('Standings', quiet('They appear once a round has finished.')),
+    calendar.length > 0 && card('Rounds', roundRows(standings)),
+    me.role >= ORGANISER && editCard(series),
+  ]};
+}
+
+/** @type {import('./site.js').Page} */
+export const wholeStandingsPage = visit => standingsPage(visit, false);
+
+/** @param {Series[]} all */
+export function seriesRows(all) {
+  return all.map(series => node('div.row', [node('div.what',
+    [link(routeTo('series', series.name), node('bdi', [series.name]), '.plain.whole'), node('small', [rules(series)])])]));
+}
+
+/** @type {import('./site.js').Page} */
+export async function seriesPage(visit) {
+  if (visit.argument) return standingsPage(visit, true);
   /** @type {Series[]} */
-  const all = (await ask('list_series')).series;
-  return [node('h1', ['Series']), card('', !all.length && node('p.quiet', ['There is none yet.']),
-    ...all.map(series => node('a.row', [node('div', [series.name, node('small', [rules(series)])])],
-      {href: `#series/${encodeURIComponent(series.name)}`})))];
+  const all = (await read('list_series')).series;
+  return {title: 'Series', draw: () => card('', all.length ? seriesRows(all) : quiet('There is none yet.'))};
 }

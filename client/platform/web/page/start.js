@@ -48,8 +48,9 @@ function tick() {
   if (document.hidden && performance.now() >= frameDueMs) runFrame();
 }
 
-function logIn() {
-  location.replace(`../?next=${encodeURIComponent(location.pathname + lastPlace)}#account`);
+/** @param {string} route the site's page that is needed first */
+function askSite(route) {
+  location.replace(`../?next=${encodeURIComponent(location.pathname + lastPlace)}#${route}`);
 }
 
 /** A server that comes back may have been upgraded. A ride under way is finished first. */
@@ -77,25 +78,26 @@ const page = {
   /** @param {number} needsLogin @param {number} trouble */
   leave(needsLogin, trouble) {
     isRiding = false;
-    if (needsLogin) logIn();
+    if (needsLogin) askSite('account');
     else if (textAt(trouble)) fail(textAt(trouble));
-    else location.assign(asked.has('watch') ? `../#race/${Number(asked.get('watch'))}` : '../');
+    else location.assign(asked.has('watch') ? `../race/${Number(asked.get('watch'))}` : '../');
   },
 };
 
-/** Empty for a visitor. */
-async function memberName() {
+/** @returns {Promise<{name: string, given: Record<string, number>}>} with no name for a visitor */
+async function readSession() {
   const response = await fetch('../api/resume', {
     method: 'POST', headers: {'Content-Type': 'application/json'}, body: '{}'});
   if (response.status >= 500 || response.status === 429) throw new Error('the server is busy');
-  return response.ok ? String((await response.json()).name) : '';
+  return response.ok ? response.json() : {name: '', given: {}};
 }
 
 async function start() {
   const host = {...page, ...pipe.host, ...radio.host, ...storage.host, ...display.host, ...input.host,
     ...fonts.host, ...sound.host};
-  const member = await memberName();
-  if (!member && !asked.has('watch')) return logIn();
+  const {name: member, given} = await readSession();
+  if (!member && !asked.has('watch')) return askSite('account');
+  if (Object.values(given).includes(0) && !asked.has('watch')) return askSite('numbers');
   const loaded = createProgram(Object.assign(program, {
     host, noInitialRun: true, preRun: [() => Object.assign(program.ENV, {HOME: storage.HOME})]}));
   await Promise.all([fonts.load(loaded), storage.load(member, loaded), radio.load()]);

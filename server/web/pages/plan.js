@@ -1,0 +1,86 @@
+/* The form of a race: for planning one, changing one and copying one. */
+import {FORMATS, moment} from './figures.js';
+import {choice, field, inputOf, numbered, optionalField, tick} from './forms.js';
+import {TIME_TRIAL} from './shapes.js';
+import {folded, node} from './view.js';
+
+/** @typedef {{name: string, series: string, start_unix_ms: number, setup: import('./shapes.js').Setup}} Plan */
+/** @typedef {{courses: import('./shapes.js').Course[], series: import('./shapes.js').Series[]}} Catalogue */
+
+const SKIES = ['Clear', 'Cloudy', 'Rain', 'Fog'], START_LATE_MAX_MS = 60000;
+const LEVELS = ['1.8', '2.5', '3.2', '4.0', '5.0'].map((wkg, i) => [String(i + 1), `${i + 1}: ${wkg} W/kg`]);
+
+/** @type {Plan} */
+export const NEW_PLAN = {name: '', series: '', start_unix_ms: 0, setup: {
+  course: 'lake', laps: 0, minutes: 0, bots: 0, level: 3, wkg: 0, format: 0, categories: false, primes: false, trainers_only: false,
+  late_s: 0, cutoff_s: 0, interval_s: 0, weather: {temperature_c: 20, humidity_pct: 50, wind_mps: 0, wind_from_deg: 0, sky: 0, hour: 0},
+}};
+
+/**
+ * What this browser's clocks show, counted as if they were UTC's.
+ * @param {number} unixMs
+ */
+export const wallMs = unixMs => unixMs - 60000 * new Date(unixMs).getTimezoneOffset();
+
+/**
+ * By those clocks, so that 19:30 stays 19:30 when daylight saving ends.
+ * @param {number} unixMs @param {number} spanMs
+ */
+export const moved = (unixMs, spanMs) => Date.parse(new Date(wallMs(unixMs) + spanMs).toISOString().slice(0, -1));
+
+/**
+ * Laps of another road are another distance, so they go back to its usual.
+ * @param {Event} change
+ */
+function forgetLaps(change) {
+  inputOf(/** @type {HTMLFormElement} */ (/** @type {HTMLSelectElement} */ (change.target).form), 'laps').value = '';
+}
+
+/**
+ * Each field is named as the server names what it changes.
+ * @param {Plan} plan @param {Catalogue} catalogue @param {import('./view.js').Child} besideStart
+ */
+export function planFields({name, series, start_unix_ms: startMs, setup}, catalogue, besideStart) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone, {weather} = setup;
+  const courses = new Set([setup.course, ...catalogue.courses.filter(course => !course.retired).map(course => course.name)]);
+  /** @param {string} label @param {string} key @param {number} value @param {number[]} range @param {string} placeholder for 0 */
+  const number = (label, key, value, [min, max, step = 1], placeholder = '') => optionalField(label, key,
+    {type: 'number', min, max, step: step || 'any', placeholder, defaultValue: String(value || !placeholder ? +value.toFixed(2) : '')});
+  return [
+    field('Name', 'name', {maxlength: '100', autocomplete: 'off', defaultValue: name}),
+    field(`Start (${zone.replace(/_/g, ' ')})`, 'start',
+      {type: 'datetime-local', max: '9999-12-31T23:59', defaultValue: startMs ? new Date(wallMs(startMs)).toISOString().slice(0, 16) : ''}),
+    besideStart,
+    node('div.fields', [choice('Course', 'course', [...courses], setup.course, {onChange: forgetLaps}),
+      choice('Series', 'series', [['', 'None'], ...catalogue.series.map(row => row.name)], series)]),
+    node('div.fields.short', [number('Laps', 'laps', setup.minutes ? 0 : setup.laps, [1, 1000], 'the usual'),
+      number('Bots', 'bots', setup.bots, [0, 500]), choice('Format', 'format', numbered(FORMATS), String(setup.format))]),
+    node('div.fields', [tick('Categories', 'categories', setup.categories), tick('Primes', 'primes', setup.primes),
+      tick('Trainers only', 'trainers_only', setup.trainers_only)]),
+    folded('Weather, bots and limits', node('div.fields', [
+      choice('Sky', 'sky', numbered(SKIES), String(weather.sky)), number('Temperature, °C', 'temperature_c', weather.temperature_c, [-20, 50, 0]),
+      number('Wind, m/s', 'wind_mps', weather.wind_mps, [0, 25, 0], 'calm'), number('Wind from, degrees', 'wind_from_deg', weather.wind_from_deg, [0, 360, 0], 'north'),
+      choice('Level of the bots', 'level', setup.wkg ? [['0', `${setup.wkg} W/kg`], ...LEVELS] : LEVELS, String(setup.wkg ? 0 : setup.level)),
+      number('Minutes, instead of laps', 'minutes', setup.minutes, [1, 1440], 'none'),
+      number('Late joining, minutes', 'late_s', setup.late_s / 60, [0, 60, 0], 'none'),
+      number('Cut-off, minutes', 'cutoff_s', setup.cutoff_s / 60, [0, 10080, 0], 'generous'),
+      number('Time trial interval, seconds', 'interval_s', setup.interval_s, [1, 600], '15')])),
+  ];
+}
+
+/**
+ * As the server takes it.
+ * @param {import('./forms.js').Values} values @param {boolean} isStartNew
+ */
+export function planOf(values, isStartNew) {
+  const startMs = Date.parse(values.start), format = Number(values.format);
+  if (isStartNew && startMs < Date.now() - START_LATE_MAX_MS) throw new Error(`the start, ${moment(startMs)}, is in the past`);
+  return {name: values.name, series: values.series, start_unix_ms: startMs, setup: {
+    course: values.course, laps: Number(values.laps), bots: Number(values.bots), format, level: Number(values.level),
+    interval_s: format === TIME_TRIAL ? Number(values.interval_s) : 0, minutes: Number(values.minutes),
+    categories: 'categories' in values, primes: 'primes' in values, trainers_only: 'trainers_only' in values,
+    late_s: Math.round(60 * Number(values.late_s)), cutoff_s: Math.round(60 * Number(values.cutoff_s)),
+    weather: {temperature_c: Number(values.temperature_c), humidity_pct: NEW_PLAN.setup.weather.humidity_pct, sky: Number(values.sky),
+      wind_mps: Number(values.wind_mps), wind_from_deg: Number(values.wind_from_deg)},
+  }};
+}
