@@ -32,6 +32,7 @@ ListedEvent wire_to_event(const Wire__Event *message)
     event.ascent_m = wire_bounded(message->ascent_m, 0, RACE_DISTANCE_MAX_M);
     event.entrants = (int)lesser(message->entrants, RACE_RIDERS_MAX);
     event.entered = message->entered;
+    event.has_changed = message->n_changes > 0;
     event.is_quick = message->quick;
     event.is_final = message->final;
     for (size_t i = 0; i < message->n_lines && i < LINES_MAX; i++)

@@ -179,6 +179,7 @@ static void run(App *app, void *state)
         page_begin(ui, action,
                    form->registering ? "Your name is what other riders see in races and results"
                                      : "Race the other members of your club");
+    ui_caption(ui, form->registering ? action : "");
     page_rows(ui, body, 5 + form->registering);
     ui_field(ui, page_row(ui, body, ROW_SERVER),
              (FieldStyle){.label = "Server", .example = "Invite link or address"}, &form->server);

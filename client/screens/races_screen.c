@@ -96,7 +96,9 @@ static void draw_event(Ui *ui, Box row, const ListedEvent *event)
                                TEXT_BOLD(28, past ? INK_LABEL : INK_TEXT, .max_width = room - 110),
                                event->name);
     if (event->entered && !past)
-        ui_chip(ui, (Point){name_x + width + 12, row.y + 27}, "ENTERED", INK_GOOD);
+        ui_chip(ui, (Point){name_x + width + 12, row.y + 27},
+                event->has_changed ? "CHANGED" : "ENTERED",
+                event->has_changed ? INK_CAUTION : INK_GOOD);
     if (event->minutes)
         words_race(text, event, ui->units);
     else

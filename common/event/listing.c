@@ -88,7 +88,8 @@ void listing_print_events(const ListedEvent *events, int count, bool json)
             table_cell(table, "%.0f", event->ascent_m);
         table_cell(table, "%d", event->entrants);
         table_cell(table, "%d", event->bots);
-        table_cell(table, "%s%s", state_names[event->state], event->entered ? ", entered" : "");
+        table_cell(table, "%s%s%s", state_names[event->state], event->entered ? ", entered" : "",
+                   event->has_changed ? ", changed since" : "");
         table_cell(table, "%s", listing_event_rules(rules, event));
     }
     output_either(json, rows, table);

@@ -53,7 +53,7 @@ def test_a_cut_at_the_finish_heals_and_the_reader_keeps_their_place(club, connec
         assert "Live" not in text and "does not answer" not in text
 
         browser.evaluate("scrollTo(0, 300)")
-        club.run("ruling", "add", event, "Ana", "--penalty", 5)
+        club.run("ruling", "add", event, "Ana", "--penalty", 5, "--reason", "Early")
         browser.wait_for("Ana: +5 s")
         assert browser.evaluate("document.querySelector('details').open")
         assert 200 < browser.evaluate("scrollY") < 400

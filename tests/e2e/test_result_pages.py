@@ -96,7 +96,7 @@ def test_a_penalised_rider_has_the_table_s_place_in_the_photo_finish(club, conne
     browser.open(f"race/{event}", club.url)
     photo = browser.find(".photo", "then +30 s")
     keys = [key.text for key in photo.find_elements("css selector", ".key")]
-    assert keys[0] == f"3 {first}, then +30 s"
+    assert [key.split(",")[0] for key in keys if "then +30 s" in key] == [f"3 {first}"]
     assert sorted(key.split(",")[0] for key in keys) == \
         [f"{row[0]} {row[1].split('+')[0]}" for row in browser.rows("Results")]
     browser.check_looks("photo-finish")

@@ -76,7 +76,7 @@ def test_a_season_is_edited_copied_and_rescored(programs, club, connect, olga):
     assert "Delete Spring?" in olga.answer("Delete the series")
     olga.wait_for("There is none yet")
     olga.open("#log")
-    assert "22 Mar 2032, 19:00" in olga.wait_for("Olga deleted")
+    assert "23 Mar 2032, 19:30" in olga.wait_for("Olga deleted")
     olga.check_looks("log")
 
 
@@ -115,7 +115,7 @@ def test_members_and_invites_are_corrected(club, connect, olga):
     olga.press("Revoke: the link of Ben Birch")
     olga.answer("Revoke the link")
     olga.wait_for("You have revoked")
-    assert [row["uses_left"] for row in club.json("invite", "list")] == [100]
+    assert [row["uses"] for row in club.json("invite", "list")] == [100]
     olga.follow("Club")
     olga.press("Back up now")
     olga.follow("Download")
@@ -133,7 +133,7 @@ def test_a_second_press_does_nothing(club, connect, olga, apart_s, is_double_cli
 
     event = wire_race.run(club, {connect("Ana"): 400}, "--laps", 1, "--bots", 0)
     for seconds in 1, 2:
-        club.run("ruling", "add", event, "Ana", "--penalty", seconds)
+        club.run("ruling", "add", event, "Ana", "--penalty", seconds, "--reason", "Early")
     olga.open(f"race/{event}")
     olga.press_twice("Undo", apart_s, is_double_click)
     olga.wait_for("is undone")

@@ -48,7 +48,7 @@ def set_up_the_club(programs, club, browser):
 
 
 def test_a_first_evening_and_a_series_of_rated_races(programs, club, open_browser):
-    club.serve("--time-scale", 30)
+    club.serve()  # only races in real time are rated
     olga, ana = open_browser(), open_browser()
     invite = set_up_the_club(programs, club, olga)
 
@@ -78,7 +78,8 @@ def test_a_first_evening_and_a_series_of_rated_races(programs, club, open_browse
     olga.check_looks("control")
     assert "19:37" in ana.wait_for("has changed the start since you entered")
     ana.check_looks("home-with-a-change")
-    for event, watts in enumerate([(380, 300, 200), (200, 380, 300)], 1):
+    for event, watts in enumerate([(700, 550, 350), (350, 700, 550)], 1):
+        club.run("event", "edit", event, "--start", "+600", "--course", "velodrome", "--laps", 1)
         trainers = [FakeTrainer("ftms", power_w, 90) for power_w in watts]
         riders = [race(programs, name, club.url, event, "--headless", "--source", trainer.source)
                   for name, trainer in zip(names, trainers)]
@@ -201,4 +202,4 @@ def test_the_site_is_worked_by_the_keyboard_alone(club, browser):
     assert browser.driver.switch_to.active_element.text == "Go back"
     browser.check_looks("question")
     type_at("Call it off", "\n")
-    club.wait_for_state(event, "cancelled")
+    club.wait_for_state(event, "abandoned")

@@ -216,6 +216,29 @@ def test_a_member_logs_in_races_and_is_remembered(programs, club, desktop):
 
 
 @pytest.mark.slow
+def test_a_pasted_invite_leads_to_register_and_a_restart_to_the_new_pen(programs, club, desktop):
+    club.add_riders("Olga")
+    club.serve("--time-scale", 10)
+    window = Window(programs, desktop)
+    window.press("c")
+    window.wait_for("Log in")
+    window.press("Down")
+    window.paste(f"<{club.json('invite', 'create')['link']}>.")
+    window.wait_for("Log in: Register")
+    window.type(f"\n{PASSWORD}\n{PASSWORD}\n")
+    window.wait_for("Races")
+    event = club.create_event("--laps", 1000, "--bots", 0, start="+600")
+    window.wait_for("Races: Club night")
+    window.press("Return")
+    window.wait_for("Pen: .*")
+    club.run("event", "edit", event, "--start", "+2")
+    window.wait_for("Ride")
+    again = club.json("event", "restart", event, "--minutes", 10)["id"]
+    window.wait_for(r"Pen: 9:\d\d")
+    assert [row["is"] for row in club.json("event", "riders", again)] == ["riding"]
+    club.stop()
+
+
 def open_races(programs, desktop, url):
     window = Window(programs, desktop)
     window.press("c")

@@ -19,6 +19,7 @@ SAME_PRESS_S = 0.75  # within this, the pages take a second press on one spot fo
 
 FIND = """
 const [selector, words] = arguments;
+if (document.querySelector('[aria-busy]')) return null;
 const all = [...(document.querySelector('dialog[open]') || document).querySelectorAll(selector)]
   .filter(one => one.checkVisibility() && one.ariaDisabled !== 'true');
 return all.find(one => one.textContent === words || one.ariaLabel === words)
@@ -86,7 +87,9 @@ class Browser:
         return self.evaluate("document.body.innerText")
 
     def wait_for(self, words: str) -> str:
-        return self.until(lambda: words in (text := self.text()) and text, words)
+        """On the page that was last asked for."""
+        return self.until(lambda: words in (text := self.evaluate(
+            "document.querySelector('[aria-busy]') ? '' : document.body.innerText")) and text, words)
 
     def wait_until_gone(self, words: str) -> None:
         self.until(lambda: words not in self.text(), f"{words} to go")
@@ -186,6 +189,7 @@ class Browser:
 
     def check_looks(self, name: str) -> None:
         """It fits, and axe-core finds no fault: on a phone and a desktop, light and dark."""
+        self.wait_for("")
         if self.evaluate("typeof axe") == "undefined":
             self.driver.execute_script(
                 (npm.package("axe-core", "4.14.1") / "axe.min.js").read_text())
@@ -196,7 +200,8 @@ class Browser:
             self.send("Emulation.setEmulatedMedia",
                       features=[{"name": "prefers-color-scheme", "value": scheme}])
             assert self.evaluate("document.documentElement.scrollWidth") <= WIDTHS[device]
-            assert self.driver.execute_async_script(AXE) == [], (name, device, scheme)
+            faults = self.driver.execute_async_script(AXE)
+            assert not faults, f"{name}, {device}, {scheme}: {faults}"
             if folder := os.environ.get("PACELINE_SHOTS"):
                 self.resize(device, self.evaluate("document.documentElement.scrollHeight"))
                 self.driver.save_screenshot(f"{folder}/{device}-{scheme}-{name}.png")

@@ -24,6 +24,21 @@ UNICODE_KEYSYMS = 0x1000000
 SPARE_KEYS = 210  # key codes from here on are for media and brightness
 
 
+def next_of(display: Display, kind: int) -> Any:
+    found = display.next_event() if display.pending_events() else None
+    return found if found and found.type == kind else None
+
+
+def hand_over(display: Display, text: str) -> None:
+    """As the owner of a selection."""
+    asked = wait_until(lambda: next_of(display, X.SelectionRequest), "the window to ask for it")
+    asked.requestor.change_property(asked.property, asked.target, 8, text.encode())
+    asked.requestor.send_event(event.SelectionNotify(
+        time=asked.time, requestor=asked.requestor, selection=asked.selection,
+        target=asked.target, property=asked.property))
+    display.sync()
+
+
 class Desktop:
     """The window shrinks to a small screen, which keeps software rendering cheap."""
 
@@ -131,6 +146,15 @@ class Window:
         self.desktop.xdotool("mousemove", "--window", self._id, round(x * scale), round(y * scale),
                              "click", 1)
 
+    def paste(self, text: str) -> None:
+        display = Display(self.desktop.display)
+        source = display.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+        source.set_selection_owner(display.intern_atom("CLIPBOARD"), X.CurrentTime)
+        display.sync()
+        self.press("ctrl+v")
+        hand_over(display, text)
+        display.close()
+
     def drop(self, path: pathlib.Path) -> None:
         """As a file manager does, by the XDND protocol."""
         display = Display(self.desktop.display)
@@ -143,18 +167,7 @@ class Window:
             target.send_event(event.ClientMessage(window=target, client_type=atom(kind),
                                                   data=(32, [source.id, *data])))
         display.flush()
-
-        def next_of(kind: int) -> Any:
-            found = display.next_event() if display.pending_events() else None
-            return found if found and found.type == kind else None
-
-        asked = wait_until(lambda: next_of(X.SelectionRequest), "the window to ask for the file")
-        asked.requestor.change_property(asked.property, asked.target, 8,
-                                        f"{path.as_uri()}\r\n".encode())
-        asked.requestor.send_event(event.SelectionNotify(
-            time=asked.time, requestor=asked.requestor, selection=asked.selection,
-            target=asked.target, property=asked.property))
-        display.flush()
-        wait_until(lambda: (told := next_of(X.ClientMessage))
+        hand_over(display, f"{path.as_uri()}\r\n")
+        wait_until(lambda: (told := next_of(display, X.ClientMessage))
                    and told.client_type == atom("XdndFinished"), "the window to take it")
         display.close()

@@ -8,13 +8,14 @@ from programs import PASSWORD, PATIENCE_S, Club
 
 
 def send(club: Club, path: str, body: Any = None, cookie: str = "",
-         kind: str = "application/json") -> Any:
+         kind: str = "application/json", headers: Any = None) -> Any:
     link = http.client.HTTPConnection(urllib.parse.urlsplit(club.url).netloc, timeout=PATIENCE_S)
     link.request("GET" if body is None else "POST", path,
                  json.dumps(body) if isinstance(body, dict) else body,
-                 {"Content-Type": kind, "Cookie": f"other=1; {cookie}"})
+                 {"Content-Type": kind, "Cookie": f"other=1; {cookie}", **(headers or {})})
     response = link.getresponse()
-    response.text = response.read().decode()
+    response.body = response.read()
+    response.text = response.body.decode(errors="replace")
     link.close()
     return response
 

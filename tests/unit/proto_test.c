@@ -178,7 +178,7 @@ static void an_invite_link_holds_the_address_the_pin_and_the_code(void **state)
     };
     char text[ADDRESS_TEXT_SIZE];
     ServerAddress address;
-    for (size_t i = 0; i < sizeof pasted / sizeof *pasted; i++) {
+    for (size_t i = 0; i < COUNT_OF(pasted); i++) {
         assert_true(address_parse(pasted[i], &address, NULL));
         assert_string_equal(address_format_invite(text, &address), LINK);
         assert_string_equal(address_format_url(text, &address), "wss://[::1]:9/?pin=" PIN);

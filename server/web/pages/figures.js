@@ -64,11 +64,11 @@ export function sentence(text) {
 /** @param {import('./shapes.js').Race} race */
 export function describe({setup, distance_m: distanceM, ascent_m: ascentM, entrants, quick}) {
   return [
-    setup.course, setup.minutes ? `${setup.minutes} min` : `${distance(distanceM)} · ${Math.round(ascentM)} m up`,
+    setup.course, ...setup.minutes ? [`${setup.minutes} min`] : [distance(distanceM), `${Math.round(ascentM)} m up`],
     quick && 'quick race', setup.format > 0 && FORMATS[setup.format].toLowerCase(),
     setup.categories && 'categories', setup.primes && 'primes', setup.trainers_only && 'trainers only',
     `${entrants} entered${setup.bots ? ` + ${counted(setup.bots, 'bot')}` : ''}`,
-  ].filter(Boolean).join(' · ');
+  ].filter(Boolean).map((part, i) => [i > 0 && ' · ', node('span.part', [part])]);
 }
 
 /** @param {string} words @param {string} classes */

@@ -20,9 +20,9 @@ function someOf(notes) {
 /** @param {Preview} preview */
 function previewOf({file, notes, skipped, members}) {
   const newcomers = counted(members.length, 'member');
-  return [node('h3', ['How it is read']), someOf(notes),
-    skipped.length > 0 && [node('h3', [`Skipped: ${skipped.length}`]), someOf(skipped)],
-    node('h3', [`New: ${members.length}`]),
+  return [node('h2', ['How it is read']), someOf(notes),
+    skipped.length > 0 && [node('h2', [`Skipped: ${skipped.length}`]), someOf(skipped)],
+    node('h2', [`New: ${members.length}`]),
     members.length ? [
       table('New members', ['Name.name', 'Role', 'Numbers'], members.slice(0, MEMBERS_SHOWN).map(member =>
         [node('bdi', [member.name]), ROLES[member.role], describeBody(member.body) || 'They will be asked'])),

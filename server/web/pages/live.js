@@ -27,7 +27,10 @@ function leads(front, {riders}) {
 /** @param {import('./shapes.js').Live} live @param {string[]} kinds of the dots on show */
 function keyOf({event: {lines, setup}, road}, kinds) {
   /** @param {number} kind */
-  const places = kind => [...new Set(lines.filter(line => line.kind === kind).map(line => distance(line.distance_m % road.length_m)))];
+  const places = kind => [...new Set(lines.filter(line => line.kind === kind).map(line => {
+    const atM = Math.round(line.distance_m) % road.length_m;
+    return Math.min(atM, road.length_m - atM) < 2 ? 'the line' : distance(atM);
+  }))];
   const words = {start: setup.laps > 1 ? 'Start and finish' : 'Start', end: 'Finish', sprint: `Sprint at ${listed(places(1))}`,
     summit: `Summit at ${listed(places(2))}`, leader: 'Leader', person: 'People', bot: 'Bots'};
   return node('ul.marks', Object.entries(words).filter(([kind]) => kinds.includes(kind)).map(([kind, text]) => node(`li.${kind}`, [text])));

@@ -92,7 +92,7 @@ function header({club, me}, current) {
 }
 
 /** @param {import('./site.js').Shown} shown */
-function draw({visit, view, isCutOff, news}) {
+function draw({visit, view, isLeaving, isCutOff, news}) {
   const {club, me} = visit, colour = club.colour || USUAL_COLOUR;
   const {under = visit.page, role = 0} = PAGES.get(visit.page) || {}, isOrganising = role >= ORGANISER && me.role >= role;
   document.documentElement.style.setProperty('--club', colour);
@@ -105,7 +105,7 @@ function draw({visit, view, isCutOff, news}) {
         isCutOff && node('p.warning', [`The server does not answer${view ? ', so this is as it was last seen' : ''}. Trying again…`]),
         visit.whyLoggedOut.includes('banned') && node('p.warning', [sentence(visit.whyLoggedOut)])], {role: 'alert'}),
       isOrganising && node('div.tabs', [menu('Organising', ORGANISING.filter(([page]) => (PAGES.get(page)?.role || 0) <= me.role), under)]),
-      view ? node('div', [node('h1', [node('bdi', [view.title])]), view.draw()], {key: `${visit.page}/${visit.argument}`}) : false,
+      view ? node('div', [node('h1', [node('bdi', [view.title])]), view.draw()], {key: `${visit.page}/${visit.argument}`, 'aria-busy': isLeaving && 'true'}) : false,
       node('div.news', [Boolean(news) && node('p', [news], {onClick: () => tell('')})], {role: 'status'}),
     ], {tabindex: '-1'}),
     node('footer', ['Raced on Paceline']),

@@ -53,7 +53,7 @@ export function planFields({name, series, start_unix_ms: startMs, setup}, catalo
     besideStart,
     node('div.fields', [choice('Course', 'course', [...courses], setup.course, {onChange: forgetLaps}),
       choice('Series', 'series', [['', 'None'], ...catalogue.series.map(row => row.name)], series)]),
-    node('div.fields.short', [number('Laps', 'laps', setup.minutes ? 0 : setup.laps, [1, 1000], 'the usual'),
+    node('div.fields.short', [number('Laps', 'laps', setup.minutes ? 0 : setup.laps, [1, 1000], 'usual'),
       number('Bots', 'bots', setup.bots, [0, 500]), choice('Format', 'format', numbered(FORMATS), String(setup.format))]),
     node('div.fields', [tick('Categories', 'categories', setup.categories), tick('Primes', 'primes', setup.primes),
       tick('Trainers only', 'trainers_only', setup.trainers_only)]),

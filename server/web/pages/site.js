@@ -12,7 +12,7 @@ import {addressOf} from './view.js';
  */
 /** @typedef {{title: string, draw: () => Child}} View */
 /** @typedef {(visit: Visit) => Promise<View>} Page */
-/** @typedef {{visit: Visit, view: ?View, isCutOff: boolean, news: string}} Shown */
+/** @typedef {{visit: Visit, view: ?View, isLeaving: boolean, isCutOff: boolean, news: string}} Shown */
 
 const LISTENING_S = 25, MOVING_S = 2, LOADS_APART_MS = 700, RETRY_MAX_MS = 4000, NEWS_SHOWN_MS = 10000;
 const NOBODY = {name: '', role: 0, look: 0, given: {mass_kg: 0, height_cm: 0, ftp_w: 0}};
@@ -21,7 +21,7 @@ const NOBODY = {name: '', role: 0, look: 0, given: {mass_kg: 0, height_cm: 0, ft
 let wanted = {page: '', argument: '', me: NOBODY, whyLoggedOut: '', memory: {}, isMoving: false,
   club: {name: '', colour: '', registration: 0, has_public_pages: true}};
 /** @type {Shown} */
-const shown = {visit: wanted, view: null, isCutOff: false, news: ''};
+const shown = {visit: wanted, view: null, isLeaving: false, isCutOff: false, news: ''};
 /** @type {{load: Page, draw: (shown: Shown) => import('./view.js').Node}} */
 let parts;
 let revision = 0, lastLoad = 0, lastRoute = '', newsTimer = 0, listening = new AbortController();
@@ -60,7 +60,7 @@ async function readSession(visit) {
 /** @param {Visit} visit @param {View} view */
 function show(visit, view) {
   const isNew = visit.memory !== shown.visit.memory || !shown.view, isFirst = !shown.view;
-  Object.assign(shown, {visit, view, isCutOff: false});
+  Object.assign(shown, {visit, view, isLeaving: false, isCutOff: false});
   redraw();
   if (!isNew) return;
   if (!isFirst) document.getElementsByTagName('main')[0].focus({preventScroll: true});
@@ -113,6 +113,8 @@ function arrive() {
   if (!invite) history.replaceState(history.state, '', addressOf(route).replace(/#|$/, `${next}$&`));
   lastRoute = [wanted.page, encodeURIComponent(wanted.argument)].filter(Boolean).join('/');
   wanted = {...shown.visit, page, argument: decoded(rest.join('/')), memory: {}};
+  shown.isLeaving = true;
+  if (shown.view) redraw();
   return refresh();
 }
 
@@ -164,7 +166,10 @@ async function keepTrue() {
 export function start(ownParts) {
   parts = ownParts;
   history.scrollRestoration = 'manual';
-  addEventListener('popstate', arrive);
+  addEventListener('popstate', () => {
+    shown.news = '';
+    arrive();
+  });
   addEventListener('click', followLink);
   addEventListener('online', refresh);
   addEventListener('pagehide', () => history.replaceState(scrollY, ''));

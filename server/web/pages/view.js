@@ -13,8 +13,12 @@ import {h} from 'preact';
  */
 function giveKeys(children, path) {
   children.forEach((child, i) => {
-    if (Array.isArray(child)) giveKeys(child, `${path}${i}.`);
-    else if (typeof child === 'object' && child.key === undefined) child.key = `${path}${i}`;
+    if (Array.isArray(child)) {
+      giveKeys(child, `${path}${i}.`);
+    } else if (typeof child === 'object') {
+      child.key = child.key ?? `${path}${i}`;
+      child.attributes = {...child.attributes, key: child.key}; // where Preact finds it at the next drawing
+    }
   });
 }
 
