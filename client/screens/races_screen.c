@@ -133,7 +133,9 @@ static void choose(App *app, RacesPage *races, const ListedEvent *event)
     int category = event->categories && races->pens_up
                        ? link_request_answer(races->list)->category - races->pens_up
                        : 0;
-    if (can_ride(event))
+    if (can_ride(event) && !body_is_whole(&app->club.status.given) && !app->club.body_change)
+        screen_open(app, SCREEN_WELCOME);
+    else if (can_ride(event))
         screen_start_ride(
             app, (RideOptions){.link = app->club.link, .event_id = event->id, .category = category},
             &races->error);

@@ -31,7 +31,7 @@ typedef struct {
     Weather weather;
     double distance_m, ascent_m; /* the whole race */
     int entrants;                /* people */
-    bool entered, has_changed; /* the second, since they entered */
+    bool entered, has_changed;   /* the second, since they entered */
     Company company;
     RaceFormat format;
     bool categories, primes, trainers_only, is_quick, is_final;

@@ -1,6 +1,8 @@
 """What each earlier version stored and said still opens. Never change a fixture; add a folder."""
+import contextlib
 import json
 import shutil
+import sqlite3
 
 import pytest
 
@@ -81,3 +83,28 @@ def test_the_conversation(club, connect, kept):
                 assert isinstance(client.reply_to(request.id), type(getattr(old, kinds[old.id])))
         if client.power_w:
             assert [row.status for row in client.wait_for("results").results] == [1, 1]
+
+
+@pytest.mark.parametrize("is_self_made", [True, False])
+def test_an_upgrade_knows_rounds_restarts_and_numbers_that_were_never_given(club, is_self_made):
+    (club.data / "races").mkdir(parents=True)
+    shutil.copy(VERSIONS[0] / "paceline.db", club.data)
+    shutil.copy(VERSIONS[0] / "1.log", club.data / "races")
+    with contextlib.closing(sqlite3.connect(club.data / "paceline.db")) as old, old:
+        def add_like_the_first(table, **values):
+            cursor = old.execute(f"SELECT * FROM {table} WHERE id = 1")
+            row = dict(zip((column[0] for column in cursor.description), cursor.fetchone()))
+            old.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})",
+                        list({**row, **values}.values()))
+        for event, (name, state) in enumerate([("Cup, round 1", 0), ("Cup, round 2", 0),
+                                               ("Crit", 3), ("Crit", 0)], 2):
+            add_like_the_first("events", id=event, name=name, state=state,
+                               start_ms=2_000_000_000_000 + event * 1000)
+        old.execute("UPDATE accounts SET mass_kg = 75, height_cm = 178, ftp_w = 200")
+        old.execute("DELETE FROM body_edits")
+        old.execute("UPDATE logins SET outcome = 'signed up' WHERE ?", [is_self_made])
+    assert club.json("user", "export", "Zoë")["body_given"] != is_self_made
+    club.run("event", "edit", 2, "--later", "--bots", 9)
+    events = {row["id"]: row for row in club.json("event", "list")}
+    assert [event for event in sorted(events) if events[event]["bots"] == 9] == [2, 3]
+    assert events[4]["replaced_by"] == 5

@@ -230,7 +230,12 @@ def test_a_pasted_invite_leads_to_register_and_a_restart_to_the_new_pen(programs
     event = club.create_event("--laps", 1000, "--bots", 0, start="+600")
     window.wait_for("Races: Club night")
     window.press("Return")
-    window.wait_for("Pen: .*")
+    window.wait_for("Welcome")
+    window.type("\n\n58\n165\n210\n")
+    window.wait_for("Races: Club night")
+    window.press("Return")
+    window.wait_for(r"Pen: 9:\d\d")
+    assert club.json("user", "export", "Ada")["mass_kg"] == 58
     club.run("event", "edit", event, "--start", "+2")
     window.wait_for("Ride")
     again = club.json("event", "restart", event, "--minutes", 10)["id"]
