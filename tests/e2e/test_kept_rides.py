@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from programs import PASSWORD, ROOT, Club, wait_until
+from programs import ROOT, Club
 from raw_sockets import FILE, Link, fetch, log_in
 from ride_files import checksum, read_ride, write_ride
 from test_faults import assert_whole, racing, small_disk  # noqa: F401

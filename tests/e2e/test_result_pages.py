@@ -29,7 +29,8 @@ def test_an_organiser_is_told_the_cost_and_all_see_both_places(club, connect, br
     browser.submit("Give ruling", name="Cy", kind="Disqualify", reason="Weighed 96 kg")
     assert "Disqualify Cy from Club night?" in browser.answer("Disqualify Cy")
     browser.wait_for("Cy is disqualified")
-    assert [row[:2] for row in browser.rows("Results")[4:]] == [["5", "1"], ["5", "1"], ["DSQ", ""]]
+    assert [row[:2] for row in browser.rows("Results")[4:]] == \
+        [["5", "1"], ["5", "1"], ["DSQ", ""]]
     assert "Weighed 96 kg" in browser.text()
     browser.log_out()
     browser.open(f"race/{event}")
@@ -39,7 +40,8 @@ def test_an_organiser_is_told_the_cost_and_all_see_both_places(club, connect, br
 
     def download():
         href = browser.driver.find_element("link text", "Download as CSV").get_attribute("href")
-        return send(club, f"/{href.removeprefix(browser.site)}").text.removeprefix("\ufeff").splitlines()
+        sheet = send(club, f"/{href.removeprefix(browser.site)}").text
+        return sheet.removeprefix("\ufeff").splitlines()
     assert [line.split(",")[:5] for line in download()] == \
         [line.split(",")[:5] for line in club.run("results", event, "--csv").stdout.splitlines()]
     browser.follow("Ben")

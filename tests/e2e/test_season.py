@@ -25,7 +25,7 @@ def test_weekly_rounds_keep_their_hour_across_a_clock_change(club):
         ("Spring, round 1", "2032-03-23T18:30:00Z"), ("Spring, round 2", "2032-03-30T17:30:00Z"),
         ("Spring, round 3", "2032-04-06T17:30:00Z")]
     club.run("event", "cancel", 2)
-    assert club.json("series", "standings", "Spring")["rounds"] == [1, 2, 3], "each keeps its number"
+    assert club.json("series", "standings", "Spring")["rounds"] == [1, 2, 3], "numbers stay"
     assert "at most 104 rounds" in club.refusal(*create[:-1], 103, "--series", "Spring")
     assert len(club.json("event", "list")) == 3
     assert "already" in club.refusal("series", "create", "SPRING")

@@ -88,8 +88,8 @@ class Browser:
 
     def wait_for(self, words: str) -> str:
         """On the page that was last asked for."""
-        return self.until(lambda: words in (text := self.evaluate(
-            "document.querySelector('[aria-busy]') ? '' : document.body.innerText")) and text, words)
+        shown = "document.querySelector('[aria-busy]') ? '' : document.body.innerText"
+        return self.until(lambda: words in (text := self.evaluate(shown)) and text, words)
 
     def wait_until_gone(self, words: str) -> None:
         self.until(lambda: words not in self.text(), f"{words} to go")
@@ -136,8 +136,8 @@ class Browser:
 
     def answer(self, words: str) -> str:
         """Gives the question."""
-        question = self.until(
-            lambda: self.evaluate("document.querySelector('dialog[open]')?.innerText"), "a question")
+        shown = "document.querySelector('dialog[open]')?.innerText"
+        question = self.until(lambda: self.evaluate(shown), "a question")
         self.press(words)
         return question
 
