@@ -39,7 +39,10 @@ CREATE INDEX invites_by_role ON invites (role);
 UPDATE accounts SET mass_kg = 0, height_cm = 0, ftp_w = 0
 WHERE (mass_kg, height_cm, ftp_w) = (75, 178, 200)
     AND id NOT IN (SELECT account FROM body_edits)
-    AND (password_hash = '' OR id IN (SELECT account FROM logins WHERE outcome = 'signed up'));
+    AND (password_hash = ''
+        OR id IN (SELECT account FROM logins WHERE outcome IN ('signed up', 'new password'))
+        -- Only so many logins are kept, so their first may have gone.
+        OR id IN (SELECT account FROM logins GROUP BY account HAVING count(*) >= 200));
 
 -- Rounds that were planned together have consecutive ids, and names that end in their numbers.
 UPDATE events SET plan = first.id FROM events AS first

@@ -301,10 +301,26 @@ static bool sit_down(RaceClient *client, const Wire__Entry *entry, Error *err)
     return true;
 }
 
+static bool is_same_race(const ListedEvent *a, const ListedEvent *b)
+{
+    return strcmp(a->course, b->course) == 0 && a->distance_m == b->distance_m &&
+           a->ascent_m == b->ascent_m && a->bots == b->bots && a->format == b->format &&
+           a->categories == b->categories && a->weather.sky == b->weather.sky &&
+           a->weather.hour == b->weather.hour;
+}
+
 static void take_entry(RaceClient *client, const Wire__Entry *entry)
 {
     RaceClientStatus *status = &client->status;
-    status->event = wire_to_event(entry->event);
+    ListedEvent event = wire_to_event(entry->event);
+    /* Its pen was closed while the link was down, so what is held of it is another race's. */
+    if (client->course && client->kind == KIND_EVENT && status->phase == PHASE_PEN &&
+        (entry->pen_opens_in_ms > 0 || !is_same_race(&event, &status->event))) {
+        status->moved_to_event = client->watching ? 0 : event.id;
+        fail(client, &(Error){ERR_CONFLICT, "the organiser has changed this race"});
+        return;
+    }
+    status->event = event;
     status->gun_ms = client->now_ms + status->event.starts_in_ms;
     Error why;
     if (entry->pen_opens_in_ms > 0) {

@@ -50,22 +50,23 @@ static bool same_look(Look a, Look b)
     return look_pack(a) == look_pack(b);
 }
 
-/* Chooses between the body and look in the settings and those of the account. What somebody entered
- * beats the defaults. If both were entered, a login by password takes the account's, since it may
- * be another person's; a resumed login sends what was changed offline. */
+/* The account's body and look are taken, as they may have been corrected on the site. Only what
+ * has changed here since they last agreed is sent, and not after a login by password, which may be
+ * another person's. What the account lacks is filled from anything but a default. */
 static void agree_with_account(ClubLink *club, Settings *settings)
 {
     const LinkStatus *account = &club->status;
-    bool account_wins = club->entry != CLUB_RESUME;
-    if ((account_wins || body_equals(&settings->body, &BODY_DEFAULT)) &&
-        !body_equals(&account->body, &BODY_DEFAULT))
-        settings->body = account->body;
-    if ((account_wins || same_look(settings->look, (Look){0})) &&
-        !same_look(account->look, (Look){0}))
-        settings->look = account->look;
+    bool is_resumed = club->entry == CLUB_RESUME;
+    Body agreed = body_with_fallback(settings->account_body, settings->body);
+    Body body = is_resumed ? body_changes(agreed, settings->body) : (Body){0};
+    body = body_with_fallback(body, account->given);
+    body = body_with_fallback(body, body_changes(BODY_DEFAULT, settings->body));
+    settings->body = body_with_fallback(body, BODY_DEFAULT);
+    club_link_set_body(club, &body);
+    bool is_own_look = is_resumed ? look_pack(settings->look) != (uint32_t)settings->account_look
+                                  : same_look(account->look, (Look){0});
+    settings->look = is_own_look ? settings->look : account->look;
     club->offered_look = account->look;
-    if (!body_equals(&settings->body, &account->body))
-        club_link_set_body(club, &settings->body);
 }
 
 /* One request at a time, so that leafing through the colours does not queue each of them. */
@@ -103,6 +104,11 @@ bool club_link_update(Profile profile, ClubLink *club, Settings *settings, Error
     LinkRequestState state =
         club->login ? link_request_poll(club->login, &club->error) : REQUEST_PENDING;
     club->status = link_status(club->link);
+    if (club_link_is_logged_in(club)) {
+        settings->account_body = club->status.given;
+        if (!club->look_change)
+            settings->account_look = (int)look_pack(club->offered_look);
+    }
     if (state == REQUEST_PENDING)
         return finish_body_change(club, err) && keep_look_sent(club, settings->look, err);
     link_request_destroy(club->login);

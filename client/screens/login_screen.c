@@ -39,7 +39,7 @@ static bool submit(App *app, LoginForm *form)
         .name = text_field_trimmed(&form->name, name),
         .password = form->password.text,
         /* The defaults are those of somebody who has skipped the welcome. */
-        .body = body_equals(&app->settings.body, &BODY_DEFAULT) ? (Body){0} : app->settings.body,
+        .body = body_changes(BODY_DEFAULT, app->settings.body),
     };
     form->error = (Error){0};
     if (!form->server.text[0])

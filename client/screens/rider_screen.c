@@ -80,13 +80,14 @@ static void save(App *app, RiderForm *form)
         app->ui.focus = ROW_DETAIL;
         return;
     }
+    Body edits = body_changes(settings->body, changed.body);
     *settings = changed;
     read_source(form, settings->sources[0], NULL);
     if (settings->source_count == 0)
         settings->source_count = 1;
     app->trouble = (Error){0};
     screen_store_settings(app, &app->trouble);
-    club_link_set_body(&app->club, &settings->body);
+    club_link_set_body(&app->club, &edits);
     leave(app);
     if (strcmp(settings->sources[0], SENSORS_PAIRED) == 0 && app->equipment.device_count == 0)
         screen_open(app, SCREEN_PAIRING);

@@ -173,7 +173,12 @@ static int run_frame(void *context, int64_t now_ms)
     Window *window = context;
     App *app = &window->app;
     app->ui.now_ms = now_ms;
+    Body account_body = app->settings.account_body;
+    int account_look = app->settings.account_look;
     club_link_update(app->profile, &app->club, &app->settings, &app->trouble);
+    if (!body_equals(&account_body, &app->settings.account_body) ||
+        account_look != app->settings.account_look)
+        screen_store_settings(app, &app->trouble);
     if (window->is_reset && !display_is_hidden(app->display)) {
         window->is_reset = false;
         window->has_failed = !remake_graphics(window);
@@ -322,8 +327,8 @@ bool window_visit(const Visit *visit, Error *err)
     app->visit = &window->visit;
     /* Defaults give way to the account's. */
     app->settings.body = BODY_DEFAULT;
-    app->settings.look = (Look){0};
-    app->settings.look = (Look){0};
+    app->settings.account_body = (Body){0};
+    app->settings.look = look_unpack(app->settings.account_look = 0);
     text_copy(app->settings.name, sizeof app->settings.name, visit->member);
     if (!open_sensors(app, err))
         return false;

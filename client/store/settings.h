@@ -26,6 +26,9 @@ typedef struct {
     int volume_pct;
     char server[SETTINGS_TEXT_SIZE]; /* the last one's URL, with its pin; empty if none */
     char user[NAME_SIZE];
+    /* What that account last had, or 0: it tells a change made here from one made elsewhere. */
+    Body account_body;
+    int account_look;
     char sources[SETTINGS_SOURCES_MAX][SETTINGS_TEXT_SIZE]; /* as --source takes them */
     int source_count;
     /* The last training ride */

@@ -18,6 +18,13 @@ Body body_with_fallback(Body body, Body fallback)
                   .ftp_w = body.ftp_w != 0 ? body.ftp_w : fallback.ftp_w};
 }
 
+Body body_changes(Body before, Body after)
+{
+    return (Body){.mass_kg = after.mass_kg == before.mass_kg ? 0 : after.mass_kg,
+                  .height_cm = after.height_cm == before.height_cm ? 0 : after.height_cm,
+                  .ftp_w = after.ftp_w == before.ftp_w ? 0 : after.ftp_w};
+}
+
 bool body_is_whole(const Body *body)
 {
     return body->mass_kg != 0 && body->height_cm != 0 && body->ftp_w != 0;

@@ -52,6 +52,8 @@ enum {
 
 /* Each value of 0 is replaced. */
 Body body_with_fallback(Body body, Body fallback);
+/* The values of `after` that differ, and 0 for the others. */
+Body body_changes(Body before, Body after);
 /* None of its values is 0. */
 bool body_is_whole(const Body *body);
 bool body_equals(const Body *a, const Body *b);

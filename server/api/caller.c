@@ -3,6 +3,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "server/api/receipts.h"
 #include "server/club/acts.h"
 
 #include <stdarg.h>
@@ -122,7 +123,8 @@ bool call_log_act(Call *call, AccountId member, const char *detail, const char *
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    const char *key = call->receipt ? call->request->idempotency_key : "";
+    char name[RECEIPT_NAME_SIZE];
+    const char *key = call->receipt ? receipts_name(name, call->request) : "";
     club_log_act(call->club, &(NewAct){call->asker.account, member, text, detail, key});
     return true;
 }

@@ -73,8 +73,10 @@ bool task_check_club(Call *call, Error *err)
 
 /* ---- Waiting for a change ---- */
 
-/* Fewer than any tier may have waiting over HTTP, so that there is room for other requests. */
-enum { LISTENERS_MAX = 900, LISTENING_MAX_S = 60, REVISION_READ_EVERY_MS = 10 };
+/* Fewer than any tier may have waiting over HTTP, so that there is room for other requests.
+ * Visitors leave some for members. */
+enum { LISTENERS_MAX = 900, VISITORS_LISTEN_BELOW = 600 };
+enum { LISTENING_MAX_S = 60, REVISION_READ_EVERY_MS = 10 };
 
 bool task_await_change(Call *call, Error *err)
 {
@@ -82,7 +84,7 @@ bool task_await_change(Call *call, Error *err)
     for (const Call *other = call->api->waiting; other; other = other->next)
         count += other->task->listens;
     call->api->revision_read_ms = 0;
-    return count < LISTENERS_MAX ||
+    return count < (call->asker.account ? LISTENERS_MAX : VISITORS_LISTEN_BELOW) ||
            error_set(err, ERR_BUSY, "%d pages are waiting for news already; try again in a moment",
                      count);
 }
@@ -180,6 +182,6 @@ bool finish_make_backup(Call *call, Error *err)
 bool task_get_backup(Call *call, Error *err)
 {
     const char *name = call->request->get_backup->name;
-    return reply_with_backups(call, name, err) &&
+    return club_check_backup_may_be_sent(call->club, err) && reply_with_backups(call, name, err) &&
            call_log_act(call, 0, NULL, "downloaded the backup %s", name);
 }

@@ -175,10 +175,12 @@ static void tell_entrants(Call *call, const EditedEvent *round)
 static char *word_earlier(char out[ACT_TEXT_SIZE], const Event *event)
 {
     char start[CLOCK_TEXT_SIZE];
-    return text_format(out, ACT_TEXT_SIZE, "was %s: %.1f km on %s at %s%s%s", event->name,
-                       event->distance_m / 1000, event->course_name,
-                       clock_format_iso(start, event->start_ms), event->series ? ", in " : "",
-                       event->series_name);
+    return text_format(
+        out, ACT_TEXT_SIZE, "was %s: %s%s%s%s, %.1f km on %s with %d bots at %s%s%s", event->name,
+        FORMAT_NAMES[event->setup.format], event->setup.categories ? ", categories" : "",
+        event->setup.primes ? ", primes" : "", event->setup.trainers_only ? ", trainers only" : "",
+        event->distance_m / 1000, event->course_name, event->setup.bots,
+        clock_format_iso(start, event->start_ms), event->series ? ", in " : "", event->series_name);
 }
 
 bool task_edit_event(Call *call, Error *err)

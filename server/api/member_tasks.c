@@ -3,6 +3,7 @@
 
 #include "common/base/text.h"
 #include "server/api/messages.h"
+#include "server/club/acts.h"
 #include "server/club/members.h"
 
 #include <stdlib.h>
@@ -81,6 +82,7 @@ bool task_set_name(Call *call, Error *err)
     Account before = call->caller->session.account;
     MemberEdit edit = {call->request->set_name->name};
     return (*edit.name || error_set(err, ERR_RANGE, "a rider's name must not be empty")) &&
+           club_check_may_rename_self(call->club, before.id, err) &&
            edit_member(call, &before, edit, &(Account){0}, err);
 }
 

@@ -155,18 +155,17 @@ void race_news_say(Api *api, RaceId race, RiderNumber speaker, const char *text)
 
 void race_news_tell_entrants(Api *api, const Event *event)
 {
-    Roster roster;
+    int count;
     Arena arena = {0};
     Wire__Reply reply = WIRE__REPLY__INIT;
     REPLY_WITH(&reply, EVENT, event) = message_event(&arena, &(Asker){0}, event);
     reply.event->entered = true;
-    club_get_roster(api->options.club, event->id, &roster, NULL);
-    for (const EntryRow *entry = roster.entries; entry && entry < roster.entries + roster.count;
-         entry++)
+    EntryRow *entries = club_list_entries(api->options.club, event->id, &count, NULL);
+    for (const EntryRow *entry = entries; entries && entry < entries + count; entry++)
         for (Caller *caller = api->callers; caller; caller = caller->next)
             if (caller->session.account.id == entry->account && !caller->options.web_token)
                 caller_send(caller, &reply);
-    roster_free(&roster);
+    free(entries);
     arena_free(&arena);
 }
 

@@ -35,6 +35,12 @@ static void remove_first(Receipt **list)
     free(receipt);
 }
 
+char *receipts_name(char out[RECEIPT_NAME_SIZE], const Wire__Request *request)
+{
+    return text_format(out, RECEIPT_NAME_SIZE, "%d %s", (int)request->body_case,
+                       request->idempotency_key);
+}
+
 ReceiptVerdict receipts_admit(Call *call)
 {
     const char *key = call->request->idempotency_key;
@@ -56,8 +62,10 @@ ReceiptVerdict receipts_admit(Call *call)
         first->repeats = call;
         return RECEIPT_HELD;
     }
+    char name[RECEIPT_NAME_SIZE];
+    receipts_name(name, call->request);
     call->is_ok = strlen(key) < IDEMPOTENCY_KEY_SIZE
-                      ? club_check_act_is_new(call->club, call->asker.account, key, &call->err)
+                      ? club_check_act_is_new(call->club, call->asker.account, name, &call->err)
                       : error_set(&call->err, ERR_RANGE, "an idempotency key has at most %d bytes",
                                   IDEMPOTENCY_KEY_SIZE - 1);
     if (!call->is_ok)

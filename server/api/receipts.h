@@ -14,6 +14,10 @@ typedef enum {
     RECEIPT_HELD,     /* receipts_settle will give it back */
 } ReceiptVerdict;
 
+enum { RECEIPT_NAME_SIZE = IDEMPOTENCY_KEY_SIZE + 8 };
+
+/* The task and the key together, as the club's log keeps them. */
+char *receipts_name(char out[RECEIPT_NAME_SIZE], const Wire__Request *request);
 ReceiptVerdict receipts_admit(Call *call);
 /* Before a call is answered. Gives the repeats that waited for it, linked by `next`, each with the
  * same answer. */

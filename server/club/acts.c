@@ -1,10 +1,11 @@
 #include "server/club/acts.h"
 
+#include "common/base/clock.h"
 #include "common/base/log.h"
 #include "server/club/parts.h"
 #include "server/store/act_rows.h"
 
-enum { ACTS_A_PAGE = 100 };
+enum { ACTS_A_PAGE = 100, RENAMES_A_DAY = 5, DAY_MS = 24 * 3600 * 1000 };
 
 void club_log_act(Club *club, const NewAct *act)
 {
@@ -26,4 +27,13 @@ bool club_check_act_is_new(Club *club, AccountId actor, const char *idempotency_
     int64_t id;
     return store_find_act(club->store, actor, idempotency_key, &id, err) &&
            (!id || error_set(err, ERR_CONFLICT, "that has been done already"));
+}
+
+bool club_check_may_rename_self(Club *club, AccountId member, Error *err)
+{
+    int64_t count;
+    return store_count_own_acts(club->store, member, clock_unix_ms() - DAY_MS, &count, err) &&
+           (count < RENAMES_A_DAY ||
+            error_set(err, ERR_CONFLICT,
+                      "you can change your name %d times a day; ask an organiser", RENAMES_A_DAY));
 }

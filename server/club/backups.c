@@ -161,3 +161,9 @@ bool club_check_backup_was_written(Club *club, Error *err)
     const Error *failure = club->backups ? backups_status(club->backups).failure : NULL;
     return !failure || error_set(err, failure->code, "the backup failed: %s", failure->message);
 }
+
+bool club_check_backup_may_be_sent(Club *club, Error *err)
+{
+    return !club->races || !races_has_event(club->races) ||
+           error_set(err, ERR_BUSY, "a download could hold up the race; try again once it is over");
+}

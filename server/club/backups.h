@@ -28,3 +28,5 @@ bool club_begin_backup(Club *club, Error *err);
 bool club_check_backup_has_ended(Club *club, Error *err);
 /* Of the last one. */
 bool club_check_backup_was_written(Club *club, Error *err);
+/* Not while riders are on the server: the thread that carries their watts would read the disk. */
+bool club_check_backup_may_be_sent(Club *club, Error *err);

@@ -77,6 +77,20 @@ bool club_set_course_retired(Club *club, const char *name, bool retired, Error *
            store_set_course_retired(club->store, (CourseListing){listing.id, retired}, err);
 }
 
+static bool check_not_retired(CourseListing listing, const char *name, Error *err)
+{
+    return !listing.retired ||
+           error_set(err, ERR_CONFLICT, "the course \"%.200s\" is retired", name);
+}
+
+bool club_check_course_is_in_use(Club *club, CourseId id, const char *name, Error *err)
+{
+    NameKey key = name_key(name);
+    CourseListing listing;
+    return store_find_course(club->store, &key, &listing, err) &&
+           (listing.id != id || check_not_retired(listing, name, err));
+}
+
 Course *club_load_course(Club *club, const char *name, CourseId *id, Error *err)
 {
     NameKey key = name_key(name);
@@ -86,10 +100,8 @@ Course *club_load_course(Club *club, const char *name, CourseId *id, Error *err)
         return builtin_course_create(key.folded);
     if (!store_find_course(club->store, &key, &listing, err))
         return NULL;
-    if (listing.retired) {
-        error_set(err, ERR_CONFLICT, "the course \"%.200s\" is retired", name);
+    if (!check_not_retired(listing, name, err))
         return NULL;
-    }
     if ((*id = listing.id))
         return store_load_course(club->store, *id, err);
 

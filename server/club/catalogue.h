@@ -10,6 +10,8 @@ bool club_add_course(Club *club, Course *course, Error *err);
 bool club_rename_course(Club *club, const char *name, const char *new_name, Error *err);
 /* Nothing new is planned on a retired course. Races that have it keep it. */
 bool club_set_course_retired(Club *club, const char *name, bool retired, Error *err);
+/* Fails if the course with this id and name is retired. */
+bool club_check_course_is_in_use(Club *club, CourseId id, const char *name, Error *err);
 /* *id is 0 for a built-in course. */
 Course *club_load_course(Club *club, const char *name, CourseId *id, Error *err);
 CourseInfo *club_list_courses(Club *club, int *count, Error *err); /* release with free() */

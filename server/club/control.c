@@ -83,6 +83,11 @@ static void word_end_cost(const LiveView *live, Roster *roster)
                     claimant, roster->unclaimed > 1 ? " and others" : "", RACE_CLAIM_S);
 }
 
+EntryRow *club_list_entries(Club *club, EventId id, int *count, Error *err)
+{
+    return store_list_entries(club->store, id, count, err);
+}
+
 bool club_get_roster(Club *club, EventId id, Roster *roster, Error *err)
 {
     Event event;

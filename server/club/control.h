@@ -24,6 +24,8 @@ Starter *club_list_starters(Club *club, const Event *event, const Course *course
                             Error *err);
 /* With the state and the start that it has now. Like all below, it fails once the event is over. */
 bool club_get_open_event(Club *club, EventId id, Event *event, Error *err);
+/* Also of an event that is over. Release it with free(). */
+EntryRow *club_list_entries(Club *club, EventId id, int *count, Error *err);
 /* Release it with roster_free, also after a failure. */
 bool club_get_roster(Club *club, EventId id, Roster *roster, Error *err);
 void roster_free(Roster *roster);

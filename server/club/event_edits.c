@@ -199,16 +199,15 @@ static bool rename_round(const EventEdit *edit, int count, Event *event, Error *
     return count == 1 || event_set_name(event, stem, round, err);
 }
 
-static bool move_round(const EventPlan *plan, EditedEvent *rounds, int index, int count, Error *err)
+static bool move_round(const EventPlan *plan, EditedEvent *rounds, int index, Error *err)
 {
     const Event *before = &rounds[index].before;
     Event *event = &rounds[index].after;
     event->start_ms = index > 0 && plan->later_count
                           ? plan->later_starts_ms[index - 1]
                           : before->start_ms + plan->start_ms - rounds[0].before.start_ms;
-    /* A numbered round that is put off by itself keeps its number. */
-    bool keeps_number = count == 1 && event->plan;
-    event->round_ms = !keeps_number ? 0 : before->round_ms ? before->round_ms : before->start_ms;
+    /* A numbered round keeps its number, wherever it is moved to. */
+    event->round_ms = !event->plan ? 0 : before->round_ms ? before->round_ms : before->start_ms;
     return event->start_ms == before->start_ms || event_check_start(event->start_ms, err);
 }
 
@@ -223,7 +222,7 @@ static bool edit_round(Editing *editing, EditedEvent *rounds, int index, int cou
         return error_set(err, ERR_CONFLICT, "it has started");
     if (!change_event(editing, event, err) ||
         (changes(edit, "name") && !rename_round(edit, count, event, err)) ||
-        (changes(edit, "start") && !move_round(&edit->plan, rounds, index, count, err)))
+        (changes(edit, "start") && !move_round(&edit->plan, rounds, index, err)))
         return false;
     event->setup.seed += changes(edit, "seed") ? index : 0;
     round->changes = compare(&round->before, event);
@@ -296,6 +295,9 @@ static bool add_copy(Editing *editing, Event *copy, Error *err)
     if (!changes(edit, "start"))
         return error_set(err, ERR_MALFORMED, "a copy needs a start");
     if (!store_get_event(store, edit->id, 0, &original, err) || !begin_editing(editing, err))
+        return false;
+    if (!changes(edit, "course") &&
+        !club_check_course_is_in_use(editing->club, original.course, original.course_name, err))
         return false;
     *copy = (Event){.start_ms = edit->plan.start_ms,
                     .course = original.course,

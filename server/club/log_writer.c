@@ -175,6 +175,14 @@ static void append(LogWriter *log, const Buffer *bytes)
     }
 }
 
+/* A pen that closes without a start leaves nobody's weight behind. */
+static void empty(LogWriter *log)
+{
+    log->synced_bytes = log->written_bytes = log->unsynced.size = 0;
+    if (log->descriptor >= 0 && ftruncate(log->descriptor, 0) != 0)
+        log_warning("the log of event %u's pen cannot be emptied", log->event);
+}
+
 void log_writer_take(LogWriter *log, RaceReport *report)
 {
     switch (report->kind) {
@@ -196,6 +204,8 @@ void log_writer_take(LogWriter *log, RaceReport *report)
             log_files_mark_finish_unwritten(log->folder, log->event, true);
         break;
     case REPORT_END:
+        if (report->ends_in_pen)
+            empty(log);
         write_log(log, true);
         log->has_ended = true;
         break;

@@ -70,6 +70,7 @@ typedef struct {
     size_t log_kept_bytes; /* of the file, from before a restart */
     union {
         Buffer bytes;
+        bool ends_in_pen;
         OutcomeReport *outcome;
         RaceFrame *frame; /* of a logged race, each second, for those who follow it on the web */
     };

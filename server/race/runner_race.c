@@ -319,8 +319,9 @@ void running_race_send_log(RunningRace *running, Queue *reports)
 void running_race_close_log(RunningRace *running, Queue *reports)
 {
     running_race_send_log(running, reports);
+    bool is_in_pen = race_phase(running->opened.start.race) == PHASE_PEN;
     if (running->opened.log)
-        send_report(running, reports, (RaceReport){REPORT_END});
+        send_report(running, reports, (RaceReport){REPORT_END, .ends_in_pen = is_in_pen});
 }
 
 static bool send_outcome(RunningRace *running, Queue *reports)

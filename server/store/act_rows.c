@@ -47,3 +47,11 @@ bool store_find_act(Store *store, AccountId actor, const char *idempotency_key, 
     return query_number(store, "SELECT id FROM acts WHERE actor = ? AND idempotency_key = ?",
                         SQL_VALUES(SQL_INT(actor), SQL_TEXT(idempotency_key)), id, err);
 }
+
+bool store_count_own_acts(Store *store, AccountId member, int64_t since_ms, int64_t *count,
+                          Error *err)
+{
+    return query_number(
+        store, "SELECT count(*) FROM acts WHERE member = ?1 AND actor = ?1 AND time_ms > ?2",
+        SQL_VALUES(SQL_INT(member), SQL_INT(since_ms)), count, err);
+}

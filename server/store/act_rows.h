@@ -10,3 +10,6 @@ Act *store_list_acts(Store *store, uint32_t than_id, int most, int *count, Error
 /* Leaves *id 0 when there is none. */
 bool store_find_act(Store *store, AccountId actor, const char *idempotency_key, int64_t *id,
                     Error *err);
+/* Those that a member did to themselves. */
+bool store_count_own_acts(Store *store, AccountId member, int64_t since_ms, int64_t *count,
+                          Error *err);

@@ -85,8 +85,8 @@ def test_the_conversation(club, connect, kept):
             assert [row.status for row in client.wait_for("results").results] == [1, 1]
 
 
-@pytest.mark.parametrize("is_self_made", [True, False])
-def test_an_upgrade_knows_rounds_restarts_and_numbers_that_were_never_given(club, is_self_made):
+@pytest.mark.parametrize("way_in", ["signed up", "new password", None])
+def test_an_upgrade_knows_rounds_restarts_and_numbers_that_were_never_given(club, way_in):
     (club.data / "races").mkdir(parents=True)
     shutil.copy(VERSIONS[0] / "paceline.db", club.data)
     shutil.copy(VERSIONS[0] / "1.log", club.data / "races")
@@ -102,8 +102,8 @@ def test_an_upgrade_knows_rounds_restarts_and_numbers_that_were_never_given(club
                                start_ms=2_000_000_000_000 + event * 1000)
         old.execute("UPDATE accounts SET mass_kg = 75, height_cm = 178, ftp_w = 200")
         old.execute("DELETE FROM body_edits")
-        old.execute("UPDATE logins SET outcome = 'signed up' WHERE ?", [is_self_made])
-    assert club.json("user", "export", "Zoë")["body_given"] != is_self_made
+        old.execute("UPDATE logins SET outcome = coalesce(?, outcome)", [way_in])
+    assert club.json("user", "export", "Zoë")["body_given"] == (way_in is None)
     club.run("event", "edit", 2, "--later", "--bots", 9)
     events = {row["id"]: row for row in club.json("event", "list")}
     assert [event for event in sorted(events) if events[event]["bots"] == 9] == [2, 3]

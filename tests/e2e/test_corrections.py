@@ -1,10 +1,12 @@
 """Whatever has been planned can be put right, by command, and the log says who did it."""
 import json
+import struct
 
 import pytest
 
 import wire_race
-from programs import PASSWORD
+from faulty_link import FaultyLink
+from programs import PASSWORD, wait_until
 from ride_files import write_hill
 from riders import race
 from web_client import ask, log_in, send
@@ -48,7 +50,10 @@ def test_a_round_is_edited_alone_or_with_those_after_it(club, connect):
     copy = club.json("event", "copy", 3, "--start", "2032-06-01T10:00Z", "--no-series")
     assert (copy["course"], copy["bots"], copy["series"], copy["entrants"]) == ("lake", 3, None, 0)
     club.run("event", "edit", 2, "--start", "2032-05-01T10:00Z")
-    assert club.json("series", "standings", "Cup")["rounds"] == [2, 3, 4], "postponed, still 2"
+    club.run("event", "cancel", 3)
+    assert ana.wait_until(lambda: [one for one in heard(ana, "event") if one.state == 3])[0].id == 3
+    club.run("event", "edit", 2, "--later", "--start", "2032-07-01T10:00Z")
+    assert club.json("series", "standings", "Cup")["rounds"] == [2, 3, 4], "each keeps its number"
 
 
 def test_an_edit_takes_those_in_the_pen_along_and_the_race_verifies(programs, club):
@@ -65,6 +70,32 @@ def test_an_edit_takes_those_in_the_pen_along_and_the_race_verifies(programs, cl
     assert [row["status"] for row in results["results"] if row["name"] == "Ana"] == ["finished"]
     assert club.json("replay", "verify", event)["status"] == "verified"
     assert "is over" in club.refusal("event", "edit", event, "--bots", 1)
+
+
+def test_a_rider_who_was_cut_off_during_an_edit_rides_the_new_road(programs, club):
+    club.add_riders("Ana")
+    url = club.serve("--time-scale", 50)
+    event = club.create_event("--bots", 0, start="+600")
+    with FaultyLink(url) as link:
+        ana = race(programs, "Ana", link.url, event)
+        ana.wait_for("in the pen")
+        link.cut()
+        club.run("event", "edit", event, "--course", write_hill(programs.folder / "hill.gpx"))
+        link.mend()
+        wait_until(lambda: ana.log.read_text().count("in the pen") > 1, "the new pen")
+        club.run("event", "edit", event, "--start", "+2")
+        assert ana.finish()["summary"]["ascent_m"] == pytest.approx(20, abs=2)
+
+
+def test_a_pen_that_an_edit_closes_keeps_nobody_s_weight(club, connect):
+    club.run("user", "add", "Ana", "--mass", 61.375)
+    club.serve()
+    event = club.create_event(start="+600")
+    connect("Ana").ask("enter", id=event)
+    log, weight = club.data / "races" / f"{event}.log", struct.pack("<d", 61.375)
+    wait_until(lambda: log.exists() and weight in log.read_bytes(), "her entry in the log")
+    club.run("event", "edit", event, "--start", "+900000")
+    wait_until(lambda: weight not in log.read_bytes(), "her weight to go")
 
 
 def test_a_restart_takes_the_riders_along(programs, club):
@@ -100,6 +131,7 @@ def test_series_courses_and_members_change_and_past_results_stay(programs, club,
     assert dict(listed(club, "id", "course")) == {event: "Hil", coming: "Hill"}
     assert "retired" in club.refusal("event", "create", "--name", "X", "--course", "Hill",
                                      "--start", "+60")
+    assert "retired" in club.refusal("event", "copy", coming, "--start", "+60")
     assert "built" in club.refusal("course", "rename", "lake", "Pond")
     assert "taken" in club.refusal("user", "edit", "Ben", "--name", "ANA", "--mass", 90)
     assert club.json("user", "export", "Ben")["mass_kg"] == 75, "all of an edit, or none"
@@ -215,5 +247,8 @@ def test_a_member_enters_withdraws_and_renames_by_command(programs, club):
     assert json.loads(programs.run("paceline", "export").stdout)["name"] == "Ana Ash"
     club.run("event", "delay", event, "--minutes", 5)
     assert "entered, changed since" in programs.run("paceline", "events").stdout
+    for name in "BCDE":
+        programs.run("paceline", "rename", name)
+    assert "5 times a day" in programs.refusal("paceline", "rename", "F")
     programs.run("paceline", "withdraw", event)
     assert listed(club, "entrants") == [(0,)]

@@ -41,7 +41,7 @@ def test_a_server_counts_as_reached_once_somebody_has_come_from_outside(club):
     assert "trust" not in undone(club)
 
 
-def test_an_admin_downloads_a_backup_that_restores(programs, club):
+def test_an_admin_downloads_a_backup_that_restores(programs, club, connect):
     club.run("user", "add", "Adam", "--role", "admin")
     club.run("user", "add", "Olga", "--role", "organiser")
     club.run("club", "set", "--name", "Example Wheelers")
@@ -58,6 +58,9 @@ def test_an_admin_downloads_a_backup_that_restores(programs, club):
     assert "Example_Wheelers" in download.headers["Content-Disposition"]
     assert "downloaded" in club.json("club", "log")[0]["what"]
     (saved := programs.folder / "saved").write_bytes(download.body)
+    event = club.create_event(start="+600")
+    connect("Ana").ask("enter", id=event)
+    assert "once it is over" in send(club, path, cookie=adam).text
     other = Club(programs, "other")
     other.run("restore", saved)
     assert other.json("user", "list") == club.json("user", "list")

@@ -45,6 +45,8 @@ def test_a_repeat_gets_the_first_reply_and_does_nothing(club, olga):
     club.serve()
     refused = send(club, *delay, olga, **keyed("one"))
     assert refused.status == 409 and "already" in refused.text and start() == "19:36"
+    assert send(club, "/api/create_invite", {"uses": 1, "days": 1}, olga,
+                **keyed("one")).status == 200, "another task"
     assert send(club, delay[0], {"id": 9, "seconds": 60}, olga, **keyed("three")).status == 404
     assert send(club, *delay, olga, **keyed("three")).status == 200, "a refusal is not remembered"
     assert send(club, *delay, olga, **keyed("k" * 65)).status == 400 and start() == "19:38"

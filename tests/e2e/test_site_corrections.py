@@ -1,7 +1,10 @@
 """An organiser puts mistakes right on the site, and makes none by accident."""
+import re
+
 import pytest
 
 import wire_race
+from programs import PASSWORD
 from ride_files import write_hill
 
 pytestmark = pytest.mark.slow
@@ -158,3 +161,47 @@ def test_an_act_whose_answer_is_lost_is_done_once(club, olga):
     olga.submit("Delay the start", minutes=2)
     olga.wait_for("put back by 2 minutes, to 20:32")
     assert olga.evaluate("window.lost") == 3 and starts(club) == ["2032-01-05T19:32:00Z"]
+
+
+def test_an_edit_changes_what_was_asked_for_whatever_happens_meanwhile(club, olga):
+    club.run("series", "create", "Cup")
+    event = club.create_event("--laps", 7, "--bots", 0, "--format", "handicap", start="+9000")
+
+    def saved(*keys):
+        olga.press("Save the changes")
+        olga.wait_for("The race is changed")
+        olga.follow("Edit")
+        return [club.json("event", "list")[0][key] for key in keys]
+    olga.open(f"#edit/{event}")
+    olga.fill("Save the changes", course="lake")
+    olga.fill("Save the changes", course="velodrome", bots=9)
+    assert saved("laps", "bots") == [7, 9]
+    olga.fill("Save the changes", course="lake", laps=7)
+    assert saved("laps", "course") == [7, "lake"]
+
+    olga.fill("Save the changes", format="Time trial", series="Cup", bots=3)
+    club.run("event", "edit", event, "--format", "scratch")
+    club.run("series", "edit", "Cup", "--name", "Shield")
+    olga.wait_for("Shield")
+    assert "Cup is no longer" in \
+        olga.field("Save the changes", "series").get_property("validationMessage")
+    olga.fill("Save the changes", series="Shield")
+    olga.evaluate("fetch('/api/log_out', {method: 'POST', body: '{}', "
+                  "headers: {'Content-Type': 'application/json'}})")
+    olga.wait_for("Your login has ended")
+    olga.submit("Log in", name="Olga", password=PASSWORD)
+    assert saved("format", "series", "bots") == ["time-trial", "Shield", 3]
+
+
+def test_back_answers_no_and_an_added_race_moves_no_round(club, olga):
+    club.run("series", "create", "Cup")
+    club.create_event("--weeks", 2, "--series", "Cup", start="+90000")
+    club.run("event", "copy", 1, "--start", "+9000")
+    olga.open("#series/Cup")
+    assert re.findall(r"(Round \d|Extra \d)\nClub night(, round \d)?", olga.wait_for("Rounds")) == \
+        [("Extra 1", ""), ("Round 1", ", round 1"), ("Round 2", ", round 2")]
+    olga.open("#member/Ben")
+    olga.press("Delete")
+    olga.wait_for("Delete Ben for good?")
+    olga.driver.back()
+    assert "for good" not in olga.wait_for("Rounds")

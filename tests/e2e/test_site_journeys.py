@@ -197,6 +197,7 @@ def test_the_site_is_worked_by_the_keyboard_alone(club, browser):
     browser.wait_for("Race control")
     type_at("Enter", " ")
     browser.wait_for("You are entered in")
+    assert browser.driver.switch_to.active_element.text == "Withdraw"
     type_at("Cancel the race", "\n")
     browser.wait_for("Cancel Club night?")
     assert browser.driver.switch_to.active_element.text == "Go back"

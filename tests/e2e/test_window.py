@@ -2,6 +2,7 @@
 import array
 import configparser
 import json
+import re
 
 import pytest
 from PIL import Image
@@ -241,6 +242,24 @@ def test_a_pasted_invite_leads_to_register_and_a_restart_to_the_new_pen(programs
     again = club.json("event", "restart", event, "--minutes", 10)["id"]
     window.wait_for(r"Pen: 9:\d\d")
     assert [row["is"] for row in club.json("event", "riders", again)] == ["riding"]
+    club.stop()
+
+
+@pytest.mark.slow
+def test_the_window_keeps_a_correction_and_sends_only_its_own_changes(programs, club, desktop):
+    club.run("user", "add", "Ada", "--mass", 55, "--ftp", 210)
+    window = open_races(programs, desktop, club.serve())
+    window.press("Escape")
+    quit_from_start(programs, window)
+    club.run("user", "edit", "Ada", "--mass", 70)
+    path = programs.folder / "home/.config/paceline/settings.ini"
+    path.write_text(re.sub(r"(?s)(\[rider].*?ftp_w = )210", r"\g<1>230", path.read_text()))
+
+    window = Window(programs, desktop)
+    wait_until(lambda: club.json("user", "export", "Ada")["ftp_w"] == 230, "the new FTP")
+    quit_from_start(programs, window)
+    assert club.json("user", "export", "Ada")["mass_kg"] == 70
+    assert stored_settings(programs)["rider"]["mass_kg"] == "70"
     club.stop()
 
 

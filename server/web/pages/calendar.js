@@ -37,8 +37,8 @@ export function entryButtons(race, me, mayRide) {
   const isDue = race.starts_in_ms < PEN_OPENS_BEFORE_MS, of = race.name;
   const ride = mayRide && node(isDue ? 'a.button' : 'a.button.second', ['Ride'], {href: `/ride/?event=${race.id}`, 'aria-label': `Ride: ${of}`});
   const entry = race.state === SCHEDULED && (race.entered
-    ? button('Withdraw', () => act('withdraw', {id: race.id}).then(() => `You have withdrawn from ${of}.`), {of})
-    : button('Enter', () => enter(race, me), {of, classes: isDue ? '.second' : ''}));
+    ? button('Withdraw', () => act('withdraw', {id: race.id}).then(() => `You have withdrawn from ${of}.`), {of, place: `entry ${race.id}`})
+    : button('Enter', () => enter(race, me), {of, place: `entry ${race.id}`, classes: isDue ? '.second' : ''}));
   return isDue ? [ride, entry] : [entry, ride];
 }
 

@@ -103,6 +103,6 @@ export function photoFinish(riders, penaltyOf) {
   return node('div.photo', [
     node('svg', [shape('rect.finish', {x: 0, y: topM - 50, width: 0.08, height: 100}), bikes],
       {viewBox: `${-lengthM} ${topM} ${lengthM + 0.8} ${widthM}`, role: 'img', 'aria-label': 'Photo finish'}),
-    node('p', riders.map((row, i) => node(`span.key.c${i % COLOURS}`, [`${row.shown.position} ${row.name}`, row.bot && ' (bot)',
+    node('p', riders.map((row, i) => node(`span.key.c${i % COLOURS}`, [`${row.shown.position} `, node('bdi', [row.name]), row.bot && ' (bot)',
       i > 0 && `, ${backsM[i].toFixed(2)} m back`, penaltyOf(row) > 0 && `, then +${penaltyOf(row)} s`])))]);
 }

@@ -50,7 +50,7 @@ const STEPS = [
   {route: 'server', words: 'Server', title: 'Can riders reach it?', checks: ['reach', 'trust'], load: async (_, checks) => () => card('', reachOf(checks))},
   {route: 'members', words: 'Members', title: 'Bring in your members', checks: ['members'], async load({club}) {
     const invites = await readInvites();
-    return () => [card('One link for everybody', clubInvites(invites)), card('Or import a list', importForms()), personalCard(invites, club)];
+    return () => [card('One link for everybody', clubInvites(invites, club)), card('Or import a list', importForms()), personalCard(invites, club)];
   }},
   {route: 'course', words: 'Course', title: 'Add a road of your own', checks: ['course'], async load() {
     const {courses} = await readCatalogue();

@@ -60,10 +60,11 @@ function problemOf(key) {
 
 /**
  * @param {string} words @param {() => Outcome} deed
- * @param {{of?: string, classes?: string}} how `of` tells it from others with the same words
+ * @param {{of?: string, classes?: string, place?: string}} how `of` tells it from others with the same words; buttons
+ * that take turns in one `place` keep the focus
  */
-export function button(words, deed, {of = '', classes = '.second'} = {}) {
-  const key = `${words} ${of}`.trim();
+export function button(words, deed, {of = '', classes = '.second', place = words} = {}) {
+  const key = `${place} ${of}`.trim();
   return node('div.act', [node(`button${classes}`, [words], {
     type: 'button', 'aria-label': Boolean(of) && `${words}: ${of}`, 'aria-disabled': stateOf(key).isBusy && 'true',
     onClick: () => perform(key, deed),

@@ -30,7 +30,7 @@ async function readStandings({name, rides}) {
 function comingCard(races, me) {
   const coming = races.filter(isComing), next = coming.filter((race, i) => i < RACES_SHOWN || race.entered);
   return card(me.role ? 'Your next races' : 'Next races', next.map(race => raceRow(race, me)),
-    coming.length > next.length ? link('races', `All ${coming.length} races to come`) : !coming.length && quiet('Nothing is planned yet.'));
+    coming.length > next.length ? link('races', 'All races to come') : !coming.length && quiet('Nothing is planned yet.'));
 }
 
 /** @param {Race[]} races */

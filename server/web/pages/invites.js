@@ -2,7 +2,7 @@
 import {act, read} from './api.js';
 import {counted, day, moment} from './figures.js';
 import {button, field, form, isAgreed} from './forms.js';
-import {ADMIN} from './shapes.js';
+import {ADMIN, REGISTRATION_CLOSED} from './shapes.js';
 import {copy, shared} from './share.js';
 import {card, download, link, node, quiet, routeTo, table} from './view.js';
 
@@ -36,8 +36,10 @@ export function inviteBlock(invite) {
   ], {key: invite.id});
 }
 
-/** @param {Invite[]} invites */
-export function clubInvites(invites) {
+/** @param {Invite[]} invites @param {import('./shapes.js').Club} club */
+export function clubInvites(invites, club) {
+  if (club.registration === REGISTRATION_CLOSED)
+    return node('p.warning', ['Registration is closed in the server’s settings, so such a link would let nobody in.']);
   return [form('Make a link', [node('div.fields.short', [field('For how many', 'uses', {type: 'number', min: '1', max: '10000', defaultValue: '100'}),
     field('For how many days', 'days', {type: 'number', min: '1', max: '3650', defaultValue: '14'})])],
   ({uses, days}) => act('create_invite', {uses: Number(uses), days: Number(days)}).then(() => 'The link is made. Send it to your riders.')),
@@ -74,6 +76,6 @@ export function personalCard(invites, club) {
 export async function invitesPage({club, me}) {
   const invites = await readInvites();
   return {title: 'Invites', draw: () => [
-    card('One link for everybody', clubInvites(invites), me.role >= ADMIN && quiet('Or ', link('import', 'import a list'), ', and send each member a link of their own.')),
+    card('One link for everybody', clubInvites(invites, club), me.role >= ADMIN && quiet('Or ', link('import', 'import a list'), ', and send each member a link of their own.')),
     personalCard(invites, club)]};
 }

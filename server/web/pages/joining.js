@@ -66,7 +66,7 @@ export async function joinPage(visit) {
   /** @type {import('./shapes.js').Invite | Error} */
   const invite = await read('get_invite', {code}).catch(error => hasStatus(error, 403) ? error : Promise.reject(error));
   const already = me.role > 0 && quiet('You are logged in as ', node('bdi', [me.name]), '. ', link('', 'Go to your home page'), '.');
-  if (invite instanceof Error) return {title, draw: () => already || askForLink(visit, invite.message)};
+  if (invite instanceof Error) return {title, draw: () => already ? [Boolean(code) && node('p.problem', [sentence(invite.message)]), already] : askForLink(visit, invite.message)};
   /** @param {import('./forms.js').Values} values */
   const signUp = async ({name, password}) => {
     await ask('sign_up', {name, password, invite: code});
@@ -109,7 +109,8 @@ export async function welcomePage({me}) {
 /** @type {Page} */
 export async function loginPage(visit) {
   const isInPlace = visit.page !== 'login';
-  if (visit.me.role) return {title: 'Log in', draw: () => quiet('You are logged in as ', node('bdi', [visit.me.name]), '.')};
+  if (visit.me.role) return {title: 'Log in', draw: () => quiet('You are logged in as ', node('bdi', [visit.me.name]), '. ',
+    isWhole(visit.me.given) ? link('', 'Go to your home page') : link('numbers', 'Go on to your numbers'), '.')};
   if (!isInPlace) noteWhereFrom(visit);
   /** @param {import('./forms.js').Values} values */
   const logIn = async values => {

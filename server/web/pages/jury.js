@@ -46,7 +46,7 @@ function rulingForm(race, people) {
 /** @param {import('./shapes.js').Ruling} ruling */
 function rulingRow({id, name, reason, disqualifies, penalty_s: penaltyS}) {
   const what = `${name}, ${disqualifies ? 'disqualified' : `+${penaltyS} s`}`;
-  return node('div.row', [node('div.what', [what, node('small', [reason])]),
+  return node('div.row', [node('div.what', [node('bdi', [name]), what.slice(name.length), node('small', [reason])]),
     button('Undo', () => act('undo_ruling', {id}).then(() => `The ruling on ${name} is undone.`), {of: `${what} (ruling ${id})`})], {key: id});
 }
 
@@ -57,5 +57,6 @@ export function juryCards(answer) {
   return people.length > 0 && [flagsCard(answer, people), race.state === FINISHED && card('Rulings',
     !final && [rulingForm(race, people), rulings.filter(ruling => !ruling.undone).map(rulingRow)],
     button(final ? 'Reopen the results' : 'Make the results final',
-      () => act('set_final', {id, final: !final}).then(() => final ? 'The results are provisional for 48 hours.' : 'The results are final.')))];
+      () => act('set_final', {id, final: !final}).then(() => final ? 'The results are provisional for 48 hours.' : 'The results are final.'),
+      {place: 'final'}))];
 }

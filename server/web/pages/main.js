@@ -55,6 +55,14 @@ function refusalView(title, why) {
 }
 
 /**
+ * If a login ends, its page waits unseen, with whatever was typed in it.
+ * @param {Visit} visit @returns {Promise<import('./site.js').View>}
+ */
+async function logInFirst(visit) {
+  return {...await loginPage(visit), suspended: visit.memory.view};
+}
+
+/**
  * A page that needs a login asks for it in place, and so is where the login leads.
  * @param {Visit} visit
  */
@@ -62,9 +70,9 @@ async function load(visit) {
   const page = PAGES.get(visit.page), {role = 0} = page || {};
   if (!page) return refusalView('Not found', 'there is no such page');
   if (visit.me.role < role)
-    return visit.me.role ? refusalView('Not for you', `only an ${ROLES[role]} may see this page`) : loginPage(visit);
-  return page.load(visit).catch(error => {
-    if (hasStatus(error, 403) && !visit.me.role) return loginPage(visit);
+    return visit.me.role ? refusalView('Not for you', `only an ${ROLES[role]} may see this page`) : logInFirst(visit);
+  return page.load(visit).then(view => visit.memory.view = view, error => {
+    if (hasStatus(error, 403) && !visit.me.role) return logInFirst(visit);
     if (hasStatus(error, 400, 403, 404, 409)) return refusalView(hasStatus(error, 409) ? 'Too late' : 'Not found', error.message);
     throw error;
   });
@@ -91,10 +99,14 @@ function header({club, me}, current) {
     node('a.ride', ['Ride'], {href: '/ride/'}), menu('Site', items, current)])]);
 }
 
+/** @param {import('./site.js').View} view @param {string} key @param {import('./view.js').Attributes} attributes */
+const pageOf = (view, key, attributes) => node('div', [node('h1', [node('bdi', [view.title])]), view.draw()], {key, ...attributes});
+
 /** @param {import('./site.js').Shown} shown */
 function draw({visit, view, isLeaving, isCutOff, news}) {
   const {club, me} = visit, colour = club.colour || USUAL_COLOUR;
   const {under = visit.page, role = 0} = PAGES.get(visit.page) || {}, isOrganising = role >= ORGANISER && me.role >= role;
+  const key = `${visit.page}/${visit.argument}`;
   document.documentElement.style.setProperty('--club', colour);
   document.documentElement.style.setProperty('--on-club', inkOn(colour));
   if (view) document.title = [...new Set([view.title, club.name || 'Paceline'])].join(' - ');
@@ -103,9 +115,11 @@ function draw({visit, view, isLeaving, isCutOff, news}) {
     node('main', [
       node('div.alerts', [
         isCutOff && node('p.warning', [`The server does not answer${view ? ', so this is as it was last seen' : ''}. Trying again…`]),
-        visit.whyLoggedOut.includes('banned') && node('p.warning', [sentence(visit.whyLoggedOut)])], {role: 'alert'}),
+        visit.whyLoggedOut.includes('banned') ? node('p.warning', [sentence(visit.whyLoggedOut)])
+          : Boolean(view?.suspended) && node('p.warning', ['Your login has ended. Log in, and this page is as you left it.'])], {role: 'alert'}),
       isOrganising && node('div.tabs', [menu('Organising', ORGANISING.filter(([page]) => (PAGES.get(page)?.role || 0) <= me.role), under)]),
-      view ? node('div', [node('h1', [node('bdi', [view.title])]), view.draw()], {key: `${visit.page}/${visit.argument}`, 'aria-busy': isLeaving && 'true'}) : false,
+      view ? pageOf(view, view.suspended ? 'login' : key, {'aria-busy': isLeaving && 'true'}) : false,
+      view?.suspended ? pageOf(view.suspended, key, {hidden: true}) : false,
       node('div.news', [Boolean(news) && node('p', [news], {onClick: () => tell('')})], {role: 'status'}),
     ], {tabindex: '-1'}),
     node('footer', ['Raced on Paceline']),

@@ -2,8 +2,8 @@
 import {act, read} from './api.js';
 import {courseRows, newCourseForms} from './courses.js';
 import {counted} from './figures.js';
-import {changedIn, choice, field, form} from './forms.js';
-import {moved, NEW_PLAN, planFields, planOf, wallMs} from './plan.js';
+import {choice, field, form} from './forms.js';
+import {changedInPlan, moved, NEW_PLAN, planFields, planOf, wallMs} from './plan.js';
 import {newSeriesForm, seriesRows} from './series.js';
 import {go} from './site.js';
 import {card, folded, link, quiet} from './view.js';
@@ -21,8 +21,8 @@ export async function readCatalogue() {
 /** @param {import('./plan.js').Catalogue} catalogue @param {(race: Race) => string} next where it leads */
 export function newRaceForm(catalogue, next, plan = NEW_PLAN) {
   const weeks = field('Weekly rounds', 'weeks', {type: 'number', min: '1', max: '104', defaultValue: '1'});
-  return form('Plan it', planFields(plan, catalogue, weeks), async values => {
-    const first = planOf(values, true), count = Number(values.weeks);
+  return form('Plan it', planFields(plan, catalogue, weeks), async (values, element) => {
+    const first = planOf(values, changedInPlan(element)), count = Number(values.weeks);
     const later = Array.from({length: count - 1}, (_, week) => moved(first.start_unix_ms, (week + 1) * WEEK_MS));
     await go(next(await act('create_event', {...first, later_starts_unix_ms: later})));
     return `${values.name} is planned${count > 1 ? `, with ${count} rounds` : ''}.`;
@@ -47,9 +47,9 @@ export async function editPage({argument}) {
   const scope = later.length > 0 && choice('Change', 'rounds', [['one', 'This race alone'], ['later', `This and the ${counted(later.length, 'round')} after it`]], 'one');
   /** @param {import('./forms.js').Values} values @param {HTMLFormElement} element */
   const save = async (values, element) => {
-    const changed = changedIn(element).filter(name => name !== 'rounds'), others = values.rounds === 'later' ? later : [];
+    const changed = changedInPlan(element).filter(name => name !== 'rounds'), others = values.rounds === 'later' ? later : [];
     if (!changed.length) throw new Error('nothing has been changed yet');
-    const plan = planOf(values, changed.includes('start')), spanMs = wallMs(plan.start_unix_ms) - wallMs(race.start_unix_ms);
+    const plan = planOf(values, changed), spanMs = wallMs(plan.start_unix_ms) - wallMs(race.start_unix_ms);
     await act('edit_event', {id, changed, later_rounds: others.length,
       plan: {...plan, later_starts_unix_ms: others.map(round => moved(round.start_unix_ms, spanMs))}});
     await go(`race/${id}`, true);
@@ -67,7 +67,7 @@ export async function copyPage({argument}) {
   const weeksOn = Math.max(Math.ceil(-race.starts_in_ms / WEEK_MS), 1);
   const plan = {...race, name: race.name.replace(/, round \d+$/, ''), start_unix_ms: moved(race.start_unix_ms, weeksOn * WEEK_MS)};
   return {title: `Another like ${race.name}`, draw: () => card('', form('Plan the copy', planFields(plan, catalogue, false), async (values, element) => {
-    const copy = await act('copy_event', {id, changed: ['start', ...changedIn(element)], plan: planOf(values, true)});
+    const changed = ['start', ...changedInPlan(element)], copy = await act('copy_event', {id, changed, plan: planOf(values, changed)});
     await go(`race/${copy.id}`, true);
     return `${copy.name} is planned.`;
   }))};

@@ -1,6 +1,6 @@
 /* The form of a race: for planning one, changing one and copying one. */
 import {FORMATS, moment} from './figures.js';
-import {choice, field, inputOf, numbered, optionalField, tick} from './forms.js';
+import {changedIn, choice, field, inputOf, numbered, optionalField, tick} from './forms.js';
 import {TIME_TRIAL} from './shapes.js';
 import {folded, node} from './view.js';
 
@@ -29,11 +29,21 @@ export const wallMs = unixMs => unixMs - 60000 * new Date(unixMs).getTimezoneOff
 export const moved = (unixMs, spanMs) => Date.parse(new Date(wallMs(unixMs) + spanMs).toISOString().slice(0, -1));
 
 /**
- * Laps of another road are another distance, so they go back to its usual.
+ * Laps of another road are another distance, so they go back to its usual; on the race's own road, to the race's.
  * @param {Event} change
  */
-function forgetLaps(change) {
-  inputOf(/** @type {HTMLFormElement} */ (/** @type {HTMLSelectElement} */ (change.target).form), 'laps').value = '';
+function suitLaps(change) {
+  const courses = /** @type {HTMLSelectElement} */ (change.target), laps = inputOf(/** @type {HTMLFormElement} */ (courses.form), 'laps');
+  laps.value = courses.selectedOptions[0].defaultSelected ? laps.defaultValue : '';
+}
+
+/**
+ * With another course, the same number of laps is a change too.
+ * @param {HTMLFormElement} element
+ */
+export function changedInPlan(element) {
+  const changed = changedIn(element);
+  return [...new Set([...changed, ...changed.includes('course') && inputOf(element, 'laps').value ? ['laps'] : []])];
 }
 
 /**
@@ -51,7 +61,7 @@ export function planFields({name, series, start_unix_ms: startMs, setup}, catalo
     field(`Start (${zone.replace(/_/g, ' ')})`, 'start',
       {type: 'datetime-local', max: '9999-12-31T23:59', defaultValue: startMs ? new Date(wallMs(startMs)).toISOString().slice(0, 16) : ''}),
     besideStart,
-    node('div.fields', [choice('Course', 'course', [...courses], setup.course, {onChange: forgetLaps}),
+    node('div.fields', [choice('Course', 'course', [...courses], setup.course, {onChange: suitLaps}),
       choice('Series', 'series', [['', 'None'], ...catalogue.series.map(row => row.name)], series)]),
     node('div.fields.short', [number('Laps', 'laps', setup.minutes ? 0 : setup.laps, [1, 1000], 'usual'),
       number('Bots', 'bots', setup.bots, [0, 500]), choice('Format', 'format', numbered(FORMATS), String(setup.format))]),
@@ -70,11 +80,13 @@ export function planFields({name, series, start_unix_ms: startMs, setup}, catalo
 
 /**
  * As the server takes it.
- * @param {import('./forms.js').Values} values @param {boolean} isStartNew
+ * @param {import('./forms.js').Values} values @param {string[]} changed
  */
-export function planOf(values, isStartNew) {
+export function planOf(values, changed) {
   const startMs = Date.parse(values.start), format = Number(values.format);
-  if (isStartNew && startMs < Date.now() - START_LATE_MAX_MS) throw new Error(`the start, ${moment(startMs)}, is in the past`);
+  if (['laps', 'minutes'].every(name => changed.includes(name) && values[name])) throw new Error('give laps or minutes, not both');
+  if (changed.includes('interval_s') && values.interval_s && format !== TIME_TRIAL) throw new Error('only a time trial has an interval');
+  if (changed.includes('start') && startMs < Date.now() - START_LATE_MAX_MS) throw new Error(`the start, ${moment(startMs)}, is in the past`);
   return {name: values.name, series: values.series, start_unix_ms: startMs, setup: {
     course: values.course, laps: Number(values.laps), bots: Number(values.bots), format, level: Number(values.level),
     interval_s: format === TIME_TRIAL ? Number(values.interval_s) : 0, minutes: Number(values.minutes),

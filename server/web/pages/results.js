@@ -73,7 +73,7 @@ export function resultsCards(answer, me) {
     const finishers = rows.filter(row => row.position);
     return Object.assign(card(`${event.state === RACING ? 'Results so far' : 'Results'}${pen}`, resultsTable(event, rows, me.name),
       rulings.filter(ruling => rows.some(row => row.rider === ruling.rider)).map(ruling =>
-        quiet(`${ruling.name}: ${ruling.disqualifies ? 'disqualified' : `+${ruling.penalty_s} s`}. ${ruling.reason}`)),
+        quiet(node('bdi', [ruling.name]), `: ${ruling.disqualifies ? 'disqualified' : `+${ruling.penalty_s} s`}. `, node('bdi', [ruling.reason]))),
       primes(event, finishers), closeFinish(event, finishers, rulings), gapChart(event, finishers), splits(event, finishers)), {key: `results${pen}`});
   }), node('p', [downloadLink(`/results/${event.id}.csv`, 'Download as CSV')])];
 }

@@ -53,10 +53,24 @@ function editCard(series) {
   }, {classes: '.grave'})));
 }
 
+/**
+ * A round has the number in its name, so that one which is added or taken out moves no other. Those with none are
+ * then extras. If names do not tell rounds apart, they count from 1.
+ * @param {{name: string}[]} calendar @returns {{long: string, short: string}[]}
+ */
+function roundLabels(calendar) {
+  const numbers = calendar.map(({name}) => /, round (\d+)$/.exec(name)?.[1]), named = numbers.filter(Boolean);
+  const isByName = named.length > 0 && new Set(named).size === named.length;
+  let extras = 0;
+  return numbers.map((number, i) => isByName && !number ? {long: `Extra ${++extras}`, short: `E${extras}`}
+    : {long: `Round ${isByName ? number : i + 1}`, short: `R${isByName ? number : i + 1}`});
+}
+
 /** @param {import('./shapes.js').Standings} standings */
 function roundRows({rounds, calendar}) {
+  const labels = roundLabels(calendar);
   return calendar.map(({name, state, start_unix_ms: startMs}, i) => node(state === CANCELLED ? 'div.row.off' : 'div.row', [
-    node('div.what', [link(`race/${rounds[i]}`, `Round ${i + 1}`, '.plain.whole'),
+    node('div.what', [link(`race/${rounds[i]}`, labels[i].long, '.plain.whole'),
       state === CANCELLED ? chip('Cancelled', '.bad') : state === RACING ? chip('Live', '.live') : state === FINISHED && chip('Results'),
       node('small', [node('bdi', [name]), ` · ${moment(startMs)}`])])]));
 }
@@ -72,7 +86,7 @@ async function standingsPage({argument: name, me}, leadersOnly) {
   return {title: series.name, draw: () => [
     quiet(rules(series), ' Places are counted among people.', series.best > 0 && ' A score in brackets does not count.'),
     byCategory(rows).map(([pen, own]) => card(`Standings${pen}`,
-      table(`Standings${pen}`, ['Place.unseen.place', 'Rider.name', 'Points.number.total', ...calendar.map((_, i) => `R${i + 1}.number`)],
+      table(`Standings${pen}`, ['Place.unseen.place', 'Rider.name', 'Points.number.total', ...roundLabels(calendar).map(label => `${label.short}.number`)],
         own.map(row => [String(row.position), rider(row.name, row.member, row.member && row.name === me.name && 'you'), String(row.points), ...scores(row)])))),
     leftOut > 0 && node('p', [link(routeTo('standings', name), `Show the other ${leftOut}`)]),
     rows.length ? node('p', [downloadLink(`/standings/${encodeURIComponent(series.name)}.csv`, 'Download as CSV')])

@@ -1,6 +1,7 @@
 /* Which page is on show, and keeping it true: it is loaded again whenever the club has changed, and after any outage. */
 import {render} from 'preact';
 import {ask, forgetReadings, hasStatus, read, sleep} from './api.js';
+import {keepingPicks} from './picks.js';
 import {addressOf} from './view.js';
 
 /** @typedef {import('./view.js').Child} Child */
@@ -10,7 +11,7 @@ import {addressOf} from './view.js';
  * @typedef {{page: string, argument: string, me: import('./shapes.js').Member, club: import('./shapes.js').Club,
  *   whyLoggedOut: string, memory: Record<string, any>, isMoving: boolean}} Visit
  */
-/** @typedef {{title: string, draw: () => Child}} View */
+/** @typedef {{title: string, draw: () => Child, suspended?: View}} View */
 /** @typedef {(visit: Visit) => Promise<View>} Page */
 /** @typedef {{visit: Visit, view: ?View, isLeaving: boolean, isCutOff: boolean, news: string}} Shown */
 
@@ -28,7 +29,7 @@ let revision = 0, lastLoad = 0, lastRoute = '', newsTimer = 0, listening = new A
 
 export function redraw() {
   const root = /** @type {Element} */ (document.getElementById('site')), focused = document.activeElement;
-  render(parts.draw(shown), root, root.firstElementChild || undefined);
+  keepingPicks(() => render(parts.draw(shown), root, root.firstElementChild || undefined));
   // An element loses the focus when it is moved.
   if (focused instanceof HTMLElement && focused.isConnected && focused !== document.activeElement)
     focused.focus({preventScroll: true});
@@ -114,6 +115,7 @@ function arrive() {
   lastRoute = [wanted.page, encodeURIComponent(wanted.argument)].filter(Boolean).join('/');
   wanted = {...shown.visit, page, argument: decoded(rest.join('/')), memory: {}};
   shown.isLeaving = true;
+  document.querySelector('dialog')?.close('');
   if (shown.view) redraw();
   return refresh();
 }
