@@ -14,6 +14,7 @@ import pytest
 from preload import preload
 from programs import PATIENCE_S, Club, wait_until
 from test_deploying import fetch
+from wire_race import read_log
 
 
 def racing(club, connect, **options):
@@ -222,6 +223,7 @@ def test_a_race_is_stored_with_its_log_on_a_disk_that_fills_and_stays_full(
 @pytest.mark.parametrize("end", [Club.stop, Club.crash])
 def test_a_race_goes_on_across_a_restart_on_a_full_disk(club, connect, small_disk, end):
     ana, event = racing(club, connect)
+    ana.wait_until(lambda: any(tick for _, tick, _ in read_log(club.data / f"races/{event}.log")))
     small_disk.fill()
     end(club)
     club.serve("--time-scale", 10)

@@ -44,10 +44,10 @@ def test_a_clubhouse_follows_a_race_while_the_organiser_gives_orders(club, phone
     olga = serve_olga(club)
     event = club.create_event("--bots", 40, start="+600")
     files = [(path,) for path in (f"/race/{event}", "/main.js", "/style.css", "/paceline.svg")]
-    refresh = [("/api/await_change", {}), ("/api/get_club", {}), ("/api/get_live", {"id": event}),
-               ("/api/get_results", {"id": event})]
+    refresh = [("/api/await_change", {}), ("/api/get_live", {"id": event})]
+    load = [*2 * refresh, ("/api/get_club", {}), ("/api/get_results", {"id": event})]
     order = "/api/delay_event", {"id": event, "seconds": 1}, olga
-    for each in [files, refresh + refresh[2:], *[refresh] * refreshes]:
+    for each in [files, load, *[refresh] * refreshes]:
         links = [Link(club.url).request(*request) for request in phones * each + [order]]
         assert {one.response().status for one in links} == {200}
         for one in links:

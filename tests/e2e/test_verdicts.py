@@ -14,7 +14,7 @@ from programs import ROOT, wait_until
 from web_client import ask
 from wire_client import apply_snapshot
 
-ADA_KG, ADA_W = 63.37, 437
+ZITA_KG, ZITA_W = 63.37, 437
 
 
 @contextlib.contextmanager
@@ -57,11 +57,11 @@ def replay(client, event):
 
 @pytest.fixture
 def raced(club, connect):
-    """Event 1, of a bot, then Ada, then Ben."""
-    club.run("user", "add", "Ada", "--mass", ADA_KG)
+    """Event 1, of a bot, then Zita, then Ben."""
+    club.run("user", "add", "Zita", "--mass", ZITA_KG)
     club.add_riders("Ben")
     club.serve("--time-scale", 20)
-    wire_race.run(club, {connect("Ada"): ADA_W, connect("Ben"): 300}, "--laps", 1, "--bots", 1)
+    wire_race.run(club, {connect("Zita"): ZITA_W, connect("Ben"): 300}, "--laps", 1, "--bots", 1)
     return club.data / "races" / "1.log"
 
 
@@ -89,14 +89,14 @@ def test_a_later_version_checks_the_log_and_results_against_the_stored_verdict(c
 def test_a_deleted_members_weight_and_watts_are_gone_and_the_race_still_stands(club, connect, raced,
                                                                                server):
     with database_of(club) as database:
-        [(mean_w,)] = database.execute("SELECT avg_power_w FROM results WHERE name = 'Ada'")
-    secrets = [*as_stored(ADA_KG, mean_w), struct.pack("<H", ADA_W) * 3,
-               struct.pack("<BHH", 2, 2, ADA_W), b"Ada"]
+        [(mean_w,)] = database.execute("SELECT avg_power_w FROM results WHERE name = 'Zita'")
+    secrets = [*as_stored(ZITA_KG, mean_w), struct.pack("<H", ZITA_W) * 3,
+               struct.pack("<BHH", 2, 2, ZITA_W), b"Zita"]
     assert "1.log" in holders(club, *secrets)
     before = replay(connect("Ben"), 1)
     if server == "stopped":
         club.stop()
-    club.run("user", "delete", "Ada", "--yes")
+    club.run("user", "delete", "Zita", "--yes")
     assert holders(club, *secrets) == []
     assert not verify(club, 1)["ridden_again"]
     [former] = [row for row in club.json("results", 1)["results"] if row["name"] == "Former member"]
@@ -114,36 +114,36 @@ def test_a_deleted_members_weight_and_watts_are_gone_and_the_race_still_stands(c
 def test_a_deletion_waits_for_a_backup_and_a_stop_does_not(club, raced):
     backup = os.open(raced.parent, os.O_RDONLY)
     fcntl.flock(backup, fcntl.LOCK_SH)
-    deletion = club.programs.start("paceline-server", "user", "delete", "Ada", "--yes", "--data",
+    deletion = club.programs.start("paceline-server", "user", "delete", "Zita", "--yes", "--data",
                                    club.data)
     wait_until(lambda: len(club.json("user", "list")) == 1, "the account to go")
     club.stop()
-    assert deletion.wait() == 1 and "1.log" in holders(club, *as_stored(ADA_KG))
+    assert deletion.wait() == 1 and "1.log" in holders(club, *as_stored(ZITA_KG))
     os.close(backup)
     club.serve()
-    wait_until(lambda: raced.read_bytes().count(as_stored(ADA_KG)[0]) == 0, "the erasure")
+    wait_until(lambda: raced.read_bytes().count(as_stored(ZITA_KG)[0]) == 0, "the erasure")
     verify(club, 1)
 
 
 def test_a_deletion_does_not_make_a_changed_log_good(club, raced):
     wait_for_verdict(club, 1)
     raced.write_bytes(raced.read_bytes()[:-21])
-    club.run("user", "delete", "Ada", "--yes")
+    club.run("user", "delete", "Zita", "--yes")
     verify(club, 1, "mismatch")
 
 
 def test_a_deletion_reaches_a_cancelled_race_and_waits_for_one_under_way(club, connect):
-    club.run("user", "add", "Ada", "--mass", ADA_KG)
+    club.run("user", "add", "Zita", "--mass", ZITA_KG)
     club.serve()
-    ada = connect("Ada")
-    event = wire_race.start(club, {ada: ADA_W}, "--laps", 100)
-    ada.wait_until(lambda: ada.snapshot and ada.snapshot.tick > 60)
+    zita = connect("Zita")
+    event = wire_race.start(club, {zita: ZITA_W}, "--laps", 100)
+    zita.wait_until(lambda: zita.snapshot and zita.snapshot.tick > 60)
     club.stop()
-    assert "once it is over" in club.refusal("user", "delete", "Ada", "--yes")
+    assert "once it is over" in club.refusal("user", "delete", "Zita", "--yes")
     club.run("event", "cancel", event)
-    assert "1.log" in holders(club, *as_stored(ADA_KG))
-    club.run("user", "delete", "Ada", "--yes")
-    assert holders(club, *as_stored(ADA_KG)) == []
+    assert "1.log" in holders(club, *as_stored(ZITA_KG))
+    club.run("user", "delete", "Zita", "--yes")
+    assert holders(club, *as_stored(ZITA_KG)) == []
 
 
 @pytest.mark.parametrize("deleted", ["before", "after"])

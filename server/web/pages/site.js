@@ -15,7 +15,7 @@ import {addressOf} from './view.js';
 /** @typedef {(visit: Visit) => Promise<View>} Page */
 /** @typedef {{visit: Visit, view: ?View, isLeaving: boolean, isCutOff: boolean, news: string}} Shown */
 
-const LISTENING_S = 25, MOVING_S = 2, LOADS_APART_MS = 700, RETRY_MAX_MS = 4000, NEWS_SHOWN_MS = 10000;
+const LISTENING_S = 25, MOVING_S = 1, LOADS_APART_MS = 700, RETRY_MAX_MS = 4000, NEWS_SHOWN_MS = 10000;
 const NOBODY = {name: '', role: 0, look: 0, given: {mass_kg: 0, height_cm: 0, ftp_w: 0}};
 
 /** @type {Visit} */
@@ -151,7 +151,7 @@ async function awaitChange() {
   const seenLoad = lastLoad, pause = new Promise(resolve => stop.signal.addEventListener('abort', resolve));
   if (document.hidden) return pause;
   const now = await ask('await_change', {revision, within_s: withinS}, {stop, withinMs: 1000 * withinS + 5000})
-    .catch(error => hasStatus(error, 0) ? null : Promise.race([sleep(1000 * MOVING_S), pause]));
+    .catch(error => hasStatus(error, 0) ? null : Promise.race([sleep(3 * LOADS_APART_MS), pause]));
   if (lastLoad !== seenLoad) return undefined;
   if (!(now && now.revision === revision && shown.visit.isMoving)) forgetReadings();
   return load();
@@ -160,7 +160,7 @@ async function awaitChange() {
 async function keepTrue() {
   for (let retryMs = LOADS_APART_MS; ; retryMs = shown.isCutOff ? Math.min(2 * retryMs, RETRY_MAX_MS) : LOADS_APART_MS) {
     await (shown.isCutOff ? refresh() : awaitChange()).catch(console.error);
-    await sleep(retryMs * (0.5 + Math.random())); // so that a club's pages do not all ask at once
+    await sleep(retryMs * (shown.visit.isMoving ? 2 : 1) * (0.5 + Math.random())); // so that a club's pages do not all ask at once
   }
 }
 
