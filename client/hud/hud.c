@@ -3,6 +3,7 @@
 #include "client/hud/hud.h"
 
 #include "client/hud/chart.h"
+#include "client/hud/intent_panel.h"
 #include "client/hud/rivals.h"
 #include "client/protocols/feel.h"
 #include "client/toolkit/words.h"
@@ -12,9 +13,10 @@
 
 #include <math.h>
 
-#define SIDE_PANELS_END 332.0F
-#define SPARE_SHOWN_W 15
-#define PACE_HEIGHT 100.0F
+#define SIDE_PANELS_END 250.0F
+#define PACE_HEIGHT 84.0F
+#define PACE_WIDTH 500.0F
+#define SMALL_PADDING 12.0F
 #define STEP_HEIGHT 156.0F
 #define ON_TARGET 0.06 /* of the target, either way */
 
@@ -39,22 +41,26 @@ void hud_draw_power(Ui *ui, Point corner, const RideNumbers *numbers, const Body
 {
     char text[WORDS_SIZE];
     Box panel = {corner.x, corner.y, HUD_SIDE_WIDTH, HUD_POWER_HEIGHT},
-        inside = box_inset(panel, HUD_PADDING);
+        inside = box_inset(panel, SMALL_PADDING);
     float right = inside.x + inside.width;
     int zone = body_power_zone(body, numbers->power_w);
+    double wkg = numbers->power_w / body->mass_kg;
     draw_panel(ui, panel);
-    ui_figure(ui, (Point){inside.x, inside.y + 70}, 92, INK_TEXT,
+    ui_figure(ui, (Point){inside.x, inside.y + 67}, 92, INK_TEXT,
               text_format(text, sizeof text, "%.0f", numbers->power_w), "W");
+    if (numbers->power_w < 999.5) { /* four digits leave no room */
+        overlay_text(ui->overlay, (Point){right, inside.y + 18},
+                     TEXT_DIGITS(22, INK_TEXT, .align = ALIGN_RIGHT),
+                     text_format(text, sizeof text, "%.*f W/kg", wkg < 9.95, wkg));
+        overlay_text(ui->overlay, (Point){right, inside.y + 67},
+                     TEXT_DIGITS(30, chart_zone_ink(zone), .align = ALIGN_RIGHT),
+                     text_format(text, sizeof text, "Z%d", zone));
+    }
 
     float pitch = (inside.width + 4) / POWER_ZONE_COUNT;
     for (int i = 0; i < POWER_ZONE_COUNT; i++)
-        overlay_box(ui->overlay, (Box){inside.x + i * pitch, inside.y + 86, pitch - 4, 10}, 3,
+        overlay_box(ui->overlay, (Box){inside.x + i * pitch, inside.y + 76, pitch - 4, 7}, 3,
                     i < zone ? chart_zone_ink(zone) : INK_TRACK);
-    ui_figure(ui, (Point){inside.x, inside.y + 132}, 32, INK_TEXT,
-              text_format(text, sizeof text, "%.1f", numbers->power_w / body->mass_kg), "W/kg");
-    overlay_text(ui->overlay, (Point){right, inside.y + 132},
-                 TEXT_DIGITS(28, chart_zone_ink(zone), .align = ALIGN_RIGHT),
-                 text_format(text, sizeof text, "Zone %d", zone));
 
     float baseline = inside.y + inside.height;
     ui_figure(ui, (Point){inside.x, baseline}, 48, INK_TEXT,
@@ -79,7 +85,7 @@ static bool has_wind_panel(const ShownRide *shown)
 float hud_news_top(const Ui *ui, const ShownRide *shown, const HudLayout *layout)
 {
     bool has_row = ui_is_upright(ui) && (has_trainer_panel(shown) || has_wind_panel(shown));
-    return layout->news_top + (has_row ? 60 : 0);
+    return layout->news_top + (has_row ? 48 : 0);
 }
 
 void hud_draw_trainer(Ui *ui, Point corner, const ShownRide *shown)
@@ -89,8 +95,8 @@ void hud_draw_trainer(Ui *ui, Point corner, const ShownRide *shown)
     bool is_fixed = status->target_w > 0 && status->holds_targets;
     if (!has_trainer_panel(shown))
         return;
-    Box panel = {corner.x, corner.y + 234, HUD_SIDE_WIDTH, 52},
-        inside = box_inset(panel, HUD_PADDING);
+    Box panel = {corner.x, corner.y + HUD_POWER_HEIGHT + 4, HUD_SIDE_WIDTH, 40},
+        inside = box_inset(panel, SMALL_PADDING);
     Point at = {inside.x, baseline_in(panel, 28)};
     draw_panel(ui, panel);
     if (!status->has_trainer) {
@@ -104,7 +110,7 @@ void hud_draw_trainer(Ui *ui, Point corner, const ShownRide *shown)
     } else {
         overlay_text(ui->overlay, at, TEXT_DIGITS(28, INK_TEXT),
                      text_format(text, sizeof text, "Gear %d", status->gear));
-        ui_gauge(ui, (Box){inside.x + 130, panel.y + 21, inside.width - 130, 10},
+        ui_gauge(ui, (Box){inside.x + 130, panel.y + 15, inside.width - 130, 10},
                  (double)status->gear / GEAR_COUNT, INK_LABEL);
     }
 }
@@ -112,7 +118,7 @@ void hud_draw_trainer(Ui *ui, Point corner, const ShownRide *shown)
 static void draw_centre_cell(Ui *ui, Point at, Ink ink, const char *number, const char *label)
 {
     overlay_text(ui->overlay, at, TEXT_DIGITS(54, ink, .align = ALIGN_CENTRE), number);
-    overlay_text(ui->overlay, (Point){at.x, at.y + 27},
+    overlay_text(ui->overlay, (Point){at.x, at.y + 23},
                  TEXT_PLAIN(21, INK_LABEL, .align = ALIGN_CENTRE), label);
 }
 
@@ -124,8 +130,10 @@ static Ink grade_ink(double grade)
 static void draw_pace(Ui *ui, Box panel, const RideNumbers *numbers, const ListedEvent *event)
 {
     char text[WORDS_SIZE], label[WORDS_SIZE];
-    float middle = panel.x + panel.width / 2, baseline = panel.y + 57, pitch = 184;
-    draw_panel(ui, panel);
+    float middle = panel.x + panel.width / 2, baseline = panel.y + 50, pitch = 164;
+    draw_panel(ui, ui_is_upright(ui)
+                       ? panel
+                       : (Box){middle - PACE_WIDTH / 2, panel.y, PACE_WIDTH, panel.height});
     draw_centre_cell(
         ui, (Point){middle - pitch, baseline}, INK_TEXT,
         text_format(text, sizeof text, "%.1f", numbers->speed_mps * ui->units->speed.per_metric),
@@ -140,10 +148,10 @@ void hud_draw_profile(Ui *ui, const ShownRide *shown, Box panel)
 {
     const RideView *view = shown->view;
     char text[WORDS_SIZE];
-    Box inside = box_inset(panel, HUD_PADDING);
+    Box inside = box_inset(panel, SMALL_PADDING);
     Box map = {inside.x + inside.width - inside.height, inside.y, inside.height, inside.height};
-    bool has_map = panel.width > 400;
-    inside.width -= has_map ? map.width + 20 : 0;
+    bool has_map = panel.width > 350;
+    inside.width -= has_map ? map.width + SMALL_PADDING : 0;
     int lap = clamp_int(view->numbers.lap, 1, view->event.laps);
     draw_panel(ui, panel);
     if (has_map)
@@ -162,18 +170,18 @@ void hud_draw_profile(Ui *ui, const ShownRide *shown, Box panel)
                      last_lap ? "Last lap"
                               : text_format(text, sizeof text, "Lap %d/%d", lap, view->event.laps));
     double ridden = view->numbers.distance_m / view->course->length_m - (lap - 1);
-    elevation_draw(ui->overlay, (Box){inside.x, inside.y + 42, inside.width, inside.height - 42},
+    elevation_draw(ui->overlay, (Box){inside.x, inside.y + 30, inside.width, inside.height - 30},
                    &shown->profile, clamp(ridden, 0, 1));
 }
 
 static void draw_meter(Ui *ui, Box box, const char *label, int percent, int full, Ink ink)
 {
     char text[WORDS_SIZE];
-    overlay_text(ui->overlay, (Point){box.x, box.y + 24}, TEXT_BOLD(24, ink), label);
-    overlay_text(ui->overlay, (Point){box.x + box.width, box.y + 24},
-                 TEXT_DIGITS(32, INK_TEXT, .align = ALIGN_RIGHT),
+    overlay_text(ui->overlay, (Point){box.x, box.y + 20}, TEXT_BOLD(19, ink), label);
+    overlay_text(ui->overlay, (Point){box.x + box.width, box.y + 20},
+                 TEXT_DIGITS(26, INK_TEXT, .align = ALIGN_RIGHT),
                  text_format(text, sizeof text, "%d%%", percent));
-    ui_gauge(ui, (Box){box.x, box.y + 33, box.width, 9}, (double)percent / full, ink);
+    ui_gauge(ui, (Box){box.x, box.y + 27, box.width, 8}, (double)percent / full, ink);
 }
 
 /* Why the rider is not going as fast as their watts would take them. */
@@ -187,11 +195,11 @@ static void draw_sign(Ui *ui, Box sign, const ShownRide *shown)
     };
     char text[WORDS_SIZE];
     const char *reason = reasons[shown->view->numbers.braking];
-    int spare_w = shown->readout.numbers.spare_w;
+    int spare_w = readout_spare_w(&shown->readout, shown->view, shown->sensors_status.target_w > 0);
     bool is_frozen = shown->view->link_state != LINK_UP || shown->view->phase == RIDE_PAUSED;
-    if (is_frozen || (!reason && spare_w < SPARE_SHOWN_W))
+    if (is_frozen || (!reason && spare_w == 0))
         return;
-    text_format(text, sizeof text, "Ease off: %d W spare", spare_w / 5 * 5);
+    text_format(text, sizeof text, "Ease off: %d W spare", spare_w);
     overlay_box(ui->overlay, sign, CORNER, reason ? INK_DANGER : INK_DRAFT);
     overlay_text(ui->overlay, (Point){sign.x + sign.width / 2, baseline_in(sign, 26)},
                  TEXT_BOLD(26, INK_NIGHT, .align = ALIGN_CENTRE), reason ? reason : text);
@@ -230,21 +238,24 @@ static void draw_effort(Ui *ui, const ShownRide *shown, const HudLayout *layout)
     const int deepest_draft_pct = 60;
     const RideNumbers *numbers = &shown->readout.numbers;
     Box panel = layout->effort;
-    Box meter = box_inset(panel, HUD_PADDING);
+    Box meter = box_inset(panel, 10);
+    float both_width = meter.width;
+    meter.width = 0.41F * both_width;
     int reserve = numbers->reserve_pct;
     draw_panel(ui, panel);
     draw_meter(ui, meter, "Draft", numbers->draft_pct, deepest_draft_pct, INK_DRAFT);
-    meter.y += 56;
+    meter.x += 0.45F * both_width;
+    meter.width = 0.55F * both_width;
     draw_meter(ui, meter, "Reserve", reserve, 100,
                reserve > 50   ? INK_GOOD
                : reserve > 20 ? INK_CAUTION
                               : INK_DANGER);
-    Box above = {panel.x, panel.y - 56, panel.width, 48};
+    Box above = {panel.x, intent_panel_run(ui, shown, panel) - 44, panel.width, 40};
     if (has_wind_panel(shown) && ui_is_upright(ui)) {
-        draw_wind(ui, (Box){panel.x, layout->news_top, panel.width, 52}, shown);
+        draw_wind(ui, (Box){panel.x, layout->news_top, panel.width, 40}, shown);
     } else if (has_wind_panel(shown)) {
         draw_wind(ui, above, shown);
-        above.y -= 56;
+        above.y -= 44;
     }
     draw_sign(ui, above, shown);
 }
@@ -293,6 +304,26 @@ void hud_draw_banners(Ui *ui, const ShownRide *shown, float top)
             draw_banner(ui, top, "Your watts do not count", "this race takes measured power only");
     if (sensors->needs_attention)
         draw_banner(ui, top, headings[sensors->state], sensors->sentence);
+}
+
+/* Returns where it ends. */
+static float draw_news(Ui *ui, const Announcer *announcer, float top)
+{
+    static const Ink inks[] = {
+        [NEWS_PLAIN] = INK_TEXT, [NEWS_GOOD] = INK_GOOD, [NEWS_URGENT] = INK_YOU};
+    if (!announcer->text[0])
+        return top;
+    TextStyle type = ui_fitted(ui,
+                               TEXT_BOLD(40, INK_NIGHT, .align = ALIGN_CENTRE,
+                                         .max_width = HUD_CENTRE_WIDTH - 2 * SMALL_PADDING),
+                               announcer->text);
+    float width = fminf(overlay_text_width(ui->overlay, type, announcer->text), type.max_width) +
+                  2 * SMALL_PADDING;
+    Box box = {(ui->overlay->width - width) / 2, top, width, 58};
+    overlay_box(ui->overlay, box, CORNER, inks[announcer->tone]);
+    overlay_text(ui->overlay, (Point){ui->overlay->width / 2, baseline_in(box, type.size)}, type,
+                 announcer->text);
+    return top + box.height + 8;
 }
 
 /* The next prime, from when it is time to get ready for it. */
@@ -397,12 +428,12 @@ static void draw_workout(Ui *ui, const ShownRide *shown, Box side)
     const RideView *view = shown->view;
     char text[WORDS_SIZE], left[WORDS_SIZE];
     Box panel = {side.x, side.y, side.width, HUD_POWER_HEIGHT};
-    Box inside = box_inset(panel, HUD_PADDING);
+    Box inside = box_inset(panel, SMALL_PADDING);
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
     overlay_text(ui->overlay, (Point){inside.x, inside.y + 20},
                  TEXT_BOLD(24, INK_TEXT, .max_width = inside.width), view->player->workout.name);
-    chart_workout(ui->overlay, (Box){inside.x, inside.y + 38, inside.width, 110}, view->player,
-                  view->race_time_s);
+    chart_workout(ui->overlay, (Box){inside.x, inside.y + 30, inside.width, inside.height - 60},
+                  view->player, view->race_time_s);
     Point at = {inside.x, inside.y + inside.height};
     overlay_text(
         ui->overlay, at, TEXT_DIGITS(28, INK_TEXT),
@@ -431,6 +462,7 @@ HudLayout hud_draw_race(Ui *ui, const ShownRide *shown, float footer)
     }
     hud_draw_profile(ui, shown, layout.profile);
     chat_draw_lines(ui, shown->view->chat, layout.profile.y);
+    top = draw_news(ui, &shown->announcer, top);
     draw_prime(ui, shown->view, top);
     hud_draw_banners(ui, shown, top);
     return layout;
@@ -487,7 +519,8 @@ void hud_draw_large(Ui *ui, const ShownRide *shown, float footer)
         bool is_close = readout_to_go(text, label, numbers, &shown->view->event, ui->units);
         draw_corner(ui, 3, footer, is_close ? INK_YOU : INK_TEXT, text, label);
     }
-    hud_draw_banners(ui, shown, HUD_MARGIN + (ui_is_upright(ui) ? 416 : 208));
+    hud_draw_banners(
+        ui, shown, draw_news(ui, &shown->announcer, HUD_MARGIN + (ui_is_upright(ui) ? 416 : 208)));
 }
 
 void hud_draw_call(Ui *ui, const char *word, Ink ink)

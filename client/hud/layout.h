@@ -5,7 +5,8 @@
 #include "client/toolkit/widgets.h"
 
 #define HUD_CENTRE_WIDTH 560.0F
-#define HUD_POWER_HEIGHT 226.0F
+#define HUD_POWER_HEIGHT 150.0F
+#define HUD_SITUATION_HEIGHT 32.0F
 
 typedef struct {
     Box head;    /* the pace, the workout's step or the countdown */
@@ -19,3 +20,5 @@ typedef struct {
 float hud_make_room_for_buttons(Ui *ui);
 /* It leaves `footer` units free at the bottom. */
 HudLayout hud_layout(const Ui *ui, float head_height, float footer);
+/* Above the effort's panel: a row of four buttons, and the situation under them. */
+Box hud_intent_box(const Ui *ui, Box effort);

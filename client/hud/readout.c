@@ -9,7 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define GROUP_GAP_S 3.0
+#define GROUP_GAP_S 2.0
+#define ALL_OUT 1.6 /* of FTP */
+
+enum { SPARE_SHOWN_W = 15, FINALE_S = 45 };
 
 static bool is_ahead(const FieldRider *rider, const FieldRider *other)
 {
@@ -122,6 +125,7 @@ static void list_nearby(Readout *readout, const Order *order)
         NearbyRider *row = &readout->nearby[i];
         text_format(row->name, sizeof row->name, "%s%s", mark_of(rider), rider->name);
         row->bot = rider->bot;
+        row->effort_wkg = rider->effort_wkg;
         row->you = first + i == order->yours;
         row->gap_s = gap_s(order, order->yours, first + i);
     }
@@ -134,7 +138,7 @@ static bool begins_a_group(const Order *order, int place)
         return true;
     return !has_finished(&order->competitors[place]) &&
            (has_finished(&order->competitors[place - 1]) ||
-            gap_s(order, place - 1, place) > GROUP_GAP_S);
+            gap_s(order, place - 1, place) >= GROUP_GAP_S);
 }
 
 static void list_groups(Readout *readout, const Order *order)
@@ -155,6 +159,9 @@ static void list_groups(Readout *readout, const Order *order)
             .gap_s = group < yours   ? gap_s(order, starts[yours], starts[group + 1] - 1)
                      : group > yours ? gap_s(order, starts[yours + 1] - 1, starts[group])
                                      : 0,
+            .front = order->competitors[starts[group]].rider->number,
+            .front_m = order->competitors[starts[group]].rider->distance_m,
+            .tail_m = order->competitors[starts[group + 1] - 1].rider->distance_m,
             .leads = group == 0,
             .has_finished = has_finished(&order->competitors[starts[group]]),
             .has_you = group == yours,
@@ -193,6 +200,25 @@ void readout_update(Readout *readout, const RideView *view, int64_t now_ms)
     if (view->phase != RIDE_PEN && !has_finished(&order.competitors[order.yours]))
         list_groups(readout, &order);
     free(order.competitors);
+}
+
+const FieldRider *readout_find_rider(const RideView *view, RiderNumber number)
+{
+    for (const FieldRider *rider = view->riders; rider < view->riders + view->rider_count; rider++)
+        if (rider->number == number)
+            return rider;
+    return NULL;
+}
+
+int readout_spare_w(const Readout *readout, const RideView *view, bool holds_watts)
+{
+    const RideNumbers *numbers = &readout->numbers;
+    bool is_finale = view->event.minutes ? numbers->remaining_s < FINALE_S
+                                         : numbers->remaining_m < FINALE_S * numbers->speed_mps;
+    bool means_to_sit = numbers->situation == SITUATION_ON_WHEEL &&
+                        numbers->intent != INTENT_MOVE_UP && !view->player && !holds_watts &&
+                        !is_finale && view->numbers.power_w < ALL_OUT * view->body.ftp_w;
+    return means_to_sit && numbers->spare_w >= SPARE_SHOWN_W ? numbers->spare_w / 5 * 5 : 0;
 }
 
 bool readout_to_go(char number[WORDS_SIZE], char label[WORDS_SIZE], const RideNumbers *numbers,

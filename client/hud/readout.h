@@ -11,12 +11,15 @@ typedef struct {
     char name[NAME_SIZE + sizeof "Stand-in:"];
     bool bot, you;
     double gap_s; /* since the one ahead passed where the other is; negative is ahead of you */
+    double effort_wkg;
 } NearbyRider;
 
-/* Riders with no more than a few seconds between one and the next, or all who have finished. */
+/* Riders with less than two seconds between one and the next, or all who have finished. */
 typedef struct {
     int size;
     double gap_s; /* between its near end and your group's; negative is ahead */
+    RiderNumber front;
+    double front_m, tail_m;
     bool leads, has_finished, has_you;
 } RoadGroup;
 
@@ -39,6 +42,11 @@ typedef struct {
 void readout_update(Readout *readout, const RideView *view, int64_t now_ms);
 /* The next rider up the road from `from`, or down it. NULL if there is none. */
 const FieldRider *readout_neighbour(const RideView *view, const FieldRider *from, bool ahead);
+/* NULL if they are not in the view. */
+const FieldRider *readout_find_rider(const RideView *view, RiderNumber number);
+/* What the rider may be told to ease off by: 0 unless they mean to sit on a wheel, and choose their
+ * own watts. */
+int readout_spare_w(const Readout *readout, const RideView *view, bool holds_watts);
 /* "12.6" and "km to go". Returns whether the finish is close. */
 bool readout_to_go(char number[WORDS_SIZE], char label[WORDS_SIZE], const RideNumbers *numbers,
                    const ListedEvent *event, const Units *units);

@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define NAME_RANGE_M 22.0F
 
@@ -125,43 +126,64 @@ void rivals_draw_labels(Ui *ui, const ShownRide *shown)
         draw_thoughts(ui, shown, &labels);
 }
 
+/* A bot that does not fit goes by its first name. A person's name is made smaller, and takes the
+ * place of their W/kg if it must. */
+static void draw_rival(Ui *ui, Box row, const NearbyRider *rider)
+{
+    const float size = 22, mark_width = 36, gap_width = 62, effort_width = 40;
+    char text[WORDS_SIZE], name[sizeof rider->name];
+    Point at = {row.x, baseline_in(row, size)};
+    float right = row.x + row.width, room = row.width - gap_width - effort_width;
+    TextStyle type = TEXT_BOLD(size, rider->bot ? INK_LABEL : INK_TEXT);
+    float width = overlay_text_width(ui->overlay, type, text_copy(name, sizeof name, rider->name));
+    if (rider->bot && width + mark_width > room)
+        name[strcspn(name, " ")] = '\0';
+    bool has_effort = rider->bot || 0.8F * width <= room;
+    overlay_text(ui->overlay, (Point){right, at.y},
+                 TEXT_DIGITS(size, INK_TEXT, .align = ALIGN_RIGHT), words_gap(text, rider->gap_s));
+    if (has_effort)
+        overlay_text(ui->overlay, (Point){right - gap_width, at.y},
+                     TEXT_DIGITS(18, INK_DRAFT, .align = ALIGN_RIGHT),
+                     text_format(text, sizeof text, "%.1f", rider->effort_wkg));
+    type.max_width = room + (has_effort ? 0 : effort_width) - 4;
+    ui_rider_name(ui, at, rider->bot ? type : ui_fitted(ui, type, name), name, rider->bot);
+}
+
 void rivals_draw_standings(Ui *ui, const ShownRide *shown, Box room)
 {
-    const float head = 76, row_height = 42;
+    const float head = 58, row_height = 28, padding = 12;
     const Readout *readout = &shown->readout;
     const RideView *view = shown->view;
     char text[WORDS_SIZE], field[WORDS_SIZE];
-    int count = (int)lesser(readout->nearby_count, (room.height - head - 12) / row_height),
+    int count = (int)lesser(readout->nearby_count, (room.height - head - 6) / row_height),
         first = 0;
     for (int i = 0; i < readout->nearby_count; i++)
         if (readout->nearby[i].you)
             first = clamp_int(i - count / 2, 0, readout->nearby_count - count);
-    Box panel = {room.x, room.y, room.width, head + count * row_height + 12};
-    float left = panel.x + HUD_PADDING, right = panel.x + panel.width - HUD_PADDING;
+    Box panel = {room.x, room.y, room.width, head + count * row_height + 6};
+    float left = panel.x + padding, right = panel.x + panel.width - padding;
     int position = readout->numbers.position;
     overlay_box(ui->overlay, panel, CORNER, INK_PANEL);
     text_format(field, sizeof field, " / %d", (int)greater(view->rider_count, position));
-    float width = overlay_text(ui->overlay, (Point){left, panel.y + 60}, TEXT_DIGITS(58, INK_TEXT),
+    float width = overlay_text(ui->overlay, (Point){left, panel.y + 50}, TEXT_DIGITS(58, INK_TEXT),
                                position > 0 ? text_format(text, sizeof text, "%d", position) : "–");
-    overlay_text(ui->overlay, (Point){left + width, panel.y + 60}, TEXT_PLAIN(30, INK_LABEL),
-                 field);
+    width += overlay_text(ui->overlay, (Point){left + width, panel.y + 50},
+                          TEXT_PLAIN(30, INK_LABEL), field);
+    if (count > 1 && left + width < right - 112)
+        overlay_text(ui->overlay, (Point){right - 62, panel.y + 50},
+                     TEXT_PLAIN(16, INK_DRAFT, .align = ALIGN_RIGHT), "W/kg");
 
     for (int i = 0; i < count; i++) {
         const NearbyRider *rider = &readout->nearby[first + i];
-        Box row = {panel.x, panel.y + head + i * row_height, panel.width, row_height};
-        Point at = {left, baseline_in(row, 28)};
-        if (rider->you) {
-            overlay_box(ui->overlay, row, 0, INK_YOU);
-            ui_rider_name(ui, at, TEXT_BOLD(28, INK_NIGHT, .max_width = right - left),
-                          shown->watching ? rider->name : "You", rider->bot);
+        Box row = {left, panel.y + head + i * row_height, right - left, row_height};
+        if (!rider->you) {
+            draw_rival(ui, row, rider);
             continue;
         }
-        float gap_width = overlay_text(ui->overlay, (Point){right, at.y},
-                                       TEXT_DIGITS(26, INK_TEXT, .align = ALIGN_RIGHT),
-                                       words_gap(text, rider->gap_s));
-        TextStyle type = TEXT_BOLD(28, rider->bot ? INK_LABEL : INK_TEXT,
-                                   .max_width = right - left - fmaxf(gap_width, 60) - 6);
-        ui_rider_name(ui, at, type, rider->name, rider->bot);
+        overlay_box(ui->overlay, (Box){panel.x, row.y, panel.width, row_height}, 0, INK_YOU);
+        ui_rider_name(ui, (Point){left, baseline_in(row, 22)},
+                      TEXT_BOLD(22, INK_NIGHT, .max_width = row.width),
+                      shown->watching ? rider->name : "You", rider->bot);
     }
 }
 

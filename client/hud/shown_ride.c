@@ -75,6 +75,8 @@ bool shown_ride_update(ShownRide *shown, const Display *display, SceneOptions op
     if (!view->course)
         return true;
     readout_update(&shown->readout, view, now_ms);
+    if (shown->ride)
+        announcer_update(&shown->announcer, &shown->readout, view);
     if (!(view->you->flags & RIDER_FINISHED))
         shown->finished_ms = now_ms;
     if (!shown->scene && !display_is_hidden(display)) {
@@ -129,17 +131,19 @@ void shown_ride_draw_road(ShownRide *shown, int64_t now_ms)
     if (shown->watching && watching_playback(shown->watching).is_replay)
         elapsed_s *= lesser(watching_playback(shown->watching).speed, 2);
     shown->drawn_ms = now_ms;
-    scene_draw(shown->scene, &(SceneFrame){
-                                 .riders = shown->riders,
-                                 .rider_count = view->rider_count + has_ghost,
-                                 .followed = view->you->number,
-                                 .camera = shown->camera,
-                                 .elapsed_s = view->phase == RIDE_PAUSED ? 0 : elapsed_s,
-                                 .race_time_s = view->phase == RIDE_PAUSED
-                                                    ? view->race_time_s
-                                                    : view->race_time_s - view->countdown_s,
-                                 .over_s = (double)(now_ms - shown->finished_ms) / 1000,
-                             });
+    scene_draw(shown->scene,
+               &(SceneFrame){
+                   .riders = shown->riders,
+                   .rider_count = view->rider_count + has_ghost,
+                   .followed = view->you->number,
+                   .camera = shown->looks_back && view->phase == RIDE_RACING ? CAMERA_BEHIND
+                                                                             : shown->camera,
+                   .elapsed_s = view->phase == RIDE_PAUSED ? 0 : elapsed_s,
+                   .race_time_s = view->phase == RIDE_PAUSED
+                                      ? view->race_time_s
+                                      : view->race_time_s - view->countdown_s,
+                   .over_s = (double)(now_ms - shown->finished_ms) / 1000,
+               });
 }
 
 void shown_ride_sound(ShownRide *shown, Synth *synth, double volume)
@@ -151,6 +155,9 @@ void shown_ride_sound(ShownRide *shown, Synth *synth, double volume)
         ambience = ride_sounds_ambience(shown->view);
         ambience.cheer = shown->view->phase == RIDE_PAUSED ? 0 : scene_cheer(shown->scene);
         Cue cue = ride_sounds_cue(&shown->sounds, shown->view);
+        if (cue == CUE_COUNT && shown->news_sounded != shown->announcer.count)
+            cue = shown->announcer.tone == NEWS_URGENT ? CUE_ALARM : CUE_NEWS;
+        shown->news_sounded = shown->announcer.count;
         if (cue != CUE_COUNT)
             synth_cue(synth, cue);
     }

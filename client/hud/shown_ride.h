@@ -2,6 +2,7 @@
  * ride and the results share. All zero is none. */
 #pragma once
 
+#include "client/hud/announcer.h"
 #include "client/hud/chart.h"
 #include "client/hud/chat_panel.h"
 #include "client/hud/readout.h"
@@ -24,6 +25,7 @@ typedef struct {
     const RideView *view;
     SensorsStatus sensors_status;
     Readout readout;
+    Announcer announcer;
 
     /* From the pen on */
     Scene *scene;
@@ -31,8 +33,9 @@ typedef struct {
     CourseMap map;
     ChatPanel chat;
     RideSounds sounds;
+    int news_sounded;
     CameraKind camera;
-    bool shows_thoughts, hides_ghost;
+    bool looks_back, shows_thoughts, hides_ghost;
     SceneRider *riders;
     size_t rider_capacity;
     int64_t drawn_ms, finished_ms;

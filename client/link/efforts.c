@@ -27,6 +27,7 @@ static Wire__Input input_of(Effort effort)
     input.target_w = effort.target_w;
     input.end_s = effort.end_s;
     input.nudge = effort.nudge;
+    input.intent = (Wire__Intent)effort.intent;
     input.held_ms = effort.held_ms;
     input.held_w = effort.held_w;
     input.measured_ms = (uint32_t)effort.measured_ms ? (uint32_t)effort.measured_ms : 1;
@@ -47,6 +48,7 @@ void effort_log_repeat(const EffortLog *log, Link *link, int64_t heard_ms)
     for (unsigned i = oldest; i < log->count; i++) {
         Effort effort = log->efforts[i % EFFORTS_KEPT];
         effort.nudge = 0;
+        effort.intent = INTENT_NONE;
         Wire__Input input = input_of(effort);
         if (effort.measured_ms > heard_ms - DOUBTED_MS)
             link_send_input_now(link, &input);

@@ -8,6 +8,7 @@ typedef struct {
     int power_w, cadence_rpm, heart_rate_bpm;
     bool from_trainer, estimated, sensor_is_silent;
     int nudge;
+    Intent intent;
     int target_w, end_s; /* of a workout */
     int64_t measured_ms; /* on the monotonic clock */
     int held_ms, held_w; /* how long the effort before stood, and its watts */

@@ -171,9 +171,10 @@ static void send_waiting_input(Link *link)
 
 void link_send_input(Link *link, const Wire__Input *input)
 {
-    int unsent_nudge = link->input_waiting ? link->input.nudge : 0;
+    Wire__Input unsent = link->input_waiting ? link->input : *input;
     link->input = *input;
-    link->input.nudge = input->nudge ? input->nudge : unsent_nudge;
+    link->input.nudge = input->nudge ? input->nudge : unsent.nudge;
+    link->input.intent = input->intent ? input->intent : unsent.intent;
     link->input_waiting = link->stage == STAGE_READY;
     send_waiting_input(link);
 }

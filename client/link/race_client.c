@@ -143,6 +143,14 @@ static void take_snapshot(RaceClient *client, const Wire__Snapshot *snapshot)
     status->wait_s = snapshot->wait_ms / 1000.0;
     bool known = (unsigned)snapshot->braking < BRAKING_REASON_COUNT;
     status->braking = known ? (BrakingReason)snapshot->braking : BRAKING_NONE;
+    status->intent = (unsigned)snapshot->intent < INTENT_COUNT ? (Intent)snapshot->intent : 0;
+    status->situation =
+        (unsigned)snapshot->situation < SITUATION_COUNT ? (Situation)snapshot->situation : 0;
+    status->wheel = (RiderNumber)snapshot->wheel;
+    const Wire__LinePlace *place = snapshot->line_place;
+    if (place && place->line <= (unsigned)status->event.lines.count)
+        status->line_place = (LinePlace){place->behind_ms, (RiderNumber)place->leader,
+                                         (uint16_t)place->place, (uint8_t)place->line};
     if (snapshot->thoughts)
         take_thoughts(&client->thoughts, snapshot->thoughts);
 

@@ -33,6 +33,10 @@ typedef struct {
     double server_time_s; /* see field_server_time_s */
     FieldRider you;
     int position, draft_pct, spare_w, reserve_pct;
+    Intent intent;
+    Situation situation;
+    RiderNumber wheel;
+    LinePlace line_place;
     double headwind_mps;
     double wait_s; /* until your own start; in the pen, from the gun */
     BrakingReason braking;

@@ -44,6 +44,7 @@ struct Ride {
     bool is_stopped, keeps_bookmark;
     SensorReading reading;
     int nudge;
+    Intent intent;
     Coach coach;
     Recorder *recorder;
     bool journal_opened, saw_pen, heard_gun, recording, saved, race_is_done;
@@ -83,17 +84,19 @@ static void send_effort(Ride *ride, const RaceClientStatus *status, double time_
     coach_drive(&ride->coach, status, ride->sensors, &effort);
     const Effort *sent = &ride->sent;
     int64_t now_ms = effort.measured_ms = ride->now_ms;
-    bool has_changed =
-        effort.power_w != sent->power_w || effort.target_w != sent->target_w || ride->nudge;
+    bool has_changed = effort.power_w != sent->power_w || effort.target_w != sent->target_w ||
+                       ride->nudge || ride->intent;
     if (!input_is_due(now_ms - sent->measured_ms, now_ms - ride->changed_ms, has_changed,
                       time_scale))
         return;
     effort.held_ms = sent->measured_ms ? (int)(now_ms - sent->measured_ms) : 0;
     effort.held_w = sent->power_w;
     effort.nudge = ride->nudge;
+    effort.intent = ride->intent;
     race_client_send_effort(ride->client, effort);
     ride->sent = effort;
     ride->nudge = 0;
+    ride->intent = INTENT_NONE;
     ride->changed_ms = has_changed ? now_ms : ride->changed_ms;
 }
 
@@ -421,6 +424,11 @@ void ride_say(Ride *ride, const char *text)
     race_client_say(ride->client, text);
 }
 
+void ride_intend(Ride *ride, Intent intent)
+{
+    ride->intent = intent;
+}
+
 void ride_nudge(Ride *ride, int direction)
 {
     ride->nudge = clamp_int(direction, -1, 1);
@@ -493,6 +501,10 @@ static RideNumbers numbers_of(const RaceClientStatus *status, const Ride *ride)
         numbers.position = status->phase == PHASE_PEN ? 0 : status->position;
         numbers.draft_pct = status->has_outcome ? 0 : status->draft_pct;
         numbers.spare_w = status->has_outcome ? 0 : status->spare_w;
+        numbers.intent = status->intent;
+        numbers.situation = status->situation;
+        numbers.wheel = status->wheel;
+        numbers.line_place = status->line_place;
         numbers.reserve_pct = status->reserve_pct;
         numbers.headwind_mps = status->headwind_mps;
     }

@@ -53,6 +53,10 @@ typedef struct {
     double headwind_mps;
     double avg_power_w;
     BrakingReason braking;
+    Intent intent; /* none from a server that takes none */
+    Situation situation;
+    RiderNumber wheel;
+    LinePlace line_place;
 } RideNumbers;
 
 /* Your best ride over the same distance, in a training race. */
@@ -130,7 +134,8 @@ RideNumbers ride_numbers_of(const FieldRider *rider, const Course *course, const
 
 void ride_say(Ride *ride, const char *text);
 void ride_nudge(Ride *ride, int direction); /* -1 left, 1 right */
-void ride_pause(Ride *ride, bool paused);   /* ignored unless `can_pause` */
+void ride_intend(Ride *ride, Intent intent);
+void ride_pause(Ride *ride, bool paused); /* ignored unless `can_pause` */
 typedef enum {
     WORKOUT_SKIP,
     WORKOUT_REST,

@@ -1,4 +1,4 @@
-/* Offers back each ride that a crash or a power cut interrupted. */
+/* Offers back each ride that a crash or a power cut interrupted, and its race if that goes on. */
 #include "client/screens/cards.h"
 #include "client/screens/screen.h"
 #include "client/store/rides.h"
@@ -15,6 +15,7 @@ typedef struct {
     int put_off;
     KeyHold discarding;
     Error error;
+    LinkRequest *races;
 } Recovery;
 
 static bool take_next(Profile profile, Recovery *recovery)
@@ -25,26 +26,62 @@ static bool take_next(Profile profile, Recovery *recovery)
     return recovery->journal;
 }
 
+static const ListedEvent *find_race_under_way(App *app, Recovery *recovery)
+{
+    if (!recovery->ride.is_event || !club_link_is_logged_in(&app->club))
+        return NULL;
+    if (!recovery->races)
+        recovery->races = link_list_events(app->club.link);
+    if (link_request_poll(recovery->races, NULL) != REQUEST_DONE)
+        return NULL;
+    const LinkAnswer *answer = link_request_answer(recovery->races);
+    for (const ListedEvent *event = answer->events; event < answer->events + answer->event_count;
+         event++)
+        if (event->state == EVENT_RACING && event->entered &&
+            text_starts_with(event->name, recovery->ride.title))
+            return event;
+    return NULL;
+}
+
+/* The ride takes the journal up again, and goes on in the same file. */
+static void go_back(App *app, Recovery *recovery, uint32_t event_id)
+{
+    journal_close(recovery->journal, true);
+    free(recovery->ride.records);
+    recovery->journal = NULL;
+    screen_close(app);
+    screen_start_ride(app, (RideOptions){.link = app->club.link, .event_id = event_id},
+                      &app->trouble);
+}
+
 static void run(App *app, void *state)
 {
     Recovery *recovery = state;
     Ui *ui = &app->ui;
     char text[WORDS_SIZE], start[CLOCK_TEXT_SIZE];
+    const ListedEvent *race = find_race_under_way(app, recovery);
     backdrop_dusk(ui->overlay);
     Box body =
-        page_begin(ui, "A ride was interrupted",
+        page_begin(ui, race ? "Your race is still on" : "A ride was interrupted",
                    text_format(text, sizeof text, ISOLATED " · %s", recovery->summary.title,
                                clock_format_local(start, 1000 * recovery->summary.start_unix_s)));
     summary_panel_draw(ui, body, &recovery->summary);
-    if (recovery->ride.is_event && recovery->error.code == ERR_NONE)
-        page_note(ui, "If the race is still on, go back to it under Club races. The ride goes on "
-                      "in the same file.");
+    if (race)
+        ui_caption(ui, "The race is still on");
+    else if (recovery->ride.is_event && !recovery->races && recovery->error.code == ERR_NONE)
+        page_note(ui, "If the race is still on, log in under Club races to go back to it.");
     page_problem(ui, &recovery->error, "make room, and try again");
-    ui_hint(ui, KEY_ENTER, 0, "Save it");
+    ui_hint(ui, KEY_ENTER, 0, race ? "Back to the race" : "Save it");
+    if (race)
+        ui_hint(ui, 's', 0, "Only save it");
     ui_hint(ui, KEY_ESCAPE, 0, "Later");
     ui_offer(ui, (BarButton){KEY_DELETE, BUTTON_KEPT, .is_held = true}, "Hold to discard");
     ui_hint(ui, KEY_DELETE, 0, "Hold to discard");
-    if (ui_key(ui, KEY_ENTER)) {
+    if (race && ui_key(ui, KEY_ENTER)) {
+        go_back(app, recovery, race->id);
+        return;
+    }
+    if (ui_key(ui, KEY_ENTER) || ui_key(ui, 's')) {
         recovery->error = (Error){0};
         rides_recover(app->profile, recovery->journal, &recovery->ride, &recovery->summary,
                       &recovery->error);
@@ -67,6 +104,7 @@ static void run(App *app, void *state)
 static void release(void *state)
 {
     Recovery *recovery = state;
+    link_request_destroy(recovery->races);
     if (recovery->journal)
         free(recovery->ride.records);
     journal_close(recovery->journal, true);

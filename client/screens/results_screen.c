@@ -196,7 +196,8 @@ static void run(App *app, void *state)
     draw_saved_file(app, results, view);
     if (has_both)
         ui_hint(ui, 's', 0, results->shows_summary ? "Results" : "Summary");
-    results->shows_summary ^= ui_key(ui, 's');
+    results->shows_summary ^=
+        ui_key(ui, 's') || (has_both && results->shows_summary && ui_key(ui, KEY_ESCAPE));
     if (view->fit_path[0])
         screen_offer_ride_file(app, view->summary, &results->error);
     if (has_finished(shown)) {

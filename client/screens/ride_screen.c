@@ -1,5 +1,6 @@
 /* The ride itself: the HUD over the road, and the few keys that a rider has. */
 #include "client/hud/hud.h"
+#include "client/hud/intent_panel.h"
 #include "client/hud/ride_keys.h"
 #include "client/screens/pairing.h"
 #include "client/toolkit/words.h"
@@ -44,6 +45,10 @@ static void run_keys(App *app, RidePage *riding)
     offer_buttons(app);
     ui_hidden_hint(ui, KEY_LEFT, KEY_RIGHT, "Ask for the next line");
     ride_keys_camera(ui, shown);
+    ui_offer(ui, (BarButton){'v', BUTTON_BAR, .is_held = true}, "Look back");
+    ui_hidden_hint(ui, 'v', 0, "Hold to look back");
+    shown->looks_back = !shown->chat.is_open && ui_is_held(ui, 'v');
+    intent_panel_take_keys(ui, shown);
     if (view->can_pause)
         ui_hint(ui, 'p', 0, view->phase == RIDE_PAUSED ? "Ride on" : "Pause");
     if (view->kind == KIND_EVENT) {

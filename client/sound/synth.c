@@ -13,7 +13,8 @@
 
 enum { LEVEL_VOLUME, LEVEL_WIND, LEVEL_TYRES, LEVEL_FREEWHEEL, LEVEL_RAIN, LEVEL_CROWD };
 
-static const double CUE_S[CUE_COUNT] = {[CUE_COUNT_DOWN] = 0.2, [CUE_GO] = 0.8, [CUE_BELL] = 3.2};
+static const double CUE_S[CUE_COUNT] = {
+    [CUE_COUNT_DOWN] = 0.2, [CUE_GO] = 0.8, [CUE_BELL] = 3.2, [CUE_NEWS] = 0.3, [CUE_ALARM] = 0.6};
 
 void synth_cue(Synth *synth, Cue cue)
 {
@@ -46,6 +47,17 @@ static double bell(double time_s)
             0.2 * tone(1790, time_s));
 }
 
+/* News is two rising notes, and an alarm four that go to and fro. Each note is whole waves long, so
+ * none clicks. */
+static double pitch_hz(Cue cue, double time_s)
+{
+    bool is_second = (int)(time_s / 0.15) % 2;
+    return cue == CUE_NEWS    ? (is_second ? 780 : 520)
+           : cue == CUE_ALARM ? (is_second ? 880 : 1180)
+           : cue == CUE_GO    ? 1320
+                              : 660;
+}
+
 static double cues(Synth *synth)
 {
     double sum = 0;
@@ -54,8 +66,8 @@ static double cues(Synth *synth)
         if (left_s <= 0)
             continue;
         double edges = lesser(lesser(time_s, left_s) * 100, 1);
-        sum += 0.45 * edges *
-               (cue == CUE_BELL ? bell(time_s) : tone(cue == CUE_GO ? 1320 : 660, time_s));
+        sum +=
+            0.45 * edges * (cue == CUE_BELL ? bell(time_s) : tone(pitch_hz(cue, time_s), time_s));
         synth->cue_left_s[cue] -= STEP_S;
     }
     return sum;

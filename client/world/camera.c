@@ -17,6 +17,7 @@ static const CameraRig RIGS[] = {
     [CAMERA_CHASE] = {6.5, 0.8, 2.5, 11, 0.75, 0.35, 48, 0.5},
     [CAMERA_FIRST_PERSON] = {0.75, 0, 1.55, 12, 0.95, 0.6, 58, 0.25},
     [CAMERA_HELICOPTER] = {18, 2.5, 9, 8, 2.2, 0.5, 48, 1},
+    [CAMERA_BEHIND] = {-5, 0.8, 2.6, -12, 0.75, 0.5, 48, 0.5},
 };
 static const CameraRig FLIGHT = {0, 0, 4.2, 30, 3.2, 0.8, 52, 0.5};
 

@@ -24,6 +24,7 @@ typedef enum {
     CAMERA_FINISH,
     CAMERA_COUNT,                   /* of those that a rider steps through */
     CAMERA_PORTRAIT = CAMERA_COUNT, /* circles one rider, to show their kit */
+    CAMERA_BEHIND,                  /* a look back, from in front of the rider */
 } CameraKind;
 
 typedef struct {

@@ -168,13 +168,16 @@ static void pose(const Sighting *sighting, const Posture *posture, const View *v
     fit_out(posed->bones, rider->look);
     posed->bones[BONE_SHADOW] = shadow_of(sighting, &bike, light);
 
-    /* The chase camera leaves no doubt which rider is yours. */
-    bool pointed = rider->you && (rider != view->followed ||
-                                  (view->kind >= CAMERA_HELICOPTER && view->kind < CAMERA_COUNT));
+    bool is_close =
+        rider == view->followed && (view->kind == CAMERA_CHASE || view->kind == CAMERA_BEHIND);
+    bool pointed = rider->you && view->kind != CAMERA_PORTRAIT;
     double size_m =
-        pointed ? 0.25 + (view->kind > CAMERA_HELICOPTER ? 0.008 : 0.028) * sighting->range_m : 0;
-    posed->bones[BONE_POINTER] = (Bone){vec(size_m, 0, 0), vec(0, size_m, 0), vec(0, 0, size_m),
-                                        vec_step(posed->bones[BONE_HEAD].origin, UP, 0.4)};
+        !pointed   ? 0
+        : is_close ? 0.24
+                   : 0.25 + (view->kind > CAMERA_HELICOPTER ? 0.008 : 0.028) * sighting->range_m;
+    posed->bones[BONE_POINTER] =
+        (Bone){vec(size_m, 0, 0), vec(0, size_m, 0), vec(0, 0, size_m),
+               vec_step(posed->bones[BONE_HEAD].origin, UP, is_close ? 0.2 : 0.4)};
 }
 
 /* A track has a wall where a road has its verge. */

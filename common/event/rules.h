@@ -60,6 +60,36 @@ typedef enum {
     BRAKING_REASON_COUNT
 } BrakingReason;
 
+/* What a person asks of their steering. These values are on the wire and in race logs. */
+typedef enum {
+    INTENT_NONE,
+    INTENT_SIT_IN,
+    INTENT_HOLD_WHEEL,
+    INTENT_MOVE_UP,
+    INTENT_TAKE_TURNS,
+    INTENT_COUNT
+} Intent;
+
+/* What has come of it. These values are on the wire. */
+typedef enum {
+    SITUATION_OPEN_ROAD,
+    SITUATION_ON_WHEEL,
+    SITUATION_WHEEL_GOING,
+    SITUATION_PASSING,
+    SITUATION_BOXED_IN,
+    SITUATION_LEADING,
+    SITUATION_SWINGING_OFF,
+    SITUATION_COUNT
+} Situation;
+
+/* How a person stood at the last timing line that they passed. */
+typedef struct {
+    uint32_t behind_ms; /* the leader */
+    RiderNumber leader; /* 0 if it is themselves */
+    uint16_t place;     /* 0 if they joined beyond it */
+    uint8_t line;       /* from 1; 0 before the first */
+} LinePlace;
+
 /* These values are on the wire and stored. */
 typedef enum { SKY_CLEAR, SKY_CLOUDY, SKY_RAIN, SKY_FOG, SKY_COUNT } Sky;
 

@@ -1,6 +1,7 @@
 /* What all the bots of one race share. */
 #pragma once
 
+#include "common/event/lines.h"
 #include "server/bots/road_book.h"
 #include "server/sim/bunch.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     RoadBook book;
     Air air;
     double finish_m;
+    TimingLines primes;
     uint32_t end_tick; /* of a race over a time; otherwise 0 */
 
     /* In training, bots may keep close to one person. */

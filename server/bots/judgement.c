@@ -5,7 +5,7 @@
 
 static const double GRID_S = 12;
 static const double OPENING_S = 60; /* ridden gently, so that a slow starter gets on */
-static const double FINALE_S = 110;
+static const double FINALE_S = 110, PRIME_S = 15, SHORT_RACE_S = 720;
 static const double TIRED_SHARE = 0.25, FRESH_SHARE = 0.6; /* of the reserve */
 /* A chasing bunch gains about this many seconds each second, and aims to catch a break before the
  * finale. */
@@ -23,7 +23,8 @@ static double reserve(const BtAgent *agent)
 
 bool is_leaving_grid(const BtAgent *agent)
 {
-    return (bot_now(agent) - agent->bot->start_tick) * TICK_S < GRID_S;
+    double ridden_s = (bot_now(agent) - agent->bot->start_tick) * TICK_S;
+    return ridden_s < GRID_S || (ridden_s < 2 * GRID_S && is_short_race(agent));
 }
 
 bool is_finale(const BtAgent *agent)
@@ -44,6 +45,30 @@ bool line_is_in_reach(const BtAgent *agent)
     double early = clamp(1.2 - 0.1 * (agent->bot->outlook.air_share - 1), 0.65, 1.4);
     return agent->bot->outlook.left_s < early * agent->bot->habits.sprint_s ||
            must_answer_sprint(agent);
+}
+
+/* Sprints are for those with a kick, and summits for those with an engine; the bolder half try. */
+bool wants_the_prime(const BtAgent *agent)
+{
+    const TimingLines *primes = &agent->contest->primes;
+    const Rider *rider = agent->rider;
+    const Character *character = agent->bot->character;
+    for (const TimingLine *line = primes->items; line < primes->items + primes->count; line++) {
+        double ahead_m = line->distance_m - rider->distance_m;
+        if (ahead_m > 0)
+            return ahead_m < PRIME_S * rider->speed_mps && agent->bot->habits.nerve > 1 &&
+                   (line->kind == LINE_SPRINT ? character->sprint : character->threshold) >= 1 &&
+                   rider->group.riders_ahead == 0 && rider->group.size > 1 &&
+                   rider->group.behind_pacer_m < 15 && reserve(agent) > 0.45 && !is_finale(agent);
+    }
+    return false;
+}
+
+bool is_short_race(const BtAgent *agent)
+{
+    const Contest *contest = agent->contest;
+    return (contest->end_tick ? contest->end_tick * TICK_S
+                              : road_book_time_s(&contest->book, contest->finish_m)) < SHORT_RACE_S;
 }
 
 bool is_climbing(const BtAgent *agent)

@@ -10,6 +10,8 @@ bool is_leaving_grid(const BtAgent *agent);
 bool is_finale(const BtAgent *agent);
 bool must_answer_sprint(const BtAgent *agent);
 bool line_is_in_reach(const BtAgent *agent);
+bool wants_the_prime(const BtAgent *agent);
+bool is_short_race(const BtAgent *agent);
 bool is_climbing(const BtAgent *agent);
 bool is_tired(const BtAgent *agent);
 

@@ -40,8 +40,9 @@ static void plan_to_pass(BtAgent *agent, double surplus_mps, double most_w)
 BtStatus leave_grid(BtAgent *agent, bool starting)
 {
     (void)starting;
-    /* The front row goes off easily, and the grid rolls away in one piece. */
-    double effort = agent->rider->room.wheel < 0 ? 0.8 : 1.1;
+    /* The front row goes off more easily, so the grid rolls away in one piece. A short race leaves
+     * no time to move up later. */
+    double effort = (agent->rider->room.wheel < 0 ? 0.8 : 1.1) + (is_short_race(agent) ? 0.9 : 0);
     plan_to_lead(agent, bot_effort_w(agent, effort));
     return BT_RUNNING;
 }
@@ -360,6 +361,13 @@ BtStatus jump(BtAgent *agent, bool starting)
     if (keep_on(agent, starting, 14, 16) != BT_RUNNING)
         return is_clear ? BT_SUCCESS : BT_FAILURE;
     return is_clear && reserve_share(&rider->reserve) < 0.68 ? BT_SUCCESS : BT_RUNNING;
+}
+
+BtStatus go_for_prime(BtAgent *agent, bool starting)
+{
+    (void)starting;
+    plan_to_escape(agent, bot_effort_w(agent, JUMP_EFFORT));
+    return BT_RUNNING;
 }
 
 BtStatus press_on(BtAgent *agent, bool starting)

@@ -13,7 +13,7 @@ Move save_legs, take_bottle;
 Move begin_turn, pull, chase, swing_off;
 
 /* Against it */
-Move jump, press_on, ride_across, go_all_in, go_with, let_go, sprint;
+Move jump, go_for_prime, press_on, ride_across, go_all_in, go_with, let_go, sprint;
 Move time_trial, chase_on, give_up;
 
 /* The power that spreads the reserve over `horizon_s`, or over what is left of the race. */

@@ -219,6 +219,8 @@ static bool take_input(Connection *connection, const Wire__Input *input, Error *
                   (RaceInput){INPUT_WORKOUT, .workout = {input->target_w, input->end_s}});
     if (input->nudge)
         tell_race(connection, (RaceInput){INPUT_NUDGE, .nudge = input->nudge < 0 ? -1 : 1});
+    if (input->intent)
+        tell_race(connection, (RaceInput){INPUT_INTENT, .intent = (Intent)input->intent});
     return true;
 }
 

@@ -50,6 +50,17 @@ bool viewpoint_write(Viewpoint *viewpoint, Broadcast *broadcast, Buffer *out)
     snapshot.reserve_pct = viewpoint->watching ? 0 : percent(you->reserve);
     snapshot.headwind_cmps = (int32_t)lrintf(you->headwind_mps * 100);
     snapshot.braking = (Wire__Braking)you->braking;
+    if (!viewpoint->watching) {
+        snapshot.intent = (Wire__Intent)you->intent;
+        snapshot.situation = (Wire__Situation)you->situation;
+        snapshot.wheel = you->wheel;
+    }
+    Wire__LinePlace place = WIRE__LINE_PLACE__INIT;
+    place.line = you->line_place.line;
+    place.place = you->line_place.place;
+    place.leader = you->line_place.leader;
+    place.behind_ms = you->line_place.behind_ms;
+    snapshot.line_place = place.place ? &place : NULL;
     snapshot.wait_ms = (uint32_t)lrintf(you->wait_s * 1000);
     if (!viewpoint->knows_the_past)
         snapshot.past = (ProtobufCBinaryData){frame->past_size, frame->past};

@@ -141,6 +141,8 @@ void record_write_input(Buffer *out, const RaceInput *input)
                           (input->pedalling.sensor_is_silent ? MARK_SILENT : 0));
     } else if (input->kind == INPUT_NUDGE) {
         write_u8(out, input->nudge > 0);
+    } else if (input->kind == INPUT_INTENT) {
+        write_u8(out, input->intent);
     } else if (input->kind == INPUT_SETTLE) {
         write_u16(out, input->stall.began);
         write_u16(out, input->stall.measured);
@@ -177,6 +179,8 @@ bool record_read_input(Reader *in, RaceInput *input)
         input->pedalling.sensor_is_silent = marks & MARK_SILENT;
     } else if (input->kind == INPUT_NUDGE) {
         input->nudge = read_u8(in) ? 1 : -1;
+    } else if (input->kind == INPUT_INTENT) {
+        input->intent = read_u8(in);
     } else if (input->kind == INPUT_SETTLE) {
         input->stall.began = read_u16(in);
         input->stall.measured = read_u16(in);

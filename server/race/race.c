@@ -8,6 +8,7 @@
 #include "server/bots/paper.h"
 #include "server/bots/racer.h"
 #include "server/race/ledger.h"
+#include "server/race/person_steering.h"
 #include "server/race/stand_in.h"
 #include "server/sim/steering.h"
 
@@ -37,13 +38,15 @@ typedef struct {
     Bot bot;
 
     /* A bot's tick reads none of the fields below, so they are not prefetched. */
-    double mean_power_w, recent_power_w, lasting_power_w; /* over 2 s, 0.3 s and 20 s */
+    PersonSteering steering;
     uint32_t start_tick, coasting_tick, finish_tick;
     uint32_t heard_tick; /* the last before the link was lost */
     int position;        /* on the road, once over the line */
     Outcome crossing;
     double from_m; /* where a late rider joined */
     uint32_t splits_ms[LINES_MAX];
+    LinePlace line_place; /* a person's, since line_tick */
+    uint32_t line_tick;
     StandIn stand_in;
     Ledger *ledger; /* a person's */
     int settlements;
@@ -325,11 +328,33 @@ static void take_position(Race *race, int index)
         decide(race, entry->crossing);
 }
 
+/* Among those who have passed it. A prime is among people, as only they score. */
+static LinePlace place_at_last_line(const Race *race, const Entry *entry)
+{
+    int line = entry->lines_passed - 1;
+    bool is_prime = race->options.lines.items[line].kind != LINE_SPLIT;
+    uint32_t own_ms = entry->splits_ms[line];
+    LinePlace place = {.line = (uint8_t)entry->lines_passed, .place = own_ms > 0};
+    for (const Entry *other = race->entries; other < race->entries + race->bunch->count; other++) {
+        uint32_t other_ms = other->splits_ms[line];
+        if (!other_ms || other_ms >= own_ms || (is_prime && other->entrant.bot) ||
+            other->entrant.gate.category != entry->entrant.gate.category)
+            continue;
+        place.place++;
+        if (own_ms - other_ms > place.behind_ms) {
+            place.behind_ms = own_ms - other_ms;
+            place.leader = (RiderNumber)(other - race->entries + 1);
+        }
+    }
+    return place;
+}
+
 /* After each bunch_step. */
 static void outcomes_judge(Race *race)
 {
     Bunch *bunch = race->bunch;
     int count = 0;
+    bool has_new_split = false;
     for (int index = 0; index < bunch->count; index++) {
         const Entry *entry = &race->entries[index];
         if (entry->status || bunch->riders[index].held)
@@ -339,8 +364,16 @@ static void outcomes_judge(Race *race)
             ending = judge(race, index);
         else if (bunch->tick - entry->finish_tick > RACE_CLAIM_S * TICK_HZ)
             ending = outcome_now(race, index, RESULT_DNF, bunch->tick * TICK_S);
+        has_new_split |= !entry->entrant.bot && entry->line_place.line != entry->lines_passed;
         if (ending.status)
             insert_in_order(race->endings, count++, ending);
+    }
+    for (int index = 0; has_new_split && index < bunch->count; index++) {
+        Entry *entry = &race->entries[index];
+        if (entry->entrant.bot || entry->line_place.line == entry->lines_passed)
+            continue;
+        entry->line_place = place_at_last_line(race, entry);
+        entry->line_tick = bunch->tick;
     }
     for (const Outcome *ending = race->endings; ending < race->endings + count; ending++)
         if (ending->status == RESULT_FINISHED)
@@ -354,7 +387,6 @@ static void outcomes_judge(Race *race)
 /* ---- Making a race, and its tick ---- */
 
 enum {
-    LINE_PERIOD = TICK_HZ / 4,
     /* A short dropout should not cost a rider their place in the bunch. */
     LINK_GRACE_TICKS = 3 * TICK_HZ,
     ROLL_ON_TICKS = 4 * TICK_HZ,
@@ -363,10 +395,6 @@ enum {
     LONGEST_S = 30000000, /* its ticks fit 32 bits */
 };
 
-static const double MEAN_POWER_S = 2, RECENT_POWER_S = 0.3, LASTING_POWER_S = 20;
-static const double EASED = 0.8, RESUMED = 1.1; /* of the last 20 s */
-static const double SURGE = 1.4;                /* of the mean: more than a wobble of the pedals */
-static const double ON_TARGET = 1.12;
 static const double ROLL_OUT_BRAKING_MPS2 = 0.7, IN_THE_WAY_MPS = 5;
 
 static bool resolve_options(RaceOptions *options, Error *err)
@@ -416,6 +444,10 @@ Race *race_create(const RaceOptions *options, Error *err)
                               .pace_wkg = resolved.pace_wkg,
                               .finish_m = resolved.laps * resolved.course->length_m,
                               .end_tick = (uint32_t)resolved.duration_s * TICK_HZ};
+    TimingLines *primes = &race->contest.primes;
+    for (int i = 0; i < resolved.lines.count; i++)
+        if (resolved.lines.items[i].kind != LINE_SPLIT)
+            primes->items[primes->count++] = resolved.lines.items[i];
     bt_compile(&race->trees[MODEL_RACE], tree_for(&resolved));
     bt_compile(&race->trees[MODEL_PAPER], paper_tree());
     return race;
@@ -446,30 +478,12 @@ static void steer_person(Race *race, Entry *entry, Rider *rider, int index)
     }
     if (entry->link_lost)
         controls->power_w = entry->cadence_rpm = 0;
-    entry->mean_power_w = physics_lag(entry->mean_power_w, controls->power_w, MEAN_POWER_S);
-    entry->recent_power_w = physics_lag(entry->recent_power_w, controls->power_w, RECENT_POWER_S);
-    entry->lasting_power_w =
-        physics_lag(entry->lasting_power_w, controls->power_w, LASTING_POWER_S);
-    if (entry->recent_power_w > SURGE * entry->mean_power_w)
-        entry->mean_power_w = entry->recent_power_w;
+    person_steering_step(&entry->steering, bunch, index, race->contest.target_w);
     if (rider == race->contest.awaited)
-        race->contest.awaited_wkg = entry->lasting_power_w / rider->mass_kg;
-    if (rider_is_due(index, bunch->tick, LINE_PERIOD))
-        controls->line = steering_line_for_power(rider, &bunch->road, entry->mean_power_w);
-    /* In a workout, a rider who is only just above the target is not trying to pass. */
-    if (greater(entry->mean_power_w, 1) < ON_TARGET * race->contest.target_w)
-        controls->line = (LineChoice){SWARM_NORMAL, rider->group.speed_mps, FAR_M, .insist = true};
+        race->contest.awaited_wkg = entry->steering.lasting_w / rider->mass_kg;
     controls->pull_over =
         entry->link_lost && bunch->tick - entry->coasting_tick >= LINK_GRACE_TICKS;
-    /* A leader who eases is taken to be swinging off, so the bunch keeps its pace and passes
-     * them. */
-    bool is_swinging_off = !controls->sets_pace && rider->group.behind_pacer_m < 0;
-    double usual_w = (is_swinging_off ? RESUMED : EASED) * entry->lasting_power_w;
-    bool has_eased = entry->mean_power_w < greater(0.5 * entry->entrant.ftp_w, usual_w);
-    controls->sets_pace =
-        !entry->link_lost && (!has_eased || controls->line.state == SWARM_ESCAPING);
-    if (!controls->sets_pace && rider->group.behind_pacer_m < 0)
-        controls->line = (LineChoice){SWARM_YIELDING, rider->speed_mps, FAR_M};
+    controls->sets_pace &= !entry->link_lost;
 }
 
 /* Finishers coast clear of the sprint behind them, then slow down and stop at the roadside. */
@@ -510,7 +524,7 @@ void race_step(Race *race)
     for (int index = 0; index < bunch->count; index++) {
         if (index + PREFETCH_AHEAD < bunch->count) {
             memory_prefetch(&bunch->riders[index + PREFETCH_AHEAD], sizeof(Rider));
-            memory_prefetch(&race->entries[index + PREFETCH_AHEAD], offsetof(Entry, mean_power_w));
+            memory_prefetch(&race->entries[index + PREFETCH_AHEAD], offsetof(Entry, steering));
         }
         set_controls(race, index);
     }
@@ -546,6 +560,7 @@ static bool join(Race *race, RiderNumber number, const Entrant *entrant)
         return false;
     Entry *entry = &race->entries[bunch->count];
     entry->entrant = *entrant;
+    entry->steering = PERSON_STEERING_AT_START;
     Rider *rider = bunch_add(
         bunch, &(Physique){
                    .mass_kg = entrant->mass_kg + entrant->bike_mass_kg,
@@ -684,6 +699,8 @@ static bool apply_to_person(Race *race, int index, const RaceInput *input)
             return false;
         steering_nudge(rider, input->nudge, race->bunch->tick);
         return true;
+    case INPUT_INTENT:
+        return person_steering_intend(&entry->steering, rider, input->intent);
     case INPUT_LEAVE:
         rider->controls.power_w = entry->cadence_rpm = 0;
         if (race->phase == PHASE_PEN)
@@ -737,6 +754,8 @@ bool race_apply(Race *race, const RaceInput *input)
 /* ---- Reading a race ---- */
 
 _Static_assert((int)RACE_STATE_SIZE >= (int)BT_PATH_SIZE, "a state holds a path");
+
+enum { LINE_PLACE_SHOWN_TICKS = 10 * TICK_HZ };
 
 static const double CALLED_UP_S = 10;
 
@@ -802,7 +821,7 @@ RiderView race_rider(const Race *race, RiderNumber rider)
     int finishers =
         race->finisher_counts[race->phase == PHASE_PEN ? 0 : entry->entrant.gate.category];
     int position = body->racing ? finishers + body->standing + 1 : entry->position;
-    return (RiderView){
+    RiderView view = {
         .distance_m = body->distance_m,
         .offset_m = body->offset_m,
         .speed_mps = body->speed_mps,
@@ -821,6 +840,14 @@ RiderView race_rider(const Race *race, RiderNumber rider)
         .flags = flags_of(race, entry, body),
         .bot = entry->entrant.bot,
     };
+    if (!view.bot) {
+        if (race->bunch->tick - entry->line_tick < LINE_PLACE_SHOWN_TICKS)
+            view.line_place = entry->line_place;
+        view.intent = entry->steering.intent;
+        view.situation = person_steering_situation(&entry->steering, body);
+        view.wheel = (RiderNumber)(person_steering_wheel(&entry->steering, body) + 1);
+    }
+    return view;
 }
 
 Whereabouts race_whereabouts(const Race *race, RiderNumber rider)

@@ -16,7 +16,7 @@
 #include "server/sim/air.h"
 
 /* Goes up whenever the same inputs would give another result; a golden hash enforces it. */
-enum { RULES_VERSION = 4 };
+enum { RULES_VERSION = 5 };
 enum { RACE_IDLE_LIMIT_S = 600, RACE_STATE_SIZE = 128 };
 enum { RACE_SETTLES_S = 10 }; /* how far back a stall is settled */
 
@@ -85,6 +85,7 @@ typedef enum {
     INPUT_WORKOUT, /* in training only */
     INPUT_END,     /* after the gun: whoever has no outcome is out, and the race is over */
     INPUT_SETTLE,  /* after the INPUT_POWER that came late, or the INPUT_LINK_LOST, of a stall */
+    INPUT_INTENT,
 } RaceInputKind;
 
 typedef struct {
@@ -98,6 +99,7 @@ typedef struct {
         struct {
             uint32_t target_w, end_s;
         } workout;
+        Intent intent;
         int nudge; /* -1 asks for the next line to the left, 1 to the right */
     };
 } RaceInput;
@@ -119,6 +121,9 @@ typedef struct {
     uint16_t position; /* 1 leads; 0 when out */
     uint8_t flags;     /* RIDER_* */
     bool bot;
+    uint8_t intent, situation; /* a person's Intent and Situation */
+    RiderNumber wheel;         /* whom a person is following, or 0 */
+    LinePlace line_place;
 } RiderView;
 
 RaceAir race_air(const Weather *weather, const Course *course);

@@ -17,6 +17,7 @@ typedef enum {
     SWARM_JOINING,  /* get to a wheel further up, by any lane */
     SWARM_ESCAPING, /* find open road */
     SWARM_YIELDING, /* leave the line of riders, so that it can come through */
+    SWARM_MARKING,  /* keep to the wake of one rider */
     SWARM_STATE_COUNT
 } SwarmState;
 
@@ -25,6 +26,8 @@ typedef struct {
     double speed_mps; /* the speed wanted; a line that allows more scores no higher */
     double spread_m;  /* how far to stray from the line of the rider who sets the pace */
     bool insist;      /* riders alongside make room */
+    bool looks_wide;  /* at the whole road, and not only at the lines nearby */
+    double mark_m;    /* the offset of the wake, when marking */
 } LineChoice;
 
 typedef struct {

@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { RIDERS_BEHIND_MAX = 12, NUDGE_HOLD_TICKS = 5 * TICK_HZ };
+enum { RIDERS_BEHIND_MAX = 12, NEAR_STEP_COUNT = 9, NUDGE_HOLD_TICKS = 5 * TICK_HZ };
 
 static const double LANE_M = 0.72;
 static const double LOOK_AHEAD_S = 4, TRAFFIC_AHEAD_S = 10;
@@ -27,6 +27,7 @@ static const struct {
     [SWARM_JOINING] = {.cohesion = 1.5, .uses_lanes = true},
     [SWARM_ESCAPING] = {.cohesion = 0.3, .outwards = 0.03, .uses_lanes = true},
     [SWARM_YIELDING] = {0},
+    [SWARM_MARKING] = {.cohesion = 1, .alignment = 2, .uses_lanes = true},
 };
 
 static const double WORTH_OF_KEEPING_TARGET = 0.17, WORTH_OF_NEW_TARGET = 0.5;
@@ -122,6 +123,8 @@ static bool is_walled_off(const Surroundings *around, double offset_m)
 static double astray_m(const Surroundings *around, double offset_m)
 {
     const Rider *rider = around->rider;
+    if (rider->controls.line.state == SWARM_MARKING)
+        return fabs(offset_m - rider->controls.line.mark_m);
     if (rider->group.place > 0)
         return greater(fabs(offset_m - rider->group.line_m) - rider->controls.line.spread_m, 0);
     double leeward = rider->group.size > 1 ? draft_wake_slope(rider) / ECHELON_SLOPE : 0;
@@ -162,6 +165,8 @@ static double score_line(const Surroundings *around, double offset_m)
 /* Where the wake of the nearest wheel within easy reach passes this rider. */
 static double best_wheel_m(const Surroundings *around)
 {
+    if (around->rider->controls.line.state == SWARM_MARKING)
+        return around->rider->controls.line.mark_m;
     double own_m = around->rider->offset_m, best_m = own_m, least_cost = FAR_M;
     for (int i = 0; i < around->ahead.count && around->ahead.gap_m[i] < least_cost; i++) {
         double gap_m = around->ahead.gap_m[i], wake_m = around->wakes.offset_m[i];
@@ -176,7 +181,9 @@ static double best_wheel_m(const Surroundings *around)
 
 void steering_choose_line(const Neighbours *neighbours, int rank, Rider *rider, uint32_t tick)
 {
-    static const double steps_m[] = {0, -0.35, 0.35, -0.72, 0.72, -1.44, 1.44, -2.2, 2.2};
+    static const double steps_m[] = {0,   -0.35, 0.35, -0.72, 0.72, -1.44, 1.44, -2.2,
+                                     2.2, -3,    3,    -4,    4,    -6,    6};
+    size_t step_count = rider->controls.line.looks_wide ? COUNT_OF(steps_m) : NEAR_STEP_COUNT;
     bool has_new_aim = rider->steered_as != rider->controls.line.state;
     rider->steered_as = rider->controls.line.state;
     if (tick < rider->nudge_end_tick) {
@@ -190,9 +197,8 @@ void steering_choose_line(const Neighbours *neighbours, int rank, Rider *rider, 
     double best_score =
         score_line(&around, old_m) + WORTH_OF_KEEPING_TARGET +
         (tick - rider->target_tick < TICK_HZ && !has_new_aim ? WORTH_OF_NEW_TARGET : 0);
-    for (size_t i = 0; i <= COUNT_OF(steps_m); i++) {
-        double line_m =
-            i < COUNT_OF(steps_m) ? rider->offset_m + steps_m[i] : best_wheel_m(&around);
+    for (size_t i = 0; i <= step_count; i++) {
+        double line_m = i < step_count ? rider->offset_m + steps_m[i] : best_wheel_m(&around);
         line_m = stretch_funnel(rider->stretch, line_m, around.margin_m);
         double score = line_m == old_m || line_m == best_m ? -FAR_M : score_line(&around, line_m);
         if (score > best_score) {

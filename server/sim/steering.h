@@ -4,11 +4,10 @@
  * It scores 11 lines, and a lane is 0.72 m. These are the flocking rules in road coordinates;
  * steering.c has the weights of each swarm state. A `normal` rider seeks a wheel, in an
  * arrowhead that narrows with the pace, `joining` a wheel further up, `escaping` open road, and
- * `yielding` a place to drift back. A leader takes the windward side.
+ * `yielding` a place to drift back, and `marking` one rider's wake. A leader takes the windward
+ * side.
  *
- * A person is steered past others when their watts would beat the group by 0.4 m/s in the open
- * wind, and otherwise onto a wheel. Watts count as a 2 s mean, and a surge at once. A leader who
- * eases by a fifth is steered aside. A nudge moves a person 0.72 m and holds that line for 5 s. */
+ * A nudge moves a person 0.72 m and holds that line for 5 s. */
 #pragma once
 
 #include "server/sim/neighbours.h"

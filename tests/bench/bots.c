@@ -5,6 +5,7 @@
 #include "common/course/climbs.h"
 #include "common/formats/route.h"
 #include "server/courses/builtin.h"
+#include "tests/support/club_rider.h"
 #include "tests/support/crush.h"
 #include "tests/support/duel.h"
 #include "tests/support/racing.h"
@@ -18,7 +19,8 @@
 
 enum { SEEDS = 20, BOTS = 30, CROWD = 200 };
 
-#define HAIRPINS "../shared/samples/routes/strava-stelvio-bormio.gpx"
+#define ROUTES "../shared/samples/routes/"
+#define HAIRPINS ROUTES "strava-stelvio-bormio.gpx"
 
 typedef struct {
     int races;
@@ -229,6 +231,80 @@ static void bench_scripts(Bench *bench, const char *name, const Course *course)
     report(bench, what, (double)duel_score(best, 1001, bench->races).wins / bench->races, 0.5, 1);
 }
 
+/* People */
+
+enum { FIRST_UNTUNED_SEED = 5001, PEOPLE_RACES = 10 };
+
+typedef struct {
+    const Course *course;
+    Attention attention;
+    ClubRace races[PEOPLE_RACES];
+} PersonsRaces;
+
+static void ride_one(void *context, int index)
+{
+    PersonsRaces *person = context;
+    person->races[index] =
+        club_rider_race(person->course, person->attention, FIRST_UNTUNED_SEED + index);
+}
+
+static PersonsRaces ride_as(Attention attention, const Course *course)
+{
+    PersonsRaces person = {course, attention};
+    run_on_all_cores(ride_one, &person, PEOPLE_RACES);
+    return person;
+}
+
+static void bench_club_rider(Bench *bench, const char *name, const Course *course)
+{
+    PersonsRaces person = ride_as(CLUB_RIDER, course);
+    double there = 0, ratios[PEOPLE_RACES], places[PEOPLE_RACES];
+    for (int i = 0; i < PEOPLE_RACES; i++) {
+        there += person.races[i].behind_s <= 5;
+        ratios[i] = person.races[i].wkg_ratio;
+        places[i] = person.races[i].place;
+    }
+    printf("%s, a club rider in %d races\n", name, PEOPLE_RACES);
+    report(bench, "within 5 s of the median bot", there / PEOPLE_RACES, 0.9, 1);
+    report(bench, "W/kg over the bots', median", quantile(ratios, PEOPLE_RACES, 0.5), 0, 1.05);
+    report(bench, "place, median", quantile(places, PEOPLE_RACES, 0.5), 1, 14);
+}
+
+static void bench_other_people(Bench *bench, const char *name, const Course *course)
+{
+    PersonsRaces steady = ride_as(STEADY_RIDER, course), jumping = ride_as(JUMPING_RIDER, course);
+    double there = 0, jumps = 0, moves_up = 0;
+    for (int i = 0; i < PEOPLE_RACES; i++) {
+        there += steady.races[i].is_there_at_1_km;
+        jumps += jumping.races[i].jumps;
+        moves_up += jumping.races[i].moves_up;
+    }
+    char what[80];
+    printf("%s, others in %d races\n", name, PEOPLE_RACES);
+    report(bench, "at FTP, and with the bunch at 1 km to go", there / PEOPLE_RACES, 0.75, 1);
+    report(bench, text_format(what, sizeof what, "moving up 2 s after a jump (%.0f jumps)", jumps),
+           moves_up / jumps, 0.95, 1);
+}
+
+static void bench_people(Bench *bench)
+{
+    static const char *const routes[] = {ROUTES "richmond-park-loop.gpx",
+                                         ROUTES "ridewithgps-old-la-honda.gpx"};
+    for (int i = 0; i < builtin_course_count() + (int)COUNT_OF(routes); i++) {
+        Error err;
+        int route = i - builtin_course_count();
+        Course *course = route < 0 ? builtin_course_create(builtin_course_name(i))
+                                   : route_load(routes[route], &(Warnings){0}, &err);
+        if (course)
+            bench_club_rider(bench, course->name, course);
+        else
+            printf("A route is skipped: %s\n", err.message);
+        course_destroy(course);
+    }
+    bench_other_people(bench, "Flat", bench->flat);
+    bench_other_people(bench, "Rolling", bench->rolling);
+}
+
 /* Crowds */
 
 typedef struct {
@@ -274,17 +350,18 @@ static void bench_crowds(Bench *bench)
 
 int main(int argc, char **argv)
 {
-    enum { ALL, SIGNS, SCRIPTS, CROWDS, LAKE, ROLLING, MOUNTAIN };
+    enum { ALL, SIGNS, SCRIPTS, CROWDS, LAKE, ROLLING, MOUNTAIN, PEOPLE };
     Bench bench = {.races = 200};
     int only = ALL, exit_code;
     const Usage usage = {
         "bots", "Measures how well the bots race.", "bots --races 20 --only scripts",
-        (const Option[]){{"--races", "N", "for each setting of a script (default 200)",
-                          .integer = &bench.races, .min = 1, .max = 100000},
-                         {"--only", NULL, "one part", .choice = &only,
-                          .choices = (const char *const[]){"all", "signs", "scripts", "crowds",
-                                                           "lake", "rolling", "mountain", NULL}},
-                         {0}}};
+        (const Option[]){
+            {"--races", "N", "for each setting of a script (default 200)", .integer = &bench.races,
+             .min = 1, .max = 100000},
+            {"--only", NULL, "one part", .choice = &only,
+             .choices = (const char *const[]){"all", "signs", "scripts", "crowds", "lake",
+                                              "rolling", "mountain", "people", NULL}},
+            {0}}};
     if (!options_parse(&usage, argc - 1, argv + 1, &exit_code))
         return exit_code;
     setvbuf(stdout, NULL, _IOLBF, 0);
@@ -301,6 +378,8 @@ int main(int argc, char **argv)
         bench_scripts(&bench, "Rolling", bench.rolling);
     if (only == ALL || only == SCRIPTS || only == MOUNTAIN)
         bench_scripts(&bench, "Mountain", bench.mountain);
+    if (only == ALL || only == PEOPLE)
+        bench_people(&bench);
     if (only == ALL || only == CROWDS)
         bench_crowds(&bench);
     course_destroy(bench.flat);

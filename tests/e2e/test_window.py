@@ -263,6 +263,36 @@ def test_the_window_keeps_a_correction_and_sends_only_its_own_changes(programs, 
     club.stop()
 
 
+@pytest.mark.slow
+def test_an_intent_is_ridden_and_logged_and_a_crash_leads_back_to_the_race(programs, club, desktop):
+    club.add_riders("Ada")
+    window = open_races(programs, desktop, club.serve("--time-scale", 4))
+    event = club.create_event("--laps", 100, "--bots", 5, start="+600")
+    window.wait_for("Races: Club night")
+    window.press("Return")
+    window.wait_for("Pen: .*")
+    club.run("event", "edit", event, "--start", "+1")
+    window.wait_for("Ride")
+    window.press("t")
+    window.wait_for("Ride: Take turns")
+    window.process.kill()
+    window.process.wait()
+
+    window = Window(programs, desktop)
+    window.wait_for("Interrupted ride: The race is still on")
+    window.press("Return")
+    window.wait_for("Ride: Take turns")
+    club.run("event", "end", event)
+    window.wait_for("Results: .*")
+    window.press("s", "Escape")
+    window.wait_for("Results: .*")
+    window.press("Escape")
+    quit_from_start(programs, window)
+    assert len(ride_files(programs)) == 1
+    assert club.json("replay", "verify", event)["status"] == "verified"
+    club.stop()
+
+
 def open_races(programs, desktop, url):
     window = Window(programs, desktop)
     window.press("c")

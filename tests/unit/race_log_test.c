@@ -57,6 +57,8 @@ static void play_the_people(Recording *recording, uint32_t tick)
         apply(recording, (RaceInput){INPUT_POWER, QUITTER, .pedalling = {250}});
     if (tick % 1000 == 500)
         apply(recording, (RaceInput){INPUT_NUDGE, PERSON, .nudge = tick % 2000 == 500 ? -1 : 1});
+    if (tick % 1000 == 800)
+        apply(recording, (RaceInput){INPUT_INTENT, PERSON, .intent = 1 + tick / 1000 % 4});
     if (tick == 3000)
         apply(recording, (RaceInput){INPUT_LINK_LOST, PERSON});
     if (tick == 4001) {
@@ -164,6 +166,7 @@ static void results_do_not_change_unless_the_rules_version_does(void **state)
         [2] = {0xa1a013a121ae0a3f},
         [3] = {0xeada921f0a6518be},
         [4] = {0xeada921f0a6518be, 0x332747c722919ed9},
+        [5] = {0x593cf8142a8fd8bb, 0x3e20e03719453a1e},
     };
     assert_int_equal(COUNT_OF(golden), RULES_VERSION + 1);
     for (int has_poor_link = 0; has_poor_link < 2; has_poor_link++) {

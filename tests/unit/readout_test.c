@@ -125,14 +125,15 @@ static void the_list_is_full_at_either_end_of_the_race(void **state)
     assert_order(readout_for(0, 1), "A");
 }
 
-static void riders_a_few_seconds_apart_are_one_group(void **state)
+static void a_split_of_two_seconds_is_a_group_of_its_own(void **state)
 {
     Readout readout = readout_for(0, FIELD_SIZE);
-    assert_int_equal(readout.group_count, 3);
+    assert_int_equal(readout.group_count, 5);
     assert_true(readout.groups[0].leads && readout.groups[0].size == 1);
     assert_between(readout.groups[0].gap_s, -80, -30);
-    assert_true(readout.groups[1].has_you && readout.groups[1].size == 5);
-    assert_near(readout.groups[2].gap_s, 10, 1e-9);
+    assert_near(readout.groups[1].gap_s, -2.4, 1e-9);
+    assert_true(readout.groups[2].has_you && readout.groups[2].size == 3);
+    assert_near(readout.groups[3].gap_s, 2, 1e-9);
 }
 
 static void a_rider_at_a_standstill_has_a_finite_gap(void **state)
@@ -196,7 +197,7 @@ int main(void)
         cmocka_unit_test(the_last_on_the_road_is_behind_those_who_have_finished),
         cmocka_unit_test(a_lost_link_is_marked_until_the_line),
         cmocka_unit_test(the_list_is_full_at_either_end_of_the_race),
-        cmocka_unit_test(riders_a_few_seconds_apart_are_one_group),
+        cmocka_unit_test(a_split_of_two_seconds_is_a_group_of_its_own),
         cmocka_unit_test(a_rider_at_a_standstill_has_a_finite_gap),
         cmocka_unit_test(power_is_a_three_second_mean_at_any_frame_rate),
         cmocka_unit_test(times_and_distances_round_before_choosing_a_unit),

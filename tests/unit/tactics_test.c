@@ -60,6 +60,53 @@ static void racers_use_every_tactic(void **state)
                         12);
 }
 
+static void bots_sprint_for_a_prime(void **state)
+{
+    Course *course = plain_road((RoadPlan){12000});
+    double passing_mps[2] = {0};
+    for (int race_number = 0; race_number < 2 * 6; race_number++) {
+        bool is_prime = race_number % 2;
+        RaceOptions options = {
+            course,
+            1 + race_number / 2,
+            1,
+            20,
+            {1.225, .temperature_c = 15},
+            .lines = {.count = 1, .items = {{is_prime ? LINE_SPRINT : LINE_SPLIT, 1500}}}};
+        Race *race = race_create(&options, NULL);
+        join_bots(race, 20, 3.2);
+        tell(race, INPUT_GUN, 0);
+        RiderView front = {0};
+        for (; front.distance_m < 1500; race_step(race))
+            for (int rider = 1; rider <= 20; rider++)
+                front = race_rider(race, rider).position == 1 ? race_rider(race, rider) : front;
+        passing_mps[is_prime] += front.speed_mps / 6;
+        race_destroy(race);
+    }
+    assert_between(passing_mps[1] - passing_mps[0], 1, 5);
+    course_destroy(course);
+}
+
+static int place_of_400_w_from_the_back_after_20_s(double length_m)
+{
+    Course *course = plain_road((RoadPlan){length_m});
+    Race *race = pen_create(course, 1, 1);
+    join_bots(race, 20, 3.2);
+    RiderNumber person = join_person(race, 400);
+    tell(race, INPUT_GUN, 0);
+    ride_for_s(race, 20);
+    int place = race_rider(race, person).position;
+    race_destroy(race);
+    course_destroy(course);
+    return place;
+}
+
+static void bots_fight_for_the_start_of_a_short_race_only(void **state)
+{
+    assert_between(place_of_400_w_from_the_back_after_20_s(4000), 8, 21);
+    assert_between(place_of_400_w_from_the_back_after_20_s(20000), 1, 3);
+}
+
 static void paper_riders_use_every_node(void **state)
 {
     static const char *const paths[] = {
@@ -220,6 +267,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(racers_use_every_tactic),
+        cmocka_unit_test(bots_sprint_for_a_prime),
+        cmocka_unit_test(bots_fight_for_the_start_of_a_short_race_only),
         cmocka_unit_test(paper_riders_use_every_node),
         cmocka_unit_test(a_small_group_forms_an_echelon_away_from_the_wind),
         cmocka_unit_test(bots_move_up_before_a_climb),

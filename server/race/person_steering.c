@@ -1,0 +1,180 @@
+#include "server/race/person_steering.h"
+
+#include "server/sim/draft.h"
+#include "server/sim/steering.h"
+
+enum { LINE_PERIOD = TICK_HZ / 4, JUMP_MAX_TICKS = 12 * TICK_HZ, BOXED_IN_TICKS = 3 * TICK_HZ / 2 };
+
+static const double MEAN_S = 2, RECENT_S = 0.3, LASTING_S = 20;
+static const double EASED = 0.8, RESUMED = 1.1; /* of the last 20 s */
+static const double SURGE = 1.4;                /* of the mean: more than a wobble of the pedals */
+static const double JUMP_W = 130, JUMP_SHARE = 0.55, ON_THE_WHEEL_M = 1.5;
+static const double ON_TARGET = 1.12;
+static const double SPARE_SHARE = 0.05; /* of the watts: more is being braked away in earnest */
+static const double TURN_S = 25, NEAR_THE_FRONT_M = 4;
+static const double MARK_LOST_AHEAD_M = 30, MARK_LOST_BEHIND_M = 6;
+static const double CRAWL_GRADE = 0.04, CRAWL_MPS = 6; /* a wheel then only holds a rider up */
+static const double GOING_M = 4, GOING_MPS = 0.2;
+
+int person_steering_wheel(const PersonSteering *steering, const Rider *rider)
+{
+    return steering->intent == INTENT_HOLD_WHEEL    ? steering->marked
+           : rider->room.wheel_gap_m < LOST_WHEEL_M ? rider->room.wheel
+                                                    : rider->shelterer;
+}
+
+bool person_steering_intend(PersonSteering *steering, const Rider *rider, Intent intent)
+{
+    if (intent <= INTENT_NONE || intent >= INTENT_COUNT)
+        return false;
+    PersonSteering wanted = *steering;
+    wanted.intent = INTENT_SIT_IN;
+    int wheel = intent == INTENT_HOLD_WHEEL ? person_steering_wheel(&wanted, rider) : 0;
+    if (wheel < 0 || (intent == steering->intent && wheel == steering->marked))
+        return false;
+    steering->intent = intent;
+    steering->marked = wheel;
+    steering->is_turn_over = false;
+    return true;
+}
+
+/* True in the tick in which a jump begins. One across a gap is none: it needs the shelter. */
+static bool watch_power(PersonSteering *steering, const Rider *rider, uint32_t tick)
+{
+    double power_w = rider->controls.power_w,
+           jump_w = lesser(JUMP_SHARE * rider->reserve.critical_w, JUMP_W);
+    bool jumps = steering->jump_floor_w == 0 && rider->room.wheel_gap_m < ON_THE_WHEEL_M &&
+                 power_w > greater(steering->mean_w, 0.6 * rider->reserve.critical_w) + jump_w;
+    if (jumps) {
+        steering->jump_floor_w = (steering->mean_w + power_w) / 2;
+        steering->jump_tick = tick;
+    }
+    steering->mean_w = physics_lag(steering->mean_w, power_w, MEAN_S);
+    steering->recent_w = physics_lag(steering->recent_w, power_w, RECENT_S);
+    steering->lasting_w = physics_lag(steering->lasting_w, power_w, LASTING_S);
+    if (steering->recent_w > SURGE * steering->mean_w)
+        steering->mean_w = steering->recent_w;
+    if (power_w < steering->jump_floor_w || tick - steering->jump_tick > JUMP_MAX_TICKS)
+        steering->jump_floor_w = 0;
+    return jumps;
+}
+
+static void review_intent(PersonSteering *steering, const Bunch *bunch, const Rider *rider)
+{
+    const Rider *marked = &bunch->riders[steering->marked];
+    double ahead_m = marked->distance_m - rider->distance_m;
+    if (steering->intent == INTENT_HOLD_WHEEL
+            ? !marked->racing || !marked->solid || ahead_m > MARK_LOST_AHEAD_M ||
+                  ahead_m < -MARK_LOST_BEHIND_M
+            : steering->intent == INTENT_MOVE_UP && rider->group.behind_pacer_m < NEAR_THE_FRONT_M)
+        person_steering_intend(steering, rider, INTENT_SIT_IN);
+    bool takes_turns = steering->intent == INTENT_TAKE_TURNS && rider->group.size > 1;
+    steering->is_turn_over = takes_turns && rider->group.to_tail_m > 0 &&
+                             rider->group.behind_pacer_m < 4 * NEAR_THE_FRONT_M &&
+                             (steering->is_turn_over || rider->led_s > TURN_S);
+}
+
+/* The speed that these watts give in a few seconds, with the shelter that the rider has now. */
+static double speed_in_reach_mps(const Rider *rider, const Road *road, double power_w)
+{
+    Resistance load = rider_load(rider, road, rider->drag_factor);
+    double change_mps = physics_next_speed_mps(&load, rider->speed_mps, power_w) - rider->speed_mps;
+    return rider->speed_mps + 4 * TICK_HZ * change_mps;
+}
+
+static bool is_wheel_letting_go(const Bunch *bunch, const Rider *rider)
+{
+    if (rider->room.wheel_gap_m > LOST_WHEEL_M)
+        return false;
+    const Rider *wheel = &bunch->riders[rider->room.wheel];
+    return wheel->group.next_gap_m > LOST_WHEEL_M && wheel->group.next_gap_m < FAR_M &&
+           wheel->group.next_mps > wheel->speed_mps + GOING_MPS;
+}
+
+/* The far side of the road is a long way through the wind, so it is only for one who is held up. */
+static LineChoice passing_line(const PersonSteering *steering, SwarmState state, double speed_mps)
+{
+    return (LineChoice){state, speed_mps, FAR_M, .insist = true,
+                        .looks_wide = steering->held_up_ticks > BOXED_IN_TICKS / 2};
+}
+
+static bool is_passing(const Rider *rider)
+{
+    return rider->controls.line.state == SWARM_ESCAPING ||
+           rider->controls.line.state == SWARM_JOINING;
+}
+
+static LineChoice choose_line(const PersonSteering *steering, const Bunch *bunch,
+                              const Rider *rider)
+{
+    const Road *road = &bunch->road;
+    LineChoice line = steering_line_for_power(rider, road, steering->mean_w);
+    double reach_mps = speed_in_reach_mps(rider, road, steering->recent_w);
+    bool has_spare = rider->spare_w > SPARE_SHARE * steering->mean_w;
+    bool is_crawling = rider->stretch->grade > CRAWL_GRADE && rider->speed_mps < CRAWL_MPS;
+    if (steering->jump_floor_w > 0)
+        return passing_line(steering, SWARM_JOINING, greater(reach_mps, rider->speed_mps + 1.5));
+    if (steering->intent == INTENT_HOLD_WHEEL) {
+        const Rider *marked = &bunch->riders[steering->marked];
+        double behind_m = clamp(marked->distance_m - rider->distance_m, 0, LOST_WHEEL_M);
+        return (LineChoice){SWARM_MARKING, marked->speed_mps, FAR_M, .insist = true,
+                            .mark_m = marked->offset_m + draft_wake_slope(rider) * behind_m};
+    }
+    if (steering->intent == INTENT_TAKE_TURNS && rider->group.behind_pacer_m > 0)
+        line = (LineChoice){SWARM_NORMAL, lesser(line.speed_mps, rider->group.speed_mps), FAR_M,
+                            .insist = true};
+    if (line.state == SWARM_ESCAPING)
+        return passing_line(steering, SWARM_ESCAPING, line.speed_mps);
+    if (is_crawling && steering->intent != INTENT_TAKE_TURNS && (has_spare || is_passing(rider)) &&
+        reach_mps > rider->group.next_mps + 0.1)
+        return passing_line(steering, SWARM_ESCAPING, rider->speed_mps + 1);
+    if (steering->intent == INTENT_MOVE_UP && reach_mps > rider->group.speed_mps)
+        return passing_line(steering, SWARM_JOINING,
+                            greater(reach_mps, rider->group.speed_mps + 1));
+    if (has_spare && is_wheel_letting_go(bunch, rider))
+        return passing_line(steering, SWARM_JOINING, greater(reach_mps, rider->speed_mps + 1));
+    return line;
+}
+
+void person_steering_step(PersonSteering *steering, const Bunch *bunch, int index, double target_w)
+{
+    Rider *rider = &bunch->riders[index];
+    Controls *controls = &rider->controls;
+    if (watch_power(steering, rider, bunch->tick) ||
+        rider_is_due(index, bunch->tick, LINE_PERIOD)) {
+        review_intent(steering, bunch, rider);
+        controls->line = choose_line(steering, bunch, rider);
+    }
+    if (greater(steering->mean_w, 1) < ON_TARGET * target_w)
+        controls->line = (LineChoice){SWARM_NORMAL, rider->group.speed_mps, FAR_M, .insist = true};
+    /* A leader who eases is taken to be swinging off, so the bunch keeps its pace and passes
+     * them. */
+    bool is_ahead = rider->group.behind_pacer_m < 0;
+    double usual_w = (!controls->sets_pace && is_ahead ? RESUMED : EASED) * steering->lasting_w;
+    bool has_eased = steering->mean_w < greater(0.5 * rider->reserve.critical_w, usual_w);
+    bool is_turn_over = steering->is_turn_over && steering->jump_floor_w == 0;
+    controls->sets_pace = !is_turn_over && (!has_eased || controls->line.state == SWARM_ESCAPING);
+    if (is_turn_over || (!controls->sets_pace && is_ahead))
+        controls->line = (LineChoice){SWARM_YIELDING, rider->speed_mps, FAR_M};
+    bool is_held_up = is_passing(rider) && rider->slowed_by != BRAKING_FOR_BEND &&
+                      rider->spare_w > 2 * SPARE_SHARE * steering->mean_w;
+    steering->held_up_ticks = is_held_up ? steering->held_up_ticks + 1 : 0;
+}
+
+Situation person_steering_situation(const PersonSteering *steering, const Rider *rider)
+{
+    const Group *group = &rider->group;
+    if (!rider->racing || group->size == 1)
+        return SITUATION_OPEN_ROAD;
+    if (rider->controls.line.state == SWARM_YIELDING)
+        return SITUATION_SWINGING_OFF;
+    if (steering->held_up_ticks >= BOXED_IN_TICKS)
+        return SITUATION_BOXED_IN;
+    if (group->place == 0 || group->behind_pacer_m <= 0)
+        return SITUATION_LEADING;
+    if (group->next_gap_m > GOING_M && group->next_mps > rider->speed_mps + GOING_MPS)
+        return SITUATION_WHEEL_GOING;
+    if (is_passing(rider))
+        return SITUATION_PASSING;
+    return person_steering_wheel(steering, rider) < 0 ? SITUATION_OPEN_ROAD : SITUATION_ON_WHEEL;
+}
