@@ -75,6 +75,8 @@ bool shown_ride_update(ShownRide *shown, const Display *display, SceneOptions op
     if (!view->course)
         return true;
     readout_update(&shown->readout, view, now_ms);
+    if (shown->readout.group_count > 0 && shown->readout.groups[0].has_you)
+        shown->at_front_m = shown->readout.numbers.distance_m;
     if (shown->ride)
         announcer_update(&shown->announcer, &shown->readout, view);
     if (!(view->you->flags & RIDER_FINISHED))

@@ -26,6 +26,7 @@ typedef struct {
     SensorsStatus sensors_status;
     Readout readout;
     Announcer announcer;
+    double at_front_m; /* where the rider was last in the leading group */
 
     /* From the pen on */
     Scene *scene;

@@ -478,6 +478,11 @@ static RidePhase phase_of(const RaceClientStatus *status, bool saved)
     return status->phase == PHASE_PAUSED ? RIDE_PAUSED : RIDE_RACING;
 }
 
+RaceStory ride_story(const Ride *ride)
+{
+    return race_story_of(recorder_contents(ride->recorder), &ride->view.body);
+}
+
 RideNumbers ride_numbers_of(const FieldRider *rider, const Course *course, const ListedEvent *event,
                             double race_time_s)
 {

@@ -5,6 +5,7 @@
 #include "client/devices/sensors.h"
 #include "client/link/race_client.h"
 #include "client/ride/player.h"
+#include "client/ride/race_story.h"
 #include "client/store/summary.h"
 #include "common/formats/route.h"
 
@@ -127,6 +128,9 @@ void ride_destroy(Ride *ride);
 
 /* The ride as it is now. What it points to holds until the next call, whatever steps run. */
 const RideView *ride_view(Ride *ride, int64_t now_ms);
+
+/* Once the view has a summary. */
+RaceStory ride_story(const Ride *ride);
 
 /* Those that follow from where a rider is. */
 RideNumbers ride_numbers_of(const FieldRider *rider, const Course *course, const ListedEvent *event,

@@ -4,16 +4,23 @@
 #include "client/screens/cards.h"
 #include "client/screens/results_table.h"
 #include "client/screens/screen.h"
+#include "client/screens/story_panel.h"
 #include "client/toolkit/backdrop.h"
 #include "client/toolkit/page.h"
 #include "client/toolkit/words.h"
 #include "common/base/text.h"
 
-enum { STRAY_TAPS_MS = 2000 };
+#include <math.h>
+
+enum { STRAY_TAPS_MS = 2000, SPRINT_M = 200 };
+
+typedef enum { SHOWS_RESULTS, SHOWS_SUMMARY, SHOWS_STORY } Shown;
 
 typedef struct {
     ResultsTable table;
-    bool closing, rides_on, shows_summary;
+    bool closing, rides_on;
+    Shown shows;
+    RaceStory story;
     double old_ftp_w;
     Error error;
 } ResultsPage;
@@ -141,6 +148,30 @@ static void run_cool_down(App *app, ResultsPage *results, const char *verdict)
     chat_panel_draw(&shown->chat, ui, shown->ride, true);
 }
 
+static void draw_story(Ui *ui, Box body, const ResultsPage *results, const ShownRide *shown)
+{
+    const Result *yours = shown->view->your_result;
+    bool was_there = yours && yours->status == RESULT_FINISHED &&
+                     shown->at_front_m > yours->distance_m - SPRINT_M;
+    ui_caption(ui, "Won and lost");
+    story_panel_draw(ui, body, &results->story, was_there ? INFINITY : shown->at_front_m);
+}
+
+/* Esc goes back to the results from the other two. */
+static void choose_what_to_show(Ui *ui, ResultsPage *results, const ShownRide *shown)
+{
+    ui_hint(ui, 's', 0, results->shows == SHOWS_SUMMARY ? "Results" : "Summary");
+    ui_hint(ui, 'w', 0, results->shows == SHOWS_STORY ? "Results" : "Won and lost");
+    if (ui_key(ui, 's')) {
+        results->shows = results->shows == SHOWS_SUMMARY ? SHOWS_RESULTS : SHOWS_SUMMARY;
+    } else if (ui_key(ui, 'w')) {
+        results->shows = results->shows == SHOWS_STORY ? SHOWS_RESULTS : SHOWS_STORY;
+        results->story = ride_story(shown->ride);
+    } else if (results->shows != SHOWS_RESULTS && ui_key(ui, KEY_ESCAPE)) {
+        results->shows = SHOWS_RESULTS;
+    }
+}
+
 static void run(App *app, void *state)
 {
     ResultsPage *results = state;
@@ -176,7 +207,9 @@ static void run(App *app, void *state)
     Box body = page_begin(ui, title, subtitle);
     results->table.timed = view->event.minutes > 0;
     bool has_both = view->summary && view->event.company == COMPANY_RACE;
-    if (view->summary && (results->shows_summary || !has_both))
+    if (results->shows == SHOWS_STORY)
+        draw_story(ui, body, results, shown);
+    else if (view->summary && (results->shows == SHOWS_SUMMARY || !has_both))
         summary_panel_draw(ui, body, view->summary);
     else if (view->event.company == COMPANY_RACE)
         results_table_run(ui, body, &results->table, view->results, view->result_count,
@@ -195,9 +228,7 @@ static void run(App *app, void *state)
     }
     draw_saved_file(app, results, view);
     if (has_both)
-        ui_hint(ui, 's', 0, results->shows_summary ? "Results" : "Summary");
-    results->shows_summary ^=
-        ui_key(ui, 's') || (has_both && results->shows_summary && ui_key(ui, KEY_ESCAPE));
+        choose_what_to_show(ui, results, shown);
     if (view->fit_path[0])
         screen_offer_ride_file(app, view->summary, &results->error);
     if (has_finished(shown)) {

@@ -8,8 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SHELTERED_FROM_PCT = 10 };
-
 uint16_t *summary_watts(const JournalContents *ride)
 {
     uint16_t *watts = memory_zeroed(ride->record_count, sizeof *watts);

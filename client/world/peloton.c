@@ -173,11 +173,11 @@ static void pose(const Sighting *sighting, const Posture *posture, const View *v
     bool pointed = rider->you && view->kind != CAMERA_PORTRAIT;
     double size_m =
         !pointed   ? 0
-        : is_close ? 0.24
+        : is_close ? 0.28
                    : 0.25 + (view->kind > CAMERA_HELICOPTER ? 0.008 : 0.028) * sighting->range_m;
     posed->bones[BONE_POINTER] =
         (Bone){vec(size_m, 0, 0), vec(0, size_m, 0), vec(0, 0, size_m),
-               vec_step(posed->bones[BONE_HEAD].origin, UP, is_close ? 0.2 : 0.4)};
+               vec_step(posed->bones[BONE_HEAD].origin, UP, is_close ? 0.3 : 0.4)};
 }
 
 /* A track has a wall where a road has its verge. */

@@ -235,7 +235,7 @@ static void ride(Rider *rider, const Road *road)
     rider->spare_w = smoothed(rider->spare_w, lesser(lost_w, power_w));
     rider->braking_w = smoothed(rider->braking_w, greater(lost_w - power_w, 0));
 
-    reserve_step(&rider->reserve, power_w);
+    reserve_step(&rider->reserve, power_w, TICK_S);
     steering_move(rider);
     advance(rider, road);
 }

@@ -10,10 +10,11 @@
  * - From a standstill: pedalling gives at most 2.5 m/s². Nobody rolls backwards.
  * - Bends: tyres hold 4 m/s² sideways, or 2.8 in rain, and banking adds to that. Riders brake
  *   ahead of a bend at about 3 m/s².
- * - Reserve (W′): 130 J/kg plus 30 s of threshold power. It drains at P − threshold, and refills
- *   at (threshold − P) × the share spent. It bounds a bot; for a person it is only shown. */
+ * - Reserve (W′): 130 J/kg plus 30 s of threshold power. It bounds a bot; for a person it is
+ *   only shown. */
 #pragma once
 
+#include "common/athlete/reserve.h"
 #include "common/base/maths.h"
 #include "common/event/rules.h"
 
@@ -89,28 +90,3 @@ static inline double physics_power_w(const Resistance *load, double speed_mps,
 
 /* The speed at which this power settles, to about 0.001 m/s. */
 double physics_steady_speed_mps(const Resistance *load, double power_w);
-
-/* The work that can be done above critical power (W'). */
-typedef struct {
-    double critical_w;
-    double full_j, left_j;
-} Reserve;
-
-static inline double reserve_share(const Reserve *reserve)
-{
-    return reserve->left_j / reserve->full_j;
-}
-
-static inline void reserve_step(Reserve *reserve, double power_w)
-{
-    double change_j = (reserve->critical_w - power_w) * TICK_S;
-    if (change_j > 0)
-        change_j *= 1 - reserve_share(reserve);
-    reserve->left_j = greater(reserve->left_j + change_j, 0);
-}
-
-/* The power that would use up what is left in this time. */
-static inline double reserve_power_w(const Reserve *reserve, double duration_s)
-{
-    return reserve->critical_w + reserve->left_j / duration_s;
-}

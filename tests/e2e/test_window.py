@@ -284,8 +284,10 @@ def test_an_intent_is_ridden_and_logged_and_a_crash_leads_back_to_the_race(progr
     window.wait_for("Ride: Take turns")
     club.run("event", "end", event)
     window.wait_for("Results: .*")
-    window.press("s", "Escape")
-    window.wait_for("Results: .*")
+    window.press("s", "Escape", "w")
+    window.wait_for("Results: Won and lost")
+    window.press("Escape")
+    window.wait_for("Results: (?!Won).*")
     window.press("Escape")
     quit_from_start(programs, window)
     assert len(ride_files(programs)) == 1
@@ -501,7 +503,7 @@ def test_a_screenshot_needs_no_display_and_has_the_hud(programs):
         return sum(pixel == wanted for pixel in frame.crop(box).getdata())
 
     assert count((40, 40, 220, 116), (255, 255, 255)) > 2000, "the watts"
-    assert count((940, 100, 1256, 312), YOUR_ORANGE) > 10000, "your row among the nearby riders"
+    assert count((940, 82, 1256, 228), YOUR_ORANGE) > 0.8 * 316 * 28, "your row among the nearby riders"
     assert len(set(frame.crop((440, 300, 840, 700)).getdata())) > 50, "the road and its riders"
 
 

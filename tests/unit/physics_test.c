@@ -183,10 +183,10 @@ static void the_reserve_drains_above_threshold_and_refills_ever_more_slowly(void
 {
     Reserve reserve = {250, 20000, 20000};
     for (int tick = 0; tick < 100 * TICK_HZ; tick++)
-        reserve_step(&reserve, 400);
+        reserve_step(&reserve, 400, TICK_S);
     assert_near(reserve.left_j, 5000, 1);
     for (int tick = 0; tick < 200 * TICK_HZ; tick++)
-        reserve_step(&reserve, 150);
+        reserve_step(&reserve, 150, TICK_S);
     assert_near(reserve.left_j, 20000 - 15000 / 2.71828, 5);
 }
 

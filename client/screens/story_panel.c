@@ -1,0 +1,105 @@
+#include "client/screens/story_panel.h"
+
+#include "client/hud/chart.h"
+#include "client/toolkit/page.h"
+#include "common/base/clock.h"
+#include "common/base/text.h"
+
+#include <math.h>
+
+#define FACT_HEIGHT 68.0F
+#define ROW_HEIGHT 32.0F
+
+/* Returns the height that they take. */
+static float draw_facts(Ui *ui, Box box, const RaceStory *story, double left_front_m)
+{
+    static const char *const labels[] = {"In the wind", "With the leaders", "The last wheel"};
+    char values[3][WORDS_SIZE], part[WORDS_SIZE];
+    text_format(values[0], WORDS_SIZE, "%s, or %.0f%%",
+                clock_format_duration(part, story->wind_s, 0),
+                100.0 * story->wind_s / story->duration_s);
+    text_format(values[1], WORDS_SIZE, left_front_m > 0 ? "Until %s" : "Never",
+                isinf(left_front_m) ? "the finish" : words_distance(part, left_front_m, ui->units));
+    if (story->last_wheel.time_s)
+        text_format(values[2], WORDS_SIZE, "%s, with %.0f%% left",
+                    words_distance(part, story->last_wheel.distance_m, ui->units),
+                    100 * story->last_wheel.reserve);
+    else
+        text_copy(values[2], WORDS_SIZE,
+                  story->wind_s < story->duration_s - 10 ? "Held to the end" : "None");
+    int columns = ui_is_upright(ui) ? 2 : 3, rows = ui_is_upright(ui) ? 2 : 1;
+    float pitch = box.width / (float)columns;
+    for (int i = 0; i < 3; i++)
+        page_fact(ui,
+                  (Point){box.x + pitch * (float)(i % columns),
+                          box.y + 14 + (i < columns ? 0 : FACT_HEIGHT)},
+                  i < columns ? pitch - 8 : box.width, labels[i], values[i]);
+    return (float)rows * FACT_HEIGHT;
+}
+
+static void draw_chart(Ui *ui, Box box, const RaceStory *story)
+{
+    char text[WORDS_SIZE];
+    float x = box.x + overlay_text(ui->overlay, (Point){box.x, box.y + 16}, TEXT_BOLD(18, INK_GOOD),
+                                   "Reserve");
+    overlay_text(ui->overlay, (Point){x + 16, box.y + 16}, TEXT_BOLD(18, INK_DRAFT), "Shelter");
+    overlay_text(ui->overlay, (Point){box.x + box.width, box.y + 16},
+                 TEXT_PLAIN(18, INK_LABEL, .align = ALIGN_RIGHT),
+                 clock_format_duration(text, story->duration_s, 0));
+    box = (Box){box.x, box.y + 24, box.width, box.height - 24};
+    float per_s = box.width / (float)story->duration_s;
+    Box shelter = {box.x, box.y + 0.76F * box.height, box.width, 0.24F * box.height};
+    box.height *= 0.72F;
+    chart_area(ui->overlay, box,
+               (ChartSeries){story->reserve, CHART_POINTS, 0, 1, ink_faded(INK_GOOD, 0.6F)});
+    chart_area(ui->overlay, shelter,
+               (ChartSeries){story->shelter, CHART_POINTS, 0, 0.7, INK_DRAFT});
+    for (int i = 0; i < story->effort_count; i++) {
+        const CostlyEffort *effort = &story->efforts[i];
+        Box band = {box.x + per_s * (float)effort->from_s, box.y,
+                    fmaxf(per_s * (float)effort->length_s, 3), box.height};
+        overlay_box(ui->overlay, band, 0, ink_faded(INK_YOU, 0.5F));
+        overlay_text(ui->overlay, (Point){band.x + band.width / 2, box.y + box.height - 8},
+                     TEXT_DIGITS(22, INK_TEXT, .align = ALIGN_CENTRE),
+                     text_format(text, sizeof text, "%d", i + 1));
+    }
+    float wheel_x = box.x + per_s * (float)story->last_wheel.time_s;
+    if (story->last_wheel.time_s)
+        overlay_line(ui->overlay, (Point){wheel_x, box.y},
+                     (Point){wheel_x, shelter.y + shelter.height}, 3, INK_CAUTION);
+}
+
+static void draw_efforts(Ui *ui, Box box, const RaceStory *story)
+{
+    char text[WORDS_SIZE], place[WORDS_SIZE], length[CLOCK_TEXT_SIZE];
+    overlay_text(ui->overlay, (Point){box.x, box.y + 16}, TEXT_PLAIN(18, INK_FAINT),
+                 story->effort_count ? "What cost your reserve" : "Nothing cost your reserve much");
+    for (int i = 0; i < story->effort_count; i++) {
+        const CostlyEffort *effort = &story->efforts[i];
+        float baseline = box.y + 16 + ROW_HEIGHT * (float)(i + 1);
+        text_format(text, sizeof text, "%d  At %s, %.0f W for %s", i + 1,
+                    words_distance(place, effort->from_m, ui->units), effort->mean_w,
+                    clock_format_duration(length, effort->length_s, 0));
+        overlay_text(ui->overlay, (Point){box.x, baseline},
+                     TEXT_PLAIN(22, INK_TEXT, .max_width = box.width - 80), text);
+        overlay_text(ui->overlay, (Point){box.x + box.width, baseline},
+                     TEXT_DIGITS(22, INK_YOU, .align = ALIGN_RIGHT),
+                     text_format(text, sizeof text, "−%.0f%%", 100 * effort->cost));
+    }
+}
+
+void story_panel_draw(Ui *ui, Box body, const RaceStory *story, double left_front_m)
+{
+    const float list_width = 430, list_height = 24 + STORY_EFFORTS_MAX * ROW_HEIGHT;
+    overlay_box(ui->overlay, body, CORNER, INK_PANEL);
+    Box inside = box_inset(body, 22);
+    float facts = draw_facts(ui, inside, story, left_front_m);
+    Box chart = {inside.x, inside.y + facts, inside.width - list_width - 36, inside.height - facts};
+    Box list = {inside.x + inside.width - list_width, chart.y, list_width, chart.height};
+    if (ui_is_upright(ui)) {
+        chart = (Box){chart.x, chart.y, inside.width, chart.height - list_height - 16};
+        list = (Box){inside.x, inside.y + inside.height - list_height, inside.width, list_height};
+    }
+    draw_chart(ui, chart, story);
+    draw_efforts(ui, list, story);
+}
