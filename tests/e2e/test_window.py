@@ -503,7 +503,7 @@ def test_a_screenshot_needs_no_display_and_has_the_hud(programs):
         return sum(pixel == wanted for pixel in frame.crop(box).getdata())
 
     assert count((40, 40, 220, 116), (255, 255, 255)) > 2000, "the watts"
-    assert count((940, 82, 1256, 228), YOUR_ORANGE) > 0.8 * 316 * 28, "your row among the nearby riders"
+    assert count((940, 82, 1256, 228), YOUR_ORANGE) > 0.8 * 316 * 28, "your row in the list"
     assert len(set(frame.crop((440, 300, 840, 700)).getdata())) > 50, "the road and its riders"
 
 
