@@ -112,7 +112,7 @@ def test_upright_a_rider_sets_up_training_rides_it_and_takes_the_file(programs, 
 
     folder = programs.folder / "downloads"
     tab.chromium.send("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
-    [file] = wait_until(lambda: list(folder.glob("*.fit")) or tab.tap(170, UPRIGHT_BAR),
+    [file] = wait_until(lambda: list(folder.glob("*.fit")) or tab.tap(212, UPRIGHT_BAR),
                         "the download")[:1]
     watts = [record.power_w for record in read_ride(file)]
     assert (max(watts), watts[-1]) == (720, 210)

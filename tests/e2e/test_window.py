@@ -14,6 +14,7 @@ from programs import PASSWORD, wait_until
 from ride_files import write_hill
 from simulated_device import SimulatedDevice
 from test_survival import restart
+from web_client import ask
 from workout_files import write_steps
 
 YOUR_ORANGE = (0xFF, 0x6B, 0x35)
@@ -275,6 +276,7 @@ def test_an_intent_is_ridden_and_logged_and_a_crash_leads_back_to_the_race(progr
     window.wait_for("Ride")
     window.press("t")
     window.wait_for("Ride: Take turns")
+    wait_until(lambda: ask(club, "get_live", id=event)["time_s"] > 12, "a ride worth keeping")
     window.process.kill()
     window.process.wait()
 
