@@ -16,6 +16,14 @@
 
 typedef void PrintAnswer(const LinkAnswer *answer, bool json);
 
+/* NULL when the command is over, with its exit code. */
+static Link *parse_and_open(const Usage *usage, int argc, char **argv, AccountOptions *account,
+                            int *exit_code)
+{
+    return options_parse(usage, argc, argv, exit_code) ? account_open(usage, account, exit_code)
+                                                       : NULL;
+}
+
 /* Destroys the request and the link, and returns the exit code. */
 static int print_answer(Link *link, LinkRequest *request, PrintAnswer *print, bool json)
 {
@@ -43,9 +51,7 @@ int command_events(int argc, char **argv)
         .options = (const Option[]){ACCOUNT_OPTIONS(account), {0}},
     };
     int exit_code;
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Link *link = account_open(&usage, &account, &exit_code);
+    Link *link = parse_and_open(&usage, argc, argv, &account, &exit_code);
     return link ? print_answer(link, link_list_events(link), print_events, account.json)
                 : exit_code;
 }
@@ -71,9 +77,7 @@ int command_results(int argc, char **argv)
             },
     };
     int exit_code;
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Link *link = account_open(&usage, &account, &exit_code);
+    Link *link = parse_and_open(&usage, argc, argv, &account, &exit_code);
     return link ? print_answer(link, link_get_results(link, id), print_results, account.json)
                 : exit_code;
 }
@@ -104,9 +108,7 @@ int command_enter(int argc, char **argv)
                                     {0}},
     };
     int exit_code;
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Link *link = account_open(&usage, &account, &exit_code);
+    Link *link = parse_and_open(&usage, argc, argv, &account, &exit_code);
     return link ? print_answer(link, link_add_entry(link, id, category + 1), print_entered,
                                account.json)
                 : exit_code;
@@ -132,9 +134,7 @@ int command_withdraw(int argc, char **argv)
         .options = (const Option[]){EVENT_OPTION(id), ACCOUNT_OPTIONS(account), {0}},
     };
     int exit_code;
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Link *link = account_open(&usage, &account, &exit_code);
+    Link *link = parse_and_open(&usage, argc, argv, &account, &exit_code);
     return link ? print_answer(link, link_withdraw(link, id), print_done, account.json) : exit_code;
 }
 
@@ -151,9 +151,7 @@ int command_rename(int argc, char **argv)
                                     {0}},
     };
     int exit_code;
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Link *link = account_open(&usage, &account, &exit_code);
+    Link *link = parse_and_open(&usage, argc, argv, &account, &exit_code);
     return link ? print_answer(link, link_set_name(link, name), print_done, account.json)
                 : exit_code;
 }
@@ -175,9 +173,7 @@ int command_export(int argc, char **argv)
         .options = (const Option[]){ACCOUNT_OPTIONS(account), {0}},
     };
     int exit_code;
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Link *link = account_open(&usage, &account, &exit_code);
+    Link *link = parse_and_open(&usage, argc, argv, &account, &exit_code);
     return link ? print_answer(link, link_export_me(link), print_export, true) : exit_code;
 }
 
@@ -196,9 +192,7 @@ int command_logins(int argc, char **argv)
         .options = (const Option[]){ACCOUNT_OPTIONS(account), {0}},
     };
     int exit_code;
-    if (!options_parse(&usage, argc, argv, &exit_code))
-        return exit_code;
-    Link *link = account_open(&usage, &account, &exit_code);
+    Link *link = parse_and_open(&usage, argc, argv, &account, &exit_code);
     return link ? print_answer(link, link_list_logins(link), print_logins, account.json)
                 : exit_code;
 }

@@ -29,7 +29,7 @@ static void tell_of_line(Announcer *announcer, const RideView *view)
         return;
     announcer->line = place.line;
     LineKind kind = view->event.lines.items[place.line - 1].kind;
-    const FieldRider *leader = readout_find_rider(view, place.leader);
+    const FieldRider *leader = ride_find_rider(view, place.leader);
     const char *line = kind == LINE_SPRINT ? "Sprint" : kind == LINE_SUMMIT ? "Summit" : "Split";
     char rank[WORDS_SIZE], gap[WORDS_SIZE];
     if (kind == LINE_SPLIT && view->event.format != FORMAT_TIME_TRIAL)
@@ -44,7 +44,7 @@ static void tell_of_line(Announcer *announcer, const RideView *view)
 
 static bool has_joined(RiderNumber number, const RoadGroup *yours, const RideView *view)
 {
-    const FieldRider *rider = readout_find_rider(view, number);
+    const FieldRider *rider = ride_find_rider(view, number);
     return rider && rider->distance_m >= yours->tail_m && rider->distance_m <= yours->front_m;
 }
 

@@ -42,7 +42,7 @@ static void draw_situation(Ui *ui, const ShownRide *shown, Box row)
         [SITUATION_SWINGING_OFF] = "Swinging off: ease back",
     };
     const RideNumbers *numbers = &shown->readout.numbers;
-    const FieldRider *wheel = readout_find_rider(shown->view, numbers->wheel);
+    const FieldRider *wheel = ride_find_rider(shown->view, numbers->wheel);
     bool is_trouble =
         numbers->situation == SITUATION_BOXED_IN || numbers->situation == SITUATION_WHEEL_GOING;
     char text[WORDS_SIZE];

@@ -202,14 +202,6 @@ void readout_update(Readout *readout, const RideView *view, int64_t now_ms)
     free(order.competitors);
 }
 
-const FieldRider *readout_find_rider(const RideView *view, RiderNumber number)
-{
-    for (const FieldRider *rider = view->riders; rider < view->riders + view->rider_count; rider++)
-        if (rider->number == number)
-            return rider;
-    return NULL;
-}
-
 int readout_spare_w(const Readout *readout, const RideView *view, bool holds_watts)
 {
     const RideNumbers *numbers = &readout->numbers;

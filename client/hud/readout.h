@@ -42,8 +42,6 @@ typedef struct {
 void readout_update(Readout *readout, const RideView *view, int64_t now_ms);
 /* The next rider up the road from `from`, or down it. NULL if there is none. */
 const FieldRider *readout_neighbour(const RideView *view, const FieldRider *from, bool ahead);
-/* NULL if they are not in the view. */
-const FieldRider *readout_find_rider(const RideView *view, RiderNumber number);
 /* What the rider may be told to ease off by: 0 unless they mean to sit on a wheel, and choose their
  * own watts. */
 int readout_spare_w(const Readout *readout, const RideView *view, bool holds_watts);

@@ -68,7 +68,7 @@ static void follow_effort(RaceStory *story, OpenEffort *open, const FitRecord *r
 RaceStory race_story_of(const JournalContents *ride, const Body *body)
 {
     const FitRecord *records = ride->records;
-    int start_s = records[0].time_s, sheltered_s = 0, charted = 0;
+    int start_s = records[0].time_s, charted = 0;
     RaceStory story = {.duration_s =
                            (int)greater(records[ride->record_count - 1].time_s - start_s, 1)};
     Reserve reserve = {body->ftp_w, body_reserve_j(body), body_reserve_j(body)};
@@ -83,7 +83,7 @@ RaceStory race_story_of(const JournalContents *ride, const Body *body)
         bool is_sheltered = record->draft_pct >= SHELTERED_FROM_PCT;
         story.wind_s += record->speed_mps > 1 && !is_sheltered;
         if (is_sheltered) {
-            sheltered_s = story.last_wheel.time_s = time_s;
+            story.last_wheel.time_s = time_s;
             story.last_wheel.distance_m = record->distance_m;
             story.last_wheel.reserve = left;
         }
@@ -95,7 +95,7 @@ RaceStory race_story_of(const JournalContents *ride, const Body *body)
         }
     }
     close_effort(&story, &open);
-    if (story.duration_s - sheltered_s < ALONE_FOR_S)
+    if (story.duration_s - story.last_wheel.time_s < ALONE_FOR_S)
         memset(&story.last_wheel, 0, sizeof story.last_wheel);
     return story;
 }

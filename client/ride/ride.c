@@ -535,6 +535,14 @@ static void ride_on(Ride *ride, RaceClientStatus *status, const SensorReading *r
             ride->lists.riders[i] = status->you;
 }
 
+const FieldRider *ride_find_rider(const RideView *view, RiderNumber number)
+{
+    for (const FieldRider *rider = view->riders; rider < view->riders + view->rider_count; rider++)
+        if (rider->number == number)
+            return rider;
+    return NULL;
+}
+
 static void show_lists(RideView *view, const RaceLists *lists, const RaceClientStatus *status)
 {
     view->riders = lists->riders;
@@ -542,10 +550,7 @@ static void show_lists(RideView *view, const RaceLists *lists, const RaceClientS
     view->passings = &lists->passings;
     view->thoughts = &lists->thoughts;
     view->chat = &lists->chat;
-    view->you = NULL;
-    for (int i = 0; i < view->rider_count; i++)
-        if (view->riders[i].number == status->you.number)
-            view->you = &view->riders[i];
+    view->you = ride_find_rider(view, status->you.number);
 
     view->results = lists->results;
     view->result_count = lists->result_count;

@@ -129,6 +129,8 @@ void ride_destroy(Ride *ride);
 /* The ride as it is now. What it points to holds until the next call, whatever steps run. */
 const RideView *ride_view(Ride *ride, int64_t now_ms);
 
+/* NULL if they are not in the view. */
+const FieldRider *ride_find_rider(const RideView *view, RiderNumber number);
 /* Once the view has a summary. */
 RaceStory ride_story(const Ride *ride);
 

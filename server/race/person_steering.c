@@ -16,20 +16,21 @@ static const double MARK_LOST_AHEAD_M = 30, MARK_LOST_BEHIND_M = 6;
 static const double CRAWL_GRADE = 0.04, CRAWL_MPS = 6; /* a wheel then only holds a rider up */
 static const double GOING_M = 4, GOING_MPS = 0.2;
 
+static int wheel_ahead(const Rider *rider)
+{
+    return rider->room.wheel_gap_m < LOST_WHEEL_M ? rider->room.wheel : rider->shelterer;
+}
+
 int person_steering_wheel(const PersonSteering *steering, const Rider *rider)
 {
-    return steering->intent == INTENT_HOLD_WHEEL    ? steering->marked
-           : rider->room.wheel_gap_m < LOST_WHEEL_M ? rider->room.wheel
-                                                    : rider->shelterer;
+    return steering->intent == INTENT_HOLD_WHEEL ? steering->marked : wheel_ahead(rider);
 }
 
 bool person_steering_intend(PersonSteering *steering, const Rider *rider, Intent intent)
 {
     if (intent <= INTENT_NONE || intent >= INTENT_COUNT)
         return false;
-    PersonSteering wanted = *steering;
-    wanted.intent = INTENT_SIT_IN;
-    int wheel = intent == INTENT_HOLD_WHEEL ? person_steering_wheel(&wanted, rider) : 0;
+    int wheel = intent == INTENT_HOLD_WHEEL ? wheel_ahead(rider) : 0;
     if (wheel < 0 || (intent == steering->intent && wheel == steering->marked))
         return false;
     steering->intent = intent;

@@ -5,8 +5,8 @@
 #include "proto/convert.h"
 #include "proto/sheets.h"
 #include "server/club/accounts.h"
+#include "server/club/mapped_file.h"
 #include "server/web/link_preview.h"
-#include "server/web/mapped_file.h"
 #include "server/web/wire_json.h"
 
 #include <ctype.h>

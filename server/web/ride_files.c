@@ -3,7 +3,7 @@
 #include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
-#include "server/web/mapped_file.h"
+#include "server/club/mapped_file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -10,6 +10,7 @@ import urllib.request
 
 import pytest
 
+from pebble import free_ports
 from programs import BUILD, PASSWORD, PATIENCE_S, ROOT, wait_until
 from test_client_links import make_certificate
 from wire_client import WireClient
@@ -167,8 +168,7 @@ def test_a_renewed_certificate_is_taken_up_and_a_broken_one_is_not(programs, clu
 @pytest.mark.parametrize("behind_proxy, recorded", [(True, "203.0.113.9"), (False, "127.0.0.1")])
 def test_only_a_proxy_is_believed_about_addresses(club, behind_proxy, recorded):
     club.add_riders("Ana")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        place = f"127.0.0.1:{probe.getsockname()[1]}"
+    place = f"127.0.0.1:{free_ports(1)[0]}"
     url = club.serve("--public-address", "club.example", *["--behind-proxy"] * behind_proxy,
                      listen=place)
     assert (url == "wss://club.example:443/") == behind_proxy

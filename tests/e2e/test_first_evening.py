@@ -1,9 +1,9 @@
 """What a new club is told that it needs, and the backups that it gets unasked."""
 import os
-import socket
 
 import pytest
 
+from pebble import free_ports
 from preload import preload
 from programs import Club, wait_until
 from web_client import ask, log_in, send
@@ -30,8 +30,7 @@ def test_the_checks_follow_what_has_been_done(club):
 
 def test_a_server_counts_as_reached_once_somebody_has_come_from_outside(club):
     club.add_riders("Ana")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        inner = f"127.0.0.1:{probe.getsockname()[1]}"
+    inner = f"127.0.0.1:{free_ports(1)[0]}"
     club.serve("--behind-proxy", "--public-address", "club.example", listen=inner)
     club.url = f"ws://{inner}/"
     for visitor, is_outside in [("192.168.1.7", False), ("fd00::7", False), ("100.64.0.7", False),

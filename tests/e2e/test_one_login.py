@@ -1,12 +1,12 @@
 """One login for the pages and the ride: the cookie on a WebSocket, and the way back to the ride."""
 import contextlib
 import json
-import socket
 import urllib.parse
 
 import pytest
 
 import wire_race
+from pebble import free_ports
 from programs import PASSWORD
 from web_client import ask, log_in
 from wire_client import Refused, WireClient
@@ -45,8 +45,7 @@ def test_the_cookie_counts_only_from_the_clubs_own_origin(club):
 
 def test_behind_a_proxy_the_origin_is_the_public_address(club):
     club.add_riders("Ana")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        inner = f"127.0.0.1:{probe.getsockname()[1]}"
+    inner = f"127.0.0.1:{free_ports(1)[0]}"
     club.serve("--behind-proxy", "--public-address", "club.example:8443", listen=inner)
     club.url = f"ws://{inner}/"
     cookie = log_in(club, "Ana")
