@@ -14,7 +14,7 @@ SHARED_OUT ?= loadfile
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
 COMMON_LIBS := jansson expat libprotobuf-c libutf8proc zlib minizip
-SERVER_LIBS := $(COMMON_LIBS) libuv libwebsockets openssl sqlite3 libargon2
+SERVER_LIBS := $(COMMON_LIBS) libuv libwebsockets openssl sqlite3 libargon2 libnats
 CLIENT_LIBS := $(COMMON_LIBS) libwebsockets openssl sdl2 SDL2_image epoxy cglm fontconfig \
 	freetype2 harfbuzz fribidi libsystemd libcurl
 ALL_LIBS := $(SERVER_LIBS) $(CLIENT_LIBS) cmocka

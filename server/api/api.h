@@ -7,6 +7,7 @@
 #include "server/club/accounts.h"
 #include "server/club/checks.h"
 #include "server/club/live_view.h"
+#include "server/race/nodes.h"
 
 #include <uv.h>
 
@@ -47,6 +48,7 @@ typedef struct {
     double time_scale;
     Trust trust;
     const Vitals *vitals; /* NULL for a command with no server */
+    NodeDirectory nodes;
 } ApiOptions;
 
 /* The pages' login, as a WebSocket's upgrade carried it. */

@@ -134,6 +134,8 @@ static const Task tasks[] = {
     {REQUEST(MAKE_BACKUP), ROLE_ADMIN, OF_THE_CLUB, .run = task_make_backup,
      .wait = wait_for_backup, .finish = finish_make_backup},
     {REQUEST(GET_BACKUP), ROLE_ADMIN, OF_THE_CLUB, .run = task_get_backup},
+    {REQUEST(LIST_NODES), ROLE_ADMIN, OF_THE_CLUB, .run = task_list_nodes},
+    {REQUEST(DRAIN_NODE), ROLE_ADMIN, OF_THE_CLUB, .run = task_drain_node},
 };
 
 const Task *task_find(Wire__Request__BodyCase request)

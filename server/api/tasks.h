@@ -26,6 +26,9 @@ TaskStep task_get_club, task_set_club, task_check_club, task_await_change, wait_
 TaskStep report_acts, report_backups, task_make_backup, wait_for_backup, finish_make_backup;
 TaskStep task_get_backup;
 
+/* node_tasks.c */
+TaskStep task_list_nodes, task_drain_node;
+
 /* ride_tasks.c */
 TaskStep task_keep_ride, report_keep_ride, report_rides, report_ride, report_ride_summaries;
 TaskStep report_delete_ride;

@@ -67,6 +67,8 @@ int command_course_retire(int argc, char **argv);
 int command_course_unretire(int argc, char **argv);
 int command_course_scenery(int argc, char **argv);
 int command_course_inspect(int argc, char **argv);
+int command_nodes(int argc, char **argv);
+int command_nodes_drain(int argc, char **argv);
 int command_backup(int argc, char **argv);
 int command_restore(int argc, char **argv);
 int command_predict(int argc, char **argv);

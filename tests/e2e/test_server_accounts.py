@@ -35,7 +35,8 @@ LEAST_RANK = {
                      "create_team", "delete_team"], "organiser"),
     **dict.fromkeys(["add_user", "list_user_logins", "set_role", "set_ban", "reset_password",
                      "import_users", "export_user", "delete_user", "preview_users", "set_club",
-                     "check_club", "list_backups", "make_backup", "get_backup"], "admin"),
+                     "check_club", "list_backups", "make_backup", "get_backup", "list_nodes",
+                     "drain_node"], "admin"),
 }
 
 

@@ -6,6 +6,7 @@ import {chip, inOwnZone, moment} from './figures.js';
 import {button, field, form} from './forms.js';
 import {importForms} from './import.js';
 import {clubInvites, personalCard, readInvites} from './invites.js';
+import {nodesCard, readNodes} from './nodes.js';
 import {newRaceForm, readCatalogue} from './organise.js';
 import {NEW_PLAN} from './plan.js';
 import {newSeriesForm, seriesRows} from './series.js';
@@ -94,9 +95,11 @@ function backupRows(backups) {
 }
 
 /** @type {import('./site.js').Page} */
-export async function clubPage({club}) {
-  const [checks, {backups}] = await Promise.all([read('check_club'), read('list_backups')]);
+export async function clubPage(visit) {
+  const {club} = visit;
+  const [checks, {backups}, nodes] = await Promise.all([read('check_club'), read('list_backups'), readNodes(visit)]);
   return {title: 'The club', draw: () => [
+    nodesCard(nodes),
     card('Ready for race night?', checkList(checks, 'name', 'reach', 'trust', 'members', 'course', 'series', 'race'), link('setup', 'Go through the steps', '.button.second')),
     card('Name and colour', identityForm(club, '')),
     card('Backups', checkList(checks, 'backup'), backupRows(backups),
