@@ -7,20 +7,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FIRST_CAPACITY = 16 };
+
 struct Queue {
     pthread_mutex_t lock;
     pthread_cond_t filled;
     QueueWake *wake;
     void *wake_context;
-    size_t item_size, capacity, first, count;
-    char items[];
+    size_t item_size, count_max, capacity, first, count;
+    char *items;
 };
 
-Queue *queue_create(size_t item_size, size_t capacity)
+Queue *queue_create(size_t item_size, size_t count_max)
 {
-    Queue *queue = memory_zeroed(1, sizeof *queue + item_size * capacity);
+    Queue *queue = memory_zeroed(1, sizeof *queue);
     queue->item_size = item_size;
-    queue->capacity = capacity;
+    queue->count_max = count_max;
     pthread_mutex_init(&queue->lock, NULL);
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
@@ -36,6 +38,7 @@ void queue_destroy(Queue *queue)
         return;
     pthread_cond_destroy(&queue->filled);
     pthread_mutex_destroy(&queue->lock);
+    free(queue->items);
     free(queue);
 }
 
@@ -49,11 +52,22 @@ void queue_set_wake(Queue *queue, QueueWake *wake, void *context)
     pthread_mutex_unlock(&queue->lock);
 }
 
+/* The items that had wrapped round to the start now follow the rest. */
+static void double_capacity(Queue *queue)
+{
+    size_t old_size = queue->capacity * queue->item_size;
+    queue->capacity = queue->capacity ? 2 * queue->capacity : FIRST_CAPACITY;
+    queue->items = memory_resize(queue->items, queue->capacity, queue->item_size);
+    memcpy(queue->items + old_size, queue->items, queue->first * queue->item_size);
+}
+
 bool queue_push(Queue *queue, const void *item)
 {
     pthread_mutex_lock(&queue->lock);
-    bool fits = queue->count < queue->capacity;
+    bool fits = queue->count < queue->count_max;
     if (fits) {
+        if (queue->count == queue->capacity)
+            double_capacity(queue);
         size_t slot = (queue->first + queue->count++) % queue->capacity;
         memcpy(queue->items + slot * queue->item_size, item, queue->item_size);
         pthread_cond_signal(&queue->filled);
@@ -69,8 +83,6 @@ static bool take_and_unlock(Queue *queue, void *item)
     bool any = queue->count > 0;
     if (any) {
         memcpy(item, queue->items + queue->first * queue->item_size, queue->item_size);
-        /* Going back to the start when empty leaves most of a large queue untouched, so the kernel
-         * never allocates those pages. */
         queue->first = --queue->count == 0 ? 0 : (queue->first + 1) % queue->capacity;
     }
     pthread_mutex_unlock(&queue->lock);
@@ -96,7 +108,7 @@ bool queue_pop_within(Queue *queue, void *item, int timeout_ms)
 size_t queue_room(Queue *queue)
 {
     pthread_mutex_lock(&queue->lock);
-    size_t room = queue->capacity - queue->count;
+    size_t room = queue->count_max - queue->count;
     pthread_mutex_unlock(&queue->lock);
     return room;
 }

@@ -8,7 +8,8 @@
 typedef struct Queue Queue;
 typedef void QueueWake(void *context);
 
-Queue *queue_create(size_t item_size, size_t capacity);
+/* It takes memory as it fills. */
+Queue *queue_create(size_t item_size, size_t count_max);
 void queue_destroy(Queue *queue);
 /* `wake` runs on the pushing thread whenever the queue stops being empty, so a woken reader
  * must pop until it is empty again. Once this returns, the old `wake` is no longer called. */

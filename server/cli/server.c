@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/endpoint.h"
 #include "common/base/log.h"
+#include "common/base/maths.h"
 #include "common/base/text.h"
 #include "proto/convert.h"
 #include "server/api/command_socket.h"
@@ -17,10 +18,11 @@
 
 #include <malloc.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { LOCK_PATIENCE_MS = 30000, LOCK_RETRY_MS = 20, DURABLE_REPORTS_MAX = 16384 };
+enum { LOCK_PATIENCE_MS = 30000, LOCK_RETRY_MS = 20, FRAMES_MAX = 1024 };
 enum { GIVEN_BACK_FROM_BYTES = 256 * 1024 };
 
 typedef struct {
@@ -38,8 +40,7 @@ typedef struct {
     Gateway *gateway;
     WebService *web;
     CommandSocket *commands;
-    RaceQueues queues;
-    Queue *durable_reports;
+    Queue *frames, *reports, *durable_reports;
     Runner *runner;
     LogThread *log_thread;
     Net *net;
@@ -144,6 +145,12 @@ static Trust trust_of(const Server *server)
                                                              : TRUST_NO_TLS;
 }
 
+static void queue_frame(void *frames, RaceFrame *frame)
+{
+    if (!queue_push(frames, &frame))
+        free(frame);
+}
+
 static bool start_threads(Server *server, Error *err)
 {
     const ServerOptions *options = server->options;
@@ -167,16 +174,22 @@ static bool start_threads(Server *server, Error *err)
         return false;
     server->log_thread = log_thread_start(
         &(LogThreadOptions){.folder = options->private_ride ? NULL : &server->folder,
-                            .reports = server->queues.reports,
+                            .reports = server->reports,
                             .durable = server->durable_reports,
                             .vitals = &server->vitals},
         err);
-    server->runner = runner_start(&(RunnerOptions){.queues = server->queues,
-                                                   .time_scale = options->time_scale,
-                                                   .frame_hz = options->snapshot_hz,
-                                                   .silence_ms = LINK_SILENCE_MS,
-                                                   .vitals = &server->vitals},
-                                  err);
+    server->runner = runner_start(
+        &(RunnerOptions){.thread_count =
+                             options->private_ride
+                                 ? 1
+                                 : clamp_int((int)uv_available_parallelism(), 1, RACE_THREADS_MAX),
+                         .reports = server->reports,
+                         .frames = {queue_frame, server->frames},
+                         .time_scale = options->time_scale,
+                         .frame_hz = options->snapshot_hz,
+                         .silence_ms = LINK_SILENCE_MS,
+                         .vitals = &server->vitals},
+        err);
     if (!server->log_thread || !server->runner)
         return false;
     server->net = net_start(&(NetOptions){.listener = server->listener.descriptor,
@@ -186,7 +199,8 @@ static bool start_threads(Server *server, Error *err)
                                           .vitals = &server->vitals,
                                           .web = web_service_queues(server->web),
                                           .club = gateway_queues(server->gateway),
-                                          .races = server->queues,
+                                          .inputs = runner_inputs(server->runner),
+                                          .frames = server->frames,
                                           .time_scale = options->time_scale},
                             err);
     server->listener.descriptor = -1;
@@ -195,7 +209,7 @@ static bool start_threads(Server *server, Error *err)
     return api_start_reporters(server->api, err) &&
            club_start_serving(server->club,
                               (RacesOptions){.loop = &server->loop,
-                                             .orders = server->queues.orders,
+                                             .orders = runner_orders(server->runner),
                                              .reports = server->durable_reports,
                                              .time_scale = options->time_scale,
                                              .listener = api_race_listener(server->api),
@@ -334,8 +348,12 @@ static bool stop(Server *server, Error *err)
 
     api_destroy(server->api);
     club_destroy(server->club);
-    queue_destroy(server->durable_reports);
-    race_queues_destroy(&server->queues);
+    runner_destroy(server->runner);
+    race_reports_destroy(server->durable_reports);
+    race_reports_destroy(server->reports);
+    for (RaceFrame *frame; queue_pop(server->frames, &frame);)
+        free(frame);
+    queue_destroy(server->frames);
     store_close(server->store);
     if (server->listener.descriptor >= 0)
         close(server->listener.descriptor);
@@ -352,8 +370,9 @@ bool server_run(const ServerOptions *options, Error *err)
     mallopt(M_MMAP_THRESHOLD, GIVEN_BACK_FROM_BYTES);
     signal(SIGXFSZ, SIG_IGN); /* a quota is a full disk, and no reason to end a race */
     server.vitals.club_beat_ms = clock_monotonic_ms();
-    server.queues = race_queues_create();
-    server.durable_reports = queue_create(sizeof(RaceReport), DURABLE_REPORTS_MAX);
+    server.frames = queue_create(sizeof(RaceFrame *), FRAMES_MAX);
+    server.reports = queue_create(sizeof(RaceReport), RACE_REPORTS_MAX);
+    server.durable_reports = queue_create(sizeof(RaceReport), RACE_REPORTS_MAX);
     bool ok = open_data(&server, err) && start(&server, err);
     if (ok)
         uv_run(&server.loop, UV_RUN_DEFAULT);

@@ -20,10 +20,8 @@ enum { TIME_TO_LINE_UP_S = 15, FRAME_AGE_MAX_S = 2 };
 
 static void send_order(const LiveRace *live, RaceOrder order)
 {
-    /* The race thread waits for nobody, so there is room again within a tick. */
     order.race = live->id;
-    while (!queue_push(live->orders, &order))
-        clock_sleep_ms(1);
+    live->orders.send(live->orders.context, &order);
 }
 
 RiderNumber live_view_find(const LiveView *live, AccountId account)
@@ -57,7 +55,7 @@ void live_race_delay(LiveRace *live, int64_t delay_ms)
 {
     live->event.start_ms += delay_ms;
     live->gun_ms += delay_ms;
-    send_order(live, (RaceOrder){ORDER_DELAY, .gun_ms = live->gun_ms});
+    send_order(live, (RaceOrder){ORDER_DELAY, .countdown_ms = live->gun_ms - clock_monotonic_ms()});
 }
 
 void live_race_discard(const LiveRace *live)
@@ -100,7 +98,7 @@ static void seat_bots(LiveRace *live, const Lineup *lineup)
     }
 }
 
-LiveRace *live_race_create(RaceId id, Queue *orders, const Event *event, Course *course,
+LiveRace *live_race_create(RaceId id, OrderSink orders, const Event *event, Course *course,
                            int capacity)
 {
     LiveRace *live = memory_zeroed(1, sizeof *live);
@@ -120,7 +118,7 @@ void live_race_reopen(LiveRace *live, const RebuiltRace *rebuilt, bool goes_on)
 {
     bool waits = race_people_racing(rebuilt->race) > 0;
     live->event.state = EVENT_RACING;
-    live->resume_ms = waits && goes_on ? clock_monotonic_ms() : 0;
+    live->held_ms = waits && goes_on ? clock_monotonic_ms() : 0;
     live->gun_ms = clock_monotonic_ms() - (int64_t)race_tick(rebuilt->race) * 1000 / TICK_HZ;
     send_order(live, (RaceOrder){ORDER_OPEN,
                                  .opening = {*rebuilt, .log = live->event.id, .is_held = waits}});
@@ -142,20 +140,20 @@ void live_race_reopen_training(LiveRace *live, const RebuiltRace *rebuilt, const
         live->event.state = EVENT_RACING;
         live->gun_ms = clock_monotonic_ms() - (int64_t)race_tick(rebuilt->race) * 1000 / TICK_HZ;
     }
-    send_order(live, (RaceOrder){ORDER_OPEN, .opening = {*rebuilt, live->gun_ms,
-                                                         .training_log = live->training_file,
-                                                         .shows_thoughts = true}});
+    send_order(live,
+               (RaceOrder){ORDER_OPEN, .opening = {*rebuilt, live->gun_ms - clock_monotonic_ms(),
+                                                   .training_log = live->training_file,
+                                                   .shows_thoughts = true}});
 }
 
 void live_race_resume_in(LiveRace *live, int64_t countdown_ms)
 {
-    int64_t resume_ms = clock_monotonic_ms() + countdown_ms;
-    live->gun_ms += resume_ms - live->resume_ms;
-    live->resume_ms = resume_ms;
-    send_order(live, (RaceOrder){ORDER_DELAY, .gun_ms = resume_ms});
+    live->gun_ms += clock_monotonic_ms() + countdown_ms - live->held_ms;
+    live->held_ms = 0;
+    send_order(live, (RaceOrder){ORDER_DELAY, .countdown_ms = countdown_ms});
 }
 
-LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *course,
+LiveRace *live_race_open(RaceId id, OrderSink orders, const Event *event, Course *course,
                          int64_t gun_ms, RaceParts parts, Error *err)
 {
     const Setup *setup = &event->setup;
@@ -169,7 +167,7 @@ LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *c
     live->seats_announced = setup->bots + is_training;
 
     RaceOpening opening = {.start.course = course_clone(course),
-                           .gun_ms = gun_ms,
+                           .countdown_ms = gun_ms - clock_monotonic_ms(),
                            .log = event->id,
                            .training_log = parts.file,
                            .kept_max_bytes = parts.kept_max_bytes,
@@ -313,6 +311,8 @@ static Trace trace_of(const Evidence *evidence)
 void live_race_add_outcome(LiveRace *live, OutcomeReport *outcome)
 {
     Seat *seat = &live->seats[outcome->result.rider - 1];
+    if (seat->has_outcome)
+        return;
     Evidence *evidence = &live->evidence[outcome->result.rider - 1];
     ResultRow *row = &live->outcomes[live->outcome_count++];
     *row = (ResultRow){outcome->result, seat->account,         seat->look,

@@ -18,12 +18,12 @@ typedef struct {
 typedef struct LiveRace {
     struct LiveRace *next;
     RaceId id;
-    Queue *orders;
+    OrderSink orders;
     Event event;
     Course *course;
     TrainingFileId training_file; /* 0 for an event, and on a private server */
     int64_t gun_ms, ended_ms;     /* on the monotonic clock; ended_ms is 0 until then */
-    int64_t resume_ms; /* the same, while it waits for its riders after a restart; or 0 */
+    int64_t held_ms; /* the same: since when it has waited for a countdown after a restart; or 0 */
 
     Seat *seats;        /* rider number 1 first */
     Evidence *evidence; /* likewise */
@@ -49,12 +49,12 @@ typedef struct {
 } RaceParts;
 
 /* Opens the pen with the event's bots in it. Takes `course`, also on failure. */
-LiveRace *live_race_open(RaceId id, Queue *orders, const Event *event, Course *course,
+LiveRace *live_race_open(RaceId id, OrderSink orders, const Event *event, Course *course,
                          int64_t gun_ms, RaceParts parts, Error *err);
 /* With no riders, and unknown to the race thread until live_race_reopen. Takes `course`. */
-LiveRace *live_race_create(RaceId id, Queue *orders, const Event *event, Course *course,
+LiveRace *live_race_create(RaceId id, OrderSink orders, const Event *event, Course *course,
                            int capacity);
-/* Takes the race. If it goes on with people still racing, it is paused and `resume_ms` is set. */
+/* Takes the race. If it goes on with people still racing, it is paused and `held_ms` is set. */
 void live_race_reopen(LiveRace *live, const RebuiltRace *rebuilt, bool goes_on);
 /* Takes the race, and goes on with it as it was: in the pen, riding or paused. `likenesses`
  * are those of a lineup, or NULL. */
@@ -80,7 +80,7 @@ void live_race_join(LiveRace *live, const Account *account, Seat seat);
 bool live_race_set_gates(LiveRace *live, Store *store, Error *err);
 /* Sets the start and the pen of somebody who has entered after the gun, and has their team. */
 bool live_race_late_gate(const LiveRace *live, Store *store, Seat *late, Error *err);
-/* Takes the report's buffers. */
+/* Takes the report's buffers, unless the rider has an outcome already. */
 void live_race_add_outcome(LiveRace *live, OutcomeReport *outcome);
 /* Stores, all or nothing, what has happened since the last call that succeeded. */
 bool live_race_store(LiveRace *live, Store *store, double time_scale, Error *err);

@@ -209,6 +209,11 @@ void log_writer_take(LogWriter *log, RaceReport *report)
         write_log(log, true);
         log->has_ended = true;
         break;
+    case REPORT_LOST:
+        write_log(log, true);
+        break;
+    case REPORT_STATE:
+        break;
     }
 }
 

@@ -4,6 +4,7 @@
 #include "common/base/log.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
+#include "common/base/random.h"
 #include "server/club/ending.h"
 #include "server/club/live_race.h"
 #include "server/club/live_teams.h"
@@ -94,7 +95,6 @@ struct Races {
     RacesOptions options;
     uv_timer_t timer;
     uv_async_t wake;
-    RaceId last_id;
     int64_t clock_offset_ms, doubted_until_ms; /* wall less monotonic; and monotonic */
     LiveRace *first;
     SavedTrainings *saved; /* NULL on a private server */
@@ -169,11 +169,20 @@ void races_take_out(Races *races, AccountId account)
         live_race_take_out(live, account);
 }
 
+static RaceId new_id(Races *races, const Event *event)
+{
+    RaceId id;
+    do
+        id = random_fresh_seed() << 32 | (event->kind == KIND_EVENT ? event->id : 0);
+    while (!id || races_find(races, id));
+    return id;
+}
+
 /* Opens a pen whose race starts after the countdown. Takes `course`, also on failure. */
 static LiveRace *open_race(Races *races, const Event *event, Course *course, int64_t countdown_ms,
                            RaceParts parts, Error *err)
 {
-    LiveRace *live = live_race_open(++races->last_id, races->options.orders, event, course,
+    LiveRace *live = live_race_open(new_id(races, event), races->options.orders, event, course,
                                     clock_monotonic_ms() + countdown_ms, parts, err);
     if (!live)
         return NULL;
@@ -336,7 +345,7 @@ static bool go_on_training(void *context, RebuiltTraining *training, Error *err)
         return false;
     }
     LiveRace *live =
-        live_race_create(++races->last_id, races->options.orders, &training->event,
+        live_race_create(new_id(races, &training->event), races->options.orders, &training->event,
                          course_clone(rebuilt->course), race_options(rebuilt->race)->capacity);
     live->training_file = training->file;
     live->gun_ms =
@@ -397,13 +406,13 @@ static void recover(Races *races, EventState state)
     Event *events = store_list_due_events(options->store, state, until_ms, &count, &err);
     for (int i = 0; i < count; i++) {
         Event *event = &events[i];
-        LiveRace *live = recovery_rebuild(++races->last_id, options->orders, event, options->store,
-                                          options->folder, &err);
+        LiveRace *live = recovery_rebuild(new_id(races, event), options->orders, event,
+                                          options->store, options->folder, &err);
         if (live) {
             live->next = races->first;
             races->first = live;
             log_info("event %u, %s, is rebuilt from its log%s", event->id, event->name,
-                     live->resume_ms ? ", and goes on" : "");
+                     live->held_ms ? ", and goes on" : "");
         } else if (err.code != ERR_NOT_FOUND) {
             give_up(races, event, &err);
         } else if (state == EVENT_RACING) {
@@ -488,12 +497,6 @@ static int64_t do_what_is_due(Races *races)
     mind_training_files(races);
     int64_t now_ms = clock_monotonic_ms(), wait_ms = CHECK_INTERVAL_MS;
     for (LiveRace *live = races->first; live; live = live->next) {
-        if (live->resume_ms > now_ms) {
-            wait_ms = (int64_t)lesser(wait_ms, live->resume_ms - now_ms);
-        } else if (live->resume_ms) {
-            live->resume_ms = 0;
-            live_race_apply(live, (RaceInput){.kind = INPUT_RESUME});
-        }
         if (is_deserted(live, now_ms))
             live_race_apply(live, (RaceInput){.kind = INPUT_END});
         if (live->event.state != EVENT_SCHEDULED)
@@ -520,7 +523,7 @@ static void catch_up(Races *races)
     recover(races, EVENT_SCHEDULED);
     int64_t countdown_ms = (int64_t)scaled_countdown_ms(races, MISSED_START_COUNTDOWN_MS);
     for (LiveRace *live = races->first; live; live = live->next)
-        if (live->resume_ms)
+        if (live->held_ms)
             live_race_resume_in(live, countdown_ms);
     open_due_pens(races, MISSED_START_COUNTDOWN_MS);
 }

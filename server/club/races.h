@@ -15,8 +15,8 @@ typedef struct {
     Store *store;
     const DataFolder *folder;
     Archive *archive; /* or NULL */
-    Queue *orders;    /* RaceOrder, to the race thread */
-    Queue *reports;   /* RaceReport, from the log thread */
+    OrderSink orders;
+    Queue *reports; /* RaceReport, from the log thread */
     double time_scale;
     RaceListener listener;
     Vitals *vitals;

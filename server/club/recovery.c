@@ -102,7 +102,7 @@ static bool read_race(const DataFolder *folder, EventId id, bool has_results, Re
     return ok;
 }
 
-LiveRace *recovery_rebuild(RaceId id, Queue *orders, const Event *event, Store *store,
+LiveRace *recovery_rebuild(RaceId id, OrderSink orders, const Event *event, Store *store,
                            const DataFolder *folder, Error *err)
 {
     int count;

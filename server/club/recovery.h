@@ -7,5 +7,5 @@
 /* Paused if anybody is still racing; or, if it is too late for that and somebody has finished,
  * ended. NULL with ERR_NOT_FOUND if the log does not reach the gun and
  * nobody has a result, so that the race can simply be started again. */
-LiveRace *recovery_rebuild(RaceId id, Queue *orders, const Event *event, Store *store,
+LiveRace *recovery_rebuild(RaceId id, OrderSink orders, const Event *event, Store *store,
                            const DataFolder *folder, Error *err);

@@ -187,11 +187,17 @@ void connection_closed(Connection *connection)
     viewpoint_free(&connection->viewpoint);
 }
 
+static void tell_race_when(const Connection *connection, RaceInput input, InputStamp stamp)
+{
+    const OrderSink *inputs = &connection->shared->inputs;
+    input.rider = connection->viewpoint.rider;
+    inputs->send(inputs->context,
+                 &(RaceOrder){ORDER_APPLY, connection->race, .input = input, .stamp = stamp});
+}
+
 static void tell_race(const Connection *connection, RaceInput input)
 {
-    input.rider = connection->viewpoint.rider;
-    queue_push(connection->shared->inputs,
-               &(RaceOrder){ORDER_APPLY, connection->race, .input = input});
+    tell_race_when(connection, input, (InputStamp){0});
 }
 
 static bool take_input(Connection *connection, const Wire__Input *input, Error *err)
@@ -208,12 +214,11 @@ static bool take_input(Connection *connection, const Wire__Input *input, Error *
     if (!connection->race || connection->viewpoint.watching ||
         !rate_take(passed_on, &connection->inputs_full_at_ms, now_ms))
         return true;
-    RaceInput reading = {INPUT_POWER, connection->viewpoint.rider,
+    RaceInput reading = {INPUT_POWER,
                          .pedalling = {input->power_w, input->cadence_rpm, input->from_trainer,
                                        input->estimated_power, input->sensor_is_silent}};
-    queue_push(connection->shared->inputs,
-               &(RaceOrder){ORDER_APPLY, connection->race, .input = reading,
-                            .stamp = {input->measured_ms, input->held_ms, input->held_w}});
+    tell_race_when(connection, reading,
+                   (InputStamp){input->measured_ms, input->held_ms, input->held_w});
     if (input->end_s)
         tell_race(connection,
                   (RaceInput){INPUT_WORKOUT, .workout = {input->target_w, input->end_s}});

@@ -22,7 +22,7 @@ typedef struct {
 /* What every connection of a server uses. */
 typedef struct {
     GatewayQueues club;
-    Queue *inputs;
+    OrderSink inputs;
     double time_scale;
     Vitals *vitals;
     Budgets *budgets;

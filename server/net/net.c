@@ -207,7 +207,7 @@ static void take_from_queues(Net *net)
         connection_deliver(connection, &delivery);
         audiences_seat(&net->audiences, connection, connection->race);
     }
-    for (RaceFrame *frame; queue_pop(net->options.races.frames, &frame);)
+    for (RaceFrame *frame; queue_pop(net->options.frames, &frame);)
         show(net, frame);
     http_take_responses(&net->http);
 }
@@ -297,7 +297,7 @@ static void rest_until_a_frame(Net *net, int64_t turn_began_ms)
     RaceFrame *frame;
     bool rests = rest_ms > 0 && net->logged_in_count >= RESTS_FROM_RIDERS && !net->is_in_a_transfer;
     net->is_in_a_transfer = false;
-    if (rests && queue_pop_within(net->options.races.frames, &frame, rest_ms))
+    if (rests && queue_pop_within(net->options.frames, &frame, rest_ms))
         show(net, frame);
 }
 
@@ -387,7 +387,7 @@ Net *net_start(const NetOptions *options, Error *err)
     net->options = *options;
     net->budgets = budgets_create();
     net->peers.salt = random_fresh_seed();
-    net->shared = (ConnectionShared){options->club, options->races.inputs, options->time_scale,
+    net->shared = (ConnectionShared){options->club, options->inputs, options->time_scale,
                                      options->vitals, &net->budgets};
     net->http = (Http){options->web,  options->vitals,     &net->peers,
                        &net->budgets, .tls = options->tls, .ride_files = ride_files_open()};
@@ -398,7 +398,7 @@ Net *net_start(const NetOptions *options, Error *err)
         return NULL;
     }
     queue_set_wake(options->club.deliveries, wake_net, net->context);
-    queue_set_wake(options->races.frames, wake_net, net->context);
+    queue_set_wake(options->frames, wake_net, net->context);
     queue_set_wake(options->web.responses, wake_net, net->context);
     return net;
 }
@@ -408,7 +408,7 @@ void net_stop(Net *net)
     if (!net)
         return;
     queue_set_wake(net->options.club.deliveries, NULL, NULL);
-    queue_set_wake(net->options.races.frames, NULL, NULL);
+    queue_set_wake(net->options.frames, NULL, NULL);
     queue_set_wake(net->options.web.responses, NULL, NULL);
     net->stopping = true;
     lws_cancel_service(net->context);

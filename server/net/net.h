@@ -21,7 +21,8 @@ typedef struct {
     Vitals *vitals;
     WebQueues web;
     GatewayQueues club;
-    RaceQueues races;
+    OrderSink inputs;
+    Queue *frames; /* RaceFrame * */
     double time_scale;
 } NetOptions;
 

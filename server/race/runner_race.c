@@ -60,12 +60,15 @@ RunningRace *running_race_create(RaceId id, const RaceOpening *opening, int64_t 
     *running = (RunningRace){
         .id = id,
         .opened = *opening,
+        .countdown_ends_ms = opening->countdown_ms ? now_ms + opening->countdown_ms : 0,
         .time_scale = 1,
         .heard_ms = memory_zeroed(race_options(race)->capacity + 1, sizeof *running->heard_ms),
         .stalls = memory_zeroed(race_options(race)->capacity + 1, sizeof *running->stalls),
         .last_heard_ms = now_ms,
         .end_logged = opening->start.end_logged,
+        .logged_bytes = opening->start.logged_bytes,
         .outcomes_logged = opening->start.outcomes_logged,
+        .outcomes_reported = opening->outcomes_reported,
     };
     if (!opening->start.traces)
         running->opened.start.traces = traces_create(race);
@@ -134,6 +137,18 @@ void running_race_apply(RunningRace *running, const RaceInput *input, InputStamp
     running->had_people = true;
 }
 
+void running_race_obey(RunningRace *running, const RaceOrder *order, int64_t now_ms)
+{
+    if (order->number && order->number <= running->opened.last_order)
+        return;
+    if (order->number)
+        running->opened.last_order = order->number;
+    if (order->kind == ORDER_DELAY)
+        running->countdown_ends_ms = now_ms + order->countdown_ms;
+    else
+        running_race_apply(running, &order->input, order->stamp, now_ms);
+}
+
 static void lose_link(RunningRace *running, RiderNumber rider, int64_t now_ms)
 {
     running->heard_ms[rider] = 0;
@@ -184,6 +199,11 @@ static bool awaits_late_riders(const Race *race)
 void running_race_owe(RunningRace *running, int periods, double time_scale, int64_t now_ms)
 {
     const Race *race = running->opened.start.race;
+    if (running->opened.is_held && running->countdown_ends_ms &&
+        now_ms >= running->countdown_ends_ms) {
+        running->opened.is_held = false;
+        apply_and_log(running, &(RaceInput){.kind = INPUT_RESUME});
+    }
     if (race_phase(race) != PHASE_RACING) {
         running->ticks_owed = 0;
         return;
@@ -287,8 +307,8 @@ static RaceFrame *make_frame(const RunningRace *running, size_t extra_bytes, int
     frame->phase = race_phase(race);
     frame->tick = race_tick(race);
     if ((frame->phase == PHASE_PEN || frame->phase == PHASE_PAUSED) &&
-        now_ms < running->opened.gun_ms)
-        frame->countdown_ms = (uint32_t)(running->opened.gun_ms - now_ms);
+        now_ms < running->countdown_ends_ms)
+        frame->countdown_ms = (uint32_t)(running->countdown_ends_ms - now_ms);
     frame->loop_m = course->loop ? course->length_m : 0;
     frame->rider_count = count;
     for (int i = 0; i < count; i++)
@@ -320,6 +340,7 @@ static bool send_report(const RunningRace *running, Queue *reports, RaceReport r
     report.log = running->opened.log;
     report.training_log = running->opened.training_log;
     report.log_kept_bytes = running->opened.start.logged_bytes;
+    report.last_order = running->opened.last_order;
     return queue_push(reports, &report);
 }
 
@@ -328,6 +349,7 @@ void running_race_send_log(RunningRace *running, Queue *reports)
     if (running->unsent_log.size == 0)
         return;
     if (send_report(running, reports, (RaceReport){REPORT_LOG, .bytes = running->unsent_log})) {
+        running->logged_bytes += running->unsent_log.size;
         running->unsent_log = (Buffer){0};
     } else if (running->unsent_log.size > UNSENT_LOG_MAX_BYTES) {
         /* The disk cannot keep up. The race goes on, and its log will read as incomplete. */
@@ -341,7 +363,8 @@ void running_race_close_log(RunningRace *running, Queue *reports)
     running_race_send_log(running, reports);
     bool is_in_pen = race_phase(running->opened.start.race) == PHASE_PEN;
     if (running->opened.log)
-        send_report(running, reports, (RaceReport){REPORT_END, .ends_in_pen = is_in_pen});
+        send_report(running, reports,
+                    (RaceReport){REPORT_END, .is_discarded = true, .ends_in_pen = is_in_pen});
 }
 
 static bool send_outcome(RunningRace *running, Queue *reports)

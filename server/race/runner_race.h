@@ -1,4 +1,4 @@
-/* One race on the race thread: what turns real time, silence and full queues into the inputs,
+/* One race on its thread: what turns real time, silence and full queues into the inputs,
  * ticks and reports of a race that knows nothing of them. */
 #pragma once
 
@@ -9,6 +9,7 @@ typedef struct RunningRace {
     struct RunningRace *next;
     RaceId id;
     RaceOpening opened;
+    int64_t countdown_ends_ms; /* on the monotonic clock; 0 if there is none */
     double ticks_owed;
     double time_scale; /* at which it last ran */
 
@@ -23,11 +24,14 @@ typedef struct RunningRace {
     Buffer unsent_log, kept;
     bool log_dropped, end_logged;
     int64_t log_sent_ms;
+    size_t logged_bytes; /* kept or sent */
     int outcomes_logged, outcomes_reported;
 } RunningRace;
 
 RunningRace *running_race_create(RaceId id, const RaceOpening *opening, int64_t now_ms);
 void running_race_destroy(RunningRace *running);
+/* An ORDER_APPLY or ORDER_DELAY. */
+void running_race_obey(RunningRace *running, const RaceOrder *order, int64_t now_ms);
 void running_race_apply(RunningRace *running, const RaceInput *input, InputStamp stamp,
                         int64_t now_ms);
 void running_race_notice_silence(RunningRace *running, int silence_ms, int64_t now_ms);
