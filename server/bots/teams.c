@@ -50,6 +50,19 @@ void teams_destroy(Teams *teams)
     free(teams);
 }
 
+void teams_code(Teams *teams, Coder *coder)
+{
+    int count = teams->contest->bunch->count;
+    code_bytes(coder, teams->mates, count * sizeof(Mate));
+    code_count(coder, &teams->squad_count, count);
+    code_bytes(coder, teams->squads, teams->squad_count * sizeof(Squad));
+}
+
+uint64_t teams_layout(void)
+{
+    return sizeof(Mate) << 16 | sizeof(Squad);
+}
+
 static const Rider *rider_at(const Teams *teams, int index)
 {
     return &teams->contest->bunch->riders[index];

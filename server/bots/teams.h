@@ -36,6 +36,10 @@ typedef struct {
 
 Teams *teams_create(const Contest *contest);
 void teams_destroy(Teams *teams);
+/* After the bunch. Reading fills teams that are new. */
+void teams_code(Teams *teams, Coder *coder);
+/* Differs between builds that would misread each other's bytes. */
+uint64_t teams_layout(void);
 void teams_enter(Teams *teams, int index, TeamMember member);
 /* Every TEAMS_PERIOD. */
 void teams_review(Teams *teams);

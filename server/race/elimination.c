@@ -57,9 +57,19 @@ static void destroy(void *state)
     free(race);
 }
 
-static void enter(void *state, int index, const Entrant *entrant, const uint32_t *splits_ms)
+static void code(void *state, Coder *coder)
 {
-    (void)splits_ms;
+    Elimination *race = state;
+    int count = race->venue.bunch->count;
+    code_bytes(coder, race->riders, count * sizeof(Survivor));
+    code_bytes(coder, race->perils, count * sizeof(Peril));
+    CODE(coder, race->next_cuts);
+    CODE(coder, race->left);
+    code_bool(coder, &race->has_news);
+}
+
+static void enter(void *state, int index, const Entrant *entrant)
+{
     Elimination *race = state;
     race->riders[index] = (Survivor){true, entrant->bot, entrant->gate.category};
     race->perils[index].line_m = FAR_M;
@@ -245,6 +255,8 @@ const Referee ELIMINATION_REFEREE = {
     .tree = tactician_tree,
     .create = create,
     .destroy = destroy,
+    .code = code,
+    .layout = sizeof(Survivor) << 16 | sizeof(Peril),
     .enter = enter,
     .prepare = prepare,
     .steer = steer,

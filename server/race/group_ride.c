@@ -52,9 +52,16 @@ static void destroy(void *state)
     free(ride);
 }
 
-static void enter(void *state, int index, const Entrant *entrant, const uint32_t *splits_ms)
+static void code(void *state, Coder *coder)
 {
-    (void)splits_ms;
+    GroupRide *ride = state;
+    code_bytes(coder, ride->members, ride->venue.bunch->count * sizeof(Member));
+    CODE(coder, ride->leader);
+    code_count(coder, &ride->step, PACE_STEPS_MAX - 1);
+}
+
+static void enter(void *state, int index, const Entrant *entrant)
+{
     GroupRide *ride = state;
     Bunch *bunch = ride->venue.bunch;
     const RaceOptions *options = ride->venue.options;
@@ -224,6 +231,8 @@ const Referee GROUP_RIDE_REFEREE = {
     .is_for_paper_bots_too = true,
     .create = create,
     .destroy = destroy,
+    .code = code,
+    .layout = sizeof(Member),
     .enter = enter,
     .prepare = prepare,
     .steer = steer,

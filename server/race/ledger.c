@@ -2,6 +2,8 @@
 
 #include "common/base/memory.h"
 
+#include <string.h>
+
 enum { LEDGER_TICKS = (RACE_SETTLES_S + 2) * TICK_HZ }; /* so, whole seconds for the traces */
 
 /* A rider who would have been this far ahead of where they were would have left their shelter. */
@@ -143,4 +145,109 @@ double ledger_second_w(const Ledger *ledger, uint32_t end_tick)
          number < end_tick; number++)
         work_j += ledger->ticks[number % LEDGER_TICKS].power_w * TICK_S;
     return work_j;
+}
+
+/* ---- Saving and restoring ---- */
+
+/* As they lie, ledgers would be nine tenths of a saved race. So each number of a tick is kept only
+ * in the low bytes in which it differs from a guess. Three bytes before them say how many those
+ * are: four bits for the distance and three for each of the others, and then is_held. */
+enum { SIZES_BYTES = 3, TICK_FLOATS = 6, HELD_BIT = 4 + 3 * TICK_FLOATS };
+enum { PACKED_TICK_MAX = SIZES_BYTES + sizeof(double) + TICK_FLOATS * sizeof(float) };
+
+typedef struct {
+    uint64_t distance;
+    uint32_t floats[TICK_FLOATS];
+} TickBits;
+
+_Static_assert(offsetof(LedgerTick, is_held) == sizeof(TickBits), "a tick begins with its numbers");
+
+static TickBits bits_of(const LedgerTick *tick)
+{
+    TickBits bits;
+    memcpy(&bits, tick, sizeof bits);
+    return bits;
+}
+
+static TickBits guess_after(const LedgerTick *last)
+{
+    LedgerTick next = *last;
+    next.distance_m += last->allowed_mps * TICK_S;
+    next.speed_mps = last->allowed_mps;
+    next.hindered_mps = 0;
+    return bits_of(&next);
+}
+
+/* Writes eight bytes, and returns how many of them matter. */
+static uint32_t put_low_bytes(uint8_t **at, uint64_t bits)
+{
+    uint32_t size = (uint32_t)(71 - __builtin_clzll(bits | 1)) / 8 - (bits == 0);
+    memcpy(*at, &bits, sizeof bits);
+    *at += size;
+    return size;
+}
+
+static void pack_ticks(Ledger *ledger, uint32_t first, Buffer *out)
+{
+    size_t room = (size_t)(ledger->end_tick - first) * PACKED_TICK_MAX + sizeof(uint64_t);
+    uint8_t *at = buffer_extend(out, room);
+    TickBits guess = {0};
+    for (uint32_t number = first; number < ledger->end_tick; number++) {
+        const LedgerTick *tick = tick_at(ledger, number);
+        TickBits bits = bits_of(tick);
+        uint8_t *head = at;
+        at += SIZES_BYTES;
+        uint32_t sizes = (uint32_t)tick->is_held << HELD_BIT;
+        sizes |= put_low_bytes(&at, bits.distance ^ guess.distance);
+#pragma GCC unroll 6
+        for (int i = 0; i < TICK_FLOATS; i++)
+            sizes |= put_low_bytes(&at, bits.floats[i] ^ guess.floats[i]) << (4 + 3 * i);
+        memcpy(head, &sizes, SIZES_BYTES);
+        guess = guess_after(tick);
+    }
+    out->size = (size_t)(at - out->data);
+}
+
+static uint64_t take_low_bytes(Coder *coder, size_t size, size_t size_max)
+{
+    uint64_t bits = 0;
+    if (coder_require(coder, size <= size_max))
+        code_bytes(coder, &bits, size);
+    return bits;
+}
+
+static void unpack_ticks(Ledger *ledger, uint32_t first, Coder *coder)
+{
+    TickBits bits = {0};
+    for (uint32_t number = first; number < ledger->end_tick && !coder->in.failed; number++) {
+        LedgerTick *tick = tick_at(ledger, number);
+        uint64_t sizes = take_low_bytes(coder, SIZES_BYTES, SIZES_BYTES);
+        bits.distance ^= take_low_bytes(coder, sizes & 15, sizeof(double));
+        for (int i = 0; i < TICK_FLOATS; i++)
+            bits.floats[i] ^=
+                (uint32_t)take_low_bytes(coder, sizes >> (4 + 3 * i) & 7, sizeof(float));
+        memcpy(tick, &bits, sizeof bits);
+        tick->is_held = sizes >> HELD_BIT & 1;
+        bits = guess_after(tick);
+    }
+}
+
+void ledger_code(Ledger *ledger, Coder *coder, uint32_t now_tick)
+{
+    CODE(coder, ledger->first_tick);
+    CODE(coder, ledger->end_tick);
+    CODE(coder, ledger->revised_tick);
+    CODE(coder, ledger->covered_tick);
+    CODE(coder, ledger->stall_tick);
+    CODE(coder, ledger->floored_tick);
+    CODE(coder, ledger->floor_w);
+    /* Once a ride is over and its trace has been revised, nothing reads the ticks. */
+    if (!coder_require(coder, ledger->first_tick <= ledger->end_tick) ||
+        now_tick - ledger->end_tick > TICK_HZ)
+        return;
+    uint32_t first = (uint32_t)greater((double)ledger->end_tick - LEDGER_TICKS, ledger->first_tick);
+    if (coder->out)
+        pack_ticks(ledger, first, coder->out);
+    else
+        unpack_ticks(ledger, first, coder);
 }

@@ -22,6 +22,8 @@
 typedef struct Ledger Ledger;
 
 Ledger *ledger_create(void); /* released with free() */
+/* Saves it, or restores it into a new one. */
+void ledger_code(Ledger *ledger, Coder *coder, uint32_t now_tick);
 /* Either side of each bunch_step in which the person races. `is_heard` is false while their link
  * counts as lost: those watts are the server's, and only a reading replaces them. */
 void ledger_open_tick(Ledger *ledger, Rider *rider, const Bunch *bunch, bool is_heard);

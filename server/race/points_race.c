@@ -42,10 +42,29 @@ static void destroy(void *state)
     free(race);
 }
 
-static void enter(void *state, int index, const Entrant *entrant, const uint32_t *splits_ms)
+static void code(void *state, Coder *coder)
 {
     PointsRace *race = state;
-    race->scorers[index] = (Scorer){splits_ms, .category = entrant->gate.category};
+    int riders = race->venue.bunch->count;
+    code_bytes(coder, race->rows, riders * sizeof(TableRow));
+    code_count(coder, &race->count, riders);
+    for (int i = 0; i < race->count; i++) {
+        code_count(coder, &race->order[i], riders - 1);
+        Scorer *scorer = &race->scorers[race->order[i]];
+        scorer->splits_ms = race->venue.splits[race->order[i]].ms;
+        CODE(coder, scorer->finish_ms);
+        code_count(coder, &scorer->category, CATEGORY_COUNT);
+        CODE(coder, scorer->points);
+    }
+    CODE(coder, race->firsts);
+    code_bool(coder, &race->is_stale);
+}
+
+static void enter(void *state, int index, const Entrant *entrant)
+{
+    PointsRace *race = state;
+    race->scorers[index] =
+        (Scorer){race->venue.splits[index].ms, .category = entrant->gate.category};
     race->order[race->count++] = index;
     race->is_stale = true;
 }
@@ -131,6 +150,8 @@ const Referee POINTS_REFEREE = {
     .tree = tactician_tree,
     .create = create,
     .destroy = destroy,
+    .code = code,
+    .layout = sizeof(Scorer) << 16 | sizeof(TableRow),
     .enter = enter,
     .note_time = note_time,
     .review = review,

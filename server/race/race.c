@@ -9,6 +9,7 @@
 #include "server/bots/racer.h"
 #include "server/race/ledger.h"
 #include "server/race/person_steering.h"
+#include "server/race/race_coder.h"
 #include "server/race/referee.h"
 #include "server/race/stand_in.h"
 #include "server/sim/steering.h"
@@ -47,8 +48,7 @@ typedef struct {
     uint32_t heard_tick; /* the last before the link was lost */
     int position;        /* on the road, once over the line */
     Outcome crossing;
-    double from_m; /* where a late rider joined, or a rider was placed */
-    uint32_t splits_ms[LINES_MAX];
+    double from_m;        /* where a late rider joined, or a rider was placed */
     LinePlace line_place; /* a person's, since line_tick */
     uint32_t line_tick;
     StandIn stand_in;
@@ -66,7 +66,8 @@ struct Race {
     Bunch *bunch;
     Contest contest;
     BtTree trees[MODEL_COUNT];
-    Entry *entries; /* in step with the bunch's riders */
+    Entry *entries; /* these two in step with the bunch's riders */
+    Splits *splits;
     Outcome *outcomes;
     Outcome *endings; /* room to sort those of one tick */
     int outcome_count, people_racing, held_count;
@@ -167,7 +168,7 @@ static void enter(Race *race, int index)
                     (TeamMember){entrant->gate.team, entrant->gate.category, !entrant->bot,
                                  entrant->sprint_w});
     if (race->referee->enter)
-        race->referee->enter(race->refereeing, index, &entry->entrant, entry->splits_ms);
+        race->referee->enter(race->refereeing, index, &entry->entrant);
 }
 
 /* At the gun. Riders who start together get a grid of their own. */
@@ -355,7 +356,8 @@ static void time_lines(const Race *race, Entry *entry, const Rider *rider)
             return;
         double time_s =
             bunch_crossing_time_s(race->bunch, rider, line_m) - clock_zero_s(race, entry);
-        entry->splits_ms[entry->lines_passed] = (uint32_t)clamp(1000 * time_s + 0.5, 1, UINT32_MAX);
+        race->splits[entry - race->entries].ms[entry->lines_passed] =
+            (uint32_t)clamp(1000 * time_s + 0.5, 1, UINT32_MAX);
         note_time(race, entry, entry->lines_passed, time_s);
     }
 }
@@ -437,10 +439,10 @@ static bool is_rival_at(const Race *race, const Entry *entry, const Entry *other
 static LinePlace place_at_last_line(const Race *race, const Entry *entry)
 {
     int line = entry->lines_passed - 1;
-    uint32_t own_ms = entry->splits_ms[line];
+    uint32_t own_ms = race->splits[entry - race->entries].ms[line];
     LinePlace place = {.line = (uint8_t)entry->lines_passed, .place = own_ms > 0};
     for (const Entry *other = race->entries; other < race->entries + race->bunch->count; other++) {
-        uint32_t other_ms = other->splits_ms[line];
+        uint32_t other_ms = race->splits[other - race->entries].ms[line];
         if (!other_ms || other_ms >= own_ms || !is_rival_at(race, entry, other, line))
             continue;
         place.place++;
@@ -573,6 +575,7 @@ Race *race_create(const RaceOptions *options, Error *err)
     race->bunch = bunch_create(resolved.course, &resolved.air, resolved.capacity);
     race->bunch->tick = (uint32_t)resolved.from_s * TICK_HZ;
     race->entries = memory_zeroed(race->bunch->capacity, sizeof(Entry));
+    race->splits = memory_zeroed(race->bunch->capacity, sizeof(Splits));
     race->outcomes = memory_zeroed(race->bunch->capacity, sizeof(Outcome));
     race->endings = memory_zeroed(race->bunch->capacity, sizeof(Outcome));
     race->contest = (Contest){.bunch = race->bunch,
@@ -590,8 +593,8 @@ Race *race_create(const RaceOptions *options, Error *err)
     bt_compile(&race->trees[MODEL_PAPER],
                race->referee->is_for_paper_bots_too ? tree_for(&resolved) : paper_tree());
     if (race->referee->create)
-        race->refereeing =
-            race->referee->create((Venue){&race->options, race->bunch, &race->contest});
+        race->refereeing = race->referee->create(
+            (Venue){&race->options, race->bunch, &race->contest, race->splits});
     return race;
 }
 
@@ -607,6 +610,7 @@ void race_destroy(Race *race)
     road_book_free(&race->contest.book);
     bunch_destroy(race->bunch);
     free(race->entries);
+    free(race->splits);
     free(race->outcomes);
     free(race->endings);
     free(race);
@@ -799,6 +803,12 @@ static void size_up_the_bots(Race *race)
     }
 }
 
+static void create_teams(Race *race)
+{
+    race->contest.teams = race->teams = teams_create(&race->contest);
+    bt_compile(&race->trees[MODEL_RACE], tactician_tree());
+}
+
 static void form_teams(Race *race)
 {
     bool has_any = false;
@@ -808,8 +818,7 @@ static void form_teams(Race *race)
     if (!has_any || race->rules->shelter != SHELTER_ANYBODY ||
         !format_is_scored(race->options.format) || race->options.company != COMPANY_RACE)
         return;
-    race->contest.teams = race->teams = teams_create(&race->contest);
-    bt_compile(&race->trees[MODEL_RACE], tactician_tree());
+    create_teams(race);
 }
 
 static bool fire_gun(Race *race)
@@ -1153,7 +1162,7 @@ Result race_outcome(const Race *race, int index)
         .eliminated = outcome->cut_m > 0,
         .team.number = entry->entrant.gate.team,
     };
-    memcpy(result.splits_ms, entry->splits_ms, sizeof result.splits_ms);
+    memcpy(result.splits_ms, race->splits[outcome->index].ms, sizeof result.splits_ms);
     return result;
 }
 
@@ -1202,4 +1211,79 @@ uint64_t race_state_hash(const Race *race)
         }
     }
     return hash;
+}
+
+/* ---- Saving and restoring ---- */
+
+static void code_entry(Race *race, Coder *coder, Entry *entry)
+{
+    Entry plain = *entry;
+    plain.bot.model = NULL;
+    plain.bot.character = NULL;
+    plain.ledger = NULL;
+    bool is_bot = entry->entrant.bot;
+    code_bool(coder, &is_bot);
+    CODE(coder, plain);
+    if (!coder_require(coder, race_entrant_is_possible(&plain.entrant)))
+        return;
+    if (!coder->out) {
+        *entry = plain;
+        entry->entrant.bot = is_bot;
+        entry->bot.model = is_bot ? model_numbers(plain.entrant.model) : NULL;
+        entry->bot.character = is_bot ? character_of(plain.entrant.character) : NULL;
+        entry->ledger = is_bot ? NULL : ledger_create();
+    }
+    if (entry->ledger)
+        ledger_code(entry->ledger, coder, race->bunch->tick);
+}
+
+/* Only what changes after race_create. */
+static void code_contest(Coder *coder, Contest *contest)
+{
+    CODE(coder, contest->end_tick);
+    bunch_code_pointer(contest->bunch, coder, &contest->awaited);
+    CODE(coder, contest->awaited_wkg);
+    CODE(coder, contest->pace_wkg);
+    CODE(coder, contest->target_w);
+    bunch_code_pointer(contest->bunch, coder, &contest->leader);
+    CODE(coder, contest->leader_most_mps);
+    CODE(coder, contest->group_length_m);
+}
+
+void race_code(Race *race, Coder *coder)
+{
+    CODE(coder, race->phase);
+    bunch_code(race->bunch, coder);
+    int count = race->bunch->count;
+    for (int index = 0; index < count; index++) {
+        code_entry(race, coder, &race->entries[index]);
+        code_bytes(coder, race->splits[index].ms, race->options.lines.count * sizeof(uint32_t));
+    }
+    code_count(coder, &race->outcome_count, count);
+    code_bytes(coder, race->outcomes, race->outcome_count * sizeof(Outcome));
+    code_count(coder, &race->people_racing, count);
+    code_count(coder, &race->held_count, count);
+    CODE(coder, race->settlements);
+    CODE(coder, race->finisher_counts);
+    code_contest(coder, &race->contest);
+    bool has_teams = race->teams;
+    code_bool(coder, &has_teams);
+    if (has_teams && !race->teams)
+        create_teams(race);
+    if (has_teams)
+        teams_code(race->teams, coder);
+    if (race->referee->code)
+        race->referee->code(race->refereeing, coder);
+}
+
+uint64_t race_layout(void)
+{
+    const uint64_t sizes[] = {sizeof(Rider),   sizeof(Entry),  sizeof(Bot),
+                              sizeof(Outcome), CATEGORY_COUNT, teams_layout()};
+    uint64_t layout = 0;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        layout = random_mix(layout ^ sizes[i]);
+    for (int format = 0; format < FORMAT_COUNT; format++)
+        layout = random_mix(layout ^ referee_for(format)->layout);
+    return layout;
 }

@@ -335,6 +335,36 @@ bool race_log_rebuild_training(const uint8_t *log, size_t size, const Setup *set
     return rebuild((Rerun){.training = setup, .stop = stop}, log, size, out, err);
 }
 
+static bool skip_header(Rerun *run, Reader *in)
+{
+    race_log_write_header(&run->expected, run->race);
+    const uint8_t *header = read_bytes(in, run->expected.size);
+    return (header && memcmp(header, run->expected.data, run->expected.size) == 0) ||
+           conclude(run, REPLAY_MISMATCH, "the log does not begin with this race's header");
+}
+
+bool race_log_continue(RebuiltRace *race, const uint8_t *records, size_t size, Error *err)
+{
+    if (!race->traces)
+        race->traces = traces_create(race->race);
+    if (size == 0)
+        return true;
+    Rerun run = {.race = race->race,
+                 .traces = race->traces,
+                 .passings = race->passings,
+                 .outcomes_logged = race->outcomes_logged,
+                 .ended = race->end_logged};
+    Reader in = reader_over(records, size);
+    if (race->logged_bytes > 0 || skip_header(&run, &in))
+        rerun_records(&run, &in);
+    buffer_free(&run.expected);
+    race->passings = run.passings;
+    race->logged_bytes += run.good_bytes;
+    race->outcomes_logged = run.outcomes_logged;
+    race->end_logged = run.ended;
+    return run.good_bytes == size || error_set(err, ERR_MALFORMED, "%s", run.verdict.reason);
+}
+
 void rebuilt_race_free(RebuiltRace *rebuilt)
 {
     traces_destroy(rebuilt->traces, rebuilt->race);

@@ -59,4 +59,8 @@ bool race_log_rebuild(const uint8_t *log, size_t size, RebuiltRace *out, Error *
  * Another thread cuts it short by setting `stop`, and the race is then of no use. */
 bool race_log_rebuild_training(const uint8_t *log, size_t size, const Setup *setup,
                                const atomic_bool *stop, RebuiltRace *out, Error *err);
+/* Rides on through further whole records of the race's log, which begin with its magic and header
+ * while `logged_bytes` is 0. A torn record is an error here. After any error the race is only fit
+ * to be freed. */
+bool race_log_continue(RebuiltRace *race, const uint8_t *records, size_t size, Error *err);
 void rebuilt_race_free(RebuiltRace *rebuilt);

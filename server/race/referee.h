@@ -8,11 +8,17 @@
 #include "server/race/person_steering.h"
 #include "server/race/race.h"
 
-/* All three outlive the referee. */
+/* One rider's time at each line; 0 until they have crossed it. */
+typedef struct {
+    uint32_t ms[LINES_MAX];
+} Splits;
+
+/* All of these outlive the referee. */
 typedef struct {
     const RaceOptions *options;
     Bunch *bunch;
     Contest *contest;
+    const Splits *splits; /* by rider */
 } Venue;
 
 /* A ride that the referee ends. */
@@ -27,9 +33,11 @@ typedef struct {
     bool is_for_paper_bots_too;
     void *(*create)(Venue venue);
     void (*destroy)(void *state);
-    /* At the gun or a late join, once the rider has a place on the grid. `splits_ms` stays valid.
-     */
-    void (*enter)(void *state, int index, const Entrant *entrant, const uint32_t *splits_ms);
+    /* Saves its state, or restores it into a new one, after the bunch. */
+    void (*code)(void *state, Coder *coder);
+    uint64_t layout; /* the sizes of the structs that `code` copies whole */
+    /* At the gun or a late join, once the rider has a place on the grid. */
+    void (*enter)(void *state, int index, const Entrant *entrant);
     /* In each tick, before any controls are set. */
     void (*prepare)(void *state);
     /* After a person's own steering, or their stand-in's. */

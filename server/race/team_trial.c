@@ -46,10 +46,18 @@ static void destroy(void *state)
     free(trial);
 }
 
-/* A rider with no team is one. */
-static void enter(void *state, int index, const Entrant *entrant, const uint32_t *splits_ms)
+static void code(void *state, Coder *coder)
 {
-    (void)splits_ms;
+    TeamTrial *trial = state;
+    const Bunch *bunch = trial->venue.bunch;
+    code_bytes(coder, trial->rotation->stations, bunch->count * sizeof(Station));
+    code_bytes(coder, trial->rotation->teams, bunch->party_count * sizeof(TeamState));
+    code_bytes(coder, trial->teams, bunch->party_count * sizeof(TrialTeam));
+}
+
+/* A rider with no team is one. */
+static void enter(void *state, int index, const Entrant *entrant)
+{
     TeamTrial *trial = state;
     Bunch *bunch = trial->venue.bunch;
     int party = entrant->gate.team ? 0 : bunch->party_count;
@@ -209,6 +217,8 @@ const Referee TEAM_TRIAL_REFEREE = {
     .is_for_paper_bots_too = true,
     .create = create,
     .destroy = destroy,
+    .code = code,
+    .layout = sizeof(Station) << 32 | sizeof(TeamState) << 16 | sizeof(TrialTeam),
     .enter = enter,
     .prepare = prepare,
     .steer = steer,

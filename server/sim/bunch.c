@@ -375,3 +375,67 @@ double bunch_crossing_time_s(const Bunch *bunch, const Rider *rider, double dist
     double ago_s = (bunch_earned_m(rider) - distance_m) / rider->speed_mps;
     return bunch->tick * TICK_S - lesser(ago_s, MAKING_UP_S + TICK_S);
 }
+
+/* ---- Saving and restoring ---- */
+
+static void code_rider(Coder *coder, const Road *road, Rider *rider)
+{
+    Rider plain = *rider;
+    plain.stretch = NULL;
+    CODE(coder, plain);
+    if (coder->out || !coder_require(coder, isfinite(plain.lap_m)))
+        return;
+    *rider = plain;
+    rider->stretch = road_at(road, rider->lap_m);
+}
+
+static void code_standings(Coder *coder, RunningOrder *standings, int count_max)
+{
+    code_count(coder, &standings->count, count_max);
+    code_bytes(coder, standings->order, standings->count * sizeof(int));
+}
+
+/* The order decides ties. The next rebuild works out the rest. */
+static void code_neighbours(Coder *coder, Neighbours *neighbours, int count_max)
+{
+    code_count(coder, &neighbours->count, count_max);
+    for (int rank = 0; rank < neighbours->count; rank++)
+        CODE(coder, neighbours->spots[rank].rider);
+}
+
+static void code_party(Coder *coder, const Bunch *bunch, Party *party, int count_max)
+{
+    code_count(coder, &party->count, count_max);
+    if (!coder->out) {
+        party->members = memory_zeroed(party->count + 1, sizeof(int));
+        party->standings.order = memory_zeroed(party->count + 1, sizeof(int));
+        party->neighbours = bunch->neighbours;
+        party->neighbours.spots = memory_zeroed(party->count + 1, sizeof(Spot));
+    }
+    code_bytes(coder, party->members, party->count * sizeof(int));
+    code_standings(coder, &party->standings, party->count);
+    code_neighbours(coder, &party->neighbours, party->count);
+}
+
+void bunch_code(Bunch *bunch, Coder *coder)
+{
+    CODE(coder, bunch->tick);
+    code_count(coder, &bunch->count, bunch->capacity);
+    for (int index = 0; index < bunch->count; index++)
+        code_rider(coder, &bunch->road, &bunch->riders[index]);
+    code_neighbours(coder, &bunch->neighbours, bunch->count);
+    for (int pen = 0; pen <= CATEGORY_COUNT; pen++)
+        code_standings(coder, &bunch->pens[pen], bunch->count);
+    code_count(coder, &bunch->party_count, bunch->count);
+    for (int number = 0, left = bunch->count; number < bunch->party_count; number++) {
+        code_party(coder, bunch, &bunch->parties[number], left);
+        left -= bunch->parties[number].count;
+    }
+}
+
+void bunch_code_pointer(const Bunch *bunch, Coder *coder, const Rider **rider)
+{
+    int number = *rider ? (int)(*rider - bunch->riders) + 1 : 0;
+    code_count(coder, &number, bunch->count);
+    *rider = number ? &bunch->riders[number - 1] : NULL;
+}

@@ -10,6 +10,7 @@
  * the innermost part of a hairpin. */
 #pragma once
 
+#include "common/base/coder.h"
 #include "server/sim/groups.h"
 #include "server/sim/neighbours.h"
 
@@ -44,6 +45,10 @@ typedef struct {
 int bunch_grid_size(const Course *course);
 Bunch *bunch_create(const Course *course, const Air *air, int capacity);
 void bunch_destroy(Bunch *bunch);
+/* All that has happened to a bunch. Reading fills one that is new, on the same road. */
+void bunch_code(Bunch *bunch, Coder *coder);
+/* One of its riders, or NULL. */
+void bunch_code_pointer(const Bunch *bunch, Coder *coder, const Rider **rider);
 /* Stands a rider on the next place of the grid. There must be room. */
 Rider *bunch_add(Bunch *bunch, const Physique *physique);
 /* Takes a rider off the road for good. */

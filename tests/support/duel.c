@@ -244,7 +244,7 @@ typedef struct {
     const Referee *referee;
     void *refereeing;
     Scripted riders[RIDERS];
-    uint32_t splits_ms[RIDERS][LINES_MAX];
+    Splits splits[RIDERS];
     int lines_passed[RIDERS];
     bool is_beaten_to_the_line;
 } DuelRace;
@@ -264,12 +264,13 @@ static void line_up(DuelRace *race, const Duel *duel, uint64_t seed, int own)
             race->contest.primes.items[race->contest.primes.count++] = lines->items[i];
     race->referee = referee_for(duel->format);
     if (race->referee->create)
-        race->refereeing = race->referee->create((Venue){&race->options, bunch, &race->contest});
+        race->refereeing =
+            race->referee->create((Venue){&race->options, bunch, &race->contest, race->splits});
     race->contest.teams = race->teams = duel->team_size ? teams_create(&race->contest) : NULL;
     for (int i = 0; i < RIDERS; i++) {
         add_rider(bunch, &race->riders[i].bot, course, seed, i == own ? duel->strength : 1);
         if (race->referee->enter)
-            race->referee->enter(race->refereeing, i, &(Entrant){.bot = true}, race->splits_ms[i]);
+            race->referee->enter(race->refereeing, i, &(Entrant){.bot = true});
         if (duel->team_size && i != own)
             teams_enter(race->teams, i,
                         (TeamMember){(TeamNumber)(1 + i / duel->team_size), 0, false,
@@ -290,7 +291,7 @@ static void time_lines(DuelRace *race, int index)
             return;
         double time_s = bunch_crossing_time_s(race->bunch, rider, line_m);
         if (*line < lines->count)
-            race->splits_ms[index][*line] = (uint32_t)(1000 * time_s + 0.5);
+            race->splits[index].ms[*line] = (uint32_t)(1000 * time_s + 0.5);
         if (race->referee->note_time)
             race->referee->note_time(race->refereeing, index, *line, time_s);
     }
