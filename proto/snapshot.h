@@ -33,7 +33,7 @@ void snapshot_begin(SnapshotBaseline *baseline);
 bool snapshot_read(SnapshotBaseline *baseline, Reader *in, uint32_t tick, RiderState *state);
 
 enum { SNAPSHOT_CHANGE_MAX_BYTES = 30, SNAPSHOT_NUMBER_GAP = 1 << 7 };
-enum { SNAPSHOT_RIDER_MAX_BYTES = 3 + SNAPSHOT_CHANGE_MAX_BYTES };
+enum { SNAPSHOT_RIDER_MAX_BYTES = 4 + SNAPSHOT_CHANGE_MAX_BYTES };
 
 /* One rider's bytes but for their number, which depends on who else is in the snapshot. */
 typedef struct {
@@ -48,11 +48,12 @@ RiderChange snapshot_change(const RiderState *before, const RiderState *now);
  * room for SNAPSHOT_RIDER_MAX_BYTES. Returns the end of what it wrote. */
 static inline uint8_t *snapshot_put(uint8_t *out, const RiderChange *change, int skipped)
 {
-    _Static_assert(RACE_RIDERS_MAX < 1 << 14, "a gap fits two bytes");
+    _Static_assert(RACE_RIDERS_MAX < 1 << 21, "a gap fits three bytes");
     *out++ = change->mask | (skipped ? SNAPSHOT_NUMBER_GAP : 0);
     out[0] = (skipped & 0x7F) | (skipped > 0x7F ? 0x80 : 0);
-    out[1] = skipped >> 7;
-    out += (skipped > 0) + (skipped > 0x7F);
+    out[1] = (skipped >> 7 & 0x7F) | (skipped > 0x3FFF ? 0x80 : 0);
+    out[2] = skipped >> 14;
+    out += (skipped > 0) + (skipped > 0x7F) + (skipped > 0x3FFF);
     memcpy(out, change->bytes, sizeof change->bytes); /* a fixed size is the quicker */
     return out + change->size;
 }

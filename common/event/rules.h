@@ -11,7 +11,8 @@ enum {
     TIMED_LAPS_MAX = 30000, /* over a time, a short loop must not run out */
     BOTS_MAX = 10000,       /* in `simulate`; a server allows HOSTED_BOTS_MAX */
     HOSTED_BOTS_MAX = 500,
-    RACE_RIDERS_MAX = 12000,
+    RACE_RIDERS_MAX = 21000,
+    GRID_PEOPLE_MAX = 4000, /* who start at one time, however long the road */
     RACE_DISTANCE_MAX_M = 3000000,
     STAND_IN_TURN_MAX_S = 15,
     LEVEL_MIN = 1,

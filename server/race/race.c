@@ -33,7 +33,7 @@ typedef struct {
     bool has_crossed;    /* the line, or the end of the time */
     int lines_passed, idle_ticks;
     bool from_trainer, estimated, sensor_is_silent;
-    bool link_lost, left_pen, is_late, is_placed;
+    bool link_lost, left_pen, is_late, is_placed, is_solitary;
     bool pedalled, pedalled_without_trainer, pedalled_on_estimate;
     uint8_t cadence_rpm;
     double work_j, max_speed_mps;
@@ -56,6 +56,12 @@ typedef struct {
     int settlements;
 } Entry;
 
+/* Those of a team who have entered a team time trial. */
+typedef struct {
+    uint32_t start_tick; /* of the first */
+    int count;
+} TeamFile;
+
 struct Race {
     RaceOptions options;
     const FormatRules *rules;
@@ -70,6 +76,9 @@ struct Race {
     Splits *splits;
     Outcome *outcomes;
     Outcome *endings; /* room to sort those of one tick */
+    TeamFile *files;  /* by team number */
+    int grid_size;
+    bool is_crowded, has_waves;
     int outcome_count, people_racing, held_count;
     int settlements; /* of all riders */
     int finisher_counts[CATEGORY_COUNT + 1];
@@ -97,13 +106,18 @@ static void entry_note_source(Entry *entry, double power_w)
     }
 }
 
+static bool may_have_waves(const Race *race)
+{
+    return race->rules->start == START_TOGETHER && !race->options.from_s;
+}
+
 /* When the rider's clock started, in seconds from the gun. A late rider is timed from their pen's
  * start, except in a time trial. */
 static double clock_zero_s(const Race *race, const Entry *entry)
 {
     if (format_has_own_clocks(race->options.format))
         return (entry->start_tick - entry->late_ticks) * TICK_S;
-    return race->options.has_pens ? entry->entrant.gate.start_s : 0;
+    return race->options.has_pens || may_have_waves(race) ? entry->entrant.gate.start_s : 0;
 }
 
 static void note_time(const Race *race, const Entry *entry, int line, double time_s)
@@ -130,32 +144,63 @@ static bool is_mass_start(const Race *race)
     for (int index = 0; index < race->bunch->count; index++)
         if (race->entries[index].entrant.gate.start_s || race->entries[index].entrant.gate.category)
             return false;
-    return !format_has_own_clocks(race->options.format);
+    return !format_has_own_clocks(race->options.format) && !race->is_crowded &&
+           race->bunch->count <= race->grid_size;
 }
 
-/* Counts the riders who start at the same time as this one, and joined earlier. */
-static int count_mates(const Race *race, int index)
+typedef struct {
+    int riders, people;
+} Headcount;
+
+static void count_in(Headcount *count, const Entry *entry)
 {
-    int mates = 0, start_s = race->entries[index].entrant.gate.start_s;
-    for (const Entry *other = race->entries; other < race->entries + index; other++)
-        mates += !other->status && other->entrant.gate.start_s == start_s;
-    return mates;
+    count->riders++;
+    count->people += !entry->entrant.bot;
+}
+
+static bool overfills_grid(const Race *race, Headcount count)
+{
+    return count.riders > race->grid_size || count.people > GRID_PEOPLE_MAX;
+}
+
+/* Counts who starts at each time. Returns each rider's place on the grid of their start; free()
+ * it. */
+static int *gates_survey(Race *race)
+{
+    int count = race->bunch->count, latest_s = 0, starters = 0;
+    for (int index = 0; index < count; index++)
+        latest_s = (int)greater(latest_s, race->entries[index].entrant.gate.start_s);
+    Headcount *by_start = memory_zeroed(latest_s + 1, sizeof *by_start);
+    int *slots = memory_zeroed(count, sizeof *slots);
+    const Gate *firsts[CATEGORY_COUNT + 1] = {0};
+    for (int index = 0; index < count; index++) {
+        const Gate *gate = &race->entries[index].entrant.gate;
+        if (race->entries[index].status)
+            continue;
+        starters++;
+        slots[index] = by_start[gate->start_s].riders;
+        count_in(&by_start[gate->start_s], &race->entries[index]);
+        race->is_crowded |= overfills_grid(race, by_start[gate->start_s]);
+        firsts[gate->category] = firsts[gate->category] ? firsts[gate->category] : gate;
+        race->has_waves |= may_have_waves(race) && gate->start_s != firsts[gate->category]->start_s;
+    }
+    /* A handicap is meant to come together. */
+    race->is_crowded |= race->rules->start == START_WEAKEST_FIRST && starters > race->grid_size;
+    free(by_start);
+    return slots;
 }
 
 /* In single file, and all on the clock of the first of them to come. */
 static void hold_with_team(Race *race, int index)
 {
     Entry *entry = &race->entries[index];
-    const Entry *first = NULL;
-    int mates = 0;
-    for (const Entry *other = race->entries; entry->entrant.gate.team && other < entry; other++)
-        if (other->has_entered && other->entrant.gate.team == entry->entrant.gate.team) {
-            first = first ? first : other;
-            mates++;
-        }
-    hold(race, index, mates * race->bunch->grid_columns);
-    if (first && first->start_tick < entry->start_tick)
-        entry->late_ticks = entry->start_tick - first->start_tick;
+    TeamFile alone = {0};
+    TeamFile *file = entry->entrant.gate.team ? &race->files[entry->entrant.gate.team] : &alone;
+    hold(race, index, file->count * race->bunch->grid_columns);
+    if (file->count++ == 0)
+        file->start_tick = entry->start_tick;
+    if (file->start_tick < entry->start_tick)
+        entry->late_ticks = entry->start_tick - file->start_tick;
 }
 
 static void enter(Race *race, int index)
@@ -174,19 +219,21 @@ static void enter(Race *race, int index)
 /* At the gun. Riders who start together get a grid of their own. */
 static void gates_line_up(Race *race)
 {
+    int *slots = gates_survey(race);
     bool has_gates = !is_mass_start(race);
     StartRule start = race->rules->start;
+    bool on_the_line = start == START_RIDERS_APART || race->is_crowded;
     for (int index = 0; index < race->bunch->count; index++) {
         if (race->entries[index].status)
             continue;
+        race->entries[index].is_solitary = race->is_crowded && start != START_TEAMS_APART;
         if (start == START_TEAMS_APART)
             hold_with_team(race, index);
         else if (has_gates && !race->entries[index].is_placed)
-            hold(race, index,
-                 start == START_RIDERS_APART ? index % race->bunch->grid_columns
-                                             : count_mates(race, index));
+            hold(race, index, on_the_line ? index % race->bunch->grid_columns : slots[index]);
         enter(race, index);
     }
+    free(slots);
     bunch_rank(race->bunch);
 }
 
@@ -200,7 +247,7 @@ static void gates_open(Race *race)
             continue;
         race->held_count--;
         bunch_release(bunch, index, entry->entrant.gate.category,
-                      race->rules->shelter == SHELTER_NOBODY);
+                      race->rules->shelter == SHELTER_NOBODY || entry->is_solitary);
     }
 }
 
@@ -225,6 +272,23 @@ static void put_on_road(Race *race, int index, double distance_m, double speed_m
         entry->lines_passed++;
 }
 
+/* In a wave that is still to start, behind those who came in time. */
+static void hold_late(Race *race, int index)
+{
+    Entry *entry = &race->entries[index];
+    Gate gate = entry->entrant.gate;
+    Headcount mates = {0};
+    for (const Entry *other = race->entries; other < entry; other++)
+        if (other->has_entered && other->entrant.gate.start_s == gate.start_s)
+            count_in(&mates, other);
+        else if (other->has_entered && other->entrant.gate.category == gate.category)
+            race->has_waves |= may_have_waves(race);
+    count_in(&mates, entry);
+    entry->is_solitary = race->is_crowded || overfills_grid(race, mates);
+    bool waits = race->has_waves && (uint32_t)gate.start_s * TICK_HZ > race->bunch->tick;
+    hold(race, index, waits && !entry->is_solitary ? mates.riders - 1 : 0);
+}
+
 /* A late rider is put at the back of the race, where there is a wheel to follow and nobody loses a
  * place. Where that would be a gift, they start at the line. */
 static void gates_admit_late(Race *race, int index)
@@ -235,7 +299,7 @@ static void gates_admit_late(Race *race, int index)
     if (race->rules->start == START_TEAMS_APART)
         hold_with_team(race, index);
     else
-        hold(race, index, 0);
+        hold_late(race, index);
     bunch_rank(bunch);
     entry->is_late =
         rule == LATE_AFTER_ALL ? entry->late_ticks > 0 : entry->start_tick == bunch->tick;
@@ -578,6 +642,8 @@ Race *race_create(const RaceOptions *options, Error *err)
     race->splits = memory_zeroed(race->bunch->capacity, sizeof(Splits));
     race->outcomes = memory_zeroed(race->bunch->capacity, sizeof(Outcome));
     race->endings = memory_zeroed(race->bunch->capacity, sizeof(Outcome));
+    race->files = memory_zeroed(race->bunch->capacity + 1, sizeof(TeamFile));
+    race->grid_size = race_grid_size(resolved.course);
     race->contest = (Contest){.bunch = race->bunch,
                               .book = road_book_create(resolved.course, &race->bunch->road),
                               .air = resolved.air,
@@ -613,6 +679,7 @@ void race_destroy(Race *race)
     free(race->splits);
     free(race->outcomes);
     free(race->endings);
+    free(race->files);
     free(race);
 }
 
@@ -1070,7 +1137,7 @@ RiderView race_rider(const Race *race, RiderNumber rider)
         race->finisher_counts[race->phase == PHASE_PEN ? 0 : entry->entrant.gate.category];
     int position = body->racing ? finishers + body->standing + 1 : entry->position;
     bool has_position = !entry->left_pen && !format_has_own_clocks(race->options.format) &&
-                        format_is_scored(race->options.format);
+                        format_is_scored(race->options.format) && !race->has_waves;
     RiderView view = {
         .distance_m = body->distance_m,
         .offset_m = body->offset_m,
@@ -1265,6 +1332,11 @@ void race_code(Race *race, Coder *coder)
     code_count(coder, &race->held_count, count);
     CODE(coder, race->settlements);
     CODE(coder, race->finisher_counts);
+    code_bool(coder, &race->is_crowded);
+    code_bool(coder, &race->has_waves);
+    for (int index = 0; race->rules->start == START_TEAMS_APART && index < count; index++)
+        CODE(coder, race->files[(int)lesser(race->entries[index].entrant.gate.team,
+                                            race->bunch->capacity)]);
     code_contest(coder, &race->contest);
     bool has_teams = race->teams;
     code_bool(coder, &has_teams);

@@ -178,8 +178,11 @@ double race_default_cutoff_s(const Course *course, int laps);
 /* Splits at laps or tenths; with primes, the first PRIMES_MAX sprints and summits; and whatever the
  * format scores at. */
 TimingLines race_timing_lines(const Setup *setup, const Course *course, int laps);
-/* The most riders that fit on the grid, which only a short loop limits. Any more cannot join. */
+/* The most riders that fit on the grid, which only a short loop limits. If more start at one time,
+ * or more than GRID_PEOPLE_MAX people, all start on the line, and nobody shelters or hinders
+ * anybody. Waves avoid that: in a mass start, each `start_s` has its own grid and clock. */
 int race_grid_size(const Course *course);
+int race_grid_columns(const Course *course);
 /* As the setup has them, or for a race over a time, more than anybody can ride. */
 int race_laps(const Setup *setup, const Course *course);
 RaceOptions race_options_for(const Setup *setup, const Course *course, int capacity);

@@ -37,6 +37,11 @@ int race_grid_size(const Course *course)
     return bunch_grid_size(course);
 }
 
+int race_grid_columns(const Course *course)
+{
+    return bunch_grid_columns(course);
+}
+
 int race_laps(const Setup *setup, const Course *course)
 {
     if (!setup->minutes)

@@ -29,7 +29,7 @@ static const double PAYING_SHARE = 0.05, PAYING_ALONE_SHARE = 0.5, PAID_ALONE_SH
 /* With open road ahead it is faster: the distance owed, up to the next wheel, in this time. */
 static const double MAKING_UP_S = 1, MAKING_UP_CLEAR_M = 2, MAKING_UP_SHARE = 0.5;
 
-static int grid_columns(const Course *course)
+int bunch_grid_columns(const Course *course)
 {
     double width_m = FAR_M;
     for (int i = 0; i < course->sample_count; i++)
@@ -42,20 +42,20 @@ int bunch_grid_size(const Course *course)
     if (!course->loop)
         return RACE_RIDERS_MAX;
     int rows = (int)(GRID_SHARE_OF_LAP * course->length_m / GRID_ROW_M);
-    return (int)lesser((double)rows * grid_columns(course), RACE_RIDERS_MAX);
+    return (int)lesser((double)rows * bunch_grid_columns(course), RACE_RIDERS_MAX);
 }
 
 Bunch *bunch_create(const Course *course, const Air *air, int capacity)
 {
     Bunch *bunch = memory_zeroed(1, sizeof(Bunch));
     bunch->road = road_build(course, air);
-    bunch->capacity = clamp_int(capacity, 1, bunch_grid_size(course));
+    bunch->capacity = clamp_int(capacity, 1, RACE_RIDERS_MAX);
     bunch->riders = memory_zeroed(bunch->capacity, sizeof(Rider));
     bunch->parties = memory_zeroed(bunch->capacity, sizeof(Party));
     bunch->neighbours = neighbours_create(&bunch->road, bunch->capacity);
     for (int pen = 0; pen <= CATEGORY_COUNT; pen++)
         bunch->pens[pen].order = memory_zeroed(bunch->capacity, sizeof(int));
-    bunch->grid_columns = grid_columns(course);
+    bunch->grid_columns = bunch_grid_columns(course);
     return bunch;
 }
 

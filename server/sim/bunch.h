@@ -43,6 +43,7 @@ typedef struct {
 
 /* How many riders fit behind the start line: on a short loop, the grid would meet itself. */
 int bunch_grid_size(const Course *course);
+int bunch_grid_columns(const Course *course);
 Bunch *bunch_create(const Course *course, const Air *air, int capacity);
 void bunch_destroy(Bunch *bunch);
 /* All that has happened to a bunch. Reading fills one that is new, on the same road. */

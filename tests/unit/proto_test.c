@@ -19,6 +19,22 @@ static void the_example_in_the_protocol_s_page_is_right(void **state)
     assert_memory_equal(bytes, "\xc3\x02\xe8\x07\xd0\x0f\x82\x02\x03", 9);
 }
 
+static void a_snapshot_can_skip_to_any_rider(void **state)
+{
+    RiderChange whole = snapshot_change(NULL, &(RiderState){.distance_cm = 500});
+    SnapshotBaseline known = {0};
+    for (int number = 1; number <= RACE_RIDERS_MAX; number++) {
+        uint8_t bytes[SNAPSHOT_RIDER_MAX_BYTES];
+        Reader in = reader_over(bytes, snapshot_put(bytes, &whole, number - 1) - bytes);
+        RiderState rider;
+        snapshot_begin(&known);
+        assert_true(snapshot_read(&known, &in, 0, &rider) && reader_consumed_exactly(&in));
+        assert_int_equal(rider.number, number);
+        assert_int_equal(rider.distance_cm, 500);
+    }
+    snapshot_baseline_free(&known);
+}
+
 static void any_bytes_are_safe_to_read_as_a_snapshot(void **state)
 {
     Random random = random_stream(1, 1);
@@ -199,6 +215,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_example_in_the_protocol_s_page_is_right),
+        cmocka_unit_test(a_snapshot_can_skip_to_any_rider),
         cmocka_unit_test(any_bytes_are_safe_to_read_as_a_snapshot),
         cmocka_unit_test(a_crowd_comes_at_three_rates_by_nearness),
         cmocka_unit_test(a_reader_who_misses_any_number_of_frames_still_gets_the_truth),

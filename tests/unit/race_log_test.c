@@ -307,8 +307,13 @@ static void a_cut_or_damaged_log_is_incomplete(void **state)
 static void nonsense_in_the_options_or_an_entrant_never_verifies_or_crashes(void **state)
 {
     Recording recording = record(1, 1);
-    const size_t top_bytes[] = {13, 15, 23, 31, 39, 47}; /* laps, capacity, cut-off, the air */
+    const size_t top_bytes[] = {13, 23, 31, 39, 47}; /* laps, cut-off, the air */
+    const size_t capacity_top_byte = 15;
     for (int bits = 0x40; bits <= 0x80; bits *= 2) {
+        int too_many = bits | 0x20; /* 0x4000 riders are possible */
+        assert_int_equal(
+            verify_forged(&recording, RECORD_HEADER, 0, ALTER, capacity_top_byte, too_many),
+            REPLAY_MISMATCH);
         for (size_t i = 0; i < COUNT_OF(top_bytes); i++)
             assert_int_equal(verify_forged(&recording, RECORD_HEADER, 0, ALTER, top_bytes[i], bits),
                              REPLAY_MISMATCH);

@@ -251,11 +251,11 @@ static void inputs_that_make_no_sense_change_nothing(void **state)
     assert_true(race_rider(race, person).power_w == 200);
 }
 
-static void a_short_loop_takes_only_the_riders_that_fit_on_it(void **state)
+static void a_short_loop_s_grid_is_ridden_when_full(void **state)
 {
     Course *course = plain_road((RoadPlan){100, .width_m = 4, .loop = true});
     Race *race = pen_create(course, 3, 1);
-    join_bots(race, 200, 3);
+    join_bots(race, race_grid_size(course), 3);
     assert_int_equal(race_rider_count(race), race_grid_size(course));
     assert_between(race_rider_count(race), 90, 125);
     assert_int_equal(count_fouls(race), 0);
@@ -306,7 +306,7 @@ int main(void)
                                         close_pen),
         cmocka_unit_test_setup_teardown(inputs_that_make_no_sense_change_nothing, open_pen,
                                         close_pen),
-        cmocka_unit_test(a_short_loop_takes_only_the_riders_that_fit_on_it),
+        cmocka_unit_test(a_short_loop_s_grid_is_ridden_when_full),
         cmocka_unit_test(impossible_options_are_refused_with_the_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
