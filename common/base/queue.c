@@ -52,6 +52,14 @@ void queue_set_wake(Queue *queue, QueueWake *wake, void *context)
     pthread_mutex_unlock(&queue->lock);
 }
 
+void queue_wake_again(Queue *queue)
+{
+    pthread_mutex_lock(&queue->lock);
+    if (queue->wake && queue->count > 0)
+        queue->wake(queue->wake_context);
+    pthread_mutex_unlock(&queue->lock);
+}
+
 /* The items that had wrapped round to the start now follow the rest. */
 static void double_capacity(Queue *queue)
 {

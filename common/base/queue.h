@@ -14,6 +14,8 @@ void queue_destroy(Queue *queue);
 /* `wake` runs on the pushing thread whenever the queue stops being empty, so a woken reader
  * must pop until it is empty again. Once this returns, the old `wake` is no longer called. */
 void queue_set_wake(Queue *queue, QueueWake *wake, void *context);
+/* Runs `wake` unless the queue is empty: for a reader that had to stop before it was. */
+void queue_wake_again(Queue *queue);
 bool queue_push(Queue *queue, const void *item); /* false when full; never waits */
 bool queue_pop(Queue *queue, void *item);        /* false when empty; never waits */
 bool queue_pop_within(Queue *queue, void *item, int timeout_ms);

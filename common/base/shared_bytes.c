@@ -4,17 +4,23 @@
 
 #include <stdlib.h>
 
-SharedBytes *shared_bytes_take(Buffer *buffer)
+SharedBytes *shared_bytes_adopt(void *block, size_t size)
 {
     SharedBytes *bytes = memory_zeroed(1, sizeof *bytes);
-    *bytes = (SharedBytes){memory_resize(buffer->data, buffer->size, 1), buffer->size, 1};
-    *buffer = (Buffer){0};
+    *bytes = (SharedBytes){block, size, 1};
     return bytes;
+}
+
+SharedBytes *shared_bytes_take(Buffer *buffer)
+{
+    Buffer taken = *buffer;
+    *buffer = (Buffer){0};
+    return shared_bytes_adopt(memory_resize(taken.data, taken.size, 1), taken.size);
 }
 
 SharedBytes *shared_bytes_copy(const void *data, size_t size)
 {
-    return shared_bytes_take(&(Buffer){memory_copy(data, size), size, size});
+    return shared_bytes_adopt(memory_copy(data, size), size);
 }
 
 SharedBytes *shared_bytes_hold(SharedBytes *bytes)

@@ -15,6 +15,7 @@ typedef struct {
 
 /* Each of these gives one hold. Taking leaves the buffer empty. */
 SharedBytes *shared_bytes_take(Buffer *buffer);
+SharedBytes *shared_bytes_adopt(void *block, size_t size); /* from malloc; it does not move */
 SharedBytes *shared_bytes_copy(const void *data, size_t size);
 SharedBytes *shared_bytes_hold(SharedBytes *bytes);
 void shared_bytes_release(SharedBytes *bytes); /* accepts NULL */

@@ -4,6 +4,7 @@
 #include "server/cli/course_argument.h"
 #include "server/cli/server.h"
 #include "server/club/backups.h"
+#include "server/net/net.h"
 
 #include <malloc.h>
 #include <pthread.h>
@@ -59,6 +60,8 @@ static int serve(const Usage *usage, ServerOptions *options, const char *proxies
         log_warning("no proxy is believed without --behind-proxy");
     if (options->private_ride)
         options->registration = REGISTRATION_CLOSED;
+    if (!options->network_threads)
+        options->network_threads = options->private_ride ? 1 : net_usual_thread_count();
     if (!options->listen)
         options->listen = options->private_ride ? "127.0.0.1:0" : domain ? "0.0.0.0" : "127.0.0.1";
     spare_address_space();
@@ -115,6 +118,8 @@ int command_serve(int argc, char **argv)
          "their addresses or ranges (default " PROXIES_ON_THIS_MACHINE ")", .text = &proxies},
         {"--snapshot-hz", "N", "updates a second to each rider (default 20)",
          .integer = &options.snapshot_hz, .min = 5, .max = TICK_HZ},
+        {"--network-threads", "N", "how many threads share the connections (default: by the cores)",
+         .integer = &options.network_threads, .min = 1, .max = NETWORK_THREADS_MAX},
         {"--time-scale", "N", "run races up to N times faster, for rehearsals",
          .number = &options.time_scale, .min = 0.1, .max = TIME_SCALE_MAX},
         {0}};

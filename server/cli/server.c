@@ -18,11 +18,10 @@
 
 #include <malloc.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { LOCK_PATIENCE_MS = 30000, LOCK_RETRY_MS = 20, FRAMES_MAX = 1024 };
+enum { LOCK_PATIENCE_MS = 30000, LOCK_RETRY_MS = 20 };
 enum { GIVEN_BACK_FROM_BYTES = 256 * 1024 };
 
 typedef struct {
@@ -40,7 +39,9 @@ typedef struct {
     Gateway *gateway;
     WebService *web;
     CommandSocket *commands;
-    Queue *frames, *reports, *durable_reports;
+    GatewayQueues gateway_queues;
+    WebQueues web_queues;
+    Queue *reports, *durable_reports;
     Runner *runner;
     LogThread *log_thread;
     Net *net;
@@ -145,12 +146,6 @@ static Trust trust_of(const Server *server)
                                                              : TRUST_NO_TLS;
 }
 
-static void queue_frame(void *frames, RaceFrame *frame)
-{
-    if (!queue_push(frames, &frame))
-        free(frame);
-}
-
 static bool start_threads(Server *server, Error *err)
 {
     const ServerOptions *options = server->options;
@@ -164,10 +159,11 @@ static bool start_threads(Server *server, Error *err)
                                            .time_scale = options->time_scale,
                                            .trust = trust_of(server),
                                            .vitals = &server->vitals});
-    server->web = web_service_start(&server->loop, server->api, server->listener.address.tls, err);
+    server->web = web_service_start(&server->loop, server->api, server->web_queues,
+                                    server->listener.address.tls, err);
     if (!server->web)
         return false;
-    server->gateway = gateway_create(&server->loop, server->api);
+    server->gateway = gateway_create(&server->loop, server->api, server->gateway_queues);
     if (!options->private_ride &&
         !(server->commands = command_socket_open(&server->loop, server->api,
                                                  data_folder_socket(&server->folder), err)))
@@ -184,7 +180,7 @@ static bool start_threads(Server *server, Error *err)
                                  ? 1
                                  : clamp_int((int)uv_available_parallelism(), 1, RACE_THREADS_MAX),
                          .reports = server->reports,
-                         .frames = {queue_frame, server->frames},
+                         .frames = net_frame_sink(server->net),
                          .time_scale = options->time_scale,
                          .frame_hz = options->snapshot_hz,
                          .silence_ms = LINK_SILENCE_MS,
@@ -192,19 +188,20 @@ static bool start_threads(Server *server, Error *err)
         err);
     if (!server->log_thread || !server->runner)
         return false;
-    server->net = net_start(&(NetOptions){.listener = server->listener.descriptor,
-                                          .tls = server->tls,
-                                          .proxies = &options->proxies,
-                                          .site = {server->listener.address, options->behind_proxy},
-                                          .vitals = &server->vitals,
-                                          .web = web_service_queues(server->web),
-                                          .club = gateway_queues(server->gateway),
-                                          .inputs = runner_inputs(server->runner),
-                                          .frames = server->frames,
-                                          .time_scale = options->time_scale},
-                            err);
+    bool has_started =
+        net_start(server->net,
+                  &(NetOptions){.listener = server->listener.descriptor,
+                                .tls = server->tls,
+                                .proxies = &options->proxies,
+                                .site = {server->listener.address, options->behind_proxy},
+                                .vitals = &server->vitals,
+                                .web = server->web_queues,
+                                .club = server->gateway_queues,
+                                .inputs = runner_inputs(server->runner),
+                                .time_scale = options->time_scale},
+                  err);
     server->listener.descriptor = -1;
-    if (!server->net)
+    if (!has_started)
         return false;
     return api_start_reporters(server->api, err) &&
            club_start_serving(server->club,
@@ -351,9 +348,9 @@ static bool stop(Server *server, Error *err)
     runner_destroy(server->runner);
     race_reports_destroy(server->durable_reports);
     race_reports_destroy(server->reports);
-    for (RaceFrame *frame; queue_pop(server->frames, &frame);)
-        free(frame);
-    queue_destroy(server->frames);
+    net_destroy(server->net);
+    gateway_queues_destroy(&server->gateway_queues);
+    web_queues_destroy(&server->web_queues);
     store_close(server->store);
     if (server->listener.descriptor >= 0)
         close(server->listener.descriptor);
@@ -370,7 +367,9 @@ bool server_run(const ServerOptions *options, Error *err)
     mallopt(M_MMAP_THRESHOLD, GIVEN_BACK_FROM_BYTES);
     signal(SIGXFSZ, SIG_IGN); /* a quota is a full disk, and no reason to end a race */
     server.vitals.club_beat_ms = clock_monotonic_ms();
-    server.frames = queue_create(sizeof(RaceFrame *), FRAMES_MAX);
+    server.net = net_create(options->network_threads);
+    server.gateway_queues = gateway_queues_create(options->network_threads);
+    server.web_queues = web_queues_create(options->network_threads);
     server.reports = queue_create(sizeof(RaceReport), RACE_REPORTS_MAX);
     server.durable_reports = queue_create(sizeof(RaceReport), RACE_REPORTS_MAX);
     bool ok = open_data(&server, err) && start(&server, err);

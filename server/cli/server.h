@@ -16,7 +16,7 @@ typedef struct {
     bool has_config, public_pages;
     bool private_ride;
     Registration registration;
-    int snapshot_hz, nights_kept;
+    int snapshot_hz, nights_kept, network_threads;
     double time_scale;
 } ServerOptions;
 

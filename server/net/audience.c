@@ -5,14 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Audience **find(Audience **link, RaceId race, bool is_visitors)
+static Audience **find(Audiences *audiences, RaceId race, bool is_visitors)
 {
+    Audience **link = &audiences->first;
     while (*link && ((*link)->race != race || (*link)->is_visitors != is_visitors))
         link = &(*link)->next;
     return link;
 }
 
-static void leave(Audience **audiences, Connection *connection)
+static void report(Audiences *audiences, const Audience *audience, int change)
+{
+    if (!*find(audiences, audience->race, !audience->is_visitors))
+        audiences->on_change(audiences->context, audience->race, change);
+}
+
+static void leave(Audiences *audiences, Connection *connection)
 {
     Audience *audience = connection->audience;
     connection->audience = NULL;
@@ -22,11 +29,12 @@ static void leave(Audience **audiences, Connection *connection)
     if (audience->first)
         return;
     *find(audiences, audience->race, audience->is_visitors) = audience->next;
+    report(audiences, audience, -1);
     broadcast_destroy(audience->broadcast);
     free(audience);
 }
 
-static void join(Audience **audiences, Connection *connection, RaceId race)
+static void join(Audiences *audiences, Connection *connection, RaceId race)
 {
     Audience **link = find(audiences, race, !connection->logged_in);
     if (!*link) {
@@ -34,6 +42,7 @@ static void join(Audience **audiences, Connection *connection, RaceId race)
         (*link)->race = race;
         (*link)->is_visitors = !connection->logged_in;
         (*link)->broadcast = broadcast_create();
+        report(audiences, *link, +1);
     }
     Audience *audience = connection->audience = *link;
     connection->next_in_audience = audience->first;
@@ -43,7 +52,7 @@ static void join(Audience **audiences, Connection *connection, RaceId race)
     audience->first = connection;
 }
 
-void audiences_seat(Audience **audiences, Connection *connection, RaceId race)
+void audiences_seat(Audiences *audiences, Connection *connection, RaceId race)
 {
     const Audience *now = connection->audience;
     if (now && (now->race != race || now->is_visitors == connection->logged_in))
@@ -52,7 +61,7 @@ void audiences_seat(Audience **audiences, Connection *connection, RaceId race)
         join(audiences, connection, race);
 }
 
-static RaceFrame *copy_for_visitors(const RaceFrame *frame)
+static SharedBytes *copy_for_visitors(const RaceFrame *frame)
 {
     size_t size = sizeof *frame + frame->rider_count * sizeof(RiderView);
     RaceFrame *copy = memcpy(memory_zeroed(1, size + frame->past_size), frame, size);
@@ -62,10 +71,10 @@ static RaceFrame *copy_for_visitors(const RaceFrame *frame)
         rider->power_w = rider->power_wkg = 0;
         rider->cadence_rpm = (float)snapshot_visitors_cadence_rpm(rider->cadence_rpm);
     }
-    return copy;
+    return shared_bytes_adopt(copy, sizeof *copy);
 }
 
-static void show(const Audience *audience, RaceFrame *frame)
+static void show(const Audience *audience, SharedBytes *frame)
 {
     broadcast_show(audience->broadcast, frame);
     for (Connection *one = audience->first; one; one = one->next_in_audience) {
@@ -74,14 +83,15 @@ static void show(const Audience *audience, RaceFrame *frame)
     }
 }
 
-void audiences_show(Audience *audiences, RaceFrame *frame)
+void audiences_show(Audiences *audiences, SharedBytes *frame)
 {
-    const Audience *visitors = *find(&audiences, frame->race, true);
-    const Audience *members = *find(&audiences, frame->race, false);
+    const RaceFrame *content = (const RaceFrame *)frame->data;
+    const Audience *visitors = *find(audiences, content->race, true);
+    const Audience *members = *find(audiences, content->race, false);
     if (visitors)
-        show(visitors, copy_for_visitors(frame));
+        show(visitors, copy_for_visitors(content));
     if (members)
         show(members, frame);
     else
-        free(frame);
+        shared_bytes_release(frame);
 }

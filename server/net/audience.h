@@ -1,4 +1,4 @@
-/* The connections that follow each race, and its newest frame. */
+/* The connections of one thread that follow each race, and its newest frame. */
 #pragma once
 
 #include "server/net/connection.h"
@@ -11,7 +11,14 @@ typedef struct Audience {
     Connection *first;
 } Audience;
 
+typedef struct {
+    /* With +1 when a race gains its first follower here, and -1 when it loses its last. */
+    void (*on_change)(void *context, RaceId race, int change);
+    void *context;
+    Audience *first;
+} Audiences;
+
 /* Moves a connection to the audience of `race`, or of none when that is 0. */
-void audiences_seat(Audience **audiences, Connection *connection, RaceId race);
-/* Takes the frame, and marks a snapshot as due for everyone who follows its race. */
-void audiences_show(Audience *audiences, RaceFrame *frame);
+void audiences_seat(Audiences *audiences, Connection *connection, RaceId race);
+/* Takes the hold on a RaceFrame, and marks a snapshot as due for everyone who follows its race. */
+void audiences_show(Audiences *audiences, SharedBytes *frame);

@@ -30,8 +30,9 @@ typedef struct {
 } SpotRange;
 
 struct Broadcast {
-    RaceFrame *frame;
-    uint32_t number; /* of the frame; from HISTORY, so that frame 0 is always too long ago */
+    SharedBytes *held;
+    const RaceFrame *frame; /* in it */
+    uint32_t number;        /* of the frame; from HISTORY, so that frame 0 is always too long ago */
     int count, capacity;
     RiderState *history[HISTORY];
     KeptChange *changes[HISTORY + 1]; /* by age; the last is the whole state */
@@ -57,7 +58,7 @@ void broadcast_destroy(Broadcast *broadcast)
         free(broadcast->history[i]);
     for (int i = 0; i <= HISTORY; i++)
         free(broadcast->changes[i]);
-    free(broadcast->frame);
+    shared_bytes_release(broadcast->held);
     free(broadcast->spots);
     free(broadcast->due);
     free(broadcast->due_before);
@@ -149,10 +150,11 @@ static void list_due(Broadcast *broadcast)
     broadcast->due_before[broadcast->spot_count] = count;
 }
 
-void broadcast_show(Broadcast *broadcast, RaceFrame *frame)
+void broadcast_show(Broadcast *broadcast, SharedBytes *held)
 {
-    free(broadcast->frame);
-    broadcast->frame = frame;
+    shared_bytes_release(broadcast->held);
+    broadcast->held = held;
+    const RaceFrame *frame = broadcast->frame = (const RaceFrame *)held->data;
     make_room(broadcast, frame->rider_count + 1);
     const RiderState *before = broadcast->history[broadcast->number % HISTORY];
     RiderState *now = broadcast->history[++broadcast->number % HISTORY];

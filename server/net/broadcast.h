@@ -2,6 +2,7 @@
  * in the same earlier frame, so each rider's change is encoded once and then only copied. */
 #pragma once
 
+#include "common/base/shared_bytes.h"
 #include "proto/paceline.pb-c.h"
 #include "proto/snapshot.h"
 #include "server/race/runner.h"
@@ -26,8 +27,8 @@ typedef struct {
 
 Broadcast *broadcast_create(void);
 void broadcast_destroy(Broadcast *broadcast);
-/* Takes the frame. */
-void broadcast_show(Broadcast *broadcast, RaceFrame *frame);
+/* Takes the hold on a RaceFrame. */
+void broadcast_show(Broadcast *broadcast, SharedBytes *held);
 const RaceFrame *broadcast_frame(const Broadcast *broadcast); /* NULL until one has come */
 /* The `riders` of a snapshot for rider `you`, valid until the next call. */
 ProtobufCBinaryData broadcast_riders(Broadcast *broadcast, RiderNumber you, Told *told);

@@ -123,6 +123,7 @@ void connection_check_life(Connection *connection, int64_t now_ms)
 static void begin_closing(Connection *connection)
 {
     connection->closing = true;
+    connection->peer->is_stranger = false;
     free_incoming(connection);
     start_timer(connection, GOODBYE_WITHIN_S);
     lws_callback_on_writable(connection->socket);
@@ -167,21 +168,21 @@ static void cut_off_reader(void *context)
     begin_closing(connection);
 }
 
-void connection_opened(Connection *connection, Cookie cookie)
+void connection_opened(Connection *connection)
 {
-    connection->incoming_claim = (Claim){connection, cut_off_sender};
-    connection->outbox.claim = (Claim){connection, cut_off_reader};
-    Arrival arrival = {ARRIVAL_OPENED, connection->id, .cookie = cookie};
-    memcpy(arrival.address, connection->peer->address, sizeof arrival.address);
-    queue_push(connection->shared->club.arrivals, &arrival);
+    Doorbell *doorbell = connection->peer->home->doorbell;
+    connection->incoming_claim = (Claim){connection, cut_off_sender, doorbell};
+    connection->outbox.claim = (Claim){connection, cut_off_reader, doorbell};
+    peers_add_stranger(connection->shared->peers, connection->peer);
     connection_note_life(connection);
     start_timer(connection, LOGIN_WITHIN_S);
 }
 
 void connection_closed(Connection *connection)
 {
-    queue_push(connection->shared->club.arrivals, &(Arrival){ARRIVAL_CLOSED, connection->id});
-    connection->peer->is_kept = connection->peer->is_waiting = false;
+    gateway_send_closing(&connection->shared->club, connection->id);
+    connection->peer->is_stranger = connection->peer->is_waiting = false;
+    peers_set_kept(connection->shared->peers, connection->peer, false);
     free_incoming(connection);
     outbox_clear(&connection->outbox);
     viewpoint_free(&connection->viewpoint);
@@ -300,7 +301,9 @@ void connection_deliver(Connection *connection, Delivery *delivery)
     if (!connection->may_stay && may_stay)
         lws_set_timer_usecs(connection->socket, LWS_SET_TIMER_USEC_CANCEL);
     connection->may_stay = may_stay;
-    connection->logged_in = connection->peer->is_kept = delivery->logged_in;
+    connection->logged_in = delivery->logged_in;
+    connection->peer->is_stranger = !delivery->race;
+    peers_set_kept(connection->shared->peers, connection->peer, delivery->logged_in);
     if (delivery->answers)
         set_asking(connection, false);
     bool has_moved = connection->race != delivery->race;
@@ -372,6 +375,6 @@ bool connection_write(Connection *connection, Broadcast *broadcast)
     connection->snapshot_due = false;
     if (!due || !viewpoint_write(&connection->viewpoint, broadcast, begin_frame(connection)))
         return true;
-    connection->shared->vitals->snapshots++;
+    connection->shared->snapshot_count++;
     return send_frame(connection, true, true);
 }

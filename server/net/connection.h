@@ -1,4 +1,4 @@
-/* One WebSocket, on the network thread. Inputs go straight to the race. Other requests go to the
+/* One WebSocket, on its network thread. Inputs go straight to the race. Other requests go to the
  * club one at a time, the next when the last one's reply has been written, so that neither a
  * flood nor a slow reader can make a queue grow. */
 #pragma once
@@ -19,13 +19,14 @@ typedef struct {
     size_t bytes;
 } MessageList;
 
-/* What every connection of a server uses. */
+/* What every connection of a thread uses. */
 typedef struct {
     GatewayQueues club;
     OrderSink inputs;
     double time_scale;
-    Vitals *vitals;
+    Peers *peers;
     Budgets *budgets;
+    int64_t snapshot_count; /* since they were last added to the vitals */
     Buffer scratch;
 } ConnectionShared;
 
@@ -34,6 +35,7 @@ typedef struct Connection {
     ConnectionShared *shared;
     Peer *peer;
     uint32_t id;
+    lws_dll2_t in_thread;
     bool logged_in, closing;
     bool may_stay;    /* it has logged in, or is a spectator */
     bool asking;      /* the club has a request of ours */
@@ -55,7 +57,7 @@ typedef struct Connection {
 } Connection;
 
 /* Once `socket`, `shared`, `id` and `peer` are set. */
-void connection_opened(Connection *connection, Cookie cookie);
+void connection_opened(Connection *connection);
 void connection_closed(Connection *connection);
 void connection_receive(Connection *connection, const void *piece, size_t size);
 void connection_note_life(Connection *connection);

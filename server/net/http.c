@@ -4,90 +4,12 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "proto/convert.h"
-#include "server/race/vitals.h"
-#include "server/web/exchange.h"
+#include "server/net/status_pages.h"
 #include "server/web/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-
-/* ---- /health and /metrics ---- */
-
-enum { BODY_SIZE = 4096, STUCK_AFTER_MS = 5000 };
-
-static const char *find_fault(const Vitals *vitals)
-{
-    int64_t now_ms = clock_monotonic_ms();
-    if (vitals->races && now_ms - vitals->race_beat_ms > STUCK_AFTER_MS)
-        return "the races are not being stepped\n";
-    if (now_ms - vitals->club_beat_ms > STUCK_AFTER_MS)
-        return "requests are not being answered\n";
-    if (vitals->unstored_races)
-        return "results cannot be stored; the server's log says why\n";
-    if (vitals->unwritten_logs)
-        return "a race's log cannot be written; the server's log says why\n";
-    return vitals->disk_is_full ? "the disk is full; races under way are using the reserve\n"
-                                : vitals->certificate_fault;
-}
-
-static void write_metrics(char body[BODY_SIZE], const Vitals *vitals)
-{
-    const struct {
-        const char *name, *type, *help;
-        double value;
-    } metrics[] = {
-        {"healthy", "gauge", "1 when /health is ok.", !find_fault(vitals)},
-        {"connections", "gauge", "Open WebSockets.", vitals->connections},
-        {"races", "gauge", "Races under way, pens and training included.", vitals->races},
-        {"riders", "gauge", "People and bots in them.", vitals->riders},
-        {"ticks_total", "counter", "Sixtieths of a second with a race open.",
-         (double)vitals->ticks},
-        {"late_ticks_total", "counter", "Those that had to be caught up.",
-         (double)vitals->late_ticks},
-        {"tick_work_seconds_total", "counter", "Time that the race thread worked.",
-         (double)vitals->tick_work_ns / 1e9},
-        {"snapshots_total", "counter", "Snapshots sent.", (double)vitals->snapshots},
-        {"certificate_end_seconds", "gauge", "When it expires, in Unix time; 0 with none.",
-         (double)vitals->certificate_ends_s},
-    };
-    body[0] = '\0';
-    for (size_t i = 0; i < COUNT_OF(metrics); i++)
-        text_format(body + strlen(body), BODY_SIZE - strlen(body),
-                    "# HELP paceline_%s %s\n# TYPE paceline_%s %s\npaceline_%s %.15g\n",
-                    metrics[i].name, metrics[i].help, metrics[i].name, metrics[i].type,
-                    metrics[i].name, metrics[i].value);
-}
-
-static void append_lateness(char body[BODY_SIZE], const Vitals *vitals)
-{
-#define LATENESS "paceline_tick_lateness_seconds"
-#define APPEND(...) text_format(body + strlen(body), BODY_SIZE - strlen(body), __VA_ARGS__)
-    APPEND("# HELP " LATENESS " From a tick's time to its start.\n# TYPE " LATENESS " histogram\n");
-    long long within = 0;
-    for (int i = 0; i < LATENESS_BUCKETS; i++)
-        APPEND(LATENESS "_bucket{le=\"%g\"} %lld\n", (LATENESS_FINEST_US << i) / 1e6,
-               within += vitals->lateness[i]);
-    long long ticks = vitals->ticks;
-    APPEND(LATENESS "_bucket{le=\"+Inf\"} %lld\n" LATENESS "_count %lld\n" LATENESS "_sum %.9g\n",
-           ticks, ticks, (double)vitals->lateness_sum_ns / 1e9);
-}
-
-/* Leaves the response empty for any other path. */
-static void status_pages_respond(WebExchange *exchange, const Vitals *vitals)
-{
-    char body[BODY_SIZE];
-    if (strcmp(exchange->path, "/health") == 0) {
-        const char *fault = find_fault(vitals);
-        web_respond_text(exchange, fault ? 503 : 200, fault ? fault : "ok\n");
-    } else if (strcmp(exchange->path, "/metrics") == 0) {
-        write_metrics(body, vitals);
-        append_lateness(body, vitals);
-        web_respond_text(exchange, 200, body);
-    }
-}
-
-/* ---- Requests ---- */
 
 enum {
     HEADER_SIZE = 4096,
@@ -191,7 +113,7 @@ static void drop(void *context)
     HttpRequest *request = context;
     free_memory(request);
     request->stage = HTTP_WRITTEN;
-    peers_drop(request->http->peers, request->peer);
+    peers_drop(request->http->commons->peers, request->peer);
 }
 
 /* The table is a linked list, as libwebsockets wants it. */
@@ -230,8 +152,8 @@ static void start_writing(HttpRequest *request)
     WebExchange *exchange = request->exchange;
     claim_release(&request->claim);
     buffer_free(&request->body);
-    request->claim.cut_off = drop;
-    claim_shared(&request->claim, &request->http->budgets->outgoing[exchange->tier],
+    claim_set_cut_off(&request->claim, drop);
+    claim_shared(&request->claim, &request->http->commons->budgets->outgoing[exchange->tier],
                  exchange->response.body);
     set_stage(request, HTTP_WRITING);
     lws_callback_on_writable(request->peer->socket);
@@ -253,22 +175,22 @@ static void refuse_upload(void *context)
 static void pass_to_club(HttpRequest *request)
 {
     Http *http = request->http;
-    if (http->with_club_count == WEB_EXCHANGES_MAX) {
+    if (++http->commons->with_club_count > WEB_EXCHANGES_MAX) {
+        http->commons->with_club_count--;
         refuse_as_busy(request, "the server is not keeping up");
         return;
     }
-    http->with_club_count++;
-    request->claim.cut_off = NULL;
+    claim_set_cut_off(&request->claim, NULL);
     set_stage(request, HTTP_WITH_CLUB);
-    queue_push(http->queues.requests, &request->exchange);
+    queue_push(http->commons->requests, &request->exchange);
     request->exchange = NULL;
 }
 
 static void go_on_reading(HttpRequest *request)
 {
     WebExchange *exchange = request->exchange;
-    request->claim.cut_off = refuse_upload;
-    if (!claim_bytes(&request->claim, &request->http->budgets->incoming[exchange->tier],
+    claim_set_cut_off(&request->claim, refuse_upload);
+    if (!claim_bytes(&request->claim, &request->http->commons->budgets->incoming[exchange->tier],
                      request->body.size)) {
         refuse_upload(request);
     } else if (expects_more(request)) {
@@ -285,8 +207,9 @@ static HttpRequest *create_request(Http *http, Peer *peer, const char *path)
     char length[HEADER_SIZE];
     HttpRequest *request = peer->request = memory_zeroed(1, sizeof *request);
     WebExchange *exchange = memory_zeroed(1, sizeof *exchange);
-    *request = (HttpRequest){http->requests, &http->requests,      http,
-                             peer,           .exchange = exchange, .claim.owner = request};
+    *request = (HttpRequest){
+        http->requests, &http->requests,      http,
+        peer,           .exchange = exchange, .claim = {request, .doorbell = peer->home->doorbell}};
     if (request->next)
         request->next->link = &request->next;
     http->requests = request;
@@ -294,6 +217,7 @@ static HttpRequest *create_request(Http *http, Peer *peer, const char *path)
         strtoul(header_of(peer->socket, WSI_TOKEN_HTTP_CONTENT_LENGTH, length), NULL, 10);
     exchange->promised_bytes = request->promised_bytes;
     exchange->sender = request;
+    exchange->reply_to = http->responses;
     exchange->method = method_of(peer->socket);
     text_copy(exchange->address, sizeof exchange->address, peer->address);
     text_copy(exchange->path, sizeof exchange->path, path);
@@ -309,7 +233,7 @@ static void respond_with_client(Http *http, WebExchange *exchange)
     static const struct lws_protocol_vhost_options wasm = {NULL, NULL, ".wasm", "application/wasm"};
     const char *name = exchange->path + strlen(RIDE_PATH);
     name = *name ? name : "index.html";
-    RideFile file = ride_files_find(http->ride_files, name);
+    RideFile file = ride_files_find(http->commons->ride_files, name);
     const char *type = lws_get_mimetype(name, &(struct lws_http_mount){.extra_mimetypes = &wasm});
     if (file.bytes)
         exchange->response =
@@ -353,9 +277,9 @@ static void begin(Http *http, Peer *peer, const char *path)
         (exchange->method == WEB_POST_FILE ? WEB_FILE_MAX_BYTES : WEB_JSON_MAX_BYTES))
         web_respond_text(exchange, 413, "A file may have 30 MB, and JSON 1 MB.\n");
     else if (exchange->method > WEB_HEAD || !respond_with_file(http, exchange))
-        status_pages_respond(exchange, http->vitals);
+        status_pages_respond(exchange, http->commons->vitals, http->commons->nodes);
     if (!exchange->response.status && exchange->method <= WEB_HEAD)
-        tls_respond(http->tls, exchange);
+        tls_respond(http->commons->tls, exchange);
     /* A large body counts in the budget of its sender's tier, which only the club knows. */
     exchange->body_is_pending = request->promised_bytes > REQUEST_MAX_BYTES;
     if (exchange->response.status)
@@ -434,9 +358,9 @@ bool http_take_event(Http *http, Peer *peer, enum lws_callback_reasons reason, c
 
 void http_take_responses(Http *http)
 {
-    for (WebExchange *exchange; queue_pop(http->queues.responses, &exchange);) {
+    for (WebExchange *exchange; queue_pop(http->responses, &exchange);) {
         HttpRequest *request = exchange->sender;
-        http->with_club_count--;
+        http->commons->with_club_count--;
         request->exchange = exchange;
         if (!request->peer) {
             release(request);
@@ -476,5 +400,4 @@ void http_free(Http *http)
         next = request->next;
         release(request);
     }
-    ride_files_close(http->ride_files);
 }

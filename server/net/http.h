@@ -1,4 +1,4 @@
-/* HTTP on the network thread: reads a request, and writes its response. Files and status pages are
+/* HTTP on a network thread: reads a request, and writes its response. Files and status pages are
  * answered here, and the rest by the club. Each connection carries one request. */
 #pragma once
 
@@ -7,19 +7,27 @@
 #include "server/net/origin.h"
 #include "server/net/peers.h"
 #include "server/net/tls.h"
+#include "server/race/nodes.h"
 #include "server/race/vitals.h"
 #include "server/web/ride_files.h"
 
-/* All zero, with its first four members and its last two set, is new. */
+/* What all threads use. */
 typedef struct {
-    WebQueues queues;
+    Queue *requests; /* to the club */
     const Vitals *vitals;
+    NodeDirectory nodes;
     Peers *peers;
     Budgets *budgets;
-    struct HttpRequest *requests;
-    int with_club_count;
     Tls *tls; /* NULL for plain text */
     RideFiles *ride_files;
+    atomic_int with_club_count;
+} HttpCommons;
+
+/* One thread's. It starts with no requests. */
+typedef struct {
+    HttpCommons *commons;
+    Queue *responses;
+    struct HttpRequest *requests;
 } Http;
 
 /* For the virtual host, which adds them to every response. */

@@ -1,14 +1,14 @@
-/* The network thread, and the server's one libwebsockets context. It never hashes a password or
- * waits for SQLite: it reaches the club and the races through their queues alone.
- *
- * Every turn of libwebsockets polls every socket, so in a crowd the network thread takes two
- * turns a frame: one sends it, and one reads the inputs for the next. */
+/* The network threads. They never hash a password or wait for SQLite: they reach the club and the
+ * races through queues alone. The first accepts every socket and deals it to one of them, where it
+ * stays. The limits on sockets and memory are for all of them together. */
 #pragma once
 
 #include "server/api/gateway.h"
 #include "server/net/origin.h"
 #include "server/net/proxies.h"
 #include "server/net/tls.h"
+#include "server/race/nodes.h"
+#include "server/race/runner.h"
 #include "server/web/exchange.h"
 
 typedef struct Net Net;
@@ -19,13 +19,28 @@ typedef struct {
     const Proxies *proxies; /* borrowed */
     Site site;
     Vitals *vitals;
-    WebQueues web;
-    GatewayQueues club;
+    NodeDirectory nodes; /* for /metrics */
+    WebQueues web;       /* borrowed, and made for as many threads */
+    GatewayQueues club;  /* likewise */
     OrderSink inputs;
-    Queue *frames; /* RaceFrame * */
     double time_scale;
+    /* May be NULL. Runs on each network thread: with +1 when it gains an audience for a race, and
+     * with -1 when it loses it, which it has by the end of net_stop. */
+    void (*on_audience)(void *context, RaceId race, int change);
+    void *audience_context;
 } NetOptions;
 
-Net *net_start(const NetOptions *options, Error *err);
-/* Tells every client that the server is stopping, and ends the thread. */
+/* For the cores that this process may use. */
+int net_usual_thread_count(void);
+
+Net *net_create(int thread_count);
+/* For any thread, until net_destroy. A frame that nobody follows is dropped. */
+FrameSink net_frame_sink(Net *net);
+bool net_start(Net *net, const NetOptions *options, Error *err);
+/* For any thread, between net_start and net_stop. Lets nobody else in, and tells every client that
+ * the server is stopping. That is spread over 1.5 s, as they will all knock somewhere else. */
+void net_turn_away(Net *net);
+/* Tells them all at once, and ends the threads. Also after a failed start, or none. */
 void net_stop(Net *net);
+/* Stops it first, if need be. */
+void net_destroy(Net *net);

@@ -39,12 +39,12 @@ static Reader find_bulk(const Buffer *message)
 }
 
 /* Leaves the rest in `message`. */
-static Bulk cut_out_bulk(Buffer *message, const Budget *budget)
+static Bulk cut_out_bulk(Buffer *message, Budget *budget)
 {
     Buffer whole = *message;
     Reader found = find_bulk(&whole);
-    SharedBytes *equal = budget_find_equal(budget, found.data, found.size);
-    Bulk bulk = {equal ? shared_bytes_hold(equal) : shared_bytes_copy(found.data, found.size),
+    SharedBytes *equal = budget_hold_equal(budget, found.data, found.size);
+    Bulk bulk = {equal ? equal : shared_bytes_copy(found.data, found.size),
                  .head_size = found.data - whole.data, found.size, found.size};
     *message = (Buffer){0};
     budget_append(message, whole.data, bulk.head_size);
@@ -66,7 +66,9 @@ void outbox_push(Outbox *outbox, Buffer message, Bulk bulk, Budget *budget)
         bulk = cut_out_bulk(&message, budget);
     Outgoing *outgoing = memory_zeroed(1, sizeof *outgoing);
     *outgoing = (Outgoing){
-        .rest = message, .bulk = bulk, .bulk_claim = {outbox->claim.owner, outbox->claim.cut_off}};
+        .rest = message,
+        .bulk = bulk,
+        .bulk_claim = {outbox->claim.owner, outbox->claim.cut_off, outbox->claim.doorbell}};
     if (bulk.bytes)
         claim_shared(&outgoing->bulk_claim, budget, bulk.bytes);
     *(outbox->first ? &outbox->last->next : &outbox->first) = outgoing;

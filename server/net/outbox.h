@@ -5,7 +5,7 @@
 #include "server/api/api.h"
 #include "server/net/budget.h"
 
-/* All zero, with the owner and cut_off of its claim set, is empty. */
+/* All zero, with the first three members of its claim set, is empty. */
 typedef struct {
     Claim claim; /* on what is not shared */
     struct Outgoing *first, *last;

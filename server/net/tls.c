@@ -7,6 +7,7 @@
 #include "server/net/own_certificate.h"
 
 #include <openssl/pem.h>
+#include <openssl/rand.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -17,12 +18,15 @@
 #include <unistd.h>
 
 enum { LOOK_EVERY_MS = 1000, OWN_LOOK_EVERY_MS = 60 * 1000, ALARM_DAYS_MAX = 7 };
+enum { TICKET_KEYS_BYTES = 80 };
 
 struct Tls {
     TlsOptions options;
     pthread_t thread;
     bool has_thread;
     int cancel;
+    /* The same for all network threads, so that a session resumes on any. */
+    uint8_t ticket_keys[TICKET_KEYS_BYTES];
 
     /* Only the thread changes these, and it holds the lock for no more than the swap. */
     pthread_mutex_t lock;
@@ -226,6 +230,8 @@ Tls *tls_open(const TlsOptions *options, Error *err)
     pthread_mutex_init(&tls->lock, NULL);
     tls->cancel = eventfd(0, EFD_CLOEXEC);
     bool ok = tls->cancel >= 0 || file_error(err, "start", "renewing certificates");
+    ok = ok && (RAND_priv_bytes(tls->ticket_keys, TICKET_KEYS_BYTES) == 1 ||
+                error_set(err, ERR_IO, "OpenSSL has no random numbers"));
     if (ok && options->certificate_path) {
         files_have_changed(tls);
         ok = certificate_read(&tls->usual, options->certificate_path, options->key_path, err);
@@ -286,6 +292,7 @@ static int on_handshake(SSL *connection, void *tls)
 void tls_attach(Tls *tls, SSL_CTX *context)
 {
     SSL_CTX_set_cert_cb(context, on_handshake, tls);
+    SSL_CTX_set_tlsext_ticket_keys(context, tls->ticket_keys, TICKET_KEYS_BYTES);
 }
 
 /* Free it. */

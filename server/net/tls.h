@@ -1,5 +1,5 @@
-/* Which certificate each handshake is shown. A thread of its own keeps them fresh, so the network
- * thread never waits for a disk or a CA. Open connections are not touched by a renewal. */
+/* Which certificate each handshake is shown. A thread of its own keeps them fresh, so no network
+ * thread ever waits for a disk or a CA. Open connections are not touched by a renewal. */
 #pragma once
 
 #include "common/base/file.h"

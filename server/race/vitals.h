@@ -20,4 +20,8 @@ typedef struct {
     atomic_bool disk_is_full;
     _Atomic int64_t certificate_ends_s;      /* Unix time */
     _Atomic(const char *) certificate_fault; /* a constant line for /health, or NULL */
+    _Atomic(const char *) cluster_fault;     /* likewise */
 } Vitals;
+
+/* A constant line that says what is wrong, ending in a newline; NULL when all is well. */
+const char *vitals_fault(const Vitals *vitals);

@@ -1,10 +1,41 @@
 #include "server/web/exchange.h"
 
+#include "common/base/memory.h"
 #include "common/base/text.h"
 #include "server/web/wire_json.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+WebQueues web_queues_create(int network_threads)
+{
+    WebQueues queues = {queue_create(sizeof(WebExchange *), SIZE_MAX),
+                        memory_zeroed(network_threads, sizeof(Queue *)), network_threads};
+    for (int i = 0; i < network_threads; i++)
+        queues.responses[i] = queue_create(sizeof(WebExchange *), SIZE_MAX);
+    return queues;
+}
+
+static void destroy_queue(Queue *queue)
+{
+    for (WebExchange *exchange; queue && queue_pop(queue, &exchange);)
+        web_exchange_destroy(exchange);
+    queue_destroy(queue);
+}
+
+void web_queues_destroy(WebQueues *queues)
+{
+    destroy_queue(queues->requests);
+    for (int i = 0; i < queues->thread_count; i++)
+        destroy_queue(queues->responses[i]);
+    free(queues->responses);
+    *queues = (WebQueues){0};
+}
+
+void web_return(WebExchange *exchange)
+{
+    queue_push(exchange->reply_to, &exchange);
+}
 
 void web_exchange_destroy(WebExchange *exchange)
 {

@@ -1,4 +1,4 @@
-/* One HTTP request and its response, as they pass between the network's thread and the club's. */
+/* One HTTP request and its response, as they pass between a network thread and the club's. */
 #pragma once
 
 #include "common/base/queue.h"
@@ -10,7 +10,7 @@
 #define WEB_FIT_TYPE "application/vnd.ant.fit"
 
 enum {
-    WEB_EXCHANGES_MAX = 8192, /* with the club at once */
+    WEB_EXCHANGES_MAX = 8192, /* of one process, with the club at once */
     WEB_PATH_SIZE = 512,
     WEB_HEADER_SIZE = 1024,
     WEB_JSON_MAX_BYTES = 1000 * 1000,
@@ -35,6 +35,7 @@ typedef struct {
 
 typedef struct {
     struct HttpRequest *sender; /* the network's own */
+    Queue *reply_to;            /* of pointers to WebExchange; it must have room */
     WebMethod method;
     char path[WEB_PATH_SIZE], token[SECRET_SIZE], address[PEER_ADDRESS_SIZE];
     char idempotency_key[WEB_PATH_SIZE]; /* longer than any that is taken, so that none is cut */
@@ -47,10 +48,18 @@ typedef struct {
     WebResponse response;
 } WebExchange;
 
-/* Of pointers to WebExchange. Each has room for all that there can be. */
+/* Of pointers to WebExchange. They are never full. */
 typedef struct {
-    Queue *requests, *responses;
+    Queue *requests;   /* from all network threads */
+    Queue **responses; /* one for each of them */
+    int thread_count;
 } WebQueues;
+
+WebQueues web_queues_create(int network_threads);
+/* Once no thread uses them; releases whatever they still hold. Accepts all zero. */
+void web_queues_destroy(WebQueues *queues);
+/* Hands it back to whoever sent it. */
+void web_return(WebExchange *exchange);
 
 void web_exchange_destroy(WebExchange *exchange);
 void web_respond_text(WebExchange *exchange, int status, const char *text);

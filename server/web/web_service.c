@@ -74,7 +74,7 @@ static void leave_lane(Visit *visit)
 static void send_back(Visit *visit)
 {
     leave_lane(visit);
-    queue_push(visit->service->queues.responses, &visit->exchange);
+    web_return(visit->exchange);
     visit->exchange = NULL;
     visit->stage = VISIT_ANSWERED;
     uv_async_send(&visit->service->wake);
@@ -235,7 +235,7 @@ static bool admit_one(WebService *service)
     if (!ok)
         exchange->response = web_response_from_error(&err);
     if (!ok || exchange->body_is_pending) {
-        queue_push(service->queues.responses, &exchange);
+        web_return(exchange);
         return true;
     }
     Visit *visit = memory_zeroed(1, sizeof *visit);
@@ -273,12 +273,12 @@ static void wake_club(void *context)
     uv_async_send(context);
 }
 
-WebService *web_service_start(uv_loop_t *loop, Api *api, bool is_secure, Error *err)
+WebService *web_service_start(uv_loop_t *loop, Api *api, WebQueues queues, bool is_secure,
+                              Error *err)
 {
     WebService *service = memory_zeroed(1, sizeof *service);
     service->api = api;
-    service->queues = (WebQueues){queue_create(sizeof(WebExchange *), WEB_EXCHANGES_MAX),
-                                  queue_create(sizeof(WebExchange *), WEB_EXCHANGES_MAX)};
+    service->queues = queues;
     unsigned task_count = wire__request__descriptor.n_fields;
     for (Tier tier = 0; tier < TIER_COUNT; tier++) {
         service->tiers[tier].throttle = throttle_create();
@@ -298,34 +298,21 @@ WebService *web_service_start(uv_loop_t *loop, Api *api, bool is_secure, Error *
     return NULL;
 }
 
-WebQueues web_service_queues(const WebService *service)
-{
-    return service->queues;
-}
-
 static void on_closed(uv_handle_t *wake)
 {
     free(wake->data);
-}
-
-static void destroy_queue(Queue *queue)
-{
-    for (WebExchange *exchange; queue_pop(queue, &exchange);)
-        web_exchange_destroy(exchange);
-    queue_destroy(queue);
 }
 
 void web_service_stop(WebService *service)
 {
     if (!service)
         return;
+    queue_set_wake(service->queues.requests, NULL, NULL);
     worker_stop(service->requests);
     worker_stop(service->uploads);
     renderer_stop(service->renderer);
     while (service->visits)
         remove_first(&service->visits);
-    destroy_queue(service->queues.requests);
-    destroy_queue(service->queues.responses);
     for (Tier tier = 0; tier < TIER_COUNT; tier++) {
         throttle_destroy(service->tiers[tier].throttle);
         free(service->tiers[tier].task_room);

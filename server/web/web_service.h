@@ -11,8 +11,8 @@
 
 typedef struct WebService WebService;
 
-/* `is_secure`: browsers reach the server by TLS. */
-WebService *web_service_start(uv_loop_t *loop, Api *api, bool is_secure, Error *err);
-WebQueues web_service_queues(const WebService *service);
-/* Once the network thread has ended. The memory goes when the loop next runs. */
+/* The queues are borrowed. `is_secure`: browsers reach the server by TLS. */
+WebService *web_service_start(uv_loop_t *loop, Api *api, WebQueues queues, bool is_secure,
+                              Error *err);
+/* Once the network threads have ended. The memory goes when the loop next runs. */
 void web_service_stop(WebService *service);

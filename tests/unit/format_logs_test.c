@@ -240,7 +240,7 @@ static Wire__Reply *snapshot_of(const Race *race, RiderNumber rider, bool watchi
     for (int i = 0; i < count; i++)
         frame->riders[i] = race_rider(race, i + 1);
     Broadcast *broadcast = broadcast_create();
-    broadcast_show(broadcast, frame);
+    broadcast_show(broadcast, shared_bytes_adopt(frame, sizeof *frame));
     Viewpoint viewpoint = {rider, watching};
     Wire__Reply *replies[2];
     for (int i = 0; i < 2; i++) {

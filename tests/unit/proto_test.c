@@ -82,7 +82,7 @@ static void show(Broadcast *broadcast, const double *start_m, int count, int num
     for (int i = 0; i < count; i++)
         frame->riders[i] =
             (RiderView){.distance_m = start_m[i] + 0.5571 * number, .speed_mps = 11.13f};
-    broadcast_show(broadcast, frame);
+    broadcast_show(broadcast, shared_bytes_adopt(frame, sizeof *frame));
 }
 
 /* How often each rider comes in the 120 frames after the first. */

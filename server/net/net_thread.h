@@ -1,0 +1,35 @@
+/* One network thread: a libwebsockets context, and the sockets that were dealt to it.
+ *
+ * Every turn of libwebsockets polls every socket, so in a crowd a thread takes two turns a frame:
+ * one sends it, and one reads the inputs for the next. */
+#pragma once
+
+#include "server/net/frame_relay.h"
+#include "server/net/http.h"
+#include "server/net/net.h"
+
+/* What all threads use. */
+typedef struct {
+    NetOptions options;
+    Peers *peers;
+    Budgets *budgets;
+    FrameRelay *frames;
+    HttpCommons http;
+    PeerHome *(*choose_home)(void *chooser); /* for a new socket */
+    void *chooser;
+    atomic_bool is_turning_away, is_stopping; /* whoever sets these rings every doorbell */
+    atomic_bool has_warned_of_a_proxy;
+} NetCommons;
+
+typedef struct NetThread NetThread;
+
+/* NULL on failure. `index` picks its queues. */
+NetThread *net_thread_create(NetCommons *commons, int index);
+/* Before it starts. Takes the descriptor. */
+bool net_thread_listen(NetThread *thread, int listener);
+bool net_thread_start(NetThread *thread);
+PeerHome *net_thread_home(NetThread *thread);
+/* Once `is_stopping` is set. Accepts NULL, and one that never started. */
+void net_thread_join(NetThread *thread);
+/* Once all have ended. */
+void net_thread_destroy(NetThread *thread);
