@@ -92,7 +92,7 @@ static Peer *choose_who_makes_way(const Peers *peers)
     for (int hash = 0; hash < ADDRESS_HASHES; hash++)
         for (const Peer *peer = peers->unkept[hash]; peer; peer = peer->next) {
             crowds[hash]++;
-            of_tier[peer->tier]++;
+            of_tier[atomic_load(&peer->tier)]++; /* gcc reads a bare index plainly */
         }
     Peer *chosen = NULL;
     Tier lowest_tier = TIER_COUNT;

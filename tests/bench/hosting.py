@@ -1,7 +1,9 @@
 """What one core carries: the real server under tests/bench/load.c, beside its baselines.
 
-Arguments choose parts, of: floor, colyseus, disturbance, most. It exits with 1 on a missed target.
+Arguments choose parts, of: floor, colyseus, threads, disturbance, most. RUNS in the environment is
+how many runs a median is of, and is usually 5. It exits with 1 on a missed target.
 """
+import bisect
 import contextlib
 import json
 import os
@@ -9,6 +11,7 @@ import pathlib
 import shutil
 import signal
 import socket
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -24,8 +27,11 @@ from crowd import (Crowd, allow_many_sockets, metrics, names, processor_s,  # no
 from programs import BUILD, Club, Programs  # noqa: E402
 
 MEMBERS, MEASURED_S, WARM_UP_S = 4000, 15, 10
+RUNS = int(os.environ.get("RUNS", 5))
 CORES = sorted(os.sched_getaffinity(0))
 SERVER_CORE, LOAD_CORE = (["taskset", "-c", str(core)] for core in (CORES[0], CORES[-1]))
+# With no more than two, the riders have to share one with the server.
+TWO_CORES = ["taskset", "-c", ",".join(map(str, CORES[:2]))]
 PEER = ["@colyseus/core@0.16.24", "@colyseus/ws-transport@0.16.5", "@colyseus/schema@3.0.76"]
 missed: list[str] = []
 
@@ -34,6 +40,10 @@ def judge(measure: str, value: float, most: float) -> None:
     print(f"  {measure:62} {value:9.2f}  at most {most:<6g} {'' if value <= most else 'MISSED'}",
           flush=True)
     missed.extend([measure] * (value > most))
+
+
+def judge_median(measure: str, values: list[float], most: float) -> None:
+    judge(f"{measure}, median of {len(values)}", statistics.median(values), most)
 
 
 def members(programs: Programs) -> tuple[pathlib.Path, list[str]]:
@@ -51,13 +61,13 @@ def members(programs: Programs) -> tuple[pathlib.Path, list[str]]:
 
 
 @contextlib.contextmanager
-def racing(programs: Programs, count: int, *flags: str,
-           minutes: int = 60) -> Iterator[tuple[Club, Crowd, int]]:
+def racing(programs: Programs, count: int, *flags: str, minutes: int = 60,
+           cores: list[str] = SERVER_CORE) -> Iterator[tuple[Club, Crowd, int]]:
     """Also gives the server's resident kB before anybody came."""
     club = Club(programs, f"club-{len(programs.started)}")
     kept, tokens = members(programs)
     shutil.copytree(kept, club.data)
-    club.serve(*flags, wrapper=SERVER_CORE)
+    club.serve(*flags, wrapper=cores)
     idle_kb = resident_kb(club.server)
     event = club.create_event("--late", 600, "--minutes", minutes, course="island",
                               start=f"+{3 + count // 80}")
@@ -89,16 +99,20 @@ def lateness_p99_ms(run: dict[str, float]) -> float:
                 if "_bucket" in key and within >= 0.99 * run["ticks_total"])
 
 
-def against_the_floor(programs: Programs) -> None:
-    print("1,000 riders over TLS, beside a bare epoll and SSL_write loop")
+def finish_together(club: Club, crowd: Crowd) -> None:
+    club.wait_for_state(1, "finished")
+    time.sleep(WARM_UP_S)
+    peak_mb = resident_kb(club.server, "VmHWM") / 1000
+    print(f"  all finish at once, and memory peaks at {peak_mb:.0f} MB")
+    judge("riders who are not sent the results", 1000 - crowd.figures()["finished"], 0)
+
+
+def one_beside_the_floor(programs: Programs, finishes: bool) -> dict[str, float]:
     with racing(programs, 1000, "--tls", minutes=1) as (club, crowd, idle_kb):
         ours = measure(club.server, crowd, 1000, club.url)
         rider_kb = (resident_kb(club.server) - idle_kb) / 1000
-        club.wait_for_state(1, "finished")
-        time.sleep(WARM_UP_S)
-        peak_mb = resident_kb(club.server, "VmHWM") / 1000
-        print(f"  all finish at once, and memory peaks at {peak_mb:.0f} MB")
-        judge("riders who are not sent the results", 1000 - crowd.figures()["finished"], 0)
+        if finishes:
+            finish_together(club, crowd)
     framing_bytes = 26
     bare = programs.start(str(BUILD / "tests" / "bench" / "floor"), club.data / "tls.pem",
                           round(ours["bytes"] / ours["messages"]) - framing_bytes,
@@ -111,21 +125,25 @@ def against_the_floor(programs: Programs) -> None:
     floor_us, network_us, all_us = (1e6 * run[key] / run["messages"] for run, key in (
         (floor, "all_s"), (ours, "network_s"), (ours, "all_s")))
     print(f"  a message: floor {floor_us:.1f} µs, network thread {network_us:.1f} µs, whole server "
-          f"{all_us:.1f} µs; {ours['core_pct']:.0f}% of a core, {ours['kbps']:.1f} kB/s a rider")
-    judge("network thread's CPU a message, over the floor's", network_us / floor_us, 1.4)
+          f"{all_us:.1f} µs; {ours['core_pct']:.0f}% of a core, {ours['kbps']:.1f} kB/s a rider",
+          flush=True)
+    return {**ours, "over_floor": network_us / floor_us, "idle_kb": idle_kb, "rider_kb": rider_kb}
+
+
+def against_the_floor(programs: Programs) -> None:
+    print("1,000 riders over TLS, beside a bare epoll and SSL_write loop")
+    runs = [one_beside_the_floor(programs, number == RUNS - 1) for number in range(RUNS)]
+    judge_median("network CPU a message, over the floor's",
+                 [run["over_floor"] for run in runs], 1.2)
+    ours = runs[-1]
     judge("tick lateness, p99, ms", lateness_p99_ms(ours), 2)
     judge("drift, ticks", abs(ours["ticks_total"] - 60 * ours["time_s"]), 2)
     judge(f"watts to their effect, p99 of {ours['timed']}, ms", ours["delay_p99_ms"], 100)
-    judge("memory when idle, MB", idle_kb / 1000, 20)
-    judge("memory a rider, kB", rider_kb, 64)
+    judge("memory when idle, MB", ours["idle_kb"] / 1000, 20)
+    judge("memory a rider, kB", ours["rider_kb"], 64)
 
 
-def against_colyseus(programs: Programs) -> None:
-    print("200 riders in plain text, beside a Colyseus room")
-    folder = BUILD / "colyseus"
-    if not (folder / "node_modules").exists():
-        subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder,
-                        *PEER], check=True)
+def one_beside_colyseus(programs: Programs, folder: pathlib.Path) -> dict[str, float]:
     with racing(programs, 200) as (club, crowd, _):
         ours = measure(club.server, crowd, 200)
     room = programs.start(shutil.which("node") or "node",
@@ -143,11 +161,40 @@ def against_colyseus(programs: Programs) -> None:
         time.sleep(WARM_UP_S)
         peer = measure(room, crowd, 200)
     room.kill()
-    for name, run in ("Paceline", ours), ("Colyseus", peer):
-        print(f"  {name}: {run['core_pct']:.1f}% of a core, {run['kbps']:.1f} kB/s a rider, "
-              f"{run['hz']:.1f} Hz")
-    judge("CPU, over Colyseus's", ours["core_pct"] / peer["core_pct"], 0.5)
-    judge("bytes, over Colyseus's", ours["kbps"] / peer["kbps"], 0.25)
+    print("  " + "; ".join(f"{name}: {run['core_pct']:.1f}% of a core, {run['kbps']:.1f} kB/s a "
+                           f"rider, {run['hz']:.1f} Hz"
+                           for name, run in (("Paceline", ours), ("Colyseus", peer))), flush=True)
+    return {key: ours[key] / peer[key] for key in ("core_pct", "kbps")}
+
+
+def against_colyseus(programs: Programs) -> None:
+    print("200 riders in plain text, beside a Colyseus room")
+    folder = BUILD / "colyseus"
+    if not (folder / "node_modules").exists():
+        subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder,
+                        *PEER], check=True)
+    runs = [one_beside_colyseus(programs, folder) for _ in range(RUNS)]
+    judge_median("CPU, over Colyseus's", [run["core_pct"] for run in runs], 0.4)
+    judge_median("bytes, over Colyseus's", [run["kbps"] for run in runs], 0.25)
+
+
+def rider_cost_us(programs: Programs, threads: int) -> float:
+    """The whole server's CPU for a second of one rider, at the full rate of snapshots."""
+    with racing(programs, 1000, "--tls", "--network-threads", str(threads),
+                cores=TWO_CORES) as (club, crowd, _):
+        run = measure(club.server, crowd, 1000)
+    return 1e6 * run["all_s"] / run["messages"] * 20
+
+
+def on_two_threads(programs: Programs) -> None:
+    print("1,000 riders over TLS, with the server on two cores")
+    ratios = []
+    for _ in range(RUNS):
+        one_us, two_us = rider_cost_us(programs, 1), rider_cost_us(programs, 2)
+        print(f"  a rider's second: {one_us:.0f} µs with one network thread, {two_us:.0f} µs with "
+              "two", flush=True)
+        ratios.append(two_us / one_us)
+    judge_median("CPU a rider with two network threads, over one", ratios, 1.1)
 
 
 def under_disturbance(programs: Programs) -> None:
@@ -183,27 +230,32 @@ def under_disturbance(programs: Programs) -> None:
             deaf.process.kill()
 
 
+def is_too_many(programs: Programs, count: int) -> bool:
+    with racing(programs, count, "--tls") as (club, crowd, idle_kb):
+        run = measure(club.server, crowd, count, club.url)
+        rider_kb = (resident_kb(club.server) - idle_kb) / count
+    print(f"  {count} riders: {run['core_pct']:.0f}% of the core, {run['hz']:.1f} Hz, "
+          f"{run['late_ticks_total']:.0f} ticks missed, lateness p99 {lateness_p99_ms(run):g} "
+          f"ms, effect p99 {run['delay_p99_ms']} ms, {run['kbps']:.1f} kB/s and {rider_kb:.0f} "
+          "kB a rider", flush=True)
+    return bool(run["late_ticks_total"] or run["dropped"] or run["hz"] < 19.8
+                or run["delay_p99_ms"] > 100)
+
+
 def the_most(programs: Programs) -> None:
-    print("One race over TLS, with the server on one core")
-    most = 0
-    for count in range(1500, MEMBERS + 1, 250):
-        with racing(programs, count, "--tls") as (club, crowd, idle_kb):
-            run = measure(club.server, crowd, count, club.url)
-            rider_kb = (resident_kb(club.server) - idle_kb) / count
-        print(f"  {count} riders: {run['core_pct']:.0f}% of the core, {run['hz']:.1f} Hz, "
-              f"{run['late_ticks_total']:.0f} ticks missed, lateness p99 {lateness_p99_ms(run):g} "
-              f"ms, effect p99 {run['delay_p99_ms']} ms, {run['kbps']:.1f} kB/s and {rider_kb:.0f} "
-              "kB a rider", flush=True)
-        if run["late_ticks_total"] or run["dropped"] or run["hz"] < 19.8:
-            break
-        most = count
-    judge(f"riders short of 2,000 (it holds {most})", max(2000 - most, 0), 0)
+    print("One race over TLS, with the server on one core, and watts taking effect within 100 ms")
+    counts = range(500, MEMBERS + 1, 250)
+    held = bisect.bisect_left(counts, True, key=lambda count: is_too_many(programs, count))
+    most = counts[held - 1] if held else 0
+    judge(f"riders short of 3,000 (it holds {most})", max(3000 - most, 0), 0)
 
 
-PARTS = {"floor": against_the_floor, "colyseus": against_colyseus,
+PARTS = {"floor": against_the_floor, "colyseus": against_colyseus, "threads": on_two_threads,
          "disturbance": under_disturbance, "most": the_most}
 
 if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(PARTS):
+        sys.exit(__doc__)
     allow_many_sockets()
     with tempfile.TemporaryDirectory() as scratch:
         running = Programs(pathlib.Path(scratch))

@@ -2,14 +2,13 @@
 import concurrent.futures
 import contextlib
 import math
-import select
 
 import pytest
 
 from crowd import allow_many_sockets, processor_s
 from heavy_requests import FILE_MAX_BYTES, MESSAGE_MAX_BYTES, WORST_JSON, long_route
 from programs import is_sanitized, wait_until
-from raw_sockets import FILE, Link, fetch, log_in
+from raw_sockets import FILE, Link, fetch, have_spoken, log_in
 from ride_files import write_hill
 
 BUSY = 6
@@ -27,14 +26,6 @@ def serve_olga(club, *flags, **options):
     """Gives an organiser's cookie."""
     club.run("user", "add", "Olga", "--role", "organiser")
     return log_in(club.serve(*flags, **options), "Olga")
-
-
-def have_spoken(links):
-    poll = select.poll()
-    for one in links:
-        poll.register(one.socket, select.POLLIN)
-    ready = {descriptor for descriptor, _ in poll.poll(0)}
-    return [one for one in links if one.socket.fileno() in ready]
 
 
 @pytest.mark.parametrize("phones, refreshes", [
@@ -139,6 +130,7 @@ def test_idle_sockets_make_way_when_there_is_room_for_no_more(club, connect, lin
     assert uploading.response().status == 200
 
 
+@pytest.mark.threads
 def test_one_login_cannot_hold_on_to_every_socket(club, link):
     olga = serve_olga(club, wrapper=["prlimit", "--nofile=400"])
     for _ in range(250):
@@ -148,6 +140,7 @@ def test_one_login_cannot_hold_on_to_every_socket(club, link):
     assert {one.request("/api/list_events", {}).response().status for one in newcomers} == {200}
 
 
+@pytest.mark.threads
 def test_strangers_at_a_riders_address_cannot_keep_the_rider_out(club, link):
     token = serve_olga(club).removeprefix("paceline=")
     strangers = [link().upgrade() for _ in range(256)]

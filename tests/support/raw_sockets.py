@@ -3,6 +3,7 @@ import contextlib
 import dataclasses
 import http.client
 import json
+import select
 import socket
 import ssl
 import struct
@@ -102,12 +103,21 @@ class Link:
                 if flags & 0xF == 8 or len(data) < size:
                     break
                 if flags & 0xF == 9:
-                    self.send_frame(data, opcode=10)
+                    with contextlib.suppress(ConnectionError):  # there may still be more to read
+                        self.send_frame(data, opcode=10)
                     continue
                 pieces.append(data)
                 if flags & 0x80:
                     return messages()["wire.Reply"].FromString(b"".join(pieces))
         return None
+
+
+def have_spoken(links: list[Link]) -> list[Link]:
+    poll = select.poll()
+    for one in links:
+        poll.register(one.socket, select.POLLIN)
+    ready = {descriptor for descriptor, _ in poll.poll(0)}
+    return [one for one in links if one.socket.fileno() in ready]
 
 
 def fetch(url: str, *request: Any, **options: Any) -> Response:
