@@ -40,7 +40,7 @@ NATIVE := $(call objects,$(wildcard client/platform/native/*.c client/platform/p
 SUPPORT := $(call objects,$(filter-out %/keep_modules.c %/jumping_clock.c %/sudden_death.c,$(wildcard tests/support/*.c)))
 PROGRAMS := $(BUILD)/paceline-server $(BUILD)/paceline
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-BENCHMARKS := $(addprefix $(BUILD)/tests/bench/,simulate load floor)
+BENCHMARKS := $(addprefix $(BUILD)/tests/bench/,simulate load floor large_field)
 SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c client/*/*/*.c tests/*/*.c)
 HEADERS := $(wildcard common/*/*.h proto/*.h server/*/*.h client/*/*.h client/*/*/*.h tests/*/*.h)
 
@@ -120,7 +120,8 @@ bench:
 	@deploy/install-packages build test bench
 	@command -v npm >/dev/null || deploy/install-packages npm
 	@$(MAKE) -s -j$(JOBS) programs $(BENCHMARKS)
-	@missed=0; $(BUILD)/tests/bench/simulate || missed=1; for part in hosting seasons big_club imports limits; do \
+	@missed=0; for part in simulate large_field; do $(BUILD)/tests/bench/$$part || missed=1; done; \
+		for part in hosting seasons big_club imports limits; do \
 		$(PYTHON) -B tests/bench/$$part.py || missed=1; done; exit $$missed
 
 # RACES=20 is quick enough for tuning; ONLY is signs, scripts, search, people, crowds, teams, formats, or lake, rolling or mountain.

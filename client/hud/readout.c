@@ -207,7 +207,7 @@ void readout_update(Readout *readout, const RideView *view, int64_t now_ms)
         readout->steps[0].duration_s += elapsed_s;
     }
     readout->updated_ms = now_ms;
-    if (format_has_own_clocks(view->event.format) && view->wait_s > 0)
+    if (format_times_from_gate(view->event.format) && !view->event.from_s && view->wait_s > 0)
         readout->own_start_s = round(greater(view->race_time_s, 0) + view->wait_s);
     if (readout->started && now_ms - readout->shown_ms < READOUT_STEP_MS)
         return;

@@ -33,7 +33,7 @@ typedef struct {
     int nearby_count;
     bool has_leader; /* of a group ride, on the road */
     double leader_gap_s;
-    double own_start_s; /* where riders have their own clocks; 0 if it was not seen */
+    double own_start_s; /* where riders are timed from it; 0 if it was not seen */
 
     struct {
         double work_j, duration_s;

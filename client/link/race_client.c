@@ -47,6 +47,8 @@ struct RaceClient {
     SnapshotBaseline baseline;
     Result *results;
     int result_count;
+    size_t result_capacity;
+    bool had_outcome[RACE_RIDERS_MAX + 1]; /* by number: `results` may have a row */
     TeamResult *teams;
     int team_count;
     unsigned results_version;
@@ -78,13 +80,16 @@ static void rank_results(RaceClient *client)
 
 static void add_outcome(RaceClient *client, Result outcome)
 {
-    int row = 0;
+    /* Only a repeat is searched for, as a large field would take minutes. */
+    int row = client->had_outcome[outcome.rider] ? 0 : client->result_count;
     while (row < client->result_count && client->results[row].rider != outcome.rider)
         row++;
     if (row >= RACE_RIDERS_MAX)
         return;
+    client->had_outcome[outcome.rider] = true;
     if (row == client->result_count)
-        client->results = memory_resize(client->results, ++client->result_count, sizeof outcome);
+        client->results = memory_reserve(client->results, &client->result_capacity,
+                                         ++client->result_count, sizeof outcome);
     FieldRider rider;
     if (!outcome.team.name[0] && client->field &&
         field_rider(client->field, outcome.rider, 0, &rider) && rider.team)
@@ -96,6 +101,9 @@ static void take_results(RaceClient *client, const Wire__Results *message, bool 
 {
     free(client->results);
     client->results = wire_to_results(message, &client->result_count);
+    client->result_capacity = client->result_count;
+    for (int i = 0; i < client->result_count; i++)
+        client->had_outcome[client->results[i].rider] = true;
     if (message->event)
         client->status.event = wire_to_event(message->event);
     rank_results(client);
@@ -330,6 +338,7 @@ static bool sit_down(RaceClient *client, const Wire__Entry *entry, Error *err)
     for (size_t i = 0; i < entry->n_riders; i++)
         introduce(client, entry->riders[i]);
     client->result_count = 0;
+    memset(client->had_outcome, 0, sizeof client->had_outcome);
     client->status.has_outcome = false;
     for (size_t i = 0; i < entry->n_outcomes; i++)
         add_outcome(client, wire_to_result(entry->outcomes[i]));

@@ -76,12 +76,22 @@ static bool is_decided(const Tracker *tracker, const Tracked *one, const Result 
     return result->start_s < tracker->time_s && (!one->rider || one->rider->flags & RIDER_FINISHED);
 }
 
+/* A late rider in a mass start is timed with those who started before them. */
+static double clock_zero_s(const ListedEvent *event, double start_s, const Result *result)
+{
+    if (format_has_own_clocks(event->format))
+        return start_s;
+    if (result && result->late)
+        return result->finish_s - result->time_s;
+    return format_times_from_gate(event->format) && !event->from_s && start_s > 0 ? start_s : 0;
+}
+
 /* A replay's results have the crossings as they were timed, and who has yet to start. */
 static void take_timing(Tracker *tracker, Tracked *one, const Result *result)
 {
     const ListedEvent *event = &tracker->view->event;
     double clock_s =
-        format_has_own_clocks(event->format) || event->categories ? result->start_s : 0;
+        event->categories ? result->start_s : clock_zero_s(event, result->start_s, result);
     for (int line = 0; line < event->lines.count; line++) {
         bool is_timed = line < result->split_count && result->splits_ms[line];
         double at_s = is_timed ? clock_s + result->splits_ms[line] / 1000.0 : INFINITY;
@@ -306,7 +316,7 @@ static double time_to(const Tracker *tracker, const Tracked *one, int line)
 {
     if (line == TRACKER_FINISH)
         return one->is_home && one->result ? one->result->time_s : NAN;
-    double clock_s = format_has_own_clocks(tracker->view->event.format) ? one->start_s : 0;
+    double clock_s = clock_zero_s(&tracker->view->event, one->start_s, one->result);
     return one->crossed_s[line] > 0 ? one->crossed_s[line] - clock_s : NAN;
 }
 

@@ -77,6 +77,12 @@ static inline bool format_has_own_clocks(RaceFormat format)
     return FORMATS[format].usual_interval_s > 0;
 }
 
+/* Whether a rider who starts after the gun, also in a pen or a wave, is timed from then. */
+static inline bool format_times_from_gate(RaceFormat format)
+{
+    return FORMATS[format].start != START_WEAKEST_FIRST;
+}
+
 /* Whether riders start with their team and may shelter it, so that bots can ride for one. */
 static inline bool format_has_bot_teams(RaceFormat format)
 {

@@ -140,9 +140,11 @@ void results_print_table(RaceFormat format, const Result *results, int count, Ri
                               "",
                               NULL};
     Table *table = create_table_of_some(headings, COUNT_OF(headings));
-    for (const Result *result = results; result < results + count; result++) {
+    for (const Result *result = results, *winner = NULL; result < results + count; result++) {
         bool started = result->status != RESULT_DNS, is_you = you && result->rider == you;
-        ResultWords words = result_words(result, result_winner(result, results));
+        if (!winner || winner->category != result->category)
+            winner = result_winner(result, results);
+        ResultWords words = result_words(result, winner);
         char notes[RESULT_NOTES_SIZE];
         table_cell(table, "%s", words.position);
         if (has_two_places)

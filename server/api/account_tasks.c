@@ -35,9 +35,9 @@ static bool reply_with_session(Call *call, const Session *session, Error *err)
 {
     Caller *caller = call->caller;
     int others = 0;
-    for (const Caller *other = call->api->callers; other; other = other->next)
-        others += other != caller && !other->options.web_token &&
-                  other->session.account.id == session->account.id;
+    AccountId id = session->account.id;
+    for (Caller *other = caller_first_of(call->api, id); other; other = caller_next_of(other, id))
+        others += other != caller && !other->options.web_token;
     if (others >= CONNECTIONS_AN_ACCOUNT_MAX)
         return error_set(err, ERR_BUSY, "this account already has %d connections", others);
     if (caller->session.account.id != session->account.id)

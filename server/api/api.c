@@ -4,6 +4,7 @@
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/base/rate.h"
+#include "server/api/entry_reply.h"
 #include "server/api/race_news.h"
 #include "server/api/receipts.h"
 #include "server/api/task_table.h"
@@ -34,6 +35,7 @@ static void release(Call *call)
         free(call->caller);
     explicit_bzero(&call->attempt, sizeof call->attempt);
     buffer_free(&call->packed);
+    shared_bytes_release(call->bulk.bytes);
     arena_free(&call->arena);
     free(call);
 }
@@ -56,7 +58,9 @@ static void deliver_answer(Call *call)
     }
     if (!call->caller->gone) {
         call->packed.data = delivery.message.data ? NULL : call->packed.data;
-        caller_deliver(call->caller, &call->reply, delivery);
+        delivery.bulk = call->bulk;
+        call->bulk = (Bulk){0};
+        caller_deliver(call->caller, delivery.bulk.bytes ? NULL : &call->reply, delivery);
         LiveView ended = club_view_race(call->club, call->results_follow);
         if (ended.id)
             race_news_send_results(call->caller, &ended);
@@ -369,5 +373,6 @@ void api_destroy(Api *api)
         return;
     throttle_destroy(api->visitors.by_address);
     receipts_free(api);
+    entry_replies_forget(api, 0);
     free(api);
 }

@@ -12,7 +12,7 @@
 
 typedef struct Call Call;
 
-enum { STANDINGS_KEPT = 8 };
+enum { STANDINGS_KEPT = 8, ACCOUNT_BUCKETS = 8192 };
 
 typedef struct {
     Season season;
@@ -35,6 +35,8 @@ typedef struct {
 struct Api {
     ApiOptions options;
     Caller *callers;
+    Caller *by_account[ACCOUNT_BUCKETS]; /* see caller_first_of */
+    struct KeptEntry *entries;
     int passwords_waiting;
     Call *waiting; /* in the order of their turns */
     uv_timer_t poll;
@@ -53,6 +55,8 @@ struct Api {
 
 struct Caller {
     Caller *next, **link;
+    Caller *next_in_bucket, **bucket_link;
+    AccountId filed_as;
     Api *api;
     CallerOptions options;
     char address[PEER_ADDRESS_SIZE];
@@ -89,6 +93,7 @@ struct Call {
     const Wire__Request *request;
     Wire__Reply reply; /* `done`, unless the task sets another... */
     Buffer packed;     /* ...or this, a packed Reply with no id */
+    Bulk bulk;         /* if it has bytes, `packed` is the rest of the Reply, with its id */
     bool hang_up, fresh_snapshots;
     bool is_metered;         /* a visitor's, which waits for its turn */
     EventId event;           /* whose results report_results gives */
@@ -120,6 +125,9 @@ bool call_log_act(Call *call, AccountId member, const char *detail, const char *
 /* For a task that reads a whole race log, which others' reports wait behind. */
 bool caller_check_may_read_log(Caller *caller, Error *err);
 Asker caller_asker(const Caller *caller);
+/* The callers that were logged in to an account at their last delivery; NULL after the last. */
+Caller *caller_first_of(const Api *api, AccountId account);
+Caller *caller_next_of(const Caller *caller, AccountId account);
 /* Delivers the reply, which may be NULL, with the caller's current login and race. */
 void caller_deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery);
 /* For a message that answers no request. */

@@ -11,6 +11,43 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Does nothing if it is filed so already. With 0, it is in no bucket. */
+static void file_as(Caller *caller, AccountId account)
+{
+    if (caller->filed_as == account)
+        return;
+    if (caller->filed_as) {
+        *caller->bucket_link = caller->next_in_bucket;
+        if (caller->next_in_bucket)
+            caller->next_in_bucket->bucket_link = caller->bucket_link;
+    }
+    caller->filed_as = account;
+    if (!account)
+        return;
+    caller->bucket_link = &caller->api->by_account[(uint64_t)account % ACCOUNT_BUCKETS];
+    caller->next_in_bucket = *caller->bucket_link;
+    if (caller->next_in_bucket)
+        caller->next_in_bucket->bucket_link = &caller->next_in_bucket;
+    *caller->bucket_link = caller;
+}
+
+static Caller *first_from(Caller *caller, AccountId account)
+{
+    while (caller && caller->filed_as != account)
+        caller = caller->next_in_bucket;
+    return caller;
+}
+
+Caller *caller_first_of(const Api *api, AccountId account)
+{
+    return first_from(api->by_account[(uint64_t)account % ACCOUNT_BUCKETS], account);
+}
+
+Caller *caller_next_of(const Caller *caller, AccountId account)
+{
+    return first_from(caller->next_in_bucket, account);
+}
+
 Caller *api_connect(Api *api, const CallerOptions *options)
 {
     Caller *caller = memory_zeroed(1, sizeof *caller);
@@ -28,6 +65,7 @@ Caller *api_connect(Api *api, const CallerOptions *options)
     if (caller->next)
         caller->next->link = &caller->next;
     api->callers = caller;
+    file_as(caller, caller->session.account.id);
     return caller;
 }
 
@@ -38,6 +76,7 @@ void api_disconnect(Caller *caller)
     *caller->link = caller->next;
     if (caller->next)
         caller->next->link = caller->link;
+    file_as(caller, 0);
     caller->gone = true;
     if (!caller->has_call)
         free(caller);
@@ -75,6 +114,7 @@ void caller_deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery)
         caller->race = 0;
         caller->greeted = false;
     }
+    file_as(caller, caller->gone ? 0 : caller->session.account.id);
     delivery.connection = caller->options.connection;
     delivery.logged_in = caller->session.account.id != 0;
     delivery.is_spectator = caller->is_spectator;

@@ -1,8 +1,11 @@
 #include "server/api/messages.h"
 
 #include "common/base/clock.h"
+#include "common/base/memory.h"
 #include "common/course/geography.h"
 #include "server/club/event_edits.h"
+
+#include <stdlib.h>
 
 bool asker_may_see_private(const Asker *asker, AccountId owner)
 {
@@ -104,23 +107,26 @@ Wire__TeamResult **message_teams(Arena *arena, const EventResults *results)
     return rows;
 }
 
-/* The database guarantees that every ruling and flag belongs to a result. */
-static const ResultRow *row_of(const EventResults *results, RiderNumber rider)
+/* Each rider number's row; free() it. The database guarantees that every ruling and flag belongs to
+ * a result. */
+static int *index_rows(const EventResults *results)
 {
-    const ResultRow *row = results->rows;
-    while (row + 1 < results->rows + results->count && row->result.rider != rider)
-        row++;
-    return row;
+    if (!results->ruling_count && !results->flag_count)
+        return NULL;
+    int *rows = memory_zeroed(UINT16_MAX + 1, sizeof *rows);
+    for (int i = 0; i < results->count; i++)
+        rows[results->rows[i].result.rider] = i;
+    return rows;
 }
 
 /* Only organisers see those that have been undone. */
 static void add_rulings(Arena *arena, const Asker *asker, const EventResults *results,
-                        Wire__Results *all)
+                        const int *rows, Wire__Results *all)
 {
     all->rulings = arena_zeroed(arena, results->ruling_count, sizeof *all->rulings);
     for (int i = 0; i < results->ruling_count; i++) {
         const Ruling *ruling = &results->rulings[i];
-        const ResultRow *row = row_of(results, ruling->rider);
+        const ResultRow *row = &results->rows[rows[ruling->rider]];
         if (ruling->undone_ms && asker->role < ROLE_ORGANISER)
             continue;
         Wire__Ruling *message = all->rulings[all->n_rulings++] = WIRE_NEW(arena, wire__ruling);
@@ -136,13 +142,14 @@ static void add_rulings(Arena *arena, const Asker *asker, const EventResults *re
     }
 }
 
-static void add_flags(Arena *arena, const EventResults *results, Wire__Results *all)
+static void add_flags(Arena *arena, const EventResults *results, const int *rows,
+                      Wire__Results *all)
 {
     all->flags = arena_zeroed(arena, results->flag_count, sizeof *all->flags);
     for (int i = 0; i < results->flag_count; i++) {
         const Flag *flag = &results->flags[i];
         Wire__Flag *message = all->flags[all->n_flags++] = WIRE_NEW(arena, wire__flag);
-        message->name = arena_text(arena, row_of(results, flag->rider)->result.name);
+        message->name = arena_text(arena, results->rows[rows[flag->rider]].result.name);
         message->kind = flag->kind;
         message->from_s = flag->from_s;
         message->length_s = flag->length_s;
@@ -171,9 +178,11 @@ Wire__Results *message_results(Arena *arena, const Asker *asker, const EventResu
     message->n_results = results->count;
     message->teams = message_teams(arena, results);
     message->n_teams = results->team_count;
-    add_rulings(arena, asker, results, message);
+    int *rows = index_rows(results);
+    add_rulings(arena, asker, results, rows, message);
     if (asker->role >= ROLE_ORGANISER)
-        add_flags(arena, results, message);
+        add_flags(arena, results, rows, message);
+    free(rows);
     if (results->verdict.time_ms)
         message->verdict = message_verdict(arena, &results->verdict);
     return message;
@@ -203,8 +212,16 @@ Wire__Course *message_course(Arena *arena, const Asker *asker, const Course *cou
     return message;
 }
 
-Wire__Entry *message_entry(Arena *arena, const Caller *caller, const LiveView *live,
-                           const Event *event)
+Wire__Rider **message_riders(Arena *arena, const LiveView *live, int first)
+{
+    Wire__Rider **riders = arena_zeroed(arena, live->seat_count - first, sizeof *riders);
+    for (int i = first; i < live->seat_count; i++)
+        riders[i - first] = message_rider(arena, &live->seats[i], i + 1);
+    return riders;
+}
+
+Wire__Entry *message_own_entry(Arena *arena, const Caller *caller, const LiveView *live,
+                               const Event *event)
 {
     Asker asker = caller_asker(caller);
     Wire__Entry *entry = WIRE_NEW(arena, wire__entry);
@@ -212,10 +229,17 @@ Wire__Entry *message_entry(Arena *arena, const Caller *caller, const LiveView *l
     entry->event->starts_in_ms = live->gun_ms - clock_monotonic_ms();
     entry->you = caller->rider;
     entry->workout = arena_text(arena, live->workout ? live->workout : "");
+    return entry;
+}
+
+Wire__Entry *message_entry(Arena *arena, const Caller *caller, const LiveView *live,
+                           const Event *event)
+{
+    Asker asker = caller_asker(caller);
+    Wire__Entry *entry = message_own_entry(arena, caller, live, event);
     entry->course = message_course(arena, &asker, live->course);
-    entry->riders = arena_zeroed(arena, live->seat_count, sizeof *entry->riders);
-    for (int rider = 1; rider <= live->seat_count; rider++)
-        entry->riders[entry->n_riders++] = message_rider(arena, &live->seats[rider - 1], rider);
+    entry->riders = message_riders(arena, live, 0);
+    entry->n_riders = live->seat_count;
     entry->outcomes = arena_zeroed(arena, live->outcome_count, sizeof *entry->outcomes);
     for (int i = 0; i < live->outcome_count; i++)
         entry->outcomes[entry->n_outcomes++] = message_result(arena, &asker, &live->outcomes[i]);

@@ -19,6 +19,11 @@ Wire__TeamResult **message_teams(Arena *arena, const EventResults *results);
 Wire__Results *message_results(Arena *arena, const Asker *asker, const EventResults *results);
 Wire__Course *message_course(Arena *arena, const Asker *asker, const Course *course);
 Wire__Rider *message_rider(Arena *arena, const Seat *seat, RiderNumber rider);
+/* The seats from index `first` on. */
+Wire__Rider **message_riders(Arena *arena, const LiveView *live, int first);
+/* With no course, riders or outcomes. */
+Wire__Entry *message_own_entry(Arena *arena, const Caller *caller, const LiveView *live,
+                               const Event *event);
 /* The whole race so far, for a caller who is in it or watches it. */
 Wire__Entry *message_entry(Arena *arena, const Caller *caller, const LiveView *live,
                            const Event *event);

@@ -1,110 +1,60 @@
 #include "server/api/race_news.h"
 
 #include "common/base/memory.h"
+#include "server/api/entry_reply.h"
 #include "server/api/messages.h"
+#include "server/api/shared_rows.h"
 #include "server/club/control.h"
 
 #include <stdlib.h>
 
+/* Takes `fields`, which come before the rows. */
+static void tell_field(Api *api, RaceId race, Caller *only, RowList list, Buffer *fields)
+{
+    SharedRows shared = shared_rows_pack(list, fields);
+    for (Caller *caller = only ? only : api->callers; caller; caller = only ? NULL : caller->next) {
+        if (caller->race != race)
+            continue;
+        Asker asker = caller_asker(caller);
+        Delivery delivery = {0};
+        delivery.bulk = shared_rows_write(&shared, list, &asker, NULL, &delivery.message);
+        caller_deliver(caller, NULL, delivery);
+    }
+    shared_rows_free(&shared);
+}
+
 static void on_joined(void *context, const LiveView *live, int first)
 {
     Arena arena = {0};
+    Buffer fields = {0};
     Wire__Joined joined = WIRE__JOINED__INIT;
-    joined.riders = arena_zeroed(&arena, live->seat_count - first, sizeof *joined.riders);
-    for (int i = first; i < live->seat_count; i++)
-        joined.riders[joined.n_riders++] = message_rider(&arena, &live->seats[i], i + 1);
-    Wire__Reply reply = WIRE__REPLY__INIT;
-    REPLY_WITH(&reply, JOINED, joined) = &joined;
-    for (Caller *caller = ((Api *)context)->callers; caller; caller = caller->next)
-        if (caller->race == live->id)
-            caller_send(caller, &reply);
+    joined.riders = message_riders(&arena, live, first);
+    joined.n_riders = live->seat_count - first;
+    wire_pack(&joined.base, &fields);
     arena_free(&arena);
+    EventResults none = {0};
+    tell_field(context, live->id, NULL, (RowList){WIRE__REPLY__BODY_JOINED, &none}, &fields);
 }
 
-/* Writes the protobuf tag and length of a field of `size` bytes. */
-static void write_field_head(Buffer *out, int number, size_t size)
-{
-    write_varint(out, (uint64_t)number << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
-    write_varint(out, size);
-}
-
-/* A message that lists results, to be packed in pieces. */
-typedef struct {
-    Wire__Reply__BodyCase kind; /* outcomes, or results */
-    const EventResults *results;
-} RowNews;
-
-static void pack_rows(const RowNews *news, const Asker *asker, int first, int count, Buffer *out)
+static void tell_results(Api *api, RaceId race, Caller *only, const EventResults *results)
 {
     Arena arena = {0};
-    EventResults part = *news->results;
-    part.rows += first;
-    part.count = count;
-    Wire__Results results = WIRE__RESULTS__INIT;
-    Wire__Outcomes outcomes = WIRE__OUTCOMES__INIT;
-    outcomes.results = results.results = message_rows(&arena, asker, &part);
-    outcomes.n_results = results.n_results = count;
-    wire_pack(news->kind == WIRE__REPLY__BODY_RESULTS ? &results.base : &outcomes.base, out);
+    Buffer fields = {0};
+    Wire__Results message = WIRE__RESULTS__INIT;
+    message.event = message_event(&arena, &(Asker){0}, &results->event);
+    message.teams = message_teams(&arena, results);
+    message.n_teams = results->team_count;
+    wire_pack(&message.base, &fields);
     arena_free(&arena);
-}
-
-static void pack_event(const RowNews *news, Buffer *out)
-{
-    Arena arena = {0};
-    Wire__Results results = WIRE__RESULTS__INIT;
-    results.event = message_event(&arena, &(Asker){0}, &news->results->event);
-    results.teams = message_teams(&arena, news->results);
-    results.n_teams = news->results->team_count;
-    if (news->kind == WIRE__REPLY__BODY_RESULTS)
-        wire_pack(&results.base, out);
-    arena_free(&arena);
-}
-
-/* Every rider is sent every row, and only their own row differs, as it has their watts. The other
- * rows are packed once and shared. Otherwise a large field's finish would delay all other races,
- * and use up the memory budget for unsent messages. */
-static void tell_rows(Api *api, RaceId race, const Caller *only, const RowNews *news)
-{
-    const EventResults *results = news->results;
-    Buffer public = {0}, own = {0};
-    size_t *starts = memory_zeroed(results->count + 1, sizeof *starts);
-    pack_event(news, &public);
-    starts[0] = public.size;
-    for (int i = 0; i < results->count; i++) {
-        pack_rows(news, &(Asker){0}, i, 1, &public);
-        starts[i + 1] = public.size;
-    }
-    SharedBytes *shared = shared_bytes_take(&public);
-    for (Caller *caller = api->callers; caller; caller = caller->next) {
-        if (caller->race != race || (only && caller != only))
-            continue;
-        Asker asker = caller_asker(caller);
-        int first = 0, end = 0; /* the rows whose private figures this caller may see */
-        for (int i = 0; i < results->count; i++)
-            if (asker_may_see_private(&asker, results->rows[i].account)) {
-                first = end ? first : i;
-                end = i + 1;
-            }
-        own.size = 0;
-        pack_rows(news, &asker, first, end - first, &own);
-        Delivery delivery = {0};
-        write_field_head(&delivery.message, news->kind,
-                         shared->size - (starts[end] - starts[first]) + own.size);
-        delivery.bulk =
-            (Bulk){shared_bytes_hold(shared), delivery.message.size, starts[first], starts[end]};
-        buffer_append(&delivery.message, own.data, own.size);
-        caller_deliver(caller, NULL, delivery);
-    }
-    free(starts);
-    shared_bytes_release(shared);
-    buffer_free(&own);
+    tell_field(api, race, only, (RowList){WIRE__REPLY__BODY_RESULTS, results}, &fields);
 }
 
 static void on_outcomes(void *context, const LiveView *live, int first)
 {
     EventResults fresh = {.rows = (ResultRow *)live->outcomes + first,
                           .count = live->outcome_count - first};
-    tell_rows(context, live->id, NULL, &(RowNews){WIRE__REPLY__BODY_OUTCOMES, &fresh});
+    tell_field(context, live->id, NULL, (RowList){WIRE__REPLY__BODY_OUTCOMES, &fresh},
+               &(Buffer){0});
 }
 
 static EventResults results_so_far(const LiveView *live)
@@ -120,7 +70,7 @@ static EventResults results_so_far(const LiveView *live)
 void race_news_send_results(Caller *caller, const LiveView *live)
 {
     EventResults results = results_so_far(live);
-    tell_rows(caller->api, live->id, caller, &(RowNews){WIRE__REPLY__BODY_RESULTS, &results});
+    tell_results(caller->api, live->id, caller, &results);
     event_results_free(&results);
 }
 
@@ -135,7 +85,8 @@ static void on_ended(void *context, const LiveView *live)
         results = results_so_far(live);
     }
     results.event.entered = true;
-    tell_rows(api, live->id, NULL, &(RowNews){WIRE__REPLY__BODY_RESULTS, &results});
+    tell_results(api, live->id, NULL, &results);
+    entry_replies_forget(api, live->id);
     event_results_free(&results);
 }
 
@@ -181,8 +132,9 @@ void race_news_tell_entrants(Api *api, const Event *event)
     reply.event->entered = true;
     EntryRow *entries = club_list_entries(api->options.club, event->id, &count, NULL);
     for (const EntryRow *entry = entries; entries && entry < entries + count; entry++)
-        for (Caller *caller = api->callers; caller; caller = caller->next)
-            if (caller->session.account.id == entry->account && !caller->options.web_token)
+        for (Caller *caller = caller_first_of(api, entry->account); caller;
+             caller = caller_next_of(caller, entry->account))
+            if (!caller->options.web_token)
                 caller_send(caller, &reply);
     free(entries);
     arena_free(&arena);
@@ -203,13 +155,11 @@ Wire__Presence race_news_presence(const Api *api, const LiveView *live, AccountI
     if (rider && live->frame && rider <= live->frame->rider_count &&
         live->frame->riders[rider - 1].flags & RIDER_LINK_LOST)
         return WIRE__PRESENCE__PRESENCE_LINK_LOST;
-    bool is_online = false;
-    for (const Caller *other = api->callers; other; other = other->next) {
+    const Caller *first = caller_first_of(api, account);
+    for (const Caller *other = first; other; other = caller_next_of(other, account))
         if (caller_rides(other, live->id, account))
             return WIRE__PRESENCE__PRESENCE_RIDING;
-        is_online |= other->session.account.id == account;
-    }
-    return rider       ? WIRE__PRESENCE__PRESENCE_LINK_LOST
-           : is_online ? WIRE__PRESENCE__PRESENCE_ONLINE
-                       : WIRE__PRESENCE__PRESENCE_ABSENT;
+    return rider   ? WIRE__PRESENCE__PRESENCE_LINK_LOST
+           : first ? WIRE__PRESENCE__PRESENCE_ONLINE
+                   : WIRE__PRESENCE__PRESENCE_ABSENT;
 }

@@ -3,6 +3,7 @@
 
 #include "common/base/maths.h"
 #include "common/base/rate.h"
+#include "server/api/entry_reply.h"
 #include "server/api/messages.h"
 #include "server/api/race_news.h"
 #include "server/club/riding.h"
@@ -12,9 +13,12 @@ static const Rate words_from_a_rider = {.burst = 4, .interval_ms = 3000};
 /* Takes the account out of this race on every other connection. */
 static void displace(Call *call, RaceId race, const char *reason)
 {
-    for (Caller *other = call->api->callers; other; other = other->next)
-        if (other != call->caller && caller_rides(other, race, call->asker.account))
+    AccountId account = call->asker.account;
+    for (Caller *other = caller_first_of(call->api, account), *next; other; other = next) {
+        next = caller_next_of(other, account);
+        if (other != call->caller && caller_rides(other, race, account))
             caller_hang_up(other, ERR_CONFLICT, reason);
+    }
 }
 
 /* Makes this connection the one that rides for its account. */
@@ -26,7 +30,7 @@ static bool ride_on_this_connection(Call *call, const LiveView *live, const Even
     caller->rider = live_view_find(live, caller->session.account.id);
     call->fresh_snapshots = true;
     caller->watching = false;
-    REPLY_WITH(&call->reply, ENTRY, entry) = message_entry(&call->arena, caller, live, event);
+    entry_reply_write(call, live, event);
     return true;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     EntryRow entry; /* with no account for a bot */
     Gate gate;      /* its start and its pen */
     Team team;      /* a person's has another number in the race */
+    bool is_in_a_wave;
 } Starter;
 
 typedef struct {

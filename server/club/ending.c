@@ -97,6 +97,18 @@ static void seat_rider(ResultRow *rows, RiderNumber rider, const Starter *starte
     rows[rider].account = starter->entry.account;
 }
 
+static int compare_accounts(const void *left, const void *right)
+{
+    AccountId a = *(const AccountId *)left, b = *(const AccountId *)right;
+    return (a > b) - (a < b);
+}
+
+static int compare_starters(const void *left, const void *right)
+{
+    const Starter *a = left, *b = right;
+    return compare_accounts(&a->entry.account, &b->entry.account);
+}
+
 static bool seat_riders(Store *store, const Event *event, ResultRow *rows, Error *err)
 {
     int starter_count, seat_count;
@@ -106,15 +118,19 @@ static bool seat_riders(Store *store, const Event *event, ResultRow *rows, Error
     bool ok = seats != NULL;
     for (int i = 0; ok && i < event->setup.bots; i++)
         seat_rider(rows, i + 1, &starters[i]);
-    for (const SeatRow *seat = seats; ok && seat < seats + seat_count; seat++)
-        for (int i = 0; i < starter_count && seat->rider <= RACE_RIDERS_MAX; i++)
-            if (starters[i].entry.account == seat->account) {
-                seat_rider(rows, seat->rider, &starters[i]);
-                rows[seat->rider].look = seat->look;
-                rows[seat->rider].rating = seat->rating;
-                rows[seat->rider].team = seat->membership.id;
-                rows[seat->rider].result.team = seat->membership.team;
-            }
+    if (ok)
+        qsort(starters, starter_count, sizeof *starters, compare_starters);
+    for (const SeatRow *seat = seats; ok && seat < seats + seat_count; seat++) {
+        const Starter *starter = bsearch(&(Starter){{seat->account}}, starters, starter_count,
+                                         sizeof *starters, compare_starters);
+        if (!starter || seat->rider > RACE_RIDERS_MAX)
+            continue;
+        seat_rider(rows, seat->rider, starter);
+        rows[seat->rider].look = seat->look;
+        rows[seat->rider].rating = seat->rating;
+        rows[seat->rider].team = seat->membership.id;
+        rows[seat->rider].result.team = seat->membership.team;
+    }
     free(seats);
     free(starters);
     course_destroy(course);
@@ -127,10 +143,18 @@ static bool add_the_rest(Store *store, EventId id, ResultRow *rows, Error *err)
     ResultRow *stored = store_list_results(store, id, &count, err);
     if (!stored)
         return false;
-    for (const ResultRow *row = stored; row < stored + count; row++)
-        for (int rider = 1; rider <= RACE_RIDERS_MAX; rider++)
-            if (rider == row->result.rider || (row->account && row->account == rows[rider].account))
-                rows[rider].result.rider = 0;
+    AccountId *accounts = memory_zeroed(count, sizeof *accounts);
+    for (int i = 0; i < count; i++) {
+        accounts[i] = stored[i].account;
+        if (stored[i].result.rider <= RACE_RIDERS_MAX)
+            rows[stored[i].result.rider].result.rider = 0;
+    }
+    qsort(accounts, count, sizeof *accounts, compare_accounts);
+    for (ResultRow *row = rows + 1; row <= rows + RACE_RIDERS_MAX; row++)
+        if (row->account &&
+            bsearch(&row->account, accounts, count, sizeof *accounts, compare_accounts))
+            row->result.rider = 0;
+    free(accounts);
     free(stored);
     bool ok = true;
     for (int rider = 1; ok && rider <= RACE_RIDERS_MAX; rider++)

@@ -6,7 +6,7 @@
 
 #define ROUND_WORD ", round " /* between a round's name and its number */
 
-enum { EVENT_PEOPLE_MAX = 4000 };
+enum { EVENT_PEOPLE_MAX = 20000 };
 
 /* Both are "" for none. */
 typedef struct {

@@ -11,6 +11,7 @@
 #include "server/store/series_rows.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void apply(const Ruling *ruling, Result *result)
 {
@@ -22,18 +23,28 @@ static void apply(const Ruling *ruling, Result *result)
     }
 }
 
+static uint32_t prime_ms(const ResultRow *row, int line)
+{
+    return row->result.place ? row->result.splits_ms[line] : 0;
+}
+
 /* Among the people of one category who go on to finish; a dead heat is shared. */
 static void award_prime(ResultRow *rows, int count, int line)
 {
+    uint32_t best_ms[CATEGORY_COUNT + 1][PRIME_PLACES + 1];
+    memset(best_ms, 0xff, sizeof best_ms);
+    for (const ResultRow *row = rows; row < rows + count; row++) {
+        uint32_t own_ms = prime_ms(row, line), *best = best_ms[row->result.category];
+        int slot = PRIME_PLACES;
+        for (; own_ms && slot > 0 && best[slot - 1] > own_ms; slot--)
+            best[slot] = best[slot - 1];
+        best[slot] = own_ms;
+    }
     for (ResultRow *row = rows; row < rows + count; row++) {
-        uint32_t own_ms = row->result.place ? row->result.splits_ms[line] : 0;
+        uint32_t own_ms = prime_ms(row, line);
         int ahead = 0;
-        for (const ResultRow *other = rows; own_ms && ahead < PRIME_PLACES && other < rows + count;
-             other++) {
-            uint32_t other_ms = other->result.place ? other->result.splits_ms[line] : 0;
-            ahead +=
-                other_ms && other->result.category == row->result.category && other_ms < own_ms;
-        }
+        while (ahead < PRIME_PLACES && best_ms[row->result.category][ahead] < own_ms)
+            ahead++;
         row->prime_places[line] = own_ms && ahead < PRIME_PLACES ? (uint8_t)(ahead + 1) : 0;
     }
 }

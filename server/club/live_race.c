@@ -4,6 +4,7 @@
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
+#include "common/base/random.h"
 #include "common/base/text.h"
 #include "server/club/event_teams.h"
 #include "server/club/events.h"
@@ -16,20 +17,51 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TIME_TO_LINE_UP_S = 15, FRAME_AGE_MAX_S = 2 };
-
 static void send_order(const LiveRace *live, RaceOrder order)
 {
     order.race = live->id;
     live->orders.send(live->orders.context, &order);
 }
 
+/* A hash table of rider numbers, by account. It takes in new seats when it is next asked. */
+typedef struct SeatIndex {
+    int seat_count;
+    size_t slot_count; /* a power of two */
+    RiderNumber *slots;
+} SeatIndex;
+
+/* The account's slot, or the empty one where it would be. */
+static RiderNumber *find_slot(const LiveView *live, AccountId account)
+{
+    const SeatIndex *index = live->index;
+    size_t slot = random_mix((uint64_t)account) & (index->slot_count - 1);
+    while (index->slots[slot] && live->seats[index->slots[slot] - 1].account != account)
+        slot = (slot + 1) & (index->slot_count - 1);
+    return &index->slots[slot];
+}
+
+static void index_new_seats(const LiveView *live)
+{
+    SeatIndex *index = live->index;
+    if (index->slot_count < 2 * (size_t)live->seat_count) {
+        size_t slot_count = 2;
+        while (slot_count < 4 * (size_t)live->seat_count)
+            slot_count *= 2;
+        free(index->slots);
+        *index = (SeatIndex){0, slot_count, memory_zeroed(slot_count, sizeof(RiderNumber))};
+    }
+    for (; index->seat_count < live->seat_count; index->seat_count++) {
+        RiderNumber *slot = find_slot(live, live->seats[index->seat_count].account);
+        *slot = *slot ? *slot : (RiderNumber)(index->seat_count + 1);
+    }
+}
+
 RiderNumber live_view_find(const LiveView *live, AccountId account)
 {
-    for (int i = 0; i < live->seat_count; i++)
-        if (live->seats[i].account == account)
-            return i + 1;
-    return 0;
+    if (live->seat_count == 0)
+        return 0;
+    index_new_seats(live);
+    return *find_slot(live, account);
 }
 
 bool live_view_is_racing(const LiveView *live, RiderNumber rider)
@@ -43,7 +75,7 @@ LiveView live_race_view(const LiveRace *live)
         return (LiveView){0};
     return (LiveView){live->id,    &live->event,     live->course,   live->gun_ms,
                       live->seats, live->seat_count, live->outcomes, live->outcomes_stored,
-                      live->frame, live->workout};
+                      live->frame, live->workout,    live->index,    live->seats_version};
 }
 
 void live_race_apply(const LiveRace *live, RaceInput input)
@@ -67,6 +99,8 @@ void live_race_seat(LiveRace *live, Entrant entrant, Seat seat)
 {
     entrant.gate = seat.gate;
     live->seats[live->seat_count++] = seat;
+    if (live->teams_in_a_row >= 0 && seat.team.number > live->teams_in_a_row)
+        live->teams_in_a_row = seat.team.number;
     live_race_apply(live, (RaceInput){INPUT_JOIN, live->seat_count, .entrant = entrant});
 }
 
@@ -108,6 +142,7 @@ LiveRace *live_race_create(RaceId id, OrderSink orders, const Event *event, Cour
                        .course = course,
                        .seats = memory_zeroed(capacity, sizeof *live->seats),
                        .evidence = memory_zeroed(capacity, sizeof *live->evidence),
+                       .index = memory_zeroed(1, sizeof(SeatIndex)),
                        .capacity = capacity,
                        .gates_are_stale = true,
                        .outcomes = memory_zeroed(capacity, sizeof *live->outcomes)};
@@ -158,9 +193,8 @@ LiveRace *live_race_open(RaceId id, OrderSink orders, const Event *event, Course
 {
     const Setup *setup = &event->setup;
     bool is_training = event->kind == KIND_TRAINING;
-    int wanted = setup->bots + (is_training ? 1 : EVENT_PEOPLE_MAX);
-    LiveRace *live =
-        live_race_create(id, orders, event, course, clamp_int(wanted, 1, race_grid_size(course)));
+    int capacity = setup->bots + (is_training ? 1 : EVENT_PEOPLE_MAX);
+    LiveRace *live = live_race_create(id, orders, event, course, capacity);
     live->gun_ms = gun_ms;
     live->training_file = parts.file;
     live->workout = parts.workout ? memory_copy(parts.workout, strlen(parts.workout) + 1) : NULL;
@@ -196,6 +230,9 @@ void live_race_destroy(LiveRace *live)
     buffer_free(&live->kept);
     free(live->workout);
     free(live->frame);
+    free(live->waves);
+    free(live->index->slots);
+    free(live->index);
     free(live->seats);
     free(live->evidence);
     free(live->outcomes);
@@ -220,8 +257,10 @@ void live_race_take_out(const LiveRace *live, AccountId account)
 void live_race_rename(LiveRace *live, const Account *account)
 {
     RiderNumber rider = live_race_find(live, account->id);
-    if (rider)
-        text_copy(live->seats[rider - 1].name, NAME_SIZE, account->name);
+    if (!rider)
+        return;
+    text_copy(live->seats[rider - 1].name, NAME_SIZE, account->name);
+    live->seats_version++;
     live->teams_are_stale = true; /* a team of one has its rider's name */
     for (ResultRow *row = live->outcomes; row < live->outcomes + live->outcome_count; row++)
         if (row->account == account->id)
@@ -234,71 +273,6 @@ void live_race_join(LiveRace *live, const Account *account, Seat seat)
     live->evidence[live->seat_count] = (Evidence){account->body, clock_unix_ms()};
     text_copy(seat.name, sizeof seat.name, account->name);
     live_race_seat(live, race_person(&account->body, live->course), seat);
-}
-
-bool live_race_set_gates(LiveRace *live, Store *store, Error *err)
-{
-    const Setup *setup = &live->event.setup;
-    if (!live->gates_are_stale ||
-        (FORMATS[setup->format].start == START_TOGETHER && !setup->categories))
-        return true;
-    int count;
-    Starter *list = start_list(store, &live->event, live->course, &count, err);
-    if (!list)
-        return false;
-    for (int i = 0; i < count; i++) {
-        RiderNumber rider = i < setup->bots ? i + 1 : live_race_find(live, list[i].entry.account);
-        Gate *gate = rider ? &live->seats[rider - 1].gate : NULL;
-        if (gate &&
-            (gate->start_s != list[i].gate.start_s || gate->category != list[i].gate.category)) {
-            gate->start_s = list[i].gate.start_s;
-            gate->category = list[i].gate.category;
-            live_race_apply(live, (RaceInput){INPUT_GATE, rider, .gate = *gate});
-        }
-    }
-    free(list);
-    live->gates_are_stale = false;
-    return true;
-}
-
-/* With their team if that is still to start, and otherwise after everybody. */
-static bool start_after_all(const LiveRace *live, Seat *late, Error *err)
-{
-    const Setup *setup = &live->event.setup;
-    int now_s = live->frame ? (int)(live->frame->tick / TICK_HZ) : 0;
-    late->gate.start_s = now_s + TIME_TO_LINE_UP_S;
-    for (const Seat *seat = live->seats; seat < live->seats + live->seat_count; seat++) {
-        if (FORMATS[setup->format].start == START_TEAMS_APART &&
-            seat->team.number == late->team.number) {
-            late->gate.start_s = seat->gate.start_s;
-            return seat->gate.start_s > now_s + FRAME_AGE_MAX_S ||
-                   error_set(err, ERR_CONFLICT, "your team, %s, has started", late->team.name);
-        }
-        late->gate.start_s =
-            (int)greater(late->gate.start_s, seat->gate.start_s + setup->interval_s);
-    }
-    return true;
-}
-
-bool live_race_late_gate(const LiveRace *live, Store *store, Seat *late, Error *err)
-{
-    const Setup *setup = &live->event.setup;
-    int count;
-    Starter *list = start_list(store, &live->event, live->course, &count, err);
-    if (!list)
-        return false;
-    for (int i = 0; i < count; i++)
-        if (list[i].entry.account == late->account) {
-            late->gate.start_s = list[i].gate.start_s;
-            late->gate.category = list[i].gate.category;
-        }
-    free(list);
-    if (FORMATS[setup->format].late == LATE_AFTER_ALL)
-        return start_after_all(live, late, err);
-    for (const Seat *seat = live->seats; seat < live->seats + live->seat_count; seat++)
-        if (setup->categories && seat->gate.category == late->gate.category)
-            late->gate.start_s = seat->gate.start_s;
-    return true;
 }
 
 static Trace trace_of(const Evidence *evidence)

@@ -27,7 +27,11 @@ typedef struct LiveRace {
 
     Seat *seats;        /* rider number 1 first */
     Evidence *evidence; /* likewise */
+    struct SeatIndex *index;
+    struct WaveList *waves; /* NULL until the start list has been read */
+    unsigned seats_version;
     int seat_count, seats_announced, capacity;
+    int teams_in_a_row;   /* team numbers run from 1 to this; -1 if they may have gaps */
     bool gates_are_stale; /* the start list has changed since the race was told */
     bool teams_are_stale; /* and likewise the club's teams */
     char *workout;        /* the text of a group workout's, or NULL */
@@ -79,7 +83,9 @@ void live_race_join(LiveRace *live, const Account *account, Seat seat);
 /* Tells the race who starts when. */
 bool live_race_set_gates(LiveRace *live, Store *store, Error *err);
 /* Sets the start and the pen of somebody who has entered after the gun, and has their team. */
-bool live_race_late_gate(const LiveRace *live, Store *store, Seat *late, Error *err);
+bool live_race_late_gate(LiveRace *live, Store *store, Seat *late, Error *err);
+/* After the gun: whether a wave is still to start, or takes late riders. */
+bool live_race_has_open_wave(LiveRace *live, Store *store);
 /* Takes the report's buffers, unless the rider has an outcome already. */
 void live_race_add_outcome(LiveRace *live, OutcomeReport *outcome);
 /* Stores, all or nothing, what has happened since the last call that succeeded. */

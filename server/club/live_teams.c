@@ -12,14 +12,16 @@
 /* That of a team-mate, or else the lowest that nobody else has. */
 static TeamNumber find_number(const LiveRace *live, const Seat *own, TeamId id)
 {
+    for (const Seat *seat = live->seats; id && seat < live->seats + live->seat_count; seat++)
+        if (seat->team_id == id)
+            return seat->team.number;
+    if (live->teams_in_a_row >= 0 && !own->team.number)
+        return (TeamNumber)(live->teams_in_a_row + 1);
     bool *is_taken = memory_zeroed(live->seat_count + 2, sizeof *is_taken);
     int number = 0;
-    for (const Seat *seat = live->seats; seat < live->seats + live->seat_count; seat++) {
-        if (id && seat->team_id == id)
-            number = seat->team.number;
+    for (const Seat *seat = live->seats; seat < live->seats + live->seat_count; seat++)
         if (seat != own && seat->team.number <= live->seat_count)
             is_taken[seat->team.number] = true;
-    }
     for (int free_number = 1; !number; free_number++)
         number = is_taken[free_number] ? 0 : free_number;
     free(is_taken);
@@ -52,11 +54,15 @@ static bool review_seat(LiveRace *live, Store *store, int index, Error *err)
         *seat = before;
         return false;
     }
-    if (has_moved)
+    if (has_moved) {
+        live->teams_in_a_row = -1;
         live_race_apply(live, (RaceInput){INPUT_GATE, rider, .gate = seat->gate});
+    }
     if (has_moved || strcmp(seat->team.name, before.team.name) != 0 ||
-        kit_pack(seat->team.kit) != kit_pack(before.team.kit))
+        kit_pack(seat->team.kit) != kit_pack(before.team.kit)) {
         live->seats_announced = (int)lesser(live->seats_announced, index);
+        live->seats_version++;
+    }
     return true;
 }
 
@@ -76,7 +82,7 @@ static bool rides_with(const Seat *seat, const Seat *other)
 }
 
 /* Only the first of a team's people does this. With categories, each pen's part is a team. */
-static void fill_team_of(LiveRace *live, const Seat *seat, int people_end)
+static void fill_team_of(LiveRace *live, const Seat *seat, int people_end, int seats_max)
 {
     Setup setup = live->event.setup;
     int size = 0, total_rating = 0;
@@ -89,26 +95,31 @@ static void fill_team_of(LiveRace *live, const Seat *seat, int people_end)
         total_rating += other->rating;
     }
     setup.wkg = clamp(total_rating / greater(size, 1) / RATING_PER_WKG, WKG_MIN, WKG_MAX);
-    for (; size < setup.team_size && live->seat_count < live->capacity &&
-           live->seat_count - people_end < HOSTED_BOTS_MAX;
-         size++) {
+    for (; size < setup.team_size && live->seat_count < seats_max; size++) {
         Seat bot = {.gate = seat->gate, .team_id = seat->team_id, .team = seat->team};
         race_bot_name(setup.seed, live->seat_count, bot.name);
         live_race_seat(live, race_bot(&setup, live->seat_count, live->course), bot);
     }
 }
 
+/* Bots never overfill a grid that holds the field without them. */
 void live_teams_fill(LiveRace *live)
 {
-    for (int i = 0, people_end = live->seat_count; live->event.setup.fill_teams && i < people_end;
-         i++)
+    if (!live->event.setup.fill_teams)
+        return;
+    int people_end = live->seat_count, grid_size = race_grid_size(live->course);
+    int seats_max = (int)lesser(people_end + HOSTED_BOTS_MAX, live->capacity);
+    if (people_end <= grid_size)
+        seats_max = (int)lesser(seats_max, grid_size);
+    for (int i = 0; i < people_end && live->seat_count < seats_max; i++)
         if (live->seats[i].account && !live->seats[i].has_left)
-            fill_team_of(live, &live->seats[i], people_end);
+            fill_team_of(live, &live->seats[i], people_end, seats_max);
 }
 
 void live_teams_restore_bots(LiveRace *live)
 {
     const Setup *setup = &live->event.setup;
+    live->teams_in_a_row = -1;
     for (int i = 0; i < live->seat_count; i++) {
         Seat *seat = &live->seats[i];
         if (seat->account)

@@ -31,6 +31,8 @@ typedef struct {
     int outcome_count;
     const RaceFrame *frame; /* the latest; NULL before the gun */
     const char *workout;    /* the text of a group workout's, or NULL */
+    struct SeatIndex *index;
+    unsigned seats_version; /* another whenever a seat's name or team has changed */
 } LiveView;
 
 /* Callbacks for what happens in a race. */

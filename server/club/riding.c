@@ -32,13 +32,13 @@ static bool is_full(const Event *event, int people, Error *err)
                      people == 1 ? "person" : "people");
 }
 
-static bool check_in_time(const Event *event, const LiveRace *live, Error *err)
+static bool check_in_time(Store *store, const Event *event, LiveRace *live, Error *err)
 {
     if (!live || live->event.state != EVENT_RACING || live->ended_ms)
         return check_not_started(event, live, err);
     char late[CLOCK_TEXT_SIZE], allowed[CLOCK_TEXT_SIZE];
     double late_s = (double)(clock_monotonic_ms() - live->gun_ms) / 1000;
-    if (late_s < event->setup.late_s)
+    if (late_s < event->setup.late_s || live_race_has_open_wave(live, store))
         return true;
     return error_set(err, ERR_CONFLICT, "event %u, %s, has already started, %s ago; %s%s",
                      event->id, event->name, clock_format_duration(late, late_s, 0),
@@ -99,10 +99,10 @@ static bool take_a_seat(Races *races, Store *store, const Account *account, Seat
 
 /* Until the gun, each `enter` may change the category. */
 static bool store_entry(Store *store, const Account *account, const Applicant *applicant,
-                        Event *event, const LiveRace *live, Rating *rating, Error *err)
+                        Event *event, LiveRace *live, Rating *rating, Error *err)
 {
     RiderNumber rider = live_race_find(live, account->id);
-    if (!check_in_time(event, live, err) || !rating_of(store, account, rating, err))
+    if (!check_in_time(store, event, live, err) || !rating_of(store, account, rating, err))
         return false;
     if (!rider && !body_is_whole(&account->given))
         return error_set(err, ERR_DENIED,
@@ -117,6 +117,8 @@ static bool store_entry(Store *store, const Account *account, const Applicant *a
     if (!check_rules(applicant, event, rating, err) ||
         !store_put_entry(store, event->id, &entry, err))
         return false;
+    if (!event->entered)
+        store_note_entrant(store, event->id);
     event->entrants += !event->entered;
     event->entered = true;
     event->changes = 0;
@@ -129,7 +131,7 @@ static bool find_applicant(Store *store, EventId id, const Applicant *applicant,
     *event = (Event){0};
     return store_get_account(store, applicant->account, account, err) &&
            store_check_not_barred(store, id, account->id, err) &&
-           store_get_event(store, id, account->id, event, err);
+           store_get_event_to_enter(store, id, account->id, event, err);
 }
 
 bool club_add_entry(Club *club, EventId id, const Applicant *applicant, Event *event, Error *err)

@@ -4,12 +4,13 @@
 #include "common/base/memory.h"
 #include "server/club/event_teams.h"
 #include "server/club/rating.h"
+#include "server/club/waves.h"
 #include "server/sim/physics.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { PREDICTION_STEPS = 100, GAP_STEP_S = 10 };
+enum { PREDICTION_STEPS = 100, GAP_STEP_S = 10, SLOW_RATING = 500 };
 
 static const double IN_A_GROUP = 0.85; /* of the drag alone, for riders who take turns */
 static const double CORNERING_MPS = 20;
@@ -51,29 +52,59 @@ static double predict_s(const Event *event, const Course *course, int rating)
     return time_s * event->setup.laps;
 }
 
+/* A place in a list, and what it is sorted by. */
+typedef struct {
+    int64_t key;
+    int index;
+} Keyed;
+
+static int compare_keys(const void *left, const void *right)
+{
+    const Keyed *a = left, *b = right;
+    return a->key != b->key ? (a->key < b->key ? -1 : 1) : a->index - b->index;
+}
+
+/* The weakest first. Release it with free(). */
+static Keyed *sort_by_rating(const Starter *list, int count)
+{
+    Keyed *order = memory_zeroed(count, sizeof *order);
+    for (int i = 0; i < count; i++)
+        order[i] = (Keyed){list[i].entry.rating, i};
+    qsort(order, count, sizeof *order, compare_keys);
+    return order;
+}
+
 /* So that all would reach the line together. Rounding makes groups of those who are alike. */
 static void set_handicaps(Starter *list, int count, const Event *event, const Course *course)
 {
-    int weakest = INT32_MAX;
-    for (int i = 0; i < count; i++)
-        weakest = (int)lesser(weakest, list[i].entry.rating);
-    double longest_s = predict_s(event, course, weakest);
+    Keyed *order = sort_by_rating(list, count);
+    double longest_s = 0, own_s = 0;
     for (int i = 0; i < count; i++) {
-        double gap_s = longest_s - predict_s(event, course, list[i].entry.rating);
-        list[i].gate.start_s = (int)lesser(GAP_STEP_S * round(gap_s / GAP_STEP_S), START_GAP_MAX_S);
+        if (i == 0 || order[i].key != order[i - 1].key)
+            own_s = predict_s(event, course, (int)order[i].key);
+        longest_s = i == 0 ? own_s : longest_s;
+        list[order[i].index].gate.start_s =
+            (int)lesser(GAP_STEP_S * round((longest_s - own_s) / GAP_STEP_S), START_GAP_MAX_S);
     }
+    free(order);
+}
+
+/* Where one at a time would take too long, several start at once. */
+static int start_in_turn_s(int before, int count, const Setup *setup)
+{
+    int turns = 1 + START_GAP_MAX_S / (int)greater(setup->interval_s, 1);
+    return before / ((count + turns - 1) / turns) * setup->interval_s;
 }
 
 /* Bots go first, and then people from the weakest up. */
 static void set_intervals(Starter *list, int count, const Setup *setup)
 {
-    for (int i = 0; i < count; i++) {
-        int before = (int)lesser(i, setup->bots);
-        for (int other = setup->bots; i >= setup->bots && other < count; other++)
-            before += list[other].entry.rating < list[i].entry.rating ||
-                      (list[other].entry.rating == list[i].entry.rating && other < i);
-        list[i].gate.start_s = (int)lesser(before * setup->interval_s, START_GAP_MAX_S);
-    }
+    int bots = setup->bots;
+    Keyed *people = sort_by_rating(list + bots, count - bots);
+    for (int i = 0; i < count; i++)
+        list[i < bots ? i : bots + people[i - bots].index].gate.start_s =
+            start_in_turn_s(i, count, setup);
+    free(people);
 }
 
 typedef struct {
@@ -108,9 +139,8 @@ static void set_team_intervals(Starter *list, int count, const Setup *setup)
     }
     qsort(teams, team_count, sizeof *teams, compare_team_starts);
     for (int i = 0; i < team_count; i++)
-        starts_s[teams[i].number] = teams[i].has_own_start
-                                        ? teams[i].start_s
-                                        : (int)lesser(i * setup->interval_s, START_GAP_MAX_S);
+        starts_s[teams[i].number] =
+            teams[i].has_own_start ? teams[i].start_s : start_in_turn_s(i, team_count, setup);
     for (Starter *starter = list; starter < list + count; starter++) {
         starter->gate.start_s = starts_s[starter->team.number];
         starter->entry.has_own_start = false;
@@ -119,26 +149,19 @@ static void set_team_intervals(Starter *list, int count, const Setup *setup)
     free(teams);
 }
 
-/* The strongest first, so that pens seldom meet. An empty one is not waited for. */
-static void set_pens(Starter *list, int count)
+static void set_together(Starter *list, int count, const Event *event, const Course *course)
 {
-    int start_s = 0;
-    for (int category = 1; category <= CATEGORY_COUNT; category++) {
-        bool is_used = false;
-        for (int i = 0; i < count; i++)
-            if (list[i].gate.category == category) {
-                list[i].gate.start_s = start_s;
-                is_used = true;
-            }
-        start_s += is_used * PEN_INTERVAL_S;
-    }
+    bool has_waves =
+        waves_plan(list, count, &event->setup, course, predict_s(event, course, SLOW_RATING));
+    for (int i = 0; i < count; i++)
+        list[i].is_in_a_wave = has_waves;
 }
 
 static void set_starts(Starter *list, int count, const Event *event, const Course *course)
 {
     switch (FORMATS[event->setup.format].start) {
     case START_TOGETHER:
-        set_pens(list, count);
+        set_together(list, count, event, course);
         break;
     case START_RIDERS_APART:
         set_intervals(list, count, &event->setup);
@@ -155,23 +178,37 @@ static void set_starts(Starter *list, int count, const Event *event, const Cours
             list[i].gate.start_s = list[i].entry.start_s;
 }
 
-static void set_teams(Starter *people, int count, const Setup *setup)
+/* For each, the index of the first of their team. Release it with free(). */
+static int *find_first_mates(const Starter *people, int count)
 {
-    int last_number = event_teams_of_bots(setup);
-    for (Starter *own = people; own < people + count; own++) {
-        const Membership *membership = &own->entry.membership;
-        const Starter *mate = membership->id ? people : own;
-        while (mate->entry.membership.id != membership->id)
-            mate++;
-        if (mate < own)
-            own->team = mate->team;
-        else if (membership->id || setup_gives_everybody_a_team(setup))
-            own->team =
-                event_team_of_person(membership, own->entry.name, (TeamNumber)++last_number);
+    Keyed *order = memory_zeroed(count, sizeof *order);
+    int *firsts = memory_zeroed(count, sizeof *firsts);
+    for (int i = 0; i < count; i++)
+        order[i] = (Keyed){people[i].entry.membership.id, i};
+    qsort(order, count, sizeof *order, compare_keys);
+    for (int i = 0; i < count; i++) {
+        bool follows = i > 0 && order[i].key && order[i].key == order[i - 1].key;
+        firsts[order[i].index] = follows ? firsts[order[i - 1].index] : order[i].index;
     }
+    free(order);
+    return firsts;
 }
 
-static int category_of(const EntryRow *entry, const Event *event)
+static void set_teams(Starter *people, int count, const Setup *setup)
+{
+    int last_number = event_teams_of_bots(setup), *firsts = find_first_mates(people, count);
+    for (int i = 0; i < count; i++) {
+        const EntryRow *entry = &people[i].entry;
+        if (firsts[i] < i)
+            people[i].team = people[firsts[i]].team;
+        else if (entry->membership.id || setup_gives_everybody_a_team(setup))
+            people[i].team =
+                event_team_of_person(&entry->membership, entry->name, (TeamNumber)++last_number);
+    }
+    free(firsts);
+}
+
+int start_list_category(const EntryRow *entry, const Event *event)
 {
     int category = entry->category ? (int)lesser(entry->category, event->pens.count)
                                    : categories_for_rating(&event->pens, entry->rating);
@@ -196,7 +233,7 @@ Starter *start_list(Store *store, const Event *event, const Course *course, int 
     }
     for (int i = 0; i < people; i++)
         list[setup->bots + i] =
-            (Starter){entries[i], {.category = category_of(&entries[i], event)}};
+            (Starter){entries[i], {.category = start_list_category(&entries[i], event)}};
     free(entries);
     set_teams(list + setup->bots, people, setup);
     set_starts(list, *count, event, course);

@@ -759,8 +759,6 @@ void race_step(Race *race)
 
 /* ---- Inputs: who may do what, and when ---- */
 
-enum { GATE_MAX_S = 24 * 3600 };
-
 static bool is_a_gate(Gate gate)
 {
     return is_within(gate.start_s, 0, GATE_MAX_S) && is_within(gate.category, 0, CATEGORY_COUNT);

@@ -57,6 +57,8 @@ typedef struct {
     int from_s;     /* the race's time in the pen; above 0, riders may be placed on the road */
 } RaceOptions;
 
+enum { GATE_MAX_S = 24 * 3600 };
+
 typedef struct {
     int start_s; /* after the gun */
     int category;

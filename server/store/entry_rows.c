@@ -48,6 +48,15 @@ static void read_entry(Query *query, void *row)
     entry->membership = query_membership(query);
 }
 
+bool store_get_entry(Store *store, EventId id, AccountId account, EntryRow *entry, Error *err)
+{
+    Query query = query_start(store,
+                              "SELECT account, '', rating, category, 0, 0, 0, '', 0 FROM entries"
+                              " WHERE event = ? AND account = ?",
+                              SQL_VALUES(SQL_INT(id), SQL_INT(account)));
+    return query_one_row(&query, read_entry, entry, sizeof *entry, err);
+}
+
 EntryRow *store_list_entries(Store *store, EventId id, int *count, Error *err)
 {
     Query query = query_start(store,

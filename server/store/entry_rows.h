@@ -13,6 +13,8 @@ bool store_edit_entry(Store *store, EventId id, const EntryRow *entry, Error *er
 /* For the entrants of an event that has been edited. Pens and starts that it no longer has go. */
 bool store_note_changes(Store *store, const Event *event, EventChanges changes, Error *err);
 bool store_remove_entry(Store *store, EventId id, AccountId account, Error *err);
+/* Its account, rating and category; all 0 if it has not entered. */
+bool store_get_entry(Store *store, EventId id, AccountId account, EntryRow *entry, Error *err);
 EntryRow *store_list_entries(Store *store, EventId id, int *count, Error *err); /* by name */
 /* Keeps the account out of the event. Once that has begun, its entry stays with its result. */
 bool store_bar_rider(Store *store, EventId id, AccountId account, bool drops_entry, Error *err);

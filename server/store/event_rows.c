@@ -8,23 +8,26 @@
 #define OF_PEN(number)                                                                             \
     " FROM series_categories WHERE series = events.series AND category = " #number
 #define PEN(number) "(SELECT name" OF_PEN(number) "), (SELECT from_rating" OF_PEN(number) "), "
+#define PENS PEN(1) PEN(2) PEN(3) PEN(4)
 
 /* ?1 is the account that is asking. */
-#define SELECT_EVENTS                                                                              \
+#define SELECT_EVENTS_WITH(entrants)                                                               \
     "SELECT events.id, events.name, state, start_ms, course, laps, bots, level, temperature_c,"    \
     " humidity_pct, wind_mps, wind_from_deg, sky, hour, seed, cutoff_s, minutes, wkg,"             \
     " series, format, interval_s, categories, primes, trainers_only, late_s, lines, host,"         \
     " time_scale, final_ms, plan, replaced_by, round_ms, counts, team_size, fill_teams,"           \
     " keep_together, leader, workout, (SELECT name FROM accounts WHERE id = leader), kept.name,"   \
-    " kept.duration_s, " PEN(1) PEN(2) PEN(3) PEN(                                                 \
-        4) "courses.name,"                                                                         \
-           " (SELECT name FROM series WHERE id = events.series), length_m * laps,"                 \
-           " ascent_m * laps, (SELECT count(*) FROM entries WHERE event = events.id)"              \
-           " + (SELECT count(*) FROM results WHERE event = events.id AND account IS NULL AND NOT " \
-           "bot),"                                                                                 \
-           " own.changes, own.account IS NOT NULL FROM events JOIN courses ON courses.id = course" \
-           " LEFT JOIN event_workouts AS kept ON kept.id = workout"                                \
-           " LEFT JOIN entries AS own ON own.event = events.id AND own.account = ?1 "
+    " kept.duration_s, " PENS "courses.name,"                                                      \
+    " (SELECT name FROM series WHERE id = events.series), length_m * laps, ascent_m * "            \
+    "laps, " entrants                                                                              \
+    ", own.changes, own.account IS NOT NULL FROM events JOIN courses ON courses.id = course"       \
+    " LEFT JOIN event_workouts AS kept ON kept.id = workout"                                       \
+    " LEFT JOIN entries AS own ON own.event = events.id AND own.account = ?1 "
+#define SELECT_EVENTS                                                                              \
+    SELECT_EVENTS_WITH("(SELECT count(*) FROM entries WHERE event = events.id) + (SELECT count(*)" \
+                       " FROM results WHERE event = events.id AND account IS NULL AND NOT bot)")
+
+enum { ALWAYS_COUNTED_MAX = 500, COUNT_TRUSTED_MS = 1000 };
 
 static Categories read_pens(Query *query)
 {
@@ -179,6 +182,32 @@ bool store_get_event(Store *store, EventId id, AccountId asking, Event *event, E
     if (!query_one_row(&query, read_event, event, sizeof *event, err))
         return false;
     return event->id || error_set(err, ERR_NOT_FOUND, "there is no event %u", id);
+}
+
+static EntrantCount *kept_count(Store *store, EventId id)
+{
+    return &store->entrant_counts[id % ENTRANT_COUNTS_KEPT];
+}
+
+bool store_get_event_to_enter(Store *store, EventId id, AccountId asking, Event *event, Error *err)
+{
+    EntrantCount *kept = kept_count(store, id);
+    int64_t now_ms = clock_monotonic_ms();
+    if (kept->event != id || kept->count <= ALWAYS_COUNTED_MAX ||
+        now_ms - kept->counted_ms >= COUNT_TRUSTED_MS) {
+        bool ok = store_get_event(store, id, asking, event, err);
+        *kept = ok ? (EntrantCount){id, event->entrants, now_ms} : (EntrantCount){0};
+        return ok;
+    }
+    Query query = query_start(store, SELECT_EVENTS_WITH("?3") "WHERE events.id = ?2",
+                              SQL_VALUES(SQL_INT(asking), SQL_INT(id), SQL_INT(kept->count)));
+    return query_one_row(&query, read_event, event, sizeof *event, err) &&
+           (event->id || error_set(err, ERR_NOT_FOUND, "there is no event %u", id));
+}
+
+void store_note_entrant(Store *store, EventId id)
+{
+    kept_count(store, id)->count += kept_count(store, id)->event == id;
 }
 
 Event *store_list_events(Store *store, AccountId asking, int past_max, int *count, Error *err)

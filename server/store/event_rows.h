@@ -17,6 +17,10 @@ char *store_load_event_workout(Store *store, const Event *event, Error *err);
 bool store_set_replacement(Store *store, EventId id, EventId replacement, Error *err);
 /* ERR_NOT_FOUND when there is none. */
 bool store_get_event(Store *store, EventId id, AccountId asking, Event *event, Error *err);
+/* The same, but a large field is counted only once a second. In between, store_note_entrant adds to
+ * the count. */
+bool store_get_event_to_enter(Store *store, EventId id, AccountId asking, Event *event, Error *err);
+void store_note_entrant(Store *store, EventId id);
 /* Every event to come, cancelled or not, or under way, by start; then up to `past_max` past ones,
  * newest first. */
 Event *store_list_events(Store *store, AccountId asking, int past_max, int *count, Error *err);

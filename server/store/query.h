@@ -9,11 +9,20 @@
 
 enum { STATEMENTS_KEPT = 16 };
 
+enum { ENTRANT_COUNTS_KEPT = 16 };
+
+typedef struct {
+    uint32_t event;
+    int count;
+    int64_t counted_ms;
+} EntrantCount;
+
 struct Store {
     sqlite3 *database;
     /* A cache of recently used statements, since preparing one costs more than running it. */
     sqlite3_stmt *statements[STATEMENTS_KEPT];
     int oldest_statement;
+    EntrantCount entrant_counts[ENTRANT_COUNTS_KEPT];
     int index_descriptor; /* of the write-ahead log's index, or -1; see reserve.h */
     bool keeps_reserve, may_use_reserve;
 };

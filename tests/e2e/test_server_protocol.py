@@ -4,6 +4,7 @@ import sqlite3
 import pytest
 import websockets
 
+import wire_race
 from crowd import metrics
 from programs import wait_until
 from ride_files import write_circle
@@ -173,16 +174,24 @@ def test_an_entrant_who_never_comes_to_the_pen_did_not_start(club, connect):
         ("Ana", "dns")
 
 
-def test_a_short_loop_takes_only_as_many_as_fit_on_its_grid(programs, club, connect):
-    club.add_riders("Ana", "Ben")
-    club.serve()
-    loop = write_circle(programs.folder / "loop.gpx", 30)
+def test_a_field_that_a_short_loop_cannot_hold_starts_in_waves(programs, club, connect):
+    club.run("user", "add", "Ana", "--mass", 75, "--ftp", 400)
+    club.run("user", "add", "Ben", "--mass", 75, "--ftp", 100)
+    club.serve("--time-scale", 100)
+    loop = write_circle(programs.folder / "loop.gpx", 20)
     said = club.refusal("event", "create", "--name", "Crush", "--course", loop, "--start", "+60",
                         "--bots", 500)
-    event = club.create_event("--bots", said.split()[-2], course=loop, start="+600")
-    assert connect("Ana").ask("enter", id=event).you
-    assert "full, with 1 person" in str(connect("Ben").refusal("enter", id=event))
-    assert club.json("event", "list")[0]["entrants"] == 1
+    watts = {connect("Ana"): 300, connect("Ben"): 300}
+    event = wire_race.start(club, watts, "--bots", said.split()[-2], "--laps", 1, course=loop,
+                            start="+4")
+    wire_race.ride_until(watts, lambda: all(wire_race.heard(rider, "results") for rider in watts))
+
+    rows = club.json("results", event)["results"]
+    starts = {row["name"]: row["start_s"] for row in rows}
+    assert set(starts.values()) == {0, 60, 120} and (starts["Ana"], starts["Ben"]) == (0, 120)
+    for row in rows:
+        assert row["status"] == "finished" and row["time_s"] < 60
+    assert club.json("replay", "verify", event)["status"] == "verified"
 
 
 @pytest.mark.threads
