@@ -26,14 +26,17 @@ BtStatus lift_pace(BtAgent *agent, bool starting);
         BT_WHILE(is_being_caught, BT_DO(lift_pace)))))
 /* clang-format on */
 
-/* Both replace the bot's plan. They write it in place, as building it elsewhere stalls a tick. */
+/* Both replace the bot's plan. They write it in place and field by field: gcc clears a whole
+ * struct with a slow string instruction, and building it elsewhere stalls a tick. */
 static inline void plan_for_speed(BtAgent *agent, double speed_mps, double most_w, LineChoice line)
 {
-    agent->bot->plan = (Plan){speed_mps,
-                              0,
-                              most_w,
-                              {line.state, line.speed_mps, line.spread_m, line.insist},
-                              .brake_to_mps = SPEED_MAX_MPS};
+    Plan *plan = &agent->bot->plan;
+    plan->speed_mps = speed_mps;
+    plan->least_w = 0;
+    plan->most_w = most_w;
+    plan->line = (LineChoice){line.state, line.speed_mps, line.spread_m, line.insist};
+    plan->brake_to_mps = SPEED_MAX_MPS;
+    plan->yields = plan->pull_over = false;
 }
 
 static inline void plan_for_power(BtAgent *agent, double power_w, LineChoice line)

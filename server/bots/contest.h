@@ -21,6 +21,7 @@ typedef struct {
     RoadBook book;
     Air air;
     double finish_m;
+    double finish_s; /* by the book */
     TimingLines primes;
     uint32_t first_tick;
     uint32_t end_tick; /* of a race over a time; otherwise 0 */

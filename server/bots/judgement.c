@@ -95,7 +95,7 @@ bool is_short_race(const BtAgent *agent)
 {
     const Contest *contest = agent->contest;
     return (contest->end_tick ? contest->end_tick * TICK_S
-                              : road_book_time_s(&contest->book, contest->finish_m)) < SHORT_RACE_S;
+                              : contest->finish_s) < SHORT_RACE_S;
 }
 
 bool is_on_last_hill(const BtAgent *agent)

@@ -231,7 +231,7 @@ void team_pace_plan(Rotation *rotation, int number)
                        size,
                        clamp_int(needed - start, 0, size),
                        front->stretch,
-                       team->slowness * (road_book_time_s(&contest->book, contest->finish_m) -
+                       team->slowness * (contest->finish_s -
                                          road_book_time_s(&contest->book, front->distance_m))};
         double speed_mps =
             greater(fastest_mps(&piece, true), FOR_A_PERSON * fastest_mps(&piece, false));

@@ -70,13 +70,14 @@ typedef struct BtNode {
 typedef struct {
     bool (*tests[2])(const BtAgent *agent); /* while idle, and while running; or NULL */
     BtStatus (*act)(BtAgent *agent, bool starting);
-    uint8_t kind;    /* BtKind */
-    uint8_t refusal; /* BtStatus, when the test says no */
-    uint8_t first;   /* the child to begin with, when it says yes */
-    uint8_t after;   /* the first number beyond the node and its descendants */
+    uint8_t kind;       /* BtKind */
+    uint8_t refusal;    /* BtStatus, when the test says no */
+    uint8_t first, end; /* of its children */
+    uint8_t start;      /* the child to begin with, when the test says yes */
+    uint8_t tested_end; /* the first sibling from here on that cannot fail by its idle test */
 } BtStep;
 
-/* A tree's nodes, numbered depth first, so that memory can be a small array. */
+/* A tree's nodes, numbered so that memory can be a small array, and siblings are in a row. */
 typedef struct {
     BtStep steps[BT_NODES_MAX];
     const BtNode *nodes[BT_NODES_MAX];

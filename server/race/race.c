@@ -651,6 +651,7 @@ Race *race_create(const RaceOptions *options, Error *err)
                               .finish_m = resolved.laps * resolved.course->length_m,
                               .first_tick = race->bunch->tick,
                               .end_tick = (uint32_t)resolved.duration_s * TICK_HZ};
+    race->contest.finish_s = road_book_time_s(&race->contest.book, race->contest.finish_m);
     TimingLines *primes = &race->contest.primes;
     for (int i = 0; i < resolved.lines.count; i++)
         if (line_is_prime(resolved.lines.items[i].kind))

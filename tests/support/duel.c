@@ -257,6 +257,7 @@ static void line_up(DuelRace *race, const Duel *duel, uint64_t seed, int own)
     Bunch *bunch = race->bunch = bunch_create(course, &air, RIDERS);
     race->contest =
         (Contest){bunch, road_book_create(course, &bunch->road), air, course->length_m * laps};
+    race->contest.finish_s = road_book_time_s(&race->contest.book, race->contest.finish_m);
     const TimingLines *lines = &race->options.lines;
     race->options.lines = race_timing_lines(&(Setup){.format = duel->format}, course, laps);
     for (int i = 0; i < lines->count; i++)

@@ -57,6 +57,7 @@ double team_trial_time_s(TeamTrialPlan plan, const FixedRotation *fixed)
     Bunch *bunch = bunch_create(plan.course, &air, TRIAL_RIDERS);
     Contest contest = {bunch, road_book_create(plan.course, &bunch->road), air,
                        plan.course->length_m * plan.laps};
+    contest.finish_s = road_book_time_s(&contest.book, contest.finish_m);
     Rotation *rotation = rotation_create(&contest, TRIAL_RIDERS);
     contest.rotation = rotation;
     Bot *bots = memory_zeroed(TRIAL_RIDERS, sizeof *bots);
