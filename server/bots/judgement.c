@@ -94,8 +94,7 @@ bool wants_the_prime(const BtAgent *agent)
 bool is_short_race(const BtAgent *agent)
 {
     const Contest *contest = agent->contest;
-    return (contest->end_tick ? contest->end_tick * TICK_S
-                              : contest->finish_s) < SHORT_RACE_S;
+    return (contest->end_tick ? contest->end_tick * TICK_S : contest->finish_s) < SHORT_RACE_S;
 }
 
 bool is_on_last_hill(const BtAgent *agent)

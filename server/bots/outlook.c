@@ -17,8 +17,8 @@ void outlook_read_road(Outlook *outlook, const Contest *contest, const Rider *ri
     double slowness = clamp(facts->speed_mps / greater(rider->speed_mps, 1), 0.5, 4);
     outlook->slowness = lerp(outlook->slowness, slowness, 0.08);
     outlook->progress = greater(rider->distance_m, 0) / contest->finish_m;
-    outlook->left_s = outlook->slowness * (contest->finish_s -
-                                           road_book_time_s(book, rider->distance_m));
+    outlook->left_s =
+        outlook->slowness * (contest->finish_s - road_book_time_s(book, rider->distance_m));
     if (contest->end_tick) {
         double tick = contest->bunch->tick;
         outlook->progress = greater(outlook->progress, tick / contest->end_tick);

@@ -36,12 +36,14 @@ typedef struct {
     bool link_lost, left_pen, is_late, is_placed, is_solitary;
     bool pedalled, pedalled_without_trainer, pedalled_on_estimate;
     uint8_t cadence_rpm;
+    bool is_bot; /* these two as the entrant has them */
+    uint8_t model;
     double work_j, max_speed_mps;
-    Entrant entrant;
     Bot bot;
 
     /* A bot's tick reads none of the fields below, so they are not prefetched. */
     PersonSteering steering;
+    Entrant entrant;
     uint32_t start_tick, coasting_tick, finish_tick;
     uint32_t late_ticks; /* from their team's start, in a time trial, to their own */
     bool has_entered;    /* with the referee */
@@ -155,7 +157,7 @@ typedef struct {
 static void count_in(Headcount *count, const Entry *entry)
 {
     count->riders++;
-    count->people += !entry->entrant.bot;
+    count->people += !entry->is_bot;
 }
 
 static bool overfills_grid(const Race *race, Headcount count)
@@ -323,6 +325,8 @@ static void gates_admit_late(Race *race, int index)
  * have gone home. Their crossing is kept, but they have no outcome until they come back to claim it
  * as a finish, or RACE_CLAIM_S have passed and it is a DNF. */
 
+enum { JUDGED_AHEAD = 12 }; /* riders, who are prefetched */
+
 static const double IDLE_MPS = 0.05;
 
 static Outcome outcome_now(const Race *race, int index, ResultStatus status, double time_s)
@@ -345,7 +349,7 @@ static void decide(Race *race, Outcome outcome)
     Entry *entry = &race->entries[outcome.index];
     entry->status = outcome.status;
     race->outcomes[race->outcome_count++] = outcome;
-    race->people_racing -= !entry->entrant.bot;
+    race->people_racing -= !entry->is_bot;
     if (race->outcome_count == race->bunch->count)
         race->phase = PHASE_OVER;
 }
@@ -393,8 +397,7 @@ static void cross(Race *race, int index, double time_s)
     stop_racing(race, index);
     rider->racing = false;
     rider->controls.power_w = rider->controls.help_w = entry->cadence_rpm = 0;
-    rider->controls.brake_to_mps =
-        entry->entrant.bot ? rider->controls.brake_to_mps : SPEED_MAX_MPS;
+    rider->controls.brake_to_mps = entry->is_bot ? rider->controls.brake_to_mps : SPEED_MAX_MPS;
 }
 
 /* An eliminated rider is placed at once, with or without a link: they have nothing more to gain. */
@@ -429,7 +432,7 @@ static void time_lines(const Race *race, Entry *entry, const Rider *rider)
 static void tally(const Race *race, Entry *entry, const Rider *rider)
 {
     entry->work_j += rider->controls.power_w * TICK_S;
-    if (!entry->entrant.bot) {
+    if (!entry->is_bot) {
         ledger_close_tick(entry->ledger, rider, race->bunch);
         if (race->bunch->tick % TICK_HZ == 0)
             stand_in_watch(&entry->stand_in, entry->work_j);
@@ -447,13 +450,23 @@ static bool has_stood_too_long(const Race *race, const Entry *entry)
            (format_is_scored(race->options.format) || !race->contest.end_tick);
 }
 
+/* After the tally: false for nearly everybody, and quick to say so. */
+static bool may_end(const Race *race, const Entry *entry, const Rider *rider)
+{
+    return entry->has_crossed || bunch_earned_m(rider) >= race->contest.finish_m ||
+           entry->idle_ticks >= RACE_IDLE_LIMIT_S * TICK_HZ;
+}
+
 /* How the ride ends in this tick; status 0 if it goes on. */
 static Outcome judge(Race *race, int index)
 {
     Entry *entry = &race->entries[index];
     const Rider *rider = &race->bunch->riders[index];
     uint32_t tick = race->bunch->tick, end_tick = race->contest.end_tick;
-    tally(race, entry, rider);
+    if (entry_is_carried(entry))
+        return tick - entry->finish_tick > RACE_CLAIM_S * TICK_HZ
+                   ? outcome_now(race, index, RESULT_DNF, tick * TICK_S)
+                   : (Outcome){0};
     if (bunch_earned_m(rider) >= race->contest.finish_m)
         cross(race, index, bunch_crossing_time_s(race->bunch, rider, race->contest.finish_m));
     else if (tick == end_tick && entry->pedalled)
@@ -524,22 +537,30 @@ static void outcomes_judge(Race *race)
     Bunch *bunch = race->bunch;
     int count = 0;
     bool has_new_split = false;
-    for (int index = 0; index < bunch->count; index++) {
-        const Entry *entry = &race->entries[index];
-        if (entry->status || bunch->riders[index].held)
+    bool is_time_up = bunch->tick >= race->options.cutoff_s * TICK_HZ ||
+                      (race->contest.end_tick && bunch->tick >= race->contest.end_tick);
+    const int *end = bunch->awake + bunch->awake_count;
+    for (const int *index = bunch->awake; index < end; index++) {
+        if (end - index > JUDGED_AHEAD) {
+            memory_prefetch(&race->entries[index[JUDGED_AHEAD]], offsetof(Entry, bot));
+            memory_prefetch(&bunch->riders[index[JUDGED_AHEAD]], offsetof(Rider, controls.help_w));
+        }
+        Entry *entry = &race->entries[*index];
+        const Rider *rider = &bunch->riders[*index];
+        if (entry->status || rider->held)
             continue;
-        Outcome ending = {0};
-        if (!entry_is_carried(entry))
-            ending = judge(race, index);
-        else if (bunch->tick - entry->finish_tick > RACE_CLAIM_S * TICK_HZ)
-            ending = outcome_now(race, index, RESULT_DNF, bunch->tick * TICK_S);
-        has_new_split |= !entry->entrant.bot && entry->line_place.line != entry->lines_passed;
+        if (!entry->has_crossed)
+            tally(race, entry, rider);
+        has_new_split |= !entry->is_bot && entry->line_place.line != entry->lines_passed;
+        if (!is_time_up && !may_end(race, entry, rider))
+            continue;
+        Outcome ending = judge(race, *index);
         if (ending.status)
             insert_in_order(race->endings, count++, ending);
     }
     for (int index = 0; has_new_split && index < bunch->count; index++) {
         Entry *entry = &race->entries[index];
-        if (entry->entrant.bot || entry->line_place.line == entry->lines_passed)
+        if (entry->is_bot || entry->line_place.line == entry->lines_passed)
             continue;
         entry->line_place = place_at_last_line(race, entry);
         entry->line_tick = bunch->tick;
@@ -716,6 +737,7 @@ static void roll_out(const Entry *entry, Rider *rider, uint32_t tick)
         ticks >= ROLL_OUT_TICKS || (ticks >= ROLL_ON_TICKS && rider->speed_mps < IN_THE_WAY_MPS);
     if (ticks >= ROLL_ON_TICKS)
         controls->brake_to_mps = greater(rider->speed_mps - ROLL_OUT_BRAKING_MPS2 * TICK_S, 0);
+    controls->are_final = entry->status && ticks >= ROLL_OUT_TICKS && rider->speed_mps == 0;
 }
 
 static void set_controls(Race *race, int index)
@@ -726,9 +748,8 @@ static void set_controls(Race *race, int index)
         return;
     if (!rider->racing) {
         roll_out(entry, rider, race->bunch->tick);
-    } else if (entry->entrant.bot) {
-        bot_step(&race->trees[entry->entrant.model],
-                 &(BtAgent){&entry->bot, rider, index, &race->contest});
+    } else if (entry->is_bot) {
+        bot_step(&race->trees[entry->model], &(BtAgent){&entry->bot, rider, index, &race->contest});
     } else {
         steer_person(race, entry, rider, index);
         if (race->referee->steer)
@@ -747,12 +768,14 @@ void race_step(Race *race)
         race->referee->prepare(race->refereeing);
     if (race->teams && bunch->tick % TEAMS_PERIOD == 0)
         teams_review(race->teams);
-    for (int index = 0; index < bunch->count; index++) {
-        if (index + PREFETCH_AHEAD < bunch->count) {
-            memory_prefetch(&bunch->riders[index + PREFETCH_AHEAD], sizeof(Rider));
-            memory_prefetch(&race->entries[index + PREFETCH_AHEAD], offsetof(Entry, steering));
+    const int *awake = bunch->awake;
+    for (int i = -PREFETCH_AHEAD, count = bunch->awake_count; i < count; i++) {
+        if (i + PREFETCH_AHEAD < count) {
+            memory_prefetch(&bunch->riders[awake[i + PREFETCH_AHEAD]], sizeof(Rider));
+            memory_prefetch(&race->entries[awake[i + PREFETCH_AHEAD]], offsetof(Entry, steering));
         }
-        set_controls(race, index);
+        if (i >= 0)
+            set_controls(race, awake[i]);
     }
     bunch_step(bunch);
     outcomes_judge(race);
@@ -785,6 +808,8 @@ static bool join(Race *race, RiderNumber number, const Entrant *entrant)
         return false;
     Entry *entry = &race->entries[bunch->count];
     entry->entrant = *entrant;
+    entry->is_bot = entrant->bot;
+    entry->model = (uint8_t)entrant->model;
     entry->steering = PERSON_STEERING_AT_START;
     Rider *rider = bunch_add(
         bunch, &(Physique){
@@ -842,7 +867,7 @@ static bool place(Race *race, RiderNumber number, const Placement *at)
     entry->is_placed = true;
     entry->start_tick = race->bunch->tick;
     entry->line_place.line = (uint8_t)entry->lines_passed;
-    if (entry->entrant.bot) {
+    if (entry->is_bot) {
         rider->controls.power_w = lesser(power_w, entry->entrant.sprint_w);
         bot_take_up(&entry->bot, race->options.from_s, at->mean_effort);
     } else {
@@ -879,8 +904,7 @@ static void form_teams(Race *race)
 {
     bool has_any = false;
     for (const Entry *entry = race->entries; entry < race->entries + race->bunch->count; entry++)
-        has_any |=
-            entry->entrant.bot && entry->entrant.model == MODEL_RACE && entry->entrant.gate.team;
+        has_any |= entry->is_bot && entry->entrant.model == MODEL_RACE && entry->entrant.gate.team;
     if (!has_any || race->rules->shelter != SHELTER_ANYBODY ||
         !format_is_scored(race->options.format) || race->options.company != COMPANY_RACE)
         return;
@@ -990,7 +1014,7 @@ static bool apply_to_person(Race *race, int index, const RaceInput *input)
 {
     Entry *entry = &race->entries[index];
     Rider *rider = &race->bunch->riders[index];
-    if (entry->entrant.bot || entry->status || (entry->left_pen && input->kind != INPUT_LINK_BACK))
+    if (entry->is_bot || entry->status || (entry->left_pen && input->kind != INPUT_LINK_BACK))
         return false;
     if (entry_is_carried(entry) && (input->kind == INPUT_POWER || input->kind == INPUT_LINK_BACK)) {
         outcomes_claim(race, index);
@@ -1143,18 +1167,18 @@ RiderView race_rider(const Race *race, RiderNumber rider)
         .speed_mps = body->speed_mps,
         .power_w = body->controls.power_w,
         .power_wkg = body->controls.power_w / entry->entrant.mass_kg,
-        .cadence_rpm = entry->entrant.bot ? bot_cadence_rpm(body) : entry->cadence_rpm,
+        .cadence_rpm = entry->is_bot ? bot_cadence_rpm(body) : entry->cadence_rpm,
         .drag_factor = body->drag_factor,
         .headwind_mps = body->stretch->headwind_mps,
         .spare_w = body->spare_w,
         .reserve = reserve_share(&body->reserve),
-        .energy = entry->entrant.bot ? entry->bot.energy.level : 1,
+        .energy = entry->is_bot ? entry->bot.energy.level : 1,
         .drinks = (uint16_t)entry->bot.drinks,
         .braking = rider_braking_reason(body),
         .wait_s = wait_s(race, entry, body),
         .position = has_position ? position : 0,
         .flags = flags_of(race, entry, body),
-        .bot = entry->entrant.bot,
+        .bot = entry->is_bot,
     };
     if (!view.bot) {
         if (race->bunch->tick - entry->line_tick < LINE_PLACE_SHOWN_TICKS)
@@ -1205,7 +1229,7 @@ Result race_outcome(const Race *race, int index)
         (entry->has_crossed ? entry->finish_tick * TICK_S : outcome->time_s) - start_s, TICK_S);
     Result result = {
         .rider = outcome->index + 1,
-        .bot = entry->entrant.bot,
+        .bot = entry->is_bot,
         .status = outcome->status,
         .time_s = finished ? outcome->time_s - clock_zero_s(race, entry) : 0,
         .distance_m = outcome->cut_m > 0 ? outcome->cut_m : outcome->distance_m,
@@ -1236,7 +1260,7 @@ bool race_rider_is_pedalling(const Race *race, RiderNumber rider, int *mark)
 {
     const Entry *entry = &race->entries[rider - 1];
     *mark = entry->link_lost ? TRACE_LINK_LOST : entry->sensor_is_silent ? TRACE_SENSOR_SILENT : 0;
-    return !entry->entrant.bot && race->bunch->riders[rider - 1].racing;
+    return !entry->is_bot && race->bunch->riders[rider - 1].racing;
 }
 
 double race_rider_watts(const Race *race, RiderNumber rider, uint32_t end_tick)
@@ -1260,7 +1284,7 @@ void race_rider_state(const Race *race, RiderNumber rider, char state[RACE_STATE
     if (rider < 1 || rider > race->bunch->count)
         return;
     const Entry *entry = &race->entries[rider - 1];
-    bt_active_path(&race->trees[entry->entrant.model], &entry->bot.memory, state);
+    bt_active_path(&race->trees[entry->model], &entry->bot.memory, state);
 }
 
 uint64_t race_state_hash(const Race *race)
@@ -1287,14 +1311,14 @@ static void code_entry(Race *race, Coder *coder, Entry *entry)
     plain.bot.model = NULL;
     plain.bot.character = NULL;
     plain.ledger = NULL;
-    bool is_bot = entry->entrant.bot;
+    bool is_bot = entry->is_bot;
     code_bool(coder, &is_bot);
     CODE(coder, plain);
     if (!coder_require(coder, race_entrant_is_possible(&plain.entrant)))
         return;
     if (!coder->out) {
         *entry = plain;
-        entry->entrant.bot = is_bot;
+        entry->is_bot = entry->entrant.bot = is_bot;
         entry->bot.model = is_bot ? model_numbers(plain.entrant.model) : NULL;
         entry->bot.character = is_bot ? character_of(plain.entrant.character) : NULL;
         entry->ledger = is_bot ? NULL : ledger_create();

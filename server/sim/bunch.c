@@ -14,20 +14,12 @@
 #include <string.h>
 
 enum { DRAFT_PERIOD = TICK_HZ / 5, STEERING_PERIOD = TICK_HZ / 2 };
+enum { PREFETCH_AHEAD = 8 }; /* riders: a large race does not fit the cache */
 
 static const double GRID_ROW_M = 2.4, GRID_COLUMN_M = 0.8;
 static const double GRID_SHARE_OF_LAP = 0.9;
 /* The grid leaves the passing lanes clear, for those who come up from the back. */
 static const double GRID_VERGE_M = 1.1;
-static const double BRAKING_FOR_RIDER_MPS2 = 8;
-static const double BRAKING_MPS2 = 4;
-static const double EASING_MPS2 = 1.5;
-static const double SMOOTHING_S = 0.5;
-/* Rider.owed_m is paid off by these shares of a tick's travel. Among other riders it is slow enough
- * that nobody has to brake. */
-static const double PAYING_SHARE = 0.05, PAYING_ALONE_SHARE = 0.5, PAID_ALONE_SHARE = 10;
-/* With open road ahead it is faster: the distance owed, up to the next wheel, in this time. */
-static const double MAKING_UP_S = 1, MAKING_UP_CLEAR_M = 2, MAKING_UP_SHARE = 0.5;
 
 int bunch_grid_columns(const Course *course)
 {
@@ -51,6 +43,8 @@ Bunch *bunch_create(const Course *course, const Air *air, int capacity)
     bunch->road = road_build(course, air);
     bunch->capacity = clamp_int(capacity, 1, RACE_RIDERS_MAX);
     bunch->riders = memory_zeroed(bunch->capacity, sizeof(Rider));
+    bunch->awake = memory_zeroed(bunch->capacity, sizeof(int));
+    bunch->parked = memory_zeroed(bunch->capacity, sizeof(int));
     bunch->parties = memory_zeroed(bunch->capacity, sizeof(Party));
     bunch->neighbours = neighbours_create(&bunch->road, bunch->capacity);
     for (int pen = 0; pen <= CATEGORY_COUNT; pen++)
@@ -73,6 +67,8 @@ void bunch_destroy(Bunch *bunch)
         neighbours_free(&party->neighbours);
     }
     free(bunch->parties);
+    free(bunch->awake);
+    free(bunch->parked);
     free(bunch->riders);
     free(bunch);
 }
@@ -147,6 +143,7 @@ Rider *bunch_add(Bunch *bunch, const Physique *physique)
         .present = true,
         .solid = true,
     };
+    bunch->awake[bunch->awake_count++] = index;
     stand_on_grid(bunch, index, index);
     if (bunch->party_count == 0)
         enter_standings(bunch, index, 0);
@@ -241,111 +238,90 @@ void bunch_remove(Rider *rider)
     rider->speed_mps = rider->controls.power_w = rider->spare_w = rider->braking_w = 0;
 }
 
-/* Brakes towards a limit, no harder than `braking_mps2`. */
-static void brake(Rider *rider, double old_mps, double limit_mps, double braking_mps2,
-                  BrakingReason reason)
+/* Returns whether somebody is solid who is not yet among their neighbours. */
+static bool begin_tick(Bunch *bunch)
 {
-    double braked_mps = greater(limit_mps, old_mps - braking_mps2 * TICK_S);
-    if (braked_mps < rider->speed_mps) {
-        rider->speed_mps = braked_mps;
-        rider->slowed_by = reason;
+    Rider *riders = bunch->riders;
+    bool has_newcomers = false;
+    for (int i = 0, count = bunch->awake_count; i < count; i++) {
+        Rider *rider = &riders[bunch->awake[i]];
+        if (i + PREFETCH_AHEAD < count)
+            memory_prefetch(&riders[bunch->awake[i + PREFETCH_AHEAD]], offsetof(Rider, target_m));
+        if (rider->held)
+            continue;
+        if (rider->solid && roadside_may_call(rider))
+            roadside_watch(rider);
+        if (!rider->solid && rider->present)
+            roadside_ride(riders, bunch->count, bunch->awake[i], &bunch->road, bunch->tick);
+        has_newcomers |= rider->solid > rider->indexed;
+        contact_clear_room(rider);
     }
-}
-
-static double smoothed(double mean, double value)
-{
-    return physics_lag(mean, value, SMOOTHING_S);
-}
-
-/* This tick's travel, with part of Rider.owed_m added. Any part that the rider in front leaves no
- * room for is lost. */
-static double settled_step_m(Rider *rider)
-{
-    double step_m = rider->speed_mps * TICK_S;
-    if (rider->owed_m == 0)
-        return step_m;
-    double open_m = lesser(rider->owed_m, rider->room.wheel_gap_m - MAKING_UP_CLEAR_M);
-    double most_m =
-        clamp(open_m * TICK_S / MAKING_UP_S, PAYING_SHARE * step_m, MAKING_UP_SHARE * step_m);
-    double paid_m = rider->solid ? clamp(rider->owed_m, -PAYING_SHARE * step_m, most_m)
-                                 : clamp(rider->owed_m, -PAYING_ALONE_SHARE * step_m,
-                                         PAID_ALONE_SHARE * step_m);
-    rider->owed_m -= paid_m;
-    return lesser(step_m + paid_m, greater(rider->room.advance_m, step_m));
-}
-
-/* Moves a rider on, unless the road ahead is too narrow for their line. */
-static void advance(Rider *rider, const Road *road)
-{
-    double step_m = settled_step_m(rider), lap_m = rider->lap_m + step_m;
-    if (road->loop && lap_m >= road->lap_m)
-        lap_m -= road->lap_m;
-    const Stretch *stretch = road_at(road, lap_m);
-    if (rider->solid && stretch->edge_m < rider->stretch->edge_m &&
-        fabs(rider->offset_m) > stretch->edge_m) {
-        rider->speed_mps = 0;
-        return;
-    }
-    rider->distance_m += step_m;
-    rider->lap_m = lap_m;
-    rider->stretch = stretch;
-}
-
-static void ride(Rider *rider, const Road *road)
-{
-    const Room *room = &rider->room;
-    Resistance load = rider_load(rider, road, rider->drag_factor);
-    double power_w = rider->controls.power_w, old_mps = rider->speed_mps;
-    double free_mps = physics_next_speed_mps(&load, old_mps, power_w + rider->controls.help_w);
-    rider->speed_mps = free_mps;
-    brake(rider, old_mps, rider->controls.brake_to_mps, BRAKING_MPS2, BRAKING_TO_STOP);
-    brake(rider, old_mps, rider->stretch->limit_mps, BRAKING_MPS2, BRAKING_FOR_BEND);
-    brake(rider, old_mps, room->zip_mps, EASING_MPS2, BRAKING_TO_MAKE_ROOM);
-    brake(rider, old_mps, room->follow_mps, BRAKING_FOR_RIDER_MPS2, BRAKING_FOR_RIDER);
-    brake(rider, old_mps, room->advance_m * TICK_HZ, FAR_M, BRAKING_FOR_RIDER);
-
-    rider->acceleration_mps2 =
-        smoothed(rider->acceleration_mps2, (rider->speed_mps - old_mps) * TICK_HZ);
-    double lost_w = (free_mps - rider->speed_mps) * TICK_HZ * rider->mass_kg * old_mps;
-    rider->spare_w = smoothed(rider->spare_w, lesser(lost_w, power_w));
-    rider->braking_w = smoothed(rider->braking_w, greater(lost_w - power_w, 0));
-
-    reserve_step(&rider->reserve, power_w, TICK_S);
-    steering_move(rider);
-    advance(rider, road);
+    return has_newcomers;
 }
 
 static void find_shelter_and_lines(Bunch *bunch, Neighbours *neighbours, const int *members,
                                    int count)
 {
     Rider *riders = bunch->riders;
+    uint32_t tick = bunch->tick;
     neighbours_rebuild(neighbours, riders, members, count);
     for (int rank = 0; rank < neighbours->count; rank++) {
-        int index = neighbours->spots[rank].rider;
-        if (riders[index].drafts && rider_is_due(index, bunch->tick, DRAFT_PERIOD))
-            draft_update(neighbours, rank, &riders[index]);
-        if (rider_is_due(index, bunch->tick, STEERING_PERIOD) ||
-            riders[index].controls.line.state != riders[index].steered_as)
-            steering_choose_line(neighbours, rank, &riders[index], bunch->tick);
+        Spot *spot = &neighbours->spots[rank];
+        Rider *rider = &riders[spot->rider];
+        if (rider_is_due(spot->rider, tick, DRAFT_PERIOD) && rider->drafts)
+            draft_update(neighbours, rank, rider);
+        if (rider_is_due(spot->rider, tick, STEERING_PERIOD) || spot->has_new_aim) {
+            steering_choose_line(neighbours, rank, rider, tick);
+            spot->presses = rider_presses(rider);
+        }
     }
+}
+
+/* Those who are gone or parked leave the list of the awake. */
+static void move_riders(Bunch *bunch)
+{
+    Rider *riders = bunch->riders, *unpaired = NULL;
+    for (int i = 0; i < bunch->parked_count; i++) {
+        Rider *rider = &riders[bunch->parked[i]];
+        reserve_step(&rider->reserve, rider->controls.power_w, TICK_S);
+    }
+    int *awake = bunch->awake, kept = 0;
+    for (int i = 0, count = bunch->awake_count; i < count; i++) {
+        Rider *rider = &riders[awake[i]];
+        if (i + PREFETCH_AHEAD < count)
+            memory_prefetch(&riders[awake[i + PREFETCH_AHEAD]], offsetof(Rider, target_tick));
+        awake[kept] = awake[i];
+        kept += rider->present;
+        if (!rider->present || rider->held)
+            continue;
+        if (rider->controls.are_final) {
+            if (motion_step_to_rest(rider, &bunch->road))
+                bunch->parked[bunch->parked_count++] = awake[--kept];
+        } else if (unpaired) {
+            motion_step(unpaired, rider, &bunch->road);
+            unpaired = NULL;
+        } else {
+            unpaired = rider;
+        }
+    }
+    if (unpaired)
+        motion_step(unpaired, unpaired, &bunch->road);
+    bunch->awake_count = kept;
 }
 
 void bunch_step(Bunch *bunch)
 {
-    Rider *riders = bunch->riders;
     Party *parties_end = bunch->parties + bunch->party_count;
-    roadside_update(riders, bunch->count, &bunch->road, bunch->tick);
+    bool has_newcomers = begin_tick(bunch);
     if (bunch->party_count == 0)
-        find_shelter_and_lines(bunch, &bunch->neighbours, NULL, bunch->count);
+        find_shelter_and_lines(bunch, &bunch->neighbours, bunch->awake,
+                               has_newcomers ? bunch->awake_count : 0);
     for (Party *party = bunch->parties; party < parties_end; party++)
         find_shelter_and_lines(bunch, &party->neighbours, party->members, party->count);
-    contact_clear_room(riders, bunch->count);
-    contact_find_room(&bunch->neighbours, riders);
+    contact_find_room(&bunch->neighbours, bunch->riders);
     for (const Party *party = bunch->parties; party < parties_end; party++)
-        contact_find_room(&party->neighbours, riders);
-    for (int index = 0; index < bunch->count; index++)
-        if (riders[index].present && !riders[index].held)
-            ride(&riders[index], &bunch->road);
+        contact_find_room(&party->neighbours, bunch->riders);
+    move_riders(bunch);
     if (bunch->tick % GROUPS_PERIOD == 0)
         bunch_regroup(bunch);
     else
@@ -360,13 +336,6 @@ double bunch_speed_alone_mps(const Rider *rider, const Road *road, double distan
     Resistance load = rider_load_on(rider, road, stretch, drag_factor);
     return lesser(physics_next_speed_mps(&load, speed_mps, power_w),
                   greater(stretch->limit_mps, speed_mps - BRAKING_MPS2 * TICK_S));
-}
-
-double bunch_earned_m(const Rider *rider)
-{
-    double room_m = greater(rider->room.advance_m - rider->speed_mps * TICK_S, 0);
-    return rider->distance_m +
-           lesser(rider->owed_m, lesser(room_m, rider->speed_mps * MAKING_UP_S));
 }
 
 double bunch_crossing_time_s(const Bunch *bunch, const Rider *rider, double distance_m)
@@ -389,10 +358,10 @@ static void code_rider(Coder *coder, const Road *road, Rider *rider)
     rider->stretch = road_at(road, rider->lap_m);
 }
 
-static void code_standings(Coder *coder, RunningOrder *standings, int count_max)
+static void code_list(Coder *coder, int *indexes, int *count, int count_max)
 {
-    code_count(coder, &standings->count, count_max);
-    code_bytes(coder, standings->order, standings->count * sizeof(int));
+    code_count(coder, count, count_max);
+    code_bytes(coder, indexes, *count * sizeof(int));
 }
 
 /* The order decides ties. The next rebuild works out the rest. */
@@ -413,7 +382,7 @@ static void code_party(Coder *coder, const Bunch *bunch, Party *party, int count
         party->neighbours.spots = memory_zeroed(party->count + 1, sizeof(Spot));
     }
     code_bytes(coder, party->members, party->count * sizeof(int));
-    code_standings(coder, &party->standings, party->count);
+    code_list(coder, party->standings.order, &party->standings.count, party->count);
     code_neighbours(coder, &party->neighbours, party->count);
 }
 
@@ -423,9 +392,11 @@ void bunch_code(Bunch *bunch, Coder *coder)
     code_count(coder, &bunch->count, bunch->capacity);
     for (int index = 0; index < bunch->count; index++)
         code_rider(coder, &bunch->road, &bunch->riders[index]);
+    code_list(coder, bunch->awake, &bunch->awake_count, bunch->count);
+    code_list(coder, bunch->parked, &bunch->parked_count, bunch->count);
     code_neighbours(coder, &bunch->neighbours, bunch->count);
     for (int pen = 0; pen <= CATEGORY_COUNT; pen++)
-        code_standings(coder, &bunch->pens[pen], bunch->count);
+        code_list(coder, bunch->pens[pen].order, &bunch->pens[pen].count, bunch->count);
     code_count(coder, &bunch->party_count, bunch->count);
     for (int number = 0, left = bunch->count; number < bunch->party_count; number++) {
         code_party(coder, bunch, &bunch->parties[number], left);

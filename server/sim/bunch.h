@@ -12,6 +12,7 @@
 
 #include "common/base/coder.h"
 #include "server/sim/groups.h"
+#include "server/sim/motion.h"
 #include "server/sim/neighbours.h"
 
 /* Riders who have the road to themselves, as a team has in a time trial. */
@@ -26,6 +27,9 @@ typedef struct {
     Road road;
     Rider *riders;
     int count, capacity;
+    int *awake;  /* in order, the riders whom a tick has to look at: all but the gone and... */
+    int *parked; /* ...these, who are at rest for good, and only refill their reserve */
+    int awake_count, parked_count;
     Neighbours neighbours;
     RunningOrder pens[CATEGORY_COUNT + 1]; /* each category is a race of its own */
     uint32_t tick;
@@ -79,6 +83,14 @@ double bunch_speed_alone_mps(const Rider *rider, const Road *road, double distan
 /* The distance that counts for lines and results. It is less any distance that the rider must give
  * back (see owed_m), and plus any still due to them, up to the wheel in front and a second's
  * travel. */
-double bunch_earned_m(const Rider *rider);
+static inline double bunch_earned_m(const Rider *rider)
+{
+    if (rider->owed_m == 0)
+        return rider->distance_m;
+    double room_m = greater(rider->room.advance_m - rider->speed_mps * TICK_S, 0);
+    return rider->distance_m +
+           lesser(rider->owed_m, lesser(room_m, rider->speed_mps * MAKING_UP_S));
+}
+
 /* When, in seconds, a rider who passed `distance_m` during the last step did so. */
 double bunch_crossing_time_s(const Bunch *bunch, const Rider *rider, double distance_m);

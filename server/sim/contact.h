@@ -12,8 +12,20 @@
 /* Riders alongside each other come no closer than this. */
 #define ELBOW_ROOM_M (RIDER_WIDTH_M + 0.06)
 
-/* In each tick, the first frees every rider's `room`, and the second limits it. */
-void contact_clear_room(Rider *riders, int count);
+/* Where the road funnels riders to one side. */
+int8_t contact_way_to_shove(const Rider *rider);
+
+/* In each tick, this frees each rider's `room`, and contact_find_room limits it. */
+static inline void contact_clear_room(Rider *rider)
+{
+    const Side *sides = rider->stretch->sides;
+    rider->shoves = 0;
+    rider->passer_m = rider->room.passer_m;
+    if (sides[0].funnel_m != sides[1].funnel_m)
+        rider->shoves = contact_way_to_shove(rider);
+    rider->room = ROOM_UNLIMITED;
+}
+
 void contact_find_room(const Neighbours *neighbours, Rider *riders);
 
 /* Whether two riders with this gap are too close for either to move into the other's line. */

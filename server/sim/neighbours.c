@@ -11,7 +11,7 @@
 static const double STRIP_WIDTH_M = 0.7;
 /* Hairpins take more room between riders than that. */
 static const double HAIRPIN_STRIP_WIDTH_M = 1, HAIRPIN_PER_M = 0.1;
-enum { STRIP_COUNT = 48 };
+enum { STRIP_COUNT = 48, PREFETCH_AHEAD = 12 };
 static const double MOVE_ALLOWED_M = 0.7;
 
 Neighbours neighbours_create(const Road *road, int capacity)
@@ -35,7 +35,7 @@ void neighbours_free(Neighbours *neighbours)
 }
 
 /* For a line somewhat further in, so that the room is there before the rider moves. */
-double neighbours_extra_length_m(const Rider *rider)
+inline double neighbours_extra_length_m(const Rider *rider)
 {
     const Stretch *stretch = rider->stretch;
     double left = stretch->sides[0].bend_per_m * (MOVE_ALLOWED_M - rider->offset_m);
@@ -44,15 +44,23 @@ double neighbours_extra_length_m(const Rider *rider)
     return shortening > 0.01 ? RIDER_LENGTH_M * shortening / (1 - shortening) : 0;
 }
 
-static void insert(Neighbours *neighbours, const Rider *riders, int index)
+/* `spots` has `count` already. */
+__attribute__((always_inline)) static inline void insert(Spot *spots, int count, const Rider *rider,
+                                                         int index)
 {
-    const Rider *rider = &riders[index];
-    Spot *spots = neighbours->spots;
-    int rank = neighbours->count++;
-    for (; rank > 0 && spots[rank - 1].lap_m > rider->lap_m; rank--)
-        spots[rank] = spots[rank - 1];
-    spots[rank] = (Spot){rider->lap_m, rider->offset_m, rider->speed_mps,
-                         neighbours_extra_length_m(rider), index};
+    const LineChoice *line = &rider->controls.line;
+    Spot *spot = spots + count;
+    for (; spot > spots && spot[-1].lap_m > rider->lap_m; spot--)
+        *spot = spot[-1];
+    spot->lap_m = rider->lap_m;
+    spot->offset_m = rider->offset_m;
+    spot->speed_mps = rider->speed_mps;
+    spot->bend_per_m = stretch_bend_per_m(rider->stretch);
+    spot->extra_length_m = neighbours_extra_length_m(rider);
+    spot->rider = index;
+    spot->has_new_aim = line->state != rider->steered_as;
+    spot->insists_on_passing = (line->state == SWARM_ESCAPING) & line->insist;
+    spot->presses = rider_presses(rider);
 }
 
 /* From 1, leaving an empty strip beyond each edge. */
@@ -79,30 +87,35 @@ static void link_strips(Neighbours *neighbours)
     }
     for (int rank = neighbours->count - 1; rank >= 0; rank--) {
         int strip = strip_of(neighbours, rank);
-        for (int link = 0; link < STRIP_LINKS; link++)
-            spots[rank].ahead[link] = nearest[strip + link - STRIP_OWN];
+        spots[rank].ahead[STRIP_LEFT] = nearest[strip - 1];
+        spots[rank].ahead[STRIP_OWN] = nearest[strip];
+        spots[rank].ahead[STRIP_RIGHT] = nearest[strip + 1];
         nearest[strip] = rank;
     }
 }
 
 void neighbours_rebuild(Neighbours *neighbours, Rider *riders, const int *members, int count)
 {
-    int old_count = neighbours->count;
-    neighbours->count = 0;
-    for (int rank = 0; rank < old_count; rank++) {
-        int index = neighbours->spots[rank].rider;
-        riders[index].indexed = riders[index].solid;
+    Spot *spots = neighbours->spots;
+    int kept = 0;
+    for (int rank = 0, old_count = neighbours->count; rank < old_count; rank++) {
+        if (rank + PREFETCH_AHEAD < old_count)
+            memory_prefetch(&riders[spots[rank + PREFETCH_AHEAD].rider], offsetof(Rider, room));
+        int index = spots[rank].rider;
         if (riders[index].solid)
-            insert(neighbours, riders, index);
+            insert(spots, kept++, &riders[index], index);
+        else
+            riders[index].indexed = false;
     }
     /* Backwards, because the grid fills from the front. */
     for (int i = count - 1; i >= 0; i--) {
         int index = members ? members[i] : i;
         if (riders[index].solid && !riders[index].indexed) {
             riders[index].indexed = true;
-            insert(neighbours, riders, index);
+            insert(spots, kept++, &riders[index], index);
         }
     }
+    neighbours->count = kept;
     link_strips(neighbours);
 }
 

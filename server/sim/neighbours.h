@@ -15,8 +15,11 @@ typedef struct {
     double lap_m, offset_m, speed_mps;
     /* The inside of a bend is shorter than the centre line, so a bike there spans more of it. */
     double extra_length_m;
+    double bend_per_m;
     int rider;
     int ahead[STRIP_LINKS]; /* ranks, or -1 */
+    /* So that most ticks need not fetch the rider. */
+    bool has_new_aim, insists_on_passing, presses;
 } Spot;
 
 typedef struct {
@@ -39,7 +42,8 @@ typedef struct {
 
 Neighbours neighbours_create(const Road *road, int capacity);
 void neighbours_free(Neighbours *neighbours);
-/* Of the `count` riders that `members` lists; with NULL, of the first `count`. */
+/* Newcomers are looked for among the `count` riders that `members` lists; with NULL, among the
+ * first `count`. */
 void neighbours_rebuild(Neighbours *neighbours, Rider *riders, const int *members, int count);
 
 /* At most `max` riders within a gap of `range_m`. */
@@ -48,10 +52,3 @@ void neighbours_behind(const Neighbours *neighbours, int rank, double range_m, i
                        Nearby *out);
 
 double neighbours_extra_length_m(const Rider *rider);
-
-/* Forwards from one rank to another, across the line if need be. */
-static inline double neighbours_distance_m(const Neighbours *neighbours, int from, int to)
-{
-    double distance_m = neighbours->spots[to].lap_m - neighbours->spots[from].lap_m;
-    return to > from ? distance_m : distance_m + neighbours->lap_m;
-}

@@ -4,6 +4,8 @@
 
 #include "common/base/maths.h"
 
+#include <stdint.h>
+
 typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
 
 static inline Pair pair_of(double value)
@@ -38,4 +40,27 @@ static inline Pair pair_greater(Pair a, Pair b)
 #else
     return (Pair){greater(a[0], b[0]), greater(a[1], b[1])};
 #endif
+}
+
+/* What comparing two pairs gives: all ones where it holds, and 0 elsewhere. */
+typedef int64_t PairMask __attribute__((vector_size(sizeof(Pair))));
+
+static inline PairMask pair_mask_either(PairMask holds, PairMask then, PairMask otherwise)
+{
+    return (holds & then) | (~holds & otherwise);
+}
+
+static inline Pair pair_either(PairMask holds, Pair then, Pair otherwise)
+{
+    return (Pair)pair_mask_either(holds, (PairMask)then, (PairMask)otherwise);
+}
+
+static inline Pair pair_abs(Pair value)
+{
+    return (Pair)((PairMask)value & INT64_MAX);
+}
+
+static inline Pair pair_clamp(Pair value, Pair low, Pair high)
+{
+    return pair_greater(low, pair_lesser(value, high));
 }

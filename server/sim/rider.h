@@ -38,26 +38,29 @@ typedef struct {
     LineChoice line;
     bool sets_pace; /* at the front of a group, the others take their speed from this rider */
     bool pull_over; /* leave the road, and stop being solid */
+    bool are_final; /* they will never change again, so a rider who is at rest can be parked */
 } Controls;
 
 /* What the riders nearby allow in this tick. */
 typedef struct {
-    double advance_m, left_m, right_m; /* hard limits, which make overlap impossible */
-    double follow_mps;                 /* what keeps a safe gap to the wheel in front */
-    double zip_mps;                    /* what lets a rider alongside in */
-    double wheel_gap_m;                /* to the nearest rider straight ahead, or FAR_M */
+    double advance_m, sideways_m[2]; /* hard limits, which make overlap impossible; left, right */
+    double follow_mps;               /* what keeps a safe gap to the wheel in front */
+    double zip_mps;                  /* what lets a rider alongside in */
+    double wheel_gap_m;              /* to the nearest rider straight ahead, or FAR_M */
     double passer_m; /* the offset of someone who is held up just behind, or FAR_M */
-    int wheel;       /* the rider straight ahead, or -1 */
     double push_mps; /* to the right, away from riders who are too close alongside */
+    int wheel;       /* the rider straight ahead, or -1 */
     int shove;       /* -1 or 1: somebody on the inside of a hairpin needs this line */
 } Room;
 
-#define ROOM_UNLIMITED ((Room){FAR_M, FAR_M, FAR_M, SPEED_MAX_MPS, SPEED_MAX_MPS, FAR_M, FAR_M, -1})
+#define ROOM_UNLIMITED                                                                             \
+    ((Room){FAR_M, {FAR_M, FAR_M}, SPEED_MAX_MPS, SPEED_MAX_MPS, FAR_M, FAR_M, 0, -1})
 
 /* The riders who are together in the race, as one of them sees it. */
 typedef struct {
     int size, place; /* place 0 is the front */
     int pacer;       /* the first rider who sets the pace, or else the first */
+    int passengers;  /* others in the group who have been missing their turns */
     double speed_mps, acceleration_mps2, line_m; /* the pacer's */
     double behind_pacer_m;
     double next_gap_m, next_mps; /* the rider one place up, if in this group; else FAR_M */
@@ -67,7 +70,6 @@ typedef struct {
     int riders_ahead, size_behind; /* in all groups ahead, and in the next one behind */
     int attacker;                  /* the first rider who is jumping away, or -1 */
     bool sprint_is_on;             /* somebody is out of the saddle, and in the wind */
-    int passengers;                /* others in the group who have been missing their turns */
 } Group;
 
 /* Up to this many ride as a line and share the work; more are a bunch. */
@@ -89,8 +91,8 @@ typedef struct {
     bool is_towed;      /* may be given help, so its watts alone do not say where it would be */
     bool is_escaping;   /* has jumped from a bunch, which keeps its own pace */
     bool asks_for_room; /* someone alongside is between the rider and the target */
+    int8_t shoves;      /* the way in which this rider needs those alongside to move, or 0 */
     int standing;       /* among those still racing; 0 leads */
-    int shoves;         /* the way in which this rider needs those alongside to move, or 0 */
     double distance_m;  /* of the front wheel, from the start line over all laps */
     double lap_m;       /* the same, within the lap */
     double offset_m, speed_mps;
@@ -101,6 +103,7 @@ typedef struct {
     SwarmState steered_as; /* when the target was chosen */
     BrakingReason slowed_by;
     Room room;
+    double passer_m; /* that of the last tick's room */
 
     double target_m; /* the offset being steered to */
     double sideways_mps;
@@ -114,13 +117,15 @@ typedef struct {
 
     uint32_t target_tick, nudge_end_tick;
     int shelterer;   /* the rider who gives most shelter, or -1 */
+    int party;       /* where there are any, a rider meets only those of the same */
     double led_s;    /* how long this turn on the front has lasted */
     double pulled_s; /* the part of that in which the pace was kept up */
     double sat_s;    /* time in a group since the rider's last real turn */
     double lane_m;   /* the line that a solitary rider keeps */
-    int party;       /* where there are any, a rider meets only those of the same */
     Group group;
 } Rider;
+
+_Static_assert(sizeof(Rider) % 128 != 0, "or one field of all riders would share few cache sets");
 
 static inline Resistance rider_load_on(const Rider *rider, const Road *road, const Stretch *stretch,
                                        double drag_factor)
@@ -149,6 +154,12 @@ static inline double rider_safe_gap_m(double speed_mps)
 static inline bool rider_is_due(int index, uint32_t tick, uint32_t period)
 {
     return (tick + (uint32_t)index) % period == 0;
+}
+
+/* Whether those alongside may have to give way. */
+static inline bool rider_presses(const Rider *rider)
+{
+    return rider->asks_for_room | (rider->shoves != 0);
 }
 
 /* Other riders can see this, so bots may react to it. */

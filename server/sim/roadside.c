@@ -11,7 +11,7 @@ enum {
     RETURN_PERIOD = TICK_HZ / 4,
 };
 
-static const double STILL_MPS = 0.2, ROLLING_MPS = 0.4;
+static const double ROLLING_MPS = 0.4;
 static const double VERGE_M = 0.8;
 
 static bool is_in_the_way(const Rider *rider, const Rider *other, const Road *road)
@@ -38,10 +38,10 @@ bool roadside_has_room(const Rider *rider, const Rider *riders, int count, const
     return true;
 }
 
-static void leave_if_stopped(Rider *rider)
+void roadside_watch(Rider *rider)
 {
     bool queueing = rider->room.follow_mps < ROLLING_MPS;
-    rider->still_ticks = rider->speed_mps < STILL_MPS ? rider->still_ticks + 1 : 0;
+    rider->still_ticks = rider->speed_mps < ROADSIDE_STILL_MPS ? rider->still_ticks + 1 : 0;
     rider->free_ticks = rider->still_ticks ? rider->free_ticks + !queueing : 0;
     if (rider->controls.pull_over || rider->free_ticks >= STANDING_TICKS ||
         rider->still_ticks >= QUEUEING_TICKS) {
@@ -52,28 +52,21 @@ static void leave_if_stopped(Rider *rider)
     }
 }
 
-void roadside_update(Rider *riders, int count, const Road *road, uint32_t tick)
+void roadside_ride(Rider *riders, int count, int index, const Road *road, uint32_t tick)
 {
-    for (int index = 0; index < count; index++) {
-        Rider *rider = &riders[index];
-        if (rider->solid)
-            leave_if_stopped(rider);
-        if (rider->solid || !rider->present || rider->held)
-            continue;
-        if (rider->solitary && !rider->controls.pull_over) {
-            rider->target_m = stretch_funnel(rider->stretch, rider->lane_m, 0.05);
-            continue;
-        }
-        double side = rider->offset_m < 0 ? -1 : 1;
-        if (rider->controls.pull_over || rider->speed_mps < ROLLING_MPS) {
-            rider->target_m = side * (rider->stretch->edge_m + VERGE_M);
-            continue;
-        }
-        rider->target_m = stretch_funnel(rider->stretch, side * FAR_M, 0.05);
-        if (rider_is_due(index, tick, RETURN_PERIOD) &&
-            roadside_has_room(rider, riders, count, road)) {
-            rider->solid = true;
-            rider->target_m = rider->offset_m;
-        }
+    Rider *rider = &riders[index];
+    if (rider->solitary && !rider->controls.pull_over) {
+        rider->target_m = stretch_funnel(rider->stretch, rider->lane_m, 0.05);
+        return;
+    }
+    double side = rider->offset_m < 0 ? -1 : 1;
+    if (rider->controls.pull_over || rider->speed_mps < ROLLING_MPS) {
+        rider->target_m = side * (rider->stretch->edge_m + VERGE_M);
+        return;
+    }
+    rider->target_m = stretch_funnel(rider->stretch, side * FAR_M, 0.05);
+    if (rider_is_due(index, tick, RETURN_PERIOD) && roadside_has_room(rider, riders, count, road)) {
+        rider->solid = true;
+        rider->target_m = rider->offset_m;
     }
 }

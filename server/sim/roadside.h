@@ -7,6 +7,16 @@
 
 #include "server/sim/rider.h"
 
-void roadside_update(Rider *riders, int count, const Road *road, uint32_t tick);
+#define ROADSIDE_STILL_MPS 0.2
+
+/* Whether roadside_watch has anything to do. */
+static inline bool roadside_may_call(const Rider *rider)
+{
+    return rider->speed_mps < ROADSIDE_STILL_MPS || rider->still_ticks || rider->controls.pull_over;
+}
+
+/* In each tick, the first for a solid rider, and then the second for one who is not. */
+void roadside_watch(Rider *rider);
+void roadside_ride(Rider *riders, int count, int index, const Road *road, uint32_t tick);
 /* Whether a rider who is not solid could become so where they are. */
 bool roadside_has_room(const Rider *rider, const Rider *riders, int count, const Road *road);

@@ -15,8 +15,6 @@ enum { CROWD = 50 }; /* in a larger bunch, every line has shelter */
 
 static const double LANE_M = 0.72;
 static const double LOOK_AHEAD_S = 4, TRAFFIC_AHEAD_S = 10;
-static const double SIDEWAYS_MAX_MPS = 1;
-static const double SIDEWAYS_MAX_MPS2 = 3;
 
 static const struct {
     double cohesion;  /* for full shelter */
@@ -112,7 +110,7 @@ static void look_around(Surroundings *around, const Neighbours *neighbours, int 
 
     bool may_use_lanes = WEIGHTS[line->state].uses_lanes || obstacle;
     around->margin_m = may_use_lanes ? 0 : LANE_M;
-    around->makes_way = !line->insist && rider->room.passer_m < FAR_M;
+    around->makes_way = !line->insist && rider->passer_m < FAR_M;
     around->may_ask_for_room =
         line->insist || around->makes_way ||
         stretch_funnel(rider->stretch, rider->offset_m, around->margin_m - 0.01) != rider->offset_m;
@@ -161,7 +159,7 @@ static double score_line(const Surroundings *around, double offset_m)
     }
     double shelter = 1 - draft_factor(&around->wakes, offset_m);
     score += speed_possible_mps(around, offset_m, shelter);
-    if (around->makes_way && fabs(offset_m - rider->room.passer_m) < ELBOW_ROOM_M)
+    if (around->makes_way && fabs(offset_m - rider->passer_m) < ELBOW_ROOM_M)
         score -= COST_OF_HOLDING_UP;
     const LineChoice *line = &rider->controls.line;
     double outwards = WEIGHTS[line->state].uses_lanes
@@ -223,26 +221,6 @@ void steering_choose_line(const Neighbours *neighbours, int rank, Rider *rider, 
         rider->target_tick = tick;
     rider->target_m = best_m;
     rider->asks_for_room = around.may_ask_for_room && is_walled_off(&around, best_m);
-}
-
-void steering_move(Rider *rider)
-{
-    /* Slow riders turn their bars further, but still cross the road more slowly. */
-    double top_mps = lesser(SIDEWAYS_MAX_MPS, 0.3 + 0.2 * rider->speed_mps);
-    double push_mps = rider->room.push_mps + rider->shoves * SIDEWAYS_MAX_MPS / 2;
-    double wanted_mps = clamp(push_mps != 0 ? push_mps : 3 * (rider->target_m - rider->offset_m),
-                              -top_mps, top_mps);
-    double change_mps = SIDEWAYS_MAX_MPS2 * TICK_S;
-    double sideways_mps =
-        clamp(wanted_mps, rider->sideways_mps - change_mps, rider->sideways_mps + change_mps);
-    double left_m = rider->room.left_m, right_m = rider->room.right_m;
-    if (rider->solid) {
-        left_m = clamp(rider->stretch->edge_m + rider->offset_m, 0, left_m);
-        right_m = clamp(rider->stretch->edge_m - rider->offset_m, 0, right_m);
-    }
-    double step_m = clamp(sideways_mps * TICK_S, -left_m, right_m);
-    rider->offset_m += step_m;
-    rider->sideways_mps = step_m * TICK_HZ;
 }
 
 void steering_nudge(Rider *rider, int direction, uint32_t tick)

@@ -14,8 +14,6 @@
 
 /* Sets `target_m` and `asks_for_room` of the rider at this rank. */
 void steering_choose_line(const Neighbours *neighbours, int rank, Rider *rider, uint32_t tick);
-/* Moves a rider one tick towards their target, within their room. */
-void steering_move(Rider *rider);
 /* Aims one line to the left (-1) or right (1), and holds it for a few seconds. */
 void steering_nudge(Rider *rider, int direction, uint32_t tick);
 /* The line for a rider whose power is given: they pass if it would beat those around them in the
