@@ -1,7 +1,7 @@
 /* Signing up, logging in, and changing one's own account. */
 #include "server/api/tasks.h"
 
-#include "common/base/version.h"
+#include "server/api/messages.h"
 #include "server/club/members.h"
 
 #include <string.h>
@@ -10,7 +10,6 @@ enum { CONNECTIONS_AN_ACCOUNT_MAX = 32 };
 
 bool task_hello(Call *call, Error *err)
 {
-    const ApiOptions *options = &call->api->options;
     uint32_t version = call->request->hello->protocol_version;
     if (version != PROTOCOL_VERSION) {
         call->hang_up = true;
@@ -20,13 +19,7 @@ bool task_hello(Call *call, Error *err)
                          version > PROTOCOL_VERSION ? "server" : "client");
     }
     call->caller->greeted = true;
-    Wire__Welcome *welcome = WIRE_NEW(&call->arena, wire__welcome);
-    welcome->protocol_version = PROTOCOL_VERSION;
-    welcome->program = "paceline-server " PACELINE_VERSION;
-    welcome->registration = (Wire__Registration)options->registration;
-    welcome->snapshot_hz = options->snapshot_hz;
-    welcome->time_scale = options->time_scale;
-    REPLY_WITH(&call->reply, WELCOME, welcome) = welcome;
+    REPLY_WITH(&call->reply, WELCOME, welcome) = message_welcome(&call->arena, &call->api->options);
     return true;
 }
 
@@ -44,14 +37,7 @@ static bool reply_with_session(Call *call, const Session *session, Error *err)
         caller->race = 0;
     caller->session = *session;
     caller->is_banned = false;
-    Wire__Session *message = WIRE_NEW(&call->arena, wire__session);
-    message->token = arena_text(&call->arena, session->token);
-    message->name = arena_text(&call->arena, session->account.name);
-    message->role = (Wire__Role)session->account.role;
-    message->body = wire_from_body(&call->arena, &session->account.body);
-    message->given = wire_from_body(&call->arena, &session->account.given);
-    message->look = look_pack(session->account.look);
-    REPLY_WITH(&call->reply, SESSION, session) = message;
+    REPLY_WITH(&call->reply, SESSION, session) = message_session(&call->arena, session);
     return true;
 }
 

@@ -22,19 +22,26 @@ typedef struct {
     size_t head_size, gap_start, gap_end;
 } Bulk;
 
-/* A message for one caller, with that caller's login and race from then on. */
+/* What a connection is to the club. A node keeps it, to go on from when the hub has been away. */
+typedef struct {
+    bool greeted, logged_in;
+    bool is_spectator; /* it may stay without logging in */
+    char token[SECRET_SIZE];
+    RaceId race; /* whose snapshots it gets; 0 for none */
+    RiderNumber rider;
+    bool watching;                 /* it only follows that rider */
+    int seats_told, outcomes_told; /* of that race */
+} CallerState;
+
+/* A message for one caller, with that caller's state from then on. */
 typedef struct {
     uint32_t connection;
     Buffer message; /* a packed Reply, or empty; the receiver's to free */
     Bulk bulk;      /* only for a caller in a race; the receiver's to release */
     bool answers;   /* it answers the current request, so the next may be sent */
     bool hang_up;
-    bool logged_in;
-    bool is_spectator; /* it may stay without logging in */
-    RaceId race;       /* whose snapshots it gets; 0 for none */
-    RiderNumber rider;
-    bool watching; /* it only follows that rider */
     bool fresh_snapshots;
+    CallerState state;
 } Delivery;
 
 void delivery_free(Delivery *delivery);
@@ -77,6 +84,8 @@ void api_destroy(Api *api);
 RaceListener api_race_listener(Api *api);
 
 Caller *api_connect(Api *api, const CallerOptions *options);
+/* For a new caller whose connection has been greeted before. Tells it what it has missed. */
+void api_restore(Caller *caller, const CallerState *state);
 Role caller_role(const Caller *caller);
 /* One request at a time: wait for the delivery that `answers`, which may come before this
  * returns. */

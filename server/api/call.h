@@ -67,8 +67,9 @@ struct Caller {
     Session session; /* with no account until logged in */
     RaceId race;
     RiderNumber rider;
-    bool watching;             /* it only follows that rider */
-    bool is_spectator;         /* it has been shown a race, and so need not log in */
+    bool watching;     /* it only follows that rider */
+    bool is_spectator; /* it has been shown a race, and so need not log in */
+    int seats_told, outcomes_told;
     Wire__Dashboard dashboard; /* the last that it showed its remote; it has no pointers */
     int64_t dashboard_ms;
 };
@@ -124,6 +125,8 @@ bool call_log_act(Call *call, AccountId member, const char *detail, const char *
 
 /* For a task that reads a whole race log, which others' reports wait behind. */
 bool caller_check_may_read_log(Caller *caller, Error *err);
+/* For a task that answers with an Entry. */
+void call_show_race(Call *call, const LiveView *live, RiderNumber rider, bool is_watching);
 Asker caller_asker(const Caller *caller);
 /* The callers that were logged in to an account at their last delivery; NULL after the last. */
 Caller *caller_first_of(const Api *api, AccountId account);

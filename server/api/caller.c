@@ -10,6 +10,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Does nothing if it is filed so already. With 0, it is in no bucket. */
 static void file_as(Caller *caller, AccountId account)
@@ -94,6 +95,17 @@ bool caller_check_may_read_log(Caller *caller, Error *err)
            error_set(err, ERR_BUSY, "you have looked back at many races; wait a moment");
 }
 
+void call_show_race(Call *call, const LiveView *live, RiderNumber rider, bool is_watching)
+{
+    Caller *caller = call->caller;
+    caller->race = live->id;
+    caller->rider = rider;
+    caller->watching = is_watching;
+    caller->seats_told = live->seat_count;
+    caller->outcomes_told = live->outcome_count;
+    call->fresh_snapshots = true;
+}
+
 Asker caller_asker(const Caller *caller)
 {
     return (Asker){caller->session.account.id, caller_role(caller), caller->options.owner};
@@ -116,11 +128,15 @@ void caller_deliver(Caller *caller, const Wire__Reply *reply, Delivery delivery)
     }
     file_as(caller, caller->gone ? 0 : caller->session.account.id);
     delivery.connection = caller->options.connection;
-    delivery.logged_in = caller->session.account.id != 0;
-    delivery.is_spectator = caller->is_spectator;
-    delivery.race = caller->race;
-    delivery.rider = caller->rider;
-    delivery.watching = caller->watching;
+    delivery.state = (CallerState){.greeted = caller->greeted,
+                                   .logged_in = caller->session.account.id != 0,
+                                   .is_spectator = caller->is_spectator,
+                                   .race = caller->race,
+                                   .rider = caller->rider,
+                                   .watching = caller->watching,
+                                   .seats_told = caller->seats_told,
+                                   .outcomes_told = caller->outcomes_told};
+    memcpy(delivery.state.token, caller->session.token, sizeof delivery.state.token);
     if (reply)
         wire_pack(&reply->base, &delivery.message);
     caller->options.deliver(caller->options.context, &delivery);

@@ -21,7 +21,6 @@ static void deliver(void *context, Delivery *delivery)
     gateway_deliver(&((Gateway *)context)->queues, delivery);
 }
 
-/* What came from another process may have a gap before it, or come twice. */
 static void admit(Gateway *gateway, Arrival *arrival)
 {
     Caller **caller = &gateway->callers[arrival->connection % CONNECTIONS_MAX];
@@ -36,12 +35,15 @@ static void admit(Gateway *gateway, Arrival *arrival)
     }
     api_disconnect(*caller);
     *caller = NULL;
-    if (arrival->kind == ARRIVAL_OPENED)
-        *caller = api_connect(gateway->api, &(CallerOptions){.connection = arrival->connection,
-                                                             .address = arrival->address,
-                                                             .cookie = arrival->cookie,
-                                                             .deliver = deliver,
-                                                             .context = gateway});
+    if (arrival->kind == ARRIVAL_CLOSED)
+        return;
+    *caller = api_connect(gateway->api, &(CallerOptions){.connection = arrival->connection,
+                                                         .address = arrival->address,
+                                                         .cookie = arrival->cookie,
+                                                         .deliver = deliver,
+                                                         .context = gateway});
+    if (arrival->state.greeted)
+        api_restore(*caller, &arrival->state);
 }
 
 static void on_wake(uv_async_t *wake)

@@ -17,6 +17,7 @@ typedef struct {
         struct {
             char address[PEER_ADDRESS_SIZE];
             Cookie cookie;
+            CallerState state; /* all zero, unless a node tells of it again */
         };
         Buffer request;
     };

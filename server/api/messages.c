@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/memory.h"
+#include "common/base/version.h"
 #include "common/course/geography.h"
 #include "server/club/event_edits.h"
 
@@ -17,6 +18,29 @@ bool message_read_role(Wire__Role sent, Role *role, Error *err)
     *role = sent == WIRE__ROLE__ROLE_NONE ? ROLE_RIDER : (Role)sent;
     return (*role >= ROLE_RIDER && *role <= ROLE_ADMIN) ||
            error_set(err, ERR_RANGE, "the role must be rider, organiser or admin");
+}
+
+Wire__Welcome *message_welcome(Arena *arena, const ApiOptions *options)
+{
+    Wire__Welcome *welcome = WIRE_NEW(arena, wire__welcome);
+    welcome->protocol_version = PROTOCOL_VERSION;
+    welcome->program = "paceline-server " PACELINE_VERSION;
+    welcome->registration = (Wire__Registration)options->registration;
+    welcome->snapshot_hz = options->snapshot_hz;
+    welcome->time_scale = options->time_scale;
+    return welcome;
+}
+
+Wire__Session *message_session(Arena *arena, const Session *session)
+{
+    Wire__Session *message = WIRE_NEW(arena, wire__session);
+    message->token = arena_text(arena, session->token);
+    message->name = arena_text(arena, session->account.name);
+    message->role = (Wire__Role)session->account.role;
+    message->body = wire_from_body(arena, &session->account.body);
+    message->given = wire_from_body(arena, &session->account.given);
+    message->look = look_pack(session->account.look);
+    return message;
 }
 
 Wire__Event *message_event(Arena *arena, const Asker *asker, const Event *event)

@@ -10,6 +10,8 @@ bool asker_may_see_private(const Asker *asker, AccountId owner);
 /* If no role is given, it is ROLE_RIDER. */
 bool message_read_role(Wire__Role sent, Role *role, Error *err);
 
+Wire__Welcome *message_welcome(Arena *arena, const ApiOptions *options);
+Wire__Session *message_session(Arena *arena, const Session *session);
 /* Keeps the seed of a race to come from riders, who could otherwise rehearse its bots. */
 Wire__Event *message_event(Arena *arena, const Asker *asker, const Event *event);
 Wire__Wording *message_wording(Arena *arena, ResultWords words);

@@ -9,12 +9,19 @@
 #include <stdlib.h>
 
 /* Takes `fields`, which come before the rows. */
-static void tell_field(Api *api, RaceId race, Caller *only, RowList list, Buffer *fields)
+static void tell_field(Api *api, const LiveView *live, Caller *only, RowList list, Buffer *fields)
 {
     SharedRows shared = shared_rows_pack(list, fields);
     for (Caller *caller = only ? only : api->callers; caller; caller = only ? NULL : caller->next) {
-        if (caller->race != race)
+        bool is_outcomes = list.kind == WIRE__REPLY__BODY_OUTCOMES;
+        /* A hub that has restarted hears of every outcome again. */
+        if (caller->race != live->id ||
+            (is_outcomes && caller->outcomes_told >= live->outcome_count))
             continue;
+        if (is_outcomes)
+            caller->outcomes_told = live->outcome_count;
+        if (list.kind == WIRE__REPLY__BODY_JOINED)
+            caller->seats_told = live->seat_count;
         Asker asker = caller_asker(caller);
         Delivery delivery = {0};
         delivery.bulk = shared_rows_write(&shared, list, &asker, NULL, &delivery.message);
@@ -23,7 +30,7 @@ static void tell_field(Api *api, RaceId race, Caller *only, RowList list, Buffer
     shared_rows_free(&shared);
 }
 
-static void on_joined(void *context, const LiveView *live, int first)
+static void tell_seats(Api *api, const LiveView *live, Caller *only, int first)
 {
     Arena arena = {0};
     Buffer fields = {0};
@@ -33,10 +40,10 @@ static void on_joined(void *context, const LiveView *live, int first)
     wire_pack(&joined.base, &fields);
     arena_free(&arena);
     EventResults none = {0};
-    tell_field(context, live->id, NULL, (RowList){WIRE__REPLY__BODY_JOINED, &none}, &fields);
+    tell_field(api, live, only, (RowList){WIRE__REPLY__BODY_JOINED, &none}, &fields);
 }
 
-static void tell_results(Api *api, RaceId race, Caller *only, const EventResults *results)
+static void tell_results(Api *api, const LiveView *live, Caller *only, const EventResults *results)
 {
     Arena arena = {0};
     Buffer fields = {0};
@@ -46,15 +53,14 @@ static void tell_results(Api *api, RaceId race, Caller *only, const EventResults
     message.n_teams = results->team_count;
     wire_pack(&message.base, &fields);
     arena_free(&arena);
-    tell_field(api, race, only, (RowList){WIRE__REPLY__BODY_RESULTS, results}, &fields);
+    tell_field(api, live, only, (RowList){WIRE__REPLY__BODY_RESULTS, results}, &fields);
 }
 
-static void on_outcomes(void *context, const LiveView *live, int first)
+static void tell_outcomes(Api *api, const LiveView *live, Caller *only, int first)
 {
     EventResults fresh = {.rows = (ResultRow *)live->outcomes + first,
                           .count = live->outcome_count - first};
-    tell_field(context, live->id, NULL, (RowList){WIRE__REPLY__BODY_OUTCOMES, &fresh},
-               &(Buffer){0});
+    tell_field(api, live, only, (RowList){WIRE__REPLY__BODY_OUTCOMES, &fresh}, &(Buffer){0});
 }
 
 static EventResults results_so_far(const LiveView *live)
@@ -70,8 +76,33 @@ static EventResults results_so_far(const LiveView *live)
 void race_news_send_results(Caller *caller, const LiveView *live)
 {
     EventResults results = results_so_far(live);
-    tell_results(caller->api, live->id, caller, &results);
+    tell_results(caller->api, live, caller, &results);
     event_results_free(&results);
+}
+
+void race_news_catch_up(Caller *caller, const LiveView *live)
+{
+    if (caller->seats_told < live->seat_count)
+        tell_seats(caller->api, live, caller, caller->seats_told);
+    if (caller->outcomes_told < live->outcome_count)
+        tell_outcomes(caller->api, live, caller, caller->outcomes_told);
+}
+
+static void on_joined(void *api, const LiveView *live, int first)
+{
+    tell_seats(api, live, NULL, first);
+}
+
+static void on_outcomes(void *api, const LiveView *live, int first)
+{
+    tell_outcomes(api, live, NULL, first);
+}
+
+static void on_lost(void *api, const LiveView *live)
+{
+    for (Caller *caller = ((Api *)api)->callers; caller; caller = caller->next)
+        if (caller->race == live->id)
+            caller_hang_up(caller, ERR_BUSY, "the race is being opened again; connect again");
 }
 
 static void on_ended(void *context, const LiveView *live)
@@ -85,14 +116,14 @@ static void on_ended(void *context, const LiveView *live)
         results = results_so_far(live);
     }
     results.event.entered = true;
-    tell_results(api, live->id, NULL, &results);
+    tell_results(api, live, NULL, &results);
     entry_replies_forget(api, live->id);
     event_results_free(&results);
 }
 
 RaceListener api_race_listener(Api *api)
 {
-    return (RaceListener){api, on_joined, on_outcomes, on_ended};
+    return (RaceListener){api, on_joined, on_outcomes, on_ended, on_lost};
 }
 
 /* With `live`, to the speaker's team alone. */

@@ -5,6 +5,8 @@
 
 /* From the race itself, as for training, which is not stored. */
 void race_news_send_results(Caller *caller, const LiveView *live);
+/* The riders and outcomes that it has not been told of. */
+void race_news_catch_up(Caller *caller, const LiveView *live);
 /* Speaker 0 is the organiser. */
 void race_news_say(Api *api, RaceId race, RiderNumber speaker, const char *text);
 /* To the speaker's team alone. */

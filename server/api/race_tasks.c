@@ -26,10 +26,7 @@ static bool ride_on_this_connection(Call *call, const LiveView *live, const Even
 {
     Caller *caller = call->caller;
     displace(call, live->id, "you are now riding this race from another connection");
-    caller->race = live->id;
-    caller->rider = live_view_find(live, caller->session.account.id);
-    call->fresh_snapshots = true;
-    caller->watching = false;
+    call_show_race(call, live, live_view_find(live, caller->session.account.id), false);
     entry_reply_write(call, live, event);
     return true;
 }

@@ -136,9 +136,7 @@ bool finish_watch(Call *call, Error *err)
                          event.state >= EVENT_FINISHED ? "is over" : "has nobody in its pen yet");
     if (!visitor_check_room_to_watch(call, err))
         return false;
-    caller->race = live.id;
-    caller->rider = live.seat_count; /* people join last */
-    caller->watching = call->fresh_snapshots = true;
+    call_show_race(call, &live, live.seat_count, true); /* people join last */
     REPLY_WITH(&call->reply, ENTRY, entry) = message_entry(&call->arena, caller, &live, &event);
     return true;
 }

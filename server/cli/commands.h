@@ -3,6 +3,7 @@
 #pragma once
 
 int command_serve(int argc, char **argv);
+int command_node(int argc, char **argv);
 int command_club_set(int argc, char **argv);
 int command_club_check(int argc, char **argv);
 int command_club_log(int argc, char **argv);

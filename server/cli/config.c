@@ -1,6 +1,7 @@
 #include "server/cli/config.h"
 
 #include "common/base/file.h"
+#include "common/base/log.h"
 #include "common/formats/ini_file.h"
 #include "server/store/restore.h"
 
@@ -53,6 +54,16 @@ bool config_read(const char *path, const Option *options, Arena *arena, Error *e
     ini_file_free(&file);
     buffer_free(&saved);
     return ok || error_prefix(err, "%s:%d", path, number);
+}
+
+bool config_read_beneath(const char *path, const Usage *usage, int own_count, int argc, char **argv,
+                         Arena *arena, int *exit_code)
+{
+    Error err;
+    if (!path || config_read(path, usage->options + own_count, arena, &err))
+        return options_parse(usage, argc, argv, exit_code);
+    *exit_code = log_failure(&err);
+    return false;
 }
 
 const char *config_find(const char *data, char out[PATH_SIZE])

@@ -69,6 +69,7 @@ static const Command commands[] = {
     {"workout add", "share a workout with the members", command_workout_add},
     {"workout list", "list those that are shared", command_workout_shared},
     {"workout remove", "stop sharing one", command_workout_remove},
+    {"node", "carry riders and run races for a hub", command_node},
     {"nodes drain", "have a node hand over its races, and exit", command_nodes_drain},
     {"nodes", "list a cluster's machines", command_nodes},
     {"backup", "copy the whole club into one file", command_backup},

@@ -1,9 +1,8 @@
 #include "server/cli/server.h"
 
 #include "common/base/clock.h"
-#include "common/base/endpoint.h"
 #include "common/base/log.h"
-#include "common/base/maths.h"
+#include "common/base/random.h"
 #include "common/base/text.h"
 #include "proto/convert.h"
 #include "server/api/command_socket.h"
@@ -11,18 +10,16 @@
 #include "server/club/invites.h"
 #include "server/club/log_thread.h"
 #include "server/club/parts.h"
-#include "server/net/listener.h"
-#include "server/net/net.h"
+#include "server/cluster/hub.h"
 #include "server/store/club_folder.h"
 #include "server/web/web_service.h"
 
-#include <malloc.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { LOCK_PATIENCE_MS = 30000, LOCK_RETRY_MS = 20 };
-enum { GIVEN_BACK_FROM_BYTES = 256 * 1024 };
 
 typedef struct {
     const ServerOptions *options;
@@ -45,6 +42,7 @@ typedef struct {
     Runner *runner;
     LogThread *log_thread;
     Net *net;
+    Hub *hub; /* NULL without --nats */
     Vitals vitals;
 } Server;
 
@@ -96,14 +94,14 @@ static bool open_tls(Server *server, const Listener *bound, Error *err)
 {
     const ServerOptions *options = server->options;
     ServerAddress *address = &server->listener.address;
-    TlsOptions tls = {.certificate_path = options->certificate,
-                      .key_path = options->key,
+    TlsOptions tls = {.certificate_path = options->machine.certificate,
+                      .key_path = options->machine.key,
                       .listener = *bound,
                       .public_address = *address,
                       .domain = &options->domain,
                       .vitals = &server->vitals};
     data_folder_tls_identity(&server->folder, tls.own_path);
-    if (!options->certificate)
+    if (!options->machine.certificate)
         warn_of_a_lost_key(server, tls.own_path);
     if (!path_join(tls.domain_path, server->folder.path, DOMAIN_CERTIFICATE_FILE, err) ||
         !path_join(tls.acme_folder, server->folder.path, ACME_FOLDER, err) ||
@@ -120,33 +118,51 @@ static bool open_port(Server *server, Error *err)
 {
     const ServerOptions *options = server->options;
     ServerAddress *address = &server->listener.address;
-    if (!listener_open(&server->listener, options->listen, err))
+    Listener bound;
+    if (!machine_listen(&options->machine, &server->listener, &bound, err))
         return false;
-    const Listener bound = server->listener;
-    if (options->behind_proxy)
-        address->port = HTTPS_PORT;
-    if (options->public_address && !endpoint_parse(options->public_address, address->host,
-                                                   sizeof address->host, &address->port, err))
-        return false;
-    if (options->behind_proxy) {
-        address->tls = true;
+    if (options->machine.behind_proxy)
         return true;
-    }
-    address->tls = options->tls || options->certificate || options->domain.name[0] ||
-                   (!server->listener.loopback && !options->plain_text);
+    address->tls = options->tls || options->machine.certificate || options->domain.name[0] ||
+                   (!server->listener.loopback && !options->machine.plain_text);
     return !address->tls || open_tls(server, &bound, err);
 }
 
 static Trust trust_of(const Server *server)
 {
     const ServerOptions *options = server->options;
-    return options->behind_proxy                             ? TRUST_PROXY
-           : options->certificate || options->domain.name[0] ? TRUST_CA
-           : server->tls                                     ? TRUST_OWN_AUTHORITY
-                                                             : TRUST_NO_TLS;
+    return options->machine.behind_proxy                             ? TRUST_PROXY
+           : options->machine.certificate || options->domain.name[0] ? TRUST_CA
+           : server->tls                                             ? TRUST_OWN_AUTHORITY
+                                                                     : TRUST_NO_TLS;
 }
 
-static bool start_threads(Server *server, Error *err)
+/* The key tells this club's races on NATS from another's. */
+static bool join_cluster(Server *server, Error *err)
+{
+    const ServerOptions *options = server->options;
+    if (!options->machine.nats.urls)
+        return true;
+    char text[32];
+    int64_t key;
+    if (!store_get_setting(server->store, SETTING_CLUSTER_KEY, text, sizeof text, err))
+        return false;
+    if (!text_to_integer(text, &key)) {
+        key = (int64_t)random_fresh_seed();
+        text_format(text, sizeof text, "%" PRId64, key);
+        if (!store_set_setting(server->store, SETTING_CLUSTER_KEY, text, err))
+            return false;
+    }
+    Terms terms = terms_of_this_program(key, options->time_scale, options->snapshot_hz);
+    return (server->hub = hub_join(&options->machine.nats, &terms, &server->vitals, err));
+}
+
+static NodeDirectory nodes_of(const Server *server)
+{
+    return server->hub ? hub_directory(server->hub) : (NodeDirectory){0};
+}
+
+static bool start_api(Server *server, Error *err)
 {
     const ServerOptions *options = server->options;
     if (!(server->club = club_create(server->store, &server->folder, options->registration, err)))
@@ -158,16 +174,22 @@ static bool start_threads(Server *server, Error *err)
                                            .snapshot_hz = options->snapshot_hz,
                                            .time_scale = options->time_scale,
                                            .trust = trust_of(server),
-                                           .vitals = &server->vitals});
+                                           .vitals = &server->vitals,
+                                           .nodes = nodes_of(server)});
     server->web = web_service_start(&server->loop, server->api, server->web_queues,
                                     server->listener.address.tls, err);
     if (!server->web)
         return false;
     server->gateway = gateway_create(&server->loop, server->api, server->gateway_queues);
-    if (!options->private_ride &&
-        !(server->commands = command_socket_open(&server->loop, server->api,
-                                                 data_folder_socket(&server->folder), err)))
-        return false;
+    return options->private_ride ||
+           (server->commands = command_socket_open(&server->loop, server->api,
+                                                   data_folder_socket(&server->folder), err));
+}
+
+static bool start_races(Server *server, Error *err)
+{
+    const ServerOptions *options = server->options;
+    Hub *hub = server->hub;
     server->log_thread = log_thread_start(
         &(LogThreadOptions){.folder = options->private_ride ? NULL : &server->folder,
                             .reports = server->reports,
@@ -175,49 +197,58 @@ static bool start_threads(Server *server, Error *err)
                             .vitals = &server->vitals},
         err);
     server->runner = runner_start(
-        &(RunnerOptions){.thread_count =
-                             options->private_ride
-                                 ? 1
-                                 : clamp_int((int)uv_available_parallelism(), 1, RACE_THREADS_MAX),
+        &(RunnerOptions){.thread_count = options->machine.race_threads,
                          .reports = server->reports,
-                         .frames = net_frame_sink(server->net),
+                         .frames = hub ? relay_frames(hub_relay(hub)) : net_frame_sink(server->net),
                          .time_scale = options->time_scale,
                          .frame_hz = options->snapshot_hz,
                          .silence_ms = LINK_SILENCE_MS,
                          .vitals = &server->vitals},
         err);
-    if (!server->log_thread || !server->runner)
-        return false;
-    bool has_started =
-        net_start(server->net,
-                  &(NetOptions){.listener = server->listener.descriptor,
-                                .tls = server->tls,
-                                .proxies = &options->proxies,
-                                .site = {server->listener.address, options->behind_proxy},
-                                .vitals = &server->vitals,
-                                .web = server->web_queues,
-                                .club = server->gateway_queues,
-                                .inputs = runner_inputs(server->runner),
-                                .time_scale = options->time_scale},
-                  err);
-    server->listener.descriptor = -1;
-    if (!has_started)
-        return false;
-    return api_start_reporters(server->api, err) &&
-           club_start_serving(server->club,
-                              (RacesOptions){.loop = &server->loop,
-                                             .orders = runner_orders(server->runner),
-                                             .reports = server->durable_reports,
-                                             .time_scale = options->time_scale,
-                                             .listener = api_race_listener(server->api),
-                                             .vitals = &server->vitals},
-                              options->nights_kept, err);
+    return server->log_thread && server->runner &&
+           (!hub || hub_find_races(hub, server->runner, server->reports, err));
 }
 
-static void on_signal(uv_signal_t *signal, int number)
+static bool start_network(Server *server, Error *err)
 {
-    (void)number;
-    uv_stop(signal->loop);
+    const MachineOptions *machine = &server->options->machine;
+    Relay *relay = server->hub ? hub_relay(server->hub) : NULL;
+    int listener = server->listener.descriptor;
+    server->listener.descriptor = -1;
+    return net_start(
+        server->net,
+        &(NetOptions){.listener = listener,
+                      .tls = server->tls,
+                      .proxies = &machine->proxies,
+                      .site = {server->listener.address, machine->behind_proxy},
+                      .vitals = &server->vitals,
+                      .nodes = nodes_of(server),
+                      .web = server->web_queues,
+                      .club = server->gateway_queues,
+                      .inputs = relay ? relay_inputs(relay) : runner_inputs(server->runner),
+                      .time_scale = server->options->time_scale,
+                      .on_audience = relay ? relay_count_audience : NULL,
+                      .audience_context = relay},
+        err);
+}
+
+static bool start_club(Server *server, Error *err)
+{
+    Hub *hub = server->hub;
+    RacesOptions races = {.loop = &server->loop,
+                          .orders = hub ? hub_orders(hub) : runner_orders(server->runner),
+                          .custody = hub ? hub_custody(hub) : (Custody){0},
+                          .reports = server->durable_reports,
+                          .time_scale = server->options->time_scale,
+                          .listener = api_race_listener(server->api),
+                          .vitals = &server->vitals};
+    return api_start_reporters(server->api, err) &&
+           club_start_serving(server->club, races, server->options->nights_kept, err) &&
+           (!hub ||
+            hub_start(hub,
+                      &(HubOptions){&server->loop, server->club, server->api,
+                                    server->web_queues.requests, net_frame_sink(server->net)},
+                      err));
 }
 
 static void on_parent(uv_poll_t *poll, int status, int events)
@@ -232,11 +263,9 @@ static void on_parent(uv_poll_t *poll, int status, int events)
 
 static bool watch_for_the_end(Server *server, Error *err)
 {
-    uv_signal_init(&server->loop, &server->terminate);
-    uv_signal_start(&server->terminate, on_signal, SIGTERM);
+    machine_stop_at(&server->loop, &server->terminate, SIGTERM);
     if (!server->options->private_ride) {
-        uv_signal_init(&server->loop, &server->interrupt);
-        uv_signal_start(&server->interrupt, on_signal, SIGINT);
+        machine_stop_at(&server->loop, &server->interrupt, SIGINT);
         return true;
     }
     /* Ctrl-C reaches the client too, which first wants to end its ride properly. */
@@ -294,7 +323,7 @@ static bool announce(Server *server, Error *err)
 
     log_info("the club's data is in %s", server->folder.path);
     announce_pages(server);
-    if (server->listener.loopback && !options->public_address)
+    if (server->listener.loopback && !options->machine.public_address)
         log_info("only this computer can connect; --listen 0.0.0.0:%d lets others in",
                  server->listener.address.port);
     if (!server->listener.loopback && !server->listener.address.tls)
@@ -310,17 +339,12 @@ static bool announce(Server *server, Error *err)
 static bool start(Server *server, Error *err)
 {
     store_allow_reserve(server->store, true);
-    bool ok = open_port(server, err) && watch_for_the_end(server, err) &&
-              start_threads(server, err) && announce(server, err) &&
-              (!server->tls || tls_start_renewing(server->tls, err));
+    bool ok = open_port(server, err) && join_cluster(server, err) &&
+              watch_for_the_end(server, err) && start_api(server, err) &&
+              start_races(server, err) && start_network(server, err) && start_club(server, err) &&
+              announce(server, err) && (!server->tls || tls_start_renewing(server->tls, err));
     store_allow_reserve(server->store, false);
     return ok;
-}
-
-static void close_handle(void *handle)
-{
-    if (((uv_handle_t *)handle)->loop)
-        uv_close(handle, NULL);
 }
 
 /* Threads stop in the order in which a finish passes through them, so that one on its way is still
@@ -328,18 +352,22 @@ static void close_handle(void *handle)
 static bool stop(Server *server, Error *err)
 {
     command_socket_close(server->commands);
+    bool is_all_kept = hub_hand_over(server->hub, err);
     runner_stop(server->runner);
-    bool is_all_kept = log_thread_stop(server->log_thread, err);
+    hub_stop_races(server->hub);
+    is_all_kept &= log_thread_stop(server->log_thread, err);
     club_stop_serving(server->club);
     api_stop(server->api);
+    hub_stop_nodes(server->hub);
     gateway_close(server->gateway);
     net_stop(server->net);
     tls_close(server->tls);
     gateway_destroy(server->gateway);
     web_service_stop(server->web);
-    close_handle(&server->interrupt);
-    close_handle(&server->terminate);
-    close_handle(&server->parent);
+    hub_destroy(server->hub);
+    machine_close_handle(&server->interrupt);
+    machine_close_handle(&server->terminate);
+    machine_close_handle(&server->parent);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
 
@@ -363,13 +391,12 @@ bool server_run(const ServerOptions *options, Error *err)
     Server server = {.options = options, .folder.descriptor = -1, .listener.descriptor = -1};
     if (uv_loop_init(&server.loop) != 0)
         return file_error(err, "start", "an event loop");
-    /* Left to itself, glibc would keep the 19 MiB of a password hash for each worker. */
-    mallopt(M_MMAP_THRESHOLD, GIVEN_BACK_FROM_BYTES);
+    machine_prepare_process();
     signal(SIGXFSZ, SIG_IGN); /* a quota is a full disk, and no reason to end a race */
     server.vitals.club_beat_ms = clock_monotonic_ms();
-    server.net = net_create(options->network_threads);
-    server.gateway_queues = gateway_queues_create(options->network_threads);
-    server.web_queues = web_queues_create(options->network_threads);
+    server.net = net_create(options->machine.network_threads);
+    server.gateway_queues = gateway_queues_create(options->machine.network_threads);
+    server.web_queues = web_queues_create(options->machine.network_threads);
     server.reports = queue_create(sizeof(RaceReport), RACE_REPORTS_MAX);
     server.durable_reports = queue_create(sizeof(RaceReport), RACE_REPORTS_MAX);
     bool ok = open_data(&server, err) && start(&server, err);

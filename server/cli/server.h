@@ -1,22 +1,19 @@
 /* The running server: its threads, started in order and stopped in reverse. */
 #pragma once
 
+#include "server/cli/machine.h"
 #include "server/club/accounts.h"
 #include "server/net/domain.h"
-#include "server/net/proxies.h"
 
 typedef struct {
-    const char *data, *listen;
-    const char *public_address; /* HOST[:PORT] for links, when not the one listened on */
-    const char *certificate, *key;
+    MachineOptions machine;
+    const char *data;
     DomainSettings domain;
-    bool tls, plain_text;
-    bool behind_proxy; /* which does the TLS, and says where each connection is from */
-    Proxies proxies;   /* those that are believed; none unless it is behind one */
+    bool tls;
     bool has_config, public_pages;
     bool private_ride;
     Registration registration;
-    int snapshot_hz, nights_kept, network_threads;
+    int snapshot_hz, nights_kept;
     double time_scale;
 } ServerOptions;
 

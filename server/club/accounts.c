@@ -282,6 +282,11 @@ bool club_resume(Club *club, const char *token, Session *session, Error *err)
     return true;
 }
 
+SeatedLogin *club_list_seated_logins(Club *club, uint32_t event, int *count, Error *err)
+{
+    return store_list_seated_logins(club->store, event, count, err);
+}
+
 bool club_log_out(Club *club, const Session *session, const char *address, Error *err)
 {
     char hash[SECRET_SIZE];

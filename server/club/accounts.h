@@ -72,6 +72,8 @@ bool club_begin_change_password(Club *club, const char *name, const char *old_pa
 /* Never rate-limited, so that a rival's wrong guesses cannot lock a rider out of a race. If it
  * fails for a ban, the session's account says so. */
 bool club_resume(Club *club, const char *token, Session *session, Error *err);
+/* Those that club_resume would take. Release them with free(). */
+SeatedLogin *club_list_seated_logins(Club *club, uint32_t event, int *count, Error *err);
 bool club_log_out(Club *club, const Session *session, const char *address, Error *err);
 /* The one rider of a private server, who has a token and no password. */
 bool club_add_guest(Club *club, Session *session, Error *err);

@@ -42,6 +42,7 @@ typedef struct LiveRace {
     ResultRow *outcomes;
     int outcome_count, outcomes_stored;
     bool start_stored, store_failing;
+    bool is_lost; /* to the cluster that ran it */
 } LiveRace;
 
 /* What only some races have: the first three, training. All may be 0. */

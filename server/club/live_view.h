@@ -42,10 +42,14 @@ typedef struct {
     void (*joined)(void *context, const LiveView *live, int first);
     void (*outcomes)(void *context, const LiveView *live, int first);
     void (*ended)(void *context, const LiveView *live);
+    /* It is about to be opened again, as another race. */
+    void (*lost)(void *context, const LiveView *live);
 } RaceListener;
 
 LiveView club_view_race(Club *club, RaceId id);
 LiveView club_view_event(Club *club, EventId id);
+/* Returns how many. */
+int club_list_events_under_way(Club *club, RaceId *ids, int count_max);
 RiderNumber live_view_find(const LiveView *live, AccountId account); /* 0 if not in it */
 /* After the gun, and until the rider has an outcome. */
 bool live_view_is_racing(const LiveView *live, RiderNumber rider);

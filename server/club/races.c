@@ -151,6 +151,15 @@ bool races_has_event(Races *races)
     return false;
 }
 
+int races_list_events_under_way(Races *races, RaceId *ids, int count_max)
+{
+    int count = 0;
+    for (const LiveRace *live = races->first; live && count < count_max; live = live->next)
+        if (live->event.kind == KIND_EVENT && live->event.state == EVENT_RACING)
+            ids[count++] = live->id;
+    return count;
+}
+
 void races_rename(Races *races, const Account *account)
 {
     for (LiveRace *live = races->first; live; live = live->next)
@@ -269,6 +278,8 @@ static void take_reports(Races *races, bool is_batch_due)
             live_race_add_outcome(live, report.outcome);
         else if (live && report.kind == REPORT_END)
             live->ended_ms = clock_monotonic_ms();
+        else if (live && report.kind == REPORT_LOST)
+            live->is_lost = true;
         else if (live) {
             RaceFrame *old = live->frame;
             live->frame = report.frame;
@@ -285,7 +296,7 @@ static void take_reports(Races *races, bool is_batch_due)
         if (live->event.state == EVENT_FINISHED &&
             (live->event.kind == KIND_EVENT ||
              clock_monotonic_ms() - live->ended_ms > TRAINING_KEPT_MS))
-            forget(races, live);
+            races_discard(races, live); /* a cluster keeps a race until it is told */
     }
 }
 
@@ -396,30 +407,64 @@ static void give_up(Races *races, Event *event, const Error *why)
     archive_wake(races->options.archive);
 }
 
-/* A race is still stored as scheduled if the database refused its start. */
-static void recover(Races *races, EventState state)
+static void recover_event(Races *races, Event *event)
 {
     const RacesOptions *options = &races->options;
     Error err;
+    LiveRace *live = recovery_adopt(options->custody, options->orders, event, options->store,
+                                    options->folder, &err);
+    if (live)
+        log_info("event %u, %s, has gone on meanwhile", event->id, event->name);
+    else if (err.code == ERR_NOT_FOUND &&
+             (live = recovery_rebuild(new_id(races, event), options->orders, event, options->store,
+                                      options->folder, &err)))
+        log_info("event %u, %s, is rebuilt from its log%s", event->id, event->name,
+                 live->held_ms ? ", and goes on" : "");
+    if (live) {
+        live->next = races->first;
+        races->first = live;
+    } else if (err.code != ERR_NOT_FOUND) {
+        give_up(races, event, &err);
+    } else if (event->state == EVENT_RACING) {
+        store_unstart_event(options->store, event->id, NULL);
+    }
+}
+
+/* A race is still stored as scheduled if the database refused its start. */
+static void recover(Races *races, EventState state)
+{
     int count;
     int64_t until_ms = state == EVENT_RACING ? INT64_MAX : clock_unix_ms();
-    Event *events = store_list_due_events(options->store, state, until_ms, &count, &err);
-    for (int i = 0; i < count; i++) {
-        Event *event = &events[i];
-        LiveRace *live = recovery_rebuild(new_id(races, event), options->orders, event,
-                                          options->store, options->folder, &err);
-        if (live) {
-            live->next = races->first;
-            races->first = live;
-            log_info("event %u, %s, is rebuilt from its log%s", event->id, event->name,
-                     live->held_ms ? ", and goes on" : "");
-        } else if (err.code != ERR_NOT_FOUND) {
-            give_up(races, event, &err);
-        } else if (state == EVENT_RACING) {
-            store_unstart_event(options->store, event->id, NULL);
-        }
-    }
+    Event *events = store_list_due_events(races->options.store, state, until_ms, &count, NULL);
+    for (int i = 0; i < count; i++)
+        recover_event(races, &events[i]);
     free(events);
+}
+
+static void resume_held_races(Races *races)
+{
+    int64_t countdown_ms = (int64_t)scaled_countdown_ms(races, MISSED_START_COUNTDOWN_MS);
+    for (LiveRace *live = races->first; live; live = live->next)
+        if (live->held_ms)
+            live_race_resume_in(live, countdown_ms);
+}
+
+/* From this machine's copy of its log, as after a restart. */
+static void reopen_lost_races(Races *races)
+{
+    const RaceListener *listener = &races->options.listener;
+    for (LiveRace *live = races->first, *next; live; live = next) {
+        next = live->next;
+        Event event;
+        if (!live->is_lost ||
+            !store_get_event(races->options.store, live->event.id, 0, &event, NULL))
+            continue;
+        LiveView view = live_race_view(live);
+        listener->lost(listener->context, &view);
+        races_discard(races, live);
+        recover_event(races, &event);
+        resume_held_races(races);
+    }
 }
 
 /* Opens the pen of a due event even if no entrant has come, so that the race still runs. */
@@ -493,6 +538,7 @@ static void mind_training_files(Races *races)
 static int64_t do_what_is_due(Races *races)
 {
     watch_the_clock(races);
+    reopen_lost_races(races);
     open_due_pens(races, 0);
     mind_training_files(races);
     int64_t now_ms = clock_monotonic_ms(), wait_ms = CHECK_INTERVAL_MS;
@@ -521,10 +567,7 @@ static void catch_up(Races *races)
     races->clock_offset_ms = clock_unix_ms() - clock_monotonic_ms();
     recover(races, EVENT_RACING);
     recover(races, EVENT_SCHEDULED);
-    int64_t countdown_ms = (int64_t)scaled_countdown_ms(races, MISSED_START_COUNTDOWN_MS);
-    for (LiveRace *live = races->first; live; live = live->next)
-        if (live->held_ms)
-            live_race_resume_in(live, countdown_ms);
+    resume_held_races(races);
     open_due_pens(races, MISSED_START_COUNTDOWN_MS);
 }
 

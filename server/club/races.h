@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/club/archive.h"
+#include "server/club/custody.h"
 #include "server/club/live_race.h"
 #include "server/store/data_folder.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     const DataFolder *folder;
     Archive *archive; /* or NULL */
     OrderSink orders;
+    Custody custody;
     Queue *reports; /* RaceReport, from the log thread */
     double time_scale;
     RaceListener listener;
@@ -39,6 +41,7 @@ LiveRace *races_find_training(Races *races, AccountId account);
 LiveRace *races_find_seat(Races *races, AccountId account);
 bool races_has_event(Races *races);                           /* in its pen, or under way */
 bool races_has_gun_within(Races *races, int64_t duration_ms); /* of an event */
+int races_list_events_under_way(Races *races, RaceId *ids, int count_max);
 /* Ends a race at once, and frees `live`. Nothing more of it is stored. */
 void races_discard(Races *races, LiveRace *live);
 /* In every pen and race. Its riders hear of it when they next enter. */

@@ -4,6 +4,7 @@
 #include "common/base/text.h"
 #include "server/club/event_teams.h"
 #include "server/club/live_teams.h"
+#include "server/club/mapped_file.h"
 #include "server/club/mapped_log.h"
 #include "server/race/race_log.h"
 #include "server/store/entry_rows.h"
@@ -53,18 +54,30 @@ static bool seat_riders(LiveRace *live, const Race *race, Store *store, Error *e
 
 /* The log must hold every stored result. If writing it had failed it may not, and that part of the
  * race would be ridden twice. */
-static bool match_results(LiveRace *live, const Race *race, const ResultRow *rows, int count,
-                          Error *err)
+static bool check_has_results(const Race *race, const ResultRow *rows, int count, Error *err)
 {
-    for (const ResultRow *row = rows; row < rows + count; row++) {
-        RiderNumber rider = row->result.rider;
-        if (rider && !race_has_outcome(race, rider))
+    for (const ResultRow *row = rows; row < rows + count; row++)
+        if (row->result.rider && !race_has_outcome(race, row->result.rider))
             return error_set(err, ERR_MALFORMED, "its log stops before %s's result",
                              row->result.name);
-        if (rider)
-            live->evidence[rider - 1].has_stored_result = true;
-    }
     return true;
+}
+
+/* The club's side of a race that has these riders, and these results stored. */
+static LiveRace *bring_back(RaceId id, OrderSink orders, const Event *event, Store *store,
+                            const RebuiltRace *riders, const ResultRow *rows, int count, Error *err)
+{
+    LiveRace *live = live_race_create(id, orders, event, course_clone(riders->course),
+                                      race_options(riders->race)->capacity);
+    if ((event->workout && !(live->workout = store_load_event_workout(store, event, err))) ||
+        !seat_riders(live, riders->race, store, err)) {
+        live_race_destroy(live);
+        return NULL;
+    }
+    for (const ResultRow *row = rows; row < rows + count; row++)
+        if (row->result.rider && row->result.rider <= live->seat_count)
+            live->evidence[row->result.rider - 1].has_stored_result = true;
+    return live;
 }
 
 static bool check_in_time(const Event *event, const Race *race, Error *err)
@@ -118,18 +131,39 @@ LiveRace *recovery_rebuild(RaceId id, OrderSink orders, const Event *event, Stor
     bool ok = read_race(folder, event->id, has_results, &rebuilt, err);
     bool goes_on = ok && check_in_time(event, rebuilt.race, err);
     ok = goes_on || (ok && has_a_person_finished(rebuilt.race));
-    if (ok)
-        live = live_race_create(id, orders, event, course_clone(rebuilt.course),
-                                race_options(rebuilt.race)->capacity);
-    ok = ok && (!event->workout || (live->workout = store_load_event_workout(store, event, err))) &&
-         seat_riders(live, rebuilt.race, store, err) &&
-         match_results(live, rebuilt.race, rows, count, err);
+    if (ok && check_has_results(rebuilt.race, rows, count, err))
+        live = bring_back(id, orders, event, store, &rebuilt, rows, count, err);
     free(rows);
-    if (ok) {
+    if (live)
         live_race_reopen(live, &rebuilt, goes_on);
-        return live;
+    else
+        rebuilt_race_free(&rebuilt);
+    return live;
+}
+
+LiveRace *recovery_adopt(Custody custody, OrderSink orders, const Event *event, Store *store,
+                         const DataFolder *folder, Error *err)
+{
+    char path[PATH_SIZE];
+    RaceId id;
+    RebuiltRace riders;
+    if (!custody.adopt ||
+        !custody.adopt(custody.context, event,
+                       mapped_file_open(data_folder_race_log(folder, event->id, path), NULL), &id,
+                       &riders)) {
+        error_set(err, ERR_NOT_FOUND, "it is not running anywhere");
+        return NULL;
     }
-    live_race_destroy(live);
-    rebuilt_race_free(&rebuilt);
-    return NULL;
+    int count;
+    ResultRow *rows = store_list_results(store, event->id, &count, err);
+    LiveRace *live = rows ? bring_back(id, orders, event, store, &riders, rows, count, err) : NULL;
+    free(rows);
+    rebuilt_race_free(&riders);
+    if (!live) {
+        orders.send(orders.context, &(RaceOrder){ORDER_DISCARD, id});
+        return NULL;
+    }
+    live->event.state = EVENT_RACING;
+    live->gun_ms = clock_monotonic_ms() - (clock_unix_ms() - event->start_ms);
+    return live;
 }

@@ -294,26 +294,26 @@ void connection_deliver(Connection *connection, Delivery *delivery)
         send_message(connection, delivery->message, delivery->bulk);
     if (connection->closing)
         return;
-    bool may_stay = delivery->logged_in || delivery->is_spectator;
+    bool may_stay = delivery->state.logged_in || delivery->state.is_spectator;
     if (connection->may_stay && !may_stay)
         start_timer(connection, LOGIN_WITHIN_S);
     /* Setting a timer walks the list of them all, so this one must not stay in it. */
     if (!connection->may_stay && may_stay)
         lws_set_timer_usecs(connection->socket, LWS_SET_TIMER_USEC_CANCEL);
     connection->may_stay = may_stay;
-    connection->logged_in = delivery->logged_in;
-    connection->peer->is_stranger = !delivery->race;
-    peers_set_kept(connection->shared->peers, connection->peer, delivery->logged_in);
+    connection->logged_in = delivery->state.logged_in;
+    connection->peer->is_stranger = !delivery->state.race;
+    peers_set_kept(connection->shared->peers, connection->peer, delivery->state.logged_in);
     if (delivery->answers)
         set_asking(connection, false);
-    bool has_moved = connection->race != delivery->race;
-    connection->race = delivery->race;
+    bool has_moved = connection->race != delivery->state.race;
+    connection->race = delivery->state.race;
     if (delivery->fresh_snapshots || has_moved) {
         viewpoint_free(&connection->viewpoint);
         connection->snapshot_due = false;
     }
-    connection->viewpoint.rider = delivery->rider;
-    connection->viewpoint.watching = delivery->watching;
+    connection->viewpoint.rider = delivery->state.rider;
+    connection->viewpoint.watching = delivery->state.watching;
     if (delivery->hang_up || connection->outbox.bytes > OUTBOX_MAX_BYTES)
         begin_closing(connection);
     ask_next(connection);

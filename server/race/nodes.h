@@ -8,7 +8,7 @@
 enum { NODES_MAX = 64, NODE_NAME_SIZE = 33, NODE_EVENTS_MAX = 64, NODE_FAULT_SIZE = 128 };
 
 typedef struct {
-    char name[NODE_NAME_SIZE]; /* letters, digits and - */
+    char name[NODE_NAME_SIZE]; /* letters, digits, -, _ and dots */
     int connections;           /* WebSockets that it carries */
     int race_riders;           /* people and bots in the races that it runs */
     uint32_t events[NODE_EVENTS_MAX];

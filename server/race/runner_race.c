@@ -3,6 +3,7 @@
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "server/race/gaps.h"
+#include "server/race/race_state.h"
 #include "server/sim/physics.h"
 
 #include <math.h>
@@ -14,6 +15,9 @@ enum {
     LOG_INTERVAL_MS = 250,
     CLUB_FRAME_INTERVAL_MS = 1000,
     PAST_INTERVAL_MS = 1000,
+    /* Whoever takes a race over rides at most this far. A sped-up race is saved less often. */
+    STATE_INTERVAL_TICKS = 20 * TICK_HZ,
+    STATE_INTERVAL_MIN_MS = 4000,
     UNSENT_LOG_MAX_BYTES = 64 * 1024 * 1024,
     PAUSE_SILENCE_MAX_MS = RACE_IDLE_LIMIT_S * 1000,
     /* Nobody waits for bots: this long after the last person, they ride in at full speed. */
@@ -400,6 +404,24 @@ static void send_frame(RunningRace *running, Queue *reports, int64_t now_ms)
         free(frame);
 }
 
+/* When all that has happened has been reported. */
+static void send_state(RunningRace *running, Queue *reports, int64_t now_ms)
+{
+    RebuiltRace now = running->opened.start;
+    if (!running->opened.journal || !is_logging(running) || running->end_logged ||
+        race_tick(now.race) - running->state_tick < STATE_INTERVAL_TICKS ||
+        now_ms - running->state_sent_ms < STATE_INTERVAL_MIN_MS)
+        return;
+    running->state_tick = race_tick(now.race);
+    running->state_sent_ms = now_ms;
+    now.logged_bytes = running->logged_bytes;
+    now.outcomes_logged = running->outcomes_logged;
+    Buffer state = {0};
+    race_state_write(&state, &now);
+    if (!send_report(running, reports, (RaceReport){REPORT_STATE, .bytes = state}))
+        buffer_free(&state);
+}
+
 bool running_race_report(RunningRace *running, Queue *reports, int64_t now_ms)
 {
     bool news = running->outcomes_reported < running->outcomes_logged || running->end_logged;
@@ -413,5 +435,6 @@ bool running_race_report(RunningRace *running, Queue *reports, int64_t now_ms)
     for (; running->outcomes_reported < running->outcomes_logged; running->outcomes_reported++)
         if (!send_outcome(running, reports))
             return false;
+    send_state(running, reports, now_ms);
     return running->end_logged && send_report(running, reports, (RaceReport){REPORT_END});
 }

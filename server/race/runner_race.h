@@ -19,7 +19,8 @@ typedef struct RunningRace {
     bool had_people;
     uint32_t people_done_tick;
 
-    int64_t frame_sent_ms, past_sent_ms;
+    int64_t frame_sent_ms, past_sent_ms, state_sent_ms;
+    uint32_t state_tick;
 
     Buffer unsent_log, kept;
     bool log_dropped, end_logged;

@@ -25,6 +25,12 @@ typedef struct {
     Look look;
 } Account;
 
+/* One login of an account that has a seat in a race. */
+typedef struct {
+    Account account;
+    char token_hash[65];
+} SeatedLogin;
+
 typedef struct {
     int64_t time_ms;
     char address[PEER_ADDRESS_SIZE];

@@ -169,6 +169,23 @@ bool store_find_token(Store *store, const char *hash, Account *account, int64_t 
     return query_finish(&query, err);
 }
 
+static void read_seated_login(Query *query, void *row)
+{
+    SeatedLogin *login = row;
+    read_account(query, &login->account);
+    query_text(query, login->token_hash, sizeof login->token_hash);
+}
+
+SeatedLogin *store_list_seated_logins(Store *store, uint32_t event, int *count, Error *err)
+{
+    Query query = query_start(store,
+                              "SELECT " ACCOUNT_COLUMNS ", hash FROM tokens"
+                              " JOIN accounts ON id = account WHERE NOT banned AND +expires_ms > ?"
+                              " AND account IN (SELECT account FROM seats WHERE event = ?)",
+                              SQL_VALUES(SQL_INT(clock_unix_ms()), SQL_INT(event)));
+    return query_all_rows(&query, read_seated_login, sizeof(SeatedLogin), count, err);
+}
+
 bool store_remove_token(Store *store, const char *hash, Error *err)
 {
     return query_run(store, "DELETE FROM tokens WHERE hash = ?", SQL_VALUES(SQL_TEXT(hash)), err);

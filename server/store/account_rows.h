@@ -33,6 +33,7 @@ bool store_has_admin(Store *store, bool *has_admin, Error *err);
 bool store_put_token(Store *store, const char *hash, AccountId id, int64_t expires_ms, Error *err);
 bool store_find_token(Store *store, const char *hash, Account *account, int64_t *expires_ms,
                       Error *err);
+SeatedLogin *store_list_seated_logins(Store *store, uint32_t event, int *count, Error *err);
 bool store_remove_token(Store *store, const char *hash, Error *err);
 
 /* Keeps an account's newest LOGINS_KEPT of each outcome, so that guesses cannot push out the

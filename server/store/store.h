@@ -46,6 +46,7 @@ bool store_end(Store *store, bool ok, Error *err);
 /* It rises whenever any connection has changed the database, but not across an opening. */
 int64_t store_revision(Store *store);
 
+#define SETTING_CLUSTER_KEY "cluster_key"
 #define SETTING_SERVER_URL "server_url" /* where riders find the server, for invite links */
 
 bool store_set_setting(Store *store, const char *name, const char *value, Error *err);

@@ -36,6 +36,9 @@ typedef struct {
 typedef struct {
     struct HttpRequest *sender; /* the network's own */
     Queue *reply_to;            /* of pointers to WebExchange; it must have room */
+    struct {
+        uint64_t session, number;
+    } relayed; /* which it is, between a node and the hub */
     WebMethod method;
     char path[WEB_PATH_SIZE], token[SECRET_SIZE], address[PEER_ADDRESS_SIZE];
     char idempotency_key[WEB_PATH_SIZE]; /* longer than any that is taken, so that none is cut */

@@ -10,7 +10,7 @@ TABLE = "docs/architecture.md"
 ROW = re.compile(r"^\| `([a-z/]+)` \|[^|]*\|([^|]*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'#include [<"]([^>"]+)[>"]')
 # Libraries that belong to a few folders, so that they stay replaceable.
-CONFINED = {"sqlite3.h": {"server/store"},
+CONFINED = {"sqlite3.h": {"server/store"}, "nats/nats.h": {"server/cluster"},
             "libwebsockets.h": {"server/net", "client/platform/native"}}
 # Folders that others must not reach, not even by way of a header that they may include.
 HIDDEN = {"server/store": {"server/store", "server/club", "server/cli"}}

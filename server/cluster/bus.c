@@ -1,0 +1,293 @@
+#include "server/cluster/bus.h"
+
+#include "common/base/file.h"
+#include "common/base/log.h"
+#include "common/base/memory.h"
+#include "common/base/random.h"
+#include "common/base/text.h"
+#include "server/cluster/bus_address.h"
+#include "server/cluster/chore.h"
+
+#include <nats/nats.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* A server that has gone silent is left well before the others give this machine up. */
+    PING_EVERY_MS = 1000,
+    PINGS_UNANSWERED_MAX = 2,
+    CONNECT_WITHIN_MS = 1500,
+    WRITE_WITHIN_MS = 2000,
+    RECONNECT_EVERY_MS = 200,
+    CLOSE_WITHIN_MS = 5000,
+    WAITING_MAX_BYTES = 256 * 1024 * 1024, /* for one listener */
+};
+
+/* A large message, as far as it has come. */
+typedef struct {
+    MachineId sender;
+    Buffer bytes;
+} Partial;
+
+struct BusListener {
+    BusListener *next;
+    Bus *bus;
+    natsSubscription *subscription;
+    BusHandler *handler;
+    void *context;
+    Partial *partials;
+    size_t partial_count, partial_capacity;
+};
+
+struct Bus {
+    natsConnection *connection;
+    MachineId self;
+    pthread_mutex_t lock; /* on the listeners, and held while one is called */
+    BusListener *listeners;
+};
+
+/* ---- Connecting ---- */
+
+static void on_lost(natsConnection *connection, void *context)
+{
+    (void)context;
+    if (!natsConnection_IsClosed(connection))
+        log_warning("the connection to NATS is lost; races on this machine go on");
+}
+
+static void on_back(natsConnection *connection, void *context)
+{
+    (void)connection, (void)context;
+    log_info("the connection to NATS is back");
+}
+
+static void on_error(natsConnection *connection, natsSubscription *subscription, natsStatus status,
+                     void *context)
+{
+    (void)connection, (void)subscription, (void)context;
+    log_warning("NATS: %s", natsStatus_GetText(status));
+}
+
+static void set_habits(natsOptions *options, const char *name)
+{
+    natsOptions_SetName(options, name);
+    natsOptions_SetTimeout(options, CONNECT_WITHIN_MS);
+    natsOptions_SetPingInterval(options, PING_EVERY_MS);
+    natsOptions_SetMaxPingsOut(options, PINGS_UNANSWERED_MAX);
+    natsOptions_SetWriteDeadline(options, WRITE_WITHIN_MS);
+    natsOptions_SetMaxReconnect(options, -1);
+    natsOptions_SetReconnectWait(options, RECONNECT_EVERY_MS);
+    natsOptions_SetReconnectJitter(options, RECONNECT_EVERY_MS, RECONNECT_EVERY_MS);
+    natsOptions_SetFailRequestsOnDisconnect(options, true);
+    natsOptions_SetSendAsap(options, true);
+    natsOptions_UseGlobalMessageDelivery(options, true);
+    /* Only the addresses that were given have been checked. */
+    natsOptions_SetIgnoreDiscoveredServers(options, true);
+    natsOptions_SetDisconnectedCB(options, on_lost, NULL);
+    natsOptions_SetReconnectedCB(options, on_back, NULL);
+    natsOptions_SetErrorHandler(options, on_error, NULL);
+}
+
+static bool connect_to(Bus *bus, const BusAddress *address, BusServers *servers, const char *name,
+                       Error *err)
+{
+    natsOptions *options = NULL;
+    natsStatus status = natsOptions_Create(&options);
+    if (status == NATS_OK) {
+        set_habits(options, name);
+        status = natsOptions_SetServers(options, servers->urls, servers->count);
+    }
+    if (status == NATS_OK && servers->user)
+        status = natsOptions_SetUserInfo(options, servers->user, servers->password);
+    if (status == NATS_OK && servers->is_secure)
+        status = natsOptions_SetSecure(options, true);
+    if (status == NATS_OK && address->ca_path)
+        status = natsOptions_LoadCATrustedCertificates(options, address->ca_path);
+    if (status == NATS_OK)
+        status = natsConnection_Connect(&bus->connection, options);
+    natsOptions_Destroy(options);
+    if (status == NATS_OK)
+        return true;
+    /* It begins with a place in libnats's source. */
+    const char *why = nats_GetLastError(NULL), *colon = why ? strstr(why, "): ") : NULL;
+    return error_set(err, ERR_IO, "cannot connect to NATS at %s: %s%s", address->urls,
+                     colon ? colon + strlen("): ") : natsStatus_GetText(status),
+                     status == NATS_CONNECTION_AUTH_FAILED ? "; check --nats-credentials" : "");
+}
+
+Bus *bus_open(const BusAddress *address, const char *name, Error *err)
+{
+    Bus *bus = memory_zeroed(1, sizeof *bus);
+    bus->self = random_fresh_seed();
+    pthread_mutex_init(&bus->lock, NULL);
+    Arena arena = {0};
+    BusServers servers;
+    bool ok = bus_address_read(address, &arena, &servers, err) &&
+              connect_to(bus, address, &servers, name, err);
+    arena_free(&arena);
+    if (ok)
+        return bus;
+    bus_close(bus);
+    return NULL;
+}
+
+void bus_close(Bus *bus)
+{
+    if (!bus)
+        return;
+    natsConnection_Destroy(bus->connection);
+    /* Until its threads have ended, one may still call on_message. */
+    nats_CloseAndWait(CLOSE_WITHIN_MS);
+    pthread_mutex_destroy(&bus->lock);
+    free(bus);
+}
+
+MachineId bus_self(const Bus *bus)
+{
+    return bus->self;
+}
+
+bool bus_is_up(const Bus *bus)
+{
+    return natsConnection_Status(bus->connection) == NATS_CONN_STATUS_CONNECTED;
+}
+
+natsConnection *bus_connection(const Bus *bus)
+{
+    return bus->connection;
+}
+
+/* ---- Messages ---- */
+
+Subject bus_subject(const char *format, ...)
+{
+    Subject subject = {"paceline."};
+    size_t length = strlen(subject.text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(subject.text + length, sizeof subject.text - length, format, arguments);
+    va_end(arguments);
+    return subject;
+}
+
+/* Each piece is the sender, its offset, the whole's size, and its bytes. */
+void bus_publish(Bus *bus, Subject subject, const Buffer *message)
+{
+    Buffer piece = {0};
+    size_t offset = 0;
+    do {
+        size_t left = message->size - offset,
+               size = left < BUS_PIECE_BYTES ? left : BUS_PIECE_BYTES;
+        piece.size = 0;
+        write_u64(&piece, bus->self);
+        write_varint(&piece, offset);
+        write_varint(&piece, message->size);
+        if (size > 0)
+            buffer_append(&piece, message->data + offset, size);
+        if (!bus_is_up(bus) || natsConnection_Publish(bus->connection, subject.text, piece.data,
+                                                      (int)piece.size) != NATS_OK)
+            break;
+        offset += size;
+    } while (offset < message->size);
+    buffer_free(&piece);
+}
+
+static Partial *partial_from(BusListener *listener, MachineId sender)
+{
+    for (size_t i = 0; i < listener->partial_count; i++)
+        if (listener->partials[i].sender == sender)
+            return &listener->partials[i];
+    listener->partials = memory_reserve(listener->partials, &listener->partial_capacity,
+                                        listener->partial_count + 1, sizeof(Partial));
+    listener->partials[listener->partial_count] = (Partial){sender};
+    return &listener->partials[listener->partial_count++];
+}
+
+static void hand_over(const BusListener *listener, MachineId sender, const void *bytes, size_t size)
+{
+    Coder message = coder_reading(bytes, size);
+    listener->handler(listener->context, sender, &message);
+}
+
+static void take_piece(BusListener *listener, Reader *in)
+{
+    MachineId sender = read_u64(in);
+    uint64_t offset = read_varint(in), whole_size = read_varint(in);
+    size_t size = reader_remaining(in);
+    const uint8_t *bytes = read_bytes(in, size);
+    if (in->failed)
+        return;
+    if (size == whole_size) {
+        hand_over(listener, sender, bytes, size);
+        return;
+    }
+    Partial *partial = partial_from(listener, sender);
+    if (offset == 0)
+        partial->bytes.size = 0;
+    bool follows = offset == partial->bytes.size;
+    if (follows)
+        buffer_append(&partial->bytes, bytes, size);
+    if (follows && partial->bytes.size < whole_size)
+        return;
+    if (follows)
+        hand_over(listener, sender, partial->bytes.data, partial->bytes.size);
+    buffer_free(&partial->bytes);
+    *partial = listener->partials[--listener->partial_count];
+}
+
+static void on_message(natsConnection *connection, natsSubscription *subscription, natsMsg *message,
+                       void *context)
+{
+    (void)connection;
+    Bus *bus = context;
+    Reader in = reader_over(natsMsg_GetData(message), natsMsg_GetDataLength(message));
+    pthread_mutex_lock(&bus->lock);
+    for (BusListener *listener = bus->listeners; listener; listener = listener->next)
+        if (listener->subscription == subscription)
+            take_piece(listener, &in);
+    pthread_mutex_unlock(&bus->lock);
+    natsMsg_Destroy(message);
+}
+
+BusListener *bus_listen(Bus *bus, Subject subject, BusHandler *handler, void *context)
+{
+    BusListener *listener = memory_zeroed(1, sizeof *listener);
+    pthread_mutex_lock(&bus->lock);
+    *listener = (BusListener){bus->listeners, bus, .handler = handler, .context = context};
+    bus->listeners = listener;
+    natsStatus status = natsConnection_Subscribe(&listener->subscription, bus->connection,
+                                                 subject.text, on_message, bus);
+    pthread_mutex_unlock(&bus->lock);
+    if (status == NATS_OK)
+        natsSubscription_SetPendingLimits(listener->subscription, -1, WAITING_MAX_BYTES);
+    else
+        log_warning("cannot listen to %s: %s", subject.text, natsStatus_GetText(status));
+    return listener;
+}
+
+void bus_unlisten(BusListener *listener)
+{
+    if (!listener)
+        return;
+    Bus *bus = listener->bus;
+    pthread_mutex_lock(&bus->lock);
+    BusListener **link = &bus->listeners;
+    while (*link != listener)
+        link = &(*link)->next;
+    *link = listener->next;
+    pthread_mutex_unlock(&bus->lock);
+    natsSubscription_Destroy(listener->subscription);
+    for (size_t i = 0; i < listener->partial_count; i++)
+        buffer_free(&listener->partials[i].bytes);
+    free(listener->partials);
+    free(listener);
+}
+
+void bus_ring(void *chore, MachineId sender, Coder *message)
+{
+    (void)sender, (void)message;
+    chore_ring(chore);
+}

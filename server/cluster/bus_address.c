@@ -1,0 +1,82 @@
+#include "server/cluster/bus_address.h"
+
+#include "common/base/endpoint.h"
+#include "common/base/file.h"
+#include "common/base/text.h"
+
+#include <arpa/inet.h>
+#include <string.h>
+
+enum { NATS_PORT = 4222, CREDENTIALS_MAX_BYTES = 4096, HOST_NAME_SIZE = 256 };
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+static bool is_loopback(const char *host)
+{
+    struct in_addr four;
+    return strcmp(host, "localhost") == 0 || strcmp(host, "::1") == 0 ||
+           (inet_pton(AF_INET, host, &four) == 1 && ntohl(four.s_addr) >> 24 == IN_LOOPBACKNET);
+}
+
+static bool add_server(BusServers *servers, const char *url, Error *err)
+{
+    if (strchr(url, '@'))
+        return error_set(err, ERR_DENIED,
+                         "every user of this machine could read a password in --nats; put "
+                         "user:password in a file, and name it in --nats-credentials");
+    if (servers->count == BUS_SERVERS_MAX)
+        return error_set(err, ERR_RANGE, "--nats takes at most %d servers", BUS_SERVERS_MAX);
+    bool is_secure = text_starts_with(url, "tls://");
+    if (!is_secure && !text_starts_with(url, "nats://"))
+        return error_set(err, ERR_MALFORMED, "--nats: %s must begin with tls:// or nats://", url);
+    char host[HOST_NAME_SIZE];
+    int port = NATS_PORT;
+    if (!endpoint_parse(strstr(url, "//") + 2, host, sizeof host, &port, err))
+        return error_prefix(err, "--nats");
+    if (!is_loopback(host) && (!is_secure || !servers->user))
+        return error_set(err, ERR_DENIED,
+                         "race logs hold riders' weights, so NATS at %s needs tls:// and "
+                         "--nats-credentials",
+                         host);
+    servers->is_secure |= is_secure;
+    servers->urls[servers->count++] = url;
+    return true;
+}
+
+static bool read_credentials(const char *path, Arena *arena, BusServers *servers, Error *err)
+{
+    Buffer file = {0};
+    bool ok = file_read(path, CREDENTIALS_MAX_BYTES, &file, err);
+    write_u8(&file, 0);
+    char *line = arena_text(arena, (const char *)file.data);
+    buffer_free(&file);
+    if (!ok)
+        return false;
+    if (text_starts_with(line, BYTE_ORDER_MARK))
+        line += strlen(BYTE_ORDER_MARK);
+    line += strspn(line, " \t\r\n");
+    size_t length = strlen(line);
+    while (length > 0 && strchr(" \t\r\n", line[length - 1]))
+        line[--length] = '\0';
+    char *colon = strchr(line, ':');
+    if (!colon || colon == line || !colon[1] || !text_is_clean(line))
+        return error_set(err, ERR_MALFORMED, "%s must hold one line of UTF-8, user:password", path);
+    *colon = '\0';
+    servers->user = line;
+    servers->password = colon + 1;
+    return true;
+}
+
+bool bus_address_read(const BusAddress *address, Arena *arena, BusServers *out, Error *err)
+{
+    *out = (BusServers){0};
+    if (address->credentials_path && !read_credentials(address->credentials_path, arena, out, err))
+        return false;
+    char *rest;
+    for (const char *url = strtok_r(arena_text(arena, address->urls), ", ", &rest); url;
+         url = strtok_r(NULL, ", ", &rest))
+        if (!add_server(out, url, err))
+            return false;
+    return out->count > 0 ||
+           error_set(err, ERR_MALFORMED, "--nats needs an address, such as tls://HOST:4222");
+}

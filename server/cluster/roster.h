@@ -1,0 +1,47 @@
+/* Who is in the cluster. Every machine says twice a second how it is and which races it holds, and
+ * keeps what the others last said. That only decides who tries to take a race; the race's journal
+ * decides who has it. Any thread may call these. */
+#pragma once
+
+#include "server/cluster/bus.h"
+#include "server/race/nodes.h"
+#include "server/race/runner.h"
+
+#define HUB_NAME "hub"
+
+enum { SILENT_IS_DEAD_MS = 6000 };
+
+typedef struct {
+    RaceId race;
+    bool has_ended; /* and waits for the hub to store it */
+} Holding;
+
+/* What a machine says of itself. */
+typedef struct {
+    NodeFacts facts;
+    Holding holdings[NODE_EVENTS_MAX];
+    int holding_count;
+} Presence;
+
+typedef struct {
+    const char *name;
+    const Vitals *vitals;
+    void (*drain)(void *context); /* on the bus's thread, when an admin asks for it */
+    void *context;
+} RosterOptions;
+
+typedef struct Roster Roster;
+
+/* Listens for a second first, and fails if another machine has the name. */
+Roster *roster_join(Bus *bus, const RosterOptions *options, Error *err);
+/* From now on the others know of this machine, and leave it its share of the races. */
+bool roster_speak(Roster *roster, Error *err);
+void roster_leave(Roster *roster);
+NodeDirectory roster_directory(Roster *roster);
+
+void roster_set_holdings(Roster *roster, const Holding *holdings, int count, bool is_draining);
+bool roster_holds(Roster *roster, MachineId machine, RaceId race);
+/* True once this machine has been in touch for so long that any other would have been heard. */
+bool roster_is_settled(Roster *roster);
+/* Of these races, keeps those that nobody holds and that fall to this machine. Returns how many. */
+int roster_share_out(Roster *roster, RaceId *races, int count);
