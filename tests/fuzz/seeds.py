@@ -38,6 +38,7 @@ SEEDS: dict[str, list[str | bytes]] = {
                      "Pen A\nMember #,First name,Surname,Height,Weight in lbs,Weight\n,,,m,,st\n"
                      "1,Ana,Alder,5'6\",128,9 st 2\n\nPen B\nRider,Team\nBen,\nTotal: 2\n"],
     "race_logs": [],
+    "cluster": [bytes([kind]) for kind in range(7)],
     "race_states": [bytes([kind, 0, 128, 255]) for kind in range(8)],
 }
 

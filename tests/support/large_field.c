@@ -165,10 +165,10 @@ RiderNumber large_field_enter(LargeField *field, int member)
 {
     apply(field, member, WIRE__REQUEST__BODY_ENTER);
     const FieldMember *own = &field->members[member];
-    if (!own->answer.race)
+    if (!own->answer.state.race)
         return 0;
-    pedal_at(field->opened.race, own->answer.rider, (int)own->account.body.ftp_w);
-    return own->answer.rider;
+    pedal_at(field->opened.race, own->answer.state.rider, (int)own->account.body.ftp_w);
+    return own->answer.state.rider;
 }
 
 void large_field_run_club(LargeField *field)

@@ -129,6 +129,21 @@ static void count_wake(void *context)
     ++*(int *)context;
 }
 
+static void a_queue_keeps_its_order_as_it_grows(void **state)
+{
+    Queue *queue = queue_create(sizeof(int), SIZE_MAX);
+    int taken = 0, item;
+    for (int i = 0; i < 1000; i++) {
+        assert_true(queue_push(queue, &i));
+        if (i % 3 == 2) /* so that it has wrapped round whenever it is full */
+            assert_true(queue_pop(queue, &item) && item == taken++);
+    }
+    while (queue_pop(queue, &item))
+        assert_int_equal(item, taken++);
+    assert_int_equal(taken, 1000);
+    queue_destroy(queue);
+}
+
 static void a_queue_is_bounded_keeps_order_and_wakes_when_it_stops_being_empty(void **state)
 {
     Queue *queue = queue_create(sizeof(int), 3);
@@ -183,6 +198,7 @@ int main(void)
         cmocka_unit_test(a_time_is_local_unless_it_names_its_zone),
         cmocka_unit_test(a_duration_carries_when_it_rounds_up),
         cmocka_unit_test(an_endpoint_may_leave_out_its_port),
+        cmocka_unit_test(a_queue_keeps_its_order_as_it_grows),
         cmocka_unit_test(a_queue_is_bounded_keeps_order_and_wakes_when_it_stops_being_empty),
         cmocka_unit_test(a_rate_allows_its_burst_and_then_one_an_interval),
     };
