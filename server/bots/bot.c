@@ -82,8 +82,9 @@ static double power_for_plan_w(const Plan *plan, const Rider *rider, const Bunch
     /* Answering the front's acceleration, and not only the gap that it opens, is what keeps the
      * back of a bunch from yo-yoing. */
     double shortfall_mps = aim_mps(plan, rider) - rider->speed_mps;
-    double wanted_mps2 = shortfall_mps * (shortfall_mps > 0 ? 1 / SPEEDING_UP_S : 1 / SLOWING_S) +
-                         ANTICIPATION * clamp(rider->group.acceleration_mps2, -0.3, 1);
+    double wanted_mps2 =
+        lesser(shortfall_mps * (1 / SPEEDING_UP_S), shortfall_mps * (1 / SLOWING_S)) +
+        ANTICIPATION * clamp(rider->group.acceleration_mps2, -0.3, 1);
     double wanted_w = clamp(steady_w + w_per_mps2 * wanted_mps2, plan->least_w, plan->most_w);
     return clamp(steady_w + w_per_mps2 * acceleration_allowed_mps2(rider, bunch), 0, wanted_w);
 }
@@ -97,7 +98,7 @@ static void tire(Bot *bot, Rider *rider)
     rider->reserve.critical_w = bot->base_w * energy_power_share(&bot->energy, rules);
 }
 
-void bot_step(const BtTree *tree, BtAgent *agent)
+void bot_plan(const BtTree *tree, BtAgent *agent)
 {
     Bot *bot = agent->bot;
     Rider *rider = agent->rider;
@@ -114,7 +115,13 @@ void bot_step(const BtTree *tree, BtAgent *agent)
     /* When one tactic ends, the next begins in the same tick. */
     if (bt_tick(tree, &bot->memory, agent, &bot->random) != BT_RUNNING)
         (void)bt_tick(tree, &bot->memory, agent, &bot->random);
+}
 
+static inline void pedal(const BtAgent *agent)
+{
+    const Bot *bot = agent->bot;
+    Rider *rider = agent->rider;
+    const Model *model = bot->model;
     const Plan *plan = &bot->plan;
     double wanted_w = bot->noise * power_for_plan_w(plan, rider, agent->contest->bunch);
     bool sits_in = plan->least_w == 0 && plan->line.state == SWARM_NORMAL;
@@ -132,6 +139,18 @@ void bot_step(const BtTree *tree, BtAgent *agent)
         .sets_pace = !plan->yields,
         .pull_over = plan->pull_over,
     };
+}
+
+void bots_pedal(const BtAgent *agents, int count)
+{
+    for (int i = 0; i < count; i++)
+        pedal(&agents[i]);
+}
+
+void bot_step(const BtTree *tree, BtAgent *agent)
+{
+    bot_plan(tree, agent);
+    bots_pedal(agent, 1);
 }
 
 double bot_cadence_rpm(const Rider *rider)

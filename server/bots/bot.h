@@ -77,7 +77,12 @@ typedef struct {
 void bot_init(Bot *bot, const Rider *rider, BotKind kind, Random random);
 /* For one that takes up a race after `time_s` at this mean share of its threshold. */
 void bot_take_up(Bot *bot, double time_s, double mean_effort);
-/* Ticks the tree and sets the rider's controls. */
+/* Ticks the tree. No tree reads another rider's controls, so many bots may plan before any pedals,
+ * and the processor then works out the watts of several at once. */
+void bot_plan(const BtTree *tree, BtAgent *agent);
+/* Sets their riders' controls. */
+void bots_pedal(const BtAgent *agents, int count);
+/* Both, for one bot. */
 void bot_step(const BtTree *tree, BtAgent *agent);
 /* The watts of an effort that the bot chooses, with its band and its incentives. */
 double bot_effort_w(const BtAgent *agent, double effort);

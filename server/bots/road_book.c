@@ -113,12 +113,6 @@ void road_book_free(RoadBook *book)
     *book = (RoadBook){0};
 }
 
-const RoadFacts *road_book_at(const RoadBook *book, double lap_m)
-{
-    const Road *road = book->road;
-    return &book->facts_along[(int)(clamp(lap_m, 0, road->lap_m) * road->stretches_per_m + 0.5)];
-}
-
 double road_book_time_s(const RoadBook *book, double distance_m)
 {
     const Road *road = book->road;

@@ -32,6 +32,11 @@ typedef struct {
 /* `road` must outlive the book. What never comes is FAR_M away. */
 RoadBook road_book_create(const Course *course, const Road *road);
 void road_book_free(RoadBook *book);
-const RoadFacts *road_book_at(const RoadBook *book, double lap_m);
 /* From the start line, over all laps. */
 double road_book_time_s(const RoadBook *book, double distance_m);
+
+static inline const RoadFacts *road_book_at(const RoadBook *book, double lap_m)
+{
+    const Road *road = book->road;
+    return &book->facts_along[(int)(clamp(lap_m, 0, road->lap_m) * road->stretches_per_m + 0.5)];
+}

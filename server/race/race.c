@@ -41,8 +41,9 @@ typedef struct {
     double work_j, max_speed_mps;
     Bot bot;
 
-    /* A bot's tick reads none of the fields below, so they are not prefetched. */
     PersonSteering steering;
+
+    /* A bot's tick reads none of the fields below, so they are not prefetched. */
     Entrant entrant;
     uint32_t start_tick, coasting_tick, finish_tick;
     uint32_t late_ticks; /* from their team's start, in a time trial, to their own */
@@ -64,24 +65,25 @@ typedef struct {
     int count;
 } TeamFile;
 
+/* What every tick reads comes first. */
 struct Race {
-    RaceOptions options;
+    RacePhase phase;
+    int outcome_count, people_racing, held_count;
+    Bunch *bunch;
+    Entry *entries; /* these two in step with the bunch's riders */
+    Splits *splits;
     const FormatRules *rules;
     const Referee *referee;
     void *refereeing; /* its state */
     Teams *teams;     /* from the gun, if bots race for any in a bunch */
-    RacePhase phase;
-    Bunch *bunch;
     Contest contest;
     BtTree trees[MODEL_COUNT];
-    Entry *entries; /* these two in step with the bunch's riders */
-    Splits *splits;
+    RaceOptions options;
     Outcome *outcomes;
     Outcome *endings; /* room to sort those of one tick */
     TeamFile *files;  /* by team number */
     int grid_size;
     bool is_crowded, has_waves;
-    int outcome_count, people_racing, held_count;
     int settlements; /* of all riders */
     int finisher_counts[CATEGORY_COUNT + 1];
 };
@@ -584,7 +586,9 @@ enum {
     LINK_GRACE_TICKS = 3 * TICK_HZ,
     ROLL_ON_TICKS = 4 * TICK_HZ,
     ROLL_OUT_TICKS = 12 * TICK_HZ,
-    PREFETCH_AHEAD = 4,   /* riders: on a busy server, none is still cached from the last tick */
+    PREFETCH_AHEAD = 8,    /* riders */
+    TREE_STEPS_AHEAD = 32, /* the top of a tree */
+    PEDALLED_TOGETHER = 16,
     LONGEST_S = 30000000, /* its ticks fit 32 bits */
 };
 
@@ -740,22 +744,68 @@ static void roll_out(const Entry *entry, Rider *rider, uint32_t tick)
     controls->are_final = entry->status && ticks >= ROLL_OUT_TICKS && rider->speed_mps == 0;
 }
 
-static void set_controls(Race *race, int index)
+/* Returns true for a bot, which has made its plan but has yet to pedal. */
+static bool set_controls(Race *race, int index, BtAgent *agent)
 {
     Entry *entry = &race->entries[index];
     Rider *rider = &race->bunch->riders[index];
     if (!rider->present || rider->held)
-        return;
+        return false;
     if (!rider->racing) {
         roll_out(entry, rider, race->bunch->tick);
-    } else if (entry->is_bot) {
-        bot_step(&race->trees[entry->model], &(BtAgent){&entry->bot, rider, index, &race->contest});
-    } else {
-        steer_person(race, entry, rider, index);
-        if (race->referee->steer)
-            race->referee->steer(race->refereeing, index, &entry->steering, !entry->link_lost);
-        ledger_open_tick(entry->ledger, rider, race->bunch, !entry->link_lost);
+        return false;
     }
+    if (entry->is_bot) {
+        *agent = (BtAgent){&entry->bot, rider, index, &race->contest};
+        bot_plan(&race->trees[entry->model], agent);
+        return true;
+    }
+    steer_person(race, entry, rider, index);
+    if (race->referee->steer)
+        race->referee->steer(race->refereeing, index, &entry->steering, !entry->link_lost);
+    ledger_open_tick(entry->ledger, rider, race->bunch, !entry->link_lost);
+    return false;
+}
+
+/* On a busy server nothing is still cached from the last tick. Unless these two are inlined, gcc
+ * drops them as having no effect. */
+__attribute__((always_inline)) static inline void prefetch_rider(const Race *race, int turn)
+{
+    const Bunch *bunch = race->bunch;
+    int index = bunch->awake[turn];
+    memory_prefetch(&bunch->riders[index], sizeof(Rider));
+    memory_prefetch(&race->entries[index], offsetof(Entry, entrant));
+    memory_prefetch(&bunch->neighbours.spots[turn], sizeof(Spot));
+}
+
+/* Once the rider has arrived. */
+__attribute__((always_inline)) static inline void prefetch_road(const Race *race, int turn)
+{
+    const Bunch *bunch = race->bunch;
+    const Rider *rider = &bunch->riders[bunch->awake[turn]];
+    memory_prefetch(rider->stretch, 2 * sizeof(Stretch));
+    __builtin_prefetch(road_book_at(&race->contest.book, rider->lap_m));
+}
+
+static void set_all_controls(Race *race)
+{
+    const Bunch *bunch = race->bunch;
+    BtAgent planned[PEDALLED_TOGETHER];
+    int count = bunch->awake_count, planned_count = 0;
+    for (int turn = 0; turn < PREFETCH_AHEAD && turn < count; turn++)
+        prefetch_rider(race, turn);
+    for (int turn = 0; turn < count; turn++) {
+        if (turn + PREFETCH_AHEAD < count)
+            prefetch_rider(race, turn + PREFETCH_AHEAD);
+        if (turn + PREFETCH_AHEAD / 2 < count)
+            prefetch_road(race, turn + PREFETCH_AHEAD / 2);
+        planned_count += set_controls(race, bunch->awake[turn], &planned[planned_count]);
+        if (planned_count == PEDALLED_TOGETHER) {
+            bots_pedal(planned, planned_count);
+            planned_count = 0;
+        }
+    }
+    bots_pedal(planned, planned_count);
 }
 
 void race_step(Race *race)
@@ -763,20 +813,15 @@ void race_step(Race *race)
     if (race->phase != PHASE_RACING)
         return;
     Bunch *bunch = race->bunch;
+    memory_prefetch(bunch, sizeof *bunch);
+    memory_prefetch(&race->contest, sizeof race->contest);
+    memory_prefetch(race->trees, TREE_STEPS_AHEAD * sizeof(BtStep));
     gates_open(race);
     if (race->referee->prepare)
         race->referee->prepare(race->refereeing);
     if (race->teams && bunch->tick % TEAMS_PERIOD == 0)
         teams_review(race->teams);
-    const int *awake = bunch->awake;
-    for (int i = -PREFETCH_AHEAD, count = bunch->awake_count; i < count; i++) {
-        if (i + PREFETCH_AHEAD < count) {
-            memory_prefetch(&bunch->riders[awake[i + PREFETCH_AHEAD]], sizeof(Rider));
-            memory_prefetch(&race->entries[awake[i + PREFETCH_AHEAD]], offsetof(Entry, steering));
-        }
-        if (i >= 0)
-            set_controls(race, awake[i]);
-    }
+    set_all_controls(race);
     bunch_step(bunch);
     outcomes_judge(race);
 }

@@ -74,7 +74,8 @@ static int strip_of(const Neighbours *neighbours, int rank)
 static void link_strips(Neighbours *neighbours)
 {
     Spot *spots = neighbours->spots;
-    int nearest[STRIP_COUNT];
+    /* Wider than a link, or gcc reads two at once, which stalls on the write to one of them. */
+    long nearest[STRIP_COUNT];
     for (int strip = 0; strip < STRIP_COUNT; strip++)
         nearest[strip] = -1;
     /* Those just past the line are ahead of those about to cross it. */
@@ -87,9 +88,9 @@ static void link_strips(Neighbours *neighbours)
     }
     for (int rank = neighbours->count - 1; rank >= 0; rank--) {
         int strip = strip_of(neighbours, rank);
-        spots[rank].ahead[STRIP_LEFT] = nearest[strip - 1];
-        spots[rank].ahead[STRIP_OWN] = nearest[strip];
-        spots[rank].ahead[STRIP_RIGHT] = nearest[strip + 1];
+        spots[rank].ahead[STRIP_LEFT] = (int)nearest[strip - 1];
+        spots[rank].ahead[STRIP_OWN] = (int)nearest[strip];
+        spots[rank].ahead[STRIP_RIGHT] = (int)nearest[strip + 1];
         nearest[strip] = rank;
     }
 }
