@@ -46,15 +46,14 @@ struct RaceClient {
     Field *field;
     SnapshotBaseline baseline;
     Result *results;
-    int result_count;
     size_t result_capacity;
-    bool had_outcome[RACE_RIDERS_MAX + 1]; /* by number: `results` may have a row */
     TeamResult *teams;
-    int team_count;
+    int result_count, team_count;
     unsigned results_version;
     BotThoughts thoughts;
     Chat chat;
     LinkRequest *saying;
+    bool had_outcome[RACE_RIDERS_MAX + 1]; /* by number: `results` may have a row */
 };
 
 /* ---- What the server tells of the race: snapshots, riders, words and results ---- */

@@ -48,7 +48,9 @@ static void index_new_seats(const LiveView *live)
         while (slot_count < 4 * (size_t)live->seat_count)
             slot_count *= 2;
         free(index->slots);
-        *index = (SeatIndex){0, slot_count, memory_zeroed(slot_count, sizeof(RiderNumber))};
+        index->slots = memory_zeroed(slot_count, sizeof(RiderNumber));
+        index->slot_count = slot_count;
+        index->seat_count = 0;
     }
     for (; index->seat_count < live->seat_count; index->seat_count++) {
         RiderNumber *slot = find_slot(live, live->seats[index->seat_count].account);
@@ -145,7 +147,7 @@ LiveRace *live_race_create(RaceId id, OrderSink orders, const Event *event, Cour
                        .index = memory_zeroed(1, sizeof(SeatIndex)),
                        .capacity = capacity,
                        .gates_are_stale = true,
-                       .outcomes = memory_zeroed(capacity, sizeof *live->outcomes)};
+                       .outcomes = memory_zeroed(0, sizeof *live->outcomes)};
     return live;
 }
 
@@ -288,6 +290,8 @@ void live_race_add_outcome(LiveRace *live, OutcomeReport *outcome)
     if (seat->has_outcome)
         return;
     Evidence *evidence = &live->evidence[outcome->result.rider - 1];
+    live->outcomes = memory_reserve(live->outcomes, &live->outcome_capacity,
+                                    live->outcome_count + 1, sizeof *live->outcomes);
     ResultRow *row = &live->outcomes[live->outcome_count++];
     *row = (ResultRow){outcome->result, seat->account,         seat->look,
                        seat->rating,    .team = seat->team_id, .leads_series = seat->leads_series};

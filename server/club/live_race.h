@@ -40,6 +40,7 @@ typedef struct LiveRace {
 
     /* Outcomes are announced only after they are stored. */
     ResultRow *outcomes;
+    size_t outcome_capacity;
     int outcome_count, outcomes_stored;
     bool start_stored, store_failing;
     bool is_lost; /* to the cluster that ran it */

@@ -100,7 +100,7 @@ static int cut_into_waves(Seed *seeds, int count, int most)
  * waits until earlier ones have finished. */
 static bool set_waves(Starter *list, int count, const Course *course, double ride_s)
 {
-    int room = course->loop ? (int)greater(race_grid_size(course) / 2, 1) : count;
+    int room = course->loop ? clamp_int(race_grid_size(course) / 2, 1, RACE_RIDERS_MAX) : count;
     int most = (int)lesser(WAVE_ROWS * race_grid_columns(course), lesser(room, GRID_PEOPLE_MAX));
     int waves_at_once = room / most;
     Seed *seeds = seed(list, count);

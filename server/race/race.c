@@ -83,6 +83,7 @@ struct Race {
     Outcome *endings; /* room to sort those of one tick */
     TeamFile *files;  /* by team number */
     int grid_size;
+    uint32_t next_gate_tick; /* no held rider starts before it */
     bool is_crowded, has_waves;
     int settlements; /* of all riders */
     int finisher_counts[CATEGORY_COUNT + 1];
@@ -141,6 +142,7 @@ static void hold(Race *race, int index, int slot)
     entry->bot.start_tick = entry->start_tick;
     bunch_hold(race->bunch, index, slot);
     race->held_count++;
+    race->next_gate_tick = 0;
 }
 
 static bool is_mass_start(const Race *race)
@@ -245,10 +247,17 @@ static void gates_line_up(Race *race)
 static void gates_open(Race *race)
 {
     Bunch *bunch = race->bunch;
+    if (bunch->tick < race->next_gate_tick)
+        return;
+    race->next_gate_tick = UINT32_MAX;
     for (int index = 0; race->held_count > 0 && index < bunch->count; index++) {
         const Entry *entry = &race->entries[index];
-        if (!bunch->riders[index].held || bunch->tick < entry->start_tick)
+        if (!bunch->riders[index].held)
             continue;
+        if (bunch->tick < entry->start_tick) {
+            race->next_gate_tick = (uint32_t)lesser(race->next_gate_tick, entry->start_tick);
+            continue;
+        }
         race->held_count--;
         bunch_release(bunch, index, entry->entrant.gate.category,
                       race->rules->shelter == SHELTER_NOBODY || entry->is_solitary);

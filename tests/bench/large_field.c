@@ -1,6 +1,6 @@
 /* What one event of 20,000 people costs for each of them, over one of 2,000. They enter through the
- * API over a minute, ride 300 m, and are stored in a database in memory. It counts processor time,
- * without sockets or a log. Exits with 1 if somebody has no finish. */
+ * API over a minute, ride 100 m of a wide road, and are stored in a database in memory. It counts
+ * processor time, without sockets or a log. Exits with 1 if somebody has no finish. */
 #include "tests/support/large_field.h"
 
 #include "common/base/maths.h"
@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { SMALL_FIELD = 2000, PEN_S = 60, ROAD_M = 300 };
+enum { SMALL_FIELD = 2000, PEN_S = 60, ROAD_M = 100, ROAD_WIDTH_M = 20 };
 
 typedef enum { SEATING, GUN, RIDING, STORING, ENDING, STAGE_COUNT } Stage;
 
@@ -69,7 +69,7 @@ static void ride(LargeField *field, Cost *cost)
 
 static Cost measure(int people)
 {
-    Course *course = plain_road((RoadPlan){ROAD_M});
+    Course *course = plain_road((RoadPlan){ROAD_M, .width_m = ROAD_WIDTH_M});
     LargeField *field = large_field_create(course, (Setup){0}, people);
     Cost cost = {people, .since_s = processor_time_s()};
     seat(field, &cost);

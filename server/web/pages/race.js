@@ -7,7 +7,7 @@ import {button} from './forms.js';
 import {juryCards} from './jury.js';
 import {fieldCards, roadCard} from './live.js';
 import {resultsCards} from './results.js';
-import {CANCELLED, FINISHED, ORGANISER, RACING, SCHEDULED, SCORE_TEAM_TIME} from './shapes.js';
+import {CANCELLED, FINISHED, ORGANISER, RACING, SCHEDULED, SCORE_TEAM_TIME, START_TOGETHER} from './shapes.js';
 import {copy} from './share.js';
 import {addressOf, link, node, quiet, routeTo} from './view.js';
 
@@ -40,7 +40,17 @@ async function readRace(id, isOrganiser) {
 function mayRide({event: race, time_s: timeS, riders}, {results}, me) {
   if (race.state !== RACING) return race.state === SCHEDULED;
   const isSeated = riders.some(row => !row.bot && row.name === me.name);
-  return isSeated ? !results.some(row => row.member && row.name === me.name) : timeS < race.setup.late_s;
+  return isSeated ? !results.some(row => row.member && row.name === me.name) : timeS < lastWaveS(race, riders) + race.setup.late_s;
+}
+
+/**
+ * 0 unless a pen starts in waves.
+ * @param {Live['event']} race @param {Live['riders']} riders
+ */
+function lastWaveS(race, riders) {
+  const starts = new Map(riders.map(row => [row.category, row.start_s]));
+  const hasWaves = race.format.start === START_TOGETHER && riders.some(row => row.start_s !== starts.get(row.category));
+  return hasWaves ? riders.reduce((lastS, row) => Math.max(lastS, row.start_s), 0) : 0;
 }
 
 /** @param {import('./shapes.js').Race} race @param {Member} me */
