@@ -31,6 +31,7 @@ bool roll_write(Api *api, RaceId race, Buffer *out)
     Coder coder = coder_writing(out);
     Caller member = {.session.account = {-1, .role = ROLE_RIDER}};
     event.entered = true;
+    event.state = EVENT_RACING; /* by the time that the roll is needed */
     Wire__Entry *entry = message_entry(&arena, &member, &live, &event);
     entry->event->starts_in_ms = 0;
     CODE(&coder, race);

@@ -177,7 +177,7 @@ LiveView club_view_event(Club *club, EventId id)
     return live_race_view(club->races ? races_find_event(club->races, id) : NULL);
 }
 
-int club_list_events_under_way(Club *club, RaceId *ids, int count_max)
+int club_list_races_at_hand(Club *club, RaceId *ids, int count_max)
 {
-    return club->races ? races_list_events_under_way(club->races, ids, count_max) : 0;
+    return club->races ? races_list_races_at_hand(club->races, ids, count_max) : 0;
 }

@@ -48,8 +48,8 @@ typedef struct {
 
 LiveView club_view_race(Club *club, RaceId id);
 LiveView club_view_event(Club *club, EventId id);
-/* Returns how many. */
-int club_list_events_under_way(Club *club, RaceId *ids, int count_max);
+/* The events that are under way, or will be within seconds. Returns how many. */
+int club_list_races_at_hand(Club *club, RaceId *ids, int count_max);
 RiderNumber live_view_find(const LiveView *live, AccountId account); /* 0 if not in it */
 /* After the gun, and until the rider has an outcome. */
 bool live_view_is_racing(const LiveView *live, RiderNumber rider);

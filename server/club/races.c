@@ -77,6 +77,7 @@ enum {
     /* Every rider is told about every other, so a larger field gets its news in batches. */
     TOLD_AT_ONCE_MAX = 100,
     COUNTDOWN_MIN_MS = 500,
+    GUN_AT_HAND_MS = 15000,
     TRAINING_KEPT_MS = 10 * 60 * 1000,
     TRAINING_COUNTDOWN_MS = 4000,
     FLYING_COUNTDOWN_MS = 10000, /* to be up to speed for a race that is under way */
@@ -151,11 +152,12 @@ bool races_has_event(Races *races)
     return false;
 }
 
-int races_list_events_under_way(Races *races, RaceId *ids, int count_max)
+int races_list_races_at_hand(Races *races, RaceId *ids, int count_max)
 {
     int count = 0;
+    int64_t until_ms = clock_monotonic_ms() + GUN_AT_HAND_MS;
     for (const LiveRace *live = races->first; live && count < count_max; live = live->next)
-        if (live->event.kind == KIND_EVENT && live->event.state == EVENT_RACING)
+        if (live->event.kind == KIND_EVENT && live->gun_ms < until_ms)
             ids[count++] = live->id;
     return count;
 }

@@ -41,7 +41,7 @@ LiveRace *races_find_training(Races *races, AccountId account);
 LiveRace *races_find_seat(Races *races, AccountId account);
 bool races_has_event(Races *races);                           /* in its pen, or under way */
 bool races_has_gun_within(Races *races, int64_t duration_ms); /* of an event */
-int races_list_events_under_way(Races *races, RaceId *ids, int count_max);
+int races_list_races_at_hand(Races *races, RaceId *ids, int count_max);
 /* Ends a race at once, and frees `live`. Nothing more of it is stored. */
 void races_discard(Races *races, LiveRace *live);
 /* In every pen and race. Its riders hear of it when they next enter. */

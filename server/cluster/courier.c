@@ -42,7 +42,7 @@ struct Courier {
     Tape orders, journal;
     JournalMark mark;
     SharedBytes *log; /* until the journal has caught up with it */
-    bool is_adopted, is_announced, is_caught_up;
+    bool is_adopted, is_announced, is_caught_up, has_lost_orders;
     uint64_t roll_version;
     int64_t heard_ms, countdown_sent_ms;
 };
@@ -205,8 +205,6 @@ static TapeStatus write_orders(Courier *courier)
             tape_add(&courier->orders, &batch);
         }
         TapeStatus status = tape_flush(&courier->orders);
-        if (status == TAPE_TAKEN)
-            lose(courier, "NATS no longer has its orders");
         if (status != TAPE_DONE)
             return status;
         bus_publish(courier->bus,
@@ -262,12 +260,16 @@ static int take_turn(void *context)
             bus_listen(courier->bus, subject_of_glances(courier->race), on_glance, courier);
     if (is_closed(courier))
         return POLL_MS;
-    if (write_orders(courier) != TAPE_DONE) {
+    TapeStatus status = courier->has_lost_orders ? TAPE_TAKEN : write_orders(courier);
+    courier->has_lost_orders = status == TAPE_TAKEN;
+    if (status == TAPE_LATER) {
         courier->heard_ms = clock_monotonic_ms();
         return RETRY_MS;
     }
     repeat_countdown(courier);
-    TapeStatus status = read_journal(courier);
+    status = read_journal(courier);
+    if (courier->has_lost_orders && status == TAPE_AT_END) /* with every finish that it has */
+        lose(courier, "NATS no longer has its orders");
     write_roll(courier);
     return status == TAPE_DONE ? 0 : status == TAPE_LATER ? RETRY_MS : POLL_MS;
 }

@@ -79,26 +79,23 @@ static void drop_closed_races(Member *member, const Contents *contents)
             tenure_give_up(held->tenure, false);
 }
 
-/* A race that has a journal has had a holder, whose silence only counts once it has lasted. */
 static void take_races(Member *member, const Contents *contents)
 {
-    bool trusts_silence = roster_is_settled(member->roster) &&
-                          member->answered_ms - member->answering_since_ms >= ANSWERING_FOR_MS;
-    RaceId *races = memory_zeroed(contents->count + 1, sizeof *races);
+    OpenRace *races = memory_zeroed(contents->count + 1, sizeof *races);
     int count = 0;
     for (const TapeName *tape = contents->tapes; tape < contents->tapes + contents->count; tape++)
         if (tape->kind == TAPE_ORDERS)
-            races[count++] = tape->race;
-    count = roster_share_out(member->roster, races, count);
+            races[count++] =
+                (OpenRace){tape->race, !contents_find(contents, TAPE_JOURNAL, tape->race)};
+    count = roster_share_out(member->roster, races, count,
+                             member->answered_ms - member->answering_since_ms >= ANSWERING_FOR_MS);
     const TenureOptions options = {member->bus,   member->roster,           member->relay,
                                    member->races, member->terms.time_scale, chore_ring,
                                    member->chore};
     for (int i = 0; i < count && member->held_count < NODE_EVENTS_MAX; i++) {
-        if (!trusts_silence && contents_find(contents, TAPE_JOURNAL, races[i]))
-            continue;
-        Tenure *tenure = tenure_start(&options, races[i], contents);
+        Tenure *tenure = tenure_start(&options, races[i].race, contents);
         if (tenure)
-            member->held[member->held_count++] = (Held){races[i], tenure, member->answered_ms};
+            member->held[member->held_count++] = (Held){races[i].race, tenure, member->answered_ms};
     }
     free(races);
 }
@@ -127,6 +124,8 @@ static void look_at_stream(Member *member)
         stream_set_terms(member->bus, &member->terms, 0, NULL);
     if (answer != STREAM_YES || !member->answering_since_ms)
         member->answering_since_ms = answer == STREAM_YES ? now_ms : 0;
+    if (answer != STREAM_YES) /* so that it calls no race orphaned on old news */
+        roster_share_out(member->roster, NULL, 0, false);
     if (answer == STREAM_YES && accept_terms(member, &contents.terms)) {
         member->answered_ms = now_ms;
         drop_closed_races(member, &contents);
@@ -244,7 +243,7 @@ bool member_start(Member *member, Runner *runner, FrameSink network, ContentsWat
 
 bool member_drain(Member *member, Error *err)
 {
-    if (!member || !member->changes)
+    if (!member || !member->changes || member->is_draining)
         return true;
     member->is_draining = true;
     chore_ring(member->chore);

@@ -50,7 +50,7 @@ static void on_timer(uv_timer_t *timer)
     int64_t began_ms = clock_monotonic_ms(), revision = club_revision(clerk->club);
     RaceId races[NODE_EVENTS_MAX];
     Posted posted[NODE_EVENTS_MAX];
-    int count = club_list_events_under_way(clerk->club, races, NODE_EVENTS_MAX);
+    int count = club_list_races_at_hand(clerk->club, races, NODE_EVENTS_MAX);
     for (int i = 0; i < count; i++)
         posted[i] = post_if_changed(clerk, races[i], revision != clerk->revision);
     memcpy(clerk->posted, posted, count * sizeof *posted);

@@ -1,4 +1,4 @@
-/* On the club's loop: posts the roll of each race under way whenever it has changed. */
+/* On the club's loop: posts the roll of each race at hand whenever it has changed. */
 #pragma once
 
 #include "server/api/api.h"

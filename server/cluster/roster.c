@@ -57,6 +57,8 @@ static void code_presence(Coder *coder, Presence *presence, bool *is_leaving)
         if (!holding->has_ended)
             facts->events[facts->event_count++] = race_id_event(holding->race);
     }
+    code_count(coder, &presence->orphan_count, NODE_EVENTS_MAX);
+    code_bytes(coder, presence->orphans, presence->orphan_count * sizeof(RaceId));
 }
 
 /* ---- Hearing and being heard ---- */
@@ -212,6 +214,7 @@ void roster_set_holdings(Roster *roster, const Holding *holdings, int count, boo
     memcpy(own->holdings, holdings, count * sizeof *holdings);
     own->holding_count = count;
     own->facts.is_draining = is_draining;
+    own->orphan_count = is_draining ? 0 : own->orphan_count;
     pthread_mutex_unlock(&roster->lock);
     if (is_news)
         chore_ring(roster->chore);
@@ -227,18 +230,10 @@ static bool holds(const Presence *presence, RaceId race)
 
 bool roster_holds(Roster *roster, MachineId machine, RaceId race)
 {
-    bool is_held = false;
+    bool answer = false;
     pthread_mutex_lock(&roster->lock);
     for (int i = 0; i < roster->other_count; i++)
-        is_held |= roster->others[i].id == machine && holds(&roster->others[i].presence, race);
-    pthread_mutex_unlock(&roster->lock);
-    return is_held;
-}
-
-bool roster_is_settled(Roster *roster)
-{
-    pthread_mutex_lock(&roster->lock);
-    bool answer = is_settled(roster, clock_monotonic_ms());
+        answer |= roster->others[i].id == machine && holds(&roster->others[i].presence, race);
     pthread_mutex_unlock(&roster->lock);
     return answer;
 }
@@ -261,17 +256,41 @@ static int list_heard(const Roster *roster, int within_ms, NodeFacts nodes[NODES
     return count;
 }
 
-int roster_share_out(Roster *roster, RaceId *races, int count)
+static bool is_held(const Roster *roster, RaceId race)
+{
+    bool answer = holds(&roster->own, race);
+    for (int i = 0; i < roster->other_count; i++)
+        answer |= holds(&roster->others[i].presence, race);
+    return answer;
+}
+
+static bool is_said_to_be_orphaned(const Roster *roster, RaceId race)
+{
+    for (const Machine *one = roster->others; one < roster->others + roster->other_count; one++)
+        for (int i = 0; i < one->presence.orphan_count; i++)
+            if (one->presence.orphans[i] == race &&
+                clock_monotonic_ms() - one->heard_ms < OUT_OF_TOUCH_MS)
+                return true;
+    return false;
+}
+
+int roster_share_out(Roster *roster, OpenRace *races, int count, bool has_jetstream)
 {
     NodeFacts nodes[NODES_MAX];
     int kept = 0;
     pthread_mutex_lock(&roster->lock);
+    Presence *own = &roster->own;
+    bool is_sure = has_jetstream && is_settled(roster, clock_monotonic_ms());
     int node_count = list_heard(roster, OUT_OF_TOUCH_MS, nodes);
+    own->orphan_count = 0;
     for (int i = 0; i < count; i++) {
-        bool is_held = holds(&roster->own, races[i]);
-        for (int other = 0; other < roster->other_count; other++)
-            is_held |= holds(&roster->others[other].presence, races[i]);
-        if (!is_held && placement_give_race(nodes, node_count) == 0)
+        RaceId race = races[i].race;
+        if (is_held(roster, race))
+            continue;
+        if (is_sure && own->orphan_count < NODE_EVENTS_MAX)
+            own->orphans[own->orphan_count++] = race;
+        if (placement_give_race(nodes, node_count) == 0 &&
+            (is_sure || races[i].is_new || is_said_to_be_orphaned(roster, race)))
             races[kept++] = races[i];
     }
     pthread_mutex_unlock(&roster->lock);

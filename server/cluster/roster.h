@@ -21,6 +21,8 @@ typedef struct {
     NodeFacts facts;
     Holding holdings[NODE_EVENTS_MAX];
     int holding_count;
+    RaceId orphans[NODE_EVENTS_MAX]; /* whose holders it is sure have gone */
+    int orphan_count;
 } Presence;
 
 typedef struct {
@@ -41,7 +43,13 @@ NodeDirectory roster_directory(Roster *roster);
 
 void roster_set_holdings(Roster *roster, const Holding *holdings, int count, bool is_draining);
 bool roster_holds(Roster *roster, MachineId machine, RaceId race);
-/* True once this machine has been in touch for so long that any other would have been heard. */
-bool roster_is_settled(Roster *roster);
-/* Of these races, keeps those that nobody holds and that fall to this machine. Returns how many. */
-int roster_share_out(Roster *roster, RaceId *races, int count);
+
+typedef struct {
+    RaceId race;
+    bool is_new; /* it has never had a holder */
+} OpenRace;
+
+/* Of these races, keeps those that nobody holds and that fall to this machine, and returns how
+ * many. A holder's silence counts only if this machine, or another, has been in touch for so long
+ * that it would have heard: and so never this one's, unless `has_jetstream`. */
+int roster_share_out(Roster *roster, OpenRace *races, int count, bool has_jetstream);

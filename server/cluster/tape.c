@@ -112,7 +112,7 @@ static StreamAnswer send_piece(Tape *tape)
     return answer;
 }
 
-static TapeStatus write_piece(Tape *tape)
+TapeStatus tape_flush_piece(Tape *tape)
 {
     if (!tape->sent_link)
         tape->sent_link = random_next(&tape->links) | 1;
@@ -130,15 +130,15 @@ static TapeStatus write_piece(Tape *tape)
         return TAPE_TAKEN;
     tape->written_bytes += piece_size(tape);
     tape->sent_link = 0;
+    if (tape->written_bytes == tape->unwritten.size)
+        buffer_free(&tape->unwritten);
     return TAPE_DONE;
 }
 
 TapeStatus tape_flush(Tape *tape)
 {
     TapeStatus status = TAPE_DONE;
-    while (status == TAPE_DONE && tape->written_bytes < tape->unwritten.size)
-        status = write_piece(tape);
-    if (status == TAPE_DONE)
-        buffer_free(&tape->unwritten);
+    while (status == TAPE_DONE && !tape_is_flushed(tape))
+        status = tape_flush_piece(tape);
     return status;
 }

@@ -50,3 +50,5 @@ void tape_add(Tape *tape, Buffer *entry);
 bool tape_is_flushed(const Tape *tape);
 /* TAPE_DONE once the entry is on the tape, and so on a majority of NATS's servers. */
 TapeStatus tape_flush(Tape *tape);
+/* The same for only the next message of it. */
+TapeStatus tape_flush_piece(Tape *tape);

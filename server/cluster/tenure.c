@@ -17,12 +17,14 @@ enum {
     RETRY_MS = 100,
     POLL_MS = 500, /* for orders whose news was lost */
     RETRY_BROKEN_MS = 10000,
-    /* While NATS is away, the race's reports wait here and then in the race. */
-    REPORTS_MAX = 4096,
     ENTRY_FULL_BYTES = 4 * BUS_PIECE_BYTES,
 };
 
 typedef enum { WISH_KEEP, WISH_HAND_OVER, WISH_DROP } Wish;
+
+typedef struct {
+    Buffer entry, state; /* the second, as of the first's end; or empty */
+} Waiting;
 
 struct Tenure {
     TenureOptions options;
@@ -39,7 +41,11 @@ struct Tenure {
     bool is_loaded, is_in_runner, is_fenced;
     int64_t retry_ms, journaled_ms, polled_ms;
     OrderReader orders;
-    Buffer state; /* an entry that is to be saved once the journal has caught up with it */
+    Queue *backlog; /* Waiting; it is long only while NATS is away */
+    Buffer entry;   /* that reports are being added to */
+    Buffer state;   /* as of the entry that is being written */
+    Tape state_tape;
+    bool is_saving; /* a state is somewhere on its way, and so newer ones are dropped */
 };
 
 static void set_stage(Tenure *tenure, TenureStage stage)
@@ -130,7 +136,10 @@ static void pass_orders(Tenure *tenure)
         return;
     tenure->polled_ms = now_ms;
     for (RaceOrder next; order_reader_next(&tenure->orders, &next) == TAPE_DONE;)
-        order(tenure, next);
+        if (next.kind == ORDER_OPEN) /* in the batch from which the race was opened */
+            rebuilt_race_free(&next.opening.start);
+        else
+            order(tenure, next);
 }
 
 static void publish_glance(const Tenure *tenure, const RaceFrame *frame)
@@ -142,57 +151,72 @@ static void publish_glance(const Tenure *tenure, const RaceFrame *frame)
     buffer_free(&message);
 }
 
-/* Makes an entry of what waits, up to the next state. False if there is no need of one. */
-static bool gather_reports(Tenure *tenure)
+static Buffer *open_entry(Tenure *tenure)
 {
-    JournalMark *mark = &tenure->held.mark;
-    Buffer entry = {0};
-    journal_begin(&entry, mark);
-    size_t empty_size = entry.size;
-    RaceReport report;
-    while (entry.size < ENTRY_FULL_BYTES && !tenure->state.size &&
-           queue_pop(tenure->reports, &report)) {
-        tenure->is_in_runner &= report.kind != REPORT_END;
-        if (report.kind == REPORT_FRAME && !tenure->is_fenced)
-            publish_glance(tenure, report.frame);
-        else if (report.kind == REPORT_STATE && !tenure->is_fenced)
-            takeover_write_state(&tenure->state, *mark, &report.bytes);
-        else if (!tenure->is_fenced && !(report.kind == REPORT_END && report.is_discarded))
-            journal_add(&entry, mark, &report);
-        race_report_free(&report);
-    }
-    bool is_due =
-        !tenure->is_fenced && (entry.size > empty_size || tenure->state.size ||
-                               clock_monotonic_ms() - tenure->journaled_ms >= JOURNAL_EVERY_MS);
-    if (is_due)
-        tape_add(&tenure->held.journal, &entry);
-    buffer_free(&entry);
-    return is_due;
+    if (tenure->entry.size == 0)
+        journal_begin(&tenure->entry, &tenure->held.mark);
+    return &tenure->entry;
 }
 
-/* One that fails is not tried again, as the journal matters more and another state will come. */
-static void save_state(Tenure *tenure)
+static void end_entry(Tenure *tenure, const Buffer *state)
 {
-    Tape tape = tape_open(tenure->options.bus, (TapeName){TAPE_STATE, tenure->race,
-                                                          tenure->held.journal.entry.sequence});
-    tape_add(&tape, &tenure->state);
-    tape_flush(&tape);
-    tape_close(&tape);
+    Waiting waiting = {*open_entry(tenure)};
+    tenure->entry = (Buffer){0};
+    if (state)
+        takeover_write_state(&waiting.state, tenure->held.mark, state);
+    tenure->is_saving |= state != NULL;
+    queue_push(tenure->backlog, &waiting);
+}
+
+static void take_report(Tenure *tenure, RaceReport *report)
+{
+    if (report->kind == REPORT_FRAME)
+        publish_glance(tenure, report->frame);
+    else if (report->kind == REPORT_STATE && !tenure->is_saving)
+        end_entry(tenure, &report->bytes);
+    else if (report->kind != REPORT_STATE && !(report->kind == REPORT_END && report->is_discarded))
+        journal_add(open_entry(tenure), &tenure->held.mark, report);
+    if (tenure->entry.size >= ENTRY_FULL_BYTES)
+        end_entry(tenure, NULL);
+}
+
+static void drop_backlog(Tenure *tenure)
+{
+    for (Waiting waiting; queue_pop(tenure->backlog, &waiting); buffer_free(&waiting.state))
+        buffer_free(&waiting.entry);
+    buffer_free(&tenure->entry);
+    buffer_free(&tenure->state);
+    tape_close(&tenure->state_tape);
 }
 
 static void fence(Tenure *tenure)
 {
     tenure->is_fenced = true;
-    buffer_free(&tenure->state);
+    drop_backlog(tenure);
     relay_set_term(tenure->options.relay, tenure->race, 0);
 }
 
-/* False if something waits for NATS. */
-static bool write_journal(Tenure *tenure)
+/* False if there is none to write. */
+static bool begin_next_entry(Tenure *tenure)
 {
+    if (queue_room(tenure->backlog) == SIZE_MAX &&
+        (tenure->entry.size > 0 || clock_monotonic_ms() - tenure->journaled_ms >= JOURNAL_EVERY_MS))
+        end_entry(tenure, NULL);
+    Waiting waiting;
+    if (!queue_pop(tenure->backlog, &waiting))
+        return false;
+    tape_add(&tenure->held.journal, &waiting.entry);
+    tenure->state = waiting.state;
+    return true;
+}
+
+/* Writes one entry. TAPE_AT_END if none waits. */
+static TapeStatus write_journal(Tenure *tenure)
+{
+    Bus *bus = tenure->options.bus;
     Tape *journal = &tenure->held.journal;
-    if ((tenure->is_fenced || tape_is_flushed(journal)) && !gather_reports(tenure))
-        return true;
+    if (tenure->is_fenced || (tape_is_flushed(journal) && !begin_next_entry(tenure)))
+        return TAPE_AT_END;
     TapeStatus status = tape_flush(journal);
     if (status == TAPE_TAKEN) {
         log_warning("event %u has gone on elsewhere, so it is dropped here",
@@ -200,12 +224,28 @@ static bool write_journal(Tenure *tenure)
         fence(tenure);
     } else if (status == TAPE_DONE) {
         tenure->journaled_ms = clock_monotonic_ms();
-        bus_publish(tenure->options.bus, subject_of_news(TAPE_JOURNAL, tenure->race), &(Buffer){0});
-        if (tenure->state.size)
-            save_state(tenure);
-        chore_ring(tenure->chore); /* for what came meanwhile */
+        bus_publish(bus, subject_of_news(TAPE_JOURNAL, tenure->race), &(Buffer){0});
     }
-    return status != TAPE_LATER;
+    if (status == TAPE_DONE && tenure->state.size > 0) {
+        tenure->state_tape =
+            tape_open(bus, (TapeName){TAPE_STATE, tenure->race, journal->entry.sequence});
+        tape_add(&tenure->state_tape, &tenure->state);
+    }
+    return status;
+}
+
+/* A message at a time, so that the journal never waits long. TAPE_AT_END if there is none. */
+static TapeStatus save_state(Tenure *tenure)
+{
+    Tape *tape = &tenure->state_tape;
+    if (tape_is_flushed(tape))
+        return TAPE_AT_END;
+    TapeStatus status = tape_flush_piece(tape);
+    if (status == TAPE_TAKEN || tape_is_flushed(tape)) {
+        tape_close(tape);
+        tenure->is_saving = false;
+    }
+    return status;
 }
 
 /* The pause takes the log up to this very tick. */
@@ -222,18 +262,25 @@ static int run_race(Tenure *tenure)
 {
     if (tenure->wish == WISH_DROP && !tenure->is_fenced)
         fence(tenure);
-    bool is_written = write_journal(tenure);
-    if (is_written && !tenure->is_in_runner) {
+    for (RaceReport report; queue_pop(tenure->reports, &report); race_report_free(&report)) {
+        tenure->is_in_runner &= report.kind != REPORT_END;
+        if (!tenure->is_fenced)
+            take_report(tenure, &report);
+    }
+    TapeStatus status = write_journal(tenure);
+    if (status == TAPE_AT_END && !tenure->is_in_runner) {
         bool is_over = tenure->held.mark.has_ended && !tenure->is_fenced;
         fence(tenure);
         set_stage(tenure, is_over ? TENURE_RACE_IS_OVER : TENURE_GONE);
     } else if (tenure->stage == TENURE_RUNNING &&
                (tenure->is_fenced || tenure->wish != WISH_KEEP)) {
         leave(tenure);
-    } else if (tenure->stage == TENURE_RUNNING && is_written) {
+    } else if (tenure->stage == TENURE_RUNNING && status != TAPE_LATER) {
         pass_orders(tenure);
+        TapeStatus saving = save_state(tenure);
+        status = status == TAPE_AT_END ? saving : status;
     }
-    return is_written ? POLL_MS : RETRY_MS;
+    return status == TAPE_AT_END ? POLL_MS : status == TAPE_LATER ? RETRY_MS : 0;
 }
 
 static int take_turn(void *context)
@@ -266,7 +313,8 @@ Tenure *tenure_start(const TenureOptions *options, RaceId race, const Contents *
         if (state[i].race == race && state[i].kind == TAPE_STATE)
             tenure->states[i] = state[i].version;
     tenure->chore = chore_create("tenure", take_turn, tenure);
-    tenure->reports = queue_create(sizeof(RaceReport), REPORTS_MAX);
+    tenure->reports = queue_create(sizeof(RaceReport), SIZE_MAX);
+    tenure->backlog = queue_create(sizeof(Waiting), SIZE_MAX);
     queue_set_wake(tenure->reports, chore_ring, tenure->chore);
     tenure->news = bus_listen(options->bus, subject_of_news(TAPE_ORDERS, race), on_news, tenure);
     if (chore_start(tenure->chore, NULL))
@@ -299,6 +347,7 @@ void tenure_destroy(Tenure *tenure)
     rebuilt_race_free(&tenure->held.race);
     tape_close(&tenure->held.journal);
     tape_close(&tenure->orders.tape);
-    buffer_free(&tenure->state);
+    drop_backlog(tenure);
+    queue_destroy(tenure->backlog);
     free(tenure);
 }
