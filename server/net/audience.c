@@ -5,6 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    USUAL_GAP_MS = 50, /* between frames */
+    READING_MS = 12,   /* for the inputs of thousands, and the tick that makes the next frame */
+    EARLY_MS = 3,      /* so that races whose frames come together share a reading */
+};
+
 static Audience **find(Audiences *audiences, RaceId race, bool is_visitors)
 {
     Audience **link = &audiences->first;
@@ -74,24 +80,64 @@ static SharedBytes *copy_for_visitors(const RaceFrame *frame)
     return shared_bytes_adopt(copy, sizeof *copy);
 }
 
-static void show(const Audience *audience, SharedBytes *frame)
+static void show(Audience *audience, SharedBytes *frame, int64_t now_ms)
 {
     broadcast_show(audience->broadcast, frame);
-    for (Connection *one = audience->first; one; one = one->next_in_audience) {
-        one->snapshot_due = true;
-        lws_callback_on_writable(one->socket);
+    audience->has_news = true;
+    int64_t gap_ms = now_ms - audience->shown_ms;
+    audience->shown_ms = now_ms;
+    if (!audience->inputs_due_ms)
+        audience->inputs_due_ms =
+            now_ms + (gap_ms < USUAL_GAP_MS ? gap_ms : USUAL_GAP_MS) - READING_MS;
+}
+
+void audiences_show(Audiences *audiences, SharedBytes *frame, int64_t now_ms)
+{
+    const RaceFrame *content = (const RaceFrame *)frame->data;
+    Audience *visitors = *find(audiences, content->race, true);
+    Audience *members = *find(audiences, content->race, false);
+    if (visitors)
+        show(visitors, copy_for_visitors(content), now_ms);
+    if (members)
+        show(members, frame, now_ms);
+    else
+        shared_bytes_release(frame);
+}
+
+/* A crowd's connections have left the cache since the last frame, so each is fetched while those
+ * before it are written to. */
+static void send_news(Audience *audience)
+{
+    audience->has_news = false;
+    for (Connection *one = audience->first, *next; one; one = next) {
+        next = one->next_in_audience;
+        if (next && next->next_in_audience)
+            memory_prefetch(next->next_in_audience, sizeof *next);
+        if (next)
+            connection_prefetch(next);
+        connection_show(one, audience->broadcast);
     }
 }
 
-void audiences_show(Audiences *audiences, SharedBytes *frame)
+void audiences_send(Audiences *audiences)
 {
-    const RaceFrame *content = (const RaceFrame *)frame->data;
-    const Audience *visitors = *find(audiences, content->race, true);
-    const Audience *members = *find(audiences, content->race, false);
-    if (visitors)
-        show(visitors, copy_for_visitors(content));
-    if (members)
-        show(members, frame);
-    else
-        shared_bytes_release(frame);
+    for (Audience *audience = audiences->first; audience; audience = audience->next)
+        if (audience->has_news)
+            send_news(audience);
+}
+
+int64_t audiences_inputs_due_ms(const Audiences *audiences)
+{
+    int64_t due_ms = 0;
+    for (const Audience *audience = audiences->first; audience; audience = audience->next)
+        if (audience->inputs_due_ms && (!due_ms || audience->inputs_due_ms < due_ms))
+            due_ms = audience->inputs_due_ms;
+    return due_ms;
+}
+
+void audiences_note_reading(Audiences *audiences, int64_t now_ms)
+{
+    for (Audience *audience = audiences->first; audience; audience = audience->next)
+        if (audience->inputs_due_ms <= now_ms + EARLY_MS)
+            audience->inputs_due_ms = 0;
 }

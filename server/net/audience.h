@@ -9,6 +9,8 @@ typedef struct Audience {
     bool is_visitors; /* they have an audience of their own, as they are shown less */
     Broadcast *broadcast;
     Connection *first;
+    bool has_news;
+    int64_t shown_ms, inputs_due_ms; /* the second is 0 once they have been read */
 } Audience;
 
 typedef struct {
@@ -20,5 +22,10 @@ typedef struct {
 
 /* Moves a connection to the audience of `race`, or of none when that is 0. */
 void audiences_seat(Audiences *audiences, Connection *connection, RaceId race);
-/* Takes the hold on a RaceFrame, and marks a snapshot as due for everyone who follows its race. */
-void audiences_show(Audiences *audiences, SharedBytes *frame);
+/* Takes the hold on a RaceFrame. */
+void audiences_show(Audiences *audiences, SharedBytes *frame, int64_t now_ms);
+/* Sends each audience the newest frame that it has been shown since the last call. */
+void audiences_send(Audiences *audiences);
+/* When to read the sockets, for inputs to be just in time for a race's next frame; or 0. */
+int64_t audiences_inputs_due_ms(const Audiences *audiences);
+void audiences_note_reading(Audiences *audiences, int64_t now_ms);

@@ -248,7 +248,6 @@ ProtobufCBinaryData broadcast_riders(Broadcast *broadcast, RiderNumber you, Told
     const uint32_t now = broadcast->number;
     uint8_t *frames = told->frames =
         memory_reserve(told->frames, &told->capacity, broadcast->count, 1);
-    memory_prefetch(frames, broadcast->count);
     choose_for(broadcast, you - 1);
     keep_from_wrapping(told, now);
     for (; told->count < broadcast->count; told->count++) {

@@ -15,6 +15,8 @@ enum {
     PING_AFTER_MS = 5000,
     HANG_UP_AFTER_MS = 15000,
     REQUESTS_WAITING_MAX = 256,
+    /* Written without asking whether the socket keeps up. A slow reader is this much more behind. */
+    UNCHECKED_MAX_BYTES = 4096,
     OUTBOX_MAX_BYTES = 2 * MESSAGE_MAX_BYTES,
     /* Twice what the protocol allows, and with a burst for what a stalled link held back. */
     INPUT_HZ = 20,
@@ -22,6 +24,7 @@ enum {
     INPUT_BURST = 200,
     FLOOD_BURST = 2000,
     CADENCE_MAX_RPM = 255,
+    SOCKET_HOT_BYTES = 1024, /* about the size of libwebsockets' record of one */
 };
 
 static const Error TOO_MUCH_AT_ONCE = {ERR_BUSY,
@@ -332,6 +335,7 @@ static Buffer *begin_frame(Connection *connection)
 static bool send_frame(Connection *connection, bool first, bool last)
 {
     Buffer *scratch = &connection->shared->scratch;
+    connection->unchecked_bytes += scratch->size;
     return lws_write(connection->socket, scratch->data + LWS_PRE, scratch->size - LWS_PRE,
                      lws_write_ws_flags(LWS_WRITE_BINARY, first, last)) >= 0;
 }
@@ -360,8 +364,39 @@ static bool write_outbox(Connection *connection)
     return send_frame(connection, piece.is_first, piece.is_last);
 }
 
+static bool write_snapshot(Connection *connection, Broadcast *broadcast)
+{
+    connection->snapshot_due = false;
+    if (!viewpoint_write(&connection->viewpoint, broadcast, begin_frame(connection)))
+        return true;
+    connection->shared->snapshot_count++;
+    return send_frame(connection, true, true);
+}
+
+static bool keeps_up(const Connection *connection)
+{
+    return connection->unchecked_bytes < UNCHECKED_MAX_BYTES && !connection->outbox.first &&
+           !connection->closing && !lws_partial_buffered(connection->socket);
+}
+
+void connection_show(Connection *connection, Broadcast *broadcast)
+{
+    connection->snapshot_due = true;
+    if (keeps_up(connection) && !write_snapshot(connection, broadcast))
+        peers_drop(connection->shared->peers, connection->peer);
+    else if (!keeps_up(connection))
+        lws_callback_on_writable(connection->socket);
+}
+
+void connection_prefetch(const Connection *connection)
+{
+    memory_prefetch(connection->socket, SOCKET_HOT_BYTES);
+    memory_prefetch(connection->viewpoint.told.frames, connection->viewpoint.told.count);
+}
+
 bool connection_write(Connection *connection, Broadcast *broadcast)
 {
+    connection->unchecked_bytes = 0;
     if (connection->ping == PING_DUE)
         return write_ping(connection);
     if (connection->outbox.first)
@@ -371,10 +406,6 @@ bool connection_write(Connection *connection, Broadcast *broadcast)
         return false;
     }
     /* Only ever the newest frame: a slow reader skips those in between. */
-    bool due = connection->snapshot_due && broadcast;
-    connection->snapshot_due = false;
-    if (!due || !viewpoint_write(&connection->viewpoint, broadcast, begin_frame(connection)))
-        return true;
-    connection->shared->snapshot_count++;
-    return send_frame(connection, true, true);
+    connection->snapshot_due &= broadcast != NULL;
+    return !connection->snapshot_due || write_snapshot(connection, broadcast);
 }

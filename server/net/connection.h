@@ -48,6 +48,7 @@ typedef struct Connection {
     double inputs_full_at_ms, flood_full_at_ms;
 
     Outbox outbox;
+    size_t unchecked_bytes; /* written since the socket was last known to have room */
 
     struct Audience *audience;
     struct Connection *next_in_audience, **audience_link;
@@ -65,6 +66,11 @@ void connection_note_life(Connection *connection);
 void connection_check_life(Connection *connection, int64_t now_ms);
 /* Takes the delivery's message. */
 void connection_deliver(Connection *connection, Delivery *delivery);
+/* Sends the broadcast's new frame: at once if the reader keeps up, and otherwise, when it has
+ * caught up, whichever is the newest by then. */
+void connection_show(Connection *connection, Broadcast *broadcast);
+/* Starts to bring what that will need into the cache. */
+void connection_prefetch(const Connection *connection);
 /* Says why, and then closes. */
 void connection_hang_up(Connection *connection, const Error *reason);
 /* These are libwebsockets' callbacks, and return false to close. `broadcast` may be NULL. */

@@ -356,9 +356,10 @@ bool http_take_event(Http *http, Peer *peer, enum lws_callback_reasons reason, c
     return true;
 }
 
-void http_take_responses(Http *http)
+bool http_take_responses(Http *http)
 {
-    for (WebExchange *exchange; queue_pop(http->responses, &exchange);) {
+    bool any = false;
+    for (WebExchange *exchange; queue_pop(http->responses, &exchange); any = true) {
         HttpRequest *request = exchange->sender;
         http->commons->with_club_count--;
         request->exchange = exchange;
@@ -373,6 +374,7 @@ void http_take_responses(Http *http)
         else
             go_on_reading(request);
     }
+    return any;
 }
 
 /* libwebsockets leaves any bytes after the request unread, so poll keeps waking it. */

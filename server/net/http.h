@@ -38,7 +38,7 @@ bool http_take_event(Http *http, Peer *peer, enum lws_callback_reasons reason, c
                      size_t size);
 /* The login that a WebSocket's upgrade carried. */
 Cookie http_read_cookie(struct lws *socket, const Site *site);
-void http_take_responses(Http *http);
+bool http_take_responses(Http *http); /* false if there were none */
 /* Drops those who have neither sent nor read for too long. */
 void http_check_life(Http *http, int64_t now_ms);
 /* Once every socket has gone. What the club still has is the club's to free. */

@@ -24,8 +24,8 @@ enum {
     TURNING_AWAY_CHECKS = 6,
     RESTS_FROM_RIDERS = 16,
     RIDERS_A_MS_OF_REST = 4,
-    REST_MS = 16,
-    INPUTS_AFTER_FRAME_MS = 36, /* of the usual 50, which leaves time to read thousands */
+    REST_MS = 16, /* while no inputs are due */
+    REST_MAX_MS = 54,
 };
 
 static const Error STOPPING = {ERR_BUSY, "the server is stopping"};
@@ -47,7 +47,6 @@ struct NetThread {
     /* This turn of the loop served a page, a long message or many new sockets. Those take many
      * turns, so the thread does not rest. */
     bool is_in_a_transfer;
-    int64_t inputs_due_ms;
     Queue *frames;
 
     Doorbell doorbell;
@@ -186,10 +185,10 @@ static void ring(Doorbell *doorbell)
         queue_push(thread->frames, &(SharedBytes *){NULL});
 }
 
-static void answer_door(NetThread *thread)
+static bool answer_door(NetThread *thread)
 {
     if (!atomic_exchange(&thread->has_rung, false))
-        return;
+        return false;
     budgets_cut_off_ousted(thread->commons->budgets, &thread->doorbell);
     int64_t until_ns = clock_monotonic_ns() + ADOPTING_NS;
     for (Errand errand; peers_take_errand(thread->commons->peers, &thread->home, &errand);) {
@@ -199,9 +198,10 @@ static void answer_door(NetThread *thread)
             connection_hang_up(lws_wsi_user(errand.peer->socket), &TOO_MANY_STRANGERS);
         if (clock_monotonic_ns() >= until_ns) {
             ring(&thread->doorbell);
-            return;
+            break;
         }
     }
+    return true;
 }
 
 static void on_audience(void *context, RaceId race, int change)
@@ -215,14 +215,14 @@ static void on_audience(void *context, RaceId race, int change)
 
 static void show(NetThread *thread, SharedBytes *frame)
 {
-    if (!frame)
-        return;
-    thread->inputs_due_ms = clock_monotonic_ms() + INPUTS_AFTER_FRAME_MS;
-    audiences_show(&thread->audiences, frame);
+    if (frame)
+        audiences_show(&thread->audiences, frame, clock_monotonic_ms());
 }
 
-static void take_from_queues(NetThread *thread)
+/* True if there was more than frames, which leaves libwebsockets something to do. */
+static bool take_from_queues(NetThread *thread)
 {
+    bool has_more = false;
     for (Delivery delivery;
          gateway_take_delivery(&thread->shared.club, thread->index, &delivery);) {
         Connection *connection = thread->by_id[delivery.connection % CONNECTIONS_MAX];
@@ -230,13 +230,17 @@ static void take_from_queues(NetThread *thread)
             delivery_free(&delivery);
             continue;
         }
+        has_more = true;
         connection_deliver(connection, &delivery);
         audiences_seat(&thread->audiences, connection, connection->race);
     }
     for (SharedBytes *frame; queue_pop(thread->frames, &frame);)
         show(thread, frame);
-    http_take_responses(&thread->http);
-    answer_door(thread);
+    audiences_send(&thread->audiences);
+    thread->commons->options.vitals->snapshots += thread->shared.snapshot_count;
+    thread->shared.snapshot_count = 0;
+    has_more |= http_take_responses(&thread->http);
+    return answer_door(thread) || has_more;
 }
 
 /* ---- libwebsockets ---- */
@@ -318,19 +322,24 @@ static void on_goodbyes_over(lws_sorted_usec_list_t *timer)
 }
 
 /* Every turn polls every socket, so in a crowd a turn for each input would cost more than all the
- * snapshots. There, one turn sends a frame, and one reads the inputs in time for the next. */
-static void rest_until_a_frame(NetThread *thread, int64_t turn_began_ms)
+ * snapshots. There the thread only sends frames, until it is time to read inputs for the next. */
+static void rest(NetThread *thread)
 {
-    int64_t wanted_ms = turn_began_ms < thread->inputs_due_ms
-                            ? thread->inputs_due_ms - clock_monotonic_ms()
-                            : REST_MS;
-    int rest_ms = clamp_int((int)wanted_ms, 0, thread->logged_in_count / RIDERS_A_MS_OF_REST);
-    SharedBytes *frame;
-    bool rests =
-        rest_ms > 0 && thread->logged_in_count >= RESTS_FROM_RIDERS && !thread->is_in_a_transfer;
+    bool rests = thread->logged_in_count >= RESTS_FROM_RIDERS && !thread->is_in_a_transfer;
     thread->is_in_a_transfer = false;
-    if (rests && queue_pop_within(thread->frames, &frame, rest_ms))
-        show(thread, frame);
+    int64_t began_ms = clock_monotonic_ms();
+    int longest_ms = clamp_int(thread->logged_in_count / RIDERS_A_MS_OF_REST, 0, REST_MAX_MS);
+    while (!take_from_queues(thread) && rests) {
+        int64_t due_ms = audiences_inputs_due_ms(&thread->audiences), now_ms = clock_monotonic_ms();
+        int rest_ms = clamp_int((int)((due_ms ? due_ms : began_ms + REST_MS) - now_ms), 0,
+                                (int)greater(began_ms + longest_ms - now_ms, 0));
+        SharedBytes *frame;
+        rests = rest_ms > 0 && queue_pop_within(thread->frames, &frame, rest_ms);
+        if (rests)
+            show(thread, frame);
+        else if (rest_ms == 0)
+            return;
+    }
 }
 
 static void *run(void *context)
@@ -339,12 +348,9 @@ static void *run(void *context)
     pthread_setname_np(pthread_self(), "network");
     thread_ask_for_slice(SLICE_LONG_US);
     while (!thread->commons->is_stopping) {
-        int64_t began_ms = clock_monotonic_ms();
+        audiences_note_reading(&thread->audiences, clock_monotonic_ms());
         lws_service(thread->context, 0);
-        thread->commons->options.vitals->snapshots += thread->shared.snapshot_count;
-        thread->shared.snapshot_count = 0;
-        rest_until_a_frame(thread, began_ms);
-        take_from_queues(thread);
+        rest(thread);
     }
     take_from_queues(thread);
     turn_away(thread, 1);

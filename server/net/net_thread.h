@@ -1,7 +1,7 @@
 /* One network thread: a libwebsockets context, and the sockets that were dealt to it.
  *
- * Every turn of libwebsockets polls every socket, so in a crowd a thread takes two turns a frame:
- * one sends it, and one reads the inputs for the next. */
+ * Every turn of libwebsockets polls every socket. So snapshots are written outside its turns, and
+ * in a crowd a thread takes one turn a frame, which reads the inputs for the next. */
 #pragma once
 
 #include "server/net/frame_relay.h"

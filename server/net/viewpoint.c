@@ -112,6 +112,16 @@ static bool is_board_due(const Viewpoint *viewpoint, const RaceFrame *frame)
             frame->tick - viewpoint->board_tick >= BOARD_TICKS);
 }
 
+/* A Reply with no other field. protobuf-c would look through all that a Reply can have, twice. */
+static void pack_as_reply(const Wire__Snapshot *snapshot, Buffer *out)
+{
+    enum { WIRE_TYPE_BITS = 3 };
+    size_t size = wire__snapshot__get_packed_size(snapshot);
+    write_varint(out, WIRE__REPLY__BODY_SNAPSHOT << WIRE_TYPE_BITS | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
+    write_varint(out, size);
+    wire__snapshot__pack(snapshot, buffer_extend(out, size));
+}
+
 bool viewpoint_write(Viewpoint *viewpoint, Broadcast *broadcast, Buffer *out)
 {
     const RaceFrame *frame = broadcast_frame(broadcast);
@@ -155,10 +165,7 @@ bool viewpoint_write(Viewpoint *viewpoint, Broadcast *broadcast, Buffer *out)
         snapshot.board->call = viewpoint->watching ? WIRE__CALL__CALL_NONE : snapshot.board->call;
     }
 
-    Wire__Reply reply = WIRE__REPLY__INIT;
-    reply.body_case = WIRE__REPLY__BODY_SNAPSHOT;
-    reply.snapshot = &snapshot;
-    wire_pack(&reply.base, out);
+    pack_as_reply(&snapshot, out);
     arena_free(&arena);
     return true;
 }
