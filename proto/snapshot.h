@@ -44,16 +44,25 @@ typedef struct {
 /* With no `before`, it stands whatever the reader has. */
 RiderChange snapshot_change(const RiderState *before, const RiderState *now);
 
+/* What comes before a change's bytes. Returns where those go. */
+static inline uint8_t *snapshot_put_head(uint8_t *out, uint8_t mask, int skipped)
+{
+    _Static_assert(RACE_RIDERS_MAX < 1 << 21, "a gap fits three bytes");
+    *out++ = mask | (skipped ? SNAPSHOT_NUMBER_GAP : 0);
+    out[0] = skipped;
+    if (skipped <= 0x7F)
+        return out + (skipped > 0);
+    out[0] |= 0x80;
+    out[1] = (skipped >> 7 & 0x7F) | (skipped > 0x3FFF ? 0x80 : 0);
+    out[2] = skipped >> 14;
+    return out + 2 + (skipped > 0x3FFF);
+}
+
 /* Riders come in rising order of number, with `skipped` numbers left out before this one. `out` has
  * room for SNAPSHOT_RIDER_MAX_BYTES. Returns the end of what it wrote. */
 static inline uint8_t *snapshot_put(uint8_t *out, const RiderChange *change, int skipped)
 {
-    _Static_assert(RACE_RIDERS_MAX < 1 << 21, "a gap fits three bytes");
-    *out++ = change->mask | (skipped ? SNAPSHOT_NUMBER_GAP : 0);
-    out[0] = (skipped & 0x7F) | (skipped > 0x7F ? 0x80 : 0);
-    out[1] = (skipped >> 7 & 0x7F) | (skipped > 0x3FFF ? 0x80 : 0);
-    out[2] = skipped >> 14;
-    out += (skipped > 0) + (skipped > 0x7F) + (skipped > 0x3FFF);
+    out = snapshot_put_head(out, change->mask, skipped);
     memcpy(out, change->bytes, sizeof change->bytes); /* a fixed size is the quicker */
     return out + change->size;
 }

@@ -13,9 +13,11 @@ enum {
     AHEAD_PCT = 70, /* of a crowd's nearest, since the camera looks forwards */
 };
 
+/* A RiderChange. Nearly all are this short, and at this size a crowd's stay in the cache. */
 typedef struct {
+    uint8_t mask, size; /* the second may be more than fits */
+    uint8_t bytes[10];
     uint32_t frame; /* that it was encoded for */
-    RiderChange change;
 } KeptChange;
 
 /* By rising position on the road: on a loop, a lapped rider is as near as they look. */
@@ -222,13 +224,21 @@ static void choose_for(Broadcast *broadcast, int you)
         choose_due(broadcast, 0, end - total);
 }
 
-static void encode(Broadcast *broadcast, int index, uint32_t age, KeptChange *kept)
+static RiderChange change_of(const Broadcast *broadcast, int index, uint32_t age)
 {
     uint32_t now = broadcast->number;
     const RiderState *before =
         age < HISTORY ? &broadcast->history[(now - age) % HISTORY][index] : NULL;
-    kept->change = snapshot_change(before, &broadcast->history[now % HISTORY][index]);
-    kept->frame = now;
+    return snapshot_change(before, &broadcast->history[now % HISTORY][index]);
+}
+
+static uint8_t *put_afresh(Broadcast *broadcast, uint8_t *out, int index, uint32_t age, int skipped)
+{
+    RiderChange change = change_of(broadcast, index, age);
+    KeptChange *kept = &broadcast->changes[age][index];
+    *kept = (KeptChange){change.mask, change.size, .frame = broadcast->number};
+    memcpy(kept->bytes, change.bytes, sizeof kept->bytes);
+    return snapshot_put(out, &change, skipped);
 }
 
 /* Frame numbers wrap in a byte, so those that are too old to matter are moved up now and then. */
@@ -260,10 +270,14 @@ ProtobufCBinaryData broadcast_riders(Broadcast *broadcast, RiderNumber you, Told
             int index = word * WORD_BITS + __builtin_ctzll(left);
             uint8_t age = (uint8_t)(now - frames[index]);
             age = age < HISTORY ? age : HISTORY;
-            KeptChange *kept = &broadcast->changes[age][index];
-            if (kept->frame != now)
-                encode(broadcast, index, age, kept);
-            end = snapshot_put(end, &kept->change, index - expected);
+            const KeptChange *kept = &broadcast->changes[age][index];
+            if (kept->frame == now && kept->size <= sizeof kept->bytes) {
+                end = snapshot_put_head(end, kept->mask, index - expected);
+                memcpy(end, kept->bytes, sizeof kept->bytes);
+                end += kept->size;
+            } else {
+                end = put_afresh(broadcast, end, index, age, index - expected);
+            }
             frames[index] = (uint8_t)now;
             expected = index + 1;
         }

@@ -15,7 +15,8 @@ enum {
     PING_AFTER_MS = 5000,
     HANG_UP_AFTER_MS = 15000,
     REQUESTS_WAITING_MAX = 256,
-    /* Written without asking whether the socket keeps up. A slow reader is this much more behind. */
+    /* Written without asking whether the socket keeps up. A slow reader is this much more behind.
+     */
     UNCHECKED_MAX_BYTES = 4096,
     OUTBOX_MAX_BYTES = 2 * MESSAGE_MAX_BYTES,
     /* Twice what the protocol allows, and with a burst for what a stalled link held back. */

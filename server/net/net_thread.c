@@ -7,6 +7,7 @@
 #include "common/base/thread.h"
 #include "server/net/audience.h"
 #include "server/net/listener.h"
+#include "server/net/tls_sender.h"
 
 #include <malloc.h>
 #include <stdlib.h>
@@ -41,6 +42,7 @@ struct NetThread {
     int index;
     struct lws_context *context;
     struct lws_vhost *host;
+    BIO_METHOD *sender;
     pthread_t id;
     lws_sorted_usec_list_t goodbye_timer, life_check_timer;
     bool has_started, goodbyes_over, is_checking_life;
@@ -156,6 +158,8 @@ static bool admit(NetThread *thread, Peer *peer, Connection *connection)
     thread->by_id[id % CONNECTIONS_MAX] = connection;
     lws_dll2_add_tail(&connection->in_thread, &thread->connections);
     options->vitals->connections++;
+    if (options->tls)
+        tls_sender_attach(thread->sender, lws_get_ssl(peer->socket));
     connection_opened(connection);
     return true;
 }
@@ -334,11 +338,12 @@ static void rest(NetThread *thread)
         int rest_ms = clamp_int((int)((due_ms ? due_ms : began_ms + REST_MS) - now_ms), 0,
                                 (int)greater(began_ms + longest_ms - now_ms, 0));
         SharedBytes *frame;
-        rests = rest_ms > 0 && queue_pop_within(thread->frames, &frame, rest_ms);
-        if (rests)
-            show(thread, frame);
-        else if (rest_ms == 0)
+        if (rest_ms == 0)
             return;
+        if (queue_pop_within(thread->frames, &frame, rest_ms))
+            show(thread, frame);
+        else
+            rests = false;
     }
 }
 
@@ -399,6 +404,7 @@ NetThread *net_thread_create(NetCommons *commons, int index)
     NetThread *thread = memory_zeroed(1, sizeof *thread);
     thread->commons = commons;
     thread->index = index;
+    thread->sender = tls_sender_create();
     thread->frames = frame_relay_queue(commons->frames, index);
     thread->doorbell.ring = ring;
     thread->home.doorbell = &thread->doorbell;
@@ -450,6 +456,7 @@ void net_thread_destroy(NetThread *thread)
         }
     if (thread->context)
         lws_context_destroy(thread->context);
+    BIO_meth_free(thread->sender);
     http_free(&thread->http);
     buffer_free(&thread->shared.scratch);
     free(thread);

@@ -117,7 +117,8 @@ static void pack_as_reply(const Wire__Snapshot *snapshot, Buffer *out)
 {
     enum { WIRE_TYPE_BITS = 3 };
     size_t size = wire__snapshot__get_packed_size(snapshot);
-    write_varint(out, WIRE__REPLY__BODY_SNAPSHOT << WIRE_TYPE_BITS | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
+    write_varint(out, WIRE__REPLY__BODY_SNAPSHOT << WIRE_TYPE_BITS |
+                          PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
     write_varint(out, size);
     wire__snapshot__pack(snapshot, buffer_extend(out, size));
 }
