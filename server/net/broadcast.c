@@ -10,6 +10,7 @@
 enum {
     HISTORY = 64, /* in frames; a rider last sent before these is sent in full */
     WORD_BITS = 64,
+    MOVES_A_RIDER_MAX = 32,
     AHEAD_PCT = 70, /* of a crowd's nearest, since the camera looks forwards */
 };
 
@@ -124,21 +125,32 @@ static double along_m(const RaceFrame *frame, int index)
                              : distance_m;
 }
 
-/* An insertion sort, as few riders change places between two frames. */
+static int compare_spots(const void *first, const void *second)
+{
+    const RoadSpot *a = first, *b = second;
+    return a->along_m != b->along_m ? (a->along_m > b->along_m ? 1 : -1) : a->index - b->index;
+}
+
+/* An insertion sort, as few riders change places between two frames. It gives up when many do, as
+ * at the gun or in an audience's first frame. */
 static void sort_spots(Broadcast *broadcast)
 {
     const RaceFrame *frame = broadcast->frame;
     RoadSpot *spots = broadcast->spots;
+    int moves_left = MOVES_A_RIDER_MAX * frame->rider_count;
     broadcast->spot_count = 0;
     for (int i = 0; i < frame->rider_count; i++) {
         int index = i < broadcast->count ? spots[i].index : i, slot = i;
         bool is_drawn = !(frame->riders[index].flags & (RIDER_OUT | RIDER_IN_PEN));
         RoadSpot spot = {is_drawn ? along_m(frame, index) : INFINITY, index};
-        for (; slot > 0 && spots[slot - 1].along_m > spot.along_m; slot--)
+        for (; moves_left >= 0 && slot > 0 && spots[slot - 1].along_m > spot.along_m; slot--)
             spots[slot] = spots[slot - 1];
+        moves_left -= i - slot;
         spots[slot] = spot;
         broadcast->spot_count += is_drawn;
     }
+    if (moves_left < 0)
+        qsort(spots, frame->rider_count, sizeof *spots, compare_spots);
 }
 
 static void list_due(Broadcast *broadcast)

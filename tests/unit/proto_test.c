@@ -124,6 +124,19 @@ static void a_crowd_comes_at_three_rates_by_nearness(void **state)
     }
 }
 
+static void the_nearest_are_found_in_a_crowd_whose_numbers_run_backwards(void **state)
+{
+    enum { CROWD = 1000, YOU = 500 };
+    double start_m[CROWD];
+    int times_seen[CROWD + 1] = {0};
+    for (int i = 0; i < CROWD; i++)
+        start_m[i] = 1200 - 0.5 * i;
+    count_turns(start_m, CROWD, YOU, times_seen);
+    for (int rider = 1; rider <= CROWD; rider++)
+        if (abs(YOU - rider - 20) != 50)
+            assert_int_equal(times_seen[rider] == 121, abs(YOU - rider - 20) < 50);
+}
+
 static void a_reader_who_misses_any_number_of_frames_still_gets_the_truth(void **state)
 {
     double start_m[400];
@@ -218,6 +231,7 @@ int main(void)
         cmocka_unit_test(a_snapshot_can_skip_to_any_rider),
         cmocka_unit_test(any_bytes_are_safe_to_read_as_a_snapshot),
         cmocka_unit_test(a_crowd_comes_at_three_rates_by_nearness),
+        cmocka_unit_test(the_nearest_are_found_in_a_crowd_whose_numbers_run_backwards),
         cmocka_unit_test(a_reader_who_misses_any_number_of_frames_still_gets_the_truth),
         cmocka_unit_test(near_and_lapped_riders_come_every_time_and_far_ones_in_turns),
         cmocka_unit_test(a_course_crosses_the_wire_whole_and_a_spoiled_one_is_refused),
