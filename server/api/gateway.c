@@ -21,15 +21,21 @@ static void deliver(void *context, Delivery *delivery)
     gateway_deliver(&((Gateway *)context)->queues, delivery);
 }
 
+static void receive(Caller *caller, const Buffer *request)
+{
+    Error err;
+    if (task_check_size(request, MESSAGE_MAX_BYTES, &err))
+        api_receive(caller, request->data, request->size);
+    else
+        caller_hang_up(caller, err.code, err.message);
+}
+
 static void admit(Gateway *gateway, Arrival *arrival)
 {
     Caller **caller = &gateway->callers[arrival->connection % CONNECTIONS_MAX];
-    Error err;
     if (arrival->kind == ARRIVAL_REQUEST) {
-        if (*caller && task_check_size(&arrival->request, MESSAGE_MAX_BYTES, &err))
-            api_receive(*caller, arrival->request.data, arrival->request.size);
-        else if (*caller)
-            caller_hang_up(*caller, err.code, err.message);
+        if (*caller)
+            receive(*caller, &arrival->request);
         buffer_free(&arrival->request);
         return;
     }

@@ -93,8 +93,8 @@ bool gateway_send_opening(const GatewayQueues *queues, int thread, const char *a
 
 bool gateway_send_request(const GatewayQueues *queues, uint32_t connection, Buffer request)
 {
-    size_t bytes = queues->ledger->request_bytes += request.size;
-    if (request.size > REQUEST_MAX_BYTES && bytes > QUEUE_MAX_BYTES) {
+    size_t waiting_bytes = atomic_fetch_add(&queues->ledger->request_bytes, request.size);
+    if (request.size > REQUEST_MAX_BYTES && waiting_bytes + request.size > QUEUE_MAX_BYTES) {
         queues->ledger->request_bytes -= request.size;
         return false;
     }
@@ -122,8 +122,8 @@ bool gateway_take_delivery(const GatewayQueues *queues, int thread, Delivery *de
 {
     if (!queue_pop(queues->deliveries[thread], delivery))
         return false;
-    size_t left_bytes = queues->ledger->delivery_bytes -= weight_bytes(delivery);
-    if (left_bytes <= QUEUE_MAX_BYTES && left_bytes + weight_bytes(delivery) > QUEUE_MAX_BYTES)
+    size_t had_bytes = atomic_fetch_sub(&queues->ledger->delivery_bytes, weight_bytes(delivery));
+    if (had_bytes > QUEUE_MAX_BYTES && had_bytes - weight_bytes(delivery) <= QUEUE_MAX_BYTES)
         queue_wake_again(queues->arrivals);
     return true;
 }

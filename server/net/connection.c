@@ -95,7 +95,8 @@ static void send_message(Connection *connection, Buffer message, Bulk bulk)
 
 static void set_asking(Connection *connection, bool asking)
 {
-    connection->asking = connection->peer->is_waiting = asking;
+    connection->asking = asking;
+    connection->peer->is_waiting = asking;
     connection->peer->active_ms = clock_monotonic_ms();
 }
 
@@ -185,7 +186,8 @@ void connection_opened(Connection *connection)
 void connection_closed(Connection *connection)
 {
     gateway_send_closing(&connection->shared->club, connection->id);
-    connection->peer->is_stranger = connection->peer->is_waiting = false;
+    connection->peer->is_stranger = false;
+    connection->peer->is_waiting = false;
     peers_set_kept(connection->shared->peers, connection->peer, false);
     free_incoming(connection);
     outbox_clear(&connection->outbox);

@@ -27,6 +27,10 @@ enum {
     RIDERS_A_MS_OF_REST = 4,
     REST_MS = 16, /* while no inputs are due */
     REST_MAX_MS = 54,
+    /* Entering a race takes seven steps. For this long after one, rests are only as long as keeps
+     * polling to a small share of the time. */
+    DIALOGUE_MS = 100,
+    RIDERS_A_MS_OF_SHORT_REST = 200,
 };
 
 static const Error STOPPING = {ERR_BUSY, "the server is stopping"};
@@ -49,6 +53,7 @@ struct NetThread {
     /* This turn of the loop served a page, a long message or many new sockets. Those take many
      * turns, so the thread does not rest. */
     bool is_in_a_transfer;
+    int64_t dialogue_ms; /* when it last took a socket, a request or an answer */
     Queue *frames;
 
     Doorbell doorbell;
@@ -117,6 +122,7 @@ static void accept_some(NetThread *thread, struct lws *listener)
 
 static void adopt(NetThread *thread, Peer *peer)
 {
+    thread->dialogue_ms = clock_monotonic_ms();
     peer->socket = lws_adopt_socket_vhost(thread->host, peer->descriptor);
     if (peer->socket)
         lws_set_opaque_user_data(peer->socket, peer);
@@ -159,7 +165,7 @@ static bool admit(NetThread *thread, Peer *peer, Connection *connection)
     lws_dll2_add_tail(&connection->in_thread, &thread->connections);
     options->vitals->connections++;
     if (options->tls)
-        tls_sender_attach(thread->sender, lws_get_ssl(peer->socket));
+        tls_sender_attach(thread->sender, lws_get_ssl(peer->socket), &peer->descriptor);
     connection_opened(connection);
     return true;
 }
@@ -235,6 +241,8 @@ static bool take_from_queues(NetThread *thread)
             continue;
         }
         has_more = true;
+        if (delivery.answers)
+            thread->dialogue_ms = clock_monotonic_ms();
         connection_deliver(connection, &delivery);
         audiences_seat(&thread->audiences, connection, connection->race);
     }
@@ -249,12 +257,20 @@ static bool take_from_queues(NetThread *thread)
 
 /* ---- libwebsockets ---- */
 
+static void receive(NetThread *thread, Connection *connection, const void *in, size_t size)
+{
+    bool was_asking = connection->asking;
+    connection_receive(connection, in, size);
+    if (connection->asking && !was_asking)
+        thread->dialogue_ms = clock_monotonic_ms();
+}
+
 static bool on_websocket(NetThread *thread, Connection *connection,
                          enum lws_callback_reasons reason, const void *in, size_t size)
 {
     thread->is_in_a_transfer |= connection->incoming.size > 0 || connection->outbox.first;
     if (reason == LWS_CALLBACK_RECEIVE)
-        connection_receive(connection, in, size);
+        receive(thread, connection, in, size);
     else if (reason == LWS_CALLBACK_RECEIVE_PONG)
         connection_note_life(connection);
     else if (reason == LWS_CALLBACK_CLOSED)
@@ -332,7 +348,9 @@ static void rest(NetThread *thread)
     bool rests = thread->logged_in_count >= RESTS_FROM_RIDERS && !thread->is_in_a_transfer;
     thread->is_in_a_transfer = false;
     int64_t began_ms = clock_monotonic_ms();
-    int longest_ms = clamp_int(thread->logged_in_count / RIDERS_A_MS_OF_REST, 0, REST_MAX_MS);
+    int riders_a_ms = began_ms - thread->dialogue_ms < DIALOGUE_MS ? RIDERS_A_MS_OF_SHORT_REST
+                                                                   : RIDERS_A_MS_OF_REST;
+    int longest_ms = clamp_int(thread->logged_in_count / riders_a_ms, 0, REST_MAX_MS);
     while (!take_from_queues(thread) && rests) {
         int64_t due_ms = audiences_inputs_due_ms(&thread->audiences), now_ms = clock_monotonic_ms();
         int rest_ms = clamp_int((int)((due_ms ? due_ms : began_ms + REST_MS) - now_ms), 0,

@@ -1,11 +1,10 @@
 #include "server/net/tls_sender.h"
 
-#include <stdint.h>
 #include <sys/socket.h>
 
 static int send_record(BIO *bio, const char *data, int size)
 {
-    int sent = (int)send((int)(intptr_t)BIO_get_data(bio), data, size, MSG_NOSIGNAL);
+    int sent = (int)send(*(const int *)BIO_get_data(bio), data, size, MSG_NOSIGNAL);
     BIO_clear_retry_flags(bio);
     if (sent < 0 && BIO_sock_should_retry(sent))
         BIO_set_retry_write(bio);
@@ -29,12 +28,12 @@ BIO_METHOD *tls_sender_create(void)
     return sender;
 }
 
-void tls_sender_attach(const BIO_METHOD *sender, SSL *connection)
+void tls_sender_attach(const BIO_METHOD *sender, SSL *connection, int *descriptor)
 {
     BIO *bio = sender ? BIO_new(sender) : NULL;
     if (!bio)
         return;
-    BIO_set_data(bio, (void *)(intptr_t)SSL_get_fd(connection));
+    BIO_set_data(bio, descriptor);
     BIO_set_init(bio, 1);
     SSL_set0_wbio(connection, bio);
 }

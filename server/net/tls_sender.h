@@ -6,5 +6,5 @@
 
 /* Release with BIO_meth_free, once its connections have gone. */
 BIO_METHOD *tls_sender_create(void);
-/* Once the handshake is over. If memory is short, the connection goes on as it was. */
-void tls_sender_attach(const BIO_METHOD *sender, SSL *connection);
+/* Once the handshake is over. The descriptor is borrowed. If memory is short, nothing changes. */
+void tls_sender_attach(const BIO_METHOD *sender, SSL *connection, int *descriptor);
