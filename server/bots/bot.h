@@ -80,7 +80,7 @@ void bot_take_up(Bot *bot, double time_s, double mean_effort);
 /* Ticks the tree. No tree reads another rider's controls, so many bots may plan before any pedals,
  * and the processor then works out the watts of several at once. */
 void bot_plan(const BtTree *tree, BtAgent *agent);
-/* Sets their riders' controls. */
+/* Sets their riders' controls. They are all of one contest. */
 void bots_pedal(const BtAgent *agents, int count);
 /* Both, for one bot. */
 void bot_step(const BtTree *tree, BtAgent *agent);

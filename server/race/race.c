@@ -68,7 +68,8 @@ typedef struct {
 /* What every tick reads comes first. */
 struct Race {
     RacePhase phase;
-    int outcome_count, people_racing, held_count;
+    int outcome_count, people_racing;
+    uint32_t next_gate_tick; /* nobody who is held starts before it */
     Bunch *bunch;
     Entry *entries; /* these two in step with the bunch's riders */
     Splits *splits;
@@ -83,7 +84,6 @@ struct Race {
     Outcome *endings; /* room to sort those of one tick */
     TeamFile *files;  /* by team number */
     int grid_size;
-    uint32_t next_gate_tick; /* no held rider starts before it */
     bool is_crowded, has_waves;
     int settlements; /* of all riders */
     int finisher_counts[CATEGORY_COUNT + 1];
@@ -141,8 +141,7 @@ static void hold(Race *race, int index, int slot)
     entry->start_tick = (uint32_t)greater(entry->entrant.gate.start_s * TICK_HZ, race->bunch->tick);
     entry->bot.start_tick = entry->start_tick;
     bunch_hold(race->bunch, index, slot);
-    race->held_count++;
-    race->next_gate_tick = 0;
+    race->next_gate_tick = (uint32_t)lesser(race->next_gate_tick, entry->start_tick);
 }
 
 static bool is_mass_start(const Race *race)
@@ -250,7 +249,7 @@ static void gates_open(Race *race)
     if (bunch->tick < race->next_gate_tick)
         return;
     race->next_gate_tick = UINT32_MAX;
-    for (int index = 0; race->held_count > 0 && index < bunch->count; index++) {
+    for (int index = 0; index < bunch->count; index++) {
         const Entry *entry = &race->entries[index];
         if (!bunch->riders[index].held)
             continue;
@@ -258,7 +257,6 @@ static void gates_open(Race *race)
             race->next_gate_tick = (uint32_t)lesser(race->next_gate_tick, entry->start_tick);
             continue;
         }
-        race->held_count--;
         bunch_release(bunch, index, entry->entrant.gate.category,
                       race->rules->shelter == SHELTER_NOBODY || entry->is_solitary);
     }
@@ -1406,7 +1404,6 @@ void race_code(Race *race, Coder *coder)
     code_count(coder, &race->outcome_count, count);
     code_bytes(coder, race->outcomes, race->outcome_count * sizeof(Outcome));
     code_count(coder, &race->people_racing, count);
-    code_count(coder, &race->held_count, count);
     CODE(coder, race->settlements);
     CODE(coder, race->finisher_counts);
     code_bool(coder, &race->is_crowded);

@@ -10,7 +10,7 @@
 #include <zlib.h>
 
 /* Raise it when the bytes change in a way that no struct's size shows, as when fields move. */
-enum { STATE_VERSION = 2 };
+enum { STATE_VERSION = 3 };
 enum { MOMENTS_MAX = 10000 }; /* thinning leaves a few hundred */
 
 uint32_t race_state_layout(void)

@@ -194,12 +194,29 @@ void bunch_join_party(Bunch *bunch, int index, int number)
     bunch->riders[index].party = number;
 }
 
+static void wake(Bunch *bunch, int index)
+{
+    int *awake = bunch->awake, slot = 0;
+    for (int end = bunch->awake_count; slot < end;) {
+        int middle = (slot + end) / 2;
+        if (awake[middle] < index)
+            slot = middle + 1;
+        else
+            end = middle;
+    }
+    if (slot < bunch->awake_count && awake[slot] == index)
+        return;
+    memmove(&awake[slot + 1], &awake[slot], (bunch->awake_count++ - slot) * sizeof *awake);
+    awake[slot] = index;
+}
+
 void bunch_release(Bunch *bunch, int index, int category, bool solitary)
 {
     Rider *rider = &bunch->riders[index];
     rider->held = false;
     if (!rider->present)
         return;
+    wake(bunch, index);
     rider->solitary = solitary;
     rider->solid = !solitary && roadside_has_room(rider, bunch->riders, bunch->count, &bunch->road);
     enter_standings(bunch, index, category);
@@ -277,7 +294,7 @@ static void find_shelter_and_lines(Bunch *bunch, Neighbours *neighbours, const i
     }
 }
 
-/* Those who are gone or parked leave the list of the awake. */
+/* Those who are gone, held or parked leave the list of the awake. */
 static void move_riders(Bunch *bunch)
 {
     Rider *riders = bunch->riders, *unpaired = NULL;
@@ -290,10 +307,9 @@ static void move_riders(Bunch *bunch)
         Rider *rider = &riders[awake[i]];
         if (i + PREFETCH_AHEAD < count)
             memory_prefetch(&riders[awake[i + PREFETCH_AHEAD]], offsetof(Rider, target_tick));
-        awake[kept] = awake[i];
-        kept += rider->present;
         if (!rider->present || rider->held)
             continue;
+        awake[kept++] = awake[i];
         if (rider->controls.are_final) {
             if (motion_step_to_rest(rider, &bunch->road))
                 bunch->parked[bunch->parked_count++] = awake[--kept];

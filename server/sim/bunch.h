@@ -27,7 +27,7 @@ typedef struct {
     Road road;
     Rider *riders;
     int count, capacity;
-    int *awake;  /* in order, the riders whom a tick has to look at: all but the gone and... */
+    int *awake;  /* in order, whom a tick has to look at: all but the gone, the held and... */
     int *parked; /* ...these, who are at rest for good, and only refill their reserve */
     int awake_count, parked_count;
     Neighbours neighbours;

@@ -71,7 +71,7 @@ static inline void follow(Rear *rear, const Spot *front, Rider *riders, double g
     double closing_mps = 2 * lesser(excess_m, sqrt(greater(excess_m, 0)));
     rear->follow_mps = lesser(rear->follow_mps, greater(front->speed_mps + closing_mps, 0));
     rear->advance_m = lesser(rear->advance_m, greater(gap_m - TYRE_CLEARANCE_M, 0));
-    rear->wheel = clear_m < rear->wheel_gap_m ? front->rider : rear->wheel;
+    rear->wheel += (front->rider - rear->wheel) & -(clear_m < rear->wheel_gap_m);
     rear->wheel_gap_m = lesser(clear_m, rear->wheel_gap_m);
 }
 

@@ -51,10 +51,10 @@ static void find_offers(const Wakes *wakes, double offset_m, double offers[NEARB
 }
 
 /* Insertion without branches, which would be mispredicted half of the time. */
-static inline void keep_if_among_best(Pair best[OFFERS_COUNTED], Pair offer)
+static inline void keep_if_among_best(Pair best[OFFERS_COUNTED], Pair offer, int first_slot)
 {
 #pragma GCC unroll 6
-    for (int slot = 0; slot < OFFERS_COUNTED; slot++) {
+    for (int slot = first_slot; slot < OFFERS_COUNTED; slot++) {
         Pair displaced = pair_lesser(best[slot], offer);
         best[slot] = pair_greater(best[slot], offer);
         offer = displaced;
@@ -65,14 +65,14 @@ static double factor_of(const double *offers, int count)
 {
     Pair best[OFFERS_COUNTED] = {{0}}; /* of the even offers, and of the odd */
     for (int i = 0; i < count; i += 2)
-        keep_if_among_best(best, pair_at(&offers[i]));
+        keep_if_among_best(best, pair_at(&offers[i]), 0);
     Pair odd[OFFERS_COUNTED];
 #pragma GCC unroll 6
     for (int slot = 0; slot < OFFERS_COUNTED; slot++)
         odd[slot] = pair_of(best[slot][1]);
 #pragma GCC unroll 6
     for (int slot = 0; slot < OFFERS_COUNTED; slot++)
-        keep_if_among_best(best, odd[slot]);
+        keep_if_among_best(best, odd[slot], slot);
     double factor = 1, weight = 1;
 #pragma GCC unroll 6
     for (int slot = 0; slot < OFFERS_COUNTED; slot++) {

@@ -1,8 +1,6 @@
-/* Each lane of a Pair must get the very bits that physics.h and reserve.h give for one rider, so
- * the operations here are in the same order as there. */
 #include "server/sim/motion.h"
 
-#include "server/sim/pair.h"
+#include "server/sim/rider_pair.h"
 
 static const double BRAKING_FOR_RIDER_MPS2 = 8;
 static const double EASING_MPS2 = 1.5;
@@ -15,20 +13,12 @@ static const double MAKING_UP_CLEAR_M = 2, MAKING_UP_SHARE = 0.5;
 
 static const Pair ZERO = {0, 0};
 
-/* A field of the riders `a` and `b`. */
-#define BOTH(field) ((Pair){a->field, b->field})
-#define SET_BOTH(field, pair) (a->field = (pair)[0], b->field = (pair)[1])
-
 /* As physics_next_speed_mps. */
 static Pair unbraked_mps(const Rider *a, const Rider *b, const Road *road)
 {
     Pair speed_mps = BOTH(speed_mps), mass_kg = BOTH(mass_kg);
     Pair power_w = BOTH(controls.power_w) + BOTH(controls.help_w);
-    Pair air_mps = speed_mps + BOTH(stretch->headwind_mps);
-    Pair drag_area_m2 = BOTH(drag_area_m2) * BOTH(drag_factor) + SPOKE_DRAG_AREA_M2;
-    Pair resistance_n = 0.5 * road->density_kgm3 * drag_area_m2 * air_mps * pair_abs(air_mps) +
-                        mass_kg * GRAVITY_MPS2 * BOTH(stretch->weight_share) + BEARING_FRICTION_N +
-                        BEARING_FRICTION_N_PER_MPS * speed_mps;
+    Pair resistance_n = pair_resistance_n(a, b, road, speed_mps);
     Pair drive_n =
         pair_lesser(DRIVETRAIN_EFFICIENCY * power_w / pair_greater(speed_mps, pair_of(0.001)),
                     ACCELERATION_MAX_MPS2 * mass_kg + pair_greater(resistance_n, ZERO));
@@ -51,12 +41,9 @@ static inline void brake(Braking *braking, Pair limit_mps, double braking_mps2,
     braking->speed_mps = pair_lesser(braked_mps, braking->speed_mps);
 }
 
-/* As physics_lag. */
 static Pair smoothed(Pair mean, Pair value)
 {
-    Pair difference = value - mean;
-    return pair_either(difference * difference < 1e-12, value,
-                       mean + difference * (TICK_S / SMOOTHING_S));
+    return pair_lag(mean, value, pair_of(SMOOTHING_S));
 }
 
 static Pair change_speed(Rider *a, Rider *b, const Road *road)

@@ -4,6 +4,7 @@
 
 #include "common/base/maths.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
@@ -44,6 +45,11 @@ static inline Pair pair_greater(Pair a, Pair b)
 
 /* What comparing two pairs gives: all ones where it holds, and 0 elsewhere. */
 typedef int64_t PairMask __attribute__((vector_size(sizeof(Pair))));
+
+static inline PairMask pair_mask_of(bool first, bool second)
+{
+    return (PairMask){-(int64_t)first, -(int64_t)second};
+}
 
 static inline PairMask pair_mask_either(PairMask holds, PairMask then, PairMask otherwise)
 {

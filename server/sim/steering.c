@@ -7,6 +7,7 @@
 #include "common/base/memory.h"
 #include "server/sim/contact.h"
 #include "server/sim/draft.h"
+#include "server/sim/pair.h"
 
 #include <math.h>
 
@@ -42,12 +43,12 @@ typedef struct {
     const Rider *rider;
     Nearby ahead;
     Wakes wakes;
-    double behind_mps[NEARBY_MAX]; /* the speed that is possible behind each rider ahead */
-    double margin_m;               /* at the edges, which this rider may not aim for */
-    double left_m, right_m;        /* the offsets within reach without asking for room */
-    double cohesion;               /* the worth of full shelter */
-    int traffic;                   /* riders ahead who are slower than this one wants to go */
-    bool makes_way;                /* for a rider behind who insists */
+    double behind_mps[NEARBY_MAX + 1]; /* the speed that is possible behind each rider ahead */
+    double margin_m;                   /* at the edges, which this rider may not aim for */
+    double left_m, right_m;            /* the offsets within reach without asking for room */
+    double cohesion;                   /* the worth of full shelter */
+    int traffic;                       /* riders ahead who are slower than this one wants to go */
+    bool makes_way;                    /* for a rider behind who insists */
     bool may_ask_for_room;
 } Surroundings;
 
@@ -102,6 +103,7 @@ static void look_around(Surroundings *around, const Neighbours *neighbours, int 
         around->traffic += closing_mps * TRAFFIC_AHEAD_S > ahead->gap_m[i];
         obstacle |= closing_mps > 2 && closing_mps * LOOK_AHEAD_S > ahead->gap_m[i];
     }
+    around->behind_mps[ahead->count] = INFINITY;
     neighbours_behind(neighbours, rank, 10, RIDERS_BEHIND_MAX, &behind);
     for (int i = 0; i < behind.count; i++)
         if (contact_is_abreast(clear_gap_m(&behind, i, own), behind.spots[i]->speed_mps,
@@ -119,13 +121,14 @@ static void look_around(Surroundings *around, const Neighbours *neighbours, int 
 static double speed_possible_mps(const Surroundings *around, double offset_m, double shelter)
 {
     const LineChoice *line = &around->rider->controls.line;
-    double speed_mps = line->speed_mps + shelter * line->shelter_mps;
-    for (int i = 0; i < around->ahead.count; i++) {
-        /* A branch here would be mispredicted. */
-        int is_clear = fabs(around->ahead.offset_m[i] - offset_m) >= ELBOW_ROOM_M - 0.01;
-        speed_mps = lesser(speed_mps, around->behind_mps[i] + is_clear * FAR_M);
+    Pair speed_mps = pair_of(line->speed_mps + shelter * line->shelter_mps);
+    for (int i = 0; i < around->ahead.count; i += 2) {
+        PairMask is_clear =
+            pair_abs(pair_at(&around->ahead.offset_m[i]) - offset_m) >= ELBOW_ROOM_M - 0.01;
+        speed_mps = pair_lesser(speed_mps, pair_at(&around->behind_mps[i]) +
+                                               pair_either(is_clear, pair_of(FAR_M), pair_of(0)));
     }
-    return speed_mps;
+    return lesser(speed_mps[0], speed_mps[1]);
 }
 
 static bool is_walled_off(const Surroundings *around, double offset_m)
