@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 JOBS := $(shell nproc)
 # A pytest marker expression; empty selects every end-to-end test.
-TESTS ?= not slow
+TESTS ?= not slow and not outage
 # How many files of them run side by side. They mostly wait.
 AT_ONCE ?= 4
 # loadgroup also keeps those that draw from running together.
@@ -44,7 +44,7 @@ BENCHMARKS := $(addprefix $(BUILD)/tests/bench/,simulate load floor large_field)
 SOURCES := $(wildcard common/*/*.c proto/*.c server/*/*.c client/*/*.c client/*/*/*.c tests/*/*.c)
 HEADERS := $(wildcard common/*/*.h proto/*.h server/*/*.h client/*/*.h client/*/*/*.h tests/*/*.h)
 
-.PHONY: all programs run test test-full check-units check-programs check-threads lint tidy check-shaders format \
+.PHONY: all programs run cluster test test-full check-units check-programs check-threads lint tidy check-shaders format \
 	bench bench-bots bench-client bench-picture clean
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -60,6 +60,12 @@ run:
 	@$(MAKE) -s -j$(JOBS) programs
 	@deploy/first-ride $(BUILD)/paceline
 
+# The hub listens on PORT, and the nodes on the next two.
+cluster:
+	@deploy/install-packages build web cluster
+	@$(MAKE) -s -j$(JOBS) programs $(BUILD)/ride/version
+	@deploy/local-cluster $(BUILD)/paceline-server $(BUILD)/cluster $(or $(PORT),7460)
+
 test:
 	@deploy/install-packages build test
 	@$(MAKE) -s -j$(JOBS) programs $(UNIT_TESTS)
@@ -73,10 +79,11 @@ test-full:
 		LDFLAGS=tests/support/keep_modules.c programs $(UNIT_TESTS:$(BUILD)/%=build/sanitized/%)
 	@LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0:exitcode=99 \
 		ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
-		$(MAKE) -s -j2 -k BUILD=build/sanitized TESTS= AT_ONCE=3 SHARED_OUT=loadgroup \
+		$(MAKE) -s -j2 -k BUILD=build/sanitized TESTS='not outage' AT_ONCE=3 SHARED_OUT=loadgroup \
 		check-programs check-threads
 	@$(MAKE) -s -j$(JOBS) programs
 	@$(MAKE) -s TESTS=plain_build check-programs
+	@$(MAKE) -s TESTS=outage check-programs
 
 # These run what is already built. The end-to-end tests mostly wait, so the rest runs beside them.
 check-units:
@@ -100,7 +107,7 @@ lint:
 		$(PAGE_TYPES) server/web/pages/main.js
 	tsc --noEmit --allowJs --checkJs --strict --target es2020 --module es2020 $(PAGE)/start.js
 	shellcheck .ci/run deploy/install-packages deploy/first-ride deploy/man-page deploy/fetch-sources \
-		deploy/build-packages deploy/debian/*
+		deploy/build-packages deploy/local-cluster deploy/debian/*
 	@$(MAKE) -s -j$(JOBS) -k BUILD=build/lint FATAL=-Werror tidy check-shaders
 	@$(MAKE) -s -j$(JOBS) check-seam
 
@@ -121,7 +128,7 @@ bench:
 	@command -v npm >/dev/null || deploy/install-packages npm
 	@$(MAKE) -s -j$(JOBS) programs $(BENCHMARKS)
 	@missed=0; for part in simulate large_field; do $(BUILD)/tests/bench/$$part || missed=1; done; \
-		for part in hosting seasons big_club imports limits; do \
+		for part in hosting machines seasons big_club imports limits; do \
 		$(PYTHON) -B tests/bench/$$part.py || missed=1; done; exit $$missed
 
 # RACES=20 is quick enough for tuning; ONLY is signs, scripts, search, people, crowds, teams, formats, or lake, rolling or mountain.

@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 # Where udev and the server's unit look, whatever the prefix. A user's own prefix leaves them out.
 SYSTEM_WIDE := $(filter /usr /usr/local,$(PREFIX))
 ROOT = $(DESTDIR)$(PREFIX)
+UNITS := paceline-server.service paceline-hub.service paceline-node.service
 
 .PHONY: install install-server install-client deb
 
@@ -21,15 +22,16 @@ install-server: $(BUILD)/paceline-server $(BUILD)/paceline-server.1.gz
 	install -d "$(ROOT)/share/paceline"
 	cp -r build/ride "$(ROOT)/share/paceline"
 	chmod -R a+rX "$(ROOT)/share/paceline"
-	install -Dm644 -t "$(ROOT)/share/doc/paceline-server" docs/*.md deploy/nginx.conf
+	install -Dm644 -t "$(ROOT)/share/doc/paceline-server" docs/*.md deploy/*.conf
 	install -Dm644 LICENSE "$(ROOT)/share/doc/paceline-server/copyright"
 ifneq ($(SYSTEM_WIDE),)
 	install -Dm644 deploy/paceline.sysusers "$(ROOT)/lib/sysusers.d/paceline.conf"
-	install -Dm644 -t "$(ROOT)/lib/systemd/system" deploy/paceline-server.service
-	sed -i 's|@PREFIX@|$(PREFIX)|' "$(ROOT)/lib/systemd/system/paceline-server.service"
+	install -Dm644 -t "$(ROOT)/lib/systemd/system" $(UNITS:%=deploy/%)
+	cd "$(ROOT)/lib/systemd/system" && sed -i 's|@PREFIX@|$(PREFIX)|' $(UNITS)
 	install -d "$(DESTDIR)/etc/paceline"
 	test -e "$(DESTDIR)/etc/paceline/server.ini" || { umask 022; \
 		sed 's/^#listen/listen/' deploy/server.ini >"$(DESTDIR)/etc/paceline/server.ini"; }
+	test -e "$(DESTDIR)/etc/paceline/cluster.env" || install -m644 -t "$(DESTDIR)/etc/paceline" deploy/cluster.env
 endif
 
 install-client: $(BUILD)/paceline $(BUILD)/paceline.1.gz

@@ -9,6 +9,7 @@ import pytest
 sys.path.insert(0, str(pathlib.Path(__file__).parents[1] / "support"))
 
 from browser import Browser  # noqa: E402
+from cluster import Cluster  # noqa: E402
 from devtools import Chromium  # noqa: E402
 from fake_ant_stick import KEY, FakeAntStick  # noqa: E402
 from fake_bluez import FakeBluez  # noqa: E402
@@ -21,6 +22,7 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "slow: runs in `make test-full` only")
     config.addinivalue_line("markers", "threads: also runs under ThreadSanitizer")
     config.addinivalue_line("markers", "plain_build: slow, but cannot run under a sanitizer")
+    config.addinivalue_line("markers", "outage: a cluster's faults, in real time; these run last")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -61,6 +63,20 @@ def connect(club):
     yield open_one
     for client in clients:
         client.close()
+
+
+@pytest.fixture
+def cluster(club):
+    """`cluster.start(...)` makes the club a hub with nodes. A failed test shows all their logs."""
+    made = Cluster(club)
+    yield made
+    print(made.describe())
+    try:
+        made.stop()
+    except Exception as failure:
+        raise AssertionError(f"{failure}\n{made.describe()}") from None
+    finally:
+        made.close()
 
 
 @pytest.fixture

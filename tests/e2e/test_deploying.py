@@ -76,8 +76,11 @@ def test_the_two_packages_hold_working_programs(programs, club):
         run("dpkg-deb", "-x", package, root)
     check_installed(programs, root / "usr")
     assert (root / "usr/lib/udev/rules.d/60-paceline-ant.rules").exists()
-    assert "ExecStart=/usr/bin/paceline-server serve" in \
-        (root / "usr/lib/systemd/system/paceline-server.service").read_text()
+    for unit, command in ("server", "serve"), ("hub", "serve"), ("node", "node"):
+        assert f"ExecStart=/usr/bin/paceline-server {command} " in \
+            (root / f"usr/lib/systemd/system/paceline-{unit}.service").read_text()
+    assert (root / "etc/paceline/cluster.env").exists()
+    assert (root / "usr/share/doc/paceline-server/nats.conf").exists()
     assert not list(root.rglob("*.wants"))
     assert club.serve("--config", root / "etc/paceline/server.ini").startswith("ws://127.0.0.1")
 
