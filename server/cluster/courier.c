@@ -21,6 +21,7 @@ enum {
     COUNTDOWN_EVERY_MS = 1000,
     /* With NATS answering all the while. A takeover needs about a quarter of this. */
     JOURNAL_SILENT_MAX_MS = 40000,
+    JOURNAL_BEHIND_MAX_MS = 5000, /* a new leader of NATS may be, for a moment */
     REPORTS_WAITING_MAX = 1024,
 };
 
@@ -45,6 +46,7 @@ struct Courier {
     bool is_adopted, is_announced, is_caught_up, has_lost_orders;
     uint64_t roll_version;
     int64_t heard_ms, countdown_sent_ms;
+    int64_t level_ms; /* when the journal was last not known to stop short of the log */
 };
 
 /* ---- Reporting ---- */
@@ -121,6 +123,7 @@ static void measure_log(Courier *courier)
     pthread_mutex_lock(&courier->lock);
     courier->kept_bytes = size;
     pthread_mutex_unlock(&courier->lock);
+    courier->heard_ms = courier->level_ms = clock_monotonic_ms();
     if (size < courier->mark.log_bytes)
         lose(courier, "the start of its log is missing");
 }
@@ -178,9 +181,14 @@ static TapeStatus read_journal(Courier *courier)
         if (status != TAPE_AT_END)
             courier->heard_ms = clock_monotonic_ms();
     }
+    int64_t now_ms = clock_monotonic_ms();
     courier->is_caught_up |= status == TAPE_AT_END;
-    if (clock_monotonic_ms() - courier->heard_ms > JOURNAL_SILENT_MAX_MS)
+    if (status != TAPE_AT_END || courier->mark.log_bytes >= courier->kept_bytes)
+        courier->level_ms = now_ms;
+    if (now_ms - courier->heard_ms > JOURNAL_SILENT_MAX_MS)
         lose(courier, "no machine is running it");
+    else if (now_ms - courier->level_ms > JOURNAL_BEHIND_MAX_MS)
+        lose(courier, "the log in the data folder goes further than its journal");
     return status;
 }
 
@@ -263,7 +271,7 @@ static int take_turn(void *context)
     TapeStatus status = courier->has_lost_orders ? TAPE_TAKEN : write_orders(courier);
     courier->has_lost_orders = status == TAPE_TAKEN;
     if (status == TAPE_LATER) {
-        courier->heard_ms = clock_monotonic_ms();
+        courier->heard_ms = courier->level_ms = clock_monotonic_ms();
         return RETRY_MS;
     }
     repeat_countdown(courier);
