@@ -15,8 +15,8 @@ OrderSink dispatch_orders(Dispatch *dispatch);
 Custody dispatch_custody(Dispatch *dispatch);
 void dispatch_end_custody(Dispatch *dispatch); /* of the races that the club has not adopted */
 void dispatch_post_roll(Dispatch *dispatch, RaceId race, Buffer *roll);
-/* For one other thread, from the end of custody until the stop. */
-void dispatch_sweep(void *dispatch, const Contents *contents);
+/* With the Dispatch, for one other thread, from the end of custody until the stop. */
+void dispatch_sweep(void *context, const Contents *contents);
 /* Nothing more is reported after this. Its sink stays safe. */
 void dispatch_stop(Dispatch *dispatch);
 void dispatch_destroy(Dispatch *dispatch);

@@ -196,7 +196,8 @@ static void take_message(Uplink *uplink, const Buffer *bytes)
 static int take_turn(void *context)
 {
     Uplink *uplink = context;
-    int64_t began_ms = uplink->vitals->club_beat_ms = clock_monotonic_ms();
+    int64_t began_ms = clock_monotonic_ms();
+    uplink->vitals->club_beat_ms = began_ms;
     for (LineMessage message; queue_pop(uplink->inbox, &message); buffer_free(&message.bytes))
         take_message(uplink, &message.bytes);
     if (uplink->is_up && began_ms - uplink->line.heard_ms > HUB_SILENT_MAX_MS)

@@ -9,11 +9,11 @@ enum { NODES_MAX = 64, NODE_NAME_SIZE = 33, NODE_EVENTS_MAX = 64, NODE_FAULT_SIZ
 
 typedef struct {
     char name[NODE_NAME_SIZE]; /* letters, digits, -, _ and dots */
-    int connections;           /* WebSockets that it carries */
-    int race_riders;           /* people and bots in the races that it runs */
+    bool is_hub, is_draining;
+    int connections; /* WebSockets that it carries */
+    int race_riders; /* people and bots in the races that it runs */
     uint32_t events[NODE_EVENTS_MAX];
     int event_count;
-    bool is_hub, is_draining;
     char fault[NODE_FAULT_SIZE]; /* as its /health has it; empty when all is well */
 } NodeFacts;
 

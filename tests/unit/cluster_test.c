@@ -252,19 +252,11 @@ static void nats_beyond_loopback_needs_tls_and_credentials(void **state)
 
 static void credentials_are_read_as_editors_save_them(void **state)
 {
-    const char *const files[] = {"ana:a b:c", "ana:a b:c\n",
-                                 "\xEF\xBB\xBF"
-                                 "ana:a b:c\r\n\r\n",
+    const char *const files[] = {"ana:a b:c", "ana:a b:c\n", "\357\273\277ana:a b:c\r\n\r\n",
                                  "\n ana:a b:c \n"};
     for (size_t i = 0; i < COUNT_OF(files); i++)
         assert_string_equal(read_address("tls://one.example", files[i]).message, "ana a b:c");
-    const char *const wrong[] = {"",
-                                 "ana",
-                                 "ana:",
-                                 ":x",
-                                 "ana:x\nben:y\n",
-                                 "\xFF\xFE"
-                                 "a"};
+    const char *const wrong[] = {"", "ana", "ana:", ":x", "ana:x\nben:y\n", "\377\376a"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_mentions(read_address("tls://one.example", wrong[i]).message, "user:password");
 }
