@@ -93,6 +93,7 @@ bool net_start(Net *net, const NetOptions *options, Error *err)
     commons->http =
         (HttpCommons){options->web.requests, options->vitals, options->nodes,   commons->peers,
                       &net->budgets,         options->tls,    ride_files_open()};
+    commons->client_tls = options->tls ? SSL_CTX_new(TLS_client_method()) : NULL;
     lws_set_log_level(0, NULL);
     bool ok = true;
     for (int i = 0; ok && i < net->thread_count; i++)
@@ -141,6 +142,7 @@ void net_destroy(Net *net)
         return;
     net_stop(net);
     ride_files_close(net->commons.http.ride_files);
+    SSL_CTX_free(net->commons.client_tls);
     peers_destroy(net->commons.peers);
     frame_relay_destroy(net->commons.frames);
     free(net);

@@ -396,6 +396,7 @@ static bool create_context(NetThread *thread)
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
         .headers = HTTP_SECURITY_HEADERS,
+        .provided_client_ssl_ctx = thread->commons->client_tls,
         .alpn = "http/1.1",
         .retry_and_idle_policy = &no_pings,
         .max_http_header_data = HEADERS_MAX_BYTES,

@@ -15,6 +15,9 @@ typedef struct {
     Budgets *budgets;
     FrameRelay *frames;
     HttpCommons http;
+    /* Never used. Without it each context would load the system's authorities to make its own,
+     * and all but the last would fail to free that. */
+    SSL_CTX *client_tls;
     PeerHome *(*choose_home)(void *chooser); /* for a new socket */
     void *chooser;
     atomic_bool is_turning_away, is_stopping; /* whoever sets these rings every doorbell */

@@ -115,11 +115,13 @@ def test_stalled_uploads_make_way_and_visitors_never_displace_a_member(club, lin
 def test_idle_sockets_make_way_when_there_is_room_for_no_more(club, connect, link, flags):
     olga = serve_olga(club, *flags, wrapper=["prlimit", "--nofile=400"])
     riding = connect("Olga")
-    uploading = link().request("/api/list_events", b"{" + b" " * 5000, olga, announced=5002)
+    uploading = link().request("/api/list_events", b"{" + b" " * 5000, olga, announced=5003)
     assert fetch(club.url, "/api/list_events", {}, olga).status == 200
     for count in range(150):
         if count % 10 == 0:
             riding.listen(0.01)  # to answer pings, however long the handshakes take
+        if count == 75:
+            uploading.socket.sendall(b" ")  # likewise, as a body may pause for only 10 s
         link()
         link().request("/api/list_events", b"{", announced=2)
         link().upgrade()
