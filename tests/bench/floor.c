@@ -1,7 +1,7 @@
 /* The least that a server can spend on the same traffic: one epoll loop that reads what comes, and
- * 20 times a second gives each client a ready-made message with SSL_write.
+ * 20 times a second gives each client a ready-made message with SSL_write, or in plain text.
  *
- *     floor KEY_AND_CERTIFICATE.pem MESSAGE_BYTES */
+ *     floor MESSAGE_BYTES [KEY_AND_CERTIFICATE.pem] */
 #include "common/base/memory.h"
 #include "server/net/listener.h"
 
@@ -10,13 +10,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
+#include <sys/socket.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
 enum { CLIENTS_MAX = 5000, PERIOD_NS = 50000000, FRAME_HEADER_BYTES = 4, MESSAGE_MAX_BYTES = 4096 };
 
 typedef struct {
-    SSL *tls;
+    SSL *tls; /* NULL for plain text */
     bool is_upgraded;
 } Client;
 
@@ -26,14 +27,30 @@ static void watch(int poller, int descriptor)
               &(struct epoll_event){EPOLLIN, {.fd = descriptor}});
 }
 
+static SSL *begin_tls(SSL_CTX *context, int descriptor)
+{
+    SSL *tls = SSL_new(context);
+    SSL_set_fd(tls, descriptor);
+    SSL_set_accept_state(tls);
+    return tls;
+}
+
+static bool give(const Client *client, int descriptor, const void *bytes, int size)
+{
+    return client->tls ? SSL_write(client->tls, bytes, size) > 0
+                       : send(descriptor, bytes, size, 0) > 0;
+}
+
 static void take_input(Client *client, int descriptor)
 {
     static const char upgrade[] = "HTTP/1.1 101 Switching Protocols\r\n\r\n";
     uint8_t bytes[MESSAGE_MAX_BYTES];
-    int size = SSL_read(client->tls, bytes, sizeof bytes);
+    int size = client->tls ? SSL_read(client->tls, bytes, sizeof bytes)
+                           : (int)recv(descriptor, bytes, sizeof bytes, 0);
     if (size > 0 && !client->is_upgraded) {
-        client->is_upgraded = SSL_write(client->tls, upgrade, sizeof upgrade - 1) > 0;
-    } else if (size <= 0 && SSL_get_error(client->tls, size) != SSL_ERROR_WANT_READ) {
+        client->is_upgraded = give(client, descriptor, upgrade, sizeof upgrade - 1);
+    } else if (size <= 0 &&
+               (!client->tls || SSL_get_error(client->tls, size) != SSL_ERROR_WANT_READ)) {
         SSL_free(client->tls);
         close(descriptor);
         *client = (Client){0};
@@ -43,12 +60,12 @@ static void take_input(Client *client, int descriptor)
 int main(int count, char **arguments)
 {
     static Client clients[CLIENTS_MAX]; /* by descriptor */
-    SSL_CTX *tls = SSL_CTX_new(TLS_server_method());
+    SSL_CTX *tls = count == 3 ? SSL_CTX_new(TLS_server_method()) : NULL;
     Listener listener;
-    int size = count == 3 ? (int)strtol(arguments[2], NULL, 10) : 0, highest = 0;
+    int size = count >= 2 ? (int)strtol(arguments[1], NULL, 10) : 0, highest = 0;
     if (size < 1 || size > MESSAGE_MAX_BYTES || !listener_open(&listener, "127.0.0.1:0", NULL) ||
-        SSL_CTX_use_certificate_chain_file(tls, arguments[1]) != 1 ||
-        SSL_CTX_use_PrivateKey_file(tls, arguments[1], SSL_FILETYPE_PEM) != 1)
+        (tls && (SSL_CTX_use_certificate_chain_file(tls, arguments[2]) != 1 ||
+                 SSL_CTX_use_PrivateKey_file(tls, arguments[2], SSL_FILETYPE_PEM) != 1)))
         return EXIT_FAILURE;
     uint8_t frame[FRAME_HEADER_BYTES + MESSAGE_MAX_BYTES] = {0x82, 126, size >> 8, size & 0xFF};
     int poller = epoll_create1(0), timer = timerfd_create(CLOCK_MONOTONIC, 0);
@@ -66,14 +83,12 @@ int main(int count, char **arguments)
                 bool is_due = read(timer, &(uint64_t){0}, sizeof(uint64_t)) > 0;
                 for (Client *client = clients; is_due && client <= clients + highest; client++)
                     if (client->is_upgraded)
-                        SSL_write(client->tls, frame, FRAME_HEADER_BYTES + size);
+                        give(client, (int)(client - clients), frame, FRAME_HEADER_BYTES + size);
             } else if (descriptor != listener.descriptor) {
                 take_input(&clients[descriptor], descriptor);
             } else if ((descriptor = listener_accept(descriptor)) >= 0 &&
                        descriptor < CLIENTS_MAX) {
-                clients[descriptor].tls = SSL_new(tls);
-                SSL_set_fd(clients[descriptor].tls, descriptor);
-                SSL_set_accept_state(clients[descriptor].tls);
+                clients[descriptor].tls = tls ? begin_tls(tls, descriptor) : NULL;
                 highest = descriptor > highest ? descriptor : highest;
                 watch(poller, descriptor);
             }

@@ -99,6 +99,21 @@ def lateness_p99_ms(run: dict[str, float]) -> float:
                 if "_bucket" in key and within >= 0.99 * run["ticks_total"])
 
 
+def measure_floor(programs: Programs, ours: dict[str, float], count: int,
+                  *certificate: pathlib.Path) -> dict[str, float]:
+    """With messages as large as ours were, and in plain text if it is given no certificate."""
+    framing_bytes, scheme = (26, "wss") if certificate else (4, "ws")
+    bare = programs.start(str(BUILD / "tests" / "bench" / "floor"),
+                          round(ours["bytes"] / ours["messages"]) - framing_bytes, *certificate,
+                          wrapper=SERVER_CORE)
+    url = f"{scheme}://127.0.0.1:{int(bare.stdout.readline())}"
+    with Crowd(programs, "bare", url, names(count), wrapper=LOAD_CORE) as crowd:
+        crowd.arrival()
+        floor = measure(bare, crowd, count)
+    bare.kill()
+    return floor
+
+
 def finish_together(club: Club, crowd: Crowd) -> None:
     club.wait_for_state(1, "finished")
     time.sleep(WARM_UP_S)
@@ -113,15 +128,7 @@ def one_beside_the_floor(programs: Programs, finishes: bool) -> dict[str, float]
         rider_kb = (resident_kb(club.server) - idle_kb) / 1000
         if finishes:
             finish_together(club, crowd)
-    framing_bytes = 26
-    bare = programs.start(str(BUILD / "tests" / "bench" / "floor"), club.data / "tls.pem",
-                          round(ours["bytes"] / ours["messages"]) - framing_bytes,
-                          wrapper=SERVER_CORE)
-    url = f"wss://127.0.0.1:{int(bare.stdout.readline())}"
-    with Crowd(programs, "bare", url, names(1000), wrapper=LOAD_CORE) as crowd:
-        crowd.arrival()
-        floor = measure(bare, crowd, 1000)
-    bare.kill()
+    floor = measure_floor(programs, ours, 1000, club.data / "tls.pem")
     floor_us, network_us, all_us = (1e6 * run[key] / run["messages"] for run, key in (
         (floor, "all_s"), (ours, "network_s"), (ours, "all_s")))
     print(f"  a message: floor {floor_us:.1f} µs, network thread {network_us:.1f} µs, whole server "
@@ -164,6 +171,9 @@ def one_beside_colyseus(programs: Programs, folder: pathlib.Path) -> dict[str, f
     print("  " + "; ".join(f"{name}: {run['core_pct']:.1f}% of a core, {run['kbps']:.1f} kB/s a "
                            f"rider, {run['hz']:.1f} Hz"
                            for name, run in (("Paceline", ours), ("Colyseus", peer))), flush=True)
+    floor_pct = measure_floor(programs, ours, 200)["core_pct"]
+    print(f"    a bare loop with Paceline's traffic: {floor_pct:.1f}%, which is "
+          f"{floor_pct / peer['core_pct']:.2f} of Colyseus's", flush=True)
     return {key: ours[key] / peer[key] for key in ("core_pct", "kbps")}
 
 
