@@ -593,8 +593,9 @@ enum {
     LINK_GRACE_TICKS = 3 * TICK_HZ,
     ROLL_ON_TICKS = 4 * TICK_HZ,
     ROLL_OUT_TICKS = 12 * TICK_HZ,
-    PREFETCH_AHEAD = 8,    /* riders */
+    PREFETCH_AHEAD = 4,    /* riders */
     TREE_STEPS_AHEAD = 32, /* the top of a tree */
+    LISTED_AHEAD = 128,
     PEDALLED_TOGETHER = 16,
     LONGEST_S = 30000000, /* its ticks fit 32 bits */
 };
@@ -774,7 +775,7 @@ static bool set_controls(Race *race, int index, BtAgent *agent)
     return false;
 }
 
-/* On a busy server nothing is still cached from the last tick. Unless these two are inlined, gcc
+/* On a busy server nothing is still cached from the last tick. Unless these are inlined, gcc
  * drops them as having no effect. */
 __attribute__((always_inline)) static inline void prefetch_rider(const Race *race, int turn)
 {
@@ -792,6 +793,20 @@ __attribute__((always_inline)) static inline void prefetch_road(const Race *race
     const Rider *rider = &bunch->riders[bunch->awake[turn]];
     memory_prefetch(rider->stretch, 2 * sizeof(Stretch));
     __builtin_prefetch(road_book_at(&race->contest.book, rider->lap_m));
+}
+
+/* What a tick starts with, asked for all at once and not as each part leads to the next. */
+__attribute__((always_inline)) static inline void prefetch_race(const Race *race)
+{
+    const Bunch *bunch = race->bunch;
+    memory_prefetch(bunch, sizeof *bunch);
+    memory_prefetch(&race->contest, sizeof race->contest);
+    memory_prefetch(race->trees, TREE_STEPS_AHEAD * sizeof(BtStep));
+    memory_prefetch(&race->options, offsetof(RaceOptions, paces));
+    memory_prefetch(race->entries, offsetof(Entry, entrant));
+    memory_prefetch(bunch->riders, sizeof(Rider));
+    memory_prefetch(bunch->awake, LISTED_AHEAD * sizeof(int));
+    memory_prefetch(bunch->pens[0].order, LISTED_AHEAD * sizeof(int));
 }
 
 static void set_all_controls(Race *race)
@@ -820,9 +835,7 @@ void race_step(Race *race)
     if (race->phase != PHASE_RACING)
         return;
     Bunch *bunch = race->bunch;
-    memory_prefetch(bunch, sizeof *bunch);
-    memory_prefetch(&race->contest, sizeof race->contest);
-    memory_prefetch(race->trees, TREE_STEPS_AHEAD * sizeof(BtStep));
+    prefetch_race(race);
     gates_open(race);
     if (race->referee->prepare)
         race->referee->prepare(race->refereeing);
