@@ -71,7 +71,8 @@ def racing(programs: Programs, count: int, *flags: str, minutes: int = 60,
     idle_kb = resident_kb(club.server)
     event = club.create_event("--late", 600, "--minutes", minutes, course="island",
                               start=f"+{3 + count // 80}")
-    with Crowd(programs, "race", club.url, tokens[:count], event, wrapper=LOAD_CORE) as crowd:
+    with Crowd(programs, "race", club.url, tokens[:count], event, at_once=64,
+               wrapper=LOAD_CORE) as crowd:
         assert crowd.arrival()["refused"] == 0
         club.wait_for_state(event, "racing")
         time.sleep(WARM_UP_S)
