@@ -91,6 +91,23 @@ static void set_habits(natsOptions *options, const char *name)
     natsOptions_SetErrorHandler(options, on_error, NULL);
 }
 
+/* libnats names a fault, but not what to do about it. */
+static const char *advice_on(natsStatus status)
+{
+    switch (status) {
+    case NATS_CONNECTION_AUTH_FAILED:
+        return "; check --nats-credentials";
+    case NATS_SSL_ERROR:
+        return "; check --nats-ca, and that NATS's certificate has the name in --nats";
+    case NATS_SECURE_CONNECTION_WANTED:
+        return "; give NATS a certificate, as in nats.conf";
+    case NATS_NO_SERVER:
+        return "; check that nats-server is running there, and that its port is open";
+    default:
+        return "";
+    }
+}
+
 static bool connect_to(Bus *bus, const BusAddress *address, BusServers *servers, const char *name,
                        Error *err)
 {
@@ -114,8 +131,7 @@ static bool connect_to(Bus *bus, const BusAddress *address, BusServers *servers,
     /* It begins with a place in libnats's source. */
     const char *why = nats_GetLastError(NULL), *colon = why ? strstr(why, "): ") : NULL;
     return error_set(err, ERR_IO, "cannot connect to NATS at %s: %s%s", address->urls,
-                     colon ? colon + strlen("): ") : natsStatus_GetText(status),
-                     status == NATS_CONNECTION_AUTH_FAILED ? "; check --nats-credentials" : "");
+                     colon ? colon + strlen("): ") : natsStatus_GetText(status), advice_on(status));
 }
 
 Bus *bus_open(const BusAddress *address, const char *name, Error *err)

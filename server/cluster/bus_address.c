@@ -5,7 +5,9 @@
 #include "common/base/text.h"
 
 #include <arpa/inet.h>
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { NATS_PORT = 4222, CREDENTIALS_MAX_BYTES = 4096, HOST_NAME_SIZE = 256 };
 
@@ -72,6 +74,9 @@ bool bus_address_read(const BusAddress *address, Arena *arena, BusServers *out, 
     *out = (BusServers){0};
     if (address->credentials_path && !read_credentials(address->credentials_path, arena, out, err))
         return false;
+    /* libnats gives "(null)" as the cause. */
+    if (address->ca_path && access(address->ca_path, R_OK) != 0)
+        return error_set(err, ERR_IO, "%s: %s", address->ca_path, strerror(errno));
     char *rest;
     for (const char *url = strtok_r(arena_text(arena, address->urls), ", ", &rest); url;
          url = strtok_r(NULL, ", ", &rest))

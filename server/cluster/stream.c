@@ -184,8 +184,8 @@ StreamAnswer stream_list(Bus *bus, Contents *contents, Error *err)
         jsStreamInfo_Destroy(info);
         error_set(err, ERR_BUSY, "%s",
                   status == NATS_NO_RESPONDERS || code == JSNotEnabledForAccountErr
-                      ? "NATS has no JetStream for this user"
-                      : "JetStream is not answering");
+                      ? "NATS has no JetStream for this user; turn it on as in nats.conf"
+                      : "JetStream is not answering; it needs most of NATS's servers up");
         return STREAM_UNKNOWN;
     }
     const jsStreamStateSubjects *subjects = info->State.Subjects;

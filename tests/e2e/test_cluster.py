@@ -79,6 +79,8 @@ def test_a_node_is_refused_for_its_name_its_password_plain_text_or_its_rules(pro
     wrong.write_text("paceline:not the password\n")
     assert "credentials" in refusal("--nats", nats.url, "--nats-ca", nats.certificate,
                                     "--nats-credentials", wrong)
+    assert "check --nats-ca" in refusal("--nats", nats.url)
+    assert "No such file" in refusal("--nats", nats.url, "--nats-ca", programs.folder / "none.pem")
     port = nats.servers[0].port  # 0.0.0.0 leads there too, but is no loopback address
     assert "tls://" in refusal("--nats", f"nats://0.0.0.0:{port}", "--nats-credentials", wrong)
     assert "--nats-credentials" in refusal("--nats", f"tls://0.0.0.0:{port}")
