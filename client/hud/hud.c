@@ -305,6 +305,11 @@ void hud_draw_banners(Ui *ui, const ShownRide *shown, float top)
     if (shown->view->link_state == LINK_RECONNECTING)
         top = draw_banner(ui, top, "Link lost: reconnecting…",
                           shown->watching ? "the race will be back in a moment" : advice);
+    else if (shown->view->is_held_up)
+        top = draw_banner(ui, top, "Waiting for the server…",
+                          shown->watching ? "the race will be back in a moment"
+                                          : "keep pedalling; if it has failed, everybody goes on "
+                                            "from here after a countdown");
     if (shown->view->event.trainers_only && shown->view->numbers.power_is_estimated)
         top =
             draw_banner(ui, top, "Your watts do not count", "this race takes measured power only");
@@ -592,6 +597,8 @@ void hud_draw_call(Ui *ui, const char *word, Ink ink)
 {
     TextStyle type = ui_fitted(
         ui, TEXT_BOLD(72, ink, .align = ALIGN_CENTRE, .max_width = ui->overlay->width - 112), word);
+    /* An upright phone needs a second step, or it would cut off the time, which comes last. */
+    type = ui_fitted(ui, type, word);
     float width = overlay_text_width(ui->overlay, type, word) + 96;
     Box box = {(ui->overlay->width - width) / 2, ui->overlay->height / 2 - 70, width, 112};
     if (box.x < HUD_MARGIN + HUD_SIDE_WIDTH)

@@ -17,6 +17,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define HELD_UP_AFTER_S 1.0 /* real seconds of a still picture */
+
 enum {
     CADENCE_MAX_RPM = 250,
     HEART_RATE_MAX_BPM = 250,
@@ -705,6 +707,8 @@ const RideView *ride_view(Ride *ride, int64_t now_ms)
     view->error = status.error;
     view->link_state = link.state;
     view->silent_s = status.server_time_s - status.time_s;
+    view->is_held_up = ride->kind != KIND_TRAINING && view->phase == RIDE_RACING &&
+                       view->silent_s > HELD_UP_AFTER_S * link.time_scale;
     view->can_pause =
         ride->kind == KIND_TRAINING && (view->phase == RIDE_RACING || view->phase == RIDE_PAUSED);
     view->body = ride_body(ride, &link);

@@ -77,6 +77,7 @@ typedef struct {
     LinkState link_state; /* while LINK_RECONNECTING, the riders stand still */
     double silent_s;      /* race time since the server was last heard from */
     Warnings warnings;    /* what cleaning changed in a route file */
+    bool is_held_up;      /* an event's picture stands still, as in a takeover */
     bool can_pause, paused_by_itself;
     Body body;
 

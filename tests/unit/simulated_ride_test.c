@@ -202,6 +202,19 @@ static void a_race_outlasts_a_lost_sensor_a_lost_link_and_a_crash(void **state)
     history_free(&history);
 }
 
+static void a_race_that_stands_still_is_held_up_before_the_link_is_lost(void **state)
+{
+    Client *client = racing(state);
+    ride_until_s(client, 10);
+    simulated_server.is_cut = true;
+    simulated_run_ms(1000);
+    assert_false(view_of(client)->is_held_up);
+    await(view_of(client)->is_held_up, 2);
+    assert_int_equal(view_of(client)->link_state, LINK_UP);
+    simulated_server.is_cut = false;
+    await(!view_of(client)->is_held_up, 10);
+}
+
 static void new_watts_leave_in_the_turn_that_brings_them_and_steady_ones_seldom(void **state)
 {
     Client *client = racing(state);
@@ -526,6 +539,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ride_test(a_race_outlasts_a_lost_sensor_a_lost_link_and_a_crash),
+        ride_test(a_race_that_stands_still_is_held_up_before_the_link_is_lost),
         ride_test(new_watts_leave_in_the_turn_that_brings_them_and_steady_ones_seldom),
         ride_test(silence_gives_no_watts_and_then_a_new_connection),
         ride_test(the_feel_changes_the_slope_that_is_sent_and_never_the_race),
