@@ -50,7 +50,7 @@ int command_nodes(int argc, char **argv)
     }
     json_t *rows = json_array();
     Table *table = table_create(
-        (const char *const[]){"Name", ">Connected", "Races", ">Racing", "State", NULL});
+        (const char *const[]){"Name", ">Connected", "Event IDs", ">Racing", "State", NULL});
     for (size_t i = 0; i < list->n_nodes; i++) {
         json_array_append_new(rows, json_of_node(list->nodes[i]));
         add_row(table, list->nodes[i]);
