@@ -101,7 +101,7 @@ def measure_cluster(rig: Rig, crowd: Crowd, count: int) -> Usage:
 def describe(run: Usage) -> str:
     parts = ", ".join(f"{part} {100 * run[part]:.1f}" for part in PARTS_OF_A_CLUSTER)
     return (f"{100 * run['all']:.1f}% of a core ({parts}), {run['hz']:.1f} Hz, "
-            f"effect p99 {run['delay_p99_ms']} ms")
+            f"effect p99 {run['delay_p99_ms']} ms, longest gap {run['worst_gap_ms']} ms")
 
 
 @functools.cache
