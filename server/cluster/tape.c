@@ -1,10 +1,12 @@
 #include "server/cluster/tape.h"
 
 #include "common/base/clock.h"
+#include "common/base/maths.h"
 
 /* A new leader may be a moment behind, so NATS must refuse for this long to be believed. */
 enum { REFUSED_FOR_MS = 10000 };
 enum { PIECE_IS_FIRST = 1, PIECE_IS_LAST = 2 };
+enum { TRICKLE_PIECES = 128, TRICKLE_MIN_BYTES = 64 * 1024 };
 
 typedef struct {
     uint64_t follows, link;
@@ -91,15 +93,16 @@ bool tape_is_flushed(const Tape *tape)
     return tape->unwritten.size == 0;
 }
 
-static size_t piece_size(const Tape *tape)
+static size_t piece_size(const Tape *tape, size_t most_bytes)
 {
     size_t left = tape->unwritten.size - tape->written_bytes;
-    return left < BUS_PIECE_BYTES ? left : BUS_PIECE_BYTES;
+    return left < most_bytes ? left : most_bytes;
 }
 
-static StreamAnswer send_piece(Tape *tape)
+static StreamAnswer send_piece(Tape *tape, size_t size)
 {
-    size_t size = piece_size(tape);
+    if (!tape->sent_link)
+        tape->sent_link = random_next(&tape->links) | 1;
     Head head = {tape->last_link, tape->sent_link, bus_self(tape->bus)};
     head.marks |= tape->written_bytes == 0 ? PIECE_IS_FIRST : 0;
     head.marks |= tape->written_bytes + size == tape->unwritten.size ? PIECE_IS_LAST : 0;
@@ -112,11 +115,19 @@ static StreamAnswer send_piece(Tape *tape)
     return answer;
 }
 
-TapeStatus tape_flush_piece(Tape *tape)
+static void pass_piece(Tape *tape, size_t size)
 {
-    if (!tape->sent_link)
-        tape->sent_link = random_next(&tape->links) | 1;
-    StreamAnswer answer = send_piece(tape);
+    tape->written_bytes += size;
+    tape->last_link = tape->sent_link;
+    tape->sent_link = 0;
+    if (tape->written_bytes == tape->unwritten.size)
+        buffer_free(&tape->unwritten);
+}
+
+static TapeStatus flush_piece(Tape *tape)
+{
+    size_t size = piece_size(tape, BUS_PIECE_BYTES);
+    StreamAnswer answer = send_piece(tape, size);
     TapeStatus status = read_piece(tape);
     if (status != TAPE_AT_END || answer == STREAM_UNKNOWN)
         tape->refused_since_ms = 0;
@@ -128,10 +139,7 @@ TapeStatus tape_flush_piece(Tape *tape)
         return TAPE_LATER;
     if (tape->last_link != tape->sent_link)
         return TAPE_TAKEN;
-    tape->written_bytes += piece_size(tape);
-    tape->sent_link = 0;
-    if (tape->written_bytes == tape->unwritten.size)
-        buffer_free(&tape->unwritten);
+    pass_piece(tape, size);
     return TAPE_DONE;
 }
 
@@ -139,6 +147,17 @@ TapeStatus tape_flush(Tape *tape)
 {
     TapeStatus status = TAPE_DONE;
     while (status == TAPE_DONE && !tape_is_flushed(tape))
-        status = tape_flush_piece(tape);
+        status = flush_piece(tape);
     return status;
+}
+
+TapeStatus tape_trickle(Tape *tape)
+{
+    size_t even_bytes = tape->unwritten.size / TRICKLE_PIECES;
+    size_t size =
+        piece_size(tape, (size_t)clamp((double)even_bytes, TRICKLE_MIN_BYTES, BUS_PIECE_BYTES));
+    if (send_piece(tape, size) != STREAM_YES)
+        return TAPE_LATER;
+    pass_piece(tape, size);
+    return TAPE_DONE;
 }

@@ -50,5 +50,6 @@ void tape_add(Tape *tape, Buffer *entry);
 bool tape_is_flushed(const Tape *tape);
 /* TAPE_DONE once the entry is on the tape, and so on a majority of NATS's servers. */
 TapeStatus tape_flush(Tape *tape);
-/* The same for only the next message of it. */
-TapeStatus tape_flush_piece(Tape *tape);
+/* Instead, for a tape that nobody else writes and this one never reads: a small part of the entry,
+ * which frames do not wait long behind. Nothing is read back. TAPE_DONE or TAPE_LATER. */
+TapeStatus tape_trickle(Tape *tape);

@@ -16,6 +16,7 @@ enum {
     COUNTDOWN_MIN_MS = 500,
     RETRY_MS = 100,
     POLL_MS = 500, /* for orders whose news was lost */
+    STATE_PIECE_GAP_MS = 30,
     RETRY_BROKEN_MS = 10000,
     ENTRY_FULL_BYTES = 4 * BUS_PIECE_BYTES,
 };
@@ -39,7 +40,7 @@ struct Tenure {
 
     Takeover held; /* its race is the runner's from TENURE_RUNNING on */
     bool is_loaded, is_in_runner, is_fenced;
-    int64_t retry_ms, journaled_ms, polled_ms;
+    int64_t retry_ms, journaled_ms, polled_ms, next_piece_ms;
     OrderReader orders;
     Queue *backlog; /* Waiting; it is long only while NATS is away */
     Buffer entry;   /* that reports are being added to */
@@ -234,18 +235,16 @@ static TapeStatus write_journal(Tenure *tenure)
     return status;
 }
 
-/* A message at a time, so that the journal never waits long. TAPE_AT_END if there is none. */
-static TapeStatus save_state(Tenure *tenure)
+/* A person's state is some 8 kB, so a large race's would hold up its frames and its journal if it
+ * went at once. Its tape is named after our own entry, so nobody else writes there. */
+static void save_state(Tenure *tenure)
 {
     Tape *tape = &tenure->state_tape;
-    if (tape_is_flushed(tape))
-        return TAPE_AT_END;
-    TapeStatus status = tape_flush_piece(tape);
-    if (status == TAPE_TAKEN || tape_is_flushed(tape)) {
-        tape_close(tape);
-        tenure->is_saving = false;
-    }
-    return status;
+    if (tape_is_flushed(tape) || clock_monotonic_ms() < tenure->next_piece_ms)
+        return;
+    bool is_sent = tape_trickle(tape) == TAPE_DONE;
+    tenure->next_piece_ms = clock_monotonic_ms() + (is_sent ? STATE_PIECE_GAP_MS : RETRY_MS);
+    tenure->is_saving = !tape_is_flushed(tape);
 }
 
 /* The pause takes the log up to this very tick. */
@@ -277,10 +276,10 @@ static int run_race(Tenure *tenure)
         leave(tenure);
     } else if (tenure->stage == TENURE_RUNNING && status != TAPE_LATER) {
         pass_orders(tenure);
-        TapeStatus saving = save_state(tenure);
-        status = status == TAPE_AT_END ? saving : status;
+        save_state(tenure);
     }
-    return status == TAPE_AT_END ? POLL_MS : status == TAPE_LATER ? RETRY_MS : 0;
+    int idle_ms = tape_is_flushed(&tenure->state_tape) ? POLL_MS : STATE_PIECE_GAP_MS;
+    return status == TAPE_AT_END ? idle_ms : status == TAPE_LATER ? RETRY_MS : 0;
 }
 
 static int take_turn(void *context)
