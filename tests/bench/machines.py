@@ -22,7 +22,7 @@ from hosting import (LOAD_CORE, MEASURED_S, SERVER_CORE, WARM_UP_S, judge, measu
                      members, missed, racing)
 from programs import Club, Programs  # noqa: E402
 
-RIDERS, GLANCE_S, FULL_CORE = 1000, 5, 0.85
+RIDERS, GLANCE_S, FULL_CORE = 1000, 5, 0.75
 PARTS_OF_A_CLUSTER = "runner", "carrier", "nats", "hub"
 MACHINE_CORES, MACHINE_LOAD = 8, 0.5
 Usage = dict[str, float]
@@ -43,7 +43,8 @@ class Rig:
 
     def crowd(self, node: str, first: int, count: int) -> Crowd:
         return Crowd(self.cluster.programs, "race", f"wss://127.0.0.1:{self.nodes[node].port}/",
-                     self.tokens[first:first + count], self.event, first, wrapper=LOAD_CORE)
+                     self.tokens[first:first + count], self.event, first, at_once=100,
+                     wrapper=LOAD_CORE)
 
     def _read(self) -> Usage:
         servers = self.cluster.nats.servers
@@ -172,7 +173,8 @@ def print_needs(costs: Costs, title: str, riders: int, events: int) -> None:
         return
     nodes = max(math.ceil((costs.carry + costs.run) * riders / spare), 1)
     cores = costs.cores(riders, nodes)
-    print(f"  {title}: {nodes} nodes, {cores['carrier']:.1f} cores to carry riders, "
+    print(f"  {title}: {nodes} node{'s' * (nodes > 1)}, "
+          f"{cores['carrier']:.1f} cores to carry riders, "
           f"{cores['runner'] / events:.2f} to run each event, {cores['nats']:.1f} for NATS and "
           f"{cores['hub']:.2f} for the hub; {8e-6 * costs.rider_bytes * riders:.0f} Mbit/s to "
           f"riders, and {8e-6 * costs.nats_bytes(riders, nodes):.0f} Mbit/s from NATS")
@@ -196,6 +198,7 @@ def model(programs: Programs) -> None:
     print(f"  {most:,} riders, the most that should fit: {describe(run)}\n  the model: "
           f"{100 * sum(expected.values()):.1f}% ("
           + ", ".join(f"{part} {100 * expected[part]:.1f}" for part in PARTS_OF_A_CLUSTER) + ")")
+    judge("snapshots a second short of 20 there", max(20 - run["hz"], 0), 0.2)
     judge("the model's error there, %", 100 * abs(sum(expected.values()) / run["all"] - 1), 25)
     print(f"Calculated, for machines of {MACHINE_CORES} such cores at {MACHINE_LOAD:.0%} load")
     print_needs(costs, "10,000 in one event", 10_000, 1)
