@@ -17,7 +17,7 @@ enum {
     PAST_INTERVAL_MS = 1000,
     /* Whoever takes a race over rides at most this far. A sped-up race is saved less often. */
     STATE_INTERVAL_TICKS = 20 * TICK_HZ,
-    STATE_INTERVAL_MIN_MS = 4000,
+    STATE_INTERVAL_MIN_MS = 2000,
     UNSENT_LOG_MAX_BYTES = 64 * 1024 * 1024,
     PAUSE_SILENCE_MAX_MS = RACE_IDLE_LIMIT_S * 1000,
     /* Nobody waits for bots: this long after the last person, they ride in at full speed. */
