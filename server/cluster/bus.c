@@ -9,6 +9,7 @@
 #include "server/cluster/chore.h"
 
 #include <nats/nats.h>
+#include <openssl/ssl.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -108,6 +109,26 @@ static const char *advice_on(natsStatus status)
     }
 }
 
+static void ignore_sudden_ends(void *context, void *data, CRYPTO_EX_DATA *all, int index,
+                               long number, void *pointer)
+{
+    (void)data, (void)all, (void)index, (void)number, (void)pointer;
+    SSL_CTX_set_options(context, SSL_OP_IGNORE_UNEXPECTED_EOF);
+}
+
+/* libnats reads without its lock. When a connection ends, OpenSSL would have that read write an
+ * alert, into the buffer that a publisher may be using. NATS's messages carry their lengths, so
+ * none is needed. libnats hides its SSL_CTX, which is therefore reached as it is made. */
+static natsStatus use_tls(natsOptions *options, bool is_required, const char *ca_path)
+{
+    int hook = SSL_CTX_get_ex_new_index(0, NULL, ignore_sudden_ends, NULL, NULL);
+    natsStatus status = is_required ? natsOptions_SetSecure(options, true) : NATS_OK;
+    if (status == NATS_OK && ca_path)
+        status = natsOptions_LoadCATrustedCertificates(options, ca_path);
+    CRYPTO_free_ex_index(CRYPTO_EX_INDEX_SSL_CTX, hook);
+    return status;
+}
+
 static bool connect_to(Bus *bus, const BusAddress *address, BusServers *servers, const char *name,
                        Error *err)
 {
@@ -119,10 +140,8 @@ static bool connect_to(Bus *bus, const BusAddress *address, BusServers *servers,
     }
     if (status == NATS_OK && servers->user)
         status = natsOptions_SetUserInfo(options, servers->user, servers->password);
-    if (status == NATS_OK && servers->is_secure)
-        status = natsOptions_SetSecure(options, true);
-    if (status == NATS_OK && address->ca_path)
-        status = natsOptions_LoadCATrustedCertificates(options, address->ca_path);
+    if (status == NATS_OK)
+        status = use_tls(options, servers->is_secure, address->ca_path);
     if (status == NATS_OK)
         status = natsConnection_Connect(&bus->connection, options);
     natsOptions_Destroy(options);

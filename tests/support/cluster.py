@@ -107,7 +107,7 @@ class Cluster:
 
     def describe(self) -> str:
         """All that is known after a failure."""
-        tails = [(machine, 45) for machine in self.machines.values()]
+        tails = [(machine, 120) for machine in self.machines.values()]  # a sanitizer's whole report
         tails += [(server, 10) for server in self.nats.servers]
         unfinished = [racer for racer in self.racers if not racer.results]
         return "\n".join(
