@@ -4,8 +4,8 @@
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "server/cluster/chore.h"
-#include "server/cluster/journal.h"
 #include "server/cluster/order_tape.h"
+#include "server/cluster/race_journal.h"
 #include "server/cluster/relay.h"
 #include "server/cluster/subjects.h"
 #include "server/race/log_format.h"
@@ -159,8 +159,8 @@ static void take_entry(Courier *courier)
 {
     const Buffer *bytes = &courier->journal.entry.bytes;
     Coder entry = coder_reading(bytes->data, bytes->size);
-    journal_open(&entry, &courier->mark);
-    for (RaceReport next; journal_next(&entry, &courier->mark, &next);) {
+    race_journal_open(&entry, &courier->mark);
+    for (RaceReport next; race_journal_next(&entry, &courier->mark, &next);) {
         if (next.kind == REPORT_LOG && !skip_kept_bytes(courier, &next.bytes))
             lose(courier, "its journal differs from the log in the data folder");
         if (next.kind == REPORT_LOG && next.bytes.size == 0)

@@ -54,8 +54,8 @@ static bool ride_entry(Takeover *takeover, Error *err)
     const Buffer *bytes = &takeover->journal.entry.bytes;
     Coder entry = coder_reading(bytes->data, bytes->size);
     bool ok = true;
-    journal_open(&entry, &takeover->mark);
-    for (RaceReport report; ok && journal_next(&entry, &takeover->mark, &report);) {
+    race_journal_open(&entry, &takeover->mark);
+    for (RaceReport report; ok && race_journal_next(&entry, &takeover->mark, &report);) {
         ok = report.kind != REPORT_LOG ||
              race_log_continue(&takeover->race, report.bytes.data, report.bytes.size, err);
         race_report_free(&report);

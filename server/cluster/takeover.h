@@ -2,7 +2,7 @@
  * from its opening if it has none. */
 #pragma once
 
-#include "server/cluster/journal.h"
+#include "server/cluster/race_journal.h"
 #include "server/cluster/tape.h"
 
 enum { STATES_KEPT = 2 }; /* as the newest may be half written */

@@ -107,7 +107,7 @@ static void load(Tenure *tenure)
         set_stage(tenure, TENURE_RACE_IS_OVER);
     } else {
         Buffer claim = {0};
-        journal_begin(&claim, &held->mark);
+        race_journal_begin(&claim, &held->mark);
         tape_add(&held->journal, &claim);
         tenure->is_loaded = true;
     }
@@ -155,7 +155,7 @@ static void publish_glance(const Tenure *tenure, const RaceFrame *frame)
 static Buffer *open_entry(Tenure *tenure)
 {
     if (tenure->entry.size == 0)
-        journal_begin(&tenure->entry, &tenure->held.mark);
+        race_journal_begin(&tenure->entry, &tenure->held.mark);
     return &tenure->entry;
 }
 
@@ -176,7 +176,7 @@ static void take_report(Tenure *tenure, RaceReport *report)
     else if (report->kind == REPORT_STATE && !tenure->is_saving)
         end_entry(tenure, &report->bytes);
     else if (report->kind != REPORT_STATE && !(report->kind == REPORT_END && report->is_discarded))
-        journal_add(open_entry(tenure), &tenure->held.mark, report);
+        race_journal_add(open_entry(tenure), &tenure->held.mark, report);
     if (tenure->entry.size >= ENTRY_FULL_BYTES)
         end_entry(tenure, NULL);
 }

@@ -1,8 +1,8 @@
 #include "tests/support/cluster_samples.h"
 
 #include "common/base/memory.h"
-#include "server/cluster/journal.h"
 #include "server/cluster/line_coding.h"
+#include "server/cluster/race_journal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,9 +43,9 @@ static void write_journal(Buffer *out)
     RaceReport reports[] = {{REPORT_LOG, .last_order = 9, .bytes = words("records")},
                             {REPORT_OUTCOME, .outcome = &outcome},
                             {REPORT_END}};
-    journal_begin(out, &mark);
+    race_journal_begin(out, &mark);
     for (size_t i = 0; i < COUNT_OF(reports); i++)
-        journal_add(out, &mark, &reports[i]);
+        race_journal_add(out, &mark, &reports[i]);
     buffer_free(&reports[0].bytes);
     buffer_free(&outcome.watts);
 }
@@ -139,10 +139,10 @@ static void copy_frame(Coder *in, Coder *out)
 static void copy_journal(Coder *in, Buffer *out)
 {
     JournalMark read = {0}, written = {0};
-    journal_open(in, &read);
-    journal_begin(out, &written);
-    for (RaceReport report; journal_next(in, &read, &report); race_report_free(&report))
-        journal_add(out, &written, &report);
+    race_journal_open(in, &read);
+    race_journal_begin(out, &written);
+    for (RaceReport report; race_journal_next(in, &read, &report); race_report_free(&report))
+        race_journal_add(out, &written, &report);
 }
 
 static void copy_arrival(Coder *in, Coder *out)

@@ -1,13 +1,13 @@
-#include "server/cluster/journal.h"
+#include "server/cluster/race_journal.h"
 
 #include "common/base/memory.h"
 
-void journal_begin(Buffer *entry, const JournalMark *mark)
+void race_journal_begin(Buffer *entry, const JournalMark *mark)
 {
     write_varint(entry, mark->log_bytes);
 }
 
-bool journal_open(Coder *entry, const JournalMark *mark)
+bool race_journal_open(Coder *entry, const JournalMark *mark)
 {
     return coder_require(entry, read_varint(&entry->in) == mark->log_bytes);
 }
@@ -32,13 +32,13 @@ static void code_report(Coder *coder, JournalMark *mark, RaceReport *report)
     }
 }
 
-void journal_add(Buffer *entry, JournalMark *mark, RaceReport *report)
+void race_journal_add(Buffer *entry, JournalMark *mark, RaceReport *report)
 {
     Coder coder = coder_writing(entry);
     code_report(&coder, mark, report);
 }
 
-bool journal_next(Coder *entry, JournalMark *mark, RaceReport *report)
+bool race_journal_next(Coder *entry, JournalMark *mark, RaceReport *report)
 {
     *report = (RaceReport){0};
     if (entry->in.failed || reader_remaining(&entry->in) == 0)

@@ -16,11 +16,11 @@ typedef struct {
 } JournalMark;
 
 /* Begins an entry. */
-void journal_begin(Buffer *entry, const JournalMark *mark);
+void race_journal_begin(Buffer *entry, const JournalMark *mark);
 /* For the log's bytes, an outcome or the end. Moves the mark on. */
-void journal_add(Buffer *entry, JournalMark *mark, RaceReport *report);
+void race_journal_add(Buffer *entry, JournalMark *mark, RaceReport *report);
 
 /* False if the entry does not begin where the mark is. */
-bool journal_open(Coder *entry, const JournalMark *mark);
+bool race_journal_open(Coder *entry, const JournalMark *mark);
 /* Moves the mark on. False at the entry's end, and if the coder has failed. */
-bool journal_next(Coder *entry, JournalMark *mark, RaceReport *report);
+bool race_journal_next(Coder *entry, JournalMark *mark, RaceReport *report);
