@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/options.h"
-#include "server/cluster/bus.h"
+#include "server/cluster/broker.h"
 #include "server/net/listener.h"
 #include "server/net/net.h"
 
@@ -17,7 +17,7 @@ typedef struct {
     const char *proxy_list;
     Proxies proxies; /* those that are believed; none unless it is behind one */
     int network_threads, race_threads;
-    BusAddress nats;
+    BrokerAddress nats;
 } MachineOptions;
 
 /* clang-format off */

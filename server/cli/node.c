@@ -93,8 +93,8 @@ static bool start(Node *node, Error *err)
                                                  .silence_ms = LINK_SILENCE_MS,
                                                  .vitals = &node->vitals},
                                 err);
-    node->uplink = uplink_create(member_bus(node->member), node->gateway_queues, node->web_queues,
-                                 &node->vitals);
+    node->uplink = uplink_create(member_broker(node->member), node->gateway_queues,
+                                 node->web_queues, &node->vitals);
     if (!node->runner || !uplink_start(node->uplink, err) ||
         !member_start(node->member, node->runner, net_frame_sink(node->net),
                       (ContentsWatcher){uplink_fetch_rolls, node->uplink}, err) ||

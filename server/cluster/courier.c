@@ -26,11 +26,11 @@ enum {
 };
 
 struct Courier {
-    Bus *bus;
+    Broker *broker;
     Queue *reports;
     RaceId race;
     Chore *chore;
-    BusListener *news, *glances;
+    BrokerListener *news, *glances;
     atomic_bool is_stopping;
 
     pthread_mutex_t lock; /* on these, and on reporting */
@@ -215,10 +215,10 @@ static TapeStatus write_orders(Courier *courier)
         TapeStatus status = tape_flush(&courier->orders);
         if (status != TAPE_DONE)
             return status;
-        bus_publish(courier->bus,
-                    courier->is_announced ? subject_of_news(TAPE_ORDERS, courier->race)
-                                          : subject_of_changes(),
-                    &(Buffer){0});
+        broker_publish(courier->broker,
+                       courier->is_announced ? subject_of_news(TAPE_ORDERS, courier->race)
+                                             : subject_of_changes(),
+                       &(Buffer){0});
         courier->is_announced = true;
     }
 }
@@ -233,7 +233,7 @@ static void write_roll(Courier *courier)
     if (roll.size == 0)
         return;
     courier->roll_version = version;
-    Tape tape = tape_open(courier->bus, (TapeName){TAPE_ROLL, courier->race, version});
+    Tape tape = tape_open(courier->broker, (TapeName){TAPE_ROLL, courier->race, version});
     tape_add(&tape, &roll);
     bool is_written = tape_flush(&tape) == TAPE_DONE;
     pthread_mutex_lock(&courier->lock);
@@ -241,7 +241,7 @@ static void write_roll(Courier *courier)
         buffer_append(&courier->roll, tape.unwritten.data, tape.unwritten.size);
     pthread_mutex_unlock(&courier->lock);
     tape_close(&tape);
-    bus_publish(courier->bus, subject_of_changes(), &(Buffer){0});
+    broker_publish(courier->broker, subject_of_changes(), &(Buffer){0});
 }
 
 /* The span in an order is stale by the time that a second holder reads it. */
@@ -254,7 +254,7 @@ static void repeat_countdown(Courier *courier)
     if (left_ms <= 0 || now_ms - courier->countdown_sent_ms < COUNTDOWN_EVERY_MS)
         return;
     courier->countdown_sent_ms = now_ms;
-    relay_publish_input(courier->bus,
+    relay_publish_input(courier->broker,
                         (RaceOrder){ORDER_DELAY, courier->race, .countdown_ms = left_ms});
 }
 
@@ -265,7 +265,7 @@ static int take_turn(void *context)
         measure_log(courier);
     if (!courier->glances)
         courier->glances =
-            bus_listen(courier->bus, subject_of_glances(courier->race), on_glance, courier);
+            broker_listen(courier->broker, subject_of_glances(courier->race), on_glance, courier);
     if (is_closed(courier))
         return POLL_MS;
     TapeStatus status = courier->has_lost_orders ? TAPE_TAKEN : write_orders(courier);
@@ -284,15 +284,15 @@ static int take_turn(void *context)
 
 /* ---- For the club's thread ---- */
 
-Courier *courier_create(Bus *bus, Queue *reports, RaceId race)
+Courier *courier_create(Broker *broker, Queue *reports, RaceId race)
 {
     Courier *courier = memory_zeroed(1, sizeof *courier);
-    *courier = (Courier){.bus = bus,
+    *courier = (Courier){.broker = broker,
                          .reports = reports,
                          .race = race,
                          .chore = chore_create("courier", take_turn, courier),
-                         .orders = tape_open(bus, (TapeName){TAPE_ORDERS, race}),
-                         .journal = tape_open(bus, (TapeName){TAPE_JOURNAL, race})};
+                         .orders = tape_open(broker, (TapeName){TAPE_ORDERS, race}),
+                         .journal = tape_open(broker, (TapeName){TAPE_JOURNAL, race})};
     pthread_mutex_init(&courier->lock, NULL);
     return courier;
 }
@@ -309,8 +309,8 @@ void courier_start(Courier *courier)
 {
     Error err;
     courier->heard_ms = clock_monotonic_ms();
-    courier->news = bus_listen(courier->bus, subject_of_news(TAPE_JOURNAL, courier->race), bus_ring,
-                               courier->chore);
+    courier->news = broker_listen(courier->broker, subject_of_news(TAPE_JOURNAL, courier->race),
+                                  broker_ring, courier->chore);
     if (!chore_start(courier->chore, &err))
         lose(courier, err.message);
 }
@@ -372,8 +372,8 @@ void courier_stop(Courier *courier)
 {
     courier->is_stopping = true;
     chore_stop(courier->chore);
-    bus_unlisten(courier->news);
-    bus_unlisten(courier->glances);
+    broker_unlisten(courier->news);
+    broker_unlisten(courier->glances);
     courier->news = courier->glances = NULL;
     close_reports(courier);
 }

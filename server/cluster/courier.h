@@ -9,7 +9,7 @@
 typedef struct Courier Courier;
 
 /* For the log thread's `reports`. The first order that it is sent must open the race. */
-Courier *courier_create(Bus *bus, Queue *reports, RaceId race);
+Courier *courier_create(Broker *broker, Queue *reports, RaceId race);
 /* For a race that was opened before the hub started. Takes `orders`, read to its end, and the hold
  * on `log`, which is the hub's copy so far or NULL. The race was opened with `opened_bytes` of it.
  * Every outcome is reported again. */

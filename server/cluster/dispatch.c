@@ -17,7 +17,7 @@ typedef struct {
 } Foundling;
 
 struct Dispatch {
-    Bus *bus;
+    Broker *broker;
     OrderSink training;
     Queue *reports;
     Foundling *foundlings;
@@ -52,7 +52,7 @@ static void take_order(Foundling *foundling, RaceOrder *order)
 static bool read_foundling(Dispatch *dispatch, RaceId race, int64_t until_ms, Error *err)
 {
     Foundling *foundling = &dispatch->foundlings[dispatch->foundling_count++];
-    OrderReader reader = order_reader_open(dispatch->bus, race, 0);
+    OrderReader reader = order_reader_open(dispatch->broker, race, 0);
     TapeStatus status;
     do {
         RaceOrder order;
@@ -69,7 +69,7 @@ static bool read_foundlings(Dispatch *dispatch, Error *err)
 {
     int64_t until_ms = clock_monotonic_ms() + READ_WITHIN_MS;
     Contents contents;
-    while (stream_list(dispatch->bus, &contents, NULL) != STREAM_YES)
+    while (stream_list(dispatch->broker, &contents, NULL) != STREAM_YES)
         if (!wait_for_nats(until_ms, err))
             return false;
     dispatch->foundlings = memory_zeroed(contents.count + 1, sizeof(Foundling));
@@ -127,7 +127,7 @@ static bool adopt(void *context, const Event *event, SharedBytes *log, RaceId *i
     }
     *id = foundling->orders.name.race;
     *riders = foundling->riders;
-    Courier *courier = courier_create(dispatch->bus, dispatch->reports, *id);
+    Courier *courier = courier_create(dispatch->broker, dispatch->reports, *id);
     courier_adopt(courier, foundling->orders, riders->logged_bytes, log);
     *foundling = (Foundling){0};
     add_courier(dispatch, courier);
@@ -157,7 +157,7 @@ static void send_order(void *context, const RaceOrder *order)
         return;
     }
     if (order->kind == ORDER_OPEN) {
-        Courier *courier = courier_create(dispatch->bus, dispatch->reports, order->race);
+        Courier *courier = courier_create(dispatch->broker, dispatch->reports, order->race);
         RebuiltRace written = order->opening.start;
         courier_send(courier, order);
         rebuilt_race_free(&written);
@@ -216,7 +216,7 @@ void dispatch_sweep(void *context, const Contents *contents)
         courier_destroy(done);
     for (int i = 0, erased = 0; i < contents->count && erased < ERASED_A_TURN_MAX; i++)
         if (!is_needed(dispatch, contents, &contents->tapes[i])) {
-            if (!stream_erase(dispatch->bus, contents->tapes[i]))
+            if (!stream_erase(dispatch->broker, contents->tapes[i]))
                 return;
             erased++;
         }
@@ -224,10 +224,10 @@ void dispatch_sweep(void *context, const Contents *contents)
 
 /* ---- Starting and stopping ---- */
 
-Dispatch *dispatch_open(Bus *bus, OrderSink training, Queue *reports, Error *err)
+Dispatch *dispatch_open(Broker *broker, OrderSink training, Queue *reports, Error *err)
 {
     Dispatch *dispatch = memory_zeroed(1, sizeof *dispatch);
-    *dispatch = (Dispatch){bus, training, reports};
+    *dispatch = (Dispatch){broker, training, reports};
     pthread_mutex_init(&dispatch->lock, NULL);
     if (read_foundlings(dispatch, err))
         return dispatch;

@@ -9,7 +9,7 @@ typedef struct Dispatch Dispatch;
 
 /* Reads the orders of the races that the stream has, and so waits for NATS. `reports` is the log
  * thread's. */
-Dispatch *dispatch_open(Bus *bus, OrderSink training, Queue *reports, Error *err);
+Dispatch *dispatch_open(Broker *broker, OrderSink training, Queue *reports, Error *err);
 /* These four are for the club's thread. */
 OrderSink dispatch_orders(Dispatch *dispatch);
 Custody dispatch_custody(Dispatch *dispatch);

@@ -15,7 +15,7 @@ struct Hub {
     RollClerk *clerk;
 };
 
-Hub *hub_join(const BusAddress *address, const Terms *terms, Vitals *vitals, Error *err)
+Hub *hub_join(const BrokerAddress *address, const Terms *terms, Vitals *vitals, Error *err)
 {
     Member *member = member_join(&(MemberOptions){*address, HUB_NAME, vitals, terms}, err);
     return member ? memory_copy(&(Hub){member}, sizeof(Hub)) : NULL;
@@ -35,7 +35,7 @@ bool hub_find_races(Hub *hub, Runner *runner, Queue *reports, Error *err)
 {
     hub->runner = runner;
     return (hub->dispatch =
-                dispatch_open(member_bus(hub->member), runner_orders(runner), reports, err));
+                dispatch_open(member_broker(hub->member), runner_orders(runner), reports, err));
 }
 
 OrderSink hub_orders(const Hub *hub)
@@ -52,7 +52,7 @@ bool hub_start(Hub *hub, const HubOptions *options, Error *err)
 {
     dispatch_end_custody(hub->dispatch);
     hub->clerk = roll_clerk_start(options->loop, options->club, options->api, hub->dispatch);
-    hub->switchboard = switchboard_create(member_bus(hub->member), options->loop, options->api,
+    hub->switchboard = switchboard_create(member_broker(hub->member), options->loop, options->api,
                                           options->web_requests);
     return member_start(hub->member, hub->runner, options->network,
                         (ContentsWatcher){dispatch_sweep, hub->dispatch}, err) &&

@@ -8,7 +8,7 @@
 
 typedef struct Hub Hub;
 
-Hub *hub_join(const BusAddress *address, const Terms *terms, Vitals *vitals, Error *err);
+Hub *hub_join(const BrokerAddress *address, const Terms *terms, Vitals *vitals, Error *err);
 Relay *hub_relay(const Hub *hub);
 NodeDirectory hub_directory(const Hub *hub);
 

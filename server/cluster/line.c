@@ -6,12 +6,12 @@
 
 Subject line_subject_of_hub(void)
 {
-    return bus_subject("line.hub");
+    return broker_subject("line.hub");
 }
 
 Subject line_subject_of_node(MachineId node)
 {
-    return bus_subject("line.%" PRIu64, node);
+    return broker_subject("line.%" PRIu64, node);
 }
 
 Queue *line_inbox_create(void)
@@ -61,22 +61,22 @@ Coder line_add(Line *line, LineItem item)
     return coder_writing(&line->out);
 }
 
-void line_flush(Line *line, Bus *bus, Subject subject)
+void line_flush(Line *line, Broker *broker, Subject subject)
 {
     int64_t now_ms = clock_monotonic_ms();
     if (line->out.size == 0 && now_ms - line->sent_ms < LINE_BEAT_MS)
         return;
     begin_message(line);
-    bus_publish(bus, subject, &line->out);
+    broker_publish(broker, subject, &line->out);
     buffer_free(&line->out);
     line->sent_ms = now_ms;
 }
 
-void line_refuse(Bus *bus, Subject subject, uint64_t session)
+void line_refuse(Broker *broker, Subject subject, uint64_t session)
 {
     Line gap = {session, .sent_count = UINT64_MAX};
     begin_message(&gap);
-    line_flush(&gap, bus, subject);
+    line_flush(&gap, broker, subject);
 }
 
 LineHead line_read_head(Coder *message)

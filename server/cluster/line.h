@@ -5,7 +5,7 @@
 #pragma once
 
 #include "server/api/gateway.h"
-#include "server/cluster/bus.h"
+#include "server/cluster/broker.h"
 #include "server/web/exchange.h"
 
 enum { LINE_BEAT_MS = 500, LINE_BULKS = 4 };
@@ -44,9 +44,9 @@ void line_close(Line *line);
 /* Begins an item of the next message. */
 Coder line_add(Line *line, LineItem item);
 /* Sends what has been added, or an empty message if one is due. */
-void line_flush(Line *line, Bus *bus, Subject subject);
+void line_flush(Line *line, Broker *broker, Subject subject);
 /* Makes the other end give this session up. */
-void line_refuse(Bus *bus, Subject subject, uint64_t session);
+void line_refuse(Broker *broker, Subject subject, uint64_t session);
 LineHead line_read_head(Coder *message);
 /* For a message of this session. False after a gap. */
 bool line_hear(Line *line, LineHead head);

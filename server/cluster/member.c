@@ -28,12 +28,12 @@ typedef struct {
 
 struct Member {
     MemberOptions options;
-    Bus *bus;
+    Broker *broker;
     Roster *roster;
     Relay *relay;
     Terms terms;
     Chore *chore;
-    BusListener *changes;
+    BrokerListener *changes;
     OrderSink races;
     ContentsWatcher watcher;
     atomic_bool is_draining, is_drained;
@@ -89,8 +89,8 @@ static void take_races(Member *member, const Contents *contents)
                 (OpenRace){tape->race, !contents_find(contents, TAPE_JOURNAL, tape->race)};
     count = roster_share_out(member->roster, races, count,
                              member->answered_ms - member->answering_since_ms >= ANSWERING_FOR_MS);
-    const TenureOptions options = {member->bus,   member->roster,           member->relay,
-                                   member->races, member->terms.time_scale, chore_ring,
+    const TenureOptions options = {member->broker, member->roster,           member->relay,
+                                   member->races,  member->terms.time_scale, chore_ring,
                                    member->chore};
     for (int i = 0; i < count && member->held_count < NODE_EVENTS_MAX; i++) {
         Tenure *tenure = tenure_start(&options, races[i].race, contents);
@@ -118,10 +118,10 @@ static bool accept_terms(Member *member, const Terms *terms)
 static void look_at_stream(Member *member)
 {
     Contents contents;
-    StreamAnswer answer = stream_list(member->bus, &contents, NULL);
+    StreamAnswer answer = stream_list(member->broker, &contents, NULL);
     int64_t now_ms = clock_monotonic_ms();
     if (answer == STREAM_NO && member->options.terms)
-        stream_set_terms(member->bus, &member->terms, 0, NULL);
+        stream_set_terms(member->broker, &member->terms, 0, NULL);
     if (answer != STREAM_YES || !member->answering_since_ms)
         member->answering_since_ms = answer == STREAM_YES ? now_ms : 0;
     if (answer != STREAM_YES) /* so that it calls no race orphaned on old news */
@@ -146,8 +146,8 @@ static int take_turn(void *context)
     member->is_drained = is_draining && member->held_count == 0;
     if (!is_draining)
         look_at_stream(member);
-    vitals->cluster_fault = is_draining               ? "this machine is draining\n"
-                            : !bus_is_up(member->bus) ? "NATS cannot be reached\n"
+    vitals->cluster_fault = is_draining                     ? "this machine is draining\n"
+                            : !broker_is_up(member->broker) ? "NATS cannot be reached\n"
                             : clock_monotonic_ms() - member->answered_ms > SILENCE_IS_A_FAULT_MS
                                 ? "JetStream is not answering\n"
                                 : NULL;
@@ -165,13 +165,13 @@ static bool set_terms(Member *member, const Contents *contents, Error *err)
                          "this NATS holds open races of another data folder; start the hub with "
                          "that one, or delete the stream PACELINE");
     return terms_are_equal(&contents->terms, &member->terms) ||
-           stream_set_terms(member->bus, &member->terms, contents->replicas, err);
+           stream_set_terms(member->broker, &member->terms, contents->replicas, err);
 }
 
 static bool try_terms(Member *member, Error *err)
 {
     Contents contents;
-    StreamAnswer answer = stream_list(member->bus, &contents, err);
+    StreamAnswer answer = stream_list(member->broker, &contents, err);
     member->terms = contents.terms;
     bool ok = member->options.terms ? answer != STREAM_UNKNOWN && set_terms(member, &contents, err)
                                     : answer == STREAM_YES && terms_check(&contents.terms, err);
@@ -200,20 +200,20 @@ Member *member_join(const MemberOptions *options, Error *err)
     member->chore = chore_create("member", take_turn, member);
     RosterOptions roster = {options->name, options->vitals, options->stop, options->context};
     /* A second hub must be found out before it touches the terms. */
-    if ((member->bus = bus_open(&options->address, options->name, err)) &&
+    if ((member->broker = broker_open(&options->address, options->name, err)) &&
         (options->terms || agree_terms(member, err)) &&
-        (member->roster = roster_join(member->bus, &roster, err)) &&
+        (member->roster = roster_join(member->broker, &roster, err)) &&
         (!options->terms || agree_terms(member, err))) {
-        member->relay = relay_create(member->bus, options->terms);
+        member->relay = relay_create(member->broker, options->terms);
         return member;
     }
     member_destroy(member);
     return NULL;
 }
 
-Bus *member_bus(const Member *member)
+Broker *member_broker(const Member *member)
 {
-    return member->bus;
+    return member->broker;
 }
 
 Relay *member_relay(const Member *member)
@@ -236,7 +236,8 @@ bool member_start(Member *member, Runner *runner, FrameSink network, ContentsWat
 {
     member->races = runner_orders(runner);
     member->watcher = watcher;
-    member->changes = bus_listen(member->bus, subject_of_changes(), bus_ring, member->chore);
+    member->changes =
+        broker_listen(member->broker, subject_of_changes(), broker_ring, member->chore);
     return relay_start(member->relay, runner_inputs(runner), network, err) &&
            roster_speak(member->roster, err) && chore_start(member->chore, err);
 }
@@ -263,7 +264,7 @@ void member_stop(Member *member)
 {
     if (!member)
         return;
-    bus_unlisten(member->changes);
+    broker_unlisten(member->changes);
     member->changes = NULL;
     chore_stop(member->chore);
     while (member->held_count > 0)
@@ -279,6 +280,6 @@ void member_destroy(Member *member)
     relay_destroy(member->relay);
     roster_leave(member->roster);
     chore_destroy(member->chore);
-    bus_close(member->bus);
+    broker_close(member->broker);
     free(member);
 }

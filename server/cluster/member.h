@@ -9,7 +9,7 @@
 typedef struct Member Member;
 
 typedef struct {
-    BusAddress address;
+    BrokerAddress address;
     const char *name;
     Vitals *vitals;
     /* The hub's, which it sets. NULL on a node, which waits for them. */
@@ -21,7 +21,7 @@ typedef struct {
 
 /* Waits a while for JetStream. */
 Member *member_join(const MemberOptions *options, Error *err);
-Bus *member_bus(const Member *member);
+Broker *member_broker(const Member *member);
 Relay *member_relay(const Member *member);
 Terms member_terms(const Member *member);
 NodeDirectory member_directory(const Member *member);
@@ -41,5 +41,5 @@ bool member_start(Member *member, Runner *runner, FrameSink network, ContentsWat
 bool member_drain(Member *member, Error *err);
 /* After that. */
 void member_stop(Member *member);
-/* Once nothing uses its bus or relay. */
+/* Once nothing uses its broker or relay. */
 void member_destroy(Member *member);

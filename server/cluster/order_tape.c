@@ -10,9 +10,9 @@ void order_batch_add(Buffer *batch, RaceOrder order)
     code_order(&coder, &order);
 }
 
-OrderReader order_reader_open(Bus *bus, RaceId race, uint64_t number)
+OrderReader order_reader_open(Broker *broker, RaceId race, uint64_t number)
 {
-    OrderReader reader = {tape_open(bus, (TapeName){TAPE_ORDERS, race})};
+    OrderReader reader = {tape_open(broker, (TapeName){TAPE_ORDERS, race})};
     if (number)
         tape_seek(&reader.tape, number >> INDEX_BITS);
     return reader;

@@ -12,6 +12,6 @@ typedef struct {
 void order_batch_add(Buffer *batch, RaceOrder order);
 
 /* From the batch of the order with this number, or from the start if it is 0. */
-OrderReader order_reader_open(Bus *bus, RaceId race, uint64_t number);
+OrderReader order_reader_open(Broker *broker, RaceId race, uint64_t number);
 /* TAPE_DONE with the next order, numbered. TAPE_TAKEN if it cannot be read. */
 TapeStatus order_reader_next(OrderReader *reader, RaceOrder *order);

@@ -27,7 +27,7 @@ typedef struct Route {
     uint64_t term;        /* 0 unless it is run here */
     uint64_t newest_term; /* of any frame */
     /* The relay's thread's own. */
-    BusListener *frames, *inputs;
+    BrokerListener *frames, *inputs;
 } Route;
 
 /* A message about one race, on its way out. */
@@ -37,13 +37,13 @@ typedef struct {
 } Parcel;
 
 struct Relay {
-    Bus *bus;
+    Broker *broker;
     bool is_hub;
     OrderSink races;
     FrameSink network;
     Chore *input_chore, *frame_chore;
     Queue *inputs, *frames; /* RaceOrder; Parcel */
-    BusListener *training_inputs;
+    BrokerListener *training_inputs;
     pthread_mutex_t lock; /* on the routes */
     Route *routes;
     bool has_changed;
@@ -51,13 +51,13 @@ struct Relay {
 
 static Subject inputs_subject(RaceId race)
 {
-    return race_id_event(race) ? bus_subject("inputs.%" PRIu64, race)
-                               : bus_subject("inputs.training");
+    return race_id_event(race) ? broker_subject("inputs.%" PRIu64, race)
+                               : broker_subject("inputs.training");
 }
 
 static Subject frames_subject(RaceId race)
 {
-    return bus_subject("frames.%" PRIu64, race);
+    return broker_subject("frames.%" PRIu64, race);
 }
 
 /* ---- Routes ---- */
@@ -139,21 +139,22 @@ static void on_frame(void *context, MachineId sender, Coder *message)
     route->relay->network.show(route->relay->network.context, frame);
 }
 
-static void listen_if(Route *route, BusListener **listener, bool is_wanted)
+static void listen_if(Route *route, BrokerListener **listener, bool is_wanted)
 {
     Relay *relay = route->relay;
     if (is_wanted && !*listener) {
-        *listener = listener == &route->frames
-                        ? bus_listen(relay->bus, frames_subject(route->race), on_frame, route)
-                        : bus_listen(relay->bus, inputs_subject(route->race), on_inputs, relay);
+        *listener =
+            listener == &route->frames
+                ? broker_listen(relay->broker, frames_subject(route->race), on_frame, route)
+                : broker_listen(relay->broker, inputs_subject(route->race), on_inputs, relay);
     } else if (!is_wanted) {
-        bus_unlisten(*listener);
+        broker_unlisten(*listener);
         *listener = NULL;
     }
 }
 
 /* Only this thread removes routes, and others add them at the front, so it can let go of the lock
- * while it waits for the bus. */
+ * while it waits for the broker. */
 static void follow_routes(Relay *relay)
 {
     pthread_mutex_lock(&relay->lock);
@@ -199,17 +200,17 @@ static void add_input(Parcel *batch, RaceOrder *input)
     code_order(&coder, input);
 }
 
-static void publish_batch(Bus *bus, Parcel *batch)
+static void publish_batch(Broker *broker, Parcel *batch)
 {
-    bus_publish(bus, inputs_subject(batch->race), &batch->bytes);
+    broker_publish(broker, inputs_subject(batch->race), &batch->bytes);
     buffer_free(&batch->bytes);
 }
 
-void relay_publish_input(Bus *bus, RaceOrder input)
+void relay_publish_input(Broker *broker, RaceOrder input)
 {
     Parcel batch = {0};
     add_input(&batch, &input);
-    publish_batch(bus, &batch);
+    publish_batch(broker, &batch);
 }
 
 static int publish_inputs(void *context)
@@ -229,7 +230,7 @@ static int publish_inputs(void *context)
         add_input(&batches[i], &input);
     }
     for (size_t i = 0; i < count; i++)
-        publish_batch(relay->bus, &batches[i]);
+        publish_batch(relay->broker, &batches[i]);
     free(batches);
     return queue_room(relay->inputs) < INPUTS_MAX ? 0 : IDLE_MS;
 }
@@ -258,17 +259,17 @@ static int publish_frames(void *context)
     Parcel parcel;
     if (!queue_pop(relay->frames, &parcel))
         return IDLE_MS;
-    bus_publish(relay->bus, frames_subject(parcel.race), &parcel.bytes);
+    broker_publish(relay->broker, frames_subject(parcel.race), &parcel.bytes);
     buffer_free(&parcel.bytes);
     return 0;
 }
 
 /* ---- Starting and stopping ---- */
 
-Relay *relay_create(Bus *bus, bool is_hub)
+Relay *relay_create(Broker *broker, bool is_hub)
 {
     Relay *relay = memory_zeroed(1, sizeof *relay);
-    *relay = (Relay){.bus = bus,
+    *relay = (Relay){.broker = broker,
                      .is_hub = is_hub,
                      .input_chore = chore_create("inputs", publish_inputs, relay),
                      .frame_chore = chore_create("frames", publish_frames, relay),
@@ -295,7 +296,7 @@ bool relay_start(Relay *relay, OrderSink races, FrameSink network, Error *err)
     relay->races = races;
     relay->network = network;
     if (relay->is_hub)
-        relay->training_inputs = bus_listen(relay->bus, inputs_subject(0), on_inputs, relay);
+        relay->training_inputs = broker_listen(relay->broker, inputs_subject(0), on_inputs, relay);
     return chore_start(relay->input_chore, err) && chore_start(relay->frame_chore, err);
 }
 
@@ -305,7 +306,7 @@ void relay_stop(Relay *relay)
         return;
     chore_stop(relay->input_chore);
     chore_stop(relay->frame_chore);
-    bus_unlisten(relay->training_inputs);
+    broker_unlisten(relay->training_inputs);
     relay->training_inputs = NULL;
     pthread_mutex_lock(&relay->lock);
     Route *first = relay->routes;

@@ -3,12 +3,12 @@
  * always on the hub. */
 #pragma once
 
-#include "server/cluster/bus.h"
+#include "server/cluster/broker.h"
 #include "server/race/runner.h"
 
 typedef struct Relay Relay;
 
-Relay *relay_create(Bus *bus, bool is_hub);
+Relay *relay_create(Broker *broker, bool is_hub);
 OrderSink relay_inputs(Relay *relay); /* for the network */
 FrameSink relay_frames(Relay *relay); /* for the races */
 /* As the network gains (+1) or loses (-1) an audience for a race. It never waits. */
@@ -19,7 +19,7 @@ bool relay_start(Relay *relay, OrderSink races, FrameSink network, Error *err);
  * whoever ran it before, whose frames are then dropped. */
 void relay_set_term(Relay *relay, RaceId race, uint64_t term);
 /* For a race on another machine, without waiting for a batch. */
-void relay_publish_input(Bus *bus, RaceOrder input);
+void relay_publish_input(Broker *broker, RaceOrder input);
 /* Once it returns, nothing more comes from other machines. Its sinks stay safe. */
 void relay_stop(Relay *relay);
 void relay_destroy(Relay *relay);

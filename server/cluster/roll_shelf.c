@@ -9,17 +9,17 @@
 #include <stdlib.h>
 
 struct RollShelf {
-    Bus *bus;
+    Broker *broker;
     pthread_mutex_t lock; /* for changing these, and for reading them on another thread */
     Roll *rolls[NODE_EVENTS_MAX];
     TapeName names[NODE_EVENTS_MAX];
     int count;
 };
 
-RollShelf *roll_shelf_create(Bus *bus)
+RollShelf *roll_shelf_create(Broker *broker)
 {
     RollShelf *shelf = memory_zeroed(1, sizeof *shelf);
-    shelf->bus = bus;
+    shelf->broker = broker;
     pthread_mutex_init(&shelf->lock, NULL);
     return shelf;
 }
@@ -39,7 +39,7 @@ static void fetch(RollShelf *shelf, TapeName name)
         i++;
     if (i == NODE_EVENTS_MAX || (i < shelf->count && shelf->names[i].version >= name.version))
         return;
-    Tape tape = tape_open(shelf->bus, name);
+    Tape tape = tape_open(shelf->broker, name);
     Roll *roll = tape_read(&tape) == TAPE_DONE ? roll_read(&tape.entry.bytes) : NULL;
     tape_close(&tape);
     if (!roll)

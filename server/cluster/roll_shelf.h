@@ -7,7 +7,7 @@
 
 typedef struct RollShelf RollShelf;
 
-RollShelf *roll_shelf_create(Bus *bus);
+RollShelf *roll_shelf_create(Broker *broker);
 void roll_shelf_destroy(RollShelf *shelf);
 /* On one thread, which waits for NATS. */
 void roll_shelf_refresh(RollShelf *shelf, const Contents *contents);

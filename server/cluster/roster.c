@@ -24,10 +24,10 @@ typedef struct {
 } Machine;
 
 struct Roster {
-    Bus *bus;
+    Broker *broker;
     RosterOptions options;
     Chore *chore;
-    BusListener *beats, *drains;
+    BrokerListener *beats, *drains;
     Queue *drain_requests; /* names, on their way out */
 
     pthread_mutex_t lock; /* on all below */
@@ -107,7 +107,7 @@ static void on_beat(void *context, MachineId sender, Coder *message)
     bool is_leaving = false;
     code_presence(message, &heard.presence, &is_leaving);
     pthread_mutex_lock(&roster->lock);
-    if (sender == bus_self(roster->bus))
+    if (sender == broker_self(roster->broker))
         hear_own_beat(roster, heard.heard_ms);
     else if (!message->in.failed)
         hear_other(roster, &heard, is_leaving);
@@ -139,11 +139,11 @@ static int beat(void *context)
                 fault ? fault : "");
     code_presence(&coder, &roster->own, &roster->is_leaving);
     pthread_mutex_unlock(&roster->lock);
-    bus_publish(roster->bus, bus_subject("beat"), &message);
+    broker_publish(roster->broker, broker_subject("beat"), &message);
     for (char name[NODE_NAME_SIZE]; queue_pop(roster->drain_requests, name);) {
         message.size = 0;
         code_text(&coder, name, sizeof name);
-        bus_publish(roster->bus, bus_subject("drain"), &message);
+        broker_publish(roster->broker, broker_subject("drain"), &message);
     }
     buffer_free(&message);
     return BEAT_MS;
@@ -164,10 +164,10 @@ static bool check_room(Roster *roster, Error *err)
     return ok;
 }
 
-Roster *roster_join(Bus *bus, const RosterOptions *options, Error *err)
+Roster *roster_join(Broker *broker, const RosterOptions *options, Error *err)
 {
     Roster *roster = memory_zeroed(1, sizeof *roster);
-    roster->bus = bus;
+    roster->broker = broker;
     roster->options = *options;
     roster->own.facts.is_hub = strcmp(options->name, HUB_NAME) == 0;
     text_copy(roster->own.facts.name, NODE_NAME_SIZE, options->name);
@@ -175,8 +175,8 @@ Roster *roster_join(Bus *bus, const RosterOptions *options, Error *err)
     roster->chore = chore_create("roster", beat, roster);
     roster->drain_requests = queue_create(NODE_NAME_SIZE, NODES_MAX);
     queue_set_wake(roster->drain_requests, chore_ring, roster->chore);
-    roster->beats = bus_listen(bus, bus_subject("beat"), on_beat, roster);
-    roster->drains = bus_listen(bus, bus_subject("drain"), on_drain, roster);
+    roster->beats = broker_listen(broker, broker_subject("beat"), on_beat, roster);
+    roster->drains = broker_listen(broker, broker_subject("drain"), on_drain, roster);
     clock_sleep_ms(LISTEN_FIRST_MS);
     if (check_room(roster, err))
         return roster;
@@ -193,8 +193,8 @@ void roster_leave(Roster *roster)
 {
     if (!roster)
         return;
-    bus_unlisten(roster->beats);
-    bus_unlisten(roster->drains);
+    broker_unlisten(roster->beats);
+    broker_unlisten(roster->drains);
     pthread_mutex_lock(&roster->lock);
     roster->is_leaving = true;
     pthread_mutex_unlock(&roster->lock);

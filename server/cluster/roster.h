@@ -3,7 +3,7 @@
  * decides who has it. Any thread may call these. */
 #pragma once
 
-#include "server/cluster/bus.h"
+#include "server/cluster/broker.h"
 #include "server/race/nodes.h"
 #include "server/race/runner.h"
 
@@ -28,14 +28,14 @@ typedef struct {
 typedef struct {
     const char *name;
     const Vitals *vitals;
-    void (*drain)(void *context); /* on the bus's thread, when an admin asks for it */
+    void (*drain)(void *context); /* on the broker's thread, when an admin asks for it */
     void *context;
 } RosterOptions;
 
 typedef struct Roster Roster;
 
 /* Listens for a second first, and fails if another machine has the name. */
-Roster *roster_join(Bus *bus, const RosterOptions *options, Error *err);
+Roster *roster_join(Broker *broker, const RosterOptions *options, Error *err);
 /* From now on the others know of this machine, and leave it its share of the races. */
 bool roster_speak(Roster *roster, Error *err);
 void roster_leave(Roster *roster);

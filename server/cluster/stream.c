@@ -79,22 +79,23 @@ static Terms terms_read(const char *text)
 /* ---- The stream as a whole ---- */
 
 /* NULL while the connection is down, when libnats would keep a request to send later. */
-static jsCtx *jetstream(Bus *bus, int wait_ms)
+static jsCtx *jetstream(Broker *broker, int wait_ms)
 {
     jsCtx *context = NULL;
-    if (bus_is_up(bus))
-        natsConnection_JetStream(&context, bus_connection(bus), &(jsOptions){.Wait = wait_ms});
+    if (broker_is_up(broker))
+        natsConnection_JetStream(&context, broker_connection(broker),
+                                 &(jsOptions){.Wait = wait_ms});
     return context;
 }
 
 /* JetStream's API by JSON, for what libnats 3.4 gets wrong or lacks. Takes the question. NULL if
  * there is no answer. */
-static json_t *ask(Bus *bus, const char *subject, json_t *question, int wait_ms)
+static json_t *ask(Broker *broker, const char *subject, json_t *question, int wait_ms)
 {
     char *text = json_dumps(question, JSON_COMPACT);
     natsMsg *reply = NULL;
-    if (bus_is_up(bus))
-        natsConnection_RequestString(&reply, bus_connection(bus), subject, text, wait_ms);
+    if (broker_is_up(broker))
+        natsConnection_RequestString(&reply, broker_connection(broker), subject, text, wait_ms);
     json_t *answer =
         reply ? json_loadb(natsMsg_GetData(reply), natsMsg_GetDataLength(reply), 0, NULL) : NULL;
     natsMsg_Destroy(reply);
@@ -108,25 +109,26 @@ static json_int_t error_code(const json_t *answer)
     return json_integer_value(json_object_get(json_object_get(answer, "error"), "err_code"));
 }
 
-static json_t *configure(Bus *bus, const char *subject, const Terms *terms, json_int_t replicas)
+static json_t *configure(Broker *broker, const char *subject, const Terms *terms,
+                         json_int_t replicas)
 {
     char *description = terms_text(terms);
     json_t *config = json_pack("{s:s, s:s, s:[s], s:b, s:I}", "name", STREAM_NAME, "description",
-                               description, "subjects", bus_subject("tape.>").text,
+                               description, "subjects", broker_subject("tape.>").text,
                                "allow_rollup_hdrs", true, "num_replicas", replicas);
     free(description);
-    return ask(bus, subject, config, MADE_WITHIN_MS);
+    return ask(broker, subject, config, MADE_WITHIN_MS);
 }
 
 /* libnats would not escape the description. */
-bool stream_set_terms(Bus *bus, const Terms *terms, int replicas, Error *err)
+bool stream_set_terms(Broker *broker, const Terms *terms, int replicas, Error *err)
 {
     const char *subject =
         replicas ? "$JS.API.STREAM.UPDATE." STREAM_NAME : "$JS.API.STREAM.CREATE." STREAM_NAME;
-    json_t *answer = configure(bus, subject, terms, replicas ? replicas : REPLICAS);
+    json_t *answer = configure(broker, subject, terms, replicas ? replicas : REPLICAS);
     if (error_code(answer) == JSStreamReplicasNotSupportedErr) {
         json_decref(answer);
-        answer = configure(bus, subject, terms, 1);
+        answer = configure(broker, subject, terms, 1);
     }
     const char *why =
         json_string_value(json_object_get(json_object_get(answer, "error"), "description"));
@@ -138,14 +140,14 @@ bool stream_set_terms(Bus *bus, const Terms *terms, int replicas, Error *err)
 
 static Subject subject_of(TapeName tape)
 {
-    return bus_subject("tape.%s.%" PRIu64 ".%" PRIu64, KIND_NAMES[tape.kind], tape.race,
-                       tape.version);
+    return broker_subject("tape.%s.%" PRIu64 ".%" PRIu64, KIND_NAMES[tape.kind], tape.race,
+                          tape.version);
 }
 
 static bool read_name(const char *subject, TapeName *tape)
 {
     for (tape->kind = 0; tape->kind < TAPE_KIND_COUNT; tape->kind++) {
-        Subject start = bus_subject("tape.%s.", KIND_NAMES[tape->kind]);
+        Subject start = broker_subject("tape.%s.", KIND_NAMES[tape->kind]);
         if (!text_starts_with(subject, start.text))
             continue;
         char *end;
@@ -164,10 +166,10 @@ static int compare_names(const void *left, const void *right)
                                 : (a->version < b->version) - (a->version > b->version);
 }
 
-StreamAnswer stream_list(Bus *bus, Contents *contents, Error *err)
+StreamAnswer stream_list(Broker *broker, Contents *contents, Error *err)
 {
     *contents = (Contents){0};
-    jsCtx *context = jetstream(bus, ANSWER_WITHIN_MS);
+    jsCtx *context = jetstream(broker, ANSWER_WITHIN_MS);
     jsStreamInfo *info = NULL;
     jsErrCode code = 0;
     natsStatus status =
@@ -215,9 +217,9 @@ const TapeName *contents_find(const Contents *contents, TapeKind kind, RaceId ra
 
 /* ---- One tape's messages ---- */
 
-StreamAnswer stream_put(Bus *bus, TapeName tape, uint64_t last, const Buffer *message)
+StreamAnswer stream_put(Broker *broker, TapeName tape, uint64_t last, const Buffer *message)
 {
-    jsCtx *context = jetstream(bus, ANSWER_WITHIN_MS);
+    jsCtx *context = jetstream(broker, ANSWER_WITHIN_MS);
     if (!context)
         return STREAM_UNKNOWN;
     jsErrCode code = 0;
@@ -242,9 +244,9 @@ static void decode_base64(const json_t *text, Buffer *out)
 }
 
 /* libnats can ask this only of any replica, which may lag. This asks the leader. */
-StreamAnswer stream_get(Bus *bus, TapeName tape, uint64_t *sequence, Buffer *message)
+StreamAnswer stream_get(Broker *broker, TapeName tape, uint64_t *sequence, Buffer *message)
 {
-    json_t *json = ask(bus, "$JS.API.STREAM.MSG.GET." STREAM_NAME,
+    json_t *json = ask(broker, "$JS.API.STREAM.MSG.GET." STREAM_NAME,
                        json_pack("{s:I, s:s}", "seq", (json_int_t)*sequence + 1, "next_by_subj",
                                  subject_of(tape).text),
                        ANSWER_WITHIN_MS);
@@ -260,9 +262,9 @@ StreamAnswer stream_get(Bus *bus, TapeName tape, uint64_t *sequence, Buffer *mes
 
 /* By a message that replaces all before it, and is then deleted. Never by a purge: when NATS 2.9.10
  * replays one after a restart, it forgets the subject and empties the whole stream. */
-bool stream_erase(Bus *bus, TapeName tape)
+bool stream_erase(Broker *broker, TapeName tape)
 {
-    jsCtx *context = jetstream(bus, ANSWER_WITHIN_MS);
+    jsCtx *context = jetstream(broker, ANSWER_WITHIN_MS);
     natsMsg *message = NULL;
     jsPubAck *stored = NULL;
     bool ok = context &&

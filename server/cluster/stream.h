@@ -6,7 +6,7 @@
  * down. */
 #pragma once
 
-#include "server/cluster/bus.h"
+#include "server/cluster/broker.h"
 #include "server/race/runner.h"
 
 /* Goes up whenever machines of the version before would misread what this one sends or stores. */
@@ -55,16 +55,16 @@ bool terms_are_equal(const Terms *a, const Terms *b);
 
 /* Changes the terms of the stream that has so many replicas, or with 0, makes it. ERR_BUSY is worth
  * another try. */
-bool stream_set_terms(Bus *bus, const Terms *terms, int replicas, Error *err);
+bool stream_set_terms(Broker *broker, const Terms *terms, int replicas, Error *err);
 /* STREAM_NO if there is no stream yet. */
-StreamAnswer stream_list(Bus *bus, Contents *contents, Error *err);
+StreamAnswer stream_list(Broker *broker, Contents *contents, Error *err);
 void contents_free(Contents *contents);
 /* The highest version, or NULL. */
 const TapeName *contents_find(const Contents *contents, TapeKind kind, RaceId race);
 
 /* Unless `last` is 0, NATS is asked to refuse it if the tape's last message has another
  * sequence. */
-StreamAnswer stream_put(Bus *bus, TapeName tape, uint64_t last, const Buffer *message);
+StreamAnswer stream_put(Broker *broker, TapeName tape, uint64_t last, const Buffer *message);
 /* The tape's first message after `*sequence`, which moves on to it. */
-StreamAnswer stream_get(Bus *bus, TapeName tape, uint64_t *sequence, Buffer *message);
-bool stream_erase(Bus *bus, TapeName tape);
+StreamAnswer stream_get(Broker *broker, TapeName tape, uint64_t *sequence, Buffer *message);
+bool stream_erase(Broker *broker, TapeName tape);

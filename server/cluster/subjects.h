@@ -8,17 +8,17 @@
 /* A race has opened or closed. */
 static inline Subject subject_of_changes(void)
 {
-    return bus_subject("changes");
+    return broker_subject("changes");
 }
 
 /* There is more on this tape. */
 static inline Subject subject_of_news(TapeKind kind, RaceId race)
 {
-    return bus_subject("news.%d.%" PRIu64, kind, race);
+    return broker_subject("news.%d.%" PRIu64, kind, race);
 }
 
 /* The club's frames. */
 static inline Subject subject_of_glances(RaceId race)
 {
-    return bus_subject("glances.%" PRIu64, race);
+    return broker_subject("glances.%" PRIu64, race);
 }

@@ -24,9 +24,9 @@ typedef struct {
 } Port;
 
 struct Switchboard {
-    Bus *bus;
+    Broker *broker;
     Chore *chore;
-    BusListener *listener;
+    BrokerListener *listener;
     Queue *inbox, *web_requests, *web_responses;
     Port ports[NODES_MAX - 1];
     uint32_t opened_count;
@@ -51,7 +51,7 @@ static void end_session(Switchboard *board, Port *port)
 {
     if (!port->line.session)
         return;
-    line_refuse(board->bus, line_subject_of_node(port->node), port->line.session);
+    line_refuse(board->broker, line_subject_of_node(port->node), port->line.session);
     line_close(&port->line);
     for (int i = 0; i < CONNECTIONS_MAX; i++)
         close_connection(port, &port->ids[i]);
@@ -124,7 +124,7 @@ static void take_message(Switchboard *board, const LineMessage *received)
                                   : find_port(board, received->sender);
     if (!port || port->line.session != head.session) {
         if (head.number > 0 && head.number < UINT64_MAX)
-            line_refuse(board->bus, line_subject_of_node(received->sender), head.session);
+            line_refuse(board->broker, line_subject_of_node(received->sender), head.session);
         return;
     }
     coder_require(&message, line_hear(&port->line, head));
@@ -141,7 +141,7 @@ static void take_message(Switchboard *board, const LineMessage *received)
 
 static void flush(Switchboard *board, Port *port)
 {
-    line_flush(&port->line, board->bus, line_subject_of_node(port->node));
+    line_flush(&port->line, board->broker, line_subject_of_node(port->node));
 }
 
 static void pass_deliveries(Switchboard *board, Port *port)
@@ -154,7 +154,7 @@ static void pass_deliveries(Switchboard *board, Port *port)
             code_delivery(&coder, &port->line, &delivery);
         }
         delivery_free(&delivery);
-        if (port->line.out.size >= BUS_PIECE_BYTES)
+        if (port->line.out.size >= BROKER_PIECE_BYTES)
             flush(board, port);
     }
 }
@@ -195,10 +195,10 @@ static int take_turn(void *context)
 
 /* ---- Starting and stopping ---- */
 
-Switchboard *switchboard_create(Bus *bus, uv_loop_t *loop, Api *api, Queue *web_requests)
+Switchboard *switchboard_create(Broker *broker, uv_loop_t *loop, Api *api, Queue *web_requests)
 {
     Switchboard *board = memory_zeroed(1, sizeof *board);
-    board->bus = bus;
+    board->broker = broker;
     board->chore = chore_create("switchboard", take_turn, board);
     board->inbox = line_inbox_create();
     board->web_requests = web_requests;
@@ -215,7 +215,8 @@ Switchboard *switchboard_create(Bus *bus, uv_loop_t *loop, Api *api, Queue *web_
 
 bool switchboard_start(Switchboard *board, Error *err)
 {
-    board->listener = bus_listen(board->bus, line_subject_of_hub(), line_receive, board->inbox);
+    board->listener =
+        broker_listen(board->broker, line_subject_of_hub(), line_receive, board->inbox);
     return chore_start(board->chore, err);
 }
 
@@ -223,7 +224,7 @@ void switchboard_stop(Switchboard *board)
 {
     if (!board)
         return;
-    bus_unlisten(board->listener);
+    broker_unlisten(board->listener);
     chore_stop(board->chore);
     for (Port *port = board->ports; port < board->ports + COUNT_OF(board->ports); port++) {
         end_session(board, port);

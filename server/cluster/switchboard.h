@@ -6,7 +6,7 @@
 typedef struct Switchboard Switchboard;
 
 /* On the club's loop. HTTP requests go into `web_requests`. */
-Switchboard *switchboard_create(Bus *bus, uv_loop_t *loop, Api *api, Queue *web_requests);
+Switchboard *switchboard_create(Broker *broker, uv_loop_t *loop, Api *api, Queue *web_requests);
 bool switchboard_start(Switchboard *switchboard, Error *err);
 /* Sends what the club has delivered, tells the nodes that the hub has gone, and disconnects their
  * callers. */

@@ -17,9 +17,9 @@ void takeover_write_state(Buffer *entry, JournalMark mark, const Buffer *state)
     buffer_append(entry, state->data, state->size);
 }
 
-static TapeStatus load_state(Bus *bus, TapeName name, Takeover *out)
+static TapeStatus load_state(Broker *broker, TapeName name, Takeover *out)
 {
-    Tape tape = tape_open(bus, name);
+    Tape tape = tape_open(broker, name);
     TapeStatus status = tape_read(&tape);
     Coder coder = coder_reading(tape.entry.bytes.data, tape.entry.bytes.size);
     code_mark(&coder, &out->mark);
@@ -35,9 +35,9 @@ static TapeStatus load_state(Bus *bus, TapeName name, Takeover *out)
     return tape_read(&out->journal);
 }
 
-static TapeStatus load_opening(Bus *bus, RaceId race, Takeover *out)
+static TapeStatus load_opening(Broker *broker, RaceId race, Takeover *out)
 {
-    OrderReader orders = order_reader_open(bus, race, 0);
+    OrderReader orders = order_reader_open(broker, race, 0);
     RaceOrder order;
     TapeStatus status = order_reader_next(&orders, &order);
     tape_close(&orders.tape);
@@ -63,24 +63,24 @@ static bool ride_entry(Takeover *takeover, Error *err)
     return ok && (!entry.in.failed || error_set(err, ERR_MALFORMED, "its journal has a gap"));
 }
 
-static void start_afresh(Bus *bus, RaceId race, Takeover *takeover)
+static void start_afresh(Broker *broker, RaceId race, Takeover *takeover)
 {
     rebuilt_race_free(&takeover->race);
     tape_close(&takeover->journal);
-    *takeover = (Takeover){.journal = tape_open(bus, (TapeName){TAPE_JOURNAL, race})};
+    *takeover = (Takeover){.journal = tape_open(broker, (TapeName){TAPE_JOURNAL, race})};
 }
 
-bool takeover_load(Bus *bus, RaceId race, const uint64_t states[STATES_KEPT], Takeover *out,
+bool takeover_load(Broker *broker, RaceId race, const uint64_t states[STATES_KEPT], Takeover *out,
                    Error *err)
 {
     *out = (Takeover){0};
     TapeStatus status = TAPE_AT_END;
     for (int i = 0; i <= STATES_KEPT && status != TAPE_DONE && status != TAPE_LATER; i++) {
-        start_afresh(bus, race, out);
+        start_afresh(broker, race, out);
         if (i == STATES_KEPT)
-            status = load_opening(bus, race, out);
+            status = load_opening(broker, race, out);
         else if (states[i])
-            status = load_state(bus, (TapeName){TAPE_STATE, race, states[i]}, out);
+            status = load_state(broker, (TapeName){TAPE_STATE, race, states[i]}, out);
     }
     bool ok = status == TAPE_DONE || error_set(err, ERR_NOT_FOUND, "its opening cannot be read");
     while (ok && (status = tape_read(&out->journal)) == TAPE_DONE)
@@ -88,6 +88,6 @@ bool takeover_load(Bus *bus, RaceId race, const uint64_t states[STATES_KEPT], Ta
     if (status == TAPE_LATER)
         ok = error_set(err, ERR_BUSY, "NATS is not answering");
     if (!ok)
-        start_afresh(bus, race, out);
+        start_afresh(broker, race, out);
     return ok;
 }

@@ -17,5 +17,5 @@ typedef struct {
 /* The entry of a state's tape. The state is as of this mark. */
 void takeover_write_state(Buffer *entry, JournalMark mark, const Buffer *state);
 /* `states` are their versions, newest first, and 0 for none. ERR_BUSY if NATS did not answer. */
-bool takeover_load(Bus *bus, RaceId race, const uint64_t states[STATES_KEPT], Takeover *out,
+bool takeover_load(Broker *broker, RaceId race, const uint64_t states[STATES_KEPT], Takeover *out,
                    Error *err);

@@ -22,9 +22,9 @@ static void code_head(Coder *coder, Head *head)
     CODE(coder, head->marks);
 }
 
-Tape tape_open(Bus *bus, TapeName name)
+Tape tape_open(Broker *broker, TapeName name)
 {
-    return (Tape){bus, name, .links = random_stream(random_fresh_seed(), bus_self(bus))};
+    return (Tape){broker, name, .links = random_stream(random_fresh_seed(), broker_self(broker))};
 }
 
 void tape_close(Tape *tape)
@@ -58,7 +58,7 @@ static TapeStatus read_piece(Tape *tape)
 {
     Buffer message = {0};
     StreamAnswer answer;
-    while ((answer = stream_get(tape->bus, tape->name, &tape->seen, &message)) == STREAM_YES) {
+    while ((answer = stream_get(tape->broker, tape->name, &tape->seen, &message)) == STREAM_YES) {
         Coder coder = coder_reading(message.data, message.size);
         Head head;
         code_head(&coder, &head);
@@ -103,14 +103,14 @@ static StreamAnswer send_piece(Tape *tape, size_t size)
 {
     if (!tape->sent_link)
         tape->sent_link = random_next(&tape->links) | 1;
-    Head head = {tape->last_link, tape->sent_link, bus_self(tape->bus)};
+    Head head = {tape->last_link, tape->sent_link, broker_self(tape->broker)};
     head.marks |= tape->written_bytes == 0 ? PIECE_IS_FIRST : 0;
     head.marks |= tape->written_bytes + size == tape->unwritten.size ? PIECE_IS_LAST : 0;
     Buffer message = {0};
     Coder coder = coder_writing(&message);
     code_head(&coder, &head);
     buffer_append(&message, tape->unwritten.data + tape->written_bytes, size);
-    StreamAnswer answer = stream_put(tape->bus, tape->name, tape->seen, &message);
+    StreamAnswer answer = stream_put(tape->broker, tape->name, tape->seen, &message);
     buffer_free(&message);
     return answer;
 }
@@ -126,7 +126,7 @@ static void pass_piece(Tape *tape, size_t size)
 
 static TapeStatus flush_piece(Tape *tape)
 {
-    size_t size = piece_size(tape, BUS_PIECE_BYTES);
+    size_t size = piece_size(tape, BROKER_PIECE_BYTES);
     StreamAnswer answer = send_piece(tape, size);
     TapeStatus status = read_piece(tape);
     if (status != TAPE_AT_END || answer == STREAM_UNKNOWN)
@@ -155,7 +155,7 @@ TapeStatus tape_trickle(Tape *tape)
 {
     size_t even_bytes = tape->unwritten.size / TRICKLE_PIECES;
     size_t size =
-        piece_size(tape, (size_t)clamp((double)even_bytes, TRICKLE_MIN_BYTES, BUS_PIECE_BYTES));
+        piece_size(tape, (size_t)clamp((double)even_bytes, TRICKLE_MIN_BYTES, BROKER_PIECE_BYTES));
     if (send_piece(tape, size) != STREAM_YES)
         return TAPE_LATER;
     pass_piece(tape, size);

@@ -24,7 +24,7 @@ typedef struct {
 } TapeEntry;
 
 typedef struct {
-    Bus *bus;
+    Broker *broker;
     TapeName name;
     TapeEntry entry; /* the last that was read or written, until the next call */
     bool is_in_entry;
@@ -39,7 +39,7 @@ typedef struct {
     int64_t refused_since_ms;
 } Tape;
 
-Tape tape_open(Bus *bus, TapeName name);
+Tape tape_open(Broker *broker, TapeName name);
 void tape_close(Tape *tape);
 /* Before the first read, so that it begins at the entry with this sequence. */
 void tape_seek(Tape *tape, uint64_t sequence);

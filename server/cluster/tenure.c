@@ -18,7 +18,7 @@ enum {
     POLL_MS = 500, /* for orders whose news was lost */
     STATE_PIECE_GAP_MS = 30,
     RETRY_BROKEN_MS = 10000,
-    ENTRY_FULL_BYTES = 4 * BUS_PIECE_BYTES,
+    ENTRY_FULL_BYTES = 4 * BROKER_PIECE_BYTES,
 };
 
 typedef enum { WISH_KEEP, WISH_HAND_OVER, WISH_DROP } Wish;
@@ -32,7 +32,7 @@ struct Tenure {
     RaceId race;
     uint64_t states[STATES_KEPT];
     Chore *chore;
-    BusListener *news;
+    BrokerListener *news;
     Queue *reports;
     _Atomic TenureStage stage;
     _Atomic Wish wish;
@@ -74,7 +74,7 @@ static void open_race(Tenure *tenure)
                                                             COUNTDOWN_MIN_MS, COUNTDOWN_MS);
     log_info("event %u runs here%s", race_id_event(tenure->race),
              has_started ? ", and goes on after a countdown" : "");
-    tenure->orders = order_reader_open(options->bus, tenure->race, held->mark.last_order);
+    tenure->orders = order_reader_open(options->broker, tenure->race, held->mark.last_order);
     relay_set_term(options->relay, tenure->race, held->journal.entry.sequence);
     order(tenure,
           (RaceOrder){ORDER_OPEN,
@@ -93,7 +93,7 @@ static void load(Tenure *tenure)
     const TenureOptions *options = &tenure->options;
     Takeover *held = &tenure->held;
     Error err;
-    if (!takeover_load(options->bus, tenure->race, tenure->states, held, &err)) {
+    if (!takeover_load(options->broker, tenure->race, tenure->states, held, &err)) {
         /* The hub will open a broken race again from its own copy of the log. */
         if (err.code == ERR_MALFORMED)
             log_warning("event %u cannot be taken over: %s", race_id_event(tenure->race),
@@ -148,7 +148,7 @@ static void publish_glance(const Tenure *tenure, const RaceFrame *frame)
     Buffer message = {0};
     Coder coder = coder_writing(&message);
     frame_write(&coder, frame);
-    bus_publish(tenure->options.bus, subject_of_glances(tenure->race), &message);
+    broker_publish(tenure->options.broker, subject_of_glances(tenure->race), &message);
     buffer_free(&message);
 }
 
@@ -214,7 +214,7 @@ static bool begin_next_entry(Tenure *tenure)
 /* Writes one entry. TAPE_AT_END if none waits. */
 static TapeStatus write_journal(Tenure *tenure)
 {
-    Bus *bus = tenure->options.bus;
+    Broker *broker = tenure->options.broker;
     Tape *journal = &tenure->held.journal;
     if (tenure->is_fenced || (tape_is_flushed(journal) && !begin_next_entry(tenure)))
         return TAPE_AT_END;
@@ -225,11 +225,11 @@ static TapeStatus write_journal(Tenure *tenure)
         fence(tenure);
     } else if (status == TAPE_DONE) {
         tenure->journaled_ms = clock_monotonic_ms();
-        bus_publish(bus, subject_of_news(TAPE_JOURNAL, tenure->race), &(Buffer){0});
+        broker_publish(broker, subject_of_news(TAPE_JOURNAL, tenure->race), &(Buffer){0});
     }
     if (status == TAPE_DONE && tenure->state.size > 0) {
         tenure->state_tape =
-            tape_open(bus, (TapeName){TAPE_STATE, tenure->race, journal->entry.sequence});
+            tape_open(broker, (TapeName){TAPE_STATE, tenure->race, journal->entry.sequence});
         tape_add(&tenure->state_tape, &tenure->state);
     }
     return status;
@@ -315,7 +315,8 @@ Tenure *tenure_start(const TenureOptions *options, RaceId race, const Contents *
     tenure->reports = queue_create(sizeof(RaceReport), SIZE_MAX);
     tenure->backlog = queue_create(sizeof(Waiting), SIZE_MAX);
     queue_set_wake(tenure->reports, chore_ring, tenure->chore);
-    tenure->news = bus_listen(options->bus, subject_of_news(TAPE_ORDERS, race), on_news, tenure);
+    tenure->news =
+        broker_listen(options->broker, subject_of_news(TAPE_ORDERS, race), on_news, tenure);
     if (chore_start(tenure->chore, NULL))
         return tenure;
     tenure_destroy(tenure);
@@ -339,7 +340,7 @@ void tenure_give_up(Tenure *tenure, bool is_wanted)
 void tenure_destroy(Tenure *tenure)
 {
     tenure_give_up(tenure, true);
-    bus_unlisten(tenure->news);
+    broker_unlisten(tenure->news);
     chore_stop(tenure->chore);
     race_reports_destroy(tenure->reports);
     chore_destroy(tenure->chore);

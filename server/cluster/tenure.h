@@ -8,7 +8,7 @@
 #include "server/cluster/stream.h"
 
 typedef struct {
-    Bus *bus;
+    Broker *broker;
     Roster *roster;
     Relay *relay;
     OrderSink races;

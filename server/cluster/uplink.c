@@ -20,13 +20,13 @@ typedef struct {
 } Guest;
 
 struct Uplink {
-    Bus *bus;
+    Broker *broker;
     GatewayQueues club;
     WebQueues web;
     Vitals *vitals;
     RollShelf *rolls;
     Chore *chore;
-    BusListener *listener;
+    BrokerListener *listener;
     Queue *inbox;
     Line line;
     atomic_bool is_up;
@@ -208,28 +208,28 @@ static int take_turn(void *context)
         take_web_request(uplink, exchange);
     if (!uplink->is_up) /* it knocks */
         uplink->line.sent_count = 0;
-    line_flush(&uplink->line, uplink->bus, line_subject_of_hub());
+    line_flush(&uplink->line, uplink->broker, line_subject_of_hub());
     return LINE_BEAT_MS;
 }
 
 /* ---- Starting and stopping ---- */
 
-Uplink *uplink_create(Bus *bus, GatewayQueues club, WebQueues web, Vitals *vitals)
+Uplink *uplink_create(Broker *broker, GatewayQueues club, WebQueues web, Vitals *vitals)
 {
     Uplink *uplink = memory_zeroed(1, sizeof *uplink);
-    uplink->bus = bus;
+    uplink->broker = broker;
     uplink->club = club;
     uplink->web = web;
     uplink->vitals = vitals;
-    uplink->rolls = roll_shelf_create(bus);
+    uplink->rolls = roll_shelf_create(broker);
     uplink->chore = chore_create("uplink", take_turn, uplink);
     uplink->inbox = line_inbox_create();
     uplink->line = line_open(random_fresh_seed());
     queue_set_wake(uplink->inbox, chore_ring, uplink->chore);
     queue_set_wake(club.arrivals, chore_ring, uplink->chore);
     queue_set_wake(web.requests, chore_ring, uplink->chore);
-    uplink->listener =
-        bus_listen(bus, line_subject_of_node(bus_self(bus)), line_receive, uplink->inbox);
+    uplink->listener = broker_listen(broker, line_subject_of_node(broker_self(broker)),
+                                     line_receive, uplink->inbox);
     return uplink;
 }
 
@@ -252,7 +252,7 @@ void uplink_destroy(Uplink *uplink)
 {
     if (!uplink)
         return;
-    bus_unlisten(uplink->listener);
+    broker_unlisten(uplink->listener);
     queue_set_wake(uplink->club.arrivals, NULL, NULL);
     queue_set_wake(uplink->web.requests, NULL, NULL);
     chore_destroy(uplink->chore);

@@ -8,7 +8,7 @@
 typedef struct Uplink Uplink;
 
 /* The queues are borrowed. */
-Uplink *uplink_create(Bus *bus, GatewayQueues club, WebQueues web, Vitals *vitals);
+Uplink *uplink_create(Broker *broker, GatewayQueues club, WebQueues web, Vitals *vitals);
 /* Waits a moment for the hub, so that the first riders are not told that it is away. */
 bool uplink_start(Uplink *uplink, Error *err);
 /* For one other thread. Reads the rolls that are new, and so waits for NATS. */

@@ -2,7 +2,7 @@
 #include "common/base/memory.h"
 #include "common/base/random.h"
 #include "server/api/standby.h"
-#include "server/cluster/bus_address.h"
+#include "server/cluster/broker_address.h"
 #include "server/cluster/line.h"
 #include "server/cluster/placement.h"
 #include "server/cluster/race_coding.h"
@@ -226,9 +226,10 @@ static Error read_address(const char *urls, const char *credentials)
     dprintf(file, "%s", credentials ? credentials : "");
     close(file);
     Arena arena = {0};
-    BusServers servers;
+    BrokerServers servers;
     Error err;
-    if (bus_address_read(&(BusAddress){urls, credentials ? path : NULL}, &arena, &servers, &err))
+    if (broker_address_read(&(BrokerAddress){urls, credentials ? path : NULL}, &arena, &servers,
+                            &err))
         error_set(&err, ERR_NONE, "%s %s", servers.user ? servers.user : "",
                   servers.user ? servers.password : "");
     unlink(path);

@@ -15,12 +15,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PATIENCE_MS = 60000, POLL_MS = 20, LARGE_BYTES = 3 * BUS_PIECE_BYTES + 17 };
+enum { PATIENCE_MS = 60000, POLL_MS = 20, LARGE_BYTES = 3 * BROKER_PIECE_BYTES + 17 };
 
 typedef struct {
     char folder[64];
     pid_t server;
-    Bus *bus;
+    Broker *broker;
 } Rig;
 
 static bool spawn_server(Rig *rig)
@@ -56,13 +56,13 @@ static int start_server(void **state)
     while (!(ports = json_load_file(path, 0, NULL)) && clock_monotonic_ms() < until_ms)
         clock_sleep_ms(POLL_MS);
     const char *url = json_string_value(json_array_get(json_object_get(ports, "nats"), 0));
-    while (url && !(rig->bus = bus_open(&(BusAddress){url}, "test", NULL)) &&
+    while (url && !(rig->broker = broker_open(&(BrokerAddress){url}, "test", NULL)) &&
            clock_monotonic_ms() < until_ms)
         clock_sleep_ms(POLL_MS);
     json_decref(ports);
     Terms terms = terms_of_this_program(1, 1.5, 20);
-    while (rig->bus && clock_monotonic_ms() < until_ms)
-        if (stream_set_terms(rig->bus, &terms, 0, NULL))
+    while (rig->broker && clock_monotonic_ms() < until_ms)
+        if (stream_set_terms(rig->broker, &terms, 0, NULL))
             return 0;
     return 1;
 }
@@ -75,7 +75,7 @@ static int remove_one(const char *path, const struct stat *facts, int kind, stru
 static int stop_server(void **state)
 {
     Rig *rig = *state;
-    bus_close(rig->bus);
+    broker_close(rig->broker);
     if (rig->server > 0 && kill(rig->server, SIGKILL) == 0)
         waitpid(rig->server, NULL, 0);
     nftw(rig->folder, remove_one, 16, FTW_DEPTH | FTW_PHYS);
@@ -85,7 +85,7 @@ static int stop_server(void **state)
 
 static Tape open_journal(void **state, RaceId race)
 {
-    return tape_open(((Rig *)*state)->bus, (TapeName){TAPE_JOURNAL, race});
+    return tape_open(((Rig *)*state)->broker, (TapeName){TAPE_JOURNAL, race});
 }
 
 /* A busy machine may keep NATS from answering in time. */
@@ -157,7 +157,7 @@ static void of_two_claims_that_nats_lets_through_only_the_first_counts(void **st
 
 static void an_entry_may_be_larger_than_a_message_and_a_torn_one_is_dropped(void **state)
 {
-    Bus *bus = ((Rig *)*state)->bus;
+    Broker *broker = ((Rig *)*state)->broker;
     Tape writer = open_journal(state, 3), reader = open_journal(state, 3);
     Buffer entry = noise(), expected = noise(), piece = {0};
     tape_add(&writer, &entry);
@@ -168,9 +168,9 @@ static void an_entry_may_be_larger_than_a_message_and_a_torn_one_is_dropped(void
 
     /* Another tape gets only its first message, as if its writer had died there. */
     Tape heir = open_journal(state, 4);
-    for (uint64_t sequence = 0; stream_get(bus, writer.name, &sequence, &piece) != STREAM_YES;)
+    for (uint64_t sequence = 0; stream_get(broker, writer.name, &sequence, &piece) != STREAM_YES;)
         clock_sleep_ms(POLL_MS);
-    while (stream_put(bus, heir.name, 0, &piece) != STREAM_YES)
+    while (stream_put(broker, heir.name, 0, &piece) != STREAM_YES)
         clock_sleep_ms(POLL_MS);
     assert_int_equal(insist(tape_read, &heir), TAPE_AT_END);
     assert_int_equal(write_text(&heir, "whole"), TAPE_DONE);
@@ -184,16 +184,16 @@ static void an_entry_may_be_larger_than_a_message_and_a_torn_one_is_dropped(void
 
 static void erasing_one_tape_leaves_the_others_and_the_terms(void **state)
 {
-    Bus *bus = ((Rig *)*state)->bus;
+    Broker *broker = ((Rig *)*state)->broker;
     Tape gone = open_journal(state, 5), kept = open_journal(state, 6);
     const char *const texts[] = {"a", "b"};
     for (int i = 0; i < 2; i++)
         assert_true(write_text(&gone, texts[i]) == TAPE_DONE &&
                     write_text(&kept, texts[i]) == TAPE_DONE);
-    while (!stream_erase(bus, gone.name))
+    while (!stream_erase(broker, gone.name))
         clock_sleep_ms(POLL_MS);
     Contents contents;
-    while (stream_list(bus, &contents, NULL) != STREAM_YES)
+    while (stream_list(broker, &contents, NULL) != STREAM_YES)
         clock_sleep_ms(POLL_MS);
     assert_null(contents_find(&contents, TAPE_JOURNAL, 5));
     assert_non_null(contents_find(&contents, TAPE_JOURNAL, 6));
@@ -214,15 +214,15 @@ static void keep(void *queue, MachineId sender, Coder *message)
 
 static void a_large_message_arrives_whole(void **state)
 {
-    Bus *bus = ((Rig *)*state)->bus;
+    Broker *broker = ((Rig *)*state)->broker;
     Queue *heard = queue_create(sizeof(Buffer), 1);
-    BusListener *listener = bus_listen(bus, bus_subject("large"), keep, heard);
+    BrokerListener *listener = broker_listen(broker, broker_subject("large"), keep, heard);
     Buffer sent = noise(), got;
-    bus_publish(bus, bus_subject("large"), &sent);
+    broker_publish(broker, broker_subject("large"), &sent);
     assert_true(queue_pop_within(heard, &got, PATIENCE_MS));
     assert_int_equal(got.size, sent.size);
     assert_memory_equal(got.data, sent.data, sent.size);
-    bus_unlisten(listener);
+    broker_unlisten(listener);
     queue_destroy(heard);
     buffer_free(&sent);
     buffer_free(&got);

@@ -1,4 +1,4 @@
-#include "server/cluster/bus_address.h"
+#include "server/cluster/broker_address.h"
 
 #include "common/base/endpoint.h"
 #include "common/base/file.h"
@@ -20,14 +20,14 @@ static bool is_loopback(const char *host)
            (inet_pton(AF_INET, host, &four) == 1 && ntohl(four.s_addr) >> 24 == IN_LOOPBACKNET);
 }
 
-static bool add_server(BusServers *servers, const char *url, Error *err)
+static bool add_server(BrokerServers *servers, const char *url, Error *err)
 {
     if (strchr(url, '@'))
         return error_set(err, ERR_DENIED,
                          "every user of this machine could read a password in --nats; put "
                          "user:password in a file, and name it in --nats-credentials");
-    if (servers->count == BUS_SERVERS_MAX)
-        return error_set(err, ERR_RANGE, "--nats takes at most %d servers", BUS_SERVERS_MAX);
+    if (servers->count == BROKER_SERVERS_MAX)
+        return error_set(err, ERR_RANGE, "--nats takes at most %d servers", BROKER_SERVERS_MAX);
     bool is_secure = text_starts_with(url, "tls://");
     if (!is_secure && !text_starts_with(url, "nats://"))
         return error_set(err, ERR_MALFORMED, "--nats: %s must begin with tls:// or nats://", url);
@@ -45,7 +45,7 @@ static bool add_server(BusServers *servers, const char *url, Error *err)
     return true;
 }
 
-static bool read_credentials(const char *path, Arena *arena, BusServers *servers, Error *err)
+static bool read_credentials(const char *path, Arena *arena, BrokerServers *servers, Error *err)
 {
     Buffer file = {0};
     bool ok = file_read(path, CREDENTIALS_MAX_BYTES, &file, err);
@@ -69,9 +69,9 @@ static bool read_credentials(const char *path, Arena *arena, BusServers *servers
     return true;
 }
 
-bool bus_address_read(const BusAddress *address, Arena *arena, BusServers *out, Error *err)
+bool broker_address_read(const BrokerAddress *address, Arena *arena, BrokerServers *out, Error *err)
 {
-    *out = (BusServers){0};
+    *out = (BrokerServers){0};
     if (address->credentials_path && !read_credentials(address->credentials_path, arena, out, err))
         return false;
     /* libnats gives "(null)" as the cause. */

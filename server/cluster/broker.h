@@ -6,10 +6,10 @@
 #include "common/base/coder.h"
 #include "common/base/error.h"
 
-enum { BUS_PIECE_BYTES = 512 * 1024 }; /* within NATS's usual 1 MB, also as base64 */
+enum { BROKER_PIECE_BYTES = 512 * 1024 }; /* within NATS's usual 1 MB, also as base64 */
 
-typedef struct Bus Bus;
-typedef struct BusListener BusListener;
+typedef struct Broker Broker;
+typedef struct BrokerListener BrokerListener;
 /* One run of one process; never 0. */
 typedef uint64_t MachineId;
 
@@ -17,28 +17,30 @@ typedef struct {
     const char *urls;             /* with commas between them; NULL for a server with no cluster */
     const char *credentials_path; /* of one line, user:password */
     const char *ca_path;          /* instead of the system's authorities */
-} BusAddress;
+} BrokerAddress;
 
 typedef struct {
     char text[96];
 } Subject;
 
 /* All listeners are called on one thread. They must not wait, listen or stop listening. */
-typedef void BusHandler(void *context, MachineId sender, Coder *message);
+typedef void BrokerHandler(void *context, MachineId sender, Coder *message);
 
 /* Beyond loopback it insists on TLS and credentials, because logs hold riders' weights. */
-Bus *bus_open(const BusAddress *address, const char *name, Error *err);
-void bus_close(Bus *bus); /* once nothing listens */
-MachineId bus_self(const Bus *bus);
-bool bus_is_up(const Bus *bus);
-struct __natsConnection *bus_connection(const Bus *bus); /* NOLINT: libnats chose the name */
+Broker *broker_open(const BrokerAddress *address, const char *name, Error *err);
+void broker_close(Broker *broker); /* once nothing listens */
+MachineId broker_self(const Broker *broker);
+bool broker_is_up(const Broker *broker);
+struct __natsConnection *
+broker_connection(const Broker *broker); /* NOLINT: libnats chose the name */
 
 /* Under "paceline.". */
-Subject bus_subject(const char *format, ...) PRINTF_LIKE(1, 2);
+Subject broker_subject(const char *format, ...) PRINTF_LIKE(1, 2);
 /* One thread at a time for each subject. */
-void bus_publish(Bus *bus, Subject subject, const Buffer *message);
-BusListener *bus_listen(Bus *bus, Subject subject, BusHandler *handler, void *context);
+void broker_publish(Broker *broker, Subject subject, const Buffer *message);
+BrokerListener *broker_listen(Broker *broker, Subject subject, BrokerHandler *handler,
+                              void *context);
 /* Once it returns, the handler is neither running nor called again. Accepts NULL. */
-void bus_unlisten(BusListener *listener);
+void broker_unlisten(BrokerListener *listener);
 /* A handler that only rings the Chore that is its context. */
-void bus_ring(void *chore, MachineId sender, Coder *message);
+void broker_ring(void *chore, MachineId sender, Coder *message);

@@ -1,11 +1,11 @@
-#include "server/cluster/bus.h"
+#include "server/cluster/broker.h"
 
 #include "common/base/file.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
 #include "common/base/text.h"
-#include "server/cluster/bus_address.h"
+#include "server/cluster/broker_address.h"
 #include "server/cluster/chore.h"
 
 #include <nats/nats.h>
@@ -33,21 +33,21 @@ typedef struct {
     Buffer bytes;
 } Partial;
 
-struct BusListener {
-    BusListener *next;
-    Bus *bus;
+struct BrokerListener {
+    BrokerListener *next;
+    Broker *broker;
     natsSubscription *subscription;
-    BusHandler *handler;
+    BrokerHandler *handler;
     void *context;
     Partial *partials;
     size_t partial_count, partial_capacity;
 };
 
-struct Bus {
+struct Broker {
     natsConnection *connection;
     MachineId self;
     pthread_mutex_t lock; /* on the listeners, and held while one is called */
-    BusListener *listeners;
+    BrokerListener *listeners;
 };
 
 /* ---- Connecting ---- */
@@ -129,8 +129,8 @@ static natsStatus use_tls(natsOptions *options, bool is_required, const char *ca
     return status;
 }
 
-static bool connect_to(Bus *bus, const BusAddress *address, BusServers *servers, const char *name,
-                       Error *err)
+static bool connect_to(Broker *broker, const BrokerAddress *address, BrokerServers *servers,
+                       const char *name, Error *err)
 {
     natsOptions *options = NULL;
     natsStatus status = natsOptions_Create(&options);
@@ -143,7 +143,7 @@ static bool connect_to(Bus *bus, const BusAddress *address, BusServers *servers,
     if (status == NATS_OK)
         status = use_tls(options, servers->is_secure, address->ca_path);
     if (status == NATS_OK)
-        status = natsConnection_Connect(&bus->connection, options);
+        status = natsConnection_Connect(&broker->connection, options);
     natsOptions_Destroy(options);
     if (status == NATS_OK)
         return true;
@@ -153,51 +153,51 @@ static bool connect_to(Bus *bus, const BusAddress *address, BusServers *servers,
                      colon ? colon + strlen("): ") : natsStatus_GetText(status), advice_on(status));
 }
 
-Bus *bus_open(const BusAddress *address, const char *name, Error *err)
+Broker *broker_open(const BrokerAddress *address, const char *name, Error *err)
 {
-    Bus *bus = memory_zeroed(1, sizeof *bus);
-    bus->self = random_fresh_seed();
-    pthread_mutex_init(&bus->lock, NULL);
+    Broker *broker = memory_zeroed(1, sizeof *broker);
+    broker->self = random_fresh_seed();
+    pthread_mutex_init(&broker->lock, NULL);
     Arena arena = {0};
-    BusServers servers;
-    bool ok = bus_address_read(address, &arena, &servers, err) &&
-              connect_to(bus, address, &servers, name, err);
+    BrokerServers servers;
+    bool ok = broker_address_read(address, &arena, &servers, err) &&
+              connect_to(broker, address, &servers, name, err);
     arena_free(&arena);
     if (ok)
-        return bus;
-    bus_close(bus);
+        return broker;
+    broker_close(broker);
     return NULL;
 }
 
-void bus_close(Bus *bus)
+void broker_close(Broker *broker)
 {
-    if (!bus)
+    if (!broker)
         return;
-    natsConnection_Destroy(bus->connection);
+    natsConnection_Destroy(broker->connection);
     /* Until its threads have ended, one may still call on_message. */
     nats_CloseAndWait(CLOSE_WITHIN_MS);
-    pthread_mutex_destroy(&bus->lock);
-    free(bus);
+    pthread_mutex_destroy(&broker->lock);
+    free(broker);
 }
 
-MachineId bus_self(const Bus *bus)
+MachineId broker_self(const Broker *broker)
 {
-    return bus->self;
+    return broker->self;
 }
 
-bool bus_is_up(const Bus *bus)
+bool broker_is_up(const Broker *broker)
 {
-    return natsConnection_Status(bus->connection) == NATS_CONN_STATUS_CONNECTED;
+    return natsConnection_Status(broker->connection) == NATS_CONN_STATUS_CONNECTED;
 }
 
-natsConnection *bus_connection(const Bus *bus)
+natsConnection *broker_connection(const Broker *broker)
 {
-    return bus->connection;
+    return broker->connection;
 }
 
 /* ---- Messages ---- */
 
-Subject bus_subject(const char *format, ...)
+Subject broker_subject(const char *format, ...)
 {
     Subject subject = {"paceline."};
     size_t length = strlen(subject.text);
@@ -209,28 +209,28 @@ Subject bus_subject(const char *format, ...)
 }
 
 /* Each piece is the sender, its offset, the whole's size, and its bytes. */
-void bus_publish(Bus *bus, Subject subject, const Buffer *message)
+void broker_publish(Broker *broker, Subject subject, const Buffer *message)
 {
     Buffer piece = {0};
     size_t offset = 0;
     do {
         size_t left = message->size - offset,
-               size = left < BUS_PIECE_BYTES ? left : BUS_PIECE_BYTES;
+               size = left < BROKER_PIECE_BYTES ? left : BROKER_PIECE_BYTES;
         piece.size = 0;
-        write_u64(&piece, bus->self);
+        write_u64(&piece, broker->self);
         write_varint(&piece, offset);
         write_varint(&piece, message->size);
         if (size > 0)
             buffer_append(&piece, message->data + offset, size);
-        if (!bus_is_up(bus) || natsConnection_Publish(bus->connection, subject.text, piece.data,
-                                                      (int)piece.size) != NATS_OK)
+        if (!broker_is_up(broker) || natsConnection_Publish(broker->connection, subject.text,
+                                                            piece.data, (int)piece.size) != NATS_OK)
             break;
         offset += size;
     } while (offset < message->size);
     buffer_free(&piece);
 }
 
-static Partial *partial_from(BusListener *listener, MachineId sender)
+static Partial *partial_from(BrokerListener *listener, MachineId sender)
 {
     for (size_t i = 0; i < listener->partial_count; i++)
         if (listener->partials[i].sender == sender)
@@ -241,13 +241,14 @@ static Partial *partial_from(BusListener *listener, MachineId sender)
     return &listener->partials[listener->partial_count++];
 }
 
-static void hand_over(const BusListener *listener, MachineId sender, const void *bytes, size_t size)
+static void hand_over(const BrokerListener *listener, MachineId sender, const void *bytes,
+                      size_t size)
 {
     Coder message = coder_reading(bytes, size);
     listener->handler(listener->context, sender, &message);
 }
 
-static void take_piece(BusListener *listener, Reader *in)
+static void take_piece(BrokerListener *listener, Reader *in)
 {
     MachineId sender = read_u64(in);
     uint64_t offset = read_varint(in), whole_size = read_varint(in);
@@ -277,25 +278,26 @@ static void on_message(natsConnection *connection, natsSubscription *subscriptio
                        void *context)
 {
     (void)connection;
-    Bus *bus = context;
+    Broker *broker = context;
     Reader in = reader_over(natsMsg_GetData(message), natsMsg_GetDataLength(message));
-    pthread_mutex_lock(&bus->lock);
-    for (BusListener *listener = bus->listeners; listener; listener = listener->next)
+    pthread_mutex_lock(&broker->lock);
+    for (BrokerListener *listener = broker->listeners; listener; listener = listener->next)
         if (listener->subscription == subscription)
             take_piece(listener, &in);
-    pthread_mutex_unlock(&bus->lock);
+    pthread_mutex_unlock(&broker->lock);
     natsMsg_Destroy(message);
 }
 
-BusListener *bus_listen(Bus *bus, Subject subject, BusHandler *handler, void *context)
+BrokerListener *broker_listen(Broker *broker, Subject subject, BrokerHandler *handler,
+                              void *context)
 {
-    BusListener *listener = memory_zeroed(1, sizeof *listener);
-    pthread_mutex_lock(&bus->lock);
-    *listener = (BusListener){bus->listeners, bus, .handler = handler, .context = context};
-    bus->listeners = listener;
-    natsStatus status = natsConnection_Subscribe(&listener->subscription, bus->connection,
-                                                 subject.text, on_message, bus);
-    pthread_mutex_unlock(&bus->lock);
+    BrokerListener *listener = memory_zeroed(1, sizeof *listener);
+    pthread_mutex_lock(&broker->lock);
+    *listener = (BrokerListener){broker->listeners, broker, .handler = handler, .context = context};
+    broker->listeners = listener;
+    natsStatus status = natsConnection_Subscribe(&listener->subscription, broker->connection,
+                                                 subject.text, on_message, broker);
+    pthread_mutex_unlock(&broker->lock);
     if (status == NATS_OK)
         natsSubscription_SetPendingLimits(listener->subscription, -1, WAITING_MAX_BYTES);
     else
@@ -303,17 +305,17 @@ BusListener *bus_listen(Bus *bus, Subject subject, BusHandler *handler, void *co
     return listener;
 }
 
-void bus_unlisten(BusListener *listener)
+void broker_unlisten(BrokerListener *listener)
 {
     if (!listener)
         return;
-    Bus *bus = listener->bus;
-    pthread_mutex_lock(&bus->lock);
-    BusListener **link = &bus->listeners;
+    Broker *broker = listener->broker;
+    pthread_mutex_lock(&broker->lock);
+    BrokerListener **link = &broker->listeners;
     while (*link != listener)
         link = &(*link)->next;
     *link = listener->next;
-    pthread_mutex_unlock(&bus->lock);
+    pthread_mutex_unlock(&broker->lock);
     natsSubscription_Destroy(listener->subscription);
     for (size_t i = 0; i < listener->partial_count; i++)
         buffer_free(&listener->partials[i].bytes);
@@ -321,7 +323,7 @@ void bus_unlisten(BusListener *listener)
     free(listener);
 }
 
-void bus_ring(void *chore, MachineId sender, Coder *message)
+void broker_ring(void *chore, MachineId sender, Coder *message)
 {
     (void)sender, (void)message;
     chore_ring(chore);
