@@ -11,6 +11,7 @@ import urllib.request
 import pytest
 
 from pebble import free_ports
+from nats_servers import NAMES
 from programs import BUILD, PASSWORD, PATIENCE_S, ROOT, wait_until
 from test_client_links import make_certificate
 from wire_client import WireClient
@@ -85,16 +86,23 @@ def test_the_two_packages_hold_working_programs(programs, club):
     assert club.serve("--config", root / "etc/paceline/server.ini").startswith("ws://127.0.0.1")
 
 
-def test_the_first_start_leaves_a_config_file_whose_every_line_works(programs, club, connect):
+def test_the_first_start_leaves_a_config_file_whose_every_line_works(programs, club, cluster):
     club.serve()
     club.stop()
+    nats = cluster.nats
+    nats.start()
     config = club.data / "server.ini"
     certificate, key = make_certificate(programs.folder, "club")
     config.write_text(config.read_text().replace("\n#", "\n").replace("\n ", "\n# ")
                       .replace("acme-staging-v02.api.letsencrypt.org", "127.0.0.1:0")
                       .replace("/etc/paceline/fullchain.pem", str(certificate))
-                      .replace("/etc/paceline/privkey.pem", str(key)))
+                      .replace("/etc/paceline/privkey.pem", str(key))
+                      .replace(",".join(f"tls://{name}.example:4222" for name in NAMES), nats.url)
+                      .replace("/etc/paceline/nats-credentials", str(nats.credentials))
+                      .replace("/etc/paceline/nats.pem", str(nats.certificate)))
+    assert nats.url in config.read_text()
     assert club.serve() == "wss://club.example:7460/"
+    club.stop()
 
 
 @pytest.mark.threads
