@@ -186,7 +186,9 @@ def test_a_browser_races_through_a_node(club, cluster, open_tab):  # noqa: F811
 @pytest.mark.slow
 def test_the_local_cluster_runs_a_race_and_stops_on_ctrl_c(programs, club):
     folder = programs.folder / "a cluster"
-    script = programs.start(ROOT / "deploy" / "local-cluster", BUILD / "paceline-server", folder, 0)
+    # A run in the background ignores Ctrl-C, and a shell that inherits that cannot trap it.
+    script = programs.start(ROOT / "deploy" / "local-cluster", BUILD / "paceline-server", folder, 0,
+                            wrapper=["env", "--default-signal=INT"])
     try:
         lines = [script.stdout.readline().split() for _ in range(3)]
         assert [line[:1] for line in lines] == [["hub"], ["north"], ["south"]], script.stderr.read()
