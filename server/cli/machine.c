@@ -41,7 +41,7 @@ bool machine_options_complete(MachineOptions *options, Error *err)
     return true;
 }
 
-void machine_prepare_process(void)
+void machine_prepare_process(const MachineOptions *options)
 {
     /* glibc would set aside 64 MB of address space for each thread's heap and 8 MB for its stack,
      * which together is all that a server capped at 1 GB has. */
@@ -53,6 +53,8 @@ void machine_prepare_process(void)
     pthread_attr_destroy(&defaults);
     /* And it would keep the 19 MiB of a password hash for each worker. */
     mallopt(M_MMAP_THRESHOLD, GIVEN_BACK_FROM_BYTES);
+    if (options->nats.urls)
+        broker_prepare_process();
 }
 
 bool machine_listen(const MachineOptions *options, Listener *listener, Listener *bound, Error *err)

@@ -50,7 +50,7 @@ typedef struct {
 /* Checks the options against each other, and fills in the usual values. */
 bool machine_options_complete(MachineOptions *options, Error *err);
 /* Before any thread starts. */
-void machine_prepare_process(void);
+void machine_prepare_process(const MachineOptions *options);
 /* `listener` gets the address that riders use, with `tls` set if a proxy does that, and `bound` the
  * one that is listened on. */
 bool machine_listen(const MachineOptions *options, Listener *listener, Listener *bound, Error *err);

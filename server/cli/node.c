@@ -146,7 +146,7 @@ static bool run_node(const MachineOptions *options, const char *name, Error *err
     Node node = {options, name, .listener.descriptor = -1};
     if (uv_loop_init(&node.loop) != 0)
         return file_error(err, "start", "an event loop");
-    machine_prepare_process();
+    machine_prepare_process(options);
     node.net = net_create(options->network_threads);
     node.gateway_queues = gateway_queues_create(options->network_threads);
     node.web_queues = web_queues_create(options->network_threads);

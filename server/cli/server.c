@@ -391,7 +391,7 @@ bool server_run(const ServerOptions *options, Error *err)
     Server server = {.options = options, .folder.descriptor = -1, .listener.descriptor = -1};
     if (uv_loop_init(&server.loop) != 0)
         return file_error(err, "start", "an event loop");
-    machine_prepare_process();
+    machine_prepare_process(&options->machine);
     signal(SIGXFSZ, SIG_IGN); /* a quota is a full disk, and no reason to end a race */
     server.vitals.club_beat_ms = clock_monotonic_ms();
     server.net = net_create(options->machine.network_threads);

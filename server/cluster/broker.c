@@ -1,5 +1,6 @@
 #include "server/cluster/broker.h"
 
+#include "common/base/clock.h"
 #include "common/base/file.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
@@ -12,6 +13,7 @@
 #include <openssl/ssl.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +48,8 @@ struct BrokerListener {
 struct Broker {
     natsConnection *connection;
     MachineId self;
-    pthread_mutex_t lock; /* on the listeners, and held while one is called */
+    atomic_int subscription_count; /* that libnats has not finished with */
+    pthread_mutex_t lock;          /* on the listeners, and held while one is called */
     BrokerListener *listeners;
 };
 
@@ -153,6 +156,13 @@ static bool connect_to(Broker *broker, const BrokerAddress *address, BrokerServe
                      colon ? colon + strlen("): ") : natsStatus_GetText(status), advice_on(status));
 }
 
+/* At exit libnats 3.4 frees a list of OpenSSL's, which is harmless only once OpenSSL has cleaned
+ * up. Exit handlers run last first. */
+void broker_prepare_process(void)
+{
+    nats_Open(-1);
+}
+
 Broker *broker_open(const BrokerAddress *address, const char *name, Error *err)
 {
     Broker *broker = memory_zeroed(1, sizeof *broker);
@@ -174,6 +184,10 @@ void broker_close(Broker *broker)
     if (!broker)
         return;
     natsConnection_Destroy(broker->connection);
+    /* libnats loses the messages that its thread drops once the library is closing. */
+    for (int64_t until_ms = clock_monotonic_ms() + CLOSE_WITHIN_MS;
+         broker->subscription_count > 0 && clock_monotonic_ms() < until_ms;)
+        clock_sleep_ms(1);
     /* Until its threads have ended, one may still call on_message. */
     nats_CloseAndWait(CLOSE_WITHIN_MS);
     pthread_mutex_destroy(&broker->lock);
@@ -288,6 +302,11 @@ static void on_message(natsConnection *connection, natsSubscription *subscriptio
     natsMsg_Destroy(message);
 }
 
+static void on_unsubscribed(void *broker)
+{
+    ((Broker *)broker)->subscription_count--;
+}
+
 BrokerListener *broker_listen(Broker *broker, Subject subject, BrokerHandler *handler,
                               void *context)
 {
@@ -298,10 +317,13 @@ BrokerListener *broker_listen(Broker *broker, Subject subject, BrokerHandler *ha
     natsStatus status = natsConnection_Subscribe(&listener->subscription, broker->connection,
                                                  subject.text, on_message, broker);
     pthread_mutex_unlock(&broker->lock);
-    if (status == NATS_OK)
-        natsSubscription_SetPendingLimits(listener->subscription, -1, WAITING_MAX_BYTES);
-    else
+    if (status != NATS_OK) {
         log_warning("cannot listen to %s: %s", subject.text, natsStatus_GetText(status));
+        return listener;
+    }
+    natsSubscription_SetPendingLimits(listener->subscription, -1, WAITING_MAX_BYTES);
+    broker->subscription_count += natsSubscription_SetOnCompleteCB(
+                                      listener->subscription, on_unsubscribed, broker) == NATS_OK;
     return listener;
 }
 

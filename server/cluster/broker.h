@@ -26,6 +26,8 @@ typedef struct {
 /* All listeners are called on one thread. They must not wait, listen or stop listening. */
 typedef void BrokerHandler(void *context, MachineId sender, Coder *message);
 
+/* Before anything uses OpenSSL. */
+void broker_prepare_process(void);
 /* Beyond loopback it insists on TLS and credentials, because logs hold riders' weights. */
 Broker *broker_open(const BrokerAddress *address, const char *name, Error *err);
 void broker_close(Broker *broker); /* once nothing listens */
