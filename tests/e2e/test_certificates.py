@@ -80,7 +80,8 @@ def health(club):
 
 def authority_of(club):
     status, text, kind = get(club, "/certificate.crt")
-    assert status == 200 and kind.startswith("application/x-x509-ca-cert") and "KEY" not in text
+    assert status == 200 and kind.startswith("application/x-x509-ca-cert")
+    assert "PRIVATE KEY" not in text  # the bare word turns up in base64 now and then
     return text
 
 
