@@ -5,6 +5,8 @@ import time
 
 import pytest
 
+from racer import PEN
+
 pytestmark = pytest.mark.outage
 KILLS, KILLS_APART_S, FINISHES_AT_LEAST = 100, 2, 20
 PAIRS = [("Ana", "Ben"), ("Cy", "Di"), ("Ed", "Flo")]
@@ -21,6 +23,18 @@ def keep_racing(cluster, chance, current):
                              power_w=chance.randint(250, 500)) for name in pair]
 
 
+def hurry_starts(cluster, current, hurried):
+    """A hub that has missed a gun waits 20 s for riders, and would seldom live so long here."""
+    for riders in current.values():
+        key = riders[0].event, cluster.hub.process.pid
+        if (cluster.hub.is_listening() and key not in hurried
+                and all(rider.sights and rider.sights[-1].phase == PEN for rider in riders)):
+            hurried.add(key)
+            # It is refused if the gun has just gone.
+            cluster.programs.start("paceline-server", "event", "edit", key[0], "--start", "+1",
+                                   "--data", cluster.club.data).communicate()
+
+
 def choose_victim(cluster, chance):
     """NATS keeps its promises only while two of its three servers have the whole stream."""
     victim = chance.choice([*cluster.machines.values(), *cluster.nats.servers])
@@ -31,9 +45,11 @@ def choose_victim(cluster, chance):
 
 def test_after_100_kills_no_announced_finish_is_lost_or_doubled(cluster):
     chance, current = random.Random(int(os.environ.get("PACELINE_KILLS_SEED", 1))), {}
+    hurried = set()
     cluster.start("--time-scale", 20, nodes="north south west",
                   riders=" ".join(name for pair in PAIRS for name in pair))
     for _ in range(KILLS):
+        hurry_starts(cluster, current, hurried)
         keep_racing(cluster, chance, current)
         time.sleep(chance.uniform(0, 1.5 * KILLS_APART_S))
         victim = choose_victim(cluster, chance)
