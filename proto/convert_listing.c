@@ -24,6 +24,7 @@ ListedEvent wire_to_event(const Wire__Event *message)
         return event;
     event.id = message->id;
     event.replaced_by = message->replaced_by;
+    event.fingerprint = message->fingerprint;
     text_copy_clean(event.series, sizeof event.series, message->series);
     text_copy_clean(event.name, sizeof event.name, message->name);
     event.state = (EventState)clamp_int(message->state, EVENT_SCHEDULED, EVENT_ABANDONED);

@@ -205,6 +205,16 @@ static void take_snapshot(RaceClient *client, const Wire__Snapshot *snapshot)
     }
 }
 
+/* Any other change closes the pen. */
+static void take_change(RaceClient *client, const Wire__Event *message)
+{
+    ListedEvent *event = &client->status.event, changed = wire_to_event(message);
+    if (changed.id != event->id)
+        return;
+    text_copy(event->name, sizeof event->name, changed.name);
+    event->start_unix_ms = changed.start_unix_ms;
+}
+
 static void take_news(RaceClient *client, const Wire__Reply *reply)
 {
     switch (reply->body_case) {
@@ -214,6 +224,9 @@ static void take_news(RaceClient *client, const Wire__Reply *reply)
     case WIRE__REPLY__BODY_JOINED:
         for (size_t i = 0; i < reply->joined->n_riders; i++)
             introduce(client, reply->joined->riders[i]);
+        break;
+    case WIRE__REPLY__BODY_EVENT:
+        take_change(client, reply->event);
         break;
     case WIRE__REPLY__BODY_SAID:
         take_words(client, reply->said);

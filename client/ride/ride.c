@@ -5,6 +5,7 @@
 #include "client/ride/bookmark.h"
 #include "client/ride/coach.h"
 #include "client/ride/cool_down.h"
+#include "client/ride/journal_key.h"
 #include "client/store/ghosts.h"
 #include "common/base/log.h"
 #include "common/base/maths.h"
@@ -27,7 +28,6 @@ enum {
     WAKING_MS = 300,
     COOL_DOWN_MIN_S = 10, /* anything less is a rider rolling to a stop */
     COOL_DOWN_REST_S = 5,
-    JOURNAL_KEY_SIZE = 2 * ADDRESS_TEXT_SIZE,
 };
 
 #define TRAINER_LAG_S 1.0 /* from sending a slope until the legs feel it */
@@ -136,21 +136,14 @@ static void send_road(Ride *ride, const RaceClientStatus *status, const LinkStat
     sensors_set_road(ride->sensors, road, body.mass_kg);
 }
 
-/* The start is in the key, as a server may reuse an event's id, and training has none. */
-static char *journal_key(char out[JOURNAL_KEY_SIZE], const Ride *ride, const LinkStatus *link,
-                         int64_t start_unix_ms)
-{
-    char url[ADDRESS_TEXT_SIZE];
-    return text_format(out, JOURNAL_KEY_SIZE, "%s %s %u %lld",
-                       address_format_url(url, &link->address), link->name, ride->event_id,
-                       (long long)start_unix_ms);
-}
-
 static void open_journal(Ride *ride, const RaceClientStatus *status, const LinkStatus *link)
 {
     ride->journal_opened = true;
     char key[JOURNAL_KEY_SIZE];
-    journal_key(key, ride, link, status->event.start_unix_ms);
+    if (ride->kind == KIND_EVENT)
+        journal_key_of_event(key, link, &status->event);
+    else
+        journal_key_of_training(key, link, status->event.start_unix_ms);
     Error err;
     if (!recorder_keep_journal(ride->recorder, key, &err))
         log_warning("a crash would lose this ride's file: %s", err.message);
@@ -392,7 +385,8 @@ static RaceClient *resume_training(Ride *ride, const LinkStatus *link, Error *er
     coach_free(&ride->coach);
     ride->coach = bookmark.coach;
     ride->body = bookmark.body;
-    if (!journal_is_in_use(ride->profile, journal_key(key, ride, link, bookmark.start_unix_ms)))
+    if (!journal_is_in_use(ride->profile,
+                           journal_key_of_training(key, link, bookmark.start_unix_ms)))
         return race_client_resume_training(ride->link, bookmark.start_unix_ms);
     error_set(err, ERR_CONFLICT, "your training ride goes on in another window");
     return NULL;

@@ -1,4 +1,5 @@
 /* Offers back each ride that a crash or a power cut interrupted, and its race if that goes on. */
+#include "client/ride/journal_key.h"
 #include "client/screens/cards.h"
 #include "client/screens/screen.h"
 #include "client/store/rides.h"
@@ -35,10 +36,11 @@ static const ListedEvent *find_race_under_way(App *app, Recovery *recovery)
     if (link_request_poll(recovery->races, NULL) != REQUEST_DONE)
         return NULL;
     const LinkAnswer *answer = link_request_answer(recovery->races);
+    char key[JOURNAL_KEY_SIZE];
     for (const ListedEvent *event = answer->events; event < answer->events + answer->event_count;
          event++)
         if (event->state == EVENT_RACING && event->entered &&
-            text_starts_with(event->name, recovery->ride.title))
+            journal_has_key(recovery->journal, journal_key_of_event(key, &app->club.status, event)))
             return event;
     return NULL;
 }

@@ -21,6 +21,7 @@ enum {
     JOURNAL_MAX_BYTES = 64 * 1024 * 1024,
     HEADER_BYTES = 34 + RIDE_TITLE_SIZE,
     RECORD_BYTES = 64,
+    FILE_NAME_SIZE = 32,
     GOING_BACK_MAX_S = 2 * 24 * 3600,
 };
 
@@ -31,12 +32,16 @@ struct Journal {
     int written, settled;
 };
 
+static char *file_name(char out[FILE_NAME_SIZE], const char *key)
+{
+    return text_format(out, FILE_NAME_SIZE, "%016" PRIx64 ENDING, random_hash(key));
+}
+
 static bool journal_path(Profile profile, char out[PATH_SIZE], const char *key, Error *err)
 {
-    char folder[PATH_SIZE], name[32];
-    text_format(name, sizeof name, "%016" PRIx64 ENDING, random_hash(key));
+    char folder[PATH_SIZE], name[FILE_NAME_SIZE];
     return profile_data_path(profile, folder, FOLDER, err) && storage_make_folder(folder, err) &&
-           path_join(out, folder, name, err);
+           path_join(out, folder, file_name(name, key), err);
 }
 
 static void write_header(Buffer *out, const JournalContents *contents)
@@ -139,6 +144,12 @@ Journal *journal_open(Profile profile, const char *key, JournalContents *earlier
     char path[PATH_SIZE];
     *earlier = (JournalContents){0};
     return journal_path(profile, path, key, err) ? open_path(path, earlier, err) : NULL;
+}
+
+bool journal_has_key(const Journal *journal, const char *key)
+{
+    char name[FILE_NAME_SIZE];
+    return strcmp(strrchr(journal->path, '/') + 1, file_name(name, key)) == 0;
 }
 
 bool journal_is_in_use(Profile profile, const char *key)

@@ -22,6 +22,7 @@ typedef struct {
 
 /* `key` says whose ride it is. Gives what an earlier run left, or no records. */
 Journal *journal_open(Profile profile, const char *key, JournalContents *earlier, Error *err);
+bool journal_has_key(const Journal *journal, const char *key);
 /* Whether another running program has it open. */
 bool journal_is_in_use(Profile profile, const char *key);
 /* Writes the records that are new, or that were not `settled` last time. The disk has them within

@@ -20,6 +20,7 @@ typedef enum { KIND_EVENT, KIND_TRAINING } RideKind;
 
 typedef struct {
     uint32_t id, replaced_by;
+    uint32_t fingerprint; /* tells it from another that has had its id */
     char name[EVENT_NAME_SIZE], course[EVENT_NAME_SIZE], series[EVENT_NAME_SIZE];
     EventState state;
     int64_t start_unix_ms;

@@ -2,11 +2,15 @@
 
 #include "common/base/clock.h"
 #include "common/base/memory.h"
+#include "common/base/text.h"
 #include "common/base/version.h"
 #include "common/course/geography.h"
 #include "server/club/event_edits.h"
 
+#include <inttypes.h>
+#include <openssl/sha.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool asker_may_see_private(const Asker *asker, AccountId owner)
 {
@@ -43,6 +47,16 @@ Wire__Session *message_session(Arena *arena, const Session *session)
     return message;
 }
 
+/* Of its seed, which must stay secret. */
+static uint32_t fingerprint_of(const Event *event)
+{
+    char seed[24];
+    uint8_t digest[SHA256_DIGEST_LENGTH];
+    text_format(seed, sizeof seed, "%" PRIu64, event->setup.seed);
+    Reader in = reader_over(SHA256((const uint8_t *)seed, strlen(seed), digest), sizeof digest);
+    return read_u32(&in);
+}
+
 Wire__Event *message_event(Arena *arena, const Asker *asker, const Event *event)
 {
     Wire__Setup *setup = wire_from_setup(arena, &event->setup, event->course_name);
@@ -51,6 +65,7 @@ Wire__Event *message_event(Arena *arena, const Asker *asker, const Event *event)
 
     Wire__Event *message = WIRE_NEW(arena, wire__event);
     message->id = event->id;
+    message->fingerprint = fingerprint_of(event);
     message->name = arena_text(arena, event->name);
     message->state = (Wire__EventState)event->state;
     message->start_unix_ms = event->start_ms;

@@ -12,7 +12,7 @@ from fake_trainer import FakeTrainer
 from faulty_link import FaultyLink
 from programs import BUILD, PATIENCE_S, wait_until
 from ride_files import read_ride, write_hill, write_ride
-from riders import STEADY, Rider, log_in, race
+from riders import STEADY, Rider, journal_size, log_in, race
 
 SHORT = ["--course", "velodrome", "--laps", 2, "--bots", 3]
 
@@ -28,10 +28,6 @@ def assert_whole(records, ride, distance_m):
     assert all(a.distance_m <= b.distance_m for a, b in zip(records, records[1:]))
     assert records[0].distance_m < 5
     assert records[-1].distance_m == pytest.approx(distance_m, abs=1)
-
-
-def journal_size(programs, name):
-    return sum(file.stat().st_size for file in (programs.folder / name).rglob("*.journal"))
 
 
 def test_training_needs_no_account_and_leaves_a_ride_file(programs):
@@ -176,6 +172,25 @@ def test_riders_come_back_from_a_cut_a_silent_link_a_crash_and_a_sleep(programs,
     late = race(programs, "Killed", url, event).finish()
     assert late["you"] == rides[2]["you"] and late["fit_file"] is None
     assert race(programs, "Absent", url, event).finish(expect=1) is None
+
+
+def test_a_crash_leaves_one_file_of_a_race_whose_start_was_moved(programs, club):
+    club.add_riders("Ana")
+    url = club.serve("--time-scale", 10)
+    event = club.create_event("--laps", 100, start="+600")
+    ana = race(programs, "Ana", url, event)
+    ana.wait_for("pen")
+    club.run("event", "edit", event, "--start", "+1")
+    wait_until(lambda: journal_size(programs, "Ana") > 1000, "some seconds of riding")
+    ana.process.kill()
+    ana.finish(expect=-signal.SIGKILL)
+
+    again = race(programs, "Ana", url, event)
+    again.wait_for("racing")
+    club.run("event", "end", event)
+    path = again.finish()["fit_file"]
+    assert [str(file) for file in (programs.folder / "Ana").rglob("*.fit")] == [path]
+    assert len(read_ride(path)) > 10 and journal_size(programs, "Ana") == 0
 
 
 def test_a_rider_without_a_window_reads_each_message_once(programs, club):

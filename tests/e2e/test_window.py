@@ -11,10 +11,10 @@ from desktop import Desktop, Window
 from fake_trainer import FakeTrainer
 from input_tap import InputTap
 from programs import PASSWORD, wait_until
-from ride_files import write_hill
+from ride_files import read_ride, write_hill
+from riders import journal_size
 from simulated_device import SimulatedDevice
 from test_survival import restart
-from web_client import ask
 from workout_files import write_steps
 
 YOUR_ORANGE = (0xFF, 0x6B, 0x35)
@@ -272,11 +272,11 @@ def test_an_intent_is_ridden_and_logged_and_a_crash_leads_back_to_the_race(progr
     window.wait_for("Races: Club night")
     window.press("Return")
     window.wait_for("Pen: .*")
-    club.run("event", "edit", event, "--start", "+1")
+    club.run("event", "edit", event, "--name", "Late night", "--start", "+1")
     window.wait_for("Ride")
     window.press("t")
     window.wait_for("Ride: Take turns")
-    wait_until(lambda: ask(club, "get_live", id=event)["time_s"] > 12, "a ride worth keeping")
+    wait_until(lambda: journal_size(programs, "home") > 1000, "a ride worth keeping")
     window.process.kill()
     window.process.wait()
 
@@ -292,7 +292,9 @@ def test_an_intent_is_ridden_and_logged_and_a_crash_leads_back_to_the_race(progr
     window.wait_for("Results: (?!Won).*")
     window.press("Escape")
     quit_from_start(programs, window)
-    assert len(ride_files(programs)) == 1
+    [ride] = ride_files(programs)
+    assert "late-night" in ride.name and journal_size(programs, "home") == 0
+    assert len(read_ride(ride)) > 10
     assert club.json("replay", "verify", event)["status"] == "verified"
     club.stop()
 

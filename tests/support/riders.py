@@ -41,3 +41,7 @@ def log_in(programs, **urls):
     """Beforehand, so that no password is being hashed while the countdown runs."""
     for name, url in urls.items():
         programs.run("paceline", "login", "--server", url, "--user", name, home=name)
+
+
+def journal_size(programs, name):
+    return sum(file.stat().st_size for file in (programs.folder / name).rglob("*.journal"))
