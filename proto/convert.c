@@ -478,6 +478,18 @@ Wire__Failure *wire_from_error(Arena *arena, const Error *err)
     return message;
 }
 
+Buffer wire_pack_farewell(const Error *why)
+{
+    Arena arena = {0};
+    Buffer message = {0};
+    Wire__Reply reply = WIRE__REPLY__INIT;
+    reply.body_case = WIRE__REPLY__BODY_FAILURE;
+    reply.failure = wire_from_error(&arena, why);
+    wire_pack(&reply.base, &message);
+    arena_free(&arena);
+    return message;
+}
+
 bool wire_to_error(const Wire__Failure *message, Error *err)
 {
     int code = message->code;

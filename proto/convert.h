@@ -54,4 +54,6 @@ Wire__Body *wire_from_body(Arena *arena, const Body *body);
 /* Absent values come from `fallback`; `message` may be NULL. */
 Body wire_to_body(const Wire__Body *message, Body fallback);
 Wire__Failure *wire_from_error(Arena *arena, const Error *err);
+/* A packed Reply that says why the server is hanging up; the caller's to free. */
+Buffer wire_pack_farewell(const Error *why);
 bool wire_to_error(const Wire__Failure *message, Error *err); /* returns false */

@@ -43,6 +43,7 @@ bool gateway_send_opening(const GatewayQueues *queues, int thread, const char *a
                           Cookie cookie, uint32_t *connection);
 /* Takes the request, unless it is large and others like it still wait. */
 bool gateway_send_request(const GatewayQueues *queues, uint32_t connection, Buffer request);
+extern const Error TOO_MUCH_AT_ONCE; /* what its sender is then told */
 void gateway_send_closing(const GatewayQueues *queues, uint32_t connection);
 /* Passes on any arrival of a network in another process, which has checked it and chosen its id.
  * Takes its request. Its deliveries go to thread 0. */

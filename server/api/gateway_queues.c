@@ -14,6 +14,9 @@ enum {
     ARRIVALS_MAX = 3 * CONNECTIONS_MAX,
 };
 
+const Error TOO_MUCH_AT_ONCE = {ERR_BUSY,
+                                "too much is being uploaded at once; try again in a moment"};
+
 typedef struct GatewayLedger {
     atomic_size_t request_bytes, delivery_bytes;
     /* By id. An entry outlasts its connection, whose thread drops any late delivery. */

@@ -17,6 +17,7 @@ static Wire__Node *message_node(Arena *arena, NodeFacts *facts)
     node->race_riders = facts->race_riders;
     node->hub = facts->is_hub;
     node->draining = facts->is_draining;
+    node->silent = facts->is_silent;
     node->fault = facts->fault;
     return node;
 }

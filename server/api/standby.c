@@ -19,13 +19,7 @@ typedef struct {
 
 Delivery standby_hang_up(uint32_t connection, const Error *why)
 {
-    Arena arena = {0};
-    Wire__Reply reply = WIRE__REPLY__INIT;
-    Delivery delivery = {connection, .answers = true, .hang_up = true};
-    REPLY_WITH(&reply, FAILURE, failure) = wire_from_error(&arena, why);
-    wire_pack(&reply.base, &delivery.message);
-    arena_free(&arena);
-    return delivery;
+    return (Delivery){connection, wire_pack_farewell(why), .answers = true, .hang_up = true};
 }
 
 static void *copy_of(Answer *answer, const void *message, size_t size)

@@ -6,6 +6,7 @@
 
 #include <malloc.h>
 #include <pthread.h>
+#include <stdio.h>
 
 enum { HEAPS_MAX = 4, THREAD_STACK_BYTES = 2 * 1024 * 1024, GIVEN_BACK_FROM_BYTES = 256 * 1024 };
 
@@ -68,6 +69,15 @@ bool machine_listen(const MachineOptions *options, Listener *listener, Listener 
         address->port = HTTPS_PORT;
     return !options->public_address || endpoint_parse(options->public_address, address->host,
                                                       sizeof address->host, &address->port, err);
+}
+
+void machine_announce(const Listener *listener)
+{
+    char url[ADDRESS_TEXT_SIZE];
+    printf("listening on %s\n", address_format_url(url, &listener->address));
+    fflush(stdout);
+    if (!listener->loopback && !listener->address.tls)
+        log_warning("without TLS, anyone on the way can read passwords");
 }
 
 static void on_signal(uv_signal_t *watcher, int number)

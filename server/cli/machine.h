@@ -54,6 +54,8 @@ void machine_prepare_process(const MachineOptions *options);
 /* `listener` gets the address that riders use, with `tls` set if a proxy does that, and `bound` the
  * one that is listened on. */
 bool machine_listen(const MachineOptions *options, Listener *listener, Listener *bound, Error *err);
+/* The first line of output, which scripts wait for. */
+void machine_announce(const Listener *listener);
 /* Makes the signal stop the loop. */
 void machine_stop_at(uv_loop_t *loop, uv_signal_t *watcher, int signal_number);
 /* Accepts one that was never started. */

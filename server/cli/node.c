@@ -8,7 +8,6 @@
 #include "server/cluster/member.h"
 #include "server/cluster/uplink.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -53,6 +52,13 @@ static void ask_to_stop(void *context)
     kill(getpid(), SIGTERM);
 }
 
+/* So that riders dial again, and their proxy finds a node that has their race. */
+static void note_cut_off(void *context, bool is_cut_off)
+{
+    static const Error CUT_OFF = {ERR_BUSY, "this server has lost touch with the others"};
+    net_turn_away(((Node *)context)->net, is_cut_off ? &CUT_OFF : NULL);
+}
+
 static bool start_network(Node *node, Error *err)
 {
     const MachineOptions *options = node->options;
@@ -79,9 +85,9 @@ static bool start(Node *node, Error *err)
 {
     const MachineOptions *options = node->options;
     if (!open_port(node, err) ||
-        !(node->member = member_join(
-              &(MemberOptions){options->nats, node->name, &node->vitals, .stop = ask_to_stop},
-              err)))
+        !(node->member = member_join(&(MemberOptions){options->nats, node->name, &node->vitals,
+                                                      .stop = ask_to_stop, note_cut_off, node},
+                                     err)))
         return false;
     machine_stop_at(&node->loop, &node->interrupt, SIGINT);
     machine_stop_at(&node->loop, &node->terminate, SIGTERM);
@@ -100,11 +106,7 @@ static bool start(Node *node, Error *err)
                       (ContentsWatcher){uplink_fetch_rolls, node->uplink}, err) ||
         !start_network(node, err))
         return false;
-    char url[ADDRESS_TEXT_SIZE];
-    printf("listening on %s\n", address_format_url(url, &node->listener.address));
-    fflush(stdout);
-    if (!node->listener.loopback && !node->listener.address.tls)
-        log_warning("without TLS, anyone on the way can read passwords");
+    machine_announce(&node->listener);
     return true;
 }
 
@@ -113,7 +115,7 @@ static bool drain(Node *node, Error *err)
 {
     log_info("draining");
     bool ok = member_drain(node->member, err);
-    net_turn_away(node->net);
+    net_turn_away(node->net, &SERVER_IS_STOPPING);
     for (int64_t until_ms = clock_monotonic_ms() + RIDERS_GONE_WITHIN_MS;
          node->vitals.connections > 0 && clock_monotonic_ms() < until_ms;)
         clock_sleep_ms(RIDERS_POLL_MS);
@@ -169,6 +171,16 @@ static bool check_name(const char *name, Error *err)
            error_set(err, ERR_CONFLICT, "--name: " HUB_NAME " is what `serve --nats` is called");
 }
 
+static int check_and_run(const Usage *usage, MachineOptions *options, const char *name)
+{
+    Error err;
+    if (!name || !options->nats.urls)
+        return options_mistake(usage, "a node needs --nats and --name");
+    if (!check_name(name, &err) || !machine_options_complete(options, &err))
+        return options_mistake(usage, "%s", err.message);
+    return run_node(options, name, &err) ? EXIT_DONE : log_failure(&err);
+}
+
 int command_node(int argc, char **argv)
 {
     MachineOptions options = {0};
@@ -189,15 +201,9 @@ int command_node(int argc, char **argv)
     int exit_code;
     if (!options_parse(&usage, argc, argv, &exit_code))
         return exit_code;
-    Error err;
     Arena arena = {0};
     if (config_read_beneath(config, &usage, 1, argc, argv, &arena, &exit_code))
-        exit_code = !name || !options.nats.urls
-                        ? options_mistake(&usage, "a node needs --nats and --name")
-                    : !check_name(name, &err) || !machine_options_complete(&options, &err)
-                        ? options_mistake(&usage, "%s", err.message)
-                    : run_node(&options, name, &err) ? EXIT_DONE
-                                                     : log_failure(&err);
+        exit_code = check_and_run(&usage, &options, name);
     arena_free(&arena);
     return exit_code;
 }

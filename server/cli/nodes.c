@@ -13,10 +13,10 @@ static json_t *json_of_node(const Wire__Node *node)
     json_t *races = json_array();
     for (size_t i = 0; i < node->n_races; i++)
         json_array_append_new(races, json_integer(node->races[i]));
-    return json_pack("{ss sI so sI sb sb ss?}", "name", node->name, "riders",
+    return json_pack("{ss sI so sI sb sb sb ss?}", "name", node->name, "riders",
                      (json_int_t)node->riders, "races", races, "race_riders",
                      (json_int_t)node->race_riders, "hub", node->hub, "draining", node->draining,
-                     "fault", *node->fault ? node->fault : NULL);
+                     "silent", node->silent, "fault", *node->fault ? node->fault : NULL);
 }
 
 static void add_row(Table *table, const Wire__Node *node)
@@ -65,7 +65,7 @@ int command_nodes_drain(int argc, char **argv)
     const char *name = NULL;
     const Usage usage = {"paceline-server nodes drain",
                          "Has a node hand its races to the others, send its riders to them, and "
-                         "exit. No race is lost.",
+                         "exit. No race is lost. One that has gone silent is taken off the list.",
                          "paceline-server nodes drain north"};
     if (!job_begin(&job, usage,
                    (const Option[]){{"NAME", NULL, "from `nodes`", true, .text = &name}, {0}}, argc,

@@ -314,20 +314,18 @@ static bool announce(Server *server, Error *err)
             ? !club_add_guest(server->club, &guest, err)
             : !club_set_server_url(server->club, url, err) || !offer_admin_link(server, err))
         return false;
-    printf("listening on %s\n", url);
-    if (options->private_ride)
+    machine_announce(&server->listener);
+    if (options->private_ride) {
         printf("token %s\n", guest.token);
-    fflush(stdout);
-    if (options->private_ride)
+        fflush(stdout);
         return true;
+    }
 
     log_info("the club's data is in %s", server->folder.path);
     announce_pages(server);
     if (server->listener.loopback && !options->machine.public_address)
         log_info("only this computer can connect; --listen 0.0.0.0:%d lets others in",
                  server->listener.address.port);
-    if (!server->listener.loopback && !server->listener.address.tls)
-        log_warning("without TLS, anyone on the way can read passwords");
     if (options->registration == REGISTRATION_INVITE)
         log_info("riders register with a link from `paceline-server invite create`");
     if (options->time_scale != 1)

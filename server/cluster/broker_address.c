@@ -3,6 +3,7 @@
 #include "common/base/endpoint.h"
 #include "common/base/file.h"
 #include "common/base/text.h"
+#include "common/formats/charset.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -10,8 +11,6 @@
 #include <unistd.h>
 
 enum { NATS_PORT = 4222, CREDENTIALS_MAX_BYTES = 4096, HOST_NAME_SIZE = 256 };
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 static bool is_loopback(const char *host)
 {
@@ -47,22 +46,22 @@ static bool add_server(BrokerServers *servers, const char *url, Error *err)
 
 static bool read_credentials(const char *path, Arena *arena, BrokerServers *servers, Error *err)
 {
-    Buffer file = {0};
+    Buffer file = {0}, text = {0};
     bool ok = file_read(path, CREDENTIALS_MAX_BYTES, &file, err);
-    write_u8(&file, 0);
-    char *line = arena_text(arena, (const char *)file.data);
+    charset_to_utf8(file.data, file.size, &text);
+    write_u8(&text, 0);
+    char *line = arena_text(arena, (const char *)text.data);
     buffer_free(&file);
+    buffer_free(&text);
     if (!ok)
         return false;
-    if (text_starts_with(line, BYTE_ORDER_MARK))
-        line += strlen(BYTE_ORDER_MARK);
     line += strspn(line, " \t\r\n");
     size_t length = strlen(line);
     while (length > 0 && strchr(" \t\r\n", line[length - 1]))
         line[--length] = '\0';
     char *colon = strchr(line, ':');
     if (!colon || colon == line || !colon[1] || !text_is_clean(line))
-        return error_set(err, ERR_MALFORMED, "%s must hold one line of UTF-8, user:password", path);
+        return error_set(err, ERR_MALFORMED, "%s must hold one line, user:password", path);
     *colon = '\0';
     servers->user = line;
     servers->password = colon + 1;

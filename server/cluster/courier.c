@@ -43,7 +43,7 @@ struct Courier {
     Tape orders, journal;
     JournalMark mark;
     SharedBytes *log; /* until the journal has caught up with it */
-    bool is_adopted, is_announced, is_caught_up, has_lost_orders;
+    bool has_begun, is_adopted, is_announced, is_caught_up, has_lost_orders;
     uint64_t roll_version;
     int64_t heard_ms, countdown_sent_ms;
     int64_t level_ms; /* when the journal was last not known to stop short of the log */
@@ -258,14 +258,21 @@ static void repeat_countdown(Courier *courier)
                         (RaceOrder){ORDER_DELAY, courier->race, .countdown_ms = left_ms});
 }
 
+/* On its own thread, as a long log takes a while. Nothing is reported before it is measured. */
+static void begin(Courier *courier)
+{
+    courier->has_begun = true;
+    if (courier->is_adopted)
+        measure_log(courier);
+    courier->glances =
+        broker_listen(courier->broker, subject_of_glances(courier->race), on_glance, courier);
+}
+
 static int take_turn(void *context)
 {
     Courier *courier = context;
-    if (courier->is_adopted && !courier->glances)
-        measure_log(courier);
-    if (!courier->glances)
-        courier->glances =
-            broker_listen(courier->broker, subject_of_glances(courier->race), on_glance, courier);
+    if (!courier->has_begun)
+        begin(courier);
     if (is_closed(courier))
         return POLL_MS;
     TapeStatus status = courier->has_lost_orders ? TAPE_TAKEN : write_orders(courier);

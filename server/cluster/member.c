@@ -18,6 +18,9 @@ enum {
     ANSWERING_FOR_MS = 1500,
     MISSING_FOR_MS = 1500, /* a new leader's list may be a moment behind */
     SILENCE_IS_A_FAULT_MS = 10000,
+    /* Nothing tells its own isolation from NATS being down for all. This outlasts a restart of NATS
+     * and its election, and ends before the stand-ins of a race that went on elsewhere do. */
+    SILENCE_IS_CUT_OFF_MS = 30000,
 };
 
 typedef struct {
@@ -42,6 +45,7 @@ struct Member {
     Held held[NODE_EVENTS_MAX];
     int held_count;
     int64_t answered_ms, answering_since_ms;
+    bool is_cut_off;
     Error refusal;
 };
 
@@ -56,11 +60,11 @@ static void tell_roster(Member *member, bool is_draining)
     roster_set_holdings(member->roster, holdings, member->held_count, is_draining);
 }
 
-static void let_go(Member *member, bool is_draining)
+static void let_go(Member *member, bool hands_over_all)
 {
     for (int i = member->held_count - 1; i >= 0; i--) {
         Held *held = &member->held[i];
-        if (is_draining)
+        if (hands_over_all)
             tenure_give_up(held->tenure, true);
         if (tenure_stage(held->tenure) != TENURE_GONE)
             continue;
@@ -125,7 +129,7 @@ static void look_at_stream(Member *member)
     if (answer != STREAM_YES || !member->answering_since_ms)
         member->answering_since_ms = answer == STREAM_YES ? now_ms : 0;
     if (answer != STREAM_YES) /* so that it calls no race orphaned on old news */
-        roster_share_out(member->roster, NULL, 0, false);
+        roster_forget_orphans(member->roster);
     if (answer == STREAM_YES && accept_terms(member, &contents.terms)) {
         member->answered_ms = now_ms;
         drop_closed_races(member, &contents);
@@ -136,16 +140,32 @@ static void look_at_stream(Member *member)
     contents_free(&contents);
 }
 
+static void note_silence(Member *member)
+{
+    bool is_cut_off = clock_monotonic_ms() - member->answered_ms > SILENCE_IS_CUT_OFF_MS;
+    if (is_cut_off == member->is_cut_off)
+        return;
+    member->is_cut_off = is_cut_off;
+    if (is_cut_off)
+        log_warning("JetStream has not answered for %d s, so no race runs here until it does",
+                    SILENCE_IS_CUT_OFF_MS / 1000);
+    else
+        log_info("JetStream answers again");
+    if (member->options.note_cut_off)
+        member->options.note_cut_off(member->options.context, is_cut_off);
+}
+
 static int take_turn(void *context)
 {
     Member *member = context;
     Vitals *vitals = member->options.vitals;
     bool is_draining = member->is_draining;
-    let_go(member, is_draining);
+    let_go(member, is_draining || member->is_cut_off);
     tell_roster(member, is_draining);
     member->is_drained = is_draining && member->held_count == 0;
     if (!is_draining)
         look_at_stream(member);
+    note_silence(member);
     vitals->cluster_fault = is_draining                     ? "this machine is draining\n"
                             : !broker_is_up(member->broker) ? "NATS cannot be reached\n"
                             : clock_monotonic_ms() - member->answered_ms > SILENCE_IS_A_FAULT_MS

@@ -16,6 +16,9 @@ typedef struct {
     const Terms *terms;
     /* On a node: it has been drained, or can no longer work with the hub. From any thread. */
     void (*stop)(void *context);
+    /* On a node, from the member's thread: it has been out of touch for so long that the others
+     * have gone on without it, and has given up its races; or it is back. */
+    void (*note_cut_off)(void *context, bool is_cut_off);
     void *context;
 } MemberOptions;
 

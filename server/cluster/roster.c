@@ -35,6 +35,8 @@ struct Roster {
     bool is_leaving;
     Machine others[NODES_MAX - 1];
     int other_count;
+    char expected[NODES_MAX][NODE_NAME_SIZE]; /* all that have spoken, and have not taken leave */
+    int expected_count;
     int64_t echo_ms, in_touch_since_ms; /* by its own beats, which NATS sends back */
 };
 
@@ -87,6 +89,24 @@ static void hear_own_beat(Roster *roster, int64_t now_ms)
         }
 }
 
+static int find_expected(const Roster *roster, const char *name)
+{
+    int index = 0;
+    while (index < roster->expected_count && strcmp(roster->expected[index], name) != 0)
+        index++;
+    return index;
+}
+
+static void expect(Roster *roster, const char *name, bool is_expected)
+{
+    int index = find_expected(roster, name);
+    if (is_expected && index == roster->expected_count && index < NODES_MAX)
+        text_copy(roster->expected[roster->expected_count++], NODE_NAME_SIZE, name);
+    else if (!is_expected && index < roster->expected_count)
+        memmove(roster->expected[index], roster->expected[--roster->expected_count],
+                NODE_NAME_SIZE);
+}
+
 static void hear_other(Roster *roster, const Machine *heard, bool is_leaving)
 {
     Machine *machine = roster->others, *end = machine + roster->other_count;
@@ -96,6 +116,7 @@ static void hear_other(Roster *roster, const Machine *heard, bool is_leaving)
         return;
     roster->other_count += machine == end;
     *machine = *heard;
+    expect(roster, heard->presence.facts.name, !is_leaving);
     if (is_leaving)
         forget(roster, machine);
 }
@@ -117,9 +138,13 @@ static void on_beat(void *context, MachineId sender, Coder *message)
 static void on_drain(void *context, MachineId sender, Coder *message)
 {
     (void)sender;
-    const RosterOptions *options = &((Roster *)context)->options;
+    Roster *roster = context;
+    const RosterOptions *options = &roster->options;
     char name[NODE_NAME_SIZE];
     code_text(message, name, sizeof name);
+    pthread_mutex_lock(&roster->lock);
+    expect(roster, name, false); /* until it speaks again, as it does while it drains */
+    pthread_mutex_unlock(&roster->lock);
     if (options->drain && strcmp(name, options->name) == 0)
         options->drain(options->context);
 }
@@ -297,7 +322,31 @@ int roster_share_out(Roster *roster, OpenRace *races, int count, bool has_jetstr
     return kept;
 }
 
+void roster_forget_orphans(Roster *roster)
+{
+    pthread_mutex_lock(&roster->lock);
+    roster->own.orphan_count = 0;
+    pthread_mutex_unlock(&roster->lock);
+}
+
 /* ---- For admins ---- */
+
+static int add_silent(const Roster *roster, NodeFacts nodes[NODES_MAX], int count)
+{
+    for (int i = 0; i < roster->expected_count && count < NODES_MAX; i++) {
+        const char *name = roster->expected[i];
+        NodeFacts *node = nodes;
+        while (node < nodes + count && strcmp(node->name, name) != 0)
+            node++;
+        if (node < nodes + count)
+            continue;
+        nodes[count++] = (NodeFacts){.is_hub = strcmp(name, HUB_NAME) == 0,
+                                     .is_silent = true,
+                                     .fault = "it has gone silent"};
+        text_copy(node->name, sizeof node->name, name);
+    }
+    return count;
+}
 
 static int compare_names(const void *a, const void *b)
 {
@@ -308,7 +357,7 @@ static int list_nodes(void *context, NodeFacts nodes[NODES_MAX])
 {
     Roster *roster = context;
     pthread_mutex_lock(&roster->lock);
-    int count = list_heard(roster, SILENT_IS_DEAD_MS, nodes);
+    int count = add_silent(roster, nodes, list_heard(roster, SILENT_IS_DEAD_MS, nodes));
     pthread_mutex_unlock(&roster->lock);
     qsort(nodes, count, sizeof *nodes, compare_names);
     return count;

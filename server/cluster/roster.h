@@ -53,3 +53,5 @@ typedef struct {
  * many. A holder's silence counts only if this machine, or another, has been in touch for so long
  * that it would have heard: and so never this one's, unless `has_jetstream`. */
 int roster_share_out(Roster *roster, OpenRace *races, int count, bool has_jetstream);
+/* Stops telling the others that any race has lost its holder. */
+void roster_forget_orphans(Roster *roster);

@@ -76,9 +76,7 @@ static void take_arrival(Switchboard *board, Port *port, Coder *message)
     } else if (arrival.kind == ARRIVAL_REQUEST &&
                !(is_open && gateway_send_request(&port->queues, ids->here, arrival.request))) {
         buffer_free(&arrival.request);
-        Delivery refusal = standby_hang_up(
-            ids->here,
-            &(Error){ERR_BUSY, "too much is being uploaded at once; try again in a moment"});
+        Delivery refusal = standby_hang_up(ids->here, &TOO_MUCH_AT_ONCE);
         if (is_open)
             gateway_deliver(&port->queues, &refusal);
         else

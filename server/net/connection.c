@@ -28,9 +28,6 @@ enum {
     SOCKET_HOT_BYTES = 1024, /* about the size of libwebsockets' record of one */
 };
 
-static const Error TOO_MUCH_AT_ONCE = {ERR_BUSY,
-                                       "too much is being uploaded at once; try again in a moment"};
-
 static void list_push(MessageList *list, Buffer message)
 {
     list->items = memory_reserve(list->items, &list->capacity, list->first + list->count + 1,
@@ -138,14 +135,7 @@ void connection_hang_up(Connection *connection, const Error *reason)
 {
     if (connection->closing)
         return;
-    Arena arena = {0};
-    Wire__Reply reply = WIRE__REPLY__INIT;
-    reply.body_case = WIRE__REPLY__BODY_FAILURE;
-    reply.failure = wire_from_error(&arena, reason);
-    Buffer message = {0};
-    wire_pack(&reply.base, &message);
-    arena_free(&arena);
-    send_message(connection, message, (Bulk){0});
+    send_message(connection, wire_pack_farewell(reason), (Bulk){0});
     begin_closing(connection);
 }
 

@@ -16,6 +16,8 @@ enum {
     SOCKETS_FOR_ONE_THREAD = 32,
 };
 
+const Error SERVER_IS_STOPPING = {ERR_BUSY, "the server is stopping"};
+
 struct Net {
     NetCommons commons;
     Budgets budgets;
@@ -107,26 +109,21 @@ bool net_start(Net *net, const NetOptions *options, Error *err)
     return ok || error_set(err, ERR_IO, "cannot start %d network threads", net->thread_count);
 }
 
-static void ring_all(Net *net)
+void net_turn_away(Net *net, const Error *reason)
 {
-    for (int i = 0; i < net->thread_count && net->threads[i]; i++) {
-        Doorbell *doorbell = net_thread_home(net->threads[i])->doorbell;
-        doorbell->ring(doorbell);
-    }
-}
-
-void net_turn_away(Net *net)
-{
-    net->commons.is_turning_away = true;
-    ring_all(net);
+    net->commons.turning_away = reason;
 }
 
 void net_stop(Net *net)
 {
     if (!net)
         return;
+    net_turn_away(net, &SERVER_IS_STOPPING);
     net->commons.is_stopping = true;
-    net_turn_away(net);
+    for (int i = 0; i < net->thread_count && net->threads[i]; i++) {
+        Doorbell *doorbell = net_thread_home(net->threads[i])->doorbell;
+        doorbell->ring(doorbell);
+    }
     /* Any may ring another until it has ended. */
     for (int i = 0; i < net->thread_count; i++)
         net_thread_join(net->threads[i]);

@@ -30,6 +30,8 @@ typedef struct {
     void *audience_context;
 } NetOptions;
 
+extern const Error SERVER_IS_STOPPING;
+
 /* For the cores that this process may use. */
 int net_usual_thread_count(void);
 
@@ -37,10 +39,10 @@ Net *net_create(int thread_count);
 /* For any thread, until net_destroy. A frame that nobody follows is dropped. */
 FrameSink net_frame_sink(Net *net);
 bool net_start(Net *net, const NetOptions *options, Error *err);
-/* For any thread, between net_start and net_stop. Lets nobody else in, and tells every client that
- * the server is stopping. That is spread over 1.5 s, as they will all knock somewhere else. */
-void net_turn_away(Net *net);
-/* Tells them all at once, and ends the threads. Also after a failed start, or none. */
+/* For any thread. Lets nobody else in, and hangs up on every client with this constant reason.
+ * That is spread over 1.5 s, as they will all knock somewhere else. NULL lets them in again. */
+void net_turn_away(Net *net, const Error *reason);
+/* Hangs up on all at once, and ends the threads. Also after a failed start, or none. */
 void net_stop(Net *net);
 /* Stops it first, if need be. */
 void net_destroy(Net *net);

@@ -33,7 +33,6 @@ enum {
     RIDERS_A_MS_OF_SHORT_REST = 200,
 };
 
-static const Error STOPPING = {ERR_BUSY, "the server is stopping"};
 static const Error TOO_MANY_STRANGERS = {
     ERR_BUSY, "too many connections from your address have not logged in; try again in a moment"};
 
@@ -74,12 +73,12 @@ static Connection *connection_at(lws_dll2_t *link)
 }
 
 /* Hangs up on one in `one_in` of those who have not been told yet. */
-static void turn_away(NetThread *thread, unsigned one_in)
+static void turn_away(NetThread *thread, unsigned one_in, const Error *reason)
 {
     unsigned count = 0;
     for (lws_dll2_t *link = thread->connections.head; link; link = link->next)
         if (!connection_at(link)->closing && count++ % one_in == 0)
-            connection_hang_up(connection_at(link), &STOPPING);
+            connection_hang_up(connection_at(link), reason);
 }
 
 static void on_life_check(lws_sorted_usec_list_t *timer)
@@ -91,8 +90,11 @@ static void on_life_check(lws_sorted_usec_list_t *timer)
         thread->logged_in_count += connection_at(link)->logged_in;
         connection_check_life(connection_at(link), now_ms);
     }
-    if (thread->commons->is_turning_away && thread->turning_away_checks < TURNING_AWAY_CHECKS)
-        turn_away(thread, TURNING_AWAY_CHECKS - thread->turning_away_checks++);
+    const Error *reason = thread->commons->turning_away;
+    if (!reason)
+        thread->turning_away_checks = 0;
+    else if (thread->turning_away_checks < TURNING_AWAY_CHECKS)
+        turn_away(thread, TURNING_AWAY_CHECKS - thread->turning_away_checks++, reason);
     http_check_life(&thread->http, now_ms);
     /* malloc would keep what a crowd's TLS buffers took, scattered among what is in use. */
     if (peers_has_a_crowd_left(thread->commons->peers))
@@ -112,7 +114,7 @@ static void accept_some(NetThread *thread, struct lws *listener)
         int descriptor = listener_accept(lws_get_socket_fd(listener));
         if (descriptor < 0)
             return;
-        if (commons->is_turning_away)
+        if (commons->turning_away)
             close(descriptor);
         else
             peers_add(commons->peers, descriptor, commons->choose_home(commons->chooser));
@@ -155,7 +157,7 @@ static bool admit(NetThread *thread, Peer *peer, Connection *connection)
     const NetOptions *options = &thread->commons->options;
     uint32_t id;
     look_behind_proxies(thread->commons, peer);
-    if (thread->commons->is_turning_away ||
+    if (thread->commons->turning_away ||
         !gateway_send_opening(&options->club, thread->index, peer->address,
                               http_read_cookie(peer->socket, &options->site), &id))
         return false;
@@ -376,7 +378,7 @@ static void *run(void *context)
         rest(thread);
     }
     take_from_queues(thread);
-    turn_away(thread, 1);
+    turn_away(thread, 1, &SERVER_IS_STOPPING);
     lws_sul_schedule(thread->context, 0, &thread->goodbye_timer, on_goodbyes_over, GOODBYE_WAIT_US);
     while (thread->connections.count > 0 && !thread->goodbyes_over)
         lws_service(thread->context, 0);

@@ -20,7 +20,8 @@ typedef struct {
     SSL_CTX *client_tls;
     PeerHome *(*choose_home)(void *chooser); /* for a new socket */
     void *chooser;
-    atomic_bool is_turning_away, is_stopping; /* whoever sets these rings every doorbell */
+    _Atomic(const Error *) turning_away; /* why; NULL while people are let in */
+    atomic_bool is_stopping;             /* whoever sets it rings every doorbell */
     atomic_bool has_warned_of_a_proxy;
 } NetCommons;
 

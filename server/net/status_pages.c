@@ -82,7 +82,7 @@ static void add_nodes(Buffer *body, NodeDirectory directory)
     };
     NodeFacts *nodes = memory_zeroed(NODES_MAX, sizeof *nodes);
     int count = directory.list(directory.context, nodes);
-    describe(body, "nodes", "gauge", "Machines in the cluster, the hub included.");
+    describe(body, "nodes", "gauge", "Machines in the cluster, the hub and silent ones included.");
     add_sample(body, "nodes", "", count);
     for (size_t i = 0; i < COUNT_OF(gauges); i++) {
         describe(body, gauges[i].name, "gauge", gauges[i].help);

@@ -18,7 +18,7 @@ import tempfile
 import time
 import urllib.parse
 import urllib.request
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 sys.path.insert(0, str(pathlib.Path(__file__).parents[1] / "support"))
 
@@ -261,18 +261,23 @@ def the_most(programs: Programs) -> None:
     judge(f"riders short of 3,000 (it holds {most})", max(3000 - most, 0), 0)
 
 
-PARTS = {"floor": against_the_floor, "colyseus": against_colyseus, "threads": on_two_threads,
-         "disturbance": under_disturbance, "most": the_most}
-
-if __name__ == "__main__":
-    if not set(sys.argv[1:]) <= set(PARTS):
-        sys.exit(__doc__)
+def run_parts(parts: dict[str, Callable[[Programs], None]], usage: str) -> None:
+    """Those that the command line names, or all."""
+    if not set(sys.argv[1:]) <= set(parts):
+        sys.exit(usage)
     allow_many_sockets()
     with tempfile.TemporaryDirectory() as scratch:
         running = Programs(pathlib.Path(scratch))
         try:
-            for part in sys.argv[1:] or PARTS:
-                PARTS[part](running)
+            for part in sys.argv[1:] or parts:
+                parts[part](running)
         finally:
             running.stop_all()
     sys.exit(bool(missed))
+
+
+PARTS = {"floor": against_the_floor, "colyseus": against_colyseus, "threads": on_two_threads,
+         "disturbance": under_disturbance, "most": the_most}
+
+if __name__ == "__main__":
+    run_parts(PARTS, __doc__)

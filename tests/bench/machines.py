@@ -10,16 +10,15 @@ import math
 import pathlib
 import shutil
 import sys
-import tempfile
 import time
 from typing import Iterator
 
 sys.path.insert(0, str(pathlib.Path(__file__).parents[1] / "support"))
 
 from cluster import Cluster, Machine  # noqa: E402
-from crowd import Crowd, allow_many_sockets, processor_s  # noqa: E402
+from crowd import Crowd, processor_s  # noqa: E402
 from hosting import (LOAD_CORE, MEASURED_S, SERVER_CORE, WARM_UP_S, judge, measure,  # noqa: E402
-                     members, missed, racing)
+                     members, racing, run_parts)
 from programs import Club, Programs  # noqa: E402
 
 RIDERS, GLANCE_S, FULL_CORE = 1000, 5, 0.75
@@ -208,12 +207,4 @@ def model(programs: Programs) -> None:
 PARTS = {"overhead": overhead, "model": model}
 
 if __name__ == "__main__":
-    allow_many_sockets()
-    with tempfile.TemporaryDirectory() as scratch:
-        running = Programs(pathlib.Path(scratch))
-        try:
-            for chosen in sys.argv[1:] or PARTS:
-                PARTS[chosen](running)
-        finally:
-            running.stop_all()
-    sys.exit(bool(missed))
+    run_parts(PARTS, __doc__)

@@ -168,6 +168,14 @@ def test_the_admins_page_follows_the_nodes_and_drains_one(club, cluster, browser
     browser.until(lambda: "south" not in browser.find("section", "Nodes").text, "south to go")
     browser.wait_for(f"race {event}")
 
+    cluster.add_node("west").kill()
+    browser.wait_for("It has stopped answering")
+    browser.check_looks("silent node")
+    assert [node["name"] for node in club.json("nodes") if node["silent"]] == ["west"]
+    assert metrics(club.url)['node_healthy{node="west"}'] == 0
+    browser.press("Forget: west")
+    browser.until(lambda: "west" not in browser.find("section", "Nodes").text, "west to go")
+
 
 @pytest.mark.slow
 def test_a_browser_races_through_a_node(club, cluster, open_tab):  # noqa: F811

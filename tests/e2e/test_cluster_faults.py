@@ -4,10 +4,12 @@ import time
 import pytest
 
 from cluster import LAP_M, SPRINT_W
-from racer import PAUSED, RACING
+from faulty_link import FaultyLink
+from racer import PAUSED, RACING, Pipe
 
 pytestmark = pytest.mark.outage
 COUNTDOWN_WITHIN_S, LOST_AT_MOST_S, STAND_IN_S, LOST_LINK_S = 15, 2, 15, 1.5
+CUT_OFF_S, RACE_STAND_IN_S = 30, 30
 ON_THE_WAY_S = 3  # by then, all that a dead node had sent has arrived
 
 
@@ -77,6 +79,35 @@ def test_a_frozen_node_that_wakes_after_the_takeover_adds_nothing(cluster):
         assert ticks == sorted(ticks), f"{rider.name} was shown the old owner's race"
 
 
+def test_a_node_cut_off_from_nats_sends_its_riders_to_the_race_that_counts(cluster):
+    cluster.start(nodes="", riders="Ana Ben")
+    with FaultyLink(f"tls://127.0.0.1:{cluster.nats.servers[0].port}") as link:
+        owner = cluster.add_node("north", nats_url=link.url)
+        event = cluster.plan("--bots", 3, laps=1000)
+        assert cluster.owner(event) is owner
+        other = cluster.add_node("south")
+        ana = cluster.ride("Ana", event, owner, other, power_w=250)
+        ben = cluster.ride("Ben", event, other, power_w=250)
+        cluster.fire(event)
+        wait_for_racing(cluster, [ana, ben])
+        cut_s = time.monotonic()
+        link.cut()
+        check_takeover(cluster, ben, cut_s)
+        cluster.wait_until(lambda: ana.port == other.port, "Ana to be sent on")
+        wait_for_racing(cluster, [ana, ben])
+        with pytest.raises(ConnectionError):
+            Pipe(owner.port).upgrade()
+
+        link.mend()
+        cluster.wait_until(lambda: owner.has_said("answers again"), "the node to be back")
+        ana.change_port()
+        cluster.wait_until(lambda: ana.port == owner.port, "Ana to ride through it again")
+        wait_for_racing(cluster, [ana, ben])
+        assert cluster.owner(event, other_than=owner) is other
+        assert 0 < cluster.end(event)["Ana"]["stand_in_s"] < RACE_STAND_IN_S
+        owner.stop()
+
+
 def test_the_riders_of_a_node_that_dies_return_within_their_stand_ins_time(cluster):
     cluster.start(nodes="north south west", riders="Ana Ben Cy")
     event = cluster.plan("--bots", 3, laps=1000)
@@ -135,3 +166,27 @@ def test_a_race_and_the_riders_on_its_node_feel_nothing_of_losing_nats(cluster, 
     check_felt_nothing(after, killed_s)
     rows = cluster.finish(event)
     assert rows["During"]["stand_in_count"] == rows["After"]["stand_in_count"] == 0
+
+
+def test_a_race_waits_out_a_long_loss_of_nats_and_keeps_its_finishes(cluster):
+    cluster.start("--time-scale", 2, riders="During After")
+    event = cluster.plan()
+    owner = cluster.owner(event)
+    [other] = cluster.others(owner)
+    during, after = (cluster.ride(name, event, owner, other) for name in ("During", "After"))
+    cluster.fire(event)
+    killed_s = time.monotonic()
+    for server in cluster.nats.servers:
+        server.kill()
+    during.power_w = SPRINT_W
+    cluster.wait_until(lambda: during.sights[-1].distance_m >= LAP_M, "a finish in the outage")
+    cluster.wait_until(lambda: time.monotonic() - after.sights[-1].time_s > ON_THE_WAY_S,
+                       "the race to stop")
+    stopped = after.sights[-1]
+    assert stopped.time_s - killed_s > CUT_OFF_S - 1
+    for server in cluster.nats.servers:
+        server.launch()
+    wait_for_racing(cluster, [after])
+    assert after.sights_since(stopped.time_s + ON_THE_WAY_S)[0].tick >= stopped.tick
+    rows = cluster.finish(event)
+    assert rows["During"]["time_s"] < stopped.tick / 60 < rows["After"]["time_s"]

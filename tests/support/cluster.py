@@ -85,9 +85,9 @@ class Cluster:
                 self._tokens[name] = client.ask("log_in", name=name, password=PASSWORD).token
         self.nats.wait_until_whole()
 
-    def add_node(self, name: str, *flags: Any) -> Machine:
+    def add_node(self, name: str, *flags: Any, nats_url: str = "") -> Machine:
         node = self.machines[name] = Machine(
-            self.programs, name, ["node", "--name", name, *self.nats.flags(), *flags],
+            self.programs, name, ["node", "--name", name, *self.nats.flags(nats_url), *flags],
             self._wrapper)
         node.start()
         self.wait_until(lambda: name in self.listed(), f"the hub to list {name}")
@@ -134,7 +134,8 @@ class Cluster:
         return contextlib.closing(client)
 
     def listed(self) -> dict[str, dict]:
-        return {node["name"]: node for node in self.club.json("nodes")}
+        """Those that the hub hears."""
+        return {node["name"]: node for node in self.club.json("nodes") if not node["silent"]}
 
     def owner(self, event: int, other_than: Optional[Machine] = None) -> Machine:
         """Waits until one machine, and only one, runs it."""

@@ -133,8 +133,8 @@ class NatsCluster:
             text = text.replace(old, new)
         return text
 
-    def flags(self) -> list[Any]:
-        return ["--nats", self.url, "--nats-credentials", self.credentials,
+    def flags(self, url: str = "") -> list[Any]:
+        return ["--nats", url or self.url, "--nats-credentials", self.credentials,
                 "--nats-ca", self.certificate]
 
     def start(self) -> None:

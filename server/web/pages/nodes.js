@@ -4,7 +4,7 @@ import {chip, counted} from './figures.js';
 import {button, isAgreed} from './forms.js';
 import {card, link, node} from './view.js';
 
-/** @typedef {{name: string, riders: number, races: number[], race_riders: number, hub: boolean, draining: boolean, fault: string}} Machine */
+/** @typedef {{name: string, riders: number, races: number[], race_riders: number, hub: boolean, draining: boolean, silent: boolean, fault: string}} Machine */
 
 /** @param {import('./site.js').Visit} visit @returns {Promise<Machine[]>} none on a server with no cluster */
 export async function readNodes(visit) {
@@ -24,6 +24,16 @@ function drainButton({name}) {
 }
 
 /** @param {Machine} machine */
+function silentRow({name}) {
+  return node('div.row', [
+    node('div.what', [name, chip('Silent', '.bad'), node('small', ['It has stopped answering. The others take over its races.'])]),
+    button('Forget', async () => {
+      await act('drain_node', {name});
+      return `${name} is listed again if it comes back.`;
+    }, {of: name})], {key: name});
+}
+
+/** @param {Machine} machine */
 function nodeRow(machine) {
   const {name, riders, races, race_riders: racing, hub, draining, fault} = machine;
   return node('div.row', [
@@ -35,4 +45,4 @@ function nodeRow(machine) {
 }
 
 /** @param {Machine[]} nodes */
-export const nodesCard = nodes => nodes.length > 0 && card('Nodes', nodes.map(nodeRow));
+export const nodesCard = nodes => nodes.length > 0 && card('Nodes', nodes.map(machine => machine.silent ? silentRow(machine) : nodeRow(machine)));
