@@ -10,6 +10,7 @@ import math
 import pathlib
 import shutil
 import sys
+import tempfile
 import time
 from typing import Iterator
 
