@@ -20,7 +20,6 @@ typedef enum { KIND_EVENT, KIND_TRAINING } RideKind;
 
 typedef struct {
     uint32_t id, replaced_by;
-    uint32_t fingerprint; /* tells it from another that has had its id */
     char name[EVENT_NAME_SIZE], course[EVENT_NAME_SIZE], series[EVENT_NAME_SIZE];
     EventState state;
     int64_t start_unix_ms;
@@ -33,9 +32,9 @@ typedef struct {
     Weather weather;
     double distance_m, ascent_m; /* the whole race */
     int entrants;                /* people */
-    bool entered, has_changed;   /* the second, since they entered */
     Company company;
     RaceFormat format;
+    bool entered, has_changed; /* the second, since they entered */
     bool categories, primes, trainers_only, is_quick, is_final;
     Categories pens; /* their names, if it has categories */
     int late_s;
@@ -44,6 +43,7 @@ typedef struct {
     char leader[NAME_SIZE];        /* of a group ride; empty for a bot */
     char workout[EVENT_NAME_SIZE]; /* its name */
     int from_s;                    /* of a race that is ridden again: its time in the pen */
+    uint32_t fingerprint;          /* tells it from another that has had its id */
     TimingLines lines;
 } ListedEvent;
 
