@@ -205,16 +205,6 @@ static void take_snapshot(RaceClient *client, const Wire__Snapshot *snapshot)
     }
 }
 
-/* Any other change closes the pen. */
-static void take_change(RaceClient *client, const Wire__Event *message)
-{
-    ListedEvent *event = &client->status.event, changed = wire_to_event(message);
-    if (changed.id != event->id)
-        return;
-    text_copy(event->name, sizeof event->name, changed.name);
-    event->start_unix_ms = changed.start_unix_ms;
-}
-
 static void take_news(RaceClient *client, const Wire__Reply *reply)
 {
     switch (reply->body_case) {
@@ -225,8 +215,10 @@ static void take_news(RaceClient *client, const Wire__Reply *reply)
         for (size_t i = 0; i < reply->joined->n_riders; i++)
             introduce(client, reply->joined->riders[i]);
         break;
-    case WIRE__REPLY__BODY_EVENT:
-        take_change(client, reply->event);
+    case WIRE__REPLY__BODY_EVENT: /* snapshots tell of a new start, and new rules close the pen */
+        if (reply->event->id == client->status.event.id)
+            text_copy_clean(client->status.event.name, sizeof client->status.event.name,
+                            reply->event->name);
         break;
     case WIRE__REPLY__BODY_SAID:
         take_words(client, reply->said);

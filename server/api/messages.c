@@ -2,15 +2,15 @@
 
 #include "common/base/clock.h"
 #include "common/base/memory.h"
+#include "common/base/random.h"
 #include "common/base/text.h"
 #include "common/base/version.h"
 #include "common/course/geography.h"
 #include "server/club/event_edits.h"
+#include "server/club/secrets.h"
 
 #include <inttypes.h>
-#include <openssl/sha.h>
 #include <stdlib.h>
-#include <string.h>
 
 bool asker_may_see_private(const Asker *asker, AccountId owner)
 {
@@ -50,11 +50,9 @@ Wire__Session *message_session(Arena *arena, const Session *session)
 /* Of its seed, which must stay secret. */
 static uint32_t fingerprint_of(const Event *event)
 {
-    char seed[24];
-    uint8_t digest[SHA256_DIGEST_LENGTH];
+    char seed[24], hash[SECRET_SIZE];
     text_format(seed, sizeof seed, "%" PRIu64, event->setup.seed);
-    Reader in = reader_over(SHA256((const uint8_t *)seed, strlen(seed), digest), sizeof digest);
-    return read_u32(&in);
+    return (uint32_t)random_hash(secret_hash(hash, seed));
 }
 
 Wire__Event *message_event(Arena *arena, const Asker *asker, const Event *event)

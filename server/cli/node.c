@@ -85,9 +85,10 @@ static bool start(Node *node, Error *err)
 {
     const MachineOptions *options = node->options;
     if (!open_port(node, err) ||
-        !(node->member = member_join(&(MemberOptions){options->nats, node->name, &node->vitals,
-                                                      .stop = ask_to_stop, note_cut_off, node},
-                                     err)))
+        !(node->member = member_join(
+              &(MemberOptions){options->nats, node->name, &node->vitals, .stop = ask_to_stop,
+                               .note_cut_off = note_cut_off, .context = node},
+              err)))
         return false;
     machine_stop_at(&node->loop, &node->interrupt, SIGINT);
     machine_stop_at(&node->loop, &node->terminate, SIGTERM);

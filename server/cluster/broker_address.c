@@ -47,14 +47,13 @@ static bool add_server(BrokerServers *servers, const char *url, Error *err)
 static bool read_credentials(const char *path, Arena *arena, BrokerServers *servers, Error *err)
 {
     Buffer file = {0}, text = {0};
-    bool ok = file_read(path, CREDENTIALS_MAX_BYTES, &file, err);
+    if (!file_read(path, CREDENTIALS_MAX_BYTES, &file, err))
+        return false;
     charset_to_utf8(file.data, file.size, &text);
     write_u8(&text, 0);
     char *line = arena_text(arena, (const char *)text.data);
     buffer_free(&file);
     buffer_free(&text);
-    if (!ok)
-        return false;
     line += strspn(line, " \t\r\n");
     size_t length = strlen(line);
     while (length > 0 && strchr(" \t\r\n", line[length - 1]))
