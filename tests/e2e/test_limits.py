@@ -146,6 +146,8 @@ def test_one_login_cannot_hold_on_to_every_socket(club, link):
 def test_strangers_at_a_riders_address_cannot_keep_the_rider_out(club, link):
     token = serve_olga(club).removeprefix("paceline=")
     strangers = [link().upgrade() for _ in range(256)]
+    for one in strangers:  # its thread counts it after the upgrade's answer, but before a pong
+        assert one.send_frame(b"!", opcode=9).file.read(3) == b"\x8a\x01!"
     link().upgrade(token)
     [idlest] = wait_until(lambda: have_spoken(strangers), "a hang-up")
     assert "have not logged in" in idlest.reply().failure.message
